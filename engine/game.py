@@ -1,0 +1,193 @@
+"""The contract between a game and everything else."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from random import Random
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+
+from engine.cells import Cells
+from engine.offers import Offer
+from engine.scene import Board, Breakdown, Odds, Rule, Scene
+from engine.state import State
+from engine.story import Flag
+from schema.problems import Refused
+from schema.row import Number, Row
+from schema.ruleset import Ruleset
+
+R = TypeVar("R", bound=Ruleset)
+S = TypeVar("S", bound=State)
+
+
+class Track(NamedTuple):
+    """A number that the game keeps for each player."""
+
+    key: str  # its column in a sheet
+    label: str
+    floor: Number | None = 0  # a lower value stops here
+    ceiling: Number | None = None  # a higher value is refused
+    whole: bool = True
+
+
+class Action(NamedTuple):
+    label: str
+    cells: Mapping[str, str] = {}  # cell: what a form calls it
+    needs_player: bool = True
+    in_turn: bool = True  # False if the row starts nobody's turn
+
+
+class Deed(NamedTuple):
+    """A row that has been read. Applying it may raise findings but never refuses."""
+
+    apply: Callable[[], None]
+    needs_new_turn: bool = False  # the turn in progress has no room left for it
+    before_turn: Callable[[], None] | None = None
+
+
+class Bots(ABC, Generic[S]):
+    """Plays one game through the game's own rule functions, with its own generator."""
+
+    # The ways of filling a table: each is the styles that its seats are drawn from.
+    mixes: ClassVar[Mapping[str, tuple[str, ...]]]
+
+    def __init__(self, state: S, styles: Sequence[str], rng: Random, rows: list[Row] | None) -> None:
+        self.state = state
+        self.styles = styles
+        self.rng = rng
+        self.rows = rows
+
+    @abstractmethod
+    def prepare(self) -> None:
+        """Finish the set-up, and sample whatever the state leaves unknown."""
+
+    @abstractmethod
+    def play_turn(self) -> None:
+        """Play what is left of the turn in progress, and write at least one row in a new one."""
+
+    def roll(self) -> int:
+        return int(self.rng.random() * 6) + 1
+
+    def write(self, action: str, seat: int | None, **cells: object) -> None:
+        """Log a step as a recorder would, if this game is kept step by step."""
+        if self.rows is not None:
+            self.rows.append(
+                Row(
+                    round=self.state.round or None,
+                    player=None if seat is None else self.state.names[seat],
+                    action=action,
+                    cells={cell: str(value) for cell, value in cells.items() if value is not None},
+                )
+            )
+
+
+class Game(ABC, Generic[R, S]):
+    """One ruleset of one game. Dice and draws are inputs, so every method is deterministic."""
+
+    key: ClassVar[str]
+    title: ClassVar[str]
+    model: ClassVar[type[Ruleset]]
+
+    tracks: tuple[Track, ...]
+    actions: Mapping[str, Action]
+    activities: tuple[str, ...]  # what a turn is spent on, least eventful first; 0 is unrecorded
+    idle_up_to: int | None = None  # the last activity that counts as idle; None if it has no use
+    marks: Mapping[str, str] = {}  # kinds of moment that charts mark and the replay jumps to
+    breakdowns: tuple[Breakdown, ...] = ()
+    seat_places: tuple[str, ...] = ()  # where a player may start, if there is a choice
+    seat_label = "Starts on"
+    bots: type[Bots[S]] | None = None
+    keeps_turns = True  # False if a passed-over turn means nothing, as on a score pad
+    milestone_words = "a new best on the lead track"
+    drought_words = "Nobody set a new best"
+    late_words = ""  # what happens in the round before the late game begins
+
+    def __init__(self, rules: R) -> None:
+        self.rules = rules
+
+    @abstractmethod
+    def new_state(self) -> S:
+        """The table before anyone is seated."""
+
+    @abstractmethod
+    def add_player(self, state: S, place: str | None) -> None:
+        """Give the last name in `state.names` its tracks and its starting place."""
+
+    @abstractmethod
+    def read(self, state: S, action: str, cells: Cells) -> Deed:
+        """Read one of `actions` without changing the state. Refusals go to `cells`."""
+
+    @abstractmethod
+    def begin_turn(self, state: S, again: bool) -> None:
+        """Start the turn of `state.seat`. If `again`, its income has been paid already."""
+
+    @abstractmethod
+    def turn_is_done(self, state: S) -> bool:
+        """Whether the recorder should be shown the next player."""
+
+    @abstractmethod
+    def offers(self, state: S) -> list[Offer]:
+        """What may be entered in the turn in progress. None of it raises a finding."""
+
+    @abstractmethod
+    def values(self, state: S, seat: int) -> tuple[Number, ...]:
+        """A player's tracks, in the order of `tracks`."""
+
+    @abstractmethod
+    def set_track(self, state: S, seat: int, key: str, value: Number) -> None:
+        """Take the table's word for a track, with all that follows from it."""
+
+    @abstractmethod
+    def standing(self, state: S, seat: int) -> tuple[Number, ...]:
+        """The greatest standing leads."""
+
+    @abstractmethod
+    def rulebook(self) -> list[Rule]:
+        """The rules in words, from the settings."""
+
+    def read_seat(self, cells: Cells) -> str | None:
+        """The starting place that a seat row names."""
+        return None
+
+    def setup_offers(self, state: S) -> list[Offer]:
+        """What must be entered before the first turn."""
+        return []
+
+    def end_turn(self, state: S) -> None:
+        """Close the turn in progress, flagging whatever it left undone."""
+        return
+
+    def turns_to_miss(self, state: S, seat: int) -> int:
+        return 0
+
+    def miss_turn(self, state: S, seat: int) -> None:
+        """Use up one of `turns_to_miss`."""
+        return
+
+    def dispute(self, state: S, seat: int, track: Track, computed: Number, seen: Number) -> Flag | None:
+        """The finding for a track that the table had otherwise; None if the rules can't tell."""
+        return Flag(
+            f"The table had {state.names[seat]}'s {track.label.lower()} at {seen}, but the rules give {computed}.",
+            seat,
+        )
+
+    def late_round(self, state: S) -> int | None:
+        return state.late_round
+
+    def board(self) -> Board:
+        return Board()
+
+    def scene(self, state: S) -> Scene:
+        return Scene()
+
+    def odds(self) -> Odds | None:
+        return None
+
+    def cures(self) -> list[tuple[str, Any]]:
+        """Single changes of a setting that the search for a cure should try."""
+        return []
+
+    def adopt(self, state: S) -> None:
+        """Carry on under these rules a game that began under others."""
+        raise Refused(f"{self.title} can't change its rules in the middle of a game.")
+
+
+AnyGame = Game[Any, Any]

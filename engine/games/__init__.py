@@ -1,0 +1,13 @@
+"""The registry. Nothing outside this folder asks which game it has."""
+
+from engine.game import AnyGame
+from engine.games.crystals.game import Crystals
+from engine.games.custom.game import Custom
+from engine.games.race.game import Race
+
+GAMES: dict[str, type[AnyGame]] = {game.key: game for game in (Crystals, Race, Custom)}
+
+
+def score_pad_settings(tracks: list[str], lead: str) -> dict[str, object]:
+    """The ruleset of a game that is known only by the numbers that it keeps."""
+    return {"game": Custom.key, "tracks": [{"name": name} for name in tracks], "lead_track": lead}

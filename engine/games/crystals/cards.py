@@ -1,0 +1,37 @@
+"""The eleven kinds of card."""
+
+from engine.words import fold
+
+UNSEEN_CARD = "?"
+KING, JACK, SHIFT, SPRINT = "K", "J", "7", "8"
+OWN_ROLL = {"A": 1, "2": 2}
+OPPONENT_ROLL = {"3": -1, "4": -2}
+HEALING = {"5": 1, "6": 2, "Q": 10**6}
+BATTLE = (KING, "2", "4", "A", "3")  # strongest first
+
+EFFECTS = {
+    "A": "+1 on your roll",
+    "2": "+2 on your roll",
+    "3": "-1 on their roll",
+    "4": "-2 on their roll",
+    "5": "heal 1",
+    "6": "heal 2",
+    "7": "move a crystal",
+    "8": "move with two dice",
+    "J": "blank",
+    "Q": "heal fully",
+    "K": "win the fight at once",
+}
+_FULL_NAMES = {"A": "Ace", "J": "Jack", "Q": "Queen", "K": "King"}
+SPELLINGS = {
+    **{fold(card): card for card in EFFECTS},
+    **{fold(name): card for card, name in _FULL_NAMES.items()},
+    "1": "A",
+    UNSEEN_CARD: UNSEEN_CARD,
+}
+
+
+def a_card(card: str) -> str:
+    if card == UNSEEN_CARD:
+        return "an unseen card"
+    return f"{'an' if card in ('A', '8') else 'a'} {_FULL_NAMES.get(card, card)}"

@@ -1,0 +1,187 @@
+"""Crystals, as the rest of Playtrace sees it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from engine.cells import Cells
+from engine.game import Action, Deed, Game, Track
+from engine.games.crystals import income, offers, picture, spending
+from engine.games.crystals.bots import CrystalsBots
+from engine.games.crystals.cards import UNSEEN_CARD
+from engine.games.crystals.grid import SOME_ENERGY, SOME_HEALING, UNKNOWN
+from engine.games.crystals.holding import check_win
+from engine.games.crystals.referee import fights, moves, purchases, tracks
+from engine.games.crystals.referee.tiles import read_tile
+from engine.games.crystals.rulebook import rulebook
+from engine.games.crystals.ruleset import CrystalsRules
+from engine.games.crystals.table import ACTIVITIES, MOVING, Table
+from engine.offers import Offer
+from engine.scene import Board, Breakdown, Odds, Rule, Scene
+from engine.story import Flag
+from schema.problems import Refused
+from schema.row import Number
+
+_FIGHT_CELLS = {
+    "target": "Defender",
+    "roll": "Attacker's die",
+    "target_roll": "Defender's die",
+    "card": "Attacker's card",
+    "target_card": "Defender's card",
+    "loser": "Loser",
+    "damage": "Health lost",
+    "loser_health": "Loser's health after",
+    "to": "Tile",
+}
+_ACTIONS: dict[str, tuple[Action, Callable[[Table, Cells], Deed]]] = {
+    "move": (Action("Move", {"roll": "Roll", "to": "To tile"}), moves.read_move),
+    "stay": (Action("Stay", {"to": "On tile"}), moves.read_stay),
+    "fight": (Action("Fight", _FIGHT_CELLS), fights.read_fight),
+    "retreat": (Action("Retreat", {"to": "To tile"}, in_turn=False), moves.read_retreat),
+    "buy": (Action("Buy a card", {"card": "Card"}), purchases.read_buy),
+    "heal": (Action("Heal"), purchases.read_heal),
+    "play": (
+        Action("Play a card", {"card": "Card", "target": "Crystal's tile, for a 7", "to": "Its new tile"}),
+        purchases.read_play,
+    ),
+    "crystal": (
+        Action("Place a crystal", {"to": "Tile", "roll": "Dice"}, needs_player=False, in_turn=False),
+        moves.read_crystal,
+    ),
+    "suppose": (Action("Suppose a tile", {"to": "Tile"}, in_turn=False), moves.read_suppose),
+}
+_SETTERS = {"health": tracks.set_health, "energy": tracks.set_energy, "crystals": tracks.set_crystals}
+
+
+class Crystals(Game[CrystalsRules, Table]):
+    key = "crystals"
+    title = "Crystals"
+    model = CrystalsRules
+    tracks = (
+        Track("health", "Health"),
+        Track("energy", "Beads"),
+        Track("crystals", "Crystals", ceiling=1000),
+    )
+    actions: Mapping[str, Action] = {name: action for name, (action, _) in _ACTIONS.items()}
+    activities = ACTIVITIES
+    idle_up_to = MOVING
+    marks: Mapping[str, str] = {"fight": "Fight", "claim": "Claim", "out": "Elimination"}
+    breakdowns = (
+        Breakdown("Fights and cards by player", "Times", ("Fights won", "Fights lost", "Cards played")),
+    )
+    seat_label = "Corner"
+    bots = CrystalsBots
+    milestone_words = "a crystal taken or changing hands, or a player going out"
+    drought_words = "Nothing changed hands"
+    late_words = "The last crystal went"
+
+    def __init__(self, rules: CrystalsRules) -> None:
+        super().__init__(rules)
+        grid = self.grid = rules.grid
+        self.seat_places = tuple(grid.names[tile] for tile in grid.corners)
+        self._energy_tiles = frozenset([SOME_ENERGY, *map(grid.names.index, rules.energy_tiles)])
+        self._healing_tiles = frozenset([SOME_HEALING, *map(grid.names.index, rules.healing_tiles)])
+
+    def new_state(self) -> Table:
+        return Table(
+            rules=self.rules,
+            grid=self.grid,
+            energy_tiles=self._energy_tiles,
+            healing_tiles=self._healing_tiles,
+            unplaced=self.rules.crystals,
+            pile=sum(self.rules.deck.values()),
+        )
+
+    def read_seat(self, cells: Cells) -> str | None:
+        read_tile(self.new_state(), cells, "to", vague=False)
+        return cells.clean["to"] if cells.clean.get("to") in self.grid.names else None
+
+    def add_player(self, state: Table, place: str | None) -> None:
+        tile = self.grid.names.index(place) if place else UNKNOWN
+        if state.story and place and (tile not in self.grid.corners or tile in state.tile):
+            state.story.flag(f"Each player starts on a corner of their own, which {place} is not.")
+        state.tile.append(tile)
+        state.health.append(self.rules.start_health)
+        state.energy.append(0)
+        state.held.append(0)
+        state.hands.append([])
+        state.sitting.append({})
+        state.paid.append(False)
+        for _ in range(self.rules.starting_cards):
+            spending.draw(state, len(state.hands) - 1, UNSEEN_CARD)
+
+    def read(self, state: Table, action: str, cells: Cells) -> Deed:
+        return _ACTIONS[action][1](state, cells)
+
+    def begin_turn(self, state: Table, again: bool) -> None:
+        income.begin_turn(state, again)
+
+    def end_turn(self, state: Table) -> None:
+        fights.flag_undecided_fight(state)
+
+    def turn_is_done(self, state: Table) -> bool:
+        return state.out[state.seat] or (
+            (state.moved or state.stayed) and not state.fight and not state.retreat
+        )
+
+    def setup_offers(self, state: Table) -> list[Offer]:
+        return offers.setup_offers(state)
+
+    def offers(self, state: Table) -> list[Offer]:
+        return offers.offers(state)
+
+    def values(self, state: Table, seat: int) -> tuple[Number, ...]:
+        return state.health[seat], state.energy[seat], state.held[seat]
+
+    def dispute(self, state: Table, seat: int, track: Track, computed: Number, seen: Number) -> Flag | None:
+        if tracks.is_beyond_the_rules(state, seat, track.key, int(computed), int(seen)):
+            return None
+        early = tracks.early_claim(state, seat) if track.key == "crystals" and seen == computed + 1 else None
+        return early or super().dispute(state, seat, track, computed, seen)
+
+    def set_track(self, state: Table, seat: int, key: str, value: Number) -> None:
+        _SETTERS[key](state, seat, int(value))
+
+    def standing(self, state: Table, seat: int) -> tuple[Number, ...]:
+        return state.held[seat], state.health[seat]
+
+    def rulebook(self) -> list[Rule]:
+        return rulebook(self.rules)
+
+    def board(self) -> Board:
+        return picture.board(self.rules)
+
+    def scene(self, state: Table) -> Scene:
+        return picture.scene(state)
+
+    def odds(self) -> Odds:
+        return picture.odds(self.rules)
+
+    def cures(self) -> list[tuple[str, Any]]:
+        rules = self.rules
+        return [
+            ("steal_on_win", not rules.steal_on_win),
+            ("crystals_to_win", rules.crystals_to_win - 1),
+            ("card_cost", rules.card_cost - 1),
+            ("card_cost", rules.card_cost - 2),
+            ("heal_cost", rules.heal_cost + 1),
+            ("sudden_death_round", 12),
+            ("sudden_death_round", 20),
+            ("minimum_damage", rules.minimum_damage + 3),
+            ("starting_cards", rules.starting_cards + 2),
+            ("crystal_income", "passive"),
+            ("crystal_income", "per_crystal"),
+            ("fallen_crystals", "dropped"),
+            ("jack_effect", "K"),
+        ]
+
+    def adopt(self, state: Table) -> None:
+        old, new = state.rules, self.rules
+        if (old.rows, old.columns, old.crystals) != (new.rows, new.columns, new.crystals):
+            raise Refused(
+                "A game in progress keeps its board's size and its number of crystals. Choose rules that share them."
+            )
+        state.pile = max(0, state.pile + sum(new.deck.values()) - sum(old.deck.values()))
+        state.rules, state.grid = new, self.grid
+        state.energy_tiles, state.healing_tiles = self._energy_tiles, self._healing_tiles
+        if state.names:
+            check_win(state)

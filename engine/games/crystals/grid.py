@@ -1,0 +1,69 @@
+"""Tiles and the steps between them."""
+
+import re
+from functools import lru_cache
+
+from engine.words import fold
+
+# A known tile is its index on the grid. These stand for less than that, vaguest last.
+SOME_ENERGY, SOME_HEALING, UNKNOWN = -1, -2, -3
+VAGUE_CELLS = {SOME_ENERGY: "$", SOME_HEALING: "heal"}
+_VAGUE_WORDS = {
+    SOME_ENERGY: "some $ tile",
+    SOME_HEALING: "some healing station",
+    UNKNOWN: "an unrecorded tile",
+}
+_TILE = re.compile(r"([a-z])-?0?([0-9]{1,2})")
+
+
+class Grid:
+    def __init__(self, rows: int, columns: int, diagonal: bool) -> None:
+        self.rows, self.columns = rows, columns
+        self.tiles = range(rows * columns)
+        spots = [divmod(tile, columns) for tile in self.tiles]
+        self.names = [f"{chr(65 + row)}{column + 1}" for row, column in spots]
+        self.steps = [
+            [
+                max(abs(r - row), abs(c - column)) if diagonal else abs(r - row) + abs(c - column)
+                for r, c in spots
+            ]
+            for row, column in spots
+        ]
+        # Counterclockwise, as play goes.
+        self.corners = (0, (rows - 1) * columns, rows * columns - 1, columns - 1)
+        self._nearest_first: dict[int, list[int]] = {}
+
+    def at(self, row: int, column: int) -> int | None:
+        """The tile in a row and column that count from 1."""
+        return (
+            (row - 1) * self.columns + column - 1
+            if 1 <= row <= self.rows and 1 <= column <= self.columns
+            else None
+        )
+
+    def find(self, name: str) -> int | None:
+        match = _TILE.fullmatch(fold(name))
+        return self.at(ord(match[1]) - 96, int(match[2])) if match else None
+
+    def say(self, tile: int) -> str:
+        return self.names[tile] if tile >= 0 else _VAGUE_WORDS[tile]
+
+    def nearest_first(self, tile: int) -> list[int]:
+        if tile not in self._nearest_first:
+            self._nearest_first[tile] = sorted(self.tiles, key=self.steps[tile].__getitem__)
+        return self._nearest_first[tile]
+
+    def ring(self, tile: int, distance: int) -> list[int]:
+        return [other for other, steps in enumerate(self.steps[tile]) if steps == distance]
+
+    def dice_odds(self) -> dict[int, int]:
+        """For each tile that may take a crystal, the throws of three dice that give it."""
+        tiles = (
+            (self.at(row, column), 6 - abs(column - 7)) for row in range(1, 7) for column in range(2, 13)
+        )
+        return {tile: ways for tile, ways in tiles if tile is not None and tile not in self.corners}
+
+
+@lru_cache(maxsize=16)
+def grid_of(rows: int, columns: int, diagonal: bool) -> Grid:
+    return Grid(rows, columns, diagonal)

@@ -1,0 +1,74 @@
+"""Moving, staying and retreating."""
+
+from engine.games.crystals.income import collect_on_landing
+from engine.games.crystals.table import MOVING, STAYING, Fight, Table
+
+
+def place(table: Table, seat: int, tile: int, most_steps: int) -> None:
+    """Put a token on a tile. Leaving a crystal may cost its count."""
+    before = table.tile[seat]
+    if tile != before and table.sitting[seat] and table.rules.leaving_resets:
+        lost = table.sitting[seat].pop(before, 0)
+        table.walked_off[seat, before] = table.walked_off.get((seat, before), 0) + lost
+    if tile < 0:
+        anchor, steps = (before, 0) if before >= 0 else table.last_seen.get(seat, (before, 0))
+        table.last_seen[seat] = anchor, steps + most_steps
+    table.tile[seat] = tile
+
+
+def stay(table: Table) -> None:
+    table.stayed = True
+    table.spend_turn_on(STAYING)
+    if table.story:
+        tile = table.tile[table.seat]
+        table.story.say(
+            f"{table.names[table.seat]} stays{f' on {table.grid.say(tile)}' if tile >= 0 else ''}."
+        )
+
+
+def move(table: Table, tile: int, reach: int | None) -> None:
+    seat = table.seat
+    start = table.tile[seat]
+    table.origin, table.reach = start, reach
+    walk(table, tile)
+    defender = table.standing_on(tile, seat) if tile != start else None
+    if defender is None:
+        collect_on_landing(table)
+    else:
+        table.fight = Fight(defender, step=table.step)
+
+
+def walk(table: Table, tile: int) -> None:
+    seat = table.seat
+    start = table.tile[seat]
+    table.moved = True
+    table.spend_turn_on(MOVING)
+    if start >= 0 and tile >= 0 and tile != start:
+        others = [table.tile[other] for other in table.opponents(seat)]
+        if others and min(others) >= 0:
+            before, after = table.grid.steps[start], table.grid.steps[tile]
+            table.tally.moves += 1
+            table.tally.flights += min([after[t] for t in others]) > min([before[t] for t in others])
+    place(table, seat, tile, table.reach or table.most_steps)
+
+
+def retreat_tiles(table: Table, tile: int) -> list[int]:
+    """The free tiles at the retreat's distance, or else those that come nearest to it."""
+    wanted = table.rules.retreat_distance
+    if tiles := [spot for spot in table.grid.ring(tile, wanted) if spot not in table.tile]:
+        return tiles
+    misses = {
+        spot: abs(steps - wanted)
+        for spot, steps in enumerate(table.grid.steps[tile])
+        if spot not in table.tile
+    }
+    least = min(misses.values())
+    return [spot for spot, miss in misses.items() if miss == least]
+
+
+def retreat(table: Table, loser: int, tile: int) -> None:
+    """The new tile pays nothing until the loser's next turn begins."""
+    place(table, loser, tile, 0)
+    table.retreat = None
+    if table.story:
+        table.story.say(f"{table.names[loser]} retreats to {table.grid.say(tile)}.")

@@ -1,0 +1,210 @@
+"""What a recorder of Crystals may enter."""
+
+from itertools import product
+
+from engine.games.crystals import movement, spending
+from engine.games.crystals.cards import BATTLE, EFFECTS, KING, SHIFT, SPRINT, UNSEEN_CARD, a_card
+from engine.games.crystals.grid import VAGUE_CELLS
+from engine.games.crystals.referee.fights import damage_range
+from engine.games.crystals.referee.tiles import could_be, within_reach
+from engine.games.crystals.table import Fight, Retreat, Table
+from engine.offers import Offer, Option, Question, choices, die, turn_row
+from schema.row import Row
+
+
+def setup_offers(table: Table) -> list[Offer]:
+    if table.placings >= table.rules.crystals:
+        return []
+    number = f"crystal {table.placings + 1} of {table.rules.crystals}"
+    free = [table.grid.names[tile] for tile in table.grid.dice_odds() if tile not in table.crystals]
+    dice = tuple(
+        die("roll", label, unseen=False) for label in ("Row", "Column, first die", "Column, second die")
+    )
+    by_tile = Question("to", f"Tap the tile of {number}", "place", tuple(map(Option, free)))
+    return [
+        Offer("crystal", "Place by tile", Row(action="crystal"), (by_tile,), main=True),
+        Offer("crystal-dice", "Place by dice", Row(action="crystal"), dice, key="d"),
+    ]
+
+
+def offers(table: Table) -> list[Offer]:
+    if table.over:
+        return [Offer("win", "Take the crystal and win", turn_row(table, "stay"), key="s")]
+    if table.fight:
+        return _fight(table, table.fight)
+    if table.retreat:
+        return [_retreat(table, table.retreat)]
+    to_move = (
+        []
+        if table.moved or table.stayed
+        else [_move(table), Offer("stay", "Stay", turn_row(table, "stay"), key="s")]
+    )
+    return to_move + _unseen_attacks(table) + _spending(table) + _plays(table)
+
+
+def _move(table: Table) -> Offer:
+    here = table.tile[table.seat]
+    distances = table.grid.steps[here] if here >= 0 else [1] * len(table.grid.tiles)
+    tiles = [
+        Option(name, steps=steps)
+        for name, steps in zip(table.grid.names, distances, strict=True)
+        if steps <= table.most_steps
+    ]
+    dice = [die("roll", "First die"), die("roll", "Second die")] if table.sprinting else [die("roll", "Roll")]
+    to = Question("to", "Tap where they go", "place", (*tiles, *_vague(table)))
+    return Offer("move", "Move", turn_row(table, "move"), (*dice, to), main=True)
+
+
+def _vague(table: Table) -> list[Option]:
+    kinds = (table.energy_tiles, table.healing_tiles)
+    return [
+        Option(cell, table.grid.say(tile).capitalize().replace("healing ", ""))
+        for (tile, cell), kind in zip(VAGUE_CELLS.items(), kinds, strict=True)
+        if len(kind) > 1
+    ]
+
+
+def _unseen_attacks(table: Table) -> list[Offer]:
+    """An attack that a tap on the board can't start, since one of the two tiles is unknown."""
+    seat = table.seat
+    if table.fought or table.stayed:
+        return []
+    return [
+        offer
+        for other in table.opponents(seat)
+        if _can_meet_unseen(table, other)
+        for offer in _fight(table, Fight(other), label=f"Attack {table.names[other]}")
+    ]
+
+
+def _can_meet_unseen(table: Table, other: int) -> bool:
+    mine, theirs = table.tile[table.seat], table.tile[other]
+    if min(mine, theirs) >= 0 or (table.moved and not could_be(table, mine, theirs)):
+        return False
+    return within_reach(table, table.origin, theirs, table.reach)
+
+
+def _fight(table: Table, fight: Fight, label: str = "") -> list[Offer]:
+    seats = table.seat, fight.defender
+    names = [table.names[seat] for seat in seats]
+    row = turn_row(table, "fight", target=names[1])
+    in_force = fight.card, fight.defender_card
+    playable = [
+        []
+        if table.fought
+        else [card for card in spending.may_hold(table, seat) if table.effect(card) in BATTLE]
+        for seat in seats
+    ]
+
+    def cards(*more: Option) -> list[Question]:
+        return [
+            Question(
+                cell, f"{name}'s card", "choice", _labelled(table, hand) + more, optional=True, unseen=False
+            )
+            for cell, name, hand in zip(("card", "target_card"), names, playable, strict=True)
+            if hand
+        ]
+
+    # Against a lone King, a player does not roll.
+    pairs = list(product(["", *playable[0]], ["", *playable[1]]))
+    kings = [
+        [table.effect(old or new) == KING for old, new in zip(in_force, pair, strict=True)] for pair in pairs
+    ]
+    dice = [
+        die(
+            cell,
+            f"{name} rolls",
+            unless=tuple(
+                {"card": pair[0], "target_card": pair[1]}
+                for pair, king in zip(pairs, kings, strict=True)
+                if king[1 - side] and not king[side]
+            ),
+        )
+        for side, (cell, name) in enumerate(zip(("roll", "target_roll"), names, strict=True))
+    ]
+    damages = [
+        Option(str(damage), str(damage), after=name)
+        for seat, name in zip(seats, names, strict=True)
+        for least, most in [damage_range(table, fight, seat)]
+        for damage in range(least, most + 1)
+    ]
+    outcome = (
+        Question("loser", "Who lost", "choice", choices(names), unseen=False),
+        Question("damage", "Health lost", "choice", tuple(damages)),
+    )
+    unseen_id = f"unseen-fight-{fight.defender}"
+    return [
+        Offer(
+            f"fight-{fight.defender}",
+            label or "Fight",
+            row,
+            (*cards(), *dice),
+            instead=unseen_id,
+            main=not label,
+        ),
+        Offer(
+            unseen_id,
+            f"{label or 'Fight'}, dice unseen",
+            row,
+            (*cards(Option(UNSEEN_CARD, "Unseen card")), *outcome),
+            hidden=True,
+        ),
+    ]
+
+
+def _retreat(table: Table, due: Retreat) -> Offer:
+    free = (
+        movement.retreat_tiles(table, due.tile)
+        if due.tile >= 0
+        else [t for t in table.grid.tiles if t not in table.tile]
+    )
+    name = table.names[due.loser]
+    to = Question(
+        "to",
+        f"Tap where {name} retreats",
+        "place",
+        (*(Option(table.grid.names[tile]) for tile in free), *_vague(table)),
+    )
+    return Offer(
+        "retreat", "Retreat", Row(round=table.round, player=name, action="retreat"), (to,), main=True
+    )
+
+
+def _spending(table: Table) -> list[Offer]:
+    rules, beads, found = table.rules, table.energy[table.seat], []
+    if beads >= rules.card_cost and (table.pile or table.discards):
+        card = Question("card", "Which card", "choice", choices(spending.may_be_drawn(table)))
+        found.append(Offer("buy", "Buy", turn_row(table, "buy"), (card,), key="b"))
+    if beads >= rules.heal_cost and table.health[table.seat] < rules.max_health:
+        found.append(Offer("heal", "Heal", turn_row(table, "heal"), key="h"))
+    return found
+
+
+def _plays(table: Table) -> list[Offer]:
+    hand, found = spending.may_hold(table, table.seat), []
+    too_late = table.moved or table.stayed or table.sprinting
+    simple = [
+        card
+        for card in hand
+        if (effect := table.effect(card)) not in (*BATTLE, SHIFT) and not (effect == SPRINT and too_late)
+    ]
+    if simple:
+        which = Question("card", "Which card", "choice", _labelled(table, simple))
+        found.append(Offer("play", "Play a card", turn_row(table, "play"), (which,), key="p"))
+    shifts, names = spending.shifts(table), table.grid.names
+    for card in hand:
+        if table.effect(card) == SHIFT and shifts:
+            crystals = tuple(Option(names[tile]) for tile in dict(shifts))
+            spots = tuple(Option(names[spot], after=names[tile]) for tile, spot in shifts)
+            questions = (
+                Question("target", "Tap the crystal", "place", crystals, unseen=False),
+                Question("to", "Tap its new tile", "place", spots),
+            )
+            found.append(
+                Offer(f"shift-{card}", f"Play {a_card(card)}", turn_row(table, "play", card=card), questions)
+            )
+    return found
+
+
+def _labelled(table: Table, cards: list[str]) -> tuple[Option, ...]:
+    return choices({card: f"{card}: {EFFECTS[table.effect(card) or card]}" for card in cards})

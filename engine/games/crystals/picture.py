@@ -1,0 +1,46 @@
+"""The board and the table, as the pages draw them."""
+
+from engine.games.crystals.ruleset import CrystalsRules
+from engine.games.crystals.table import Table
+from engine.scene import Board, Odds, Place, Scene
+
+
+def board(rules: CrystalsRules) -> Board:
+    stations = dict.fromkeys(rules.energy_tiles, ("$", "gold")) | dict.fromkeys(
+        rules.healing_tiles, ("+", "green")
+    )
+    return Board(
+        places=tuple(
+            Place(name, tile % rules.columns, tile // rules.columns, *stations.get(name, ("", "")))
+            for tile, name in enumerate(rules.grid.names)
+        ),
+        legend=(("item", "Crystal"), ("gold", "Energy"), ("green", "Healing")),
+        row_labels=tuple(chr(65 + row) for row in range(rules.rows)),
+        column_labels=tuple(str(column + 1) for column in range(rules.columns)),
+    )
+
+
+def scene(table: Table) -> Scene:
+    names, tokens, badges, remarks = table.grid.names, [], [], []
+    for seat, tile in enumerate(table.tile):
+        if table.retreat and table.retreat.loser == seat:
+            tile = table.retreat.tile  # still there, until the retreat is recorded or passed over
+        turns = table.sitting[seat].get(tile, 0)
+        tokens.append(names[tile] if tile >= 0 else None)
+        badges.append(str(turns) if turns else "")
+        parts = [
+            f"on {table.grid.say(tile)}" if tile < 0 and not table.out[seat] else "",
+            f"sitting {turns}/{table.rules.turns_to_claim}" if turns else "",
+            f"cards {' '.join(table.hands[seat])}" if table.hands[seat] else "",
+        ]
+        remarks.append(", ".join(filter(None, parts)))
+    return Scene(tuple(tokens), tuple(badges), tuple(remarks), tuple(names[tile] for tile in table.crystals))
+
+
+def odds(rules: CrystalsRules) -> Odds:
+    ways = rules.grid.dice_odds()
+    total = sum(ways.values())
+    return Odds(
+        "Where the dice put the first crystal",
+        {name: ways.get(tile, 0) / total for tile, name in enumerate(rules.grid.names)},
+    )

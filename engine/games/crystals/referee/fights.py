@@ -1,0 +1,230 @@
+"""Fight rows: where the fight was, and whose account of its outcome stands."""
+
+from typing import NamedTuple
+
+from engine.cells import Cells
+from engine.game import Deed
+from engine.games.crystals import movement
+from engine.games.crystals.cards import BATTLE, KING, OPPONENT_ROLL, OWN_ROLL, SPELLINGS, UNSEEN_CARD, a_card
+from engine.games.crystals.fight import Verdict, engage, judge, settle
+from engine.games.crystals.referee.purchases import check_holds
+from engine.games.crystals.referee.tiles import check_distance, could_be, read_tile
+from engine.games.crystals.table import Fight, Table
+from engine.story import Shown
+from schema.limits import MAX_NUMBER
+
+
+class Account(NamedTuple):
+    """What a row says of the outcome."""
+
+    loser: int | None
+    damage: int | None
+    loser_health: int | None
+    attacker_health: int | None
+
+
+def read_fight(table: Table, cells: Cells) -> Deed:
+    cells.require("target", "a target: the player who is attacked")
+    target, loser = cells.player("target"), cells.player("loser")
+    if target is not None and target == cells.seat:
+        cells.refuse(
+            "target", f"{table.names[target]} can't fight themselves. Name the player who is attacked."
+        )
+    elif target is not None and loser not in (None, target, cells.seat) and cells.seat >= 0:
+        cells.refuse(
+            "loser",
+            f"The loser must be {table.names[cells.seat]} or {table.names[target]}, who are fighting.",
+        )
+    tile = read_tile(table, cells, "to")
+    cards = cells.word("card", "card", SPELLINGS), cells.word("target_card", "card", SPELLINGS)
+    rolls = cells.die("roll"), cells.die("target_roll")
+    health = cells.row.tracks.get("health")
+    account = Account(
+        loser,
+        cells.whole("damage", 0, MAX_NUMBER),
+        cells.whole("loser_health", -MAX_NUMBER, MAX_NUMBER),
+        None if health is None else int(health),
+    )
+    rerolling = table.fight is not None and table.seat == cells.seat and table.fight.defender == target
+    in_force = (table.fight.card, table.fight.defender_card) if table.fight and rerolling else (None, None)
+    preview = Fight(0, in_force[0] or cards[0], in_force[1] or cards[1])
+    if (
+        cells.text("loser") is None
+        and (account.damage or account.loser_health is not None)
+        and not cells.refusals
+        and judge(table, preview, *rolls) is None
+    ):
+        cells.refuse("loser", "Neither the dice nor the row say who lost. Fill in the loser.")
+
+    def apply() -> None:
+        assert target is not None
+        again = table.fought and table.fight is not None and table.fight.defender == target
+        fight = table.fight if table.fight and again else _meet(table, target, tile)
+        _tell_cards(table, fight, cards, again)
+        fight = engage(table, fight, *cards)
+        for seat, roll, card in zip(
+            (table.seat, target), rolls, (fight.card, fight.defender_card), strict=True
+        ):
+            table.told.shown.append(Shown(seat, (roll,) if roll else (), card or ""))
+        _decide(table, fight, judge(table, fight, *rolls), account)
+
+    return Deed(apply, needs_new_turn=(table.fought and not rerolling) or table.stayed)
+
+
+def _meet(table: Table, target: int, named: int) -> Fight:
+    """Put both tokens on the fight's tile."""
+    seat, story, say = table.seat, table.told, table.grid.say
+    mine, theirs = table.tile[seat], table.tile[target]
+    if table.fought:
+        story.flag(f"{table.names[seat]} has fought already, and a turn has one fight.")
+        table.fought = False
+    if not could_be(table, named, theirs):
+        story.flag(f"The fight is on {say(named)}, but {table.names[target]} was on {say(theirs)}.", target)
+        theirs = named
+    tile = max(named, theirs)
+    if could_be(table, mine, tile):
+        if not table.moved and mine > tile and mine in table.crystals:
+            table.presumed[seat] = table.sitting[seat].get(mine, 0)
+        tile = max(mine, tile)
+    elif table.moved:
+        story.flag(f"{table.names[seat]} moved to {say(mine)}, but {table.names[target]} is on {say(tile)}.")
+    check_distance(table, table.origin, tile, table.reach)
+    _hand_back_landing(table)
+    if table.moved:
+        movement.place(table, seat, tile, 0)
+    else:
+        movement.walk(table, tile)
+    movement.place(table, target, tile, 0)
+    table.retreat = None
+    return Fight(target)
+
+
+def _hand_back_landing(table: Table) -> None:
+    """A move that leads to a fight pays nothing until the fight is decided."""
+    if (landing := table.landing) is None:
+        return
+    seat = table.seat
+    table.energy[seat] = max(0, table.energy[seat] - landing.beads)
+    table.health[seat] -= landing.health
+    table.tally.healed -= landing.health
+    table.paid[seat], table.landing = False, None
+    if landing.beads or landing.health:
+        table.told.say("The tile pays nothing until the fight is decided.")
+    else:
+        table.told.flags[landing.step] = None  # the table was right not to pay
+
+
+def _tell_cards(table: Table, fight: Fight, cards: tuple[str | None, str | None], again: bool) -> None:
+    story, names = table.told, table.names
+    fresh = []
+    for seat, card, earlier in zip(
+        (table.seat, fight.defender), cards, (fight.card, fight.defender_card), strict=True
+    ):
+        fresh.append(card if earlier is None else None)
+        if card is None or card == earlier:
+            continue
+        if earlier is not None:
+            story.flag(f"{names[seat]} plays a second card, but each side may play one.", seat)
+            continue
+        check_holds(table, seat, card)
+        if card != UNSEEN_CARD and table.effect(card) not in BATTLE:
+            story.flag(f"{names[seat]} plays {a_card(card)}, which does nothing in a fight.", seat)
+    tile = table.tile[table.seat]
+    attacks = (
+        "rolls again"
+        if again
+        else f"attacks {names[fight.defender]}{f' on {table.grid.say(tile)}' if tile >= 0 else ''}"
+    )
+    story.say(
+        f"{names[table.seat]} {attacks}{f' and plays {a_card(fresh[0])}' if fresh[0] else ''}.",
+        "" if again else "fight",
+        table.seat,
+    )
+    if fresh[1]:
+        story.say(f"{names[fight.defender]} plays {a_card(fresh[1])}.")
+
+
+def _decide(table: Table, fight: Fight, verdict: Verdict | None, account: Account) -> None:
+    story, names = table.told, table.names
+    score = "{} against {}".format(*verdict.totals) if verdict and verdict.totals else ""
+    loser = account.loser if account.loser is not None or verdict is None else verdict.loser
+    if loser is None:
+        story.say(f"{score}: a tie." if score else "It is a tie.")
+        if account.damage or account.loser_health is not None:
+            story.flag(f"{score} is a tie, which costs no health, but the row has damage and no loser.")
+        return
+    if verdict and verdict.loser != loser:
+        by_rules = "is a tie" if verdict.loser is None else f"makes {names[verdict.loser]} the loser"
+        story.flag(f"{score or 'The King'} {by_rules}, but the table had {names[loser]} lose.", loser)
+    health = _health_left(table, fight, loser, (verdict.damage or None) if verdict else None, account, score)
+    before, opening = table.health[loser], f"{score}: " if score else ""
+    if health is None:
+        story.flag(
+            f"Nobody recorded how much {names[loser]} lost, so their health stays at {before} until it is observed.",
+            loser,
+        )
+        story.say(f"{opening}{names[loser]} loses.")
+        table.damage_unknown.add(loser)
+    else:
+        story.say(f"{opening}{names[loser]} loses {max(0, before - health)} and is at {health}.")
+    settle(table, fight, loser, before if health is None else health)
+
+
+def _health_left(
+    table: Table, fight: Fight, loser: int, dealt: int | None, account: Account, score: str
+) -> int | None:
+    """The most direct of the table's accounts stands: health, then damage, then dice."""
+    before, name = table.health[loser], table.names[loser]
+    written = account.loser_health
+    if written is None and loser == table.seat:
+        written = account.attacker_health
+    accounts = [
+        (source, max(0, health))
+        for source, health in (
+            (score or "The King's die", None if dealt is None else before - dealt),
+            (f"Losing {account.damage}", None if account.damage is None else before - account.damage),
+            ("", written),
+        )
+        if health is not None
+    ]
+    if not accounts:
+        return None
+    standing = accounts[-1][1]
+    if loser in table.damage_unknown and written is not None:
+        table.damage_unknown.discard(loser)
+        return standing
+    least, most = damage_range(table, fight, loser)
+    for source, health in accounts:
+        if health != standing:
+            table.told.flag(
+                f"{source} takes {name} from {before} to {health}, but the table had {standing}.", loser
+            )
+    if dealt is None and not max(0, before - most) <= standing <= max(0, before - least):
+        table.told.flag(
+            f"This fight can cost {least} to {most} health, but the table had {name} go from {before} to {standing}.",
+            loser,
+        )
+    return standing
+
+
+def damage_range(table: Table, fight: Fight, loser: int) -> tuple[int, int]:
+    winner, card = (fight.defender, fight.defender_card) if loser == table.seat else (table.seat, fight.card)
+    effect = table.effect(card) or ""
+    if effect == UNSEEN_CARD or (card is None and table.hands[winner]):
+        bonus = 2  # a card may have gone unrecorded
+    else:
+        bonus = 1 if effect == KING else OWN_ROLL.get(effect, 0) - OPPONENT_ROLL.get(effect, 0)
+    least = table.rules.minimum_damage
+    return max(1, least), max(5 + bonus, least)
+
+
+def flag_undecided_fight(table: Table) -> None:
+    if (fight := table.fight) and table.story:
+        names = table.names[table.seat], table.names[fight.defender]
+        what = (
+            "The fight between {} and {} is a tie, and no later row decides it."
+            if table.fought
+            else "{} lands on {}, which starts a fight, but none is recorded."
+        )
+        table.story.flag(what.format(*names), table.seat, step=fight.step)
+    table.fight = table.retreat = None

@@ -1,0 +1,125 @@
+"""Rows that place crystals and tokens."""
+
+from engine.cells import Cells
+from engine.game import Deed
+from engine.games.crystals import movement
+from engine.games.crystals.grid import UNKNOWN
+from engine.games.crystals.referee.tiles import check_distance, could_be, read_tile
+from engine.games.crystals.table import Table
+from engine.story import Shown
+from engine.words import count, listing, to_number
+
+
+def read_crystal(table: Table, cells: Cells) -> Deed:
+    tile = read_tile(table, cells, "to", vague=False)
+    if dice := cells.dice("roll", most=3):
+        rolled = table.grid.at(dice[0], sum(dice[1:])) if len(dice) == 3 else None
+        if tile < 0 and rolled is None:
+            cells.refuse(
+                "roll",
+                "These dice give no tile on the board. Roll again: one die for the row, two for the column.",
+            )
+        tile = tile if tile >= 0 or rolled is None else rolled
+
+    def apply() -> None:
+        story, name = table.told, table.grid.say(tile)
+        story.say(f"A crystal is placed on {name}.")
+        table.placings += 1
+        if not table.unplaced:
+            story.flag(f"The rules have {count(table.rules.crystals, 'crystal')}, and this is one more.")
+        if tile < 0:
+            return
+        if tile in table.crystals:
+            story.flag(f"{name} holds a crystal already. The rules say to roll again.")
+        elif table.round == 0 and tile in table.grid.corners:
+            story.flag(f"{name} is a corner. The rules say to roll again.")
+        elif table.round == 0 and tile % table.grid.columns == 0:
+            story.flag(f"Two dice can't sum to 1, so they never place a crystal on {name}.")
+        table.crystals.append(tile)
+        table.unplaced = max(0, table.unplaced - 1)
+
+    return Deed(apply)
+
+
+def read_move(table: Table, cells: Cells) -> Deed:
+    tile = read_tile(table, cells, "to")
+    total = to_number(cells.text("roll") or "")
+    if table.sprinting and table.seat == cells.seat and not table.moved and total in range(7, 13):
+        dice: tuple[int, ...] = ()
+        reach = cells.whole("roll", 7, 12)
+    else:
+        dice = cells.dice("roll", most=2)
+        reach = sum(dice) or None
+
+    def apply() -> None:
+        seat, story = table.seat, table.told
+        name = table.names[seat]
+        if table.moved or table.fought:
+            story.flag(f"{name} has moved already, and a turn has one move.")
+        if len(dice) == 2 and not table.sprinting:
+            story.flag(f"{name} moves with two dice without playing an 8.")
+        _arrive_where_presumed(table, seat, tile)
+        check_distance(table, table.tile[seat], tile, reach)
+        rolled = f"rolls {' + '.join(map(str, dice)) or reach} and " if reach else ""
+        story.say(f"{name} {rolled}moves to {table.grid.say(tile)}.")
+        story.shown += [Shown(seat, dice)] if dice else []
+        table.fight = table.retreat = None
+        movement.move(table, tile, reach)
+
+    return Deed(apply, needs_new_turn=table.moved or table.stayed)
+
+
+def _arrive_where_presumed(table: Table, seat: int, tile: int) -> None:
+    """Coming back to a tile shows that an attack with no recorded tile had left it."""
+    counted = table.presumed.pop(seat, None)
+    if counted is not None and tile == table.tile[seat] and tile in table.sitting[seat]:
+        table.sitting[seat][tile] = counted
+        movement.place(table, seat, UNKNOWN, table.most_steps)
+
+
+def read_stay(table: Table, cells: Cells) -> Deed:
+    tile, seat = read_tile(table, cells, "to"), cells.seat
+
+    def locate() -> None:
+        if could_be(table, table.tile[seat], tile):
+            table.tile[seat] = max(table.tile[seat], tile)
+
+    def apply() -> None:
+        locate()
+        if not could_be(table, table.tile[seat], tile):
+            say = table.grid.say
+            table.told.flag(f"{table.names[seat]} stays on {say(tile)}, but was on {say(table.tile[seat])}.")
+            movement.place(table, seat, tile, table.most_steps)
+        movement.stay(table)
+
+    return Deed(apply, needs_new_turn=table.moved or table.stayed, before_turn=locate)
+
+
+def read_retreat(table: Table, cells: Cells) -> Deed:
+    tile, loser = read_tile(table, cells, "to"), cells.seat
+
+    def apply() -> None:
+        due, story, say = table.retreat, table.told, table.grid.say
+        if due is None or due.loser != loser:
+            story.flag(f"{table.names[loser]} retreats without having just lost a fight.")
+        elif (occupant := table.standing_on(tile, loser)) is not None:
+            story.flag(f"{table.names[loser]} retreats to {say(tile)}, where {table.names[occupant]} stands.")
+        elif tile >= 0 and due.tile >= 0 and tile not in (free := movement.retreat_tiles(table, due.tile)):
+            story.flag(
+                f"A retreat goes {count(table.rules.retreat_distance, 'step')}, but {say(tile)} is "
+                f"{table.grid.steps[due.tile][tile]} from {say(due.tile)}. The choice was {listing(map(say, free), 'or')}."
+            )
+        movement.retreat(table, loser, tile)
+
+    return Deed(apply)
+
+
+def read_suppose(table: Table, cells: Cells) -> Deed:
+    """Fills in a token's tile when bots play on from a partial log."""
+    tile, seat = read_tile(table, cells, "to", vague=False), cells.seat
+
+    def apply() -> None:
+        table.tile[seat] = tile
+        table.told.say(f"Suppose that {table.names[seat]} is on {table.grid.say(tile)}.")
+
+    return Deed(apply)

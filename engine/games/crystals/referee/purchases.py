@@ -1,0 +1,99 @@
+"""Rows that spend beads and cards."""
+
+from engine.cells import Cells
+from engine.game import Deed
+from engine.games.crystals import spending
+from engine.games.crystals.cards import BATTLE, SHIFT, SPELLINGS, SPRINT, UNSEEN_CARD, a_card
+from engine.games.crystals.referee.tiles import read_tile
+from engine.games.crystals.table import Table
+from engine.story import Shown
+from engine.words import count, listing
+
+
+def read_heal(table: Table, cells: Cells) -> Deed:
+    def apply() -> None:
+        _check_spending(table, table.rules.heal_cost, "Healing")
+        spending.heal(table)
+
+    return Deed(apply)
+
+
+def read_buy(table: Table, cells: Cells) -> Deed:
+    card = cells.word("card", "card", SPELLINGS) or UNSEEN_CARD
+
+    def apply() -> None:
+        _check_spending(table, table.rules.card_cost, "A card")
+        if not table.pile and not table.discards:
+            table.told.flag("Every card is in somebody's hand, so there is none to buy.")
+        elif card != UNSEEN_CARD and card not in spending.may_be_drawn(table):
+            table.told.flag(f"The deck can't have held {a_card(card)}: every copy is in a hand or discarded.")
+        spending.buy(table, card)
+
+    return Deed(apply)
+
+
+def _check_spending(table: Table, cost: int, what: str) -> None:
+    _check_outside_fight(table)
+    if (beads := table.energy[table.seat]) < cost:
+        table.told.flag(f"{what} costs {count(cost, 'bead')}, but {table.names[table.seat]} has {beads}.")
+
+
+def _check_outside_fight(table: Table) -> None:
+    if table.fight:
+        table.told.flag("Beads and cards like this can't be used until the fight is decided.")
+
+
+def check_holds(table: Table, seat: int, card: str) -> None:
+    hand = table.hands[seat]
+    if not hand or (card != UNSEEN_CARD and card not in spending.may_hold(table, seat)):
+        table.told.flag(
+            f"{table.names[seat]} plays {a_card(card)}, but holds {listing(map(a_card, hand)) or 'no card'}.",
+            seat,
+        )
+
+
+def read_play(table: Table, cells: Cells) -> Deed:
+    card = cells.word("card", "card", SPELLINGS) or UNSEEN_CARD
+    effect = table.effect(card)
+    if effect == SHIFT:
+        crystal, tile = (
+            read_tile(table, cells, "target", vague=False),
+            read_tile(table, cells, "to", vague=False),
+        )
+
+    def apply() -> None:
+        seat, story = table.seat, table.told
+        check_holds(table, seat, card)
+        _check_outside_fight(table)
+        if effect in BATTLE:
+            story.flag(f"{table.names[seat]} plays {a_card(card)} outside a fight, where it does nothing.")
+        elif effect == SPRINT and table.moved:
+            story.flag(f"{table.names[seat]} plays {a_card(card)} after moving, when it does nothing.")
+        story.shown.append(Shown(seat, card=card))
+        spending.play(table, card)
+        if card == UNSEEN_CARD:
+            table.unseen_card_step = story.step
+            table.sprinting = table.sprinting or not table.moved  # it may have been an 8
+        if effect == SHIFT:
+            _shift(table, crystal, tile)
+
+    return Deed(apply)
+
+
+def _shift(table: Table, crystal: int, tile: int) -> None:
+    story, say, legal = table.told, table.grid.say, spending.shifts(table)
+    if crystal < 0:
+        fitting = {start for start, end in legal if tile in (end, crystal)}
+        if len(fitting) != 1:
+            story.flag("The log doesn't say which crystal the 7 moved, so none moves here.")
+            return
+        crystal = fitting.pop()
+    if crystal not in table.crystals:
+        if not table.unplaced:
+            story.flag(f"There is no crystal on {say(crystal)} to move.")
+            return
+    elif all(start != crystal for start, _ in legal):
+        story.flag(f"A 7 moves a crystal that is one step away, and {say(crystal)} is not.")
+    elif tile >= 0 and (crystal, tile) not in legal:
+        story.flag(f"A 7 moves a crystal one step to a tile without one, which {say(tile)} is not.")
+    spending.shift_crystal(table, crystal, tile)

@@ -1,0 +1,47 @@
+"""Tiles in cells, where they may be vague or missing."""
+
+from engine.cells import Cells
+from engine.games.crystals.grid import SOME_ENERGY, SOME_HEALING, UNKNOWN, VAGUE_CELLS
+from engine.games.crystals.table import Table
+from engine.words import count, fold, quote
+
+_VAGUE = {"$": SOME_ENERGY, "heal": SOME_HEALING, "?": UNKNOWN}
+
+
+def read_tile(table: Table, cells: Cells, cell: str, *, vague: bool = True) -> int:
+    if (text := cells.text(cell)) is None:
+        return UNKNOWN
+    tile = table.grid.find(text)
+    if tile is not None:
+        cells.clean[cell] = table.grid.names[tile]
+        return tile
+    if (tile := _VAGUE.get(fold(text))) is not None and (vague or tile == UNKNOWN):
+        cells.clean[cell] = VAGUE_CELLS.get(tile, "?")
+        return tile
+    others = ", $, heal," if vague else ""
+    cells.refuse(
+        cell,
+        f"{quote(text)} is not on the board. Write a tile from A1 to {table.grid.names[-1]}{others} or leave it blank.",
+    )
+    return UNKNOWN
+
+
+def could_be(table: Table, tile: int, other: int) -> bool:
+    """Whether two accounts of a tile agree."""
+    better, vaguer = max(tile, other), min(tile, other)
+    kinds = {SOME_ENERGY: table.energy_tiles, SOME_HEALING: table.healing_tiles}
+    return vaguer in (UNKNOWN, better) or better in kinds.get(vaguer, ())
+
+
+def within_reach(table: Table, start: int, end: int, reach: int | None) -> bool:
+    return start < 0 or end < 0 or table.grid.steps[start][end] <= (reach or table.most_steps)
+
+
+def check_distance(table: Table, start: int, end: int, reach: int | None) -> None:
+    if within_reach(table, start, end, reach):
+        return
+    name, steps = table.names[table.seat], table.grid.steps[start][end]
+    allowed = (
+        f"{name} rolled {reach}" if reach else f"{name} can go {count(table.most_steps, 'step')} at most"
+    )
+    table.told.flag(f"{allowed}, but {table.grid.say(end)} is {steps} steps from {table.grid.say(start)}.")

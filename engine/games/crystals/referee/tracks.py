@@ -1,0 +1,88 @@
+"""Tracks that the table had otherwise than the rules, and what follows from its word."""
+
+from engine.games.crystals.grid import UNKNOWN
+from engine.games.crystals.holding import check_win, claim, fall, note_change_of_hands
+from engine.games.crystals.income import change_health
+from engine.games.crystals.table import Landing, Table
+from engine.story import Flag
+
+
+def is_beyond_the_rules(table: Table, seat: int, key: str, computed: int, seen: int) -> bool:
+    """Whether something unrecorded accounts for the difference."""
+    if key == "health":
+        return seat in table.damage_unknown if seen < computed else table.unseen_card_step == table.step
+    on_a_known_crystal = table.tile[seat] in table.crystals
+    return key == "crystals" and computed < seen <= computed + table.unplaced and not on_a_known_crystal
+
+
+def early_claim(table: Table, seat: int) -> Flag | None:
+    tile, needed = table.tile[seat], table.rules.turns_to_claim
+    if tile not in table.crystals:
+        return None
+    turns = table.sitting[seat].get(tile, 0)
+    message = f"{table.names[seat]} takes the crystal on {table.grid.say(tile)} after {turns} of {needed} turns on it."
+    if turns + table.walked_off.get((seat, tile), 0) < needed:
+        return Flag(message, seat)
+    return Flag(
+        f"{message} This rests on an assumption: that walking off a crystal resets the count. If it doesn't, the claim is legal.",
+        seat,
+        "leaving_resets",
+    )
+
+
+def set_health(table: Table, seat: int, health: int) -> None:
+    _keep_landing(table, seat, "health", table.health[seat] - health)
+    table.damage_unknown.discard(seat)
+    change_health(table, seat, health - table.health[seat])
+    if health == 0 and not table.out[seat]:
+        victor = table.beaten_by.get(seat)
+        victor = None if victor is None or table.out[victor] else victor
+        fall(table, seat, victor, table.tile[seat if victor is None else victor])
+        if table.fight and seat in (table.seat, table.fight.defender):
+            table.fight = None
+        if table.retreat and table.retreat.loser == seat:
+            table.retreat = None
+    elif health and table.out[seat]:
+        table.out[seat] = False
+        table.first_fall = table.first_fall if any(table.out) else None
+    check_win(table)
+
+
+def set_energy(table: Table, seat: int, beads: int) -> None:
+    _keep_landing(table, seat, "beads", table.energy[seat] - beads)
+    table.energy[seat] = beads
+
+
+def _keep_landing(table: Table, seat: int, gain: str, shortfall: int) -> None:
+    """A track written down after a landing is not to be corrected again by a fight."""
+    landing = table.landing
+    if landing and seat == table.seat and getattr(landing, gain) and shortfall:
+        unpaid = shortfall == getattr(landing, gain) and landing.step == table.step
+        table.landing = Landing(0, 0, landing.step) if unpaid else None
+
+
+def set_crystals(table: Table, seat: int, crystals: int) -> None:
+    while crystals > table.held[seat] and (table.tile[seat] in table.crystals or table.unplaced):
+        claim(table, seat, table.tile[seat] if table.tile[seat] in table.crystals else UNKNOWN)
+    tile = table.claimed_on.get(seat, UNKNOWN)
+    if crystals < table.held[seat] and tile >= 0:
+        _take_back_claim(table, seat, tile)
+    if crystals > table.held[seat]:
+        table.told.marks.append(("claim", seat))
+    if crystals != table.held[seat]:
+        table.held[seat] = crystals
+        if sum(table.held) >= table.rules.crystals:
+            table.crystals.clear()
+        note_change_of_hands(table)
+    check_win(table)
+
+
+def _take_back_claim(table: Table, seat: int, tile: int) -> None:
+    """The table is slow to claim: one more turn on the tile will do it."""
+    del table.claimed_on[seat]
+    table.held[seat] -= 1
+    table.crystals.append(tile)
+    if table.tile[seat] == tile:
+        table.sitting[seat][tile] = table.rules.turns_to_claim - 1
+    if table.late_round == table.round + 1:
+        table.late_round = None

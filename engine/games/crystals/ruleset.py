@@ -1,0 +1,115 @@
+"""The settings of Crystals."""
+
+from collections import Counter
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from engine.games.crystals.cards import EFFECTS, SPELLINGS
+from engine.games.crystals.grid import Grid, grid_of
+from engine.words import fold, listing, quote
+from schema.limits import MAX_ROUNDS
+from schema.ruleset import Ruleset, setting
+
+JackEffect = Literal["none", "A", "2", "3", "4", "5", "6", "7", "8", "Q", "K"]
+
+
+class CrystalsRules(Ruleset):
+    min_players: int = setting(2, "Fewest players", ge=2, le=4)
+    max_players: int = setting(4, "Most players", ge=2, le=4)
+    rows: int = setting(6, "Rows", ge=2, le=26)
+    columns: int = setting(12, "Columns", ge=2, le=26)
+    crystals: int = setting(4, "Crystals", ge=1, le=30)
+    crystals_to_win: int = setting(4, "Crystals to win", ge=1, le=30)
+    turns_to_claim: int = setting(3, "Turns to take a crystal", ge=1, le=100)
+    leaving_resets: bool = setting(True, "Leaving a crystal resets the count")
+    start_health: int = setting(10, "Starting health", ge=1, le=1000)
+    max_health: int = setting(10, "Most health", ge=1, le=1000)
+    diagonal_moves: bool = setting(False, "Diagonal moves")
+    retreat_distance: int = setting(2, "Steps of a retreat", ge=1, le=50)
+    heal_cost: int = setting(2, "Beads to heal", ge=1, le=100)
+    heal_amount: int = setting(2, "Health from healing", ge=1, le=1000)
+    card_cost: int = setting(3, "Beads for a card", ge=1, le=100)
+    crystal_income: Literal["none", "station", "passive", "per_crystal"] = setting(
+        "none", "Income from crystals"
+    )
+    fallen_crystals: Literal["to_winner", "dropped", "lost"] = setting(
+        "to_winner", "A fallen player's crystals"
+    )
+    jack_effect: JackEffect = setting("none", "The Jack plays as")
+    steal_on_win: bool = setting(False, "A fight's winner steals a crystal")
+    sudden_death_round: int = setting(
+        0, "Sudden death from round", ge=0, le=MAX_ROUNDS, description="0 is never."
+    )
+    minimum_damage: int = setting(0, "Least damage in a fight", ge=0, le=1000)
+    starting_cards: int = setting(0, "Starting cards", ge=0, le=50)
+    energy_tiles: list[str] = setting(["B3", "B10", "C7", "D6", "E3", "E10"], "Energy tiles", editor="places")
+    healing_tiles: list[str] = setting(["A6", "F7"], "Healing stations", editor="places")
+    deck: dict[str, Annotated[int, Field(ge=0, le=100)]] = setting(
+        {card: 2 if card == "K" else 4 for card in EFFECTS},
+        "Deck",
+        editor="pairs",
+        columns=("Card", "Copies"),
+    )
+
+    @property
+    def grid(self) -> Grid:
+        return grid_of(self.rows, self.columns, self.diagonal_moves)
+
+    @field_validator("crystal_income", "fallen_crystals", mode="before")
+    @classmethod
+    def _choice_as_typed(cls, value: Any) -> Any:
+        return "_".join(value.lower().split()) if isinstance(value, str) else value
+
+    @field_validator("jack_effect", mode="before")
+    @classmethod
+    def _card_as_typed(cls, value: Any) -> Any:
+        return SPELLINGS.get(fold(str(value)), fold(str(value)))
+
+    @field_validator("energy_tiles", "healing_tiles")
+    @classmethod
+    def _tiles_as_typed(cls, tiles: list[str]) -> list[str]:
+        return sorted({fold(tile).upper() for tile in tiles}, key=lambda tile: (tile[:1], len(tile), tile))
+
+    @field_validator("deck", mode="before")
+    @classmethod
+    def _deck_as_typed(cls, deck: Any) -> Any:
+        deck = Counter(map(str, deck)) if isinstance(deck, list) else deck
+        if not isinstance(deck, dict):
+            return deck
+        for card in deck:
+            if SPELLINGS.get(fold(str(card))) not in EFFECTS:
+                raise ValueError(f"there is no card {quote(str(card))}. Use {listing(EFFECTS, 'or')}")
+        return {SPELLINGS[fold(str(card))]: copies for card, copies in deck.items()}
+
+    @model_validator(mode="after")
+    def _can_be_played(self) -> Self:
+        grid = self.grid
+        for tile in self.energy_tiles + self.healing_tiles:
+            if tile not in grid.names:
+                raise ValueError(
+                    f"The station {quote(tile)} is off the board, which runs from A1 to {grid.names[-1]}. Move or remove it."
+                )
+        if both := sorted(set(self.energy_tiles) & set(self.healing_tiles)):
+            raise ValueError(
+                f"{both[0]} is both an energy tile and a healing station. Make it one or the other."
+            )
+        if self.crystals > len(grid.dice_odds()):
+            raise ValueError(
+                f"The dice can place only {len(grid.dice_odds())} crystals on this board. Use fewer crystals or a larger board."
+            )
+        if self.crystals_to_win > self.crystals:
+            raise ValueError(
+                f"Nobody can hold {self.crystals_to_win} of {self.crystals} crystals. Lower the crystals to win."
+            )
+        if self.start_health > self.max_health:
+            raise ValueError(
+                f"The starting health ({self.start_health}) is above the most health ({self.max_health}). Change one of them."
+            )
+        if self.starting_cards * self.max_players > sum(self.deck.values()):
+            raise ValueError(
+                f"The deck is too small to deal {self.starting_cards} cards to each player. Deal fewer or add cards."
+            )
+        if self.retreat_distance > max(grid.steps[0]):
+            raise ValueError(f"No two tiles are {self.retreat_distance} steps apart. Shorten the retreat.")
+        return self

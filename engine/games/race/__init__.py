@@ -1,0 +1,1 @@
+"""Races in the family of snakes and ladders, such as Swords and Agiels."""

@@ -1,0 +1,138 @@
+"""The state of a race and the rules that change it."""
+
+from dataclasses import dataclass, field
+
+from engine.games.race.ruleset import EXTRA_THROW, SKIP, SWAP, RaceRules, steps_of
+from engine.state import State
+from engine.words import count
+
+ACTIVITIES = ("Not recorded", "Waiting to start", "Stuck at the finish", "Move", "Jump", "Draw a card")
+WAITING, STUCK, MOVING, JUMPING, DRAWING = range(1, 6)
+IN_START_BOX, AT_FINISH, BY_CARDS = "In the start box", "At the finish", "Cards"
+LATE_SQUARES = 6
+BY_FINISHING = "reaching the finish"
+
+
+@dataclass(slots=True, kw_only=True)
+class Course(State):
+    rules: RaceRules
+    square: list[int] = field(default_factory=list)
+    started: list[bool] = field(default_factory=list)
+    skips: list[int] = field(default_factory=list)
+    furthest: int = 0
+    drawn: list[str] = field(default_factory=list)  # the effects drawn since the last shuffle; "" if unseen
+    throws_due: int = 0
+    draw_due: bool = False
+    last_step: int = 0  # the turn's latest row
+    lost_track: set[int] = field(default_factory=set)  # seats whose square waits to be observed
+
+
+def ledger_name(jump_name: str) -> str:
+    return f"{jump_name.capitalize()}s"
+
+
+def throw(course: Course, die: int) -> None:
+    seat, rules, story = course.seat, course.rules, course.story
+    name, square = course.names[seat], course.square[seat]
+    if not course.started[seat] and die == rules.throw_to_start:
+        course.started[seat] = True
+        course.spend_turn_on(WAITING)
+        if story:
+            story.say(f"{name} throws {die} and starts.")
+        return
+    course.throws_due -= 1
+    if not course.started[seat]:
+        course.spend_turn_on(WAITING)
+        if story:
+            story.say(f"{name} throws {die} and stays in the start box.")
+    elif square + die > rules.finish and rules.overshoot == "stay":
+        course.spend_turn_on(STUCK)
+        if story:
+            story.say(f"{name} throws {die}, needs exactly {rules.finish - square} and stays on {square}.")
+    else:
+        course.spend_turn_on(MOVING)
+        target = rules.land(square, die)
+        if story:
+            story.say(
+                f"{name} throws {die} and {'bounces back' if target < square + die and target < rules.finish else 'moves'} to {target}."
+            )
+        arrive(course, seat, target, set_off=True)
+
+
+def arrive(course: Course, seat: int, square: int, *, set_off: bool) -> None:
+    rules = course.rules
+    while set_off and square in rules.jumps:
+        start, square = square, rules.jumps[square]
+        up = square > start
+        jump = rules.up_name if up else rules.down_name
+        course.credit(ledger_name(jump), seat, square - start)
+        course.spend_turn_on(JUMPING)
+        if course.story:
+            course.story.say(
+                f"The {jump} takes {course.names[seat]} {'up' if up else 'down'} to {square}.",
+                "up" if up else "down",
+                seat,
+            )
+    course.square[seat] = square
+    if seat == course.seat:
+        course.draw_due = set_off and square in rules.chance_squares
+    if square == rules.finish:
+        course.win(seat, BY_FINISHING)
+
+
+def swap_partners(course: Course) -> list[int]:
+    return [seat for seat, started in enumerate(course.started) if started and seat != course.seat]
+
+
+def take_card(course: Course, effect: str) -> None:
+    course.draw_due = False
+    course.drawn.append(effect)
+    if len(course.drawn) >= len(course.rules.deck):
+        course.drawn.clear()
+    course.tally.cards.append(effect or "?")
+    course.spend_turn_on(DRAWING)
+
+
+def obey(course: Course, effect: str, partner: int | None) -> None:
+    seat, story = course.seat, course.story
+    name, square = course.names[seat], course.square[seat]
+    if effect == SKIP:
+        course.skips[seat] += 1
+        course.credit("Turns missed", seat)
+        outcome = f"{name} will miss a turn."
+    elif effect == EXTRA_THROW:
+        course.throws_due += 1
+        course.credit("Extra throws", seat)
+        outcome = f"{name} throws again."
+    elif effect == SWAP and partner is not None:
+        theirs = course.square[partner]
+        course.square[seat], course.square[partner] = theirs, square
+        course.credit(BY_CARDS, seat, theirs - square)
+        course.credit(BY_CARDS, partner, square - theirs)
+        outcome = f"{name} goes to {theirs} and {course.names[partner]} to {square}."
+    elif (target := course.rules.carry(square, steps_of(effect))) != square:
+        course.credit(BY_CARDS, seat, target - square)
+        if story:
+            story.say(
+                f"{name} goes {'on' if target > square else 'back'} {count(abs(target - square), 'square')} to {target}."
+            )
+        arrive(course, seat, target, set_off=course.rules.cards_trigger_squares)
+        return
+    else:
+        outcome = "It does nothing."
+    if story:
+        story.say(outcome)
+
+
+def end_turn(course: Course) -> None:
+    seat = course.seat
+    square = course.square[seat]
+    if not course.started[seat]:
+        course.credit(IN_START_BOX, seat)
+    elif course.tally.turns.get(seat) == STUCK:
+        course.credit(AT_FINISH, seat)
+    if square > course.furthest:
+        course.furthest = square
+        course.tally.milestone = True
+    if course.late_round is None and course.started[seat] and course.rules.finish - square <= LATE_SQUARES:
+        course.late_round = course.round + 1

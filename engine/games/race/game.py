@@ -1,0 +1,117 @@
+"""A race, as the rest of Playtrace sees it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from engine.cells import Cells
+from engine.game import Action, Deed, Game, Track
+from engine.games.race import course, picture, referee
+from engine.games.race.bots import RaceBots
+from engine.games.race.course import Course, ledger_name
+from engine.games.race.ruleset import RaceRules
+from engine.offers import Offer
+from engine.scene import Board, Breakdown, Rule, Scene
+from engine.story import Flag
+from schema.problems import Refused
+from schema.row import Number
+
+
+class Race(Game[RaceRules, Course]):
+    key = "race"
+    title = "Race"
+    model = RaceRules
+    actions: Mapping[str, Action] = {
+        "throw": Action("Throw", {"roll": "Die"}),
+        "draw": Action("Draw a card", {"card": "Card or its effect", "target": "Swap with"}),
+    }
+    activities = course.ACTIVITIES
+    bots = RaceBots
+    milestone_words = "someone ending a turn further than anyone has"
+    drought_words = "Nobody got further than before"
+    late_words = "Someone first came within six squares of the finish"
+
+    def __init__(self, rules: RaceRules) -> None:
+        super().__init__(rules)
+        self.tracks = (Track("square", "Square", ceiling=rules.finish),)
+        self.marks = {"up": rules.up_name.capitalize(), "down": rules.down_name.capitalize(), "card": "Card"}
+        up, down = ledger_name(rules.up_name), ledger_name(rules.down_name)
+        self.breakdowns = (
+            Breakdown("Rounds spent stuck", "Rounds", (course.IN_START_BOX, course.AT_FINISH)),
+            Breakdown(
+                f"What {up.lower()}, {down.lower()} and cards did",
+                "Squares gained or lost",
+                (up, down, course.BY_CARDS),
+            ),
+            Breakdown("Turns that cards gave and took", "Times", ("Extra throws", "Turns missed")),
+        )
+
+    def new_state(self) -> Course:
+        return Course(rules=self.rules)
+
+    def add_player(self, state: Course, place: str | None) -> None:
+        state.square.append(0)
+        state.started.append(not self.rules.throw_to_start)
+        state.skips.append(0)
+
+    def read(self, state: Course, action: str, cells: Cells) -> Deed:
+        return referee.read_throw(state, cells) if action == "throw" else referee.read_draw(state, cells)
+
+    def begin_turn(self, state: Course, again: bool) -> None:
+        state.throws_due, state.draw_due = 1, False
+
+    def end_turn(self, state: Course) -> None:
+        referee.flag_unfinished_turn(state)
+        course.end_turn(state)
+
+    def turn_is_done(self, state: Course) -> bool:
+        return state.throws_due <= 0 and not state.draw_due
+
+    def turns_to_miss(self, state: Course, seat: int) -> int:
+        return state.skips[seat]
+
+    def miss_turn(self, state: Course, seat: int) -> None:
+        state.skips[seat] -= 1
+
+    def offers(self, state: Course) -> list[Offer]:
+        return referee.offers(state)
+
+    def values(self, state: Course, seat: int) -> tuple[Number, ...]:
+        return (state.square[seat],)
+
+    def dispute(self, state: Course, seat: int, track: Track, computed: Number, seen: Number) -> Flag | None:
+        return None if seat in state.lost_track else super().dispute(state, seat, track, computed, seen)
+
+    def set_track(self, state: Course, seat: int, key: str, value: Number) -> None:
+        referee.set_square(state, seat, int(value))
+
+    def standing(self, state: Course, seat: int) -> tuple[Number, ...]:
+        return (state.square[seat],)
+
+    def rulebook(self) -> list[Rule]:
+        return picture.rulebook(self.rules)
+
+    def board(self) -> Board:
+        return picture.board(self.rules)
+
+    def scene(self, state: Course) -> Scene:
+        return picture.scene(state)
+
+    def cures(self) -> list[tuple[str, Any]]:
+        jumps = self.rules.jumps
+        last_fall = max((start for start, end in jumps.items() if end < start), default=None)
+        return [
+            ("throw_to_start", 0),
+            ("overshoot", "win"),
+            ("overshoot", "bounce"),
+            ("overshoot", "stay"),
+            ("cards_trigger_squares", not self.rules.cards_trigger_squares),
+            ("jumps", {start: end for start, end in jumps.items() if start != last_fall}),
+        ]
+
+    def adopt(self, state: Course) -> None:
+        if state.rules.finish != self.rules.finish:
+            raise Refused("A race in progress keeps its finish. Choose rules that share it.")
+        state.rules = self.rules
+        state.drawn.clear()
+        state.draw_due = state.draw_due and bool(self.rules.deck)
+        state.started = [started or not self.rules.throw_to_start for started in state.started]

@@ -1,0 +1,128 @@
+"""The winding track, and the rules in words."""
+
+import math
+
+from engine.games.race.course import Course
+from engine.games.race.ruleset import RaceRules
+from engine.scene import Arrow, Board, Place, Rule, Scene
+from engine.words import count, listing
+
+_OVERSHOOT = {
+    "stay": "It takes an exact throw: a higher one leaves the token where it is.",
+    "win": "Any throw that is high enough will do.",
+    "bounce": "A throw that is too high bounces back from it.",
+}
+
+
+def board(rules: RaceRules) -> Board:
+    width = max(6, round(math.sqrt((rules.finish + 1) * 1.55)))
+    top = rules.finish // width
+    kinds = {
+        **dict.fromkeys(rules.chance_squares, "violet"),
+        **{start: "green" if end > start else "red" for start, end in rules.jumps.items()},
+        0: "goal",
+        rules.finish: "goal",
+    }
+    places = []
+    for square in range(rules.finish + 1):
+        row, along = divmod(square, width)
+        places.append(
+            Place(
+                str(square),
+                width - 1 - along if row % 2 else along,
+                top - row,
+                str(square or "Start"),
+                kinds.get(square, ""),
+            )
+        )
+    legend = (
+        ("green", rules.up_name.capitalize()),
+        ("red", rules.down_name.capitalize()),
+        ("violet", "Chance"),
+    )
+    return Board(
+        places=tuple(places),
+        arrows=tuple(Arrow(str(start), str(end), kinds[start]) for start, end in rules.jumps.items()),
+        legend=tuple(entry for entry in legend if entry[0] in kinds.values()),
+        winding=True,
+    )
+
+
+def scene(course: Course) -> Scene:
+    remarks = [
+        f"misses {count(skips, 'turn')}" if skips else "" if started else "not started"
+        for skips, started in zip(course.skips, course.started, strict=True)
+    ]
+    return Scene(tokens=tuple(map(str, course.square)), remarks=tuple(remarks))
+
+
+def rulebook(r: RaceRules) -> list[Rule]:
+    def jumps(up: bool) -> str:
+        return (
+            listing(f"{start} to {end}" for start, end in sorted(r.jumps.items()) if (end > start) == up)
+            or "none"
+        )
+
+    start = (
+        f"You need a {r.throw_to_start} to start, and then throw again at once to move."
+        if r.throw_to_start
+        else "No throw is needed to start."
+    )
+    book = [
+        Rule(
+            "Set-up",
+            f"{r.min_players} to {r.max_players} players begin in the start box. The youngest goes first.",
+        ),
+        Rule("A turn", f"Throw one die and move that far. {start}"),
+        Rule(
+            "A turn",
+            f"A move that ends on a jump follows its arrow: {r.up_name}s go up, {r.down_name}s down. Passing over one does nothing.",
+        ),
+        Rule(
+            "A turn",
+            f"{r.up_name.capitalize()}s: {jumps(True)}. {r.down_name.capitalize()}s: {jumps(False)}.",
+            "assumed",
+        ),
+        Rule(
+            "A turn",
+            "Where a jump ends on another jump or a chance square, that takes effect too.",
+            "assumed",
+        ),
+    ]
+    if r.chance_squares:
+        effects = {effect: [name for name in r.deck if r.deck[name] == effect] for effect in r.deck.values()}
+        book += [
+            Rule(
+                "Chance cards",
+                "End on a chance square, and you draw the top card and obey it. A swap is with a player of your choice.",
+            ),
+            Rule("Chance cards", f"The chance squares are {listing(r.chance_squares)}.", "assumed"),
+            *(
+                Rule("Chance cards", f"{len(names)} × {effect}: {'; '.join(names)}.")
+                for effect, names in effects.items()
+            ),
+            Rule(
+                "Chance cards",
+                f"The square that a card moves you to {'takes' if r.cards_trigger_squares else 'has no'} effect.",
+                "assumed",
+            ),
+            Rule(
+                "Chance cards",
+                "Going back stops at square 1, and a card that would carry you past the finish does nothing.",
+                "assumed",
+            ),
+            Rule(
+                "Chance cards",
+                "You may swap only with a player who has started, and neither square is set off.",
+                "assumed",
+            ),
+            Rule(
+                "Chance cards",
+                "An extra throw is taken at once, a skip costs your next turn, and an empty pile is shuffled anew.",
+                "assumed",
+            ),
+        ]
+    book.append(Rule("Winning", f"The first to reach square {r.finish} wins. {_OVERSHOOT[r.overshoot]}"))
+    if r.overshoot == "stay":
+        book.append(Rule("Winning", "A token that stays put does not set off its square again.", "assumed"))
+    return book

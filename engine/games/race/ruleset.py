@@ -1,0 +1,115 @@
+"""The settings of a race."""
+
+import re
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from engine.words import fold, quote
+from schema.limits import MAX_NAME
+from schema.ruleset import Ruleset, setting
+
+SKIP, EXTRA_THROW, SWAP = "skip", "extra throw", "swap"
+_MOVING_EFFECT = re.compile(r"(back|forward)([1-9][0-9]?)")
+
+
+def steps_of(effect: str) -> int:
+    """How far an effect moves a token, backwards if negative."""
+    match = _MOVING_EFFECT.fullmatch(fold(effect))
+    return int(match[2]) * (-1 if match[1] == "back" else 1) if match else 0
+
+
+class RaceRules(Ruleset):
+    finish: int = setting(100, "Finish square", ge=2, le=400)
+    throw_to_start: int = setting(0, "Throw needed to start", ge=0, le=6, description="0 is none.")
+    overshoot: Literal["stay", "win", "bounce"] = setting("stay", "A throw past the finish")
+    cards_trigger_squares: bool = setting(True, "A card's move sets off the square")
+    up_name: str = setting("ladder", "A jump up is called", min_length=1, max_length=20)
+    down_name: str = setting("chute", "A jump down is called", min_length=1, max_length=20)
+    jumps: dict[int, int] = setting({}, "Jumps", editor="jumps")
+    chance_squares: list[int] = setting([], "Chance squares", editor="places")
+    deck: dict[Annotated[str, Field(min_length=1, max_length=MAX_NAME)], str] = setting(
+        {}, "Chance cards", editor="pairs", columns=("Card", "Effect"), max_length=500
+    )
+
+    def land(self, square: int, throw: int) -> int:
+        """Where a throw takes a token, before any jump."""
+        target = square + throw
+        if target <= self.finish or self.overshoot == "win":
+            return min(target, self.finish)
+        return square if self.overshoot == "stay" else max(1, 2 * self.finish - target)
+
+    def carry(self, square: int, steps: int) -> int:
+        """Where a card takes a token."""
+        return square if square + steps > self.finish else max(min(1, square), square + steps)
+
+    @field_validator("overshoot", mode="before")
+    @classmethod
+    def _choice_as_typed(cls, value: Any) -> Any:
+        return fold(value) if isinstance(value, str) else value
+
+    @field_validator("chance_squares")
+    @classmethod
+    def _in_order(cls, squares: list[int]) -> list[int]:
+        return sorted(set(squares))
+
+    @field_validator("deck")
+    @classmethod
+    def _effects_are_known(cls, deck: dict[str, str]) -> dict[str, str]:
+        plain = {fold(effect): effect for effect in (SKIP, EXTRA_THROW, SWAP)}
+        clean = {}
+        for name, effect in deck.items():
+            if steps := steps_of(effect):
+                clean[name] = f"{'back' if steps < 0 else 'forward'} {abs(steps)}"
+            elif fold(effect) in plain:
+                clean[name] = plain[fold(effect)]
+            else:
+                raise ValueError(
+                    f"{quote(name)} has the unknown effect {quote(effect)}. Use skip, extra throw, swap, back 2, forward 3 or the like"
+                )
+        return clean
+
+    @model_validator(mode="after")
+    def _can_be_played(self) -> Self:
+        for square in [*self.jumps, *self.chance_squares]:
+            if not 1 <= square < self.finish:
+                raise ValueError(
+                    f"Square {square} can't have a jump or a card on a board that finishes at {self.finish}. Move or remove it."
+                )
+        for start, end in self.jumps.items():
+            if not 1 <= end <= self.finish:
+                raise ValueError(
+                    f"The jump from {start} ends on {end}, off a board that finishes at {self.finish}. Move or remove it."
+                )
+            self._after_jumps(start)
+        if both := sorted(set(self.jumps) & set(self.chance_squares)):
+            raise ValueError(f"Square {both[0]} has both a jump and a card. Keep one of them.")
+        if self.chance_squares and not self.deck:
+            raise ValueError("There are chance squares but no chance cards. Add cards or remove the squares.")
+        self._check_finish_can_be_reached()
+        return self
+
+    def _after_jumps(self, square: int) -> int:
+        path = [square]
+        while path[-1] in self.jumps:
+            path.append(self.jumps[path[-1]])
+            if path[-1] in path[:-1]:
+                raise ValueError(f"The jumps {' to '.join(map(str, path))} make a loop. Remove one of them.")
+        return path[-1]
+
+    def _check_finish_can_be_reached(self) -> None:
+        card_steps = set(map(steps_of, self.deck.values()))
+        after_jumps = [self._after_jumps(square) for square in range(self.finish + 1)]
+        reached, frontier = {0}, [0]
+        while frontier:
+            square = frontier.pop()
+            ahead = {after_jumps[self.land(square, throw)] for throw in range(1, 7)}
+            if square in self.chance_squares:
+                carried = {self.carry(square, steps) for steps in card_steps}
+                ahead |= {after_jumps[spot] for spot in carried} if self.cards_trigger_squares else carried
+            frontier += ahead - reached
+            reached |= ahead
+        if self.finish not in reached:
+            raise ValueError(
+                f"The finish can't be reached: no token gets past square {max(reached)}. Remove a jump just after it."
+            )

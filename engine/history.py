@@ -1,0 +1,64 @@
+"""Folds an append-only log, with its amendments, undos and redos, into the rows that stand."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engine.step import Logged
+from schema.session import Entry
+
+# In an exported sheet the header and the rules row come first.
+FIRST_LINE = 3
+
+
+class History(NamedTuple):
+    log: list[Logged]
+    done: list[int]  # sequence numbers in force; undo takes back the last
+    undone: list[int]  # redo brings back the last
+
+
+def fold_history(entries: Sequence[Entry]) -> History:
+    done: list[int] = []
+    undone: list[int] = []
+    for seq, entry in enumerate(entries, 1):
+        if entry.kind == "undo":
+            undone += done[-1:]
+            del done[-1:]
+        elif entry.kind == "redo":
+            done += undone[-1:]
+            del undone[-1:]
+        else:
+            done.append(seq)
+            undone.clear()
+    return History(_numbered(_standing_rows(entries, done)), done, undone)
+
+
+def _standing_rows(entries: Sequence[Entry], done: list[int]) -> list[Logged]:
+    rows: dict[int, Logged] = {}
+    before: dict[int | None, list[int]] = {None: []}  # a key: the keys inserted before it
+    for seq in done:
+        entry = entries[seq - 1]
+        if entry.row is None:
+            rows.pop(entry.target or 0, None)
+        elif entry.kind == "amend" and (old := rows.get(entry.target or 0)):
+            rows[old.key] = old._replace(row=entry.row)
+        else:
+            # A row entered afterwards has no time of play.
+            rows[seq] = Logged(entry.row, seq, entry.at if entry.kind == "add" else None)
+            before[entry.target if entry.target in before else None].append(seq)
+            before[seq] = []
+    backwards: list[int] = []
+    pending = before[None]
+    while pending:
+        backwards.append(pending.pop())
+        pending += before[backwards[-1]]
+    return [rows[key] for key in reversed(backwards) if key in rows]
+
+
+def _numbered(log: list[Logged]) -> list[Logged]:
+    """An untouched import keeps its file's row numbers; any other log gets its export's."""
+    if all(item.row.line for item in log):
+        return log
+    return [
+        item._replace(row=item.row.model_copy(update={"line": line}))
+        for line, item in enumerate(log, FIRST_LINE)
+    ]

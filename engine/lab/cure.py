@@ -1,0 +1,119 @@
+"""The search for a cure: many changes on few games, then few changes on many."""
+
+import math
+from contextlib import suppress
+from itertools import combinations
+
+from engine.lab.experiment import Keep, compare, seeds_for
+from engine.lab.statistics import direction, seat_gap
+from engine.lab.workers import Workers
+from engine.rulesets import changed, describe_change, differences, game_for, thaw
+from schema.lab import Bounds, LabRun, VersionResult
+from schema.problems import Refused
+from schema.ruleset import Ruleset
+
+# (games for each candidate, candidates that go on). The last heat is the confirmation.
+HEATS = ((100, 20), (400, 8), (1000, 4), (2000, 4))
+
+
+def candidates(baseline: Ruleset) -> list[Ruleset]:
+    """Each single change that the game suggests, and each pair of them."""
+    changes = game_for(baseline).cures()
+    tries = [[change] for change in changes] + [
+        [one, other] for one, other in combinations(changes, 2) if one[0] != other[0]
+    ]
+    found = {baseline.fingerprint(): baseline}
+    for settings in tries:
+        with suppress(Refused):  # such as a card that would cost nothing
+            variant = changed(baseline, dict(settings))
+            found.setdefault(variant.fingerprint(), variant)
+    return list(found.values())[1:]
+
+
+def find_cure(
+    workers: Workers,
+    baseline: Ruleset,
+    players: int,
+    bounds: Bounds,
+    seed: int = 1,
+    keep: Keep | None = None,
+    heats: tuple[tuple[int, int], ...] = HEATS,
+) -> LabRun:
+    field = candidates(baseline)
+    began_with, used = len(field), 0
+    sizes = [began_with, *(min(began_with, places + 1) for _, places in heats)]
+    workers.expected = sum(games * (size + 1) for (games, _), size in zip(heats, sizes, strict=False))
+    for number, (games, places) in enumerate(heats, 1):
+        final = number == len(heats)
+        # Every heat has fresh seeds, so the luck that got a change through doesn't count again.
+        run = compare(
+            workers, [baseline, *field], players, seeds_for(seed, games, used), keep if final else None
+        )
+        used += games
+        for result in run.results[1:]:
+            result.broken_bounds = broken_bounds(result, run.results[0], bounds, doubt=0 if final else 2)
+        ranked = sorted(
+            zip(field, run.results[1:], strict=True),
+            key=lambda pair: (len(pair[1].broken_bounds), pair[1].metrics["stale_rounds"].mean),
+        )
+        # One new rule is easier to teach than two, so the best single change always goes on.
+        single = [rules for rules, _ in ranked if len(differences(baseline, rules)) == 1][:1]
+        field = [rules for rules, _ in ranked[:places]]
+        field += [rules for rules in single if rules not in field]
+    return run.model_copy(
+        update={
+            "kind": "cure",
+            "bounds": bounds,
+            "candidates": began_with,
+            "versions": [run.versions[0], *(rules.model_dump(mode="json") for rules, _ in ranked)],
+            "results": [run.results[0], *(result for _, result in ranked)],
+        }
+    )
+
+
+def broken_bounds(
+    result: VersionResult, baseline: VersionResult, bounds: Bounds, doubt: float = 0
+) -> list[str]:
+    """`doubt` is how many standard errors a result may miss a bound by, while games are few."""
+
+    def slack(share: float) -> float:
+        return doubt * math.sqrt(share * (1 - share) / result.games)
+
+    rounds = result.metrics["rounds"]
+    length = ((rounds.high if doubt else rounds.mean) or 0) / (baseline.metrics["rounds"].mean or 1)
+    broken = []
+    if length < bounds.least_length:
+        broken.append(f"only {length:.0%} of the baseline's length")
+    if result.late_games + slack(bounds.least_late_games) < bounds.least_late_games:
+        broken.append(f"a late game in only {result.late_games:.0%} of games")
+    if seat_gap(result) > bounds.most_seat_gap + slack(1 / len(result.seat_wins)):
+        broken.append(f"a seat is {seat_gap(result) * 100:.1f} points from a fair share")
+    return broken
+
+
+def cures_in(run: LabRun) -> list[int]:
+    """The versions that keep within the bounds and clearly leave fewer stale rounds, best first."""
+    return [
+        index
+        for index, result in enumerate(run.results)
+        if index and not result.broken_bounds and direction(result.differences["stale_rounds"]) < 0
+    ]
+
+
+def recommendation(run: LabRun) -> str:
+    baseline, cures = thaw(run.versions[0]), cures_in(run)
+    if not cures:
+        return f"None of the {run.candidates} changes clearly cures {baseline.id} within the bounds. Loosen them, or try a change of your own."
+
+    def effect(index: int) -> str:
+        before, after = (result.metrics for result in (run.results[0], run.results[index]))
+        return (
+            f'"{describe_change(baseline, thaw(run.versions[index]))}". Stale rounds go from {before["stale_rounds"].mean:.1f} to '
+            f"{after['stale_rounds'].mean:.1f} a game, and its length from {before['rounds'].mean:.0f} to {after['rounds'].mean:.0f} rounds."
+        )
+
+    single = next(
+        (index for index in cures if len(differences(baseline, thaw(run.versions[index]))) == 1), cures[0]
+    )
+    simpler = f" The best single change is {effect(single)}" if single != cures[0] else ""
+    return f"The best of {run.candidates} changes is {effect(cures[0])}{simpler}"

@@ -1,0 +1,68 @@
+"""Versions of the rules side by side, on the same seeds."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from engine.lab.playout import BOTS_VERSION, Outcome, bots_of, check_players, game_seed, play
+from engine.lab.statistics import Scoreboard
+from engine.lab.workers import Workers
+from engine.rulesets import game_for, thaw
+from schema.lab import LabRun
+from schema.problems import Refused
+from schema.ruleset import Ruleset
+
+GAMES_IN_A_TASK = 50
+MAX_GAMES = 1_000_000
+
+Keep = Callable[[Ruleset, int, list[Outcome]], None]  # rules, players, games
+
+
+def seeds_for(run_seed: int, games: int, skip: int = 0) -> range:
+    if not 1 <= games <= MAX_GAMES:
+        raise Refused(f"A run has 1 to {MAX_GAMES:,} games, not {games:,}.")
+    if not 0 <= run_seed < 2**31:
+        raise Refused(f"A seed is a whole number from 0 to {2**31 - 1}, not {run_seed}.")
+    return range(game_seed(run_seed, skip), game_seed(run_seed, skip + games))
+
+
+def in_tasks(seeds: range, versions: int) -> list[range]:
+    size = max(1, GAMES_IN_A_TASK // versions)
+    return [seeds[start : start + size] for start in range(0, len(seeds), size)]
+
+
+def compare(
+    workers: Workers, versions: Sequence[Ruleset], players: int, seeds: range, keep: Keep | None = None
+) -> LabRun:
+    for rules in versions:
+        if rules.game != versions[0].game:
+            raise Refused(
+                f"{versions[0].id} and {rules.id} are different games. Compare versions of one game."
+            )
+        bots_of(game := game_for(rules))
+        check_players(game, players)
+    frozen = [rules.model_dump(mode="json") for rules in versions]
+    workers.expected = max(workers.expected, workers.done + len(seeds) * len(versions))
+    boards = [Scoreboard(rules.id, players) for rules in versions]
+    for batch in workers.map(_play_all, ((frozen, players, task) for task in in_tasks(seeds, len(versions)))):
+        score(workers, boards, batch)
+        if keep:
+            for rules, outcomes in zip(versions, batch, strict=True):
+                keep(rules, players, outcomes)
+    return LabRun(
+        bots_version=BOTS_VERSION,
+        players=players,
+        first_seed=seeds[0],
+        versions=frozen,
+        results=[board.result() for board in boards],
+    )
+
+
+def score(workers: Workers, boards: list[Scoreboard], batch: list[list[Outcome]]) -> None:
+    for board, outcomes in zip(boards, batch, strict=True):
+        workers.done += len(outcomes)
+        for outcome, baseline in zip(outcomes, batch[0], strict=True):
+            board.add(outcome, baseline)
+
+
+def _play_all(frozen: list[dict[str, Any]], players: int, seeds: range) -> list[list[Outcome]]:
+    return [[play(game, players, seed) for seed in seeds] for game in map(game_for, map(thaw, frozen))]

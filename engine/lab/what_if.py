@@ -1,0 +1,121 @@
+"""Bots play on from a moment in a session."""
+
+from typing import Any
+
+from engine.lab.experiment import in_tasks, score
+from engine.lab.playout import BOTS_VERSION, Outcome, bots_of, play_on
+from engine.lab.statistics import Scoreboard
+from engine.lab.workers import Workers
+from engine.replay import Replay
+from engine.rulesets import game_for, thaw, to_toml
+from engine.state import State
+from engine.step import Logged
+from schema.lab import LabRun
+from schema.problems import Refused
+from schema.row import Row
+from schema.ruleset import Ruleset
+
+CHANCE_GAMES = 200
+MOST_CHANCE_ROUNDS = 60
+DECIDED = 0.9
+
+
+def rows_until(replay: Replay, step: int) -> list[Row]:
+    """The play up to a step. How the session ended is left out, since the bots go on."""
+    applied = [s.logged.row for s in replay.steps[: step + 1] if s.logged and not s.refusals]
+    return [row for row in applied if row.action not in ("end", "rating")]
+
+
+def branch(played_under: Ruleset, rows: list[Row], rules: Ruleset) -> Replay:
+    """The game so far, ready to go on under `rules`."""
+    replay = Replay.of_rows(game_for(played_under), rows)
+    if replay.state.over:
+        raise Refused("The game is over at this step. Choose an earlier one.")
+    if len(replay.players) < min(2, played_under.min_players):
+        raise Refused("The players are not seated yet at this step. Choose a later one.")
+    if rules.fingerprint() != replay.game.rules.fingerprint():
+        replay.add(Logged(Row(action="switch", cells={"value": to_toml(rules)})))
+        if replay.refusals:
+            raise Refused(*(refusal.message for refusal in replay.refusals))
+    bots_of(replay.game)
+    return replay
+
+
+def what_if(workers: Workers, branches: list[Replay], seeds: range) -> LabRun:
+    starts = [_start(replay) for replay in branches]
+    players = len(branches[0].players)
+    boards = [Scoreboard(replay.game.rules.id, players) for replay in branches]
+    workers.expected = len(seeds) * len(branches)
+    for batch in workers.map(_play_on, ((starts, task) for task in in_tasks(seeds, len(starts)))):
+        score(workers, boards, batch)
+    return LabRun(
+        kind="what-if",
+        bots_version=BOTS_VERSION,
+        players=players,
+        first_seed=seeds[0],
+        versions=[start[0] for start in starts],
+        results=[board.result() for board in boards],
+    )
+
+
+def continuation(replay: Replay, seed: int) -> list[Row]:
+    """One game of a what-if, step by step."""
+    rows = [row.model_copy(update={"line": None}) for row in replay.rows]
+    rows.append(
+        Row(action="note", note="Bots play on from here. Whatever the log left unknown is sampled to fit it.")
+    )
+    play_on(replay.game, replay.state, seed, replay.late_mark, rows)
+    return rows
+
+
+def win_chances(
+    workers: Workers, played_under: Ruleset, replay: Replay, seeds: range
+) -> dict[int, list[float]]:
+    """Each seat's share of wins when bots play on after each round."""
+    bots_of(replay.game)
+    rows = rows_until(replay, len(replay.steps))
+    walk = Replay(game_for(played_under))
+    starts = {}
+    stride = 1 + replay.state.round // MOST_CHANCE_ROUNDS
+    for row in rows:
+        before = walk.fork() if row.round is None or row.round > walk.state.round else None
+        walk.add(Logged(row))
+        if before and walk.state.round > before.state.round and before.state.round % stride == 0:
+            starts[before.state.round] = _start(before)
+    if walk.players:
+        starts[walk.state.round] = _start(walk)
+    workers.expected = len(starts) * len(seeds)
+    shares = {}
+    for round_number, (outcomes,) in zip(
+        starts, workers.map(_play_on, (([start], seeds) for start in starts.values())), strict=True
+    ):
+        workers.done += len(seeds)
+        shares[round_number] = [
+            sum(o.winner == seat for o in outcomes) / len(seeds) for seat in range(len(walk.players))
+        ]
+    return shares
+
+
+def decided_after(shares: dict[int, list[float]], seat: int) -> int | None:
+    """The round after which a seat's chance never again fell below `DECIDED`."""
+    decided = None
+    for round_number, chances in sorted(shares.items(), reverse=True):
+        if chances[seat] < DECIDED:
+            break
+        decided = round_number
+    return decided
+
+
+Start = tuple[dict[str, Any], State, int | None]
+
+
+def _start(replay: Replay) -> Start:
+    return replay.game.rules.model_dump(mode="json"), replay.state, replay.late_mark
+
+
+def _play_on(starts: list[Start], seeds: range) -> list[list[Outcome]]:
+    return [
+        [play_on(game, state, seed, late_mark) for seed in seeds]
+        for frozen, state, late_mark in starts
+        for game in [game_for(thaw(frozen))]
+    ]

@@ -1,0 +1,68 @@
+"""Spreads tasks over processes. Results come back in order, so no sum depends on their number."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from multiprocessing.connection import wait
+from typing import Any, Self, TypeVar
+
+T = TypeVar("T")
+
+
+class Cancelled(Exception):
+    """The user stopped the run."""
+
+
+class Workers:
+    """With a count of 0 the work is done in this process."""
+
+    def __init__(self, count: int | None = None) -> None:
+        self.count = (os.cpu_count() or 1) if count is None else count
+        self.done = 0  # games played
+        self.expected = 0
+        self.cancelled = False
+        self._pool: ProcessPoolExecutor | None = None
+
+    def __enter__(self) -> Self:
+        if self.count:
+            # Forking a server that has threads can deadlock.
+            self._pool = ProcessPoolExecutor(self.count, multiprocessing.get_context("spawn"), _start_worker)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+
+    def map(self, function: Callable[..., T], tasks: Iterable[tuple[Any, ...]]) -> Iterator[T]:
+        # Only a few tasks are in flight, so that memory does not grow with the run.
+        pending: deque[Future[T]] = deque()
+        for task in tasks:
+            if self.cancelled:
+                raise Cancelled
+            if self._pool is None:
+                yield function(*task)
+                continue
+            pending.append(self._pool.submit(function, *task))
+            if len(pending) > 4 * self.count:
+                yield pending.popleft().result()
+        while pending:
+            if self.cancelled:
+                raise Cancelled
+            yield pending.popleft().result()
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl+C
+    if hasattr(os, "nice"):
+        os.nice(19)  # a recording table goes first
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        wait([parent.sentinel])
+        os._exit(1)

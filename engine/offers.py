@@ -1,0 +1,81 @@
+"""What a recorder may enter next. The tap board and the plain forms are both drawn from this."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from engine.state import State
+from schema.row import Number, Row
+
+UNSEEN = ""  # the answer "didn't see it", which leaves the cell blank
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    value: str
+    label: str = ""  # for a place: set only if it is not on the board, such as "some $ tile"
+    steps: int = 0  # legal only if the dice show at least this many
+    after: str = ""  # legal only if the question before was answered with this
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    cell: str  # dice for one cell are joined with "+"; a number's cell is a track
+    label: str
+    kind: Literal["die", "place", "choice", "number"]
+    options: tuple[Option, ...] = ()
+    optional: bool = False  # the entry is complete without it
+    unseen: bool = True  # "didn't see it" is an answer
+    unless: tuple[dict[str, str], ...] = ()  # not asked once the cells match one of these
+    start: Number = 0  # what a number shows before it is changed
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """One kind of entry. With no questions it takes a single tap."""
+
+    id: str
+    label: str
+    row: Row
+    questions: tuple[Question, ...] = ()
+    key: str = ""  # its keyboard shortcut
+    instead: str = ""  # the offer that takes over when one of the dice was not seen
+    main: bool = False  # its questions are open without a tap on it first
+    hidden: bool = False  # on the tap board it is reached only through another's `instead`
+
+    def answered(self, answers: Iterable[str | None]) -> Row:
+        """The row for one answer to each question, in order."""
+        given: dict[str, list[str]] = {}
+        tracks: dict[str, str] = {}
+        for question, answer in zip(self.questions, answers, strict=True):
+            if question.kind != "number":
+                given.setdefault(question.cell, []).append(answer or UNSEEN)
+            elif answer:
+                tracks[question.cell] = answer
+        cells = {cell: "+".join(parts) for cell, parts in given.items() if all(parts)}
+        return Row.model_validate(
+            {**self.row.model_dump(), "cells": self.row.cells | cells, "tracks": tracks}
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    """One player's offers under a heading."""
+
+    heading: str
+    seat: int
+    offers: list[Offer] = field(default_factory=list)
+
+
+def choices(values: Iterable[str] | Mapping[str, str]) -> tuple[Option, ...]:
+    labels = values if isinstance(values, Mapping) else {value: value for value in values}
+    return tuple(Option(value, label) for value, label in labels.items())
+
+
+def die(cell: str, label: str, *, unseen: bool = True, unless: tuple[dict[str, str], ...] = ()) -> Question:
+    return Question(cell, label, "die", choices("123456"), unseen=unseen, unless=unless)
+
+
+def turn_row(state: State, action: str, **cells: str) -> Row:
+    """A row in the turn in progress."""
+    return Row(round=state.round, player=state.names[state.seat], action=action, cells=cells)

@@ -1,0 +1,118 @@
+"""The steps of a session so far, and all that was said about them."""
+
+import copy
+from typing import Self
+
+from engine.game import AnyGame
+from engine.state import NOBODY, State
+from engine.step import Logged, Note, Rating, Step
+from engine.story import Story
+from schema.problems import Finding, Refusal
+from schema.row import Number, Row
+
+
+class Record:
+    def __init__(self, game: AnyGame, *, scenes: bool) -> None:
+        self.game = game
+        self.state: State = game.new_state()
+        self.scenes = scenes
+        self.steps: list[Step] = []
+        self.flagged: dict[int, Finding] = {}  # by step
+        self.notes: list[Note] = []
+        self.ratings: dict[int, Rating] = {}
+        self.late_mark: int | None = None
+        self.ended = False  # an `end` row stands, with no play after it
+        self.turn = 0
+        self.state.story = Story(0)
+
+    def fork(self) -> Self:
+        """An independent copy, to try a row on."""
+        twin = copy.copy(self)
+        twin.state = self.state.copy()
+        twin.state.story = Story(len(self.steps))
+        twin.steps, twin.notes = self.steps.copy(), self.notes.copy()
+        twin.flagged, twin.ratings = self.flagged.copy(), self.ratings.copy()
+        return twin
+
+    def close_step(self, logged: Logged | None, seat: int, refusals: tuple[Refusal, ...] = ()) -> None:
+        """Make a step of all that the rules have said since the last one."""
+        game, state, story = self.game, self.state, self.state.told
+        self.steps.append(
+            Step(
+                logged,
+                state.round,
+                self.turn,
+                seat,
+                " ".join(story.sentences),
+                story.marks,
+                story.shown,
+                self.tracks(),
+                tuple(state.out),
+                game.scene(state) if self.scenes else None,
+                refusals,
+            )
+        )
+        for index, flag in story.flags.items():
+            if flag is None:
+                self.flagged.pop(index, None)
+            elif index not in self.flagged:
+                step = self.steps[index]
+                whose = step.seat if flag.seat is None else flag.seat
+                self.flagged[index] = Finding(
+                    step=index,
+                    row=step.logged.row.line if step.logged else None,
+                    round=step.round,
+                    player=None if whose == NOBODY else state.names[whose],
+                    message=flag.message,
+                    setting=flag.setting,
+                )
+        state.story = Story(len(self.steps))
+
+    def tracks(self) -> tuple[tuple[Number, ...], ...]:
+        return tuple([self.game.values(self.state, seat) for seat in range(len(self.state.names))])
+
+    @property
+    def players(self) -> list[str]:
+        return self.state.names
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [self.flagged[index] for index in sorted(self.flagged)]
+
+    @property
+    def refusals(self) -> list[Refusal]:
+        return [refusal for step in self.steps for refusal in step.refusals]
+
+    @property
+    def rows(self) -> list[Row]:
+        """The rows in their clean spelling, refused ones too."""
+        return [step.logged.row for step in self.steps if step.logged]
+
+    @property
+    def winner(self) -> str | None:
+        return None if self.state.winner == NOBODY else self.players[self.state.winner]
+
+    @property
+    def status(self) -> str:
+        if self.state.over:
+            return "won" if self.winner else "drawn"
+        return "unfinished" if self.ended else "in progress"
+
+    def round_ends(self) -> list[int]:
+        """The index of the last step in or before each round, from round 0."""
+        last = {step.round: index for index, step in enumerate(self.steps)}
+        ends = [last.get(0, 0)]
+        for round_number in range(1, self.state.round + 1):
+            ends.append(last.get(round_number, ends[-1]))
+        return ends
+
+    def round_tracks(self) -> list[dict[str, dict[str, Number]]]:
+        """Each player's tracks after each round, from round 1."""
+        keys = [track.key for track in self.game.tracks]
+        return [
+            {
+                name: dict(zip(keys, values, strict=True))
+                for name, values in zip(self.players, self.steps[end].tracks, strict=False)
+            }
+            for end in self.round_ends()[1:]
+        ]

@@ -1,0 +1,56 @@
+"""A picture of any game, in terms that the pages can draw without knowing which it is."""
+
+from typing import NamedTuple
+
+
+class Place(NamedTuple):
+    id: str  # what a sheet calls it
+    x: float
+    y: float
+    label: str = ""
+    kind: str = ""  # gold, green, red, violet or goal; the legend says what each means
+
+
+class Arrow(NamedTuple):
+    start: str
+    end: str
+    kind: str
+
+
+class Board(NamedTuple):
+    places: tuple[Place, ...] = ()
+    arrows: tuple[Arrow, ...] = ()
+    legend: tuple[tuple[str, str], ...] = ()  # (kind, meaning); the kind "item" is Scene.items
+    row_labels: tuple[str, ...] = ()
+    column_labels: tuple[str, ...] = ()
+    winding: bool = False  # the places form one path, in order
+
+
+class Scene(NamedTuple):
+    tokens: tuple[str | None, ...] = ()  # each player's place; None if unknown or out
+    badges: tuple[str, ...] = ()  # a few characters on each token
+    remarks: tuple[str, ...] = ()  # a few words beside each player's tracks
+    items: tuple[str, ...] = ()  # places that hold a prize
+
+
+class Breakdown(NamedTuple):
+    """A bar chart by player, of entries in State.ledger."""
+
+    title: str
+    unit: str
+    entries: tuple[str, ...]
+
+
+class Rule(NamedTuple):
+    """A paragraph of the rulebook."""
+
+    section: str
+    text: str
+    source: str = "stated"  # or played, assumed, or gap for what the rules leave out
+
+
+class Odds(NamedTuple):
+    """A chance for each place, drawn on the rulebook's board."""
+
+    title: str
+    shares: dict[str, float]

@@ -1,0 +1,86 @@
+"""A session in a few plain sentences, and the time that its rounds took."""
+
+from itertools import groupby, pairwise
+
+from engine.metrics import Measures
+from engine.record import Record
+from engine.words import count, listing
+
+# A longer gap between two entries is a break, not play.
+BREAK_MINUTES = 30
+
+
+def result_in_words(record: Record) -> str:
+    rounds = record.state.round
+    if record.winner:
+        return f"{record.winner} won in round {rounds} by {record.state.won_by}."
+    if record.state.over:
+        return f"The game ended in a draw in round {rounds}."
+    if rounds == 0:
+        return "No turn has been recorded yet."
+    return (
+        f"The session ended unfinished after {count(rounds, 'round')}."
+        if record.ended
+        else f"The log reaches round {rounds}, with no winner so far."
+    )
+
+
+def synopsis(record: Record, measures: Measures) -> list[str]:
+    game, sentences = record.game, [result_in_words(record)]
+    if not measures.rounds:
+        return sentences
+    if measures.late_round is None:
+        sentences.append(
+            "It was over before any late game." if record.state.over else "Its late game was not recorded."
+        )
+    elif game.late_words and not record.late_mark:
+        sentences.append(f"{game.late_words} in round {measures.late_round - 1}.")
+    else:
+        sentences.append(f"The late game began in round {measures.late_round}.")
+    first, last = max(
+        spans([not tally.milestone for tally in measures.rounds]),
+        key=lambda s: (s[1] - s[0], s[0]),
+        default=(0, 0),
+    )
+    if last - first >= 2:
+        sentences.append(f"{game.drought_words} for {last - first + 1} rounds, from round {first} to {last}.")
+    stale = sum(measures.stale)
+    sentences.append(
+        f"{stale} of {count(len(measures.rounds), 'round')} {'was' if stale == 1 else 'were'} stale."
+        if stale
+        else "No round was stale."
+    )
+    if fights := sum(tally.fights for tally in measures.late):
+        sentences.append(
+            f"{sum(tally.bare_fights for tally in measures.late)} of {count(fights, 'late fight')} used no card."
+        )
+    if dragging := sorted({note.round for note in record.notes if note.tag == "dragging"}):
+        sentences.append(
+            f"The table said that it dragged in round{'s' * (len(dragging) > 1)} {listing(dragging)}."
+        )
+    return sentences
+
+
+def spans(flags: list[bool]) -> list[tuple[int, int]]:
+    """The first and last round of each run of flagged rounds."""
+    runs = (
+        [number for number, _ in run]
+        for flag, run in groupby(enumerate(flags, 1), lambda pair: pair[1])
+        if flag
+    )
+    return [(run[0], run[-1]) for run in runs]
+
+
+def minutes_by_round(record: Record) -> dict[int, float]:
+    """Only rounds that were recorded live have a time."""
+    timed = [
+        (step.round, step.logged.at)
+        for step in record.steps
+        if step.logged and step.logged.at and step.logged.row.action not in ("note", "rating", "end")
+    ]
+    minutes: dict[int, float] = {}
+    for (_, before), (round_number, after) in pairwise(timed):
+        gap = (after - before).total_seconds() / 60
+        if round_number and 0 <= gap <= BREAK_MINUTES:
+            minutes[round_number] = minutes.get(round_number, 0) + gap
+    return minutes

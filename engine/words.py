@@ -1,0 +1,58 @@
+"""Reading the words and numbers that people type, and counting in sentences."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from schema.limits import MAX_NUMBER
+from schema.row import Number
+
+_NUMBER = re.compile(r"[+-]?([0-9]{1,15}(\.[0-9]{0,20})?|\.[0-9]{1,20})([eE][+-]?[0-9]{1,2})?")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_LOOKALIKES = str.maketrans({"’": "'", "‘": "'", "−": "-", "–": "-", "\u200b": "", "\ufeff": ""})
+
+
+@lru_cache(maxsize=4096)
+def fold(text: str) -> str:
+    """A form in which letter case, spacing and look-alike characters make no difference."""
+    plain = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES).casefold()
+    return "".join(plain.replace("_", " ").split()) or plain
+
+
+@lru_cache(maxsize=4096)
+def to_number(text: str) -> Number | None:
+    """`4`, `4.0` and `4,0` are all 4. None if the text is no number."""
+    plain = re.sub(r",(?=[0-9]{1,2}$)", ".", fold(text))
+    if not _NUMBER.fullmatch(plain) or abs(value := float(plain)) > MAX_NUMBER:
+        return None
+    return int(value) if value.is_integer() else value
+
+
+def without_controls(text: str) -> str:
+    """Codes that would move a terminal's cursor or reorder its text become a visible mark."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def quote(text: str) -> str:
+    return f"'{text}'" if len(text) <= 60 else f"'{text[:57]}...'"
+
+
+def count(number: Number, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def listing(items: Iterable[object], last: str = "and") -> str:
+    words = [str(item) for item in items]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def suggest(text: str, known: Iterable[str]) -> str:
+    """The likely fix for a word that is not among the known ones."""
+    by_fold = {fold(word): word for word in known}
+    close = difflib.get_close_matches(fold(text[:100]), by_fold, n=2, cutoff=0.6)
+    if close:
+        return f"Did you mean {listing((quote(by_fold[word]) for word in close), 'or')}?"
+    words = list(by_fold.values())
+    return f"Use {listing(words if len(words) <= 20 else [*words[:8], 'the like'], 'or')}."

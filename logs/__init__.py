@@ -1,0 +1,1 @@
+"""Everything that is kept: the DuckDB database, and files in and out."""

@@ -1,0 +1,90 @@
+"""Everything out, and back in."""
+
+import os
+import shutil
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from engine.words import count, listing
+from logs.catalog import keep_ruleset, own_rulesets
+from logs.database import Connection, Database, plain_errors, sql_text, transaction
+from logs.migrations import open_database
+from logs.store import Fate, merge_sessions, read_session, refresh_summaries
+from logs.summary import prepare
+from schema.problems import Refused
+
+_FATES: dict[Fate, str] = {
+    "added": "brought back",
+    "extended": "brought up to date",
+    "known": "here already",
+    "copied": "kept as a copy beside a version that went another way",
+}
+_LAB_KEYS = {
+    "lab_results": "id",
+    "lab_rules": "rules_key",
+    "lab_games": "rules_key, bots_version, player_count, seed",
+}
+
+
+def back_up(database: Database, target: Path) -> None:
+    if target.exists():
+        raise Refused(f"{target} exists already, and a backup never replaces a file. Choose another name.")
+    with database.exclusively() as connection, plain_errors(target):
+        copy_database(connection, target)
+
+
+def copy_database(connection: Connection, target: Path) -> None:
+    """Through DuckDB, since copying the open file would drop its lock."""
+    with tempfile.TemporaryDirectory(dir=target.absolute().parent) as folder:
+        partial = Path(folder) / "backup.duckdb"
+        name = connection.execute("SELECT current_database()").fetchall()[0][0].replace('"', '""')
+        connection.execute(f"ATTACH {sql_text(partial)} AS playtrace_copy_target")
+        connection.execute(f'COPY FROM DATABASE "{name}" TO playtrace_copy_target')
+        connection.execute("DETACH playtrace_copy_target")
+        os.replace(partial, target)
+
+
+def restore(database: Database, source: Path) -> str:
+    """Add what the backup has and the database lacks. Newer work is never overwritten.
+
+    Gives a sentence on what was done.
+    """
+    if not source.is_file() or not source.stat().st_size:
+        raise Refused(f"There is no backup at {source}. Check the path.")
+    if source.resolve() == database.path:
+        raise Refused(f"{source} is the database itself. Name a backup of it.")
+    with tempfile.TemporaryDirectory() as folder:
+        # On a copy, since a backup in an older format is migrated as it is opened.
+        with plain_errors(source):
+            copy = open_database(Path(shutil.copyfile(source, Path(folder) / "backup.duckdb")))
+        try:
+            with copy.reading() as connection:
+                ids = connection.execute("SELECT id FROM sessions ORDER BY number").fetchall()
+                sessions = [read_session(connection, session_id) for (session_id,) in ids]
+                rulesets = own_rulesets(connection)
+        except Refused as refused:
+            raise Refused(
+                str(refused)
+                .replace(str(copy.path), str(source))
+                .replace("Move it aside, then run 'playtrace restore' with a backup", "Try another backup")
+            ) from None
+        prepared = list(map(prepare, sessions))
+        with database.exclusively() as connection:
+            connection.execute(f"ATTACH {sql_text(copy.path)} AS playtrace_restore_source (READ_ONLY)")
+            with transaction(connection):
+                stored = merge_sessions(connection, prepared)
+                for rules in rulesets.values():
+                    if keep_ruleset(connection, rules) != rules:
+                        keep_ruleset(
+                            connection,
+                            rules.model_copy(update={"id": f"{rules.id[:180]}-{rules.fingerprint()[:6]}"}),
+                        )
+                for table, key in _LAB_KEYS.items():
+                    connection.execute(
+                        f"INSERT INTO {table} FROM playtrace_restore_source.{table} ANTI JOIN {table} AS mine USING ({key})"
+                    )
+    refresh_summaries(database)
+    fates = Counter(item.fate for item in stored)
+    parts = [f"{fates[fate]} {words}" for fate, words in _FATES.items() if fates[fate]]
+    return f"Of the backup's {count(len(stored), 'session')}: {listing(parts)}."

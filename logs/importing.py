@@ -1,0 +1,64 @@
+"""Stores sessions that were read from files."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.rulesets import Catalog, thaw
+from logs.catalog import keep_ruleset
+from logs.database import Database
+from logs.store import Stored, merge_sessions, refresh_summaries
+from logs.reading import raise_refusals, read_file
+from logs.summary import Prepared
+from schema.problems import Refusal, Refused
+from schema.ruleset import Ruleset
+
+# Many files share a transaction, but few enough to keep memory flat and a table's wait short.
+ENTRIES_IN_A_WRITE = 20_000
+
+
+class Report(NamedTuple):
+    stored: list[Stored]
+    refusals: list[Refusal]
+    notices: list[str]
+
+
+def import_files(
+    database: Database, paths: Sequence[Path], catalog: Catalog, rules: Ruleset | None = None
+) -> Report:
+    """Each file is stored whole or not at all. A refused one doesn't hold back the others."""
+    report = Report([], [], [])
+    batch: list[Prepared] = []
+    for number, path in enumerate(paths, 1):
+        try:
+            readings = read_file(path, catalog, rules)
+            report.notices.extend(
+                f"{reading.name}: {notice}" for reading in readings for notice in reading.notices
+            )
+            raise_refusals(readings)
+            batch += [reading.accepted() for reading in readings]
+        except Refused as refused:
+            report.refusals.extend(
+                [*refused.refusals, Refusal(source=path.name, message="Nothing from this file was stored.")]
+            )
+        if batch and (
+            number == len(paths) or sum(len(item.session.entries) for item in batch) >= ENTRIES_IN_A_WRITE
+        ):
+            report.stored.extend(import_sessions(database, batch))
+            batch = []
+    report.notices.extend(
+        f"{stored.id} was stored already." for stored in report.stored if stored.fate == "known"
+    )
+    return report
+
+
+def import_sessions(database: Database, prepared: Sequence[Prepared]) -> list[Stored]:
+    """All or nothing. Rules that arrive with a session can be played and edited from then on."""
+    refresh_summaries(database)
+    versions = {
+        (item.summary["rules_id"], item.summary["rules_key"]): item.session.rules for item in prepared
+    }
+    with database.writing() as connection:
+        for frozen in versions.values():
+            keep_ruleset(connection, thaw(frozen))
+        return merge_sessions(connection, prepared)

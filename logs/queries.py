@@ -1,0 +1,163 @@
+"""Listings and aggregates. Recorded and simulated games are never pooled."""
+
+import datetime as dt
+import json
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from engine.lab.playout import BOTS_VERSION
+from engine.lab.statistics import estimate
+from engine.metrics import FIGURES
+from engine.rulesets import thaw
+from logs.database import Database, select
+from logs.store import refresh_summaries
+from schema.lab import Estimate
+from schema.ruleset import Ruleset
+
+Record = dict[str, Any]
+RECORDED, BY_BOTS, BOT_SESSIONS = "recorded", "simulated", "simulated, step by step"
+SOURCES = (RECORDED, BY_BOTS, BOT_SESSIONS)
+ENOUGH_FOR_AN_INTERVAL = 10
+MOST_POINTS = 60
+
+_SHARED = f"rules_key, player_count, finished, winner_seat, won_by, cards, {', '.join(FIGURES)}"
+_GAMES = f"""
+    SELECT if(simulated, '{BOT_SESSIONS}', '{RECORDED}') AS source, id, title, date, number, fun, late_fun, {_SHARED}
+    FROM sessions JOIN summaries USING (number) WHERE NOT archived AND rounds > 0
+    UNION ALL BY NAME
+    SELECT '{BY_BOTS}' AS source, made_on AS date, {_SHARED} FROM lab_games WHERE bots_version = {BOTS_VERSION}"""
+
+
+class Filters(NamedTuple):
+    rules_keys: Sequence[str]
+    sources: Sequence[str] = SOURCES
+    players: int | None = None
+    since: dt.date | None = None
+    until: dt.date | None = None
+
+
+class Group(NamedTuple):
+    """The games of one version of the rules, from one source."""
+
+    rules_key: str
+    source: str
+    games: int
+    unfinished: int
+    figures: dict[str, Estimate]
+    ratings: dict[str, tuple[int, float | None]]  # how many, and their mean
+    seat_wins: dict[int, int]
+    won_by: dict[str, int]
+    cards: dict[str, int]
+    spread: dict[float, int]  # games for each value of the figure in focus
+    points: list[Record]  # the latest sessions
+
+
+def list_sessions(
+    database: Database,
+    *,
+    ids: Sequence[str] | None = None,
+    archived: bool | None = None,
+    search: str = "",
+    limit: int | None = None,
+    offset: int = 0,
+) -> list[Record]:
+    """Those played or imported last come first, then the samples in their own order."""
+    refresh_summaries(database)
+    with database.reading() as connection:
+        return select(
+            connection,
+            """
+            SELECT id, title, date, rules_id AS rules, players, rounds, status, winner, finding_count AS findings, simulated, archived
+            FROM sessions JOIN summaries USING (number)
+            WHERE ($ids::VARCHAR[] IS NULL OR id IN (SELECT unnest($ids::VARCHAR[]))) AND archived = coalesce($archived, archived)
+              AND contains(lower(concat_ws(' ', title, id, rules_id, date, array_to_string(players, ' '))), lower($search))
+            ORDER BY if(number <= 3, -number, number) DESC LIMIT $limit OFFSET $offset""",
+            {"ids": ids, "archived": archived, "search": search.strip(), "limit": limit, "offset": offset},
+        )
+
+
+def result_label(session: Record) -> str:
+    return f"{session['winner']} won" if session["winner"] else str(session["status"])
+
+
+def played_versions(database: Database) -> dict[str, Ruleset]:
+    """Every version that people or bots have played, by its fingerprint."""
+    refresh_summaries(database)
+    with database.reading() as connection:
+        rows = connection.execute("""
+            SELECT rules_key, rules, 0 AS bots, number AS place FROM sessions
+            JOIN (SELECT rules_key, min(number) AS number FROM summaries GROUP BY rules_key) USING (number)
+            UNION ALL SELECT rules_key, rules, 1, rowid FROM lab_rules ORDER BY bots, place""").fetchall()
+    versions: dict[str, Ruleset] = {}
+    for key, rules, *_ in rows:
+        versions.setdefault(key, thaw(json.loads(rules)))
+    return versions
+
+
+def rule_questions(database: Database, game: str, limit: int = 50) -> list[Record]:
+    refresh_summaries(database)
+    with database.reading() as connection:
+        return select(
+            connection,
+            """
+            SELECT id, title, rules_id AS rules, step, round, text FROM summary_remarks
+            JOIN sessions USING (number) JOIN summaries USING (number)
+            WHERE kind = 'question' AND game = ? AND NOT archived ORDER BY number DESC, step LIMIT ?""",
+            [game, limit],
+        )
+
+
+def compare_groups(database: Database, filters: Filters, focus: str) -> list[Group]:
+    if focus not in FIGURES:
+        raise ValueError(focus)
+    chosen = f"""WITH games AS NOT MATERIALIZED (
+        FROM ({_GAMES}) WHERE list_contains($rules_keys::VARCHAR[], rules_key) AND list_contains($sources::VARCHAR[], source)
+        AND player_count = coalesce($players, player_count)
+        AND ($since::DATE IS NULL OR date >= $since) AND ($until::DATE IS NULL OR date <= $until))"""
+    moments = ", ".join(f"(count({key}), avg({key}), stddev_samp({key})) AS {key}" for key in FIGURES)
+    ratings = ", ".join(
+        f"(coalesce(sum(len({key})), 0), sum(list_sum({key})) / nullif(sum(len({key})), 0)) AS {key}"
+        for key in ("fun", "late_fun")
+    )
+    parameters = filters._asdict()
+    with database.reading() as connection:
+        totals = select(
+            connection,
+            f"""{chosen}
+            SELECT rules_key, source, count(*) AS games, count_if(NOT finished) AS unfinished, {moments}, {ratings},
+                   histogram(winner_seat) AS seat_wins, histogram(won_by) AS ways,
+                   histogram(round({focus}::DOUBLE * 20) / 20) AS spread,
+                   max_by({{'id': id, 'title': title, 'finished': finished, 'value': {focus}}}, number, {MOST_POINTS}) AS points
+            FROM games GROUP BY ALL""",
+            parameters,
+        )
+        cards = connection.execute(
+            f"""{chosen}
+            SELECT rules_key, source, card, sum(times) FROM (
+                SELECT rules_key, source, unnest(map_keys(cards)) AS card, unnest(map_values(cards)) AS times FROM games
+            ) GROUP BY ALL ORDER BY card""",
+            parameters,
+        ).fetchall()
+    groups = [
+        Group(
+            row["rules_key"],
+            row["source"],
+            row["games"],
+            row["unfinished"],
+            {key: _estimate(*row[key]) for key in FIGURES},
+            {key: row[key] for key in ("fun", "late_fun")},
+            row["seat_wins"] or {},
+            row["ways"] or {},
+            {card: times for *group, card, times in cards if group == [row["rules_key"], row["source"]]},
+            row["spread"] or {},
+            row["points"] or [],
+        )
+        for row in totals
+    ]
+    return sorted(
+        groups, key=lambda group: (filters.rules_keys.index(group.rules_key), SOURCES.index(group.source))
+    )
+
+
+def _estimate(count: int, mean: float | None, deviation: float | None) -> Estimate:
+    return estimate(count, mean, deviation if count >= ENOUGH_FOR_AN_INTERVAL else None)

@@ -1,0 +1,218 @@
+"""Files in: each is read and checked in full before anything is stored."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from engine.replay import Replay
+from engine.rulesets import Catalog, game_for, look_up, parse_toml, resolve, thaw
+from logs.sheets.delimited import read_delimited
+from logs.sheets.draft import Draft
+from logs.sheets.encoding import decode
+from logs.sheets.play_sheet import read_play_sheet
+from logs.sheets.table import Table
+from logs.sheets.tally_sheet import read_tally_sheet
+from logs.summary import Prepared, prepare, replay_of
+from schema.limits import MAX_FILE_BYTES, MAX_ROWS
+from schema.problems import Refusal, Refused
+from schema.ruleset import Ruleset
+from schema.session import FORMAT_VERSION, Details, Entry, Session, SessionFile
+
+MOST_REFUSALS = 200
+
+
+@dataclass
+class Reading:
+    """One session of a file, or why there is none."""
+
+    name: str
+    session: Session | None = None
+    replay: Replay | None = None
+    draft: Draft | None = None  # None for JSON
+    refusals: list[Refusal] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    blank: bool = False  # a tab with no play on it
+
+    def whole(self) -> tuple[Session, Replay]:
+        if self.refusals or self.session is None or self.replay is None:
+            raise Refused(*self.refusals).within(self.name)
+        return self.session, self.replay
+
+    def accepted(self) -> Prepared:
+        session, replay = self.whole()
+        prepared = prepare(session, replay, from_sheet=self.draft is not None)
+        if self.draft:
+            # From the play itself, so that a second import finds the first even after it was edited.
+            date = session.details.date
+            session.id = prepared.summary["fingerprint"][:10] + (f"-{date:%y%m%d}" if date else "")
+        return prepared
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise Refused(f"{path} can't be read: {error.strerror}. Check the path.") from None
+
+
+def read_file(path: Path, catalog: Catalog, rules: Ruleset | None = None) -> list[Reading]:
+    return read_data(read_bytes(path), path.name, catalog, rules)
+
+
+def read_data(data: bytes, name: str, catalog: Catalog, rules: Ruleset | None = None) -> list[Reading]:
+    try:
+        opened = open_data(data, name)
+        if isinstance(opened, Session):
+            return [read_session(opened, name, rules)]
+        return without_blanks([read_table(table, catalog, rules) for table in opened])
+    except Refused as refused:
+        raise refused.within(name) from None
+
+
+def open_data(data: bytes, name: str) -> Session | list[Table]:
+    """The content decides what kind of file it is, since names often lie."""
+    title = Path(name).stem.encode(errors="replace").decode()
+    if len(data) > MAX_FILE_BYTES:
+        raise Refused(
+            f"The file is larger than {MAX_FILE_BYTES // 2**20} MB. Split it into a file for each session."
+        )
+    if data.startswith(b"PK\x03\x04"):
+        from logs.sheets.workbook import read_workbook  # openpyxl is slow to import
+
+        return read_workbook(data, name, title)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise Refused(
+            "This is an old or password-protected Excel file. Save it as .xlsx with no password, or as CSV."
+        )
+    if re.match(rb'[\s\0\xef\xbb\xbf\xfe\xff]*\{[\s\0]*"', data[:1000]) or name.lower().endswith(".json"):
+        return _parse_session(decode(data)[0])
+    return [read_delimited(data, name, title)]
+
+
+def read_session(session: Session, name: str, rules: Ruleset | None) -> Reading:
+    if rules:
+        session = session.model_copy(update={"rules": rules.model_dump(mode="json")})
+    return Reading(name, session, replay_of(session))
+
+
+def read_table(
+    table: Table, catalog: Catalog, rules: Ruleset | None = None, mapping: Mapping[int, str] | None = None
+) -> Reading:
+    draft = Draft(table, mapping or {})
+    if "action" in draft.keys:
+        read_play_sheet(draft, catalog, rules)
+    elif "round" in draft.keys:
+        read_tally_sheet(draft, rules)
+    else:
+        draft.refuse(
+            None,
+            None,
+            "No header row was found. A sheet needs a column called 'action', or for a tally one called 'round'.",
+        )
+    if len(draft.rows) > MAX_ROWS:
+        raise Refused(f"A session has {MAX_ROWS:,} rows at most. Split the sheet.")
+    reading = Reading(table.name, draft=draft, notices=draft.notices)
+    refusals = draft.refusals
+    if draft.rules:
+        replay = reading.replay = Replay.of_rows(game_for(draft.rules), draft.rows)
+        refusals = sorted(refusals + replay.refusals, key=lambda refusal: refusal.row or 0)
+        if not replay.players and not refusals:
+            refusals = [Refusal(message="Nobody plays in this sheet. Add a 'seat' row for each player.")]
+        reading.session = Session(
+            details=Details(title=draft.title[:300], date=draft.date, goal=draft.goal),
+            simulated=draft.simulated,
+            rules=draft.rules.model_dump(mode="json"),
+            entries=[Entry(id=f"r{seq}", row=row) for seq, row in enumerate(replay.rows, 1)],
+        )
+    reading.blank = (
+        not draft.rows
+        and ("action" not in draft.keys or next(draft.lines(), None) is None)
+        and not draft.uses
+    )
+    more = [Refusal(message=f"There are {len(refusals) - MOST_REFUSALS} more refusals after these.")]
+    reading.refusals = refusals if len(refusals) <= MOST_REFUSALS else refusals[:MOST_REFUSALS] + more
+    return reading
+
+
+def without_blanks(readings: list[Reading]) -> list[Reading]:
+    """A workbook's cover, legend or unused tab is no reason to refuse its sessions."""
+    played = [reading for reading in readings if not reading.blank]
+    if not readings:
+        raise Refused("The workbook has no tabs. Add one with a session on it.")
+    for reading in readings:
+        if played and reading.blank:
+            played[0].notices.append(f"Skipped {reading.name}, which holds no session.")
+    return played or readings[:1]
+
+
+def raise_refusals(readings: Sequence[Reading]) -> None:
+    """A file stands or falls as a whole, and all of its refusals are reported together."""
+    refusals = [r for reading in readings for r in Refused(*reading.refusals).within(reading.name).refusals]
+    if refusals:
+        raise Refused(*refusals)
+
+
+def read_ruleset(data: bytes, name: str, catalog: Catalog) -> Ruleset:
+    try:
+        text = decode(data)[0].replace("\u00a0", " ")
+        try:
+            document = parse_toml(text)
+        except Refused:
+            document = parse_toml(_as_meant(text))
+        return resolve({"id": Path(name).stem, **document}, catalog)
+    except Refused as refused:
+        raise Refused(
+            *(
+                r.model_copy(update={"source": ", ".join(filter(None, [name, r.source]))})
+                for r in refused.refusals
+            )
+        ) from None
+
+
+def _as_meant(text: str) -> str:
+    """What word processors and habit do to TOML: curly quotes, True, and spaces in keys."""
+    text = text.translate(str.maketrans("“”„‘’", '"""\'\''))
+    text = re.sub(r"(?im)=[ \t]*(true|false)[ \t]*(?=#|$)", lambda match: match[0].lower(), text)
+    return re.sub(r"(?m)^[ \t]{0,20}([A-Za-z]\w{0,40}(?: \w{1,40}){1,9})[ \t]{0,20}=", r'"\1" =', text)
+
+
+def find_rules(name: str, catalog: Catalog) -> Ruleset:
+    """A ruleset by its id or its file."""
+    path = Path(name)
+    if name.lower().endswith(".toml") or (len(name) < 200 and name not in catalog and path.is_file()):
+        return read_ruleset(read_bytes(path), path.name, catalog)
+    return look_up(name, catalog)
+
+
+def _parse_session(text: str) -> Session:
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise Refused(f"This is not valid JSON: {error}. Export the session again.") from None
+    version = document.get("playtrace_format") if isinstance(document, dict) else None
+    if not isinstance(version, int):
+        raise Refused(
+            "This JSON is not a Playtrace session. Make one with 'playtrace export SESSION -o FILE.json'."
+        )
+    if version > FORMAT_VERSION:
+        raise Refused(
+            f"This was exported by a newer Playtrace (format {version}; this one reads up to {FORMAT_VERSION}). Upgrade Playtrace."
+        )
+    try:
+        session = SessionFile.model_validate_json(text).session
+    except ValidationError as error:
+        raise Refused(
+            *(
+                f"At {'.'.join(map(str, p['loc'])) or 'the top'}: {p['msg']}. Export the session again."
+                for p in error.errors()[:20]
+            )
+        ) from None
+    if len(session.entries) > MAX_ROWS:
+        raise Refused(f"A session has {MAX_ROWS:,} entries at most.")
+    thaw(session.rules)
+    return session

@@ -1,0 +1,1 @@
+"""Sheets: tables as people save them, read into rows and written out again."""

@@ -1,0 +1,132 @@
+"""A table on its way to being a session: what has been read from it, and what went wrong."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator, Mapping
+
+from engine.words import fold, quote, to_number
+from logs.sheets.table import Table, column_key, find_header
+from schema.limits import MAX_NAME, MAX_ROUNDS, MAX_TEXT
+from schema.problems import Refusal
+from schema.row import Number, Row
+from schema.ruleset import Ruleset
+
+IGNORED = "(left out)"
+_ROUND = re.compile(r"(?:round|turn|r)?#?([0-9][0-9.,]{0,30})")
+
+
+class Draft:
+    def __init__(self, table: Table, mapping: Mapping[int, str]) -> None:
+        """`mapping` renames columns, by their index."""
+        self.table = table
+        self.header_index = find_header(table.rows)
+        self.written = table.rows[self.header_index] if table.rows else []
+        self.headings = [mapping.get(index, heading) for index, heading in enumerate(self.written)]
+        self.keys = [column_key(heading) for heading in self.headings]
+        self.uses: dict[int, str] = {}  # what was done with each column, in words
+        self.rules: Ruleset | None = None
+        self.rows: list[Row] = []
+        self.title, self.goal, self.simulated = table.title, "", False
+        self.date: dt.date | None = None
+        self.refusals: list[Refusal] = []
+        self.notices = list(table.notices)
+
+    def lines(self) -> Iterator[tuple[int, list[str]]]:
+        """The rows below the header with their numbers, less empty ones and repeats of the header."""
+        for line, cells in enumerate(self.table.rows[self.header_index + 1 :], self.header_index + 2):
+            if cells and cells != self.written and not (cells[0].startswith("#") and len(cells) == 1):
+                yield line, cells
+
+    def column(self, key: str) -> int | None:
+        """A column by its own name first, then by a synonym."""
+        exact = [index for index, heading in enumerate(self.headings) if fold(heading) == key]
+        alike = exact or [index for index, other in enumerate(self.keys) if other == key]
+        if len(exact) > 1:
+            self.refuse(
+                self.header_index + 1,
+                None,
+                f"There are {len(exact)} columns called {quote(self.headings[exact[0]])}. Remove or rename all but one.",
+            )
+        return alike[0] if alike else None
+
+    def refuse(self, line: int | None, cell: str | None, message: str) -> None:
+        if (refusal := Refusal(row=line, cell=cell, message=message)) not in self.refusals[-20:]:
+            self.refusals.append(refusal)
+
+    def add(
+        self,
+        line: int,
+        round_number: int | None,
+        player: str,
+        action: str,
+        cells: dict[str, str],
+        tracks: dict[str, Number],
+        note: str,
+    ) -> None:
+        for cell, text, most in (
+            ("player", player, MAX_NAME),
+            ("action", action, MAX_NAME),
+            ("note", note, MAX_TEXT),
+        ):
+            if len(text) > most:
+                self.refuse(line, cell, f"This is longer than {most:,} characters. Shorten it.")
+                return
+        if round_number is not None and round_number > MAX_ROUNDS:
+            self.refuse(line, "round", f"A session has {MAX_ROUNDS:,} rounds at most. Correct the round.")
+            return
+        try:
+            self.rows.append(
+                Row(
+                    round=round_number,
+                    player=player or None,
+                    action=action,
+                    cells=cells,
+                    tracks=tracks,
+                    note=note,
+                    line=line,
+                )
+            )
+        except ValueError:
+            self.refuse(
+                line,
+                None,
+                "A cell is too long, or holds characters that can't be stored. Shorten or retype it.",
+            )
+
+    def read_date(self, text: str) -> bool:
+        """Take the session's date, unless it is none or could be read two ways."""
+        from dateutil import parser  # slow to import, and most sheets have no date
+
+        try:
+            if re.match(r"[0-9]{4}[-/.]", text):
+                readings = {parser.parse(text, yearfirst=True, ignoretz=True).date()}
+            else:
+                # Two defaults expose a missing part, and two orders an ambiguous one.
+                tries = (
+                    (dt.datetime(2001, 1, 1), True),
+                    (dt.datetime(2002, 2, 2), bool(re.fullmatch(r"[0-9.]+", text))),
+                )
+                readings = {
+                    parser.parse(text[:50], default=default, dayfirst=first, ignoretz=True).date()
+                    for default, first in tries
+                }
+        except (ValueError, OverflowError, ArithmeticError):
+            readings = set()
+        if len(readings) == 1:
+            self.date = readings.pop()
+            return True
+        self.notices.append(
+            f"The date {quote(text)} is unclear, so it is kept as a note. Write it as 2026-03-31."
+        )
+        return False
+
+
+def cell_at(cells: list[str], index: int | None) -> str:
+    return cells[index] if index is not None and index < len(cells) else ""
+
+
+def round_in(text: str) -> int | None:
+    """`3`, `3.0` and `Round 3`."""
+    match = _ROUND.fullmatch(fold(text))
+    number = to_number(match[1]) if match else None
+    return number if isinstance(number, int) else None

@@ -1,0 +1,165 @@
+"""Reads a sheet of numbers by round, from a game that Playtrace has never heard of."""
+
+import re
+from typing import NamedTuple
+
+from engine.games import score_pad_settings
+from engine.rulesets import game_for, resolve
+from engine.words import count, fold, quote, to_number
+from logs.sheets.draft import IGNORED, Draft, cell_at, round_in
+from logs.sheets.table import column_key
+from schema.problems import Refused
+from schema.row import Number
+from schema.ruleset import Ruleset
+
+TABLE = "Table"
+AS_NOTES = "note"
+_LEAD_NAMES = ("points", "score", "vp")
+
+
+class Line(NamedTuple):
+    number: int
+    round: int
+    player: str
+    tracks: dict[str, Number]
+    text: str
+
+
+def read_tally_sheet(draft: Draft, override: Ruleset | None) -> None:
+    round_at, player_at, date_at = draft.column("round"), draft.column("player"), draft.column("date")
+    tracks = _number_columns(draft, {round_at, player_at, date_at}, round_at, override)
+    if not tracks:
+        draft.refuse(
+            draft.header_index + 1,
+            None,
+            "No column holds numbers. A tally sheet needs one, and any other sheet needs an 'action' column.",
+        )
+        return
+    special = {round_at: "round", player_at: "player", date_at: "date"}
+    for index, heading in enumerate(draft.headings):
+        draft.uses[index] = special.get(index) or (
+            f"track: {tracks[index]}" if index in tracks else IGNORED if heading == IGNORED else AS_NOTES
+        )
+    try:
+        draft.rules = override or _score_pad(list(tracks.values()))
+    except Refused as refused:
+        draft.refuse(draft.header_index + 1, None, refused.reasons)
+        return
+    lines = sorted(_read_lines(draft, round_at, player_at, date_at, tracks), key=lambda line: line.round)
+    last = max((line.round for line in lines if line.tracks), default=0)
+    players: dict[str, Line] = {}
+    for line in lines:
+        if line.player and line.round <= last and (line.tracks or line.round):
+            players.setdefault(fold(line.player), line)
+    for line in players.values():
+        draft.add(line.number, None, line.player, "seat", {}, {}, "")
+    for line in lines:
+        if line.tracks or (fold(line.player) in players and 0 < line.round <= last):
+            draft.add(line.number, line.round, line.player, "observe", {}, line.tracks, line.text)
+        elif line.text:
+            draft.add(
+                line.number,
+                min(line.round, last),
+                "",
+                "note",
+                {},
+                {},
+                line.text if line.player in ("", TABLE) else f"{line.player}: {line.text}",
+            )
+    if unplayed := sum(line.round > last for line in lines):
+        draft.notices.append(
+            f"Dropped {count(unplayed, 'row')} at the end with no numbers, as never played. Any text there is kept as a note."
+        )
+
+
+def _number_columns(
+    draft: Draft, taken: set[int | None], round_at: int | None, rules: Ruleset | None
+) -> dict[int, str]:
+    known = (
+        {fold(name): track.key for track in game_for(rules).tracks for name in (track.label, track.key)}
+        if rules
+        else None
+    )
+    rows = [(cells, round_in(cell_at(cells, round_at)) == 0) for _, cells in draft.lines()]
+    tracks = {}
+    for index, heading in enumerate(draft.headings):
+        if index in taken or heading == IGNORED or column_key(heading) == AS_NOTES:
+            continue
+        # Remarks in round 0 are about the set-up, and say nothing of what a column is for.
+        filled = [
+            (to_number(text) is not None, setup) for cells, setup in rows if (text := cell_at(cells, index))
+        ]
+        numbers = sum(is_number for is_number, _ in filled)
+        name = heading or f"column {index + 1}"
+        if known is not None and fold(name) in known:
+            tracks[index] = known[fold(name)]
+        elif (
+            known is None
+            and numbers
+            and numbers >= sum(not is_number and not setup for is_number, setup in filled)
+        ):
+            tracks[index] = " ".join(name.split())
+    return tracks
+
+
+def _score_pad(names: list[str]) -> Ruleset:
+    lead = next((name for wanted in _LEAD_NAMES for name in names if fold(name) == wanted), names[-1])
+    slug = "-".join(re.sub(r"\W+", "", name.lower()) for name in names)[:60]
+    return resolve(
+        {
+            "id": f"tally-{slug}",
+            "why": "Made from the columns of a tally sheet.",
+            **score_pad_settings(names, lead),
+        },
+        {},
+    )
+
+
+def _read_lines(
+    draft: Draft, round_at: int | None, player_at: int | None, date_at: int | None, tracks: dict[int, str]
+) -> list[Line]:
+    lines: list[Line] = []
+    current, seen, strays = 0, set[str](), []
+    for number, cells in draft.lines():
+        player = TABLE if player_at is None else cell_at(cells, player_at)
+        round_text = cell_at(cells, round_at)
+        written = round_in(round_text)
+        is_play = written is not None or not round_text  # not, say, a row of totals
+        values, remarks = {}, [] if is_play else [round_text]
+        for index, text in enumerate(cells):
+            if not text or index in (round_at, player_at) or draft.uses.get(index) == IGNORED:
+                continue
+            if is_play and index in tracks and (value := to_number(text)) is not None:
+                values[tracks[index]] = value
+            elif index == date_at and (
+                str(draft.date) == text or (draft.date is None and not lines[50:] and draft.read_date(text))
+            ):
+                continue
+            else:
+                heading = cell_at(draft.headings, index)
+                remarks.append(f"{heading}: {text}" if heading and column_key(heading) != AS_NOTES else text)
+                strays += (
+                    [f"{quote(text)} in row {number}"] if index in tracks and is_play and written != 0 else []
+                )
+        if written is None:
+            written = current + 1 if values and (fold(player) in seen or not current) else current
+        if written != current:
+            current, seen = written, set()
+        seen.add(fold(player))
+        if values and not player:
+            draft.refuse(number, "player", "These numbers belong to nobody. Fill in the player.")
+        else:
+            lines.append(
+                Line(
+                    number,
+                    current,
+                    player if is_play or player_at is not None else "",
+                    values,
+                    "; ".join(remarks),
+                )
+            )
+    if strays:
+        draft.notices.append(
+            f"Kept as notes, since they are not numbers: {', '.join(strays[:10])}{' and more' * (len(strays) > 10)}."
+        )
+    return lines

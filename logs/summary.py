@@ -1,0 +1,117 @@
+"""What is derived from a session's log and cached in the database, for listings and SQL."""
+
+import hashlib
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from engine.history import fold_history
+from engine.metrics import measure_record
+from engine.replay import Replay
+from engine.rulesets import game_for, thaw
+from engine.synopsis import minutes_by_round
+from logs.database import Connection, insert
+from schema.row import Row
+from schema.session import Session
+
+Record = dict[str, Any]
+
+
+class Prepared(NamedTuple):
+    """A session with all that is to be stored of it, computed before the database is locked."""
+
+    session: Session
+    summary: Record
+    rounds: list[Record]
+    remarks: list[Record]
+    from_sheet: bool = False  # then it is the same as any stored session with the same play
+
+
+def replay_of(session: Session, *, scenes: bool = False) -> Replay:
+    return Replay(game_for(thaw(session.rules)), fold_history(session.entries).log, scenes=scenes)
+
+
+def fingerprint(rules_key: str, rows: Iterable[Row]) -> str:
+    """Equal for the same play under the same rules, however the sheet was laid out."""
+    said = [
+        (row.round, row.player, row.action, sorted(row.cells.items()), sorted(row.tracks.items()), row.note)
+        for row in rows
+    ]
+    return hashlib.sha256(ascii((rules_key, said)).encode()).hexdigest()[:24]
+
+
+def prepare(session: Session, replay: Replay | None = None, *, from_sheet: bool = False) -> Prepared:
+    replay = replay or replay_of(session)
+    rules, state, measures = thaw(session.rules), replay.state, measure_record(replay)
+    rules_key, findings, ratings = rules.fingerprint(), replay.findings, replay.ratings.values()
+    summary = {
+        "fingerprint": fingerprint(rules_key, replay.rows),
+        "rules_key": rules_key,
+        "rules_id": rules.id,
+        "game": rules.game,
+        "players": replay.players,
+        "tracks": [track.key for track in replay.game.tracks],
+        "status": replay.status,
+        "winner": replay.winner,
+        "finding_count": len(findings),
+        "fun": [rating.fun for rating in ratings if rating.fun],
+        "late_fun": [rating.late_fun for rating in ratings if rating.late_fun],
+        "player_count": len(replay.players),
+        "finished": state.over,
+        "winner_seat": state.winner + 1 or None,
+        "won_by": state.won_by or None,
+        "cards": measures.card_use,
+        **measures.figures,
+    }
+    minutes, ends = minutes_by_round(replay), replay.round_ends()
+    rounds = [
+        {
+            "round": number,
+            "late": measures.late_round is not None and number >= measures.late_round,
+            "stale": stale,
+            "milestone": tally.milestone,
+            "cards": len(tally.cards),
+            "fights": tally.fights,
+            "bare_fights": tally.bare_fights,
+            "minutes": minutes.get(number),
+            "track_values": replay.steps[ends[number]].tracks,
+        }
+        for number, (tally, stale) in enumerate(zip(measures.rounds, measures.stale, strict=True), 1)
+    ]
+    remarks = [
+        *(
+            {"step": f.step, "round": f.round, "kind": "finding", "player": f.player, "text": f.message}
+            for f in findings
+        ),
+        *(
+            {"step": n.step, "round": n.round, "kind": n.tag or "note", "player": None, "text": n.text}
+            for n in replay.notes
+        ),
+    ]
+    return Prepared(session, summary, rounds, remarks, from_sheet)
+
+
+def write_summaries(connection: Connection, numbered: dict[int, Prepared]) -> None:
+    insert(
+        connection,
+        "summaries",
+        [{"number": number, "fresh": True, **item.summary} for number, item in numbered.items()],
+    )
+    insert(
+        connection,
+        "summary_rounds",
+        [{"number": number, **row} for number, item in numbered.items() for row in item.rounds],
+    )
+    insert(
+        connection,
+        "summary_remarks",
+        [{"number": number, **row} for number, item in numbered.items() for row in item.remarks],
+    )
+
+
+def mark_stale(connection: Connection, number: int) -> None:
+    connection.execute("UPDATE summaries SET fresh = false WHERE number = ? AND fresh", [number])
+
+
+def drop_summary(connection: Connection, number: int) -> None:
+    for table in ("summaries", "summary_rounds", "summary_remarks"):
+        connection.execute(f"DELETE FROM {table} WHERE number = ?", [number])

@@ -1,0 +1,168 @@
+"""The commands and their options. Each command imports what it needs, so that help is instant."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from playtrace import APP_ROOT
+
+DONE, FINDINGS, REFUSED, INTERRUPTED = 0, 1, 2, 130
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        prog="playtrace",
+        description="Record, replay and measure board-game playtests. With no command, opens the app.",
+        epilog="Exit status: 0 done, 1 findings (check only), 2 refused.",
+    )
+    commands = top.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(
+        name: str, module: str, does: str, example: str, *, json: bool = False
+    ) -> argparse.ArgumentParser:
+        sub = commands.add_parser(
+            name, help=does, description=does, epilog=f"Example: playtrace {name} {example}".strip()
+        )
+        sub.set_defaults(module=module)
+        sub.add_argument(
+            "--db",
+            type=Path,
+            metavar="PATH",
+            help="the database (default: PLAYTRACE_DB, or one in your data folder)",
+        )
+        if json:
+            sub.add_argument("--json", action="store_true", help="print JSON")
+        return sub
+
+    def rules_option(sub: argparse.ArgumentParser) -> None:
+        sub.add_argument(
+            "--rules", metavar="RULES", help="a ruleset's id or TOML file, in place of the log's own"
+        )
+
+    def bots_options(sub: argparse.ArgumentParser) -> None:
+        sub.add_argument(
+            "--players",
+            type=int,
+            metavar="N",
+            help="players in a game (default: 4, or the nearest that the rules allow)",
+        )
+        sub.add_argument(
+            "--seed", type=int, default=1, metavar="N", help="the same seed gives the same games (default: 1)"
+        )
+        sub.add_argument("--workers", type=int, metavar="N", help="processes (default: one for each core)")
+
+    serve = command("serve", "serve", "Open the app.", "--share")
+    serve.add_argument("--port", type=int, metavar="N", help="default: 8501, or the next free one")
+    serve.add_argument("--no-browser", action="store_true", help="don't open a browser")
+    serve.add_argument(
+        "--share", action="store_true", help="let phones on this network in, behind an access code"
+    )
+
+    for name, does in (
+        ("check", "List a log's findings."),
+        ("replay", "Tell a session round by round."),
+        ("metrics", "Print a session's figures."),
+    ):
+        sub = command(name, "reading", does, "session-1", json=name != "check")
+        sub.add_argument("log", metavar="LOG", help="a file, or a stored session's id")
+        rules_option(sub)
+
+    importing = command(
+        "import", "storing", "Store the sessions in CSV, TSV, Excel or JSON files.", "friday.csv", json=True
+    )
+    importing.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    rules_option(importing)
+    command("sessions", "storing", "List the stored sessions.", "--json", json=True)
+
+    export = command("export", "storing", "Write a session to a file.", "session-1 -o report.html")
+    export.add_argument(
+        "session",
+        nargs="?",
+        metavar="SESSION",
+        help="a stored session's id; with --table, leave it out for all",
+    )
+    export.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar="FILE",
+        help=".csv, .xlsx, .json, .md or .html; for a table, .csv or .parquet",
+    )
+    export.add_argument(
+        "--table", choices=("sessions", "rounds", "tracks"), help="a tidy table in place of the log"
+    )
+
+    rules = command("rules", "storing", "List the rulesets, or print one as TOML.", "crystals-2")
+    rules.add_argument("rules", nargs="?", metavar="RULES", help="an id or a TOML file")
+    rules.add_argument(
+        "--save", action="store_true", help="store the file's ruleset, so that its id works everywhere"
+    )
+
+    for name, does, example, many in (
+        ("simulate", "Let bots play.", "crystals-2 --set steal_on_win=true", 1),
+        ("compare", "Let bots play versions side by side, on the same seeds.", "crystals-1 crystals-2", "+"),
+    ):
+        sub = command(name, "lab", does, example, json=True)
+        sub.add_argument("rules", nargs=many, metavar="RULES", help="an id or a TOML file")
+        sub.add_argument(
+            "--games", type=int, default=2000, metavar="N", help="games of each version (default: 2000)"
+        )
+        sub.add_argument(
+            "--set",
+            action="append",
+            default=[],
+            metavar="KEY=VALUE",
+            help="change a setting"
+            + (" in every version but the first; with one RULES, in a copy of it" if many == "+" else ""),
+        )
+        bots_options(sub)
+
+    cure = command(
+        "cure",
+        "lab",
+        "Search for the change of rules that leaves the fewest stale rounds.",
+        "crystals-2",
+        json=True,
+    )
+    cure.add_argument("rules", nargs=1, metavar="RULES", help="an id or a TOML file")
+    bots_options(cure)
+
+    for name, does in (
+        ("backup", "Copy everything to a new file."),
+        ("restore", "Bring back what a backup holds, keeping newer work."),
+    ):
+        command(name, "storing", does, "playtests.backup").add_argument("file", type=Path, metavar="FILE")
+    return top
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if not words or (words[0].startswith("--") and words[0] != "--help"):
+        words.insert(0, "serve")
+    options = parser().parse_args(words)
+    if str(APP_ROOT) not in sys.path[:1]:
+        sys.path.insert(0, str(APP_ROOT))
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # an old Windows console can't show every name
+
+    from playtrace.terminal import warn
+    from schema.problems import Refused
+
+    try:
+        module = importlib.import_module(f"playtrace.commands.{options.module}")
+        return getattr(module, f"run_{options.command}")(options) or DONE
+    except Refused as refused:
+        for refusal in refused.refusals:
+            warn(str(refusal))
+        return REFUSED
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return DONE

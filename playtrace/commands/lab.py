@@ -1,0 +1,140 @@
+"""simulate, compare and cure: commands in which bots play."""
+
+import os
+from argparse import Namespace
+from typing import Any
+
+from engine.lab.cure import recommendation
+from engine.lab.playout import CAVEAT, usual_players
+from engine.lab.statistics import holds_for, with_interval
+from engine.lab.workers import Workers
+from engine.metrics import FIGURES
+from engine.rulesets import changed, describe_change, game_for, parse_toml, thaw
+from engine.words import quote
+from logs.catalog import StoredCatalog
+from logs.database import Database
+from logs.lab_jobs import run_comparison
+from logs.lab_jobs import run_cure as search_for_cure
+from logs.migrations import open_database
+from logs.reading import find_rules
+from playtrace.terminal import say, say_json, say_table
+from schema.lab import Bounds, LabRun
+from schema.problems import Refused
+from schema.ruleset import Ruleset
+
+FEW_GAMES = 200  # fewer than this are played sooner than a worker starts
+
+
+def run_simulate(options: Namespace) -> None:
+    database, (rules,) = _open(options)
+    run = _compare(options, database, [changed(rules, _settings(options.set))])
+    if options.json:
+        say_json(
+            {
+                **_about(run, options),
+                **run.results[0].model_dump(exclude={"differences", "differences_by_mix", "broken_bounds"}),
+            }
+        )
+    else:
+        _show(run)
+
+
+def run_compare(options: Namespace) -> None:
+    database, versions = _open(options)
+    if len(versions) == 1 and not options.set:
+        raise Refused("Name a second ruleset to compare with, or a change with --set KEY=VALUE.")
+    run = _compare(
+        options,
+        database,
+        [versions[0], *(changed(rules, _settings(options.set)) for rules in versions[1:] or versions)],
+    )
+    _report(run, options)
+
+
+def run_cure(options: Namespace) -> None:
+    database, (rules,) = _open(options)
+    with _workers(options, games=FEW_GAMES) as workers:
+        run = search_for_cure(workers, database, rules, _players(options, rules), Bounds(), options.seed)
+    _report(run, options)
+    if not options.json:
+        say(recommendation(run))
+
+
+def _open(options: Namespace) -> tuple[Database, list[Ruleset]]:
+    database = open_database(options.db)
+    catalog = StoredCatalog(database)
+    return database, [find_rules(name, catalog) for name in options.rules]
+
+
+def _players(options: Namespace, rules: Ruleset) -> int:
+    return usual_players(game_for(rules)) if options.players is None else int(options.players)
+
+
+def _workers(options: Namespace, games: int) -> Workers:
+    count = options.workers
+    if count is None:
+        count = (os.cpu_count() or 1) if games >= FEW_GAMES else 1
+    if not 1 <= count <= 61:  # the most that Windows allows
+        raise Refused(f"--workers takes a number from 1 to 61, not {count}.")
+    return Workers(0 if count == 1 else count)
+
+
+def _compare(options: Namespace, database: Database, versions: list[Ruleset]) -> LabRun:
+    with _workers(options, options.games * len(versions)) as workers:
+        return run_comparison(
+            workers, database, versions, _players(options, versions[0]), options.games, options.seed
+        )
+
+
+def _settings(assignments: list[str]) -> dict[str, Any]:
+    settings = {}
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise Refused(f"--set takes KEY=VALUE, such as card_cost=2, not {quote(assignment)}.")
+        try:
+            settings[key.strip()] = parse_toml(f"value = {value}")["value"]
+        except Refused:
+            settings[key.strip()] = value.strip()  # a bare word
+    return settings
+
+
+def _about(run: LabRun, options: Namespace) -> dict[str, Any]:
+    return {"simulated": True, "bots_version": run.bots_version, "players": run.players, "seed": options.seed}
+
+
+def _report(run: LabRun, options: Namespace) -> None:
+    if options.json:
+        say_json({**_about(run, options), "results": [result.model_dump() for result in run.results]})
+    else:
+        _show(run)
+
+
+def _show(run: LabRun) -> None:
+    say(
+        f"Simulated: {run.results[0].games} games of each, {run.players} players. Means with 95% intervals. {CAVEAT}"
+    )
+    baseline = thaw(run.versions[0])
+    for frozen, result in zip(run.versions, run.results, strict=True):
+        say()
+        say(
+            f"{result.rules} ({describe_change(baseline, thaw(frozen))})"
+            if result.differences
+            else result.rules
+        )
+        rows = [["", "mean", f"against {baseline.id}", ""]] if result.differences else []
+        for key in FIGURES:
+            against = (
+                [with_interval(key, result.differences[key], signed=True), holds_for(result, key)]
+                if result.differences
+                else []
+            )
+            rows.append([f"  {key}", with_interval(key, result.metrics[key]), *against])
+        say_table(rows)
+        seats = ", ".join(f"{share:.0%}" for share in result.seat_wins)
+        say(
+            f"  Wins by seat: {seats}. A late game in {result.late_games:.0%}. Unfinished: {result.unfinished}."
+        )
+        for broken in result.broken_bounds:
+            say(f"  Out of bounds: {broken}.")
+    say()

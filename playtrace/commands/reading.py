@@ -1,0 +1,119 @@
+"""check, replay and metrics: commands that read one log."""
+
+import os
+from argparse import Namespace
+from pathlib import Path
+
+from engine.metrics import FIGURES, measure_record
+from engine.replay import Replay
+from engine.synopsis import result_in_words, synopsis
+from engine.words import count, quote
+from logs.catalog import StoredCatalog
+from logs.migrations import open_database
+from logs.reading import Reading, find_rules, raise_refusals, read_file, read_session
+from logs.store import UnknownSession, load_session
+from playtrace.cli import DONE, FINDINGS
+from playtrace.terminal import say, say_json, say_table, warn
+from schema.problems import Finding, Refused
+from schema.session import Session
+
+
+def run_check(options: Namespace) -> int:
+    readings, status = _read(options), DONE
+    for reading in readings:
+        _, replay = reading.whole()
+        source = f"{reading.name}, " if len(readings) > 1 else ""
+        for finding in replay.findings:
+            say(f"{source}{_place(finding)}: {finding.full_message}")
+        for refusal in replay.refusals:  # in a stored session, after an amendment
+            say(f"{source}{refusal} This entry no longer applies.")
+        say(
+            f"{source}{count(len(replay.findings), 'finding') if replay.findings else 'No findings'} in {count(replay.state.round, 'round')}."
+        )
+        status = FINDINGS if replay.findings or replay.refusals else status
+    return status
+
+
+def run_replay(options: Namespace) -> None:
+    session, replay = _only(options)
+    if options.json:
+        say_json(
+            {
+                "rules": session.rules["id"],
+                "players": replay.players,
+                "winner": replay.winner,
+                "status": replay.status,
+                "simulated": session.simulated,
+                "rounds": [
+                    {"round": number, "players": tracks}
+                    for number, tracks in enumerate(replay.round_tracks(), 1)
+                ],
+                "findings": [
+                    {**f.model_dump(exclude={"setting"}), "message": f.full_message} for f in replay.findings
+                ],
+            }
+        )
+        return
+    if session.simulated:
+        say("Simulated: bots played this.")
+    for index, step in enumerate(replay.steps):
+        if index and step.round != replay.steps[index - 1].round:
+            say()
+        say(step.sentence)
+        if step.note:
+            say(f"    Note: {step.note}")
+        if finding := replay.flagged.get(index):
+            say(f"    Finding: {finding.full_message}")
+    say()
+    say(result_in_words(replay))
+
+
+def run_metrics(options: Namespace) -> None:
+    session, replay = _only(options)
+    measures = measure_record(replay)
+    if options.json:
+        say_json(measures.figures)
+        return
+    say(" ".join(["Simulated."] * session.simulated + synopsis(replay, measures)))
+    say()
+    say_table(
+        [(key, figure.format(measures.figures[key]), figure.meaning) for key, figure in FIGURES.items()]
+    )
+
+
+def _place(finding: Finding) -> str:
+    return f"row {finding.row}, round {finding.round}" if finding.row else f"round {finding.round}"
+
+
+def _read(options: Namespace) -> list[Reading]:
+    database = open_database(options.db)
+    catalog = StoredCatalog(database)
+    rules = find_rules(options.rules, catalog) if options.rules else None
+    if os.path.exists(options.log) and not os.path.isdir(options.log):
+        readings = read_file(Path(options.log), catalog, rules)
+    else:
+        try:
+            readings = [read_session(load_session(database, options.log), options.log, rules)]
+        except UnknownSession:
+            raise Refused(
+                f"There is no file or stored session {quote(options.log)}. 'playtrace sessions' lists the sessions."
+            ) from None
+    for reading in readings:
+        for notice in reading.notices:
+            warn(f"{reading.name}: {notice}")
+    raise_refusals(readings)
+    return readings
+
+
+def _only(options: Namespace) -> tuple[Session, Replay]:
+    readings = _read(options)
+    if len(readings) > 1:
+        raise Refused(
+            f"{options.log} holds {len(readings)} sessions. Store them with 'playtrace import', then name one by its id."
+        )
+    session, replay = readings[0].whole()
+    if options.rules and replay.refusals:
+        warn(
+            f"Under these rules {count(len(replay.refusals), 'row')} can't be applied. 'playtrace check' lists them."
+        )
+    return session, replay

@@ -1,0 +1,94 @@
+"""serve: starts the app."""
+
+import os
+import socket
+import sys
+import threading
+import time
+import webbrowser
+from argparse import Namespace
+
+import segno
+
+from logs.migrations import open_database
+from logs.store import refresh_summaries
+from pages.server.access import CODE_VARIABLE, LINK_VARIABLE, new_code
+from playtrace import APP_ROOT
+from playtrace.terminal import say
+from schema.problems import Refused
+
+FIRST_PORT = 8501
+
+
+def run_serve(options: Namespace) -> None:
+    database = open_database(options.db)
+    refresh_summaries(database)  # so that a bad database is reported here, not in a browser
+    os.environ["PLAYTRACE_DB"] = str(database.path)
+    address = "0.0.0.0" if options.share else "127.0.0.1"
+    port = _free_port(address, options.port)
+    link = f"http://localhost:{port}/"
+    if options.share:
+        code = os.environ.setdefault(CODE_VARIABLE, new_code())
+        link += f"?code={code}"
+        shared = os.environ[LINK_VARIABLE] = f"http://{_network_address()}:{port}/?code={code}"
+        say(f"Phones on this network can open {shared}")
+        say(f"The access code is {code}.")
+        segno.make(shared).terminal(compact=True)
+    say(f"Playtrace is at {link} and keeps its data in {database.path}. Ctrl+C stops it.")
+    sys.stdout.flush()
+    if not options.no_browser:
+        threading.Thread(target=_open_when_ready, args=(port, link), daemon=True).start()
+
+    from streamlit.web.cli import main as streamlit
+
+    streamlit(
+        [
+            "run",
+            str(APP_ROOT / "app.py"),
+            f"--server.address={address}",
+            f"--server.port={port}",
+            "--server.headless=true",
+        ],
+        standalone_mode=False,
+    )
+
+
+def _free_port(address: str, wanted: int | None) -> int:
+    for port in range(FIRST_PORT, FIRST_PORT + 50) if wanted is None else [wanted]:
+        try:
+            socket.create_server((address, port)).close()
+        except (OSError, OverflowError):
+            continue
+        return port
+    raise Refused(f"Port {wanted or FIRST_PORT} is in use or not allowed. Choose another with --port.")
+
+
+def _network_address() -> str:
+    """This machine's address on the table's network, from its own interfaces."""
+    import psutil
+
+    up = {name for name, status in psutil.net_if_stats().items() if status.isup}
+    found = [
+        entry.address
+        for name, entries in psutil.net_if_addrs().items()
+        if name in up
+        for entry in entries
+        if entry.family == socket.AF_INET and not entry.address.startswith(("127.", "169.254."))
+    ]
+    # Home routers hand out 192.168; containers and VPNs mostly use the other private ranges.
+    return min(
+        found,
+        key=lambda address: (not address.startswith("192.168."), not address.startswith("10.")),
+        default="localhost",
+    )
+
+
+def _open_when_ready(port: int, link: str) -> None:
+    for _ in range(300):
+        try:
+            socket.create_connection(("127.0.0.1", port), timeout=1).close()
+        except OSError:
+            time.sleep(0.1)
+        else:
+            webbrowser.open(link)
+            return

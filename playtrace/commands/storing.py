@@ -1,0 +1,122 @@
+"""Commands that put things into the database and take them out."""
+
+import os
+import tempfile
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from engine.rulesets import to_toml
+from engine.words import listing, quote
+from logs.backup import back_up, restore
+from logs.catalog import StoredCatalog, save_ruleset
+from logs.exporting import tidy_table
+from logs.importing import import_files
+from logs.migrations import open_database
+from logs.queries import list_sessions, result_label
+from logs.reading import find_rules
+from logs.store import load_session
+from logs.summary import replay_of
+from playtrace.cli import DONE, REFUSED
+from playtrace.terminal import say, say_json, say_table, warn
+from schema.problems import Refused
+
+
+def run_import(options: Namespace) -> int:
+    database = open_database(options.db)
+    catalog = StoredCatalog(database)
+    report = import_files(
+        database, options.files, catalog, find_rules(options.rules, catalog) if options.rules else None
+    )
+    for message in [*report.notices, *map(str, report.refusals)]:
+        warn(message)
+    ids = list(dict.fromkeys(stored.id for stored in report.stored))
+    if ids:
+        sessions = {session["id"]: session for session in list_sessions(database, ids=ids)}
+        _show([sessions[session_id] for session_id in ids], as_json=options.json)
+    return REFUSED if report.refusals else DONE
+
+
+def run_sessions(options: Namespace) -> None:
+    _show(list_sessions(open_database(options.db)), as_json=options.json)
+
+
+def _show(sessions: list[dict[str, Any]], *, as_json: bool) -> None:
+    if as_json:
+        say_json(sessions)
+        return
+    say_table(
+        [
+            ("id", "title", "rules", "date", "players", "rounds", "result", "findings"),
+            *(
+                (
+                    s["id"],
+                    s["title"] + " (simulated)" * s["simulated"] + " (archived)" * s["archived"],
+                    s["rules"],
+                    s["date"] or "",
+                    ", ".join(s["players"]),
+                    s["rounds"],
+                    result_label(s),
+                    s["findings"],
+                )
+                for s in sessions
+            ),
+        ]
+    )
+
+
+def run_export(options: Namespace) -> None:
+    database, suffix = open_database(options.db), options.output.suffix.lower()
+    session = load_session(database, options.session) if options.session else None
+    if options.table or suffix == ".parquet":
+        if suffix not in (".csv", ".parquet"):
+            raise Refused(f"A table is written as .csv or .parquet, not {quote(suffix)}.")
+        data = tidy_table(database, options.table or "tracks", suffix, options.session)
+    elif session is None:
+        raise Refused(
+            "Name a session, or choose a table of all sessions with --table. 'playtrace sessions' lists them."
+        )
+    else:
+        from pages.exports import EXPORTS
+
+        if suffix not in EXPORTS:
+            raise Refused(
+                f"Playtrace can't write {quote(suffix or options.output.name)}. End the name with {listing(EXPORTS, 'or')}."
+            )
+        data = EXPORTS[suffix].make(session, replay_of(session, scenes=suffix == ".html"))
+    if options.output.resolve() == database.path:
+        raise Refused(f"{options.output} is the database. Choose another name.")
+    _write(options.output, data)
+    say(f"Wrote {options.output}.")
+
+
+def _write(path: Path, data: bytes) -> None:
+    """Whole or not at all, so that a full disk doesn't cost an earlier export."""
+    try:
+        with tempfile.TemporaryDirectory(dir=path.absolute().parent) as folder:
+            (partial := Path(folder) / "export").write_bytes(data)
+            os.replace(partial, path)
+    except OSError as error:
+        raise Refused(f"{path} can't be written: {error.strerror}. Choose another place.") from None
+
+
+def run_rules(options: Namespace) -> None:
+    database = open_database(options.db)
+    catalog = StoredCatalog(database)
+    if not options.rules:
+        say_table([(rules.id, rules.why) for rules in catalog.values()])
+        return
+    rules = find_rules(options.rules, catalog)
+    if options.save:
+        save_ruleset(database, rules)
+    for line in to_toml(rules).removesuffix("\n").split("\n"):
+        say(line)
+
+
+def run_backup(options: Namespace) -> None:
+    back_up(open_database(options.db), options.file)
+    say(f"Everything is in {options.file}.")
+
+
+def run_restore(options: Namespace) -> None:
+    say(restore(open_database(options.db), options.file))

@@ -1,0 +1,1 @@
+"""The shapes of everything that is stored or exchanged."""

@@ -1,0 +1,62 @@
+"""The results of simulations, as they are stored and printed."""
+
+from typing import Any, Literal
+
+from pydantic import AwareDatetime, BaseModel, Field
+
+from schema.session import new_id, now
+
+
+class Estimate(BaseModel):
+    """A mean and its 95% interval, over the games that give the figure."""
+
+    mean: float | None = None
+    low: float | None = None
+    high: float | None = None
+    count: int = 0
+
+
+class VersionResult(BaseModel):
+    rules: str
+    games: int
+    unfinished: int
+    late_games: float  # the share of games that had a late game
+    seat_wins: list[float]  # shares of the games that were won, in turn order
+    won_by: dict[str, int]
+    metrics: dict[str, Estimate]
+    # Against the first version, seed by seed.
+    differences: dict[str, Estimate] = Field(default_factory=dict)
+    differences_by_mix: dict[str, dict[str, Estimate]] = Field(default_factory=dict)
+    broken_bounds: list[str] = Field(default_factory=list)
+
+
+class Bounds(BaseModel):
+    """What a cure must leave of the game."""
+
+    least_length: float = 0.5  # of the baseline's
+    least_late_games: float = 1 / 3
+    most_seat_gap: float = 0.05  # from a fair share
+
+
+class LabRun(BaseModel):
+    id: str = Field(default_factory=new_id)
+    kind: Literal["compare", "cure", "what-if"] = "compare"
+    at: AwareDatetime = Field(default_factory=now)
+    bots_version: int
+    players: int
+    first_seed: int  # the games' seeds count up from here
+    versions: list[dict[str, Any]]  # frozen rulesets, the baseline first
+    results: list[VersionResult]
+    bounds: Bounds | None = None
+    candidates: int = 0  # how many a search for a cure began with
+    session: str = ""  # where a what-if starts
+    step: int = 0
+    start: str = ""  # the fingerprint of the log up to that step
+
+
+class WinChances(BaseModel):
+    id: str
+    kind: Literal["chances"] = "chances"
+    at: AwareDatetime = Field(default_factory=now)
+    games: int  # from each round
+    shares: dict[int, list[float]]  # after a round: each seat's share of wins

@@ -1,0 +1,55 @@
+"""What every ruleset has. Each game adds its settings in a subclass."""
+
+import hashlib
+import json
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from schema.limits import MAX_PLAYERS, MAX_TEXT
+
+DESCRIPTIVE_KEYS = frozenset({"id", "game", "based_on", "why", "house_rules"})
+
+# How the Rules page edits a setting that is not a plain number, switch, choice or text.
+Editor = Literal["places", "jumps", "pairs", "records"]
+
+
+def setting(
+    default: Any, title: str, *, editor: Editor | None = None, columns: tuple[str, ...] = (), **bounds: Any
+) -> Any:
+    """A ruleset field, with the words that people see in place of its key."""
+    extra: dict[str, Any] = {"editor": editor, "columns": list(columns)}
+    return Field(default, title=title, json_schema_extra=extra, **bounds)
+
+
+class Ruleset(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True, defer_build=True)
+
+    id: str = setting(..., "Name", min_length=1, max_length=200)
+    game: str
+    based_on: str = Field(default="", max_length=200)
+    why: str = setting("", "Why this version", max_length=MAX_TEXT)
+    house_rules: str = setting("", "House rules", max_length=MAX_TEXT)
+    min_players: int = setting(1, "Fewest players", ge=1, le=MAX_PLAYERS)
+    max_players: int = setting(MAX_PLAYERS, "Most players", ge=1, le=MAX_PLAYERS)
+
+    @model_validator(mode="after")
+    def _player_range_is_not_empty(self) -> Self:
+        if self.min_players > self.max_players:
+            raise ValueError(
+                f"The fewest players ({self.min_players}) can't exceed the most ({self.max_players})."
+            )
+        return self
+
+    def settings(self) -> dict[str, Any]:
+        """The values that decide how the game plays."""
+        return self.model_dump(mode="json", exclude=set(DESCRIPTIVE_KEYS))
+
+    def fingerprint(self) -> str:
+        """Equal for two rulesets that play alike, whatever they are called."""
+        text = json.dumps([self.game, self.settings()], sort_keys=True)
+        return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+    @classmethod
+    def title_of(cls, key: str) -> str:
+        return cls.model_fields[key].title or key
