@@ -8,7 +8,7 @@ from pathlib import Path
 
 from engine.words import count, listing
 from logs.catalog import keep_ruleset, own_rulesets
-from logs.database import Connection, Database, plain_errors, sql_text, transaction
+from logs.database import WHEN_DAMAGED, Connection, Database, plain_errors, sql_text, transaction
 from logs.migrations import open_database
 from logs.store import Fate, merge_sessions, read_session, refresh_summaries
 from logs.summary import prepare
@@ -34,6 +34,12 @@ def back_up(database: Database, target: Path) -> None:
         copy_database(connection, target)
 
 
+def backup_bytes(database: Database) -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        back_up(database, path := Path(folder) / "backup")
+        return path.read_bytes()
+
+
 def copy_database(connection: Connection, target: Path) -> None:
     """Through DuckDB, since copying the open file would drop its lock."""
     with tempfile.TemporaryDirectory(dir=target.absolute().parent) as folder:
@@ -46,44 +52,50 @@ def copy_database(connection: Connection, target: Path) -> None:
 
 
 def restore(database: Database, source: Path) -> str:
-    """Add what the backup has and the database lacks. Newer work is never overwritten.
-
-    Gives a sentence on what was done.
-    """
-    if not source.is_file() or not source.stat().st_size:
+    """Add what the backup has and the database lacks, and say what was done."""
+    if not source.is_file():
         raise Refused(f"There is no backup at {source}. Check the path.")
     if source.resolve() == database.path:
         raise Refused(f"{source} is the database itself. Name a backup of it.")
+    # On a copy, since a backup in an older format is migrated as it is opened.
     with tempfile.TemporaryDirectory() as folder:
-        # On a copy, since a backup in an older format is migrated as it is opened.
         with plain_errors(source):
-            copy = open_database(Path(shutil.copyfile(source, Path(folder) / "backup.duckdb")))
-        try:
-            with copy.reading() as connection:
-                ids = connection.execute("SELECT id FROM sessions ORDER BY number").fetchall()
-                sessions = [read_session(connection, session_id) for (session_id,) in ids]
-                rulesets = own_rulesets(connection)
-        except Refused as refused:
-            raise Refused(
-                str(refused)
-                .replace(str(copy.path), str(source))
-                .replace("Move it aside, then run 'playtrace restore' with a backup", "Try another backup")
-            ) from None
-        prepared = list(map(prepare, sessions))
-        with database.exclusively() as connection:
-            connection.execute(f"ATTACH {sql_text(copy.path)} AS playtrace_restore_source (READ_ONLY)")
-            with transaction(connection):
-                stored = merge_sessions(connection, prepared)
-                for rules in rulesets.values():
-                    if keep_ruleset(connection, rules) != rules:
-                        keep_ruleset(
-                            connection,
-                            rules.model_copy(update={"id": f"{rules.id[:180]}-{rules.fingerprint()[:6]}"}),
-                        )
-                for table, key in _LAB_KEYS.items():
-                    connection.execute(
-                        f"INSERT INTO {table} FROM playtrace_restore_source.{table} ANTI JOIN {table} AS mine USING ({key})"
+            copy = Path(shutil.copyfile(source, Path(folder) / "backup.duckdb"))
+        return _merge(database, open_database(copy), str(source))
+
+
+def restore_bytes(database: Database, data: bytes, name: str) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        (copy := Path(folder) / "backup.duckdb").write_bytes(data)
+        return _merge(database, open_database(copy), name)
+
+
+def _merge(database: Database, backup: Database, name: str) -> str:
+    if not backup.path.stat().st_size:
+        raise Refused(f"{name} is empty. Try another backup.")
+    try:
+        with backup.reading() as connection:
+            ids = connection.execute("SELECT id FROM sessions ORDER BY number").fetchall()
+            prepared = [prepare(read_session(connection, session_id)) for (session_id,) in ids]
+            rulesets = own_rulesets(connection)
+    except Refused as refused:
+        raise Refused(
+            str(refused).replace(str(backup.path), name).replace(WHEN_DAMAGED, "Try another backup")
+        ) from None
+    with database.exclusively() as connection:
+        connection.execute(f"ATTACH {sql_text(backup.path)} AS playtrace_backup (READ_ONLY)")
+        with transaction(connection):
+            stored = merge_sessions(connection, prepared)
+            for rules in rulesets.values():
+                if keep_ruleset(connection, rules) != rules:  # the name has gone to other rules since
+                    keep_ruleset(
+                        connection,
+                        rules.model_copy(update={"id": f"{rules.id[:180]}-{rules.fingerprint()[:6]}"}),
                     )
+            for table, key in _LAB_KEYS.items():
+                connection.execute(
+                    f"INSERT INTO {table} FROM playtrace_backup.{table} AS theirs ANTI JOIN {table} AS mine USING ({key})"
+                )
     refresh_summaries(database)
     fates = Counter(item.fate for item in stored)
     parts = [f"{fates[fate]} {words}" for fate, words in _FATES.items() if fates[fate]]

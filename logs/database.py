@@ -18,6 +18,7 @@ from schema.session import FORMAT_VERSION
 Connection = duckdb.DuckDBPyConnection
 
 PATIENCE_SECONDS = 20.0
+WHEN_DAMAGED = "Move it aside, then run 'playtrace restore' with a backup"
 _CONFIG: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
@@ -138,9 +139,7 @@ def plain_errors(path: Path) -> Iterator[None]:
         elif isinstance(error, OSError) or "directory" in text:
             cause = "can't be opened as a file. Check the path"
         else:
-            cause = (
-                "is damaged or is not a database. Move it aside, then run 'playtrace restore' with a backup"
-            )
+            cause = f"is damaged or is not a database. {WHEN_DAMAGED}"
         raise StorageError(f"{path} {cause}. Nothing was changed.") from error
 
 

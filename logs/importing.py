@@ -7,8 +7,8 @@ from typing import NamedTuple
 from engine.rulesets import Catalog, thaw
 from logs.catalog import keep_ruleset
 from logs.database import Database
-from logs.store import Stored, merge_sessions, refresh_summaries
 from logs.reading import raise_refusals, read_file
+from logs.store import Stored, merge_sessions, refresh_summaries
 from logs.summary import Prepared
 from schema.problems import Refusal, Refused
 from schema.ruleset import Ruleset

@@ -48,7 +48,7 @@ def run_what_if(
 def run_chances(workers: Workers, database: Database, session: Session) -> WinChances:
     rules, replay = thaw(session.rules), replay_of(session)
     shares = what_if.win_chances(workers, rules, replay, experiment.seeds_for(1, what_if.CHANCE_GAMES))
-    chances = WinChances(id=chances_id(rules, replay.rows), games=what_if.CHANCE_GAMES, shares=shares)
+    chances = WinChances(id=chances_id(session, replay), games=what_if.CHANCE_GAMES, shares=shares)
     save_result(database, chances)
     return chances
 

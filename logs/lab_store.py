@@ -4,6 +4,7 @@ from typing import Any
 
 from engine.lab.playout import BOTS_VERSION, Outcome, play
 from engine.lab.what_if import branch, continuation, rows_until
+from engine.replay import Replay
 from engine.rulesets import game_for, thaw
 from logs.database import Database, insert
 from logs.live import start_session
@@ -13,7 +14,7 @@ from schema.lab import LabRun, WinChances
 from schema.problems import Refused
 from schema.row import Row
 from schema.ruleset import Ruleset
-from schema.session import Details, now
+from schema.session import Details, Session, now
 
 GAMES_IN_A_WRITE = 2000
 _GAME_IS_KNOWN = """EXISTS (
@@ -100,11 +101,14 @@ def stored_runs(database: Database, kind: str, limit: int = 30) -> list[LabRun]:
     return [LabRun.model_validate_json(body) for (body,) in rows]
 
 
-def chances_id(rules: Ruleset, rows: list[Row]) -> str:
-    return f"chances-{BOTS_VERSION}-{fingerprint(rules.fingerprint(), (row for row in rows if row.action != 'note'))}"
+def chances_id(session: Session, replay: Replay) -> str:
+    """Changes with the play, and not with a note."""
+    play_only = (row for row in replay.rows if row.action not in ("note", "rating"))
+    return f"chances-{BOTS_VERSION}-{fingerprint(thaw(session.rules).fingerprint(), play_only)}"
 
 
-def stored_chances(database: Database, result_id: str) -> WinChances | None:
+def chances_for(database: Database, session: Session, replay: Replay) -> WinChances | None:
+    result_id = chances_id(session, replay)
     with database.reading() as connection:
         rows = connection.execute("SELECT body FROM lab_results WHERE id = ?", [result_id]).fetchall()
     return WinChances.model_validate_json(rows[0][0]) if rows else None

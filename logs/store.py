@@ -76,6 +76,13 @@ def set_details(database: Database, session_id: str, details: Details) -> None:
         _write_details(connection, _head(connection, session_id)["number"], details, now())
 
 
+def set_archived(database: Database, session_id: str, archived: bool) -> None:
+    with database.writing() as connection:
+        connection.execute(
+            "UPDATE sessions SET archived = ?, changed_at = ? WHERE id = ?", [archived, now(), session_id]
+        )
+
+
 def add_sessions(database: Database, prepared: Sequence[Prepared]) -> list[Stored]:
     refresh_summaries(database)
     with database.writing() as connection:

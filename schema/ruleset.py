@@ -2,24 +2,34 @@
 
 import hashlib
 import json
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic.fields import FieldInfo
 
 from schema.limits import MAX_PLAYERS, MAX_TEXT
 
 DESCRIPTIVE_KEYS = frozenset({"id", "game", "based_on", "why", "house_rules"})
 
-# How the Rules page edits a setting that is not a plain number, switch, choice or text.
-Editor = Literal["places", "jumps", "pairs", "records"]
+
+class Editing(NamedTuple):
+    """How the Rules page edits a setting that is not a plain number, switch, choice or text."""
+
+    editor: Literal["places", "jumps", "pairs", "records"] | None = None
+    columns: tuple[str, ...] = ()  # of pairs and records
+    kind: str = ""  # how places look on the board
+    sign: str = ""
 
 
-def setting(
-    default: Any, title: str, *, editor: Editor | None = None, columns: tuple[str, ...] = (), **bounds: Any
-) -> Any:
+def setting(default: Any, title: str, editing: Editing | None = None, **bounds: Any) -> Any:
     """A ruleset field, with the words that people see in place of its key."""
-    extra: dict[str, Any] = {"editor": editor, "columns": list(columns)}
+    extra: dict[str, Any] = (editing or Editing())._asdict()
     return Field(default, title=title, json_schema_extra=extra, **bounds)
+
+
+def editing_of(field: FieldInfo) -> Editing:
+    extra: Any = field.json_schema_extra or {}
+    return Editing(**extra)
 
 
 class Ruleset(BaseModel):

@@ -6,6 +6,7 @@ from engine.games.custom.game import Custom
 from engine.games.race.game import Race
 
 GAMES: dict[str, type[AnyGame]] = {game.key: game for game in (Crystals, Race, Custom)}
+STARTER_RULESET = "score-pad"  # what a game of one's own is made from
 
 
 def score_pad_settings(tracks: list[str], lead: str) -> dict[str, object]:

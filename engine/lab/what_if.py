@@ -10,7 +10,7 @@ from engine.replay import Replay
 from engine.rulesets import game_for, thaw, to_toml
 from engine.state import State
 from engine.step import Logged
-from schema.lab import LabRun
+from schema.lab import LabRun, WinChances
 from schema.problems import Refused
 from schema.row import Row
 from schema.ruleset import Ruleset
@@ -96,14 +96,25 @@ def win_chances(
     return shares
 
 
-def decided_after(shares: dict[int, list[float]], seat: int) -> int | None:
-    """The round after which a seat's chance never again fell below `DECIDED`."""
-    decided = None
-    for round_number, chances in sorted(shares.items(), reverse=True):
-        if chances[seat] < DECIDED:
-            break
-        decided = round_number
-    return decided
+def chances_in_words(chances: WinChances, replay: Replay) -> str:
+    """Whether the game was decided long before it ended."""
+    method = f"Simulated: bots played on {chances.games} times from each round, with unknown tiles and cards sampled to fit the log."
+    last = max(chances.shares)
+    seat = max(range(len(replay.players)), key=chances.shares[last].__getitem__)
+    name, share = replay.players[seat], chances.shares[last][seat]
+    if share < DECIDED:
+        return f"The game is still open: {name} has the best chance, at {share:.0%}. {method}"
+    decided = next(
+        (
+            n
+            for n in sorted(chances.shares)
+            if all(s[seat] >= DECIDED for m, s in chances.shares.items() if m >= n)
+        ),
+        last,
+    )
+    if decided == last:
+        return f"The game was open until its last round. {method}"
+    return f"It was decided after round {decided} of {last}: from there {name}'s chance stayed above {DECIDED:.0%}. {method}"
 
 
 Start = tuple[dict[str, Any], State, int | None]

@@ -77,7 +77,7 @@ def run_export(options: Namespace) -> None:
             "Name a session, or choose a table of all sessions with --table. 'playtrace sessions' lists them."
         )
     else:
-        from pages.exports import EXPORTS
+        from pages.export import EXPORTS
 
         if suffix not in EXPORTS:
             raise Refused(

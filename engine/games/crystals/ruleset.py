@@ -9,7 +9,7 @@ from engine.games.crystals.cards import EFFECTS, SPELLINGS
 from engine.games.crystals.grid import Grid, grid_of
 from engine.words import fold, listing, quote
 from schema.limits import MAX_ROUNDS
-from schema.ruleset import Ruleset, setting
+from schema.ruleset import Editing, Ruleset, setting
 
 JackEffect = Literal["none", "A", "2", "3", "4", "5", "6", "7", "8", "Q", "K"]
 
@@ -43,13 +43,16 @@ class CrystalsRules(Ruleset):
     )
     minimum_damage: int = setting(0, "Least damage in a fight", ge=0, le=1000)
     starting_cards: int = setting(0, "Starting cards", ge=0, le=50)
-    energy_tiles: list[str] = setting(["B3", "B10", "C7", "D6", "E3", "E10"], "Energy tiles", editor="places")
-    healing_tiles: list[str] = setting(["A6", "F7"], "Healing stations", editor="places")
+    energy_tiles: list[str] = setting(
+        ["B3", "B10", "C7", "D6", "E3", "E10"], "Energy tiles", Editing("places", kind="gold", sign="$")
+    )
+    healing_tiles: list[str] = setting(
+        ["A6", "F7"], "Healing stations", Editing("places", kind="green", sign="+")
+    )
     deck: dict[str, Annotated[int, Field(ge=0, le=100)]] = setting(
         {card: 2 if card == "K" else 4 for card in EFFECTS},
         "Deck",
-        editor="pairs",
-        columns=("Card", "Copies"),
+        Editing("pairs", ("Card", "Copies")),
     )
 
     @property

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 from engine.words import fold, listing, quote, to_number
 from schema.limits import MAX_ROUNDS, MAX_TRACKS
 from schema.row import Name, TrackValue
-from schema.ruleset import Ruleset, setting
+from schema.ruleset import Editing, Ruleset, setting
 
 SCORE, PASS = "score", "pass"
 # Rows with these actions mean the same in every sheet.
@@ -58,10 +58,10 @@ class OwnRules(Ruleset):
     )
     end_at: TrackValue | None = setting(None, "The game ends when the lead track reaches")
     tracks: Annotated[list[OwnTrack], Field(min_length=1, max_length=MAX_TRACKS)] = setting(
-        [OwnTrack(name="points")], "Tracks", editor="records", columns=("name", "start", "min", "max")
+        [OwnTrack(name="points")], "Tracks", Editing("records", ("name", "start", "min", "max"))
     )
     actions: Annotated[list[OwnAction], Field(max_length=50)] = setting(
-        [], "Actions", editor="records", columns=("name", "cost", "gain")
+        [], "Actions", Editing("records", ("name", "cost", "gain"))
     )
 
     @property

@@ -7,7 +7,7 @@ from pydantic import Field, field_validator, model_validator
 
 from engine.words import fold, quote
 from schema.limits import MAX_NAME
-from schema.ruleset import Ruleset, setting
+from schema.ruleset import Editing, Ruleset, setting
 
 SKIP, EXTRA_THROW, SWAP = "skip", "extra throw", "swap"
 _MOVING_EFFECT = re.compile(r"(back|forward)([1-9][0-9]?)")
@@ -26,10 +26,10 @@ class RaceRules(Ruleset):
     cards_trigger_squares: bool = setting(True, "A card's move sets off the square")
     up_name: str = setting("ladder", "A jump up is called", min_length=1, max_length=20)
     down_name: str = setting("chute", "A jump down is called", min_length=1, max_length=20)
-    jumps: dict[int, int] = setting({}, "Jumps", editor="jumps")
-    chance_squares: list[int] = setting([], "Chance squares", editor="places")
+    jumps: dict[int, int] = setting({}, "Jumps", Editing("jumps"))
+    chance_squares: list[int] = setting([], "Chance squares", Editing("places", kind="violet"))
     deck: dict[Annotated[str, Field(min_length=1, max_length=MAX_NAME)], str] = setting(
-        {}, "Chance cards", editor="pairs", columns=("Card", "Effect"), max_length=500
+        {}, "Chance cards", Editing("pairs", ("Card", "Effect")), max_length=500
     )
 
     def land(self, square: int, throw: int) -> int:

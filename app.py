@@ -1,0 +1,33 @@
+"""Playtrace: page configuration, navigation and the access gate."""
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from pages import web
+from pages.parts.text import show_refusals
+from pages.server.access import Gate
+from pages.server.api import ROUTES
+from schema.problems import Refused
+
+PAGES = ("Sessions", "Record", "Replay", "Dashboard", "Compare", "Lab", "Rules", "Files")
+
+
+def main() -> None:
+    st.set_page_config(
+        page_title="Playtrace",
+        page_icon=web.joined("icon.svg"),
+        layout="wide",
+        initial_sidebar_state="collapsed",
+    )
+    st.html(f"<style>{web.joined('app.css', 'tables.css')}</style>")
+    page = st.navigation(
+        [st.Page(f"pages/{title.lower()}.py", title=title) for title in PAGES], position="top"
+    )
+    try:
+        page.run()
+    except Refused as refused:
+        show_refusals(refused)
+        st.page_link("pages/sessions.py", label="Back to the sessions")
+
+
+app = st.App(main, middleware=[Middleware(Gate)], routes=ROUTES)

@@ -1,0 +1,1 @@
+"""What people see: a script for each page, and the parts that they share."""

@@ -1,0 +1,73 @@
+"""Compare: versions of the rules side by side, across sessions and simulated games."""
+
+import streamlit as st
+
+from engine.lab.playout import CAVEAT, usual_players
+from engine.rulesets import game_for
+from logs.lab_jobs import run_comparison
+from logs.queries import BY_BOTS, RECORDED, compare_groups
+from pages.figures import versions as charts
+from pages.figures.tables import groups_table, settings_table
+from pages.parts.address import database, go
+from pages.parts.charts import show_charts
+from pages.parts.choices import choose_figure
+from pages.parts.lab.jobs import job_status, start_job
+from pages.parts.version_filters import choose_versions
+
+FIRST_GAMES = 1000
+
+st.title("Compare versions")
+store = database()
+filters, versions, names = choose_versions(store)
+if not versions:
+    st.info("Choose one or more versions of the rules to compare.")
+    st.stop()
+
+key = choose_figure()
+groups = compare_groups(store, filters, key)
+simulated = {group.rules_key for group in groups if group.source == BY_BOTS}
+untried = [rules for print_, rules in versions.items() if print_ not in simulated and game_for(rules).bots]
+if (
+    untried
+    and BY_BOTS in filters.sources
+    and st.button(f"Let bots play {FIRST_GAMES:,} games of each version", type="primary")
+):
+    start_job(
+        "Bots play",
+        lambda workers: [
+            run_comparison(
+                workers, store, [rules], filters.players or usual_players(game_for(rules)), FIRST_GAMES, 1
+            )
+            for rules in untried
+        ],
+    )
+job_status()
+if not groups:
+    st.info("No game matches. Widen the filters, record a session, or let bots play.")
+    st.stop()
+
+most = charts.spread_limit(groups, key)
+spreads = [
+    charts.spread(names[print_], [group for group in groups if group.rules_key == print_], key, most)
+    for print_ in versions
+]
+if clicked := show_charts([item for item in spreads if item["data"]], f"spread-{key}"):
+    go("dashboard", session=clicked[0])
+if simulated:
+    st.caption(f"Recorded and simulated games are never pooled. {CAVEAT}")
+
+if settings := settings_table(list(versions.values())):
+    st.subheader("What differs", anchor=False)
+    st.html(settings)
+st.subheader("Every figure", anchor=False)
+st.caption(
+    f"A milestone is {game_for(next(iter(versions.values()))).milestone_words}. Brackets hold the mean's 95% interval."
+)
+st.html(groups_table(names, groups))
+
+named = {names[g.rules_key] + ("" if g.source == RECORDED else f" ({g.source})"): g for g in groups}
+show_charts(charts.outcomes(named), "outcomes")
+if any(group.cards for group in groups):
+    st.caption(
+        "There is no win rate by card: it would flatter every card, since survivors get more of them. To test a card, take it out of the deck in a new version."
+    )

@@ -1,0 +1,57 @@
+"""Dashboard: what happened in one session, and where it went stale."""
+
+import streamlit as st
+
+from engine.metrics import measure_record
+from engine.synopsis import synopsis
+from logs.exporting import byline
+from pages.figures import session as charts
+from pages.figures.tables import figures_table, ratings_table, remarks_table
+from pages.parts.address import choose_session, go, link
+from pages.parts.charts import show_charts
+from pages.parts.downloads import session_downloads
+from pages.parts.lab.what_if import start_what_if
+from pages.parts.text import plain
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    live = choose_session()
+    link("replay", "Replay", session=live.id)
+    link("compare", "Compare", rules=live.current().session.rules["id"])
+    session_downloads(live)
+session, _, replay = live.current()
+measures = measure_record(replay)
+
+st.title(plain(session.details.title or session.id), anchor=False)
+st.caption(
+    plain(f"{byline(session, replay)}{f' · Goal: {session.details.goal}' * bool(session.details.goal)}")
+)
+st.markdown(f"##### {plain(' '.join(synopsis(replay, measures)))}", anchors=False)
+if not measures.rounds:
+    link("record", "Record its first turn", session=live.id)
+    st.stop()
+if replay.game.bots:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if not replay.state.over and st.button("Let bots play on", type="primary"):
+            step = len(replay.steps) - 1
+            start_what_if(session, step, replay.game.rules)
+            go("lab", view="what-if", session=live.id, step=step)
+        link("lab", "Find a cure for these rules", view="cure", session=live.id)
+
+st.caption("A point on a chart leads to that moment in the replay.")
+clicked = show_charts(
+    charts.timelines(replay, measures) + charts.details(replay, measures), f"session-{live.id}"
+)
+if clicked:
+    go("replay", session=live.id, step=clicked[0])
+
+figures, remarks = st.columns(2, gap="medium")
+with figures:
+    st.subheader("Figures", anchor=False)
+    st.caption(f"A milestone is {replay.game.milestone_words}.")
+    st.html(figures_table(measures))
+with remarks:
+    st.subheader("Findings and notes", anchor=False)
+    st.html(remarks_table(replay, live.id) or "<p>None. Notes can be added in the replay.</p>")
+    if ratings := ratings_table(replay):
+        st.subheader("Ratings", anchor=False)
+        st.html(ratings)

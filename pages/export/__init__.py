@@ -1,0 +1,28 @@
+"""The forms in which a session can leave, by file extension."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from engine.replay import Replay
+from logs.exporting import as_csv, as_json, as_markdown, as_workbook
+from schema.session import Session
+
+
+class Export(NamedTuple):
+    label: str
+    make: Callable[[Session, Replay], bytes]
+
+
+def _as_report(session: Session, replay: Replay) -> bytes:
+    from pages.export.report import report  # Plotly is slow to import
+
+    return report(session, replay)
+
+
+EXPORTS = {
+    ".html": Export("Report with replay (HTML)", _as_report),
+    ".md": Export("Play log (Markdown)", as_markdown),
+    ".csv": Export("Sheet (CSV)", as_csv),
+    ".xlsx": Export("Sheet (Excel)", as_workbook),
+    ".json": Export("Everything, with history (JSON)", as_json),
+}

@@ -1,0 +1,46 @@
+"""One HTML file with everything about a session. It opens offline and fetches nothing."""
+
+import json
+from html import escape
+
+from plotly.offline import get_plotlyjs
+
+from engine.metrics import measure_record
+from engine.replay import Replay
+from engine.synopsis import synopsis
+from logs.exporting import byline
+from pages import web
+from pages.figures import session as charts
+from pages.figures.tables import figures_table, ratings_table, remarks_table
+from pages.web.views import replay_view
+from schema.session import Session
+
+_POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
+
+
+def report(session: Session, replay: Replay) -> bytes:
+    measures = measure_record(replay)
+    figures = charts.timelines(replay, measures) + charts.details(replay, measures) if measures.rounds else []
+    # With no "<" in it, nothing in the data can close its script element.
+    data = json.dumps({"replay": replay_view(session, replay, live=False), "figures": figures}).replace(
+        "<", "\\u003c"
+    )
+    title, goal = escape(session.details.title or session.id), session.details.goal
+    sections = (
+        ("Replay", '<div id="replay" class="playtrace"></div>'),
+        ("Round by round", figures and '<div id="charts" class="charts"></div>'),
+        ("Findings and notes", remarks_table(replay)),
+        ("Ratings", ratings_table(replay)),
+        ("Figures", f"<p>A milestone is {escape(replay.game.milestone_words)}.</p>{figures_table(measures)}"),
+    )
+    return f"""<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="{_POLICY}"><title>{title}</title>
+<style>{web.joined("report.css", "tables.css", "style.css")}</style></head><body>
+<h1>{title}</h1><p>{escape(byline(session, replay))}</p>{f"<p>Goal: {escape(goal)}</p>" if goal else ""}
+<p><strong>{escape(" ".join(synopsis(replay, measures)))}</strong></p>
+{"".join(f"<h2>{heading}</h2>{body}" for heading, body in sections if body)}
+<script id="data" type="application/json">{data}</script>
+<script>{get_plotlyjs()}</script>
+<script type="module">{web.joined(*web.PLAYER, "report.js")}</script>
+</body></html>""".encode()

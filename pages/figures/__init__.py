@@ -1,0 +1,1 @@
+"""Charts and tables as pure functions, shared by the pages and the HTML report."""

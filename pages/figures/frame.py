@@ -1,0 +1,81 @@
+"""The look that every chart shares."""
+
+import html
+import textwrap
+from typing import Any
+
+# Plain dicts: building Plotly's own objects costs more than all the rest of a dashboard.
+Chart = dict[str, Any]
+Trace = dict[str, Any]
+
+_GRID = "rgba(128,128,128,0.2)"
+
+
+def label(text: str, width: int = 0) -> str:
+    """Users' text for Plotly, which would render <a> and <b>. Never put it in a hovertemplate."""
+    return "<br>".join(
+        html.escape(line, quote=False)
+        for line in (textwrap.wrap(text, width, max_lines=5) if width else [text])
+    )
+
+
+def chart(
+    title: str,
+    x_title: str,
+    y_title: str,
+    traces: list[Trace],
+    *,
+    height: int = 340,
+    x: dict[str, Any] | None = None,
+    y: dict[str, Any] | None = None,
+    **layout: Any,
+) -> Chart:
+    # Fixed ranges let a finger scroll the page past a chart.
+    axis = {"fixedrange": True, "gridcolor": _GRID, "zerolinecolor": _GRID, "automargin": True}
+    heading = label(title, 42)
+    return {
+        "data": traces,
+        "layout": {
+            "title": {
+                "text": heading,
+                "font": {"size": 15},
+                "x": 0,
+                "xanchor": "left",
+                "y": 1,
+                "yanchor": "top",
+                "pad": {"t": 18},
+            },
+            "xaxis": {
+                **axis,
+                "title": {"text": label(x_title), "standoff": 4},
+                "showgrid": False,
+                **(x or {}),
+            },
+            "yaxis": {**axis, "title": {"text": label(y_title), "standoff": 6}, **(y or {})},
+            "legend": {
+                "orientation": "h",
+                "yref": "container",
+                "y": 0,
+                "yanchor": "bottom",
+                "x": 0,
+                "font": {"size": 12},
+                "traceorder": "normal",
+            },
+            "margin": {"l": 10, "r": 10, "t": 44 + 20 * heading.count("<br>"), "b": 10},
+            "height": height,
+            "hovermode": "closest",
+            "dragmode": False,
+            "paper_bgcolor": "rgba(0,0,0,0)",
+            "plot_bgcolor": "rgba(0,0,0,0)",
+            **layout,
+        },
+    }
+
+
+def bars(name: str, x: list[Any], y: list[Any], colour: str, **more: Any) -> Trace:
+    return {"type": "bar", "name": label(name), "x": x, "y": y, "marker": {"color": colour}, **more}
+
+
+def whole_ticks(span: float) -> dict[str, Any]:
+    """No round 2.5 and no half crystal."""
+    return {"dtick": 1} if span <= 8 else {}

@@ -1,0 +1,280 @@
+"""Charts of one session. A point's custom data is the step that it leads to."""
+
+from collections import Counter
+from typing import Any
+
+from engine.metrics import Measures
+from engine.record import Record
+from engine.synopsis import minutes_by_round, spans
+from pages.figures.colours import LATE_SHADE, NEUTRAL, STALE_SHADE, player_colour, series_colour
+from pages.figures.frame import Chart, Trace, bars, chart, label, whole_ticks
+
+_SYMBOLS = ("x", "diamond", "square", "triangle-up")
+
+
+def timelines(record: Record, measures: Measures) -> list[Chart]:
+    return [_timeline(record, measures, track) for track in range(len(record.game.tracks))]
+
+
+def details(record: Record, measures: Measures) -> list[Chart]:
+    """The charts that this session has something to show in."""
+    charts = [
+        _turns(record, measures),
+        _fights_and_cards(record, measures),
+        _minutes(record),
+        _heat_map(record),
+        *_breakdowns(record),
+    ]
+    return [item for item in charts if item and item["data"]]
+
+
+def _timeline(record: Record, measures: Measures, track: int) -> Chart:
+    name, ends, players = record.game.tracks[track].label, record.round_ends(), record.players
+    values = [
+        [
+            record.steps[end].tracks[seat][track] if seat < len(record.steps[end].tracks) else None
+            for end in ends
+        ]
+        for seat in range(len(players))
+    ]
+    known = [value for line in values for value in line if value is not None]
+    span = max(known, default=0) - min(known, default=0)
+
+    def nudged(seat: int, value: float | None) -> float | None:
+        """Equal values are drawn a hair apart, so that no line hides another."""
+        return None if value is None else value + (seat - (len(players) - 1) / 2) * max(span, 1) * 0.009
+
+    traces: list[Trace] = [
+        {
+            "type": "scatter",
+            "mode": "lines+markers",
+            "name": label(player),
+            "x": list(range(len(ends))),
+            "y": [nudged(seat, v) for v in line],
+            "line": {"color": player_colour(seat), "width": 2},
+            "marker": {"size": 5},
+            "customdata": [[end] for end in ends],
+            "hoverinfo": "text",
+            "hovertext": [f"{label(player)}, round {number}: {value}" for number, value in enumerate(line)],
+        }
+        for seat, (player, line) in enumerate(zip(players, values, strict=True))
+    ]
+    for symbol, (kind, meaning) in zip(_SYMBOLS, record.game.marks.items(), strict=False):
+        moments = [
+            (index, step, seat)
+            for index, step in enumerate(record.steps)
+            for mark, seat in step.marks
+            if mark == kind
+        ]
+        if moments:
+            traces.append(
+                {
+                    "type": "scatter",
+                    "mode": "markers",
+                    "name": label(meaning),
+                    "x": [step.round for _, step, _ in moments],
+                    "y": [nudged(seat, values[seat][step.round]) for _, step, seat in moments],
+                    "customdata": [[index] for index, _, _ in moments],
+                    "marker": {
+                        "symbol": symbol,
+                        "size": 10,
+                        "color": [player_colour(seat) for *_, seat in moments],
+                        "line": {"width": 1, "color": "#444"},
+                    },
+                    "hoverinfo": "text",
+                    "hovertext": [label(step.sentence, 40) for _, step, _ in moments],
+                    "showlegend": False,
+                }
+            )
+            traces.append(_key(meaning, symbol, NEUTRAL))
+    if dragging := [note for note in record.notes if note.tag == "dragging"]:
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "markers",
+                "name": "Dragging",
+                "x": [note.round for note in dragging],
+                "y": [max(known, default=0) + max(span, 1) * 0.1] * len(dragging),
+                "customdata": [[note.step] for note in dragging],
+                "marker": {"symbol": "triangle-down", "size": 12, "color": "#DC4A38"},
+                "hoverinfo": "name+x",
+            }
+        )
+    shades, keys = _shading(measures)
+    return chart(
+        f"{name} after each round",
+        "Round",
+        name,
+        traces + keys,
+        height=360,
+        shapes=shades,
+        x=whole_ticks(len(ends) - 1),
+        y=whole_ticks(span),
+    )
+
+
+def _key(name: str, symbol: str, colour: str) -> Trace:
+    """An entry in the legend alone."""
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "name": label(name),
+        "x": [None],
+        "y": [None],
+        "marker": {"symbol": symbol, "size": 11, "color": colour},
+    }
+
+
+def _shading(measures: Measures) -> tuple[list[dict[str, Any]], list[Trace]]:
+    late = [(measures.late_round, len(measures.rounds))] if measures.late_round else []
+    layers = (("Late game", LATE_SHADE, late), ("Stale rounds", STALE_SHADE, spans(measures.stale)))
+    shapes = [
+        {
+            "type": "rect",
+            "x0": first - 0.5,
+            "x1": last + 0.5,
+            "y0": 0,
+            "y1": 1,
+            "yref": "paper",
+            "fillcolor": colour,
+            "line": {"width": 0},
+            "layer": "below",
+        }
+        for _, colour, runs in layers
+        for first, last in runs
+    ]
+    return shapes, [_key(name, "square", colour) for name, colour, runs in layers if runs]
+
+
+def _by_round(record: Record, title: str, unit: str, series: list[tuple[str, list[float], str]]) -> Chart:
+    ends = record.round_ends()[1:]
+    rounds = list(range(1, len(ends) + 1))
+    traces = [
+        bars(name, rounds, values, colour, customdata=[[end] for end in ends])
+        for name, values, colour in series
+        if any(values)
+    ]
+    tallest = max(
+        (sum(column) for column in zip(*(values for _, values, _ in series), strict=True)), default=0
+    )
+    return chart(
+        title,
+        "Round",
+        unit,
+        traces,
+        barmode="stack",
+        showlegend=len(series) > 1,
+        x=whole_ticks(len(ends)),
+        y=whole_ticks(tallest) if tallest >= 1 else {},
+    )
+
+
+def _turns(record: Record, measures: Measures) -> Chart | None:
+    if not record.game.keeps_turns:
+        return None
+    counts = [Counter(tally.turns.values()) for tally in measures.rounds]
+    return _by_round(
+        record,
+        "What the turns were spent on",
+        "Turns",
+        [
+            (name, [count[index] for count in counts], series_colour(index - 1) if index else NEUTRAL)
+            for index, name in enumerate(record.game.activities)
+        ],
+    )
+
+
+def _fights_and_cards(record: Record, measures: Measures) -> Chart:
+    rounds = measures.rounds
+    fought = any(tally.fights for tally in rounds)
+    return _by_round(
+        record,
+        "Fights and cards in each round" if fought else "Cards in each round",
+        "Times",
+        [
+            ("Fights with no card", [tally.bare_fights for tally in rounds], NEUTRAL),
+            ("Fights with a card", [tally.fights - tally.bare_fights for tally in rounds], series_colour(1)),
+            ("Cards", [len(tally.cards) for tally in rounds], series_colour(0)),
+        ],
+    )
+
+
+def _minutes(record: Record) -> Chart:
+    minutes = minutes_by_round(record)
+    values = [round(minutes.get(number, 0), 2) for number in range(1, record.state.round + 1)]
+    return _by_round(
+        record, "Minutes that each round took", "Minutes", [("Minutes", values, series_colour(0))]
+    )
+
+
+def _heat_map(record: Record) -> Chart | None:
+    board = record.game.board()
+    scenes = [record.steps[end].scene for end in record.round_ends()[1:]]
+    visits = Counter(place for scene in scenes if scene for place in scene.tokens if place)
+    if not visits:
+        return None
+    width, height = (int(max(getattr(place, axis) for place in board.places)) + 1 for axis in "xy")
+    counts: list[list[int | None]] = [[None] * width for _ in range(height)]
+    names = [[""] * width for _ in range(height)]
+    signs = [[""] * width for _ in range(height)]
+    for place in board.places:
+        x, y = int(place.x), int(place.y)
+        counts[y][x], names[y][x], signs[y][x] = (
+            visits[place.id],
+            label(place.id),
+            label(place.label[:3] if len(place.label) <= 3 else place.id),
+        )
+    trace = {
+        "type": "heatmap",
+        "z": counts,
+        "hovertext": names,
+        "text": signs,
+        "texttemplate": "%{text}",
+        "textfont": {"size": 10, "color": NEUTRAL},
+        "xgap": 2,
+        "ygap": 2,
+        "zmin": 0,
+        "hoverongaps": False,
+        "hovertemplate": "%{hovertext}: %{z}<extra></extra>",
+        "colorscale": [[0, "rgba(128,128,128,0.12)"], [1, "#D55E00"]],
+        "colorbar": {"title": {"text": "Rounds"}, "thickness": 10, **whole_ticks(max(visits.values()))},
+    }
+
+    def ticks(labels: tuple[str, ...]) -> dict[str, Any]:
+        return {
+            "tickvals": list(range(len(labels))),
+            "ticktext": list(labels),
+            "showticklabels": bool(labels),
+            "showgrid": False,
+            "zeroline": False,
+        }
+
+    axes = ("Squares along the track", "Towards the finish") if board.winding else ("Column", "Row")
+    return chart(
+        "Where tokens ended a round, if known",
+        *axes,
+        [trace],
+        x=ticks(board.column_labels),
+        y={**ticks(board.row_labels), "autorange": "reversed"},
+    )
+
+
+def _breakdowns(record: Record) -> list[Chart]:
+    ledger, seats, names = (
+        record.state.ledger,
+        range(len(record.players)),
+        [label(name, 14) for name in record.players],
+    )
+    charts = []
+    for title, unit, entries in record.game.breakdowns:
+        series = {entry: [ledger.get((entry, seat), 0) for seat in seats] for entry in entries}
+        traces = [
+            bars(entry, names, values, series_colour(index))
+            for index, (entry, values) in enumerate(series.items())
+            if any(values)
+        ]
+        span = max(abs(value) for values in series.values() for value in [0, *values])
+        charts.append(
+            chart(title, "Player", unit, traces, showlegend=True, x={"type": "category"}, y=whole_ticks(span))
+        )
+    return charts

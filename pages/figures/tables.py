@@ -1,0 +1,215 @@
+"""Tables as HTML. Every cell is escaped here, so users' text stays text."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from engine.lab.statistics import holds_for, with_interval
+from engine.metrics import FIGURES, Measures
+from engine.record import Record
+from engine.rulesets import differences
+from engine.step import round_name
+from engine.table_talk import NOTE_TAGS
+from logs.queries import Group
+from schema.lab import LabRun
+from schema.ruleset import Ruleset
+
+
+class Cell(NamedTuple):
+    text: str
+    small: str = ""
+    link: str = ""
+
+
+def html_table(header: Sequence[str | Cell], rows: Iterable[Sequence[str | Cell]]) -> str:
+    def draw(cell: str | Cell, tag: str) -> str:
+        text, small, link = cell if isinstance(cell, Cell) else Cell(cell)
+        content = f'<a href="{escape(link)}" target="_self">{escape(text)}</a>' if link else escape(text)
+        return f"<{tag}>{content}{f'<small>{escape(small)}</small>' if small else ''}</{tag}>"
+
+    head = f"<thead><tr>{''.join(draw(cell, 'th') for cell in header)}</tr></thead>" if header else ""
+    body = "".join(
+        f"<tr>{draw(first, 'th')}{''.join(draw(cell, 'td') for cell in rest)}</tr>" for first, *rest in rows
+    )
+    return f'<div class="sheet"><table>{head}<tbody>{body}</tbody></table></div>'
+
+
+def replay_link(session_id: str, step: int) -> str:
+    return f"/replay?{urlencode({'session': session_id, 'step': step})}"
+
+
+def _named(key: str) -> Cell:
+    return Cell(FIGURES[key].label, FIGURES[key].meaning)
+
+
+def figures_table(measures: Measures) -> str:
+    return html_table(
+        (), [(_named(key), figure.format(measures.figures[key])) for key, figure in FIGURES.items()]
+    )
+
+
+def remarks_table(record: Record, session_id: str | None = None, most: int = 300) -> str:
+    """Findings, notes and entries that no longer apply, in the order of play. Empty if there are none."""
+    remarks = sorted(
+        [
+            *((f.step, f.round, "Finding", f.message) for f in record.findings),
+            *((n.step, n.round, NOTE_TAGS.get(n.tag, "Note"), n.text) for n in record.notes),
+            *(
+                (index, step.round, "Does not apply", r.message)
+                for index, step in enumerate(record.steps)
+                for r in step.refusals
+            ),
+        ]
+    )
+    rows = [
+        (Cell(round_name(number), kind, replay_link(session_id, step) if session_id else ""), text)
+        for step, number, kind, text in remarks[:most]
+    ]
+    more = (
+        [(Cell("And more"), f"{len(remarks) - most} further ones are in the replay.")]
+        if len(remarks) > most
+        else []
+    )
+    return html_table((), rows + more) if rows else ""
+
+
+def ratings_table(record: Record) -> str:
+    rows = [
+        (
+            record.players[seat],
+            *(f"{mark} of 5" if mark else "not rated" for mark in rating[:2]),
+            rating.comment,
+        )
+        for seat, rating in sorted(record.ratings.items())
+    ]
+    return html_table(("Player", "Fun", "Late game", "Comment"), rows) if rows else ""
+
+
+def settings_table(versions: Sequence[Ruleset]) -> str:
+    found = differences(*versions)
+    return (
+        html_table(
+            ["Setting", *(rules.id for rules in versions)], [(title, *values) for title, values in found]
+        )
+        if found
+        else ""
+    )
+
+
+def groups_table(names: Mapping[str, str], groups: Sequence[Group]) -> str:
+    def figure(group: Group, key: str) -> Cell:
+        value = group.figures[key]
+        if value.mean is None:
+            return Cell("not recorded")
+        if value.low is not None:
+            return Cell(
+                with_interval(key, value), f"in {value.count:,} games" if value.count < group.games else ""
+            )
+        mean = int(value.mean) if value.mean.is_integer() and key != "healing_ratio" else value.mean
+        return Cell(
+            FIGURES[key].format(mean),
+            f"mean of {value.count}: too few for a trend" if value.count > 1 else "",
+        )
+
+    def rating(group: Group, key: str) -> Cell:
+        count, mean = group.ratings[key]
+        return (
+            Cell("not rated")
+            if mean is None
+            else Cell(f"{mean:.1f} of 5", f"{count} ratings" if count > 1 else "1 rating")
+        )
+
+    return html_table(
+        ["", *(Cell(names[group.rules_key], group.source) for group in groups)],
+        [
+            (
+                "Games",
+                *(
+                    Cell(f"{group.games:,}", f"{group.unfinished:,} unfinished" if group.unfinished else "")
+                    for group in groups
+                ),
+            ),
+            *((_named(key), *(figure(group, key) for group in groups)) for key in FIGURES),
+            *(
+                (Cell(title, "The players' rating."), *(rating(group, key) for group in groups))
+                for key, title in (("fun", "Fun"), ("late_fun", "Late game"))
+            ),
+        ],
+    )
+
+
+def run_table(run: LabRun, names: Sequence[str], seats: Sequence[str] = ()) -> str:
+    """Every figure of a lab run. `seats` names the players of a what-if."""
+    results = run.results
+
+    def figure(index: int, key: str) -> Cell:
+        result = results[index]
+        difference = result.differences.get(key)
+        if difference is None or difference.mean is None:
+            return Cell(with_interval(key, result.metrics[key]))
+        return Cell(
+            FIGURES[key].format(result.metrics[key].mean),
+            f"{with_interval(key, difference, signed=True)}, {holds_for(result, key)}",
+        )
+
+    def wins(index: int) -> str:
+        return ", ".join(
+            f"{name} {share:.0%}".strip()
+            for name, share in zip(seats or [""] * run.players, results[index].seat_wins, strict=True)
+        )
+
+    versions = range(len(results))
+    rows: list[Sequence[str | Cell]] = [
+        (_named(key), *(figure(i, key) for i in versions))
+        for key in FIGURES
+        if any(r.metrics[key].count for r in results)
+    ]
+    rows[2:2] = [
+        (Cell("Wins by seat", "In turn order."), *map(wins, versions)),
+        (
+            Cell("Games with a late game"),
+            *(
+                Cell(f"{r.late_games:.0%}", f"{r.unfinished} unfinished" if r.unfinished else "")
+                for r in results
+            ),
+        ),
+    ]
+    return html_table(
+        [
+            "",
+            *(
+                Cell(name, "baseline" if not index and len(names) > 1 else "")
+                for index, name in enumerate(names)
+            ),
+        ],
+        rows,
+    )
+
+
+def cures_table(run: LabRun, names: Sequence[str]) -> str:
+    """The headline, and beside it what a cure could spoil."""
+    return html_table(
+        ["Change", "Stale rounds", "Rounds", "Games with a late game", "Bare fights", "Wins by seat"],
+        [
+            (
+                Cell(
+                    name,
+                    "baseline"
+                    if not index
+                    else f"Out of bounds: {'; '.join(r.broken_bounds)}"
+                    if r.broken_bounds
+                    else "",
+                ),
+                Cell(
+                    with_interval("stale_rounds", r.metrics["stale_rounds"]),
+                    holds_for(r, "stale_rounds") if index else "",
+                ),
+                FIGURES["rounds"].format(r.metrics["rounds"].mean),
+                f"{r.late_games:.0%}",
+                with_interval("bare_fight_share", r.metrics["bare_fight_share"]),
+                ", ".join(f"{share:.0%}" for share in r.seat_wins),
+            )
+            for index, (name, r) in enumerate(zip(names, run.results, strict=True))
+        ],
+    )

@@ -1,0 +1,186 @@
+"""Charts of many games, by version of the rules."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from engine.metrics import FIGURES
+from logs.queries import BY_BOTS, RECORDED, Group
+from pages.figures.colours import NEUTRAL, series_colour
+from pages.figures.frame import Chart, Trace, bars, chart, label
+from schema.lab import Estimate, LabRun
+
+BINS = 24
+
+
+def spread(name: str, groups: list[Group], key: str, most: float) -> Chart:
+    """One version: the bots' games as bars, and the recorded evenings as points on them."""
+    figure = FIGURES[key]
+    width = 0.05 if most <= 2 and (figure.share or key == "healing_ratio") else max(1, round(most / BINS))
+    traces: list[Trace] = []
+    for group in groups:
+        if group.source == BY_BOTS and group.spread:
+            bins: dict[int, float] = {}
+            for value, games in group.spread.items():
+                index = int(min(value, most) / width + 1e-6)
+                bins[index] = bins.get(index, 0) + games / group.figures[key].count
+            centres = [index * width + (0 if width < 1 else (width - 1) / 2) for index in bins]
+            traces.append(
+                bars(
+                    f"{group.figures[key].count:,} simulated games",
+                    centres,
+                    list(bins.values()),
+                    series_colour(0),
+                    width=width * 0.9,
+                    opacity=0.7,
+                )
+            )
+        for finished in (True, False):
+            points = [
+                point
+                for point in group.points
+                if point["value"] is not None and point["finished"] == finished
+            ]
+            if points and group.source == RECORDED:
+                traces.append(
+                    {
+                        "type": "scatter",
+                        "mode": "markers",
+                        "name": "Recorded" if finished else "Recorded, unfinished",
+                        "cliponaxis": False,
+                        "x": [point["value"] for point in points],
+                        "y": [0] * len(points),
+                        "customdata": [[point["id"]] for point in points],
+                        "marker": {
+                            "size": 14,
+                            "color": "#D55E00",
+                            "symbol": "diamond" if finished else "diamond-open",
+                            "line": {"width": 2, "color": "#D55E00"},
+                        },
+                        "hoverinfo": "text+x",
+                        "hovertext": [label(point["title"], 40) for point in points],
+                    }
+                )
+    x = {"tickformat": ".0%" if figure.share else "", "range": [-width, most + width]}
+    return chart(
+        f"{figure.label}: {name}",
+        f"{figure.label} (the last bar holds all above)",
+        "Share of simulated games",
+        traces,
+        showlegend=True,
+        height=300,
+        x=x,
+        y={"tickformat": ".0%", "rangemode": "nonnegative"},
+    )
+
+
+def spread_limit(groups: list[Group], key: str) -> float:
+    """Where the charts end: past every recorded session, and 97% of each version's simulated games."""
+    limits = [1.0]
+    for group in groups:
+        left = 0.97 * sum(group.spread.values()) if group.source == BY_BOTS else sum(group.spread.values())
+        for value, games in sorted(group.spread.items()):
+            if (left := left - games) <= 0:
+                limits.append(value)
+                break
+    return max(limits)
+
+
+def outcomes(named: Mapping[str, Group]) -> list[Chart]:
+    def side_by_side(
+        title: str, x_title: str, y_title: str, counts: Callable[[Group], Mapping[Any, int]], *, of_wins: bool
+    ) -> Chart:
+        traces = [
+            bars(
+                name,
+                [label(str(key), 18) for key in found],
+                [n / (sum(found.values()) if of_wins else group.games) for n in found.values()],
+                series_colour(index),
+            )
+            for index, (name, group) in enumerate(named.items())
+            if (found := counts(group))
+        ]
+        return chart(
+            title,
+            x_title,
+            y_title,
+            traces,
+            showlegend=True,
+            x={"type": "category", "categoryorder": "category ascending"},
+            y={"tickformat": ".0%" if of_wins else ""},
+        )
+
+    charts = [
+        side_by_side(
+            "Wins by seat",
+            "Seat, in turn order",
+            "Share of wins",
+            lambda group: group.seat_wins,
+            of_wins=True,
+        ),
+        side_by_side(
+            "How games were won", "Way of winning", "Share of wins", lambda group: group.won_by, of_wins=True
+        ),
+        side_by_side("Card use", "Card", "Times a game", lambda group: group.cards, of_wins=False),
+    ]
+    return [item for item in charts if item["data"]]
+
+
+def differences(run: LabRun, names: list[str], key: str) -> Chart:
+    """Each version's change from the baseline, over all games and for each mix of bots."""
+    figure, results = FIGURES[key], run.results[1:]
+    rows = [label(name, 26) for name in names[1:]]
+
+    def dots(name: str, values: list[Estimate], colour: str, size: int, shift: float) -> Trace:
+        margins = [
+            None if value.high is None or value.mean is None else value.high - value.mean for value in values
+        ]
+        return {
+            "type": "scatter",
+            "mode": "markers",
+            "name": label(name),
+            "x": [value.mean for value in values],
+            "y": [row + shift for row in range(len(rows))],
+            "marker": {"size": size, "color": colour},
+            "error_x": {"array": margins, "thickness": size / 5, "width": 0, "color": colour},
+            "hoverinfo": "name+x",
+        }
+
+    mixes = list(results[0].differences_by_mix)
+    traces = [
+        dots(
+            "All games", [result.differences.get(key, Estimate()) for result in results], "#D55E00", 13, -0.25
+        )
+    ]
+    traces += [
+        dots(
+            mix,
+            [result.differences_by_mix.get(mix, {}).get(key, Estimate()) for result in results],
+            series_colour(2 * index),
+            7,
+            -0.05 + 0.12 * index,
+        )
+        for index, mix in enumerate(mixes)
+        if len(mixes) > 1
+    ]
+    return chart(
+        f"{figure.label} against the baseline (simulated)",
+        "Difference, with its 95% interval",
+        "Version",
+        traces,
+        height=220 + 70 * len(rows),
+        x={
+            "rangemode": "tozero",
+            "showgrid": True,
+            "zeroline": True,
+            "zerolinecolor": NEUTRAL,
+            "tickformat": ".0%" if figure.share else "",
+        },
+        y={
+            "tickvals": list(range(len(rows))),
+            "ticktext": rows,
+            "range": [len(rows) - 0.4, -0.6],
+            "showgrid": False,
+            "zeroline": False,
+            "tickfont": {"size": 11},
+        },
+    )

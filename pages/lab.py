@@ -1,0 +1,11 @@
+"""Lab: let bots play other rules before the table does."""
+
+import streamlit as st
+
+from pages.parts.address import choose_view
+from pages.parts.lab.experiments import find_a_cure, try_a_change
+from pages.parts.lab.what_if import what_if
+
+st.title("Lab")
+view = choose_view({"cure": "Find a cure", "change": "Try a change", "what-if": "What if"})
+{"cure": find_a_cure, "change": try_a_change, "what-if": what_if}[view]()

@@ -1,0 +1,28 @@
+"""Charts on a page."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from pages.figures.frame import Chart
+
+
+def show_charts(charts: Sequence[Chart], name: str) -> list[object]:
+    """Two abreast where there is room. Gives the custom data of any point that was clicked."""
+    clicked = []
+    for index, item in enumerate(charts):
+        if index % 2 == 0:
+            columns = st.columns(min(2, len(charts)))
+        event = columns[index % 2].plotly_chart(
+            item,
+            key=f"{name}-{index}",
+            config={"displayModeBar": False},
+            on_select="rerun",
+            selection_mode="points",
+        )
+        clicked += [
+            data["0"] if isinstance(data, dict) else data[0]
+            for point in event.selection.points
+            if (data := point.get("customdata"))
+        ]
+    return clicked

@@ -1,0 +1,144 @@
+"""An uploaded file, before anything is stored: what was read, and the means to correct it."""
+
+import streamlit as st
+
+from engine.rulesets import game_for
+from engine.synopsis import result_in_words
+from logs.catalog import StoredCatalog
+from logs.exporting import byline
+from logs.importing import import_sessions
+from logs.reading import Reading, open_data, read_session, read_table, without_blanks
+from logs.sheets.corrections import Corrections, text_in
+from logs.sheets.draft import IGNORED, Draft, cell_at
+from logs.sheets.play_sheet import ROW_COLUMNS, known_columns
+from pages.figures.tables import html_table, remarks_table
+from pages.parts.address import database, link
+from pages.parts.text import plain, show_refusals
+from schema.problems import Refused
+from schema.ruleset import Ruleset
+from schema.session import Session
+
+CORRECTED_AT_ONCE = 20
+PREVIEWED_STEPS = 500
+
+
+def preview(data: bytes, name: str, file_id: str, catalog: StoredCatalog, rules: Ruleset | None) -> None:
+    corrections: dict[str, Corrections] = st.session_state.setdefault(f"corrections-{file_id}", {})
+    try:
+        opened = open_data(data, name)
+        if isinstance(opened, Session):
+            readings = [read_session(opened, name, rules)]
+        else:
+            fixes = [corrections.setdefault(table.name, Corrections()) for table in opened]
+            readings = without_blanks(
+                [
+                    read_table(fix.applied_to(table), catalog, rules, fix.columns)
+                    for table, fix in zip(opened, fixes, strict=True)
+                ]
+            )
+    except Refused as refused:
+        show_refusals(refused.within(name))
+        return
+    for index, reading in enumerate(readings):
+        with st.container(border=True):
+            _show(reading, corrections.get(reading.name, Corrections()), f"{file_id}-{index}")
+    ready = not any(reading.refusals for reading in readings)
+    label = "Store this session" if len(readings) == 1 else f"Store these {len(readings)} sessions"
+    if st.button(label, type="primary", disabled=not ready, key=f"store-{file_id}"):
+        for stored in import_sessions(database(), [reading.accepted() for reading in readings]):
+            st.success("This session was stored already." if stored.fate == "known" else "Stored.")
+            with st.container(horizontal=True):
+                link("dashboard", "Open its dashboard", session=stored.id)
+                link("replay", "Open its replay", session=stored.id)
+
+
+def _show(reading: Reading, corrections: Corrections, key: str) -> None:
+    st.subheader(plain(reading.name), anchor=False)
+    session, replay, draft = reading.session, reading.replay, reading.draft
+    if session and replay:
+        st.text(f"{byline(session, replay)}\n{result_in_words(replay)}")
+    for notice in reading.notices:
+        st.info(plain(notice))
+    if draft:
+        _refusals(reading, draft, corrections, key)
+        with st.expander(
+            "What was done with each column", expanded="action" not in draft.keys, key=f"{key}-columns"
+        ):
+            _columns(draft, corrections, key)
+    if replay:
+        if remarks := remarks_table(replay) if not reading.refusals else "":
+            st.html(remarks)
+        with st.expander("The play log", key=f"{key}-log"):
+            st.text("\n".join(step.sentence for step in replay.steps[:PREVIEWED_STEPS]))
+
+
+def _refusals(reading: Reading, draft: Draft, corrections: Corrections, key: str) -> None:
+    if general := [
+        refusal
+        for refusal in reading.refusals
+        if refusal.row is None or refusal.row <= draft.header_index + 1
+    ]:
+        show_refusals(Refused(*general))
+    fixable = [(r.row, r.cell, r) for r in reading.refusals if r.row and r not in general][:CORRECTED_AT_ONCE]
+    if not fixable:
+        return
+    with st.form(f"{key}-fixes"):
+        given = []
+        for line, cell, refusal in fixable:
+            st.error(plain(str(refusal)))
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                text = (
+                    st.text_input(
+                        plain(f"Row {line}, {cell}"),
+                        text_in(draft, line, cell),
+                        key=f"{key}-{line}-{cell}",
+                        width=200,
+                    )
+                    if cell
+                    else ""
+                )
+                given.append(
+                    (line, cell, text, st.checkbox("Leave this row out", key=f"{key}-{line}-{cell}-out"))
+                )
+        if st.form_submit_button("Apply the corrections"):
+            for line, cell, text, leave_out in given:
+                if leave_out:
+                    corrections.left_out.add(line)
+                elif cell and text != text_in(draft, line, cell):
+                    corrections.correct(draft, line, cell, text)
+            st.rerun()
+
+
+def _columns(draft: Draft, corrections: Corrections, key: str) -> None:
+    first_rows = [cells for _, cells in zip(range(30), (cells for _, cells in draft.lines()), strict=False)]
+    st.html(
+        html_table(
+            ("Column", "Read as", "For example"),
+            [
+                (
+                    heading or f"Column {index + 1}",
+                    draft.uses.get(index, "not read"),
+                    ", ".join([*filter(None, (cell_at(cells, index)[:30] for cells in first_rows))][:3]),
+                )
+                for index, heading in enumerate(draft.written)
+            ],
+        )
+    )
+    if not draft.written:
+        return
+    roles = (
+        known_columns(game_for(draft.rules))
+        if draft.rules and "action" in draft.keys
+        else [*ROW_COLUMNS, "value", "date"]
+    )
+    with st.form(f"{key}-mapping", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        index = st.selectbox(
+            "Read the column",
+            range(len(draft.written)),
+            format_func=lambda i: draft.written[i] or f"Column {i + 1}",
+            width=200,
+        )
+        role = st.selectbox("As", [*roles, IGNORED], accept_new_options=True, width=200)
+        if st.form_submit_button("Map the column") and role:
+            corrections.columns[index] = role
+            st.rerun()

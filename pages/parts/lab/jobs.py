@@ -1,0 +1,35 @@
+"""Starting a run, and showing how far it is."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from engine.lab.workers import Workers
+from logs.lab_jobs import BENCH, Job
+from pages.parts.text import plain, show_refusals
+from schema.problems import Refused
+
+
+def start_job(label: str, work: Callable[[Workers], object]) -> None:
+    try:
+        st.session_state["job"] = BENCH.start(label, work)
+    except Refused as refused:
+        show_refusals(refused)
+
+
+def job_status() -> None:
+    with st.container():
+        if BENCH.job and BENCH.job.running:
+            st.session_state["job"] = BENCH.job
+            _progress(BENCH.job)
+        elif (job := st.session_state.pop("job", None)) and job.problem:
+            st.warning(plain(job.problem))
+
+
+@st.fragment(run_every=0.7)
+def _progress(job: Job) -> None:
+    if not job.running:
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.progress(job.progress, plain(f"{job.label}: {job.workers.done:,} games so far"))
+        st.button("Cancel", on_click=job.cancel, key="cancel-run")

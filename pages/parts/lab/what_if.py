@@ -1,0 +1,52 @@
+"""Bots play on from a step of a session."""
+
+import streamlit as st
+
+from engine.rulesets import thaw
+from logs.catalog import StoredCatalog
+from logs.lab_jobs import run_what_if
+from logs.lab_store import stored_runs
+from pages.parts.address import choose_session, database, step_in_address
+from pages.parts.choices import choose_rules
+from pages.parts.lab import results
+from pages.parts.lab.jobs import job_status, start_job
+from schema.ruleset import Ruleset
+from schema.session import Session
+
+GAMES = 1000
+
+
+def start_what_if(session: Session, step: int, rules: Ruleset) -> None:
+    store = database()
+    start_job("Bots play on", lambda workers: run_what_if(workers, store, session, step, rules, GAMES))
+
+
+def what_if() -> None:
+    session, _, replay = choose_session().current()
+    if not replay.game.bots or len(replay.steps) < 2:
+        st.info("Bots need a session with turns in it, and a game with actions. Choose another session.")
+        return
+    own, last = thaw(session.rules), len(replay.steps) - 1
+    linked = step_in_address(last)
+    default = replay.round_ends()[replay.state.round // 2] if replay.state.over else last
+    step = st.slider("From step", 0, last, default if linked is None else linked, key=f"from-{session.id}")
+    st.text(replay.steps[step].sentence)
+    catalog = {name: rules for name, rules in StoredCatalog(database()).items() if rules.game == own.game} | {
+        own.id: own
+    }
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        rules = choose_rules("Play on under", catalog, default=own.id)
+        if st.button("Let bots play on", type="primary"):
+            start_what_if(session, step, rules)
+    st.caption(
+        "Tiles and cards that the log leaves unknown are sampled afresh for each game, to fit what is known."
+    )
+    job_status()
+    runs = [run for run in stored_runs(database(), "what-if") if run.session == session.id]
+    if run := results.choose_run(runs, "Choose a step, and let bots play on from it."):
+        st.text(
+            f"From step {run.step}. The figures cover the whole game: the rounds in the log, and the bots' after them."
+        )
+        results.watch_a_game(run)
+        results.show_figures(run, replay.players if len(replay.players) == run.players else None)
+        results.show_differences(run)

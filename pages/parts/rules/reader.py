@@ -1,0 +1,90 @@
+"""A ruleset as a short rulebook, and beside its other versions."""
+
+from itertools import groupby
+
+import streamlit as st
+
+from engine.game import AnyGame
+from engine.rulesets import game_for
+from engine.step import round_name
+from logs.catalog import StoredCatalog
+from logs.queries import rule_questions
+from pages.figures.tables import Cell, html_table, replay_link, settings_table
+from pages.parts import components
+from pages.parts.address import database
+from pages.parts.text import plain
+from pages.web.views import board_view
+from schema.ruleset import Ruleset
+
+_BADGES = {
+    "assumed": " :orange-badge[assumed]",
+    "gap": " :red-badge[gap in the rules]",
+    "played": " :gray-badge[as played]",
+}
+
+
+def rulebook(rules: Ruleset) -> None:
+    game = game_for(rules)
+    book = game.rulebook()
+    text, side = st.columns(2, gap="large")
+    with text:
+        if rules.why:
+            st.text(rules.why)
+        for section, paragraphs in groupby(book, lambda rule: rule.section):
+            st.subheader(section, anchor=False)
+            st.markdown(
+                "\n".join(f"- {plain(rule.text)}{_BADGES.get(rule.source, '')}" for rule in paragraphs)
+            )
+        if rules.house_rules:
+            st.subheader("House rules", anchor=False)
+            st.text(rules.house_rules)
+    with side:
+        _boards(game)
+        st.subheader("Open questions", anchor=False)
+        asked = [
+            (
+                Cell(round_name(q["round"]), f"{q['title']}, {q['rules']}", replay_link(q["id"], q["step"])),
+                q["text"],
+            )
+            for q in rule_questions(database(), rules.game)
+        ]
+        ours = [
+            ("Assumed: is it so?" if rule.source == "assumed" else "Left open", rule.text)
+            for rule in book
+            if rule.source in ("assumed", "gap")
+        ]
+        st.html(
+            html_table((), [*asked, *ours])
+            if asked or ours
+            else "<p>None. Rule questions noted during play appear here.</p>"
+        )
+
+
+def _boards(game: AnyGame) -> None:
+    board = board_view(game.board())
+    if board["places"]:
+        st.subheader("Board", anchor=False)
+        components.picker({"board": board}, "board")
+    if odds := game.odds():
+        st.subheader(f"{odds.title}, in percent", anchor=False)
+        most = max(odds.shares.values())
+        places = [
+            place
+            | {
+                "kind": "",
+                "label": f"{odds.shares[place['id']] * 100:.1f}",
+                "heat": odds.shares[place["id"]] / most,
+            }
+            for place in board["places"]
+        ]
+        components.picker({"board": board | {"places": places, "legend": []}}, "odds")
+
+
+def versions(rules: Ruleset, catalog: StoredCatalog) -> None:
+    kin = [name for name, other in catalog.items() if other.game == rules.game and name != rules.id]
+    related = [name for name in kin if name == rules.based_on or catalog[name].based_on == rules.id]
+    chosen = st.multiselect("Compare with", kin, related or kin[:1], key=f"kin-{rules.id}")
+    st.html(
+        settings_table([rules, *(catalog[name] for name in chosen)])
+        or "<p>No setting differs. Choose another version to compare with.</p>"
+    )

@@ -1,0 +1,23 @@
+"""Showing users' text. Most of Streamlit renders Markdown, and would fetch an image in a name."""
+
+import re
+
+import streamlit as st
+
+from schema.problems import Refused
+
+MOST_SHOWN = 30
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# These become links, emoji or arrows even when escaped, so an invisible joiner breaks them up.
+_STILL_ACTIVE = re.compile(r":(?=\S)|@|(?<=ww)w(?=\.)|[-<>~](?=[->=])", re.IGNORECASE)
+
+
+def plain(text: str) -> str:
+    """Text that any Streamlit label or message shows as it is."""
+    return _PUNCTUATION.sub(r"\\\g<0>", _STILL_ACTIVE.sub("\\g<0>\u2060", " ".join(text.split())))
+
+
+def show_refusals(refused: Refused, *, placed: bool = True) -> None:
+    lines = [str(refusal) if placed else refusal.message for refusal in refused.refusals]
+    more = [f"And {len(lines) - MOST_SHOWN} more."] if len(lines) > MOST_SHOWN else []
+    st.error("\n\n".join(map(plain, lines[:MOST_SHOWN] + more)))

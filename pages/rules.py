@@ -1,0 +1,40 @@
+"""Rules: read a ruleset, make a new version, or define a game of one's own."""
+
+import streamlit as st
+
+from engine.games import STARTER_RULESET
+from engine.rulesets import to_toml
+from logs.catalog import StoredCatalog, save_ruleset
+from logs.reading import read_ruleset
+from pages.parts.address import choose_view, database, go, link
+from pages.parts.choices import choose_rules
+from pages.parts.downloads import download
+from pages.parts.rules.editor import new_version
+from pages.parts.rules.reader import rulebook, versions
+from pages.parts.text import show_refusals
+from schema.problems import Refused
+
+st.title("Rules")
+catalog = StoredCatalog(database())
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    rules = choose_rules("Ruleset", catalog, in_address=True)
+    link("record", "Record a game", rules=rules.id)
+    link("rules", "Define your own game", rules=STARTER_RULESET, view="new")
+view = choose_view({"book": "Rulebook", "new": "New version", "differences": "Differences", "file": "File"})
+
+if view == "book":
+    rulebook(rules)
+elif view == "new":
+    new_version(rules, catalog)
+elif view == "differences":
+    versions(rules, catalog)
+else:
+    download("Download this ruleset as TOML", f"{rules.id}.toml", lambda: to_toml(rules).encode())
+    if (file := st.file_uploader("Add a ruleset from a TOML file", max_upload_size=1)) is not None:
+        try:
+            uploaded = read_ruleset(file.getvalue(), file.name, catalog)
+            save_ruleset(database(), uploaded)
+        except Refused as refused:
+            show_refusals(refused)
+        else:
+            go("rules", rules=uploaded.id)

@@ -1,0 +1,1 @@
+"""What the web server does beside Streamlit's pages: guard the door, and take entries."""

@@ -1,0 +1,114 @@
+"""Who may reach the app. As middleware it also covers the websocket and downloads."""
+
+import hashlib
+import ipaddress
+import os
+import secrets
+import time
+from urllib.parse import urlencode
+
+from starlette.requests import HTTPConnection
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+CODE_VARIABLE, LINK_VARIABLE = "PLAYTRACE_ACCESS_CODE", "PLAYTRACE_SHARE_LINK"
+COOKIE = "playtrace_access"
+FREE_GUESSES, LONGEST_WAIT = 3, 60.0
+_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"  # nothing that looks like something else
+
+_DOOR = """<!doctype html><html lang="en"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark"><title>Playtrace</title>
+<body style="font: 18px system-ui; max-width: 22em; margin: 15vh auto; padding: 1em"><h1>Playtrace</h1><p>{message}</p>{form}"""
+_FORM = """<form onsubmit="const to = new URL(location); to.searchParams.set('code', this.code.value); location = to; return false">
+<input name="code" aria-label="Access code" autocapitalize="none" autocomplete="off" size="12" style="font: inherit; padding: .4em">
+<button style="font: inherit; padding: .4em">Enter</button></form>"""
+
+
+def new_code() -> str:
+    return "".join(secrets.choice(_ALPHABET) for _ in range(8))
+
+
+class Gate:
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+        self.code = os.environ.get(CODE_VARIABLE, "").strip().lower().encode()
+        # Slow to derive, so that guessing cookies is no way round the wait between guesses.
+        self.token = (
+            hashlib.pbkdf2_hmac("sha256", self.code, b"playtrace", 200_000).hex() if self.code else ""
+        )
+        self.guesses: dict[str, tuple[int, float]] = {}  # client: (wrong guesses, no more until)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        answer = None if scope["type"] == "lifespan" else self._turn_away(HTTPConnection(scope))
+        if answer is None:
+            await self.app(scope, receive, send)
+        elif scope["type"] == "websocket":
+            await send({"type": "websocket.close", "code": 1008})
+        else:
+            await answer(scope, receive, send)
+
+    def _turn_away(self, request: HTTPConnection) -> Response | None:
+        host, origin = request.headers.get("host", ""), request.headers.get("origin")
+        if origin and origin.partition("://")[2] != host:
+            return _door("Other sites may not use this app.", 403, form=False)
+        if not self.code:
+            # A site can point its own name at this machine. Its pages must not get in that way.
+            return (
+                None
+                if _is_direct(host)
+                else _door(
+                    "To open Playtrace from another device, start it with: playtrace serve --share",
+                    403,
+                    form=False,
+                )
+            )
+        known = secrets.compare_digest(
+            request.cookies.get(COOKIE, "").encode(errors="replace"), self.token.encode()
+        )
+        guess = request.query_params.get("code")
+        if known:
+            return None if guess is None else self._admit(request)
+        if guess is None:
+            return _door("Enter the access code that the host's screen shows.", 401)
+        return self._judge(request, guess)
+
+    def _judge(self, request: HTTPConnection, guess: str) -> Response:
+        client = request.client.host if request.client else ""
+        wrong, until = self.guesses.get(client, (0, 0.0))
+        if (wait := until - time.monotonic()) > 0:
+            response = _door(f"Too many wrong codes. Try again in {wait + 0.5:.0f} seconds.", 429)
+            response.headers["Retry-After"] = f"{wait + 0.5:.0f}"
+            return response
+        if secrets.compare_digest(guess.strip().lower().encode(errors="replace"), self.code):
+            self.guesses.pop(client, None)
+            return self._admit(request)
+        pause = (
+            min(LONGEST_WAIT, 2.0 ** min(10, wrong + 1 - FREE_GUESSES)) if wrong + 1 >= FREE_GUESSES else 0
+        )
+        self.guesses[client] = wrong + 1, time.monotonic() + pause
+        return _door("That is not the code. Check it and try again.", 401)
+
+    def _admit(self, request: HTTPConnection) -> Response:
+        """Back to the same link, without the code in the address bar."""
+        query = urlencode(
+            [(key, value) for key, value in request.query_params.multi_items() if key != "code"]
+        )
+        path = "/" + request.scope["path"].lstrip("/\\")
+        response = RedirectResponse(f"{path}?{query}" if query else path, 303)
+        response.set_cookie(COOKIE, self.token, max_age=7 * 24 * 3600, httponly=True, samesite="lax")
+        return response
+
+
+def _is_direct(host: str) -> bool:
+    name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
+    try:
+        ipaddress.ip_address(name)
+    except ValueError:
+        return name == "localhost" or name.endswith(".localhost")
+    return True
+
+
+def _door(message: str, status: int, *, form: bool = True) -> Response:
+    return HTMLResponse(
+        _DOOR.format(message=message, form=_FORM if form else ""), status, {"Cache-Control": "no-store"}
+    )

@@ -1,0 +1,91 @@
+"""The tap board's and the replay's line to the log. It is not a public interface."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from logs.database import StorageError
+from logs.lab_store import chances_for
+from logs.live import Conflict, LiveSession, RuleBreak, Snapshot, live_session
+from logs.migrations import default_path
+from logs.store import UnknownSession
+from pages.web.views import View, replay_view, table_view
+from schema.limits import MAX_RULESET_BYTES
+from schema.problems import Refused
+from schema.session import Entry
+
+
+class Submission(BaseModel):
+    entry: Entry
+    seen: int | None  # how many entries the screen showed; None for a remark, which can't conflict
+    anyway: bool = False
+
+
+_VIEWS: dict[str, Callable[[LiveSession, Snapshot], View]] = {
+    "table": lambda _, snapshot: table_view(snapshot),
+    "replay": lambda live, now: replay_view(
+        now.session, now.replay, chances_for(live.database, now.session, now.replay)
+    ),
+}
+
+
+def exchange(session_id: str, view: str, seen: str, body: bytes | None) -> dict[str, Any]:
+    """Take an entry if there is one, and give the view if it is newer than `seen`."""
+    live = live_session(default_path(), session_id)
+    answer: dict[str, Any] = {}
+    try:
+        try:
+            snapshot = live.current() if body is None else _submit(live, body)
+        except (StorageError, UnknownSession):
+            raise
+        except Refused as refused:
+            problem = (
+                "rule"
+                if isinstance(refused, RuleBreak)
+                else "conflict"
+                if isinstance(refused, Conflict)
+                else "refused"
+            )
+            answer, snapshot = {"problem": problem, "message": refused.reasons}, live.current()
+        if body is not None or str(snapshot.seq) != seen:
+            answer["view"] = _VIEWS[view](live, snapshot)
+    except Refused as refused:
+        return {"trouble": refused.reasons}  # the entry waits in the browser and is sent again
+    return answer
+
+
+def _submit(live: LiveSession, body: bytes) -> Snapshot:
+    try:
+        submission = Submission.model_validate_json(body)
+    except ValidationError:
+        raise Refused(
+            "That entry has a value that is too long or too large. Correct it and try again."
+        ) from None
+    return live.submit([submission.entry], submission.seen, anyway=submission.anyway)
+
+
+async def _endpoint(request: Request) -> Response:
+    if request.path_params["view"] not in _VIEWS:
+        return Response(status_code=404)
+    body = None
+    if request.method == "POST":
+        body = b""
+        async for chunk in request.stream():
+            if len(body := body + chunk) > MAX_RULESET_BYTES:
+                return Response(status_code=413)
+    answer = await run_in_threadpool(
+        exchange,
+        request.path_params["session"],
+        request.path_params["view"],
+        request.query_params.get("seen", ""),
+        body,
+    )
+    return JSONResponse(answer) if answer else Response(status_code=204)
+
+
+ROUTES = [Route("/api/sessions/{session}/{view}", _endpoint, methods=["GET", "POST"])]

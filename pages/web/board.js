@@ -1,0 +1,113 @@
+// Draws any game's board, and moves the tokens on it.
+
+const CELL = 40;
+
+function drawBoard(board, players, onPlace) {
+  const places = new Map(board.places.map((place) => [place.id, place]));
+  const margin = board.row_labels.length ? 14 : 0;
+  const width = CELL * (1 + Math.max(0, ...board.places.map((place) => place.x)));
+  const height = CELL * (1 + Math.max(0, ...board.places.map((place) => place.y)));
+  const centre = (id) => [(places.get(id).x + 0.5) * CELL, (places.get(id).y + 0.5) * CELL];
+
+  const cells = new Map(board.places.map((place) => [place.id, drawPlace(place, board, onPlace)]));
+  const path = board.winding && svg("polyline", { class: "road", points: board.places.map((place) => centre(place.id)).join(" ") });
+  const labels = [
+    board.row_labels.map((text, row) => svg("text", { class: "edge", x: -7, y: (row + 0.5) * CELL }, text)),
+    board.column_labels.map((text, column) => svg("text", { class: "edge", x: (column + 0.5) * CELL, y: -7 }, text)),
+  ];
+  const arrows = svg("g", { class: "overlay" }, board.arrows.map((arrow) => drawArrow(centre(arrow.start), centre(arrow.end), arrow.kind)));
+  const items = svg("g", { class: "overlay" });
+  const tokens = players.map(drawToken);
+  const picture = svg(
+    "svg",
+    { class: "board", viewBox: `${-margin} ${-margin} ${width + margin} ${height + margin}`, role: "img", "aria-label": "The board" },
+    path, labels, [...cells.values()], arrows, items, svg("g", { class: "overlay" }, tokens),
+  );
+  const legend = el("div", { class: "legend" }, board.legend.map(([kind, meaning]) => el("span", {}, el("i", { class: kind }), meaning)));
+
+  function show(scene, active) {
+    refill(items, scene.items.filter((id) => places.has(id)).map((id) => drawItem(centre(id), scene.tokens.includes(id))));
+    tokens.forEach((token, seat) => {
+      const id = scene.tokens[seat];
+      token.classList.toggle("away", !places.has(id));
+      token.classList.toggle("active", seat === active);
+      if (!places.has(id)) return;
+      const sharing = scene.tokens.flatMap((other, index) => (other === id ? [index] : []));
+      const angle = (2 * Math.PI * sharing.indexOf(seat)) / sharing.length + Math.PI * 0.75;
+      const [spread, scale] = sharing.length > 1 ? [10, sharing.length > 2 ? 0.6 : 0.75] : [0, 1];
+      const [x, y] = centre(id);
+      token.style.transform = `translate(${x + spread * Math.cos(angle)}px, ${y + spread * Math.sin(angle)}px) scale(${scale})`;
+      const badge = token.lastChild;
+      badge.style.display = scene.badges[seat] ? "" : "none";
+      badge.lastChild.textContent = scene.badges[seat] ?? "";
+    });
+  }
+
+  function light(ids, chosen = []) {
+    for (const [id, cell] of cells) {
+      cell.classList.toggle("lit", ids.has(id));
+      cell.classList.toggle("chosen", chosen.includes(id));
+    }
+  }
+
+  return { node: el("div", { class: "table", hidden: !places.size }, picture, legend), show, light };
+}
+
+function drawPlace(place, board, onPlace) {
+  const inset = board.winding ? 3 : 1;
+  const numbered = board.winding;
+  return svg(
+    "g",
+    {
+      class: `place ${place.kind}`, "data-place": place.id,
+      transform: `translate(${place.x * CELL} ${place.y * CELL})`,
+      onclick: onPlace && ((event) => onPlace(place.id, event)),
+    },
+    svg("title", {}, place.id),
+    svg("rect", { class: "ground", x: inset, y: inset, width: CELL - 2 * inset, height: CELL - 2 * inset, rx: 5 }),
+    svg("rect", { class: "face", x: inset, y: inset, width: CELL - 2 * inset, height: CELL - 2 * inset, rx: 5, style: place.heat && `fill:#d55e00;fill-opacity:${0.7 * place.heat}` }),
+    svg("text", { class: numbered || place.label.length > 1 ? "small" : "sign", x: CELL / 2, y: CELL / 2 }, place.label),
+  );
+}
+
+function drawArrow([x1, y1], [x2, y2], kind) {
+  const length = Math.hypot(x2 - x1, y2 - y1);
+  const angle = (Math.atan2(y2 - y1, x2 - x1) * 180) / Math.PI;
+  const tip = length - 9;
+  return svg(
+    "g", { class: `arrow ${kind}`, transform: `translate(${x1} ${y1}) rotate(${angle})` },
+    svg("path", { class: "shaft", d: `M11 0 L${tip - 8} 0` }),
+    svg("path", { class: "head", d: `M${tip} 0 l-10 -5.5 v11 z` }),
+  );
+}
+
+function drawItem([x, y], covered) {
+  const placing = covered ? `translate(${x - 12} ${y - 11}) scale(0.62)` : `translate(${x} ${y})`;
+  return svg("path", { class: "item", d: "M0 -13 L10 -3 L0 13 L-10 -3 Z M-10 -3 H10", transform: placing });
+}
+
+function drawToken(player) {
+  return svg(
+    "g", { class: "token away" },
+    svg("circle", { r: 14, fill: player.colour }),
+    svg("text", { fill: player.ink }, player.initials),
+    svg("g", { class: "badge", transform: "translate(12 -12)" }, svg("circle", { r: 7.5 }), svg("text", {})),
+  );
+}
+
+// The players' tracks. A value that the step changed says by how much.
+function drawTracks(view, moment, before) {
+  const head = el("tr", {}, el("th", {}, "Player"), view.tracks.map((label) => el("th", { class: "number" }, label)));
+  const rows = moment.tracks.map((values, seat) => {
+    const remark = moment.out[seat] ? "out" : moment.scene.remarks[seat];
+    return el(
+      "tr", { class: `${moment.out[seat] ? "out" : ""} ${seat === moment.seat ? "active" : ""}` },
+      el("th", { scope: "row" }, chip(view.players[seat]), el("span", { class: "name" }, view.players[seat].name), remark && el("small", {}, remark)),
+      values.map((value, track) => {
+        const change = +(value - (before?.tracks[seat]?.[track] ?? value)).toFixed(6);
+        return el("td", { class: "number" }, change !== 0 && el("small", {}, change > 0 ? `+${change}` : `−${-change}`), String(value));
+      }),
+    );
+  });
+  return el("table", { class: "tracks" }, el("thead", {}, head), el("tbody", {}, rows));
+}

@@ -1,0 +1,183 @@
+// The replay. Every step is here already, so stepping never waits for the server.
+
+const SPEEDS = [0.5, 1, 2, 4, 8];
+const STEP_MS = 1100; // of autoplay at 1×
+const ADDRESS_MS = 350; // Safari refuses more than 100 changes of address in 30 seconds
+
+function mountPlayer(root, first) {
+  let view, board, timeline, lines, current;
+  let position = first.start;
+  let unit = "step";
+  let seriesIndex = 0;
+  let autoplay = null;
+  let addressTimer = null;
+
+  const [stage, scores, chart, panel, jumps] = ["stage", "scores", "chart", "", "buttons jumps"].map((name) => el("div", { class: name }));
+  const told = el("div", { class: "told", "aria-live": "polite" });
+  const log = el("div", { class: "log", onclick: (event) => event.target.closest("[data-step]") && go(Number(event.target.closest("[data-step]").dataset.step)) });
+  const scrubber = el("input", { type: "range", min: 0, "aria-label": "Step", oninput: () => go(Number(scrubber.value)) });
+  const counter = el("span", { class: "label counter" });
+  const whatIf = el("a", { class: "button" }, "What if, from here");
+  const key = (label, name, action) => el("button", { "aria-label": name, title: name, onclick: action }, label);
+  const icon = (d) => svg("svg", { class: "icon", viewBox: "0 0 24 24" }, svg("path", { d }));
+  const [playIcon, pauseIcon] = [icon("M8 5v14l11-7z"), icon("M6 5h4v14H6zM14 5h4v14h-4z")];
+  const play = key(playIcon, "Play or pause (Space)", togglePlay);
+  const chooser = (name, options, chosen, action) => el(
+    "select", { "aria-label": name, onchange: (event) => (action(event.target.value), event.target.blur()) },
+    options.map(([value, label]) => el("option", { value, selected: value === chosen }, label)),
+  );
+  const speed = chooser("Speed", SPEEDS.map((value) => [value, `${value}×`]), 1, () => autoplay && schedule());
+  const transport = el(
+    "div", { class: "transport" },
+    key(icon("M6 6h2v12H6zM18 6v12l-9-6z"), "First step (Home)", () => go(0)),
+    key(icon("M15.4 7.4 14 6l-6 6 6 6 1.4-1.4-4.6-4.6z"), "Back (←)", () => go(neighbour(unit, -1))),
+    play,
+    key(icon("M8.6 16.6 10 18l6-6-6-6-1.4 1.4 4.6 4.6z"), "Forward (→)", () => go(neighbour(unit, 1))),
+    key(icon("M16 6h2v12h-2zM6 6l9 6-9 6z"), "Last step (End)", () => go(Infinity)),
+    chooser("Move by", ["step", "turn", "round"].map((name) => [name, `by ${name}`]), unit, (name) => (unit = name)),
+    speed,
+  );
+  const extras = first.live && el("div", { class: "buttons" }, el("button", { onclick: writeNote }, "Add a note here"), first.has_bots && whatIf);
+  root.append(el(
+    "div", { class: "player" },
+    el("div", { class: "main" }, stage, transport, el("div", { class: "scrub" }, scrubber, counter), told, jumps, extras, panel),
+    el("div", { class: "side" }, scores, chart, log),
+  ));
+
+  const link = first.live && openLink({
+    url: `/api/sessions/${first.session}/replay`,
+    everyMs: 1500,
+    seen: () => view.seq,
+    onView: update,
+    onAnswer: (answer) => (answer.problem ? panel.append(el("div", { class: "panel bad" }, answer.message)) : (refill(panel), go(position + 1))),
+    onTrouble: (message, waiting) => message && waiting && refill(panel, el("div", { class: "panel bad" }, `${message} Your note is sent as soon as that is possible.`)),
+  });
+
+  function update(next, isAnswer = false) {
+    if (view && next.seq <= view.seq && Boolean(next.chances) <= Boolean(view.chances)) return void writeAddress();
+    const following = view && !isAnswer && position === view.steps.length - 1;
+    if (view && Boolean(next.chances) !== Boolean(view.chances)) seriesIndex = 0;
+    view = next;
+    board = drawBoard(view.board, view.players);
+    refill(stage, board.node);
+    scrubber.max = view.steps.length - 1;
+    drawLog();
+    drawChart();
+    const kinds = Object.entries(view.marks).filter(([kind]) => view.steps.some((step) => step.marks.includes(kind)));
+    refill(jumps, kinds.length > 0 && el("span", { class: "label" }, "Next"), kinds.map(([kind, label]) => el("button", { "data-jump": kind, onclick: () => jumpTo(kind) }, label)));
+    go(following ? Infinity : position);
+  }
+
+  function drawLog() {
+    const groups = [];
+    lines = view.steps.map((step, index) => {
+      if (step.round !== view.steps[index - 1]?.round) {
+        groups.push(el("section", {}, el("h4", { "data-step": index }, step.round ? `Round ${step.round}` : "Set-up", view.stale.includes(step.round) && el("small", {}, "stale"))));
+      }
+      const colour = view.players[step.seat]?.colour ?? "transparent";
+      return groups.at(-1).appendChild(el("p", { "data-step": index, style: `border-color:${colour}` }, step.text, remarks(step)));
+    });
+    refill(log, groups);
+  }
+
+  function remarks(step) {
+    return [step.note && el("span", { class: "note" }, step.note), step.finding && el("span", { class: "finding" }, step.finding)];
+  }
+
+  function drawChart() {
+    const all = seriesOf(view);
+    timeline = drawTimeline(view, all[seriesIndex], go);
+    const tab = (series, index) => el("button", { class: "quiet", "aria-pressed": String(index === seriesIndex), onclick: () => ((seriesIndex = index), drawChart()) }, series.label);
+    refill(chart, el("div", { class: "buttons tabs" }, all.map(tab)), timeline.node);
+    timeline.show(position);
+  }
+
+  function go(wanted) {
+    position = Math.max(0, Math.min(view.steps.length - 1, wanted));
+    const step = view.steps[position];
+    board.show(step.scene, step.seat);
+    refill(scores, drawTracks(view, step, view.steps[position - 1]));
+    const hands = step.shown.filter(([, dice, card]) => dice.length || card).map(([seat, dice, card]) =>
+      el("span", { class: "hand" }, chip(view.players[seat]), dice.map(dieFace), card && el("span", { class: "card" }, card)));
+    refill(told, hands.length > 0 && el("div", { class: "hands" }, hands), el("p", {}, el("b", {}, step.round ? `Round ${step.round}: ` : "Set-up: "), step.text, remarks(step)));
+    scrubber.value = root.dataset.step = position;
+    counter.textContent = `${position} / ${view.steps.length - 1}`;
+    whatIf.href = `/lab?view=what-if&session=${view.session}&step=${position}`;
+    timeline.show(position);
+    current?.removeAttribute("aria-current");
+    current = lines[position];
+    current.setAttribute("aria-current", "step");
+    log.scrollTop += current.getBoundingClientRect().top - log.getBoundingClientRect().top - log.clientHeight / 3;
+    writeAddress();
+  }
+
+  function writeAddress() {
+    const address = new URL(location.href);
+    if (!view.live || addressTimer || address.searchParams.get("step") === String(position)) return;
+    address.searchParams.set("step", position);
+    history.replaceState(history.state, "", address);
+    addressTimer = setTimeout(() => ((addressTimer = null), writeAddress()), ADDRESS_MS);
+  }
+
+  // By turn or round, the replay stops on the last step of each.
+  function neighbour(by, direction) {
+    let index = position + direction;
+    while (by !== "step" && index > 0 && index < view.steps.length - 1 && view.steps[index][by] === view.steps[index + 1][by]) index += direction;
+    return index;
+  }
+
+  function jumpTo(kind) {
+    const has = (step) => step.marks.includes(kind);
+    const ahead = view.steps.findIndex((step, index) => index > position && has(step));
+    go(ahead >= 0 ? ahead : view.steps.findIndex(has));
+  }
+
+  function schedule() {
+    clearInterval(autoplay);
+    autoplay = setInterval(() => {
+      go(neighbour(unit, 1));
+      if (position === view.steps.length - 1) togglePlay();
+    }, STEP_MS / speed.value);
+  }
+
+  function togglePlay() {
+    if (autoplay) autoplay = void clearInterval(autoplay);
+    else {
+      go(position === view.steps.length - 1 ? 0 : neighbour(unit, 1));
+      schedule();
+    }
+    refill(play, autoplay ? pauseIcon : playIcon);
+  }
+
+  function writeNote() {
+    const save = (row) => {
+      const target = view.steps.slice(position + 1).find((step) => step.key)?.key;
+      const entry = { row: { ...row, round: view.steps[position].round || null }, ...(target && { kind: "insert", target }) };
+      if (!link.busy()) link.send(entry, { seen: null });
+    };
+    refill(panel, noteForm(save, () => refill(panel)));
+  }
+
+  const stopKeys = onShortcut((event, target) => {
+    const by = event.shiftKey ? "turn" : unit;
+    const actions = {
+      ArrowLeft: () => go(neighbour(by, -1)), ArrowRight: () => go(neighbour(by, 1)),
+      ArrowUp: () => go(neighbour("round", -1)), ArrowDown: () => go(neighbour("round", 1)),
+      Home: () => go(0), End: () => go(Infinity),
+      " ": !target.matches?.("button, a, summary") && togglePlay,
+    };
+    return actions[event.key] && (actions[event.key](), true);
+  });
+
+  update(first);
+  return {
+    update,
+    go,
+    stop() {
+      if (link) link.stop();
+      stopKeys();
+      clearInterval(autoplay);
+      clearTimeout(addressTimer);
+    },
+  };
+}

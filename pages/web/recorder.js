@@ -1,0 +1,271 @@
+// The tap board. It knows no game: the server says what may be entered and checks each entry.
+
+const DOUBLE_TAP_MS = 400;
+const DOUBLE_TAP_PIXELS = 12;
+
+function mountRecorder(root, first) {
+  let view = first;
+  let draft = null;
+  let trouble = "";
+  let typed = ""; // a place's name, as far as it has been typed
+  let lastTap = { control: "", at: -Infinity };
+  let controls = new Map();
+  let board = null;
+  const early = []; // taps made while the entry before them was on its way
+
+  const heading = el("h3", {});
+  const status = el("span", { class: "status", role: "status" });
+  const news = el("p", { class: "news", "aria-live": "polite" });
+  const alert = el("div", { role: "alert" });
+  const panel = el("div", {});
+  const [table, pad, tracks, tools, recent] = ["stage", "pad", "scores", "tools buttons", "recent"].map((name) => el("div", { class: name }));
+  root.append(el("div", { class: "recorder" }, el("div", { class: "top" }, el("div", { class: "bar" }, heading, status), news), table, el("div", { class: "side" }, alert, panel, pad, tools), tracks, recent));
+
+  const link = openLink({
+    url: `/api/sessions/${view.session}/table`,
+    everyMs: 800,
+    seen: () => view.seq,
+    onView: update,
+    onAnswer: answered,
+    onTrouble(message, waiting) {
+      const text = message && `${message} ${waiting ? "Your last entry is not saved yet, and is sent as soon as that is possible." : "All that is shown here is saved."}`;
+      if (text === trouble) return;
+      trouble = text;
+      early.length = 0;
+      refill(alert, trouble && el("div", { class: "panel bad" }, trouble));
+      render();
+    },
+  });
+
+  function update(next, isAnswer = false) {
+    if (board && next.seq <= view.seq) return;
+    // A note, from here or from another device, leaves a half-entered turn as it is.
+    const samePrompts = board && JSON.stringify(next.prompts) === JSON.stringify(view.prompts);
+    const keepsDraft = samePrompts && (draft?.open() >= 0 || (draft?.hasNumbers && !isAnswer));
+    const overtaken = !isAnswer && !samePrompts && draft?.begun;
+    if (!board || JSON.stringify([next.board, next.players]) !== JSON.stringify([view.board, view.players])) {
+      board = drawBoard(next.board, next.players, (id, event) => tap(`place:${id}`, event));
+      refill(table, board.node);
+    }
+    view = next;
+    if (overtaken) tell("Another device entered something first, so your unfinished entry was cleared.");
+    if (keepsDraft) render();
+    else restart();
+  }
+
+  function restart() {
+    const main = view.prompts[0]?.offers.find((offer) => offer.main);
+    draft = main ? new Draft(main) : null;
+    typed = "";
+    render();
+  }
+
+  function send(entry, options = { seen: view.seq }) {
+    refill(alert);
+    link.send(entry, options);
+    showStatus();
+  }
+
+  function answered(answer, sent) {
+    if (answer.problem) early.length = 0;
+    if (answer.problem === "rule") askWhetherItHappened(answer.message, sent);
+    else if (answer.problem) tell(answer.message);
+    else if (sent.entry.row?.note && sent.seen === null) refill(panel);
+    // What was entered stays, all but the last answer, so that one tap corrects it.
+    if (answer.problem && draft && !draft.hasNumbers && draft.open() < 0) {
+      const place = draft.questions.findLastIndex((question) => question.kind === "place");
+      draft.answers = place < 0 ? draft.answers.map(() => null) : draft.answers.with(place, null);
+    }
+    render();
+    while (early.length && !link.busy()) controls.get(early.shift())?.();
+  }
+
+  function tell(message) {
+    refill(alert, el("div", { class: "panel bad" }, message));
+  }
+
+  function askWhetherItHappened(message, sent) {
+    const reason = el("input", { type: "text", maxlength: 500, placeholder: "Why? (optional)", "aria-label": "Reason" });
+    const confirm = () => send({ row: { ...sent.entry.row, note: reason.value.trim() } }, { seen: sent.seen, anyway: true });
+    refill(alert, el(
+      "div", { class: "panel warn" }, el("p", {}, `Not saved. ${message}`), reason,
+      el("div", { class: "buttons" }, el("button", { onclick: confirm }, "The table did it anyway"), el("button", { class: "quiet", onclick: () => refill(alert) }, "Let me fix it")),
+    ));
+  }
+
+  function tap(control, event) {
+    const at = event.timeStamp;
+    // A second tap on the same spot is a double tap even if another control has appeared there.
+    const sameSpot = event.detail > 0 && Math.hypot(event.clientX - lastTap.x, event.clientY - lastTap.y) < DOUBLE_TAP_PIXELS;
+    if (at - lastTap.at < DOUBLE_TAP_MS && (control === lastTap.control || sameSpot)) return;
+    lastTap = { control, at, x: event.clientX, y: event.clientY };
+    if (!link.busy()) controls.get(control)?.();
+    else if (!trouble) early.push(control);
+  }
+
+  function choose(offer) {
+    if (!offer.questions.length) return send({ row: offer.row });
+    draft = new Draft(offer);
+    render();
+  }
+
+  function answer(index, value) {
+    const question = draft.questions[index];
+    const instead = value === "" && question.kind !== "place" && view.prompts.flatMap((prompt) => prompt.offers).find((offer) => offer.id === draft.offer.instead);
+    if (instead) {
+      const cells = draft.cells();
+      draft = new Draft(instead);
+      draft.questions.forEach((other, at) => other.optional && (draft.answers[at] = cells[other.cell] ?? null));
+    } else {
+      draft.answers[index] = question.optional && draft.answers[index] === value ? null : value;
+      if (draft.questions[index + 1]?.options.some((option) => option.after)) draft.answers[index + 1] = null;
+      if (draft.open() < 0 && !draft.hasNumbers) send({ row: draft.row() });
+    }
+    typed = "";
+    render();
+  }
+
+  function rollForMe() {
+    const rolling = draft;
+    while (draft === rolling && !link.busy() && draft.open("die") >= 0) answer(draft.open("die"), rollDie());
+  }
+
+  function button(control, action, attributes, ...content) {
+    controls.set(control, action);
+    return el("button", { "data-control": control, onclick: (event) => tap(control, event), ...attributes }, content);
+  }
+
+  function drawQuestion(question, index) {
+    if (!draft.isAsked(index)) return null;
+    if (question.kind === "number") return drawNumber(question, index);
+    if (question.kind === "place" && index !== activePlace()) return null;
+    const pick = (value, label, name) =>
+      button(`${question.cell}-${index}:${value}`, () => answer(index, value), { "aria-pressed": String(draft.answers[index] === value), "aria-label": name, title: name }, label);
+    const options = draft.options(index).filter((option) => option.label);
+    const isDie = question.kind === "die";
+    return el(
+      "div", { class: `question ${question.kind}`, role: "group", "aria-label": question.label },
+      el("span", { class: "label" }, question.label, question.optional && ", if any", typed && question.kind === "place" && `: ${typed.toUpperCase()}`),
+      el(
+        "div", { class: isDie ? "dice" : "buttons" },
+        options.map((option) => pick(option.value, isDie ? dieFace(option.value) : option.label)),
+        question.unseen && options.length + !question.options[0]?.after > 0 && pick("", isDie ? "?" : "Didn't see it", isDie ? "Didn't see it" : null),
+      ),
+    );
+  }
+
+  function drawNumber(question, index) {
+    const input = el("input", {
+      type: "number", step: "any", value: draft.answers[index], "aria-label": question.label,
+      oninput: () => (draft.answers[index] = input.value),
+      onfocus: () => input.select(),
+      onkeydown: (event) => event.key === "Enter" && tap("save", event),
+    });
+    const nudge = (by, label) => el("button", { "aria-label": `${question.label} ${label}`, onclick: () => (draft.answers[index] = input.value = String(+(Number(input.value) + by).toFixed(6))) }, label);
+    return el("div", { class: "question number" }, el("span", { class: "label" }, question.label), el("div", { class: "stepper" }, nudge(-1, "−1"), input, nudge(1, "+1"), nudge(5, "+5")));
+  }
+
+  function activePlace() {
+    const open = draft?.open("place") ?? -1;
+    return open >= 0 ? open : (draft?.questions.findLastIndex((question) => question.kind === "place") ?? -1);
+  }
+
+  function drawOffers(prompt, position) {
+    const others = prompt.offers.filter((offer) => !offer.main && !offer.hidden);
+    return others.map((offer) => button(
+      `${position ? "still" : "offer"}:${offer.id}`, () => choose(offer),
+      { class: !position && offer.key === "s" ? "primary" : null, title: !position && offer.key ? `Key: ${offer.key}` : null }, offer.label,
+    ));
+  }
+
+  function drawPad() {
+    const [prompt, previous] = view.prompts;
+    if (!prompt) {
+      const address = (page) => `/${page}?session=${view.session}`;
+      const links = [["Rate the game", `${address("record")}&view=finish`], ["Replay", address("replay")], ["Dashboard", address("dashboard")]];
+      return el("div", { class: "buttons" }, links.map(([label, href]) => el("a", { class: "button", href }, label)));
+    }
+    const aside = draft && !draft.offer.main;
+    return [
+      aside && el("strong", {}, [draft.offer.row.player, draft.offer.label].filter(Boolean).join(": ")),
+      draft?.questions.map(drawQuestion),
+      el(
+        "div", { class: "buttons main" },
+        draft?.hasNumbers && button("save", () => send({ row: draft.row() }), { class: "primary" }, "Save"),
+        aside ? button("back", restart, {}, "Back") : drawOffers(prompt, 0),
+        draft?.open("die") >= 0 && button("roll", rollForMe, { class: "quiet", title: "Key: r" }, "Roll for me"),
+      ),
+      previous && !aside && el("div", { class: "buttons still" }, el("span", { class: "label" }, chip(view.players[previous.seat]), previous.heading), drawOffers(previous, 1)),
+    ];
+  }
+
+  function drawTools() {
+    const remark = (row) => send({ row: { round: view.round || null, ...row } }, { seen: null });
+    return [
+      button("undo", () => view.undo && send({ kind: "undo" }), { disabled: !view.undo, title: "Key: u" }, view.undo ? `Undo ${view.undo}` : "Undo"),
+      view.redo && button("redo", () => send({ kind: "redo" }), { title: "Key: y" }, `Redo ${view.redo}`),
+      button("note", () => refill(panel, noteForm((row) => link.busy() || remark(row), () => refill(panel))), { title: "Key: n" }, "Note"),
+      button("dragging", () => remark({ action: "note", cells: { value: "dragging" } }), {}, "This is dragging"),
+      button("late", () => remark({ action: "late" }), {}, "Late game starts here"),
+    ];
+  }
+
+  function showStatus() {
+    status.textContent = trouble ? (link.busy() ? "Not saved" : "Offline") : link.busy() ? "Saving…" : "Saved";
+    status.className = `status ${trouble ? "bad" : link.busy() ? "" : "good"}`;
+    root.dataset.seq = view.seq;
+    root.classList.toggle("stalled", Boolean(trouble));
+  }
+
+  function render() {
+    const focused = root.getRootNode().activeElement?.dataset?.control;
+    controls = new Map();
+    const player = view.players[view.prompts[0]?.seat];
+    refill(heading, player && chip(player), view.heading);
+    refill(news, view.last, view.news && el("b", {}, ` ${view.news}`));
+    refill(pad, drawPad());
+    refill(tools, drawTools());
+    refill(tracks, drawTracks(view, view.moment));
+    refill(recent, view.recent.map(([sentence, finding]) => el("p", {}, sentence, finding && el("span", { class: "finding" }, finding))));
+    board.show(view.moment.scene, view.moment.seat);
+    const place = activePlace();
+    if (place >= 0) for (const { id } of view.board.places) controls.set(`place:${id}`, () => answer(place, id));
+    board.light(new Set(place < 0 ? [] : draft.options(place).map((option) => option.value)), draft?.answers.filter((_, at) => draft.questions[at].kind === "place") ?? []);
+    showStatus();
+    if (focused) root.querySelector(`[data-control="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+  }
+
+  function controlForKey(key) {
+    const open = draft?.open() ?? -1;
+    const question = draft?.questions[open];
+    if (question?.kind === "place") {
+      const ids = draft.options(open).map((option) => option.value).filter((id) => controls.has(`place:${id}`));
+      const wanted = key === "enter" ? typed : typed + key;
+      const fitting = wanted ? ids.filter((id) => id.toLowerCase().startsWith(wanted)) : [];
+      const exact = fitting.find((id) => id.toLowerCase() === wanted);
+      if (exact && (fitting.length === 1 || key === "enter")) return `place:${exact}`;
+      if (fitting.length && key !== "enter") {
+        typed = wanted;
+        render();
+        return "typing";
+      }
+    } else if (question && key !== "0") {
+      const options = draft.options(open);
+      const option = options.find(({ value }) => value.toLowerCase() === key) ?? (options.some(({ value }) => value.length === 1) ? null : options[key - 1]);
+      if (option) return `${question.cell}-${open}:${option.value}`;
+    }
+    if (question?.unseen && (key === "?" || key === "0")) return `${question.cell}-${open}:`;
+    const offer = view.prompts[0]?.offers.find((candidate) => candidate.key === key);
+    return offer ? `offer:${offer.id}` : { u: "undo", y: "redo", n: "note", r: "roll" }[key];
+  }
+
+  const stopKeys = onShortcut((event) => {
+    if (event.key === "Escape") return void restart();
+    const control = !event.repeat && controlForKey(event.key.toLowerCase());
+    if (control && control !== "typing") tap(control, event);
+    return Boolean(control);
+  });
+
+  update(first);
+  return { update, stop: () => (link.stop(), stopKeys()) };
+}

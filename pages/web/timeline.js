@@ -1,0 +1,47 @@
+// One series for each player along the steps, with a cursor that follows the replay.
+
+function drawTimeline(view, series, onStep) {
+  const last = Math.max(1, view.steps.length - 1);
+  const values = series.lines.flat().map(([, value]) => value);
+  const [low, high] = series.range ?? values.reduce(([least, most], value) => [Math.min(least, value), Math.max(most, value)], [0, 1]);
+  const x = (step) => (1000 * step) / last;
+  const y = (value, seat) => 92 - (84 * (value - low)) / (high - low) + (seat - series.lines.length / 2) * 1.4; // so that equal lines all show
+  const lines = series.lines.map((points, seat) => {
+    const path = points.map(([step, value], index) => (!index ? `M${x(step)} ${y(value, seat)}` : series.smooth ? `L${x(step)} ${y(value, seat)}` : `H${x(step)}V${y(value, seat)}`));
+    return points.length > 0 && svg("path", { class: "line", stroke: view.players[seat].colour, d: `${path.join("")}H1000` });
+  });
+  const starts = view.steps.flatMap((step, index) => (step.round !== view.steps[index - 1]?.round ? [[step.round, index]] : []));
+  const bands = starts.map(([round, start], at) =>
+    view.stale.includes(round) && svg("rect", { class: "stale", x: x(start), width: x(starts[at + 1]?.[1] ?? last) - x(start), height: 100 }));
+  const ticks = (kind) => svg("path", { class: `tick ${kind}`, d: view.steps.map((step, index) => (step.marks.includes(kind) ? `M${x(index)} 100v-7` : "")).join("") });
+  const every = Math.ceil(starts.length / 10);
+  const labels = starts.filter(([round]) => round && round % every === 0).map(([round, start]) => el("span", { style: `left:${x(start) / 10}%` }, String(round)));
+  const cursor = el("div", { class: "cursor" });
+  const jump = (event) => {
+    const box = plot.getBoundingClientRect();
+    onStep(Math.round((last * (event.clientX - box.left)) / box.width));
+  };
+  const plot = el(
+    "div", { class: "plot", onclick: jump, onpointermove: (event) => event.buttons && jump(event) },
+    svg("svg", { viewBox: "0 0 1000 100", preserveAspectRatio: "none", role: "img", "aria-label": `${series.label} by round` }, bands, lines, ticks("note"), ticks("finding")),
+    el("span", { class: "high" }, series.format(high)), el("span", { class: "low" }, series.format(low)), cursor,
+  );
+  const caption = `Round${view.stale.length ? ". Stale rounds are shaded." : ""}`;
+  return {
+    node: el("div", { class: "timeline" }, plot, el("div", { class: "rounds" }, labels), el("div", { class: "label axis" }, caption)),
+    show: (step) => (cursor.style.transform = `translateX(${x(step) / 10}%)`),
+  };
+}
+
+function seriesOf(view) {
+  const changes = (seat, track) => view.steps.flatMap((step, index) => {
+    const value = step.tracks[seat]?.[track];
+    return value !== undefined && value !== view.steps[index - 1]?.tracks[seat]?.[track] ? [[index, value]] : [];
+  });
+  const all = view.tracks.map((label, track) => ({ label, format: String, lines: view.players.map((_, seat) => changes(seat, track)) }));
+  if (view.chances) {
+    const lines = view.players.map((_, seat) => view.chances.map(([step, shares]) => [step, shares[seat]]));
+    all.unshift({ label: "Chance to win (simulated)", format: (share) => `${share * 100}%`, range: [0, 1], smooth: true, lines });
+  }
+  return all;
+}

@@ -1,0 +1,78 @@
+"""A real server and a real Chromium, for the browser tests, the benchmarks and the screenshots."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+ROOT = Path(__file__).resolve().parent.parent
+CHROMIUM_VARIABLE = "PLAYTRACE_CHROMIUM"
+_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+def find_chromium() -> str | None:
+    return os.environ.get(CHROMIUM_VARIABLE) or next(filter(None, map(shutil.which, _NAMES)), None)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=_QUIET)
+
+
+def settle(page: Page) -> None:
+    """Wait until Streamlit has run the page and drawn it."""
+    page.wait_for_selector('[data-testid="stMainBlockContainer"] [data-testid="stElementContainer"]', state="attached")
+    for _ in range(2):
+        page.wait_for_timeout(150)
+        page.wait_for_selector('[data-testid="stApp"][data-test-script-state="notRunning"]', state="attached")
+        page.wait_for_selector('[data-testid="stSkeleton"]', state="detached")
+
+
+class Server:
+    """Runs `command`, with {port} filled in, on a free loopback port."""
+
+    def __init__(self, command: Sequence[str], cwd: Path = ROOT, **environment: str) -> None:
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        self._command = [word.replace("{port}", str(self.port)) for word in command]
+        self._cwd, self._environment = cwd, environment
+
+    @classmethod
+    def playtrace(cls, database: Path, program: Sequence[str] = (sys.executable, "-m", "playtrace"), cwd: Path = ROOT, **environment: str) -> Self:
+        return cls([*program, "serve", "--no-browser", "--port", "{port}", "--db", str(database)], cwd, **environment)
+
+    def start(self) -> None:
+        self.process = subprocess.Popen(self._command, cwd=self._cwd, env=os.environ | self._environment, stdout=subprocess.DEVNULL)
+        for _ in range(1200):
+            if self.process.poll() is not None:
+                break
+            try:
+                socket.create_connection(("127.0.0.1", self.port), timeout=1).close()
+            except OSError:
+                time.sleep(0.05)
+            else:
+                return
+        self.kill()
+        raise RuntimeError(f"The server did not start: {self._command}")
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.kill()
