@@ -40,7 +40,8 @@ class Cells:
         if len(seats) > 1:
             self.refuse(
                 cell,
-                f"{quote(text)} could be {listing((names[s] for s in seats), 'or')}. Write the name as it was seated.",
+                f"{quote(text)} could be {listing((names[s] for s in seats), 'or')}. "
+                "Write the name as it was seated.",
             )
         elif not seats:
             fix = f"The players are {listing(names)}." if names else "Add a 'seat' row for each player first."
@@ -48,7 +49,8 @@ class Cells:
         elif living and self.state.out[seats[0]]:
             self.refuse(
                 cell,
-                f"{names[seats[0]]} is out of the game. Name another player, or correct the fight that put them out.",
+                f"{names[seats[0]]} is out of the game. "
+                "Name another player, or correct the fight that put them out.",
             )
         else:
             self.clean[cell] = names[seats[0]]
@@ -62,7 +64,8 @@ class Cells:
         if not isinstance(value, int) or not low <= value <= high:
             self.refuse(
                 cell,
-                f"{quote(text)} doesn't fit here. Write a whole number from {low} to {high}, or leave it blank.",
+                f"{quote(text)} doesn't fit here. "
+                f"Write a whole number from {low} to {high}, or leave it blank.",
             )
             return None
         self.clean[cell] = str(value)

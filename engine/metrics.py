@@ -32,7 +32,8 @@ class Figure(NamedTuple):
 FIGURES = {
     "stale_rounds": Figure(
         "Stale rounds",
-        "Rounds after the first milestone with no card in them, and no milestone in them or in the two before.",
+        "Rounds after the first milestone with no card in them, and no milestone in them or in the two "
+        "before.",
     ),
     "rounds": Figure("Rounds", "Rounds begun."),
     "late_rounds": Figure("Late rounds", "Rounds in the late game; zero if the game was won before it."),

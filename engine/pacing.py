@@ -46,7 +46,10 @@ class PacedRecord(Record):
         passed = self._pass_until(round_number, seat)
         if passed and not self._has_rounds:
             names = listing(dict.fromkeys(state.names[other] for other in passed))
-            slip = f"No turn is written for {names} before this one, so the count of rounds is a guess. Add the turn, or a round column."
+            slip = (
+                f"No turn is written for {names} before this one, so the count of rounds is a guess. "
+                "Add the turn, or a round column."
+            )
         self._just_passed = passed
         if state.over:
             return f"The game was over before {name}'s turn, so this row changes nothing."

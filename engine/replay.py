@@ -73,7 +73,8 @@ class Replay(PacedRecord):
             result = f"{self.winner} won" if self.winner else "The game ended"
             cells.refuse(
                 "action",
-                f"{result} in round {state.round}, so no turn can follow. Remove this row, or correct the one that ended the game.",
+                f"{result} in round {state.round}, so no turn can follow. "
+                "Remove this row, or correct the one that ended the game.",
             )
         if cells.row.tracks:
             self._check_tracks(cells)

@@ -65,7 +65,8 @@ def parse_toml(text: str) -> dict[str, Any]:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise Refused(
-            f"This is not valid TOML: {error}. Write one key = value on each line, with text in straight quotes."
+            f"This is not valid TOML: {error}. "
+            "Write one key = value on each line, with text in straight quotes."
         ) from None
 
 
@@ -80,7 +81,8 @@ def resolve(document: Mapping[str, Any], catalog: Catalog) -> Ruleset:
     game = values.get("game")
     if not isinstance(game, str) or fold(game) not in GAMES:
         raise Refused(
-            f"The ruleset must say what it is: set based_on to another ruleset, or game to {listing(GAMES, 'or')}."
+            "The ruleset must say what it is: "
+            f"set based_on to another ruleset, or game to {listing(GAMES, 'or')}."
         )
     model = GAMES[fold(game)].model
     try:
@@ -144,7 +146,16 @@ def _unshared(tables: list[Any]) -> list[Any]:
 
 
 def describe_change(base: Ruleset, variant: Ruleset) -> str:
-    return "; ".join(f"{title}: {values[1]}" for title, values in differences(base, variant)) or "No change"
+    parts = []
+    for title, (old, new) in differences(base, variant):
+        before, after = old.split("; "), new.split("; ")
+        value = "; ".join(part for part in after if part not in before) or new  # of a list, what is new in it
+        parts.append(
+            title
+            if new == "yes"
+            else f"{title}: {f'without {old}' if new == 'none' and ':' in old else value}"
+        )
+    return "; ".join(parts) or "No change"
 
 
 def in_words(value: Any) -> str:

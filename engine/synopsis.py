@@ -46,13 +46,12 @@ def synopsis(record: Record, measures: Measures) -> list[str]:
         sentences.append(f"{game.drought_words} for {last - first + 1} rounds, from round {first} to {last}.")
     stale = sum(measures.stale)
     sentences.append(
-        f"{stale} of {count(len(measures.rounds), 'round')} {'was' if stale == 1 else 'were'} stale."
-        if stale
-        else "No round was stale."
+        f"It had {count(stale, 'stale round')} in {len(measures.rounds)}." if stale else "No round was stale."
     )
     if fights := sum(tally.fights for tally in measures.late):
         sentences.append(
-            f"{sum(tally.bare_fights for tally in measures.late)} of {count(fights, 'late fight')} used no card."
+            f"Of {count(fights, 'late fight')}, {sum(tally.bare_fights for tally in measures.late)} "
+            "used no card."
         )
     if dragging := sorted({note.round for note in record.notes if note.tag == "dragging"}):
         sentences.append(

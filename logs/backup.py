@@ -94,7 +94,8 @@ def _merge(database: Database, backup: Database, name: str) -> str:
                     )
             for table, key in _LAB_KEYS.items():
                 connection.execute(
-                    f"INSERT INTO {table} FROM playtrace_backup.{table} AS theirs ANTI JOIN {table} AS mine USING ({key})"
+                    f"INSERT INTO {table} FROM playtrace_backup.{table} AS theirs ANTI JOIN {table} AS "
+                    f"mine USING ({key})"
                 )
     refresh_summaries(database)
     fates = Counter(item.fate for item in stored)

@@ -43,7 +43,8 @@ def save_ruleset(database: Database, rules: Ruleset) -> None:
     with database.writing() as connection:
         if keep_ruleset(connection, rules) != rules:
             raise Refused(
-                f"There is a ruleset called {quote(rules.id)} already, and a saved version never changes. Choose another name."
+                f"There is a ruleset called {quote(rules.id)} already, and a saved version never "
+                "changes. Choose another name."
             )
 
 

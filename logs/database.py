@@ -111,7 +111,8 @@ def format_version(connection: Connection, path: Path) -> int:
         return 0
     if version > FORMAT_VERSION:
         raise StorageError(
-            f"{path} was written by a newer Playtrace (format {version}; this one reads up to {FORMAT_VERSION}), and was left as it is. Upgrade Playtrace."
+            f"{path} was written by a newer Playtrace (format {version}; this one reads up to "
+            f"{FORMAT_VERSION}), and was left as it is. Upgrade Playtrace."
         )
     return version
 
@@ -161,7 +162,8 @@ def insert(
     shape = json.dumps([{column[0]: str(column[1]) for column in cursor.description}])
     for start in range(0, len(rows), 20_000):
         connection.execute(
-            f"INSERT INTO {table} FROM (SELECT new.* FROM (SELECT unnest(from_json_strict(?, '{shape}')) AS new)) AS new WHERE NOT ({unless})",
+            f"INSERT INTO {table} FROM (SELECT new.* FROM (SELECT unnest(from_json_strict(?, "
+            f"'{shape}')) AS new)) AS new WHERE NOT ({unless})",
             [json.dumps(rows[start : start + 20_000], default=str)],
         )
 

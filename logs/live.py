@@ -110,7 +110,9 @@ class LiveSession:
                     return before  # a retry of something that did land
                 if seen is not None and seen != before.seq:
                     raise Conflict(
-                        f'Not saved: another device got there first with "{before.describe(before.seq)}". Check the table and enter it again if it still applies.'
+                        "Not saved: another device got there first with "
+                        f'"{before.describe(before.seq)}". '
+                        "Check the table and enter it again if it still applies."
                     )
                 stamped = [entry.model_copy(update={"at": now()}) for entry in entries]
                 _check_targets(before, stamped)

@@ -43,6 +43,7 @@ class Group(NamedTuple):
     source: str
     games: int
     unfinished: int
+    player_counts: list[int]
     figures: dict[str, Estimate]
     ratings: dict[str, tuple[int, float | None]]  # how many, and their mean
     seat_wins: dict[int, int]
@@ -127,7 +128,8 @@ def compare_groups(database: Database, filters: Filters, focus: str) -> list[Gro
             SELECT rules_key, source, count(*) AS games, count_if(NOT finished) AS unfinished, {moments}, {ratings},
                    histogram(winner_seat) AS seat_wins, histogram(won_by) AS ways,
                    histogram(round({focus}::DOUBLE * 20) / 20) AS spread,
-                   max_by({{'id': id, 'title': title, 'finished': finished, 'value': {focus}}}, number, {MOST_POINTS}) AS points
+                   list_sort(list(DISTINCT player_count)) AS player_counts,
+                   max_by(struct_pack(id, title, finished, {", ".join(FIGURES)}), number, {MOST_POINTS}) AS points
             FROM games GROUP BY ALL""",
             parameters,
         )
@@ -144,6 +146,7 @@ def compare_groups(database: Database, filters: Filters, focus: str) -> list[Gro
             row["source"],
             row["games"],
             row["unfinished"],
+            row["player_counts"],
             {key: _estimate(*row[key]) for key in FIGURES},
             {key: row[key] for key in ("fun", "late_fun")},
             row["seat_wins"] or {},

@@ -112,7 +112,8 @@ def read_table(
         draft.refuse(
             None,
             None,
-            "No header row was found. A sheet needs a column called 'action', or for a tally one called 'round'.",
+            "No header row was found. A sheet needs a column called 'action', or for a tally one "
+            "called 'round'.",
         )
     if len(draft.rows) > MAX_ROWS:
         raise Refused(f"A session has {MAX_ROWS:,} rows at most. Split the sheet.")
@@ -201,7 +202,8 @@ def _parse_session(text: str) -> Session:
         )
     if version > FORMAT_VERSION:
         raise Refused(
-            f"This was exported by a newer Playtrace (format {version}; this one reads up to {FORMAT_VERSION}). Upgrade Playtrace."
+            f"This was exported by a newer Playtrace (format {version}; this one reads up to "
+            f"{FORMAT_VERSION}). Upgrade Playtrace."
         )
     try:
         session = SessionFile.model_validate_json(text).session

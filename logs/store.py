@@ -39,7 +39,8 @@ def read_session(connection: Connection, session_id: str, after: int = 0) -> Ses
     """With `after`, only the entries that follow that many."""
     head = _head(connection, session_id)
     rows = connection.execute(
-        "SELECT id, epoch_us(entered_at), kind, target, body FROM entries WHERE number = ? AND seq > ? ORDER BY seq",
+        "SELECT id, epoch_us(entered_at), kind, target, body FROM entries WHERE number = ? AND seq > ? "
+        "ORDER BY seq",
         [head["number"], after],
     ).fetchall()
     return Session(

@@ -5,7 +5,7 @@ import streamlit as st
 from engine.lab.playout import CAVEAT, usual_players
 from engine.rulesets import game_for
 from logs.lab_jobs import run_comparison
-from logs.queries import BY_BOTS, RECORDED, compare_groups
+from logs.queries import BY_BOTS, compare_groups
 from pages.figures import versions as charts
 from pages.figures.tables import groups_table, settings_table
 from pages.parts.address import database, go
@@ -61,13 +61,15 @@ if settings := settings_table(list(versions.values())):
     st.html(settings)
 st.subheader("Every figure", anchor=False)
 st.caption(
-    f"A milestone is {game_for(next(iter(versions.values()))).milestone_words}. Brackets hold the mean's 95% interval."
+    f"A milestone is {game_for(next(iter(versions.values()))).milestone_words}. "
+    "Brackets hold the mean's 95% interval."
 )
 st.html(groups_table(names, groups))
 
-named = {names[g.rules_key] + ("" if g.source == RECORDED else f" ({g.source})"): g for g in groups}
+named = {f"{names[g.rules_key]} ({g.games:,} {g.source})": g for g in groups}
 show_charts(charts.outcomes(named), "outcomes")
 if any(group.cards for group in groups):
     st.caption(
-        "There is no win rate by card: it would flatter every card, since survivors get more of them. To test a card, take it out of the deck in a new version."
+        "There is no win rate by card: it would flatter every card, since survivors get more of them. "
+        "To test a card, take it out of the deck in a new version."
     )

@@ -31,7 +31,8 @@ view = choose_view({"import": "Import", "templates": "Templates", "tables": "Tab
 
 if view == "import":
     st.caption(
-        "A sheet of what happened, a score sheet with a column called round, or a JSON export. Nothing is stored until you say so."
+        "A sheet of what happened, a score sheet with a column called round, or a JSON export. "
+        "Nothing is stored until you say so."
     )
     files = st.file_uploader(
         "CSV, TSV, Excel or JSON", accept_multiple_files=True, max_upload_size=MAX_FILE_BYTES // 2**20
@@ -47,7 +48,8 @@ elif view == "templates":
         download("CSV", f"{rules.id}-template.csv", lambda: write_csv(template(rules)))
 elif view == "tables":
     st.caption(
-        "Tidy tables of every stored session. One session's report, log or sheet is under Download, on its replay and its dashboard."
+        "Tidy tables of every stored session. "
+        "One session's report, log or sheet is under Download, on its replay and its dashboard."
     )
     for table, meaning in TABLES.items():
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -56,7 +58,8 @@ elif view == "tables":
                 download(label, f"{table}{suffix}", partial(tidy_table, store, table, suffix))
 else:
     st.caption(
-        "A backup holds every session with its history, your rulesets and the lab's results. Restoring adds what is missing and never overwrites newer work."
+        "A backup holds every session with its history, your rulesets and the lab's results. "
+        "Restoring adds what is missing and never overwrites newer work."
     )
     download("Download a backup", f"playtrace-{now():%Y-%m-%d}.backup", partial(backup_bytes, store))
     if (upload := st.file_uploader("A backup to restore")) is not None and st.button(

@@ -33,5 +33,6 @@ elif view == "fix":
 else:
     finish(live, snapshot)
 st.text(
-    f"{snapshot.session.details.title} · {snapshot.session.rules['id']}{' · simulated' * snapshot.session.simulated}"
+    f"{snapshot.session.details.title} · "
+    f"{snapshot.session.rules['id']}{' · simulated' * snapshot.session.simulated}"
 )

@@ -31,7 +31,9 @@ def chromium() -> Iterator[Browser]:
 
 def settle(page: Page) -> None:
     """Wait until Streamlit has run the page and drawn it."""
-    page.wait_for_selector('[data-testid="stMainBlockContainer"] [data-testid="stElementContainer"]', state="attached")
+    page.wait_for_selector(
+        '[data-testid="stMainBlockContainer"] [data-testid="stElementContainer"]', state="attached"
+    )
     for _ in range(2):
         page.wait_for_timeout(150)
         page.wait_for_selector('[data-testid="stApp"][data-test-script-state="notRunning"]', state="attached")
@@ -49,11 +51,21 @@ class Server:
         self._cwd, self._environment = cwd, environment
 
     @classmethod
-    def playtrace(cls, database: Path, program: Sequence[str] = (sys.executable, "-m", "playtrace"), cwd: Path = ROOT, **environment: str) -> Self:
-        return cls([*program, "serve", "--no-browser", "--port", "{port}", "--db", str(database)], cwd, **environment)
+    def playtrace(
+        cls,
+        database: Path,
+        program: Sequence[str] = (sys.executable, "-m", "playtrace"),
+        cwd: Path = ROOT,
+        **environment: str,
+    ) -> Self:
+        return cls(
+            [*program, "serve", "--no-browser", "--port", "{port}", "--db", str(database)], cwd, **environment
+        )
 
     def start(self) -> None:
-        self.process = subprocess.Popen(self._command, cwd=self._cwd, env=os.environ | self._environment, stdout=subprocess.DEVNULL)
+        self.process = subprocess.Popen(
+            self._command, cwd=self._cwd, env=os.environ | self._environment, stdout=subprocess.DEVNULL
+        )
         for _ in range(1200):
             if self.process.poll() is not None:
                 break

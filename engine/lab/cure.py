@@ -7,6 +7,7 @@ from itertools import combinations
 from engine.lab.experiment import Keep, compare, seeds_for
 from engine.lab.statistics import direction, seat_gap
 from engine.lab.workers import Workers
+from engine.metrics import FIGURES
 from engine.rulesets import changed, describe_change, differences, game_for, thaw
 from schema.lab import Bounds, LabRun, VersionResult
 from schema.problems import Refused
@@ -41,7 +42,7 @@ def find_cure(
 ) -> LabRun:
     field = candidates(baseline)
     began_with, used = len(field), 0
-    sizes = [began_with, *(min(began_with, places + 1) for _, places in heats)]
+    sizes = [began_with, *(min(began_with, places + 2) for _, places in heats)]
     workers.expected = sum(games * (size + 1) for (games, _), size in zip(heats, sizes, strict=False))
     for number, (games, places) in enumerate(heats, 1):
         final = number == len(heats)
@@ -56,10 +57,7 @@ def find_cure(
             zip(field, run.results[1:], strict=True),
             key=lambda pair: (len(pair[1].broken_bounds), pair[1].metrics["stale_rounds"].mean),
         )
-        # One new rule is easier to teach than two, so the best single change always goes on.
-        single = [rules for rules, _ in ranked if len(differences(baseline, rules)) == 1][:1]
-        field = [rules for rules, _ in ranked[:places]]
-        field += [rules for rules in single if rules not in field]
+        field = _survivors(baseline, [rules for rules, _ in ranked], places)
     return run.model_copy(
         update={
             "kind": "cure",
@@ -69,6 +67,17 @@ def find_cure(
             "results": [run.results[0], *(result for _, result in ranked)],
         }
     )
+
+
+def _survivors(baseline: Ruleset, ranked: list[Ruleset], places: int) -> list[Ruleset]:
+    """The best, and two that a designer will ask for: the best single change, since it is easier
+    to teach, and the best that has nothing in common with the winner."""
+    touched = [{title for title, _ in differences(baseline, rules)} for rules in ranked]
+    single = [index for index, titles in enumerate(touched) if len(titles) == 1]
+    unrelated = [index for index, titles in enumerate(touched) if not titles & touched[0]]
+    return [
+        rules for index, rules in enumerate(ranked) if index < places or index in single[:1] + unrelated[:1]
+    ]
 
 
 def broken_bounds(
@@ -103,14 +112,18 @@ def cures_in(run: LabRun) -> list[int]:
 def recommendation(run: LabRun) -> str:
     baseline, cures = thaw(run.versions[0]), cures_in(run)
     if not cures:
-        return f"None of the {run.candidates} changes clearly cures {baseline.id} within the bounds. Loosen them, or try a change of your own."
+        return (
+            f"None of the {run.candidates} changes clearly cures {baseline.id} within the bounds. "
+            "Loosen them, or try a change of your own."
+        )
 
     def effect(index: int) -> str:
-        before, after = (result.metrics for result in (run.results[0], run.results[index]))
-        return (
-            f'"{describe_change(baseline, thaw(run.versions[index]))}". Stale rounds go from {before["stale_rounds"].mean:.1f} to '
-            f"{after['stale_rounds'].mean:.1f} a game, and its length from {before['rounds'].mean:.0f} to {after['rounds'].mean:.0f} rounds."
+        stale, rounds = (
+            " to ".join(FIGURES[key].format(run.results[version].metrics[key].mean) for version in (0, index))
+            for key in ("stale_rounds", "rounds")
         )
+        change = describe_change(baseline, thaw(run.versions[index]))
+        return f'"{change}". Stale rounds go from {stale} a game, and its length from {rounds} rounds.'
 
     single = next(
         (index for index in cures if len(differences(baseline, thaw(run.versions[index]))) == 1), cures[0]

@@ -36,7 +36,8 @@ def game_seed(run_seed: int, index: int) -> int:
 def bots_of(game: AnyGame) -> type[Bots[Any]]:
     if game.bots is None:
         raise Refused(
-            f"{game.rules.id} has no actions for bots to choose from. Give it some on the Rules page or in its file."
+            f"{game.rules.id} has no actions for bots to choose from. "
+            "Give it some on the Rules page or in its file."
         )
     return game.bots
 
@@ -49,7 +50,8 @@ def check_players(game: AnyGame, players: int) -> None:
     least, most = game.rules.min_players, game.rules.max_players
     if not least <= players <= most:
         raise Refused(
-            f"{game.rules.id} is for {least} to {count(most, 'player')}, not {players}. Choose a number in that range."
+            f"{game.rules.id} is for {least} to {count(most, 'player')}, not {players}. "
+            "Choose a number in that range."
         )
 
 

@@ -98,7 +98,10 @@ def win_chances(
 
 def chances_in_words(chances: WinChances, replay: Replay) -> str:
     """Whether the game was decided long before it ended."""
-    method = f"Simulated: bots played on {chances.games} times from each round, with unknown tiles and cards sampled to fit the log."
+    method = (
+        f"Simulated: bots played on {chances.games} times from each round, with unknown tiles and cards "
+        "sampled to fit the log."
+    )
     last = max(chances.shares)
     seat = max(range(len(replay.players)), key=chances.shares[last].__getitem__)
     name, share = replay.players[seat], chances.shares[last][seat]
@@ -114,7 +117,10 @@ def chances_in_words(chances: WinChances, replay: Replay) -> str:
     )
     if decided == last:
         return f"The game was open until its last round. {method}"
-    return f"It was decided after round {decided} of {last}: from there {name}'s chance stayed above {DECIDED:.0%}. {method}"
+    return (
+        f"It was decided after round {decided} of {last}: "
+        f"from there {name}'s chance stayed above {DECIDED:.0%}. {method}"
+    )
 
 
 Start = tuple[dict[str, Any], State, int | None]

@@ -39,7 +39,10 @@ def read_delimited(data: bytes, name: str, title: str) -> Table:
         raise Refused(
             Refusal(
                 row=len(table.rows),
-                message='A quotation mark opens here and is never closed. Close it, or write it as "" inside quotes.',
+                message=(
+                    "A quotation mark opens here and is never closed. "
+                    'Close it, or write it as "" inside quotes.'
+                ),
             )
         )
     return table

@@ -45,7 +45,8 @@ class Draft:
             self.refuse(
                 self.header_index + 1,
                 None,
-                f"There are {len(exact)} columns called {quote(self.headings[exact[0]])}. Remove or rename all but one.",
+                f"There are {len(exact)} columns called {quote(self.headings[exact[0]])}. "
+                "Remove or rename all but one.",
             )
         return alike[0] if alike else None
 

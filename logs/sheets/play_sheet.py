@@ -108,7 +108,8 @@ def _named_rules(draft: Draft, catalog: Catalog, rules_lines: list[tuple[int, li
         draft.refuse(
             None,
             None,
-            "The sheet doesn't say which rules were played. Add a row with the action 'rules' and a ruleset's id as its value, or choose the rules as you import it.",
+            "The sheet doesn't say which rules were played. Add a row with the action 'rules' and a "
+            "ruleset's id as its value, or choose the rules as you import it.",
         )
         return None
     value_at = draft.column("value")

@@ -38,7 +38,8 @@ class Table:
             cells.pop()
         if len(cells) > MAX_COLUMNS:
             raise Refused(
-                f"Row {len(self.rows) + 1} has more than {MAX_COLUMNS} columns. Remove those that aren't needed."
+                f"Row {len(self.rows) + 1} has more than {MAX_COLUMNS} columns. "
+                "Remove those that aren't needed."
             )
         if cells and len(self.rows) >= MAX_ROWS + _HEADER_WITHIN:
             raise Refused(f"A session has {MAX_ROWS:,} rows at most. Split the sheet.")

@@ -68,7 +68,8 @@ def read_tally_sheet(draft: Draft, override: Ruleset | None) -> None:
             )
     if unplayed := sum(line.round > last for line in lines):
         draft.notices.append(
-            f"Dropped {count(unplayed, 'row')} at the end with no numbers, as never played. Any text there is kept as a note."
+            f"Dropped {count(unplayed, 'row')} at the end with no numbers, as never played. "
+            "Any text there is kept as a note."
         )
 
 
@@ -160,6 +161,7 @@ def _read_lines(
             )
     if strays:
         draft.notices.append(
-            f"Kept as notes, since they are not numbers: {', '.join(strays[:10])}{' and more' * (len(strays) > 10)}."
+            "Kept as notes, since they are not numbers: "
+            f"{', '.join(strays[:10])}{' and more' * (len(strays) > 10)}."
         )
     return lines

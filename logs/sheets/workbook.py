@@ -25,7 +25,8 @@ def read_workbook(data: bytes, name: str, title: str) -> list[Table]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(part.file_size for part in archive.infolist()) > MAX_FILE_BYTES:
                 raise Refused(
-                    f"Unpacked, the workbook is larger than {MAX_FILE_BYTES // 2**20} MB. Split it, or save each tab as CSV."
+                    f"Unpacked, the workbook is larger than {MAX_FILE_BYTES // 2**20} MB. "
+                    "Split it, or save each tab as CSV."
                 )
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions that don't matter here
             tabs = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets

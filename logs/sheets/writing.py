@@ -53,9 +53,10 @@ def _as_written(step: Step) -> Row | None:
     # It would have the whole file refused, so it travels as a note.
     return Row(
         action="note",
-        note=f"An entry that no longer applies: {step.logged.row.model_dump_json(exclude_defaults=True, exclude={'line'})}"[
-            :MAX_TEXT
-        ],
+        note=(
+            "An entry that no longer applies: "
+            f"{step.logged.row.model_dump_json(exclude_defaults=True, exclude={'line'})}"
+        )[:MAX_TEXT],
     )
 
 

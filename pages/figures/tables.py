@@ -11,6 +11,7 @@ from engine.record import Record
 from engine.rulesets import differences
 from engine.step import round_name
 from engine.table_talk import NOTE_TAGS
+from engine.words import listing
 from logs.queries import Group
 from schema.lab import LabRun
 from schema.ruleset import Ruleset
@@ -106,11 +107,9 @@ def groups_table(names: Mapping[str, str], groups: Sequence[Group]) -> str:
             return Cell(
                 with_interval(key, value), f"in {value.count:,} games" if value.count < group.games else ""
             )
-        mean = int(value.mean) if value.mean.is_integer() and key != "healing_ratio" else value.mean
-        return Cell(
-            FIGURES[key].format(mean),
-            f"mean of {value.count}: too few for a trend" if value.count > 1 else "",
-        )
+        # Too few for a trend, so each session speaks for itself.
+        singles = [point[key] for point in reversed(group.points) if point[key] is not None]
+        return Cell(", ".join(map(FIGURES[key].format, singles or [value.mean])))
 
     def rating(group: Group, key: str) -> Cell:
         count, mean = group.ratings[key]
@@ -121,7 +120,13 @@ def groups_table(names: Mapping[str, str], groups: Sequence[Group]) -> str:
         )
 
     return html_table(
-        ["", *(Cell(names[group.rules_key], group.source) for group in groups)],
+        [
+            "",
+            *(
+                Cell(names[group.rules_key], f"{group.source}, {listing(group.player_counts, 'or')} players")
+                for group in groups
+            ),
+        ],
         [
             (
                 "Games",

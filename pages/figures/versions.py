@@ -36,9 +36,7 @@ def spread(name: str, groups: list[Group], key: str, most: float) -> Chart:
             )
         for finished in (True, False):
             points = [
-                point
-                for point in group.points
-                if point["value"] is not None and point["finished"] == finished
+                point for point in group.points if point[key] is not None and point["finished"] == finished
             ]
             if points and group.source == RECORDED:
                 traces.append(
@@ -47,7 +45,7 @@ def spread(name: str, groups: list[Group], key: str, most: float) -> Chart:
                         "mode": "markers",
                         "name": "Recorded" if finished else "Recorded, unfinished",
                         "cliponaxis": False,
-                        "x": [point["value"] for point in points],
+                        "x": [point[key] for point in points],
                         "y": [0] * len(points),
                         "customdata": [[point["id"]] for point in points],
                         "marker": {

@@ -91,7 +91,7 @@ def step_in_address(last: int) -> int | None:
 def link(page: str, label: str, **query: object) -> None:
     st.page_link(
         f"pages/{page}.py",
-        label=f":primary[{label}]",
+        label=f":blue[{label}]",
         query_params={key: str(value) for key, value in query.items()},
     )
 

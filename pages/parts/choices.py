@@ -14,7 +14,9 @@ def choose_rules(label: str, catalog: Catalog, *, in_address: bool = False, defa
     key = f"rules-{label}-{default}"
     if in_address:
         last = st.session_state.get("last_rules", "")
-        st.session_state[key] = look_up(st.query_params.get("rules", last if last in names else names[0]), catalog).id
+        st.session_state[key] = look_up(
+            st.query_params.get("rules", last if last in names else names[0]), catalog
+        ).id
         name = st.selectbox(
             label,
             names,

@@ -23,9 +23,12 @@ function drawBoard(board, players, onPlace) {
     { class: "board", viewBox: `${-margin} ${-margin} ${width + margin} ${height + margin}`, role: "img", "aria-label": "The board" },
     path, labels, [...cells.values()], arrows, items, svg("g", { class: "overlay" }, tokens),
   );
-  const legend = el("div", { class: "legend" }, board.legend.map(([kind, meaning]) => el("span", {}, el("i", { class: kind }), meaning)));
+  const unplaced = el("span", { class: "unplaced" });
+  const legend = el("div", { class: "legend" }, unplaced, board.legend.map(([kind, meaning]) => el("span", {}, el("i", { class: kind }), meaning)));
 
-  function show(scene, active) {
+  function show({ scene, seat: active, out }) {
+    const lost = players.filter((_, seat) => scene.tokens[seat] === null && !out[seat]);
+    refill(unplaced, lost.length > 0 && "Tile unknown: ", lost.map(chip));
     refill(items, scene.items.filter((id) => places.has(id)).map((id) => drawItem(centre(id), scene.tokens.includes(id))));
     tokens.forEach((token, seat) => {
       const id = scene.tokens[seat];

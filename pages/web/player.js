@@ -95,7 +95,7 @@ function mountPlayer(root, first) {
   function go(wanted) {
     position = Math.max(0, Math.min(view.steps.length - 1, wanted));
     const step = view.steps[position];
-    board.show(step.scene, step.seat);
+    board.show(step);
     refill(scores, drawTracks(view, step, view.steps[position - 1]));
     const hands = step.shown.filter(([, dice, card]) => dice.length || card).map(([seat, dice, card]) =>
       el("span", { class: "hand" }, chip(view.players[seat]), dice.map(dieFace), card && el("span", { class: "card" }, card)));

@@ -144,7 +144,7 @@ function mountRecorder(root, first) {
     const options = draft.options(index).filter((option) => option.label);
     const isDie = question.kind === "die";
     return el(
-      "div", { class: `question ${question.kind}`, role: "group", "aria-label": question.label },
+      "div", { class: "question", role: "group", "aria-label": question.label },
       el("span", { class: "label" }, question.label, question.optional && ", if any", typed && question.kind === "place" && `: ${typed.toUpperCase()}`),
       el(
         "div", { class: isDie ? "dice" : "buttons" },
@@ -162,7 +162,7 @@ function mountRecorder(root, first) {
       onkeydown: (event) => event.key === "Enter" && tap("save", event),
     });
     const nudge = (by, label) => el("button", { "aria-label": `${question.label} ${label}`, onclick: () => (draft.answers[index] = input.value = String(+(Number(input.value) + by).toFixed(6))) }, label);
-    return el("div", { class: "question number" }, el("span", { class: "label" }, question.label), el("div", { class: "stepper" }, nudge(-1, "−1"), input, nudge(1, "+1"), nudge(5, "+5")));
+    return el("div", { class: "question" }, el("span", { class: "label" }, question.label), el("div", { class: "stepper" }, nudge(-1, "−1"), input, nudge(1, "+1"), nudge(5, "+5")));
   }
 
   function activePlace() {
@@ -227,7 +227,7 @@ function mountRecorder(root, first) {
     refill(tools, drawTools());
     refill(tracks, drawTracks(view, view.moment));
     refill(recent, view.recent.map(([sentence, finding]) => el("p", {}, sentence, finding && el("span", { class: "finding" }, finding))));
-    board.show(view.moment.scene, view.moment.seat);
+    board.show(view.moment);
     const place = activePlace();
     if (place >= 0) for (const { id } of view.board.places) controls.set(`place:${id}`, () => answer(place, id));
     board.light(new Set(place < 0 ? [] : draft.options(place).map((option) => option.value)), draft?.answers.filter((_, at) => draft.questions[at].kind === "place") ?? []);

@@ -3,7 +3,7 @@
 function mountStill(root, first) {
   function update(view) {
     const board = drawBoard(view.board, view.players);
-    board.show(view.moment.scene, view.moment.seat);
+    board.show(view.moment);
     refill(root, board.node, el("div", { class: "scores" }, drawTracks(view, view.moment)));
   }
 

@@ -112,7 +112,8 @@ def _report(run: LabRun, options: Namespace) -> None:
 
 def _show(run: LabRun) -> None:
     say(
-        f"Simulated: {run.results[0].games} games of each, {run.players} players. Means with 95% intervals. {CAVEAT}"
+        f"Simulated: {run.results[0].games} games of each, {run.players} players. "
+        f"Means with 95% intervals. {CAVEAT}"
     )
     baseline = thaw(run.versions[0])
     for frozen, result in zip(run.versions, run.results, strict=True):
@@ -133,7 +134,8 @@ def _show(run: LabRun) -> None:
         say_table(rows)
         seats = ", ".join(f"{share:.0%}" for share in result.seat_wins)
         say(
-            f"  Wins by seat: {seats}. A late game in {result.late_games:.0%}. Unfinished: {result.unfinished}."
+            f"  Wins by seat: {seats}. A late game in {result.late_games:.0%}. Unfinished: "
+            f"{result.unfinished}."
         )
         for broken in result.broken_bounds:
             say(f"  Out of bounds: {broken}.")

@@ -28,7 +28,8 @@ def run_check(options: Namespace) -> int:
         for refusal in replay.refusals:  # in a stored session, after an amendment
             say(f"{source}{refusal} This entry no longer applies.")
         say(
-            f"{source}{count(len(replay.findings), 'finding') if replay.findings else 'No findings'} in {count(replay.state.round, 'round')}."
+            f"{source}{count(len(replay.findings), 'finding') if replay.findings else 'No findings'} in "
+            f"{count(replay.state.round, 'round')}."
         )
         status = FINDINGS if replay.findings or replay.refusals else status
     return status
@@ -96,7 +97,8 @@ def _read(options: Namespace) -> list[Reading]:
             readings = [read_session(load_session(database, options.log), options.log, rules)]
         except UnknownSession:
             raise Refused(
-                f"There is no file or stored session {quote(options.log)}. 'playtrace sessions' lists the sessions."
+                f"There is no file or stored session {quote(options.log)}. "
+                "'playtrace sessions' lists the sessions."
             ) from None
     for reading in readings:
         for notice in reading.notices:
@@ -109,11 +111,13 @@ def _only(options: Namespace) -> tuple[Session, Replay]:
     readings = _read(options)
     if len(readings) > 1:
         raise Refused(
-            f"{options.log} holds {len(readings)} sessions. Store them with 'playtrace import', then name one by its id."
+            f"{options.log} holds {len(readings)} sessions. "
+            "Store them with 'playtrace import', then name one by its id."
         )
     session, replay = readings[0].whole()
     if options.rules and replay.refusals:
         warn(
-            f"Under these rules {count(len(replay.refusals), 'row')} can't be applied. 'playtrace check' lists them."
+            f"Under these rules {count(len(replay.refusals), 'row')} can't be applied. "
+            "'playtrace check' lists them."
         )
     return session, replay

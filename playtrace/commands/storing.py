@@ -81,7 +81,8 @@ def run_export(options: Namespace) -> None:
 
         if suffix not in EXPORTS:
             raise Refused(
-                f"Playtrace can't write {quote(suffix or options.output.name)}. End the name with {listing(EXPORTS, 'or')}."
+                f"Playtrace can't write {quote(suffix or options.output.name)}. "
+                f"End the name with {listing(EXPORTS, 'or')}."
             )
         data = EXPORTS[suffix].make(session, replay_of(session, scenes=suffix == ".html"))
     if options.output.resolve() == database.path:

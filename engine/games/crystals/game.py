@@ -178,7 +178,8 @@ class Crystals(Game[CrystalsRules, Table]):
         old, new = state.rules, self.rules
         if (old.rows, old.columns, old.crystals) != (new.rows, new.columns, new.crystals):
             raise Refused(
-                "A game in progress keeps its board's size and its number of crystals. Choose rules that share them."
+                "A game in progress keeps its board's size and its number of crystals. "
+                "Choose rules that share them."
             )
         state.pile = max(0, state.pile + sum(new.deck.values()) - sum(old.deck.values()))
         state.rules, state.grid = new, self.grid

@@ -8,7 +8,9 @@ from engine.words import count, listing
 _INCOME = {
     "station": "A $ tile pays a holder of a crystal two beads instead of one.",
     "passive": "A holder of a crystal gains two beads as each turn begins, on top of any station.",
-    "per_crystal": "As each turn begins, a player gains two beads for each crystal held, on top of any station.",
+    "per_crystal": (
+        "As each turn begins, a player gains two beads for each crystal held, on top of any station."
+    ),
 }
 _FALLEN = {
     "to_winner": "go to whoever beat them",
@@ -35,23 +37,27 @@ def rulebook(rules: CrystalsRules) -> list[Rule]:
 def _setup(r: CrystalsRules) -> list[tuple[str, str]]:
     return [
         (
-            f"The board runs from A1 to {r.grid.names[-1]}. Each player starts on a corner. Roll for the first turn, then play counterclockwise.",
+            f"The board runs from A1 to {r.grid.names[-1]}. Each player starts on a corner. "
+            "Roll for the first turn, then play counterclockwise.",
             "stated",
         ),
         (f"{r.min_players} to {r.max_players} may play, each on any corner.", "assumed"),
         (
-            f"Place {count(r.crystals, 'crystal')}: one die gives the row and the sum of two dice the column.",
+            f"Place {count(r.crystals, 'crystal')}: "
+            "one die gives the row and the sum of two dice the column.",
             "stated",
         ),
         (
-            "Two dice can't sum to 1, so no crystal is ever placed in column 1, and column 7 is six times as likely as column 2 or 12.",
+            "Two dice can't sum to 1, so no crystal is ever placed in column 1, and column 7 is six "
+            "times as likely as column 2 or 12.",
             "gap",
         ),
         ("Roll again for a corner or a tile that holds a crystal.", "assumed"),
         (f"Health starts at {r.start_health}.", "played"),
         (f"Health never exceeds {r.max_health}. Beads and hands have no limit.", "assumed"),
         (
-            f"The energy tiles are {listing(r.energy_tiles) or 'none'}. The healing stations are {listing(r.healing_tiles) or 'none'}.",
+            f"The energy tiles are {listing(r.energy_tiles) or 'none'}. "
+            f"The healing stations are {listing(r.healing_tiles) or 'none'}.",
             "assumed",
         ),
         (f"Each player is dealt {count(r.starting_cards, 'card')}." if r.starting_cards else "", "stated"),
@@ -72,7 +78,8 @@ def _turn(r: CrystalsRules) -> list[tuple[str, str]]:
             "stated",
         ),
         (
-            f"If you begin on a crystal, count one. At {r.turns_to_claim} you take it, and may still move. Losing a fight there resets the count.",
+            f"If you begin on a crystal, count one. At {r.turns_to_claim} you take it, and may still "
+            "move. Losing a fight there resets the count.",
             "stated",
         ),
         (f"{leaving}. Moving the crystal resets it.", "assumed"),
@@ -80,7 +87,8 @@ def _turn(r: CrystalsRules) -> list[tuple[str, str]]:
         (_INCOME.get(r.crystal_income, ""), "assumed"),
         ("Stay, or roll a die and move up to that many tiles.", "played"),
         (
-            f"Steps {'may be diagonal' if r.diagonal_moves else 'are never diagonal'}, and tokens don't block the way.",
+            f"Steps {'may be diagonal' if r.diagonal_moves else 'are never diagonal'}, and tokens don't "
+            "block the way.",
             "assumed",
         ),
         ("If no station paid you as the turn began, gain from the one that you land on.", "stated"),
@@ -89,11 +97,13 @@ def _turn(r: CrystalsRules) -> list[tuple[str, str]]:
             "assumed",
         ),
         (
-            f"Spend {count(r.heal_cost, 'bead')} to heal {r.heal_amount}, or {r.card_cost} to buy the top card.",
+            f"Spend {count(r.heal_cost, 'bead')} to heal {r.heal_amount}, or {r.card_cost} to buy the "
+            "top card.",
             "stated",
         ),
         (
-            "Spend as often as you can pay, before or after the move but not in a fight. The discards refill an empty deck.",
+            "Spend as often as you can pay, before or after the move but not in a fight. "
+            "The discards refill an empty deck.",
             "assumed",
         ),
     ]
@@ -106,7 +116,8 @@ def _fight(r: CrystalsRules) -> list[tuple[str, str]]:
             "assumed",
         ),
         (
-            "Each side may play one battle card, and rolls a die. The lower total loses the difference in health and retreats.",
+            "Each side may play one battle card, and rolls a die. "
+            "The lower total loses the difference in health and retreats.",
             "stated",
         ),
         (f"The loser loses at least {r.minimum_damage}." if r.minimum_damage else "", "stated"),
@@ -114,7 +125,8 @@ def _fight(r: CrystalsRules) -> list[tuple[str, str]]:
         ("A tie is rolled again. At zero health a player is out.", "played"),
         ("Cards stay in force through a tie, and a total may go below zero.", "assumed"),
         (
-            f"The loser picks a free tile exactly {count(r.retreat_distance, 'step')} away, which pays nothing until their next turn.",
+            f"The loser picks a free tile exactly {count(r.retreat_distance, 'step')} away, which pays "
+            "nothing until their next turn.",
             "assumed",
         ),
         (
@@ -128,7 +140,8 @@ def _cards(r: CrystalsRules) -> list[tuple[str, str]]:
     effects = {card: r.jack_effect if card == JACK and r.jack_effect != "none" else card for card in r.deck}
     cards = [
         (
-            f"{copies} × {card}: {EFFECTS[effects[card]]}, {'in a fight' if effects[card] in BATTLE else 'on your turn'}.",
+            f"{copies} × {card}: {EFFECTS[effects[card]]}, "
+            f"{'in a fight' if effects[card] in BATTLE else 'on your turn'}.",
             "stated",
         )
         for card, copies in r.deck.items()
@@ -138,14 +151,18 @@ def _cards(r: CrystalsRules) -> list[tuple[str, str]]:
     return [
         *cards,
         (
-            f"The designer left the Jack blank, so {r.deck.get(JACK)} of {sum(r.deck.values())} cards do nothing."
+            (
+                f"The designer left the Jack blank, so {r.deck.get(JACK)} of {sum(r.deck.values())} cards "
+                "do nothing."
+            )
             if blank
             else "",
             "gap",
         ),
         (f"The holder of {a_card('K')} rolls one die for the damage, and two Kings cancel.", "assumed"),
         (
-            "A 7 moves a crystal that is one step away by one step, to any tile without a crystal. An 8 is played before moving.",
+            "A 7 moves a crystal that is one step away by one step, to any tile without a crystal. "
+            "An 8 is played before moving.",
             "assumed",
         ),
     ]
@@ -154,7 +171,8 @@ def _cards(r: CrystalsRules) -> list[tuple[str, str]]:
 def _winning(r: CrystalsRules) -> list[tuple[str, str]]:
     return [
         (
-            f"Hold {count(r.crystals_to_win, 'crystal')}, or be the last player standing. The game ends at that moment.",
+            f"Hold {count(r.crystals_to_win, 'crystal')}, or be the last player standing. "
+            "The game ends at that moment.",
             "stated",
         )
     ]

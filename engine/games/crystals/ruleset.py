@@ -91,7 +91,8 @@ class CrystalsRules(Ruleset):
         for tile in self.energy_tiles + self.healing_tiles:
             if tile not in grid.names:
                 raise ValueError(
-                    f"The station {quote(tile)} is off the board, which runs from A1 to {grid.names[-1]}. Move or remove it."
+                    f"The station {quote(tile)} is off the board, which runs from A1 to "
+                    f"{grid.names[-1]}. Move or remove it."
                 )
         if both := sorted(set(self.energy_tiles) & set(self.healing_tiles)):
             raise ValueError(
@@ -99,19 +100,23 @@ class CrystalsRules(Ruleset):
             )
         if self.crystals > len(grid.dice_odds()):
             raise ValueError(
-                f"The dice can place only {len(grid.dice_odds())} crystals on this board. Use fewer crystals or a larger board."
+                f"The dice can place only {len(grid.dice_odds())} crystals on this board. "
+                "Use fewer crystals or a larger board."
             )
         if self.crystals_to_win > self.crystals:
             raise ValueError(
-                f"Nobody can hold {self.crystals_to_win} of {self.crystals} crystals. Lower the crystals to win."
+                f"Nobody can hold {self.crystals_to_win} of {self.crystals} crystals. "
+                "Lower the crystals to win."
             )
         if self.start_health > self.max_health:
             raise ValueError(
-                f"The starting health ({self.start_health}) is above the most health ({self.max_health}). Change one of them."
+                f"The starting health ({self.start_health}) is above the most health "
+                f"({self.max_health}). Change one of them."
             )
         if self.starting_cards * self.max_players > sum(self.deck.values()):
             raise ValueError(
-                f"The deck is too small to deal {self.starting_cards} cards to each player. Deal fewer or add cards."
+                f"The deck is too small to deal {self.starting_cards} cards to each player. "
+                "Deal fewer or add cards."
             )
         if self.retreat_distance > max(grid.steps[0]):
             raise ValueError(f"No two tiles are {self.retreat_distance} steps apart. Shorten the retreat.")

@@ -68,11 +68,13 @@ class Custom(Game[OwnRules, Pad]):
             story, name = state.told, state.names[state.seat]
             if state.actions_left <= 0:
                 story.flag(
-                    f"{name} has acted already, and a turn has {count(self.rules.actions_per_turn, 'action')}."
+                    f"{name} has acted already, and a turn has "
+                    f"{count(self.rules.actions_per_turn, 'action')}."
                 )
             if (short := shortfall(state, move)) is not None:
                 story.flag(
-                    f"To {move.name} costs {move.cost[short]} {self.tracks[short].key}, but {name} has {state.values[state.seat][short]}."
+                    f"To {move.name} costs {move.cost[short]} {self.tracks[short].key}, but {name} has "
+                    f"{state.values[state.seat][short]}."
                 )
             act(state, move)
             if action == SCORE:
@@ -179,7 +181,8 @@ class Custom(Game[OwnRules, Pad]):
             *book,
             Rule(
                 "Winning",
-                f"The game ends {listing(endings, 'or') or 'when the table says so'}. The {best} {lead} wins.",
+                f"The game ends {listing(endings, 'or') or 'when the table says so'}. "
+                f"The {best} {lead} wins.",
             ),
         ]
 

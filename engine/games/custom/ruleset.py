@@ -97,7 +97,8 @@ class OwnRules(Ruleset):
                 track.max is not None and track.start > track.max
             ):
                 raise ValueError(
-                    f"{quote(track.name)} starts at {track.start}, outside its bounds. Change the start or the bounds."
+                    f"{quote(track.name)} starts at {track.start}, outside its bounds. "
+                    "Change the start or the bounds."
                 )
         for action in self.actions:
             if fold(action.name) in _RESERVED:
@@ -115,6 +116,7 @@ class OwnRules(Ruleset):
             or (lead.min is not None and goal < lead.min)
         ):
             raise ValueError(
-                f"The game can't end when {quote(lead.name)} reaches {goal}. Choose a value within its bounds, other than its start."
+                f"The game can't end when {quote(lead.name)} reaches {goal}. "
+                "Choose a value within its bounds, other than its start."
             )
         return self

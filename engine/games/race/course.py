@@ -54,7 +54,9 @@ def throw(course: Course, die: int) -> None:
         target = rules.land(square, die)
         if story:
             story.say(
-                f"{name} throws {die} and {'bounces back' if target < square + die and target < rules.finish else 'moves'} to {target}."
+                f"{name} throws {die} and "
+                f"{'bounces back' if target < square + die and target < rules.finish else 'moves'} to "
+                f"{target}."
             )
         arrive(course, seat, target, set_off=True)
 
@@ -114,7 +116,8 @@ def obey(course: Course, effect: str, partner: int | None) -> None:
         course.credit(BY_CARDS, seat, target - square)
         if story:
             story.say(
-                f"{name} goes {'on' if target > square else 'back'} {count(abs(target - square), 'square')} to {target}."
+                f"{name} goes {'on' if target > square else 'back'} "
+                f"{count(abs(target - square), 'square')} to {target}."
             )
         arrive(course, seat, target, set_off=course.rules.cards_trigger_squares)
         return

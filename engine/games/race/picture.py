@@ -76,7 +76,8 @@ def rulebook(r: RaceRules) -> list[Rule]:
         Rule("A turn", f"Throw one die and move that far. {start}"),
         Rule(
             "A turn",
-            f"A move that ends on a jump follows its arrow: {r.up_name}s go up, {r.down_name}s down. Passing over one does nothing.",
+            f"A move that ends on a jump follows its arrow: {r.up_name}s go up, {r.down_name}s down. "
+            "Passing over one does nothing.",
         ),
         Rule(
             "A turn",
@@ -94,7 +95,8 @@ def rulebook(r: RaceRules) -> list[Rule]:
         book += [
             Rule(
                 "Chance cards",
-                "End on a chance square, and you draw the top card and obey it. A swap is with a player of your choice.",
+                "End on a chance square, and you draw the top card and obey it. "
+                "A swap is with a player of your choice.",
             ),
             Rule("Chance cards", f"The chance squares are {listing(r.chance_squares)}.", "assumed"),
             *(
@@ -103,7 +105,8 @@ def rulebook(r: RaceRules) -> list[Rule]:
             ),
             Rule(
                 "Chance cards",
-                f"The square that a card moves you to {'takes' if r.cards_trigger_squares else 'has no'} effect.",
+                "The square that a card moves you to "
+                f"{'takes' if r.cards_trigger_squares else 'has no'} effect.",
                 "assumed",
             ),
             Rule(
@@ -118,7 +121,8 @@ def rulebook(r: RaceRules) -> list[Rule]:
             ),
             Rule(
                 "Chance cards",
-                "An extra throw is taken at once, a skip costs your next turn, and an empty pile is shuffled anew.",
+                "An extra throw is taken at once, a skip costs your next turn, and an empty pile is "
+                "shuffled anew.",
                 "assumed",
             ),
         ]

@@ -53,7 +53,8 @@ def read_draw(course: Course, cells: Cells) -> Deed:
             story.flag(f"Every '{effect}' card has been drawn since the pile was last shuffled.")
         course.last_step = story.step
         story.say(
-            f"{name} draws {'a card, unseen' if not card else card if card == effect else f'{card}: {effect}'}.",
+            f"{name} draws "
+            f"{'a card, unseen' if not card else card if card == effect else f'{card}: {effect}'}.",
             "card",
             seat,
         )
@@ -77,7 +78,8 @@ def _lose_track(course: Course, cells: Cells, what: str) -> None:
     if "square" not in cells.row.tracks:
         name, square = course.names[course.seat], course.square[course.seat]
         course.told.flag(
-            f"Nobody recorded the {what} or where it led, so {name} stays on {square} until their square is observed."
+            f"Nobody recorded the {what} or where it led, so {name} stays on {square} until their "
+            "square is observed."
         )
 
 

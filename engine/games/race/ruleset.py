@@ -65,7 +65,8 @@ class RaceRules(Ruleset):
                 clean[name] = plain[fold(effect)]
             else:
                 raise ValueError(
-                    f"{quote(name)} has the unknown effect {quote(effect)}. Use skip, extra throw, swap, back 2, forward 3 or the like"
+                    f"{quote(name)} has the unknown effect {quote(effect)}. "
+                    "Use skip, extra throw, swap, back 2, forward 3 or the like"
                 )
         return clean
 
@@ -74,12 +75,14 @@ class RaceRules(Ruleset):
         for square in [*self.jumps, *self.chance_squares]:
             if not 1 <= square < self.finish:
                 raise ValueError(
-                    f"Square {square} can't have a jump or a card on a board that finishes at {self.finish}. Move or remove it."
+                    f"Square {square} can't have a jump or a card on a board that finishes at "
+                    f"{self.finish}. Move or remove it."
                 )
         for start, end in self.jumps.items():
             if not 1 <= end <= self.finish:
                 raise ValueError(
-                    f"The jump from {start} ends on {end}, off a board that finishes at {self.finish}. Move or remove it."
+                    f"The jump from {start} ends on {end}, off a board that finishes at {self.finish}. "
+                    "Move or remove it."
                 )
             self._after_jumps(start)
         if both := sorted(set(self.jumps) & set(self.chance_squares)):
@@ -111,5 +114,6 @@ class RaceRules(Ruleset):
             reached |= ahead
         if self.finish not in reached:
             raise ValueError(
-                f"The finish can't be reached: no token gets past square {max(reached)}. Remove a jump just after it."
+                f"The finish can't be reached: no token gets past square {max(reached)}. "
+                "Remove a jump just after it."
             )

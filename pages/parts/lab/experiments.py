@@ -79,7 +79,8 @@ def find_a_cure() -> None:
         players = choose_players(game_for(baseline))
     with st.form("cure"):
         st.caption(
-            "Bots try single changes and pairs, drop the poor ones early and confirm the best on fresh seeds. A rule that only cuts the game short is no cure, hence these bounds."
+            "Bots try single changes and pairs, drop the poor ones early and confirm the best on fresh "
+            "seeds. A rule that only cuts the game short is no cure, hence these bounds."
         )
         with st.container(horizontal=True, vertical_alignment="bottom"):
             length = st.number_input(
@@ -113,7 +114,8 @@ def find_a_cure() -> None:
         st.markdown(f"##### {plain(recommendation(run))}", anchors=False)
         st.html(cures_table(run, results.version_names(run)))
         st.caption(
-            "A change that makes milestones easier gains partly by definition, so read the length, the bare fights and the seats beside the stale rounds."
+            "A change that makes milestones easier gains partly by definition, so read the length, the "
+            "bare fights and the seats beside the stale rounds."
         )
         results.save_a_version(run, cures_in(run))
         results.show_differences(run)

@@ -29,7 +29,10 @@ def choose_run(runs: list[LabRun], if_none: str) -> LabRun | None:
         st.info(if_none)
         return None
     labels = {
-        run.id: f"{run.at.astimezone():%Y-%m-%d %H:%M:%S}: {run.results[0].rules}, {run.results[0].games:,} games, {run.players} players"
+        run.id: (
+            f"{run.at.astimezone():%Y-%m-%d %H:%M:%S}: "
+            f"{run.results[0].rules}, {run.results[0].games:,} games, {run.players} players"
+        )
         for run in runs
     }
     st.subheader("Result :violet-badge[Simulated]", anchor=False)

@@ -45,7 +45,8 @@ def what_if() -> None:
     runs = [run for run in stored_runs(database(), "what-if") if run.session == session.id]
     if run := results.choose_run(runs, "Choose a step, and let bots play on from it."):
         st.text(
-            f"From step {run.step}. The figures cover the whole game: the rounds in the log, and the bots' after them."
+            f"From step {run.step}. The figures cover the whole game: "
+            "the rounds in the log, and the bots' after them."
         )
         results.watch_a_game(run)
         results.show_figures(run, replay.players if len(replay.players) == run.players else None)

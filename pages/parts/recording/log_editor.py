@@ -24,7 +24,8 @@ def log_editor(live: LiveSession, snapshot: Snapshot) -> None:
     replay = snapshot.replay
     if stranded := sum(bool(step.refusals) for step in replay.steps):
         st.warning(
-            f"Entries that no longer apply: {stranded}. They are marked in the list below, to amend or remove."
+            f"Entries that no longer apply: {stranded}. "
+            "They are marked in the list below, to amend or remove."
         )
     else:
         st.empty()

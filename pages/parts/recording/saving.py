@@ -63,7 +63,8 @@ def follow_other_devices(live: LiveSession, seq: int) -> None:
     if now.seq != seq:
         tell(
             "info",
-            f"Another device entered: {now.describe(now.seq)}. Anything that you had not saved here was not stored.",
+            f"Another device entered: {now.describe(now.seq)}. "
+            "Anything that you had not saved here was not stored.",
         )
         st.rerun()
 

@@ -20,7 +20,8 @@ def new_version(base: Ruleset, catalog: StoredCatalog) -> None:
     prefix = f"edit-{list(catalog).index(base.id)}"
     st.caption(
         plain(
-            f"A copy of {base.id} to change. The original, and every session played under it, stay as they are."
+            f"A copy of {base.id} to change. The original, and every session played under it, stay as "
+            "they are."
         )
     )
     with st.container(horizontal=True):

@@ -160,7 +160,8 @@ def _decide(table: Table, fight: Fight, verdict: Verdict | None, account: Accoun
     before, opening = table.health[loser], f"{score}: " if score else ""
     if health is None:
         story.flag(
-            f"Nobody recorded how much {names[loser]} lost, so their health stays at {before} until it is observed.",
+            f"Nobody recorded how much {names[loser]} lost, so their health stays at {before} until it "
+            "is observed.",
             loser,
         )
         story.say(f"{opening}{names[loser]} loses.")
@@ -201,7 +202,8 @@ def _health_left(
             )
     if dealt is None and not max(0, before - most) <= standing <= max(0, before - least):
         table.told.flag(
-            f"This fight can cost {least} to {most} health, but the table had {name} go from {before} to {standing}.",
+            f"This fight can cost {least} to {most} health, but the table had {name} go from {before} "
+            f"to {standing}.",
             loser,
         )
     return standing

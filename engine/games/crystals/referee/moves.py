@@ -107,7 +107,8 @@ def read_retreat(table: Table, cells: Cells) -> Deed:
         elif tile >= 0 and due.tile >= 0 and tile not in (free := movement.retreat_tiles(table, due.tile)):
             story.flag(
                 f"A retreat goes {count(table.rules.retreat_distance, 'step')}, but {say(tile)} is "
-                f"{table.grid.steps[due.tile][tile]} from {say(due.tile)}. The choice was {listing(map(say, free), 'or')}."
+                f"{table.grid.steps[due.tile][tile]} from {say(due.tile)}. "
+                f"The choice was {listing(map(say, free), 'or')}."
             )
         movement.retreat(table, loser, tile)
 

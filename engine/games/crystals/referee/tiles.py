@@ -21,7 +21,8 @@ def read_tile(table: Table, cells: Cells, cell: str, *, vague: bool = True) -> i
     others = ", $, heal," if vague else ""
     cells.refuse(
         cell,
-        f"{quote(text)} is not on the board. Write a tile from A1 to {table.grid.names[-1]}{others} or leave it blank.",
+        f"{quote(text)} is not on the board. "
+        f"Write a tile from A1 to {table.grid.names[-1]}{others} or leave it blank.",
     )
     return UNKNOWN
 

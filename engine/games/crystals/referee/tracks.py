@@ -20,11 +20,15 @@ def early_claim(table: Table, seat: int) -> Flag | None:
     if tile not in table.crystals:
         return None
     turns = table.sitting[seat].get(tile, 0)
-    message = f"{table.names[seat]} takes the crystal on {table.grid.say(tile)} after {turns} of {needed} turns on it."
+    message = (
+        f"{table.names[seat]} takes the crystal on {table.grid.say(tile)} after {turns} of {needed} turns "
+        "on it."
+    )
     if turns + table.walked_off.get((seat, tile), 0) < needed:
         return Flag(message, seat)
     return Flag(
-        f"{message} This rests on an assumption: that walking off a crystal resets the count. If it doesn't, the claim is legal.",
+        f"{message} This rests on an assumption: that walking off a crystal resets the count. "
+        "If it doesn't, the claim is legal.",
         seat,
         "leaving_resets",
     )
