@@ -8,6 +8,7 @@ from schema.session import Entry
 
 # In an exported sheet the header and the rules row come first.
 FIRST_LINE = 3
+_NAMING_CELLS = ("target", "loser")
 
 
 class History(NamedTuple):
@@ -40,6 +41,8 @@ def _standing_rows(entries: Sequence[Entry], done: list[int]) -> list[Logged]:
         if entry.row is None:
             rows.pop(entry.target or 0, None)
         elif entry.kind == "amend" and (old := rows.get(entry.target or 0)):
+            if old.row.action == entry.row.action == "seat" and old.row.player != entry.row.player:
+                rows = {key: _renamed(item, old.row.player, entry.row.player) for key, item in rows.items()}
             rows[old.key] = old._replace(row=entry.row)
         else:
             # A row entered afterwards has no time of play.
@@ -52,6 +55,18 @@ def _standing_rows(entries: Sequence[Entry], done: list[int]) -> list[Logged]:
         backwards.append(pending.pop())
         pending += before[backwards[-1]]
     return [rows[key] for key in reversed(backwards) if key in rows]
+
+
+def _renamed(item: Logged, old: str | None, new: str | None) -> Logged:
+    """A name corrected on its seat row is corrected wherever it stands."""
+    row = item.row
+    cells = {
+        cell: new if new and text == old and cell in _NAMING_CELLS else text
+        for cell, text in row.cells.items()
+    }
+    return item._replace(
+        row=row.model_copy(update={"player": new if row.player == old else row.player, "cells": cells})
+    )
 
 
 def _numbered(log: list[Logged]) -> list[Logged]:

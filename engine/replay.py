@@ -45,7 +45,9 @@ class Replay(PacedRecord):
             self.enter_turn(cells.seat, row.round, deed)
         elif row.action in ("observe", "adjust"):
             self.enter_round(row.round or 0)
-        if not (action.in_turn and state.over):
+        if action.in_turn and state.over:  # won as the turn began, unless the row's tracks deny it
+            self._take_tracks(cells.seat, row)
+        if not (action.in_turn and (state.over or state.seat != cells.seat)):
             deed.apply()
         if row.tracks:
             self._take_tracks(cells.seat, row)
@@ -102,7 +104,7 @@ class Replay(PacedRecord):
                 and row.action != "adjust"
                 and (flag := game.dispute(state, seat, track, computed, seen))
             ):
-                story.flags.setdefault(story.step, flag)
+                story.flags.setdefault(story.step, flag._replace(track=track.key))
                 if row.action != "observe":
                     story.say(f"The table has {state.names[seat]}'s {track.label.lower()} at {seen}.")
             game.set_track(state, seat, track.key, seen)

@@ -8,6 +8,7 @@ class Flag(NamedTuple):
     message: str
     seat: int | None = None  # whose value is in dispute; None for the row's player
     setting: str | None = None  # the assumed setting that it rests on
+    track: str = ""  # the track in dispute
 
 
 class Shown(NamedTuple):

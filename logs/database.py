@@ -121,13 +121,9 @@ def format_version(connection: Connection, path: Path) -> int:
 def plain_errors(path: Path) -> Iterator[None]:
     try:
         yield
-    except (
-        OSError,
-        duckdb.OperationalError,
-        duckdb.FatalException,
-        duckdb.InternalError,
-        duckdb.PermissionException,
-    ) as error:
+    except (duckdb.ProgrammingError, duckdb.DataError, duckdb.IntegrityError):
+        raise  # a fault in a query, not in the file
+    except (OSError, duckdb.Error) as error:
         text = str(error).lower()
         if any(sign in text for sign in _LOCKED):
             cause = "is locked by another program. Close that program and try again"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.rulesets import Catalog, thaw
 from logs.catalog import keep_ruleset
 from logs.database import Database
-from logs.reading import raise_refusals, read_file
+from logs.reading import Reading, raise_refusals, read_file
 from logs.store import Stored, merge_sessions, refresh_summaries
 from logs.summary import Prepared
 from schema.problems import Refusal, Refused
@@ -36,6 +36,7 @@ def import_files(
                 f"{reading.name}: {notice}" for reading in readings for notice in reading.notices
             )
             raise_refusals(readings)
+            report.notices.extend(filter(None, (_namesake(reading, catalog) for reading in readings)))
             batch += [reading.accepted() for reading in readings]
         except Refused as refused:
             report.refusals.extend(
@@ -50,6 +51,20 @@ def import_files(
         f"{stored.id} was stored already." for stored in report.stored if stored.fate == "known"
     )
     return report
+
+
+def _namesake(reading: Reading, catalog: Catalog) -> str:
+    rules = thaw(reading.whole()[0].rules)
+    if (
+        rules.id not in catalog
+        or catalog[rules.id] == rules
+        or catalog[rules.id].settings() == rules.settings()
+    ):
+        return ""
+    return (
+        f"{reading.name}: Its rules are called {rules.id} but differ from the stored {rules.id}. "
+        "The session keeps its own."
+    )
 
 
 def import_sessions(database: Database, prepared: Sequence[Prepared]) -> list[Stored]:

@@ -18,8 +18,9 @@ from schema.session import Details, Session, now
 
 GAMES_IN_A_WRITE = 2000
 _GAME_IS_KNOWN = """EXISTS (
-    FROM lab_games old WHERE old.seed BETWEEN {first} AND {last} AND old.seed = new.seed AND old.rules_key = new.rules_key
-    AND old.player_count = new.player_count AND old.bots_version = new.bots_version)"""
+    FROM lab_games old WHERE old.seed BETWEEN {first} AND {last} AND old.seed = new.seed
+    AND old.rules_key = new.rules_key AND old.player_count = new.player_count
+    AND old.bots_version = new.bots_version)"""
 
 
 class GameKeeper:
@@ -93,7 +94,7 @@ def save_result(database: Database, result: LabRun | WinChances) -> None:
         insert(connection, "lab_results", [record], unless="new.id IN (SELECT id FROM lab_results)")
 
 
-def stored_runs(database: Database, kind: str, limit: int = 30) -> list[LabRun]:
+def stored_runs(database: Database, kind: str, limit: int = 100) -> list[LabRun]:
     with database.reading() as connection:
         rows = connection.execute(
             "SELECT body FROM lab_results WHERE kind = ? ORDER BY made_at DESC LIMIT ?", [kind, limit]

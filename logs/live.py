@@ -5,17 +5,15 @@ import time
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
-from engine.history import History, fold_history
 from engine.replay import Replay
-from engine.rulesets import game_for, thaw
-from engine.step import Logged, Step
+from engine.rulesets import game_for
 from logs.database import Database
+from logs.entry_checks import check_conflict, check_rules, check_targets
 from logs.migrations import open_database
+from logs.snapshot import Snapshot, extended
 from logs.store import Overtaken, add_sessions, append_entries, read_session, refresh_summaries
 from logs.summary import prepare
-from schema.limits import MAX_ROWS
 from schema.problems import Refused
 from schema.row import Row
 from schema.ruleset import Ruleset
@@ -23,57 +21,6 @@ from schema.session import Details, Entry, Session, now
 
 # Some file systems keep coarse times, so an unchanged stamp is believed only this long.
 TRUST_STAMP_SECONDS = 10
-
-
-class Conflict(Refused):
-    """The entry was made on a screen that no longer shows the table."""
-
-
-class RuleBreak(Refused):
-    """The entry would raise a finding. It is stored once the recorder says that it happened."""
-
-
-class Snapshot(NamedTuple):
-    """Never changed once made, so any thread may read it."""
-
-    session: Session
-    history: History
-    replay: Replay
-
-    @property
-    def seq(self) -> int:
-        return len(self.session.entries)
-
-    def step_of(self, key: int | None) -> Step | None:
-        return next(
-            (step for step in reversed(self.replay.steps) if step.logged and step.logged.key == key), None
-        )
-
-    def describe(self, seq: int) -> str:
-        """An entry in a few words, for undo, redo and the history of changes."""
-        entry = self.session.entries[seq - 1]
-        if entry.kind in ("undo", "redo"):
-            return entry.kind
-        row = entry.row or self.session.entries[min(entry.target or seq, seq) - 1].row
-        words = (
-            [
-                row.player or "",
-                row.action,
-                *(v for v in row.cells.values() if len(v) < 30),
-                *(f"{k} {v}" for k, v in row.tracks.items()),
-            ]
-            if row
-            else []
-        )
-        verb = {"add": "", "insert": "inserting ", "amend": "amending to ", "remove": "removing "}[entry.kind]
-        return verb + " ".join(filter(None, words))
-
-    def can_undo(self) -> bool:
-        """Seating is not undone: a table with nobody at it has nothing to offer."""
-        last = self.session.entries[self.history.done[-1] - 1] if self.history.done else None
-        return last is not None and not (
-            last.kind == "add" and last.row is not None and last.row.action == "seat"
-        )
 
 
 class LiveSession:
@@ -97,7 +44,7 @@ class LiveSession:
                 return known
             with self.database.reading() as connection:
                 stored = read_session(connection, self.id, after=known.seq if known else 0)
-            self._snapshot = _extended(known, stored, stored.entries)
+            self._snapshot = extended(known, stored, stored.entries)
             self._stamp, self._read_at = stamp, time.monotonic()
             return self._snapshot
 
@@ -108,16 +55,12 @@ class LiveSession:
             while True:
                 if any(entry.id == entries[0].id for entry in before.session.entries):
                     return before  # a retry of something that did land
-                if seen is not None and seen != before.seq:
-                    raise Conflict(
-                        "Not saved: another device got there first with "
-                        f'"{before.describe(before.seq)}". '
-                        "Check the table and enter it again if it still applies."
-                    )
+                if seen is not None:
+                    check_conflict(before, seen, entries[0])
                 stamped = [entry.model_copy(update={"at": now()}) for entry in entries]
-                _check_targets(before, stamped)
-                after = _extended(before, before.session, stamped)
-                _check_rules(before, after, anyway=anyway)
+                check_targets(before, stamped)
+                after = extended(before, before.session, stamped)
+                check_rules(before, after, anyway=anyway)
                 try:
                     append_entries(self.database, self.id, before.seq, stamped)
                 except Overtaken:
@@ -161,49 +104,3 @@ def start_session(
     )
     session.id = session_id or session.id
     return add_sessions(database, [prepare(session)])[0].id
-
-
-def _extended(known: Snapshot | None, head: Session, new: Sequence[Entry]) -> Snapshot:
-    session = head.model_copy(update={"entries": [*(known.session.entries if known else ()), *new]})
-    if known and not new:
-        return known._replace(session=session)
-    if known and all(entry.kind == "add" for entry in new):
-        # The usual case costs the same in round 200 as in round 1.
-        added = [
-            Logged(entry.row, seq, entry.at) for seq, entry in enumerate(new, known.seq + 1) if entry.row
-        ]
-        history = History(known.history.log + added, known.history.done + [item.key for item in added], [])
-        if any(item.row.round for item in known.history.log) or not known.replay.state.round:
-            replay = known.replay.fork()
-            for logged in added:
-                replay.add(logged)
-            return Snapshot(session, history, replay)
-    history = fold_history(session.entries)
-    return Snapshot(session, history, Replay(game_for(thaw(session.rules)), history.log, scenes=True))
-
-
-def _check_targets(before: Snapshot, entries: Sequence[Entry]) -> None:
-    if before.seq + len(entries) > MAX_ROWS:
-        raise Refused(f"A session has {MAX_ROWS:,} entries at most. Start a new one.")
-    for entry in entries:
-        if entry.kind == "undo" and not before.can_undo():
-            raise Refused("There is nothing to undo.")
-        if entry.kind == "redo" and not before.history.undone:
-            raise Refused("There is nothing to redo.")
-        if entry.target is not None and before.step_of(entry.target) is None:
-            raise Refused("That entry is no longer in the log. Choose another.")
-
-
-def _check_rules(before: Snapshot, after: Snapshot, *, anyway: bool) -> None:
-    for seq, entry in enumerate(after.session.entries[before.seq :], before.seq + 1):
-        step = after.step_of(entry.target if entry.kind == "amend" else seq) if entry.row else None
-        if step and step.refusals:
-            raise Refused(*(refusal.model_copy(update={"row": None}) for refusal in step.refusals))
-        if entry.kind == "add" and not anyway:
-            fresh = [
-                finding.message
-                for index, finding in after.replay.flagged.items()
-                if index not in before.replay.flagged
-            ]
-            if fresh:
-                raise RuleBreak(*fresh)

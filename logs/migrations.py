@@ -3,9 +3,10 @@
 import os
 from pathlib import Path
 
+import duckdb
 from platformdirs import user_data_path
 
-from logs.database import Connection, Database, transaction
+from logs.database import Connection, Database, StorageError, transaction
 from schema.session import FORMAT_VERSION, now
 
 
@@ -34,8 +35,14 @@ def _prepare(database: Database, connection: Connection, version: int) -> None:
         name = f"{database.path.stem}.format-{version}.{now():%Y%m%d-%H%M%S}.backup"
         copy_database(connection, database.path.with_name(name))
     with transaction(connection):
-        for step in range(version + 1, FORMAT_VERSION + 1):
-            connection.execute(script_for(step))
+        try:
+            for step in range(version + 1, FORMAT_VERSION + 1):
+                connection.execute(script_for(step))
+        except (duckdb.ProgrammingError, duckdb.DataError, duckdb.IntegrityError) as error:
+            raise StorageError(
+                f"{database.path} could not be upgraded and was left as it is. "
+                f"Keep using the earlier Playtrace, and report this: {error}"
+            ) from error
         connection.execute("UPDATE meta SET format_version = ?", [FORMAT_VERSION])
         if not version:
             add_samples(connection)

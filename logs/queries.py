@@ -20,12 +20,15 @@ SOURCES = (RECORDED, BY_BOTS, BOT_SESSIONS)
 ENOUGH_FOR_AN_INTERVAL = 10
 MOST_POINTS = 60
 
-_SHARED = f"rules_key, player_count, finished, winner_seat, won_by, cards, {', '.join(FIGURES)}"
+_FIGURES = ", ".join(FIGURES)
+_SHARED = f"rules_key, player_count, finished, winner_seat, won_by, cards, {_FIGURES}"
 _GAMES = f"""
-    SELECT if(simulated, '{BOT_SESSIONS}', '{RECORDED}') AS source, id, title, date, number, fun, late_fun, {_SHARED}
+    SELECT if(simulated, '{BOT_SESSIONS}', '{RECORDED}') AS source,
+           id, title, date, number, fun, late_fun, {_SHARED}
     FROM sessions JOIN summaries USING (number) WHERE NOT archived AND rounds > 0
     UNION ALL BY NAME
-    SELECT '{BY_BOTS}' AS source, made_on AS date, {_SHARED} FROM lab_games WHERE bots_version = {BOTS_VERSION}"""
+    SELECT '{BY_BOTS}' AS source, made_on AS date, {_SHARED}
+    FROM lab_games WHERE bots_version = {BOTS_VERSION}"""
 
 
 class Filters(NamedTuple):
@@ -68,10 +71,14 @@ def list_sessions(
         return select(
             connection,
             """
-            SELECT id, title, date, rules_id AS rules, players, rounds, status, winner, finding_count AS findings, simulated, archived
+            SELECT id, title, date, rules_id AS rules, players, rounds, status, winner,
+                   finding_count AS findings, simulated, archived
             FROM sessions JOIN summaries USING (number)
-            WHERE ($ids::VARCHAR[] IS NULL OR id IN (SELECT unnest($ids::VARCHAR[]))) AND archived = coalesce($archived, archived)
-              AND contains(lower(concat_ws(' ', title, id, rules_id, date, array_to_string(players, ' '))), lower($search))
+            WHERE ($ids::VARCHAR[] IS NULL OR id IN (SELECT unnest($ids::VARCHAR[])))
+              AND archived = coalesce($archived, archived)
+              AND contains(
+                  lower(concat_ws(' ', title, id, rules_id, date, array_to_string(players, ' '))),
+                  lower($search))
             ORDER BY if(number <= 3, -number, number) DESC LIMIT $limit OFFSET $offset""",
             {"ids": ids, "archived": archived, "search": search.strip(), "limit": limit, "offset": offset},
         )
@@ -112,7 +119,8 @@ def compare_groups(database: Database, filters: Filters, focus: str) -> list[Gro
     if focus not in FIGURES:
         raise ValueError(focus)
     chosen = f"""WITH games AS NOT MATERIALIZED (
-        FROM ({_GAMES}) WHERE list_contains($rules_keys::VARCHAR[], rules_key) AND list_contains($sources::VARCHAR[], source)
+        FROM ({_GAMES}) WHERE list_contains($rules_keys::VARCHAR[], rules_key)
+        AND list_contains($sources::VARCHAR[], source)
         AND player_count = coalesce($players, player_count)
         AND ($since::DATE IS NULL OR date >= $since) AND ($until::DATE IS NULL OR date <= $until))"""
     moments = ", ".join(f"(count({key}), avg({key}), stddev_samp({key})) AS {key}" for key in FIGURES)
@@ -125,18 +133,20 @@ def compare_groups(database: Database, filters: Filters, focus: str) -> list[Gro
         totals = select(
             connection,
             f"""{chosen}
-            SELECT rules_key, source, count(*) AS games, count_if(NOT finished) AS unfinished, {moments}, {ratings},
+            SELECT rules_key, source, count(*) AS games, count_if(NOT finished) AS unfinished,
+                   {moments}, {ratings},
                    histogram(winner_seat) AS seat_wins, histogram(won_by) AS ways,
                    histogram(round({focus}::DOUBLE * 20) / 20) AS spread,
                    list_sort(list(DISTINCT player_count)) AS player_counts,
-                   max_by(struct_pack(id, title, finished, {", ".join(FIGURES)}), number, {MOST_POINTS}) AS points
+                   max_by(struct_pack(id, title, finished, {_FIGURES}), number, {MOST_POINTS}) AS points
             FROM games GROUP BY ALL""",
             parameters,
         )
         cards = connection.execute(
             f"""{chosen}
             SELECT rules_key, source, card, sum(times) FROM (
-                SELECT rules_key, source, unnest(map_keys(cards)) AS card, unnest(map_values(cards)) AS times FROM games
+                SELECT rules_key, source, unnest(map_keys(cards)) AS card, unnest(map_values(cards)) AS times
+                FROM games
             ) GROUP BY ALL ORDER BY card""",
             parameters,
         ).fetchall()

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from engine.replay import Replay
 from engine.rulesets import Catalog, game_for, look_up, parse_toml, resolve, thaw
+from logs.sheets.corrections import Corrections
 from logs.sheets.delimited import read_delimited
 from logs.sheets.draft import Draft
 from logs.sheets.encoding import decode
@@ -19,6 +20,7 @@ from logs.sheets.tally_sheet import read_tally_sheet
 from logs.summary import Prepared, prepare, replay_of
 from schema.limits import MAX_FILE_BYTES, MAX_ROWS
 from schema.problems import Refusal, Refused
+from schema.row import Row
 from schema.ruleset import Ruleset
 from schema.session import FORMAT_VERSION, Details, Entry, Session, SessionFile
 
@@ -95,15 +97,18 @@ def open_data(data: bytes, name: str) -> Session | list[Table]:
 
 
 def read_session(session: Session, name: str, rules: Ruleset | None) -> Reading:
+    """Under its own rules a session always opens. Other rules may refuse its rows."""
     if rules:
         session = session.model_copy(update={"rules": rules.model_dump(mode="json")})
-    return Reading(name, session, replay_of(session))
+    replay = replay_of(session)
+    return Reading(name, session, replay, refusals=replay.refusals[:MOST_REFUSALS] if rules else [])
 
 
 def read_table(
-    table: Table, catalog: Catalog, rules: Ruleset | None = None, mapping: Mapping[int, str] | None = None
+    table: Table, catalog: Catalog, rules: Ruleset | None = None, corrections: Corrections | None = None
 ) -> Reading:
-    draft = Draft(table, mapping or {})
+    corrections = corrections or Corrections()
+    draft = Draft(corrections.applied_to(table), corrections.columns)
     if "action" in draft.keys:
         read_play_sheet(draft, catalog, rules)
     elif "round" in draft.keys:
@@ -115,15 +120,21 @@ def read_table(
             "No header row was found. A sheet needs a column called 'action', or for a tally one "
             "called 'round'.",
         )
+    if corrections.seat_everybody:
+        draft.rows[:0], draft.unseated = [Row(player=name, action="seat") for name in draft.unseated], []
     if len(draft.rows) > MAX_ROWS:
         raise Refused(f"A session has {MAX_ROWS:,} rows at most. Split the sheet.")
     reading = Reading(table.name, draft=draft, notices=draft.notices)
     refusals = draft.refusals
     if draft.rules:
         replay = reading.replay = Replay.of_rows(game_for(draft.rules), draft.rows)
-        refusals = sorted(refusals + replay.refusals, key=lambda refusal: refusal.row or 0)
-        if not replay.players and not refusals:
-            refusals = [Refusal(message="Nobody plays in this sheet. Add a 'seat' row for each player.")]
+        if replay.players or (not draft.unseated and (refusals or replay.refusals)):
+            refusals = sorted(refusals + replay.refusals, key=lambda refusal: refusal.row or 0)
+        else:  # said once, rather than on every row
+            refusals = [
+                Refusal(message="Nobody is seated. Add a 'seat' row for each player, in turn order."),
+                *refusals,
+            ]
         reading.session = Session(
             details=Details(title=draft.title[:300], date=draft.date, goal=draft.goal),
             simulated=draft.simulated,

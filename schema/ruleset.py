@@ -4,7 +4,7 @@ import hashlib
 import json
 from typing import Any, Literal, NamedTuple, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 from pydantic.fields import FieldInfo
 
 from schema.limits import MAX_PLAYERS, MAX_TEXT
@@ -42,6 +42,13 @@ class Ruleset(BaseModel):
     house_rules: str = setting("", "House rules", max_length=MAX_TEXT)
     min_players: int = setting(1, "Fewest players", ge=1, le=MAX_PLAYERS)
     max_players: int = setting(MAX_PLAYERS, "Most players", ge=1, le=MAX_PLAYERS)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _no_switch_for_a_number(cls, value: Any, info: ValidationInfo) -> Any:
+        if isinstance(value, bool) and cls.model_fields[info.field_name or ""].annotation is int:
+            raise ValueError("write a number")
+        return value
 
     @model_validator(mode="after")
     def _player_range_is_not_empty(self) -> Self:

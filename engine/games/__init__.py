@@ -9,6 +9,6 @@ GAMES: dict[str, type[AnyGame]] = {game.key: game for game in (Crystals, Race, C
 STARTER_RULESET = "score-pad"  # what a game of one's own is made from
 
 
-def score_pad_settings(tracks: list[str], lead: str) -> dict[str, object]:
+def score_pad_settings(tracks: list[str]) -> dict[str, object]:
     """The ruleset of a game that is known only by the numbers that it keeps."""
-    return {"game": Custom.key, "tracks": [{"name": name} for name in tracks], "lead_track": lead}
+    return {"game": Custom.key, "tracks": [{"name": name} for name in tracks]}

@@ -1,14 +1,16 @@
 """Spreads tasks over processes. Results come back in order, so no sum depends on their number."""
 
-import multiprocessing
 import os
 import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from multiprocessing.connection import wait
+from concurrent.futures import Executor, Future
+from contextlib import suppress
 from typing import Any, Self, TypeVar
+
+import loky
+import psutil
 
 T = TypeVar("T")
 
@@ -21,21 +23,24 @@ class Workers:
     """With a count of 0 the work is done in this process."""
 
     def __init__(self, count: int | None = None) -> None:
-        self.count = (os.cpu_count() or 1) if count is None else count
+        self.count = int(loky.cpu_count()) if count is None else count
         self.done = 0  # games played
         self.expected = 0
         self.cancelled = False
-        self._pool: ProcessPoolExecutor | None = None
+        self._pool: Executor | None = None
 
     def __enter__(self) -> Self:
         if self.count:
-            # Forking a server that has threads can deadlock.
-            self._pool = ProcessPoolExecutor(self.count, multiprocessing.get_context("spawn"), _start_worker)
+            # Unlike the standard pool, loky neither forks a server that has threads nor runs its
+            # main script again, which under Streamlit is whichever page ran last.
+            self._pool = loky.ProcessPoolExecutor(
+                self.count, initializer=_start_worker, initargs=(os.getpid(),)
+            )
         return self
 
     def __exit__(self, *_: object) -> None:
         if self._pool:
-            self._pool.shutdown(cancel_futures=True)
+            self._pool.shutdown()
 
     def map(self, function: Callable[..., T], tasks: Iterable[tuple[Any, ...]]) -> Iterator[T]:
         # Only a few tasks are in flight, so that memory does not grow with the run.
@@ -55,14 +60,15 @@ class Workers:
             yield pending.popleft().result()
 
 
-def _start_worker() -> None:
+def _start_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl+C
     if hasattr(os, "nice"):
         os.nice(19)  # a recording table goes first
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
 
 
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        wait([parent.sentinel])
-        os._exit(1)
+def _exit_with(parent: int) -> None:
+    """A server that is killed must leave no workers behind."""
+    with suppress(psutil.NoSuchProcess):
+        psutil.Process(parent).wait()
+    os._exit(1)

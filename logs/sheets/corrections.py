@@ -12,8 +12,11 @@ class Corrections:
     columns: dict[int, str] = field(default_factory=dict)  # index: what it really is
     cells: dict[tuple[int, int], str] = field(default_factory=dict)  # (row, column index): text
     left_out: set[int] = field(default_factory=set)  # rows
+    seat_everybody: bool = False  # in the order in which they first appear
 
     def applied_to(self, table: Table) -> Table:
+        if not (self.cells or self.left_out):
+            return table
         rows = [[] if line in self.left_out else cells for line, cells in enumerate(table.rows, 1)]
         for (line, index), text in self.cells.items():
             if line not in self.left_out:

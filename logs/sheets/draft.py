@@ -25,6 +25,7 @@ class Draft:
         self.keys = [column_key(heading) for heading in self.headings]
         self.uses: dict[int, str] = {}  # what was done with each column, in words
         self.rules: Ruleset | None = None
+        self.unseated: list[str] = []  # the names in a sheet with no seat rows, as they first appear
         self.rows: list[Row] = []
         self.title, self.goal, self.simulated = table.title, "", False
         self.date: dt.date | None = None

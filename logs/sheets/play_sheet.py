@@ -101,6 +101,8 @@ def read_play_sheet(draft: Draft, catalog: Catalog, override: Ruleset | None) ->
             round_number = None
         carried = round_number
     draft.rows = _with_rounds_filled_down(draft.rows)
+    if not names:
+        draft.unseated = list({fold(row.player): row.player for row in draft.rows if row.player}.values())
 
 
 def _named_rules(draft: Draft, catalog: Catalog, rules_lines: list[tuple[int, list[str]]]) -> Ruleset | None:

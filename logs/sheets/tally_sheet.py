@@ -14,7 +14,6 @@ from schema.ruleset import Ruleset
 
 TABLE = "Table"
 AS_NOTES = "note"
-_LEAD_NAMES = ("points", "score", "vp")
 
 
 class Line(NamedTuple):
@@ -97,20 +96,19 @@ def _number_columns(
         elif (
             known is None
             and numbers
-            and numbers >= sum(not is_number and not setup for is_number, setup in filled)
+            and numbers > sum(not is_number and not setup for is_number, setup in filled)
         ):
             tracks[index] = " ".join(name.split())
     return tracks
 
 
 def _score_pad(names: list[str]) -> Ruleset:
-    lead = next((name for wanted in _LEAD_NAMES for name in names if fold(name) == wanted), names[-1])
     slug = "-".join(re.sub(r"\W+", "", name.lower()) for name in names)[:60]
     return resolve(
         {
             "id": f"tally-{slug}",
             "why": "Made from the columns of a tally sheet.",
-            **score_pad_settings(names, lead),
+            **score_pad_settings(names),
         },
         {},
     )

@@ -34,7 +34,8 @@ def report(session: Session, replay: Replay) -> bytes:
         ("Figures", f"<p>A milestone is {escape(replay.game.milestone_words)}.</p>{figures_table(measures)}"),
     )
     return f"""<!doctype html>
-<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<html lang="en"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="{_POLICY}"><title>{title}</title>
 <style>{web.joined("report.css", "tables.css", "style.css")}</style></head><body>
 <h1>{title}</h1><p>{escape(byline(session, replay))}</p>{f"<p>Goal: {escape(goal)}</p>" if goal else ""}

@@ -109,7 +109,8 @@ def _timeline(record: Record, measures: Measures, track: int) -> Chart:
         height=360,
         shapes=shades,
         x=whole_ticks(len(ends) - 1),
-        y=whole_ticks(span),
+        y=whole_ticks(span)
+        | ({} if span else {"range": [max(known, default=0) + edge for edge in (-0.2, 1)]}),
     )
 
 
@@ -236,7 +237,7 @@ def _heat_map(record: Record) -> Chart | None:
         "zmin": 0,
         "hoverongaps": False,
         "hovertemplate": "%{hovertext}: %{z}<extra></extra>",
-        "colorscale": [[0, "rgba(128,128,128,0.12)"], [1, "#D55E00"]],
+        "colorscale": [[0, "#E4E7EC"], [1, "#D55E00"]],
         "colorbar": {"title": {"text": "Rounds"}, "thickness": 10, **whole_ticks(max(visits.values()))},
     }
 

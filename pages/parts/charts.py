@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from pages import web
 from pages.figures.frame import Chart
 
 
@@ -25,4 +26,5 @@ def show_charts(charts: Sequence[Chart], name: str) -> list[object]:
             for point in event.selection.points
             if (data := point.get("customdata"))
         ]
+    st.html(f"<script>{web.joined('touch.js')}</script>", unsafe_allow_javascript=True)
     return clicked

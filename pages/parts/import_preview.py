@@ -4,6 +4,7 @@ import streamlit as st
 
 from engine.rulesets import game_for
 from engine.synopsis import result_in_words
+from engine.words import listing
 from logs.catalog import StoredCatalog
 from logs.exporting import byline
 from logs.importing import import_sessions
@@ -14,6 +15,7 @@ from logs.sheets.play_sheet import ROW_COLUMNS, known_columns
 from pages.figures.tables import html_table, remarks_table
 from pages.parts.address import database, link
 from pages.parts.text import plain, show_refusals
+from schema.limits import MAX_PLAYERS
 from schema.problems import Refused
 from schema.ruleset import Ruleset
 from schema.session import Session
@@ -31,10 +33,7 @@ def preview(data: bytes, name: str, file_id: str, catalog: StoredCatalog, rules:
         else:
             fixes = [corrections.setdefault(table.name, Corrections()) for table in opened]
             readings = without_blanks(
-                [
-                    read_table(fix.applied_to(table), catalog, rules, fix.columns)
-                    for table, fix in zip(opened, fixes, strict=True)
-                ]
+                [read_table(table, catalog, rules, fix) for table, fix in zip(opened, fixes, strict=True)]
             )
     except Refused as refused:
         show_refusals(refused.within(name))
@@ -79,6 +78,11 @@ def _refusals(reading: Reading, draft: Draft, corrections: Corrections, key: str
         if refusal.row is None or refusal.row <= draft.header_index + 1
     ]:
         show_refusals(Refused(*general))
+    if draft.unseated and st.button(
+        plain(f"Seat {listing(draft.unseated[:MAX_PLAYERS])}, in that order"), key=f"{key}-seat"
+    ):
+        corrections.seat_everybody = True
+        st.rerun()
     fixable = [(r.row, r.cell, r) for r in reading.refusals if r.row and r not in general][:CORRECTED_AT_ONCE]
     if not fixable:
         return

@@ -7,14 +7,14 @@ import streamlit as st
 from schema.problems import Refused
 
 MOST_SHOWN = 30
-_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+_MARKUP = re.compile(r"[\\`*_\[\]<>#~$&|]|^[-+=:]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 # These become links, emoji or arrows even when escaped, so an invisible joiner breaks them up.
 _STILL_ACTIVE = re.compile(r":(?=\S)|@|(?<=ww)w(?=\.)|[-<>~](?=[->=])", re.IGNORECASE)
 
 
 def plain(text: str) -> str:
     """Text that any Streamlit label or message shows as it is."""
-    return _PUNCTUATION.sub(r"\\\g<0>", _STILL_ACTIVE.sub("\\g<0>\u2060", " ".join(text.split())))
+    return _MARKUP.sub(r"\\\g<0>", _STILL_ACTIVE.sub("\\g<0>\u2060", " ".join(text.split())))
 
 
 def show_refusals(refused: Refused, *, placed: bool = True) -> None:

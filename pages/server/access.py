@@ -18,9 +18,12 @@ _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"  # nothing that looks like somethi
 
 _DOOR = """<!doctype html><html lang="en"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark"><title>Playtrace</title>
-<body style="font: 18px system-ui; max-width: 22em; margin: 15vh auto; padding: 1em"><h1>Playtrace</h1><p>{message}</p>{form}"""
-_FORM = """<form onsubmit="const to = new URL(location); to.searchParams.set('code', this.code.value); location = to; return false">
-<input name="code" aria-label="Access code" autocapitalize="none" autocomplete="off" size="12" style="font: inherit; padding: .4em">
+<body style="font: 18px system-ui; max-width: 22em; margin: 15vh auto; padding: 1em">
+<h1>Playtrace</h1><p>{message}</p>{form}"""
+_FORM = """<form onsubmit="const to = new URL(location);
+  to.searchParams.set('code', this.code.value); location = to; return false">
+<input name="code" aria-label="Access code" autocapitalize="none" autocomplete="off"
+  size="12" style="font: inherit; padding: .4em">
 <button style="font: inherit; padding: .4em">Enter</button></form>"""
 
 

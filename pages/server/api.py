@@ -3,16 +3,18 @@
 from collections.abc import Callable
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, NonNegativeInt, ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from logs.database import StorageError
+from logs.entry_checks import Conflict, RuleBreak
 from logs.lab_store import chances_for
-from logs.live import Conflict, LiveSession, RuleBreak, Snapshot, live_session
+from logs.live import LiveSession, live_session
 from logs.migrations import default_path
+from logs.snapshot import Snapshot
 from logs.store import UnknownSession
 from pages.web.views import View, replay_view, table_view
 from schema.limits import MAX_RULESET_BYTES
@@ -22,7 +24,7 @@ from schema.session import Entry
 
 class Submission(BaseModel):
     entry: Entry
-    seen: int | None  # how many entries the screen showed; None for a remark, which can't conflict
+    seen: NonNegativeInt | None  # how many entries the screen showed; None for a remark
     anyway: bool = False
 
 

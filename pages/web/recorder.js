@@ -223,7 +223,7 @@ function mountRecorder(root, first) {
     const player = view.players[view.prompts[0]?.seat];
     refill(heading, player && chip(player), view.heading);
     refill(news, view.last, view.news && el("b", {}, ` ${view.news}`));
-    refill(pad, drawPad());
+    refill(pad, view.stranded > 0 && el("div", { class: "panel warn" }, `Earlier entries that no longer apply: ${view.stranded}. See Fix.`), drawPad());
     refill(tools, drawTools());
     refill(tracks, drawTracks(view, view.moment));
     refill(recent, view.recent.map(([sentence, finding]) => el("p", {}, sentence, finding && el("span", { class: "finding" }, finding))));
@@ -239,9 +239,10 @@ function mountRecorder(root, first) {
     const open = draft?.open() ?? -1;
     const question = draft?.questions[open];
     if (question?.kind === "place") {
-      const ids = draft.options(open).map((option) => option.value).filter((id) => controls.has(`place:${id}`));
       const wanted = key === "enter" ? typed : typed + key;
-      const fitting = wanted ? ids.filter((id) => id.toLowerCase().startsWith(wanted)) : [];
+      const lit = draft.options(open).map((option) => option.value);
+      const named = view.board.places.map(({ id }) => id).filter((id) => wanted && id.toLowerCase().startsWith(wanted));
+      const fitting = named.some((id) => lit.includes(id)) ? named.filter((id) => lit.includes(id)) : named;
       const exact = fitting.find((id) => id.toLowerCase() === wanted);
       if (exact && (fitting.length === 1 || key === "enter")) return `place:${exact}`;
       if (fitting.length && key !== "enter") {

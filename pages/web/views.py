@@ -9,7 +9,7 @@ from engine.prompts import outlook
 from engine.replay import Replay
 from engine.scene import Board, Scene
 from engine.synopsis import result_in_words
-from logs.live import Snapshot
+from logs.snapshot import Snapshot
 from pages.figures.colours import ink_on, player_colour
 from schema.lab import WinChances
 from schema.session import Session
@@ -37,6 +37,7 @@ def table_view(snapshot: Snapshot) -> View:
         "heading": prompts[0].heading if prompts else result_in_words(replay),
         "last": replay.steps[-1].text if replay.steps else "",
         "news": news,
+        "stranded": sum(bool(step.refusals) for step in replay.steps),
         "prompts": [_prompt_view(prompt) for prompt in prompts],
         "moment": {
             "seat": prompts[0].seat if prompts else state.winner,

@@ -1,6 +1,5 @@
 """simulate, compare and cure: commands in which bots play."""
 
-import os
 from argparse import Namespace
 from typing import Any
 
@@ -73,7 +72,7 @@ def _players(options: Namespace, rules: Ruleset) -> int:
 def _workers(options: Namespace, games: int) -> Workers:
     count = options.workers
     if count is None:
-        count = (os.cpu_count() or 1) if games >= FEW_GAMES else 1
+        count = Workers().count if games >= FEW_GAMES else 1
     if not 1 <= count <= 61:  # the most that Windows allows
         raise Refused(f"--workers takes a number from 1 to 61, not {count}.")
     return Workers(0 if count == 1 else count)

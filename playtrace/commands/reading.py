@@ -114,10 +114,4 @@ def _only(options: Namespace) -> tuple[Session, Replay]:
             f"{options.log} holds {len(readings)} sessions. "
             "Store them with 'playtrace import', then name one by its id."
         )
-    session, replay = readings[0].whole()
-    if options.rules and replay.refusals:
-        warn(
-            f"Under these rules {count(len(replay.refusals), 'row')} can't be applied. "
-            "'playtrace check' lists them."
-        )
-    return session, replay
+    return readings[0].whole()

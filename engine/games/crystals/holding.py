@@ -1,7 +1,7 @@
 """Crystals changing hands, players falling, and the two ways to win."""
 
 from engine.games.crystals.grid import UNKNOWN
-from engine.games.crystals.table import CLAIMING, Table
+from engine.games.crystals.table import CLAIMING, Fall, Table
 from engine.words import count, listing
 
 BY_CRYSTALS, BY_SURVIVAL = "holding the crystals", "being the last one standing"
@@ -47,6 +47,7 @@ def hand_over(table: Table, giver: int, taker: int, amount: int) -> None:
 
 
 def fall(table: Table, seat: int, victor: int | None, tile: int) -> None:
+    table.fallen[seat] = Fall(table.energy[seat], tuple(table.hands[seat]), table.held[seat], victor)
     table.out[seat] = True
     table.tile[seat] = UNKNOWN
     table.energy[seat] = 0

@@ -29,6 +29,15 @@ def begin_turn(table: Table, again: bool) -> None:
         _gain_beads(table, seat, HOLDER_BEADS * crystals, " from crystals")
 
 
+def count_tile_named_late(table: Table) -> None:
+    """Sitting and income for a tile that was unknown when the turn began."""
+    seat = table.seat
+    if table.tile[seat] in table.crystals:
+        _sit(table, seat, table.tile[seat])
+    if not table.over:
+        collect_on_landing(table)
+
+
 def _sit(table: Table, seat: int, tile: int) -> None:
     turns = table.sitting[seat][tile] = table.sitting[seat].get(tile, 0) + 1
     if turns >= table.rules.turns_to_claim:

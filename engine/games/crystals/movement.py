@@ -14,6 +14,7 @@ def place(table: Table, seat: int, tile: int, most_steps: int) -> None:
         anchor, steps = (before, 0) if before >= 0 else table.last_seen.get(seat, (before, 0))
         table.last_seen[seat] = anchor, steps + most_steps
     table.tile[seat] = tile
+    table.slipped.pop(seat, None)
 
 
 def stay(table: Table) -> None:

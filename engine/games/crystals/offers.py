@@ -1,5 +1,6 @@
 """What a recorder of Crystals may enter."""
 
+from dataclasses import replace
 from itertools import product
 
 from engine.games.crystals import movement, spending
@@ -23,7 +24,7 @@ def setup_offers(table: Table) -> list[Offer]:
     by_tile = Question("to", f"Tap the tile of {number}", "place", tuple(map(Option, free)))
     return [
         Offer("crystal", "Place by tile", Row(action="crystal"), (by_tile,), main=True),
-        Offer("crystal-dice", "Place by dice", Row(action="crystal"), dice, key="d"),
+        Offer("crystal-dice", "Place by dice", Row(action="crystal"), dice),
     ]
 
 
@@ -37,20 +38,29 @@ def offers(table: Table) -> list[Offer]:
     to_move = (
         []
         if table.moved or table.stayed
-        else [_move(table), Offer("stay", "Stay", turn_row(table, "stay"), key="s")]
+        else [*_moves(table), Offer("stay", "Stay", turn_row(table, "stay"), key="s")]
     )
     return to_move + _unseen_attacks(table) + _spending(table) + _plays(table)
 
 
-def _move(table: Table) -> Offer:
+def _moves(table: Table) -> list[Offer]:
+    if table.sprinting and table.sprint_unseen:
+        return [
+            _move(table, False),
+            replace(_move(table, True), id="sprint", label="Move with two dice", main=False),
+        ]
+    return [_move(table, table.sprinting)]
+
+
+def _move(table: Table, two_dice: bool) -> Offer:
     here = table.tile[table.seat]
     distances = table.grid.steps[here] if here >= 0 else [1] * len(table.grid.tiles)
     tiles = [
         Option(name, steps=steps)
         for name, steps in zip(table.grid.names, distances, strict=True)
-        if steps <= table.most_steps
+        if steps <= (12 if two_dice else 6)
     ]
-    dice = [die("roll", "First die"), die("roll", "Second die")] if table.sprinting else [die("roll", "Roll")]
+    dice = [die("roll", "First die"), die("roll", "Second die")] if two_dice else [die("roll", "Roll")]
     to = Question("to", "Tap where they go", "place", (*tiles, *_vague(table)))
     return Offer("move", "Move", turn_row(table, "move"), (*dice, to), main=True)
 
@@ -182,7 +192,7 @@ def _spending(table: Table) -> list[Offer]:
 
 def _plays(table: Table) -> list[Offer]:
     hand, found = spending.may_hold(table, table.seat), []
-    too_late = table.moved or table.stayed or table.sprinting
+    too_late = table.moved or table.stayed or (table.sprinting and not table.sprint_unseen)
     simple = [
         card
         for card in hand

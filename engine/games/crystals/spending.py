@@ -80,7 +80,7 @@ def play(table: Table, card: str) -> None:
     if effect in HEALING:
         mend(table, seat, HEALING[effect])
     elif effect == SPRINT:
-        table.sprinting = True
+        table.sprinting, table.sprint_unseen = True, False
 
 
 def shifts(table: Table) -> list[tuple[int, int]]:

@@ -34,6 +34,23 @@ class Landing(NamedTuple):
     step: int
 
 
+class Slip(NamedTuple):
+    """Where a player was by the rules, when a row had them stay somewhere else."""
+
+    tile: int
+    counted: int
+    round: int
+
+
+class Fall(NamedTuple):
+    """What a player lost by going out, in case the table turns out to have left them standing."""
+
+    beads: int
+    hand: tuple[str, ...]
+    crystals: int
+    victor: int | None
+
+
 @dataclass(slots=True, kw_only=True)
 class Table(State):
     rules: CrystalsRules
@@ -60,6 +77,7 @@ class Table(State):
     stayed: bool = False
     fought: bool = False
     sprinting: bool = False
+    sprint_unseen: bool = False  # only a card that nobody saw allows two dice
     origin: int = UNKNOWN
     reach: int | None = None  # what the move's dice showed
     landing: Landing | None = None
@@ -70,6 +88,8 @@ class Table(State):
     last_seen: dict[int, tuple[int, int]] = field(default_factory=dict)  # (tile, most steps since)
     walked_off: dict[tuple[int, int], int] = field(default_factory=dict)  # (seat, tile): count lost
     presumed: dict[int, int] = field(default_factory=dict)  # their count when they may have left
+    slipped: dict[int, Slip] = field(default_factory=dict)
+    fallen: dict[int, Fall] = field(default_factory=dict)
     claimed_on: dict[int, int] = field(default_factory=dict)
     beaten_by: dict[int, int] = field(default_factory=dict)  # in their latest turn or defence
     damage_unknown: set[int] = field(default_factory=set)
@@ -88,6 +108,11 @@ class Table(State):
 
     def opponents(self, seat: int) -> list[int]:
         return [other for other, out in enumerate(self.out) if not out and other != seat]
+
+    @property
+    def has_settled(self) -> bool:
+        """A stay closes the turn, unless it records a crystal taken: then a move may follow."""
+        return self.stayed and self.seat not in self.claimed_on
 
     @property
     def most_steps(self) -> int:

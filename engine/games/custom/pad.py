@@ -26,6 +26,7 @@ class Pad(State):
     values: list[list[Number]] = field(default_factory=list)
     best: Number = 0  # the best standing that anybody has had
     actions_left: int = 0
+    scored: bool = False
 
     def standing(self, seat: int) -> Number:
         value = self.values[seat][self.lead]
@@ -56,7 +57,10 @@ def act(pad: Pad, move: Move) -> None:
 def take_stock(pad: Pad, seat: int) -> None:
     """After a player's tracks have changed: a new best, and perhaps the end."""
     rules = pad.rules
-    if pad.standing(seat) > pad.best:
+    # On a score pad the first score is the best so far, even if it is worse than the start.
+    opens = not rules.actions and not pad.scored and pad.standing(seat) != pad.best
+    if pad.standing(seat) > pad.best or opens:
+        pad.scored = True
         pad.best = pad.standing(seat)
         pad.tally.milestone = True
         if pad.story and pad.round:

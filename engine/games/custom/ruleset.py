@@ -10,6 +10,7 @@ from schema.row import Name, TrackValue
 from schema.ruleset import Editing, Ruleset, setting
 
 SCORE, PASS = "score", "pass"
+USUAL_LEADS = ("points", "score", "vp")
 # Rows with these actions mean the same in every sheet.
 _RESERVED = ("rules", "seat", "observe", "adjust", "note", "late", "end", "rating", "switch", SCORE)
 
@@ -50,7 +51,11 @@ class OwnAction(_Part):
 
 
 class OwnRules(Ruleset):
-    lead_track: str = setting("", "The track that leads", description="Blank for the last one.")
+    lead_track: str = setting(
+        "",
+        "The track that leads",
+        description="Blank for the one called points, score or VP, or else the last.",
+    )
     high_is_good: bool = setting(True, "High is good")
     actions_per_turn: int = setting(1, "Actions in a turn", ge=1, le=20)
     end_after_round: int = setting(
@@ -58,15 +63,24 @@ class OwnRules(Ruleset):
     )
     end_at: TrackValue | None = setting(None, "The game ends when the lead track reaches")
     tracks: Annotated[list[OwnTrack], Field(min_length=1, max_length=MAX_TRACKS)] = setting(
-        [OwnTrack(name="points")], "Tracks", Editing("records", ("name", "start", "min", "max"))
+        [OwnTrack(name="points")],
+        "Tracks",
+        Editing("records", ("name", "start", "min", "max")),
+        description="The numbers that each player keeps. Clear a name to remove its row.",
     )
     actions: Annotated[list[OwnAction], Field(max_length=50)] = setting(
-        [], "Actions", Editing("records", ("name", "cost", "gain"))
+        [],
+        "Actions",
+        Editing("records", ("name", "cost", "gain")),
+        description="Write amounts as gold: 2, wood: 1. With no actions, the game is a score pad.",
     )
 
     @property
     def lead(self) -> int:
-        return self.index_of(self.lead_track) if self.lead_track else len(self.tracks) - 1
+        names = [fold(track.name) for track in self.tracks]
+        return self.index_of(
+            self.lead_track or next((name for name in USUAL_LEADS if name in names), names[-1])
+        )
 
     def index_of(self, track: str) -> int:
         names = [fold(own.name) for own in self.tracks]

@@ -23,6 +23,7 @@ class Course(State):
     drawn: list[str] = field(default_factory=list)  # the effects drawn since the last shuffle; "" if unseen
     throws_due: int = 0
     draw_due: bool = False
+    unclear: bool = False  # something unseen in this turn may have earned a throw or a card
     last_step: int = 0  # the turn's latest row
     lost_track: set[int] = field(default_factory=set)  # seats whose square waits to be observed
 

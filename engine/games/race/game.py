@@ -57,7 +57,7 @@ class Race(Game[RaceRules, Course]):
         return referee.read_throw(state, cells) if action == "throw" else referee.read_draw(state, cells)
 
     def begin_turn(self, state: Course, again: bool) -> None:
-        state.throws_due, state.draw_due = 1, False
+        state.throws_due, state.draw_due, state.unclear = 1, False, False
 
     def end_turn(self, state: Course) -> None:
         referee.flag_unfinished_turn(state)

@@ -19,9 +19,12 @@ def read_throw(course: Course, cells: Cells) -> Deed:
         story, name = course.told, course.names[course.seat]
         flag_undrawn_card(course)
         if course.throws_due <= 0:
-            story.flag(f"{name} has no throw left in this turn.")
+            if course.unclear:
+                course.started[course.seat] = True
+            else:
+                story.flag(f"{name} has no throw left in this turn.")
             course.throws_due = 1
-        course.last_step = story.step
+        course.last_step, course.unclear = story.step, False
         if roll is not None:
             story.shown.append(Shown(course.seat, (roll,)))
             rules.throw(course, roll)
@@ -38,20 +41,20 @@ def read_draw(course: Course, cells: Cells) -> Deed:
     deck = course.rules.deck
     card = cells.word("card", "card", {fold(word): word for word in [*deck.values(), *deck]})
     effect = deck.get(card or "", card or "")
-    partner = cells.player("target") if effect == SWAP else None
-    if partner is not None and partner == cells.seat:
-        cells.refuse("target", f"{course.names[partner]} can't swap with themselves. Name the other player.")
+    named = cells.player("target") if effect == SWAP else None
+    if named is not None and named == cells.seat:
+        cells.refuse("target", f"{course.names[named]} can't swap with themselves. Name the other player.")
 
     def apply() -> None:
         story, seat = course.told, course.seat
         name = course.names[seat]
-        if not course.draw_due and seat not in course.lost_track:
+        if not (course.draw_due or course.unclear or seat in course.lost_track):
             story.flag(
                 f"{name} draws a card on {course.square[seat]}, without having landed on a chance square."
             )
         elif effect and effect not in effects_left(course):
             story.flag(f"Every '{effect}' card has been drawn since the pile was last shuffled.")
-        course.last_step = story.step
+        course.last_step, course.unclear = story.step, False
         story.say(
             f"{name} draws "
             f"{'a card, unseen' if not card else card if card == effect else f'{card}: {effect}'}.",
@@ -63,7 +66,9 @@ def read_draw(course: Course, cells: Cells) -> Deed:
         if not effect:
             _lose_track(course, cells, "card")
             return
-        if effect == SWAP and partner is None and rules.swap_partners(course):
+        partner = _swapped_with(course, cells) if effect == SWAP and named is None else named
+        if effect == SWAP and partner is None and (others := rules.swap_partners(course)):
+            course.lost_track.update([seat, *others])
             story.flag(f"Nobody recorded whom {name} swapped with, so no token moves here.")
         elif partner is not None and not course.started[partner]:
             story.flag(f"{name} swaps with {course.names[partner]}, who has not started.")
@@ -73,8 +78,16 @@ def read_draw(course: Course, cells: Cells) -> Deed:
     return Deed(apply)
 
 
+def _swapped_with(course: Course, cells: Cells) -> int | None:
+    """The partner of a swap that names none, if only one fits the row."""
+    square = cells.row.tracks.get("square")
+    fitting = [seat for seat in rules.swap_partners(course) if square in (None, course.square[seat])]
+    return fitting[0] if len(fitting) == 1 else None
+
+
 def _lose_track(course: Course, cells: Cells, what: str) -> None:
     course.lost_track.add(course.seat)
+    course.unclear = True
     if "square" not in cells.row.tracks:
         name, square = course.names[course.seat], course.square[course.seat]
         course.told.flag(
@@ -93,6 +106,7 @@ def set_square(course: Course, seat: int, square: int) -> None:
     if seat == course.seat:
         just_moved = course.last_step == course.told.step
         course.draw_due = just_moved and square in course.rules.chance_squares
+        course.unclear |= square in course.rules.chance_squares
         course.throws_due = 0 if was_lost else course.throws_due
     if square == course.rules.finish:
         course.win(seat, rules.BY_FINISHING)
@@ -101,7 +115,7 @@ def set_square(course: Course, seat: int, square: int) -> None:
 
 
 def flag_undrawn_card(course: Course) -> None:
-    if course.draw_due and course.story:
+    if course.draw_due and course.story and course.seat not in course.lost_track:
         square = course.square[course.seat]
         course.story.flag(
             f"{course.names[course.seat]} landed on chance square {square}, but no card is recorded.",

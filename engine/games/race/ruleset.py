@@ -29,7 +29,11 @@ class RaceRules(Ruleset):
     jumps: dict[int, int] = setting({}, "Jumps", Editing("jumps"))
     chance_squares: list[int] = setting([], "Chance squares", Editing("places", kind="violet"))
     deck: dict[Annotated[str, Field(min_length=1, max_length=MAX_NAME)], str] = setting(
-        {}, "Chance cards", Editing("pairs", ("Card", "Effect")), max_length=500
+        {},
+        "Chance cards",
+        Editing("pairs", ("Card", "Effect")),
+        description="An effect is skip, extra throw, swap, or a move such as back 2 or forward 3.",
+        max_length=500,
     )
 
     def land(self, square: int, throw: int) -> int:

@@ -15,7 +15,7 @@ from pages.parts.lab import results
 from pages.parts.lab.jobs import job_status, start_job
 from pages.parts.rules.settings_form import simple_settings
 from pages.parts.text import plain, show_refusals
-from schema.lab import Bounds
+from schema.lab import Bounds, LabRun
 from schema.problems import Refused
 from schema.ruleset import Ruleset
 
@@ -28,6 +28,10 @@ def _baseline() -> tuple[Ruleset, dict[str, Ruleset]]:
         own = thaw(open_live(session_id).current().session.rules)
         catalog, default = (catalog | {own.id: own}, own.id) if game_for(own).bots else (catalog, default)
     return choose_rules("Baseline", catalog, default=default), catalog
+
+
+def _runs_from(baseline: Ruleset, kind: str) -> list[LabRun]:
+    return [run for run in stored_runs(database(), kind) if run.results[0].rules == baseline.id]
 
 
 def try_a_change() -> None:
@@ -62,7 +66,7 @@ def try_a_change() -> None:
             show_refusals(refused, placed=False)
     job_status()
     if run := results.choose_run(
-        stored_runs(store, "compare"), "Change a setting and press Run to see what it does."
+        _runs_from(baseline, "compare"), "Change a setting and press Run to see what it does."
     ):
         results.show_differences(run)
         results.show_figures(run)
@@ -107,7 +111,7 @@ def find_a_cure() -> None:
                     lambda workers: run_cure(workers, store, baseline, players, bounds, 1),
                 )
     job_status()
-    runs = [run for run in stored_runs(store, "cure") if run.results[0].rules == baseline.id]
+    runs = _runs_from(baseline, "cure")
     if run := results.choose_run(
         runs, "Press Find a cure. The search takes a minute or two, and you can leave this page meanwhile."
     ):

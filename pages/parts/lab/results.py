@@ -63,14 +63,20 @@ def watch_a_game(run: LabRun) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         version = (
             st.selectbox(
-                "Version", range(len(names)), format_func=names.__getitem__, key=f"watch-{run.id}", width=340
+                "Version",
+                range(len(names)),
+                1,
+                format_func=names.__getitem__,
+                key=f"watch-{run.id}",
+                width=340,
             )
             if len(names) > 1
             else 0
         )
         number = st.number_input("Game", 1, run.results[0].games, key=f"game-{run.id}", width=130)
         if st.button("Watch this game"):
-            go("replay", session=open_game(database(), run, version, number))
+            start = {"step": run.step} if run.step else {}
+            go("replay", session=open_game(database(), run, version, number), **start)
 
 
 def save_a_version(run: LabRun, candidates: list[int]) -> None:

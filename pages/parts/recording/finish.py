@@ -4,7 +4,8 @@ import streamlit as st
 
 from engine.step import Rating
 from engine.synopsis import result_in_words
-from logs.live import LiveSession, Snapshot
+from logs.live import LiveSession
+from logs.snapshot import Snapshot
 from logs.store import set_details
 from pages.parts.address import link
 from pages.parts.recording.saving import saver, show_outcome, tell

@@ -5,10 +5,11 @@ from collections.abc import Callable
 import streamlit as st
 
 from engine.replay import Replay
-from engine.step import Step
-from logs.live import LiveSession, Snapshot
+from engine.step import Step, round_name
+from logs.live import LiveSession
+from logs.snapshot import Snapshot, in_brief
 from pages.figures.tables import Cell, html_table
-from pages.parts.recording.saving import saver, show_outcome, undo_buttons
+from pages.parts.recording.saving import saver, saves, show_outcome, undo_buttons
 from pages.parts.text import plain
 from schema.limits import MAX_ROUNDS, MAX_TEXT
 from schema.problems import Refused
@@ -48,11 +49,10 @@ def _change_entry(live: LiveSession, snapshot: Snapshot) -> None:
 
     def describe(key: int) -> str:
         index, step = steps[key]
-        if step.refusals:
-            return f"{index}. Does not apply: {snapshot.describe(key)}"
-        return f"{index}. {'Finding. ' * (index in replay.flagged)}{step.sentence}"
+        state = " (does not apply)" if step.refusals else " (finding)" * (index in replay.flagged)
+        return f"{index}. {round_name(step.round)}: {in_brief(step.logged.row) if step.logged else ''}{state}"
 
-    target = st.selectbox("Entry", list(reversed(steps)), format_func=describe, key=f"entry-{snapshot.seq}")
+    target = st.selectbox("Entry", list(reversed(steps)), format_func=describe, key=f"entry-{saves()}")
     step: Step | None = None if target is None else steps[target][1]
     if step and target is not None:
         finding = replay.flagged.get(steps[target][0])
@@ -61,7 +61,7 @@ def _change_entry(live: LiveSession, snapshot: Snapshot) -> None:
         "What to do",
         [AMEND, INSERT, REMOVE, ADD] if step else [ADD],
         horizontal=True,
-        key=f"change-{snapshot.seq}",
+        key=f"change-{saves()}",
     )
     if change == REMOVE:
         st.button(
@@ -83,7 +83,7 @@ def _change_entry(live: LiveSession, snapshot: Snapshot) -> None:
             else Entry(kind="amend" if change == AMEND else "insert", target=target, row=row)
         )
 
-    _row_form(live, snapshot, start, f"row-{snapshot.seq}-{target}-{change}", entry)
+    _row_form(live, snapshot, start, f"row-{saves()}-{target}-{change}", entry)
 
 
 def _row_form(
@@ -172,7 +172,7 @@ def _tracks_given(replay: Replay, prefix: str) -> dict[str, Number]:
 
 
 def _set_tracks(live: LiveSession, snapshot: Snapshot) -> None:
-    replay, prefix, values = snapshot.replay, f"set-{snapshot.seq}", st.session_state
+    replay, prefix, values = snapshot.replay, f"set-{saves()}", st.session_state
     reasons = {
         "observe": "The table has it so (a finding, if the rules differ)",
         "adjust": "A house rule (no finding)",

@@ -6,7 +6,10 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 from pydantic import ValidationError
 
-from logs.live import LiveSession, RuleBreak, Snapshot
+from engine.step import round_name
+from logs.entry_checks import RuleBreak
+from logs.live import LiveSession
+from logs.snapshot import Snapshot
 from pages.parts.text import plain
 from schema.problems import Refused
 from schema.session import Entry
@@ -38,9 +41,24 @@ def saver(
             tell("error", "A value is too long or too large. Correct it and save again.")
         else:
             st.session_state["last_save"] = control, pressed
-            tell("success", f"Saved: {after.describe(after.seq)}.")
+            st.session_state["saves"] = saves() + 1
+            trouble = _trouble(after) - _trouble(snapshot)
+            warning = f" Check what follows: {' '.join(sorted(trouble)[:3])}" if trouble else ""
+            tell("warning" if trouble else "success", f"Saved: {after.describe(after.seq)}.{warning}")
 
     return save
+
+
+def saves() -> int:
+    """Part of a form's keys: its own save clears it, and another device's does not."""
+    return int(st.session_state.get("saves", 0))
+
+
+def _trouble(snapshot: Snapshot) -> set[str]:
+    steps, findings = snapshot.replay.steps, snapshot.replay.findings
+    return {f"{round_name(f.round)}: {f.message}" for f in findings} | {
+        step.sentence for step in steps if step.refusals
+    }
 
 
 def tell(kind: str, message: str) -> None:
@@ -52,6 +70,8 @@ def show_outcome() -> None:
     slot = st.empty()
     if outcome := st.session_state.pop("outcome", None):
         getattr(slot, outcome[0])(plain(outcome[1]))
+        # On a phone the button that was pressed is a long way below that message.
+        st.toast(plain(outcome[1]), duration="short" if outcome[0] == "success" else "long")
 
 
 @st.fragment(run_every=1)

@@ -7,9 +7,10 @@ from engine.prompts import outlook
 from engine.synopsis import result_in_words
 from engine.table_talk import NOTE_TAGS
 from engine.words import count
-from logs.live import LiveSession, Snapshot
+from logs.live import LiveSession
+from logs.snapshot import Snapshot
 from pages.parts import components
-from pages.parts.recording.saving import saver, show_outcome, undo_buttons
+from pages.parts.recording.saving import saver, saves, show_outcome, undo_buttons
 from pages.parts.text import plain
 from pages.web.views import table_view
 from schema.limits import MAX_TEXT
@@ -65,15 +66,17 @@ def _offer_form(live: LiveSession, snapshot: Snapshot, offer: Offer) -> None:
                 raise Refused(f'"{_wording(question)}" is empty. Fill it in.')
         return [Entry(row=row.model_copy(update={"note": st.session_state[f"{prefix}-note"].strip()}))]
 
-    with st.form(prefix):
-        for index, question in enumerate(offer.questions):
-            _ask(question, f"{prefix}-{index}", may_be_unseen=question.unseen and not offer.instead)
+    # The form and its button outlive a save, so that the keyboard's focus does too.
+    with st.form("turn"):
+        with st.container():
+            for index, question in enumerate(offer.questions):
+                _ask(question, f"{prefix}-{index}", may_be_unseen=question.unseen and not offer.instead)
         st.checkbox("The table did it anyway", key=f"{prefix}-anyway")
         st.text_input("Reason or note", key=f"{prefix}-note", max_chars=MAX_TEXT)
         st.form_submit_button(
             "Save",
             type="primary",
-            on_click=saver(live, snapshot, offer.id, entries, lambda: st.session_state[f"{prefix}-anyway"]),
+            on_click=saver(live, snapshot, "turn", entries, lambda: st.session_state[f"{prefix}-anyway"]),
         )
 
 
@@ -102,7 +105,7 @@ def _ask(question: Question, key: str, *, may_be_unseen: bool) -> None:
 
 
 def _remark_form(live: LiveSession, snapshot: Snapshot, round_number: int | None) -> None:
-    key = f"remark-{snapshot.seq}"
+    key = f"remark-{saves()}"
 
     def note() -> list[Entry]:
         text, tag = st.session_state[key].strip(), st.session_state[f"{key}-tag"]

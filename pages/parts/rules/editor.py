@@ -1,5 +1,6 @@
 """Making a new version of a ruleset."""
 
+from itertools import count
 from typing import Any
 
 import streamlit as st
@@ -33,9 +34,14 @@ def new_version(base: Ruleset, catalog: StoredCatalog) -> None:
         editing = editing_of(type(base).model_fields[key])
         if editing.editor in ("pairs", "records"):
             st.subheader(base.title_of(key), anchor=False)
-            changes[key] = (_pairs if editing.editor == "pairs" else _records)(
-                value, editing.columns, f"{prefix}-{key}"
-            )
+            if hint := type(base).model_fields[key].description:
+                st.caption(hint)
+            if editing.editor == "pairs":
+                changes[key] = _pairs(value, editing.columns, f"{prefix}-{key}")
+            else:
+                changes[key] = _records(
+                    value, editing.columns, f"{prefix}-{key}", base.title_of(key).removesuffix("s")
+                )
     house_rules = st.text_area(
         "House rules that no setting covers", base.house_rules, key=f"{prefix}-house", max_chars=MAX_TEXT
     )
@@ -53,7 +59,7 @@ def _pairs(value: dict[str, Any], columns: tuple[str, ...], key: str) -> dict[st
     rows = [dict(zip(columns, map(str, pair), strict=True)) for pair in value.items()] or [
         dict.fromkeys(columns, "")
     ]
-    edited = st.data_editor(rows, num_rows="dynamic", key=key, width=520)
+    edited = st.data_editor(rows, num_rows="dynamic", key=key, width=520, height="content")
     return {name: _text(row[columns[1]]) for row in edited if (name := _text(row[columns[0]]))}
 
 
@@ -61,30 +67,28 @@ def _text(cell: object) -> str:
     return cell.strip() if isinstance(cell, str) else ""
 
 
-def _records(value: list[dict[str, Any]], columns: tuple[str, ...], key: str) -> list[dict[str, Any]]:
+def _records(
+    value: list[dict[str, Any]], columns: tuple[str, ...], key: str, noun: str
+) -> list[dict[str, Any]]:
     """A row of plain inputs for each record, and a blank one to add another."""
     records: list[dict[str, Any]] = []
-    st.caption(
-        "Clear a name to remove its row. Write costs and gains as gold: 2, wood: 1."
-        if "cost" in columns
-        else "Clear a name to remove its row."
-    )
-    index = 0
-    while True:
+    with st.container(horizontal=True, wrap=False, width=700):
+        for column in columns:
+            st.caption(column.capitalize(), width="stretch")
+    for index in count():
         start = value[index] if index < len(value) else {}
         with st.container(horizontal=True, wrap=False, width=700):
             cells = {
                 column: st.text_input(
-                    f"{column.capitalize()}{f' {index + 1}' if index else ''}",
+                    f"{noun} {index + 1}: {column}",
                     in_words(start[column]) if start.get(column) not in (None, {}) else "",
                     key=f"{key}-{index}-{column}",
-                    label_visibility="collapsed" if index else "visible",
-                    placeholder=column,
+                    label_visibility="collapsed",
                 ).strip()
                 for column in columns
             }
-        index += 1
         if cells[columns[0]]:
             records.append({column: text for column, text in cells.items() if text})
-        elif index > len(value) and not st.session_state.get(f"{key}-{index}-{columns[0]}"):
-            return records
+        elif index >= len(value) and not st.session_state.get(f"{key}-{index + 1}-{columns[0]}"):
+            break
+    return records

@@ -8,7 +8,7 @@ from engine.games.crystals import movement
 from engine.games.crystals.cards import BATTLE, KING, OPPONENT_ROLL, OWN_ROLL, SPELLINGS, UNSEEN_CARD, a_card
 from engine.games.crystals.fight import Verdict, engage, judge, settle
 from engine.games.crystals.referee.purchases import check_holds
-from engine.games.crystals.referee.tiles import check_distance, could_be, read_tile
+from engine.games.crystals.referee.tiles import check_distance, could_be, read_tile, take_back_slip
 from engine.games.crystals.table import Fight, Table
 from engine.story import Shown
 from schema.limits import MAX_NUMBER
@@ -68,12 +68,13 @@ def read_fight(table: Table, cells: Cells) -> Deed:
             table.told.shown.append(Shown(seat, (roll,) if roll else (), card or ""))
         _decide(table, fight, judge(table, fight, *rolls), account)
 
-    return Deed(apply, needs_new_turn=(table.fought and not rerolling) or table.stayed)
+    return Deed(apply, needs_new_turn=(table.fought and not rerolling) or table.has_settled)
 
 
 def _meet(table: Table, target: int, named: int) -> Fight:
     """Put both tokens on the fight's tile."""
     seat, story, say = table.seat, table.told, table.grid.say
+    take_back_slip(table, target, named if named >= 0 else table.tile[seat])
     mine, theirs = table.tile[seat], table.tile[target]
     if table.fought:
         story.flag(f"{table.names[seat]} has fought already, and a turn has one fight.")
@@ -88,7 +89,8 @@ def _meet(table: Table, target: int, named: int) -> Fight:
         tile = max(mine, tile)
     elif table.moved:
         story.flag(f"{table.names[seat]} moved to {say(mine)}, but {table.names[target]} is on {say(tile)}.")
-    check_distance(table, table.origin, tile, table.reach)
+    if not (table.moved and mine >= 0):  # or the move row has been checked already
+        check_distance(table, table.origin, tile, table.reach)
     _hand_back_landing(table)
     if table.moved:
         movement.place(table, seat, tile, 0)

@@ -4,8 +4,9 @@ from engine.cells import Cells
 from engine.game import Deed
 from engine.games.crystals import movement
 from engine.games.crystals.grid import UNKNOWN
-from engine.games.crystals.referee.tiles import check_distance, could_be, read_tile
-from engine.games.crystals.table import Table
+from engine.games.crystals.income import count_tile_named_late
+from engine.games.crystals.referee.tiles import check_distance, could_be, read_tile, take_back_slip
+from engine.games.crystals.table import Slip, Table
 from engine.story import Shown
 from engine.words import count, listing, to_number
 
@@ -66,7 +67,7 @@ def read_move(table: Table, cells: Cells) -> Deed:
         table.fight = table.retreat = None
         movement.move(table, tile, reach)
 
-    return Deed(apply, needs_new_turn=table.moved or table.stayed)
+    return Deed(apply, needs_new_turn=table.moved or table.has_settled)
 
 
 def _arrive_where_presumed(table: Table, seat: int, tile: int) -> None:
@@ -79,8 +80,12 @@ def _arrive_where_presumed(table: Table, seat: int, tile: int) -> None:
 
 def read_stay(table: Table, cells: Cells) -> Deed:
     tile, seat = read_tile(table, cells, "to"), cells.seat
+    named_late = False
 
     def locate() -> None:
+        nonlocal named_late
+        named_late |= table.tile[seat] == UNKNOWN != tile and seat in table.tally.turns
+        take_back_slip(table, seat, tile)
         if could_be(table, table.tile[seat], tile):
             table.tile[seat] = max(table.tile[seat], tile)
 
@@ -89,7 +94,11 @@ def read_stay(table: Table, cells: Cells) -> Deed:
         if not could_be(table, table.tile[seat], tile):
             say = table.grid.say
             table.told.flag(f"{table.names[seat]} stays on {say(tile)}, but was on {say(table.tile[seat])}.")
+            slip = Slip(table.tile[seat], table.sitting[seat].get(table.tile[seat], 0), table.round)
             movement.place(table, seat, tile, table.most_steps)
+            table.slipped[seat] = slip
+        elif named_late and not table.moved:
+            count_tile_named_late(table)
         movement.stay(table)
 
     return Deed(apply, needs_new_turn=table.moved or table.stayed, before_turn=locate)

@@ -73,7 +73,8 @@ def read_play(table: Table, cells: Cells) -> Deed:
         spending.play(table, card)
         if card == UNSEEN_CARD:
             table.unseen_card_step = story.step
-            table.sprinting = table.sprinting or not table.moved  # it may have been an 8
+            if not (table.sprinting or table.moved):
+                table.sprinting = table.sprint_unseen = True  # it may have been an 8
         if effect == SHIFT:
             _shift(table, crystal, tile)
 

@@ -46,3 +46,16 @@ def check_distance(table: Table, start: int, end: int, reach: int | None) -> Non
         f"{name} rolled {reach}" if reach else f"{name} can go {count(table.most_steps, 'step')} at most"
     )
     table.told.flag(f"{allowed}, but {table.grid.say(end)} is {steps} steps from {table.grid.say(start)}.")
+
+
+def take_back_slip(table: Table, seat: int, tile: int) -> None:
+    """A row that has a player where the rules had them shows the tile in between to be a slip of the pen."""
+    slip = table.slipped.get(seat)
+    if slip and slip.tile == tile:
+        del table.slipped[seat]
+        table.tile[seat] = tile
+        if tile in table.crystals:
+            table.sitting[seat][tile] = (
+                slip.counted + table.round - slip.round - (seat not in table.tally.turns)
+            )
+            table.walked_off.pop((seat, tile), None)

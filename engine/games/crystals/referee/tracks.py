@@ -3,6 +3,7 @@
 from engine.games.crystals.grid import UNKNOWN
 from engine.games.crystals.holding import check_win, claim, fall, note_change_of_hands
 from engine.games.crystals.income import change_health
+from engine.games.crystals.referee.tiles import take_back_slip
 from engine.games.crystals.table import Landing, Table
 from engine.story import Flag
 
@@ -11,8 +12,27 @@ def is_beyond_the_rules(table: Table, seat: int, key: str, computed: int, seen: 
     """Whether something unrecorded accounts for the difference."""
     if key == "health":
         return seat in table.damage_unknown if seen < computed else table.unseen_card_step == table.step
-    on_a_known_crystal = table.tile[seat] in table.crystals
-    return key == "crystals" and computed < seen <= computed + table.unplaced and not on_a_known_crystal
+    if key != "crystals" or seen <= computed:
+        return False
+    if (tile := _crystal_at_hand(table, seat)) == UNKNOWN:
+        return seen <= computed + table.unplaced
+    slip = table.slipped.get(seat)
+    return (
+        slip is not None
+        and slip.tile == tile
+        and slip.counted + table.round - slip.round >= table.rules.turns_to_claim
+    )
+
+
+def _crystal_at_hand(table: Table, seat: int) -> int:
+    """The crystal that a player can have taken: under them, or where their turn began."""
+    slip = table.slipped.get(seat)
+    tiles = (
+        table.tile[seat],
+        table.origin if seat == table.seat else UNKNOWN,
+        slip.tile if slip else UNKNOWN,
+    )
+    return next((tile for tile in tiles if tile in table.crystals), UNKNOWN)
 
 
 def early_claim(table: Table, seat: int) -> Flag | None:
@@ -47,27 +67,42 @@ def set_health(table: Table, seat: int, health: int) -> None:
         if table.retreat and table.retreat.loser == seat:
             table.retreat = None
     elif health and table.out[seat]:
-        table.out[seat] = False
-        table.first_fall = table.first_fall if any(table.out) else None
+        _get_up(table, seat)
     check_win(table)
 
 
+def _get_up(table: Table, seat: int) -> None:
+    beads, hand, crystals, victor = table.fallen.pop(seat)
+    table.out[seat], table.energy[seat] = False, beads
+    table.first_fall = table.first_fall if any(table.out) else None
+    for card in hand:
+        if card in table.discards:
+            table.discards.remove(card)
+            table.hands[seat].append(card)
+    if table.rules.fallen_crystals == "to_winner" and victor is not None:
+        crystals = min(crystals, table.held[victor])
+        table.held[victor] -= crystals
+        table.held[seat] += crystals
+
+
 def set_energy(table: Table, seat: int, beads: int) -> None:
-    _keep_landing(table, seat, "beads", table.energy[seat] - beads)
+    _keep_landing(table, seat, "energy", table.energy[seat] - beads)
     table.energy[seat] = beads
 
 
-def _keep_landing(table: Table, seat: int, gain: str, shortfall: int) -> None:
+def _keep_landing(table: Table, seat: int, key: str, shortfall: int) -> None:
     """A track written down after a landing is not to be corrected again by a fight."""
-    landing = table.landing
+    landing, gain = table.landing, "beads" if key == "energy" else "health"
     if landing and seat == table.seat and getattr(landing, gain) and shortfall:
-        unpaid = shortfall == getattr(landing, gain) and landing.step == table.step
+        flag = table.told.flags.get(landing.step)
+        unpaid = shortfall == getattr(landing, gain) and flag is not None and flag.track == key
         table.landing = Landing(0, 0, landing.step) if unpaid else None
 
 
 def set_crystals(table: Table, seat: int, crystals: int) -> None:
-    while crystals > table.held[seat] and (table.tile[seat] in table.crystals or table.unplaced):
-        claim(table, seat, table.tile[seat] if table.tile[seat] in table.crystals else UNKNOWN)
+    while crystals > table.held[seat] and ((tile := _crystal_at_hand(table, seat)) >= 0 or table.unplaced):
+        take_back_slip(table, seat, tile)
+        claim(table, seat, tile)
     tile = table.claimed_on.get(seat, UNKNOWN)
     if crystals < table.held[seat] and tile >= 0:
         _take_back_claim(table, seat, tile)

@@ -1,0 +1,63 @@
+"""What an entry must pass before it is stored."""
+
+from collections.abc import Sequence
+
+from logs.snapshot import Snapshot
+from schema.limits import MAX_ROWS
+from schema.problems import Refused
+from schema.session import Entry
+
+_REMARKS = ("note", "late", "rating")
+
+
+class Conflict(Refused):
+    """The entry was made on a screen that no longer shows the table."""
+
+
+class RuleBreak(Refused):
+    """The entry would raise a finding. It is stored once the recorder says that it happened."""
+
+
+def check_conflict(now: Snapshot, seen: int, mine: Entry) -> None:
+    """Entries since `seen` conflict only if they bear on this one."""
+    for seq, theirs in enumerate(now.session.entries[seen:], seen + 1):
+        if _bears_on(mine, theirs):
+            raise Conflict(
+                f'Not saved: another device got there first with "{now.describe(seq)}". '
+                "Check the table and enter it again if it still applies."
+            )
+
+
+def _bears_on(mine: Entry, theirs: Entry) -> bool:
+    if {mine.kind, theirs.kind} & {"undo", "redo"}:
+        return True
+    if mine.target:
+        return mine.target == theirs.target
+    return not any(entry.row and entry.row.action in _REMARKS for entry in (mine, theirs))
+
+
+def check_targets(before: Snapshot, entries: Sequence[Entry]) -> None:
+    if before.seq + len(entries) > MAX_ROWS:
+        raise Refused(f"A session has {MAX_ROWS:,} entries at most. Start a new one.")
+    for entry in entries:
+        if entry.kind == "undo" and not before.can_undo():
+            raise Refused("There is nothing to undo.")
+        if entry.kind == "redo" and not before.history.undone:
+            raise Refused("There is nothing to redo.")
+        if entry.target is not None and before.step_of(entry.target) is None:
+            raise Refused("That entry is no longer in the log. Choose another.")
+
+
+def check_rules(before: Snapshot, after: Snapshot, *, anyway: bool) -> None:
+    for seq, entry in enumerate(after.session.entries[before.seq :], before.seq + 1):
+        step = after.step_of(entry.target if entry.kind == "amend" else seq) if entry.row else None
+        if step and step.refusals:
+            raise Refused(*(refusal.model_copy(update={"row": None}) for refusal in step.refusals))
+        if entry.kind == "add" and not anyway:
+            fresh = [
+                finding.message
+                for index, finding in after.replay.flagged.items()
+                if index not in before.replay.flagged
+            ]
+            if fresh:
+                raise RuleBreak(*fresh)

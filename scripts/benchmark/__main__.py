@@ -1,0 +1,38 @@
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+from scripts.benchmark import in_browser, on_command_line
+from scripts.benchmark.bench import Bench
+
+BENCHMARKS = {
+    "tap": in_browser.taps,
+    "replay": in_browser.replay_step,
+    "scale": in_browser.at_scale,
+    "import": on_command_line.importing,
+    "bots": on_command_line.bots,
+    "memory": on_command_line.simulation_memory,
+    "start": on_command_line.start_up,
+    "cure": on_command_line.cure,
+    "growth": on_command_line.growth,
+}
+
+
+def main(names: list[str]) -> None:
+    if unknown := set(names) - set(BENCHMARKS):
+        sys.exit(f"There is no benchmark {unknown.pop()}. Choose from {', '.join(BENCHMARKS)}.")
+    print(
+        f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python "
+        f"{platform.python_version()}\n"
+    )
+    print("| What | Measured | Baseline | Ratio | Target | Holds |\n| --- | --- | --- | --- | --- | --- |")
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(folder))
+        for name in names or BENCHMARKS:
+            BENCHMARKS[name](bench)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

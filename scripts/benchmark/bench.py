@@ -1,0 +1,73 @@
+"""What the benchmarks share: made-up data, a stopwatch, and the table's rows."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+from engine.lab.playout import play
+from engine.rulesets import bundled, game_for
+from logs.database import Database
+from logs.importing import import_sessions
+from logs.migrations import open_database
+from logs.summary import prepare
+from schema.row import Row
+from schema.session import Details, Entry, Session
+
+RULES = bundled()["crystals-2"]
+DISTINCT_GAMES = 500
+
+
+class Bench:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def database(self, name: str, sessions: int = 0) -> Database:
+        """Holds that many whole games, stored as if people had recorded them."""
+        database = open_database(self.folder / f"{name}.duckdb")
+        games = [prepare(session_of(game_rows(seed))) for seed in range(min(sessions, DISTINCT_GAMES))]
+        for start in range(0, max(1, sessions), DISTINCT_GAMES):
+            copies = [
+                item._replace(session=item.session.model_copy(update={"id": f"game-{start + n}"}))
+                for n, item in enumerate(games)
+            ]
+            import_sessions(database, copies)
+        return database
+
+
+def game_rows(seed: int) -> list[Row]:
+    rows: list[Row] = []
+    play(game_for(RULES), 4, seed, rows)
+    return rows
+
+
+def session_of(rows: list[Row]) -> Session:
+    entries = [Entry(id=f"r{seq}", row=row) for seq, row in enumerate(rows, 1)]
+    return Session(details=Details(title="Benchmark"), rules=RULES.model_dump(mode="json"), entries=entries)
+
+
+def seconds(work: Callable[[], object], repeats: int = 1) -> float:
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return median(times)
+
+
+def report(
+    what: str, unit: str, measured: float, baseline: tuple[float, str], target: str, holds: bool
+) -> None:
+    def amount(value: float) -> str:
+        return f"{value:,.{0 if value >= 20 else 1 if value >= 2 else 2}f} {unit}"
+
+    value, name = baseline
+    cells = (
+        what,
+        amount(measured),
+        f"{amount(value)}, {name}",
+        f"{measured / value:.2f}",
+        target,
+        "yes" if holds else "NO",
+    )
+    print(f"| {' | '.join(cells)} |", flush=True)

@@ -1,0 +1,121 @@
+"""Benchmarks of the commands."""
+
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from functools import partial
+
+import psutil
+
+from engine.lab.experiment import compare, seeds_for
+from engine.lab.workers import Workers
+from engine.replay import Replay
+from engine.rulesets import bundled, game_for
+from logs.exporting import as_csv
+from logs.importing import import_files
+from logs.reading import read_data
+from logs.samples import DOCUMENTED
+from scripts.benchmark.bench import RULES, Bench, game_rows, report, seconds, session_of
+from scripts.browser import ROOT
+
+
+def _python(*words: object) -> subprocess.Popen[bytes]:
+    return subprocess.Popen([sys.executable, *map(str, words)], cwd=ROOT, stdout=subprocess.DEVNULL)
+
+
+def _playtrace(*words: object) -> None:
+    if _python("-m", "playtrace", *words).wait() > 1:
+        raise RuntimeError(f"playtrace {words} failed")
+
+
+def importing(bench: Bench) -> None:
+    game, games = game_for(RULES), [game_rows(seed) for seed in range(1000)]
+    paths = [bench.folder / f"game-{number}.csv" for number in range(len(games))]
+    for path, rows in zip(paths, games, strict=True):
+        path.write_bytes(as_csv(session_of(rows), Replay.of_rows(game, rows)))
+    database = bench.database("import")
+    replaying = seconds(lambda: [Replay.of_rows(game, rows).winner for rows in games], 3)
+    games.clear()  # the collector would walk them all through the import
+    took = seconds(lambda: import_files(database, paths, bundled()))
+    report(
+        "Importing 1,000 full sessions",
+        "s",
+        took,
+        (replaying, "replaying them"),
+        "at most 3×",
+        took <= 3 * replaying,
+    )
+
+
+def bots(bench: Bench) -> None:
+    def games_a_second(count: int, games: int = 8000) -> float:
+        with Workers(count) as workers:
+            return games / seconds(lambda: compare(workers, [RULES], 4, seeds_for(1, games)))
+
+    one, two = games_a_second(0), games_a_second(2)
+    report("Bots on one core", "games/s", one, (250, "the target"), "at least 1×", one >= 250)
+    report("Bots on two cores", "games/s", two, (one, "on one"), "at least 1.7×", two >= 1.7 * one)
+
+
+def simulation_memory(bench: Bench) -> None:
+    def peak(games: int) -> float:
+        process = _python(
+            "-m",
+            "playtrace",
+            "simulate",
+            RULES.id,
+            "--games",
+            games,
+            "--db",
+            bench.database(f"memory-{games}").path,
+        )
+        parent, most = psutil.Process(process.pid), 0
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                most = max(
+                    most,
+                    sum(member.memory_info().rss for member in [parent, *parent.children(recursive=True)]),
+                )
+            time.sleep(0.02)
+        return most / 2**20
+
+    few, many = peak(10_000), peak(100_000)
+    report(
+        "Peak memory of 100,000 games, all processes",
+        "MB",
+        many,
+        (few, "for 10,000"),
+        "at most 1.2×",
+        many <= 1.2 * few,
+    )
+
+
+def start_up(bench: Bench) -> None:
+    bare = seconds(lambda: _python("-c", "pass").wait(), 7)
+    database = bench.database("start").path
+    for what, words, most in (
+        ("--help", ["--help"], 0.3),
+        ("check FILE", ["check", DOCUMENTED / "session-1.csv", "--db", database], 1),
+        ("check session-1", ["check", "session-1", "--db", database], 1),
+    ):
+        took = seconds(partial(_playtrace, *words), 7)
+        report(f"`playtrace {what}`", "s", took, (bare, "Python alone"), f"at most {most} s", took <= most)
+
+
+def cure(bench: Bench) -> None:
+    took = seconds(lambda: _playtrace("cure", RULES.id, "--db", bench.database("cure").path))
+    report("The default search for a cure", "s", took, (180, "the target"), "at most 1×", took <= 180)
+
+
+def growth(bench: Bench) -> None:
+    def reading(rounds: int) -> float:
+        seats = "".join(f",P{seat},seat\n" for seat in range(4))
+        turns = "".join(f"{number + 1},P{seat},move\n" for number in range(rounds) for seat in range(4))
+        sheet = f"round,player,action,value\n,,rules,{RULES.id}\n{seats}{turns}".encode()
+        return seconds(lambda: read_data(sheet, "long.csv", bundled())[0].accepted(), 3)
+
+    short, long = reading(1000), reading(10_000)
+    report(
+        "Reading a sheet of 10,000 rounds", "s", long, (short, "for 1,000"), "about 10×", long <= 15 * short
+    )

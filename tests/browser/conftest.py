@@ -1,0 +1,60 @@
+import os
+
+import pytest
+from playwright.sync_api import expect
+
+from logs.migrations import open_database
+from scripts.browser import CHROMIUM_VARIABLE, Server, chromium, find_chromium, settle
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not find_chromium():
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up(f"Chromium was not found. Put it on PATH, or name it in {CHROMIUM_VARIABLE}.")
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="session")
+def shared_server(browser, tmp_path_factory):
+    path = tmp_path_factory.mktemp("server") / "playtrace.duckdb"
+    with Server.playtrace(path) as server:
+        server.database = open_database(path)
+        yield server
+
+
+@pytest.fixture
+def server(shared_server):
+    return shared_server
+
+
+@pytest.fixture
+def device(browser, server):
+    """Opens a page on a new device. Any script error, or request to another host, fails the test."""
+    contexts, faults = [], []
+
+    def watch(request):
+        if not request.url.startswith((server.url, "data:", "blob:", "file:")) or "a.png" in request.url:
+            faults.append(request.url)
+
+    def open_page(path, width=390):
+        contexts.append(
+            browser.new_context(
+                viewport={"width": width, "height": 740}, base_url=server.url, has_touch=width < 500
+            )
+        )
+        page = contexts[-1].new_page()
+        page.on("request", watch)
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.goto(path)
+        if not path.startswith("file:"):
+            settle(page)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []

@@ -1,0 +1,90 @@
+"""The access code, on loopback."""
+
+import http.client
+import os
+import socket
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from playtrace.cli import main
+from scripts.browser import Server
+
+CODE = "abcd2345"
+WEBSOCKET = {
+    "Connection": "Upgrade",
+    "Upgrade": "websocket",
+    "Sec-WebSocket-Version": "13",
+    "Sec-WebSocket-Key": "dGhlIHNhbXBsZSBub25jZQ==",
+}
+
+
+@pytest.fixture
+def server(browser, database):
+    with Server.playtrace(database.path, PLAYTRACE_ACCESS_CODE=CODE) as guarded:
+        yield guarded
+
+
+def status(server, path, method="GET", **headers):
+    connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=20)
+    try:
+        connection.request(method, path, headers=headers)
+        return connection.getresponse().status
+    finally:
+        connection.close()
+
+
+def test_the_code_opens_a_deep_link_and_nothing_opens_without_it(server, device):
+    page = device(f"/replay?session=session-1&step=23&code={CODE.upper()}", 1280)
+    page.reload()
+    expect(page.locator(".told")).to_contain_text("Round 4")
+    assert CODE not in page.url.lower()
+    page.get_by_role("button", name="Download").click()
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Sheet (CSV)").click()
+    download = started.value.url.removeprefix(server.url)
+    for path in (
+        "/",
+        "/replay?session=session-1",
+        "/api/sessions/session-1/table",
+        "/_stcore/health",
+        download,
+    ):
+        assert status(server, path) == status(server, path, Cookie=f"playtrace_access={CODE}") == 401
+    assert status(server, "/api/sessions/session-1/table", "POST") == 401
+    assert status(server, "/_stcore/stream", **WEBSOCKET) == 403
+
+    assert [status(server, f"/?code=wrong{n}") for n in range(4)] == [401, 401, 401, 429]
+    assert status(server, f"/?code={CODE}") == 429
+    assert page.request.get("/api/sessions/session-1/table").status == 200  # guesses lock no table out
+
+
+def test_by_default_it_listens_on_loopback_and_other_sites_are_turned_away(shared_server):
+    listening = [
+        c.laddr.ip
+        for c in psutil.Process(shared_server.process.pid).net_connections()
+        if c.status == psutil.CONN_LISTEN
+    ]
+    assert listening == ["127.0.0.1"]
+    assert [
+        status(shared_server, "/", **headers)
+        for headers in ({}, {"Host": "site.example"}, {"Origin": "http://site.example"})
+    ] == [200, 403, 403]
+
+
+def test_share_makes_a_random_code_and_prints_a_link_and_a_qr_code(monkeypatch, capsys):
+    launches, codes = [], set()
+    monkeypatch.setattr("streamlit.web.cli.main", lambda words, **_: launches.append(words))
+    monkeypatch.setattr("playtrace.commands.serve._free_port", lambda *_: 8501)
+    for _ in range(2):
+        monkeypatch.setattr("os.environ", {"PLAYTRACE_DB": os.environ["PLAYTRACE_DB"]})
+        assert main(["serve", "--share", "--no-browser"]) == 0
+        printed = capsys.readouterr().out
+        codes.add(printed.partition("?code=")[2][:8])
+    assert (len(codes), "█" in printed, "--server.address=0.0.0.0" in launches[0]) == (2, True, True)
+
+
+def test_a_port_in_use_is_refused(cli):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "in use" in cli("serve", "--port", taken.getsockname()[1], "--no-browser").err

@@ -1,0 +1,77 @@
+from engine.metrics import measure_record
+from tests.files.test_sheets import read
+
+REAL = """Date,Round,Player,Gold,VP,Mood,Cards
+2026-03-31,0,,two each,,Set up in 5 minutes,
+,1,Ada,3,1,fine,2
+,,Bo,2,0,,4
+,2,Ada,forgot,4,,1
+,,bo,5,2.5,bored,
+,3,Ada,,,,
+,,Bo,,,we stopped here,
+,4,,,,,
+"""
+
+
+def lead(reading):
+    rules = reading.replay.game.rules
+    return rules.tracks[rules.lead].name
+
+
+def test_a_real_score_sheet_needs_no_set_up():
+    (reading,) = read(REAL)
+    played = reading.replay
+    assert played.round_tracks() == [
+        {"Ada": {"Gold": 3, "VP": 1, "Cards": 2}, "Bo": {"Gold": 2, "VP": 0, "Cards": 4}},
+        {"Ada": {"Gold": 3, "VP": 4, "Cards": 1}, "Bo": {"Gold": 5, "VP": 2.5, "Cards": 4}},
+    ]
+    assert (played.findings, lead(reading), str(reading.session.details.date)) == (
+        [],
+        "VP",
+        "2026-03-31",
+    )
+
+
+def test_text_goes_into_the_notes_and_the_preview_says_what_was_done():
+    (reading,) = read(REAL)
+    assert [note.text for note in reading.replay.notes] == [
+        "Gold: two each; Mood: Set up in 5 minutes",
+        "Mood: fine",
+        "Gold: forgot",
+        "Mood: bored",
+        "Bo: Mood: we stopped here",
+    ]
+    assert list(reading.draft.uses.values()) == [
+        "date",
+        "round",
+        "player",
+        "track: Gold",
+        "track: VP",
+        "note",
+        "track: Cards",
+    ]
+    assert "'forgot' in row 5" in reading.notices[0]
+    assert "Dropped 3 rows" in reading.notices[1]
+
+
+def test_without_players_the_tracks_are_the_tables_and_the_last_one_leads():
+    (reading,) = read("round,wood,damage\n1,4,1\n2,3,2\nTotal,7,3\n")
+    assert reading.replay.round_tracks()[-1] == {"Table": {"wood": 3, "damage": 2}}
+    assert lead(reading) == "damage"
+
+
+def test_a_column_that_is_only_half_numbers_is_text():
+    assert read("round,gold,remark\n1,3,good\n2,4,\n3,,2\n")[0].replay.round_tracks() == [
+        {"Table": {"gold": 3}},
+        {"Table": {"gold": 4}},
+    ]
+
+
+def test_a_sheet_sorted_by_player():
+    (reading,) = read("player,round,score\nAda,1,1\nAda,2,5\nBo,1,2\nBo,2,3\n")
+    assert reading.replay.round_tracks()[0] == {"Ada": {"score": 1}, "Bo": {"score": 2}}
+
+
+def test_scores_below_zero_have_milestones_too():
+    (reading,) = read("round,gold\n1,-5\n2,-4\n3,-2\n4,-1\n5,-1\n6,-1\n")
+    assert measure_record(reading.replay).figures["longest_drought"] == 2

@@ -1,0 +1,127 @@
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+from engine.rulesets import bundled, changed
+from logs import database as database_module
+from logs import migrations
+from logs.catalog import StoredCatalog, save_ruleset
+from logs.lab_store import stored_runs
+from logs.live import LiveSession
+from logs.migrations import open_database
+from logs.queries import list_sessions
+from logs.store import load_session, set_archived
+from schema.problems import Refused
+from schema.session import FORMAT_VERSION, Entry
+from tests.tabletop import rows_of, seated
+
+FORMATS = Path(__file__).parent / "formats"
+TABLES = (
+    "sessions",
+    "entries",
+    "rulesets",
+    "lab_results",
+    "lab_rules",
+    "lab_games",
+    "summaries",
+    "summary_rounds",
+    "summary_remarks",
+)
+
+
+def everything(database):
+    list_sessions(database)
+    with database.reading() as connection:
+        columns = {"rulesets": "id, rules"}
+        return {
+            table: connection.execute(
+                f"SELECT {columns.get(table, '*')} FROM {table} ORDER BY ALL"
+            ).fetchall()
+            for table in TABLES
+        }
+
+
+def enter(database, session, script):
+    LiveSession(database, session).submit([Entry(row=row) for row in rows_of(script)], None)
+
+
+def test_a_backup_gives_back_everything(cli, database, tmp_path):
+    enter(database, seated(database), "1 Ada stay; note note=hm")
+    set_archived(database, "session-2", True)
+    save_ruleset(database, changed(bundled()["crystals-1"], {"id": "mine", "card_cost": 1}))
+    cli("simulate", "mine", "--games", 10)
+    assert cli("backup", tmp_path / "b.backup").status == 0
+    for _ in range(2):
+        assert cli("restore", tmp_path / "b.backup", "--db", tmp_path / "new.duckdb").status == 0
+        assert everything(open_database(tmp_path / "new.duckdb")) == everything(database)
+
+
+def test_a_restore_never_overwrites_newer_work(cli, database, tmp_path):
+    session = seated(database)
+    cli("backup", tmp_path / "b.backup")
+    enter(database, session, "1 Ada stay")
+    set_archived(database, session, True)
+    seated(database)
+    before = everything(database)
+    assert "4 here already" in cli("restore", tmp_path / "b.backup").out
+    assert everything(database) == before
+
+
+def test_logs_that_went_different_ways_are_both_kept(cli, database, tmp_path):
+    session, laptop = seated(database), tmp_path / "laptop.duckdb"
+    cli("backup", laptop)
+    enter(database, session, "1 Ada stay")
+    enter(open_database(laptop), session, "1 Ada move to=A2")
+    assert "1 kept as a copy" in cli("restore", laptop).out
+    cli("restore", laptop)
+    last = {
+        s["title"]: load_session(database, s["id"]).entries[-1].row.action
+        for s in list_sessions(database, search="Friday")
+    }
+    assert last == {"Friday": "stay", "Friday (other version)": "move"}
+
+
+def test_a_backup_replaces_no_file_and_a_bad_one_is_refused(cli, file):
+    precious = file("my thesis", "thesis.txt")
+    assert (cli("backup", precious).status, precious.read_text()) == (2, "my thesis")
+    assert "thesis.txt is damaged or is not a database. Try another backup" in cli("restore", precious).err
+
+
+@pytest.mark.parametrize("works", [True, False])
+def test_a_backup_is_taken_before_a_migration_which_is_whole_or_not_at_all(database, monkeypatch, works):
+    before = everything(database)
+    with monkeypatch.context() as patch:
+        for module in (database_module, migrations):
+            patch.setattr(module, "FORMAT_VERSION", FORMAT_VERSION + 1)
+        patch.setattr(
+            migrations,
+            "script_for",
+            lambda _: (
+                "CREATE TABLE more (x INT); DELETE FROM entries;" + "SELECT no_such_thing" * (not works)
+            ),
+        )
+        if works:
+            assert load_session(database, "session-1").entries == []
+        else:
+            with pytest.raises(Refused, match="could not be upgraded"):
+                list_sessions(database)
+    (backup,) = database.path.parent.glob(f"*.format-{FORMAT_VERSION}.*.backup")
+    assert everything(open_database(backup)) == before
+    assert works or everything(database) == before
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_what_each_released_format_stored_opens_whole(cli, database, tmp_path, version):
+    """The files were made by that release and are never made again."""
+    expected = json.loads((FORMATS / f"{version}-expected.json").read_text())
+    database.path.write_bytes(gzip.decompress((FORMATS / f"{version}.duckdb.gz").read_bytes()))
+    assert sorted(session["id"] for session in cli("sessions", "--json").json) == sorted(expected)
+    for session, told in expected.items():
+        assert told.items() <= cli("replay", session, "--json").json.items()
+    assert StoredCatalog(database)["crystals-3"].steal_on_win
+    assert stored_runs(database, "compare")[0].results[0].games == 20
+    other = tmp_path / "other.duckdb"
+    assert cli("import", FORMATS / f"{version}.json", "--db", other).status == 0
+    assert load_session(open_database(other), "edited") == load_session(database, "edited")

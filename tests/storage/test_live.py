@@ -1,0 +1,130 @@
+"""Recording: entries, undo, amendments, and two devices."""
+
+import pytest
+
+from logs.entry_checks import Conflict, RuleBreak
+from logs.live import LiveSession
+from logs.queries import list_sessions
+from logs.store import load_session, set_archived
+from logs.summary import replay_of
+from schema.problems import Refused
+from schema.session import Entry
+from tests.tabletop import rows_of, seated, track
+
+
+@pytest.fixture
+def live(database):
+    return LiveSession(database, seated(database))
+
+
+def enter(live, script, anyway=False, **change):
+    for row in rows_of(script):
+        snapshot = live.submit([Entry(row=row, **change)], live.current().seq, anyway=anyway)
+    return snapshot
+
+
+def change(live, kind, target=None):
+    return live.submit([Entry(kind=kind, target=target)], live.current().seq)
+
+
+def test_each_entry_is_in_the_database_at_once_with_its_time(live):
+    shown = enter(live, "1 Ada move to=B3; 1 Bo stay")
+    stored = load_session(live.database, live.id)
+    assert stored.entries == shown.session.entries
+    assert stored.entries[-1].at is not None
+    assert [step[1:] for step in replay_of(stored, scenes=True).steps] == [
+        step[1:] for step in shown.replay.steps
+    ]
+
+
+def test_a_rule_break_is_stored_only_once_the_recorder_says_it_happened(live):
+    with pytest.raises(RuleBreak, match="rolled 1"):
+        enter(live, "1 Ada move roll=1 to=B3")
+    assert live.current(force=True).seq == 6
+    assert len(enter(live, "1 Ada move roll=1 to=B3 note=oops", anyway=True).replay.findings) == 1
+
+
+def test_a_refused_entry_is_never_stored(live):
+    with pytest.raises(Refused, match="not on the board"):
+        enter(live, "1 Ada move to=Z9", anyway=True)
+    assert live.current(force=True).seq == 6
+
+
+def test_undo_names_what_it_undoes_and_has_a_redo(live):
+    snapshot = enter(live, "1 Ada move roll=3 to=B3")
+    assert snapshot.describe(snapshot.history.done[-1]) == "Ada move 3 B3"
+    assert track(change(live, "undo").replay, "energy") == [0, 0]
+    assert track(change(live, "redo").replay, "energy") == [1, 0]
+    change(live, "undo")
+    enter(live, "1 Ada stay")
+    with pytest.raises(Refused, match="nothing to redo"):
+        change(live, "redo")
+    assert [entry.kind for entry in live.current().session.entries[6:]] == [
+        "add",
+        "undo",
+        "redo",
+        "undo",
+        "add",
+    ]
+
+
+def test_an_amendment_is_checked_again_in_what_follows_and_can_be_undone(live):
+    enter(live, "1 Ada move to=B3; 3 Ada buy")
+    assert "has 0" in enter(live, "1 Ada move to=B2", kind="amend", target=7).replay.findings[0].message
+    assert change(live, "undo").replay.findings == []
+
+
+def test_missed_entries_are_inserted_in_order_and_others_removed(live):
+    enter(live, "2 Ada stay")
+    snapshot = enter(live, "1 Ada move to=B3; 1 Bo stay", kind="insert", target=7)
+    assert [item.key for item in snapshot.history.log][6:] == [8, 9, 7]
+    assert track(snapshot.replay, "energy") == [2, 0]
+    assert track(change(live, "remove", 8).replay, "energy") == [0, 0]
+
+
+def test_a_later_entry_that_no_longer_applies_is_shown_not_dropped(live, cli):
+    enter(live, "1 Ada fight target=Bo roll=2 target_roll=1; 1 Bo stay")
+    snapshot = enter(live, "1 Ada fight target=Bo loser=Bo loser_health=0", kind="amend", target=7)
+    assert snapshot.replay.steps[-1].text.startswith("This entry does not apply. Bo is out")
+    assert "no longer applies" in cli("check", live.id).out
+
+
+def test_the_slower_of_two_conflicting_entries_is_told_so(live):
+    other = LiveSession(live.database, live.id)
+    seen = other.current().seq
+    enter(live, "1 Ada stay")
+    with pytest.raises(Conflict, match='got there first with "Ada stay"'):
+        other.submit([Entry(row=rows_of("1 Ada move to=A2")[0])], seen)
+    assert other.submit([Entry(row=rows_of("note note=hm")[0])], None).seq == 8
+
+
+def test_a_retry_saves_once(live):
+    entry = Entry(row=rows_of("1 Ada stay")[0])
+    for device in (live, live, LiveSession(live.database, live.id)):
+        assert device.submit([entry], 6).seq == 7
+
+
+def test_the_listing_follows_the_table_and_a_session_can_be_archived_and_brought_back(live, database):
+    enter(live, "1 Ada stay; Ada end")
+    assert [(s["rounds"], s["winner"]) for s in list_sessions(database, search="friday")] == [(1, "Ada")]
+    for archived in (True, False):
+        set_archived(database, live.id, archived)
+        assert live.id in [session["id"] for session in list_sessions(database, archived=archived)]
+
+
+def test_entries_that_do_not_bear_on_each_other_do_not_conflict(live):
+    seen = enter(live, "1 Ada move to=A2").seq
+    enter(live, "note value=dragging")
+    live.submit([Entry(row=rows_of("1 Bo stay")[0])], seen)
+    amendment = {"kind": "amend", "target": 7, "row": rows_of("1 Ada move to=B1")[0]}
+    assert live.submit([Entry(**amendment)], seen).seq == 10
+    for stale in (Entry(**amendment), Entry(kind="undo")):
+        with pytest.raises(Conflict):
+            live.submit([stale], seen)
+
+
+def test_a_name_corrected_on_its_seat_is_corrected_everywhere(live):
+    enter(live, "1 Ada fight target=Bo loser=Bo damage=2; 1 Bo stay")
+    played = enter(live, "Rob seat to=F1", kind="amend", target=2).replay
+    assert (played.refusals, played.round_tracks()[0]["Rob"]["health"]) == ([], 8)
+    assert change(live, "undo").replay.players == ["Ada", "Bo"]
