@@ -16,6 +16,7 @@ class Option:
     label: str = ""  # for a place: set only if it is not on the board, such as "some $ tile"
     steps: int = 0  # legal only if the dice show at least this many
     after: str = ""  # legal only if the question before was answered with this
+    unless: tuple[dict[str, str], ...] = ()  # not legal once the cells match one of these
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +66,10 @@ class Prompt:
     heading: str
     seat: int
     offers: list[Offer] = field(default_factory=list)
+
+
+def ruled_out(unless: Iterable[Mapping[str, str]], cells: Mapping[str, str]) -> bool:
+    return any(all(cells.get(cell, "") == value for cell, value in match.items()) for match in unless)
 
 
 def choices(values: Iterable[str] | Mapping[str, str]) -> tuple[Option, ...]:

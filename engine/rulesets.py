@@ -105,7 +105,7 @@ def _explain(problem: Mapping[str, Any], model: type[Ruleset]) -> Refusal:
         return Refusal(message=f"There is no setting {quote(key)}. {suggest(key, model.model_fields)}")
     place = ", ".join([model.title_of(key), *location[1:]])
     given = "" if isinstance(problem["input"], dict | list) else f", not {quote(str(problem['input']))}"
-    return Refusal(source=f"setting {key}", message=f"{place}: {message[:1].lower()}{message[1:]}{given}.")
+    return Refusal(setting=key, message=f"{place}: {message[:1].lower()}{message[1:]}{given}.")
 
 
 def changed(rules: Ruleset, changes: Mapping[str, Any]) -> Ruleset:

@@ -1,6 +1,7 @@
 """A session in a few plain sentences, and the time that its rounds took."""
 
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
+from operator import or_
 
 from engine.metrics import Measures
 from engine.record import Record
@@ -38,7 +39,7 @@ def synopsis(record: Record, measures: Measures) -> list[str]:
     else:
         sentences.append(f"The late game began in round {measures.late_round}.")
     first, last = max(
-        spans([not tally.milestone for tally in measures.rounds]),
+        spans(_droughts(measures)),
         key=lambda s: (s[1] - s[0], s[0]),
         default=(0, 0),
     )
@@ -58,6 +59,14 @@ def synopsis(record: Record, measures: Measures) -> list[str]:
             f"The table said that it dragged in round{'s' * (len(dragging) > 1)} {listing(dragging)}."
         )
     return sentences
+
+
+def _droughts(measures: Measures) -> list[bool]:
+    """The wait for the first milestone is the opening, and nothing to remark on."""
+    begun = accumulate((tally.milestone for tally in measures.rounds), or_)
+    return [
+        after_first and not tally.milestone for after_first, tally in zip(begun, measures.rounds, strict=True)
+    ]
 
 
 def spans(flags: list[bool]) -> list[tuple[int, int]]:

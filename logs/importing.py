@@ -1,6 +1,8 @@
 """Stores sessions that were read from files."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,6 +25,17 @@ class Report(NamedTuple):
     notices: list[str]
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Rows form no cycles, and looking for them among so many would take a fifth of the time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_without_garbage_collection()
 def import_files(
     database: Database, paths: Sequence[Path], catalog: Catalog, rules: Ruleset | None = None
 ) -> Report:

@@ -120,6 +120,7 @@ def read_table(
             "No header row was found. A sheet needs a column called 'action', or for a tally one "
             "called 'round'.",
         )
+    draft.notices += filter(None, [draft.numbers.doubt])
     if corrections.seat_everybody:
         draft.rows[:0], draft.unseated = [Row(player=name, action="seat") for name in draft.unseated], []
     if len(draft.rows) > MAX_ROWS:
@@ -178,12 +179,7 @@ def read_ruleset(data: bytes, name: str, catalog: Catalog) -> Ruleset:
             document = parse_toml(_as_meant(text))
         return resolve({"id": Path(name).stem, **document}, catalog)
     except Refused as refused:
-        raise Refused(
-            *(
-                r.model_copy(update={"source": ", ".join(filter(None, [name, r.source]))})
-                for r in refused.refusals
-            )
-        ) from None
+        raise refused.within(name) from None
 
 
 def _as_meant(text: str) -> str:

@@ -30,9 +30,15 @@ class Refusal(BaseModel):
     source: str | None = None
     row: int | None = None
     cell: str | None = None
+    setting: str | None = None
 
     def __str__(self) -> str:
-        parts = [self.source, self.row and f"row {self.row}", self.cell and f"cell '{self.cell}'"]
+        parts = [
+            self.source,
+            self.row and f"row {self.row}",
+            self.cell and f"cell '{self.cell}'",
+            self.setting and f"setting {self.setting}",
+        ]
         place = ", ".join(part for part in parts if part)
         return f"{place}: {self.message}" if place else self.message
 

@@ -71,13 +71,11 @@ def find_cure(
 
 def _survivors(baseline: Ruleset, ranked: list[Ruleset], places: int) -> list[Ruleset]:
     """The best, and two that a designer will ask for: the best single change, since it is easier
-    to teach, and the best that has nothing in common with the winner."""
+    to teach, and the best that does without it, in case the designer dislikes it."""
     touched = [{title for title, _ in differences(baseline, rules)} for rules in ranked]
-    single = [index for index, titles in enumerate(touched) if len(titles) == 1]
-    unrelated = [index for index, titles in enumerate(touched) if not titles & touched[0]]
-    return [
-        rules for index, rules in enumerate(ranked) if index < places or index in single[:1] + unrelated[:1]
-    ]
+    single = [index for index, titles in enumerate(touched) if len(titles) == 1][:1]
+    unrelated = [index for index, titles in enumerate(touched) if single and not titles & touched[single[0]]]
+    return [rules for index, rules in enumerate(ranked) if index < places or index in single + unrelated[:1]]
 
 
 def broken_bounds(

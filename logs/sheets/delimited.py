@@ -4,9 +4,10 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from logs.sheets.encoding import decode
-from logs.sheets.table import Table, guard, header_score, unguard
+from logs.sheets.table import HEADER_WITHIN, Table, guard, header_score, unguard
 from schema.limits import MAX_FILE_BYTES
 from schema.problems import Refusal, Refused
 
@@ -23,18 +24,19 @@ def read_delimited(data: bytes, name: str, title: str) -> Table:
     )
     if declared:
         text = text[declared.end() - 1 :]  # it still counts as a row
-    table = Table(name, title)
+    table = Table(name, title, decimal_mark="," if delimiter == ";" else ".")
     if guessed:
         table.notices.append(
             f"The file is not UTF-8, and was read as {guessed}. If a name looks wrong, save it as CSV UTF-8."
         )
     # A quote that is never closed would swallow the rows after it, and this last one too.
     end = "\ufffe"
+    guarded = "'" in text
     last: list[str] = []
     for cells in csv.reader(io.StringIO(f"{text}\n{end}"), delimiter=delimiter, skipinitialspace=True):
         last = cells
         if cells != [end]:
-            table.append([cell and unguard(cell.strip()) for cell in cells])
+            table.append([*map(unguard, map(str.strip, cells))] if guarded else [*map(str.strip, cells)])
     if last != [end]:
         raise Refused(
             Refusal(
@@ -49,7 +51,9 @@ def read_delimited(data: bytes, name: str, title: str) -> Table:
 
 
 def _fit(start: str, delimiter: str) -> tuple[int, int]:
-    rows = list(csv.reader(io.StringIO(start), delimiter=delimiter, skipinitialspace=True))[:50]
+    rows = list(
+        islice(csv.reader(io.StringIO(start), delimiter=delimiter, skipinitialspace=True), HEADER_WITHIN)
+    )
     return max(map(header_score, rows), default=0), sum(map(len, rows))
 
 

@@ -3,8 +3,12 @@
 import datetime as dt
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+from pydantic import ValidationError
 
 from engine.words import fold, quote, to_number
+from logs.sheets.numbers import Numbers
 from logs.sheets.table import Table, column_key, find_header
 from schema.limits import MAX_NAME, MAX_ROUNDS, MAX_TEXT
 from schema.problems import Refusal
@@ -12,7 +16,14 @@ from schema.row import Number, Row
 from schema.ruleset import Ruleset
 
 IGNORED = "(left out)"
-_ROUND = re.compile(r"(?:round|turn|r)?#?([0-9][0-9.,]{0,30})")
+_PAST_THE_LIMIT = {
+    "round": f"A session has {MAX_ROUNDS:,} rounds at most. Correct the round.",
+    **{
+        cell: f"This is longer than {most:,} characters. Shorten it."
+        for cell, most in (("player", MAX_NAME), ("action", MAX_NAME), ("note", MAX_TEXT))
+    },
+}
+_ROUND = re.compile(r"(?:round|turn|r)?#?([0-9][0-9.,e+]{0,30})")
 
 
 class Draft:
@@ -31,6 +42,7 @@ class Draft:
         self.date: dt.date | None = None
         self.refusals: list[Refusal] = []
         self.notices = list(table.notices)
+        self.numbers = Numbers((cell for cells in table.rows for cell in cells), table.decimal_mark)
 
     def lines(self) -> Iterator[tuple[int, list[str]]]:
         """The rows below the header with their numbers, less empty ones and repeats of the header."""
@@ -65,17 +77,6 @@ class Draft:
         tracks: dict[str, Number],
         note: str,
     ) -> None:
-        for cell, text, most in (
-            ("player", player, MAX_NAME),
-            ("action", action, MAX_NAME),
-            ("note", note, MAX_TEXT),
-        ):
-            if len(text) > most:
-                self.refuse(line, cell, f"This is longer than {most:,} characters. Shorten it.")
-                return
-        if round_number is not None and round_number > MAX_ROUNDS:
-            self.refuse(line, "round", f"A session has {MAX_ROUNDS:,} rounds at most. Correct the round.")
-            return
         try:
             self.rows.append(
                 Row(
@@ -88,12 +89,9 @@ class Draft:
                     line=line,
                 )
             )
-        except ValueError:
-            self.refuse(
-                line,
-                None,
-                "A cell is too long, or holds characters that can't be stored. Shorten or retype it.",
-            )
+        except ValidationError as error:
+            for *_, cell in (problem["loc"][:2] for problem in error.errors()):
+                self.refuse(line, str(cell), _PAST_THE_LIMIT.get(str(cell), "This is too long. Shorten it."))
 
     def read_date(self, text: str) -> bool:
         """Take the session's date, unless it is none or could be read two ways."""
@@ -127,6 +125,7 @@ def cell_at(cells: list[str], index: int | None) -> str:
     return cells[index] if index is not None and index < len(cells) else ""
 
 
+@lru_cache(maxsize=1024)
 def round_in(text: str) -> int | None:
     """`3`, `3.0` and `Round 3`."""
     match = _ROUND.fullmatch(fold(text))

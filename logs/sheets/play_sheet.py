@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from engine.game import AnyGame
 from engine.rulesets import Catalog, game_for, look_up, parse_toml, resolve
 from engine.table_talk import COMMON_ACTIONS
-from engine.words import fold, listing, quote, suggest, to_number
+from engine.words import fold, listing, quote, suggest
 from logs.sheets.draft import IGNORED, Draft, cell_at, round_in
 from schema.limits import MAX_TEXT
 from schema.problems import Refused
@@ -46,7 +46,8 @@ def known_columns(game: AnyGame) -> list[str]:
 def read_play_sheet(draft: Draft, catalog: Catalog, override: Ruleset | None) -> None:
     action_at = draft.column("action")
     lines = list(draft.lines())
-    rules_lines = [(line, cells) for line, cells in lines if fold(cell_at(cells, action_at)) == "rules"]
+    actions = [fold(cell_at(cells, action_at)) for _, cells in lines]
+    rules_lines = [line for line, action in zip(lines, actions, strict=True) if action == "rules"]
     draft.rules = override or _named_rules(draft, catalog, rules_lines)
     if draft.rules is None:
         return
@@ -59,50 +60,66 @@ def read_play_sheet(draft: Draft, catalog: Catalog, override: Ruleset | None) ->
     }
     _describe_columns(draft, game, at, tracks)
     _read_details(draft, at, lines)
-    cell_names = {at[name]: name for name in cell_columns(game) if name in at}
-    names = {
-        cell_at(cells, at.get("player")) for _, cells in lines if fold(cell_at(cells, action_at)) == "seat"
+    seated = {
+        cell_at(cells, at.get("player"))
+        for (_, cells), action in zip(lines, actions, strict=True)
+        if action == "seat"
     }
-    blanks = _NOT_RECORDED - names
-    carried: int | None = None  # a round on a row of its own
+    names = {index: name for name, index in at.items() if name not in SESSION_COLUMNS}
+    blanks = _NOT_RECORDED - seated
+    carried: int | None = None  # a round that had a row to itself
     for line, cells in lines:
-        round_text, player, action, note = (cell_at(cells, at.get(name)) for name in ROW_COLUMNS)
-        if len(cells) > len(draft.headings):  # a comma in a note that nobody quoted
-            note = ", ".join(filter(None, [note, *cells[len(draft.headings) :]]))
-        round_number = round_in(round_text) if round_text else carried
-        if round_number is None and round_text and round_text not in _NOT_RECORDED:
-            draft.refuse(
-                line, "round", f"{quote(round_text)} is not a round. Write a whole number, or leave it blank."
-            )
-        said: dict[str, str] = {}
-        seen: dict[str, Number] = {}
-        for index, text in enumerate(cells):
-            if not text or text in blanks:
-                continue
-            if index in cell_names:
-                said[cell_names[index]] = text
-            elif index in tracks and (number := to_number(text)) is not None:
-                seen[tracks[index]] = number
-            elif index in tracks and text != "?":
-                draft.refuse(
-                    line, tracks[index], f"{quote(text)} is not a number. Write one, or leave it blank."
-                )
-        player = "" if player in blanks else player
-        if fold(action) == "rules":
-            action, said, round_number = "", {}, None
-        if not action and (said or (player and not seen and not note)):
-            draft.refuse(
-                line,
-                "action",
-                f"The row doesn't say what happened. Write {listing([*game.actions][:8], 'or')}.",
-            )
-        elif action or seen or note:
-            draft.add(line, round_number, player, action or ("observe" if seen else "note"), said, seen, note)
-            round_number = None
-        carried = round_number
+        said, seen = _read_cells(draft, line, cells, names, tracks, blanks)
+        carried = _add_row(draft, game, line, said, seen, carried)
     draft.rows = _with_rounds_filled_down(draft.rows)
-    if not names:
+    if not seated:
         draft.unseated = list({fold(row.player): row.player for row in draft.rows if row.player}.values())
+
+
+def _read_cells(
+    draft: Draft,
+    line: int,
+    cells: list[str],
+    names: dict[int, str],
+    tracks: dict[int, str],
+    blanks: frozenset[str],
+) -> tuple[dict[str, str], dict[str, Number]]:
+    said: dict[str, str] = {}
+    seen: dict[str, Number] = {}
+    for index, text in enumerate(cells):
+        if not text or (text in blanks and names.get(index) != "note"):
+            continue
+        if index in names:
+            said[names[index]] = text
+        elif index >= len(draft.headings):  # a comma in a note that nobody quoted
+            said["note"] = f"{said['note']}, {text}" if "note" in said else text
+        elif index in tracks and (number := draft.numbers.read(text)) is not None:
+            seen[tracks[index]] = number
+        elif index in tracks and text != "?":
+            draft.refuse(line, tracks[index], f"{quote(text)} is not a number. Write one, or leave it blank.")
+    return said, seen
+
+
+def _add_row(
+    draft: Draft, game: AnyGame, line: int, said: dict[str, str], seen: dict[str, Number], carried: int | None
+) -> int | None:
+    """Gives the round if the row held nothing else."""
+    round_text, player, action, note = [said.pop(name, "") for name in ROW_COLUMNS]
+    round_number = round_in(round_text) if round_text else carried
+    if round_text and round_number is None:
+        draft.refuse(
+            line, "round", f"{quote(round_text)} is not a round. Write a whole number, or leave it blank."
+        )
+    if fold(action) == "rules":
+        action, said, round_number = "", {}, None
+    if not action and (said or (player and not seen and not note)):
+        draft.refuse(
+            line, "action", f"The row doesn't say what happened. Write {listing([*game.actions][:8], 'or')}."
+        )
+    elif action or seen or note:
+        draft.add(line, round_number, player, action or ("observe" if seen else "note"), said, seen, note)
+        return None
+    return round_number
 
 
 def _named_rules(draft: Draft, catalog: Catalog, rules_lines: list[tuple[int, list[str]]]) -> Ruleset | None:
@@ -126,7 +143,9 @@ def _named_rules(draft: Draft, catalog: Catalog, rules_lines: list[tuple[int, li
     try:
         if embedded := cell_at(cells, draft.column("ruleset")):
             return resolve(parse_toml(embedded), {})
-        return look_up(cell_at(cells, value_at), catalog)
+        if not (name := cell_at(cells, value_at)):
+            raise Refused("The rules row names no ruleset. Put its id in a column called 'value'.")
+        return look_up(name, catalog)
     except Refused as refused:
         draft.refuse(line, "ruleset" if embedded else "value", refused.reasons)
         return None

@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from engine.words import fold
 from schema.limits import MAX_COLUMNS, MAX_ROWS
 from schema.problems import Refused
 
-_HEADER_WITHIN = 50
+HEADER_WITHIN = 50
 _SYNONYMS = {
     "rounds": "round",
     "turn": "round",
@@ -31,6 +32,7 @@ class Table:
     name: str  # the file, and the tab if it has several
     title: str
     rows: list[list[str]] = field(default_factory=list)  # every row, so that the first is row 1
+    decimal_mark: str = "."  # the usual one for this kind of file
     notices: list[str] = field(default_factory=list)
 
     def append(self, cells: list[str]) -> None:
@@ -41,34 +43,30 @@ class Table:
                 f"Row {len(self.rows) + 1} has more than {MAX_COLUMNS} columns. "
                 "Remove those that aren't needed."
             )
-        if cells and len(self.rows) >= MAX_ROWS + _HEADER_WITHIN:
+        if cells and len(self.rows) >= MAX_ROWS + HEADER_WITHIN:
             raise Refused(f"A session has {MAX_ROWS:,} rows at most. Split the sheet.")
-        if len(self.rows) < MAX_ROWS + _HEADER_WITHIN:
+        if len(self.rows) < MAX_ROWS + HEADER_WITHIN:
             self.rows.append(cells)
 
 
+@lru_cache(maxsize=4096)
 def column_key(heading: str) -> str:
     key = fold(heading).replace("-", "").rstrip(":")
     return _SYNONYMS.get(key, key)
 
 
 def header_score(cells: list[str]) -> int:
+    if len(cells) < 2:
+        return 0
     keys = {column_key(cell) for cell in cells[:MAX_COLUMNS] if 0 < len(cell) < 100}
     return len(keys & {"round", "player"}) + 2 * ("action" in keys) if len(keys) > 1 else 0
 
 
 def find_header(rows: list[list[str]]) -> int:
-    """The row that looks most like one; failing that, the first of the widest."""
-    start = rows[:_HEADER_WITHIN]
-    return max(
-        range(len(start)),
-        key=lambda i: (
-            header_score(start[i]),
-            sum(map(bool, start[i])) if header_score(start[i]) else min(2, sum(map(bool, start[i]))),
-            -i,
-        ),
-        default=0,
-    )
+    """The row that looks most like one; failing that, the first with several cells."""
+    start = rows[:HEADER_WITHIN]
+    marks = [(header_score(cells), min(2, sum(map(bool, cells)))) for cells in start]
+    return marks.index(max(marks)) if marks else 0
 
 
 def guard(text: str) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engine.games import score_pad_settings
 from engine.rulesets import game_for, resolve
-from engine.words import count, fold, quote, to_number
+from engine.words import count, fold, quote
 from logs.sheets.draft import IGNORED, Draft, cell_at, round_in
 from logs.sheets.table import column_key
 from schema.problems import Refused
@@ -49,12 +49,20 @@ def read_tally_sheet(draft: Draft, override: Ruleset | None) -> None:
     players: dict[str, Line] = {}
     for line in lines:
         if line.player and line.round <= last and (line.tracks or line.round):
-            players.setdefault(fold(line.player), line)
+            players.setdefault(_person(line.player), line)
     for line in players.values():
         draft.add(line.number, None, line.player, "seat", {}, {}, "")
     for line in lines:
-        if line.tracks or (fold(line.player) in players and 0 < line.round <= last):
-            draft.add(line.number, line.round, line.player, "observe", {}, line.tracks, line.text)
+        if line.tracks or (_person(line.player) in players and 0 < line.round <= last):
+            draft.add(
+                line.number,
+                line.round,
+                players[_person(line.player)].player,
+                "observe",
+                {},
+                line.tracks,
+                line.text,
+            )
         elif line.text:
             draft.add(
                 line.number,
@@ -72,6 +80,10 @@ def read_tally_sheet(draft: Draft, override: Ruleset | None) -> None:
         )
 
 
+def _person(name: str) -> str:
+    return fold(name).rstrip(".:")
+
+
 def _number_columns(
     draft: Draft, taken: set[int | None], round_at: int | None, rules: Ruleset | None
 ) -> dict[int, str]:
@@ -87,7 +99,9 @@ def _number_columns(
             continue
         # Remarks in round 0 are about the set-up, and say nothing of what a column is for.
         filled = [
-            (to_number(text) is not None, setup) for cells, setup in rows if (text := cell_at(cells, index))
+            (draft.numbers.read(text) is not None, setup)
+            for cells, setup in rows
+            if (text := cell_at(cells, index))
         ]
         numbers = sum(is_number for is_number, _ in filled)
         name = heading or f"column {index + 1}"
@@ -128,7 +142,7 @@ def _read_lines(
         for index, text in enumerate(cells):
             if not text or index in (round_at, player_at) or draft.uses.get(index) == IGNORED:
                 continue
-            if is_play and index in tracks and (value := to_number(text)) is not None:
+            if is_play and index in tracks and (value := draft.numbers.read(text)) is not None:
                 values[tracks[index]] = value
             elif index == date_at and (
                 str(draft.date) == text or (draft.date is None and not lines[50:] and draft.read_date(text))

@@ -64,6 +64,8 @@ def _read_tab(tab: Any, table: Table) -> Table:
 def _text(value: object) -> str:
     if value is None:
         return ""
+    if isinstance(value, float) and re.fullmatch(r"-?\d+\.\d{3}", str(value)):
+        return f"{value}0"  # so that 1.125 can't be taken for a thousand
     if isinstance(value, dt.datetime):
         return value.date().isoformat()
     return _ESCAPED.sub(lambda match: chr(int(match[1], 16)), str(value)).replace("\r\n", "\n").strip()

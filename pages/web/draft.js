@@ -15,9 +15,12 @@ class Draft {
     return Object.fromEntries(Object.entries(given).filter(([, parts]) => parts.every(Boolean)).map(([cell, parts]) => [cell, parts.join("+")]));
   }
 
+  rulesOut({ unless }) {
+    return unless.some((match) => Object.entries(match).every(([cell, value]) => (this.cells()[cell] ?? "") === value));
+  }
+
   isAsked(index) {
-    const cells = this.cells();
-    return !this.questions[index].unless.some((match) => Object.entries(match).every(([cell, value]) => (cells[cell] ?? "") === value));
+    return !this.rulesOut(this.questions[index]);
   }
 
   // The first question that still needs an answer, of one kind if given; -1 if there is none.
@@ -30,7 +33,7 @@ class Draft {
   options(index) {
     const dice = this.questions.flatMap((question, at) => (question.kind === "die" ? [Number(this.answers[at] || 6)] : []));
     const reach = dice.length ? dice.reduce((sum, face) => sum + face) : Infinity;
-    return this.questions[index].options.filter((option) => option.steps <= reach && (!option.after || option.after === this.answers[index - 1]));
+    return this.questions[index].options.filter((option) => option.steps <= reach && !this.rulesOut(option) && (!option.after || option.after === this.answers[index - 1]));
   }
 
   get begun() {

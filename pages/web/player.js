@@ -2,6 +2,7 @@
 
 const SPEEDS = [0.5, 1, 2, 4, 8];
 const STEP_MS = 1100; // of autoplay at 1×
+const LOG_CHUNK = 60; // lines that the browser lays out, or skips, together
 const ADDRESS_MS = 350; // Safari refuses more than 100 changes of address in 30 seconds
 
 function mountPlayer(root, first) {
@@ -72,7 +73,8 @@ function mountPlayer(root, first) {
     const groups = [];
     lines = view.steps.map((step, index) => {
       if (step.round !== view.steps[index - 1]?.round) {
-        groups.push(el("section", {}, el("h4", { "data-step": index }, step.round ? `Round ${step.round}` : "Set-up", view.stale.includes(step.round) && el("small", {}, "stale"))));
+        if (!groups.length || groups.at(-1).childElementCount > LOG_CHUNK) groups.push(el("section", {}));
+        groups.at(-1).append(el("h4", { "data-step": index }, step.round ? `Round ${step.round}` : "Set-up", view.stale.includes(step.round) && el("small", {}, "stale")));
       }
       const colour = view.players[step.seat]?.colour ?? "transparent";
       return groups.at(-1).appendChild(el("p", { "data-step": index, style: `border-color:${colour}` }, step.text, remarks(step)));

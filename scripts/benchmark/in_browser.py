@@ -21,7 +21,8 @@ FRAME_MS = 1000 / 60
 
 # From the click until the frame that shows its result has been painted.
 _TAP = """async (button, result) => {
-  const root = button.getRootNode(), read = () => { const e = root.querySelector(result); return e.dataset.seq ?? e.textContent; };
+  const root = button.getRootNode(), shown = () => root.querySelector(result);
+  const read = () => shown().dataset.seq ?? shown().textContent;
   const before = read(), start = performance.now();
   button.click();
   while (read() === before) await new Promise(requestAnimationFrame);

@@ -34,10 +34,15 @@ def importing(bench: Bench) -> None:
     paths = [bench.folder / f"game-{number}.csv" for number in range(len(games))]
     for path, rows in zip(paths, games, strict=True):
         path.write_bytes(as_csv(session_of(rows), Replay.of_rows(game, rows)))
-    database = bench.database("import")
-    replaying = seconds(lambda: [Replay.of_rows(game, rows).winner for rows in games], 3)
-    games.clear()  # the collector would walk them all through the import
-    took = seconds(lambda: import_files(database, paths, bundled()))
+    # By turns, and the best of each, since a shared machine's speed drifts.
+    trials = [
+        (
+            seconds(lambda: [Replay.of_rows(game, rows).winner for rows in games]),
+            seconds(partial(import_files, bench.database(f"import-{trial}"), paths, bundled())),
+        )
+        for trial in range(3)
+    ]
+    replaying, took = map(min, zip(*trials, strict=True))
     report(
         "Importing 1,000 full sessions",
         "s",

@@ -1,3 +1,5 @@
+import pytest
+
 from engine.metrics import measure_record
 from tests.files.test_sheets import read
 
@@ -75,3 +77,24 @@ def test_a_sheet_sorted_by_player():
 def test_scores_below_zero_have_milestones_too():
     (reading,) = read("round,gold\n1,-5\n2,-4\n3,-2\n4,-1\n5,-1\n6,-1\n")
     assert measure_record(reading.replay).figures["longest_drought"] == 2
+
+
+@pytest.mark.parametrize(
+    ("rows", "gold", "warned"),
+    [
+        ('round,gold\n1,2.5\n2,"1,200"', 1200, False),
+        ("round;gold\n1;2,5\n2;1.200", 1200, False),
+        ("round;gold\n1;2,5\n2;1,125", 1.125, False),
+        ("round;gold\n1;2\n2;1 200", 1200, False),
+        ('round,gold\n1,2\n2E+00,"1,200,000.5"', 1200000.5, False),
+        ("round;gold\n1;2\n2;1.200", 1200, True),
+        ("round,gold\n1,2\n2,1.200", 1.2, True),
+    ],
+)
+def test_separators_for_thousands_follow_the_rest_of_the_sheet(rows, gold, warned):
+    (reading,) = read(rows)
+    assert (reading.replay.round_tracks()[1]["Table"]["gold"], bool(reading.notices)) == (gold, warned)
+
+
+def test_a_name_typed_in_several_ways_is_one_player():
+    assert read("round,player,points\n1,Zoë.,1\n2,zoë,2\n3, Zoe\u0308 ,3")[0].replay.players == ["Zoë."]

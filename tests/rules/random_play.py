@@ -1,5 +1,6 @@
 """Plays a game by picking among whatever the recorder is offered."""
 
+from engine.offers import ruled_out
 from engine.prompts import outlook
 from engine.replay import Replay
 from engine.step import Logged
@@ -19,6 +20,8 @@ def answer(offer, rng, unseen):
         options = [
             o.value for o in question.options if o.steps <= reach and (not o.after or o.after == answers[-1])
         ]
+        cells = {asked.cell: given or "" for asked, given in zip(offer.questions, answers, strict=False)}
+        options = [o.value for o in question.options if o.value in options and not ruled_out(o.unless, cells)]
         if question.kind == "number":
             answers.append(str(question.start))
         elif question.optional and rng.random() < 0.5:

@@ -48,6 +48,13 @@ def test_every_figure():
     ]
 
 
+def test_the_opening_is_not_told_as_a_drought():
+    played = crystals("1 Ada move to=A3; 4 Ada stay")
+    assert not any(
+        "Nothing changed hands" in sentence for sentence in synopsis(played, measure_record(played))
+    )
+
+
 def test_the_recorders_mark_overrides_the_computed_start():
     assert measure_record(crystals(f"{GAME}; 8 late", **SETTINGS)).figures["late_rounds"] == 3
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from engine.offers import ruled_out
 from engine.prompts import outlook
 from tests.tabletop import clean, crystals, only_finding, track
 
@@ -199,3 +200,9 @@ def test_after_an_unseen_card_the_move_may_have_one_die_or_two():
         (True, 1),
         (False, 2),
     ]
+
+
+def test_an_unseen_fight_does_not_offer_the_holder_of_the_only_king_as_its_loser():
+    unseen = outlook(crystals("1 Ada move to=F1", starting_cards=1)).prompts[0].offers[1]
+    losers = next(question.options for question in unseen.questions if question.cell == "loser")
+    assert [option.value for option in losers if not ruled_out(option.unless, {"card": "K"})] == ["Bo"]

@@ -5,11 +5,12 @@ from typing import Any
 
 from engine.cells import Cells
 from engine.game import Action, Deed, Game, Track
-from engine.games.crystals import income, offers, picture, spending
+from engine.games.crystals import income, picture, spending
 from engine.games.crystals.bots import CrystalsBots
 from engine.games.crystals.cards import UNSEEN_CARD
 from engine.games.crystals.grid import SOME_ENERGY, SOME_HEALING, UNKNOWN
 from engine.games.crystals.holding import check_win
+from engine.games.crystals.offers.turn import setup_offers, turn_offers
 from engine.games.crystals.referee import fights, moves, purchases, tracks
 from engine.games.crystals.referee.tiles import read_tile
 from engine.games.crystals.rulebook import rulebook
@@ -124,10 +125,10 @@ class Crystals(Game[CrystalsRules, Table]):
         )
 
     def setup_offers(self, state: Table) -> list[Offer]:
-        return offers.setup_offers(state)
+        return setup_offers(state)
 
     def offers(self, state: Table) -> list[Offer]:
-        return offers.offers(state)
+        return turn_offers(state)
 
     def values(self, state: Table, seat: int) -> tuple[Number, ...]:
         return state.health[seat], state.energy[seat], state.held[seat]

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from engine.offers import UNSEEN, Offer, Question
+from engine.offers import UNSEEN, Offer, Question, ruled_out
 from engine.prompts import outlook
 from engine.synopsis import result_in_words
 from engine.table_talk import NOTE_TAGS
@@ -58,11 +58,7 @@ def _offer_form(live: LiveSession, snapshot: Snapshot, offer: Offer) -> None:
             None if answer is None else UNSEEN if answer == DID_NOT_SEE else str(answer) for answer in given
         )
         for question, answer in zip(offer.questions, given, strict=True):
-            excused = question.optional or any(
-                all(row.cells.get(cell, "") == value for cell, value in match.items())
-                for match in question.unless
-            )
-            if answer is None and not excused:
+            if answer is None and not question.optional and not ruled_out(question.unless, row.cells):
                 raise Refused(f'"{_wording(question)}" is empty. Fill it in.')
         return [Entry(row=row.model_copy(update={"note": st.session_state[f"{prefix}-note"].strip()}))]
 

@@ -1,14 +1,12 @@
-"""What a recorder of Crystals may enter."""
+"""Offers for the set-up and a turn."""
 
 from dataclasses import replace
-from itertools import product
 
 from engine.games.crystals import movement, spending
-from engine.games.crystals.cards import BATTLE, EFFECTS, KING, SHIFT, SPRINT, UNSEEN_CARD, a_card
+from engine.games.crystals.cards import BATTLE, SHIFT, SPRINT, a_card
 from engine.games.crystals.grid import VAGUE_CELLS
-from engine.games.crystals.referee.fights import damage_range
-from engine.games.crystals.referee.tiles import could_be, within_reach
-from engine.games.crystals.table import Fight, Retreat, Table
+from engine.games.crystals.offers.fights import card_options, fight_offers, unseen_attacks
+from engine.games.crystals.table import Retreat, Table
 from engine.offers import Offer, Option, Question, choices, die, turn_row
 from schema.row import Row
 
@@ -28,11 +26,11 @@ def setup_offers(table: Table) -> list[Offer]:
     ]
 
 
-def offers(table: Table) -> list[Offer]:
+def turn_offers(table: Table) -> list[Offer]:
     if table.over:
         return [Offer("win", "Take the crystal and win", turn_row(table, "stay"), key="s")]
     if table.fight:
-        return _fight(table, table.fight)
+        return fight_offers(table, table.fight)
     if table.retreat:
         return [_retreat(table, table.retreat)]
     to_move = (
@@ -40,7 +38,7 @@ def offers(table: Table) -> list[Offer]:
         if table.moved or table.stayed
         else [*_moves(table), Offer("stay", "Stay", turn_row(table, "stay"), key="s")]
     )
-    return to_move + _unseen_attacks(table) + _spending(table) + _plays(table)
+    return to_move + unseen_attacks(table) + _spending(table) + _plays(table)
 
 
 def _moves(table: Table) -> list[Offer]:
@@ -71,94 +69,6 @@ def _vague(table: Table) -> list[Option]:
         Option(cell, table.grid.say(tile).capitalize().replace("healing ", ""))
         for (tile, cell), kind in zip(VAGUE_CELLS.items(), kinds, strict=True)
         if len(kind) > 1
-    ]
-
-
-def _unseen_attacks(table: Table) -> list[Offer]:
-    """An attack that a tap on the board can't start, since one of the two tiles is unknown."""
-    seat = table.seat
-    if table.fought or table.stayed:
-        return []
-    return [
-        offer
-        for other in table.opponents(seat)
-        if _can_meet_unseen(table, other)
-        for offer in _fight(table, Fight(other), label=f"Attack {table.names[other]}")
-    ]
-
-
-def _can_meet_unseen(table: Table, other: int) -> bool:
-    mine, theirs = table.tile[table.seat], table.tile[other]
-    if min(mine, theirs) >= 0 or (table.moved and not could_be(table, mine, theirs)):
-        return False
-    return within_reach(table, table.origin, theirs, table.reach)
-
-
-def _fight(table: Table, fight: Fight, label: str = "") -> list[Offer]:
-    seats = table.seat, fight.defender
-    names = [table.names[seat] for seat in seats]
-    row = turn_row(table, "fight", target=names[1])
-    in_force = fight.card, fight.defender_card
-    playable = [
-        []
-        if table.fought
-        else [card for card in spending.may_hold(table, seat) if table.effect(card) in BATTLE]
-        for seat in seats
-    ]
-
-    def cards(*more: Option) -> list[Question]:
-        return [
-            Question(
-                cell, f"{name}'s card", "choice", _labelled(table, hand) + more, optional=True, unseen=False
-            )
-            for cell, name, hand in zip(("card", "target_card"), names, playable, strict=True)
-            if hand
-        ]
-
-    # Against a lone King, a player does not roll.
-    pairs = list(product(["", *playable[0]], ["", *playable[1]]))
-    kings = [
-        [table.effect(old or new) == KING for old, new in zip(in_force, pair, strict=True)] for pair in pairs
-    ]
-    dice = [
-        die(
-            cell,
-            f"{name} rolls",
-            unless=tuple(
-                {"card": pair[0], "target_card": pair[1]}
-                for pair, king in zip(pairs, kings, strict=True)
-                if king[1 - side] and not king[side]
-            ),
-        )
-        for side, (cell, name) in enumerate(zip(("roll", "target_roll"), names, strict=True))
-    ]
-    damages = [
-        Option(str(damage), str(damage), after=name)
-        for seat, name in zip(seats, names, strict=True)
-        for least, most in [damage_range(table, fight, seat)]
-        for damage in range(least, most + 1)
-    ]
-    outcome = (
-        Question("loser", "Who lost", "choice", choices(names), unseen=False),
-        Question("damage", "Health lost", "choice", tuple(damages)),
-    )
-    unseen_id = f"unseen-fight-{fight.defender}"
-    return [
-        Offer(
-            f"fight-{fight.defender}",
-            label or "Fight",
-            row,
-            (*cards(), *dice),
-            instead=unseen_id,
-            main=not label,
-        ),
-        Offer(
-            unseen_id,
-            f"{label or 'Fight'}, dice unseen",
-            row,
-            (*cards(Option(UNSEEN_CARD, "Unseen card")), *outcome),
-            hidden=True,
-        ),
     ]
 
 
@@ -199,7 +109,7 @@ def _plays(table: Table) -> list[Offer]:
         if (effect := table.effect(card)) not in (*BATTLE, SHIFT) and not (effect == SPRINT and too_late)
     ]
     if simple:
-        which = Question("card", "Which card", "choice", _labelled(table, simple))
+        which = Question("card", "Which card", "choice", card_options(table, simple))
         found.append(Offer("play", "Play a card", turn_row(table, "play"), (which,), key="p"))
     shifts, names = spending.shifts(table), table.grid.names
     for card in hand:
@@ -214,7 +124,3 @@ def _plays(table: Table) -> list[Offer]:
                 Offer(f"shift-{card}", f"Play {a_card(card)}", turn_row(table, "play", card=card), questions)
             )
     return found
-
-
-def _labelled(table: Table, cards: list[str]) -> tuple[Option, ...]:
-    return choices({card: f"{card}: {EFFECTS[table.effect(card) or card]}" for card in cards})

@@ -1,0 +1,1 @@
+"""What a recorder of Crystals may enter."""

@@ -1,0 +1,112 @@
+"""Offers for a fight: by its dice, or by its outcome if nobody saw them."""
+
+from itertools import product
+
+from engine.games.crystals import spending
+from engine.games.crystals.cards import BATTLE, EFFECTS, KING, UNSEEN_CARD
+from engine.games.crystals.referee.fights import damage_range
+from engine.games.crystals.referee.tiles import could_be, within_reach
+from engine.games.crystals.table import Fight, Table
+from engine.offers import Offer, Option, Question, choices, die, turn_row
+
+Cards = dict[str, str]
+
+
+def card_options(table: Table, cards: list[str]) -> tuple[Option, ...]:
+    return choices({card: f"{card}: {EFFECTS[table.effect(card) or card]}" for card in cards})
+
+
+def unseen_attacks(table: Table) -> list[Offer]:
+    """An attack that a tap on the board can't start, since one of the two tiles is unknown."""
+    if table.fought or table.stayed:
+        return []
+    targets = [other for other in table.opponents(table.seat) if _can_meet_unseen(table, other)]
+    return [
+        offer
+        for other in targets
+        for offer in fight_offers(table, Fight(other), f"Attack {table.names[other]}")
+    ]
+
+
+def _can_meet_unseen(table: Table, other: int) -> bool:
+    mine, theirs = table.tile[table.seat], table.tile[other]
+    if min(mine, theirs) >= 0 or (table.moved and not could_be(table, mine, theirs)):
+        return False
+    return within_reach(table, table.origin, theirs, table.reach)
+
+
+def fight_offers(table: Table, fight: Fight, label: str = "") -> list[Offer]:
+    """Without a label the fight has begun, and its dice are asked for at once."""
+    seats = table.seat, fight.defender
+    names = [table.names[seat] for seat in seats]
+    hands = [
+        []
+        if table.fought
+        else [card for card in spending.may_hold(table, seat) if table.effect(card) in BATTLE]
+        for seat in seats
+    ]
+
+    def cards(*more: Option) -> list[Question]:
+        return [
+            Question(
+                cell,
+                f"{name}'s card",
+                "choice",
+                card_options(table, hand) + more,
+                optional=True,
+                unseen=False,
+            )
+            for cell, name, hand in zip(("card", "target_card"), names, hands, strict=True)
+            if hand
+        ]
+
+    # The holder of the only King can't lose, and is the only one to roll.
+    mine, theirs = _lone_kings(table, fight, hands)
+    dice = (
+        die("roll", f"{names[0]} rolls", unless=theirs),
+        die("target_roll", f"{names[1]} rolls", unless=mine),
+    )
+    losers = Option(names[0], names[0], unless=mine), Option(names[1], names[1], unless=theirs)
+    damages = [
+        Option(str(damage), str(damage), after=table.names[seat])
+        for seat in seats
+        for least, most in [damage_range(table, fight, seat)]
+        for damage in range(least, most + 1)
+    ]
+    outcome = (
+        Question("loser", "Who lost", "choice", losers, unseen=False),
+        Question("damage", "Health lost", "choice", tuple(damages)),
+    )
+    row, unseen_id = turn_row(table, "fight", target=names[1]), f"unseen-fight-{fight.defender}"
+    return [
+        Offer(
+            f"fight-{fight.defender}",
+            label or "Fight",
+            row,
+            (*cards(), *dice),
+            instead=unseen_id,
+            main=not label,
+        ),
+        Offer(
+            unseen_id,
+            f"{label or 'Fight'}, dice unseen",
+            row,
+            (*cards(Option(UNSEEN_CARD, "Unseen card")), *outcome),
+            hidden=True,
+        ),
+    ]
+
+
+def _lone_kings(
+    table: Table, fight: Fight, hands: list[list[str]]
+) -> tuple[tuple[Cards, ...], tuple[Cards, ...]]:
+    """The choices of cards that leave only the attacker with a King, and only the defender."""
+    lone: tuple[list[Cards], list[Cards]] = [], []
+    for card, target_card in product(["", *hands[0]], ["", *hands[1]]):
+        kings = [
+            table.effect(fight.card or card) == KING,
+            table.effect(fight.defender_card or target_card) == KING,
+        ]
+        if kings.count(True) == 1:
+            lone[kings.index(True)].append({"card": card, "target_card": target_card})
+    return tuple(lone[0]), tuple(lone[1])

@@ -1,0 +1,50 @@
+"""Makes the pictures in docs/images again: python -m scripts.screenshots"""
+
+import tempfile
+from pathlib import Path
+
+from engine.lab.workers import Workers
+from engine.rulesets import bundled
+from logs.lab_jobs import run_comparison
+from logs.lab_store import open_game
+from logs.live import start_session
+from logs.migrations import open_database
+from schema.row import Row
+from schema.session import Details
+from scripts.browser import ROOT, Server, chromium, settle
+
+WIDE, PHONE = (1280, 800), (390, 760)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        database = open_database(Path(folder) / "pictures.duckdb")
+        with Workers() as workers:
+            run = run_comparison(
+                workers, database, [bundled()["crystals-1"], bundled()["crystals-2"]], 4, 1000, 1
+            )
+        seats = [
+            Row(player=f"P{seat}", action="seat", cells={"to": corner})
+            for seat, corner in enumerate(("A1", "F1", "F12", "A12"), 1)
+        ]
+        crystals = [Row(action="crystal", cells={"to": tile}) for tile in ("A3", "C5", "D9", "F4")]
+        table = start_session(database, bundled()["crystals-1"], seats + crystals, Details(title="Example"))
+        pictures = {
+            "replay": ("/replay?session=session-1&step=36", WIDE),
+            "record": (f"/record?session={table}", PHONE),
+            "dashboard": (f"/dashboard?session={open_game(database, run, 0, 4)}", WIDE),
+            "compare": ("/compare", WIDE),
+        }
+        with Server.playtrace(database.path) as server, chromium() as browser:
+            for name, (path, (width, height)) in pictures.items():
+                page = browser.new_page(viewport={"width": width, "height": height})
+                page.goto(server.url + path)
+                settle(page)
+                if name == "record":
+                    page.locator('[data-control="roll-0:4"]').click()
+                page.wait_for_timeout(1500)  # for the charts
+                page.screenshot(path=ROOT / "docs" / "images" / f"{name}.png")
+
+
+if __name__ == "__main__":
+    main()
