@@ -7,6 +7,7 @@ from engine.offers import Offer, Prompt
 from engine.replay import Replay
 from engine.state import NOBODY, State
 from engine.step import round_name
+from schema.limits import MAX_ROUNDS
 
 
 class Outlook(NamedTuple):
@@ -17,7 +18,7 @@ class Outlook(NamedTuple):
 
 def outlook(replay: Replay) -> Outlook:
     game, state = replay.game, replay.state
-    if state.over or replay.ended or not state.names:
+    if state.over or replay.ended or not state.names or state.round > MAX_ROUNDS:
         return Outlook(state, [])
     if state.round == 0 and (setup := game.setup_offers(state)):
         return Outlook(state, [Prompt(round_name(0), NOBODY, setup)])
@@ -32,7 +33,7 @@ def outlook(replay: Replay) -> Outlook:
         if turns.reach_turn(game, ahead, *due):
             break
         news.append(f"{ahead.names[due[1]]} misses this turn.")
-    if ahead.seat == NOBODY:
+    if ahead.seat == NOBODY or ahead.round > MAX_ROUNDS:
         return Outlook(state, [])
     prompts = [_prompt(ahead, game.offers(ahead))]
     if playing and (leftovers := game.offers(state)):

@@ -9,6 +9,7 @@ from engine.state import NOBODY
 from engine.step import Logged, Note
 from engine.table_talk import COMMON_ACTIONS, READERS
 from engine.words import fold, quote, suggest
+from schema.limits import MAX_ROUNDS
 from schema.row import Row
 
 
@@ -78,6 +79,8 @@ class Replay(PacedRecord):
                 f"{result} in round {state.round}, so no turn can follow. "
                 "Remove this row, or correct the one that ended the game.",
             )
+        if action.in_turn and cells.row.round is None and state.round >= MAX_ROUNDS:
+            cells.refuse("round", f"A session has {MAX_ROUNDS:,} rounds at most. Split it.")
         if cells.row.tracks:
             self._check_tracks(cells)
         return action, READERS[name](self, cells) if name in READERS else game.read(state, name, cells)

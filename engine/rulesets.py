@@ -119,6 +119,10 @@ def changed(rules: Ruleset, changes: Mapping[str, Any]) -> Ruleset:
     return resolve({"id": (rules.id + label)[:200], **changes, "based_on": rules.id}, {rules.id: rules})
 
 
+def is_unsaved_variant(rules_id: str) -> bool:
+    return "+" in rules_id
+
+
 def to_toml(rules: Ruleset) -> str:
     values = rules.model_dump(mode="json", exclude_none=True)
     return tomli_w.dumps({key: value for key, value in values.items() if value != ""})

@@ -50,8 +50,13 @@ def listing(items: Iterable[object], last: str = "and") -> str:
 
 def suggest(text: str, known: Iterable[str]) -> str:
     """The likely fix for a word that is not among the known ones."""
+    return _suggest(text[:100], tuple(dict.fromkeys(known)))
+
+
+@lru_cache(maxsize=256)  # a long sheet tends to repeat its mistake on every row
+def _suggest(text: str, known: tuple[str, ...]) -> str:
     by_fold = {fold(word): word for word in known}
-    close = difflib.get_close_matches(fold(text[:100]), by_fold, n=2, cutoff=0.6)
+    close = difflib.get_close_matches(fold(text), by_fold, n=2, cutoff=0.6)
     if close:
         return f"Did you mean {listing((quote(by_fold[word]) for word in close), 'or')}?"
     words = list(by_fold.values())

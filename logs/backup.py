@@ -9,8 +9,9 @@ from pathlib import Path
 from engine.words import count, listing
 from logs.catalog import keep_ruleset, own_rulesets
 from logs.database import WHEN_DAMAGED, Connection, Database, plain_errors, sql_text, transaction
+from logs.merging import Fate, merge_sessions
 from logs.migrations import open_database
-from logs.store import Fate, merge_sessions, read_session, refresh_summaries
+from logs.store import read_session, refresh_summaries
 from logs.summary import prepare
 from schema.problems import Refused
 

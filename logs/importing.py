@@ -9,8 +9,9 @@ from typing import NamedTuple
 from engine.rulesets import Catalog, thaw
 from logs.catalog import keep_ruleset
 from logs.database import Database
+from logs.merging import Stored, merge_sessions
 from logs.reading import Reading, raise_refusals, read_file
-from logs.store import Stored, merge_sessions, refresh_summaries
+from logs.store import refresh_summaries
 from logs.summary import Prepared
 from schema.problems import Refusal, Refused
 from schema.ruleset import Ruleset

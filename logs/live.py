@@ -10,9 +10,10 @@ from engine.replay import Replay
 from engine.rulesets import game_for
 from logs.database import Database
 from logs.entry_checks import check_conflict, check_rules, check_targets
+from logs.merging import add_sessions
 from logs.migrations import open_database
 from logs.snapshot import Snapshot, extended
-from logs.store import Overtaken, add_sessions, append_entries, read_session, refresh_summaries
+from logs.store import Overtaken, append_entries, read_session, refresh_summaries
 from logs.summary import prepare
 from schema.problems import Refused
 from schema.row import Row

@@ -65,7 +65,7 @@ def list_sessions(
     limit: int | None = None,
     offset: int = 0,
 ) -> list[Record]:
-    """Those played or imported last come first, then the samples in their own order."""
+    """The newest come first."""
     refresh_summaries(database)
     with database.reading() as connection:
         return select(
@@ -79,7 +79,7 @@ def list_sessions(
               AND contains(
                   lower(concat_ws(' ', title, id, rules_id, date, array_to_string(players, ' '))),
                   lower($search))
-            ORDER BY if(number <= 3, -number, number) DESC LIMIT $limit OFFSET $offset""",
+            ORDER BY changed_at DESC, number LIMIT $limit OFFSET $offset""",
             {"ids": ids, "archived": archived, "search": search.strip(), "limit": limit, "offset": offset},
         )
 

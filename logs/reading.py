@@ -1,15 +1,13 @@
 """Files in: each is read and checked in full before anything is stored."""
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from engine.replay import Replay
-from engine.rulesets import Catalog, game_for, look_up, parse_toml, resolve, thaw
+from engine.rulesets import Catalog, game_for
+from logs.session_files import parse_session
 from logs.sheets.corrections import Corrections
 from logs.sheets.delimited import read_delimited
 from logs.sheets.draft import Draft
@@ -22,7 +20,7 @@ from schema.limits import MAX_FILE_BYTES, MAX_ROWS
 from schema.problems import Refusal, Refused
 from schema.row import Row
 from schema.ruleset import Ruleset
-from schema.session import FORMAT_VERSION, Details, Entry, Session, SessionFile
+from schema.session import Details, Entry, Session
 
 MOST_REFUSALS = 200
 
@@ -92,7 +90,7 @@ def open_data(data: bytes, name: str) -> Session | list[Table]:
             "This is an old or password-protected Excel file. Save it as .xlsx with no password, or as CSV."
         )
     if re.match(rb'[\s\0\xef\xbb\xbf\xfe\xff]*\{[\s\0]*"', data[:1000]) or name.lower().endswith(".json"):
-        return _parse_session(decode(data)[0])
+        return parse_session(decode(data)[0])
     return [read_delimited(data, name, title)]
 
 
@@ -168,60 +166,3 @@ def raise_refusals(readings: Sequence[Reading]) -> None:
     refusals = [r for reading in readings for r in Refused(*reading.refusals).within(reading.name).refusals]
     if refusals:
         raise Refused(*refusals)
-
-
-def read_ruleset(data: bytes, name: str, catalog: Catalog) -> Ruleset:
-    try:
-        text = decode(data)[0].replace("\u00a0", " ")
-        try:
-            document = parse_toml(text)
-        except Refused:
-            document = parse_toml(_as_meant(text))
-        return resolve({"id": Path(name).stem, **document}, catalog)
-    except Refused as refused:
-        raise refused.within(name) from None
-
-
-def _as_meant(text: str) -> str:
-    """What word processors and habit do to TOML: curly quotes, True, and spaces in keys."""
-    text = text.translate(str.maketrans("“”„‘’", '"""\'\''))
-    text = re.sub(r"(?im)=[ \t]*(true|false)[ \t]*(?=#|$)", lambda match: match[0].lower(), text)
-    return re.sub(r"(?m)^[ \t]{0,20}([A-Za-z]\w{0,40}(?: \w{1,40}){1,9})[ \t]{0,20}=", r'"\1" =', text)
-
-
-def find_rules(name: str, catalog: Catalog) -> Ruleset:
-    """A ruleset by its id or its file."""
-    path = Path(name)
-    if name.lower().endswith(".toml") or (len(name) < 200 and name not in catalog and path.is_file()):
-        return read_ruleset(read_bytes(path), path.name, catalog)
-    return look_up(name, catalog)
-
-
-def _parse_session(text: str) -> Session:
-    try:
-        document = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise Refused(f"This is not valid JSON: {error}. Export the session again.") from None
-    version = document.get("playtrace_format") if isinstance(document, dict) else None
-    if not isinstance(version, int):
-        raise Refused(
-            "This JSON is not a Playtrace session. Make one with 'playtrace export SESSION -o FILE.json'."
-        )
-    if version > FORMAT_VERSION:
-        raise Refused(
-            f"This was exported by a newer Playtrace (format {version}; this one reads up to "
-            f"{FORMAT_VERSION}). Upgrade Playtrace."
-        )
-    try:
-        session = SessionFile.model_validate_json(text).session
-    except ValidationError as error:
-        raise Refused(
-            *(
-                f"At {'.'.join(map(str, p['loc'])) or 'the top'}: {p['msg']}. Export the session again."
-                for p in error.errors()[:20]
-            )
-        ) from None
-    if len(session.entries) > MAX_ROWS:
-        raise Refused(f"A session has {MAX_ROWS:,} entries at most.")
-    thaw(session.rules)
-    return session

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from engine.rulesets import bundled
 from logs.database import Connection
+from logs.merging import merge_sessions
 from logs.reading import read_file
-from logs.store import merge_sessions
 
 DOCUMENTED = Path(__file__).parent / "documented"
 # Older than any edit, so that a restored title or archive flag wins over a fresh sample's.

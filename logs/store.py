@@ -1,24 +1,16 @@
 """Sessions in the database. Entries are only ever added."""
 
 import datetime as dt
-import hashlib
 import json
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from engine.words import quote
 from logs.database import Connection, Database, insert, select
-from logs.summary import Prepared, drop_summary, mark_stale, prepare, write_summaries
+from logs.summary import drop_summary, mark_stale, prepare, write_summaries
 from schema.problems import Refused
 from schema.row import Row
 from schema.session import Details, Entry, Session, now
-
-Fate = Literal["added", "known", "extended", "copied"]
-
-
-class Stored(NamedTuple):
-    id: str
-    fate: Fate
 
 
 class UnknownSession(Refused):
@@ -37,7 +29,7 @@ def load_session(database: Database, session_id: str) -> Session:
 
 def read_session(connection: Connection, session_id: str, after: int = 0) -> Session:
     """With `after`, only the entries that follow that many."""
-    head = _head(connection, session_id)
+    head = session_row(connection, session_id)
     rows = connection.execute(
         "SELECT id, epoch_us(entered_at), kind, target, body FROM entries WHERE number = ? AND seq > ? "
         "ORDER BY seq",
@@ -65,16 +57,16 @@ def read_session(connection: Connection, session_id: str, after: int = 0) -> Ses
 def append_entries(database: Database, session_id: str, after: int, entries: Sequence[Entry]) -> None:
     """Add entries to a log that the caller has seen up to `after`."""
     with database.writing() as connection:
-        number = _head(connection, session_id)["number"]
+        number = session_row(connection, session_id)["number"]
         if _length(connection, number) != after:
             raise Overtaken
-        insert(connection, "entries", _entry_records(number, after, entries))
+        insert(connection, "entries", entry_records(number, after, entries))
         mark_stale(connection, number)
 
 
 def set_details(database: Database, session_id: str, details: Details) -> None:
     with database.writing() as connection:
-        _write_details(connection, _head(connection, session_id)["number"], details, now())
+        write_details(connection, session_row(connection, session_id)["number"], details, now())
 
 
 def set_archived(database: Database, session_id: str, archived: bool) -> None:
@@ -82,42 +74,6 @@ def set_archived(database: Database, session_id: str, archived: bool) -> None:
         connection.execute(
             "UPDATE sessions SET archived = ?, changed_at = ? WHERE id = ?", [archived, now(), session_id]
         )
-
-
-def add_sessions(database: Database, prepared: Sequence[Prepared]) -> list[Stored]:
-    refresh_summaries(database)
-    with database.writing() as connection:
-        return merge_sessions(connection, prepared)
-
-
-def merge_sessions(connection: Connection, prepared: Sequence[Prepared]) -> list[Stored]:
-    """Store sessions that may be known already. Nothing that is stored is overwritten."""
-    known = connection.execute(
-        "SELECT id, number, fingerprint, date FROM sessions LEFT JOIN summaries USING (number)"
-    ).fetchall()
-    ids = {session_id for session_id, *_ in known}
-    by_play = {(print_, date): session_id for session_id, _, print_, date in known}
-    last = max((number for _, number, *_ in known), default=0)
-    new: dict[int, Prepared] = {}
-    stored = []
-    for item in prepared:
-        play = item.summary["fingerprint"], item.session.details.date
-        if item.from_sheet and (play in by_play or item.session.id in ids):
-            stored.append(Stored(by_play.get(play, item.session.id), "known"))
-            continue
-        fate: Fate = "added"
-        while fate in ("added", "copied") and item.session.id in ids:
-            _insert_sessions(connection, new)  # the one that it must be compared with may be among these
-            new = {}
-            if (fate := _reconcile(connection, item.session)) == "copied":
-                item = item._replace(session=_as_copy(item.session))
-        if fate in ("added", "copied"):
-            new[last := last + 1] = item
-            ids.add(item.session.id)
-            by_play.setdefault(play, item.session.id)
-        stored.append(Stored(item.session.id, fate))
-    _insert_sessions(connection, new)
-    return stored
 
 
 def refresh_summaries(database: Database) -> None:
@@ -140,60 +96,7 @@ def refresh_summaries(database: Database) -> None:
                 mark_stale(connection, number)
 
 
-def _reconcile(connection: Connection, incoming: Session) -> Fate:
-    stored, number = read_session(connection, incoming.id), _head(connection, incoming.id)["number"]
-    if stored.rules != incoming.rules or any(
-        mine != theirs for mine, theirs in zip(stored.entries, incoming.entries, strict=False)
-    ):
-        return "copied"
-    if incoming.changed_at > stored.changed_at:
-        _write_details(connection, number, incoming.details, incoming.changed_at)
-    if not (more := incoming.entries[len(stored.entries) :]):
-        return "known"
-    insert(connection, "entries", _entry_records(number, len(stored.entries), more))
-    mark_stale(connection, number)
-    return "extended"
-
-
-def _as_copy(session: Session) -> Session:
-    """The two logs went different ways. The id is derived, so a second merge finds the copy."""
-    suffix = hashlib.sha256(session.model_dump_json(include={"id", "rules", "entries"}).encode()).hexdigest()[
-        :8
-    ]
-    details = session.details.model_copy(update={"title": f"{session.details.title[:280]} (other version)"})
-    return session.model_copy(update={"id": f"{session.id[:50]}-{suffix}", "details": details})
-
-
-def _insert_sessions(connection: Connection, new: dict[int, Prepared]) -> None:
-    insert(
-        connection,
-        "sessions",
-        [
-            {
-                "number": number,
-                "id": s.id,
-                **s.details.model_dump(),
-                "simulated": s.simulated,
-                "changed_at": s.changed_at,
-                "rules": json.dumps(s.rules),
-            }
-            for number, item in new.items()
-            for s in [item.session]
-        ],
-    )
-    insert(
-        connection,
-        "entries",
-        [
-            record
-            for number, item in new.items()
-            for record in _entry_records(number, 0, item.session.entries)
-        ],
-    )
-    write_summaries(connection, new)
-
-
-def _entry_records(number: int, after: int, entries: Sequence[Entry]) -> list[dict[str, Any]]:
+def entry_records(number: int, after: int, entries: Sequence[Entry]) -> list[dict[str, Any]]:
     return [
         {
             "number": number,
@@ -208,14 +111,14 @@ def _entry_records(number: int, after: int, entries: Sequence[Entry]) -> list[di
     ]
 
 
-def _write_details(connection: Connection, number: int, details: Details, at: dt.datetime) -> None:
+def write_details(connection: Connection, number: int, details: Details, at: dt.datetime) -> None:
     connection.execute(
         "UPDATE sessions SET title = ?, date = ?, goal = ?, archived = ?, changed_at = ? WHERE number = ?",
         [details.title, details.date, details.goal, details.archived, at, number],
     )
 
 
-def _head(connection: Connection, session_id: str) -> dict[str, Any]:
+def session_row(connection: Connection, session_id: str) -> dict[str, Any]:
     query = "SELECT * REPLACE (epoch_us(changed_at) AS changed_at) FROM sessions WHERE id = ?"
     if not session_id.isascii() or not (rows := select(connection, query, [session_id])):
         raise UnknownSession(session_id)

@@ -7,7 +7,7 @@ from engine.rulesets import game_for
 from logs.lab_jobs import run_comparison
 from logs.queries import BY_BOTS, compare_groups
 from pages.figures import versions as charts
-from pages.figures.tables import groups_table, settings_table
+from pages.figures.version_tables import groups_table, settings_table
 from pages.parts.address import database, go
 from pages.parts.charts import show_charts
 from pages.parts.choices import choose_figure

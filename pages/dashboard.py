@@ -5,8 +5,8 @@ import streamlit as st
 from engine.metrics import measure_record
 from engine.synopsis import synopsis
 from logs.exporting import byline
-from pages.figures import session as charts
-from pages.figures.tables import figures_table, ratings_table, remarks_table
+from pages.figures.session import session_charts
+from pages.figures.session_tables import figures_table, ratings_table, remarks_table
 from pages.parts.address import choose_session, go, link
 from pages.parts.charts import show_charts
 from pages.parts.downloads import session_downloads
@@ -38,9 +38,7 @@ if replay.game.bots:
         link("lab", "Find a cure for these rules", view="cure", session=live.id)
 
 st.caption("A point on a chart leads to that moment in the replay.")
-clicked = show_charts(
-    charts.timelines(replay, measures) + charts.details(replay, measures), f"session-{live.id}"
-)
+clicked = show_charts(session_charts(replay, measures), f"session-{live.id}")
 if clicked:
     go("replay", session=live.id, step=clicked[0])
 

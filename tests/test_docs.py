@@ -8,7 +8,7 @@ import pytest
 from engine.metrics import FIGURES
 from engine.replay import Replay
 from engine.rulesets import bundled, game_for
-from logs.reading import read_ruleset
+from logs.ruleset_files import read_ruleset
 from playtrace.cli import parser
 from scripts.browser import ROOT
 from tests.files.test_sheets import read

@@ -10,8 +10,8 @@ from engine.replay import Replay
 from engine.synopsis import synopsis
 from logs.exporting import byline
 from pages import web
-from pages.figures import session as charts
-from pages.figures.tables import figures_table, ratings_table, remarks_table
+from pages.figures.session import session_charts
+from pages.figures.session_tables import figures_table, ratings_table, remarks_table
 from pages.web.views import replay_view
 from schema.session import Session
 
@@ -20,7 +20,7 @@ _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inl
 
 def report(session: Session, replay: Replay) -> bytes:
     measures = measure_record(replay)
-    figures = charts.timelines(replay, measures) + charts.details(replay, measures) if measures.rounds else []
+    figures = session_charts(replay, measures) if measures.rounds else []
     # With no "<" in it, nothing in the data can close its script element.
     data = json.dumps({"replay": replay_view(session, replay, live=False), "figures": figures}).replace(
         "<", "\\u003c"

@@ -12,7 +12,8 @@ from logs.reading import Reading, open_data, read_session, read_table, without_b
 from logs.sheets.corrections import Corrections, text_in
 from logs.sheets.draft import IGNORED, Draft, cell_at
 from logs.sheets.play_sheet import ROW_COLUMNS, known_columns
-from pages.figures.tables import html_table, remarks_table
+from pages.figures.session_tables import remarks_table
+from pages.figures.tables import html_table
 from pages.parts.address import database, link
 from pages.parts.text import plain, show_refusals
 from schema.limits import MAX_PLAYERS

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from engine.games import GAMES
+from engine.games import GAMES, STARTER_RULESET
 from logs.catalog import StoredCatalog
 from logs.database import Database
 from logs.queries import BY_BOTS, RECORDED, SOURCES, Filters, played_versions
@@ -43,7 +43,12 @@ def choose_versions(database: Database) -> tuple[Filters, dict[str, Ruleset], di
             if known[p] is first or (p in saved and _origin(known[p], catalog) == _origin(first, catalog))
         ]
         chosen = st.multiselect(
-            "Versions", options, family[:SHOWN_AT_FIRST], names.__getitem__, key=f"versions-{game}", width=560
+            "Versions",
+            options,
+            [p for p in family if p in family[-SHOWN_AT_FIRST:] or known[p] is first],
+            names.__getitem__,
+            key=f"versions-{game}",
+            width=560,
         )
         with st.popover("Filters"):
             sources = st.pills(
@@ -64,7 +69,7 @@ def choose_versions(database: Database) -> tuple[Filters, dict[str, Ruleset], di
 
 def _origin(rules: Ruleset, catalog: StoredCatalog) -> str:
     """The first ruleset in the line of versions that led to this one."""
-    line = [rules.id]
+    line = [rules.id, STARTER_RULESET]  # games that merely began from the blank pad are no kin
     while rules.based_on in catalog and rules.based_on not in line:
         rules = catalog[rules.based_on]
         line.append(rules.id)

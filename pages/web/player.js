@@ -60,7 +60,7 @@ function mountPlayer(root, first) {
     if (view && Boolean(next.chances) !== Boolean(view.chances)) seriesIndex = 0;
     view = next;
     board = drawBoard(view.board, view.players);
-    refill(stage, board.node);
+    refill(stage, view.board.places.length ? board.node : scores); // with no board, the tracks are the table
     scrubber.max = view.steps.length - 1;
     drawLog();
     drawChart();

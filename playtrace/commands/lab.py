@@ -15,7 +15,7 @@ from logs.database import Database
 from logs.lab_jobs import run_comparison
 from logs.lab_jobs import run_cure as search_for_cure
 from logs.migrations import open_database
-from logs.reading import find_rules
+from logs.ruleset_files import find_rules
 from playtrace.terminal import say, say_json, say_table
 from schema.lab import Bounds, LabRun
 from schema.problems import Refused

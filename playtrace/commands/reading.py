@@ -10,7 +10,8 @@ from engine.synopsis import result_in_words, synopsis
 from engine.words import count, quote
 from logs.catalog import StoredCatalog
 from logs.migrations import open_database
-from logs.reading import Reading, find_rules, raise_refusals, read_file, read_session
+from logs.reading import Reading, raise_refusals, read_file, read_session
+from logs.ruleset_files import find_rules
 from logs.store import UnknownSession, load_session
 from playtrace.cli import DONE, FINDINGS
 from playtrace.terminal import say, say_json, say_table, warn

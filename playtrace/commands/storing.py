@@ -14,7 +14,7 @@ from logs.exporting import tidy_table
 from logs.importing import import_files
 from logs.migrations import open_database
 from logs.queries import list_sessions, result_label
-from logs.reading import find_rules
+from logs.ruleset_files import find_rules
 from logs.store import load_session
 from logs.summary import replay_of
 from playtrace.cli import DONE, REFUSED

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from engine.lab.playout import play, usual_players
 from engine.rulesets import bundled, changed, game_for
-from logs.reading import read_data, read_ruleset
+from logs.reading import read_data
+from logs.ruleset_files import read_ruleset
 from logs.sheets.play_sheet import known_columns
 from pages.export import EXPORTS
 from schema import limits
@@ -134,6 +135,8 @@ def bomb():
         (lambda: EXAMPLE + ",,note\n" * (limits.MAX_ROWS + 100), "100,000 rows at most"),
         (lambda: EXAMPLE + "," * 300 + "x", "more than 200 columns"),
         (lambda: EXAMPLE + "10001,Bo,stay", "10,000 rounds at most"),
+        (lambda: EXAMPLE + ",Bo,stay\n" * 10_000, "10,000 rounds at most"),
+        (lambda: EXAMPLE + ",Bo,buy\n" * 201, "200 cards at most"),
         (lambda: EXAMPLE.replace("Bo", "B" * 81), "longer than 80"),
         (
             lambda: "round,player,points\n" + "".join(f"1,P{seat},1\n" for seat in range(13)),
@@ -142,7 +145,7 @@ def bomb():
         (lambda: json.dumps({"playtrace_format": 2}), "newer Playtrace"),
         (lambda: '{"a":' + "[" * 100_000, "not valid JSON"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_past_a_limit_the_refusal_is_clear(make, reason):
     with pytest.raises(Refused, match=reason):

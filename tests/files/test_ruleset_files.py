@@ -2,7 +2,7 @@ import pytest
 
 from engine.rulesets import bundled, changed, describe_change, differences
 from logs.catalog import StoredCatalog, save_ruleset
-from logs.reading import read_ruleset
+from logs.ruleset_files import read_ruleset
 from schema.problems import Refused
 from tests.files.test_sheets import EXAMPLE
 

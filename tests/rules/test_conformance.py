@@ -18,7 +18,7 @@ from engine.metrics import measure_record
 from engine.prompts import outlook
 from engine.replay import Replay
 from engine.rulesets import bundled, game_for, parse_toml, resolve, to_toml
-from pages.figures.session import details, timelines
+from pages.figures.session import session_charts
 from schema.row import Row
 from tests.rules.random_play import random_game
 from tests.rules.tiny_game import Climb
@@ -100,7 +100,7 @@ def test_bots_can_play_on_from_any_step_of_a_partial_log(game):
 def test_every_chart_has_a_title_and_labelled_axes(game):
     played = random_game(game, usual_players(game), Random(2), 80)
     measures = measure_record(played)
-    for chart in timelines(played, measures) + details(played, measures):
+    for chart in session_charts(played, measures):
         assert all(
             part["title"]["text"]
             for part in (chart["layout"], chart["layout"]["xaxis"], chart["layout"]["yaxis"])

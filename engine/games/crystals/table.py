@@ -8,6 +8,9 @@ from engine.games.crystals.grid import UNKNOWN, Grid
 from engine.games.crystals.ruleset import CrystalsRules
 from engine.state import State
 
+# A faulty log can conjure crystals and cards. This keeps every step cheap all the same.
+MOST_PIECES = 200
+
 ACTIVITIES = ("Not recorded", "Stay", "Move", "Heal", "Buy", "Play a card", "Fight", "Take a crystal")
 STAYING, MOVING, MENDING, BUYING, PLAYING, FIGHTING, CLAIMING = range(1, 8)
 

@@ -7,11 +7,12 @@ from engine.cells import Cells
 from engine.game import Action, Deed, Game, Track
 from engine.games.custom.bots import OwnBots
 from engine.games.custom.pad import Move, Pad, act, shortfall, take_stock
+from engine.games.custom.rulebook import amounts, rulebook, terms_of
 from engine.games.custom.ruleset import PASS, SCORE, OwnRules
 from engine.offers import Offer, Question, turn_row
 from engine.scene import Breakdown, Rule
 from engine.story import Flag
-from engine.words import count, fold, listing
+from engine.words import count, fold
 from schema.problems import Refused
 from schema.row import Number
 
@@ -80,7 +81,7 @@ class Custom(Game[OwnRules, Pad]):
             if action == SCORE:
                 self._score(state, cells.row.tracks)
             else:
-                story.say(f"{name}: {self._terms(move)}.")
+                story.say(f"{name}: {terms_of(self.rules, move)}.")
             take_stock(state, state.seat)
 
         return Deed(apply, needs_new_turn=state.actions_left <= 0)
@@ -93,7 +94,7 @@ class Custom(Game[OwnRules, Pad]):
             if flag := self.dispute(state, state.seat, track, values[index], value):
                 state.told.flag(flag.message)
             values[index] = value if track.floor is None else max(value, track.floor)
-        state.told.say(f"{state.names[state.seat]} has {self._amounts(dict(enumerate(values)))}.")
+        state.told.say(f"{state.names[state.seat]} has {amounts(self.rules, dict(enumerate(values)))}.")
 
     def begin_turn(self, state: Pad, again: bool) -> None:
         state.actions_left = self.rules.actions_per_turn if self.keeps_turns else 1
@@ -121,7 +122,7 @@ class Custom(Game[OwnRules, Pad]):
         return [
             Offer(
                 f"action-{number}",
-                (terms := self._terms(move))[:1].upper() + terms[1:],
+                (terms := terms_of(self.rules, move))[:1].upper() + terms[1:],
                 turn_row(state, move.name),
                 key=str(number) if number < 10 else "",
             )
@@ -155,36 +156,7 @@ class Custom(Game[OwnRules, Pad]):
         return state.round - state.round // 3 + 1
 
     def rulebook(self) -> list[Rule]:
-        rules, lead = self.rules, self.tracks[self.rules.lead].key
-        book = [Rule("Set-up", f"{rules.min_players} to {rules.max_players} may play.")]
-        for track in rules.tracks:
-            bounds = [
-                f", never {side} {bound}"
-                for side, bound in (("below", track.min), ("above", track.max))
-                if bound is not None
-            ]
-            book.append(
-                Rule("Set-up", f"Each player starts with {track.start} {track.name}{''.join(bounds)}.")
-            )
-        if self.keeps_turns:
-            book.append(
-                Rule("A turn", f"Take {count(rules.actions_per_turn, 'action')} that you can pay for.")
-            )
-            book += [Rule("A turn", f"{self._terms(move)}.") for move in self._moves.values()]
-        else:
-            book.append(Rule("A turn", "Each round, write down what every player has."))
-        endings = [f"after round {rules.end_after_round}"] * bool(rules.end_after_round) + [
-            f"as soon as someone reaches {rules.end_at} {lead}"
-        ] * (rules.end_at is not None)
-        best = "most" if rules.high_is_good else "fewest"
-        return [
-            *book,
-            Rule(
-                "Winning",
-                f"The game ends {listing(endings, 'or') or 'when the table says so'}. "
-                f"The {best} {lead} wins.",
-            ),
-        ]
+        return rulebook(self.rules, self._moves.values())
 
     def cures(self) -> list[tuple[str, Any]]:
         rules = self.rules
@@ -205,14 +177,3 @@ class Custom(Game[OwnRules, Pad]):
         if [track.name for track in state.rules.tracks] != [track.key for track in self.tracks]:
             raise Refused("A game in progress keeps its tracks. Choose rules that share them.")
         state.rules, state.moves, state.lead = self.rules, tuple(self._moves.values()), self.rules.lead
-
-    def _amounts(self, amounts: dict[int, Number]) -> str:
-        return listing(f"{amount} {self.tracks[index].key}" for index, amount in amounts.items())
-
-    def _terms(self, move: Move) -> str:
-        sides = [
-            f"{verb} {self._amounts(side)}"
-            for verb, side in (("pay", move.cost), ("gain", move.gain))
-            if side
-        ]
-        return f"{move.name} ({', '.join(sides)})" if sides else move.name

@@ -4,11 +4,11 @@ import streamlit as st
 
 from engine.lab.cure import cures_in, recommendation
 from engine.lab.experiment import MAX_GAMES
-from engine.rulesets import changed, game_for, thaw
+from engine.rulesets import changed, game_for, is_unsaved_variant, thaw
 from logs.catalog import StoredCatalog
 from logs.lab_jobs import run_comparison, run_cure
 from logs.lab_store import stored_runs
-from pages.figures.tables import cures_table
+from pages.figures.version_tables import cures_table
 from pages.parts.address import database, open_live
 from pages.parts.choices import choose_players, choose_rules
 from pages.parts.lab import results
@@ -71,7 +71,8 @@ def try_a_change() -> None:
         results.show_differences(run)
         results.show_figures(run)
         results.save_a_version(
-            run, [index for index, result in enumerate(run.results) if index and "+" in result.rules]
+            run,
+            [index for index, result in enumerate(run.results) if index and is_unsaved_variant(result.rules)],
         )
         results.watch_a_game(run)
 

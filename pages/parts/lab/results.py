@@ -3,10 +3,10 @@
 import streamlit as st
 
 from engine.lab.playout import CAVEAT
-from engine.rulesets import describe_change, thaw
+from engine.rulesets import describe_change, is_unsaved_variant, thaw
 from logs.catalog import StoredCatalog, next_name, save_ruleset
 from logs.lab_store import open_game
-from pages.figures.tables import run_table
+from pages.figures.version_tables import run_table
 from pages.figures.versions import differences
 from pages.parts.address import database, go, link
 from pages.parts.charts import show_charts
@@ -20,7 +20,7 @@ def version_names(run: LabRun) -> list[str]:
     baseline, *others = map(thaw, run.versions)
     return [
         baseline.id,
-        *(describe_change(baseline, rules) if "+" in rules.id else rules.id for rules in others),
+        *(describe_change(baseline, rules) if is_unsaved_variant(rules.id) else rules.id for rules in others),
     ]
 
 

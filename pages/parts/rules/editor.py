@@ -7,7 +7,7 @@ import streamlit as st
 
 from engine.rulesets import changed, in_words
 from logs.catalog import StoredCatalog, next_name, save_ruleset
-from pages.figures.tables import settings_table
+from pages.figures.version_tables import settings_table
 from pages.parts.address import database, go
 from pages.parts.rules.board_editor import board_settings
 from pages.parts.rules.settings_form import simple_settings

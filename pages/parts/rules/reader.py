@@ -9,7 +9,8 @@ from engine.rulesets import game_for
 from engine.step import round_name
 from logs.catalog import StoredCatalog
 from logs.queries import rule_questions
-from pages.figures.tables import Cell, html_table, replay_link, settings_table
+from pages.figures.tables import Cell, html_table, replay_link
+from pages.figures.version_tables import settings_table
 from pages.parts import components
 from pages.parts.address import database
 from pages.parts.text import plain

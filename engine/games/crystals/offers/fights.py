@@ -4,7 +4,7 @@ from itertools import product
 
 from engine.games.crystals import spending
 from engine.games.crystals.cards import BATTLE, EFFECTS, KING, UNSEEN_CARD
-from engine.games.crystals.referee.fights import damage_range
+from engine.games.crystals.referee.outcomes import damage_range
 from engine.games.crystals.referee.tiles import could_be, within_reach
 from engine.games.crystals.table import Fight, Table
 from engine.offers import Offer, Option, Question, choices, die, turn_row

@@ -1,26 +1,16 @@
-"""Fight rows: where the fight was, and whose account of its outcome stands."""
-
-from typing import NamedTuple
+"""Fight rows: who fought whom, where, and with which cards."""
 
 from engine.cells import Cells
 from engine.game import Deed
 from engine.games.crystals import movement
-from engine.games.crystals.cards import BATTLE, KING, OPPONENT_ROLL, OWN_ROLL, SPELLINGS, UNSEEN_CARD, a_card
-from engine.games.crystals.fight import Verdict, engage, judge, settle
+from engine.games.crystals.cards import BATTLE, SPELLINGS, UNSEEN_CARD, a_card
+from engine.games.crystals.fight import engage, judge
+from engine.games.crystals.referee.outcomes import Account, decide
 from engine.games.crystals.referee.purchases import check_holds
 from engine.games.crystals.referee.tiles import check_distance, could_be, read_tile, take_back_slip
 from engine.games.crystals.table import Fight, Table
 from engine.story import Shown
 from schema.limits import MAX_NUMBER
-
-
-class Account(NamedTuple):
-    """What a row says of the outcome."""
-
-    loser: int | None
-    damage: int | None
-    loser_health: int | None
-    attacker_health: int | None
 
 
 def read_fight(table: Table, cells: Cells) -> Deed:
@@ -66,7 +56,7 @@ def read_fight(table: Table, cells: Cells) -> Deed:
             (table.seat, target), rolls, (fight.card, fight.defender_card), strict=True
         ):
             table.told.shown.append(Shown(seat, (roll,) if roll else (), card or ""))
-        _decide(table, fight, judge(table, fight, *rolls), account)
+        decide(table, fight, judge(table, fight, *rolls), account)
 
     return Deed(apply, needs_new_turn=(table.fought and not rerolling) or table.has_settled)
 
@@ -144,82 +134,6 @@ def _tell_cards(table: Table, fight: Fight, cards: tuple[str | None, str | None]
     )
     if fresh[1]:
         story.say(f"{names[fight.defender]} plays {a_card(fresh[1])}.")
-
-
-def _decide(table: Table, fight: Fight, verdict: Verdict | None, account: Account) -> None:
-    story, names = table.told, table.names
-    score = "{} against {}".format(*verdict.totals) if verdict and verdict.totals else ""
-    loser = account.loser if account.loser is not None or verdict is None else verdict.loser
-    if loser is None:
-        story.say(f"{score}: a tie." if score else "It is a tie.")
-        if account.damage or account.loser_health is not None:
-            story.flag(f"{score} is a tie, which costs no health, but the row has damage and no loser.")
-        return
-    if verdict and verdict.loser != loser:
-        by_rules = "is a tie" if verdict.loser is None else f"makes {names[verdict.loser]} the loser"
-        story.flag(f"{score or 'The King'} {by_rules}, but the table had {names[loser]} lose.", loser)
-    health = _health_left(table, fight, loser, (verdict.damage or None) if verdict else None, account, score)
-    before, opening = table.health[loser], f"{score}: " if score else ""
-    if health is None:
-        story.flag(
-            f"Nobody recorded how much {names[loser]} lost, so their health stays at {before} until it "
-            "is observed.",
-            loser,
-        )
-        story.say(f"{opening}{names[loser]} loses.")
-        table.damage_unknown.add(loser)
-    else:
-        story.say(f"{opening}{names[loser]} loses {max(0, before - health)} and is at {health}.")
-    settle(table, fight, loser, before if health is None else health)
-
-
-def _health_left(
-    table: Table, fight: Fight, loser: int, dealt: int | None, account: Account, score: str
-) -> int | None:
-    """The most direct of the table's accounts stands: health, then damage, then dice."""
-    before, name = table.health[loser], table.names[loser]
-    written = account.loser_health
-    if written is None and loser == table.seat:
-        written = account.attacker_health
-    accounts = [
-        (source, max(0, health))
-        for source, health in (
-            (score or "The King's die", None if dealt is None else before - dealt),
-            (f"Losing {account.damage}", None if account.damage is None else before - account.damage),
-            ("", written),
-        )
-        if health is not None
-    ]
-    if not accounts:
-        return None
-    standing = accounts[-1][1]
-    if loser in table.damage_unknown and written is not None:
-        table.damage_unknown.discard(loser)
-        return standing
-    least, most = damage_range(table, fight, loser)
-    for source, health in accounts:
-        if health != standing:
-            table.told.flag(
-                f"{source} takes {name} from {before} to {health}, but the table had {standing}.", loser
-            )
-    if dealt is None and not max(0, before - most) <= standing <= max(0, before - least):
-        table.told.flag(
-            f"This fight can cost {least} to {most} health, but the table had {name} go from {before} "
-            f"to {standing}.",
-            loser,
-        )
-    return standing
-
-
-def damage_range(table: Table, fight: Fight, loser: int) -> tuple[int, int]:
-    winner, card = (fight.defender, fight.defender_card) if loser == table.seat else (table.seat, fight.card)
-    effect = table.effect(card) or ""
-    if effect == UNSEEN_CARD or (card is None and table.hands[winner]):
-        bonus = 2  # a card may have gone unrecorded
-    else:
-        bonus = 1 if effect == KING else OWN_ROLL.get(effect, 0) - OPPONENT_ROLL.get(effect, 0)
-    least = table.rules.minimum_damage
-    return max(1, least), max(5 + bonus, least)
 
 
 def flag_undecided_fight(table: Table) -> None:

@@ -6,13 +6,15 @@ from engine.games.crystals import movement
 from engine.games.crystals.grid import UNKNOWN
 from engine.games.crystals.income import count_tile_named_late
 from engine.games.crystals.referee.tiles import check_distance, could_be, read_tile, take_back_slip
-from engine.games.crystals.table import Slip, Table
+from engine.games.crystals.table import MOST_PIECES, Slip, Table
 from engine.story import Shown
 from engine.words import count, listing, to_number
 
 
 def read_crystal(table: Table, cells: Cells) -> Deed:
     tile = read_tile(table, cells, "to", vague=False)
+    if len(table.crystals) >= MOST_PIECES:
+        cells.refuse("action", f"The board holds {MOST_PIECES} crystals at most. Remove this row.")
     if dice := cells.dice("roll", most=3):
         rolled = table.grid.at(dice[0], sum(dice[1:])) if len(dice) == 3 else None
         if tile < 0 and rolled is None:

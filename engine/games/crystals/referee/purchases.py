@@ -5,7 +5,7 @@ from engine.game import Deed
 from engine.games.crystals import spending
 from engine.games.crystals.cards import BATTLE, SHIFT, SPELLINGS, SPRINT, UNSEEN_CARD, a_card
 from engine.games.crystals.referee.tiles import read_tile
-from engine.games.crystals.table import Table
+from engine.games.crystals.table import MOST_PIECES, Table
 from engine.story import Shown
 from engine.words import count, listing
 
@@ -20,6 +20,8 @@ def read_heal(table: Table, cells: Cells) -> Deed:
 
 def read_buy(table: Table, cells: Cells) -> Deed:
     card = cells.word("card", "card", SPELLINGS) or UNSEEN_CARD
+    if cells.seat >= 0 and len(table.hands[cells.seat]) >= MOST_PIECES:
+        cells.refuse("action", f"A hand holds {MOST_PIECES} cards at most. Remove this row.")
 
     def apply() -> None:
         _check_spending(table, table.rules.card_cost, "A card")

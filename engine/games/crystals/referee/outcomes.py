@@ -1,0 +1,92 @@
+"""Whose account of a fight's outcome stands: the dice's or the table's."""
+
+from typing import NamedTuple
+
+from engine.games.crystals.cards import KING, OPPONENT_ROLL, OWN_ROLL, UNSEEN_CARD
+from engine.games.crystals.fight import Verdict, settle
+from engine.games.crystals.table import Fight, Table
+
+
+class Account(NamedTuple):
+    """What a row says of the outcome."""
+
+    loser: int | None
+    damage: int | None
+    loser_health: int | None
+    attacker_health: int | None
+
+
+def decide(table: Table, fight: Fight, verdict: Verdict | None, account: Account) -> None:
+    story, names = table.told, table.names
+    score = "{} against {}".format(*verdict.totals) if verdict and verdict.totals else ""
+    loser = account.loser if account.loser is not None or verdict is None else verdict.loser
+    if loser is None:
+        story.say(f"{score}: a tie." if score else "It is a tie.")
+        if account.damage or account.loser_health is not None:
+            story.flag(f"{score} is a tie, which costs no health, but the row has damage and no loser.")
+        return
+    if verdict and verdict.loser != loser:
+        by_rules = "is a tie" if verdict.loser is None else f"makes {names[verdict.loser]} the loser"
+        story.flag(f"{score or 'The King'} {by_rules}, but the table had {names[loser]} lose.", loser)
+    health = _health_left(table, fight, loser, (verdict.damage or None) if verdict else None, account, score)
+    before, opening = table.health[loser], f"{score}: " if score else ""
+    if health is None:
+        story.flag(
+            f"Nobody recorded how much {names[loser]} lost, so their health stays at {before} until it "
+            "is observed.",
+            loser,
+        )
+        story.say(f"{opening}{names[loser]} loses.")
+        table.damage_unknown.add(loser)
+    else:
+        story.say(f"{opening}{names[loser]} loses {max(0, before - health)} and is at {health}.")
+    settle(table, fight, loser, before if health is None else health)
+
+
+def _health_left(
+    table: Table, fight: Fight, loser: int, dealt: int | None, account: Account, score: str
+) -> int | None:
+    """The most direct of the table's accounts stands: health, then damage, then dice."""
+    before, name = table.health[loser], table.names[loser]
+    written = account.loser_health
+    if written is None and loser == table.seat:
+        written = account.attacker_health
+    accounts = [
+        (source, max(0, health))
+        for source, health in (
+            (score or "The King's die", None if dealt is None else before - dealt),
+            (f"Losing {account.damage}", None if account.damage is None else before - account.damage),
+            ("", written),
+        )
+        if health is not None
+    ]
+    if not accounts:
+        return None
+    standing = accounts[-1][1]
+    if loser in table.damage_unknown and written is not None:
+        table.damage_unknown.discard(loser)
+        return standing
+    least, most = damage_range(table, fight, loser)
+    for source, health in accounts:
+        if health != standing:
+            table.told.flag(
+                f"{source} takes {name} from {before} to {health}, but the table had {standing}.", loser
+            )
+    if dealt is None and not max(0, before - most) <= standing <= max(0, before - least):
+        table.told.flag(
+            f"This fight can cost {least} to {most} health, but the table had {name} go from {before} "
+            f"to {standing}.",
+            loser,
+        )
+    return standing
+
+
+def damage_range(table: Table, fight: Fight, loser: int) -> tuple[int, int]:
+    winner, card = (fight.defender, fight.defender_card) if loser == table.seat else (table.seat, fight.card)
+    effect = table.effect(card) or ""
+    if effect == UNSEEN_CARD or (card is None and table.hands[winner]):
+        bonus = 2  # a card may have gone unrecorded
+    else:
+        bonus = 1 if effect == KING else OWN_ROLL.get(effect, 0) - OPPONENT_ROLL.get(effect, 0)
+    least = table.rules.minimum_damage
+    return max(1, least), max(5 + bonus, least)

@@ -1,0 +1,102 @@
+"""Stores whole sessions, which may be known already. Nothing that is stored is overwritten."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from logs.database import Connection, Database, insert
+from logs.store import entry_records, read_session, refresh_summaries, session_row, write_details
+from logs.summary import Prepared, mark_stale, write_summaries
+from schema.session import Session
+
+Fate = Literal["added", "known", "extended", "copied"]
+
+
+class Stored(NamedTuple):
+    id: str
+    fate: Fate
+
+
+def add_sessions(database: Database, prepared: Sequence[Prepared]) -> list[Stored]:
+    refresh_summaries(database)
+    with database.writing() as connection:
+        return merge_sessions(connection, prepared)
+
+
+def merge_sessions(connection: Connection, prepared: Sequence[Prepared]) -> list[Stored]:
+    known = connection.execute(
+        "SELECT id, number, fingerprint, date FROM sessions LEFT JOIN summaries USING (number)"
+    ).fetchall()
+    ids = {session_id for session_id, *_ in known}
+    by_play = {(print_, date): session_id for session_id, _, print_, date in known}
+    last = max((number for _, number, *_ in known), default=0)
+    new: dict[int, Prepared] = {}
+    stored = []
+    for item in prepared:
+        play = item.summary["fingerprint"], item.session.details.date
+        if item.from_sheet and (play in by_play or item.session.id in ids):
+            stored.append(Stored(by_play.get(play, item.session.id), "known"))
+            continue
+        fate: Fate = "added"
+        while fate in ("added", "copied") and item.session.id in ids:
+            _insert_sessions(connection, new)  # the one that it must be compared with may be among these
+            new = {}
+            if (fate := _reconcile(connection, item.session)) == "copied":
+                item = item._replace(session=_as_copy(item.session))
+        if fate in ("added", "copied"):
+            new[last := last + 1] = item
+            ids.add(item.session.id)
+            by_play.setdefault(play, item.session.id)
+        stored.append(Stored(item.session.id, fate))
+    _insert_sessions(connection, new)
+    return stored
+
+
+def _reconcile(connection: Connection, incoming: Session) -> Fate:
+    stored, number = read_session(connection, incoming.id), session_row(connection, incoming.id)["number"]
+    if stored.rules != incoming.rules or any(
+        mine != theirs for mine, theirs in zip(stored.entries, incoming.entries, strict=False)
+    ):
+        return "copied"
+    if incoming.changed_at > stored.changed_at:
+        write_details(connection, number, incoming.details, incoming.changed_at)
+    if not (more := incoming.entries[len(stored.entries) :]):
+        return "known"
+    insert(connection, "entries", entry_records(number, len(stored.entries), more))
+    mark_stale(connection, number)
+    return "extended"
+
+
+def _as_copy(session: Session) -> Session:
+    """The two logs went different ways. The id is derived, so a second merge finds the copy."""
+    suffix = hashlib.sha256(session.model_dump_json(include={"id", "rules", "entries"}).encode()).hexdigest()[
+        :8
+    ]
+    details = session.details.model_copy(update={"title": f"{session.details.title[:280]} (other version)"})
+    return session.model_copy(update={"id": f"{session.id[:50]}-{suffix}", "details": details})
+
+
+def _insert_sessions(connection: Connection, new: dict[int, Prepared]) -> None:
+    insert(
+        connection,
+        "sessions",
+        [
+            {
+                "number": number,
+                "id": s.id,
+                **s.details.model_dump(),
+                "simulated": s.simulated,
+                "changed_at": s.changed_at,
+                "rules": json.dumps(s.rules),
+            }
+            for number, item in new.items()
+            for s in [item.session]
+        ],
+    )
+    insert(
+        connection,
+        "entries",
+        [record for number, item in new.items() for record in entry_records(number, 0, item.session.entries)],
+    )
+    write_summaries(connection, new)
