@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.step import Logged
+from engine.words import fold
 from schema.session import Entry
 
 # In an exported sheet the header and the rules row come first.
@@ -59,14 +60,13 @@ def _standing_rows(entries: Sequence[Entry], done: list[int]) -> list[Logged]:
 
 def _renamed(item: Logged, old: str | None, new: str | None) -> Logged:
     """A name corrected on its seat row is corrected wherever it stands."""
+
+    def name(text: str | None) -> str | None:
+        return new if new and text and fold(text) == fold(old or "") else text
+
     row = item.row
-    cells = {
-        cell: new if new and text == old and cell in _NAMING_CELLS else text
-        for cell, text in row.cells.items()
-    }
-    return item._replace(
-        row=row.model_copy(update={"player": new if row.player == old else row.player, "cells": cells})
-    )
+    cells = row.cells | {cell: name(row.cells[cell]) for cell in _NAMING_CELLS if cell in row.cells}
+    return item._replace(row=row.model_copy(update={"player": name(row.player), "cells": cells}))
 
 
 def _numbered(log: list[Logged]) -> list[Logged]:

@@ -14,6 +14,7 @@ from logs.migrations import open_database
 from logs.store import read_session, refresh_summaries
 from logs.summary import prepare
 from schema.problems import Refused
+from schema.session import new_id
 
 _FATES: dict[Fate, str] = {
     "added": "brought back",
@@ -46,10 +47,16 @@ def copy_database(connection: Connection, target: Path) -> None:
     with tempfile.TemporaryDirectory(dir=target.absolute().parent) as folder:
         partial = Path(folder) / "backup.duckdb"
         name = connection.execute("SELECT current_database()").fetchall()[0][0].replace('"', '""')
-        connection.execute(f"ATTACH {sql_text(partial)} AS playtrace_copy_target")
-        connection.execute(f'COPY FROM DATABASE "{name}" TO playtrace_copy_target')
-        connection.execute("DETACH playtrace_copy_target")
+        copy = _attach(connection, partial)
+        connection.execute(f'COPY FROM DATABASE "{name}" TO {copy}')
+        connection.execute(f"DETACH {copy}")
         os.replace(partial, target)
+
+
+def _attach(connection: Connection, path: Path) -> str:
+    alias = f"other_{new_id()}"  # any fixed name could be the open file's own
+    connection.execute(f"ATTACH {sql_text(path)} AS {alias}")
+    return alias
 
 
 def restore(database: Database, source: Path) -> str:
@@ -84,7 +91,7 @@ def _merge(database: Database, backup: Database, name: str) -> str:
             str(refused).replace(str(backup.path), name).replace(WHEN_DAMAGED, "Try another backup")
         ) from None
     with database.exclusively() as connection:
-        connection.execute(f"ATTACH {sql_text(backup.path)} AS playtrace_backup (READ_ONLY)")
+        source = _attach(connection, backup.path)
         with transaction(connection):
             stored = merge_sessions(connection, prepared)
             for rules in rulesets.values():
@@ -95,7 +102,7 @@ def _merge(database: Database, backup: Database, name: str) -> str:
                     )
             for table, key in _LAB_KEYS.items():
                 connection.execute(
-                    f"INSERT INTO {table} FROM playtrace_backup.{table} AS theirs ANTI JOIN {table} AS "
+                    f"INSERT INTO {table} FROM {source}.{table} AS theirs ANTI JOIN {table} AS "
                     f"mine USING ({key})"
                 )
     refresh_summaries(database)

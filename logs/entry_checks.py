@@ -20,6 +20,10 @@ class RuleBreak(Refused):
 
 def check_conflict(now: Snapshot, seen: int, mine: Entry) -> None:
     """Entries since `seen` conflict only if they bear on this one."""
+    if seen > now.seq:
+        raise Conflict(
+            "Not saved: the database has gone back to a backup. Check the table and enter it again."
+        )
     for seq, theirs in enumerate(now.session.entries[seen:], seen + 1):
         if _bears_on(mine, theirs):
             raise Conflict(
@@ -29,11 +33,17 @@ def check_conflict(now: Snapshot, seen: int, mine: Entry) -> None:
 
 
 def _bears_on(mine: Entry, theirs: Entry) -> bool:
+    if mine.kind == "add" and _is_remark(mine):
+        return False
     if {mine.kind, theirs.kind} & {"undo", "redo"}:
         return True
     if mine.target:
         return mine.target == theirs.target
-    return not any(entry.row and entry.row.action in _REMARKS for entry in (mine, theirs))
+    return not _is_remark(theirs)
+
+
+def _is_remark(entry: Entry) -> bool:
+    return entry.row is not None and entry.row.action in _REMARKS
 
 
 def check_targets(before: Snapshot, entries: Sequence[Entry]) -> None:
@@ -53,6 +63,15 @@ def check_rules(before: Snapshot, after: Snapshot, *, anyway: bool) -> None:
         step = after.step_of(entry.target if entry.kind == "amend" else seq) if entry.row else None
         if step and step.refusals:
             raise Refused(*(refusal.model_copy(update={"row": None}) for refusal in step.refusals))
+        if (
+            entry.row
+            and entry.row.action == "seat"
+            and len(after.replay.players) < len(before.replay.players)
+        ):
+            raise Refused(
+                f"{entry.row.player} has a seat already. "
+                "To swap two names, give one player a third name first."
+            )
         if entry.kind == "add" and not anyway:
             fresh = [
                 finding.message

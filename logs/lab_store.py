@@ -28,21 +28,20 @@ class GameKeeper:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._games: list[dict[str, Any]] = []
+        self._games: dict[tuple[str, int], dict[str, Any]] = {}  # by rules and seed, so each once
         self._rules: dict[str, Ruleset] = {}
 
     def __call__(self, rules: Ruleset, players: int, outcomes: list[Outcome]) -> None:
         key = rules.fingerprint()
-        if self._rules.setdefault(key, rules) is not rules:
-            return  # the same settings under another name
+        self._rules.setdefault(key, rules)
         shared = {
             "rules_key": key,
             "bots_version": BOTS_VERSION,
             "player_count": players,
             "made_on": now().astimezone().date(),
         }
-        self._games += [
-            {
+        self._games |= {
+            (key, o.seed): {
                 **shared,
                 "seed": o.seed,
                 "mix": o.mix,
@@ -53,7 +52,7 @@ class GameKeeper:
                 **o.figures,
             }
             for o in outcomes
-        ]
+        }
         if len(self._games) >= GAMES_IN_A_WRITE:
             self._write()
 
@@ -65,7 +64,7 @@ class GameKeeper:
     def _write(self) -> None:
         if not self._games:
             return
-        seeds = [game["seed"] for game in self._games]
+        seeds = [seed for _, seed in self._games]
         versions = [
             {"rules_key": key, "rules_id": r.id, "game": r.game, "rules": r.model_dump_json()}
             for key, r in self._rules.items()
@@ -77,10 +76,10 @@ class GameKeeper:
             insert(
                 connection,
                 "lab_games",
-                self._games,
+                list(self._games.values()),
                 unless=_GAME_IS_KNOWN.format(first=min(seeds), last=max(seeds)),
             )
-        self._games = []
+        self._games = {}
 
 
 def save_result(database: Database, result: LabRun | WinChances) -> None:

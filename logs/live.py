@@ -44,8 +44,12 @@ class LiveSession:
             ):
                 return known
             with self.database.reading() as connection:
-                stored = read_session(connection, self.id, after=known.seq if known else 0)
-            self._snapshot = extended(known, stored, stored.entries)
+                # One entry of overlap shows whether a restore has put another log in this one's place.
+                last = known.session.entries[-1:] if known else []
+                stored = read_session(connection, self.id, after=known.seq - 1 if known and last else 0)
+                if stored.entries[: len(last)] != last:
+                    known, last, stored = None, [], read_session(connection, self.id)
+            self._snapshot = extended(known, stored, stored.entries[len(last) :])
             self._stamp, self._read_at = stamp, time.monotonic()
             return self._snapshot
 

@@ -42,8 +42,11 @@ def merge_sessions(connection: Connection, prepared: Sequence[Prepared]) -> list
         while fate in ("added", "copied") and item.session.id in ids:
             _insert_sessions(connection, new)  # the one that it must be compared with may be among these
             new = {}
-            if (fate := _reconcile(connection, item.session)) == "copied":
-                item = item._replace(session=_as_copy(item.session))
+            here = read_session(connection, item.session.id)
+            if (parting := _parting(here, item.session)) is None:
+                fate = _catch_up(connection, here, item.session)
+            else:
+                fate, item = "copied", item._replace(session=_as_copy(item.session, parting))
         if fate in ("added", "copied"):
             new[last := last + 1] = item
             ids.add(item.session.id)
@@ -53,12 +56,19 @@ def merge_sessions(connection: Connection, prepared: Sequence[Prepared]) -> list
     return stored
 
 
-def _reconcile(connection: Connection, incoming: Session) -> Fate:
-    stored, number = read_session(connection, incoming.id), session_row(connection, incoming.id)["number"]
-    if stored.rules != incoming.rules or any(
-        mine != theirs for mine, theirs in zip(stored.entries, incoming.entries, strict=False)
-    ):
-        return "copied"
+def _parting(stored: Session, incoming: Session) -> str | None:
+    """Where the incoming log goes its own way; None if one log is the start of the other."""
+    if stored.rules != incoming.rules:
+        return json.dumps(incoming.rules)
+    said = (
+        [entry.model_dump_json(exclude={"row": {"line"}}) for entry in log.entries]
+        for log in (stored, incoming)
+    )
+    return next((theirs for mine, theirs in zip(*said, strict=False) if mine != theirs), None)
+
+
+def _catch_up(connection: Connection, stored: Session, incoming: Session) -> Fate:
+    number = session_row(connection, incoming.id)["number"]
     if incoming.changed_at > stored.changed_at:
         write_details(connection, number, incoming.details, incoming.changed_at)
     if not (more := incoming.entries[len(stored.entries) :]):
@@ -68,11 +78,9 @@ def _reconcile(connection: Connection, incoming: Session) -> Fate:
     return "extended"
 
 
-def _as_copy(session: Session) -> Session:
-    """The two logs went different ways. The id is derived, so a second merge finds the copy."""
-    suffix = hashlib.sha256(session.model_dump_json(include={"id", "rules", "entries"}).encode()).hexdigest()[
-        :8
-    ]
+def _as_copy(session: Session, parting: str) -> Session:
+    """Named after where it parted, so that a later merge finds the copy and extends it."""
+    suffix = hashlib.sha256(parting.encode()).hexdigest()[:8]
     details = session.details.model_copy(update={"title": f"{session.details.title[:280]} (other version)"})
     return session.model_copy(update={"id": f"{session.id[:50]}-{suffix}", "details": details})
 

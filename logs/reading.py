@@ -118,7 +118,6 @@ def read_table(
             "No header row was found. A sheet needs a column called 'action', or for a tally one "
             "called 'round'.",
         )
-    draft.notices += filter(None, [draft.numbers.doubt])
     if corrections.seat_everybody:
         draft.rows[:0], draft.unseated = [Row(player=name, action="seat") for name in draft.unseated], []
     if len(draft.rows) > MAX_ROWS:

@@ -102,6 +102,8 @@ def chances_in_words(chances: WinChances, replay: Replay) -> str:
         f"Simulated: bots played on {chances.games} times from each round, with unknown tiles and cards "
         "sampled to fit the log."
     )
+    if replay.status == "drawn":
+        return f"The game ended in a draw. {method}"
     last = max(chances.shares)
     seat = max(range(len(replay.players)), key=chances.shares[last].__getitem__)
     name, share = replay.players[seat], chances.shares[last][seat]

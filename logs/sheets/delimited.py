@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from logs.sheets.encoding import decode
+from logs.sheets.numbers import unmistakable
 from logs.sheets.table import HEADER_WITHIN, Table, guard, header_score, unguard
 from schema.limits import MAX_FILE_BYTES
 from schema.problems import Refusal, Refused
@@ -60,7 +61,11 @@ def _fit(start: str, delimiter: str) -> tuple[int, int]:
 def write_csv(rows: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows(
-        [guard(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+        [
+            guard(cell) if isinstance(cell, str) else unmistakable(cell) if isinstance(cell, float) else cell
+            for cell in row
+        ]
+        for row in rows
     )
     # Without the mark, Excel takes UTF-8 for a Windows code page.
     return text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig")

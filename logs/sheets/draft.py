@@ -42,7 +42,7 @@ class Draft:
         self.date: dt.date | None = None
         self.refusals: list[Refusal] = []
         self.notices = list(table.notices)
-        self.numbers = Numbers((cell for cells in table.rows for cell in cells), table.decimal_mark)
+        self._numbers: dict[int, Numbers] = {}  # by column
 
     def lines(self) -> Iterator[tuple[int, list[str]]]:
         """The rows below the header with their numbers, less empty ones and repeats of the header."""
@@ -62,6 +62,14 @@ class Draft:
                 "Remove or rename all but one.",
             )
         return alike[0] if alike else None
+
+    def number(self, column: int, text: str) -> Number | None:
+        if column not in self._numbers:
+            numbers = self._numbers[column] = Numbers(
+                (cell_at(cells, column) for _, cells in self.lines()), self.table.decimal_mark
+            )
+            self.notices += filter(None, [numbers.doubt])
+        return self._numbers[column].read(text)
 
     def refuse(self, line: int | None, cell: str | None, message: str) -> None:
         if (refusal := Refusal(row=line, cell=cell, message=message)) not in self.refusals[-20:]:

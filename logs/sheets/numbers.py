@@ -1,4 +1,4 @@
-"""Numbers as a whole sheet writes them: 1,200.5 or 1.200,5."""
+"""Numbers as a column writes them: 1,200.5 or 1.200,5."""
 
 import re
 from collections.abc import Iterable
@@ -14,9 +14,14 @@ _EITHER = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _DECIMAL = re.compile(r"[+-]?[0-9]+(?:[.,][0-9]{3})*([.,])(?:[0-9]{1,2}|[0-9]{4,})")
 
 
+def unmistakable(value: object) -> str:
+    """A number as text that no reader takes for a thousand: 1.1250, not 1.125."""
+    return f"{value}0" if isinstance(value, float) and _EITHER.fullmatch(str(value)) else str(value)
+
+
 class Numbers:
     def __init__(self, cells: Iterable[str], usual_mark: str) -> None:
-        """The sheet's other numbers show its decimal mark; failing that, `usual_mark` is assumed."""
+        """The column's other numbers show its decimal mark; failing that, `usual_mark` is assumed."""
         texts = [text for text in cells if "," in text or "." in text]
         marks = {match[1] for text in texts if (match := _DECIMAL.fullmatch(text))}
         self.mark = next(iter(marks)) if len(marks) == 1 else usual_mark

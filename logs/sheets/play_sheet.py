@@ -87,13 +87,13 @@ def _read_cells(
     said: dict[str, str] = {}
     seen: dict[str, Number] = {}
     for index, text in enumerate(cells):
-        if not text or (text in blanks and names.get(index) != "note"):
+        if not text or (text in blanks and names.get(index) not in ("note", "action")):
             continue
         if index in names:
             said[names[index]] = text
         elif index >= len(draft.headings):  # a comma in a note that nobody quoted
             said["note"] = f"{said['note']}, {text}" if "note" in said else text
-        elif index in tracks and (number := draft.numbers.read(text)) is not None:
+        elif index in tracks and (number := draft.number(index, text)) is not None:
             seen[tracks[index]] = number
         elif index in tracks and text != "?":
             draft.refuse(line, tracks[index], f"{quote(text)} is not a number. Write one, or leave it blank.")
@@ -110,6 +110,8 @@ def _add_row(
         draft.refuse(
             line, "round", f"{quote(round_text)} is not a round. Write a whole number, or leave it blank."
         )
+    if action in _NOT_RECORDED and action not in game.actions:
+        action = ""
     if fold(action) == "rules":
         action, said, round_number = "", {}, None
     if not action and (said or (player and not seen and not note)):
@@ -191,7 +193,7 @@ def _read_details(draft: Draft, at: dict[str, int], lines: Iterable[tuple[int, l
 
 
 def _with_rounds_filled_down(rows: list[Row]) -> list[Row]:
-    """Where each round is written just once, on its first row, the rows below it share it."""
+    """Where each round is written just once, on its first row, the turns below it share it."""
     written = [row.round for row in rows if row.round]
     if len(written) < 2 or written != list(range(1, len(written) + 1)):
         return rows
@@ -199,6 +201,6 @@ def _with_rounds_filled_down(rows: list[Row]) -> list[Row]:
     for row in rows:
         current = row.round or current
         # The last round's rows may run on into further ones, so the turn order decides there.
-        known = current is not None and current < written[-1]
+        known = current is not None and current < written[-1] and row.action not in COMMON_ACTIONS
         filled.append(row.model_copy(update={"round": current}) if known and row.round is None else row)
     return filled

@@ -14,6 +14,7 @@ from schema.ruleset import Ruleset
 
 TABLE = "Table"
 AS_NOTES = "note"
+_TOTALS = ("total", "totals", "subtotal", "sum", "average")  # in place of a player
 
 
 class Line(NamedTuple):
@@ -99,7 +100,7 @@ def _number_columns(
             continue
         # Remarks in round 0 are about the set-up, and say nothing of what a column is for.
         filled = [
-            (draft.numbers.read(text) is not None, setup)
+            (draft.number(index, text) is not None, setup)
             for cells, setup in rows
             if (text := cell_at(cells, index))
         ]
@@ -137,12 +138,12 @@ def _read_lines(
         player = TABLE if player_at is None else cell_at(cells, player_at)
         round_text = cell_at(cells, round_at)
         written = round_in(round_text)
-        is_play = written is not None or not round_text  # not, say, a row of totals
-        values, remarks = {}, [] if is_play else [round_text]
+        is_play = (written is not None or not round_text) and _person(player) not in _TOTALS
+        values, remarks = {}, [] if is_play else [round_text or player]
         for index, text in enumerate(cells):
             if not text or index in (round_at, player_at) or draft.uses.get(index) == IGNORED:
                 continue
-            if is_play and index in tracks and (value := draft.numbers.read(text)) is not None:
+            if is_play and index in tracks and (value := draft.number(index, text)) is not None:
                 values[tracks[index]] = value
             elif index == date_at and (
                 str(draft.date) == text or (draft.date is None and not lines[50:] and draft.read_date(text))
@@ -166,7 +167,9 @@ def _read_lines(
                 Line(
                     number,
                     current,
-                    player if is_play or player_at is not None else "",
+                    player
+                    if is_play or (round_text and player_at is not None and _person(player) not in _TOTALS)
+                    else "",
                     values,
                     "; ".join(remarks),
                 )

@@ -10,13 +10,14 @@ from typing import Any
 
 import openpyxl
 
+from logs.sheets.numbers import unmistakable
 from logs.sheets.table import Table
 from schema.limits import MAX_COLUMNS, MAX_FILE_BYTES
 from schema.problems import Refused
 
 # XML can't hold control characters, so Excel writes them as _x0007_.
-_NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")
-_ESCAPED = re.compile(r"_x(00[01][0-9A-F]|FFF[EF])_")
+_NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-F]{4}_)")
+_ESCAPED = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
 _EXCEL_CELL_LIMIT, _EXCEL_ROW_LIMIT = 32_767, 1_048_576
 
 
@@ -64,11 +65,11 @@ def _read_tab(tab: Any, table: Table) -> Table:
 def _text(value: object) -> str:
     if value is None:
         return ""
-    if isinstance(value, float) and re.fullmatch(r"-?\d+\.\d{3}", str(value)):
-        return f"{value}0"  # so that 1.125 can't be taken for a thousand
     if isinstance(value, dt.datetime):
         return value.date().isoformat()
-    return _ESCAPED.sub(lambda match: chr(int(match[1], 16)), str(value)).replace("\r\n", "\n").strip()
+    return (
+        _ESCAPED.sub(lambda match: chr(int(match[1], 16)), unmistakable(value)).replace("\r\n", "\n").strip()
+    )
 
 
 def write_workbook(rows: Iterable[Sequence[object]]) -> bytes:

@@ -7,6 +7,10 @@ const LOST = "No connection to Playtrace.";
 const randomBytes = (count) => crypto.getRandomValues(new Uint8Array(count));
 const newId = () => [...randomBytes(8)].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 
+// What a rerun hands over may be out of date. The server's own answer counts even if the log is
+// now shorter, as it is after a restore.
+const supersedes = (next, shown, fresh) => (fresh ? next.seq !== shown.seq : next.seq > shown.seq);
+
 function openLink({ url, everyMs, seen, onView, onAnswer, onTrouble }) {
   const storageKey = `playtrace:${url}`;
   let waiting = recall();
@@ -51,7 +55,7 @@ function openLink({ url, everyMs, seen, onView, onAnswer, onTrouble }) {
     timer = setTimeout(exchange, trouble ? RETRY_MS : everyMs);
     if (sent && !trouble) hold(null);
     onTrouble(trouble, waiting);
-    if (body?.view) onView(body.view, Boolean(sent));
+    if (body?.view) onView(body.view, { fresh: true, isAnswer: Boolean(sent) });
     if (sent && !trouble) onAnswer(body, sent);
   }
 

@@ -54,8 +54,8 @@ function mountPlayer(root, first) {
     onTrouble: (message, waiting) => message && waiting && refill(panel, el("div", { class: "panel bad" }, `${message} Your note is sent as soon as that is possible.`)),
   });
 
-  function update(next, isAnswer = false) {
-    if (view && next.seq <= view.seq && Boolean(next.chances) <= Boolean(view.chances)) return void writeAddress();
+  function update(next, { fresh, isAnswer } = {}) {
+    if (view && !supersedes(next, view, fresh) && Boolean(next.chances) <= Boolean(view.chances)) return void writeAddress();
     const following = view && !isAnswer && position === view.steps.length - 1;
     if (view && Boolean(next.chances) !== Boolean(view.chances)) seriesIndex = 0;
     view = next;

@@ -37,8 +37,8 @@ function mountRecorder(root, first) {
     },
   });
 
-  function update(next, isAnswer = false) {
-    if (board && next.seq <= view.seq) return;
+  function update(next, { fresh, isAnswer } = {}) {
+    if (board && !supersedes(next, view, fresh)) return;
     // A note, from here or from another device, leaves a half-entered turn as it is.
     const samePrompts = board && JSON.stringify(next.prompts) === JSON.stringify(view.prompts);
     const keepsDraft = samePrompts && (draft?.open() >= 0 || (draft?.hasNumbers && !isAnswer));

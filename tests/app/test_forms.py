@@ -94,3 +94,12 @@ def test_ending_with_ratings_and_reopening(live):
     assert (live.current().replay.status, live.current().replay.ratings) == ("unfinished", {1: (None, 2, "")})
     press(app, "Reopen the session")
     assert live.current().replay.status == "in progress"
+
+
+def test_ratings_from_two_devices_do_not_erase_each_other(live):
+    first, second = (page("record", session=live.id, view="finish") for _ in range(2))
+    labelled(first.segmented_control, "Ada: fun").set_value(5)
+    press(first, "End the session")
+    labelled(run(second).segmented_control, "Bo: fun").set_value(3)
+    press(second, "Save the ratings")
+    assert live.current().replay.ratings == {0: (5, None, ""), 1: (3, None, "")}

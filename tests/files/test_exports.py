@@ -27,6 +27,7 @@ AWKWARD = [
     "@cell",
     'say "hi", twice\nover',
     "007",
+    "a_x000A_b",
     "bell\x07\x1b[2J",
     "Zoë 🎲",
     MARKUP,
@@ -70,7 +71,7 @@ def test_every_kind_of_session_comes_back_unchanged(cli, database, tmp_path, fil
     own = start_session(database, bundled()["market-day"], bots_rows("market-day"), Details(title="Own"))
     tallies = [
         cli("import", file(text), "--json").json[0]["id"]
-        for text in (REAL, "round,value,note,title\n1,-2.5,hm,3\n")
+        for text in (REAL, 'round,points,note\n1,1.1250,"3,4"\n', "round,value,note,title\n1,-2.5,hm,3\n")
     ]
     for session_id in ("session-1", "simulated-race", own, awkward, seated(database, card_cost=1), *tallies):
         (reading,) = read(exported(cli, tmp_path, session_id, suffix), f"out{suffix}")
@@ -152,3 +153,14 @@ def test_tidy_tables(cli, tmp_path):
 @pytest.mark.parametrize("rules", bundled().values(), ids=bundled())
 def test_a_template_is_a_sheet_that_imports(rules, write):
     assert clean(read(write(template(rules)))[0].replay).state.round == 1
+
+
+def test_an_own_games_export_is_its_session_whatever_its_actions_are_called(cli, database, tmp_path):
+    session = seated(
+        database,
+        "score-pad",
+        "Kit seat; 1 Kit None; Kit adjust note=hm; 2 Kit None",
+        actions=[{"name": "None"}],
+    )
+    exported(cli, tmp_path, session, ".csv")
+    assert cli("import", tmp_path / "out.csv", "--json").json[0]["id"] == session

@@ -98,3 +98,13 @@ def test_separators_for_thousands_follow_the_rest_of_the_sheet(rows, gold, warne
 
 def test_a_name_typed_in_several_ways_is_one_player():
     assert read("round,player,points\n1,Zoë.,1\n2,zoë,2\n3, Zoe\u0308 ,3")[0].replay.players == ["Zoë."]
+
+
+def test_a_row_of_totals_is_no_player():
+    played = read("round,player,points\n1,Kit,3\n1,Lou,4\n,Total,7\n")[0].replay
+    assert (played.players, played.notes[0].text) == (["Kit", "Lou"], "Total; points: 7")
+
+
+def test_a_note_has_no_say_in_how_numbers_are_read():
+    played = read("round;player;points;comment\n1;Kit;1,125;19.30")[0].replay
+    assert played.tracks() == ((1.125,),)

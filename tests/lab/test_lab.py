@@ -18,7 +18,7 @@ from logs.summary import replay_of
 from schema.lab import Bounds
 from schema.problems import Refused
 from schema.session import Details
-from tests.tabletop import bots_rows, crystals
+from tests.tabletop import bots_rows, crystals, seated
 
 ONE, TWO = bundled()["crystals-1"], bundled()["crystals-2"]
 STEALING = changed(TWO, {"steal_on_win": True})
@@ -192,3 +192,16 @@ def test_a_long_run_can_be_cancelled_and_only_one_runs_at_a_time(database):
     job.cancel()
     job.thread.join()
     assert (job.problem, stored_runs(database, "compare")) == ("The run was cancelled.", [])
+
+
+def test_a_version_named_twice_has_its_games_stored_once(database):
+    run_comparison(Workers(0), database, [TWO, TWO], 4, 10, 1)
+    assert compare_groups(database, Filters([TWO.fingerprint()], [BY_BOTS]), "rounds")[0].games == 10
+
+
+def test_a_drawn_game_is_not_called_open(database):
+    script = "Ada seat; Bo seat; 1 Ada pass; 1 Bo pass"
+    session = load_session(database, seated(database, "market-day", script, end_after_round=1))
+    assert "ended in a draw" in what_if.chances_in_words(
+        run_chances(Workers(0), database, session), replay_of(session)
+    )

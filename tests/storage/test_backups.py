@@ -15,6 +15,7 @@ from logs.queries import list_sessions
 from logs.store import load_session, set_archived
 from schema.problems import Refused
 from schema.session import FORMAT_VERSION, Entry
+from tests.files.test_sheets import EXAMPLE
 from tests.tabletop import rows_of, seated
 
 FORMATS = Path(__file__).parent / "formats"
@@ -125,3 +126,19 @@ def test_what_each_released_format_stored_opens_whole(cli, database, tmp_path, v
     other = tmp_path / "other.duckdb"
     assert cli("import", FORMATS / f"{version}.json", "--db", other).status == 0
     assert load_session(open_database(other), "edited") == load_session(database, "edited")
+
+
+def test_a_later_restore_extends_the_copy_instead_of_making_another(cli, database, tmp_path):
+    session, laptop = seated(database), tmp_path / "laptop.duckdb"
+    cli("backup", laptop)
+    enter(database, session, "1 Ada move to=A2")
+    for number in (1, 2, 3):
+        enter(open_database(laptop), session, f"{number} Ada stay")
+        cli("restore", laptop)
+    assert sorted(s["rounds"] for s in list_sessions(database, search="Friday")) == [1, 3]
+
+
+def test_a_sheet_that_two_laptops_imported_is_one_session(cli, tmp_path, file):
+    cli("import", file(EXAMPLE))
+    cli("import", file(f"A title\n{EXAMPLE}"), "--db", tmp_path / "laptop.duckdb")
+    assert "4 here already" in cli("restore", tmp_path / "laptop.duckdb").out

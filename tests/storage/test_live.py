@@ -128,3 +128,29 @@ def test_a_name_corrected_on_its_seat_is_corrected_everywhere(live):
     played = enter(live, "Rob seat to=F1", kind="amend", target=2).replay
     assert (played.refusals, played.round_tracks()[0]["Rob"]["health"]) == ([], 8)
     assert change(live, "undo").replay.players == ["Ada", "Bo"]
+
+
+def test_a_seat_cannot_be_renamed_into_another_player(live):
+    with pytest.raises(Refused, match="has a seat already"):
+        enter(live, "Bo seat to=A1", kind="amend", target=1)
+
+
+def test_a_rename_reaches_a_name_however_it_was_typed(live):
+    enter(live, "1 Ada fight target=bo loser=BO damage=2")
+    assert track(enter(live, "Rob seat to=F1", kind="amend", target=2).replay, "health") == [10, 8]
+
+
+def test_a_note_does_not_conflict_with_an_undo(live):
+    seen = enter(live, "1 Ada stay").seq
+    change(live, "undo")
+    assert live.submit([Entry(row=rows_of("note note=hm")[0])], seen).seq == 9
+
+
+def test_a_running_table_notices_that_its_database_was_restored(live, cli, tmp_path):
+    cli("backup", tmp_path / "b.backup")
+    seen = enter(live, "1 Ada stay").seq
+    live.database.path.unlink()
+    cli("restore", tmp_path / "b.backup")
+    with pytest.raises(Conflict, match="gone back to a backup"):
+        live.submit([Entry(row=rows_of("1 Bo stay")[0])], seen)
+    assert enter(live, "1 Ada move to=A2").seq == 7

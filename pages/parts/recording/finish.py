@@ -43,10 +43,14 @@ def _result_form(live: LiveSession, snapshot: Snapshot) -> None:
     still_open = not replay.state.over and not replay.ended
     before = [replay.ratings.get(seat, Rating(None, None, "")) for seat in range(len(replay.players))]
 
+    def key(part: str, seat: int) -> str:
+        """A rating saved on another device gives fresh inputs, or the blank ones here would erase it."""
+        return f"{prefix}-{part}-{seat}-{hash(before[seat])}"
+
     def entries() -> list[Entry]:
         rows = [Row(action="end", player=values[f"{prefix}-winner"] or None)] if still_open else []
         for seat, name in enumerate(replay.players):
-            rating = Rating(*(values[f"{prefix}-{part}-{seat}"] for part in Rating._fields))
+            rating = Rating(*(values[key(part, seat)] for part in Rating._fields))
             if rating != before[seat]:
                 cells = {
                     cell: str(mark) for cell, mark in zip(("fun", "late_fun"), rating, strict=False) if mark
@@ -68,18 +72,18 @@ def _result_form(live: LiveSession, snapshot: Snapshot) -> None:
         for seat, name in enumerate(replay.players):
             with st.container(horizontal=True):
                 st.segmented_control(
-                    plain(f"{name}: fun"), range(1, 6), default=before[seat].fun, key=f"{prefix}-fun-{seat}"
+                    plain(f"{name}: fun"), range(1, 6), default=before[seat].fun, key=key("fun", seat)
                 )
                 st.segmented_control(
                     plain(f"{name}: the late game"),
                     range(1, 6),
                     default=before[seat].late_fun,
-                    key=f"{prefix}-late_fun-{seat}",
+                    key=key("late_fun", seat),
                 )
             st.text_input(
                 plain(f"{name}: comment"),
                 before[seat].comment,
-                key=f"{prefix}-comment-{seat}",
+                key=key("comment", seat),
                 max_chars=MAX_TEXT,
                 placeholder="Comment",
                 label_visibility="collapsed",
