@@ -20,7 +20,7 @@ _DOOR = """<!doctype html><html lang="en"><meta name="viewport" content="width=d
 <meta name="color-scheme" content="light dark"><title>Playtrace</title>
 <body style="font: 18px system-ui; max-width: 22em; margin: 15vh auto; padding: 1em">
 <h1>Playtrace</h1><p>{message}</p>{form}"""
-_FORM = """<form onsubmit="const to = new URL(location);
+_FORM = """<form onsubmit="const to = new window.URL(location);
   to.searchParams.set('code', this.code.value); location = to; return false">
 <input name="code" aria-label="Access code" autocapitalize="none" autocomplete="off"
   size="12" style="font: inherit; padding: .4em">

@@ -7,6 +7,7 @@ import threading
 import time
 import webbrowser
 from argparse import Namespace
+from contextlib import suppress
 
 import segno
 
@@ -39,18 +40,12 @@ def run_serve(options: Namespace) -> None:
     if not options.no_browser:
         threading.Thread(target=_open_when_ready, args=(port, link), daemon=True).start()
 
+    from click import Abort
     from streamlit.web.cli import main as streamlit
 
-    streamlit(
-        [
-            "run",
-            str(APP_ROOT / "app.py"),
-            f"--server.address={address}",
-            f"--server.port={port}",
-            "--server.headless=true",
-        ],
-        standalone_mode=False,
-    )
+    settings = [f"--server.address={address}", f"--server.port={port}", "--server.headless=true"]
+    with suppress(Abort):  # how Ctrl+C arrives, once the server has shut down
+        streamlit(["run", str(APP_ROOT / "app.py"), *settings], standalone_mode=False)
 
 
 def _free_port(address: str, wanted: int | None) -> int:

@@ -70,6 +70,12 @@ def test_an_unseen_fight_asks_only_who_lost_and_how_much(table):
     assert (fingers.stored().tracks()[1][0], fingers.stored().findings) == (7, [])
 
 
+def test_a_fight_with_two_unseen_hands_fits_the_screen(table):
+    fingers = table(f"{TABLE}; 1 Ada move to=F1", starting_cards=2)
+    fingers.enter("card-0:2", "target_card-1:3", "roll-2:4", "target_roll-3:1")
+    assert "5 against 1" in fingers.stored().steps[-1].text
+
+
 def test_crystals_by_dice_the_keyboard_undo_and_marks(table):
     fingers = table("Ada seat to=A1; Bo seat to=F1; crystal to=A3; crystal to=C5; crystal to=D9")
     fingers.enter("offer:crystal-dice", "roll-0:6", "roll-1:3", "roll-2:5")

@@ -2,7 +2,9 @@
 
 import http.client
 import os
+import signal
 import socket
+import sys
 
 import psutil
 import pytest
@@ -88,3 +90,19 @@ def test_share_makes_a_random_code_and_prints_a_link_and_a_qr_code(monkeypatch, 
 def test_a_port_in_use_is_refused(cli):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "in use" in cli("serve", "--port", taken.getsockname()[1], "--no-browser").err
+
+
+def test_a_code_typed_at_the_door_keeps_the_link(server, browser):
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(f"{server.url}/replay?session=session-2&step=9")
+        page.get_by_label("Access code").fill(CODE)
+        page.keyboard.press("Enter")
+        expect(page.locator(".told")).to_contain_text("P2 rolls 5 and moves to B9")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_ctrl_c_stops_the_server_cleanly(server):
+    assert status(server, "/") == 401
+    server.process.send_signal(signal.SIGINT)
+    assert server.process.wait(30) == 0

@@ -3,7 +3,7 @@
 from itertools import product
 
 from engine.games.crystals import spending
-from engine.games.crystals.cards import BATTLE, EFFECTS, KING, UNSEEN_CARD
+from engine.games.crystals.cards import BATTLE, KING, OPPONENT_ROLL, OWN_ROLL, UNSEEN_CARD
 from engine.games.crystals.referee.outcomes import damage_range
 from engine.games.crystals.referee.tiles import could_be, within_reach
 from engine.games.crystals.table import Fight, Table
@@ -12,8 +12,10 @@ from engine.offers import Offer, Option, Question, choices, die, turn_row
 Cards = dict[str, str]
 
 
-def card_options(table: Table, cards: list[str]) -> tuple[Option, ...]:
-    return choices({card: f"{card}: {EFFECTS[table.effect(card) or card]}" for card in cards})
+def _battle_options(table: Table, cards: list[str]) -> tuple[Option, ...]:
+    """Short, so that both hands and both dice fit on a phone."""
+    changes = {card: (OWN_ROLL | OPPONENT_ROLL).get(table.effect(card) or "") for card in cards}
+    return choices({card: f"{card} ({change:+})" if change else card for card, change in changes.items()})
 
 
 def unseen_attacks(table: Table) -> list[Offer]:
@@ -52,7 +54,7 @@ def fight_offers(table: Table, fight: Fight, label: str = "") -> list[Offer]:
                 cell,
                 f"{name}'s card",
                 "choice",
-                card_options(table, hand) + more,
+                _battle_options(table, hand) + more,
                 optional=True,
                 unseen=False,
             )

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from engine.games.crystals import movement, spending
-from engine.games.crystals.cards import BATTLE, SHIFT, SPRINT, a_card
+from engine.games.crystals.cards import BATTLE, EFFECTS, SHIFT, SPRINT, a_card
 from engine.games.crystals.grid import VAGUE_CELLS
-from engine.games.crystals.offers.fights import card_options, fight_offers, unseen_attacks
+from engine.games.crystals.offers.fights import fight_offers, unseen_attacks
 from engine.games.crystals.table import Retreat, Table
 from engine.offers import Offer, Option, Question, choices, die, turn_row
 from schema.row import Row
@@ -109,7 +109,7 @@ def _plays(table: Table) -> list[Offer]:
         if (effect := table.effect(card)) not in (*BATTLE, SHIFT) and not (effect == SPRINT and too_late)
     ]
     if simple:
-        which = Question("card", "Which card", "choice", card_options(table, simple))
+        which = Question("card", "Which card", "choice", _card_options(table, simple))
         found.append(Offer("play", "Play a card", turn_row(table, "play"), (which,), key="p"))
     shifts, names = spending.shifts(table), table.grid.names
     for card in hand:
@@ -124,3 +124,7 @@ def _plays(table: Table) -> list[Offer]:
                 Offer(f"shift-{card}", f"Play {a_card(card)}", turn_row(table, "play", card=card), questions)
             )
     return found
+
+
+def _card_options(table: Table, cards: list[str]) -> tuple[Option, ...]:
+    return choices({card: f"{card}: {EFFECTS[table.effect(card) or card]}" for card in cards})
