@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from logs.database import Connection, Database, insert
 from logs.store import entry_records, read_session, refresh_summaries, session_row, write_details
@@ -85,23 +85,13 @@ def _as_copy(session: Session, parting: str) -> Session:
     return session.model_copy(update={"id": f"{session.id[:50]}-{suffix}", "details": details})
 
 
+def _session_record(number: int, session: Session) -> dict[str, Any]:
+    plain = session.model_dump(include={"id", "simulated", "changed_at"})
+    return {"number": number, **plain, **session.details.model_dump(), "rules": json.dumps(session.rules)}
+
+
 def _insert_sessions(connection: Connection, new: dict[int, Prepared]) -> None:
-    insert(
-        connection,
-        "sessions",
-        [
-            {
-                "number": number,
-                "id": s.id,
-                **s.details.model_dump(),
-                "simulated": s.simulated,
-                "changed_at": s.changed_at,
-                "rules": json.dumps(s.rules),
-            }
-            for number, item in new.items()
-            for s in [item.session]
-        ],
-    )
+    insert(connection, "sessions", [_session_record(number, item.session) for number, item in new.items()])
     insert(
         connection,
         "entries",

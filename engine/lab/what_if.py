@@ -133,8 +133,8 @@ def _start(replay: Replay) -> Start:
 
 
 def _play_on(starts: list[Start], seeds: range) -> list[list[Outcome]]:
-    return [
-        [play_on(game, state, seed, late_mark) for seed in seeds]
-        for frozen, state, late_mark in starts
-        for game in [game_for(thaw(frozen))]
-    ]
+    batch = []
+    for frozen, state, late_mark in starts:
+        game = game_for(thaw(frozen))
+        batch.append([play_on(game, state, seed, late_mark) for seed in seeds])
+    return batch

@@ -13,7 +13,7 @@ from schema.row import Number
 from schema.ruleset import Ruleset
 
 TABLE = "Table"
-AS_NOTES = "note"
+AS_NOTES, AS_DATE = "note", "date"
 _TOTALS = ("total", "totals", "subtotal", "sum", "average")  # in place of a player
 
 
@@ -35,7 +35,7 @@ def read_tally_sheet(draft: Draft, override: Ruleset | None) -> None:
             "No column holds numbers. A tally sheet needs one, and any other sheet needs an 'action' column.",
         )
         return
-    special = {round_at: "round", player_at: "player", date_at: "date"}
+    special = {round_at: "round", player_at: "player", date_at: AS_DATE}
     for index, heading in enumerate(draft.headings):
         draft.uses[index] = special.get(index) or (
             f"track: {tracks[index]}" if index in tracks else IGNORED if heading == IGNORED else AS_NOTES
@@ -45,7 +45,7 @@ def read_tally_sheet(draft: Draft, override: Ruleset | None) -> None:
     except Refused as refused:
         draft.refuse(draft.header_index + 1, None, refused.reasons)
         return
-    lines = sorted(_read_lines(draft, round_at, player_at, date_at, tracks), key=lambda line: line.round)
+    lines = sorted(_read_lines(draft, round_at, player_at, tracks), key=lambda line: line.round)
     last = max((line.round for line in lines if line.tracks), default=0)
     players: dict[str, Line] = {}
     for line in lines:
@@ -74,6 +74,8 @@ def read_tally_sheet(draft: Draft, override: Ruleset | None) -> None:
                 {},
                 line.text if line.player in ("", TABLE) else f"{line.player}: {line.text}",
             )
+    _read_dates(draft, date_at)
+    _report_strays(draft, round_at, tracks)
     if unplayed := sum(line.round > last for line in lines):
         draft.notices.append(
             f"Dropped {count(unplayed, 'row')} at the end with no numbers, as never played. "
@@ -130,53 +132,70 @@ def _score_pad(names: list[str]) -> Ruleset:
 
 
 def _read_lines(
-    draft: Draft, round_at: int | None, player_at: int | None, date_at: int | None, tracks: dict[int, str]
+    draft: Draft, round_at: int | None, player_at: int | None, tracks: dict[int, str]
 ) -> list[Line]:
     lines: list[Line] = []
-    current, seen, strays = 0, set[str](), []
+    current, seen = 0, set[str]()
     for number, cells in draft.lines():
         player = TABLE if player_at is None else cell_at(cells, player_at)
         round_text = cell_at(cells, round_at)
         written = round_in(round_text)
-        is_play = (written is not None or not round_text) and _person(player) not in _TOTALS
-        values, remarks = {}, [] if is_play else [round_text or player]
-        for index, text in enumerate(cells):
-            if not text or index in (round_at, player_at) or draft.uses.get(index) == IGNORED:
-                continue
-            if is_play and index in tracks and (value := draft.number(index, text)) is not None:
-                values[tracks[index]] = value
-            elif index == date_at and (
-                str(draft.date) == text or (draft.date is None and not lines[50:] and draft.read_date(text))
-            ):
-                continue
-            else:
-                heading = cell_at(draft.headings, index)
-                remarks.append(f"{heading}: {text}" if heading and column_key(heading) != AS_NOTES else text)
-                strays += (
-                    [f"{quote(text)} in row {number}"] if index in tracks and is_play and written != 0 else []
-                )
-        if written is None:
-            written = current + 1 if values and (fold(player) in seen or not current) else current
+        if (round_text and written is None) or _person(player) in _TOTALS:  # not play, so all of it is text
+            labels = [round_text, cell_at(cells, player_at), *_remarks(draft, cells, {round_at, player_at})]
+            lines.append(Line(number, current, "", {}, "; ".join(filter(None, labels))))
+            continue
+        numbers = {i: value for i in tracks if (value := draft.number(i, cell_at(cells, i))) is not None}
+        if written is None:  # the round goes on until a player comes up again
+            written = current + 1 if numbers and (_person(player) in seen or not current) else current
         if written != current:
             current, seen = written, set()
-        seen.add(fold(player))
-        if values and not player:
+        seen.add(_person(player))
+        if numbers and not player:
             draft.refuse(number, "player", "These numbers belong to nobody. Fill in the player.")
-        else:
-            lines.append(
-                Line(
-                    number,
-                    current,
-                    player
-                    if is_play or (round_text and player_at is not None and _person(player) not in _TOTALS)
-                    else "",
-                    values,
-                    "; ".join(remarks),
-                )
+            continue
+        remarks = _remarks(draft, cells, {round_at, player_at, *numbers})
+        lines.append(
+            Line(
+                number,
+                current,
+                player,
+                {tracks[i]: value for i, value in numbers.items()},
+                "; ".join(remarks),
             )
+        )
+    return lines
+
+
+def _remarks(draft: Draft, cells: list[str], used: set[int | None]) -> list[str]:
+    remarks = []
+    for index, text in enumerate(cells):
+        if text and index not in used and draft.uses.get(index) not in (IGNORED, AS_DATE):
+            heading = cell_at(draft.headings, index)
+            remarks.append(f"{heading}: {text}" if heading and column_key(heading) != AS_NOTES else text)
+    return remarks
+
+
+def _read_dates(draft: Draft, date_at: int | None) -> None:
+    """The first is the session's. Any other, or one that is unclear, is kept as a note."""
+    dates: dict[str, int] = {}
+    for number, cells in draft.lines():
+        if text := cell_at(cells, date_at):
+            dates.setdefault(text, number)
+    for position, (text, number) in enumerate(dates.items()):
+        if position or not draft.read_date(text):
+            draft.add(number, None, "", "note", {}, {}, f"Date: {text}")
+
+
+def _report_strays(draft: Draft, round_at: int | None, tracks: dict[int, str]) -> None:
+    strays = [
+        f"{quote(text)} in row {number}"
+        for number, cells in draft.lines()
+        if round_in(cell_at(cells, round_at)) != 0
+        for index in tracks
+        if (text := cell_at(cells, index)) and draft.number(index, text) is None
+    ]
     if strays:
         draft.notices.append(
             "Kept as notes, since they are not numbers: "
             f"{', '.join(strays[:10])}{' and more' * (len(strays) > 10)}."
         )
-    return lines

@@ -94,11 +94,10 @@ def _setting(session: Session, replay: Replay) -> View:
         {
             "name": name,
             "initials": short if initials.count(short) == 1 else f"{name[0].upper()}{seat + 1}",
-            "colour": colour,
-            "ink": ink_on(colour),
+            "colour": player_colour(seat),
+            "ink": ink_on(player_colour(seat)),
         }
         for seat, (name, short) in enumerate(zip(names, initials, strict=True))
-        for colour in [player_colour(seat)]
     ]
     return {
         "session": session.id,

@@ -69,12 +69,10 @@ def fight_offers(table: Table, fight: Fight, label: str = "") -> list[Offer]:
         die("target_roll", f"{names[1]} rolls", unless=mine),
     )
     losers = Option(names[0], names[0], unless=mine), Option(names[1], names[1], unless=theirs)
-    damages = [
-        Option(str(damage), str(damage), after=table.names[seat])
-        for seat in seats
-        for least, most in [damage_range(table, fight, seat)]
-        for damage in range(least, most + 1)
-    ]
+    damages = []
+    for seat, name in zip(seats, names, strict=True):
+        least, most = damage_range(table, fight, seat)
+        damages += [Option(str(damage), str(damage), after=name) for damage in range(least, most + 1)]
     outcome = (
         Question("loser", "Who lost", "choice", losers, unseen=False),
         Question("damage", "Health lost", "choice", tuple(damages)),
