@@ -1,13 +1,12 @@
 """Stores sessions that were read from files."""
 
-import gc
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from engine.rulesets import Catalog, thaw
 from logs.catalog import keep_ruleset
+from logs.collector import without_garbage_collection
 from logs.database import Database
 from logs.merging import Stored, merge_sessions
 from logs.reading import Reading, raise_refusals, read_file
@@ -26,17 +25,7 @@ class Report(NamedTuple):
     notices: list[str]
 
 
-@contextmanager
-def _without_garbage_collection() -> Iterator[None]:
-    """Rows form no cycles, and looking for them among so many would take a fifth of the time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
-
-
-@_without_garbage_collection()
+@without_garbage_collection()
 def import_files(
     database: Database, paths: Sequence[Path], catalog: Catalog, rules: Ruleset | None = None
 ) -> Report:

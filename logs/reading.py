@@ -7,6 +7,7 @@ from pathlib import Path
 
 from engine.replay import Replay
 from engine.rulesets import Catalog, game_for
+from logs.collector import without_garbage_collection
 from logs.session_files import parse_session
 from logs.sheets.corrections import Corrections
 from logs.sheets.delimited import read_delimited
@@ -102,6 +103,7 @@ def read_session(session: Session, name: str, rules: Ruleset | None) -> Reading:
     return Reading(name, session, replay, refusals=replay.refusals[:MOST_REFUSALS] if rules else [])
 
 
+@without_garbage_collection()
 def read_table(
     table: Table, catalog: Catalog, rules: Ruleset | None = None, corrections: Corrections | None = None
 ) -> Reading:

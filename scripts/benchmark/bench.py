@@ -55,6 +55,12 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
     return median(times)
 
 
+def best_by_turns(*works: Callable[[], object]) -> list[float]:
+    """The best of three for each, taken by turns, since a shared machine's speed drifts."""
+    trials = [[seconds(work) for work in works] for _ in range(3)]
+    return [min(times) for times in zip(*trials, strict=True)]
+
+
 def report(
     what: str, unit: str, measured: float, baseline: tuple[float, str], target: str, holds: bool
 ) -> None:

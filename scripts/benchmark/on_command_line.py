@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -16,7 +17,7 @@ from logs.exporting import as_csv
 from logs.importing import import_files
 from logs.reading import read_data
 from logs.samples import DOCUMENTED
-from scripts.benchmark.bench import RULES, Bench, game_rows, report, seconds, session_of
+from scripts.benchmark.bench import RULES, Bench, best_by_turns, game_rows, report, seconds, session_of
 from scripts.browser import ROOT
 
 
@@ -34,15 +35,11 @@ def importing(bench: Bench) -> None:
     paths = [bench.folder / f"game-{number}.csv" for number in range(len(games))]
     for path, rows in zip(paths, games, strict=True):
         path.write_bytes(as_csv(session_of(rows), Replay.of_rows(game, rows)))
-    # By turns, and the best of each, since a shared machine's speed drifts.
-    trials = [
-        (
-            seconds(lambda: [Replay.of_rows(game, rows).winner for rows in games]),
-            seconds(partial(import_files, bench.database(f"import-{trial}"), paths, bundled())),
-        )
-        for trial in range(3)
-    ]
-    replaying, took = map(min, zip(*trials, strict=True))
+    empty = [bench.database(f"import-{trial}") for trial in range(3)]
+    replaying, took = best_by_turns(
+        lambda: [Replay.of_rows(game, rows).winner for rows in games],
+        lambda: import_files(empty.pop(), paths, bundled()),
+    )
     report(
         "Importing 1,000 full sessions",
         "s",
@@ -54,11 +51,13 @@ def importing(bench: Bench) -> None:
 
 
 def bots(bench: Bench) -> None:
-    def games_a_second(count: int, games: int = 8000) -> float:
-        with Workers(count) as workers:
-            return games / seconds(lambda: compare(workers, [RULES], 4, seeds_for(1, games)))
+    games = 6000
 
-    one, two = games_a_second(0), games_a_second(2)
+    def play(count: int) -> None:
+        with Workers(count) as workers:
+            compare(workers, [RULES], 4, seeds_for(1, games))
+
+    one, two = (games / took for took in best_by_turns(partial(play, 0), partial(play, 2)))
     report("Bots on one core", "games/s", one, (250, "the target"), "at least 1×", one >= 250)
     report("Bots on two cores", "games/s", two, (one, "on one"), "at least 1.7×", two >= 1.7 * one)
 
@@ -114,13 +113,18 @@ def cure(bench: Bench) -> None:
 
 
 def growth(bench: Bench) -> None:
-    def reading(rounds: int) -> float:
+    def reading(rounds: int) -> Callable[[], object]:
         seats = "".join(f",P{seat},seat\n" for seat in range(4))
         turns = "".join(f"{number + 1},P{seat},move\n" for number in range(rounds) for seat in range(4))
         sheet = f"round,player,action,value\n,,rules,{RULES.id}\n{seats}{turns}".encode()
-        return seconds(lambda: read_data(sheet, "long.csv", bundled())[0].accepted(), 3)
+        return lambda: read_data(sheet, "long.csv", bundled())[0].accepted()
 
-    short, long = reading(1000), reading(10_000)
+    short, long = best_by_turns(reading(1000), reading(10_000))
     report(
-        "Reading a sheet of 10,000 rounds", "s", long, (short, "for 1,000"), "about 10×", long <= 15 * short
+        "Reading a sheet of 10,000 rounds",
+        "s",
+        long,
+        (short, "for 1,000"),
+        "about 10×, at most 15×",
+        long <= 15 * short,
     )
