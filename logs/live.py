@@ -10,7 +10,7 @@ from engine.replay import Replay
 from engine.rulesets import game_for
 from logs.database import Database
 from logs.entry_checks import check_conflict, check_rules, check_targets
-from logs.merging import add_sessions
+from logs.merging import merge_sessions
 from logs.migrations import open_database
 from logs.snapshot import Snapshot, extended
 from logs.store import Overtaken, append_entries, read_session, refresh_summaries
@@ -108,4 +108,6 @@ def start_session(
         details=details, simulated=simulated, rules=rules.model_dump(mode="json"), entries=entries
     )
     session.id = session_id or session.id
-    return add_sessions(database, [prepare(session)])[0].id
+    prepared = prepare(session)
+    with database.writing() as connection:
+        return merge_sessions(connection, [prepared])[0].id

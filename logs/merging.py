@@ -5,8 +5,8 @@ import json
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from logs.database import Connection, Database, insert
-from logs.store import entry_records, read_session, refresh_summaries, session_row, write_details
+from logs.database import Connection, insert
+from logs.store import entry_records, read_session, session_row, write_details
 from logs.summary import Prepared, mark_stale, write_summaries
 from schema.session import Session
 
@@ -16,12 +16,6 @@ Fate = Literal["added", "known", "extended", "copied"]
 class Stored(NamedTuple):
     id: str
     fate: Fate
-
-
-def add_sessions(database: Database, prepared: Sequence[Prepared]) -> list[Stored]:
-    refresh_summaries(database)
-    with database.writing() as connection:
-        return merge_sessions(connection, prepared)
 
 
 def merge_sessions(connection: Connection, prepared: Sequence[Prepared]) -> list[Stored]:

@@ -1,7 +1,7 @@
 """Files in: each is read and checked in full before anything is stored."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -65,12 +65,22 @@ def read_file(path: Path, catalog: Catalog, rules: Ruleset | None = None) -> lis
     return read_data(read_bytes(path), path.name, catalog, rules)
 
 
-def read_data(data: bytes, name: str, catalog: Catalog, rules: Ruleset | None = None) -> list[Reading]:
+def read_data(
+    data: bytes,
+    name: str,
+    catalog: Catalog,
+    rules: Ruleset | None = None,
+    corrections: Mapping[str, Corrections] | None = None,
+) -> list[Reading]:
+    """`corrections` are by the name of the reading that they belong to."""
+    corrections = corrections or {}
     try:
         opened = open_data(data, name)
         if isinstance(opened, Session):
-            return [read_session(opened, name, rules)]
-        return without_blanks([read_table(table, catalog, rules) for table in opened])
+            return [reading_of(opened, name, rules)]
+        return without_blanks(
+            [read_table(table, catalog, rules, corrections.get(table.name)) for table in opened]
+        )
     except Refused as refused:
         raise refused.within(name) from None
 
@@ -95,7 +105,7 @@ def open_data(data: bytes, name: str) -> Session | list[Table]:
     return [read_delimited(data, name, title)]
 
 
-def read_session(session: Session, name: str, rules: Ruleset | None) -> Reading:
+def reading_of(session: Session, name: str, rules: Ruleset | None) -> Reading:
     """Under its own rules a session always opens. Other rules may refuse its rows."""
     if rules:
         session = session.model_copy(update={"rules": rules.model_dump(mode="json")})

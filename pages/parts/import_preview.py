@@ -1,5 +1,7 @@
 """An uploaded file, before anything is stored: what was read, and the means to correct it."""
 
+from itertools import islice
+
 import streamlit as st
 
 from engine.rulesets import game_for
@@ -8,7 +10,7 @@ from engine.words import listing
 from logs.catalog import StoredCatalog
 from logs.exporting import byline
 from logs.importing import import_sessions
-from logs.reading import Reading, open_data, read_session, read_table, without_blanks
+from logs.reading import Reading, read_data
 from logs.sheets.corrections import Corrections, text_in
 from logs.sheets.draft import IGNORED, Draft, cell_at
 from logs.sheets.play_sheet import ROW_COLUMNS, known_columns
@@ -19,7 +21,6 @@ from pages.parts.text import plain, show_refusals
 from schema.limits import MAX_PLAYERS
 from schema.problems import Refused
 from schema.ruleset import Ruleset
-from schema.session import Session
 
 CORRECTED_AT_ONCE = 20
 PREVIEWED_STEPS = 500
@@ -28,20 +29,13 @@ PREVIEWED_STEPS = 500
 def preview(data: bytes, name: str, file_id: str, catalog: StoredCatalog, rules: Ruleset | None) -> None:
     corrections: dict[str, Corrections] = st.session_state.setdefault(f"corrections-{file_id}", {})
     try:
-        opened = open_data(data, name)
-        if isinstance(opened, Session):
-            readings = [read_session(opened, name, rules)]
-        else:
-            fixes = [corrections.setdefault(table.name, Corrections()) for table in opened]
-            readings = without_blanks(
-                [read_table(table, catalog, rules, fix) for table, fix in zip(opened, fixes, strict=True)]
-            )
+        readings = read_data(data, name, catalog, rules, corrections)
     except Refused as refused:
-        show_refusals(refused.within(name))
+        show_refusals(refused)
         return
     for index, reading in enumerate(readings):
         with st.container(border=True):
-            _show(reading, corrections.get(reading.name, Corrections()), f"{file_id}-{index}")
+            _show(reading, corrections.setdefault(reading.name, Corrections()), f"{file_id}-{index}")
     ready = not any(reading.refusals for reading in readings)
     label = "Store this session" if len(readings) == 1 else f"Store these {len(readings)} sessions"
     if st.button(label, type="primary", disabled=not ready, key=f"store-{file_id}"):
@@ -115,7 +109,7 @@ def _refusals(reading: Reading, draft: Draft, corrections: Corrections, key: str
 
 
 def _columns(draft: Draft, corrections: Corrections, key: str) -> None:
-    first_rows = [cells for _, cells in zip(range(30), (cells for _, cells in draft.lines()), strict=False)]
+    first_rows = [cells for _, cells in islice(draft.lines(), 30)]
     st.html(
         html_table(
             ("Column", "Read as", "For example"),

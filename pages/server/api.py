@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from logs.database import StorageError
-from logs.entry_checks import Conflict, RuleBreak
+from logs.entry_checks import RuleBreak
 from logs.lab_store import chances_for
 from logs.live import LiveSession, live_session
 from logs.migrations import default_path
@@ -46,13 +46,7 @@ def exchange(session_id: str, view: str, seen: str, body: bytes | None) -> dict[
         except (StorageError, UnknownSession):
             raise
         except Refused as refused:
-            problem = (
-                "rule"
-                if isinstance(refused, RuleBreak)
-                else "conflict"
-                if isinstance(refused, Conflict)
-                else "refused"
-            )
+            problem = "rule" if isinstance(refused, RuleBreak) else "refused"
             answer, snapshot = {"problem": problem, "message": refused.reasons}, live.current()
         if body is not None or str(snapshot.seq) != seen:
             answer["view"] = _VIEWS[view](live, snapshot)

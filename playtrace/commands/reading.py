@@ -10,7 +10,7 @@ from engine.synopsis import result_in_words, synopsis
 from engine.words import count, quote
 from logs.catalog import StoredCatalog
 from logs.migrations import open_database
-from logs.reading import Reading, raise_refusals, read_file, read_session
+from logs.reading import Reading, raise_refusals, read_file, reading_of
 from logs.ruleset_files import find_rules
 from logs.store import UnknownSession, load_session
 from playtrace.cli import DONE, FINDINGS
@@ -95,7 +95,7 @@ def _read(options: Namespace) -> list[Reading]:
         readings = read_file(Path(options.log), catalog, rules)
     else:
         try:
-            readings = [read_session(load_session(database, options.log), options.log, rules)]
+            readings = [reading_of(load_session(database, options.log), options.log, rules)]
         except UnknownSession:
             raise Refused(
                 f"There is no file or stored session {quote(options.log)}. "
