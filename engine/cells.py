@@ -8,6 +8,7 @@ from engine.words import fold, listing, quote, suggest, to_number
 from schema.problems import Refusal
 from schema.row import Row
 
+UNSEEN_DIE = 0
 _NUMBERED_PLAYER = re.compile(r"(?:p|player)?0*([0-9]{1,2})(?:\.0+)?")
 
 
@@ -29,14 +30,16 @@ class Cells:
             self.refusals.append(Refusal(row=self.row.line, cell=cell, message=message))
 
     def require(self, cell: str, what: str) -> None:
-        if self.text(cell) is None:
+        if (text := self.text(cell)) is None or (
+            text == "?" and cell != "player" and "?" not in self.state.names
+        ):
             self.refuse(cell, f"A '{self.row.action}' row needs {what}. Fill it in.")
 
     def player(self, cell: str, *, living: bool = True) -> int | None:
         if (text := self.text(cell)) is None:
             return None
         names = self.state.names
-        seats = _seats_called(text, names)
+        seats = seats_called(text, names)
         if len(seats) > 1:
             self.refuse(
                 cell,
@@ -72,12 +75,10 @@ class Cells:
         return value
 
     def dice(self, cell: str, most: int = 1) -> tuple[int, ...]:
-        """Faces written as `4` or `3+5`; none if the cell is blank."""
+        """Faces written as `4`, `3+5` or `3+?`; none if nobody saw any."""
         if (text := self.text(cell)) is None:
             return ()
-        faces = tuple(
-            face for part in text.split("+") if isinstance(face := to_number(part), int) and 1 <= face <= 6
-        )
+        faces = tuple(face for part in text.split("+") if (face := _face(part)) is not None)
         if len(faces) != text.count("+") + 1 or len(faces) > most:
             several = ", join two dice as 3+5" if most > 1 else ""
             self.refuse(
@@ -85,8 +86,8 @@ class Cells:
                 f"A die can't show {quote(text)}. Write 1 to 6{several}, or leave it blank if nobody saw it.",
             )
             return ()
-        self.clean[cell] = "+".join(map(str, faces))
-        return faces
+        self.clean[cell] = "+".join(str(face or "?") for face in faces)
+        return faces if any(faces) else ()
 
     def die(self, cell: str) -> int | None:
         faces = self.dice(cell)
@@ -104,7 +105,13 @@ class Cells:
         return found
 
 
-def _seats_called(text: str, names: list[str]) -> list[int]:
+def _face(text: str) -> int | None:
+    if text.strip() == "?":
+        return UNSEEN_DIE
+    return face if isinstance(face := to_number(text), int) and 1 <= face <= 6 else None
+
+
+def seats_called(text: str, names: list[str]) -> list[int]:
     if text in names:
         return [names.index(text)]
     alike = [seat for seat, name in enumerate(names) if fold(name) == fold(text)]

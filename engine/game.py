@@ -170,6 +170,10 @@ class Game(ABC, Generic[R, S]):
             seat,
         )
 
+    def leaders(self, state: S) -> list[int]:
+        """Who would win if the table stopped now. Empty if only the game's own ending decides that."""
+        return []
+
     def late_round(self, state: S) -> int | None:
         return state.late_round
 

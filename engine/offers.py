@@ -7,6 +7,7 @@ from typing import Literal
 from engine.state import State
 from schema.row import Number, Row
 
+FACES = "123456"
 UNSEEN = ""  # the answer "didn't see it", which leaves the cell blank
 
 
@@ -53,7 +54,7 @@ class Offer:
                 given.setdefault(question.cell, []).append(answer or UNSEEN)
             elif answer:
                 tracks[question.cell] = answer
-        cells = {cell: "+".join(parts) for cell, parts in given.items() if all(parts)}
+        cells = {cell: "+".join(part or "?" for part in parts) for cell, parts in given.items() if any(parts)}
         return Row.model_validate(
             {**self.row.model_dump(), "cells": self.row.cells | cells, "tracks": tracks}
         )
@@ -78,7 +79,7 @@ def choices(values: Iterable[str] | Mapping[str, str]) -> tuple[Option, ...]:
 
 
 def die(cell: str, label: str, *, unseen: bool = True, unless: tuple[dict[str, str], ...] = ()) -> Question:
-    return Question(cell, label, "die", choices("123456"), unseen=unseen, unless=unless)
+    return Question(cell, label, "die", choices(FACES), unseen=unseen, unless=unless)
 
 
 def turn_row(state: State, action: str, **cells: str) -> Row:

@@ -65,6 +65,7 @@ class Record:
                     player=None if whose == NOBODY else state.names[whose],
                     message=flag.message,
                     setting=flag.setting,
+                    gap=flag.gap,
                 )
         state.story = Story(len(self.steps))
 

@@ -9,6 +9,7 @@ class Flag(NamedTuple):
     seat: int | None = None  # whose value is in dispute; None for the row's player
     setting: str | None = None  # the assumed setting that it rests on
     track: str = ""  # the track in dispute
+    gap: bool = False  # something went unseen, and no rule was broken
 
 
 class Shown(NamedTuple):
@@ -35,3 +36,7 @@ class Story:
     def flag(self, message: str, seat: int | None = None, *, step: int | None = None) -> None:
         """Raise a finding, here or on an earlier step. A step keeps only its first."""
         self.flags.setdefault(self.step if step is None else step, Flag(message, seat))
+
+    def flag_gap(self, message: str, seat: int | None = None) -> None:
+        """Raise a finding for a number that stays wrong until it is observed."""
+        self.flags.setdefault(self.step, Flag(message, seat, gap=True))

@@ -9,7 +9,7 @@ from engine.record import Record
 from engine.rulesets import game_for, parse_toml, resolve
 from engine.state import NOBODY
 from engine.step import Rating
-from engine.words import count, fold
+from engine.words import count, fold, listing
 from schema.limits import MAX_PLAYERS
 from schema.problems import Refused
 
@@ -87,6 +87,12 @@ def _read_end(record: Record, cells: Cells) -> Deed:
             )
         elif state.out[seat]:
             state.told.flag(f"The table named {state.names[seat]} as the winner, who is out.")
+        elif (leaders := record.game.leaders(state)) and seat not in leaders:
+            ahead = listing(state.names[other] for other in leaders)
+            state.told.flag(
+                f"The table named {state.names[seat]} as the winner, but {ahead} "
+                f"{'is' if len(leaders) == 1 else 'are'} ahead."
+            )
         state.win(seat, "the table's verdict")
 
     return Deed(apply)

@@ -76,7 +76,7 @@ def check_rules(before: Snapshot, after: Snapshot, *, anyway: bool) -> None:
             fresh = [
                 finding.message
                 for index, finding in after.replay.flagged.items()
-                if index not in before.replay.flagged
+                if index not in before.replay.flagged and not finding.gap
             ]
             if fresh:
                 raise RuleBreak(*fresh)

@@ -14,6 +14,7 @@ class Finding(BaseModel):
     player: str | None
     message: str
     setting: str | None = None  # the assumed setting that the finding rests on
+    gap: bool = False  # something went unseen, and no rule was broken
 
     @property
     def full_message(self) -> str:

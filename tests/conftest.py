@@ -2,7 +2,7 @@ import json
 from typing import NamedTuple
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 from logs.migrations import open_database
 from playtrace.cli import main
@@ -13,9 +13,12 @@ settings.register_profile(
     deadline=None,
     database=None,
     max_examples=60,
+    phases=[Phase.explicit, Phase.generate],  # shrinking a whole game can take five minutes
     suppress_health_check=list(HealthCheck),
 )
-settings.register_profile("thorough", settings.get_profile("seeded"), derandomize=False, max_examples=700)
+settings.register_profile(
+    "thorough", settings.get_profile("seeded"), derandomize=False, max_examples=700, phases=list(Phase)
+)
 settings.load_profile("seeded")
 
 

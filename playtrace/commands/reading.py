@@ -51,7 +51,8 @@ def run_replay(options: Namespace) -> None:
                     for number, tracks in enumerate(replay.round_tracks(), 1)
                 ],
                 "findings": [
-                    {**f.model_dump(exclude={"setting"}), "message": f.full_message} for f in replay.findings
+                    {**f.model_dump(exclude={"setting", "gap"}), "message": f.full_message}
+                    for f in replay.findings
                 ],
             }
         )

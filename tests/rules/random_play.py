@@ -24,7 +24,7 @@ def answer(offer, rng, unseen):
         options = [o.value for o in question.options if o.value in options and not ruled_out(o.unless, cells)]
         if question.kind == "number":
             answers.append(str(question.start))
-        elif question.optional and rng.random() < 0.5:
+        elif question.optional and (ruled_out(question.unless, cells) or rng.random() < 0.5):
             answers.append(None)
         elif (
             question.unseen

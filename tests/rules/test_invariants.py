@@ -5,6 +5,7 @@ from random import Random
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.lab.playout import play
 from engine.replay import Replay
 from engine.rulesets import bundled, changed, game_for
 from schema.row import Row
@@ -85,3 +86,32 @@ def test_a_partial_log_gives_the_same_tracks_as_the_full_one(game, players, seed
     partial = clean(Replay.of_rows(game, erased(full)))
     assert partial.round_tracks() == full.round_tracks()
     assert partial.winner == full.winner
+
+
+def hurried(rows, played, rng, share):
+    """Bots' rows, less that share of the dice, plain tiles, stays, and moves before fights."""
+    rules = played.game.rules
+    vague = dict.fromkeys(rules.energy_tiles, "$") | dict.fromkeys(rules.healing_tiles, "heal")
+    prizes = {place for step in played.steps for place in step.scene.items}
+    kept = []
+    for row, following in zip(rows, [*rows[1:], None], strict=True):
+        needless = following and (row.action == "stay" or (row.action, following.action) == ("move", "fight"))
+        if needless and rng.random() < share:
+            continue
+        cells = dict(row.cells)
+        for cell in [cell for cell in cells if "roll" in cell]:
+            cells[cell] = "+".join("?" if rng.random() < share else face for face in cells[cell].split("+"))
+        if cells.get("to") not in (None, *prizes) and row.action != "play" and rng.random() < share:
+            cells["to"] = vague.get(cells["to"], "")
+        kept.append(row.model_copy(update={"cells": {c: t for c, t in cells.items() if t.strip("?+")}}))
+    return kept
+
+
+@given(GAMES, st.integers(2, 4), SEEDS, st.sampled_from([0.2, 0.5, 0.8, 1]))
+def test_a_hurried_log_of_a_legal_game_has_no_findings(game, players, seed, share):
+    # Crystals drop on the nearest tiles that nobody stands on, so then no tile is plain.
+    game = game_for(changed(game.rules, {"fallen_crystals": "to_winner"}))
+    play(game, players, seed, rows := [])
+    full = Replay.of_rows(game, rows, scenes=True)
+    partial = clean(Replay.of_rows(game, hurried(rows, full, Random(seed), share)))
+    assert (partial.round_tracks(), partial.winner) == (full.round_tracks(), full.winner)

@@ -76,3 +76,10 @@ def test_points_lead_unless_the_rules_name_another_track():
     assert [
         changed(bundled()["score-pad"], {"tracks": tracks, "lead_track": lead}).lead for lead in ("", "gold")
     ] == [0, 1]
+
+
+@pytest.mark.parametrize(("winner", "findings"), [("Ada", 0), ("Bo", 0), ("Cy", 1)])
+def test_a_winner_who_is_behind_is_a_finding_and_stands(winner, findings):
+    scores = "Cy seat; 1 Ada score points=9; 1 Bo score points=9; 1 Cy score points=2"
+    played = replay("score-pad", f"{SEATS} {scores}; {winner} end")
+    assert (played.winner, len(played.findings)) == (winner, findings)

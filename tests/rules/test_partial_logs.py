@@ -96,11 +96,26 @@ def test_a_stay_places_an_unknown_player_before_sitting_and_income():
     assert track(clean(crystals("1 Ada move; 2 Ada stay to=A3; 4 Ada stay")), "crystals")[0] == 1
 
 
-def test_the_better_known_tile_holds_in_a_fight():
-    played = clean(
-        crystals("1 Ada move to=A3; 1 Bo move; 2 Ada fight target=Bo loser=Bo damage=1; 4 Ada stay")
-    )
-    assert track(played, "crystals") == [1, 0]
+@pytest.mark.parametrize(("bo", "tile"), [("", None), ("to=$", None), ("to=E3", "E3")])
+def test_a_fight_is_on_the_targets_tile_wherever_the_attacker_stood(bo, tile):
+    script = f"1 Ada move to=A3; 1 Bo move {bo}; 2 Ada fight target=Bo loser=Bo damage=1; Bo retreat to=E1"
+    played = clean(crystals(f"{script}; 3 Ada move to=E8; 5 Ada stay"))
+    assert played.steps[8].scene.tokens[0] == tile
+    assert track(played, "crystals") == [0, 0]
+
+
+@pytest.mark.parametrize("attack", ["move to=C5; 2 Ada fight", "fight to=C5"])
+def test_the_attackers_move_or_the_row_may_name_the_fights_tile(attack):
+    script = f"1 Ada move to=A3; 1 Bo move; 2 Ada {attack} target=Bo loser=Ada damage=1; 4 Bo stay"
+    assert track(clean(crystals(script)), "crystals") == [0, 1]
+
+
+def test_an_unseen_die_does_not_discard_the_one_that_was_seen():
+    move = outlook(crystals("1 Ada play card=8", starting_cards=1)).prompts[0].offers[0]
+    assert [move.answered([*dice, "A2"]).cells.get("roll") for dice in (("2", ""), ("", ""))] == ["2+?", None]
+    sprint = "1 Ada play card=8; 1 Ada move roll=2+? to="
+    assert "rolls 2 + an unseen die" in clean(crystals(f"{sprint}A9", starting_cards=1)).steps[-1].text
+    assert "8 steps at most" in only_finding(crystals(f"{sprint}A10", starting_cards=1)).message
 
 
 def test_a_table_that_claims_late_gets_one_finding():

@@ -154,3 +154,9 @@ def test_a_running_table_notices_that_its_database_was_restored(live, cli, tmp_p
     with pytest.raises(Conflict, match="gone back to a backup"):
         live.submit([Entry(row=rows_of("1 Bo stay")[0])], seen)
     assert enter(live, "1 Ada move to=A2").seq == 7
+
+
+def test_what_nobody_saw_is_never_held_back_as_a_rule_break(live, database):
+    assert "Nobody recorded" in enter(live, "1 Ada fight target=Bo loser=Bo").replay.findings[0].message
+    race = LiveSession(database, seated(database, "chutes-and-ladders", "Ada seat"))
+    assert "Nobody recorded" in enter(race, "1 Ada throw").replay.findings[0].message

@@ -90,7 +90,6 @@ class Table(State):
     # What only a partial or faulty log needs, by seat.
     last_seen: dict[int, tuple[int, int]] = field(default_factory=dict)  # (tile, most steps since)
     walked_off: dict[tuple[int, int], int] = field(default_factory=dict)  # (seat, tile): count lost
-    presumed: dict[int, int] = field(default_factory=dict)  # their count when they may have left
     slipped: dict[int, Slip] = field(default_factory=dict)
     fallen: dict[int, Fall] = field(default_factory=dict)
     claimed_on: dict[int, int] = field(default_factory=dict)

@@ -152,6 +152,9 @@ class Custom(Game[OwnRules, Pad]):
     def standing(self, state: Pad, seat: int) -> tuple[Number, ...]:
         return (state.standing(seat),)
 
+    def leaders(self, state: Pad) -> list[int]:
+        return state.leaders()
+
     def late_round(self, state: Pad) -> int | None:
         return state.round - state.round // 3 + 1
 

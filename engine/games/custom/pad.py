@@ -32,6 +32,10 @@ class Pad(State):
         value = self.values[seat][self.lead]
         return value if self.rules.high_is_good else -value
 
+    def leaders(self) -> list[int]:
+        standings = [self.standing(seat) for seat in range(len(self.names))]
+        return [seat for seat, standing in enumerate(standings) if standing == max(standings)]
+
 
 def shortfall(pad: Pad, move: Move) -> int | None:
     """The track that can't pay for a move. One with no lower bound may go into debt."""
@@ -77,9 +81,8 @@ def take_stock(pad: Pad, seat: int) -> None:
 
 
 def _end(pad: Pad) -> None:
-    standings = [pad.standing(seat) for seat in range(len(pad.names))]
-    if standings.count(max(standings)) == 1:
-        pad.win(standings.index(max(standings)), BY_LEADING)
+    if len(leaders := pad.leaders()) == 1:
+        pad.win(leaders[0], BY_LEADING)
         return
     if pad.story and (pad.won_by or not pad.over):
         pad.story.say("The game ends in a draw.")

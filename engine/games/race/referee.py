@@ -69,7 +69,7 @@ def read_draw(course: Course, cells: Cells) -> Deed:
         partner = _swapped_with(course, cells) if effect == SWAP and named is None else named
         if effect == SWAP and partner is None and (others := rules.swap_partners(course)):
             course.lost_track.update([seat, *others])
-            story.flag(f"Nobody recorded whom {name} swapped with, so no token moves here.")
+            story.flag_gap(f"Nobody recorded whom {name} swapped with, so no token moves here.")
         elif partner is not None and not course.started[partner]:
             story.flag(f"{name} swaps with {course.names[partner]}, who has not started.")
             course.started[partner] = True
@@ -90,7 +90,7 @@ def _lose_track(course: Course, cells: Cells, what: str) -> None:
     course.unclear = True
     if "square" not in cells.row.tracks:
         name, square = course.names[course.seat], course.square[course.seat]
-        course.told.flag(
+        course.told.flag_gap(
             f"Nobody recorded the {what} or where it led, so {name} stays on {square} until their "
             "square is observed."
         )

@@ -1,5 +1,6 @@
 """Offers for a fight: by its dice, or by its outcome if nobody saw them."""
 
+from dataclasses import replace
 from itertools import product
 
 from engine.games.crystals import spending
@@ -7,7 +8,7 @@ from engine.games.crystals.cards import BATTLE, KING, OPPONENT_ROLL, OWN_ROLL, U
 from engine.games.crystals.referee.outcomes import damage_range
 from engine.games.crystals.referee.tiles import could_be, within_reach
 from engine.games.crystals.table import Fight, Table
-from engine.offers import Offer, Option, Question, choices, die, turn_row
+from engine.offers import FACES, Offer, Option, Question, choices, die, turn_row
 
 Cards = dict[str, str]
 
@@ -69,14 +70,22 @@ def fight_offers(table: Table, fight: Fight, label: str = "") -> list[Offer]:
         die("target_roll", f"{names[1]} rolls", unless=mine),
     )
     losers = Option(names[0], names[0], unless=mine), Option(names[1], names[1], unless=theirs)
-    damages = []
-    for seat, name in zip(seats, names, strict=True):
-        least, most = damage_range(table, fight, seat)
-        damages += [Option(str(damage), str(damage), after=name) for damage in range(least, most + 1)]
+    damages = [option for side in (0, 1) for option in _damages(table, fight, side, hands[1 - side])]
     outcome = (
         Question("loser", "Who lost", "choice", losers, unseen=False),
         Question("damage", "Health lost", "choice", tuple(damages)),
     )
+    # One die may have been seen. Both, or a lone King's, would decide the fight by themselves.
+    glimpsed = [
+        replace(
+            question,
+            label=f"{name}'s die",
+            optional=True,
+            unseen=False,
+            unless=(*mine, *theirs, *({other.cell: face} for face in FACES)),
+        )
+        for name, question, other in zip(names, dice, reversed(dice), strict=True)
+    ]
     row, unseen_id = turn_row(table, "fight", target=names[1]), f"unseen-fight-{fight.defender}"
     return [
         Offer(
@@ -91,9 +100,28 @@ def fight_offers(table: Table, fight: Fight, label: str = "") -> list[Offer]:
             unseen_id,
             f"{label or 'Fight'}, dice unseen",
             row,
-            (*cards(Option(UNSEEN_CARD, "Unseen card")), *outcome),
+            (*cards(Option(UNSEEN_CARD, "Unseen card")), *outcome, *glimpsed),
             hidden=True,
         ),
+    ]
+
+
+def _damages(table: Table, fight: Fight, side: int, winners_hand: list[str]) -> list[Option]:
+    """What the attacker (side 0) or the defender may have lost, given the card that beat them."""
+    loser = (table.seat, fight.defender)[side]
+    cell = ("target_card", "card")[side]
+    most_with = {
+        card: damage_range(table, Fight(fight.defender, card, card), loser)[1] for card in winners_hand
+    }
+    least, most = damage_range(table, fight, loser)
+    return [
+        Option(
+            str(damage),
+            str(damage),
+            after=table.names[loser],
+            unless=tuple({cell: card} for card, limit in most_with.items() if damage > limit),
+        )
+        for damage in range(least, most + 1)
     ]
 
 

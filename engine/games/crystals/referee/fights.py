@@ -5,6 +5,7 @@ from engine.game import Deed
 from engine.games.crystals import movement
 from engine.games.crystals.cards import BATTLE, SPELLINGS, UNSEEN_CARD, a_card
 from engine.games.crystals.fight import engage, judge
+from engine.games.crystals.grid import UNKNOWN
 from engine.games.crystals.referee.outcomes import Account, decide
 from engine.games.crystals.referee.purchases import check_holds
 from engine.games.crystals.referee.tiles import check_distance, could_be, read_tile, take_back_slip
@@ -62,10 +63,11 @@ def read_fight(table: Table, cells: Cells) -> Deed:
 
 
 def _meet(table: Table, target: int, named: int) -> Fight:
-    """Put both tokens on the fight's tile."""
+    """Put both tokens on the target's tile. Only this turn's move tells of the attacker's."""
     seat, story, say = table.seat, table.told, table.grid.say
-    take_back_slip(table, target, named if named >= 0 else table.tile[seat])
-    mine, theirs = table.tile[seat], table.tile[target]
+    mine = table.tile[seat] if table.moved else UNKNOWN
+    take_back_slip(table, target, named if named >= 0 else mine)
+    theirs = table.tile[target]
     if table.fought:
         story.flag(f"{table.names[seat]} has fought already, and a turn has one fight.")
         table.fought = False
@@ -74,12 +76,10 @@ def _meet(table: Table, target: int, named: int) -> Fight:
         theirs = named
     tile = max(named, theirs)
     if could_be(table, mine, tile):
-        if not table.moved and mine > tile and mine in table.crystals:
-            table.presumed[seat] = table.sitting[seat].get(mine, 0)
         tile = max(mine, tile)
-    elif table.moved:
+    else:
         story.flag(f"{table.names[seat]} moved to {say(mine)}, but {table.names[target]} is on {say(tile)}.")
-    if not (table.moved and mine >= 0):  # or the move row has been checked already
+    if mine < 0:  # or the move row has been checked already
         check_distance(table, table.origin, tile, table.reach)
     _hand_back_landing(table)
     if table.moved:

@@ -1,6 +1,6 @@
 """Rows that place crystals and tokens."""
 
-from engine.cells import Cells
+from engine.cells import UNSEEN_DIE, Cells
 from engine.game import Deed
 from engine.games.crystals import movement
 from engine.games.crystals.grid import UNKNOWN
@@ -16,8 +16,8 @@ def read_crystal(table: Table, cells: Cells) -> Deed:
     if len(table.crystals) >= MOST_PIECES:
         cells.refuse("action", f"The board holds {MOST_PIECES} crystals at most. Remove this row.")
     if dice := cells.dice("roll", most=3):
-        rolled = table.grid.at(dice[0], sum(dice[1:])) if len(dice) == 3 else None
-        if tile < 0 and rolled is None:
+        rolled = table.grid.at(dice[0], sum(dice[1:])) if len(dice) == 3 and all(dice) else None
+        if tile < 0 and rolled is None and all(dice):
             cells.refuse(
                 "roll",
                 "These dice give no tile on the board. Roll again: one die for the row, two for the column.",
@@ -52,7 +52,7 @@ def read_move(table: Table, cells: Cells) -> Deed:
         reach = cells.whole("roll", 7, 12)
     else:
         dice = cells.dice("roll", most=2)
-        reach = sum(dice) or None
+        reach = sum(face or 6 for face in dice) or None
 
     def apply() -> None:
         seat, story = table.seat, table.told
@@ -61,23 +61,15 @@ def read_move(table: Table, cells: Cells) -> Deed:
             story.flag(f"{name} has moved already, and a turn has one move.")
         if len(dice) == 2 and not table.sprinting:
             story.flag(f"{name} moves with two dice without playing an 8.")
-        _arrive_where_presumed(table, seat, tile)
-        check_distance(table, table.tile[seat], tile, reach)
-        rolled = f"rolls {' + '.join(map(str, dice)) or reach} and " if reach else ""
+        check_distance(table, table.tile[seat], tile, reach, exact=UNSEEN_DIE not in dice)
+        faces = " + ".join(str(face or "an unseen die") for face in dice)
+        rolled = f"rolls {faces or reach} and " if reach else ""
         story.say(f"{name} {rolled}moves to {table.grid.say(tile)}.")
-        story.shown += [Shown(seat, dice)] if dice else []
+        story.shown += [Shown(seat, tuple(filter(None, dice)))] if dice else []
         table.fight = table.retreat = None
         movement.move(table, tile, reach)
 
     return Deed(apply, needs_new_turn=table.moved or table.has_settled)
-
-
-def _arrive_where_presumed(table: Table, seat: int, tile: int) -> None:
-    """Coming back to a tile shows that an attack with no recorded tile had left it."""
-    counted = table.presumed.pop(seat, None)
-    if counted is not None and tile == table.tile[seat] and tile in table.sitting[seat]:
-        table.sitting[seat][tile] = counted
-        movement.place(table, seat, UNKNOWN, table.most_steps)
 
 
 def read_stay(table: Table, cells: Cells) -> Deed:

@@ -31,7 +31,7 @@ def decide(table: Table, fight: Fight, verdict: Verdict | None, account: Account
     health = _health_left(table, fight, loser, (verdict.damage or None) if verdict else None, account, score)
     before, opening = table.health[loser], f"{score}: " if score else ""
     if health is None:
-        story.flag(
+        story.flag_gap(
             f"Nobody recorded how much {names[loser]} lost, so their health stays at {before} until it "
             "is observed.",
             loser,

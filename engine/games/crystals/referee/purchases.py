@@ -88,7 +88,7 @@ def _shift(table: Table, crystal: int, tile: int) -> None:
     if crystal < 0:
         fitting = {start for start, end in legal if tile in (end, crystal)}
         if len(fitting) != 1:
-            story.flag("The log doesn't say which crystal the 7 moved, so none moves here.")
+            story.flag_gap("The log doesn't say which crystal the 7 moved, so none moves here.")
             return
         crystal = fitting.pop()
     if crystal not in table.crystals:

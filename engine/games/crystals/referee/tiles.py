@@ -38,12 +38,14 @@ def within_reach(table: Table, start: int, end: int, reach: int | None) -> bool:
     return start < 0 or end < 0 or table.grid.steps[start][end] <= (reach or table.most_steps)
 
 
-def check_distance(table: Table, start: int, end: int, reach: int | None) -> None:
+def check_distance(table: Table, start: int, end: int, reach: int | None, *, exact: bool = True) -> None:
     if within_reach(table, start, end, reach):
         return
     name, steps = table.names[table.seat], table.grid.steps[start][end]
     allowed = (
-        f"{name} rolled {reach}" if reach else f"{name} can go {count(table.most_steps, 'step')} at most"
+        f"{name} rolled {reach}"
+        if reach and exact
+        else f"{name} can go {count(reach or table.most_steps, 'step')} at most"
     )
     table.told.flag(f"{allowed}, but {table.grid.say(end)} is {steps} steps from {table.grid.say(start)}.")
 
