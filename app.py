@@ -4,9 +4,11 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from pages import web
+from pages.parts.desk import at_the_desk
 from pages.parts.text import show_refusals
 from pages.server.access import Gate
 from pages.server.api import ROUTES
+from pages.server.device import NameDevices
 from schema.problems import Refused
 
 PAGES = ("Sessions", "Record", "Replay", "Dashboard", "Compare", "Lab", "Rules", "Files")
@@ -23,11 +25,12 @@ def main() -> None:
     page = st.navigation(
         [st.Page(f"pages/{title.lower()}.py", title=title) for title in PAGES], position="top"
     )
-    try:
-        page.run()
-    except Refused as refused:
-        show_refusals(refused)
-        st.page_link("pages/sessions.py", label="Back to the sessions")
+    with at_the_desk(page.title):
+        try:
+            page.run()
+        except Refused as refused:
+            show_refusals(refused)
+            st.page_link("pages/sessions.py", label="Back to the sessions")
 
 
-app = st.App(main, middleware=[Middleware(Gate)], routes=ROUTES)
+app = st.App(main, middleware=[Middleware(Gate), Middleware(NameDevices)], routes=ROUTES)

@@ -33,6 +33,7 @@ class Action(NamedTuple):
     cells: Mapping[str, str] = {}  # cell: what a form calls it
     needs_player: bool = True
     in_turn: bool = True  # False if the row starts nobody's turn
+    phrase: str = ""  # a row in a few words; what stands in [brackets] is left out if a cell in it is blank
 
 
 class Deed(NamedTuple):
@@ -87,6 +88,7 @@ class Game(ABC, Generic[R, S]):
     model: ClassVar[type[Ruleset]]
 
     tracks: tuple[Track, ...]
+    lead_track = 0  # the one to show first, of many
     actions: Mapping[str, Action]
     activities: tuple[str, ...]  # what a turn is spent on, least eventful first; 0 is unrecorded
     idle_up_to: int | None = None  # the last activity that counts as idle; None if it has no use

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from engine.cells import seats_called
 from engine.step import Logged
 from engine.words import fold
+from schema.row import Row
 from schema.session import Entry
 
 # In an exported sheet the header and the rules row come first.
 FIRST_LINE = 3
-_NAMING_CELLS = ("target", "loser")
+_NAMING_CELLS = {"fight": ("target", "loser"), "draw": ("target",)}
 
 
 class History(NamedTuple):
@@ -19,6 +21,12 @@ class History(NamedTuple):
 
 
 def fold_history(entries: Sequence[Entry]) -> History:
+    done, undone = fold_entries(entries)
+    return History(_numbered(_standing_rows(entries, done)), done, undone)
+
+
+def fold_entries(entries: Sequence[Entry]) -> tuple[list[int], list[int]]:
+    """The sequence numbers in force, and those undone."""
     done: list[int] = []
     undone: list[int] = []
     for seq, entry in enumerate(entries, 1):
@@ -31,7 +39,7 @@ def fold_history(entries: Sequence[Entry]) -> History:
         else:
             done.append(seq)
             undone.clear()
-    return History(_numbered(_standing_rows(entries, done)), done, undone)
+    return done, undone
 
 
 def _standing_rows(entries: Sequence[Entry], done: list[int]) -> list[Logged]:
@@ -43,7 +51,7 @@ def _standing_rows(entries: Sequence[Entry], done: list[int]) -> list[Logged]:
             rows.pop(entry.target or 0, None)
         elif entry.kind == "amend" and (old := rows.get(entry.target or 0)):
             if old.row.action == entry.row.action == "seat" and old.row.player != entry.row.player:
-                rows = {key: _renamed(item, old.row.player, entry.row.player) for key, item in rows.items()}
+                rows = _renamed(rows, old.key, entry.row.player)
             rows[old.key] = old._replace(row=entry.row)
         else:
             # A row entered afterwards has no time of play.
@@ -58,15 +66,20 @@ def _standing_rows(entries: Sequence[Entry], done: list[int]) -> list[Logged]:
     return [rows[key] for key in reversed(backwards) if key in rows]
 
 
-def _renamed(item: Logged, old: str | None, new: str | None) -> Logged:
-    """A name corrected on its seat row is corrected wherever it stands."""
+def _renamed(rows: dict[int, Logged], seat_key: int, new: str | None) -> dict[int, Logged]:
+    """A name corrected on its seat row is corrected wherever it stands, however it was spelt there."""
+    seats = {key: item.row.player or "" for key, item in rows.items() if item.row.action == "seat"}
+    names, seat = list(seats.values()), list(seats).index(seat_key)
 
     def name(text: str | None) -> str | None:
-        return new if new and text and fold(text) == fold(old or "") else text
+        return new if new and text and seats_called(text, names) == [seat] else text
 
-    row = item.row
-    cells = row.cells | {cell: name(row.cells[cell]) for cell in _NAMING_CELLS if cell in row.cells}
-    return item._replace(row=row.model_copy(update={"player": name(row.player), "cells": cells}))
+    def in_row(row: Row) -> Row:
+        naming = _NAMING_CELLS.get(fold(row.action), ())
+        cells = row.cells | {cell: name(row.cells[cell]) for cell in naming if cell in row.cells}
+        return row.model_copy(update={"player": name(row.player), "cells": cells})
+
+    return {key: item._replace(row=in_row(item.row)) for key, item in rows.items()}
 
 
 def _numbered(log: list[Logged]) -> list[Logged]:

@@ -7,6 +7,7 @@ from engine.game import AnyGame
 from engine.state import NOBODY, State
 from engine.step import Logged, Note, Rating, Step
 from engine.story import Story
+from schema.limits import MAX_TEXT
 from schema.problems import Finding, Refusal
 from schema.row import Number, Row
 
@@ -70,7 +71,14 @@ class Record:
         state.story = Story(len(self.steps))
 
     def tracks(self) -> tuple[tuple[Number, ...], ...]:
-        return tuple([self.game.values(self.state, seat) for seat in range(len(self.state.names))])
+        """What has not changed is shared with the step before, so memory follows the changes."""
+        now = tuple([self.game.values(self.state, seat) for seat in range(len(self.state.names))])
+        before = self.steps[-1].tracks if self.steps else ()
+        if now == before:
+            return before
+        if len(now) != len(before):
+            return now
+        return tuple([old if old == new else new for old, new in zip(before, now, strict=True)])
 
     @property
     def players(self) -> list[str]:
@@ -88,6 +96,14 @@ class Record:
     def rows(self) -> list[Row]:
         """The rows in their clean spelling, refused ones too."""
         return [step.logged.row for step in self.steps if step.logged]
+
+    def written_rows(self) -> list[Row]:
+        """As a sheet holds them. A refused row would have the whole file refused, so it is a note."""
+        return [
+            _as_note(step.logged.row) if step.refusals else step.logged.row
+            for step in self.steps
+            if step.logged
+        ]
 
     @property
     def winner(self) -> str | None:
@@ -110,10 +126,19 @@ class Record:
     def round_tracks(self) -> list[dict[str, dict[str, Number]]]:
         """Each player's tracks after each round, from round 1."""
         keys = [track.key for track in self.game.tracks]
-        return [
-            {
-                name: dict(zip(keys, values, strict=True))
-                for name, values in zip(self.players, self.steps[end].tracks, strict=False)
-            }
-            for end in self.round_ends()[1:]
-        ]
+        rounds: list[dict[str, dict[str, Number]]] = []
+        before = None
+        for end in self.round_ends()[1:]:
+            now = self.steps[end].tracks
+            named = (
+                (name, dict(zip(keys, values, strict=True)))
+                for name, values in zip(self.players, now, strict=False)
+            )
+            rounds.append(rounds[-1] if now is before else dict(named))
+            before = now
+        return rounds
+
+
+def _as_note(row: Row) -> Row:
+    said = row.model_dump_json(exclude_defaults=True, exclude={"line"})
+    return Row(action="note", note=f"An entry that no longer applies: {said}"[:MAX_TEXT])

@@ -1,28 +1,25 @@
 """Rulesets as data: reading, checking, printing and comparing them."""
 
 import json
-import tomllib
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-import tomli_w
 from pydantic import ValidationError
 
+from engine.differences import describe_change, setting_in_words
 from engine.game import AnyGame
-from engine.games import GAMES
-from engine.words import fold, listing, quote, suggest
-from schema.limits import MAX_RULESET_BYTES
+from engine.games import GAMES, STARTER_RULESET
+from engine.scene import Rule
+from engine.toml_text import parse_toml, write_toml
+from engine.words import fold, listing, quote, repeated, shorten, suggest
+from schema.limits import MAX_TEXT
 from schema.problems import Refusal, Refused
 from schema.ruleset import Ruleset
+from schema.wording import problems_in
 
 Catalog = Mapping[str, Ruleset]
-
-
-class Difference(NamedTuple):
-    title: str
-    values: list[str]  # one for each ruleset
 
 
 @cache
@@ -58,25 +55,12 @@ def look_up(name: str, catalog: Catalog) -> Ruleset:
     return found
 
 
-def parse_toml(text: str) -> dict[str, Any]:
-    if len(text) > MAX_RULESET_BYTES:
-        raise Refused(f"A ruleset may have {MAX_RULESET_BYTES // 1024} kB at most. Shorten it.")
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise Refused(
-            f"This is not valid TOML: {error}. "
-            "Write one key = value on each line, with text in straight quotes."
-        ) from None
-
-
 def resolve(document: Mapping[str, Any], catalog: Catalog) -> Ruleset:
     """A complete, playable ruleset from a file's keys and the ruleset that it is based on."""
     values = {_fold_key(key): value for key, value in document.items()}
-    base_name = str(values.get("based_on", ""))
-    # An exported file holds every setting, so it needs no base.
-    if base_name and (base_name in catalog or "game" not in values):
-        base = look_up(base_name, catalog)
+    if (twice := repeated(document, _fold_key)) is not None:
+        raise Refused(f"The setting {quote(twice)} is given twice. Keep one of them.")
+    if base := _base_of(values, catalog):
         values = base.model_dump(mode="json", exclude={"id", "why"}) | values | {"based_on": base.id}
     game = values.get("game")
     if not isinstance(game, str) or fold(game) not in GAMES:
@@ -88,88 +72,95 @@ def resolve(document: Mapping[str, Any], catalog: Catalog) -> Ruleset:
     try:
         return model.model_validate(values | {"game": fold(game)})
     except ValidationError as error:
-        raise Refused(*(_explain(problem, model) for problem in error.errors()[:20])) from None
+        raise Refused(*(_explain(place, fix, model) for place, fix in problems_in(error))) from None
+
+
+def _base_of(values: Mapping[str, Any], catalog: Catalog) -> Ruleset | None:
+    name = str(values.get("based_on", ""))
+    if "game" not in values:
+        return look_up(name, catalog) if name else None
+    # An exported file holds every setting, and its base's name may mean another game here.
+    base = catalog.get(name) if name else None
+    return base if base and base.game == fold(str(values["game"])) else None
 
 
 def _fold_key(key: str) -> str:
     return "_".join(key.casefold().replace("-", " ").split())
 
 
-def _explain(problem: Mapping[str, Any], model: type[Ruleset]) -> Refusal:
-    location = [str(part + 1) if isinstance(part, int) else part for part in problem["loc"]]
-    message = problem["msg"].removeprefix("Value error, ").rstrip(".")
-    if not location:
-        return Refusal(message=f"{message}.")
-    key = location[0]
+def _explain(place: list[str], fix: str, model: type[Ruleset]) -> Refusal:
+    if not place:
+        return Refusal(message=f"{fix}.")
+    key = place[0]
     if key not in model.model_fields:
         return Refusal(message=f"There is no setting {quote(key)}. {suggest(key, model.model_fields)}")
-    place = ", ".join([model.title_of(key), *location[1:]])
-    given = "" if isinstance(problem["input"], dict | list) else f", not {quote(str(problem['input']))}"
-    return Refusal(setting=key, message=f"{place}: {message[:1].lower()}{message[1:]}{given}.")
+    return Refusal(setting=key, message=f"{', '.join([model.title_of(key), *place[1:]])}: {fix}.")
 
 
 def changed(rules: Ruleset, changes: Mapping[str, Any]) -> Ruleset:
-    """A variant of a ruleset, named after its changes unless they give it a name."""
+    """A variant of a ruleset. Unless the changes name it, its id lists them and its `why` words them."""
     if not changes:
         return rules
     label = "".join(
         f"+{key}={value if isinstance(value, str) else json.dumps(value, default=str)}"
         for key, value in changes.items()
     )
-    return resolve({"id": (rules.id + label)[:200], **changes, "based_on": rules.id}, {rules.id: rules})
+    variant = resolve({"id": (rules.id + label)[:200], **changes, "based_on": rules.id}, {rules.id: rules})
+    if variant.why or not variant.is_variant:
+        return variant
+    return variant.model_copy(update={"why": describe_change(rules, variant)[:MAX_TEXT].strip()})
 
 
-def is_unsaved_variant(rules_id: str) -> bool:
-    return "+" in rules_id
+def name_of(rules: Ruleset) -> str:
+    """What people call a version. A variant's id is for programs."""
+    if not rules.is_variant:
+        return rules.id
+    change = rules.why or "; ".join(
+        setting_in_words(rules, key) for key in rules.settings() if f"+{key}=" in rules.id
+    )
+    return f"{rules.based_on.partition('+')[0]} + {shorten(change or 'a change', 120)}"
 
 
 def to_toml(rules: Ruleset) -> str:
     values = rules.model_dump(mode="json", exclude_none=True)
-    return tomli_w.dumps({key: value for key, value in values.items() if value != ""})
+    if rules.based_on:  # a setting that is left out would come back as the base has it
+        return write_toml(
+            {key: values.get(key, "") for key in type(rules).model_fields if key != "why" or rules.why}
+        )
+    return write_toml({key: value for key, value in values.items() if value != ""})
 
 
-def differences(*versions: Ruleset) -> list[Difference]:
-    """The settings in which versions of one game differ."""
-    all_settings = [rules.settings() | {"house_rules": rules.house_rules} for rules in versions]
-    found = []
-    for key in all_settings[0]:
-        values = [settings.get(key) for settings in all_settings]
-        if all(value == values[0] for value in values):
-            continue
-        if all(isinstance(value, dict) for value in values):
-            values = _unshared(values)
-        found.append(Difference(versions[0].title_of(key), [in_words(value) for value in values]))
-    return found
-
-
-def _unshared(tables: list[Any]) -> list[Any]:
+def rulebook_of(rules: Ruleset, catalog: Catalog) -> list[Rule]:
+    """A setting is an assumption only while it is as the bundled ancestor assumes it."""
+    book, origin = game_for(rules).rulebook(), lineage(rules, catalog)
+    ancestor = next((version for version in origin if bundled().get(version.id) == version), None)
+    ancestor = ancestor or type(rules)(id="defaults", game=rules.game)
+    sources = {rule.setting: rule.source for rule in game_for(ancestor).rulebook()}
     return [
-        {key: value for key, value in table.items() if any(other.get(key) != value for other in tables)}
-        for table in tables
+        rule._replace(
+            source=sources.get(rule.setting, "stated")
+            if getattr(rules, rule.setting) == getattr(ancestor, rule.setting)
+            else "stated"
+        )
+        if rule.setting
+        else rule
+        for rule in book
     ]
 
 
-def describe_change(base: Ruleset, variant: Ruleset) -> str:
-    parts = []
-    for title, (old, new) in differences(base, variant):
-        before, after = old.split("; "), new.split("; ")
-        value = "; ".join(part for part in after if part not in before) or new  # of a list, what is new in it
-        parts.append(
-            title
-            if new == "yes"
-            else f"{title}: {f'without {old}' if new == 'none' and ':' in old else value}"
-        )
-    return "; ".join(parts) or "No change"
+def lineage(rules: Ruleset, catalog: Catalog) -> list[Ruleset]:
+    """A version, and then each one that led to it."""
+    line = [rules]
+    while (name := line[-1].based_on) and name in catalog:
+        if (base := catalog[name]) in line or base.game != rules.game:
+            break
+        line.append(base)
+    return line
 
 
-def in_words(value: Any) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, dict):
-        return (
-            ", ".join(f"{key}: {in_words(item)}" for key, item in value.items() if item not in (None, {}))
-            or "none"
-        )
-    if isinstance(value, list):
-        return ("; " if value and isinstance(value[0], dict) else ", ").join(map(in_words, value)) or "none"
-    return "none" if value in (None, "") else str(value).replace("_", " ")
+def origin_of(rules: Ruleset, catalog: Catalog) -> str:
+    """The first of its line of versions. Games that merely began from the blank pad are no kin."""
+    return next(
+        (version.id for version in reversed(lineage(rules, catalog)) if version.id != STARTER_RULESET),
+        rules.id,
+    )

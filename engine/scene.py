@@ -47,6 +47,7 @@ class Rule(NamedTuple):
     section: str
     text: str
     source: str = "stated"  # or played, assumed, or gap for what the rules leave out
+    setting: str = ""  # the source holds only while this is left as it came
 
 
 class Odds(NamedTuple):

@@ -1,29 +1,36 @@
 """The rows that every game shares. None of them is part of anybody's turn."""
 
 from collections.abc import Callable
+from functools import partial
 
 from engine import turns
 from engine.cells import Cells
 from engine.game import Action, Deed
 from engine.record import Record
-from engine.rulesets import game_for, parse_toml, resolve
+from engine.rulesets import game_for, name_of, resolve
 from engine.state import NOBODY
 from engine.step import Rating
+from engine.toml_text import parse_toml
 from engine.words import count, fold, listing
 from schema.limits import MAX_PLAYERS
 from schema.problems import Refused
 
 NOTE_TAGS = {"dragging": "This is dragging", "question": "Rule question", "idea": "Idea"}
 
+_aside = partial(Action, in_turn=False)
 COMMON_ACTIONS = {
-    "seat": Action("Take a seat", {"to": "Starts on"}, in_turn=False),
-    "observe": Action("What the table has", in_turn=False),
-    "adjust": Action("House rule", in_turn=False),
-    "note": Action("Note", {"value": "Tag"}, needs_player=False, in_turn=False),
-    "late": Action("The late game starts", needs_player=False, in_turn=False),
-    "end": Action("End of the session", needs_player=False, in_turn=False),
-    "rating": Action("Rating", {"fun": "Fun, 1 to 5", "late_fun": "Late game, 1 to 5"}, in_turn=False),
-    "switch": Action("Change of rules", {"value": "Ruleset, as TOML"}, needs_player=False, in_turn=False),
+    "seat": _aside("Take a seat", {"to": "Starts on"}, phrase="{player} takes a seat[ on {to}]"),
+    "observe": _aside("What the table has", phrase="What the table has for {player}"),
+    "adjust": _aside("House rule", phrase="A house rule for {player}"),
+    "note": _aside("Note", {"value": "Tag"}, needs_player=False, phrase="A note[, {value}][: {note}]"),
+    "late": _aside("The late game starts", needs_player=False),
+    "end": _aside("End of the session", needs_player=False, phrase="The session ends[, won by {player}]"),
+    "rating": _aside(
+        "Rating", {"fun": "Fun, 1 to 5", "late_fun": "Late game, 1 to 5"}, phrase="{player}'s rating"
+    ),
+    "switch": _aside(
+        "Change of rules", {"value": "Ruleset, as TOML"}, needs_player=False, phrase="A change of rules"
+    ),
 }
 
 
@@ -127,7 +134,7 @@ def _read_switch(record: Record, cells: Cells) -> Deed:
     def apply() -> None:
         record.game = game
         game.adopt(record.state)
-        record.state.told.say(f"From here the rules are {game.rules.id}.")
+        record.state.told.say(f"From here the rules are {name_of(game.rules)}.")
 
     return Deed(apply)
 

@@ -3,13 +3,14 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
+from typing import Any
 
 from schema.limits import MAX_NUMBER
 from schema.row import Number
 
-_NUMBER = re.compile(r"[+-]?([0-9]{1,15}(\.[0-9]{0,20})?|\.[0-9]{1,20})([eE][+-]?[0-9]{1,2})?")
+_NUMBER = re.compile(r"[+-]?([0-9]{1,15}(\.[0-9]{0,20})?|\.[0-9]{1,20})([eE][+-]?[0-9]{1,3})?")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _LOOKALIKES = str.maketrans({"’": "'", "‘": "'", "−": "-", "–": "-", "\u200b": "", "\ufeff": ""})
 
@@ -35,8 +36,22 @@ def without_controls(text: str) -> str:
     return _CONTROL.sub("\ufffd", text)
 
 
+def shorten(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 3]}..."
+
+
 def quote(text: str) -> str:
-    return f"'{text}'" if len(text) <= 60 else f"'{text[:57]}...'"
+    return f"'{shorten(text, 60)}'"
+
+
+def repeated(items: Iterable[Any], key: Callable[[str], object] = fold) -> str | None:
+    """The first item that is the same as an earlier one, which a table would silently swallow."""
+    seen = set()
+    for text in map(str, items):
+        if key(text) in seen:
+            return text
+        seen.add(key(text))
+    return None
 
 
 def count(number: Number, noun: str) -> str:

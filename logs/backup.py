@@ -1,20 +1,21 @@
 """Everything out, and back in."""
 
-import os
 import shutil
 import tempfile
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from engine.words import count, listing
-from logs.catalog import keep_ruleset, own_rulesets
-from logs.database import WHEN_DAMAGED, Connection, Database, plain_errors, sql_text, transaction
+from logs.catalog import adopt_rulesets, own_rulesets
+from logs.database import Database, attach, copy_database, is_blank, is_database, transaction
+from logs.failures import WHEN_DAMAGED, plain_errors
 from logs.merging import Fate, merge_sessions
 from logs.migrations import open_database
 from logs.store import read_session, refresh_summaries
 from logs.summary import prepare
 from schema.problems import Refused
-from schema.session import new_id
 
 _FATES: dict[Fate, str] = {
     "added": "brought back",
@@ -29,6 +30,12 @@ _LAB_KEYS = {
 }
 
 
+@contextmanager
+def _scratch_folder() -> Iterator[Path]:
+    with plain_errors(Path(tempfile.gettempdir())), tempfile.TemporaryDirectory() as folder:
+        yield Path(folder)
+
+
 def back_up(database: Database, target: Path) -> None:
     if target.exists():
         raise Refused(f"{target} exists already, and a backup never replaces a file. Choose another name.")
@@ -37,26 +44,9 @@ def back_up(database: Database, target: Path) -> None:
 
 
 def backup_bytes(database: Database) -> bytes:
-    with tempfile.TemporaryDirectory() as folder:
-        back_up(database, path := Path(folder) / "backup")
+    with _scratch_folder() as folder:
+        back_up(database, path := folder / "backup")
         return path.read_bytes()
-
-
-def copy_database(connection: Connection, target: Path) -> None:
-    """Through DuckDB, since copying the open file would drop its lock."""
-    with tempfile.TemporaryDirectory(dir=target.absolute().parent) as folder:
-        partial = Path(folder) / "backup.duckdb"
-        name = connection.execute("SELECT current_database()").fetchall()[0][0].replace('"', '""')
-        copy = _attach(connection, partial)
-        connection.execute(f'COPY FROM DATABASE "{name}" TO {copy}')
-        connection.execute(f"DETACH {copy}")
-        os.replace(partial, target)
-
-
-def _attach(connection: Connection, path: Path) -> str:
-    alias = f"other_{new_id()}"  # any fixed name could be the open file's own
-    connection.execute(f"ATTACH {sql_text(path)} AS {alias}")
-    return alias
 
 
 def restore(database: Database, source: Path) -> str:
@@ -66,20 +56,28 @@ def restore(database: Database, source: Path) -> str:
     if source.resolve() == database.path:
         raise Refused(f"{source} is the database itself. Name a backup of it.")
     # On a copy, since a backup in an older format is migrated as it is opened.
-    with tempfile.TemporaryDirectory() as folder:
+    with _scratch_folder() as folder:
         with plain_errors(source):
-            copy = Path(shutil.copyfile(source, Path(folder) / "backup.duckdb"))
+            copy = Path(shutil.copyfile(source, folder / "backup.duckdb"))
+            with suppress(FileNotFoundError):  # after a crash, it holds the latest entries
+                shutil.copyfile(f"{source.resolve()}.wal", f"{copy}.wal")
         return _merge(database, open_database(copy), str(source))
 
 
 def restore_bytes(database: Database, data: bytes, name: str) -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        (copy := Path(folder) / "backup.duckdb").write_bytes(data)
+    with _scratch_folder() as folder:
+        (copy := folder / "backup.duckdb").write_bytes(data)
         return _merge(database, open_database(copy), name)
 
 
 def _merge(database: Database, backup: Database, name: str) -> str:
-    if not backup.path.stat().st_size:
+    if Path(name).suffix.lower() in (".csv", ".tsv", ".xlsx", ".json"):
+        with backup.path.open("rb") as file:
+            if not is_database(file.read(20)):
+                raise Refused(
+                    f"{name} is no backup. Bring it in with 'playtrace import', or on Files under Import."
+                )
+    if is_blank(backup.path):
         raise Refused(f"{name} is empty. Try another backup.")
     try:
         with backup.reading() as connection:
@@ -90,16 +88,12 @@ def _merge(database: Database, backup: Database, name: str) -> str:
         raise Refused(
             str(refused).replace(str(backup.path), name).replace(WHEN_DAMAGED, "Try another backup")
         ) from None
+    refresh_summaries(database)
     with database.exclusively() as connection:
-        source = _attach(connection, backup.path)
+        source = attach(connection, backup.path)
         with transaction(connection):
             stored = merge_sessions(connection, prepared)
-            for rules in rulesets.values():
-                if keep_ruleset(connection, rules) != rules:  # the name has gone to other rules since
-                    keep_ruleset(
-                        connection,
-                        rules.model_copy(update={"id": f"{rules.id[:180]}-{rules.fingerprint()[:6]}"}),
-                    )
+            notices = adopt_rulesets(connection, rulesets.values())
             for table, key in _LAB_KEYS.items():
                 connection.execute(
                     f"INSERT INTO {table} FROM {source}.{table} AS theirs ANTI JOIN {table} AS "
@@ -108,4 +102,4 @@ def _merge(database: Database, backup: Database, name: str) -> str:
     refresh_summaries(database)
     fates = Counter(item.fate for item in stored)
     parts = [f"{fates[fate]} {words}" for fate, words in _FATES.items() if fates[fate]]
-    return f"Of the backup's {count(len(stored), 'session')}: {listing(parts)}."
+    return " ".join([f"Of the backup's {count(len(stored), 'session')}: {listing(parts)}.", *notices])

@@ -1,8 +1,9 @@
-"""Access to the DuckDB file: one short connection at a time, and plain words when it fails."""
+"""Access to the DuckDB file: one short connection at a time."""
 
 import json
 import os
 import random
+import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -12,42 +13,34 @@ from typing import Any
 
 import duckdb
 
-from schema.problems import Refused
-from schema.session import FORMAT_VERSION
+from logs.failures import StorageError, is_busy, plain_errors
+from schema.session import new_id
 
 Connection = duckdb.DuckDBPyConnection
 
+FORMAT_VERSION = 2
 PATIENCE_SECONDS = 20.0
-WHEN_DAMAGED = "Move it aside, then run 'playtrace restore' with a backup"
 _CONFIG: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
     "threads": 1,
+    "storage_compatibility_version": "v1.0.0",  # so that people's older tools open the file
+    "fsync_mode": "FULL",  # on macOS a plain fsync stops at the drive's cache
 }
-_LOCKED = ("lock on file", "conflicting lock", "used by another process", "already open in")
+_HEADER_BYTES = 3 * 4096
 # The file's lock keeps other processes out; this keeps out other threads.
 _ONE_AT_A_TIME = threading.RLock()
 
 
-class StorageError(Refused):
-    """The database can't be used just now. Nothing in it was changed."""
-
-
 class Database:
-    def __init__(self, path: Path, prepare: Callable[["Database", Connection, int], None]) -> None:
+    def __init__(self, path: Path, prepare: Callable[[Path], None]) -> None:
         self.path = path.expanduser().resolve()
         self._prepare = prepare  # brings a new or older file to the current format
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        with _ONE_AT_A_TIME, plain_errors(self.path):
-            if self.path.is_file() and self.path.stat().st_size:
-                with connect(self.path, read_only=True) as connection:
-                    if format_version(connection, self.path) == FORMAT_VERSION:
-                        yield connection
-                        return
-            with self.writing() as connection:
-                yield connection
+        with self._connected(read_only=True) as connection:
+            yield connection
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
@@ -57,12 +50,19 @@ class Database:
 
     @contextmanager
     def exclusively(self) -> Iterator[Connection]:
+        with self._connected(read_only=False) as connection:
+            yield connection
+
+    @contextmanager
+    def _connected(self, *, read_only: bool) -> Iterator[Connection]:
         with _ONE_AT_A_TIME, plain_errors(self.path):
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with connect(self.path, read_only=False) as connection:
-                if (version := format_version(connection, self.path)) != FORMAT_VERSION:
-                    self._prepare(self, connection, version)
-                yield connection
+            while True:
+                if not is_blank(self.path):
+                    with connect(self.path, read_only=read_only) as connection:
+                        if format_version(connection, self.path) == FORMAT_VERSION:
+                            yield connection
+                            return
+                self._prepare(self.path)
 
     def stamp(self) -> tuple[int, ...]:
         """Changes whenever any process writes, and costs no connection."""
@@ -84,6 +84,20 @@ def transaction(connection: Connection) -> Iterator[None]:
     connection.commit()
 
 
+def is_blank(path: Path) -> bool:
+    """Missing, empty, or as much of DuckDB's header as a first run got onto a full disk."""
+    if not path.exists():
+        return True
+    if not path.is_file() or path.stat().st_size > _HEADER_BYTES:
+        return False
+    start = path.read_bytes()
+    return not start or is_database(start)
+
+
+def is_database(data: bytes) -> bool:
+    return data[8:12] == b"DUCK" and data[13:20] == bytes(7)
+
+
 def connect(path: Path, *, read_only: bool) -> Connection:
     deadline = time.monotonic() + PATIENCE_SECONDS
     while True:
@@ -91,10 +105,7 @@ def connect(path: Path, *, read_only: bool) -> Connection:
             # The prefix stops DuckDB from taking a .csv or SQLite file for a database.
             return duckdb.connect(f"duckdb:{path}", read_only=read_only, config=_CONFIG)
         except duckdb.IOException as error:
-            text = str(error).lower()
-            if "not a valid duckdb" in text and not read_only and path.stat().st_size == 0:
-                path.unlink()  # made by touch, or by a first run that was killed
-            elif not any(sign in text for sign in _LOCKED) or time.monotonic() > deadline:
+            if not is_busy(error, path) or time.monotonic() > deadline:
                 raise
             time.sleep(random.uniform(0.002, 0.02))
 
@@ -117,27 +128,28 @@ def format_version(connection: Connection, path: Path) -> int:
     return version
 
 
+def attach(connection: Connection, path: Path) -> str:
+    alias = f"other_{new_id()}"  # any fixed name could be the open file's own
+    connection.execute(f"ATTACH {sql_text(path)} AS {alias}")
+    return alias
+
+
 @contextmanager
-def plain_errors(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (duckdb.ProgrammingError, duckdb.DataError, duckdb.IntegrityError):
-        raise  # a fault in a query, not in the file
-    except (OSError, duckdb.Error) as error:
-        text = str(error).lower()
-        if any(sign in text for sign in _LOCKED):
-            cause = "is locked by another program. Close that program and try again"
-        elif any(sign in text for sign in ("no space", "not enough space", "too large", "quota")):
-            cause = "can't grow, because the disk is full. Free some space and try again"
-        elif any(sign in text for sign in ("permission", "read-only", "access is denied")):
-            cause = "or its folder is read-only. Make it writable, or choose another place"
-        elif "version number" in text or "newer version" in text:
-            cause = "was written by a newer version. Upgrade Playtrace"
-        elif isinstance(error, OSError) or "directory" in text:
-            cause = "can't be opened as a file. Check the path"
-        else:
-            cause = f"is damaged or is not a database. {WHEN_DAMAGED}"
-        raise StorageError(f"{path} {cause}. Nothing was changed.") from error
+def replacing(target: Path) -> Iterator[Path]:
+    """A file to write that takes the target's place only once it is whole."""
+    with tempfile.TemporaryDirectory(dir=target.absolute().parent) as folder:
+        yield (partial := Path(folder) / "partial")
+        os.replace(partial, target)
+
+
+def copy_database(connection: Connection, target: Path) -> None:
+    """Through DuckDB, since copying the open file would drop its lock."""
+    name = connection.execute("SELECT current_database()").fetchall()[0][0].replace('"', '""')
+    with replacing(target) as partial:
+        copy = attach(connection, partial)
+        connection.execute(f'COPY FROM DATABASE "{name}" TO {copy}')
+        connection.execute(f"CHECKPOINT {copy}")
+        connection.execute(f"DETACH {copy}")
 
 
 def select(

@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 
-from logs.snapshot import Snapshot
-from schema.limits import MAX_ROWS
+from logs.sizes import check_size
+from logs.snapshot import Snapshot, is_remark
 from schema.problems import Refused
 from schema.session import Entry
-
-_REMARKS = ("note", "late", "rating")
 
 
 class Conflict(Refused):
@@ -18,37 +16,32 @@ class RuleBreak(Refused):
     """The entry would raise a finding. It is stored once the recorder says that it happened."""
 
 
-def check_conflict(now: Snapshot, seen: int, mine: Entry) -> None:
-    """Entries since `seen` conflict only if they bear on this one."""
+def check_conflict(now: Snapshot, seen: int, batch: Sequence[Entry], own: set[str]) -> None:
+    """Entries since `seen` conflict only if their ids are not `own`, and they bear on the batch."""
     if seen > now.seq:
         raise Conflict(
             "Not saved: the database has gone back to a backup. Check the table and enter it again."
         )
     for seq, theirs in enumerate(now.session.entries[seen:], seen + 1):
-        if _bears_on(mine, theirs):
+        if theirs.id not in own and (mine := next((e for e in batch if _bears_on(e, theirs)), None)):
             raise Conflict(
-                f'Not saved: another device got there first with "{now.describe(seq)}". '
-                "Check the table and enter it again if it still applies."
+                f'"{now.in_words(mine)}" was not saved: another device got there first with '
+                f'"{now.describe(seq)}". Check the table and enter it again if it still applies.'
             )
 
 
 def _bears_on(mine: Entry, theirs: Entry) -> bool:
-    if mine.kind == "add" and _is_remark(mine):
+    if mine.kind == "add" and is_remark(mine):
         return False
     if {mine.kind, theirs.kind} & {"undo", "redo"}:
         return True
     if mine.target:
         return mine.target == theirs.target
-    return not _is_remark(theirs)
-
-
-def _is_remark(entry: Entry) -> bool:
-    return entry.row is not None and entry.row.action in _REMARKS
+    return not is_remark(theirs)
 
 
 def check_targets(before: Snapshot, entries: Sequence[Entry]) -> None:
-    if before.seq + len(entries) > MAX_ROWS:
-        raise Refused(f"A session has {MAX_ROWS:,} entries at most. Start a new one.")
+    check_size([*before.session.entries, *entries])
     for entry in entries:
         if entry.kind == "undo" and not before.can_undo():
             raise Refused("There is nothing to undo.")

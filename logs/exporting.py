@@ -1,26 +1,19 @@
 """Files out: sheets, JSON, the play log and tidy tables."""
 
 import re
-import tempfile
 from itertools import groupby
-from pathlib import Path
 
 from engine.metrics import measure_record
 from engine.replay import Replay
+from engine.rulesets import name_of, thaw
 from engine.step import round_name
 from engine.synopsis import synopsis
 from engine.words import without_controls
-from logs.database import Database, sql_text
 from logs.sheets.delimited import write_csv
 from logs.sheets.writing import session_sheet
-from logs.store import refresh_summaries
+from schema.limits import MAX_FILE_BYTES
 from schema.session import Session, SessionFile
 
-TIDY_TABLES = {
-    "sessions": "SELECT * EXCLUDE (fresh) FROM session_figures {where} ORDER BY session",
-    "rounds": "FROM round_figures {where} ORDER BY session, round",
-    "tracks": "FROM round_tracks {where} ORDER BY session, round, player, track",
-}
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#|~!$]|(?<=\w):(?=//)|(?<=www)\.|@")
 
 
@@ -35,13 +28,17 @@ def as_workbook(session: Session, replay: Replay) -> bytes:
 
 
 def as_json(session: Session, replay: Replay) -> bytes:
-    return SessionFile(session=session).model_dump_json(indent=1, exclude_none=True).encode()
+    file = SessionFile(session=session)
+    compact = file.model_dump_json(exclude_none=True)
+    return (
+        compact if len(compact) > MAX_FILE_BYTES // 2 else file.model_dump_json(indent=1, exclude_none=True)
+    ).encode()
 
 
 def byline(session: Session, replay: Replay) -> str:
     parts = [
         "Simulated" if session.simulated else "",
-        session.rules["id"],
+        name_of(thaw(session.rules)),
         str(session.details.date or ""),
         ", ".join(replay.players),
     ]
@@ -72,16 +69,3 @@ def _plain(text: str) -> str:
         .replace("\\>", "&gt;")
     )
     return re.sub(r"^(\d*)([-+.)])", r"\1\\\2", escaped)  # nor may it start a list
-
-
-def tidy_table(database: Database, table: str, suffix: str, session_id: str | None = None) -> bytes:
-    refresh_summaries(database)
-    query = TIDY_TABLES[table].format(where=f"WHERE session = {sql_text(session_id)}" if session_id else "")
-    with tempfile.TemporaryDirectory() as folder, database.reading() as connection:
-        if suffix == ".parquet":
-            path = Path(folder) / "table.parquet"
-            connection.execute(f"COPY ({query}) TO {sql_text(path)} (FORMAT parquet)")
-            return path.read_bytes()
-        cursor = connection.execute(query)
-        header, rows = [column[0] for column in cursor.description], cursor.fetchall()
-    return write_csv([header, *rows])

@@ -1,15 +1,16 @@
 """Stores sessions that were read from files."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from engine.rulesets import Catalog, thaw
-from logs.catalog import keep_ruleset
+from logs.catalog import adopt_rulesets
 from logs.collector import without_garbage_collection
 from logs.database import Database
 from logs.merging import Stored, merge_sessions
-from logs.reading import Reading, raise_refusals, read_file
+from logs.reading import raise_refusals, read_file
 from logs.store import refresh_summaries
 from logs.summary import Prepared
 from schema.problems import Refusal, Refused
@@ -39,7 +40,6 @@ def import_files(
                 f"{reading.name}: {notice}" for reading in readings for notice in reading.notices
             )
             raise_refusals(readings)
-            report.notices.extend(filter(None, (_namesake(reading, catalog) for reading in readings)))
             batch += [reading.accepted() for reading in readings]
         except Refused as refused:
             report.refusals.extend(
@@ -48,7 +48,9 @@ def import_files(
         if batch and (
             number == len(paths) or sum(len(item.session.entries) for item in batch) >= ENTRIES_IN_A_WRITE
         ):
-            report.stored.extend(import_sessions(database, batch))
+            stored, _, notices = import_sessions(database, batch)
+            report.stored.extend(stored)
+            report.notices.extend(notices)
             batch = []
     report.notices.extend(
         f"{stored.id} was stored already." for stored in report.stored if stored.fate == "known"
@@ -56,27 +58,10 @@ def import_files(
     return report
 
 
-def _namesake(reading: Reading, catalog: Catalog) -> str:
-    rules = thaw(reading.whole()[0].rules)
-    if (
-        rules.id not in catalog
-        or catalog[rules.id] == rules
-        or catalog[rules.id].settings() == rules.settings()
-    ):
-        return ""
-    return (
-        f"{reading.name}: Its rules are called {rules.id} but differ from the stored {rules.id}. "
-        "The session keeps its own."
-    )
-
-
-def import_sessions(database: Database, prepared: Sequence[Prepared]) -> list[Stored]:
+def import_sessions(database: Database, prepared: Sequence[Prepared]) -> Report:
     """All or nothing. Rules that arrive with a session can be played and edited from then on."""
     refresh_summaries(database)
-    versions = {
-        (item.summary["rules_id"], item.summary["rules_key"]): item.session.rules for item in prepared
-    }
+    versions = {json.dumps(item.session.rules): item.session.rules for item in prepared}
     with database.writing() as connection:
-        for frozen in versions.values():
-            keep_ruleset(connection, thaw(frozen))
-        return merge_sessions(connection, prepared)
+        notices = adopt_rulesets(connection, map(thaw, versions.values()))
+        return Report(merge_sessions(connection, prepared), [], notices)

@@ -4,7 +4,7 @@ import logging
 import threading
 from collections.abc import Callable, Sequence
 
-from engine.lab import cure, experiment, what_if
+from engine.lab import chances, cure, experiment, what_if
 from engine.lab.workers import Cancelled, Workers
 from engine.rulesets import thaw
 from logs.database import Database
@@ -47,10 +47,12 @@ def run_what_if(
 
 def run_chances(workers: Workers, database: Database, session: Session) -> WinChances:
     rules, replay = thaw(session.rules), replay_of(session)
-    shares = what_if.win_chances(workers, rules, replay, experiment.seeds_for(1, what_if.CHANCE_GAMES))
-    chances = WinChances(id=chances_id(session, replay), games=what_if.CHANCE_GAMES, shares=shares)
-    save_result(database, chances)
-    return chances
+    shares, after_rows = chances.win_chances(workers, rules, replay, experiment.seeds_for(1, chances.GAMES))
+    result = WinChances(
+        id=chances_id(session, replay), games=chances.GAMES, shares=shares, after_rows=after_rows
+    )
+    save_result(database, result)
+    return result
 
 
 class Job:

@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from engine.lab.chances import is_play
 from engine.lab.playout import BOTS_VERSION, Outcome, play
 from engine.lab.what_if import branch, continuation, rows_until
 from engine.replay import Replay
-from engine.rulesets import game_for, thaw
+from engine.rulesets import game_for, name_of, thaw
 from logs.database import Database, insert
 from logs.live import start_session
 from logs.store import load_session
@@ -101,10 +102,18 @@ def stored_runs(database: Database, kind: str, limit: int = 100) -> list[LabRun]
     return [LabRun.model_validate_json(body) for (body,) in rows]
 
 
+def stored_run(database: Database, run_id: str) -> LabRun | None:
+    with database.reading() as connection:
+        rows = connection.execute(
+            "SELECT body FROM lab_results WHERE id = ? AND kind != 'chances'", [run_id]
+        ).fetchall()
+    return LabRun.model_validate_json(rows[0][0]) if rows else None
+
+
 def chances_id(session: Session, replay: Replay) -> str:
     """Changes with the play, and not with a note."""
-    play_only = (row for row in replay.rows if row.action not in ("note", "rating"))
-    return f"chances-{BOTS_VERSION}-{fingerprint(thaw(session.rules).fingerprint(), play_only)}"
+    play_only = (step.logged.row for step in replay.steps if step.logged and is_play(step))
+    return f"chances-by-step-{BOTS_VERSION}-{fingerprint(thaw(session.rules).fingerprint(), play_only)}"
 
 
 def chances_for(database: Database, session: Session, replay: Replay) -> WinChances | None:
@@ -121,7 +130,7 @@ def open_game(database: Database, run: LabRun, version: int, game_number: int) -
             "The bots have changed since this run, so its games can't be played again. Run it anew."
         )
     rules, seed = thaw(run.versions[version]), run.first_seed + game_number - 1
-    title, played_under = f"Bots, {rules.id}, game {game_number}", rules
+    title, played_under = f"Bots, {name_of(rules)[:200]}, game {game_number}", rules
     rows: list[Row] = []
     if run.kind == "what-if":
         session = load_session(database, run.session)
@@ -129,7 +138,7 @@ def open_game(database: Database, run: LabRun, version: int, game_number: int) -
         if fingerprint(played_under.fingerprint(), so_far) != run.start:
             raise Refused("The session has been edited since this run. Let the bots play on again.")
         rows = continuation(branch(played_under, so_far, rules), seed)
-        title = f"{session.details.title[:100]}, played on by bots under {rules.id[:100]}"
+        title = f"{session.details.title[:100]}, played on by bots under {name_of(rules)[:150]}"
     else:
         play(game_for(rules), run.players, seed, rows)
     session_id = f"bots-{fingerprint(played_under.model_dump_json(), rows)[:10]}"

@@ -58,11 +58,12 @@ class LiveSession:
         with self._lock:
             before = self._snapshot if self._snapshot and self._snapshot.seq == seen else self.current()
             while True:
-                if any(entry.id == entries[0].id for entry in before.session.entries):
-                    return before  # a retry of something that did land
+                landed = {entry.id for entry in before.session.entries}
+                if not (new := {entry.id: entry for entry in entries if entry.id not in landed}):
+                    return before  # a retry
                 if seen is not None:
-                    check_conflict(before, seen, entries[0])
-                stamped = [entry.model_copy(update={"at": now()}) for entry in entries]
+                    check_conflict(before, seen, list(new.values()), own={entry.id for entry in entries})
+                stamped = [entry.model_copy(update={"at": now()}) for entry in new.values()]
                 check_targets(before, stamped)
                 after = extended(before, before.session, stamped)
                 check_rules(before, after, anyway=anyway)
@@ -110,4 +111,4 @@ def start_session(
     session.id = session_id or session.id
     prepared = prepare(session)
     with database.writing() as connection:
-        return merge_sessions(connection, [prepared])[0].id
+        return merge_sessions(connection, [prepared], may_be_twins=False)[0].id

@@ -1,13 +1,26 @@
 """Opens the database, creating it or bringing it up to the current format."""
 
+import datetime as dt
 import os
+import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import duckdb
 from platformdirs import user_data_path
 
-from logs.database import Connection, Database, StorageError, transaction
-from schema.session import FORMAT_VERSION, now
+from logs.database import (
+    FORMAT_VERSION,
+    Connection,
+    Database,
+    connect,
+    copy_database,
+    format_version,
+    is_blank,
+    replacing,
+    transaction,
+)
+from logs.failures import StorageError
 
 
 def default_path() -> Path:
@@ -26,23 +39,53 @@ def script_for(version: int) -> str:
     return Path(__file__).with_name(f"format_{version}.sql").read_text(encoding="utf-8")
 
 
-def _prepare(database: Database, connection: Connection, version: int) -> None:
-    # Imported here: they need the whole engine, and a database that is up to date needs neither.
-    from logs.backup import copy_database
-    from logs.samples import add_samples
+def _prepare(path: Path) -> None:
+    """The work is done on a new file, so that no failure leaves a half-made one behind."""
+    from filelock import FileLock  # slow to import, and a database that is up to date needs none
 
-    if version:
-        name = f"{database.path.stem}.format-{version}.{now():%Y%m%d-%H%M%S}.backup"
-        copy_database(connection, database.path.with_name(name))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{path}.lock"):
+        version = 0
+        if not is_blank(path):
+            with connect(path, read_only=True) as connection:
+                version = format_version(connection, path)
+        if version == FORMAT_VERSION:  # another process was quicker
+            return
+        with replacing(path) as fresh:
+            if version:
+                _back_up_and_copy(path, version, fresh)
+            else:
+                with suppress(FileNotFoundError):  # it belongs to a database that was moved away
+                    os.replace(f"{path}.wal", f"{path}.unused.wal")
+            with connect(fresh, read_only=False) as connection:
+                _migrate(connection, path, version)
+                connection.execute("CHECKPOINT")
+
+
+def _back_up_and_copy(path: Path, version: int, copy: Path) -> None:
+    with connect(path, read_only=False) as connection:
+        connection.execute("CHECKPOINT")
+        # Named after the last change, so that an upgrade that keeps failing makes one backup.
+        changed = dt.datetime.fromtimestamp(path.stat().st_mtime, dt.UTC)
+        backup = path.with_name(f"{path.stem}.format-{version}.{changed:%Y%m%d-%H%M%S}.backup")
+        if not backup.exists():
+            copy_database(connection, backup)
+        copy_database(connection, copy)
+    shutil.copymode(path, copy)
+
+
+def _migrate(connection: Connection, path: Path, version: int) -> None:
     with transaction(connection):
         try:
             for step in range(version + 1, FORMAT_VERSION + 1):
                 connection.execute(script_for(step))
         except (duckdb.ProgrammingError, duckdb.DataError, duckdb.IntegrityError) as error:
             raise StorageError(
-                f"{database.path} could not be upgraded and was left as it is. "
+                f"{path} could not be upgraded and was left as it is. "
                 f"Keep using the earlier Playtrace, and report this: {error}"
             ) from error
         connection.execute("UPDATE meta SET format_version = ?", [FORMAT_VERSION])
         if not version:
+            from logs.samples import add_samples  # it needs the whole engine
+
             add_samples(connection)

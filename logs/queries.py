@@ -5,10 +5,10 @@ import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from engine.lab.intervals import Sample
 from engine.lab.playout import BOTS_VERSION
-from engine.lab.statistics import estimate
 from engine.metrics import FIGURES
-from engine.rulesets import thaw
+from engine.rulesets import name_of, thaw
 from logs.database import Database, select
 from logs.store import refresh_summaries
 from schema.lab import Estimate
@@ -17,7 +17,6 @@ from schema.ruleset import Ruleset
 Record = dict[str, Any]
 RECORDED, BY_BOTS, BOT_SESSIONS = "recorded", "simulated", "simulated, step by step"
 SOURCES = (RECORDED, BY_BOTS, BOT_SESSIONS)
-ENOUGH_FOR_AN_INTERVAL = 10
 MOST_POINTS = 60
 
 _FIGURES = ", ".join(FIGURES)
@@ -29,6 +28,12 @@ _GAMES = f"""
     UNION ALL BY NAME
     SELECT '{BY_BOTS}' AS source, made_on AS date, {_SHARED}
     FROM lab_games WHERE bots_version = {BOTS_VERSION}"""
+_CHOSEN = f"""WITH games AS NOT MATERIALIZED (
+    FROM ({_GAMES}) WHERE list_contains($rules_keys::VARCHAR[], rules_key)
+    AND list_contains($sources::VARCHAR[], source)
+    AND player_count = coalesce($players, player_count)
+    AND coalesce(
+        ($since::DATE IS NULL OR date >= $since) AND ($until::DATE IS NULL OR date <= $until), $undated))"""
 
 
 class Filters(NamedTuple):
@@ -37,16 +42,17 @@ class Filters(NamedTuple):
     players: int | None = None
     since: dt.date | None = None
     until: dt.date | None = None
+    undated: bool = False  # whether sessions with no date pass a filter by date
 
 
 class Group(NamedTuple):
-    """The games of one version of the rules, from one source."""
+    """The games of one version of the rules, from one source, with one number of players."""
 
     rules_key: str
     source: str
+    players: int
     games: int
     unfinished: int
-    player_counts: list[int]
     figures: dict[str, Estimate]
     ratings: dict[str, tuple[int, float | None]]  # how many, and their mean
     seat_wins: dict[int, int]
@@ -54,6 +60,10 @@ class Group(NamedTuple):
     cards: dict[str, int]
     spread: dict[float, int]  # games for each value of the figure in focus
     points: list[Record]  # the latest sessions
+
+    @property
+    def draws(self) -> int:
+        return self.games - self.unfinished - sum(self.seat_wins.values())
 
 
 def list_sessions(
@@ -68,11 +78,12 @@ def list_sessions(
     """The newest come first."""
     refresh_summaries(database)
     with database.reading() as connection:
-        return select(
+        sessions = select(
             connection,
             """
             SELECT id, title, date, rules_id AS rules, players, rounds, status, winner,
-                   finding_count AS findings, simulated, archived
+                   finding_count AS findings, simulated, archived,
+                   if(contains(rules_id, '='), sessions.rules, NULL) AS rules_name
             FROM sessions JOIN summaries USING (number)
             WHERE ($ids::VARCHAR[] IS NULL OR id IN (SELECT unnest($ids::VARCHAR[])))
               AND archived = coalesce($archived, archived)
@@ -82,6 +93,10 @@ def list_sessions(
             ORDER BY changed_at DESC, number LIMIT $limit OFFSET $offset""",
             {"ids": ids, "archived": archived, "search": search.strip(), "limit": limit, "offset": offset},
         )
+    for session in sessions:
+        frozen = session["rules_name"]
+        session["rules_name"] = name_of(thaw(json.loads(frozen))) if frozen else session["rules"]
+    return sessions
 
 
 def result_label(session: Record) -> str:
@@ -115,15 +130,21 @@ def rule_questions(database: Database, game: str, limit: int = 50) -> list[Recor
         )
 
 
+def undated_sessions(database: Database, filters: Filters) -> int:
+    """How many sessions would pass the filters if only they had a date."""
+    with database.reading() as connection:
+        query = f"{_CHOSEN} SELECT count(*) FROM games WHERE date IS NULL"
+        return int(connection.execute(query, filters._replace(undated=True)._asdict()).fetchall()[0][0])
+
+
 def compare_groups(database: Database, filters: Filters, focus: str) -> list[Group]:
     if focus not in FIGURES:
         raise ValueError(focus)
-    chosen = f"""WITH games AS NOT MATERIALIZED (
-        FROM ({_GAMES}) WHERE list_contains($rules_keys::VARCHAR[], rules_key)
-        AND list_contains($sources::VARCHAR[], source)
-        AND player_count = coalesce($players, player_count)
-        AND ($since::DATE IS NULL OR date >= $since) AND ($until::DATE IS NULL OR date <= $until))"""
-    moments = ", ".join(f"(count({key}), avg({key}), stddev_samp({key})) AS {key}" for key in FIGURES)
+    samples = ", ".join(
+        f"(count({key}), sum({key}), sum({key} ** 2), sum({key} ** 3), min({key}), max({key}), "
+        f"count_if({key} = 0)) AS {key}"
+        for key in FIGURES
+    )
     ratings = ", ".join(
         f"(coalesce(sum(len({key})), 0), sum(list_sum({key})) / nullif(sum(len({key})), 0)) AS {key}"
         for key in ("fun", "late_fun")
@@ -132,45 +153,44 @@ def compare_groups(database: Database, filters: Filters, focus: str) -> list[Gro
     with database.reading() as connection:
         totals = select(
             connection,
-            f"""{chosen}
-            SELECT rules_key, source, count(*) AS games, count_if(NOT finished) AS unfinished,
-                   {moments}, {ratings},
+            f"""{_CHOSEN}
+            SELECT rules_key, source, player_count, count(*) AS games, count_if(NOT finished) AS unfinished,
+                   {samples}, {ratings},
                    histogram(winner_seat) AS seat_wins, histogram(won_by) AS ways,
                    histogram(round({focus}::DOUBLE * 20) / 20) AS spread,
-                   list_sort(list(DISTINCT player_count)) AS player_counts,
                    max_by(struct_pack(id, title, finished, {_FIGURES}), number, {MOST_POINTS}) AS points
             FROM games GROUP BY ALL""",
             parameters,
         )
         cards = connection.execute(
-            f"""{chosen}
-            SELECT rules_key, source, card, sum(times) FROM (
-                SELECT rules_key, source, unnest(map_keys(cards)) AS card, unnest(map_values(cards)) AS times
+            f"""{_CHOSEN}
+            SELECT (rules_key, source, player_count), card, sum(times) FROM (
+                SELECT rules_key, source, player_count,
+                       unnest(map_keys(cards)) AS card, unnest(map_values(cards)) AS times
                 FROM games
             ) GROUP BY ALL ORDER BY card""",
             parameters,
         ).fetchall()
     groups = [
         Group(
-            row["rules_key"],
-            row["source"],
+            *(identity := (row["rules_key"], row["source"], row["player_count"])),
             row["games"],
             row["unfinished"],
-            row["player_counts"],
-            {key: _estimate(*row[key]) for key in FIGURES},
+            {key: Sample(*row[key]).estimate(share=figure.share) for key, figure in FIGURES.items()},
             {key: row[key] for key in ("fun", "late_fun")},
             row["seat_wins"] or {},
             row["ways"] or {},
-            {card: times for *group, card, times in cards if group == [row["rules_key"], row["source"]]},
+            {card: times for group, card, times in cards if group == identity},
             row["spread"] or {},
             row["points"] or [],
         )
         for row in totals
     ]
     return sorted(
-        groups, key=lambda group: (filters.rules_keys.index(group.rules_key), SOURCES.index(group.source))
+        groups,
+        key=lambda group: (
+            filters.rules_keys.index(group.rules_key),
+            -group.players,
+            SOURCES.index(group.source),
+        ),
     )
-
-
-def _estimate(count: int, mean: float | None, deviation: float | None) -> Estimate:
-    return estimate(count, mean, deviation if count >= ENOUGH_FOR_AN_INTERVAL else None)

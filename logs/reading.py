@@ -8,6 +8,7 @@ from pathlib import Path
 from engine.replay import Replay
 from engine.rulesets import Catalog, game_for
 from logs.collector import without_garbage_collection
+from logs.database import is_database
 from logs.session_files import parse_session
 from logs.sheets.corrections import Corrections
 from logs.sheets.delimited import read_delimited
@@ -16,14 +17,27 @@ from logs.sheets.encoding import decode
 from logs.sheets.play_sheet import read_play_sheet
 from logs.sheets.table import Table
 from logs.sheets.tally_sheet import read_tally_sheet
+from logs.sizes import check_size
 from logs.summary import Prepared, prepare, replay_of
-from schema.limits import MAX_FILE_BYTES, MAX_ROWS
+from logs.twins import sheet_id
+from schema.limits import MAX_EXPORT_BYTES, MAX_FILE_BYTES, MAX_ROWS
 from schema.problems import Refusal, Refused
 from schema.row import Row
 from schema.ruleset import Ruleset
 from schema.session import Details, Entry, Session
 
 MOST_REFUSALS = 200
+# How the JSON and CSV exports begin. A workbook has a limit of its own, once unpacked.
+_OWN_EXPORT = re.compile(
+    rb'\{\s*"playtrace_format"|(\xef\xbb\xbf)?round,player,action,[^\n]*\r\n,,rules,|PK\x03\x04'
+)
+
+
+class IsABackup(Refused):
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            f"{name} is a backup. Restore it with 'playtrace restore', or on Files under Backup."
+        )
 
 
 @dataclass
@@ -47,16 +61,19 @@ class Reading:
         session, replay = self.whole()
         prepared = prepare(session, replay, from_sheet=self.draft is not None)
         if self.draft:
-            # From the play itself, so that a second import finds the first even after it was edited.
-            date = session.details.date
-            session.id = prepared.summary["fingerprint"][:10] + (f"-{date:%y%m%d}" if date else "")
+            session.id = sheet_id(prepared.summary["fingerprint"], session.details.date)
         return prepared
+
+
+def _limit_for(data: bytes) -> int:
+    return MAX_EXPORT_BYTES if _OWN_EXPORT.match(data) else MAX_FILE_BYTES
 
 
 def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            return file.read(MAX_FILE_BYTES + 1)
+            data = file.read(MAX_FILE_BYTES + 1)
+            return data + file.read(_limit_for(data) + 1 - len(data))
     except OSError as error:
         raise Refused(f"{path} can't be read: {error.strerror}. Check the path.") from None
 
@@ -74,6 +91,8 @@ def read_data(
 ) -> list[Reading]:
     """`corrections` are by the name of the reading that they belong to."""
     corrections = corrections or {}
+    if is_database(data):
+        raise IsABackup(name)
     try:
         opened = open_data(data, name)
         if isinstance(opened, Session):
@@ -88,10 +107,10 @@ def read_data(
 def open_data(data: bytes, name: str) -> Session | list[Table]:
     """The content decides what kind of file it is, since names often lie."""
     title = Path(name).stem.encode(errors="replace").decode()
-    if len(data) > MAX_FILE_BYTES:
-        raise Refused(
-            f"The file is larger than {MAX_FILE_BYTES // 2**20} MB. Split it into a file for each session."
-        )
+    if len(data) > (limit := _limit_for(data)):
+        raise Refused(f"The file is larger than {limit // 2**20} MB. Split it into a file for each session.")
+    if name.lower().endswith(".toml"):
+        raise Refused("This is a ruleset. Add it on Rules under File, or with 'playtrace rules --save'.")
     if data.startswith(b"PK\x03\x04"):
         from logs.sheets.workbook import read_workbook  # openpyxl is slow to import
 
@@ -151,6 +170,7 @@ def read_table(
             rules=draft.rules.model_dump(mode="json"),
             entries=[Entry(id=f"r{seq}", row=row) for seq, row in enumerate(replay.rows, 1)],
         )
+        check_size(reading.session.entries)
     reading.blank = (
         not draft.rows
         and ("action" not in draft.keys or next(draft.lines(), None) is None)

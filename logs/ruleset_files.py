@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from engine.rulesets import Catalog, look_up, parse_toml, resolve
+from engine.rulesets import Catalog, look_up, resolve
+from engine.toml_text import parse_toml
 from logs.reading import read_bytes
 from logs.sheets.encoding import decode
 from schema.problems import Refused

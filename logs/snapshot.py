@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.history import History, fold_history
+from engine.history import History, fold_entries, fold_history
+from engine.phrases import in_brief
 from engine.replay import Replay
 from engine.rulesets import game_for, thaw
 from engine.step import Logged, Step
-from schema.row import Row
 from schema.session import Entry, Session
+
+_REMARKS = ("note", "late", "rating")
+_CHANGES = {"insert": "inserted", "amend": "amended", "remove": "removed"}
 
 
 class Snapshot(NamedTuple):
@@ -22,6 +25,12 @@ class Snapshot(NamedTuple):
     def seq(self) -> int:
         return len(self.session.entries)
 
+    @property
+    def play_seq(self) -> int:
+        """The latest entry that is more than a remark."""
+        entries = self.session.entries
+        return next((seq for seq in range(self.seq, 0, -1) if not is_remark(entries[seq - 1])), 0)
+
     def step_of(self, key: int | None) -> Step | None:
         return next(
             (step for step in reversed(self.replay.steps) if step.logged and step.logged.key == key), None
@@ -30,11 +39,21 @@ class Snapshot(NamedTuple):
     def describe(self, seq: int) -> str:
         """An entry in a few words, for undo, redo and the history of changes."""
         entry = self.session.entries[seq - 1]
-        if entry.kind in ("undo", "redo"):
-            return entry.kind
-        row = entry.row or self.session.entries[min(entry.target or seq, seq) - 1].row
-        verb = {"add": "", "insert": "inserting ", "amend": "amending to ", "remove": "removing "}[entry.kind]
-        return verb + (in_brief(row) if row else "an entry")
+        if entry.kind not in ("undo", "redo"):
+            return self.in_words(entry)
+        before = fold_entries(self.session.entries[: seq - 1])[entry.kind == "redo"]
+        return (
+            f"{entry.kind.capitalize()}: {self.describe(before[-1])}" if before else entry.kind.capitalize()
+        )
+
+    def in_words(self, entry: Entry) -> str:
+        """An entry that need not be in the log."""
+        target = self.session.entries[entry.target - 1 : entry.target] if entry.target else []
+        row = entry.row or next((earlier.row for earlier in target), None)
+        if row is None:
+            return entry.kind.capitalize()
+        phrase = in_brief(row, self.replay.actions)
+        return phrase if entry.kind == "add" else f"{phrase} ({_CHANGES[entry.kind]})"
 
     def can_undo(self) -> bool:
         """Seating is not undone: a table with nobody at it has nothing to offer."""
@@ -44,10 +63,8 @@ class Snapshot(NamedTuple):
         )
 
 
-def in_brief(row: Row) -> str:
-    cells = [text for text in row.cells.values() if len(text) < 30]
-    tracks = [f"{key} {value}" for key, value in row.tracks.items()]
-    return " ".join(filter(None, [row.player, row.action, *cells, *tracks]))
+def is_remark(entry: Entry) -> bool:
+    return entry.row is not None and entry.row.action in _REMARKS
 
 
 def extended(known: Snapshot | None, head: Session, new: Sequence[Entry]) -> Snapshot:

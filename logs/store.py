@@ -7,10 +7,13 @@ from typing import Any
 
 from engine.words import quote
 from logs.database import Connection, Database, insert, select
-from logs.summary import drop_summary, mark_stale, prepare, write_summaries
+from logs.summary import drop_summaries, mark_stale, prepare, write_summaries
 from schema.problems import Refused
 from schema.row import Row
 from schema.session import Details, Entry, Session, now
+
+# After an upgrade every summary is stale, and they would not all fit in memory.
+SUMMARIES_IN_A_WRITE = 200
 
 
 class UnknownSession(Refused):
@@ -64,9 +67,19 @@ def append_entries(database: Database, session_id: str, after: int, entries: Seq
         mark_stale(connection, number)
 
 
-def set_details(database: Database, session_id: str, details: Details) -> None:
+def change_details(database: Database, session_id: str, shown: Details, wanted: Details) -> None:
+    """Store what was changed on a screen, leaving the rest as any other device has made it."""
+    changes = {key: value for key, value in wanted if value != getattr(shown, key)}
     with database.writing() as connection:
-        write_details(connection, session_row(connection, session_id)["number"], details, now())
+        row = session_row(connection, session_id)
+        for key, value in changes.items():
+            if row[key] not in (value, getattr(shown, key)):
+                raise Refused(
+                    f"Not saved: another device has changed the {key} to {quote(str(row[key] or ''))}. "
+                    "Yours is kept here. Save again to replace theirs."
+                )
+        details = Details(**{key: row[key] for key in Details.model_fields} | changes)
+        write_details(connection, row["number"], details, now())
 
 
 def set_archived(database: Database, session_id: str, archived: bool) -> None:
@@ -82,13 +95,16 @@ def refresh_summaries(database: Database) -> None:
         stale = connection.execute(
             "SELECT number, id FROM sessions ANTI JOIN (FROM summaries WHERE fresh) USING (number)"
         ).fetchall()
+    for start in range(0, len(stale), SUMMARIES_IN_A_WRITE):
+        _summarise(database, stale[start : start + SUMMARIES_IN_A_WRITE])
+
+
+def _summarise(database: Database, stale: list[tuple[int, str]]) -> None:
+    with database.reading() as connection:
         sessions = {number: read_session(connection, session_id) for number, session_id in stale}
-    if not sessions:
-        return
     prepared = {number: prepare(session) for number, session in sessions.items()}
     with database.writing() as connection:
-        for number in prepared:
-            drop_summary(connection, number)
+        drop_summaries(connection, list(prepared))
         write_summaries(connection, prepared)
         # A table may have played on meanwhile. Its summary is shown, and made again next time.
         for number, item in prepared.items():

@@ -33,7 +33,14 @@ def replay_of(session: Session, *, scenes: bool = False) -> Replay:
 def fingerprint(rules_key: str, rows: Iterable[Row]) -> str:
     """Equal for the same play under the same rules, however the sheet was laid out."""
     said = [
-        (row.round, row.player, row.action, sorted(row.cells.items()), sorted(row.tracks.items()), row.note)
+        (
+            row.round,
+            row.player,
+            row.action,
+            sorted(row.cells.items()),
+            sorted(row.tracks.items()),
+            row.note.strip(),
+        )
         for row in rows
     ]
     return hashlib.sha256(ascii((rules_key, said)).encode()).hexdigest()[:24]
@@ -44,7 +51,7 @@ def prepare(session: Session, replay: Replay | None = None, *, from_sheet: bool 
     rules, state, measures = thaw(session.rules), replay.state, measure_record(replay)
     rules_key, findings, ratings = rules.fingerprint(), replay.findings, replay.ratings.values()
     summary = {
-        "fingerprint": fingerprint(rules_key, replay.rows),
+        "fingerprint": fingerprint(rules_key, replay.written_rows()),
         "rules_key": rules_key,
         "rules_id": rules.id,
         "game": rules.game,
@@ -63,6 +70,7 @@ def prepare(session: Session, replay: Replay | None = None, *, from_sheet: bool 
         **measures.figures,
     }
     minutes, ends = minutes_by_round(replay), replay.round_ends()
+    values = [None, *(replay.steps[end].tracks for end in ends[1:])]
     rounds = [
         {
             "round": number,
@@ -73,7 +81,7 @@ def prepare(session: Session, replay: Replay | None = None, *, from_sheet: bool 
             "fights": tally.fights,
             "bare_fights": tally.bare_fights,
             "minutes": minutes.get(number),
-            "track_values": replay.steps[ends[number]].tracks,
+            "track_values": None if values[number] == values[number - 1] else values[number],
         }
         for number, (tally, stale) in enumerate(zip(measures.rounds, measures.stale, strict=True), 1)
     ]
@@ -112,6 +120,6 @@ def mark_stale(connection: Connection, number: int) -> None:
     connection.execute("UPDATE summaries SET fresh = false WHERE number = ? AND fresh", [number])
 
 
-def drop_summary(connection: Connection, number: int) -> None:
+def drop_summaries(connection: Connection, numbers: list[int]) -> None:
     for table in ("summaries", "summary_rounds", "summary_remarks"):
-        connection.execute(f"DELETE FROM {table} WHERE number = ?", [number])
+        connection.execute(f"DELETE FROM {table} WHERE number IN (SELECT unnest(?))", [numbers])

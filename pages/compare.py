@@ -1,9 +1,12 @@
 """Compare: versions of the rules side by side, across sessions and simulated games."""
 
+from itertools import groupby
+
 import streamlit as st
 
 from engine.lab.playout import CAVEAT, usual_players
 from engine.rulesets import game_for
+from engine.words import count
 from logs.lab_jobs import run_comparison
 from logs.queries import BY_BOTS, compare_groups
 from pages.figures import versions as charts
@@ -26,7 +29,13 @@ if not versions:
 key = choose_figure()
 groups = compare_groups(store, filters, key)
 simulated = {group.rules_key for group in groups if group.source == BY_BOTS}
-untried = [rules for print_, rules in versions.items() if print_ not in simulated and game_for(rules).bots]
+untried = [
+    rules
+    for print_, rules in versions.items()
+    if print_ not in simulated
+    and game_for(rules).bots
+    and rules.min_players <= (filters.players or rules.min_players) <= rules.max_players
+]
 if (
     untried
     and BY_BOTS in filters.sources
@@ -48,8 +57,8 @@ if not groups:
 
 most = charts.spread_limit(groups, key)
 spreads = [
-    charts.spread(names[print_], [group for group in groups if group.rules_key == print_], key, most)
-    for print_ in versions
+    charts.spread(f"{names[print_]}, {count(players, 'player')}", list(alike), key, most)
+    for (print_, players), alike in groupby(groups, lambda group: (group.rules_key, group.players))
 ]
 if clicked := show_charts([item for item in spreads if item["data"]], f"spread-{key}"):
     go("dashboard", session=clicked[0])
@@ -62,11 +71,11 @@ if settings := settings_table(list(versions.values())):
 st.subheader("Every figure", anchor=False)
 st.caption(
     f"A milestone is {game_for(next(iter(versions.values()))).milestone_words}. "
-    "Brackets hold the mean's 95% interval."
+    "Brackets hold the mean's 95% interval, once there are enough games."
 )
 st.html(groups_table(names, groups))
 
-named = {f"{names[g.rules_key]} ({g.games:,} {g.source})": g for g in groups}
+named = {f"{names[g.rules_key]} ({g.games:,} {g.source}, {count(g.players, 'player')})": g for g in groups}
 show_charts(charts.outcomes(named), "outcomes")
 if any(group.cards for group in groups):
     st.caption(

@@ -3,20 +3,30 @@
 import streamlit as st
 
 from engine.metrics import measure_record
+from engine.rulesets import thaw
 from engine.synopsis import synopsis
+from logs.catalog import StoredCatalog, saved_as
 from logs.exporting import byline
-from pages.figures.session import session_charts
+from pages.figures.session import TRACKS_AT_ONCE, first_tracks, session_charts
 from pages.figures.session_tables import figures_table, ratings_table, remarks_table
-from pages.parts.address import choose_session, go, link
+from pages.parts.address import choose_session, database, go, in_address, link
 from pages.parts.charts import show_charts
 from pages.parts.downloads import session_downloads
 from pages.parts.lab.what_if import start_what_if
 from pages.parts.text import plain
+from schema.ruleset import Ruleset
+
+
+def _link_name(rules: Ruleset) -> str:
+    """A session's rules may share their name with other rules here."""
+    saved = saved_as(rules, StoredCatalog(database()))
+    return saved.id if saved and not saved.is_variant else rules.fingerprint()
+
 
 with st.container(horizontal=True, vertical_alignment="center"):
     live = choose_session()
     link("replay", "Replay", session=live.id)
-    link("compare", "Compare", rules=live.current().session.rules["id"])
+    link("compare", "Compare", rules=_link_name(thaw(live.current().session.rules)))
     session_downloads(live)
 session, _, replay = live.current()
 measures = measure_record(replay)
@@ -38,7 +48,17 @@ if replay.game.bots:
         link("lab", "Find a cure for these rules", view="cure", session=live.id)
 
 st.caption("A point on a chart leads to that moment in the replay.")
-clicked = show_charts(session_charts(replay, measures), f"session-{live.id}")
+tracks, labels = first_tracks(replay), [track.label for track in replay.game.tracks]
+if len(labels) > TRACKS_AT_ONCE:
+    if (listed := st.query_params.get("tracks")) is not None:
+        tracks = [index for index in range(len(labels)) if str(index) in listed.split(",")]
+    st.multiselect(
+        "Tracks to chart",
+        range(len(labels)),
+        format_func=labels.__getitem__,
+        **in_address("tracks", tracks, lambda chosen: ",".join(map(str, chosen))),
+    )
+clicked = show_charts(session_charts(replay, measures, tracks), f"session-{live.id}")
 if clicked:
     go("replay", session=live.id, step=clicked[0])
 

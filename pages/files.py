@@ -4,18 +4,19 @@ from functools import partial
 
 import streamlit as st
 
+from engine.rulesets import name_of
 from logs.backup import backup_bytes, restore_bytes
 from logs.catalog import StoredCatalog
-from logs.exporting import tidy_table
 from logs.sheets.delimited import write_csv
 from logs.sheets.workbook import write_workbook
 from logs.sheets.writing import template
-from pages.parts.address import choose_view, database
+from logs.tidy_tables import tidy_table
+from pages.parts.address import choose_view, database, from_address, in_address
 from pages.parts.choices import choose_rules
 from pages.parts.downloads import download
 from pages.parts.import_preview import preview
-from pages.parts.text import plain
-from schema.limits import MAX_FILE_BYTES
+from pages.parts.text import plain, refusals_shown
+from pages.parts.uploads import uploads
 from schema.session import now
 
 TABLES = {
@@ -23,6 +24,11 @@ TABLES = {
     "rounds": "A row for each round",
     "tracks": "A row for each round, player and track",
 }
+
+
+def whole_table(table: str, suffix: str) -> bytes:
+    return b"".join(tidy_table(store, table, suffix))
+
 
 st.title("Files")
 store = database()
@@ -34,12 +40,20 @@ if view == "import":
         "A sheet of what happened, a score sheet with a column called round, or a JSON export. "
         "Nothing is stored until you say so."
     )
-    files = st.file_uploader(
-        "CSV, TSV, Excel or JSON", accept_multiple_files=True, max_upload_size=MAX_FILE_BYTES // 2**20
+    files = uploads("import", "CSV, TSV, Excel or JSON", several=True)
+    names = {name: name_of(rules) for name, rules in catalog.items()}
+    name = from_address("under", names, None)
+    st.selectbox(
+        "Rules",
+        [*names],
+        None,
+        names.__getitem__,
+        placeholder="As the file says",
+        width=240,
+        **in_address("under", name),
     )
-    name = st.selectbox("Rules", list(catalog), None, placeholder="As the file says", width=240)
-    for file in files:
-        preview(file.getvalue(), file.name, file.file_id, catalog, catalog[name] if name else None)
+    for file in dict.fromkeys(files):
+        preview(file, catalog, catalog.get(name or ""))
 elif view == "templates":
     st.caption("A sheet with every column of a game, and a few example rows to replace with your own.")
     rules = choose_rules("Rules", catalog)
@@ -55,14 +69,14 @@ elif view == "tables":
         with st.container(horizontal=True, vertical_alignment="center"):
             st.text(meaning, width=300)
             for label, suffix in (("CSV", ".csv"), ("Parquet", ".parquet")):
-                download(label, f"{table}{suffix}", partial(tidy_table, store, table, suffix))
+                download(label, f"{table}{suffix}", partial(whole_table, table, suffix))
 else:
     st.caption(
         "A backup holds every session with its history, your rulesets and the lab's results. "
         "Restoring adds what is missing and never overwrites newer work."
     )
     download("Download a backup", f"playtrace-{now():%Y-%m-%d}.backup", partial(backup_bytes, store))
-    if (upload := st.file_uploader("A backup to restore")) is not None and st.button(
-        "Restore", type="primary"
-    ):
-        st.success(plain(restore_bytes(store, upload.getvalue(), upload.name)))
+    for upload in uploads("backup", "A backup to restore", several=False):
+        if st.button("Restore", type="primary"):
+            with refusals_shown():
+                st.success(plain(restore_bytes(store, upload.data, upload.name)))

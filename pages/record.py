@@ -2,37 +2,35 @@
 
 import streamlit as st
 
+from engine.rulesets import name_of, thaw
+from logs.live import LiveSession
 from pages.parts import components
 from pages.parts.address import choose_view, open_live
 from pages.parts.recording.finish import finish
 from pages.parts.recording.log_editor import log_editor
 from pages.parts.recording.new_session import new_session
-from pages.parts.recording.saving import follow_other_devices
+from pages.parts.recording.saving import Screen
 from pages.parts.recording.turn_form import turn_forms
 from pages.parts.sharing import share_button
 from pages.web.views import table_view
 
-if "session" not in st.query_params:
-    new_session()
-    st.stop()
 
-st.session_state.pop("new_id", None)
-live = open_live(st.query_params["session"])
-snapshot = live.current()
-with st.container(horizontal=True, vertical_alignment="center"):
-    view = choose_view({"board": "Board", "forms": "Forms", "fix": "Fix", "finish": "Finish"})
-    share_button(live.id)
+def record(live: LiveSession) -> None:
+    snapshot = live.current()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        view = choose_view({"board": "Board", "forms": "Forms", "fix": "Fix", "finish": "Finish"})
+        share_button(live.id)
+    if view == "board":
+        components.recorder(table_view(snapshot))
+    else:
+        screen = Screen(live)
+        {"forms": turn_forms, "fix": log_editor, "finish": finish}[view](screen)
+        screen.follow_other_devices()
+    session = snapshot.session
+    st.text(f"{session.details.title} · {name_of(thaw(session.rules))}{' · simulated' * session.simulated}")
 
-if view == "board":
-    components.recorder(table_view(snapshot))
-elif view == "forms":
-    turn_forms(live, snapshot)
-    follow_other_devices(live, snapshot.seq)
-elif view == "fix":
-    log_editor(live, snapshot)
+
+if "session" in st.query_params:
+    record(open_live(st.query_params["session"]))
 else:
-    finish(live, snapshot)
-st.text(
-    f"{snapshot.session.details.title} · "
-    f"{snapshot.session.rules['id']}{' · simulated' * snapshot.session.simulated}"
-)
+    new_session()

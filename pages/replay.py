@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from engine.lab.what_if import chances_in_words
+from engine.lab.chances import chances_in_words
 from logs.exporting import byline
 from logs.lab_jobs import run_chances
 from logs.lab_store import chances_for
@@ -39,6 +39,6 @@ if chances:
 elif replay.game.bots and replay.state.round:
     if st.button("Work out each player's chance of winning"):
         start_job(
-            "Bots play on from every round", lambda workers: run_chances(workers, live.database, session)
+            "Bots play on from step after step", lambda workers: run_chances(workers, live.database, session)
         )
     job_status()

@@ -17,13 +17,13 @@ from schema.problems import Refused
 st.title("Rules")
 catalog = StoredCatalog(database())
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    rules = choose_rules("Ruleset", catalog, in_address=True)
+    rules = choose_rules("Ruleset", catalog)
     link("record", "Record a game", rules=rules.id)
     link("rules", "Define your own game", rules=STARTER_RULESET, view="new")
 view = choose_view({"book": "Rulebook", "new": "New version", "differences": "Differences", "file": "File"})
 
 if view == "book":
-    rulebook(rules)
+    rulebook(rules, catalog)
 elif view == "new":
     new_version(rules, catalog)
 elif view == "differences":

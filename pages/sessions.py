@@ -7,15 +7,23 @@ import streamlit as st
 from engine.words import count
 from logs.queries import list_sessions, result_label
 from logs.store import set_archived
-from pages.parts.address import database, go, link
+from pages.parts.address import database, from_address, go, in_address, link, set_address
+from pages.parts.desk import desk
 from pages.parts.sharing import share_button
 from pages.parts.text import plain
 
 PAGE_SIZE = 12
 
 
+def move(session_id: str, archived: bool) -> None:
+    """The list keeps its rows until it is left, or a second tap would hit the next session."""
+    visit["kept"] = query, [session["id"] for session in sessions]
+    set_archived(database(), session_id, archived)
+    st.rerun()
+
+
 def show(session: dict[str, Any]) -> None:
-    id_, archived = session["id"], session["archived"]
+    id_ = session["id"]
     with st.container(
         border=True, horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"
     ):
@@ -25,7 +33,7 @@ def show(session: dict[str, Any]) -> None:
             ] * bool(session["findings"])
             st.markdown(f"**{plain(session['title'] or id_)}** {' '.join(badges)}")
             facts = [
-                session["rules"],
+                session["rules_name"],
                 session["date"] or "no date",
                 ", ".join(session["players"]),
                 count(session["rounds"], "round"),
@@ -33,37 +41,59 @@ def show(session: dict[str, Any]) -> None:
             ]
             st.caption(plain(" · ".join(map(str, facts))))
         with st.container(horizontal=True, width="content", vertical_alignment="center", gap="xsmall"):
+            if session["archived"] != archived:
+                if st.button("Undo", key=f"undo-{id_}", type="tertiary", icon=":material/undo:"):
+                    move(id_, archived)
+                st.button(
+                    "Brought back" if archived else "Archived",
+                    key=f"moved-{id_}",
+                    type="tertiary",
+                    disabled=True,
+                    width=100,
+                )
+                return
             link("record", "Continue" if session["status"] == "in progress" else "Edit", session=id_)
             link("replay", "Replay", session=id_)
             link("dashboard", "Dashboard", session=id_)
             if st.button("Bring back" if archived else "Archive", key=f"archive-{id_}", type="tertiary"):
-                set_archived(database(), id_, not archived)
-                st.rerun()
+                move(id_, not archived)
 
 
 st.title("Sessions")
+search, archived = st.query_params.get("search", ""), "archived" in st.query_params
+page = from_address("page", range(1, 10_000), 1)
 with st.container(horizontal=True, vertical_alignment="center"):
     if st.button("Record a new session", type="primary"):
         go("record")
     if st.button("Import a sheet"):
         go("files")
     share_button()
-    search = st.text_input(
-        "Search", placeholder="Search titles, players and rules", label_visibility="collapsed", width=250
+    st.text_input(
+        "Search",
+        placeholder="Search titles, players and rules",
+        label_visibility="collapsed",
+        width=250,
+        **in_address("search", search, lambda text: text or None, drops=["page"]),
     )
-    archived = st.toggle("Archived")
+    st.toggle(
+        "Archived", **in_address("archived", archived, lambda on: "yes" if on else None, drops=["page"])
+    )
 
-page_key = f"page-{search}-{archived}"
-page = st.session_state.get(page_key, 0)
-sessions = list_sessions(
-    database(), archived=archived, search=search, limit=PAGE_SIZE + 1, offset=page * PAGE_SIZE
-)
+visit, query = desk().visit, (search, archived, page)
+if visit.get("kept", [None])[0] == query:
+    ids = visit["kept"][1]
+    sessions = sorted(list_sessions(database(), ids=ids), key=lambda session: ids.index(session["id"]))
+else:
+    visit.pop("kept", None)
+    sessions = list_sessions(
+        database(), archived=archived, search=search, limit=PAGE_SIZE + 1, offset=(page - 1) * PAGE_SIZE
+    )
 for session in sessions[:PAGE_SIZE]:
     show(session)
 if not sessions:
     st.info("No session matches. Clear the search, or switch between archived and current sessions.")
 with st.container(horizontal=True):
-    if page:
-        st.button("Newer", on_click=st.session_state.update, args=({page_key: page - 1},))
+    if page > 1:
+        st.button("Newer", on_click=set_address, kwargs={"page": page - 1})
     if len(sessions) > PAGE_SIZE:
-        st.button("Older", on_click=st.session_state.update, args=({page_key: page + 1},))
+        st.button("Older", on_click=set_address, kwargs={"page": page + 1})

@@ -6,6 +6,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from playtrace import APP_ROOT
@@ -74,7 +75,7 @@ def parser() -> argparse.ArgumentParser:
     importing = command(
         "import", "storing", "Store the sessions in CSV, TSV, Excel or JSON files.", "friday.csv", json=True
     )
-    importing.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    importing.add_argument("files", nargs="+", metavar="FILE")
     rules_option(importing)
     command("sessions", "storing", "List the stored sessions.", "--json", json=True)
 
@@ -149,14 +150,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.path.insert(0, str(APP_ROOT))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # an old Windows console can't show every name
+            # Redirected, Windows would write a code page. An old console can't show every name.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
 
     from playtrace.terminal import warn
     from schema.problems import Refused
 
     try:
         module = importlib.import_module(f"playtrace.commands.{options.module}")
-        return getattr(module, f"run_{options.command}")(options) or DONE
+        status = getattr(module, f"run_{options.command}")(options) or DONE
+        sys.stdout.flush()
+        return status
     except Refused as refused:
         for refusal in refused.refusals:
             warn(str(refusal))
@@ -164,5 +168,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:  # as under `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         return DONE
+    except OSError as error:  # such as output that is redirected to a full disk
+        warn(f"Playtrace had to stop. The system says: {error.strerror or error}.")
+        _drop_output()
+        return REFUSED
+
+
+def _drop_output() -> None:
+    """Or Python would try to write it again as it exits, and fail aloud."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

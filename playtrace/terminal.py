@@ -1,10 +1,25 @@
-"""Printing. Users' text stays text: no control code reaches the terminal."""
+"""The terminal. Users' text stays text: no control code reaches it."""
 
+import glob
 import json
+import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from engine.words import without_controls
+from schema.problems import Refused
+
+
+def expanded(names: Sequence[str], *, several: bool = True) -> list[str]:
+    """Windows leaves *.csv and ~ to the program."""
+    found: list[str] = []
+    for name in names:
+        pattern = os.path.expanduser(name).replace("[", "[[]")
+        matches = [] if os.path.lexists(name) else sorted(glob.glob(pattern))
+        if len(matches) > 1 and not several:
+            raise Refused(f"{name} fits {len(matches)} files, and this command takes one. Name it in full.")
+        found += matches or [name]
+    return found
 
 
 def _one_line(text: str) -> str:
@@ -20,7 +35,26 @@ def warn(text: str) -> None:
 
 
 def say_json(value: object) -> None:
-    print(json.dumps(value, indent=2, default=str))
+    sys.stdout.writelines(_json_pieces(value, 0, {}))
+    print()
+
+
+def _json_pieces(value: object, depth: int, last: dict[int, str]) -> Iterator[str]:
+    """As json.dumps indents it, but in pieces, and encoding once what a long list repeats."""
+    margin = "\n" + "  " * depth
+    if depth == 3 or not value or not isinstance(value, dict | list):
+        text = last.get(id(value)) or json.dumps(value, indent=2, default=str).replace("\n", margin)
+        if isinstance(value, dict) and value:
+            last.clear()
+            last[id(value)] = text
+        yield text
+        return
+    brackets, items = ("{}", value.items()) if isinstance(value, dict) else ("[]", enumerate(value))
+    for position, (key, item) in enumerate(items):
+        name = f"{json.dumps(str(key))}: " if isinstance(value, dict) else ""
+        yield f"{',' if position else brackets[0]}{margin}  {name}"
+        yield from _json_pieces(item, depth + 1, last)
+    yield margin + brackets[1]
 
 
 def say_table(rows: Sequence[Sequence[object]]) -> None:

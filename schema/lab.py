@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from pydantic import AwareDatetime, BaseModel, Field
+from pydantic import AwareDatetime, BaseModel, Field, computed_field
 
 from schema.session import new_id, now
 
@@ -29,6 +29,15 @@ class VersionResult(BaseModel):
     differences_by_mix: dict[str, dict[str, Estimate]] = Field(default_factory=dict)
     broken_bounds: list[str] = Field(default_factory=list)
 
+    @property
+    def won(self) -> int:
+        return sum(self.won_by.values())
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def draws(self) -> int:
+        return self.games - self.unfinished - self.won
+
 
 class Bounds(BaseModel):
     """What a cure must leave of the game."""
@@ -36,6 +45,7 @@ class Bounds(BaseModel):
     least_length: float = 0.5  # of the baseline's
     least_late_games: float = 1 / 3
     most_seat_gap: float = 0.05  # from a fair share
+    most_more_draws: float = 0.1  # of all games, beyond the baseline's
 
 
 class LabRun(BaseModel):
@@ -43,6 +53,7 @@ class LabRun(BaseModel):
     kind: Literal["compare", "cure", "what-if"] = "compare"
     at: AwareDatetime = Field(default_factory=now)
     bots_version: int
+    method: int = 1  # of its intervals
     players: int
     first_seed: int  # the games' seeds count up from here
     versions: list[dict[str, Any]]  # frozen rulesets, the baseline first
@@ -58,5 +69,7 @@ class WinChances(BaseModel):
     id: str
     kind: Literal["chances"] = "chances"
     at: AwareDatetime = Field(default_factory=now)
-    games: int  # from each round
+    games: int  # from each moment
     shares: dict[int, list[float]]  # after a round: each seat's share of wins
+    # After so many rows of play. Notes don't count, so that adding one leaves these in place.
+    after_rows: dict[int, list[float]] = Field(default_factory=dict)

@@ -1,6 +1,8 @@
 """Bounds on input, set well above real use so that time and memory stay in proportion."""
 
 MAX_FILE_BYTES = 20 * 1024 * 1024
+MAX_SESSION_BYTES = 100 * 1024 * 1024  # as JSON
+MAX_EXPORT_BYTES = 2 * MAX_SESSION_BYTES  # for Playtrace's own files, so that any session reads back
 MAX_RULESET_BYTES = 256 * 1024
 MAX_ROWS = 100_000
 MAX_COLUMNS = 200

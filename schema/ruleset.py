@@ -32,6 +32,13 @@ def editing_of(field: FieldInfo) -> Editing:
     return Editing(**extra)
 
 
+def keys_and_table(value: Any) -> tuple[list[Any], Any]:
+    """A form gives a table as (key, value) tuples, so that a key typed twice can be noticed."""
+    if isinstance(value, list) and all(isinstance(pair, tuple) for pair in value):
+        return [key for key, _ in value], dict(value)
+    return list(value) if isinstance(value, dict) else [], value
+
+
 class Ruleset(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True, defer_build=True)
 
@@ -45,10 +52,11 @@ class Ruleset(BaseModel):
 
     @field_validator("*", mode="before")
     @classmethod
-    def _no_switch_for_a_number(cls, value: Any, info: ValidationInfo) -> Any:
-        if isinstance(value, bool) and cls.model_fields[info.field_name or ""].annotation is int:
+    def _as_meant(cls, value: Any, info: ValidationInfo) -> Any:
+        field = cls.model_fields[info.field_name or ""]
+        if isinstance(value, bool) and field.annotation is int:
             raise ValueError("write a number")
-        return value
+        return None if value == "" and field.default is None else value  # TOML has no word for none
 
     @model_validator(mode="after")
     def _player_range_is_not_empty(self) -> Self:
@@ -57,6 +65,11 @@ class Ruleset(BaseModel):
                 f"The fewest players ({self.min_players}) can't exceed the most ({self.max_players})."
             )
         return self
+
+    @property
+    def is_variant(self) -> bool:
+        """Made by changing settings in the lab or with --set, and not saved under a name."""
+        return bool(self.based_on) and self.id.startswith(f"{self.based_on}+"[:200]) and "=" in self.id
 
     def settings(self) -> dict[str, Any]:
         """The values that decide how the game plays."""

@@ -4,11 +4,12 @@ import datetime as dt
 import secrets
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
 from schema.row import Row, Text
 
-FORMAT_VERSION = 1
+JSON_FORMAT = 1
+_EARLIEST, _LATEST = (dt.datetime(year, 1, 1, tzinfo=dt.UTC) for year in (2, 9999))
 
 Identifier = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 EntryKind = Literal["add", "insert", "amend", "remove", "undo", "redo"]
@@ -22,13 +23,23 @@ def now() -> dt.datetime:
     return dt.datetime.now(dt.UTC)
 
 
+def _within_the_calendar(time: dt.datetime) -> dt.datetime:
+    """In the calendar's first and last year, a change of time zone can leave it."""
+    if not _EARLIEST <= time < _LATEST:
+        raise ValueError(f"The year {time.year} is not a time of play. Correct it.")
+    return time
+
+
+Time = Annotated[AwareDatetime, AfterValidator(_within_the_calendar)]
+
+
 class Entry(BaseModel):
     """One change to a log. Its position in the log, from 1, is its sequence number."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     id: Identifier = Field(default_factory=new_id)  # makes a retry harmless
-    at: AwareDatetime | None = None  # None for a row that came from a sheet
+    at: Time | None = None  # None for a row that came from a sheet
     kind: EntryKind = "add"
     # The sequence number of the entry whose row is amended, removed or inserted before.
     target: int | None = Field(default=None, ge=1, le=2**31 - 1)
@@ -58,7 +69,7 @@ class Session(BaseModel):
     id: Identifier = Field(default_factory=new_id)
     details: Details = Details()
     simulated: bool = False
-    changed_at: AwareDatetime = Field(default_factory=now)  # when the details last changed
+    changed_at: Time = Field(default_factory=now)  # when the details last changed
     rules: dict[str, Any]  # every setting, so that no later edit changes the replay
     entries: list[Entry] = Field(default_factory=list)
 
@@ -66,5 +77,5 @@ class Session(BaseModel):
 class SessionFile(BaseModel):
     """The lossless JSON export."""
 
-    playtrace_format: int = FORMAT_VERSION
+    playtrace_format: int = JSON_FORMAT
     session: Session

@@ -5,12 +5,14 @@ import shlex
 from engine.lab.playout import play, usual_players
 from engine.replay import Replay
 from engine.rulesets import bundled, changed, game_for
-from logs.live import start_session
+from logs.live import LiveSession, start_session
 from logs.samples import DOCUMENTED
 from schema.row import Row
-from schema.session import Details
+from schema.session import Details, Entry
 
 SESSION_1 = (DOCUMENTED / "session-1.csv").read_text()
+CRYSTALS = "crystal to=A3; crystal to=C5; crystal to=D9; crystal to=F4"
+TABLE = f"Ada seat to=A1; Bo seat to=F1; {CRYSTALS}"
 MARKUP = "![x](/a.png) <b>"
 
 
@@ -91,10 +93,18 @@ def bots_rows(rules_id, seed=0):
 def seated(
     database,
     rules="crystals-1",
-    script="Ada seat to=A1; Bo seat to=F1; crystal to=A3; crystal to=C5; crystal to=D9; crystal to=F4",
+    script=TABLE,
     **settings,
 ):
     """The id of a new stored session."""
     return start_session(
         database, changed(bundled()[rules], settings), rows_of(script), Details(title="Friday")
     )
+
+
+def enter_elsewhere(database, session, script):
+    """As another device would."""
+    entries = (
+        [Entry(kind=script)] if script in ("undo", "redo") else [Entry(row=row) for row in rows_of(script)]
+    )
+    LiveSession(database, session).submit(entries, None)

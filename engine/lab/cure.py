@@ -4,11 +4,12 @@ import math
 from contextlib import suppress
 from itertools import combinations
 
+from engine.differences import describe_change, differences
 from engine.lab.experiment import Keep, compare, seeds_for
-from engine.lab.statistics import direction, seat_gap
+from engine.lab.statistics import direction, seat_gap, share_in_words
 from engine.lab.workers import Workers
 from engine.metrics import FIGURES
-from engine.rulesets import changed, describe_change, differences, game_for, thaw
+from engine.rulesets import changed, game_for, name_of, thaw
 from schema.lab import Bounds, LabRun, VersionResult
 from schema.problems import Refused
 from schema.ruleset import Ruleset
@@ -83,18 +84,22 @@ def broken_bounds(
 ) -> list[str]:
     """`doubt` is how many standard errors a result may miss a bound by, while games are few."""
 
-    def slack(share: float) -> float:
-        return doubt * math.sqrt(share * (1 - share) / result.games)
+    def slack(share: float, games: int = result.games, errors: float = doubt) -> float:
+        return errors * math.sqrt(share * (1 - share) / max(1, games))
 
     rounds = result.metrics["rounds"]
-    length = ((rounds.high if doubt else rounds.mean) or 0) / (baseline.metrics["rounds"].mean or 1)
+    length = ((doubt and rounds.high) or rounds.mean or 0) / (baseline.metrics["rounds"].mean or 1)
     broken = []
     if length < bounds.least_length:
         broken.append(f"only {length:.0%} of the baseline's length")
     if result.late_games + slack(bounds.least_late_games) < bounds.least_late_games:
         broken.append(f"a late game in only {result.late_games:.0%} of games")
-    if seat_gap(result) > bounds.most_seat_gap + slack(1 / len(result.seat_wins)):
+    # Where most games are drawn, the few wins would make any seat look unfair.
+    luck = slack(1 / len(result.seat_wins), result.won, doubt if result.won > result.games / 2 else 2)
+    if seat_gap(result) > bounds.most_seat_gap + luck:
         broken.append(f"a seat is {seat_gap(result) * 100:.1f} points from a fair share")
+    if (result.draws - baseline.draws) / result.games > bounds.most_more_draws + slack(0.5):
+        broken.append(f"{share_in_words(result.draws, result.games)} of games drawn")
     return broken
 
 
@@ -111,7 +116,7 @@ def recommendation(run: LabRun) -> str:
     baseline, cures = thaw(run.versions[0]), cures_in(run)
     if not cures:
         return (
-            f"None of the {run.candidates} changes clearly cures {baseline.id} within the bounds. "
+            f"None of the {run.candidates} changes clearly cures {name_of(baseline)} within the bounds. "
             "Loosen them, or try a change of your own."
         )
 
@@ -121,7 +126,10 @@ def recommendation(run: LabRun) -> str:
             for key in ("stale_rounds", "rounds")
         )
         change = describe_change(baseline, thaw(run.versions[index]))
-        return f'"{change}". Stale rounds go from {stale} a game, and its length from {rounds} rounds.'
+        pair = run.results[0], run.results[index]
+        draws = " to ".join(share_in_words(result.draws, result.games) for result in pair)
+        drawn = f" Drawn games go from {draws}." if any(result.draws for result in pair) else ""
+        return f'"{change}". Stale rounds go from {stale} a game, and its length from {rounds} rounds.{drawn}'
 
     single = next(
         (index for index in cures if len(differences(baseline, thaw(run.versions[index]))) == 1), cures[0]

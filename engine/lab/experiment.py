@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from engine.lab.playout import BOTS_VERSION, Outcome, bots_of, check_players, game_seed, play
-from engine.lab.statistics import Scoreboard
+from engine.lab.statistics import METHOD, Scoreboard
 from engine.lab.workers import Workers
 from engine.rulesets import game_for, thaw
 from schema.lab import LabRun
@@ -50,6 +50,7 @@ def compare(
                 keep(rules, players, outcomes)
     return LabRun(
         bots_version=BOTS_VERSION,
+        method=METHOD,
         players=players,
         first_seed=seeds[0],
         versions=frozen,

@@ -16,7 +16,7 @@ from schema.row import Row
 BOTS_VERSION = 1
 ROUND_CAP = 1000
 GAMES_PER_SEED = 2**32
-CAVEAT = "The figures depend on how the bots play and on the assumed board."
+CAVEAT = "The figures depend on how the bots play, and on whatever the rulebook marks as assumed."
 
 
 class Outcome(NamedTuple):

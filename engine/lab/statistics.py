@@ -1,55 +1,34 @@
-"""Means and intervals, gathered game by game in constant memory."""
+"""A version's figures and their differences from the baseline's, gathered in constant memory."""
 
-import math
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 
+from engine.lab.intervals import Pairs, Sample
 from engine.lab.playout import Outcome
 from engine.metrics import FIGURES
 from engine.state import NOBODY
 from schema.lab import Estimate, VersionResult
 
-# Student's t at 97.5%, where the series in `estimate` is too coarse.
-_T_FOR_FEW = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776, 5: 2.571}
-
-
-def estimate(count: int, mean: float | None, deviation: float | None) -> Estimate:
-    if mean is None or deviation is None or count < 2:
-        return Estimate(mean=mean, count=count)
-    freedom = count - 1
-    margin = _T_FOR_FEW.get(freedom, 1.96 + 2.372 / freedom + 3.2 / freedom**2) * deviation / math.sqrt(count)
-    return Estimate(mean=mean, low=mean - margin, high=mean + margin, count=count)
-
-
-class Sample:
-    __slots__ = ("count", "squares", "total")
-
-    def __init__(self) -> None:
-        self.count, self.total, self.squares = 0, 0.0, 0.0
-
-    def add(self, value: float) -> None:
-        self.count += 1
-        self.total += value
-        self.squares += value * value
-
-    def estimate(self) -> Estimate:
-        if not self.count:
-            return Estimate()
-        mean = self.total / self.count
-        spread = max(0.0, self.squares - self.total * mean) / max(1, self.count - 1)
-        return estimate(self.count, mean, math.sqrt(spread))
+# Raise this whenever the same games would give other intervals: stored runs say which they used.
+METHOD = 2
+# Bonferroni: a change that does nothing is clear in any of the figures one time in twenty at most.
+LEVEL_OF_A_DIFFERENCE = 1 - 0.05 / len(FIGURES)
+INTERVALS = (
+    "Brackets hold 95% intervals, once there are enough games. "
+    "Those of a version's differences hold for all its figures together."
+)
 
 
 class Scoreboard:
-    """One version's games, and their differences from the baseline's games of the same seeds."""
+    """One version's games, beside the baseline's games of the same seeds."""
 
     def __init__(self, rules_id: str, players: int) -> None:
         self.rules_id = rules_id
         self.games = self.unfinished = self.late_games = 0
         self.wins = [0] * players
         self.won_by: Counter[str] = Counter()
-        self.figures = _samples()
-        self.differences = _samples()
-        self.by_mix: defaultdict[str, dict[str, Sample]] = defaultdict(_samples)
+        self.figures = _pairs()
+        self.by_mix: defaultdict[str, dict[str, Pairs]] = defaultdict(_pairs)
 
     def add(self, outcome: Outcome, baseline: Outcome) -> None:
         self.games += 1
@@ -59,12 +38,11 @@ class Scoreboard:
             self.wins[outcome.winner] += 1
             self.won_by[outcome.won_by] += 1
         for key, value in outcome.figures.items():
-            if value is None:
-                continue
-            self.figures[key].add(value)
-            if outcome is not baseline and (base := baseline.figures[key]) is not None:
-                self.differences[key].add(value - base)
-                self.by_mix[outcome.mix][key].add(value - base)
+            if outcome is baseline:
+                self.figures[key].add(value, None)
+            else:
+                self.figures[key].add(value, baseline.figures[key])
+                self.by_mix[outcome.mix][key].add(value, baseline.figures[key])
 
     def result(self) -> VersionResult:
         return VersionResult(
@@ -74,18 +52,23 @@ class Scoreboard:
             late_games=self.late_games / self.games,
             seat_wins=[wins / max(1, sum(self.wins)) for wins in self.wins],
             won_by=dict(self.won_by),
-            metrics=_estimates(self.figures),
-            differences=_estimates(self.differences) if self.by_mix else {},
-            differences_by_mix={mix: _estimates(samples) for mix, samples in self.by_mix.items()},
+            metrics={
+                key: pairs.mine.estimate(share=FIGURES[key].share) for key, pairs in self.figures.items()
+            },
+            differences=_differences(self.figures) if self.by_mix else {},
+            differences_by_mix={mix: _differences(figures) for mix, figures in self.by_mix.items()},
         )
 
 
-def _samples() -> dict[str, Sample]:
-    return {key: Sample() for key in FIGURES}
+def _pairs() -> dict[str, Pairs]:
+    return {key: Pairs(Sample(), Sample()) for key in FIGURES}
 
 
-def _estimates(samples: dict[str, Sample]) -> dict[str, Estimate]:
-    return {key: sample.estimate() for key, sample in samples.items()}
+def _differences(figures: dict[str, Pairs]) -> dict[str, Estimate]:
+    return {
+        key: pairs.difference(share=FIGURES[key].share, level=LEVEL_OF_A_DIFFERENCE)
+        for key, pairs in figures.items()
+    }
 
 
 def direction(difference: Estimate) -> int:
@@ -97,8 +80,10 @@ def direction(difference: Estimate) -> int:
 
 def holds_for(result: VersionResult, key: str) -> str:
     """Whether each mix of bots shows the difference that all games together do."""
-    overall = direction(result.differences.get(key, Estimate()))
-    if not overall:
+    difference = result.differences.get(key, Estimate())
+    if difference.low is None:
+        return "" if difference.mean is None else "too few games to tell"
+    if not (overall := direction(difference)):
         return "no clear difference"
     mixes = [direction(differences[key]) for differences in result.differences_by_mix.values()]
     reverse = f", reversed in {mixes.count(-overall)}" if -overall in mixes else ""
@@ -106,7 +91,22 @@ def holds_for(result: VersionResult, key: str) -> str:
 
 
 def seat_gap(result: VersionResult) -> float:
-    return max(abs(share - 1 / len(result.seat_wins)) for share in result.seat_wins)
+    return max(abs(share - 1 / len(result.seat_wins)) for share in result.seat_wins) if result.won else 0
+
+
+def wins_in_words(result: VersionResult, seats: Sequence[str] = ()) -> str:
+    if not result.won:
+        return "nobody won"
+    names = seats or [""] * len(result.seat_wins)
+    return ", ".join(
+        f"{name} {share:.0%}".strip() for name, share in zip(names, result.seat_wins, strict=True)
+    )
+
+
+def share_in_words(games: int, of: int) -> str:
+    """Rounding never turns a few games into none, or nearly all into all."""
+    text = f"{games / of:.0%}"
+    return {"0%": "under 1%", "100%": "over 99%"}.get(text, text) if 0 < games < of else text
 
 
 def with_interval(key: str, value: Estimate, *, signed: bool = False) -> str:

@@ -4,20 +4,16 @@ from typing import Any
 
 from engine.lab.experiment import in_tasks, score
 from engine.lab.playout import BOTS_VERSION, Outcome, bots_of, play_on
-from engine.lab.statistics import Scoreboard
+from engine.lab.statistics import METHOD, Scoreboard
 from engine.lab.workers import Workers
 from engine.replay import Replay
 from engine.rulesets import game_for, thaw, to_toml
 from engine.state import State
 from engine.step import Logged
-from schema.lab import LabRun, WinChances
+from schema.lab import LabRun
 from schema.problems import Refused
 from schema.row import Row
 from schema.ruleset import Ruleset
-
-CHANCE_GAMES = 200
-MOST_CHANCE_ROUNDS = 60
-DECIDED = 0.9
 
 
 def rows_until(replay: Replay, step: int) -> list[Row]:
@@ -42,15 +38,16 @@ def branch(played_under: Ruleset, rows: list[Row], rules: Ruleset) -> Replay:
 
 
 def what_if(workers: Workers, branches: list[Replay], seeds: range) -> LabRun:
-    starts = [_start(replay) for replay in branches]
+    starts = [start_of(replay) for replay in branches]
     players = len(branches[0].players)
     boards = [Scoreboard(replay.game.rules.id, players) for replay in branches]
     workers.expected = len(seeds) * len(branches)
-    for batch in workers.map(_play_on, ((starts, task) for task in in_tasks(seeds, len(starts)))):
+    for batch in workers.map(play_on_from, ((starts, task) for task in in_tasks(seeds, len(starts)))):
         score(workers, boards, batch)
     return LabRun(
         kind="what-if",
         bots_version=BOTS_VERSION,
+        method=METHOD,
         players=players,
         first_seed=seeds[0],
         versions=[start[0] for start in starts],
@@ -68,71 +65,14 @@ def continuation(replay: Replay, seed: int) -> list[Row]:
     return rows
 
 
-def win_chances(
-    workers: Workers, played_under: Ruleset, replay: Replay, seeds: range
-) -> dict[int, list[float]]:
-    """Each seat's share of wins when bots play on after each round."""
-    bots_of(replay.game)
-    rows = rows_until(replay, len(replay.steps))
-    walk = Replay(game_for(played_under))
-    starts = {}
-    stride = 1 + replay.state.round // MOST_CHANCE_ROUNDS
-    for row in rows:
-        before = walk.fork() if row.round is None or row.round > walk.state.round else None
-        walk.add(Logged(row))
-        if before and walk.state.round > before.state.round and before.state.round % stride == 0:
-            starts[before.state.round] = _start(before)
-    if walk.players:
-        starts[walk.state.round] = _start(walk)
-    workers.expected = len(starts) * len(seeds)
-    shares = {}
-    for round_number, (outcomes,) in zip(
-        starts, workers.map(_play_on, (([start], seeds) for start in starts.values())), strict=True
-    ):
-        workers.done += len(seeds)
-        shares[round_number] = [
-            sum(o.winner == seat for o in outcomes) / len(seeds) for seat in range(len(walk.players))
-        ]
-    return shares
-
-
-def chances_in_words(chances: WinChances, replay: Replay) -> str:
-    """Whether the game was decided long before it ended."""
-    method = (
-        f"Simulated: bots played on {chances.games} times from each round, with unknown tiles and cards "
-        "sampled to fit the log."
-    )
-    if replay.status == "drawn":
-        return f"The game ended in a draw. {method}"
-    last = max(chances.shares)
-    seat = max(range(len(replay.players)), key=chances.shares[last].__getitem__)
-    name, share = replay.players[seat], chances.shares[last][seat]
-    if share < DECIDED:
-        return f"The game is still open: {name} has the best chance, at {share:.0%}. {method}"
-    decided = next(
-        (
-            n
-            for n in sorted(chances.shares)
-            if all(s[seat] >= DECIDED for m, s in chances.shares.items() if m >= n)
-        ),
-        last,
-    )
-    if decided == last:
-        return f"The game was open until its last round. {method}"
-    return (
-        f"It was decided after round {decided} of {last}: "
-        f"from there {name}'s chance stayed above {DECIDED:.0%}. {method}"
-    )
-
-
 Start = tuple[dict[str, Any], State, int | None]
 
 
-def _start(replay: Replay) -> Start:
+def start_of(replay: Replay) -> Start:
     return replay.game.rules.model_dump(mode="json"), replay.state, replay.late_mark
 
 
-def _play_on(starts: list[Start], seeds: range) -> list[list[Outcome]]:
+def play_on_from(starts: list[Start], seeds: range) -> list[list[Outcome]]:
     batch = []
     for frozen, state, late_mark in starts:
         game = game_for(thaw(frozen))

@@ -13,6 +13,7 @@ import loky
 import psutil
 
 T = TypeVar("T")
+MOST_WORKERS = 60  # Windows can wait on no more
 
 
 class Cancelled(Exception):
@@ -23,7 +24,7 @@ class Workers:
     """With a count of 0 the work is done in this process."""
 
     def __init__(self, count: int | None = None) -> None:
-        self.count = int(loky.cpu_count()) if count is None else count
+        self.count = min(int(loky.cpu_count()), MOST_WORKERS) if count is None else count
         self.done = 0  # games played
         self.expected = 0
         self.cancelled = False
@@ -62,8 +63,8 @@ class Workers:
 
 def _start_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl+C
-    if hasattr(os, "nice"):
-        os.nice(19)  # a recording table goes first
+    with suppress(psutil.AccessDenied):  # a recording table goes first
+        psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))  # only Windows has classes
     threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
 
 

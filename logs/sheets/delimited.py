@@ -1,20 +1,27 @@
 """CSV and TSV."""
 
+import codecs
 import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import islice
+from typing import Any
 
 from logs.sheets.encoding import decode
 from logs.sheets.numbers import unmistakable
 from logs.sheets.table import HEADER_WITHIN, Table, guard, header_score, unguard
-from schema.limits import MAX_FILE_BYTES
+from schema.limits import MAX_EXPORT_BYTES
 from schema.problems import Refusal, Refused
 
 _SEP_LINE = re.compile(r'"?sep=([,;\t|])"?[,;\t]*\n', re.IGNORECASE)
 
-csv.field_size_limit(MAX_FILE_BYTES)
+# A text file can't hold a NUL, and its line ends are mended. So both are written as Excel does.
+_NEEDS_ESCAPE = re.compile(r"[\0\r]|_(?=x00(?:00|0D|5F)_)")
+_ESCAPED = re.compile(r"_x(00(?:00|0D|5F))_")
+
+csv.field_size_limit(MAX_EXPORT_BYTES)
 
 
 def read_delimited(data: bytes, name: str, title: str) -> Table:
@@ -32,12 +39,12 @@ def read_delimited(data: bytes, name: str, title: str) -> Table:
         )
     # A quote that is never closed would swallow the rows after it, and this last one too.
     end = "\ufffe"
-    guarded = "'" in text
+    guarded = "'" in text or "_x00" in text
     last: list[str] = []
     for cells in csv.reader(io.StringIO(f"{text}\n{end}"), delimiter=delimiter, skipinitialspace=True):
         last = cells
         if cells != [end]:
-            table.append([*map(unguard, map(str.strip, cells))] if guarded else [*map(str.strip, cells)])
+            table.append([_as_typed(cell.strip()) for cell in cells] if guarded else [*map(str.strip, cells)])
     if last != [end]:
         raise Refused(
             Refusal(
@@ -51,6 +58,10 @@ def read_delimited(data: bytes, name: str, title: str) -> Table:
     return table
 
 
+def _as_typed(cell: str) -> str:
+    return unguard(_ESCAPED.sub(lambda match: chr(int(match[1], 16)), cell))
+
+
 def _fit(start: str, delimiter: str) -> tuple[int, int]:
     rows = list(
         islice(csv.reader(io.StringIO(start), delimiter=delimiter, skipinitialspace=True), HEADER_WITHIN)
@@ -58,14 +69,24 @@ def _fit(start: str, delimiter: str) -> tuple[int, int]:
     return max(map(header_score, rows), default=0), sum(map(len, rows))
 
 
-def write_csv(rows: Iterable[Sequence[object]]) -> bytes:
+def write_csv(rows: Iterable[Sequence[Any]]) -> bytes:
+    data = csv_lines(rows)
+    return mark_for(data.isascii()) + data
+
+
+def csv_lines(rows: Iterable[Sequence[Any]]) -> bytes:
     text = io.StringIO()
-    csv.writer(text).writerows(
-        [
-            guard(cell) if isinstance(cell, str) else unmistakable(cell) if isinstance(cell, float) else cell
-            for cell in row
-        ]
-        for row in rows
-    )
-    # Without the mark, Excel takes UTF-8 for a Windows code page.
-    return text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig")
+    csv.writer(text).writerows(map(_written, row) for row in rows)
+    return text.getvalue().encode()
+
+
+def mark_for(all_ascii: bool) -> bytes:
+    """Without the mark, Excel takes UTF-8 for a Windows code page."""
+    return b"" if all_ascii else codecs.BOM_UTF8
+
+
+@lru_cache(maxsize=4096, typed=True)  # a table repeats its names on every row
+def _written(cell: object) -> object:
+    if isinstance(cell, str):
+        return _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", guard(cell))
+    return unmistakable(cell) if isinstance(cell, float) else cell

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from engine.game import AnyGame
-from engine.rulesets import Catalog, game_for, look_up, parse_toml, resolve
+from engine.rulesets import Catalog, game_for, look_up, resolve
 from engine.table_talk import COMMON_ACTIONS
+from engine.toml_text import parse_toml
 from engine.words import fold, listing, quote, suggest
 from logs.sheets.draft import IGNORED, Draft, cell_at, round_in
 from schema.limits import MAX_TEXT
@@ -143,7 +144,7 @@ def _named_rules(draft: Draft, catalog: Catalog, rules_lines: list[tuple[int, li
                 f"Row {line} names other rules. A sheet holds one session: give each its own file or tab.",
             )
     try:
-        if embedded := cell_at(cells, draft.column("ruleset")):
+        if embedded := "".join(cell_at(cells, index) for index in _ruleset_columns(draft)):
             return resolve(parse_toml(embedded), {})
         if not (name := cell_at(cells, value_at)):
             raise Refused("The rules row names no ruleset. Put its id in a column called 'value'.")
@@ -151,6 +152,18 @@ def _named_rules(draft: Draft, catalog: Catalog, rules_lines: list[tuple[int, li
     except Refused as refused:
         draft.refuse(line, "ruleset" if embedded else "value", refused.reasons)
         return None
+
+
+def ruleset_column(number: int) -> str:
+    """A long ruleset runs on into further columns."""
+    return "ruleset" if number == 1 else f"ruleset (part {number})"
+
+
+def _ruleset_columns(draft: Draft) -> list[int]:
+    found: list[int] = []
+    while (index := draft.column(fold(ruleset_column(len(found) + 1)))) is not None:
+        found.append(index)
+    return found
 
 
 def _find_tracks(draft: Draft, game: AnyGame) -> dict[int, str]:
@@ -169,6 +182,7 @@ def _describe_columns(draft: Draft, game: AnyGame, at: dict[str, int], tracks: d
     draft.uses = {index: name for name, index in at.items()} | {
         index: track_heading(game, key) for index, key in tracks.items()
     }
+    draft.uses |= dict.fromkeys(_ruleset_columns(draft), "ruleset")
     for index, heading in enumerate(draft.headings):
         if index not in draft.uses:
             draft.uses[index] = IGNORED

@@ -3,30 +3,37 @@
 import datetime as dt
 import io
 import re
+import tempfile
 import warnings
 import zipfile
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import openpyxl
+from openpyxl.cell import Cell, WriteOnlyCell
 
+from logs.failures import plain_errors
 from logs.sheets.numbers import unmistakable
 from logs.sheets.table import Table
-from schema.limits import MAX_COLUMNS, MAX_FILE_BYTES
+from schema.limits import MAX_COLUMNS, MAX_EXPORT_BYTES, MAX_FILE_BYTES
 from schema.problems import Refused
 
 # XML can't hold control characters, so Excel writes them as _x0007_.
 _NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-F]{4}_)")
 _ESCAPED = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
-_EXCEL_CELL_LIMIT, _EXCEL_ROW_LIMIT = 32_767, 1_048_576
+_EXCEL_ROW_LIMIT = 1_048_576
+_OWN_MARK = b"Playtrace"
 
 
 def read_workbook(data: bytes, name: str, title: str) -> list[Table]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(part.file_size for part in archive.infolist()) > MAX_FILE_BYTES:
+            limit = MAX_EXPORT_BYTES if archive.comment == _OWN_MARK else MAX_FILE_BYTES
+            if sum(part.file_size for part in archive.infolist()) > limit:
                 raise Refused(
-                    f"Unpacked, the workbook is larger than {MAX_FILE_BYTES // 2**20} MB. "
+                    f"Unpacked, the workbook is larger than {limit // 2**20} MB. "
                     "Split it, or save each tab as CSV."
                 )
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions that don't matter here
@@ -67,26 +74,43 @@ def _text(value: object) -> str:
         return ""
     if isinstance(value, dt.datetime):
         return value.date().isoformat()
-    return (
-        _ESCAPED.sub(lambda match: chr(int(match[1], 16)), unmistakable(value)).replace("\r\n", "\n").strip()
-    )
+    text = unmistakable(value).replace("_x000D_\n", "\n").replace("\r\n", "\n")
+    return _ESCAPED.sub(lambda match: chr(int(match[1], 16)), text).strip()
 
 
 def write_workbook(rows: Iterable[Sequence[object]]) -> bytes:
-    book = openpyxl.Workbook()
-    tab = book.worksheets[0]
-    tab.title, tab.freeze_panes = "Session", "A2"
-    for row_number, row in enumerate(rows, 1):
-        for column, value in enumerate(row, 1):
-            if isinstance(value, int | float):
-                tab.cell(row_number, column, value)
-            elif value:
-                if len(text := str(value)) > _EXCEL_CELL_LIMIT:
-                    raise Refused("The ruleset is too long for an Excel cell. Export as CSV or JSON.")
-                cell = tab.cell(
-                    row_number, column, _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
-                )
-                cell.data_type, cell.quotePrefix = "s", text[0] in "=+-@"  # never a formula
-    data = io.BytesIO()
-    book.save(data)
+    book, data = openpyxl.Workbook(write_only=True), io.BytesIO()
+    tab = book.create_sheet("Session")
+    tab.freeze_panes = "A2"
+    with plain_errors(Path(tempfile.gettempdir())):  # openpyxl writes there first
+        try:
+            for row in rows:
+                tab.append([_cell(tab, value) for value in row])
+            tab.close()
+        except OSError:
+            _abandon(tab)
+            raise
+        book.save(data)
+    with zipfile.ZipFile(data, "a") as archive:
+        archive.comment = _OWN_MARK
     return data.getvalue()
+
+
+def _cell(tab: Any, value: object) -> Cell | int | float | None:
+    # Excel keeps 16 digits, so a longer number travels as text.
+    if isinstance(value, int) or (isinstance(value, float) and value == float(f"{value:.16g}")):
+        return value
+    if not value:
+        return None
+    cell = WriteOnlyCell(tab, _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", text := str(value)))
+    cell.data_type = "s"  # never a formula
+    if text[0] in "=+-@":
+        cell.quotePrefix = True
+    return cell
+
+
+def _abandon(tab: Any) -> None:
+    """Left to the collector, a half-written tab would try again and print a traceback."""
+    for stream in (tab._rows, tab._writer):
+        with suppress(Exception):
+            stream.close()

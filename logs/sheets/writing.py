@@ -1,21 +1,23 @@
 """A session as a sheet that reads back as the same session."""
 
+import re
+
 from engine.lab.playout import play, usual_players
 from engine.replay import Replay
 from engine.rulesets import bundled, game_for, thaw, to_toml
-from engine.step import Step
-from logs.sheets.play_sheet import SESSION_COLUMNS, cell_columns, track_heading
-from schema.limits import MAX_TEXT
+from logs.sheets.play_sheet import SESSION_COLUMNS, cell_columns, ruleset_column, track_heading
 from schema.row import Row
 from schema.ruleset import Ruleset
 from schema.session import Session
+
+_CELL_LENGTH = 16_000  # Excel holds 32,767, and counts some characters twice
 
 Sheet = list[list[object]]
 
 
 def session_sheet(session: Session, replay: Replay) -> Sheet:
     about = {**session.details.model_dump(mode="json"), "simulated": "yes" if session.simulated else ""}
-    rows = [row for step in replay.steps if (row := _as_written(step))]
+    rows = replay.written_rows()
     return _sheet(thaw(session.rules), rows, about, every_column=False)
 
 
@@ -45,32 +47,28 @@ def template(rules: Ruleset) -> Sheet:
     return _sheet(rules, rows, {"title": "Example rows: replace them with your own"}, every_column=True)
 
 
-def _as_written(step: Step) -> Row | None:
-    if step.logged is None:
-        return None
-    if not step.refusals:
-        return step.logged.row
-    # It would have the whole file refused, so it travels as a note.
-    return Row(
-        action="note",
-        note=(
-            "An entry that no longer applies: "
-            f"{step.logged.row.model_dump_json(exclude_defaults=True, exclude={'line'})}"
-        )[:MAX_TEXT],
-    )
+def _in_pieces(toml: str) -> list[str]:
+    """Each fits an Excel cell, and has no space at either end for a reader to trim."""
+    return re.findall(rf"(?s).{{1,{_CELL_LENGTH}}}(?:(?<=\S)(?=[^\s'=+@-])|\Z)", toml)
 
 
 def _sheet(rules: Ruleset, rows: list[Row], about: dict[str, object], *, every_column: bool) -> Sheet:
     game = game_for(rules)
     # Other rules than the bundled ones travel with the sheet, so that it opens anywhere.
-    about = {**about, "ruleset": "" if bundled().get(rules.id) == rules else to_toml(rules)}
+    pieces = [] if bundled().get(rules.id) == rules else _in_pieces(to_toml(rules))
+    columns = {ruleset_column(number): piece for number, piece in enumerate(pieces, 1)}
+    about = {**about, **columns}
     used = {"value", *(cell for row in rows for cell in row.cells)}
     cells = [
         cell
         for cell in cell_columns(game)
         if cell in used or (every_column and cell not in ("fun", "late_fun"))
     ]
-    details = [name for name in SESSION_COLUMNS if about.get(name) or (every_column and name == "date")]
+    details = [
+        name
+        for name in dict.fromkeys([*SESSION_COLUMNS, *columns])
+        if about.get(name) or (every_column and name == "date")
+    ]
     tracks = [track.key for track in game.tracks]
     sheet: Sheet = [
         ["round", "player", "action", *cells, *(track_heading(game, key) for key in tracks), "note", *details]

@@ -1,6 +1,8 @@
 """Charts of one session. A point's custom data is the step that it leads to."""
 
+import math
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from engine.metrics import Measures
@@ -10,11 +12,20 @@ from pages.figures.colours import NEUTRAL, series_colour
 from pages.figures.frame import Chart, bars, chart, label, whole_ticks
 from pages.figures.timelines import timelines
 
+TRACKS_AT_ONCE = 6
+MOST_BARS = 120
 
-def session_charts(record: Record, measures: Measures) -> list[Chart]:
+
+def first_tracks(record: Record) -> list[int]:
+    """As many as a page draws at once, with the lead track among them."""
+    tracks = dict.fromkeys([record.game.lead_track, *range(len(record.game.tracks))])
+    return sorted([*tracks][:TRACKS_AT_ONCE])
+
+
+def session_charts(record: Record, measures: Measures, tracks: Sequence[int] | None = None) -> list[Chart]:
     """The charts that this session has something to show in."""
     charts = [
-        *timelines(record, measures),
+        *timelines(record, measures, range(len(record.game.tracks)) if tracks is None else tracks),
         _turns(record, measures),
         _fights_and_cards(record, measures),
         _minutes(record),
@@ -26,9 +37,13 @@ def session_charts(record: Record, measures: Measures) -> list[Chart]:
 
 def _by_round(record: Record, title: str, unit: str, series: list[tuple[str, list[float], str]]) -> Chart:
     ends = record.round_ends()[1:]
-    rounds = list(range(1, len(ends) + 1))
+    size = max(1, math.ceil(len(ends) / MOST_BARS))
+    starts = range(0, len(ends), size)
+    series = [
+        (name, [sum(values[at : at + size]) for at in starts], colour) for name, values, colour in series
+    ]
     traces = [
-        bars(name, rounds, values, colour, customdata=[[end] for end in ends])
+        bars(name, [at + 1 for at in starts], values, colour, customdata=[[ends[at]] for at in starts])
         for name, values, colour in series
         if any(values)
     ]
@@ -37,7 +52,7 @@ def _by_round(record: Record, title: str, unit: str, series: list[tuple[str, lis
     )
     return chart(
         title,
-        "Round",
+        "Round" if size == 1 else f"Round (a bar sums {size})",
         unit,
         traces,
         barmode="stack",

@@ -1,104 +1,168 @@
 """A session's tracks by round. A point's custom data is the step that it leads to."""
 
-from typing import Any
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 from engine.metrics import Measures
 from engine.record import Record
 from engine.synopsis import spans
 from pages.figures.colours import LATE_SHADE, NEUTRAL, STALE_SHADE, player_colour
 from pages.figures.frame import Chart, Trace, chart, label, whole_ticks
+from schema.row import Number
 
 _SYMBOLS = ("x", "diamond", "square", "triangle-up")
+MOST_DOTTED_ROUNDS = 80  # beyond, dots would run together, and each is slow to draw
+MOST_POINTS = 400  # on a line, or markers of a kind
+_MARKER_HEIGHT, _MARKER_WIDTH = 0.04, 0.028  # of the chart's
 
 
-def timelines(record: Record, measures: Measures) -> list[Chart]:
-    return [_timeline(record, measures, track) for track in range(len(record.game.tracks))]
+class Moment(NamedTuple):
+    kind: str
+    step: int
+    round: int
+    seat: int
 
 
-def _timeline(record: Record, measures: Measures, track: int) -> Chart:
-    name, ends, players = record.game.tracks[track].label, record.round_ends(), record.players
-    values = [
-        [
-            record.steps[end].tracks[seat][track] if seat < len(record.steps[end].tracks) else None
-            for end in ends
-        ]
-        for seat in range(len(players))
-    ]
-    known = [value for line in values for value in line if value is not None]
-    span = max(known, default=0) - min(known, default=0)
+def timelines(record: Record, measures: Measures, tracks: Iterable[int]) -> list[Chart]:
+    moments: defaultdict[str, list[Moment]] = defaultdict(list)
+    for index, step in enumerate(record.steps):
+        for kind, seat in step.marks:
+            moments[kind].append(Moment(kind, index, step.round, seat))
+    kinds = [kind for kind in [*record.game.marks][: len(_SYMBOLS)] if len(moments[kind]) <= MOST_POINTS]
+    marked = [moment for kind in kinds for moment in moments[kind]]
+    return [Timeline(record, track, marked).chart(measures) for track in tracks]
 
-    def nudged(seat: int, value: float | None) -> float | None:
+
+class Timeline:
+    def __init__(self, record: Record, track: int, moments: list[Moment]) -> None:
+        self.record, self.track, self.moments = record, track, moments
+        self.ends = record.round_ends()
+        ending = {end: record.steps[end].tracks for end in self.ends}
+        known = [values[track] for tracks in ending.values() for values in tracks]
+        self.top = max(known, default=0)
+        self.span = self.top - min(known, default=0)
+        self.by_round: defaultdict[int, list[Moment]] = defaultdict(list)
+        for moment in moments:
+            self.by_round[moment.round].append(moment)
+
+    def chart(self, measures: Measures) -> Chart:
+        name = self.record.game.tracks[self.track].label
+        shades, keys = _shading(measures)
+        lines = [self._line(seat) for seat in range(len(self.record.players))]
+        return chart(
+            f"{name} after each round",
+            "Round",
+            name,
+            [*lines, *self._markers(), *self._dragging(), *keys],
+            height=360,
+            shapes=shades,
+            x=whole_ticks(len(self.ends) - 1),
+            y=whole_ticks(self.span) | ({} if self.span else {"range": [self.top - 0.2, self.top + 1]}),
+        )
+
+    def _value(self, seat: int, round_number: int) -> Number | None:
+        tracks = self.record.steps[self.ends[round_number]].tracks
+        return tracks[seat][self.track] if seat < len(tracks) else None
+
+    def _height(self, seat: int, round_number: int) -> float:
         """Equal values are drawn a hair apart, so that no line hides another."""
-        return None if value is None else value + (seat - (len(players) - 1) / 2) * max(span, 1) * 0.009
+        nudge = (seat - (len(self.record.players) - 1) / 2) * max(self.span, 1) * 0.009
+        return round((self._value(seat, round_number) or 0) + nudge, 9)
 
-    traces: list[Trace] = [
-        {
+    def _near(self, seat: int, round_number: int) -> list[Moment]:
+        """The markers that would cover this point of a line, the nearest first."""
+        if round_number not in self.by_round:
+            return []
+        here = self._height(seat, round_number)
+        gaps = {m: abs(self._height(m.seat, round_number) - here) for m in self.by_round[round_number]}
+        return sorted(
+            (m for m, gap in gaps.items() if gap <= max(self.span, 1) * _MARKER_HEIGHT), key=gaps.__getitem__
+        )
+
+    def _rounds_to_draw(self, seat: int) -> list[int]:
+        rounds = [number for number in range(len(self.ends)) if self._value(seat, number) is not None]
+        if len(rounds) <= MOST_DOTTED_ROUNDS:
+            return rounds
+        values = {number: self._value(seat, number) or 0 for number in rounds}
+        bends = [n for n in rounds if not values.get(n - 1) == values[n] == values.get(n + 1)]
+        if len(bends) <= MOST_POINTS:
+            return bends
+        size = math.ceil(2 * len(bends) / MOST_POINTS)  # each stretch keeps its lowest and highest
+        stretches = (bends[start : start + size] for start in range(0, len(bends), size))
+        kept = {pick(part, key=values.__getitem__) for part in stretches for pick in (min, max)}
+        return sorted({rounds[0], *kept, rounds[-1]})
+
+    def _line(self, seat: int) -> Trace:
+        player, rounds = label(self.record.players[seat]), self._rounds_to_draw(seat)
+        # Plotly gives a click to the smallest point there, so one under a marker speaks for it.
+        covers = {number: near[0] for number in rounds if (near := self._near(seat, number))}
+        texts = {number: f"{player}, round {number}: {self._value(seat, number)}" for number in rounds}
+        return {
             "type": "scatter",
-            "mode": "lines+markers",
-            "name": label(player),
-            "x": list(range(len(ends))),
-            "y": [nudged(seat, v) for v in line],
+            "mode": "lines+markers" if len(self.ends) <= MOST_DOTTED_ROUNDS else "lines",
+            "name": player,
+            "x": rounds,
+            "y": [self._height(seat, number) for number in rounds],
             "line": {"color": player_colour(seat), "width": 2},
             "marker": {"size": 4},
-            "customdata": [[end] for end in ends],
+            "customdata": [[covers[n].step if n in covers else self.ends[n]] for n in rounds],
             "hoverinfo": "text",
-            "hovertext": [f"{label(player)}, round {number}: {value}" for number, value in enumerate(line)],
+            "hovertext": [
+                f"{texts[n]}<br>{self._told(covers[n])}" if n in covers else texts[n] for n in rounds
+            ],
         }
-        for seat, (player, line) in enumerate(zip(players, values, strict=True))
-    ]
-    for symbol, (kind, meaning) in zip(_SYMBOLS, record.game.marks.items(), strict=False):
-        moments = [
-            (index, step, seat)
-            for index, step in enumerate(record.steps)
-            for mark, seat in step.marks
-            if mark == kind
-        ]
-        if moments:
-            traces.append(
-                {
-                    "type": "scatter",
-                    "mode": "markers",
-                    "name": label(meaning),
-                    "x": [step.round for _, step, _ in moments],
-                    "y": [nudged(seat, values[seat][step.round]) for _, step, seat in moments],
-                    "customdata": [[index] for index, _, _ in moments],
-                    "marker": {
-                        "symbol": symbol,
-                        "size": 8 if symbol == _SYMBOLS[0] else 13,
-                        "color": [player_colour(seat) for *_, seat in moments],
-                        "line": {"width": 1, "color": "#444"},
-                    },
-                    "hoverinfo": "text",
-                    "hovertext": [label(step.sentence, 40) for _, step, _ in moments],
-                    "showlegend": False,
+
+    def _told(self, moment: Moment) -> str:
+        return label(self.record.steps[moment.step].sentence, 40)
+
+    def _along(self, moment: Moment) -> float:
+        """Markers that would hide each other stand side by side, in the order of play."""
+        steps = sorted({other.step for other in self._near(moment.seat, moment.round)})
+        apart = min(_MARKER_WIDTH * len(self.ends), 0.9 / len(steps))
+        return moment.round + (steps.index(moment.step) - (len(steps) - 1) / 2) * apart
+
+    def _markers(self) -> list[Trace]:
+        traces = []
+        for symbol, (kind, meaning) in zip(_SYMBOLS, self.record.game.marks.items(), strict=False):
+            if moments := [moment for moment in self.moments if moment.kind == kind]:
+                marker = {
+                    "symbol": symbol,
+                    "size": 8 if symbol == _SYMBOLS[0] else 13,
+                    "color": [player_colour(moment.seat) for moment in moments],
+                    "line": {"width": 1, "color": "#444"},
                 }
-            )
-            traces.append(_key(meaning, symbol, NEUTRAL))
-    if dragging := [note for note in record.notes if note.tag == "dragging"]:
-        traces.append(
-            {
-                "type": "scatter",
-                "mode": "markers",
-                "name": "Dragging",
-                "x": [note.round for note in dragging],
-                "y": [max(known, default=0) + max(span, 1) * 0.1] * len(dragging),
-                "customdata": [[note.step] for note in dragging],
-                "marker": {"symbol": "triangle-down", "size": 12, "color": "#DC4A38"},
-                "hoverinfo": "name+x",
-            }
-        )
-    shades, keys = _shading(measures)
-    return chart(
-        f"{name} after each round",
-        "Round",
-        name,
-        traces + keys,
-        height=360,
-        shapes=shades,
-        x=whole_ticks(len(ends) - 1),
-        y=whole_ticks(span)
-        | ({} if span else {"range": [max(known, default=0) + edge for edge in (-0.2, 1)]}),
-    )
+                traces += [
+                    {
+                        "type": "scatter",
+                        "mode": "markers",
+                        "name": label(meaning),
+                        "x": [self._along(moment) for moment in moments],
+                        "y": [self._height(moment.seat, moment.round) for moment in moments],
+                        "customdata": [[moment.step] for moment in moments],
+                        "marker": marker,
+                        "hoverinfo": "text",
+                        "hovertext": [self._told(moment) for moment in moments],
+                        "showlegend": False,
+                    },
+                    _key(meaning, symbol, NEUTRAL),
+                ]
+        return traces
+
+    def _dragging(self) -> list[Trace]:
+        notes = list({note.round: note for note in self.record.notes if note.tag == "dragging"}.values())
+        trace = {
+            "type": "scatter",
+            "mode": "markers",
+            "name": "Dragging",
+            "x": [note.round for note in notes],
+            "y": [self.top + max(self.span, 1) * 0.1] * len(notes),
+            "customdata": [[note.step] for note in notes],
+            "marker": {"symbol": "triangle-down", "size": 12, "color": "#DC4A38"},
+            "hoverinfo": "name+x",
+        }
+        return [trace] if notes else []
 
 
 def _key(name: str, symbol: str, colour: str) -> Trace:
@@ -118,17 +182,14 @@ def _shading(measures: Measures) -> tuple[list[dict[str, Any]], list[Trace]]:
     layers = (("Late game", LATE_SHADE, late), ("Stale rounds", STALE_SHADE, spans(measures.stale)))
     shapes = [
         {
-            "type": "rect",
-            "x0": first - 0.5,
-            "x1": last + 0.5,
-            "y0": 0,
-            "y1": 1,
+            "type": "path",  # one for all runs, since each shape is slow to draw
+            "path": "".join(f"M{first - 0.5},0V1H{last + 0.5}V0Z" for first, last in runs),
             "yref": "paper",
             "fillcolor": colour,
             "line": {"width": 0},
             "layer": "below",
         }
         for _, colour, runs in layers
-        for first, last in runs
+        if runs
     ]
     return shapes, [_key(name, "square", colour) for name, colour, runs in layers if runs]

@@ -2,22 +2,28 @@
 
 from collections.abc import Mapping, Sequence
 
-from engine.lab.statistics import holds_for, with_interval
+from engine.differences import differences
+from engine.lab.statistics import holds_for, share_in_words, wins_in_words, with_interval
 from engine.metrics import FIGURES
-from engine.rulesets import differences
-from engine.words import listing
+from engine.rulesets import name_of
+from engine.words import count
 from logs.queries import Group
 from pages.figures.tables import Cell, figure_name, html_table
-from schema.lab import LabRun
+from schema.lab import LabRun, VersionResult
 from schema.ruleset import Ruleset
+
+FEWEST_FOR_A_MEAN = 10
+
+
+def _draws_row(results: Sequence[Group | VersionResult]) -> list[Sequence[str | Cell]]:
+    cells = [Cell(share_in_words(r.draws, r.games), f"{r.draws:,} of {r.games:,}") for r in results]
+    return [("Drawn games", *cells)] if any(result.draws for result in results) else []
 
 
 def settings_table(versions: Sequence[Ruleset]) -> str:
     found = differences(*versions)
     return (
-        html_table(
-            ["Setting", *(rules.id for rules in versions)], [(title, *values) for title, values in found]
-        )
+        html_table(["Setting", *map(name_of, versions)], [(title, *values) for title, values in found])
         if found
         else ""
     )
@@ -28,27 +34,23 @@ def groups_table(names: Mapping[str, str], groups: Sequence[Group]) -> str:
         value = group.figures[key]
         if value.mean is None:
             return Cell("not recorded")
-        if value.low is not None:
-            return Cell(
-                with_interval(key, value), f"in {value.count:,} games" if value.count < group.games else ""
-            )
-        # Too few for a trend, so each session speaks for itself.
         singles = [point[key] for point in reversed(group.points) if point[key] is not None]
-        return Cell(", ".join(map(FIGURES[key].format, singles or [value.mean])))
+        if len(singles) == value.count < FEWEST_FOR_A_MEAN:  # each session speaks for itself
+            return Cell(", ".join(map(FIGURES[key].format, singles)))
+        remarks = [f"in {value.count:,} games"] * (value.count < group.games)
+        return Cell(
+            with_interval(key, value), ", ".join(remarks + ["too few for an interval"] * (value.low is None))
+        )
 
     def rating(group: Group, key: str) -> Cell:
-        count, mean = group.ratings[key]
-        return (
-            Cell("not rated")
-            if mean is None
-            else Cell(f"{mean:.1f} of 5", f"{count} ratings" if count > 1 else "1 rating")
-        )
+        ratings, mean = group.ratings[key]
+        return Cell("not rated") if mean is None else Cell(f"{mean:.1f} of 5", count(ratings, "rating"))
 
     return html_table(
         [
             "",
             *(
-                Cell(names[group.rules_key], f"{group.source}, {listing(group.player_counts, 'or')} players")
+                Cell(names[group.rules_key], f"{group.source}, {count(group.players, 'player')}")
                 for group in groups
             ),
         ],
@@ -60,6 +62,7 @@ def groups_table(names: Mapping[str, str], groups: Sequence[Group]) -> str:
                     for group in groups
                 ),
             ),
+            *_draws_row(groups),
             *((figure_name(key), *(figure(group, key) for group in groups)) for key in FIGURES),
             *(
                 (Cell(title, "The players' rating."), *(rating(group, key) for group in groups))
@@ -83,12 +86,6 @@ def run_table(run: LabRun, names: Sequence[str], seats: Sequence[str] = ()) -> s
             f"{with_interval(key, difference, signed=True)}, {holds_for(result, key)}",
         )
 
-    def wins(index: int) -> str:
-        return ", ".join(
-            f"{name} {share:.0%}".strip()
-            for name, share in zip(seats or [""] * run.players, results[index].seat_wins, strict=True)
-        )
-
     versions = range(len(results))
     rows: list[Sequence[str | Cell]] = [
         (figure_name(key), *(figure(i, key) for i in versions))
@@ -96,7 +93,11 @@ def run_table(run: LabRun, names: Sequence[str], seats: Sequence[str] = ()) -> s
         if any(r.metrics[key].count for r in results)
     ]
     rows[2:2] = [
-        (Cell("Wins by seat", "In turn order."), *map(wins, versions)),
+        (
+            Cell("Wins by seat", "Of the games won, in turn order."),
+            *(wins_in_words(r, seats) for r in results),
+        ),
+        *_draws_row(results),
         (
             Cell("Games with a late game"),
             *(
@@ -138,7 +139,9 @@ def cures_table(run: LabRun, names: Sequence[str]) -> str:
                 FIGURES["rounds"].format(r.metrics["rounds"].mean),
                 f"{r.late_games:.0%}",
                 with_interval("bare_fight_share", r.metrics["bare_fight_share"]),
-                ", ".join(f"{share:.0%}" for share in r.seat_wins),
+                Cell(
+                    wins_in_words(r), f"{share_in_words(r.draws, r.games)} of games drawn" if r.draws else ""
+                ),
             )
             for index, (name, r) in enumerate(zip(names, run.results, strict=True))
         ],

@@ -1,9 +1,11 @@
 """Charts of many games, by version of the rules."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from engine.metrics import FIGURES
+from engine.words import count
 from logs.queries import BY_BOTS, RECORDED, Group
 from pages.figures.colours import NEUTRAL, series_colour
 from pages.figures.frame import Chart, Trace, bars, chart, label
@@ -85,42 +87,48 @@ def spread_limit(groups: list[Group], key: str) -> float:
 
 def outcomes(named: Mapping[str, Group]) -> list[Chart]:
     def side_by_side(
-        title: str, x_title: str, y_title: str, counts: Callable[[Group], Mapping[Any, int]], *, of_wins: bool
+        title: str, x_title: str, y_title: str, values: Callable[[Group], Mapping[Any, float]], **axes: Any
     ) -> Chart:
         traces = [
-            bars(
-                name,
-                [label(str(key), 18) for key in found],
-                [n / (sum(found.values()) if of_wins else group.games) for n in found.values()],
-                series_colour(index),
-            )
+            bars(name, [label(str(key), 18) for key in found], list(found.values()), series_colour(index))
             for index, (name, group) in enumerate(named.items())
-            if (found := counts(group))
+            if (found := values(group))
         ]
-        return chart(
-            title,
-            x_title,
-            y_title,
-            traces,
-            showlegend=True,
-            x={"type": "category", "categoryorder": "category ascending"},
-            y={"tickformat": ".0%" if of_wins else ""},
-        )
+        return chart(title, x_title, y_title, traces, showlegend=True, x={"type": "category"}, **axes)
 
+    def seat_shares(players: int, group: Group) -> dict[int, float]:
+        won = sum(group.seat_wins.values()) if group.players == players else 0
+        return {seat: group.seat_wins.get(seat, 0) / won for seat in range(1, players + 1) if won}
+
+    def endings(group: Group) -> dict[str, float]:
+        found = {**group.won_by, "a draw": group.draws, "unfinished": group.unfinished}
+        return {ending: games / group.games for ending, games in found.items() if games}
+
+    def card_use(group: Group) -> dict[str, float]:
+        return {card: times / group.games for card, times in group.cards.items()}
+
+    shares = {"tickformat": ".0%"}
     charts = [
         side_by_side(
-            "Wins by seat",
-            "Seat, in turn order",
+            f"Wins by seat, with {count(players, 'player')}",
+            "Seat, in turn order. The line is a fair share.",
             "Share of wins",
-            lambda group: group.seat_wins,
-            of_wins=True,
-        ),
-        side_by_side(
-            "How games were won", "Way of winning", "Share of wins", lambda group: group.won_by, of_wins=True
-        ),
-        side_by_side("Card use", "Card", "Times a game", lambda group: group.cards, of_wins=False),
+            partial(seat_shares, players),
+            y=shares,
+            shapes=[_level(1 / players)],
+        )
+        for players in sorted({group.players for group in named.values()}, reverse=True)
+    ]
+    charts += [
+        side_by_side("How games ended", "Ending", "Share of games", endings, y=shares),
+        side_by_side("Card use", "Card", "Times a game", card_use),
     ]
     return [item for item in charts if item["data"]]
+
+
+def _level(y: float) -> dict[str, Any]:
+    line = {"color": NEUTRAL, "dash": "dash", "width": 1}
+    return {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y, "line": line}
 
 
 def differences(run: LabRun, names: list[str], key: str) -> Chart:
@@ -129,9 +137,10 @@ def differences(run: LabRun, names: list[str], key: str) -> Chart:
     rows = [label(name, 26) for name in names[1:]]
 
     def dots(name: str, values: list[Estimate], colour: str, size: int, shift: float) -> Trace:
-        margins = [
-            None if value.high is None or value.mean is None else value.high - value.mean for value in values
-        ]
+        above, below = (
+            [None if (end := getattr(v, side)) is None else abs(end - v.mean) for v in values]
+            for side in ("high", "low")
+        )
         return {
             "type": "scatter",
             "mode": "markers",
@@ -139,7 +148,13 @@ def differences(run: LabRun, names: list[str], key: str) -> Chart:
             "x": [value.mean for value in values],
             "y": [row + shift for row in range(len(rows))],
             "marker": {"size": size, "color": colour},
-            "error_x": {"array": margins, "thickness": size / 5, "width": 0, "color": colour},
+            "error_x": {
+                "array": above,
+                "arrayminus": below,
+                "thickness": size / 5,
+                "width": 0,
+                "color": colour,
+            },
             "hoverinfo": "name+x",
         }
 

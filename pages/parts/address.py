@@ -1,6 +1,7 @@
 """What a page shows lives in its address, so that a reload or a link brings it back."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -10,6 +11,7 @@ from logs.migrations import default_path, open_database
 from logs.queries import list_sessions
 from schema.problems import Refused
 
+T = TypeVar("T")
 RECENT_SESSIONS = 50
 
 
@@ -40,12 +42,6 @@ def choose_session() -> LiveSession:
     if st.query_params.get("session") != wanted:
         st.query_params["session"] = wanted
 
-    def switch() -> None:
-        st.query_params["session"] = st.session_state[key]
-        st.query_params.pop("step", None)
-
-    key = f"session-{wanted}"
-    st.session_state[key] = wanted
     shared = {title for title in titles.values() if [*titles.values()].count(title) > 1}
     labels = {
         id_: f"{title} ({id_})" if title in shared or not title else title for id_, title in titles.items()
@@ -54,27 +50,45 @@ def choose_session() -> LiveSession:
         "Session",
         list(titles),
         format_func=labels.__getitem__,
-        key=key,
-        on_change=switch,
         label_visibility="collapsed",
         width=340,
+        **in_address("session", wanted, drops=["step", "run", "under", "tracks"]),
     )
     return live
 
 
+def in_address(
+    name: str, value: Any, written: Callable[[Any], object] = lambda value: value, drops: Sequence[str] = ()
+) -> dict[str, Any]:
+    """Arguments for a widget that shows `value` and writes its changes to the address."""
+    key = f"address-{name}"
+    st.session_state[key] = value
+    return {
+        "key": key,
+        "on_change": lambda: set_address(**{name: written(st.session_state[key])}, **dict.fromkeys(drops)),
+    }
+
+
+def set_address(**changes: object) -> None:
+    """As one step for the Back button. None takes a name out."""
+    query = {**st.query_params.to_dict(), **changes}
+    st.query_params.from_dict({name: str(value) for name, value in query.items() if value is not None})
+
+
+def from_address(name: str, options: Iterable[T], default: T) -> T:
+    return next((option for option in options if str(option) == st.query_params.get(name)), default)
+
+
 def choose_view(views: Mapping[str, str]) -> str:
     """One of a page's views, by its name in the address."""
-    wanted = st.query_params.get("view", "")
-    key = f"view-{'-'.join(views)}"
-    st.session_state[key] = view = wanted if wanted in views else next(iter(views))
+    view = from_address("view", views, next(iter(views)))
     st.segmented_control(
         "View",
         list(views),
         format_func=views.__getitem__,
-        key=key,
         required=True,
         label_visibility="collapsed",
-        on_change=lambda: st.query_params.update(view=st.session_state[key]),
+        **in_address("view", view, drops=["run"]),
     )
     return view
 

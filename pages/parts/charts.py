@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from pages import web
 from pages.figures.frame import Chart
 
 
@@ -26,5 +25,4 @@ def show_charts(charts: Sequence[Chart], name: str) -> list[object]:
             for point in event.selection.points
             if (data := point.get("customdata"))
         ]
-    st.html(f"<script>{web.joined('touch.js')}</script>", unsafe_allow_javascript=True)
     return clicked

@@ -5,39 +5,44 @@ import streamlit as st
 from engine.game import AnyGame
 from engine.lab.playout import usual_players
 from engine.metrics import FIGURES
-from engine.rulesets import Catalog, look_up
+from engine.rulesets import Catalog, look_up, name_of
+from pages.parts.address import from_address, in_address
 from schema.ruleset import Ruleset
 
 
-def choose_rules(label: str, catalog: Catalog, *, in_address: bool = False, default: str = "") -> Ruleset:
-    names = list(catalog)
-    key = f"rules-{label}-{default}"
-    if in_address:
-        last = st.session_state.get("last_rules", "")
-        st.session_state[key] = look_up(
-            st.query_params.get("rules", last if last in names else names[0]), catalog
-        ).id
-        name = st.selectbox(
-            label,
-            names,
-            key=key,
-            width=240,
-            on_change=lambda: st.query_params.update(rules=st.session_state[key]),
-        )
-        st.session_state["last_rules"] = name
-    else:
-        name = st.selectbox(label, names, names.index(default) if default in names else 0, key=key, width=240)
-    return catalog[name]
-
-
-def choose_players(game: AnyGame) -> int:
-    counts = range(game.rules.min_players, game.rules.max_players + 1)
-    return st.selectbox(
-        "Players", counts, counts.index(usual_players(game)), key=f"players-{counts}", width=90
+def choose_rules(label: str, catalog: Catalog, default: str = "", name: str = "rules") -> Ruleset:
+    """The ruleset in the address; failing that the default, or the one last chosen."""
+    first, last = next(iter(catalog)), st.session_state.get("last_rules", "")
+    if name not in st.query_params and not default and last != first and last in catalog:
+        st.query_params[name] = last
+    rules = look_up(st.query_params.get(name, default or first), catalog)
+    st.session_state["last_rules"] = rules.id
+    st.selectbox(
+        label,
+        list(catalog),
+        format_func=lambda id_: name_of(catalog[id_]),
+        width=240,
+        **in_address(name, rules.id, drops=["run"]),
     )
+    return rules
+
+
+def choose_players(game: AnyGame, default: int | None = None) -> int:
+    counts = range(game.rules.min_players, game.rules.max_players + 1)
+    usual = default if default is not None and default in counts else usual_players(game)
+    players = from_address("players", counts, usual)
+    st.selectbox("Players", counts, width=90, **in_address("players", players))
+    return players
 
 
 def choose_figure() -> str:
-    key = st.selectbox("Figure", list(FIGURES), format_func=lambda key: FIGURES[key].label, width=240)
+    key = from_address("figure", FIGURES, next(iter(FIGURES)))
+    st.selectbox(
+        "Figure",
+        list(FIGURES),
+        format_func=lambda key: FIGURES[key].label,
+        width=240,
+        **in_address("figure", key),
+    )
     st.caption(FIGURES[key].meaning)
     return key

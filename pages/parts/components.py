@@ -9,10 +9,14 @@ from pages import web
 from pages.web.views import View
 
 
+def component_key(key: str) -> str:
+    return key.replace("__", "_-")  # Streamlit keeps the double underscore for itself
+
+
 def _mount(name: str, files: tuple[str, ...], view: View, key: str, **callbacks: Any) -> None:
     script = f"{web.joined(*files)}\nexport default asComponent(mount{name});"
     st.components.v2.component(f"playtrace_{name.lower()}", js=script, css=web.joined("style.css"))(
-        data=view, key=key.replace("__", "_-"), **callbacks
+        data=view, key=component_key(key), **callbacks
     )
 
 
@@ -30,3 +34,7 @@ def picker(view: View, key: str, on_pick: Callable[[], None] = lambda: None) -> 
 
 def still(view: View) -> None:
     _mount("Still", web.STILL, view, f"still-{view['session']}")
+
+
+def shell() -> None:
+    _mount("Shell", web.SHELL, {}, "shell-script")

@@ -1,5 +1,6 @@
 """An uploaded file, before anything is stored: what was read, and the means to correct it."""
 
+import hashlib
 from itertools import islice
 
 import streamlit as st
@@ -10,26 +11,42 @@ from engine.words import listing
 from logs.catalog import StoredCatalog
 from logs.exporting import byline
 from logs.importing import import_sessions
-from logs.reading import Reading, read_data
+from logs.reading import IsABackup, Reading, read_data
 from logs.sheets.corrections import Corrections, text_in
 from logs.sheets.draft import IGNORED, Draft, cell_at
 from logs.sheets.play_sheet import ROW_COLUMNS, known_columns
 from pages.figures.session_tables import remarks_table
 from pages.figures.tables import html_table
 from pages.parts.address import database, link
-from pages.parts.text import plain, show_refusals
+from pages.parts.desk import desk
+from pages.parts.forms import Form
+from pages.parts.text import plain, refusals_shown, show_refusals
+from pages.parts.uploads import Upload, hand_to
 from schema.limits import MAX_PLAYERS
 from schema.problems import Refused
 from schema.ruleset import Ruleset
 
 CORRECTED_AT_ONCE = 20
 PREVIEWED_STEPS = 500
+_FATES = {
+    "added": "Stored.",
+    "known": "This session was stored already.",
+    "extended": "This session was stored already, and is now brought up to date.",
+    "copied": "Stored as a copy, beside a version of it that went another way.",
+}
 
 
-def preview(data: bytes, name: str, file_id: str, catalog: StoredCatalog, rules: Ruleset | None) -> None:
+def preview(upload: Upload, catalog: StoredCatalog, rules: Ruleset | None) -> None:
+    # By its content, so that the same file dropped again finds what was typed for it.
+    file_id = hashlib.sha256(upload.name.encode(errors="replace") + upload.data).hexdigest()[:16]
     corrections: dict[str, Corrections] = st.session_state.setdefault(f"corrections-{file_id}", {})
     try:
-        readings = read_data(data, name, catalog, rules, corrections)
+        readings = read_data(upload.data, upload.name, catalog, rules, corrections)
+    except IsABackup:
+        hand_to("backup", upload)
+        st.info(plain(f"{upload.name} is a backup. It is waiting under Backup, to be restored."))
+        link("files", "Go to Backup", view="backup")
+        return
     except Refused as refused:
         show_refusals(refused)
         return
@@ -38,12 +55,26 @@ def preview(data: bytes, name: str, file_id: str, catalog: StoredCatalog, rules:
             _show(reading, corrections.setdefault(reading.name, Corrections()), f"{file_id}-{index}")
     ready = not any(reading.refusals for reading in readings)
     label = "Store this session" if len(readings) == 1 else f"Store these {len(readings)} sessions"
-    if st.button(label, type="primary", disabled=not ready, key=f"store-{file_id}"):
-        for stored in import_sessions(database(), [reading.accepted() for reading in readings]):
-            st.success("This session was stored already." if stored.fate == "known" else "Stored.")
-            with st.container(horizontal=True):
-                link("dashboard", "Open its dashboard", session=stored.id)
-                link("replay", "Open its replay", session=stored.id)
+    with st.container(horizontal=True):
+        storing = st.button(label, type="primary", disabled=not ready, key=f"store-{file_id}")
+        if any(made != Corrections() for made in corrections.values()):
+            st.button(
+                "Undo the corrections", type="tertiary", key=f"undo-{file_id}", on_click=corrections.clear
+            )
+    if storing:
+        with refusals_shown():
+            _store(readings)
+
+
+def _store(readings: list[Reading]) -> None:
+    report = import_sessions(database(), [reading.accepted() for reading in readings])
+    for notice in report.notices:
+        st.info(plain(notice))
+    for stored in report.stored:
+        st.success(_FATES[stored.fate])
+        with st.container(horizontal=True):
+            link("dashboard", "Open its dashboard", session=stored.id)
+            link("replay", "Open its replay", session=stored.id)
 
 
 def _show(reading: Reading, corrections: Corrections, key: str) -> None:
@@ -81,31 +112,23 @@ def _refusals(reading: Reading, draft: Draft, corrections: Corrections, key: str
     fixable = [(r.row, r.cell, r) for r in reading.refusals if r.row and r not in general][:CORRECTED_AT_ONCE]
     if not fixable:
         return
-    with st.form(f"{key}-fixes"):
-        given = []
-        for line, cell, refusal in fixable:
-            st.error(plain(str(refusal)))
-            with st.container(horizontal=True, vertical_alignment="bottom"):
-                text = (
-                    st.text_input(
-                        plain(f"Row {line}, {cell}"),
-                        text_in(draft, line, cell),
-                        key=f"{key}-{line}-{cell}",
-                        width=200,
-                    )
-                    if cell
-                    else ""
-                )
-                given.append(
-                    (line, cell, text, st.checkbox("Leave this row out", key=f"{key}-{line}-{cell}-out"))
-                )
-        if st.form_submit_button("Apply the corrections"):
-            for line, cell, text, leave_out in given:
-                if leave_out:
-                    corrections.left_out.add(line)
-                elif cell and text != text_in(draft, line, cell):
-                    corrections.correct(draft, line, cell, text)
-            st.rerun()
+    form, given = Form(f"{key}-fixes"), []
+    for number, (line, cell, refusal) in enumerate(fixable):
+        st.error(plain(str(refusal)))
+        if any(earlier[:2] == (line, cell) for earlier in fixable[:number]):
+            continue
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            text = cell and form.text(
+                f"{line}-{cell}", f"Row {line}, {cell}", text_in(draft, line, cell), width=200
+            )
+            given.append((line, cell, text or "", form.tick(f"{line}-{cell}-out", "Leave this row out")))
+    if form.button("Apply the corrections"):
+        for line, cell, text, leave_out in given:
+            if leave_out:
+                corrections.left_out.add(line)
+            elif cell and text != text_in(draft, line, cell):
+                corrections.correct(draft, line, cell, text)
+        desk().redraw = True
 
 
 def _columns(draft: Draft, corrections: Corrections, key: str) -> None:
@@ -130,14 +153,13 @@ def _columns(draft: Draft, corrections: Corrections, key: str) -> None:
         if draft.rules and "action" in draft.keys
         else [*ROW_COLUMNS, "value", "date"]
     )
-    with st.form(f"{key}-mapping", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        index = st.selectbox(
-            "Read the column",
-            range(len(draft.written)),
-            format_func=lambda i: draft.written[i] or f"Column {i + 1}",
-            width=200,
+    form = Form(f"{key}-mapping")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        headings = [heading or f"Column {index + 1}" for index, heading in enumerate(draft.written)]
+        index = form.choice(
+            "column", "Read the column", range(len(headings)), 0, headings.__getitem__, width=200
         )
-        role = st.selectbox("As", [*roles, IGNORED], accept_new_options=True, width=200)
-        if st.form_submit_button("Map the column") and role:
+        role = form.choice("role", "As", [*roles, IGNORED], roles[0], accept_new_options=True, width=200)
+        if form.button("Map the column") and role:
             corrections.columns[index] = role
-            st.rerun()
+            desk().redraw = True

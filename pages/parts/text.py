@@ -1,6 +1,8 @@
 """Showing users' text. Most of Streamlit renders Markdown, and would fetch an image in a name."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import streamlit as st
 
@@ -21,3 +23,13 @@ def show_refusals(refused: Refused, *, placed: bool = True) -> None:
     lines = [str(refusal) if placed else refusal.message for refusal in refused.refusals]
     more = [f"And {len(lines) - MOST_SHOWN} more."] if len(lines) > MOST_SHOWN else []
     st.error("\n\n".join(map(plain, lines[:MOST_SHOWN] + more)))
+
+
+@contextmanager
+def refusals_shown() -> Iterator[None]:
+    """For a form whose user can see the place. The slot is always there, so nothing below remounts."""
+    with st.container():
+        try:
+            yield
+        except Refused as refused:
+            show_refusals(refused, placed=False)

@@ -76,7 +76,9 @@ class Gate:
         return self._judge(request, guess)
 
     def _judge(self, request: HTTPConnection, guess: str) -> Response:
-        client = request.client.host if request.client else ""
+        # The server takes a forwarded address for the client's, and a guesser can make one up.
+        forwarded = "x-forwarded-for" in request.headers
+        client = request.client.host if request.client and not forwarded else "127.0.0.1"
         wrong, until = self.guesses.get(client, (0, 0.0))
         if (wait := until - time.monotonic()) > 0:
             response = _door(f"Too many wrong codes. Try again in {wait + 0.5:.0f} seconds.", 429)

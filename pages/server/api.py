@@ -9,8 +9,8 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from logs.database import StorageError
 from logs.entry_checks import RuleBreak
+from logs.failures import StorageError
 from logs.lab_store import chances_for
 from logs.live import LiveSession, live_session
 from logs.migrations import default_path
@@ -20,6 +20,7 @@ from pages.web.views import View, replay_view, table_view
 from schema.limits import MAX_RULESET_BYTES
 from schema.problems import Refused
 from schema.session import Entry
+from schema.wording import in_one_line
 
 
 class Submission(BaseModel):
@@ -58,10 +59,8 @@ def exchange(session_id: str, view: str, seen: str, body: bytes | None) -> dict[
 def _submit(live: LiveSession, body: bytes) -> Snapshot:
     try:
         submission = Submission.model_validate_json(body)
-    except ValidationError:
-        raise Refused(
-            "That entry has a value that is too long or too large. Correct it and try again."
-        ) from None
+    except ValidationError as error:
+        raise Refused(f"Not saved. {in_one_line(error)}") from None
     return live.submit([submission.entry], submission.seen, anyway=submission.anyway)
 
 

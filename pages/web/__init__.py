@@ -3,9 +3,11 @@
 from functools import cache
 from pathlib import Path
 
-RECORDER = ("dom.js", "board.js", "link.js", "draft.js", "recorder.js")
-PLAYER = ("dom.js", "board.js", "link.js", "timeline.js", "player.js")
+_LINE = ("outbox.js", "link.js", "notes.js")
+RECORDER = ("dom.js", "board.js", *_LINE, "draft.js", "recorder.js")
+PLAYER = ("dom.js", "board.js", *_LINE, "timeline.js", "player.js")
 PICKER = ("dom.js", "board.js", "picker.js")
+SHELL = ("dom.js", "outbox.js", "mends.js", "shell.js")
 STILL = ("dom.js", "board.js", "still.js")
 
 

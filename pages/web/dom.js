@@ -2,7 +2,8 @@
 
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes ?? {})) {
-    if (name.startsWith("on")) node[name] = value;
+    // A listener, not the property, which would cancel the event whenever a handler gives false.
+    if (name.startsWith("on")) node.addEventListener(name.slice(2), value || null);
     else if (value !== false && value != null) node.setAttribute(name, value === true ? "" : value);
   }
   node.append(...kept(children));

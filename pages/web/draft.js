@@ -12,7 +12,7 @@ class Draft {
     this.questions.forEach((question, index) => {
       if (question.kind !== "number") (given[question.cell] ??= []).push(this.answers[index]);
     });
-    return Object.fromEntries(Object.entries(given).filter(([, parts]) => parts.every(Boolean)).map(([cell, parts]) => [cell, parts.join("+")]));
+    return Object.fromEntries(Object.entries(given).filter(([, parts]) => parts.some(Boolean)).map(([cell, parts]) => [cell, parts.map((part) => part || "?").join("+")]));
   }
 
   rulesOut({ unless }) {
@@ -36,8 +36,15 @@ class Draft {
     return this.questions[index].options.filter((option) => option.steps <= reach && !this.rulesOut(option) && (!option.after || option.after === this.answers[index - 1]));
   }
 
+  // The offer that takes over when a die was not seen. Whatever was seen goes with it.
+  turnedInto(offer) {
+    const [cells, next] = [this.cells(), new Draft(offer)];
+    next.questions.forEach((question, index) => question.optional && (next.answers[index] = cells[question.cell] ?? null));
+    return next;
+  }
+
   get begun() {
-    return this.questions.some((question, index) => question.kind !== "number" && this.answers[index] !== null);
+    return this.questions.some((question, index) => this.answers[index] !== (question.kind === "number" ? String(question.start) : null));
   }
 
   get hasNumbers() {

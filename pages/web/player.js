@@ -38,10 +38,11 @@ function mountPlayer(root, first) {
     chooser("Move by", ["step", "turn", "round"].map((name) => [name, `by ${name}`]), unit, (name) => (unit = name)),
     speed,
   );
-  const extras = first.live && el("div", { class: "buttons" }, el("button", { onclick: writeNote }, "Add a note here"), first.has_bots && whatIf);
+  const notes = first.live && notePanel(`replay-${first.session}`, sendNote);
+  const extras = first.live && el("div", { class: "buttons" }, el("button", { onclick: notes.open }, "Add a note here"), first.has_bots && whatIf);
   root.append(el(
     "div", { class: "player" },
-    el("div", { class: "main" }, stage, transport, el("div", { class: "scrub" }, scrubber, counter), told, jumps, extras, panel),
+    el("div", { class: "main" }, stage, transport, el("div", { class: "scrub" }, scrubber, counter), told, jumps, extras, notes?.node, panel),
     el("div", { class: "side" }, scores, chart, log),
   ));
 
@@ -50,15 +51,23 @@ function mountPlayer(root, first) {
     everyMs: 1500,
     seen: () => view.seq,
     onView: update,
-    onAnswer: (answer) => (answer.problem ? panel.append(el("div", { class: "panel bad" }, answer.message)) : (refill(panel), go(position + 1))),
-    onTrouble: (message, waiting) => message && waiting && refill(panel, el("div", { class: "panel bad" }, `${message} Your note is sent as soon as that is possible.`)),
+    onAnswer({ problem, message }, sent) {
+      refill(panel, problem && el("div", { class: "panel bad" }, message));
+      if (problem) notes.giveBack(sent.entry.row.note);
+      else go(position + 1);
+    },
+    onTrouble: (message) => message && link.waiting.length && refill(panel, el("div", { class: "panel bad" }, `${message} Your note is sent as soon as that is possible.`)),
   });
 
-  function update(next, { fresh, isAnswer } = {}) {
+  function update(next, { fresh, stored } = {}) {
     if (view && !supersedes(next, view, fresh) && Boolean(next.chances) <= Boolean(view.chances)) return void writeAddress();
-    const following = view && !isAnswer && position === view.steps.length - 1;
+    const following = view && !stored && position === view.steps.length - 1;
     if (view && Boolean(next.chances) !== Boolean(view.chances)) seriesIndex = 0;
     view = next;
+    view.steps.forEach((step, index) => {
+      const before = view.steps[index - 1]?.tracks ?? [];
+      step.tracks = Object.keys(step.changes).length ? Object.assign([...before], step.changes) : before;
+    });
     board = drawBoard(view.board, view.players);
     refill(stage, view.board.places.length ? board.node : scores); // with no board, the tracks are the table
     scrubber.max = view.steps.length - 1;
@@ -98,7 +107,7 @@ function mountPlayer(root, first) {
     position = Math.max(0, Math.min(view.steps.length - 1, wanted));
     const step = view.steps[position];
     board.show(step);
-    refill(scores, drawTracks(view, step, view.steps[position - 1]));
+    refill(scores, drawTracks(view, step, view.steps[position - 1]), drawChances());
     const hands = step.shown.filter(([, dice, card]) => dice.length || card).map(([seat, dice, card]) =>
       el("span", { class: "hand" }, chip(view.players[seat]), dice.map(dieFace), card && el("span", { class: "card" }, card)));
     refill(told, hands.length > 0 && el("div", { class: "hands" }, hands), el("p", {}, el("b", {}, step.round ? `Round ${step.round}: ` : "Set-up: "), step.text, remarks(step)));
@@ -111,6 +120,19 @@ function mountPlayer(root, first) {
     current.setAttribute("aria-current", "step");
     log.scrollTop += current.getBoundingClientRect().top - log.getBoundingClientRect().top - log.clientHeight / 3;
     writeAddress();
+  }
+
+  function drawChances() {
+    const [from, shares] = view.chances?.findLast(([step]) => step <= position) ?? [];
+    if (!shares) return null;
+    const percent = (share) => `${Math.round(share * 100)}%`;
+    const nobody = 1 - shares.reduce((sum, share) => sum + share);
+    return el(
+      "p", { class: "chances" },
+      el("span", { class: "label" }, `Chance to win ${from === position ? "at this step" : `as of step ${from}`} (simulated): `),
+      shares.map((share, seat) => el("span", {}, `${view.players[seat].name} `, el("b", {}, percent(share)), " ")),
+      nobody >= 0.005 && el("span", {}, "No winner ", el("b", {}, percent(nobody))),
+    );
   }
 
   function writeAddress() {
@@ -151,13 +173,9 @@ function mountPlayer(root, first) {
     refill(play, autoplay ? pauseIcon : playIcon);
   }
 
-  function writeNote() {
-    const save = (row) => {
-      const target = view.steps.slice(position + 1).find((step) => step.key)?.key;
-      const entry = { row: { ...row, round: view.steps[position].round || null }, ...(target && { kind: "insert", target }) };
-      if (!link.busy()) link.send(entry, { seen: null });
-    };
-    refill(panel, noteForm(save, () => refill(panel)));
+  function sendNote(row) {
+    const target = view.steps.slice(position + 1).find((step) => step.key)?.key;
+    link.send({ row: { ...row, round: view.steps[position].round || null }, ...(target && { kind: "insert", target }) }, { seen: null });
   }
 
   const stopKeys = onShortcut((event, target) => {

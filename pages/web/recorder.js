@@ -2,24 +2,34 @@
 
 const DOUBLE_TAP_MS = 400;
 const DOUBLE_TAP_PIXELS = 12;
+const REACTION_MS = 350; // a finger that lands sooner after a change was aimed at what was there before
+const REMARK_CONTROLS = ["note", "dragging", "late"];
 
 function mountRecorder(root, first) {
   let view = first;
   let draft = null;
+  let drawn = null; // the draft that the pad shows
   let trouble = "";
+  let aside = ""; // why a tap was not taken
+  let rewound = false; // by another device, which must be acknowledged
+  let overtakenAt = -Infinity;
   let typed = ""; // a place's name, as far as it has been typed
   let lastTap = { control: "", at: -Infinity };
   let controls = new Map();
   let board = null;
-  const early = []; // taps made while the entry before them was on its way
+  const draftKey = `playtrace-draft:${view.session}`;
 
   const heading = el("h3", {});
   const status = el("span", { class: "status", role: "status" });
   const news = el("p", { class: "news", "aria-live": "polite" });
-  const alert = el("div", { role: "alert" });
-  const panel = el("div", {});
+  const [offline, notice, alert] = [0, 1, 2].map(() => el("div", { role: "alert" }));
+  const notes = notePanel(`table-${view.session}`, remark);
   const [table, pad, tracks, tools, recent] = ["stage", "pad", "scores", "tools buttons", "recent"].map((name) => el("div", { class: name }));
-  root.append(el("div", { class: "recorder" }, el("div", { class: "top" }, el("div", { class: "bar" }, heading, status), news), table, el("div", { class: "side" }, alert, panel, pad, tools), tracks, recent));
+  root.append(el(
+    "div", { class: "recorder" },
+    el("div", { class: "top" }, el("div", { class: "bar" }, heading, status), news), table,
+    el("div", { class: "side" }, offline, notice, alert, notes.node, pad, tools), tracks, recent,
+  ));
 
   const link = openLink({
     url: `/api/sessions/${view.session}/table`,
@@ -27,30 +37,40 @@ function mountRecorder(root, first) {
     seen: () => view.seq,
     onView: update,
     onAnswer: answered,
-    onTrouble(message, waiting) {
-      const text = message && `${message} ${waiting ? "Your last entry is not saved yet, and is sent as soon as that is possible." : "All that is shown here is saved."}`;
-      if (text === trouble) return;
-      trouble = text;
-      early.length = 0;
-      refill(alert, trouble && el("div", { class: "panel bad" }, trouble));
-      render();
+    onTrouble(message) {
+      trouble = message;
+      showStatus();
     },
   });
+  // Until an entry of play is answered, nobody knows what may come next.
+  const busy = () => link.waiting.some((parcel) => parcel.seen !== null);
 
-  function update(next, { fresh, isAnswer } = {}) {
-    if (board && !supersedes(next, view, fresh)) return;
-    // A note, from here or from another device, leaves a half-entered turn as it is.
-    const samePrompts = board && JSON.stringify(next.prompts) === JSON.stringify(view.prompts);
-    const keepsDraft = samePrompts && (draft?.open() >= 0 || (draft?.hasNumbers && !isAnswer));
-    const overtaken = !isAnswer && !samePrompts && draft?.begun;
+  function update(next, { fresh, stored } = {}) {
+    if (board && (!supersedes(next, view, fresh) || (!fresh && busy()))) return;
     if (!board || JSON.stringify([next.board, next.players]) !== JSON.stringify([view.board, view.players])) {
       board = drawBoard(next.board, next.players, (id, event) => tap(`place:${id}`, event));
       refill(table, board.node);
     }
+    const before = view;
     view = next;
-    if (overtaken) tell("Another device entered something first, so your unfinished entry was cleared.");
-    if (keepsDraft) render();
-    else restart();
+    if (stored && stored.seen !== null) return restart();
+    // A note, or any entry that leaves the same turn to play, leaves a half-entered one as it is.
+    if (JSON.stringify(next.prompts) === JSON.stringify(before.prompts)) return render();
+    overtakenAt = performance.now();
+    rewound = next.revision.seq > before.seq || next.seq < before.seq;
+    const cleared = draft?.begun ? "What you had begun was not stored." : "";
+    refill(notice, (rewound || cleared) && el(
+      "div", { class: "panel warn" },
+      el("p", {}, `Another device entered "${rewound ? next.revision.words : next.undo}". ${cleared}`),
+      rewound && el("button", { class: "primary", onclick: carryOn }, `Carry on with ${next.heading}`),
+    ));
+    restart();
+  }
+
+  function carryOn() {
+    [rewound, aside] = [false, ""];
+    refill(notice);
+    render();
   }
 
   function restart() {
@@ -60,28 +80,32 @@ function mountRecorder(root, first) {
     render();
   }
 
-  function send(entry, options = { seen: view.seq }) {
-    refill(alert);
-    link.send(entry, options);
-    showStatus();
+  function keepDraft() {
+    const open = draft && !busy() && (draft.open() >= 0 || draft.hasNumbers);
+    forTheTab.set(draftKey, open ? { playSeq: view.play_seq, offer: draft.offer, answers: draft.answers } : null);
   }
 
-  function answered(answer, sent) {
-    if (answer.problem) early.length = 0;
-    if (answer.problem === "rule") askWhetherItHappened(answer.message, sent);
-    else if (answer.problem) tell(answer.message);
-    else if (sent.entry.row?.note && sent.seen === null) refill(panel);
+  function send(entry, options = { seen: view.seq }) {
+    if (options.seen !== null) [alert, notice].forEach((node) => refill(node));
+    link.send(entry, options);
+    showStatus();
+    keepDraft();
+  }
+
+  function remark(row) {
+    send({ row: { round: view.round || null, ...row } }, { seen: null });
+  }
+
+  function answered({ problem, message }, sent) {
+    if (problem === "rule") askWhetherItHappened(message, sent);
+    else if (problem) refill(alert, el("div", { class: "panel bad" }, message));
+    if (problem && sent.entry.row?.note) notes.giveBack(sent.entry.row.note);
     // What was entered stays, all but the last answer, so that one tap corrects it.
-    if (answer.problem && draft && !draft.hasNumbers && draft.open() < 0) {
+    if (problem && draft && !draft.hasNumbers && draft.open() < 0) {
       const place = draft.questions.findLastIndex((question) => question.kind === "place");
       draft.answers = place < 0 ? draft.answers.map(() => null) : draft.answers.with(place, null);
     }
     render();
-    while (early.length && !link.busy()) controls.get(early.shift())?.();
-  }
-
-  function tell(message) {
-    refill(alert, el("div", { class: "panel bad" }, message));
   }
 
   function askWhetherItHappened(message, sent) {
@@ -93,14 +117,24 @@ function mountRecorder(root, first) {
     ));
   }
 
+  // A tap acts on the screen that it was aimed at, or not at all.
+  function reasonToRefuse(control) {
+    if (REMARK_CONTROLS.includes(control)) return "";
+    if (rewound) return "That tap was not taken. Check whose turn it is, and press Carry on.";
+    if (busy() || (link.waiting.length && ["undo", "redo"].includes(control))) return "That tap was not taken, since the entry before it was still being saved.";
+    if (performance.now() - overtakenAt < REACTION_MS) return `That tap was not taken: another device had just entered "${view.undo}".`;
+    return "";
+  }
+
   function tap(control, event) {
     const at = event.timeStamp;
     // A second tap on the same spot is a double tap even if another control has appeared there.
     const sameSpot = event.detail > 0 && Math.hypot(event.clientX - lastTap.x, event.clientY - lastTap.y) < DOUBLE_TAP_PIXELS;
     if (at - lastTap.at < DOUBLE_TAP_MS && (control === lastTap.control || sameSpot)) return;
     lastTap = { control, at, x: event.clientX, y: event.clientY };
-    if (!link.busy()) controls.get(control)?.();
-    else if (!trouble) early.push(control);
+    aside = reasonToRefuse(control);
+    showNews();
+    if (!aside) controls.get(control)?.();
   }
 
   function choose(offer) {
@@ -113,9 +147,7 @@ function mountRecorder(root, first) {
     const question = draft.questions[index];
     const instead = value === "" && question.kind !== "place" && view.prompts.flatMap((prompt) => prompt.offers).find((offer) => offer.id === draft.offer.instead);
     if (instead) {
-      const cells = draft.cells();
-      draft = new Draft(instead);
-      draft.questions.forEach((other, at) => other.optional && (draft.answers[at] = cells[other.cell] ?? null));
+      draft = draft.turnedInto(instead);
     } else {
       draft.answers[index] = question.optional && draft.answers[index] === value ? null : value;
       if (draft.questions[index + 1]?.options.some((option) => option.after)) draft.answers[index + 1] = null;
@@ -127,7 +159,7 @@ function mountRecorder(root, first) {
 
   function rollForMe() {
     const rolling = draft;
-    while (draft === rolling && !link.busy() && draft.open("die") >= 0) answer(draft.open("die"), rollDie());
+    while (draft === rolling && !busy() && draft.open("die") >= 0) answer(draft.open("die"), rollDie());
   }
 
   function button(control, action, attributes, ...content) {
@@ -145,7 +177,7 @@ function mountRecorder(root, first) {
     const isDie = question.kind === "die";
     return el(
       "div", { class: "question", role: "group", "aria-label": question.label },
-      el("span", { class: "label" }, question.label, question.optional && ", if any", typed && question.kind === "place" && `: ${typed.toUpperCase()}`),
+      el("span", { class: "label" }, question.label, question.optional && (isDie ? ", if seen" : ", if any"), typed && question.kind === "place" && `: ${typed.toUpperCase()}`),
       el(
         "div", { class: isDie ? "dice" : "buttons" },
         options.map((option) => pick(option.value, isDie ? dieFace(option.value) : option.label)),
@@ -157,11 +189,22 @@ function mountRecorder(root, first) {
   function drawNumber(question, index) {
     const input = el("input", {
       type: "number", step: "any", value: draft.answers[index], "aria-label": question.label,
-      oninput: () => (draft.answers[index] = input.value),
+      oninput: () => set(input.value),
       onfocus: () => input.select(),
-      onkeydown: (event) => event.key === "Enter" && tap("save", event),
+      onkeydown: (event) => event.key === "Enter" && leave(event),
     });
-    const nudge = (by, label) => el("button", { "aria-label": `${question.label} ${label}`, onclick: () => (draft.answers[index] = input.value = String(+(Number(input.value) + by).toFixed(6))) }, label);
+    function set(value) {
+      draft.answers[index] = value;
+      keepDraft();
+      return value;
+    }
+    function leave(event) {
+      const inputs = [...pad.querySelectorAll("input")];
+      const next = inputs[inputs.indexOf(input) + 1];
+      if (next) next.focus();
+      else tap("save", event);
+    }
+    const nudge = (by, label) => el("button", { "aria-label": `${question.label} ${label}`, onclick: () => (input.value = set(String(+(Number(input.value) + by).toFixed(6)))) }, label);
     return el("div", { class: "question" }, el("span", { class: "label" }, question.label), el("div", { class: "stepper" }, nudge(-1, "−1"), input, nudge(1, "+1"), nudge(5, "+5")));
   }
 
@@ -182,48 +225,64 @@ function mountRecorder(root, first) {
     const [prompt, previous] = view.prompts;
     if (!prompt) {
       const address = (page) => `/${page}?session=${view.session}`;
-      const links = [["Rate the game", `${address("record")}&view=finish`], ["Replay", address("replay")], ["Dashboard", address("dashboard")]];
+      const links = [["Rate the game", `${address("record")}&view=finish`], ["Replay", address("replay")], ["Dashboard", address("dashboard")], ["Same again", `/record?again=${view.session}`]];
       return el("div", { class: "buttons" }, links.map(([label, href]) => el("a", { class: "button", href }, label)));
     }
-    const aside = draft && !draft.offer.main;
+    const apart = draft && !draft.offer.main;
+    // The last answer that is needed saves the entry, so those that aren't come first.
+    const questions = (optional) => draft?.questions.map((question, index) => question.optional === optional && drawQuestion(question, index));
     return [
-      aside && el("strong", {}, [draft.offer.row.player, draft.offer.label].filter(Boolean).join(": ")),
-      draft?.questions.map(drawQuestion),
+      apart && el("strong", {}, [draft.offer.row.player, draft.offer.label].filter(Boolean).join(": ")),
+      questions(true),
+      questions(false),
       el(
         "div", { class: "buttons main" },
         draft?.hasNumbers && button("save", () => send({ row: draft.row() }), { class: "primary" }, "Save"),
-        aside ? button("back", restart, {}, "Back") : drawOffers(prompt, 0),
+        apart ? button("back", restart, {}, "Back") : drawOffers(prompt, 0),
         draft?.open("die") >= 0 && button("roll", rollForMe, { class: "quiet", title: "Key: r" }, "Roll for me"),
       ),
-      previous && !aside && el("div", { class: "buttons still" }, el("span", { class: "label" }, chip(view.players[previous.seat]), previous.heading), drawOffers(previous, 1)),
+      previous && !apart && el("div", { class: "buttons still" }, el("span", { class: "label" }, chip(view.players[previous.seat]), previous.heading), drawOffers(previous, 1)),
     ];
   }
 
   function drawTools() {
-    const remark = (row) => send({ row: { round: view.round || null, ...row } }, { seen: null });
     return [
-      button("undo", () => view.undo && send({ kind: "undo" }), { disabled: !view.undo, title: "Key: u" }, view.undo ? `Undo ${view.undo}` : "Undo"),
-      view.redo && button("redo", () => send({ kind: "redo" }), { title: "Key: y" }, `Redo ${view.redo}`),
-      button("note", () => refill(panel, noteForm((row) => link.busy() || remark(row), () => refill(panel))), { title: "Key: n" }, "Note"),
+      button("undo", () => view.undo && send({ kind: "undo" }), { disabled: !view.undo, title: "Key: u" }, view.undo ? `Undo: ${view.undo}` : "Undo"),
+      view.redo && button("redo", () => send({ kind: "redo" }), { title: "Key: y" }, `Redo: ${view.redo}`),
+      button("note", notes.open, { title: "Key: n" }, "Note"),
       button("dragging", () => remark({ action: "note", cells: { value: "dragging" } }), {}, "This is dragging"),
       button("late", () => remark({ action: "late" }), {}, "Late game starts here"),
     ];
   }
 
   function showStatus() {
-    status.textContent = trouble ? (link.busy() ? "Not saved" : "Offline") : link.busy() ? "Saving…" : "Saved";
-    status.className = `status ${trouble ? "bad" : link.busy() ? "" : "good"}`;
+    const waits = link.waiting.length;
+    status.textContent = trouble ? (waits ? "Not saved" : "Offline") : waits ? "Saving…" : "Saved";
+    status.className = `status ${trouble ? "bad" : waits ? "" : "good"}`;
+    const unsaved = waits > 1 ? `Your last ${waits} entries are not saved yet, and are` : "Your last entry is not saved yet, and is";
+    const words = trouble && `${trouble} ${waits ? `${unsaved} sent as soon as that is possible.` : "All that is shown here is saved."}`;
+    if (words !== offline.textContent) refill(offline, words && el("div", { class: "panel bad" }, words));
     root.dataset.seq = view.seq;
-    root.classList.toggle("stalled", Boolean(trouble));
+    root.classList.toggle("stalled", Boolean(trouble) || rewound || busy());
+  }
+
+  function showNews() {
+    refill(news, aside ? el("mark", {}, aside) : [view.last, view.news && el("b", {}, ` ${view.news}`)]);
   }
 
   function render() {
-    const focused = root.getRootNode().activeElement?.dataset?.control;
-    controls = new Map();
+    const active = root.getRootNode().activeElement;
+    const focused = active?.dataset?.control;
     const player = view.players[view.prompts[0]?.seat];
     refill(heading, player && chip(player), view.heading);
-    refill(news, view.last, view.news && el("b", {}, ` ${view.news}`));
-    refill(pad, view.stranded > 0 && el("div", { class: "panel warn" }, `Earlier entries that no longer apply: ${view.stranded}. See Fix.`), drawPad());
+    showNews();
+    keepDraft();
+    const wasTyping = active?.matches("input") && pad.contains(active);
+    if (!wasTyping || drawn !== draft) {
+      [controls, drawn] = [new Map(), draft];
+      refill(pad, view.stranded > 0 && el("div", { class: "panel warn" }, `Earlier entries that no longer apply: ${view.stranded}. See Fix.`), drawPad());
+      if (wasTyping) pad.querySelector("input")?.focus({ preventScroll: true });
+    }
     refill(tools, drawTools());
     refill(tracks, drawTracks(view, view.moment));
     refill(recent, view.recent.map(([sentence, finding]) => el("p", {}, sentence, finding && el("span", { class: "finding" }, finding))));
@@ -261,12 +320,19 @@ function mountRecorder(root, first) {
   }
 
   const stopKeys = onShortcut((event) => {
+    if (rewound && ["Enter", "Escape"].includes(event.key)) return carryOn(), true;
     if (event.key === "Escape") return void restart();
     const control = !event.repeat && controlForKey(event.key.toLowerCase());
     if (control && control !== "typing") tap(control, event);
     return Boolean(control);
   });
 
+  const begun = forTheTab.get(draftKey);
   update(first);
+  restart();
+  if (begun?.playSeq === view.play_seq) {
+    draft = Object.assign(new Draft(begun.offer), { answers: begun.answers });
+    render();
+  }
   return { update, stop: () => (link.stop(), stopKeys()) };
 }

@@ -2,8 +2,11 @@
 
 const report = JSON.parse(document.getElementById("data").textContent);
 const player = mountPlayer(document.getElementById("replay"), report.replay);
-const holders = report.figures.map(() => document.getElementById("charts").appendChild(el("div", {})));
-report.figures.forEach(async (figure, index) => {
+const holders = report.figures.map(({ layout }) => document.getElementById("charts").appendChild(el("div", { style: `min-height:${layout.height}px` })));
+
+// One at a time, so that a report with many charts answers while they are drawn.
+for (const [index, figure] of report.figures.entries()) {
+  await new Promise((done) => setTimeout(done));
   figure.layout.font = { color: getComputedStyle(document.body).color };
   const chart = await Plotly.newPlot(holders[index], figure.data, figure.layout, { responsive: true, displayModeBar: false });
   chart.on("plotly_click", ({ points: [point] }) => {
@@ -11,4 +14,4 @@ report.figures.forEach(async (figure, index) => {
     player.go(point.customdata[0]);
     document.getElementById("replay").scrollIntoView({ behavior: "smooth" });
   });
-});
+}

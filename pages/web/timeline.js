@@ -2,17 +2,18 @@
 
 function drawTimeline(view, series, onStep) {
   const last = Math.max(1, view.steps.length - 1);
-  const values = series.lines.flat().map(([, value]) => value);
+  const points = series.points();
+  const values = points.flat().map(([, value]) => value);
   const [low, high] = series.range ?? values.reduce(([least, most], value) => [Math.min(least, value), Math.max(most, value)], [0, 1]);
   const x = (step) => (1000 * step) / last;
-  const y = (value, seat) => 92 - (84 * (value - low)) / (high - low) + (seat - series.lines.length / 2) * 1.4; // so that equal lines all show
-  const lines = series.lines.map((points, seat) => {
-    const path = points.map(([step, value], index) => (!index ? `M${x(step)} ${y(value, seat)}` : series.smooth ? `L${x(step)} ${y(value, seat)}` : `H${x(step)}V${y(value, seat)}`));
-    return points.length > 0 && svg("path", { class: "line", stroke: view.players[seat].colour, d: `${path.join("")}H1000` });
+  const y = (value, seat) => 92 - (84 * (value - low)) / (high - low) + (seat - points.length / 2) * 1.4; // so that equal lines all show
+  const lines = points.map((line, seat) => {
+    const path = line.map(([step, value], index) => (!index ? `M${x(step)} ${y(value, seat)}` : series.smooth ? `L${x(step)} ${y(value, seat)}` : `H${x(step)}V${y(value, seat)}`));
+    return line.length > 0 && svg("path", { class: "line", stroke: view.players[seat].colour, d: `${path.join("")}H1000` });
   });
   const starts = view.steps.flatMap((step, index) => (step.round !== view.steps[index - 1]?.round ? [[step.round, index]] : []));
-  const bands = starts.map(([round, start], at) =>
-    view.stale.includes(round) && svg("rect", { class: "stale", x: x(start), width: x(starts[at + 1]?.[1] ?? last) - x(start), height: 100 }));
+  const stale = new Set(view.stale);
+  const bands = svg("g", { class: "stale" }, svg("path", { d: starts.map(([round, start], at) => (stale.has(round) ? `M${x(start)} 0V100H${x(starts[at + 1]?.[1] ?? last)}V0Z` : "")).join("") }));
   const ticks = (kind) => svg("path", { class: `tick ${kind}`, d: view.steps.map((step, index) => (step.marks.includes(kind) ? `M${x(index)} 100v-7` : "")).join("") });
   const every = Math.ceil(starts.length / 10);
   const labels = starts.filter(([round]) => round && round % every === 0).map(([round, start]) => el("span", { style: `left:${x(start) / 10}%` }, String(round)));
@@ -38,10 +39,10 @@ function seriesOf(view) {
     const value = step.tracks[seat]?.[track];
     return value !== undefined && value !== view.steps[index - 1]?.tracks[seat]?.[track] ? [[index, value]] : [];
   });
-  const all = view.tracks.map((label, track) => ({ label, format: String, lines: view.players.map((_, seat) => changes(seat, track)) }));
+  const all = view.tracks.map((label, track) => ({ label, format: String, points: () => view.players.map((_, seat) => changes(seat, track)) }));
   if (view.chances) {
-    const lines = view.players.map((_, seat) => view.chances.map(([step, shares]) => [step, shares[seat]]));
-    all.unshift({ label: "Chance to win (simulated)", format: (share) => `${share * 100}%`, range: [0, 1], smooth: true, lines });
+    const points = () => view.players.map((_, seat) => view.chances.map(([step, shares]) => [step, shares[seat]]));
+    all.unshift({ label: "Chance to win (simulated)", format: (share) => `${share * 100}%`, range: [0, 1], smooth: true, points });
   }
   return all;
 }

@@ -3,13 +3,14 @@
 from dataclasses import asdict
 from typing import Any
 
+from engine.lab.chances import chances_by_step
 from engine.metrics import measure_record
 from engine.offers import Prompt
 from engine.prompts import outlook
 from engine.replay import Replay
 from engine.scene import Board, Scene
 from engine.synopsis import result_in_words
-from logs.snapshot import Snapshot
+from logs.snapshot import Snapshot, is_remark
 from pages.figures.colours import ink_on, player_colour
 from schema.lab import WinChances
 from schema.session import Session
@@ -34,6 +35,8 @@ def table_view(snapshot: Snapshot) -> View:
     return {
         **_setting(snapshot.session, replay),
         "round": state.round,
+        "play_seq": snapshot.play_seq,
+        "revision": _latest_revision(snapshot),
         "heading": prompts[0].heading if prompts else result_in_words(replay),
         "last": replay.steps[-1].text if replay.steps else "",
         "news": news,
@@ -54,10 +57,9 @@ def table_view(snapshot: Snapshot) -> View:
 def replay_view(
     session: Session, replay: Replay, chances: WinChances | None = None, *, live: bool = True
 ) -> View:
-    ends = replay.round_ends()
     steps = []
     for index, step in enumerate(replay.steps):
-        finding = _finding(replay, index)
+        finding, before = _finding(replay, index), replay.steps[index - 1].tracks if index else ()
         steps.append(
             {
                 "round": step.round,
@@ -68,7 +70,12 @@ def replay_view(
                 "finding": finding,
                 "marks": [kind for kind, _ in step.marks] + ["finding"] * bool(finding),
                 "shown": [tuple(shown) for shown in step.shown],
-                "tracks": step.tracks,
+                # Only the seats whose tracks the step changed.
+                "changes": {
+                    seat: values
+                    for seat, values in enumerate(step.tracks)
+                    if before[seat : seat + 1] != (values,)
+                },
                 "out": step.out,
                 "scene": (step.scene or Scene())._asdict(),
                 "key": step.logged.key if step.logged else 0,
@@ -77,13 +84,12 @@ def replay_view(
     return {
         **_setting(session, replay),
         "steps": steps,
-        "start": ends[0],
+        "start": replay.round_ends()[0],
         "live": live,
         "has_bots": replay.game.bots is not None,
         "marks": {**replay.game.marks, **_COMMON_MARKS},
         "stale": [number for number, stale in enumerate(measure_record(replay).stale, 1) if stale],
-        "chances": chances
-        and [(ends[number], shares) for number, shares in chances.shares.items() if number < len(ends)],
+        "chances": chances and chances_by_step(chances, replay),
     }
 
 
@@ -106,6 +112,14 @@ def _setting(session: Session, replay: Replay) -> View:
         "board": board_view(replay.game.board()),
         "tracks": [track.label for track in replay.game.tracks],
     }
+
+
+def _latest_revision(snapshot: Snapshot) -> View:
+    """The last entry that changed the past, which another device's board must point out."""
+    for seq, entry in zip(range(snapshot.seq, 0, -1), reversed(snapshot.session.entries), strict=True):
+        if entry.kind != "add" and not is_remark(entry):
+            return {"seq": seq, "words": snapshot.describe(seq)}
+    return {"seq": 0, "words": "an earlier state, from a backup"}
 
 
 def _prompt_view(prompt: Prompt) -> View:

@@ -3,12 +3,14 @@
 from argparse import Namespace
 from typing import Any
 
+from engine.differences import describe_change
 from engine.lab.cure import recommendation
 from engine.lab.playout import CAVEAT, usual_players
-from engine.lab.statistics import holds_for, with_interval
-from engine.lab.workers import Workers
+from engine.lab.statistics import INTERVALS, holds_for, share_in_words, wins_in_words, with_interval
+from engine.lab.workers import MOST_WORKERS, Workers
 from engine.metrics import FIGURES
-from engine.rulesets import changed, describe_change, game_for, parse_toml, thaw
+from engine.rulesets import changed, game_for, name_of, thaw
+from engine.toml_text import parse_toml
 from engine.words import quote
 from logs.catalog import StoredCatalog
 from logs.database import Database
@@ -16,7 +18,7 @@ from logs.lab_jobs import run_comparison
 from logs.lab_jobs import run_cure as search_for_cure
 from logs.migrations import open_database
 from logs.ruleset_files import find_rules
-from playtrace.terminal import say, say_json, say_table
+from playtrace.terminal import expanded, say, say_json, say_table
 from schema.lab import Bounds, LabRun
 from schema.problems import Refused
 from schema.ruleset import Ruleset
@@ -62,7 +64,9 @@ def run_cure(options: Namespace) -> None:
 def _open(options: Namespace) -> tuple[Database, list[Ruleset]]:
     database = open_database(options.db)
     catalog = StoredCatalog(database)
-    return database, [find_rules(name, catalog) for name in options.rules]
+    return database, [
+        find_rules(name, catalog) for name in expanded(options.rules, several=options.command == "compare")
+    ]
 
 
 def _players(options: Namespace, rules: Ruleset) -> int:
@@ -73,8 +77,8 @@ def _workers(options: Namespace, games: int) -> Workers:
     count = options.workers
     if count is None:
         count = Workers().count if games >= FEW_GAMES else 1
-    if not 1 <= count <= 61:  # the most that Windows allows
-        raise Refused(f"--workers takes a number from 1 to 61, not {count}.")
+    if not 1 <= count <= MOST_WORKERS:
+        raise Refused(f"--workers takes a number from 1 to {MOST_WORKERS}, not {count}.")
     return Workers(0 if count == 1 else count)
 
 
@@ -91,6 +95,8 @@ def _settings(assignments: list[str]) -> dict[str, Any]:
         key, equals, value = assignment.partition("=")
         if not equals:
             raise Refused(f"--set takes KEY=VALUE, such as card_cost=2, not {quote(assignment)}.")
+        if key.strip() in settings:
+            raise Refused(f"--set gives {quote(key.strip())} twice. Keep one of them.")
         try:
             settings[key.strip()] = parse_toml(f"value = {value}")["value"]
         except Refused:
@@ -111,18 +117,15 @@ def _report(run: LabRun, options: Namespace) -> None:
 
 def _show(run: LabRun) -> None:
     say(
-        f"Simulated: {run.results[0].games} games of each, {run.players} players. "
-        f"Means with 95% intervals. {CAVEAT}"
+        f"Simulated: means of {run.results[0].games} games of each, {run.players} players. "
+        f"{INTERVALS} {CAVEAT}"
     )
     baseline = thaw(run.versions[0])
-    for frozen, result in zip(run.versions, run.results, strict=True):
+    for rules, result in zip(map(thaw, run.versions), run.results, strict=True):
         say()
-        say(
-            f"{result.rules} ({describe_change(baseline, thaw(frozen))})"
-            if result.differences
-            else result.rules
-        )
-        rows = [["", "mean", f"against {baseline.id}", ""]] if result.differences else []
+        named_otherwise = result.differences and not (rules.is_variant and rules.based_on == baseline.id)
+        say(f"{name_of(rules)} ({describe_change(baseline, rules)})" if named_otherwise else name_of(rules))
+        rows = [["", "mean", f"against {name_of(baseline)}", ""]] if result.differences else []
         for key in FIGURES:
             against = (
                 [with_interval(key, result.differences[key], signed=True), holds_for(result, key)]
@@ -131,10 +134,9 @@ def _show(run: LabRun) -> None:
             )
             rows.append([f"  {key}", with_interval(key, result.metrics[key]), *against])
         say_table(rows)
-        seats = ", ".join(f"{share:.0%}" for share in result.seat_wins)
         say(
-            f"  Wins by seat: {seats}. A late game in {result.late_games:.0%}. Unfinished: "
-            f"{result.unfinished}."
+            f"  Wins by seat: {wins_in_words(result)}. Drawn: {share_in_words(result.draws, result.games)}. "
+            f"A late game in {result.late_games:.0%}. Unfinished: {result.unfinished}."
         )
         for broken in result.broken_bounds:
             say(f"  Out of bounds: {broken}.")

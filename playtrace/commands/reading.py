@@ -14,7 +14,7 @@ from logs.reading import Reading, raise_refusals, read_file, reading_of
 from logs.ruleset_files import find_rules
 from logs.store import UnknownSession, load_session
 from playtrace.cli import DONE, FINDINGS
-from playtrace.terminal import say, say_json, say_table, warn
+from playtrace.terminal import expanded, say, say_json, say_table, warn
 from schema.problems import Finding, Refused
 from schema.session import Session
 
@@ -92,8 +92,9 @@ def _read(options: Namespace) -> list[Reading]:
     database = open_database(options.db)
     catalog = StoredCatalog(database)
     rules = find_rules(options.rules, catalog) if options.rules else None
-    if os.path.exists(options.log) and not os.path.isdir(options.log):
-        readings = read_file(Path(options.log), catalog, rules)
+    (name,) = expanded([options.log], several=False)
+    if os.path.exists(name) and not os.path.isdir(name):
+        readings = read_file(Path(name), catalog, rules)
     else:
         try:
             readings = [reading_of(load_session(database, options.log), options.log, rules)]

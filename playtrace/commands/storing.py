@@ -1,8 +1,7 @@
 """Commands that put things into the database and take them out."""
 
-import os
-import tempfile
 from argparse import Namespace
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -10,24 +9,25 @@ from engine.rulesets import to_toml
 from engine.words import listing, quote
 from logs.backup import back_up, restore
 from logs.catalog import StoredCatalog, save_ruleset
-from logs.exporting import tidy_table
+from logs.database import replacing
+from logs.failures import plain_errors
 from logs.importing import import_files
 from logs.migrations import open_database
 from logs.queries import list_sessions, result_label
 from logs.ruleset_files import find_rules
 from logs.store import load_session
 from logs.summary import replay_of
+from logs.tidy_tables import tidy_table
 from playtrace.cli import DONE, REFUSED
-from playtrace.terminal import say, say_json, say_table, warn
+from playtrace.terminal import expanded, say, say_json, say_table, warn
 from schema.problems import Refused
 
 
 def run_import(options: Namespace) -> int:
     database = open_database(options.db)
     catalog = StoredCatalog(database)
-    report = import_files(
-        database, options.files, catalog, find_rules(options.rules, catalog) if options.rules else None
-    )
+    rules = find_rules(options.rules, catalog) if options.rules else None
+    report = import_files(database, [Path(name) for name in expanded(options.files)], catalog, rules)
     for message in [*report.notices, *map(str, report.refusals)]:
         warn(message)
     ids = list(dict.fromkeys(stored.id for stored in report.stored))
@@ -52,7 +52,7 @@ def _show(sessions: list[dict[str, Any]], *, as_json: bool) -> None:
                 (
                     s["id"],
                     s["title"] + " (simulated)" * s["simulated"] + " (archived)" * s["archived"],
-                    s["rules"],
+                    s["rules_name"],
                     s["date"] or "",
                     ", ".join(s["players"]),
                     s["rounds"],
@@ -84,21 +84,17 @@ def run_export(options: Namespace) -> None:
                 f"Playtrace can't write {quote(suffix or options.output.name)}. "
                 f"End the name with {listing(EXPORTS, 'or')}."
             )
-        data = EXPORTS[suffix].make(session, replay_of(session, scenes=suffix == ".html"))
+        data = iter([EXPORTS[suffix].make(session, replay_of(session, scenes=suffix == ".html"))])
     if options.output.resolve() == database.path:
         raise Refused(f"{options.output} is the database. Choose another name.")
     _write(options.output, data)
     say(f"Wrote {options.output}.")
 
 
-def _write(path: Path, data: bytes) -> None:
+def _write(path: Path, pieces: Iterable[bytes]) -> None:
     """Whole or not at all, so that a full disk doesn't cost an earlier export."""
-    try:
-        with tempfile.TemporaryDirectory(dir=path.absolute().parent) as folder:
-            (partial := Path(folder) / "export").write_bytes(data)
-            os.replace(partial, path)
-    except OSError as error:
-        raise Refused(f"{path} can't be written: {error.strerror}. Choose another place.") from None
+    with plain_errors(path), replacing(path) as partial, partial.open("wb") as file:
+        file.writelines(pieces)
 
 
 def run_rules(options: Namespace) -> None:

@@ -18,7 +18,7 @@ def run(app):
 
 
 def labelled(widgets, label):
-    (found,) = [widget for widget in widgets if widget.label == label]
+    (found,) = [widget for widget in widgets if widget.label.replace("\\", "") == label]
     return found
 
 

@@ -5,6 +5,7 @@ import pytest
 from logs.live import LiveSession
 from logs.queries import list_sessions
 from pages.parts.recording import saving
+from schema.row import Row
 from schema.session import Entry
 from tests.app.opening import labelled, page, press, run
 from tests.tabletop import rows_of, seated, track
@@ -44,7 +45,7 @@ def test_a_turn_with_a_fight_and_an_undo(live):
     save(app, roll="6", target_roll="1")
     save(app, to="E2")
     assert (track(live.current().replay, "health"), app.subheader[0].value) == ([10, 5], "Round 1: Bo")
-    press(app, "Undo Bo retreat E2")
+    press(app, "Undo: Bo retreats to E2")
     assert app.subheader[0].value == "Round 1: Ada"
 
 
@@ -77,7 +78,7 @@ def test_an_amendment_survives_play_on_another_device_and_says_what_it_broke(liv
 @pytest.mark.parametrize(("why", "findings"), [("observe", 1), ("adjust", 0)])
 def test_setting_a_track(live, why, findings):
     app = page("record", session=live.id, view="fix")
-    app.number_input(key="set-0-track-0").set_value(7)
+    app.number_input(key=f"{live.id}-set-to-track-0").set_value(7)
     labelled(app.radio, "Why").set_value(why)
     labelled(app.text_input, "Note").set_value("Traps hurt.")
     press(app, "Set the track")
@@ -103,3 +104,15 @@ def test_ratings_from_two_devices_do_not_erase_each_other(live):
     labelled(run(second).segmented_control, "Bo: fun").set_value(3)
     press(second, "Save the ratings")
     assert live.current().replay.ratings == {0: (5, None, ""), 1: (3, None, "")}
+
+
+def test_a_score_pad_proposes_its_leader_and_flags_another_winner(database):
+    live = LiveSession(database, seated(database, "score-pad", "Ada seat; Bo seat"))
+    scores = [
+        Row(round=1, player=name, action="score", tracks={"points": n}) for name, n in (("Ada", 7), ("Bo", 3))
+    ]
+    live.submit([Entry(row=row) for row in scores], None)
+    app = page("record", session=live.id, view="finish")
+    assert labelled(app.selectbox, "Result").value == "Ada"
+    labelled(app.selectbox, "Result").set_value("Bo")
+    assert "named Bo as the winner, but Ada is ahead" in press(app, "End the session").warning[0].value

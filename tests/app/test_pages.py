@@ -1,11 +1,12 @@
 import re
+from urllib.parse import parse_qsl
 
 import pytest
 
 from app import PAGES
 from engine.games import GAMES
 from engine.lab.playout import play
-from engine.rulesets import bundled
+from engine.rulesets import bundled, changed
 from logs.catalog import StoredCatalog, save_ruleset
 from logs.lab_jobs import BENCH
 from logs.live import start_session
@@ -55,9 +56,9 @@ def test_the_first_screen_lists_the_documented_sessions_and_archives_one(databas
         r"Session 1.*2 findings.*crystals-1 · no date · P1, P2, P3, P4 · 8 rounds · unfinished", words(app)
     )
     app.button(key="archive-session-1").click()
-    assert "Session 1" not in words(run(app))
-    app.toggle[0].set_value(True)
-    assert "Session 1" in words(run(app))
+    assert run(app).button(key="undo-session-1")
+    assert "Session 1" not in words(page("sessions"))
+    assert "Session 1" in words(page("sessions", archived="yes"))
 
 
 @pytest.mark.parametrize("name", ["record", "replay", "dashboard"])
@@ -125,3 +126,21 @@ def test_refused_cells_are_corrected_and_columns_mapped_before_anything_is_store
     assert len(list_sessions(database)) == 3
     press(app, "Store this session")
     assert list_sessions(database, search="friday")[0]["players"] == ["Ada", "Bo"]
+
+
+def test_a_tallys_compare_link_opens_its_own_game(cli, file):
+    (stored,) = cli("import", file("round,player,fish\n1,Kit,3\n1,Lou,2\n", "harbour.csv"), "--json").json
+    links = [link.proto for link in page("dashboard", session=stored["id"]).get("page_link")]
+    (query,) = [link.query_string for link in links if "Compare" in link.label]
+    app = page("compare", **dict(parse_qsl(query)))
+    assert (labelled(app.selectbox, "Game").value, "recorded, 2 players" in words(app)) == ("custom", True)
+
+
+def test_a_new_version_keeps_its_tracks_names_and_can_clear_its_ending(database):
+    tracks = [{"name": "victory_points"}]
+    save_ruleset(database, changed(bundled()["score-pad"], {"id": "mine", "tracks": tracks, "end_at": 9}))
+    app = page("rules", rules="mine", view="new")
+    labelled(app.number_input, "The game ends when the lead track reaches").set_value(None)
+    press(app, "Save this version")
+    saved = StoredCatalog(database)["mine-2"]
+    assert (saved.tracks[0].name, saved.end_at) == ("victory_points", None)

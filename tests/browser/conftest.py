@@ -4,7 +4,11 @@ import pytest
 from playwright.sync_api import expect
 
 from logs.migrations import open_database
+from logs.store import load_session
+from logs.summary import replay_of
 from scripts.browser import CHROMIUM_VARIABLE, Server, chromium, find_chromium, settle
+from tests.browser.fingers import Fingers
+from tests.tabletop import TABLE, seated
 
 expect.set_options(timeout=20_000)
 
@@ -58,3 +62,22 @@ def device(browser, server):
     for context in contexts:
         context.close()
     assert faults == []
+
+
+@pytest.fixture
+def own_server(browser, database):
+    """For a test that stops it."""
+    with Server.playtrace(database.path) as own:
+        own.database = database
+        yield own
+
+
+@pytest.fixture
+def table(server, device):
+    def sit_down(script=TABLE, rules="crystals-1", **settings):
+        session = seated(server.database, rules, script, **settings)
+        fingers = Fingers(device(f"/record?session={session}"))
+        fingers.session, fingers.stored = session, lambda: replay_of(load_session(server.database, session))
+        return fingers
+
+    return sit_down

@@ -2,7 +2,14 @@
 
 from playwright.sync_api import expect
 
+from scripts.browser import settle
+
 PAUSE_MS = 420  # what a person needs between two taps on one spot
+
+
+def middle_of(locator):
+    area = locator.bounding_box()
+    return area["x"] + area["width"] / 2, area["y"] + area["height"] / 2
 
 
 class Fingers:
@@ -16,11 +23,10 @@ class Fingers:
         target = self.page.locator(
             f'[data-place="{place}"]' if kind == "place" else f'[data-control="{control}"]'
         )
-        box, screen = target.bounding_box(), self.page.viewport_size
-        assert box["x"] + box["width"] <= screen["width"] and box["y"] + box["height"] <= screen["height"], (
-            f"{control} needs scrolling"
-        )
-        spot = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        area, screen = target.bounding_box(), self.page.viewport_size
+        assert area["x"] + area["width"] <= screen["width"], f"{control} needs scrolling"
+        assert area["y"] + area["height"] <= screen["height"], f"{control} needs scrolling"
+        spot = middle_of(target)
         if self._last and (
             control == self._last[0] or max(abs(a - b) for a, b in zip(spot, self._last[1], strict=True)) < 14
         ):
@@ -71,6 +77,21 @@ class Fingers:
             ]
             self.enter(*dice, f"place:{cells['to']}")
         return self.taps - before
+
+
+def click(page, name, role="button"):
+    page.get_by_role(role, name=name).first.click()
+    settle(page)
+
+
+def box(page, label, role="textbox"):
+    return page.get_by_role(role, name=label, exact=True)
+
+
+def fill(page, label, text, role="textbox"):
+    box(page, label, role).fill(text)
+    page.keyboard.press("Tab")
+    settle(page)
 
 
 def choose(page, label, option):

@@ -16,7 +16,7 @@ from logs.queries import list_sessions
 from logs.store import load_session
 from logs.summary import replay_of
 from scripts.browser import ROOT, Server, settle
-from tests.browser.fingers import Fingers, choose
+from tests.browser.fingers import Fingers, choose, click, fill
 from tests.files.test_tally_sheets import REAL
 
 
@@ -36,17 +36,6 @@ def installed(tmp_path_factory):
 def server(browser, installed, database, tmp_path):
     with Server.playtrace(database.path, cwd=tmp_path, PYTHONPATH=str(installed)) as own:
         yield own
-
-
-def click(page, name, role="button"):
-    page.get_by_role(role, name=name).first.click()
-    settle(page)
-
-
-def fill(page, label, text):
-    page.get_by_role("textbox", name=label, exact=True).fill(text)
-    page.keyboard.press("Tab")
-    settle(page)
 
 
 def start_as_the_bots_did(page, rules, players, wanted):
@@ -92,7 +81,7 @@ def test_a_playtester_records_a_whole_game_on_a_phone(device, database):
             settle(page)
             page.get_by_role("textbox", name="Roll", exact=True).fill(rows[second].cells["roll"])
             click(page, "Save the change")
-            expect(page.get_by_test_id("stToast")).to_contain_text("Saved: amending")
+            expect(page.get_by_test_id("stToast")).to_contain_text("(amended)")
             click(page, "Board", "radio")
             expect(fingers.root).to_have_attribute("data-seq", str(index + 2))
             page.get_by_test_id("stToast").wait_for(state="detached")

@@ -1,25 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from logs.store import load_session
-from logs.summary import replay_of
-from scripts.browser import Server, settle
-from tests.browser.fingers import Fingers, fits_the_screen
-from tests.tabletop import MARKUP, seated
-
-CRYSTALS = "crystal to=A3; crystal to=C5; crystal to=D9; crystal to=F4"
-TABLE = f"Ada seat to=A1; Bo seat to=F1; {CRYSTALS}"
-
-
-@pytest.fixture
-def table(server, device):
-    def sit_down(script=TABLE, rules="crystals-1", **settings):
-        session = seated(server.database, rules, script, **settings)
-        fingers = Fingers(device(f"/record?session={session}"))
-        fingers.session, fingers.stored = session, lambda: replay_of(load_session(server.database, session))
-        return fingers
-
-    return sit_down
+from scripts.browser import settle
+from tests.browser.fingers import PAUSE_MS, Fingers, fits_the_screen
+from tests.tabletop import CRYSTALS, MARKUP, TABLE
 
 
 def test_turns_survive_a_reload_and_are_in_the_replay(table):
@@ -82,7 +66,7 @@ def test_crystals_by_dice_the_keyboard_undo_and_marks(table):
     for keys, seq in (("3b3", 7), ("s", 8), ("u", 9), ("y", 10)):
         fingers.page.keyboard.type(keys)
         expect(fingers.root).to_have_attribute("data-seq", str(seq))
-    expect(fingers.page.locator('[data-control="undo"]')).to_have_text("Undo Bo stay")
+    expect(fingers.page.locator('[data-control="undo"]')).to_have_text("Undo: Bo stays")
     fingers.enter("dragging")
     fingers.enter("late")
     fingers.enter("roll", "place:B3")
@@ -123,8 +107,11 @@ def test_two_devices_see_each_other_and_the_slower_is_told(table, device):
         lambda route: route.continue_() if route.request.method == "POST" else route.fulfill(status=204),
     )
     first.enter("roll-0:1", "place:F2")
+    second.page.wait_for_timeout(PAUSE_MS)
     second.tap("offer:stay")
-    expect(second.page.get_by_text('another device got there first with "Bo move 1 F2"')).to_be_visible()
+    expect(
+        second.page.get_by_text('another device got there first with "Bo rolls 1 and moves to F2"')
+    ).to_be_visible()
     assert len(first.stored().rows) == 8
 
 
@@ -153,10 +140,8 @@ def test_names_and_notes_stay_text_and_every_page_fits_a_phone(table):
 
 class TestWithTheServerGone:
     @pytest.fixture
-    def server(self, browser, database):
-        with Server.playtrace(database.path) as own:
-            own.database = database
-            yield own
+    def server(self, own_server):
+        return own_server
 
     def test_it_is_plain_to_see_and_a_tap_is_saved_once_after_a_restart(self, server, table):
         fingers = table()

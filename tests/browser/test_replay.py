@@ -7,6 +7,7 @@ from logs.catalog import StoredCatalog
 from logs.live import LiveSession
 from schema.session import Entry
 from scripts.browser import settle
+from tests.browser.fingers import middle_of
 from tests.tabletop import rows_of, seated
 
 
@@ -66,8 +67,7 @@ def test_a_point_on_a_chart_leads_to_that_moment(device, width):
     page = device("/dashboard?session=session-1", width)
     expect(page.get_by_text("Fights and cards by player")).to_be_attached()
     settle(page)
-    box = page.locator(".scatterlayer .trace").nth(1).locator(".point").nth(6).bounding_box()
-    spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    spot = middle_of(page.locator(".scatterlayer .trace").nth(1).locator(".point").nth(6))
     if width < 500:
         page.touchscreen.tap(*spot)
     else:
@@ -87,3 +87,26 @@ def test_a_jump_is_placed_by_tapping_the_board(server, device):
     expect(page).to_have_url(re.compile("chutes-and-ladders-2"))
     jumps = StoredCatalog(server.database)["chutes-and-ladders-2"].jumps
     assert (jumps[2], 98 in jumps) == (30, False)
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_the_middle_of_each_marker_leads_to_its_own_step(device, width):
+    page = device("/dashboard?session=session-1", width)
+    for trace, point, step in ((4, 0, 18), (5, 1, 42), (6, 0, 44)):
+        expect(page.get_by_text("Fights and cards by player")).to_be_attached()
+        settle(page)
+        traces = page.locator(".scatterlayer").first.locator(".trace").filter(has=page.locator(".point"))
+        spot = middle_of(traces.nth(trace).locator(".point").nth(point))
+        page.mouse.move(*spot)
+        expect(page.locator(".hovertext")).to_be_visible()
+        page.mouse.click(*spot)
+        at_step(page, step)
+        page.go_back()
+
+
+def test_the_chance_of_winning_is_read_at_the_step(device):
+    page = device("/replay?session=session-1&step=43", 1280)
+    page.get_by_role("button", name="Work out each player's chance").click()
+    expect(page.locator(".chances")).to_contain_text(re.compile(r"at this step.*P4 [1-9]"), timeout=120_000)
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".chances")).to_contain_text(re.compile(r"at this step.*P4 0%"))

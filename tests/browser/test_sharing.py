@@ -106,3 +106,26 @@ def test_ctrl_c_stops_the_server_cleanly(server):
     assert status(server, "/") == 401
     server.process.send_signal(signal.SIGINT)
     assert server.process.wait(30) == 0
+
+
+def test_a_made_up_forwarded_address_is_no_way_round_the_wait(server):
+    guesses = [status(server, "/?code=wrong", **{"X-Forwarded-For": f"127.0.1.{n}"}) for n in range(4)]
+    assert guesses == [401, 401, 401, 429]
+
+
+def test_the_link_is_copied_over_plain_http(browser, database):
+    """The browser's clipboard is taken away, as it is from any address but this machine's own."""
+    link = f"http://localhost/?code={CODE}"
+    with (
+        Server.playtrace(database.path, PLAYTRACE_ACCESS_CODE=CODE, PLAYTRACE_SHARE_LINK=link) as shared,
+        browser.new_context() as context,
+    ):
+        context.add_init_script("delete Navigator.prototype.clipboard")
+        page = context.new_page()
+        page.goto(f"{shared.url}/?code={CODE}")
+        page.get_by_role("button", name="Share").click()
+        page.get_by_test_id("stCode").hover()
+        page.get_by_role("button", name="Copy to clipboard").click()
+        page.keyboard.press("Escape")
+        page.get_by_role("textbox", name="Search").press("ControlOrMeta+v")
+        expect(page.get_by_role("textbox", name="Search")).to_have_value(link)

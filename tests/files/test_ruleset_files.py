@@ -1,6 +1,9 @@
+import re
+
 import pytest
 
-from engine.rulesets import bundled, changed, describe_change, differences
+from engine.differences import describe_change, differences
+from engine.rulesets import bundled, changed, name_of, rulebook_of
 from logs.catalog import StoredCatalog, save_ruleset
 from logs.ruleset_files import read_ruleset
 from schema.problems import Refused
@@ -50,12 +53,12 @@ def test_a_file_as_people_save_it(text):
     ("line", "reason"),
     [
         ("heal_kost = 1", "Did you mean 'heal_cost'"),
-        ("heal_cost = 0", "Beads to heal: input should be greater than or equal to 1"),
+        ("heal_cost = 0", "Beads to heal: write 1 or more, not '0'"),
         ("heal_cost = true", "write a number"),
         ('healing_tiles = ["G1"]', "off the board"),
         ("crystals_to_win = 5", "Nobody can hold 5 of 4"),
         ("deck = { 9 = 4 }", "no card '9'"),
-        ("rows = 1000", "less than or equal to 26"),
+        ("rows = 1000", "write 26 or less"),
         ("heal_cost 1", "line 6"),
     ],
 )
@@ -110,3 +113,52 @@ def test_a_stored_session_replays_as_before_after_its_ruleset_file_is_edited(cli
 def test_a_change_is_described_in_words():
     race = bundled()["swords-and-agiels-1"]
     assert describe_change(race, changed(race, {"throw_to_start": 0})) == "Throw needed to start: 0"
+
+
+@pytest.mark.parametrize(
+    ("base", "changes", "words"),
+    [
+        ("swords-and-agiels-1", {"deck": [("Rain", "skip"), ("Rain ", "swap")]}, "two are called 'Rain '"),
+        ("swords-and-agiels-1", {"jumps": [("4", "14"), ("04", "9")]}, "two start on square 04"),
+        ("crystals-1", {"deck": {"K": 1, "King": 2}}, "'King' is listed twice"),
+        ("crystals-1", {"card_cost": 1, "Card cost": 2}, "'Card cost' is given twice"),
+        ("market-day", {"actions": [{"name": "a", "gain": "gold: 1, Gold: 2"}]}, "'Gold' is there twice"),
+    ],
+)
+def test_what_is_given_twice_is_refused_and_not_collapsed(base, changes, words):
+    with pytest.raises(Refused, match=words):
+        changed(bundled()[base], changes)
+
+
+@pytest.mark.parametrize("rules", bundled().values(), ids=bundled())
+def test_no_refusal_is_in_a_validators_words(rules):
+    messages = []
+    for key in rules.settings():
+        for value in ("many", 2.5, -1, 10**15, [[]], {"x": []}, [{"name": 5, "x": 1}], True):
+            try:
+                changed(rules, {key: value})
+            except Refused as refused:
+                messages.append(str(refused))
+    assert messages
+    assert [
+        text
+        for text in messages
+        if re.search(r"(?i)input should|valid (int|num|dict|list|str|bool)|value error|constrained", text)
+    ] == []
+
+
+def test_a_changed_version_is_named_in_words():
+    variant = changed(bundled()["crystals-2"], {"steal_on_win": True, "crystal_income": "per_crystal"})
+    assert (
+        name_of(variant)
+        == "crystals-2 + Income from crystals: per crystal; A fight's winner steals a crystal"
+    )
+
+
+def test_what_the_designer_entered_is_not_called_assumed():
+    def assumed(rules):
+        return {rule.setting for rule in rulebook_of(rules, bundled()) if rule.source == "assumed"}
+
+    base = bundled()["crystals-1"]
+    mine = changed(base, {"id": "mine", "energy_tiles": ["B2"], "max_health": 12})
+    assert assumed(base) - assumed(mine) == {"energy_tiles", "max_health"}

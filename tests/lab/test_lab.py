@@ -2,10 +2,12 @@ import statistics
 
 import pytest
 
+from engine.lab import chances as chances_module
 from engine.lab import cure, what_if
+from engine.lab.chances import chances_in_words
 from engine.lab.experiment import seeds_for
 from engine.lab.playout import play
-from engine.lab.statistics import Sample, estimate, holds_for
+from engine.lab.statistics import holds_for
 from engine.lab.workers import Workers
 from engine.metrics import FIGURES, measure_record
 from engine.rulesets import bundled, changed, game_for, thaw
@@ -22,16 +24,6 @@ from tests.tabletop import bots_rows, crystals, seated
 
 ONE, TWO = bundled()["crystals-1"], bundled()["crystals-2"]
 STEALING = changed(TWO, {"steal_on_win": True})
-
-
-def test_an_interval_is_students():
-    sample = Sample()
-    for value in range(1, 11):
-        sample.add(value)
-    assert sample.estimate().high == pytest.approx(
-        5.5 + 2.262 * statistics.stdev(range(1, 11)) / 10**0.5, abs=0.005
-    )
-    assert estimate(1, 3.0, None).low is None
 
 
 def test_simulate_reports_the_mean_of_its_games(cli):
@@ -61,7 +53,7 @@ def test_results_do_not_depend_on_the_number_of_workers(cli):
 
 
 def test_versions_share_their_seeds(database):
-    run = run_comparison(Workers(0), database, [TWO, changed(TWO, {"id": "twin"})], 4, 20, 1)
+    run = run_comparison(Workers(0), database, [TWO, changed(TWO, {"id": "twin"})], 4, 100, 1)
     assert {(value.low, value.high) for value in run.results[1].differences.values()} == {(0, 0)}
 
 
@@ -168,7 +160,7 @@ def test_a_what_if_keeps_its_board():
 
 
 def test_chances_of_winning_end_with_the_winner_and_are_cached(database, monkeypatch):
-    monkeypatch.setattr(what_if, "CHANCE_GAMES", 20)
+    monkeypatch.setattr(chances_module, "GAMES", 20)
     session = load_session(
         database, start_session(database, STEALING, bots_rows("crystals-2")[:8], Details())
     )
@@ -181,7 +173,7 @@ def test_chances_of_winning_end_with_the_winner_and_are_cached(database, monkeyp
     )
     assert chances_for(database, session, played) == chances
     chances.shares |= dict.fromkeys(range(5, played.state.round), chances.shares[played.state.round])
-    assert "decided after round 5" in what_if.chances_in_words(chances, played)
+    assert "decided after round 5" in chances_in_words(chances, played)
 
 
 def test_a_long_run_can_be_cancelled_and_only_one_runs_at_a_time(database):
@@ -202,6 +194,21 @@ def test_a_version_named_twice_has_its_games_stored_once(database):
 def test_a_drawn_game_is_not_called_open(database):
     script = "Ada seat; Bo seat; 1 Ada pass; 1 Bo pass"
     session = load_session(database, seated(database, "market-day", script, end_after_round=1))
-    assert "ended in a draw" in what_if.chances_in_words(
+    assert "ended in a draw" in chances_in_words(
         run_chances(Workers(0), database, session), replay_of(session)
     )
+
+
+def test_games_of_two_and_of_four_are_never_pooled(database):
+    for players in (2, 4):
+        run_comparison(Workers(0), database, [TWO], players, 30, 1)
+    groups = compare_groups(database, Filters([TWO.fingerprint()], [BY_BOTS]), "rounds")
+    assert [(group.players, group.games, max(group.seat_wins)) for group in groups] == [
+        (4, 30, 4),
+        (2, 30, 2),
+    ]
+
+
+def test_draws_are_printed(cli):
+    words = "simulate", "market-day", "--games", 20, "--set", "end_after_round=1"
+    assert (cli(*words, "--json").json["draws"], "nobody won. Drawn: 100%" in cli(*words).out) == (20, True)

@@ -17,7 +17,8 @@ from engine.lab.playout import play, play_on, usual_players
 from engine.metrics import measure_record
 from engine.prompts import outlook
 from engine.replay import Replay
-from engine.rulesets import bundled, game_for, parse_toml, resolve, to_toml
+from engine.rulesets import bundled, game_for, resolve, to_toml
+from engine.toml_text import parse_toml
 from pages.figures.session import session_charts
 from schema.row import Row
 from tests.rules.random_play import random_game

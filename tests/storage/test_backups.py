@@ -1,5 +1,6 @@
 import gzip
 import json
+import time
 from pathlib import Path
 
 import pytest
@@ -8,15 +9,15 @@ from engine.rulesets import bundled, changed
 from logs import database as database_module
 from logs import migrations
 from logs.catalog import StoredCatalog, save_ruleset
+from logs.database import FORMAT_VERSION
 from logs.lab_store import stored_runs
-from logs.live import LiveSession
 from logs.migrations import open_database
 from logs.queries import list_sessions
 from logs.store import load_session, set_archived
 from schema.problems import Refused
-from schema.session import FORMAT_VERSION, Entry
 from tests.files.test_sheets import EXAMPLE
-from tests.tabletop import rows_of, seated
+from tests.tabletop import enter_elsewhere as enter
+from tests.tabletop import seated
 
 FORMATS = Path(__file__).parent / "formats"
 TABLES = (
@@ -42,10 +43,6 @@ def everything(database):
             ).fetchall()
             for table in TABLES
         }
-
-
-def enter(database, session, script):
-    LiveSession(database, session).submit([Entry(row=row) for row in rows_of(script)], None)
 
 
 def test_a_backup_gives_back_everything(cli, database, tmp_path):
@@ -106,14 +103,16 @@ def test_a_backup_is_taken_before_a_migration_which_is_whole_or_not_at_all(datab
         if works:
             assert load_session(database, "session-1").entries == []
         else:
-            with pytest.raises(Refused, match="could not be upgraded"):
-                list_sessions(database)
+            for _ in range(2):
+                with pytest.raises(Refused, match="could not be upgraded"):
+                    list_sessions(database)
+                time.sleep(1.1)  # a backup's name tells seconds apart
     (backup,) = database.path.parent.glob(f"*.format-{FORMAT_VERSION}.*.backup")
     assert everything(open_database(backup)) == before
     assert works or everything(database) == before
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+@pytest.mark.parametrize("version", sorted(int(path.name.split(".")[0]) for path in FORMATS.glob("*.gz")))
 def test_what_each_released_format_stored_opens_whole(cli, database, tmp_path, version):
     """The files were made by that release and are never made again."""
     expected = json.loads((FORMATS / f"{version}-expected.json").read_text())

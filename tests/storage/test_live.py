@@ -52,7 +52,7 @@ def test_a_refused_entry_is_never_stored(live):
 
 def test_undo_names_what_it_undoes_and_has_a_redo(live):
     snapshot = enter(live, "1 Ada move roll=3 to=B3")
-    assert snapshot.describe(snapshot.history.done[-1]) == "Ada move 3 B3"
+    assert snapshot.describe(snapshot.history.done[-1]) == "Ada rolls 3 and moves to B3"
     assert track(change(live, "undo").replay, "energy") == [0, 0]
     assert track(change(live, "redo").replay, "energy") == [1, 0]
     change(live, "undo")
@@ -93,7 +93,7 @@ def test_the_slower_of_two_conflicting_entries_is_told_so(live):
     other = LiveSession(live.database, live.id)
     seen = other.current().seq
     enter(live, "1 Ada stay")
-    with pytest.raises(Conflict, match='got there first with "Ada stay"'):
+    with pytest.raises(Conflict, match='got there first with "Ada stays"'):
         other.submit([Entry(row=rows_of("1 Ada move to=A2")[0])], seen)
     assert other.submit([Entry(row=rows_of("note note=hm")[0])], None).seq == 8
 
@@ -160,3 +160,21 @@ def test_what_nobody_saw_is_never_held_back_as_a_rule_break(live, database):
     assert "Nobody recorded" in enter(live, "1 Ada fight target=Bo loser=Bo").replay.findings[0].message
     race = LiveSession(database, seated(database, "chutes-and-ladders", "Ada seat"))
     assert "Nobody recorded" in enter(race, "1 Ada throw").replay.findings[0].message
+
+
+def test_a_batch_that_landed_in_part_is_completed(live):
+    first, second = (Entry(row=row) for row in rows_of("1 Ada stay; 1 Bo stay"))
+    seen = live.current().seq
+    live.submit([first], seen)
+    assert [entry.id for entry in live.submit([first, second], seen).session.entries[seen:]] == [
+        first.id,
+        second.id,
+    ]
+
+
+@pytest.mark.parametrize("spelt", ["p2", "Player 2", "2"])
+def test_a_rename_reaches_rows_that_a_sheet_spelt_otherwise(database, spelt):
+    live = LiveSession(database, seated(database, script="P1 seat; P2 seat"))
+    enter(live, f"1 P1 fight target='{spelt}' loser='{spelt}' damage=2; 1 '{spelt}' stay")
+    after = enter(live, "Bo seat", kind="amend", target=2).replay
+    assert (after.players, after.refusals, track(after, "health")) == (["P1", "Bo"], [], [10, 8])

@@ -33,22 +33,49 @@ _FIGHT_CELLS = {
     "loser_health": "Loser's health after",
     "to": "Tile",
 }
+_FIGHT_PHRASE = (
+    "{player} attacks {target}[, {roll} against {target_roll}][, and {loser} loses][ {damage} health]"
+)
 _ACTIONS: dict[str, tuple[Action, Callable[[Table, Cells], Deed]]] = {
-    "move": (Action("Move", {"roll": "Roll", "to": "To tile"}), moves.read_move),
-    "stay": (Action("Stay", {"to": "On tile"}), moves.read_stay),
-    "fight": (Action("Fight", _FIGHT_CELLS), fights.read_fight),
-    "retreat": (Action("Retreat", {"to": "To tile"}, in_turn=False), moves.read_retreat),
-    "buy": (Action("Buy a card", {"card": "Card"}), purchases.read_buy),
-    "heal": (Action("Heal"), purchases.read_heal),
+    "move": (
+        Action(
+            "Move", {"roll": "Roll", "to": "To tile"}, phrase="{player}[ rolls {roll} and] moves[ to {to}]"
+        ),
+        moves.read_move,
+    ),
+    "stay": (Action("Stay", {"to": "On tile"}, phrase="{player} stays[ on {to}]"), moves.read_stay),
+    "fight": (Action("Fight", _FIGHT_CELLS, phrase=_FIGHT_PHRASE), fights.read_fight),
+    "retreat": (
+        Action("Retreat", {"to": "To tile"}, in_turn=False, phrase="{player} retreats[ to {to}]"),
+        moves.read_retreat,
+    ),
+    "buy": (
+        Action("Buy a card", {"card": "Card"}, phrase="{player} buys a card[: {card}]"),
+        purchases.read_buy,
+    ),
+    "heal": (Action("Heal", phrase="{player} heals"), purchases.read_heal),
     "play": (
-        Action("Play a card", {"card": "Card", "target": "Crystal's tile, for a 7", "to": "Its new tile"}),
+        Action(
+            "Play a card",
+            {"card": "Card", "target": "Crystal's tile, for a 7", "to": "Its new tile"},
+            phrase="{player} plays a card[: {card}]",
+        ),
         purchases.read_play,
     ),
     "crystal": (
-        Action("Place a crystal", {"to": "Tile", "roll": "Dice"}, needs_player=False, in_turn=False),
+        Action(
+            "Place a crystal",
+            {"to": "Tile", "roll": "Dice"},
+            needs_player=False,
+            in_turn=False,
+            phrase="A crystal is placed[ on {to}][ by the dice {roll}]",
+        ),
         moves.read_crystal,
     ),
-    "suppose": (Action("Suppose a tile", {"to": "Tile"}, in_turn=False), moves.read_suppose),
+    "suppose": (
+        Action("Suppose a tile", {"to": "Tile"}, in_turn=False, phrase="Suppose that {player} is on {to}"),
+        moves.read_suppose,
+    ),
 }
 _SETTERS = {"health": tracks.set_health, "energy": tracks.set_energy, "crystals": tracks.set_crystals}
 

@@ -5,6 +5,8 @@ from engine.games.crystals.ruleset import CrystalsRules
 from engine.scene import Rule
 from engine.words import count, listing
 
+Paragraph = tuple[str, ...]  # the text, its source, and the setting that the source is about
+
 _INCOME = {
     "station": "A $ tile pays a holder of a crystal two beads instead of one.",
     "passive": "A holder of a crystal gains two beads as each turn begins, on top of any station.",
@@ -21,7 +23,7 @@ _FALLEN = {
 
 def rulebook(rules: CrystalsRules) -> list[Rule]:
     return [
-        Rule(section, text, source)
+        Rule(section, *paragraph)
         for section, part in (
             ("Set-up", _setup),
             ("A turn", _turn),
@@ -29,19 +31,19 @@ def rulebook(rules: CrystalsRules) -> list[Rule]:
             ("Cards", _cards),
             ("Winning", _winning),
         )
-        for text, source in part(rules)
-        if text
+        for paragraph in part(rules)
+        if paragraph[0]
     ]
 
 
-def _setup(r: CrystalsRules) -> list[tuple[str, str]]:
+def _setup(r: CrystalsRules) -> list[Paragraph]:
     return [
         (
             f"The board runs from A1 to {r.grid.names[-1]}. Each player starts on a corner. "
             "Roll for the first turn, then play counterclockwise.",
             "stated",
         ),
-        (f"{r.min_players} to {r.max_players} may play, each on any corner.", "assumed"),
+        (f"{r.min_players} to {r.max_players} may play, each on any corner.", "assumed", "min_players"),
         (
             f"Place {count(r.crystals, 'crystal')}: "
             "one die gives the row and the sum of two dice the column.",
@@ -53,18 +55,15 @@ def _setup(r: CrystalsRules) -> list[tuple[str, str]]:
             "gap",
         ),
         ("Roll again for a corner or a tile that holds a crystal.", "assumed"),
-        (f"Health starts at {r.start_health}.", "played"),
-        (f"Health never exceeds {r.max_health}. Beads and hands have no limit.", "assumed"),
-        (
-            f"The energy tiles are {listing(r.energy_tiles) or 'none'}. "
-            f"The healing stations are {listing(r.healing_tiles) or 'none'}.",
-            "assumed",
-        ),
+        (f"Health starts at {r.start_health}.", "played", "start_health"),
+        (f"Health never exceeds {r.max_health}. Beads and hands have no limit.", "assumed", "max_health"),
+        (f"The energy tiles are {listing(r.energy_tiles) or 'none'}.", "assumed", "energy_tiles"),
+        (f"The healing stations are {listing(r.healing_tiles) or 'none'}.", "assumed", "healing_tiles"),
         (f"Each player is dealt {count(r.starting_cards, 'card')}." if r.starting_cards else "", "stated"),
     ]
 
 
-def _turn(r: CrystalsRules) -> list[tuple[str, str]]:
+def _turn(r: CrystalsRules) -> list[Paragraph]:
     leaving = (
         "Walking off a crystal resets the count too"
         if r.leaving_resets
@@ -82,14 +81,15 @@ def _turn(r: CrystalsRules) -> list[tuple[str, str]]:
             "move. Losing a fight there resets the count.",
             "stated",
         ),
-        (f"{leaving}. Moving the crystal resets it.", "assumed"),
+        (f"{leaving}. Moving the crystal resets it.", "assumed", "leaving_resets"),
         ("If you begin on a $ tile, gain a bead; on a healing station, one health.", "stated"),
-        (_INCOME.get(r.crystal_income, ""), "assumed"),
+        (_INCOME.get(r.crystal_income, ""), "assumed", "crystal_income"),
         ("Stay, or roll a die and move up to that many tiles.", "played"),
         (
             f"Steps {'may be diagonal' if r.diagonal_moves else 'are never diagonal'}, and tokens don't "
             "block the way.",
             "assumed",
+            "diagonal_moves",
         ),
         ("If no station paid you as the turn began, gain from the one that you land on.", "stated"),
         (
@@ -109,7 +109,7 @@ def _turn(r: CrystalsRules) -> list[tuple[str, str]]:
     ]
 
 
-def _fight(r: CrystalsRules) -> list[tuple[str, str]]:
+def _fight(r: CrystalsRules) -> list[Paragraph]:
     return [
         (
             "Landing on a player always starts a fight. Only an attacker who wins collects from the tile.",
@@ -128,15 +128,17 @@ def _fight(r: CrystalsRules) -> list[tuple[str, str]]:
             f"The loser picks a free tile exactly {count(r.retreat_distance, 'step')} away, which pays "
             "nothing until their next turn.",
             "assumed",
+            "retreat_distance",
         ),
         (
             f"A fallen player's crystals {_FALLEN[r.fallen_crystals]}. Their beads and cards are gone.",
             "assumed",
+            "fallen_crystals",
         ),
     ]
 
 
-def _cards(r: CrystalsRules) -> list[tuple[str, str]]:
+def _cards(r: CrystalsRules) -> list[Paragraph]:
     effects = {card: r.jack_effect if card == JACK and r.jack_effect != "none" else card for card in r.deck}
     cards = [
         (
@@ -168,7 +170,7 @@ def _cards(r: CrystalsRules) -> list[tuple[str, str]]:
     ]
 
 
-def _winning(r: CrystalsRules) -> list[tuple[str, str]]:
+def _winning(r: CrystalsRules) -> list[Paragraph]:
     return [
         (
             f"Hold {count(r.crystals_to_win, 'crystal')}, or be the last player standing. "

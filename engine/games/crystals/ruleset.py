@@ -7,9 +7,9 @@ from pydantic import Field, field_validator, model_validator
 
 from engine.games.crystals.cards import EFFECTS, SPELLINGS
 from engine.games.crystals.grid import Grid, grid_of
-from engine.words import fold, listing, quote
+from engine.words import fold, listing, quote, repeated
 from schema.limits import MAX_ROUNDS
-from schema.ruleset import Editing, Ruleset, setting
+from schema.ruleset import Editing, Ruleset, keys_and_table, setting
 
 JackEffect = Literal["none", "A", "2", "3", "4", "5", "6", "7", "8", "Q", "K"]
 
@@ -77,12 +77,16 @@ class CrystalsRules(Ruleset):
     @field_validator("deck", mode="before")
     @classmethod
     def _deck_as_typed(cls, deck: Any) -> Any:
-        deck = Counter(map(str, deck)) if isinstance(deck, list) else deck
+        cards, deck = keys_and_table(deck)
+        if isinstance(deck, list):
+            deck = Counter(SPELLINGS.get(fold(str(card)), str(card)) for card in deck)
         if not isinstance(deck, dict):
             return deck
         for card in deck:
             if SPELLINGS.get(fold(str(card))) not in EFFECTS:
                 raise ValueError(f"there is no card {quote(str(card))}. Use {listing(EFFECTS, 'or')}")
+        if (twice := repeated(cards, lambda card: SPELLINGS[fold(card)])) is not None:
+            raise ValueError(f"the card {quote(twice)} is listed twice. Give all its copies in one place")
         return {SPELLINGS[fold(str(card))]: copies for card, copies in deck.items()}
 
     @model_validator(mode="after")

@@ -28,6 +28,7 @@ class Custom(Game[OwnRules, Pad]):
         self.tracks = tuple(
             Track(t.name, t.name[:1].upper() + t.name[1:], t.min, whole=False) for t in rules.tracks
         )
+        self.lead_track = rules.lead
         moves = [
             Move(
                 action.name,

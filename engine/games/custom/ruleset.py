@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from engine.words import fold, listing, quote, to_number
+from engine.words import fold, listing, quote, repeated, to_number
 from schema.limits import MAX_ROUNDS, MAX_TRACKS
 from schema.row import Name, TrackValue
 from schema.ruleset import Editing, Ruleset, setting
@@ -39,15 +39,17 @@ class OwnAction(_Part):
         """A form gives "gold: 2, wood: 1"."""
         if not isinstance(value, str):
             return value
-        amounts = {}
+        amounts = []
         for part in filter(str.strip, value.split(",")):
             track, _, amount = part.replace("=", ":").rpartition(":")
             if not track.strip() or to_number(amount) is None:
                 raise ValueError(
                     f"{quote(part.strip())} is not a track with an amount. Write it as gold: 2, wood: 1"
                 )
-            amounts[track.strip()] = to_number(amount)
-        return amounts
+            amounts.append((track.strip(), to_number(amount)))
+        if (twice := repeated(track for track, _ in amounts)) is not None:
+            raise ValueError(f"{quote(twice)} is there twice. Give its whole amount once")
+        return dict(amounts)
 
 
 class OwnRules(Ruleset):
@@ -66,7 +68,7 @@ class OwnRules(Ruleset):
         [OwnTrack(name="points")],
         "Tracks",
         Editing("records", ("name", "start", "min", "max")),
-        description="The numbers that each player keeps. Clear a name to remove its row.",
+        description="The numbers that each player keeps.",
     )
     actions: Annotated[list[OwnAction], Field(max_length=50)] = setting(
         [],
@@ -104,8 +106,8 @@ class OwnRules(Ruleset):
             ("tracks", [t.name for t in self.tracks]),
             ("actions", [a.name for a in self.actions]),
         ):
-            if len(set(map(fold, names))) < len(names):
-                raise ValueError(f"Two {kind} have the same name. Rename one.")
+            if (twice := repeated(names)) is not None:
+                raise ValueError(f"Two {kind} are called {quote(twice)}. Rename one.")
         for track in self.tracks:
             if (track.min is not None and track.start < track.min) or (
                 track.max is not None and track.start > track.max

@@ -21,8 +21,12 @@ class Race(Game[RaceRules, Course]):
     title = "Race"
     model = RaceRules
     actions: Mapping[str, Action] = {
-        "throw": Action("Throw", {"roll": "Die"}),
-        "draw": Action("Draw a card", {"card": "Card or its effect", "target": "Swap with"}),
+        "throw": Action("Throw", {"roll": "Die"}, phrase="{player} throws[ {roll}]"),
+        "draw": Action(
+            "Draw a card",
+            {"card": "Card or its effect", "target": "Swap with"},
+            phrase="{player} draws a card[: {card}][ with {target}]",
+        ),
     }
     activities = course.ACTIVITIES
     bots = RaceBots

@@ -7,6 +7,7 @@ from engine.games.race.ruleset import RaceRules
 from engine.scene import Arrow, Board, Place, Rule, Scene
 from engine.words import count, listing
 
+_LOST_BOARDS = ("swords-and-agiels-1",)  # no picture of it survives
 _OVERSHOOT = {
     "stay": "It takes an exact throw: a higher one leaves the token where it is.",
     "win": "Any throw that is high enough will do.",
@@ -63,6 +64,7 @@ def rulebook(r: RaceRules) -> list[Rule]:
             or "none"
         )
 
+    board_source = "assumed" if r.id in _LOST_BOARDS else "stated"
     start = (
         f"You need a {r.throw_to_start} to start, and then throw again at once to move."
         if r.throw_to_start
@@ -82,7 +84,8 @@ def rulebook(r: RaceRules) -> list[Rule]:
         Rule(
             "A turn",
             f"{r.up_name.capitalize()}s: {jumps(True)}. {r.down_name.capitalize()}s: {jumps(False)}.",
-            "assumed",
+            board_source,
+            "jumps",
         ),
         Rule(
             "A turn",
@@ -98,7 +101,12 @@ def rulebook(r: RaceRules) -> list[Rule]:
                 "End on a chance square, and you draw the top card and obey it. "
                 "A swap is with a player of your choice.",
             ),
-            Rule("Chance cards", f"The chance squares are {listing(r.chance_squares)}.", "assumed"),
+            Rule(
+                "Chance cards",
+                f"The chance squares are {listing(r.chance_squares)}.",
+                board_source,
+                "chance_squares",
+            ),
             *(
                 Rule("Chance cards", f"{len(names)} × {effect}: {'; '.join(names)}.")
                 for effect, names in effects.items()
@@ -108,6 +116,7 @@ def rulebook(r: RaceRules) -> list[Rule]:
                 "The square that a card moves you to "
                 f"{'takes' if r.cards_trigger_squares else 'has no'} effect.",
                 "assumed",
+                "cards_trigger_squares",
             ),
             Rule(
                 "Chance cards",

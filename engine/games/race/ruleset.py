@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from engine.words import fold, quote
+from engine.words import fold, quote, repeated, to_number
 from schema.limits import MAX_NAME
-from schema.ruleset import Editing, Ruleset, setting
+from schema.ruleset import Editing, Ruleset, keys_and_table, setting
 
 SKIP, EXTRA_THROW, SWAP = "skip", "extra throw", "swap"
 _MOVING_EFFECT = re.compile(r"(back|forward)([1-9][0-9]?)")
@@ -51,6 +51,25 @@ class RaceRules(Ruleset):
     @classmethod
     def _choice_as_typed(cls, value: Any) -> Any:
         return fold(value) if isinstance(value, str) else value
+
+    @field_validator("jumps", mode="before")
+    @classmethod
+    def _one_jump_from_a_square(cls, jumps: Any) -> Any:
+        starts, jumps = keys_and_table(jumps)
+        if (twice := repeated(starts, lambda start: to_number(start) or start)) is not None:
+            raise ValueError(f"two start on square {twice}. Keep one of them")
+        return jumps
+
+    @field_validator("deck", mode="before")
+    @classmethod
+    def _one_card_of_a_name(cls, deck: Any) -> Any:
+        names, deck = keys_and_table(deck)
+        if (twice := repeated(names, str.strip)) is not None:
+            raise ValueError(
+                f"two are called {quote(twice)}. "
+                f"Give each copy a name of its own, such as {quote(f'{twice} 2')}"
+            )
+        return deck
 
     @field_validator("chance_squares")
     @classmethod

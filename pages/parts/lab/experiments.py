@@ -4,34 +4,44 @@ import streamlit as st
 
 from engine.lab.cure import cures_in, recommendation
 from engine.lab.experiment import MAX_GAMES
-from engine.rulesets import changed, game_for, is_unsaved_variant, thaw
+from engine.rulesets import changed, game_for, name_of, thaw
 from logs.catalog import StoredCatalog
 from logs.lab_jobs import run_comparison, run_cure
 from logs.lab_store import stored_runs
 from pages.figures.version_tables import cures_table
 from pages.parts.address import database, open_live
 from pages.parts.choices import choose_players, choose_rules
+from pages.parts.forms import Form, within
 from pages.parts.lab import results
 from pages.parts.lab.jobs import job_status, start_job
 from pages.parts.rules.settings_form import simple_settings
-from pages.parts.text import plain, show_refusals
+from pages.parts.text import plain, refusals_shown
 from schema.lab import Bounds, LabRun
-from schema.problems import Refused
 from schema.ruleset import Ruleset
+
+BOUNDS = {  # each with its label and its greatest value
+    "least_length": ("Least length, % of the baseline", 200),
+    "least_late_games": ("Least games with a late game, %", 100),
+    "most_seat_gap": ("Most seat advantage, points", 100),
+    "most_more_draws": ("Most further draws, points", 100),
+}
 
 
 def _baseline() -> tuple[Ruleset, dict[str, Ruleset]]:
     """The rules to start from, and all that bots can play. A linked session brings its own."""
-    catalog = {name: rules for name, rules in StoredCatalog(database()).items() if game_for(rules).bots}
-    default = st.query_params.get("rules", "")
+    everything, default = dict(StoredCatalog(database())), ""
     if session_id := st.query_params.get("session"):
         own = thaw(open_live(session_id).current().session.rules)
-        catalog, default = (catalog | {own.id: own}, own.id) if game_for(own).bots else (catalog, default)
-    return choose_rules("Baseline", catalog, default=default), catalog
+        if game_for(own).bots:
+            everything[default := own.id] = own
+    linked = st.query_params.get("rules")
+    catalog = {name: rules for name, rules in everything.items() if game_for(rules).bots or name == linked}
+    return choose_rules("Baseline", catalog, default), catalog
 
 
 def _runs_from(baseline: Ruleset, kind: str) -> list[LabRun]:
-    return [run for run in stored_runs(database(), kind) if run.results[0].rules == baseline.id]
+    print_ = baseline.fingerprint()
+    return [run for run in stored_runs(database(), kind) if thaw(run.versions[0]).fingerprint() == print_]
 
 
 def try_a_change() -> None:
@@ -39,41 +49,45 @@ def try_a_change() -> None:
     with st.container(horizontal=True):
         baseline, catalog = _baseline()
         players = choose_players(game_for(baseline))
-    with st.form(f"try-{baseline.id}"):
+    form = Form(f"try[{baseline.id}]")
+    with st.container(border=True):
         st.caption(
             "Change any settings. Boards and decks are edited on the Rules page; add such a version below."
         )
-        changes = simple_settings(baseline, f"try-{baseline.id}", leave_out=("min_players", "max_players"))
+        changes = simple_settings(form, baseline, leave_out=("min_players", "max_players"))
         with st.container(horizontal=True, vertical_alignment="bottom"):
             kin = [
                 name for name, rules in catalog.items() if rules.game == baseline.game and name != baseline.id
             ]
-            others = st.multiselect("Saved versions to add", kin, width=340)
-            games = st.number_input("Games of each", 20, MAX_GAMES, 2000, step=500, width=160)
-            seed = st.number_input("Seed", 0, 2**31 - 1, 1, width=130)
-            running = st.form_submit_button("Run", type="primary")
-    if running:
-        try:
+            others = form.several(
+                "others",
+                "Saved versions to add",
+                kin,
+                format_func=lambda name: name_of(catalog[name]),
+                width=340,
+            )
+            games = form.number("games", "Games of each", 2000, step=500, width=160)
+            seed = form.number("seed", "Seed", 1, width=130)
+            running = form.button("Run", type="primary")
+            if form.button("Reset", "reset", type="tertiary"):
+                form.clear()
+    with refusals_shown():
+        if running:
             versions = [
                 baseline,
                 *[changed(baseline, changes)] * bool(changes),
                 *(catalog[name] for name in others),
             ]
-            start_job(
-                "Bots play", lambda workers: run_comparison(workers, store, versions, players, games, seed)
-            )
-        except Refused as refused:
-            show_refusals(refused, placed=False)
+            size = within("Games of each", games, 20, MAX_GAMES), within("Seed", seed, 0, 2**31 - 1)
+            start_job("Bots play", lambda workers: run_comparison(workers, store, versions, players, *size))
     job_status()
     if run := results.choose_run(
         _runs_from(baseline, "compare"), "Change a setting and press Run to see what it does."
     ):
         results.show_differences(run)
         results.show_figures(run)
-        results.save_a_version(
-            run,
-            [index for index, result in enumerate(run.results) if index and is_unsaved_variant(result.rules)],
-        )
+        unsaved = [index for index, frozen in enumerate(run.versions) if index and thaw(frozen).is_variant]
+        results.save_a_version(run, unsaved)
         results.watch_a_game(run)
 
 
@@ -82,35 +96,27 @@ def find_a_cure() -> None:
     with st.container(horizontal=True):
         baseline, _ = _baseline()
         players = choose_players(game_for(baseline))
-    with st.form("cure"):
+    form = Form("cure")
+    with st.container(border=True):
         st.caption(
             "Bots try single changes and pairs, drop the poor ones early and confirm the best on fresh "
             "seeds. A rule that only cuts the game short is no cure, hence these bounds."
         )
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            length = st.number_input(
-                "Least length, % of the baseline", 0, 200, round(default.least_length * 100), 5, width=220
+            percents = {
+                key: form.number(key, label, round(getattr(default, key) * 100), width=220)
+                for key, (label, _) in BOUNDS.items()
+            }
+            searching = form.button("Find a cure", type="primary")
+    with refusals_shown():
+        if searching:
+            shares = {
+                key: within(label, percents[key], 0, most) / 100 for key, (label, most) in BOUNDS.items()
+            }
+            start_job(
+                "Searching for a cure",
+                lambda workers: run_cure(workers, store, baseline, players, Bounds(**shares), 1),
             )
-            late = st.number_input(
-                "Least games with a late game, %",
-                0.0,
-                100.0,
-                default.least_late_games * 100,
-                5.0,
-                "%.0f",
-                width=220,
-            )
-            gap = st.number_input(
-                "Most seat advantage, points", 1, 100, round(default.most_seat_gap * 100), width=220
-            )
-            if st.form_submit_button("Find a cure", type="primary"):
-                bounds = Bounds(
-                    least_length=length / 100, least_late_games=late / 100, most_seat_gap=gap / 100
-                )
-                start_job(
-                    "Searching for a cure",
-                    lambda workers: run_cure(workers, store, baseline, players, bounds, 1),
-                )
     job_status()
     runs = _runs_from(baseline, "cure")
     if run := results.choose_run(

@@ -15,6 +15,9 @@ def start_job(label: str, work: Callable[[Workers], object]) -> None:
         st.session_state["job"] = BENCH.start(label, work)
     except Refused as refused:
         show_refusals(refused)
+    else:
+        if "run" in st.query_params:  # the new result is to take its place
+            del st.query_params["run"]
 
 
 def job_status() -> None:

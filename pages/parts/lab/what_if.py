@@ -6,7 +6,7 @@ from engine.rulesets import thaw
 from logs.catalog import StoredCatalog
 from logs.lab_jobs import run_what_if
 from logs.lab_store import stored_runs
-from pages.parts.address import choose_session, database, step_in_address
+from pages.parts.address import choose_session, database, in_address, step_in_address
 from pages.parts.choices import choose_rules
 from pages.parts.lab import results
 from pages.parts.lab.jobs import job_status, start_job
@@ -29,13 +29,14 @@ def what_if() -> None:
     own, last = thaw(session.rules), len(replay.steps) - 1
     linked = step_in_address(last)
     default = replay.round_ends()[replay.state.round // 2] if replay.state.over else last
-    step = st.slider("From step", 0, last, default if linked is None else linked, key=f"from-{session.id}")
+    step = default if linked is None else linked
+    st.slider("From step", 0, last, **in_address("step", step))
     st.text(replay.steps[step].sentence)
     catalog = {name: rules for name, rules in StoredCatalog(database()).items() if rules.game == own.game} | {
         own.id: own
     }
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        rules = choose_rules("Play on under", catalog, default=own.id)
+        rules = choose_rules("Play on under", catalog, own.id, "under")
         if st.button("Let bots play on", type="primary"):
             start_what_if(session, step, rules)
     st.caption(

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from engine.phrases import in_brief
 from engine.replay import Replay
-from engine.step import Step, round_name
-from logs.live import LiveSession
-from logs.snapshot import Snapshot, in_brief
+from engine.step import round_name
+from logs.snapshot import Snapshot
 from pages.figures.tables import Cell, html_table
-from pages.parts.recording.saving import saver, saves, show_outcome, undo_buttons
-from pages.parts.text import plain
-from schema.limits import MAX_ROUNDS, MAX_TEXT
+from pages.parts.forms import Form, within
+from pages.parts.recording.saving import Screen
+from schema.limits import MAX_NAME, MAX_ROUNDS, MAX_TEXT
 from schema.problems import Refused
 from schema.row import Number, Row
 from schema.session import Entry
@@ -20,9 +20,9 @@ AMEND, INSERT, REMOVE, ADD = "Amend it", "Insert a missed one before it", "Remov
 HISTORY_SHOWN = 200
 
 
-def log_editor(live: LiveSession, snapshot: Snapshot) -> None:
-    show_outcome()
-    replay = snapshot.replay
+def log_editor(screen: Screen) -> None:
+    screen.show_outcome()
+    replay = screen.snapshot.replay
     if stranded := sum(bool(step.refusals) for step in replay.steps):
         st.warning(
             f"Entries that no longer apply: {stranded}. "
@@ -30,166 +30,116 @@ def log_editor(live: LiveSession, snapshot: Snapshot) -> None:
         )
     else:
         st.empty()
-    undo_buttons(live, snapshot)
+    screen.undo_buttons()
     entries, tracks = st.columns([3, 2], gap="medium")
     with entries:
         st.subheader("Change an entry", anchor=False)
-        _change_entry(live, snapshot)
+        _change_entry(screen)
     with tracks:
         st.subheader("Set a track", anchor=False)
         if replay.players:
-            _set_tracks(live, snapshot)
+            _set_tracks(screen)
     with st.expander("History of changes"):
-        st.html(_history(snapshot))
+        st.html(_history(screen.snapshot))
 
 
-def _change_entry(live: LiveSession, snapshot: Snapshot) -> None:
-    replay = snapshot.replay
-    steps = {step.logged.key: (index, step) for index, step in enumerate(replay.steps) if step.logged}
+def _change_entry(screen: Screen) -> None:
+    replay, form = screen.snapshot.replay, screen.form("change")
+    steps = {
+        step.logged.key: (index, step.logged.row) for index, step in enumerate(replay.steps) if step.logged
+    }
 
     def describe(key: int) -> str:
-        index, step = steps[key]
+        index, row = steps[key]
+        step = replay.steps[index]
         state = " (does not apply)" if step.refusals else " (finding)" * (index in replay.flagged)
-        return f"{index}. {round_name(step.round)}: {in_brief(step.logged.row) if step.logged else ''}{state}"
+        return f"{index}. {round_name(step.round)}: {in_brief(row, replay.actions)}{state}"
 
-    target = st.selectbox("Entry", list(reversed(steps)), format_func=describe, key=f"entry-{saves()}")
-    step: Step | None = None if target is None else steps[target][1]
-    if step and target is not None:
-        finding = replay.flagged.get(steps[target][0])
+    target, start, round_number = None, None, replay.state.round
+    if steps:
+        # The entry in hand stays in hand while the table plays on.
+        in_hand = form.shown("entry") if form.is_edited() or not screen.is_fresh else None
+        first = in_hand if in_hand in steps else [*steps][-1]
+        target = form.choice("entry", "Entry", [*reversed(steps)], first, describe)
+        index, start = steps[target]
+        step, finding = replay.steps[index], replay.flagged.get(index)
         st.text(f"{step.sentence}{f' Finding: {finding.message}' if finding else ''}")
-    change = st.radio(
-        "What to do",
-        [AMEND, INSERT, REMOVE, ADD] if step else [ADD],
-        horizontal=True,
-        key=f"change-{saves()}",
-    )
+    changes = [AMEND, INSERT, REMOVE, ADD] if steps else [ADD]
+    change = form.choice("how", "What to do", changes, changes[0], widget=st.radio, horizontal=True)
     if change == REMOVE:
-        st.button(
-            "Remove this entry",
-            type="primary",
-            on_click=saver(live, snapshot, "remove", lambda: [Entry(kind="remove", target=target)]),
-        )
+        if form.button("Remove this entry", f"remove-{target}", type="primary"):
+            screen.save(form, lambda: [Entry(kind="remove", target=target)])
         return
-    if change == AMEND and step and step.logged:
-        start = step.logged.row
-    else:
-        round_number = step.round if step and change == INSERT else replay.state.round
+    if change != AMEND or start is None:
+        round_number = step.round if change == INSERT else round_number
         start = Row(round=round_number or None, action=next(iter(replay.actions)))
 
     def entry(row: Row) -> Entry:
-        return (
-            Entry(row=row)
-            if change == ADD
-            else Entry(kind="amend" if change == AMEND else "insert", target=target, row=row)
-        )
+        if change == ADD:
+            return Entry(row=row)
+        if change == AMEND and row == start.model_copy(update={"line": None}):
+            raise Refused("This entry is saved as it stands here. Change something first.")
+        return Entry(kind="amend" if change == AMEND else "insert", target=target, row=row)
 
-    _row_form(live, snapshot, start, f"row-{saves()}-{target}-{change}", entry)
+    with st.container(border=True):
+        _row_form(screen, form, "end" if change == ADD else f"{target}-{change}", start, entry)
 
 
-def _row_form(
-    live: LiveSession, snapshot: Snapshot, start: Row, prefix: str, entry: Callable[[Row], Entry]
-) -> None:
-    replay, values = snapshot.replay, st.session_state
-    actions = {
-        name: action
+def _row_form(screen: Screen, form: Form, place: str, start: Row, entry: Callable[[Row], Entry]) -> None:
+    replay = screen.snapshot.replay
+    labels = {
+        name: action.label
         for name, action in replay.actions.items()
         if name not in ("switch", "suppose") or name == start.action
     }
-    names = list(actions)
-    name = st.selectbox(
-        "Action",
-        names,
-        names.index(start.action) if start.action in names else 0,
-        lambda key: actions[key].label,
-        key=f"{prefix}-action",
-    )
-    prefix += name
+    first = start.action if start.action in labels else next(iter(labels))
+    action = form.choice(f"{place}-action", "Action", [*labels], first, labels.__getitem__)
+    with st.container(horizontal=True):
+        round_number = form.number(f"{place}-round", "Round", start.round, width=150)
+        players = {name: name for name in [*replay.players, *filter(None, [start.player])]}
+        player = (
+            form.text(f"{place}-name", "Player", start.player or "", max_chars=MAX_NAME, width=150)
+            if action == "seat"
+            else form.open_choice(f"{place}-player", "Player", players, start.player, width=150)
+        )
+        cells = {
+            cell: form.text(f"{place}-cell-{cell}", label, start.cells.get(cell, ""), width=150)
+            for cell, label in replay.actions[action].cells.items()
+        }
+    st.caption("Blank means not recorded. Fill a track only to say what the table had after this entry.")
+    tracks = _track_inputs(form, place, replay, start.tracks)
+    note = form.text(f"{place}-note", "Reason or note", start.note, max_chars=MAX_TEXT)
 
     def entries() -> list[Entry]:
-        cells = {
-            cell: text for cell in actions[name].cells if (text := values[f"{prefix}-cell-{cell}"].strip())
-        }
-        player = (values[f"{prefix}-player"] or "").strip() or None
-        return [
-            entry(
-                Row(
-                    round=values[f"{prefix}-round"] or None,
-                    player=player,
-                    action=name,
-                    cells=cells,
-                    tracks=_tracks_given(replay, prefix),
-                    note=values[f"{prefix}-note"].strip(),
-                )
-            )
-        ]
-
-    with st.form(prefix):
-        with st.container(horizontal=True):
-            st.number_input("Round", 0, MAX_ROUNDS, start.round, key=f"{prefix}-round", width=150)
-            players = list(dict.fromkeys([*replay.players, *filter(None, [start.player])]))
-            if name == "seat":
-                st.text_input("Player", start.player or "", key=f"{prefix}-player", width=150)
-            else:
-                st.selectbox(
-                    "Player",
-                    players,
-                    players.index(start.player) if start.player else None,
-                    key=f"{prefix}-player",
-                    width=150,
-                )
-            for cell, label in actions[name].cells.items():
-                st.text_input(plain(label), start.cells.get(cell, ""), key=f"{prefix}-cell-{cell}", width=150)
-        st.caption("Blank means not recorded. Fill a track only to say what the table had after this entry.")
-        _track_inputs(replay, prefix, start.tracks)
-        st.text_input("Reason or note", start.note, key=f"{prefix}-note", max_chars=MAX_TEXT)
-        st.form_submit_button(
-            "Save the change", type="primary", on_click=saver(live, snapshot, "change", entries)
+        row = Row(
+            round=None if round_number is None else within("Round", round_number, 0, MAX_ROUNDS),
+            player=player or None,
+            action=action,
+            cells={cell: text for cell, text in cells.items() if text},
+            tracks=tracks,
+            note=note,
         )
+        return [entry(row)]
+
+    if form.button("Save the change", f"save-{place}", type="primary"):
+        screen.save(form, entries)
 
 
-def _track_inputs(replay: Replay, prefix: str, start: dict[str, Number]) -> None:
+def _track_inputs(form: Form, place: str, replay: Replay, start: dict[str, Number]) -> dict[str, Number]:
     with st.container(horizontal=True):
-        for index, track in enumerate(replay.game.tracks):
-            value = start.get(track.key)
-            st.number_input(
-                plain(track.label),
-                value=None if value is None else float(value),
-                step=1.0,
-                format="%g",
-                key=f"{prefix}-track-{index}",
-                width=100,
-            )
+        given = {
+            track.key: form.number(f"{place}-track-{index}", track.label, start.get(track.key), width=100)
+            for index, track in enumerate(replay.game.tracks)
+        }
+    return {key: value for key, value in given.items() if value is not None}
 
 
-def _tracks_given(replay: Replay, prefix: str) -> dict[str, Number]:
-    given = {
-        track.key: st.session_state[f"{prefix}-track-{index}"]
-        for index, track in enumerate(replay.game.tracks)
-    }
-    return {
-        key: int(value) if value == int(value) else value for key, value in given.items() if value is not None
-    }
-
-
-def _set_tracks(live: LiveSession, snapshot: Snapshot) -> None:
-    replay, prefix, values = snapshot.replay, f"set-{saves()}", st.session_state
+def _set_tracks(screen: Screen) -> None:
+    replay, form = screen.snapshot.replay, screen.form("set")
     reasons = {
         "observe": "The table has it so (a finding, if the rules differ)",
         "adjust": "A house rule (no finding)",
     }
-
-    def entries() -> list[Entry]:
-        action, note, tracks = (
-            values[f"{prefix}-why"],
-            values[f"{prefix}-note"].strip(),
-            _tracks_given(replay, prefix),
-        )
-        if not tracks:
-            raise Refused("No track is filled in. Give at least one.")
-        if action == "adjust" and not note:
-            raise Refused("Say in the note what the house rule is.")
-        return [Entry(row=Row(player=values[f"{prefix}-player"], action=action, tracks=tracks, note=note))]
-
     st.caption("As of the last entry, before the next player's turn begins.")
     st.html(
         html_table(
@@ -197,12 +147,22 @@ def _set_tracks(live: LiveSession, snapshot: Snapshot) -> None:
             [(name, *map(str, row)) for name, row in zip(replay.players, replay.tracks(), strict=True)],
         )
     )
-    with st.form(prefix):
-        st.selectbox("Whose", replay.players, key=f"{prefix}-player")
-        _track_inputs(replay, prefix, {})
-        st.radio("Why", list(reasons), format_func=reasons.__getitem__, key=f"{prefix}-why")
-        st.text_input("Note", key=f"{prefix}-note", max_chars=MAX_TEXT)
-        st.form_submit_button("Set the track", on_click=saver(live, snapshot, "set", entries))
+    with st.container(border=True):
+        player = form.choice("player", "Whose", replay.players, replay.players[0])
+        tracks = _track_inputs(form, "to", replay, {})
+        action = form.choice("why", "Why", [*reasons], "observe", reasons.__getitem__, widget=st.radio)
+        note = form.text("note", "Note", max_chars=MAX_TEXT)
+        pressed = form.button("Set the track")
+
+    def entries() -> list[Entry]:
+        if not tracks:
+            raise Refused("No track is filled in. Give at least one.")
+        if action == "adjust" and not note:
+            raise Refused("Say in the note what the house rule is.")
+        return [Entry(row=Row(player=player, action=action, tracks=tracks, note=note))]
+
+    if pressed:
+        screen.save(form, entries)
 
 
 def _history(snapshot: Snapshot) -> str:

@@ -10,48 +10,90 @@ from engine.step import round_name
 from logs.entry_checks import RuleBreak
 from logs.live import LiveSession
 from logs.snapshot import Snapshot
+from pages.parts.desk import desk
+from pages.parts.forms import Form
 from pages.parts.text import plain
 from schema.problems import Refused
-from schema.session import Entry
+from schema.session import Details, Entry
+from schema.wording import in_one_line
 
 DOUBLE_TAP_SECONDS = 0.4
 
 
-def saver(
-    live: LiveSession,
-    snapshot: Snapshot,
-    control: str,
-    make: Callable[[], Sequence[Entry]],
-    anyway: Callable[[], bool] = lambda: True,
-) -> Callable[[], None]:
-    """A button's callback. It holds what the screen showed, so a stale form is refused."""
+class Screen:
+    """One run of a view that saves entries. It knows how much of the log the run before showed."""
 
-    def save() -> None:
-        last_control, last_time = st.session_state.get("last_save", ("", 0.0))
-        if control == last_control and time.monotonic() - last_time < DOUBLE_TAP_SECONDS:
+    def __init__(self, live: LiveSession) -> None:
+        self.live, self.snapshot, self._desk = live, live.current(), desk()
+        self._visit = self._desk.visit
+        self._seen: int = self._visit.get("seen", self.snapshot.seq)
+        self._visit["seen"] = self.snapshot.seq
+        # On arriving, and after a save here. Otherwise somebody may be in the middle of typing.
+        self.is_fresh: bool = self._visit.pop("saved", False) or (
+            self._desk.just_arrived and self._desk.has_run
+        )
+        if self._seen != self.snapshot.seq:
+            news = self.snapshot.describe(self.snapshot.seq) if self.snapshot.seq else "nothing"
+            self.tell(
+                "info", f'Another device entered "{news}". Nothing that you have begun here is saved yet.'
+            )
+
+    def form(self, name: str) -> Form:
+        return Form(f"{self.live.id}-{name}")
+
+    def save(self, form: Form, make: Callable[[], Sequence[Entry]], *, anyway: bool = True) -> None:
+        """A form that is refused keeps what it holds."""
+        if self._is_double_tap(form):
             return
-        pressed = time.monotonic()
         try:
-            after = live.submit(make(), snapshot.seq, anyway=anyway())
+            after = self.live.submit(make(), self._seen, anyway=anyway)
         except RuleBreak as problem:
-            tell("warning", f'Not saved. {problem.reasons} Correct it, or tick "The table did it anyway".')
+            self.tell(
+                "warning", f'Not saved. {problem.reasons} Correct it, or tick "The table did it anyway".'
+            )
         except Refused as problem:
-            tell("error", problem.reasons)
-        except ValidationError:
-            tell("error", "A value is too long or too large. Correct it and save again.")
+            self.tell("error", problem.reasons)
+        except ValidationError as error:
+            self.tell("error", f"Not saved. {in_one_line(error)}")
         else:
-            st.session_state["last_save"] = control, pressed
-            st.session_state["saves"] = saves() + 1
-            trouble = _trouble(after) - _trouble(snapshot)
+            self._visit |= {"seen": after.seq, "saved": True, "last_save": (form.name, time.monotonic())}
+            form.clear()
+            trouble = _trouble(after) - _trouble(self.snapshot)
             warning = f" Check what follows: {' '.join(sorted(trouble)[:3])}" if trouble else ""
-            tell("warning" if trouble else "success", f"Saved: {after.describe(after.seq)}.{warning}")
+            saved = "; ".join(map(after.describe, range(self.snapshot.seq + 1, after.seq + 1)))
+            self.tell("warning" if trouble else "success", f"Saved: {saved.rstrip('.')}.{warning}")
 
-    return save
+    def _is_double_tap(self, form: Form) -> bool:
+        name, at = self._visit.get("last_save", ("", 0.0))
+        return bool(name == form.name and time.monotonic() - at < DOUBLE_TAP_SECONDS)
 
+    def tell(self, kind: str, message: str) -> None:
+        self._visit |= {"outcome": (kind, message), "toasted": False}
+        self._desk.redraw = True
 
-def saves() -> int:
-    """Part of a form's keys: its own save clears it, and another device's does not."""
-    return int(st.session_state.get("saves", 0))
+    def show_outcome(self) -> None:
+        """It stays until the next, since a button that moved during a tap would miss it."""
+        slot = st.empty()
+        if outcome := self._visit.get("outcome"):
+            kind, message = outcome
+            getattr(slot, kind)(plain(message))
+            if not self._visit["toasted"]:  # on a phone the button is a long way below the message
+                self._visit["toasted"] = True
+                st.toast(plain(message), duration="short" if kind in ("success", "info") else "long")
+
+    def follow_other_devices(self) -> None:
+        if not self._desk.redraw:
+            _follow(self.live, self.snapshot.seq, self.snapshot.session.details)
+
+    def undo_buttons(self) -> None:
+        snapshot, form = self.snapshot, self.form("undo")
+        done, undone = snapshot.history.done[-1:] * snapshot.can_undo(), snapshot.history.undone[-1:]
+        with st.container(horizontal=True):
+            # With the entry in its key, a button that a slow link has outdated does nothing.
+            if done and form.button(f"Undo: {snapshot.describe(done[0])}", f"undo-{done[0]}"):
+                self.save(form, lambda: [Entry(kind="undo")])
+            if undone and form.button(f"Redo: {snapshot.describe(undone[0])}", f"redo-{undone[0]}"):
+                self.save(form, lambda: [Entry(kind="redo")])
 
 
 def _trouble(snapshot: Snapshot) -> set[str]:
@@ -61,46 +103,11 @@ def _trouble(snapshot: Snapshot) -> set[str]:
     }
 
 
-def tell(kind: str, message: str) -> None:
-    st.session_state["outcome"] = kind, message
-
-
-def show_outcome() -> None:
-    # Always one element, so that the form below keeps its place and what was typed in it.
-    slot = st.empty()
-    if outcome := st.session_state.pop("outcome", None):
-        getattr(slot, outcome[0])(plain(outcome[1]))
-        # On a phone the button that was pressed is a long way below that message.
-        st.toast(plain(outcome[1]), duration="short" if outcome[0] == "success" else "long")
-
-
 @st.fragment(run_every=1)
-def follow_other_devices(live: LiveSession, seq: int) -> None:
+def _follow(live: LiveSession, seq: int, details: Details) -> None:
     try:
         now = live.current()
     except Refused:
         return  # saving will say what is wrong
-    if now.seq != seq:
-        tell(
-            "info",
-            f"Another device entered: {now.describe(now.seq)}. "
-            "Anything that you had not saved here was not stored.",
-        )
+    if (now.seq, now.session.details) != (seq, details):
         st.rerun()
-
-
-def undo_buttons(live: LiveSession, snapshot: Snapshot) -> None:
-    history = snapshot.history
-    with st.container(horizontal=True):
-        if snapshot.can_undo():
-            st.button(
-                plain(f"Undo {snapshot.describe(history.done[-1])}"),
-                key="undo",
-                on_click=saver(live, snapshot, "undo", lambda: [Entry(kind="undo")]),
-            )
-        if history.undone:
-            st.button(
-                plain(f"Redo {snapshot.describe(history.undone[-1])}"),
-                key="redo",
-                on_click=saver(live, snapshot, "redo", lambda: [Entry(kind="redo")]),
-            )

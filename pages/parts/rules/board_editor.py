@@ -7,6 +7,9 @@ import streamlit as st
 
 from engine.rulesets import changed, game_for
 from pages.parts import components
+from pages.parts.components import component_key
+from pages.parts.desk import desk
+from pages.parts.forms import Form
 from pages.web.views import board_view
 from schema.problems import Refused
 from schema.ruleset import Ruleset, editing_of
@@ -14,34 +17,29 @@ from schema.ruleset import Ruleset, editing_of
 Entries = list[list[str]]  # a place, or a jump's start and end
 
 
-def board_settings(base: Ruleset, other_changes: dict[str, Any], prefix: str) -> dict[str, Any]:
+def board_settings(form: Form, base: Ruleset, other_changes: dict[str, Any]) -> dict[str, Any]:
     fields, current = type(base).model_fields, base.settings()
     editing = {key: how for key in current if (how := editing_of(fields[key])).editor in ("places", "jumps")}
     if not editing:
         return {}
     st.subheader("Board", anchor=False)
-    state = st.session_state
-    for key in editing:
-        value = current[key]
-        state.setdefault(
-            f"{prefix}-{key}",
-            _as_text(
-                [[*pair] for pair in value.items()]
-                if isinstance(value, dict)
-                else [[place] for place in value]
-            ),
-        )
+    board, typed = st.columns([3, 2], gap="medium")
+    values = {}
+    with typed:
+        for key, how in editing.items():
+            jumps = how.editor == "jumps"
+            start = _as_text(
+                [[*pair] for pair in current[key].items()] if jumps else [[p] for p in current[key]]
+            )
+            values[key] = _as_entries(form.text(key, base.title_of(key), start, lines=True), jumps=jumps)
+    visit = desk().visit
 
     def take_taps() -> None:
-        picked = state[f"{prefix}-picker"]["picked"]
-        state[f"{prefix}-edits"] = picked["edits"]
+        picked = st.session_state[component_key(form.key("picker"))]["picked"]
+        visit[form.key("taps")] = picked["edits"]
         for key in editing:
-            state[f"{prefix}-{key}"] = _as_text(picked["values"][key])
+            form.put(key, _as_text(picked["values"][key]))
 
-    values = {
-        key: _as_entries(state[f"{prefix}-{key}"], jumps=how.editor == "jumps")
-        for key, how in editing.items()
-    }
     blank = {key: type(current[key])() for key in editing}
     try:
         empty_board = game_for(changed(base, other_changes | blank)).board()
@@ -57,19 +55,16 @@ def board_settings(base: Ruleset, other_changes: dict[str, Any], prefix: str) ->
         }
         for key, how in editing.items()
     ]
-    board, typed = st.columns([3, 2], gap="medium")
     with board:
         view = {
             "board": board_view(empty_board._replace(legend=())),
             "tools": tools,
             "values": values,
-            "edits": state.get(f"{prefix}-edits", 0),
+            "edits": visit.get(form.key("taps")),
         }
-        components.picker(view, f"{prefix}-picker", take_taps)
-    for key in editing:
-        typed.text_area(base.title_of(key), key=f"{prefix}-{key}")
+        components.picker(view, form.key("picker"), take_taps)
     return {
-        key: {entry[0]: entry[-1] for entry in entries}
+        key: [(entry[0], "".join(entry[1:])) for entry in entries]
         if editing[key].editor == "jumps"
         else [entry[0] for entry in entries]
         for key, entries in values.items()

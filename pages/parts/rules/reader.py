@@ -5,7 +5,7 @@ from itertools import groupby
 import streamlit as st
 
 from engine.game import AnyGame
-from engine.rulesets import game_for
+from engine.rulesets import game_for, name_of, origin_of, rulebook_of
 from engine.step import round_name
 from logs.catalog import StoredCatalog
 from logs.queries import rule_questions
@@ -24,9 +24,9 @@ _BADGES = {
 }
 
 
-def rulebook(rules: Ruleset) -> None:
+def rulebook(rules: Ruleset, catalog: StoredCatalog) -> None:
     game = game_for(rules)
-    book = game.rulebook()
+    book = rulebook_of(rules, catalog)
     text, side = st.columns(2, gap="large")
     with text:
         if rules.why:
@@ -84,7 +84,10 @@ def _boards(game: AnyGame) -> None:
 def versions(rules: Ruleset, catalog: StoredCatalog) -> None:
     kin = [name for name, other in catalog.items() if other.game == rules.game and name != rules.id]
     related = [name for name in kin if name == rules.based_on or catalog[name].based_on == rules.id]
-    chosen = st.multiselect("Compare with", kin, related or kin[:1], key=f"kin-{rules.id}")
+    family = [name for name in kin if origin_of(catalog[name], catalog) == origin_of(rules, catalog)]
+    chosen = st.multiselect(
+        "Compare with", kin, related or family[:1], lambda name: name_of(catalog[name]), key=f"kin-{rules.id}"
+    )
     st.html(
         settings_table([rules, *(catalog[name] for name in chosen)])
         or "<p>No setting differs. Choose another version to compare with.</p>"

@@ -1,0 +1,135 @@
+"""Intervals for means of skewed counts and shares.
+
+Student's t trusts the spread that it has seen, and a few games have usually not seen the rare long
+one. So each bound is a quantile of the mean under random weights on the games (the Bayesian
+bootstrap), with one imagined game added at that extreme (Gaffke, 2005). The quantile comes from
+three moments, which can be gathered in constant memory, and in SQL.
+"""
+
+import math
+from dataclasses import dataclass
+from statistics import NormalDist
+
+from schema.lab import Estimate
+
+FEWEST_GAMES = 20
+FEWEST_IF_MOSTLY_ZERO = 100  # then all that is known of the mean comes from the few others
+# A count has no top, so the imagined game lies beyond those seen: by their range, or this at least.
+LEAST_REACH = 3
+
+
+@dataclass(slots=True)
+class Sample:
+    count: int = 0
+    total: float = 0.0
+    squares: float = 0.0
+    cubes: float = 0.0
+    least: float = math.inf
+    most: float = -math.inf
+    zeros: int = 0
+
+    def add(self, value: float) -> None:
+        self.count += 1
+        self.total += value
+        self.squares += value * value
+        self.cubes += value * value * value
+        self.zeros += not value
+        if value < self.least:
+            self.least = value
+        if value > self.most:
+            self.most = value
+
+    @property
+    def mean(self) -> float:
+        return self.total / self.count
+
+    @property
+    def spread(self) -> float:
+        """The sum of squares about the mean."""
+        return max(0.0, self.squares - self.total * self.mean)
+
+    def estimate(self, *, share: bool, level: float = 0.95) -> Estimate:
+        """No figure is below zero, and a share is not above one."""
+        if not self.count:
+            return Estimate()
+        mostly_zero = not share and self.zeros > self.count / 2
+        if self.count < (FEWEST_IF_MOSTLY_ZERO if mostly_zero else FEWEST_GAMES):
+            return Estimate(mean=self.mean, count=self.count)
+        reach = max(LEAST_REACH, self.most - self.least)
+        bottom, top = (0, 1) if share else (max(0, self.least - reach), self.most + reach)
+        z = NormalDist().inv_cdf((1 + level) / 2)
+        low, high = self._quantile(bottom, -z), self._quantile(top, z)
+        return Estimate(
+            mean=self.mean,
+            low=max(bottom, min(low, self.mean)),
+            high=min(top, max(high, self.mean)),
+            count=self.count,
+        )
+
+    def _quantile(self, imagined: float, z: float) -> float:
+        n = self.count + 1
+        mean = (self.total + imagined) / n
+        second = (self.squares + imagined**2) / n - mean**2
+        if second <= 1e-12 * mean**2:
+            return mean
+        third = (self.cubes + imagined**3) / n - 3 * mean * second - mean**3
+        deviation = math.sqrt(second / (n + 1))
+        skew = max(-2, min(2, 2 * third / ((n + 1) * (n + 2)) / deviation**3))
+        if abs(skew) < 1e-6:
+            return mean + z * deviation
+        # Wilson and Hilferty's form of a gamma distribution's quantile.
+        return mean + deviation * 2 / skew * (max(0, 1 + skew * z / 6 - skew**2 / 36) ** 3 - 1)
+
+
+@dataclass(slots=True)
+class Pairs:
+    """One figure in two versions' games of the same seeds. Either game may lack it."""
+
+    mine: Sample
+    base: Sample
+    both: int = 0
+    my_total: float = 0.0
+    base_total: float = 0.0
+    products: float = 0.0
+    alike: bool = True
+
+    def add(self, mine: float | None, base: float | None) -> None:
+        self.alike &= mine == base
+        if mine is not None:
+            self.mine.add(mine)
+        if base is not None:
+            self.base.add(base)
+            if mine is not None:
+                self.both += 1
+                self.my_total += mine
+                self.base_total += base
+                self.products += mine * base
+
+    def difference(self, *, share: bool, level: float) -> Estimate:
+        """Of the two means. Its interval is built from theirs (Zou and Donner, 2008)."""
+        mine, base = (sample.estimate(share=share, level=level) for sample in (self.mine, self.base))
+        if mine.mean is None or base.mean is None:
+            return Estimate()
+        mean, count = mine.mean - base.mean, min(mine.count, base.count)
+        if mine.low is None or mine.high is None or base.low is None or base.high is None:
+            return Estimate(mean=mean, count=count)
+        if self.alike:
+            return Estimate(mean=0, low=0, high=0, count=count)
+        likeness = self._correlation()
+
+        def margin(one: float, other: float) -> float:
+            return math.sqrt(max(0, one**2 + other**2 - 2 * likeness * one * other))
+
+        return Estimate(
+            mean=mean,
+            low=mean - margin(mine.mean - mine.low, base.high - base.mean),
+            high=mean + margin(mine.high - mine.mean, base.mean - base.low),
+            count=count,
+        )
+
+    def _correlation(self) -> float:
+        """Of the two means, which the shared seeds tie together."""
+        mine, base = self.mine.mean, self.base.mean
+        joint = self.products - mine * self.base_total - base * self.my_total + self.both * mine * base
+        spreads = math.sqrt(self.mine.spread * self.base.spread)
+        return max(-1, min(1, joint / spreads)) if spreads else 0

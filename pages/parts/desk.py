@@ -1,0 +1,82 @@
+"""What one browser tab has in hand between runs of a page.
+
+It is a plain object because any touch of `st.session_state` may end a run, and the bookkeeping
+after a save must not be cut off halfway.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+from logs.drafts import DraftFile
+from logs.migrations import open_database
+from pages.parts import components
+from pages.server.device import device_in
+
+
+class Field(NamedTuple):
+    shown: Any  # what it held before anybody typed in it
+    value: Any
+
+
+class Desk:
+    def __init__(self, file: DraftFile | None) -> None:
+        self._file = file
+        self.fields = {key: Field(*pair) for key, pair in (file.load() if file else {}).items()}
+        self._written = self.fields.copy()
+        self.drawn: set[str] = set()  # the fields of the latest run
+        self.late_values: dict[str, Any] = {}  # for inputs that take theirs only on their second run
+        self.visit: dict[str, Any] = {}  # forgotten with a change of page, view or session
+        self.place: object = None
+        self.just_arrived = self.has_run = False
+        self.jumps: dict[str, tuple[str, dict[str, object]]] = {}  # where a button's last press led
+        self.redraw = False
+
+    def arrive(self, place: object) -> None:
+        # An input's last word may come with the very click that hides it.
+        for key in self.drawn:
+            if key in st.session_state and key not in self.late_values:
+                self.fields[key] = self.fields[key]._replace(value=st.session_state[key])
+        self.drawn, self.redraw = set(), False
+        self.just_arrived, self.has_run = place != self.place, self.place is not None
+        if self.just_arrived:
+            self.place, self.visit = place, {}
+
+    def write(self) -> None:
+        changed = {key: field for key, field in self.fields.items() if self._written.get(key) != field}
+        if self._file and changed:
+            self._file.update(changed)
+            self._written |= changed
+
+
+def desk() -> Desk:
+    if "desk" not in st.session_state:
+        device = device_in(st.context.cookies)
+        st.session_state["desk"] = Desk(DraftFile(open_database().path, device) if device else None)
+    found: Desk = st.session_state["desk"]
+    return found
+
+
+@contextmanager
+def at_the_desk(page: str) -> Iterator[None]:
+    own = desk()
+    own.arrive((page, st.query_params.get("view"), st.query_params.get("session")))
+    with st.container(key="shell", gap=None):
+        components.shell()
+        _rerun_on_reconnecting()
+    try:
+        yield
+    finally:
+        own.write()
+    if own.redraw:  # only now, since Streamlit forgets the inputs that a run did not reach
+        st.rerun()
+
+
+@st.fragment(run_every="1d")
+def _rerun_on_reconnecting() -> None:
+    """Streamlit runs a page with a timer again once it reconnects, and only such a page.
+
+    Without that, a restarted server would know none of the controls on the screen.
+    """

@@ -1,0 +1,41 @@
+"""Uploads that outlast a change of view."""
+
+from typing import NamedTuple
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import DeletedFile
+
+from engine.words import listing
+from pages.parts.text import plain
+
+
+class Upload(NamedTuple):
+    name: str
+    data: bytes
+
+
+def hand_to(kind: str, upload: Upload) -> None:
+    """Pass a file that was dropped in the wrong place on to the right one."""
+    st.session_state[f"held-{kind}"] = [upload]
+
+
+def uploads(kind: str, label: str, *, several: bool) -> list[Upload]:
+    key, held = f"upload-{kind}", f"held-{kind}"
+    given = st.file_uploader(
+        label, accept_multiple_files=several, key=key, on_change=st.session_state.pop, args=(held, None)
+    )
+    if files := [file for file in (given if isinstance(given, list) else [given]) if file]:
+        st.session_state[held] = [Upload(file.name, file.getvalue()) for file in files]
+    elif _was_lost(st.session_state.get(key)):
+        st.warning(
+            "Playtrace was restarted and no longer has the file. Drop it again; what you typed is kept."
+        )
+    elif earlier := st.session_state.get(held):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(plain(f"In hand: {listing(upload.name for upload in earlier)}"), width="content")
+            st.button("Put away", type="tertiary", on_click=st.session_state.pop, args=(held, None))
+    return list(st.session_state.get(held, []))
+
+
+def _was_lost(state: object) -> bool:
+    return any(isinstance(file, DeletedFile) for file in (state if isinstance(state, list) else [state]))

@@ -1,0 +1,88 @@
+// Where Streamlit's own controls would lose a touch, a word, the focus or the way back.
+
+function mendStreamlit() {
+  if (window.playtraceMended) return;
+  window.playtraceMended = true;
+  scrollPastCharts();
+  keepWhatIsTypedIntoLists();
+  keepTheFocusInTheTurn();
+  keepWhatWasBeingTyped();
+  jumpInOneStep();
+  if (!navigator.clipboard) Object.defineProperty(navigator, "clipboard", { value: { writeText: copyWithoutHttps } });
+}
+
+// Streamlit makes every chart pan, so a finger on one can't scroll the page and a tap only hovers.
+// With touches kept from Plotly, the browser scrolls, and turns a tap into a click.
+function scrollPastCharts() {
+  document.addEventListener("touchstart", (event) => event.target.closest?.(".draglayer") && event.stopPropagation(), true);
+}
+
+// A list takes typed text only on Enter. Tab, or a tap elsewhere, means the same.
+function keepWhatIsTypedIntoLists() {
+  let typedInto = null;
+
+  function take({ onlyIfSure }) {
+    const box = typedInto;
+    typedInto = null;
+    if (!box?.value) return;
+    const options = [...document.querySelectorAll("[role=listbox] [role=option]")];
+    const sure = options.length <= 1 || options.some((option) => option.textContent.toLowerCase().includes(box.value.toLowerCase()));
+    if (onlyIfSure && !sure) return;
+    for (const type of ["keydown", "keyup"]) box.dispatchEvent(new KeyboardEvent(type, { key: "Enter", code: "Enter", bubbles: true }));
+  }
+
+  document.addEventListener("input", ({ target }) => (typedInto = target.matches?.("[role=combobox]") ? target : null), true);
+  document.addEventListener("keydown", ({ key }) => (key === "Tab" ? take({ onlyIfSure: false }) : ["Enter", "Escape"].includes(key) && (typedInto = null)), true);
+  document.addEventListener("pointerdown", ({ target }) => {
+    if (target.closest("[role=listbox]")) typedInto = null;
+    else if (target !== typedInto) take({ onlyIfSure: true });
+  }, true);
+}
+
+// A lost connection disables an input without its ever being left, so its text would not be sent.
+function keepWhatWasBeingTyped() {
+  document.addEventListener("focusout", ({ target, isTrusted }) => {
+    if (isTrusted && target.disabled) setTimeout(() => target.dispatchEvent(new FocusEvent("focusout", { bubbles: true })));
+  }, true);
+}
+
+// Each turn has controls of its own, so a keyboard's focus would fall back to the top of the page.
+function keepTheFocusInTheTurn() {
+  document.addEventListener("click", ({ target, detail }) => {
+    const button = detail === 0 && target.closest?.(".st-key-turn [data-testid=stButton] button");
+    if (!button) return;
+    const until = Date.now() + 10_000;
+    const timer = setInterval(() => {
+      if (button.isConnected && Date.now() < until) return;
+      clearInterval(timer);
+      if (document.activeElement === document.body) document.querySelector(".st-key-turn input:checked")?.focus();
+    }, 100);
+  }, true);
+}
+
+// A jump to another page writes its query to the history first and its path after. Back would
+// stop between the two, on the old page with the new page's query.
+function jumpInOneStep() {
+  const push = history.pushState.bind(history);
+  let halfway = false;
+  for (const type of ["pointerdown", "keydown", "popstate"]) addEventListener(type, () => (halfway = false), true);
+  history.pushState = (state, title, address) => {
+    const next = new URL(address, location.href);
+    const samePage = next.pathname === location.pathname;
+    if (halfway && !samePage && next.search === location.search) history.replaceState(state, title, address);
+    else push(state, title, address);
+    halfway = samePage;
+  };
+}
+
+// Browsers keep the clipboard from pages on plain HTTP, as a shared table is.
+async function copyWithoutHttps(text) {
+  const focused = document.activeElement;
+  const field = el("textarea", { readonly: true, style: "position:fixed;opacity:0" }, text);
+  focused.parentElement.append(field); // beside it, or a popover would close
+  field.select();
+  const copied = document.execCommand("copy");
+  focused.focus();
+  field.remove();
+  if (!copied) throw new Error("The browser did not allow the copy.");
+}

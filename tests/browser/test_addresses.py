@@ -1,0 +1,51 @@
+"""Back and reload bring back what was on the screen."""
+
+from playwright.sync_api import expect
+
+from logs.catalog import StoredCatalog
+from scripts.browser import settle
+from tests.browser.fingers import box, choose, click, fill
+
+
+def test_the_labs_result_outlasts_back_and_reload_and_is_saved_once_under_each_name(server, device):
+    page = device("/lab?view=change", 1280)
+    choose(page, "Baseline", "swords-and-agiels-1")
+    fill(page, "Throw needed to start", "0", "spinbutton")
+    fill(page, "Games of each", "5", "spinbutton")
+    box(page, "Run", "button").click()
+    expect(
+        page.get_by_text("Games of each: write a whole number from 20 to 1,000,000, not 5.")
+    ).to_be_visible()
+    fill(page, "Games of each", "40", "spinbutton")
+    box(page, "Run", "button").click()
+    result = page.get_by_role("columnheader", name="Throw needed to start: 0")
+    expect(result).to_be_visible(timeout=60_000)
+    click(page, "Watch this game")
+    expect(page.get_by_text("swords-and-agiels-1 + Throw needed to start: 0 ·")).to_be_visible()
+    page.go_back()
+    expect(result).to_be_visible()
+    page.reload()
+    expect(result).to_be_visible()
+    before = set(StoredCatalog(server.database))
+    for name in (None, None, "quick-start", None):
+        if name:
+            box(page, "Name").fill(name)
+        click(page, "Save as a new version")
+    assert set(StoredCatalog(server.database)) - before == {"swords-and-agiels-2", "quick-start"}
+
+
+def test_compares_filters_outlast_back_and_reload(device):
+    page = device("/compare?from=2001-01-01", 1280)
+    expect(page.get_by_text("with no date are left out")).to_be_visible()
+    click(page, "Include")
+    choose(page, "Figure", "Longest drought")
+    settle(page)
+    click(page, "Filters")
+    choose(page, "Players", "4")
+    settle(page)
+    page.keyboard.press("Escape")
+    click(page, "Rules", "link")
+    for come_back in (page.go_back, page.reload):
+        come_back()
+        expect(page.get_by_text("Only games with 4 players from 2001-01-01.")).to_be_visible()
+        expect(page.get_by_text("Longest drought: crystals-1")).to_be_visible()
