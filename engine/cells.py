@@ -53,7 +53,7 @@ class Cells:
             self.refuse(
                 cell,
                 f"{names[seats[0]]} is out of the game. "
-                "Name another player, or correct the fight that put them out.",
+                "Name another player, or correct the row that put them out.",
             )
         else:
             self.clean[cell] = names[seats[0]]

@@ -2,17 +2,22 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from random import Random
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
+from engine.actions import COMMON_ACTIONS, Action
 from engine.cells import Cells
 from engine.offers import Offer
-from engine.scene import Board, Breakdown, Odds, Rule, Scene
+from engine.scene import Board, Breakdown, Odds, Paragraph, Scene
 from engine.state import State
 from engine.story import Flag
+from engine.words import fold
 from schema.problems import Refused
 from schema.row import Number, Row
 from schema.ruleset import Ruleset
+
+__all__ = ["Action", "AnyGame", "Bots", "Deed", "Game", "Track"]
 
 R = TypeVar("R", bound=Ruleset)
 S = TypeVar("S", bound=State)
@@ -26,14 +31,6 @@ class Track(NamedTuple):
     floor: Number | None = 0  # a lower value stops here
     ceiling: Number | None = None  # a higher value is refused
     whole: bool = True
-
-
-class Action(NamedTuple):
-    label: str
-    cells: Mapping[str, str] = {}  # cell: what a form calls it
-    needs_player: bool = True
-    in_turn: bool = True  # False if the row starts nobody's turn
-    phrase: str = ""  # a row in a few words; what stands in [brackets] is left out if a cell in it is blank
 
 
 class Deed(NamedTuple):
@@ -105,6 +102,20 @@ class Game(ABC, Generic[R, S]):
     def __init__(self, rules: R) -> None:
         self.rules = rules
 
+    @cached_property
+    def all_actions(self) -> Mapping[str, Action]:
+        """The game's own, and the common ones whose names it leaves free."""
+        taken = set(map(fold, self.actions))
+        return {**self.actions, **{name: a for name, a in COMMON_ACTIONS.items() if fold(name) not in taken}}
+
+    @cached_property
+    def _action_spellings(self) -> dict[str, str]:
+        return {fold(name): name for name in self.all_actions}
+
+    def action_called(self, text: str) -> str:
+        """An action's name in its clean spelling; other text as it is."""
+        return self._action_spellings.get(fold(text), text)
+
     @abstractmethod
     def new_state(self) -> S:
         """The table before anyone is seated."""
@@ -142,7 +153,7 @@ class Game(ABC, Generic[R, S]):
         """The greatest standing leads."""
 
     @abstractmethod
-    def rulebook(self) -> list[Rule]:
+    def rulebook(self) -> list[Paragraph]:
         """The rules in words, from the settings."""
 
     def read_seat(self, cells: Cells) -> str | None:

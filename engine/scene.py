@@ -41,7 +41,7 @@ class Breakdown(NamedTuple):
     entries: tuple[str, ...]
 
 
-class Rule(NamedTuple):
+class Paragraph(NamedTuple):
     """A paragraph of the rulebook."""
 
     section: str
@@ -55,3 +55,6 @@ class Odds(NamedTuple):
 
     title: str
     shares: dict[str, float]
+
+
+Rule = Paragraph  # its name in the first release

@@ -4,18 +4,18 @@ from itertools import groupby
 
 import streamlit as st
 
-from engine.lab.playout import CAVEAT, usual_players
+from engine.bots.playout import CAVEAT, usual_players
 from engine.rulesets import game_for
 from engine.words import count
-from logs.lab_jobs import run_comparison
-from logs.queries import BY_BOTS, compare_groups
+from logs.lab.jobs import run_comparison
+from logs.sessions.queries import BY_BOTS, compare_groups
 from pages.figures import versions as charts
 from pages.figures.version_tables import groups_table, settings_table
 from pages.parts.address import database, go
 from pages.parts.charts import show_charts
 from pages.parts.choices import choose_figure
+from pages.parts.compare.filters import choose_versions
 from pages.parts.lab.jobs import job_status, start_job
-from pages.parts.version_filters import choose_versions
 
 FIRST_GAMES = 1000
 

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from engine.metrics import measure_record
+from engine.measures.metrics import measure_replay
+from engine.measures.synopsis import synopsis
 from engine.rulesets import thaw
-from engine.synopsis import synopsis
-from logs.catalog import StoredCatalog, saved_as
-from logs.exporting import byline
+from logs.formats.exporting import byline
+from logs.sessions.catalog import StoredCatalog, saved_as
 from pages.figures.session import TRACKS_AT_ONCE, first_tracks, session_charts
 from pages.figures.session_tables import figures_table, ratings_table, remarks_table
 from pages.parts.address import choose_session, database, go, in_address, link
@@ -29,7 +29,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     link("compare", "Compare", rules=_link_name(thaw(live.current().session.rules)))
     session_downloads(live)
 session, _, replay = live.current()
-measures = measure_record(replay)
+measures = measure_replay(replay)
 
 st.title(plain(session.details.title or session.id), anchor=False)
 st.caption(

@@ -5,18 +5,18 @@ from functools import partial
 import streamlit as st
 
 from engine.rulesets import name_of
-from logs.backup import backup_bytes, restore_bytes
-from logs.catalog import StoredCatalog
-from logs.sheets.delimited import write_csv
-from logs.sheets.workbook import write_workbook
-from logs.sheets.writing import template
-from logs.tidy_tables import tidy_table
+from logs.formats.sheets.writing import template
+from logs.formats.tables.delimited import write_csv
+from logs.formats.tables.workbook import write_workbook
+from logs.sessions.catalog import StoredCatalog
+from logs.transfer.backup import backup_bytes, restore_bytes
+from logs.transfer.tidy_tables import tidy_table
 from pages.parts.address import choose_view, database, from_address, in_address
 from pages.parts.choices import choose_rules
 from pages.parts.downloads import download
-from pages.parts.import_preview import preview
+from pages.parts.files.import_preview import preview
+from pages.parts.files.uploads import uploads
 from pages.parts.text import plain, refusals_shown
-from pages.parts.uploads import uploads
 from schema.session import now
 
 TABLES = {

@@ -6,11 +6,11 @@ from engine.rulesets import name_of, thaw
 from logs.live import LiveSession
 from pages.parts import components
 from pages.parts.address import choose_view, open_live
-from pages.parts.recording.finish import finish
-from pages.parts.recording.log_editor import log_editor
-from pages.parts.recording.new_session import new_session
-from pages.parts.recording.saving import Screen
-from pages.parts.recording.turn_form import turn_forms
+from pages.parts.record.finish import finish
+from pages.parts.record.log_editor import log_editor
+from pages.parts.record.new_session import new_session
+from pages.parts.record.saving import Screen
+from pages.parts.record.turn_form import turn_forms
 from pages.parts.sharing import share_button
 from pages.web.views import table_view
 

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from engine.lab.chances import chances_in_words
-from logs.exporting import byline
-from logs.lab_jobs import run_chances
-from logs.lab_store import chances_for
+from logs.formats.exporting import byline
+from logs.lab.jobs import run_chances
+from logs.lab.results import chances_for
 from pages.parts import components
 from pages.parts.address import choose_session, link, step_in_address
 from pages.parts.downloads import session_downloads

@@ -4,8 +4,8 @@ import streamlit as st
 
 from engine.games import STARTER_RULESET
 from engine.rulesets import to_toml
-from logs.catalog import StoredCatalog, save_ruleset
-from logs.ruleset_files import read_ruleset
+from logs.formats.ruleset_files import read_ruleset
+from logs.sessions.catalog import StoredCatalog, save_ruleset
 from pages.parts.address import choose_view, database, go, link
 from pages.parts.choices import choose_rules
 from pages.parts.downloads import download

@@ -5,8 +5,8 @@ from typing import Any
 import streamlit as st
 
 from engine.words import count
-from logs.queries import list_sessions, result_label
-from logs.store import set_archived
+from logs.sessions.queries import list_sessions, result_label
+from logs.sessions.store import set_archived
 from pages.parts.address import database, from_address, go, in_address, link, set_address
 from pages.parts.desk import desk
 from pages.parts.sharing import share_button

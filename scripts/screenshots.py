@@ -5,10 +5,10 @@ from pathlib import Path
 
 from engine.lab.workers import Workers
 from engine.rulesets import bundled
-from logs.lab_jobs import run_comparison
-from logs.lab_store import open_game
+from logs.lab.jobs import run_comparison
+from logs.lab.results import open_game
 from logs.live import start_session
-from logs.migrations import open_database
+from logs.transfer.opening import open_database
 from schema.row import Row
 from schema.session import Details
 from scripts.browser import ROOT, Server, chromium, settle

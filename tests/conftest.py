@@ -4,7 +4,7 @@ from typing import NamedTuple
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
-from logs.migrations import open_database
+from logs.transfer.opening import open_database
 from playtrace.cli import main
 
 settings.register_profile(

@@ -5,14 +5,14 @@ import shlex
 
 import pytest
 
-from engine.metrics import FIGURES
+from engine.measures.metrics import FIGURES
 from engine.replay import Replay
 from engine.rulesets import bundled, game_for
-from logs.ruleset_files import read_ruleset
+from logs.formats.ruleset_files import read_ruleset
 from playtrace.cli import parser
 from scripts.browser import ROOT
-from tests.files.test_sheets import read
-from tests.tabletop import clean
+from tests.support.sheets import read
+from tests.support.tabletop import clean
 
 DOCS = {
     path.name: path.read_text(encoding="utf-8")

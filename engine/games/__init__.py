@@ -2,13 +2,13 @@
 
 from engine.game import AnyGame
 from engine.games.crystals.game import Crystals
-from engine.games.custom.game import Custom
+from engine.games.own.game import OwnGame
 from engine.games.race.game import Race
 
-GAMES: dict[str, type[AnyGame]] = {game.key: game for game in (Crystals, Race, Custom)}
+GAMES: dict[str, type[AnyGame]] = {game.key: game for game in (Crystals, Race, OwnGame)}
 STARTER_RULESET = "score-pad"  # what a game of one's own is made from
 
 
 def score_pad_settings(tracks: list[str]) -> dict[str, object]:
     """The ruleset of a game that is known only by the numbers that it keeps."""
-    return {"game": Custom.key, "tracks": [{"name": name} for name in tracks]}
+    return {"game": OwnGame.key, "tracks": [{"name": name} for name in tracks]}

@@ -5,12 +5,12 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
 
-from engine.lab.playout import bots_of
+from engine.bots.playout import bots_of
 from engine.lab.what_if import Start, play_on_from, start_of
 from engine.lab.workers import Workers
 from engine.replay import Replay
+from engine.replay.step import Logged, Step
 from engine.rulesets import game_for
-from engine.step import Logged, Step
 from schema.lab import WinChances
 from schema.ruleset import Ruleset
 
@@ -21,20 +21,12 @@ DECIDED = 0.9
 Shares = dict[int, list[float]]
 
 
-def is_play(step: Step) -> bool:
-    return (
-        step.logged is not None
-        and not step.refusals
-        and step.logged.row.action not in ("note", "rating", "end")
-    )
-
-
 def win_chances(
     workers: Workers, played_under: Ruleset, replay: Replay, seeds: range
 ) -> tuple[Shares, Shares]:
     """Each seat's share of wins: after rounds, and after so many rows of play."""
     bots_of(replay.game)
-    steps = [step for step in replay.steps if is_play(step)]
+    steps = [step for step in replay.steps if step.is_play]
     moments = _moments(steps)
 
     def starts() -> Iterator[tuple[list[Start], range]]:
@@ -66,7 +58,7 @@ def _moments(steps: list[Step]) -> list[int]:
 
 
 def chances_by_step(chances: WinChances, replay: Replay) -> list[tuple[int, list[float]]]:
-    rows_so_far = list(accumulate(map(is_play, replay.steps)))
+    rows_so_far = list(accumulate(step.is_play for step in replay.steps))
     return [(bisect_right(rows_so_far, number - 1), shares) for number, shares in chances.after_rows.items()]
 
 

@@ -4,12 +4,12 @@ import math
 from contextlib import suppress
 from itertools import combinations
 
-from engine.differences import describe_change, differences
 from engine.lab.experiment import Keep, compare, seeds_for
 from engine.lab.statistics import direction, seat_gap, share_in_words
 from engine.lab.workers import Workers
-from engine.metrics import FIGURES
+from engine.measures.metrics import FIGURES
 from engine.rulesets import changed, game_for, name_of, thaw
+from engine.rulesets.differences import describe_change, differences
 from schema.lab import Bounds, LabRun, VersionResult
 from schema.problems import Refused
 from schema.ruleset import Ruleset

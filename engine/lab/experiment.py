@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from engine.lab.playout import BOTS_VERSION, Outcome, bots_of, check_players, game_seed, play
+from engine.bots.playout import BOTS_VERSION, Outcome, bots_of, check_players, game_seed, play
 from engine.lab.statistics import METHOD, Scoreboard
 from engine.lab.workers import Workers
 from engine.rulesets import game_for, thaw

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from engine.bots.playout import Outcome
 from engine.lab.intervals import Pairs, Sample
-from engine.lab.playout import Outcome
-from engine.metrics import FIGURES
+from engine.measures.metrics import FIGURES
 from engine.state import NOBODY
 from schema.lab import Estimate, VersionResult
 

@@ -2,14 +2,14 @@
 
 from typing import Any
 
+from engine.bots.playout import BOTS_VERSION, Outcome, bots_of, play_on
 from engine.lab.experiment import in_tasks, score
-from engine.lab.playout import BOTS_VERSION, Outcome, bots_of, play_on
 from engine.lab.statistics import METHOD, Scoreboard
 from engine.lab.workers import Workers
 from engine.replay import Replay
+from engine.replay.step import Logged
 from engine.rulesets import game_for, thaw, to_toml
 from engine.state import State
-from engine.step import Logged
 from schema.lab import LabRun
 from schema.problems import Refused
 from schema.row import Row
@@ -18,8 +18,7 @@ from schema.ruleset import Ruleset
 
 def rows_until(replay: Replay, step: int) -> list[Row]:
     """The play up to a step. How the session ended is left out, since the bots go on."""
-    applied = [s.logged.row for s in replay.steps[: step + 1] if s.logged and not s.refusals]
-    return [row for row in applied if row.action not in ("end", "rating")]
+    return [s.logged.row for s in replay.steps[: step + 1] if s.logged and s.action and not s.action.closes]
 
 
 def branch(played_under: Ruleset, rows: list[Row], rules: Ruleset) -> Replay:

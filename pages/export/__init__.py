@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from engine.replay import Replay
-from logs.exporting import as_csv, as_json, as_markdown, as_workbook
+from logs.formats.exporting import as_csv, as_json, as_markdown, as_workbook
 from schema.session import Session
 
 

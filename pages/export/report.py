@@ -5,10 +5,10 @@ from html import escape
 
 from plotly.offline import get_plotlyjs
 
-from engine.metrics import measure_record
+from engine.measures.metrics import measure_replay
+from engine.measures.synopsis import synopsis
 from engine.replay import Replay
-from engine.synopsis import synopsis
-from logs.exporting import byline
+from logs.formats.exporting import byline
 from pages import web
 from pages.figures.session import session_charts
 from pages.figures.session_tables import figures_table, ratings_table, remarks_table
@@ -19,7 +19,7 @@ _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inl
 
 
 def report(session: Session, replay: Replay) -> bytes:
-    measures = measure_record(replay)
+    measures = measure_replay(replay)
     figures = session_charts(replay, measures) if measures.rounds else []
     # With no "<" in it, nothing in the data can close its script element.
     data = json.dumps({"replay": replay_view(session, replay, live=False), "figures": figures}).replace(

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from engine.metrics import Measures
-from engine.record import Record
-from engine.synopsis import minutes_by_round
+from engine.measures.metrics import Measures
+from engine.measures.synopsis import minutes_by_round
+from engine.replay import Replay
 from pages.figures.colours import NEUTRAL, series_colour
 from pages.figures.frame import Chart, bars, chart, label, whole_ticks
 from pages.figures.timelines import timelines
@@ -16,27 +16,27 @@ TRACKS_AT_ONCE = 6
 MOST_BARS = 120
 
 
-def first_tracks(record: Record) -> list[int]:
+def first_tracks(replay: Replay) -> list[int]:
     """As many as a page draws at once, with the lead track among them."""
-    tracks = dict.fromkeys([record.game.lead_track, *range(len(record.game.tracks))])
+    tracks = dict.fromkeys([replay.game.lead_track, *range(len(replay.game.tracks))])
     return sorted([*tracks][:TRACKS_AT_ONCE])
 
 
-def session_charts(record: Record, measures: Measures, tracks: Sequence[int] | None = None) -> list[Chart]:
+def session_charts(replay: Replay, measures: Measures, tracks: Sequence[int] | None = None) -> list[Chart]:
     """The charts that this session has something to show in."""
     charts = [
-        *timelines(record, measures, range(len(record.game.tracks)) if tracks is None else tracks),
-        _turns(record, measures),
-        _fights_and_cards(record, measures),
-        _minutes(record),
-        _heat_map(record),
-        *_breakdowns(record),
+        *timelines(replay, measures, range(len(replay.game.tracks)) if tracks is None else tracks),
+        _turns(replay, measures),
+        _fights_and_cards(replay, measures),
+        _minutes(replay),
+        _heat_map(replay),
+        *_breakdowns(replay),
     ]
     return [item for item in charts if item and item["data"]]
 
 
-def _by_round(record: Record, title: str, unit: str, series: list[tuple[str, list[float], str]]) -> Chart:
-    ends = record.round_ends()[1:]
+def _by_round(replay: Replay, title: str, unit: str, series: list[tuple[str, list[float], str]]) -> Chart:
+    ends = replay.round_ends()[1:]
     size = max(1, math.ceil(len(ends) / MOST_BARS))
     starts = range(0, len(ends), size)
     series = [
@@ -62,26 +62,26 @@ def _by_round(record: Record, title: str, unit: str, series: list[tuple[str, lis
     )
 
 
-def _turns(record: Record, measures: Measures) -> Chart | None:
-    if not record.game.keeps_turns:
+def _turns(replay: Replay, measures: Measures) -> Chart | None:
+    if not replay.game.keeps_turns:
         return None
     counts = [Counter(tally.turns.values()) for tally in measures.rounds]
     return _by_round(
-        record,
+        replay,
         "What the turns were spent on",
         "Turns",
         [
             (name, [count[index] for count in counts], series_colour(index - 1) if index else NEUTRAL)
-            for index, name in enumerate(record.game.activities)
+            for index, name in enumerate(replay.game.activities)
         ],
     )
 
 
-def _fights_and_cards(record: Record, measures: Measures) -> Chart:
+def _fights_and_cards(replay: Replay, measures: Measures) -> Chart:
     rounds = measures.rounds
     fought = any(tally.fights for tally in rounds)
     return _by_round(
-        record,
+        replay,
         "Fights and cards in each round" if fought else "Cards in each round",
         "Times",
         [
@@ -92,17 +92,17 @@ def _fights_and_cards(record: Record, measures: Measures) -> Chart:
     )
 
 
-def _minutes(record: Record) -> Chart:
-    minutes = minutes_by_round(record)
-    values = [round(minutes.get(number, 0), 2) for number in range(1, record.state.round + 1)]
+def _minutes(replay: Replay) -> Chart:
+    minutes = minutes_by_round(replay)
+    values = [round(minutes.get(number, 0), 2) for number in range(1, replay.state.round + 1)]
     return _by_round(
-        record, "Minutes that each round took", "Minutes", [("Minutes", values, series_colour(0))]
+        replay, "Minutes that each round took", "Minutes", [("Minutes", values, series_colour(0))]
     )
 
 
-def _heat_map(record: Record) -> Chart | None:
-    board = record.game.board()
-    scenes = [record.steps[end].scene for end in record.round_ends()[1:]]
+def _heat_map(replay: Replay) -> Chart | None:
+    board = replay.game.board()
+    scenes = [replay.steps[end].scene for end in replay.round_ends()[1:]]
     visits = Counter(place for scene in scenes if scene for place in scene.tokens if place)
     if not visits:
         return None
@@ -152,14 +152,14 @@ def _heat_map(record: Record) -> Chart | None:
     )
 
 
-def _breakdowns(record: Record) -> list[Chart]:
+def _breakdowns(replay: Replay) -> list[Chart]:
     ledger, seats, names = (
-        record.state.ledger,
-        range(len(record.players)),
-        [label(name, 14) for name in record.players],
+        replay.state.ledger,
+        range(len(replay.players)),
+        [label(name, 14) for name in replay.players],
     )
     charts = []
-    for title, unit, entries in record.game.breakdowns:
+    for title, unit, entries in replay.game.breakdowns:
         series = {entry: [ledger.get((entry, seat), 0) for seat in seats] for entry in entries}
         traces = [
             bars(entry, names, values, series_colour(index))

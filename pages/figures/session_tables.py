@@ -1,9 +1,9 @@
 """Tables of one session."""
 
-from engine.metrics import FIGURES, Measures
-from engine.record import Record
-from engine.step import round_name
-from engine.table_talk import NOTE_TAGS
+from engine.actions import NOTE_TAGS
+from engine.measures.metrics import FIGURES, Measures
+from engine.replay import Replay
+from engine.replay.step import round_name
 from pages.figures.tables import Cell, figure_name, html_table, replay_link
 
 
@@ -13,15 +13,15 @@ def figures_table(measures: Measures) -> str:
     )
 
 
-def remarks_table(record: Record, session_id: str | None = None, most: int = 300) -> str:
+def remarks_table(replay: Replay, session_id: str | None = None, most: int = 300) -> str:
     """Findings, notes and entries that no longer apply, in the order of play. Empty if there are none."""
     remarks = sorted(
         [
-            *((f.step, f.round, "Finding", f.message) for f in record.findings),
-            *((n.step, n.round, NOTE_TAGS.get(n.tag, "Note"), n.text) for n in record.notes),
+            *((f.step, f.round, "Finding", f.message) for f in replay.findings),
+            *((n.step, n.round, NOTE_TAGS.get(n.tag, "Note"), n.text) for n in replay.notes),
             *(
                 (index, step.round, "Does not apply", r.message)
-                for index, step in enumerate(record.steps)
+                for index, step in enumerate(replay.steps)
                 for r in step.refusals
             ),
         ]
@@ -38,13 +38,13 @@ def remarks_table(record: Record, session_id: str | None = None, most: int = 300
     return html_table((), rows + more) if rows else ""
 
 
-def ratings_table(record: Record) -> str:
+def ratings_table(replay: Replay) -> str:
     rows = [
         (
-            record.players[seat],
+            replay.players[seat],
             *(f"{mark} of 5" if mark else "not rated" for mark in rating[:2]),
             rating.comment,
         )
-        for seat, rating in sorted(record.ratings.items())
+        for seat, rating in sorted(replay.ratings.items())
     ]
     return html_table(("Player", "Fun", "Late game", "Comment"), rows) if rows else ""

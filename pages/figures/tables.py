@@ -5,7 +5,7 @@ from html import escape
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from engine.metrics import FIGURES
+from engine.measures.metrics import FIGURES
 
 
 class Cell(NamedTuple):

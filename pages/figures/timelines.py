@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from engine.metrics import Measures
-from engine.record import Record
-from engine.synopsis import spans
+from engine.measures.metrics import Measures
+from engine.measures.synopsis import spans
+from engine.replay import Replay
 from pages.figures.colours import LATE_SHADE, NEUTRAL, STALE_SHADE, player_colour
 from pages.figures.frame import Chart, Trace, chart, label, whole_ticks
 from schema.row import Number
@@ -25,21 +25,21 @@ class Moment(NamedTuple):
     seat: int
 
 
-def timelines(record: Record, measures: Measures, tracks: Iterable[int]) -> list[Chart]:
+def timelines(replay: Replay, measures: Measures, tracks: Iterable[int]) -> list[Chart]:
     moments: defaultdict[str, list[Moment]] = defaultdict(list)
-    for index, step in enumerate(record.steps):
+    for index, step in enumerate(replay.steps):
         for kind, seat in step.marks:
             moments[kind].append(Moment(kind, index, step.round, seat))
-    kinds = [kind for kind in [*record.game.marks][: len(_SYMBOLS)] if len(moments[kind]) <= MOST_POINTS]
+    kinds = [kind for kind in [*replay.game.marks][: len(_SYMBOLS)] if len(moments[kind]) <= MOST_POINTS]
     marked = [moment for kind in kinds for moment in moments[kind]]
-    return [Timeline(record, track, marked).chart(measures) for track in tracks]
+    return [Timeline(replay, track, marked).chart(measures) for track in tracks]
 
 
 class Timeline:
-    def __init__(self, record: Record, track: int, moments: list[Moment]) -> None:
-        self.record, self.track, self.moments = record, track, moments
-        self.ends = record.round_ends()
-        ending = {end: record.steps[end].tracks for end in self.ends}
+    def __init__(self, replay: Replay, track: int, moments: list[Moment]) -> None:
+        self.replay, self.track, self.moments = replay, track, moments
+        self.ends = replay.round_ends()
+        ending = {end: replay.steps[end].tracks for end in self.ends}
         known = [values[track] for tracks in ending.values() for values in tracks]
         self.top = max(known, default=0)
         self.span = self.top - min(known, default=0)
@@ -48,9 +48,9 @@ class Timeline:
             self.by_round[moment.round].append(moment)
 
     def chart(self, measures: Measures) -> Chart:
-        name = self.record.game.tracks[self.track].label
+        name = self.replay.game.tracks[self.track].label
         shades, keys = _shading(measures)
-        lines = [self._line(seat) for seat in range(len(self.record.players))]
+        lines = [self._line(seat) for seat in range(len(self.replay.players))]
         return chart(
             f"{name} after each round",
             "Round",
@@ -63,12 +63,12 @@ class Timeline:
         )
 
     def _value(self, seat: int, round_number: int) -> Number | None:
-        tracks = self.record.steps[self.ends[round_number]].tracks
+        tracks = self.replay.steps[self.ends[round_number]].tracks
         return tracks[seat][self.track] if seat < len(tracks) else None
 
     def _height(self, seat: int, round_number: int) -> float:
         """Equal values are drawn a hair apart, so that no line hides another."""
-        nudge = (seat - (len(self.record.players) - 1) / 2) * max(self.span, 1) * 0.009
+        nudge = (seat - (len(self.replay.players) - 1) / 2) * max(self.span, 1) * 0.009
         return round((self._value(seat, round_number) or 0) + nudge, 9)
 
     def _near(self, seat: int, round_number: int) -> list[Moment]:
@@ -95,7 +95,7 @@ class Timeline:
         return sorted({rounds[0], *kept, rounds[-1]})
 
     def _line(self, seat: int) -> Trace:
-        player, rounds = label(self.record.players[seat]), self._rounds_to_draw(seat)
+        player, rounds = label(self.replay.players[seat]), self._rounds_to_draw(seat)
         # Plotly gives a click to the smallest point there, so one under a marker speaks for it.
         covers = {number: near[0] for number in rounds if (near := self._near(seat, number))}
         texts = {number: f"{player}, round {number}: {self._value(seat, number)}" for number in rounds}
@@ -115,7 +115,7 @@ class Timeline:
         }
 
     def _told(self, moment: Moment) -> str:
-        return label(self.record.steps[moment.step].sentence, 40)
+        return label(self.replay.steps[moment.step].sentence, 40)
 
     def _along(self, moment: Moment) -> float:
         """Markers that would hide each other stand side by side, in the order of play."""
@@ -125,7 +125,7 @@ class Timeline:
 
     def _markers(self) -> list[Trace]:
         traces = []
-        for symbol, (kind, meaning) in zip(_SYMBOLS, self.record.game.marks.items(), strict=False):
+        for symbol, (kind, meaning) in zip(_SYMBOLS, self.replay.game.marks.items(), strict=False):
             if moments := [moment for moment in self.moments if moment.kind == kind]:
                 marker = {
                     "symbol": symbol,
@@ -151,7 +151,7 @@ class Timeline:
         return traces
 
     def _dragging(self) -> list[Trace]:
-        notes = list({note.round: note for note in self.record.notes if note.tag == "dragging"}.values())
+        notes = list({note.round: note for note in self.replay.notes if note.tag == "dragging"}.values())
         trace = {
             "type": "scatter",
             "mode": "markers",

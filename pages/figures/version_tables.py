@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from engine.differences import differences
 from engine.lab.statistics import holds_for, share_in_words, wins_in_words, with_interval
-from engine.metrics import FIGURES
+from engine.measures.metrics import FIGURES
 from engine.rulesets import name_of
+from engine.rulesets.differences import differences
 from engine.words import count
-from logs.queries import Group
+from logs.sessions.queries import Group
 from pages.figures.tables import Cell, figure_name, html_table
 from schema.lab import LabRun, VersionResult
 from schema.ruleset import Ruleset

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from engine.metrics import FIGURES
+from engine.measures.metrics import FIGURES
 from engine.words import count
-from logs.queries import BY_BOTS, RECORDED, Group
+from logs.sessions.queries import BY_BOTS, RECORDED, Group
 from pages.figures.colours import NEUTRAL, series_colour
 from pages.figures.frame import Chart, Trace, bars, chart, label
 from schema.lab import Estimate, LabRun

@@ -5,10 +5,10 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from logs.database import Database
+from logs.db.database import Database
 from logs.live import LiveSession, live_session
-from logs.migrations import default_path, open_database
-from logs.queries import list_sessions
+from logs.sessions.queries import list_sessions
+from logs.transfer.opening import open_database
 from schema.problems import Refused
 
 T = TypeVar("T")
@@ -16,11 +16,11 @@ RECENT_SESSIONS = 50
 
 
 def database() -> Database:
-    return open_database(default_path())
+    return open_database()
 
 
 def open_live(session_id: str) -> LiveSession:
-    live = live_session(default_path(), session_id)
+    live = live_session(database(), session_id)
     live.current()  # refuses an unknown id
     st.session_state["last_session"] = session_id
     return live

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from engine.bots.playout import usual_players
 from engine.game import AnyGame
-from engine.lab.playout import usual_players
-from engine.metrics import FIGURES
+from engine.measures.metrics import FIGURES
 from engine.rulesets import Catalog, look_up, name_of
 from pages.parts.address import from_address, in_address
 from schema.ruleset import Ruleset

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from logs.drafts import DraftFile
-from logs.migrations import open_database
+from logs.live.drafts import DraftFile
+from logs.transfer.opening import open_database
 from pages.parts import components
 from pages.server.device import device_in
 

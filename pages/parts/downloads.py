@@ -6,9 +6,9 @@ from functools import partial
 
 import streamlit as st
 
+from engine.replay import replay_of
 from logs.live import LiveSession
-from logs.store import load_session
-from logs.summary import replay_of
+from logs.sessions.store import load_session
 from pages.export import EXPORTS
 
 

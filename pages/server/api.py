@@ -9,13 +9,13 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from logs.entry_checks import RuleBreak
-from logs.failures import StorageError
-from logs.lab_store import chances_for
+from logs.disk import StorageError
+from logs.lab.results import chances_for
 from logs.live import LiveSession, live_session
-from logs.migrations import default_path
-from logs.snapshot import Snapshot
-from logs.store import UnknownSession
+from logs.live.entry_checks import RuleBreak
+from logs.live.snapshot import Snapshot
+from logs.sessions.store import UnknownSession
+from logs.transfer.opening import open_database
 from pages.web.views import View, replay_view, table_view
 from schema.limits import MAX_RULESET_BYTES
 from schema.problems import Refused
@@ -39,7 +39,7 @@ _VIEWS: dict[str, Callable[[LiveSession, Snapshot], View]] = {
 
 def exchange(session_id: str, view: str, seen: str, body: bytes | None) -> dict[str, Any]:
     """Take an entry if there is one, and give the view if it is newer than `seen`."""
-    live = live_session(default_path(), session_id)
+    live = live_session(open_database(), session_id)
     answer: dict[str, Any] = {}
     try:
         try:

@@ -4,13 +4,13 @@ from dataclasses import asdict
 from typing import Any
 
 from engine.lab.chances import chances_by_step
-from engine.metrics import measure_record
+from engine.measures.metrics import measure_replay
+from engine.measures.synopsis import result_in_words
 from engine.offers import Prompt
-from engine.prompts import outlook
 from engine.replay import Replay
+from engine.replay.prompts import outlook
 from engine.scene import Board, Scene
-from engine.synopsis import result_in_words
-from logs.snapshot import Snapshot, is_remark
+from logs.live.snapshot import Snapshot
 from pages.figures.colours import ink_on, player_colour
 from schema.lab import WinChances
 from schema.session import Session
@@ -88,7 +88,7 @@ def replay_view(
         "live": live,
         "has_bots": replay.game.bots is not None,
         "marks": {**replay.game.marks, **_COMMON_MARKS},
-        "stale": [number for number, stale in enumerate(measure_record(replay).stale, 1) if stale],
+        "stale": [number for number, stale in enumerate(measure_replay(replay).stale, 1) if stale],
         "chances": chances and chances_by_step(chances, replay),
     }
 
@@ -117,7 +117,7 @@ def _setting(session: Session, replay: Replay) -> View:
 def _latest_revision(snapshot: Snapshot) -> View:
     """The last entry that changed the past, which another device's board must point out."""
     for seq, entry in zip(range(snapshot.seq, 0, -1), reversed(snapshot.session.entries), strict=True):
-        if entry.kind != "add" and not is_remark(entry):
+        if entry.kind != "add" and not snapshot.is_remark(entry):
             return {"seq": seq, "words": snapshot.describe(seq)}
     return {"seq": 0, "words": "an earlier state, from a backup"}
 

@@ -3,21 +3,21 @@
 from argparse import Namespace
 from typing import Any
 
-from engine.differences import describe_change
+from engine.bots.playout import CAVEAT, usual_players
 from engine.lab.cure import recommendation
-from engine.lab.playout import CAVEAT, usual_players
 from engine.lab.statistics import INTERVALS, holds_for, share_in_words, wins_in_words, with_interval
 from engine.lab.workers import MOST_WORKERS, Workers
-from engine.metrics import FIGURES
+from engine.measures.metrics import FIGURES
 from engine.rulesets import changed, game_for, name_of, thaw
-from engine.toml_text import parse_toml
+from engine.rulesets.differences import describe_change
+from engine.rulesets.toml_text import parse_toml
 from engine.words import quote
-from logs.catalog import StoredCatalog
-from logs.database import Database
-from logs.lab_jobs import run_comparison
-from logs.lab_jobs import run_cure as search_for_cure
-from logs.migrations import open_database
-from logs.ruleset_files import find_rules
+from logs.db.database import Database
+from logs.formats.ruleset_files import find_rules
+from logs.lab.jobs import run_comparison
+from logs.lab.jobs import run_cure as search_for_cure
+from logs.sessions.catalog import StoredCatalog
+from logs.transfer.opening import open_database
 from playtrace.terminal import expanded, say, say_json, say_table
 from schema.lab import Bounds, LabRun
 from schema.problems import Refused

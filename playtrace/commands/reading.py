@@ -4,15 +4,15 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
-from engine.metrics import FIGURES, measure_record
+from engine.measures.metrics import FIGURES, measure_replay
+from engine.measures.synopsis import result_in_words, synopsis
 from engine.replay import Replay
-from engine.synopsis import result_in_words, synopsis
 from engine.words import count, quote
-from logs.catalog import StoredCatalog
-from logs.migrations import open_database
-from logs.reading import Reading, raise_refusals, read_file, reading_of
-from logs.ruleset_files import find_rules
-from logs.store import UnknownSession, load_session
+from logs.formats.reading import Reading, raise_refusals, read_file, reading_of
+from logs.formats.ruleset_files import find_rules
+from logs.sessions.catalog import StoredCatalog
+from logs.sessions.store import UnknownSession, load_session
+from logs.transfer.opening import open_database
 from playtrace.cli import DONE, FINDINGS
 from playtrace.terminal import expanded, say, say_json, say_table, warn
 from schema.problems import Finding, Refused
@@ -73,7 +73,7 @@ def run_replay(options: Namespace) -> None:
 
 def run_metrics(options: Namespace) -> None:
     session, replay = _only(options)
-    measures = measure_record(replay)
+    measures = measure_replay(replay)
     if options.json:
         say_json(measures.figures)
         return

@@ -11,8 +11,8 @@ from contextlib import suppress
 
 import segno
 
-from logs.migrations import open_database
-from logs.store import refresh_summaries
+from logs.sessions.store import refresh_summaries
+from logs.transfer.opening import open_database
 from pages.server.access import CODE_VARIABLE, LINK_VARIABLE, new_code
 from playtrace import APP_ROOT
 from playtrace.terminal import say

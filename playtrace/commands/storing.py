@@ -5,19 +5,19 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from engine.replay import replay_of
 from engine.rulesets import to_toml
 from engine.words import listing, quote
-from logs.backup import back_up, restore
-from logs.catalog import StoredCatalog, save_ruleset
-from logs.database import replacing
-from logs.failures import plain_errors
-from logs.importing import import_files
-from logs.migrations import open_database
-from logs.queries import list_sessions, result_label
-from logs.ruleset_files import find_rules
-from logs.store import load_session
-from logs.summary import replay_of
-from logs.tidy_tables import tidy_table
+from logs.db.failures import plain_errors
+from logs.disk import replacing
+from logs.formats.ruleset_files import find_rules
+from logs.sessions.catalog import StoredCatalog, save_ruleset
+from logs.sessions.queries import list_sessions, result_label
+from logs.sessions.store import load_session
+from logs.transfer.backup import back_up, restore
+from logs.transfer.importing import import_files
+from logs.transfer.opening import open_database
+from logs.transfer.tidy_tables import tidy_table
 from playtrace.cli import DONE, REFUSED
 from playtrace.terminal import expanded, say, say_json, say_table, warn
 from schema.problems import Refused

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
-from engine.lab.playout import play
+from engine.bots.playout import play
 from engine.rulesets import bundled, game_for
-from logs.database import Database
-from logs.importing import import_sessions
-from logs.migrations import open_database
-from logs.summary import prepare
+from logs.db.database import Database
+from logs.sessions.summary import prepare
+from logs.transfer.importing import import_sessions
+from logs.transfer.opening import open_database
 from schema.row import Row
 from schema.session import Details, Entry, Session
 

@@ -7,10 +7,10 @@ from statistics import median, quantiles
 import psutil
 from playwright.sync_api import Browser, Page
 
-from logs.database import Database
+from engine.replay import replay_of
+from logs.db.database import Database
 from logs.live import start_session
-from logs.store import load_session
-from logs.summary import replay_of
+from logs.sessions.store import load_session
 from schema.row import Row
 from schema.session import Details
 from scripts.benchmark.bench import RULES, Bench, game_rows, report, seconds

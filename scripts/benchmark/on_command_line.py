@@ -13,10 +13,10 @@ from engine.lab.experiment import compare, seeds_for
 from engine.lab.workers import Workers
 from engine.replay import Replay
 from engine.rulesets import bundled, game_for
-from logs.exporting import as_csv
-from logs.importing import import_files
-from logs.reading import read_data
-from logs.samples import DOCUMENTED
+from logs.formats.exporting import as_csv
+from logs.formats.reading import read_data
+from logs.transfer.importing import accepted, import_files
+from logs.transfer.samples import DOCUMENTED
 from scripts.benchmark.bench import RULES, Bench, best_by_turns, game_rows, report, seconds, session_of
 from scripts.browser import ROOT
 
@@ -117,7 +117,7 @@ def growth(bench: Bench) -> None:
         seats = "".join(f",P{seat},seat\n" for seat in range(4))
         turns = "".join(f"{number + 1},P{seat},move\n" for number in range(rounds) for seat in range(4))
         sheet = f"round,player,action,value\n,,rules,{RULES.id}\n{seats}{turns}".encode()
-        return lambda: read_data(sheet, "long.csv", bundled())[0].accepted()
+        return lambda: accepted(read_data(sheet, "long.csv", bundled())[0])
 
     short, long = best_by_turns(reading(1000), reading(10_000))
     report(

@@ -3,12 +3,12 @@ import os
 import pytest
 from playwright.sync_api import expect
 
-from logs.migrations import open_database
-from logs.store import load_session
-from logs.summary import replay_of
+from engine.replay import replay_of
+from logs.sessions.store import load_session
+from logs.transfer.opening import open_database
 from scripts.browser import CHROMIUM_VARIABLE, Server, chromium, find_chromium, settle
-from tests.browser.fingers import Fingers
-from tests.tabletop import TABLE, seated
+from tests.support.fingers import Fingers
+from tests.support.tabletop import TABLE, seated
 
 expect.set_options(timeout=20_000)
 

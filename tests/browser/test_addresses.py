@@ -2,9 +2,9 @@
 
 from playwright.sync_api import expect
 
-from logs.catalog import StoredCatalog
+from logs.sessions.catalog import StoredCatalog
 from scripts.browser import settle
-from tests.browser.fingers import box, choose, click, fill
+from tests.support.fingers import box, choose, click, fill
 
 
 def test_the_labs_result_outlasts_back_and_reload_and_is_saved_once_under_each_name(server, device):

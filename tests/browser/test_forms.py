@@ -3,13 +3,13 @@
 import pytest
 from playwright.sync_api import expect
 
-from logs.catalog import StoredCatalog
-from logs.queries import list_sessions
-from logs.store import change_details, load_session
-from logs.summary import replay_of
+from engine.replay import replay_of
+from logs.sessions.catalog import StoredCatalog
+from logs.sessions.queries import list_sessions
+from logs.sessions.store import change_details, load_session
 from scripts.browser import settle
-from tests.browser.fingers import box, click, fill
-from tests.tabletop import TABLE, enter_elsewhere, seated, track
+from tests.support.fingers import box, click, fill
+from tests.support.tabletop import TABLE, enter_elsewhere, seated, track
 
 
 @pytest.fixture

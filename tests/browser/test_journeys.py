@@ -8,16 +8,15 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from engine.lab.playout import play
-from engine.replay import Replay
+from engine.bots.playout import play
+from engine.replay import Replay, replay_of
 from engine.rulesets import bundled, game_for
-from logs.catalog import StoredCatalog
-from logs.queries import list_sessions
-from logs.store import load_session
-from logs.summary import replay_of
+from logs.sessions.catalog import StoredCatalog
+from logs.sessions.queries import list_sessions
+from logs.sessions.store import load_session
 from scripts.browser import ROOT, Server, settle
-from tests.browser.fingers import Fingers, choose, click, fill
-from tests.files.test_tally_sheets import REAL
+from tests.support.fingers import Fingers, choose, click, fill
+from tests.support.sheets import REAL
 
 
 @pytest.fixture(scope="session")

@@ -2,8 +2,8 @@ import pytest
 from playwright.sync_api import expect
 
 from scripts.browser import settle
-from tests.browser.fingers import PAUSE_MS, Fingers, fits_the_screen
-from tests.tabletop import CRYSTALS, MARKUP, TABLE
+from tests.support.fingers import PAUSE_MS, Fingers, fits_the_screen
+from tests.support.tabletop import CRYSTALS, MARKUP, TABLE
 
 
 def test_turns_survive_a_reload_and_are_in_the_replay(table):

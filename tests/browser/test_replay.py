@@ -3,12 +3,12 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from logs.catalog import StoredCatalog
 from logs.live import LiveSession
+from logs.sessions.catalog import StoredCatalog
 from schema.session import Entry
 from scripts.browser import settle
-from tests.browser.fingers import middle_of
-from tests.tabletop import rows_of, seated
+from tests.support.fingers import middle_of
+from tests.support.tabletop import rows_of, seated
 
 
 def at_step(page, step):

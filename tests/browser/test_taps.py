@@ -5,10 +5,10 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from logs.queries import list_sessions
+from logs.sessions.queries import list_sessions
 from scripts.browser import settle
-from tests.browser.fingers import PAUSE_MS, Fingers, box, click, middle_of
-from tests.tabletop import TABLE, enter_elsewhere, seated
+from tests.support.fingers import PAUSE_MS, Fingers, box, click, middle_of
+from tests.support.tabletop import TABLE, enter_elsewhere, seated
 
 
 def cut_off(page):

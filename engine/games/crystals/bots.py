@@ -6,11 +6,11 @@ from engine.game import Bots
 from engine.games.crystals import movement, sampling, spending
 from engine.games.crystals.cards import BATTLE, HEALING, JACK, SHIFT, SPRINT
 from engine.games.crystals.fight import engage, judge, settle
+from engine.games.crystals.state import CrystalsState, Fight, Retreat
 from engine.games.crystals.styles import FLEE, STYLES, WEAK
-from engine.games.crystals.table import Fight, Retreat, Table
 
 
-class CrystalsBots(Bots[Table]):
+class CrystalsBots(Bots[CrystalsState]):
     mixes: ClassVar = {
         "One of each": ("collector", "hunter", "farmer"),
         "Mostly collectors": ("collector", "collector", "hunter", "collector"),

@@ -8,7 +8,7 @@ from engine.games.crystals.holding import check_win, fall, hand_over
 from engine.games.crystals.income import change_health, collect_on_landing
 from engine.games.crystals.movement import place
 from engine.games.crystals.spending import count_as_played, discard
-from engine.games.crystals.table import FIGHTING, Fight, Retreat, Table
+from engine.games.crystals.state import FIGHTING, CrystalsState, Fight, Retreat
 
 
 class Verdict(NamedTuple):
@@ -17,7 +17,7 @@ class Verdict(NamedTuple):
     totals: tuple[int, int] | None = None  # the attacker's first; None if a King decided
 
 
-def engage(table: Table, fight: Fight, card: str | None, defender_card: str | None) -> Fight:
+def engage(table: CrystalsState, fight: Fight, card: str | None, defender_card: str | None) -> Fight:
     """Put cards in force. A tie and its re-rolls are one fight."""
     if not table.fought:
         table.fought = True
@@ -36,7 +36,7 @@ def engage(table: Table, fight: Fight, card: str | None, defender_card: str | No
     return fight
 
 
-def _in_force(table: Table, seat: int, card: str | None, earlier: str | None) -> str | None:
+def _in_force(table: CrystalsState, seat: int, card: str | None, earlier: str | None) -> str | None:
     if card is None or earlier is not None:
         return earlier
     discard(table, seat, card)
@@ -46,7 +46,7 @@ def _in_force(table: Table, seat: int, card: str | None, earlier: str | None) ->
     return card
 
 
-def judge(table: Table, fight: Fight, roll: int | None, defender_roll: int | None) -> Verdict | None:
+def judge(table: CrystalsState, fight: Fight, roll: int | None, defender_roll: int | None) -> Verdict | None:
     """What the dice and cards decide; None if too little of them is known."""
     mine, theirs = table.effect(fight.card) or "", table.effect(fight.defender_card) or ""
     least = table.rules.minimum_damage
@@ -68,7 +68,7 @@ def judge(table: Table, fight: Fight, roll: int | None, defender_roll: int | Non
     )
 
 
-def settle(table: Table, fight: Fight, loser: int, health: int) -> None:
+def settle(table: CrystalsState, fight: Fight, loser: int, health: int) -> None:
     """End the fight with the loser at this health."""
     attacker = table.seat
     winner = fight.defender if loser == attacker else attacker

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from engine.actions import Action
 from engine.cells import Cells
-from engine.game import Action, Deed, Game, Track
+from engine.game import Deed, Game, Track
 from engine.games.crystals import income, picture, spending
 from engine.games.crystals.bots import CrystalsBots
 from engine.games.crystals.cards import UNSEEN_CARD
@@ -15,9 +16,9 @@ from engine.games.crystals.referee import fights, moves, purchases, tracks
 from engine.games.crystals.referee.tiles import read_tile
 from engine.games.crystals.rulebook import rulebook
 from engine.games.crystals.ruleset import CrystalsRules
-from engine.games.crystals.table import ACTIVITIES, MOVING, Table
+from engine.games.crystals.state import ACTIVITIES, MOVING, CrystalsState
 from engine.offers import Offer
-from engine.scene import Board, Breakdown, Odds, Rule, Scene
+from engine.scene import Board, Breakdown, Odds, Paragraph, Scene
 from engine.story import Flag
 from schema.problems import Refused
 from schema.row import Number
@@ -36,7 +37,7 @@ _FIGHT_CELLS = {
 _FIGHT_PHRASE = (
     "{player} attacks {target}[, {roll} against {target_roll}][, and {loser} loses][ {damage} health]"
 )
-_ACTIONS: dict[str, tuple[Action, Callable[[Table, Cells], Deed]]] = {
+_ACTIONS: dict[str, tuple[Action, Callable[[CrystalsState, Cells], Deed]]] = {
     "move": (
         Action(
             "Move", {"roll": "Roll", "to": "To tile"}, phrase="{player}[ rolls {roll} and] moves[ to {to}]"
@@ -44,7 +45,10 @@ _ACTIONS: dict[str, tuple[Action, Callable[[Table, Cells], Deed]]] = {
         moves.read_move,
     ),
     "stay": (Action("Stay", {"to": "On tile"}, phrase="{player} stays[ on {to}]"), moves.read_stay),
-    "fight": (Action("Fight", _FIGHT_CELLS, phrase=_FIGHT_PHRASE), fights.read_fight),
+    "fight": (
+        Action("Fight", _FIGHT_CELLS, phrase=_FIGHT_PHRASE, players_in=("target", "loser")),
+        fights.read_fight,
+    ),
     "retreat": (
         Action("Retreat", {"to": "To tile"}, in_turn=False, phrase="{player} retreats[ to {to}]"),
         moves.read_retreat,
@@ -73,14 +77,20 @@ _ACTIONS: dict[str, tuple[Action, Callable[[Table, Cells], Deed]]] = {
         moves.read_crystal,
     ),
     "suppose": (
-        Action("Suppose a tile", {"to": "Tile"}, in_turn=False, phrase="Suppose that {player} is on {to}"),
+        Action(
+            "Suppose a tile",
+            {"to": "Tile"},
+            in_turn=False,
+            phrase="Suppose that {player} is on {to}",
+            by_program=True,
+        ),
         moves.read_suppose,
     ),
 }
 _SETTERS = {"health": tracks.set_health, "energy": tracks.set_energy, "crystals": tracks.set_crystals}
 
 
-class Crystals(Game[CrystalsRules, Table]):
+class Crystals(Game[CrystalsRules, CrystalsState]):
     key = "crystals"
     title = "Crystals"
     model = CrystalsRules
@@ -109,8 +119,8 @@ class Crystals(Game[CrystalsRules, Table]):
         self._energy_tiles = frozenset([SOME_ENERGY, *map(grid.names.index, rules.energy_tiles)])
         self._healing_tiles = frozenset([SOME_HEALING, *map(grid.names.index, rules.healing_tiles)])
 
-    def new_state(self) -> Table:
-        return Table(
+    def new_state(self) -> CrystalsState:
+        return CrystalsState(
             rules=self.rules,
             grid=self.grid,
             energy_tiles=self._energy_tiles,
@@ -123,7 +133,7 @@ class Crystals(Game[CrystalsRules, Table]):
         read_tile(self.new_state(), cells, "to", vague=False)
         return cells.clean["to"] if cells.clean.get("to") in self.grid.names else None
 
-    def add_player(self, state: Table, place: str | None) -> None:
+    def add_player(self, state: CrystalsState, place: str | None) -> None:
         tile = self.grid.names.index(place) if place else UNKNOWN
         if state.story and place and (tile not in self.grid.corners or tile in state.tile):
             state.story.flag(f"Each player starts on a corner of their own, which {place} is not.")
@@ -137,48 +147,50 @@ class Crystals(Game[CrystalsRules, Table]):
         for _ in range(self.rules.starting_cards):
             spending.draw(state, len(state.hands) - 1, UNSEEN_CARD)
 
-    def read(self, state: Table, action: str, cells: Cells) -> Deed:
+    def read(self, state: CrystalsState, action: str, cells: Cells) -> Deed:
         return _ACTIONS[action][1](state, cells)
 
-    def begin_turn(self, state: Table, again: bool) -> None:
+    def begin_turn(self, state: CrystalsState, again: bool) -> None:
         income.begin_turn(state, again)
 
-    def end_turn(self, state: Table) -> None:
+    def end_turn(self, state: CrystalsState) -> None:
         fights.flag_undecided_fight(state)
 
-    def turn_is_done(self, state: Table) -> bool:
+    def turn_is_done(self, state: CrystalsState) -> bool:
         return state.out[state.seat] or (
             (state.moved or state.stayed) and not state.fight and not state.retreat
         )
 
-    def setup_offers(self, state: Table) -> list[Offer]:
+    def setup_offers(self, state: CrystalsState) -> list[Offer]:
         return setup_offers(state)
 
-    def offers(self, state: Table) -> list[Offer]:
+    def offers(self, state: CrystalsState) -> list[Offer]:
         return turn_offers(state)
 
-    def values(self, state: Table, seat: int) -> tuple[Number, ...]:
+    def values(self, state: CrystalsState, seat: int) -> tuple[Number, ...]:
         return state.health[seat], state.energy[seat], state.held[seat]
 
-    def dispute(self, state: Table, seat: int, track: Track, computed: Number, seen: Number) -> Flag | None:
+    def dispute(
+        self, state: CrystalsState, seat: int, track: Track, computed: Number, seen: Number
+    ) -> Flag | None:
         if tracks.is_beyond_the_rules(state, seat, track.key, int(computed), int(seen)):
             return None
         early = tracks.early_claim(state, seat) if track.key == "crystals" and seen == computed + 1 else None
         return early or super().dispute(state, seat, track, computed, seen)
 
-    def set_track(self, state: Table, seat: int, key: str, value: Number) -> None:
+    def set_track(self, state: CrystalsState, seat: int, key: str, value: Number) -> None:
         _SETTERS[key](state, seat, int(value))
 
-    def standing(self, state: Table, seat: int) -> tuple[Number, ...]:
+    def standing(self, state: CrystalsState, seat: int) -> tuple[Number, ...]:
         return state.held[seat], state.health[seat]
 
-    def rulebook(self) -> list[Rule]:
+    def rulebook(self) -> list[Paragraph]:
         return rulebook(self.rules)
 
     def board(self) -> Board:
         return picture.board(self.rules)
 
-    def scene(self, state: Table) -> Scene:
+    def scene(self, state: CrystalsState) -> Scene:
         return picture.scene(state)
 
     def odds(self) -> Odds:
@@ -202,7 +214,7 @@ class Crystals(Game[CrystalsRules, Table]):
             ("jack_effect", "K"),
         ]
 
-    def adopt(self, state: Table) -> None:
+    def adopt(self, state: CrystalsState) -> None:
         old, new = state.rules, self.rules
         if (old.rows, old.columns, old.crystals) != (new.rows, new.columns, new.crystals):
             raise Refused(

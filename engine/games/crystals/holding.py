@@ -1,13 +1,13 @@
 """Crystals changing hands, players falling, and the two ways to win."""
 
 from engine.games.crystals.grid import UNKNOWN
-from engine.games.crystals.table import CLAIMING, Fall, Table
+from engine.games.crystals.state import CLAIMING, CrystalsState, Fall
 from engine.words import count, listing
 
 BY_CRYSTALS, BY_SURVIVAL = "holding the crystals", "being the last one standing"
 
 
-def claim(table: Table, seat: int, tile: int) -> None:
+def claim(table: CrystalsState, seat: int, tile: int) -> None:
     table.held[seat] += 1
     table.claimed_on[seat] = tile
     if table.story:
@@ -21,20 +21,20 @@ def claim(table: Table, seat: int, tile: int) -> None:
     note_change_of_hands(table)
 
 
-def lift_crystal(table: Table, tile: int) -> None:
+def lift_crystal(table: CrystalsState, tile: int) -> None:
     table.crystals.remove(tile)
     for seat, counts in enumerate(table.sitting):
         counts.pop(tile, None)
         table.walked_off.pop((seat, tile), None)
 
 
-def note_change_of_hands(table: Table) -> None:
+def note_change_of_hands(table: CrystalsState) -> None:
     table.tally.milestone = True
     if table.late_round is None and not table.crystals and not table.unplaced:
         table.late_round = table.round + 1
 
 
-def hand_over(table: Table, giver: int, taker: int, amount: int) -> None:
+def hand_over(table: CrystalsState, giver: int, taker: int, amount: int) -> None:
     table.held[giver] -= amount
     table.held[taker] += amount
     note_change_of_hands(table)
@@ -46,7 +46,7 @@ def hand_over(table: Table, giver: int, taker: int, amount: int) -> None:
         )
 
 
-def fall(table: Table, seat: int, victor: int | None, tile: int) -> None:
+def fall(table: CrystalsState, seat: int, victor: int | None, tile: int) -> None:
     table.fallen[seat] = Fall(table.energy[seat], tuple(table.hands[seat]), table.held[seat], victor)
     table.out[seat] = True
     table.tile[seat] = UNKNOWN
@@ -71,7 +71,7 @@ def fall(table: Table, seat: int, victor: int | None, tile: int) -> None:
         table.story.say(f"The game loses {count(crystals, 'crystal')}.")
 
 
-def _drop(table: Table, crystals: int, tile: int) -> None:
+def _drop(table: CrystalsState, crystals: int, tile: int) -> None:
     nearby = table.grid.nearest_first(tile) if tile >= 0 else []
     spots = [spot for spot in nearby if spot not in table.tile and spot not in table.crystals][:crystals]
     table.crystals += spots
@@ -81,7 +81,7 @@ def _drop(table: Table, crystals: int, tile: int) -> None:
         table.story.say(f"{count(crystals, 'crystal')} {'drops' if crystals == 1 else 'drop'} on {where}.")
 
 
-def check_win(table: Table) -> None:
+def check_win(table: CrystalsState) -> None:
     most = max(table.held)
     living = table.out.count(False)
     if most >= table.rules.crystals_to_win:

@@ -1,13 +1,13 @@
 """The start of a turn, and what stations pay."""
 
 from engine.games.crystals.holding import check_win, claim
-from engine.games.crystals.table import Landing, Table
+from engine.games.crystals.state import CrystalsState, Landing
 from engine.words import count
 
 HOLDER_BEADS = 2
 
 
-def begin_turn(table: Table, again: bool) -> None:
+def begin_turn(table: CrystalsState, again: bool) -> None:
     seat, rules = table.seat, table.rules
     tile = table.origin = table.tile[seat]
     table.moved = table.stayed = table.fought = table.sprinting = False
@@ -29,7 +29,7 @@ def begin_turn(table: Table, again: bool) -> None:
         _gain_beads(table, seat, HOLDER_BEADS * crystals, " from crystals")
 
 
-def count_tile_named_late(table: Table) -> None:
+def count_tile_named_late(table: CrystalsState) -> None:
     """Sitting and income for a tile that was unknown when the turn began."""
     seat = table.seat
     if table.tile[seat] in table.crystals:
@@ -38,7 +38,7 @@ def count_tile_named_late(table: Table) -> None:
         collect_on_landing(table)
 
 
-def _sit(table: Table, seat: int, tile: int) -> None:
+def _sit(table: CrystalsState, seat: int, tile: int) -> None:
     turns = table.sitting[seat][tile] = table.sitting[seat].get(tile, 0) + 1
     if turns >= table.rules.turns_to_claim:
         claim(table, seat, tile)
@@ -47,7 +47,7 @@ def _sit(table: Table, seat: int, tile: int) -> None:
         table.story.say(f"{table.names[seat]} counts {turns} of {table.rules.turns_to_claim} on the crystal.")
 
 
-def collect_on_landing(table: Table) -> None:
+def collect_on_landing(table: CrystalsState) -> None:
     """A turn pays once at most."""
     seat = table.seat
     if not table.paid[seat] and (gain := _collect(table, seat)) != (0, 0):
@@ -55,7 +55,7 @@ def collect_on_landing(table: Table) -> None:
         table.landing = Landing(*gain, table.step)
 
 
-def _collect(table: Table, seat: int) -> tuple[int, int]:
+def _collect(table: CrystalsState, seat: int) -> tuple[int, int]:
     """Gives the beads and the health that the player's tile paid."""
     tile = table.tile[seat]
     if tile in table.energy_tiles:
@@ -67,7 +67,7 @@ def _collect(table: Table, seat: int) -> tuple[int, int]:
     return 0, 0
 
 
-def _gain_beads(table: Table, seat: int, beads: int, source: str = "") -> None:
+def _gain_beads(table: CrystalsState, seat: int, beads: int, source: str = "") -> None:
     table.energy[seat] += beads
     if table.story:
         table.story.say(
@@ -75,7 +75,7 @@ def _gain_beads(table: Table, seat: int, beads: int, source: str = "") -> None:
         )
 
 
-def mend(table: Table, seat: int, amount: int) -> int:
+def mend(table: CrystalsState, seat: int, amount: int) -> int:
     gain = max(0, min(amount, table.rules.max_health - table.health[seat]))
     change_health(table, seat, gain)
     if table.story:
@@ -83,7 +83,7 @@ def mend(table: Table, seat: int, amount: int) -> int:
     return gain
 
 
-def change_health(table: Table, seat: int, change: int) -> None:
+def change_health(table: CrystalsState, seat: int, change: int) -> None:
     table.health[seat] += change
     if change > 0:
         table.tally.healed += change

@@ -1,10 +1,10 @@
 """Moving, staying and retreating."""
 
 from engine.games.crystals.income import collect_on_landing
-from engine.games.crystals.table import MOVING, STAYING, Fight, Table
+from engine.games.crystals.state import MOVING, STAYING, CrystalsState, Fight
 
 
-def place(table: Table, seat: int, tile: int, most_steps: int) -> None:
+def place(table: CrystalsState, seat: int, tile: int, most_steps: int) -> None:
     """Put a token on a tile. Leaving a crystal may cost its count."""
     before = table.tile[seat]
     if tile != before and table.sitting[seat] and table.rules.leaving_resets:
@@ -17,7 +17,7 @@ def place(table: Table, seat: int, tile: int, most_steps: int) -> None:
     table.slipped.pop(seat, None)
 
 
-def stay(table: Table) -> None:
+def stay(table: CrystalsState) -> None:
     table.stayed = True
     table.spend_turn_on(STAYING)
     if table.story:
@@ -27,7 +27,7 @@ def stay(table: Table) -> None:
         )
 
 
-def move(table: Table, tile: int, reach: int | None) -> None:
+def move(table: CrystalsState, tile: int, reach: int | None) -> None:
     seat = table.seat
     start = table.tile[seat]
     table.origin, table.reach = start, reach
@@ -39,7 +39,7 @@ def move(table: Table, tile: int, reach: int | None) -> None:
         table.fight = Fight(defender, step=table.step)
 
 
-def walk(table: Table, tile: int) -> None:
+def walk(table: CrystalsState, tile: int) -> None:
     seat = table.seat
     start = table.tile[seat]
     table.moved = True
@@ -53,7 +53,7 @@ def walk(table: Table, tile: int) -> None:
     place(table, seat, tile, table.reach or table.most_steps)
 
 
-def retreat_tiles(table: Table, tile: int) -> list[int]:
+def retreat_tiles(table: CrystalsState, tile: int) -> list[int]:
     """The free tiles at the retreat's distance, or else those that come nearest to it."""
     wanted = table.rules.retreat_distance
     if tiles := [spot for spot in table.grid.ring(tile, wanted) if spot not in table.tile]:
@@ -67,7 +67,7 @@ def retreat_tiles(table: Table, tile: int) -> list[int]:
     return [spot for spot, miss in misses.items() if miss == least]
 
 
-def retreat(table: Table, loser: int, tile: int) -> None:
+def retreat(table: CrystalsState, loser: int, tile: int) -> None:
     """The new tile pays nothing until the loser's next turn begins."""
     place(table, loser, tile, 0)
     table.retreat = None

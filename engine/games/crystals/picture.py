@@ -1,7 +1,7 @@
 """The board and the table, as the pages draw them."""
 
 from engine.games.crystals.ruleset import CrystalsRules
-from engine.games.crystals.table import Table
+from engine.games.crystals.state import CrystalsState
 from engine.scene import Board, Odds, Place, Scene
 
 
@@ -20,7 +20,7 @@ def board(rules: CrystalsRules) -> Board:
     )
 
 
-def scene(table: Table) -> Scene:
+def scene(table: CrystalsState) -> Scene:
     names, tokens, badges, remarks = table.grid.names, [], [], []
     for seat, tile in enumerate(table.tile):
         if table.retreat and table.retreat.loser == seat:

@@ -2,10 +2,10 @@
 
 from engine.games.crystals.cards import BATTLE, EFFECTS, JACK, a_card
 from engine.games.crystals.ruleset import CrystalsRules
-from engine.scene import Rule
+from engine.scene import Paragraph
 from engine.words import count, listing
 
-Paragraph = tuple[str, ...]  # the text, its source, and the setting that the source is about
+Passage = tuple[str, ...]  # the text, its source, and the setting that the source is about
 
 _INCOME = {
     "station": "A $ tile pays a holder of a crystal two beads instead of one.",
@@ -21,9 +21,9 @@ _FALLEN = {
 }
 
 
-def rulebook(rules: CrystalsRules) -> list[Rule]:
+def rulebook(rules: CrystalsRules) -> list[Paragraph]:
     return [
-        Rule(section, *paragraph)
+        Paragraph(section, *paragraph)
         for section, part in (
             ("Set-up", _setup),
             ("A turn", _turn),
@@ -36,7 +36,7 @@ def rulebook(rules: CrystalsRules) -> list[Rule]:
     ]
 
 
-def _setup(r: CrystalsRules) -> list[Paragraph]:
+def _setup(r: CrystalsRules) -> list[Passage]:
     return [
         (
             f"The board runs from A1 to {r.grid.names[-1]}. Each player starts on a corner. "
@@ -63,7 +63,7 @@ def _setup(r: CrystalsRules) -> list[Paragraph]:
     ]
 
 
-def _turn(r: CrystalsRules) -> list[Paragraph]:
+def _turn(r: CrystalsRules) -> list[Passage]:
     leaving = (
         "Walking off a crystal resets the count too"
         if r.leaving_resets
@@ -109,7 +109,7 @@ def _turn(r: CrystalsRules) -> list[Paragraph]:
     ]
 
 
-def _fight(r: CrystalsRules) -> list[Paragraph]:
+def _fight(r: CrystalsRules) -> list[Passage]:
     return [
         (
             "Landing on a player always starts a fight. Only an attacker who wins collects from the tile.",
@@ -138,7 +138,7 @@ def _fight(r: CrystalsRules) -> list[Paragraph]:
     ]
 
 
-def _cards(r: CrystalsRules) -> list[Paragraph]:
+def _cards(r: CrystalsRules) -> list[Passage]:
     effects = {card: r.jack_effect if card == JACK and r.jack_effect != "none" else card for card in r.deck}
     cards = [
         (
@@ -170,7 +170,7 @@ def _cards(r: CrystalsRules) -> list[Paragraph]:
     ]
 
 
-def _winning(r: CrystalsRules) -> list[Paragraph]:
+def _winning(r: CrystalsRules) -> list[Passage]:
     return [
         (
             f"Hold {count(r.crystals_to_win, 'crystal')}, or be the last player standing. "

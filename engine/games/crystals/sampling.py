@@ -5,15 +5,15 @@ from random import Random
 
 from engine.games.crystals.cards import UNSEEN_CARD
 from engine.games.crystals.grid import SOME_ENERGY, SOME_HEALING
-from engine.games.crystals.table import Table
+from engine.games.crystals.state import CrystalsState
 
 
-def sample_crystal(table: Table, rng: Random) -> int:
+def sample_crystal(table: CrystalsState, rng: Random) -> int:
     odds = {tile: ways for tile, ways in table.grid.dice_odds().items() if tile not in table.crystals}
     return rng.choices(list(odds), list(odds.values()))[0] if odds else rng.choice(table.grid.tiles)
 
 
-def sample_tile(table: Table, seat: int, rng: Random) -> int:
+def sample_tile(table: CrystalsState, seat: int, rng: Random) -> int:
     """A free tile of the recorded kind, within reach of where the player was last seen."""
     free = [tile for tile in table.grid.tiles if tile not in table.tile]
     if table.round == 0:
@@ -26,7 +26,7 @@ def sample_tile(table: Table, seat: int, rng: Random) -> int:
     return rng.choice(near or fitting)
 
 
-def deal_unseen(table: Table, rng: Random) -> list[str]:
+def deal_unseen(table: CrystalsState, rng: Random) -> list[str]:
     """Turn each unseen card into one that is not accounted for, and give the shuffled pile."""
     piles = [*table.hands, table.discards]
     stock = list((Counter(table.rules.deck) - Counter(card for pile in piles for card in pile)).elements())

@@ -3,18 +3,18 @@
 from engine.games.crystals.cards import HEALING, JACK, SPRINT, UNSEEN_CARD, a_card
 from engine.games.crystals.holding import lift_crystal
 from engine.games.crystals.income import mend
-from engine.games.crystals.table import BUYING, MENDING, PLAYING, Table
+from engine.games.crystals.state import BUYING, MENDING, PLAYING, CrystalsState
 from engine.words import count
 
 
-def heal(table: Table) -> None:
+def heal(table: CrystalsState) -> None:
     _pay(table, table.rules.heal_cost, MENDING)
     if table.story:
         table.story.say(f"{table.names[table.seat]} spends {count(table.rules.heal_cost, 'bead')}.")
     mend(table, table.seat, table.rules.heal_amount)
 
 
-def buy(table: Table, card: str) -> None:
+def buy(table: CrystalsState, card: str) -> None:
     _pay(table, table.rules.card_cost, BUYING)
     draw(table, table.seat, card)
     if table.story:
@@ -22,19 +22,19 @@ def buy(table: Table, card: str) -> None:
         table.story.say(f"{table.names[table.seat]} buys a card{seen}.")
 
 
-def _pay(table: Table, beads: int, activity: int) -> None:
+def _pay(table: CrystalsState, beads: int, activity: int) -> None:
     table.energy[table.seat] = max(0, table.energy[table.seat] - beads)
     table.spend_turn_on(activity)
 
 
-def draw(table: Table, seat: int, card: str) -> None:
+def draw(table: CrystalsState, seat: int, card: str) -> None:
     if not table.pile:
         table.pile, table.discards = len(table.discards), []
     table.pile = max(0, table.pile - 1)
     table.hands[seat].append(card)
 
 
-def may_be_drawn(table: Table) -> list[str]:
+def may_be_drawn(table: CrystalsState) -> list[str]:
     """The cards that the next draw could be, as far as the log can tell."""
     seen = [card for hand in table.hands for card in hand] + (table.discards if table.pile else [])
     if not table.pile and UNSEEN_CARD not in table.discards:
@@ -42,13 +42,13 @@ def may_be_drawn(table: Table) -> list[str]:
     return [card for card, copies in table.rules.deck.items() if copies > seen.count(card)]
 
 
-def may_hold(table: Table, seat: int) -> list[str]:
+def may_hold(table: CrystalsState, seat: int) -> list[str]:
     hand = table.hands[seat]
     unseen = UNSEEN_CARD in hand
     return [card for card, copies in table.rules.deck.items() if card in hand or (unseen and copies)]
 
 
-def discard(table: Table, seat: int, card: str) -> None:
+def discard(table: CrystalsState, seat: int, card: str) -> None:
     """Take a played card from the hand, where it may have been an unseen one."""
     hand = table.hands[seat]
     if card == UNSEEN_CARD and len(set(hand)) > 1:
@@ -62,12 +62,12 @@ def discard(table: Table, seat: int, card: str) -> None:
     table.discards.append(card)
 
 
-def count_as_played(table: Table, seat: int, card: str) -> None:
+def count_as_played(table: CrystalsState, seat: int, card: str) -> None:
     table.tally.cards.append(card)
     table.credit("Cards played", seat)
 
 
-def play(table: Table, card: str) -> None:
+def play(table: CrystalsState, card: str) -> None:
     """Play a card outside a fight. `shift_crystal` completes a 7."""
     seat, effect = table.seat, table.effect(card)
     discard(table, seat, card)
@@ -83,7 +83,7 @@ def play(table: Table, card: str) -> None:
         table.sprinting, table.sprint_unseen = True, False
 
 
-def shifts(table: Table) -> list[tuple[int, int]]:
+def shifts(table: CrystalsState) -> list[tuple[int, int]]:
     """Each crystal that a 7 could move, with each tile that it could go to."""
     here, steps = table.tile[table.seat], table.grid.steps
     return [
@@ -95,7 +95,7 @@ def shifts(table: Table) -> list[tuple[int, int]]:
     ]
 
 
-def shift_crystal(table: Table, crystal: int, tile: int) -> None:
+def shift_crystal(table: CrystalsState, crystal: int, tile: int) -> None:
     if crystal in table.crystals:
         lift_crystal(table, crystal)
     else:

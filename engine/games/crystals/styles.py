@@ -4,7 +4,7 @@ from collections.abc import Callable
 from random import Random
 
 from engine.games.crystals.cards import BATTLE
-from engine.games.crystals.table import Table
+from engine.games.crystals.state import CrystalsState
 
 FLEE = -1
 WEAK = 3  # one ordinary fight from falling
@@ -13,7 +13,7 @@ IMPATIENCE = 0.15
 FARMER_IMPATIENCE = 0.04
 
 
-def collector(table: Table, seat: int, rng: Random) -> int:
+def collector(table: CrystalsState, seat: int, rng: Random) -> int:
     """Goes for crystals, on the board and then in other hands."""
     here, health = table.tile[seat], table.health[seat]
     if here in table.crystals:
@@ -29,7 +29,7 @@ def collector(table: Table, seat: int, rng: Random) -> int:
     return _station(table, seat)
 
 
-def hunter(table: Table, seat: int, rng: Random) -> int:
+def hunter(table: CrystalsState, seat: int, rng: Random) -> int:
     """Attacks the weakest player."""
     here, health = table.tile[seat], table.health[seat]
     if here in table.crystals:
@@ -42,7 +42,7 @@ def hunter(table: Table, seat: int, rng: Random) -> int:
     return _station(table, seat)
 
 
-def farmer(table: Table, seat: int, rng: Random) -> int:
+def farmer(table: CrystalsState, seat: int, rng: Random) -> int:
     """Gathers beads, runs when weak, and fights only with a card or a clear edge."""
     here, health = table.tile[seat], table.health[seat]
     if here in table.crystals:
@@ -60,12 +60,12 @@ def farmer(table: Table, seat: int, rng: Random) -> int:
     return _station(table, seat)
 
 
-def wanderer(table: Table, seat: int, rng: Random) -> int:
+def wanderer(table: CrystalsState, seat: int, rng: Random) -> int:
     """The random player, which every other style must beat."""
     return rng.choice(table.grid.tiles)
 
 
-def _weakest(table: Table, seat: int, others: list[int]) -> int:
+def _weakest(table: CrystalsState, seat: int, others: list[int]) -> int:
     """Ties go by distance, then tile: going by seat would make the first seat everyone's prey."""
     steps = table.grid.steps[table.tile[seat]]
     return min(
@@ -73,16 +73,16 @@ def _weakest(table: Table, seat: int, others: list[int]) -> int:
     )[-1]
 
 
-def _free_crystal(table: Table, seat: int) -> int | None:
+def _free_crystal(table: CrystalsState, seat: int) -> int | None:
     free = [tile for tile in table.crystals if tile not in table.tile]
     return min(free, key=table.grid.steps[table.tile[seat]].__getitem__, default=None)
 
 
-def _is_armed(table: Table, seat: int) -> bool:
+def _is_armed(table: CrystalsState, seat: int) -> bool:
     return any(table.effect(card) in BATTLE for card in table.hands[seat])
 
 
-def _station(table: Table, seat: int) -> int:
+def _station(table: CrystalsState, seat: int) -> int:
     """The nearest free station that would pay."""
     here = table.tile[seat]
     hurt = table.health[seat] <= table.rules.max_health - 3
@@ -93,7 +93,7 @@ def _station(table: Table, seat: int) -> int:
     return FLEE
 
 
-STYLES: dict[str, Callable[[Table, int, Random], int]] = {
+STYLES: dict[str, Callable[[CrystalsState, int, Random], int]] = {
     "collector": collector,
     "hunter": hunter,
     "farmer": farmer,

@@ -3,14 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
+from engine.actions import Action
 from engine.cells import Cells
-from engine.game import Action, Deed, Game, Track
+from engine.game import Deed, Game, Track
 from engine.games.race import course, picture, referee
 from engine.games.race.bots import RaceBots
 from engine.games.race.course import Course, ledger_name
 from engine.games.race.ruleset import RaceRules
 from engine.offers import Offer
-from engine.scene import Board, Breakdown, Rule, Scene
+from engine.scene import Board, Breakdown, Paragraph, Scene
 from engine.story import Flag
 from schema.problems import Refused
 from schema.row import Number
@@ -26,6 +27,7 @@ class Race(Game[RaceRules, Course]):
             "Draw a card",
             {"card": "Card or its effect", "target": "Swap with"},
             phrase="{player} draws a card[: {card}][ with {target}]",
+            players_in=("target",),
         ),
     }
     activities = course.ACTIVITIES
@@ -91,7 +93,7 @@ class Race(Game[RaceRules, Course]):
     def standing(self, state: Course, seat: int) -> tuple[Number, ...]:
         return (state.square[seat],)
 
-    def rulebook(self) -> list[Rule]:
+    def rulebook(self) -> list[Paragraph]:
         return picture.rulebook(self.rules)
 
     def board(self) -> Board:

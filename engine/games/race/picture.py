@@ -4,7 +4,7 @@ import math
 
 from engine.games.race.course import Course
 from engine.games.race.ruleset import RaceRules
-from engine.scene import Arrow, Board, Place, Rule, Scene
+from engine.scene import Arrow, Board, Paragraph, Place, Scene
 from engine.words import count, listing
 
 _LOST_BOARDS = ("swords-and-agiels-1",)  # no picture of it survives
@@ -57,7 +57,7 @@ def scene(course: Course) -> Scene:
     return Scene(tokens=tuple(map(str, course.square)), remarks=tuple(remarks))
 
 
-def rulebook(r: RaceRules) -> list[Rule]:
+def rulebook(r: RaceRules) -> list[Paragraph]:
     def jumps(up: bool) -> str:
         return (
             listing(f"{start} to {end}" for start, end in sorted(r.jumps.items()) if (end > start) == up)
@@ -71,23 +71,23 @@ def rulebook(r: RaceRules) -> list[Rule]:
         else "No throw is needed to start."
     )
     book = [
-        Rule(
+        Paragraph(
             "Set-up",
             f"{r.min_players} to {r.max_players} players begin in the start box. The youngest goes first.",
         ),
-        Rule("A turn", f"Throw one die and move that far. {start}"),
-        Rule(
+        Paragraph("A turn", f"Throw one die and move that far. {start}"),
+        Paragraph(
             "A turn",
             f"A move that ends on a jump follows its arrow: {r.up_name}s go up, {r.down_name}s down. "
             "Passing over one does nothing.",
         ),
-        Rule(
+        Paragraph(
             "A turn",
             f"{r.up_name.capitalize()}s: {jumps(True)}. {r.down_name.capitalize()}s: {jumps(False)}.",
             board_source,
             "jumps",
         ),
-        Rule(
+        Paragraph(
             "A turn",
             "Where a jump ends on another jump or a chance square, that takes effect too.",
             "assumed",
@@ -96,46 +96,48 @@ def rulebook(r: RaceRules) -> list[Rule]:
     if r.chance_squares:
         effects = {effect: [name for name in r.deck if r.deck[name] == effect] for effect in r.deck.values()}
         book += [
-            Rule(
+            Paragraph(
                 "Chance cards",
                 "End on a chance square, and you draw the top card and obey it. "
                 "A swap is with a player of your choice.",
             ),
-            Rule(
+            Paragraph(
                 "Chance cards",
                 f"The chance squares are {listing(r.chance_squares)}.",
                 board_source,
                 "chance_squares",
             ),
             *(
-                Rule("Chance cards", f"{len(names)} × {effect}: {'; '.join(names)}.")
+                Paragraph("Chance cards", f"{len(names)} × {effect}: {'; '.join(names)}.")
                 for effect, names in effects.items()
             ),
-            Rule(
+            Paragraph(
                 "Chance cards",
                 "The square that a card moves you to "
                 f"{'takes' if r.cards_trigger_squares else 'has no'} effect.",
                 "assumed",
                 "cards_trigger_squares",
             ),
-            Rule(
+            Paragraph(
                 "Chance cards",
                 "Going back stops at square 1, and a card that would carry you past the finish does nothing.",
                 "assumed",
             ),
-            Rule(
+            Paragraph(
                 "Chance cards",
                 "You may swap only with a player who has started, and neither square is set off.",
                 "assumed",
             ),
-            Rule(
+            Paragraph(
                 "Chance cards",
                 "An extra throw is taken at once, a skip costs your next turn, and an empty pile is "
                 "shuffled anew.",
                 "assumed",
             ),
         ]
-    book.append(Rule("Winning", f"The first to reach square {r.finish} wins. {_OVERSHOOT[r.overshoot]}"))
+    book.append(Paragraph("Winning", f"The first to reach square {r.finish} wins. {_OVERSHOOT[r.overshoot]}"))
     if r.overshoot == "stay":
-        book.append(Rule("Winning", "A token that stays put does not set off its square again.", "assumed"))
+        book.append(
+            Paragraph("Winning", "A token that stays put does not set off its square again.", "assumed")
+        )
     return book

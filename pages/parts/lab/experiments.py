@@ -5,9 +5,9 @@ import streamlit as st
 from engine.lab.cure import cures_in, recommendation
 from engine.lab.experiment import MAX_GAMES
 from engine.rulesets import changed, game_for, name_of, thaw
-from logs.catalog import StoredCatalog
-from logs.lab_jobs import run_comparison, run_cure
-from logs.lab_store import stored_runs
+from logs.lab.jobs import run_comparison, run_cure
+from logs.lab.results import stored_runs
+from logs.sessions.catalog import StoredCatalog
 from pages.figures.version_tables import cures_table
 from pages.parts.address import database, open_live
 from pages.parts.choices import choose_players, choose_rules

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from engine.lab.workers import Workers
-from logs.lab_jobs import BENCH, Job
+from logs.lab.jobs import BENCH, Job
 from pages.parts.text import plain, show_refusals
 from schema.problems import Refused
 

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from engine.differences import describe_change
-from engine.lab.playout import CAVEAT
+from engine.bots.playout import CAVEAT
 from engine.lab.statistics import INTERVALS, METHOD
 from engine.rulesets import name_of, thaw
-from logs.catalog import StoredCatalog, next_name, save_ruleset, saved_as
-from logs.lab_store import open_game, stored_run
+from engine.rulesets.differences import describe_change
+from logs.lab.results import open_game, stored_run
+from logs.sessions.catalog import StoredCatalog, next_name, save_ruleset, saved_as
 from pages.figures.version_tables import run_table
 from pages.figures.versions import differences
 from pages.parts.address import database, from_address, in_address, link

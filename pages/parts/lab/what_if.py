@@ -3,9 +3,9 @@
 import streamlit as st
 
 from engine.rulesets import thaw
-from logs.catalog import StoredCatalog
-from logs.lab_jobs import run_what_if
-from logs.lab_store import stored_runs
+from logs.lab.jobs import run_what_if
+from logs.lab.results import stored_runs
+from logs.sessions.catalog import StoredCatalog
 from pages.parts.address import choose_session, database, in_address, step_in_address
 from pages.parts.choices import choose_rules
 from pages.parts.lab import results

@@ -5,9 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from engine.differences import in_words
 from engine.rulesets import changed, name_of
-from logs.catalog import StoredCatalog, next_name, save_ruleset
+from engine.rulesets.differences import in_words
+from logs.sessions.catalog import StoredCatalog, next_name, save_ruleset
 from pages.figures.version_tables import settings_table
 from pages.parts.address import database
 from pages.parts.forms import Form

@@ -5,10 +5,10 @@ from itertools import groupby
 import streamlit as st
 
 from engine.game import AnyGame
+from engine.replay.step import round_name
 from engine.rulesets import game_for, name_of, origin_of, rulebook_of
-from engine.step import round_name
-from logs.catalog import StoredCatalog
-from logs.queries import rule_questions
+from logs.sessions.catalog import StoredCatalog
+from logs.sessions.queries import rule_questions
 from pages.figures.tables import Cell, html_table, replay_link
 from pages.figures.version_tables import settings_table
 from pages.parts import components

@@ -5,7 +5,7 @@ from typing import Any, Literal, get_args, get_origin
 import streamlit as st
 from pydantic.fields import FieldInfo
 
-from engine.differences import choice_in_words
+from engine.rulesets.differences import choice_in_words
 from pages.parts.forms import Form
 from schema.ruleset import Ruleset, editing_of
 

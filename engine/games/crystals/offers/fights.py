@@ -7,19 +7,19 @@ from engine.games.crystals import spending
 from engine.games.crystals.cards import BATTLE, KING, OPPONENT_ROLL, OWN_ROLL, UNSEEN_CARD
 from engine.games.crystals.referee.outcomes import damage_range
 from engine.games.crystals.referee.tiles import could_be, within_reach
-from engine.games.crystals.table import Fight, Table
+from engine.games.crystals.state import CrystalsState, Fight
 from engine.offers import FACES, Offer, Option, Question, choices, die, turn_row
 
 Cards = dict[str, str]
 
 
-def _battle_options(table: Table, cards: list[str]) -> tuple[Option, ...]:
+def _battle_options(table: CrystalsState, cards: list[str]) -> tuple[Option, ...]:
     """Short, so that both hands and both dice fit on a phone."""
     changes = {card: (OWN_ROLL | OPPONENT_ROLL).get(table.effect(card) or "") for card in cards}
     return choices({card: f"{card} ({change:+})" if change else card for card, change in changes.items()})
 
 
-def unseen_attacks(table: Table) -> list[Offer]:
+def unseen_attacks(table: CrystalsState) -> list[Offer]:
     """An attack that a tap on the board can't start, since one of the two tiles is unknown."""
     if table.fought or table.stayed:
         return []
@@ -31,14 +31,14 @@ def unseen_attacks(table: Table) -> list[Offer]:
     ]
 
 
-def _can_meet_unseen(table: Table, other: int) -> bool:
+def _can_meet_unseen(table: CrystalsState, other: int) -> bool:
     mine, theirs = table.tile[table.seat], table.tile[other]
     if min(mine, theirs) >= 0 or (table.moved and not could_be(table, mine, theirs)):
         return False
     return within_reach(table, table.origin, theirs, table.reach)
 
 
-def fight_offers(table: Table, fight: Fight, label: str = "") -> list[Offer]:
+def fight_offers(table: CrystalsState, fight: Fight, label: str = "") -> list[Offer]:
     """Without a label the fight has begun, and its dice are asked for at once."""
     seats = table.seat, fight.defender
     names = [table.names[seat] for seat in seats]
@@ -106,7 +106,7 @@ def fight_offers(table: Table, fight: Fight, label: str = "") -> list[Offer]:
     ]
 
 
-def _damages(table: Table, fight: Fight, side: int, winners_hand: list[str]) -> list[Option]:
+def _damages(table: CrystalsState, fight: Fight, side: int, winners_hand: list[str]) -> list[Option]:
     """What the attacker (side 0) or the defender may have lost, given the card that beat them."""
     loser = (table.seat, fight.defender)[side]
     cell = ("target_card", "card")[side]
@@ -126,7 +126,7 @@ def _damages(table: Table, fight: Fight, side: int, winners_hand: list[str]) -> 
 
 
 def _lone_kings(
-    table: Table, fight: Fight, hands: list[list[str]]
+    table: CrystalsState, fight: Fight, hands: list[list[str]]
 ) -> tuple[tuple[Cards, ...], tuple[Cards, ...]]:
     """The choices of cards that leave only the attacker with a King, and only the defender."""
     lone: tuple[list[Cards], list[Cards]] = [], []

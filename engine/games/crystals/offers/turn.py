@@ -6,12 +6,12 @@ from engine.games.crystals import movement, spending
 from engine.games.crystals.cards import BATTLE, EFFECTS, SHIFT, SPRINT, a_card
 from engine.games.crystals.grid import VAGUE_CELLS
 from engine.games.crystals.offers.fights import fight_offers, unseen_attacks
-from engine.games.crystals.table import Retreat, Table
+from engine.games.crystals.state import CrystalsState, Retreat
 from engine.offers import Offer, Option, Question, choices, die, turn_row
 from schema.row import Row
 
 
-def setup_offers(table: Table) -> list[Offer]:
+def setup_offers(table: CrystalsState) -> list[Offer]:
     if table.placings >= table.rules.crystals:
         return []
     number = f"crystal {table.placings + 1} of {table.rules.crystals}"
@@ -26,7 +26,7 @@ def setup_offers(table: Table) -> list[Offer]:
     ]
 
 
-def turn_offers(table: Table) -> list[Offer]:
+def turn_offers(table: CrystalsState) -> list[Offer]:
     if table.over:
         return [Offer("win", "Take the crystal and win", turn_row(table, "stay"), key="s")]
     if table.fight:
@@ -41,7 +41,7 @@ def turn_offers(table: Table) -> list[Offer]:
     return to_move + unseen_attacks(table) + _spending(table) + _plays(table)
 
 
-def _moves(table: Table) -> list[Offer]:
+def _moves(table: CrystalsState) -> list[Offer]:
     if table.sprinting and table.sprint_unseen:
         return [
             _move(table, False),
@@ -50,7 +50,7 @@ def _moves(table: Table) -> list[Offer]:
     return [_move(table, table.sprinting)]
 
 
-def _move(table: Table, two_dice: bool) -> Offer:
+def _move(table: CrystalsState, two_dice: bool) -> Offer:
     here = table.tile[table.seat]
     distances = table.grid.steps[here] if here >= 0 else [1] * len(table.grid.tiles)
     tiles = [
@@ -63,7 +63,7 @@ def _move(table: Table, two_dice: bool) -> Offer:
     return Offer("move", "Move", turn_row(table, "move"), (*dice, to), main=True)
 
 
-def _vague(table: Table) -> list[Option]:
+def _vague(table: CrystalsState) -> list[Option]:
     kinds = (table.energy_tiles, table.healing_tiles)
     return [
         Option(cell, table.grid.say(tile).capitalize().replace("healing ", ""))
@@ -72,7 +72,7 @@ def _vague(table: Table) -> list[Option]:
     ]
 
 
-def _retreat(table: Table, due: Retreat) -> Offer:
+def _retreat(table: CrystalsState, due: Retreat) -> Offer:
     free = (
         movement.retreat_tiles(table, due.tile)
         if due.tile >= 0
@@ -90,7 +90,7 @@ def _retreat(table: Table, due: Retreat) -> Offer:
     )
 
 
-def _spending(table: Table) -> list[Offer]:
+def _spending(table: CrystalsState) -> list[Offer]:
     rules, beads, found = table.rules, table.energy[table.seat], []
     if beads >= rules.card_cost and (table.pile or table.discards):
         card = Question("card", "Which card", "choice", choices(spending.may_be_drawn(table)))
@@ -100,7 +100,7 @@ def _spending(table: Table) -> list[Offer]:
     return found
 
 
-def _plays(table: Table) -> list[Offer]:
+def _plays(table: CrystalsState) -> list[Offer]:
     hand, found = spending.may_hold(table, table.seat), []
     too_late = table.moved or table.stayed or (table.sprinting and not table.sprint_unseen)
     simple = [
@@ -126,5 +126,5 @@ def _plays(table: Table) -> list[Offer]:
     return found
 
 
-def _card_options(table: Table, cards: list[str]) -> tuple[Option, ...]:
+def _card_options(table: CrystalsState, cards: list[str]) -> tuple[Option, ...]:
     return choices({card: f"{card}: {EFFECTS[table.effect(card) or card]}" for card in cards})

@@ -9,12 +9,12 @@ from engine.games.crystals.grid import UNKNOWN
 from engine.games.crystals.referee.outcomes import Account, decide
 from engine.games.crystals.referee.purchases import check_holds
 from engine.games.crystals.referee.tiles import check_distance, could_be, read_tile, take_back_slip
-from engine.games.crystals.table import Fight, Table
+from engine.games.crystals.state import CrystalsState, Fight
 from engine.story import Shown
 from schema.limits import MAX_NUMBER
 
 
-def read_fight(table: Table, cells: Cells) -> Deed:
+def read_fight(table: CrystalsState, cells: Cells) -> Deed:
     cells.require("target", "a target: the player who is attacked")
     target, loser = cells.player("target"), cells.player("loser")
     if target is not None and target == cells.seat:
@@ -62,7 +62,7 @@ def read_fight(table: Table, cells: Cells) -> Deed:
     return Deed(apply, needs_new_turn=(table.fought and not rerolling) or table.has_settled)
 
 
-def _meet(table: Table, target: int, named: int) -> Fight:
+def _meet(table: CrystalsState, target: int, named: int) -> Fight:
     """Put both tokens on the target's tile. Only this turn's move tells of the attacker's."""
     seat, story, say = table.seat, table.told, table.grid.say
     mine = table.tile[seat] if table.moved else UNKNOWN
@@ -91,7 +91,7 @@ def _meet(table: Table, target: int, named: int) -> Fight:
     return Fight(target)
 
 
-def _hand_back_landing(table: Table) -> None:
+def _hand_back_landing(table: CrystalsState) -> None:
     """A move that leads to a fight pays nothing until the fight is decided."""
     if (landing := table.landing) is None:
         return
@@ -106,7 +106,9 @@ def _hand_back_landing(table: Table) -> None:
         table.told.flags[landing.step] = None  # the table was right not to pay
 
 
-def _tell_cards(table: Table, fight: Fight, cards: tuple[str | None, str | None], again: bool) -> None:
+def _tell_cards(
+    table: CrystalsState, fight: Fight, cards: tuple[str | None, str | None], again: bool
+) -> None:
     story, names = table.told, table.names
     fresh = []
     for seat, card, earlier in zip(
@@ -136,7 +138,7 @@ def _tell_cards(table: Table, fight: Fight, cards: tuple[str | None, str | None]
         story.say(f"{names[fight.defender]} plays {a_card(fresh[1])}.")
 
 
-def flag_undecided_fight(table: Table) -> None:
+def flag_undecided_fight(table: CrystalsState) -> None:
     if (fight := table.fight) and table.story:
         names = table.names[table.seat], table.names[fight.defender]
         what = (

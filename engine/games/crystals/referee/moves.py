@@ -6,12 +6,12 @@ from engine.games.crystals import movement
 from engine.games.crystals.grid import UNKNOWN
 from engine.games.crystals.income import count_tile_named_late
 from engine.games.crystals.referee.tiles import check_distance, could_be, read_tile, take_back_slip
-from engine.games.crystals.table import MOST_PIECES, Slip, Table
+from engine.games.crystals.state import MOST_PIECES, CrystalsState, Slip
 from engine.story import Shown
 from engine.words import count, listing, to_number
 
 
-def read_crystal(table: Table, cells: Cells) -> Deed:
+def read_crystal(table: CrystalsState, cells: Cells) -> Deed:
     tile = read_tile(table, cells, "to", vague=False)
     if len(table.crystals) >= MOST_PIECES:
         cells.refuse("action", f"The board holds {MOST_PIECES} crystals at most. Remove this row.")
@@ -44,7 +44,7 @@ def read_crystal(table: Table, cells: Cells) -> Deed:
     return Deed(apply)
 
 
-def read_move(table: Table, cells: Cells) -> Deed:
+def read_move(table: CrystalsState, cells: Cells) -> Deed:
     tile = read_tile(table, cells, "to")
     total = to_number(cells.text("roll") or "")
     if table.sprinting and table.seat == cells.seat and not table.moved and total in range(7, 13):
@@ -72,7 +72,7 @@ def read_move(table: Table, cells: Cells) -> Deed:
     return Deed(apply, needs_new_turn=table.moved or table.has_settled)
 
 
-def read_stay(table: Table, cells: Cells) -> Deed:
+def read_stay(table: CrystalsState, cells: Cells) -> Deed:
     tile, seat = read_tile(table, cells, "to"), cells.seat
     named_late = False
 
@@ -98,7 +98,7 @@ def read_stay(table: Table, cells: Cells) -> Deed:
     return Deed(apply, needs_new_turn=table.moved or table.stayed, before_turn=locate)
 
 
-def read_retreat(table: Table, cells: Cells) -> Deed:
+def read_retreat(table: CrystalsState, cells: Cells) -> Deed:
     tile, loser = read_tile(table, cells, "to"), cells.seat
 
     def apply() -> None:
@@ -118,7 +118,7 @@ def read_retreat(table: Table, cells: Cells) -> Deed:
     return Deed(apply)
 
 
-def read_suppose(table: Table, cells: Cells) -> Deed:
+def read_suppose(table: CrystalsState, cells: Cells) -> Deed:
     """Fills in a token's tile when bots play on from a partial log."""
     tile, seat = read_tile(table, cells, "to", vague=False), cells.seat
 

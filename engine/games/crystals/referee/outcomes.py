@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from engine.games.crystals.cards import KING, OPPONENT_ROLL, OWN_ROLL, UNSEEN_CARD
 from engine.games.crystals.fight import Verdict, settle
-from engine.games.crystals.table import Fight, Table
+from engine.games.crystals.state import CrystalsState, Fight
 
 
 class Account(NamedTuple):
@@ -16,7 +16,7 @@ class Account(NamedTuple):
     attacker_health: int | None
 
 
-def decide(table: Table, fight: Fight, verdict: Verdict | None, account: Account) -> None:
+def decide(table: CrystalsState, fight: Fight, verdict: Verdict | None, account: Account) -> None:
     story, names = table.told, table.names
     score = "{} against {}".format(*verdict.totals) if verdict and verdict.totals else ""
     loser = account.loser if account.loser is not None or verdict is None else verdict.loser
@@ -44,7 +44,7 @@ def decide(table: Table, fight: Fight, verdict: Verdict | None, account: Account
 
 
 def _health_left(
-    table: Table, fight: Fight, loser: int, dealt: int | None, account: Account, score: str
+    table: CrystalsState, fight: Fight, loser: int, dealt: int | None, account: Account, score: str
 ) -> int | None:
     """The most direct of the table's accounts stands: health, then damage, then dice."""
     before, name = table.health[loser], table.names[loser]
@@ -81,7 +81,7 @@ def _health_left(
     return standing
 
 
-def damage_range(table: Table, fight: Fight, loser: int) -> tuple[int, int]:
+def damage_range(table: CrystalsState, fight: Fight, loser: int) -> tuple[int, int]:
     winner, card = (fight.defender, fight.defender_card) if loser == table.seat else (table.seat, fight.card)
     effect = table.effect(card) or ""
     if effect == UNSEEN_CARD or (card is None and table.hands[winner]):

@@ -5,12 +5,12 @@ from engine.game import Deed
 from engine.games.crystals import spending
 from engine.games.crystals.cards import BATTLE, SHIFT, SPELLINGS, SPRINT, UNSEEN_CARD, a_card
 from engine.games.crystals.referee.tiles import read_tile
-from engine.games.crystals.table import MOST_PIECES, Table
+from engine.games.crystals.state import MOST_PIECES, CrystalsState
 from engine.story import Shown
 from engine.words import count, listing
 
 
-def read_heal(table: Table, cells: Cells) -> Deed:
+def read_heal(table: CrystalsState, cells: Cells) -> Deed:
     def apply() -> None:
         _check_spending(table, table.rules.heal_cost, "Healing")
         spending.heal(table)
@@ -18,7 +18,7 @@ def read_heal(table: Table, cells: Cells) -> Deed:
     return Deed(apply)
 
 
-def read_buy(table: Table, cells: Cells) -> Deed:
+def read_buy(table: CrystalsState, cells: Cells) -> Deed:
     card = cells.word("card", "card", SPELLINGS) or UNSEEN_CARD
     if cells.seat >= 0 and len(table.hands[cells.seat]) >= MOST_PIECES:
         cells.refuse("action", f"A hand holds {MOST_PIECES} cards at most. Remove this row.")
@@ -34,18 +34,18 @@ def read_buy(table: Table, cells: Cells) -> Deed:
     return Deed(apply)
 
 
-def _check_spending(table: Table, cost: int, what: str) -> None:
+def _check_spending(table: CrystalsState, cost: int, what: str) -> None:
     _check_outside_fight(table)
     if (beads := table.energy[table.seat]) < cost:
         table.told.flag(f"{what} costs {count(cost, 'bead')}, but {table.names[table.seat]} has {beads}.")
 
 
-def _check_outside_fight(table: Table) -> None:
+def _check_outside_fight(table: CrystalsState) -> None:
     if table.fight:
         table.told.flag("Beads and cards like this can't be used until the fight is decided.")
 
 
-def check_holds(table: Table, seat: int, card: str) -> None:
+def check_holds(table: CrystalsState, seat: int, card: str) -> None:
     hand = table.hands[seat]
     if not hand or (card != UNSEEN_CARD and card not in spending.may_hold(table, seat)):
         table.told.flag(
@@ -54,7 +54,7 @@ def check_holds(table: Table, seat: int, card: str) -> None:
         )
 
 
-def read_play(table: Table, cells: Cells) -> Deed:
+def read_play(table: CrystalsState, cells: Cells) -> Deed:
     card = cells.word("card", "card", SPELLINGS) or UNSEEN_CARD
     effect = table.effect(card)
     if effect == SHIFT:
@@ -83,7 +83,7 @@ def read_play(table: Table, cells: Cells) -> Deed:
     return Deed(apply)
 
 
-def _shift(table: Table, crystal: int, tile: int) -> None:
+def _shift(table: CrystalsState, crystal: int, tile: int) -> None:
     story, say, legal = table.told, table.grid.say, spending.shifts(table)
     if crystal < 0:
         fitting = {start for start, end in legal if tile in (end, crystal)}

@@ -2,13 +2,13 @@
 
 from engine.cells import Cells
 from engine.games.crystals.grid import SOME_ENERGY, SOME_HEALING, UNKNOWN, VAGUE_CELLS
-from engine.games.crystals.table import Table
+from engine.games.crystals.state import CrystalsState
 from engine.words import count, fold, quote
 
 _VAGUE = {"$": SOME_ENERGY, "heal": SOME_HEALING, "?": UNKNOWN}
 
 
-def read_tile(table: Table, cells: Cells, cell: str, *, vague: bool = True) -> int:
+def read_tile(table: CrystalsState, cells: Cells, cell: str, *, vague: bool = True) -> int:
     if (text := cells.text(cell)) is None:
         return UNKNOWN
     tile = table.grid.find(text)
@@ -27,18 +27,20 @@ def read_tile(table: Table, cells: Cells, cell: str, *, vague: bool = True) -> i
     return UNKNOWN
 
 
-def could_be(table: Table, tile: int, other: int) -> bool:
+def could_be(table: CrystalsState, tile: int, other: int) -> bool:
     """Whether two accounts of a tile agree."""
     better, vaguer = max(tile, other), min(tile, other)
     kinds = {SOME_ENERGY: table.energy_tiles, SOME_HEALING: table.healing_tiles}
     return vaguer in (UNKNOWN, better) or better in kinds.get(vaguer, ())
 
 
-def within_reach(table: Table, start: int, end: int, reach: int | None) -> bool:
+def within_reach(table: CrystalsState, start: int, end: int, reach: int | None) -> bool:
     return start < 0 or end < 0 or table.grid.steps[start][end] <= (reach or table.most_steps)
 
 
-def check_distance(table: Table, start: int, end: int, reach: int | None, *, exact: bool = True) -> None:
+def check_distance(
+    table: CrystalsState, start: int, end: int, reach: int | None, *, exact: bool = True
+) -> None:
     if within_reach(table, start, end, reach):
         return
     name, steps = table.names[table.seat], table.grid.steps[start][end]
@@ -50,7 +52,7 @@ def check_distance(table: Table, start: int, end: int, reach: int | None, *, exa
     table.told.flag(f"{allowed}, but {table.grid.say(end)} is {steps} steps from {table.grid.say(start)}.")
 
 
-def take_back_slip(table: Table, seat: int, tile: int) -> None:
+def take_back_slip(table: CrystalsState, seat: int, tile: int) -> None:
     """A row that has a player where the rules had them shows the tile in between to be a slip of the pen."""
     slip = table.slipped.get(seat)
     if slip and slip.tile == tile:

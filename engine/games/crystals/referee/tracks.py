@@ -4,11 +4,11 @@ from engine.games.crystals.grid import UNKNOWN
 from engine.games.crystals.holding import check_win, claim, fall, note_change_of_hands
 from engine.games.crystals.income import change_health
 from engine.games.crystals.referee.tiles import take_back_slip
-from engine.games.crystals.table import Landing, Table
+from engine.games.crystals.state import CrystalsState, Landing
 from engine.story import Flag
 
 
-def is_beyond_the_rules(table: Table, seat: int, key: str, computed: int, seen: int) -> bool:
+def is_beyond_the_rules(table: CrystalsState, seat: int, key: str, computed: int, seen: int) -> bool:
     """Whether something unrecorded accounts for the difference."""
     if key == "health":
         return seat in table.damage_unknown if seen < computed else table.unseen_card_step == table.step
@@ -24,7 +24,7 @@ def is_beyond_the_rules(table: Table, seat: int, key: str, computed: int, seen: 
     )
 
 
-def _crystal_at_hand(table: Table, seat: int) -> int:
+def _crystal_at_hand(table: CrystalsState, seat: int) -> int:
     """The crystal that a player can have taken: under them, or where their turn began."""
     slip = table.slipped.get(seat)
     tiles = (
@@ -35,7 +35,7 @@ def _crystal_at_hand(table: Table, seat: int) -> int:
     return next((tile for tile in tiles if tile in table.crystals), UNKNOWN)
 
 
-def early_claim(table: Table, seat: int) -> Flag | None:
+def early_claim(table: CrystalsState, seat: int) -> Flag | None:
     tile, needed = table.tile[seat], table.rules.turns_to_claim
     if tile not in table.crystals:
         return None
@@ -54,7 +54,7 @@ def early_claim(table: Table, seat: int) -> Flag | None:
     )
 
 
-def set_health(table: Table, seat: int, health: int) -> None:
+def set_health(table: CrystalsState, seat: int, health: int) -> None:
     _keep_landing(table, seat, "health", table.health[seat] - health)
     table.damage_unknown.discard(seat)
     change_health(table, seat, health - table.health[seat])
@@ -71,7 +71,7 @@ def set_health(table: Table, seat: int, health: int) -> None:
     check_win(table)
 
 
-def _get_up(table: Table, seat: int) -> None:
+def _get_up(table: CrystalsState, seat: int) -> None:
     beads, hand, crystals, victor = table.fallen.pop(seat)
     table.out[seat], table.energy[seat] = False, beads
     table.first_fall = table.first_fall if any(table.out) else None
@@ -85,12 +85,12 @@ def _get_up(table: Table, seat: int) -> None:
         table.held[seat] += crystals
 
 
-def set_energy(table: Table, seat: int, beads: int) -> None:
+def set_energy(table: CrystalsState, seat: int, beads: int) -> None:
     _keep_landing(table, seat, "energy", table.energy[seat] - beads)
     table.energy[seat] = beads
 
 
-def _keep_landing(table: Table, seat: int, key: str, shortfall: int) -> None:
+def _keep_landing(table: CrystalsState, seat: int, key: str, shortfall: int) -> None:
     """A track written down after a landing is not to be corrected again by a fight."""
     landing, gain = table.landing, "beads" if key == "energy" else "health"
     if landing and seat == table.seat and getattr(landing, gain) and shortfall:
@@ -99,7 +99,7 @@ def _keep_landing(table: Table, seat: int, key: str, shortfall: int) -> None:
         table.landing = Landing(0, 0, landing.step) if unpaid else None
 
 
-def set_crystals(table: Table, seat: int, crystals: int) -> None:
+def set_crystals(table: CrystalsState, seat: int, crystals: int) -> None:
     while crystals > table.held[seat] and ((tile := _crystal_at_hand(table, seat)) >= 0 or table.unplaced):
         take_back_slip(table, seat, tile)
         claim(table, seat, tile)
@@ -116,7 +116,7 @@ def set_crystals(table: Table, seat: int, crystals: int) -> None:
     check_win(table)
 
 
-def _take_back_claim(table: Table, seat: int, tile: int) -> None:
+def _take_back_claim(table: CrystalsState, seat: int, tile: int) -> None:
     """The table is slow to claim: one more turn on the tile will do it."""
     del table.claimed_on[seat]
     table.held[seat] -= 1

@@ -1,0 +1,56 @@
+"""The kinds of row: what a game declares of its own, and those that all games share."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import NamedTuple
+
+
+class Action(NamedTuple):
+    label: str
+    cells: Mapping[str, str] = {}  # cell: what a form calls it
+    needs_player: bool = True
+    in_turn: bool = True  # False if the row starts nobody's turn
+    phrase: str = ""  # a row in a few words; what stands in [brackets] is left out if a cell in it is blank
+    players_in: tuple[str, ...] = ()  # the cells that may name a player
+    is_play: bool = True  # False if it has no bearing on how the game goes on
+    is_remark: bool = False  # it conflicts with no other device's entry
+    closes: bool = False  # it tells how the session ended, so bots that play on leave it out
+    states_tracks: bool = False  # the tracks are all that it says
+    overrules: bool = False  # its tracks are never a finding
+    by_program: bool = False  # no form offers it
+    # The format that brought a common action. A game's own names win over those after the first.
+    since: int = 1
+
+
+NOTE_TAGS = {"dragging": "This is dragging", "question": "Rule question", "idea": "Idea"}
+
+_aside = partial(Action, in_turn=False)
+_for_all = partial(_aside, needs_player=False)
+COMMON_ACTIONS = {
+    "seat": _aside("Take a seat", {"to": "Starts on"}, phrase="{player} takes a seat[ on {to}]"),
+    "observe": _aside("What the table has", phrase="What the table has[ for {player}]", states_tracks=True),
+    "adjust": _aside("House rule", phrase="A house rule[ for {player}]", states_tracks=True, overrules=True),
+    "note": _for_all(
+        "Note", {"value": "Tag"}, phrase="A note[, {value}][: {note}]", is_play=False, is_remark=True
+    ),
+    "late": _for_all("The late game starts", is_remark=True),
+    "end": _for_all(
+        "End of the session", phrase="The session ends[, won by {player}]", is_play=False, closes=True
+    ),
+    "rating": _aside(
+        "Rating",
+        {"fun": "Fun, 1 to 5", "late_fun": "Late game, 1 to 5"},
+        phrase="{player}'s rating",
+        is_play=False,
+        is_remark=True,
+        closes=True,
+    ),
+    "switch": _for_all(
+        "Change of rules", {"value": "Ruleset, as TOML"}, phrase="A change of rules", by_program=True
+    ),
+}
+
+
+def reserved_names() -> set[str]:
+    """What no game may call an action: these have meant the same in every sheet from the start."""
+    return {"rules", *(name for name, action in COMMON_ACTIONS.items() if action.since == 1)}

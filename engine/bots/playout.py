@@ -1,0 +1,111 @@
+"""One game played by bots, from the start or from any state."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any, NamedTuple
+
+from engine import turns
+from engine.game import AnyGame, Bots
+from engine.measures.metrics import Figures, measure
+from engine.state import NOBODY, State
+from engine.words import count
+from schema.problems import Refused
+from schema.row import Row
+
+# Raise this whenever a seed would give a different game: stored results are kept by version.
+BOTS_VERSION = 1
+ROUND_CAP = 1000
+GAMES_PER_SEED = 2**32
+CAVEAT = "The figures depend on how the bots play, and on whatever the rulebook marks as assumed."
+
+
+class Outcome(NamedTuple):
+    seed: int
+    mix: str
+    finished: bool
+    winner: int
+    won_by: str
+    figures: Figures
+    cards: dict[str, int]
+
+
+def game_seed(run_seed: int, index: int) -> int:
+    return run_seed * GAMES_PER_SEED + index
+
+
+def bots_of(game: AnyGame) -> type[Bots[Any]]:
+    if game.bots is None:
+        raise Refused(
+            f"{game.rules.id} has no actions for bots to choose from. "
+            "Give it some on the Rules page or in its file."
+        )
+    return game.bots
+
+
+def usual_players(game: AnyGame) -> int:
+    return int(min(max(4, game.rules.min_players), game.rules.max_players))
+
+
+def check_players(game: AnyGame, players: int) -> None:
+    least, most = game.rules.min_players, game.rules.max_players
+    if not least <= players <= most:
+        raise Refused(
+            f"{game.rules.id} is for {least} to {count(most, 'player')}, not {players}. "
+            "Choose a number in that range."
+        )
+
+
+def play(
+    game: AnyGame, players: int, seed: int, rows: list[Row] | None = None, styles: Sequence[str] = ()
+) -> Outcome:
+    """A whole game. With `rows`, it is written down step by step as well."""
+    rng = Random(seed)
+    mix, drawn = _seat_styles(game, players, seed, rng)
+    styles = styles or drawn
+    state = game.new_state()
+    places: list[str | None] = [*rng.sample(game.seat_places, len(game.seat_places))] or [None] * players
+    for seat, style in enumerate(styles):
+        name = f"{style.capitalize()} {seat + 1}"
+        turns.add_player(game, state, name, place := places[seat])
+        if rows is not None:
+            rows.append(Row(player=name, action="seat", cells={"to": place} if place else {}))
+    return _finish(game, bots_of(game)(state, styles, rng, rows), seed, mix, None)
+
+
+def play_on(
+    game: AnyGame, start: State, seed: int, late_mark: int | None, rows: list[Row] | None = None
+) -> Outcome:
+    """The rest of a game, with whatever is unknown sampled."""
+    rng, state = Random(seed), start.copy()
+    state.story = None
+    mix, styles = _seat_styles(game, len(state.names), seed, rng)
+    return _finish(game, bots_of(game)(state, styles, rng, rows), seed, mix, late_mark)
+
+
+def _seat_styles(game: AnyGame, players: int, seed: int, rng: Random) -> tuple[str, list[str]]:
+    """Styles are shuffled over the seats, so that a seat's wins say nothing of a style."""
+    mixes = bots_of(game).mixes
+    mix = list(mixes)[seed % len(mixes)]
+    pool = rng.sample(mixes[mix], len(mixes[mix]))
+    styles = [pool[seat % len(pool)] for seat in range(players)]
+    rng.shuffle(styles)
+    return mix, styles
+
+
+def _finish(game: AnyGame, bots: Bots[Any], seed: int, mix: str, late_mark: int | None) -> Outcome:
+    state: State = bots.state
+    cap = max(ROUND_CAP, state.round)
+    if not state.over:
+        bots.prepare()
+    if state.seat != NOBODY and not state.over and not game.turn_is_done(state):
+        bots.play_turn()
+    while not state.over:
+        turns.close_turn(game, state)
+        round_number, seat = turns.following(state, state.round, state.reached)
+        if round_number > cap:
+            break
+        if turns.reach_turn(game, state, round_number, seat):
+            bots.play_turn()
+    turns.close_game(game, state)
+    measures = measure(game, state, late_mark)
+    return Outcome(seed, mix, state.over, state.winner, state.won_by, measures.figures, measures.card_use)

@@ -1,0 +1,125 @@
+"""Everything on a table of Crystals."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from engine.games.crystals.cards import JACK
+from engine.games.crystals.grid import UNKNOWN, Grid
+from engine.games.crystals.ruleset import CrystalsRules
+from engine.state import State
+
+# A faulty log can conjure crystals and cards. This keeps every step cheap all the same.
+MOST_PIECES = 200
+
+ACTIVITIES = ("Not recorded", "Stay", "Move", "Heal", "Buy", "Play a card", "Fight", "Take a crystal")
+STAYING, MOVING, MENDING, BUYING, PLAYING, FIGHTING, CLAIMING = range(1, 8)
+
+
+class Fight(NamedTuple):
+    """Begun and not yet decided. The attacker is the player whose turn it is."""
+
+    defender: int
+    card: str | None = None
+    defender_card: str | None = None
+    step: int = 0  # the last step that left it undecided
+
+
+class Retreat(NamedTuple):
+    loser: int
+    tile: int  # where the fight was
+
+
+class Landing(NamedTuple):
+    """What a move collected, to be handed back if it turns out to have led to a fight."""
+
+    beads: int
+    health: int
+    step: int
+
+
+class Slip(NamedTuple):
+    """Where a player was by the rules, when a row had them stay somewhere else."""
+
+    tile: int
+    counted: int
+    round: int
+
+
+class Fall(NamedTuple):
+    """What a player lost by going out, in case the table turns out to have left them standing."""
+
+    beads: int
+    hand: tuple[str, ...]
+    crystals: int
+    victor: int | None
+
+
+@dataclass(slots=True, kw_only=True)
+class CrystalsState(State):
+    rules: CrystalsRules
+    grid: Grid
+    energy_tiles: frozenset[int]  # these two include the vague tile of their kind
+    healing_tiles: frozenset[int]
+
+    tile: list[int] = field(default_factory=list)
+    health: list[int] = field(default_factory=list)
+    energy: list[int] = field(default_factory=list)
+    held: list[int] = field(default_factory=list)
+    hands: list[list[str]] = field(default_factory=list)
+    sitting: list[dict[int, int]] = field(default_factory=list)  # tile: turns counted
+    paid: list[bool] = field(default_factory=list)  # a station has paid in their latest turn
+
+    crystals: list[int] = field(default_factory=list)
+    unplaced: int = 0  # on the board, at tiles that nobody recorded
+    placings: int = 0  # crystal rows so far, with or without a tile
+    pile: int = 0
+    discards: list[str] = field(default_factory=list)
+
+    # The turn in progress.
+    moved: bool = False
+    stayed: bool = False
+    fought: bool = False
+    sprinting: bool = False
+    sprint_unseen: bool = False  # only a card that nobody saw allows two dice
+    origin: int = UNKNOWN
+    reach: int | None = None  # what the move's dice showed
+    landing: Landing | None = None
+    fight: Fight | None = None
+    retreat: Retreat | None = None
+
+    # What only a partial or faulty log needs, by seat.
+    last_seen: dict[int, tuple[int, int]] = field(default_factory=dict)  # (tile, most steps since)
+    walked_off: dict[tuple[int, int], int] = field(default_factory=dict)  # (seat, tile): count lost
+    slipped: dict[int, Slip] = field(default_factory=dict)
+    fallen: dict[int, Fall] = field(default_factory=dict)
+    claimed_on: dict[int, int] = field(default_factory=dict)
+    beaten_by: dict[int, int] = field(default_factory=dict)  # in their latest turn or defence
+    damage_unknown: set[int] = field(default_factory=set)
+    unseen_card_step: int = -1
+
+    def effect(self, card: str | None) -> str | None:
+        """The card that this one plays as."""
+        return self.rules.jack_effect if card == JACK and self.rules.jack_effect != "none" else card
+
+    def standing_on(self, tile: int, other_than: int) -> int | None:
+        if tile >= 0 and tile in self.tile:
+            for seat, theirs in enumerate(self.tile):
+                if theirs == tile and seat != other_than:
+                    return seat
+        return None
+
+    def opponents(self, seat: int) -> list[int]:
+        return [other for other, out in enumerate(self.out) if not out and other != seat]
+
+    @property
+    def has_settled(self) -> bool:
+        """A stay closes the turn, unless it records a crystal taken: then a move may follow."""
+        return self.stayed and self.seat not in self.claimed_on
+
+    @property
+    def most_steps(self) -> int:
+        return 12 if self.sprinting else 6
+
+    @property
+    def step(self) -> int:
+        return self.story.step if self.story else 0

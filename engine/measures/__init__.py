@@ -1,0 +1,1 @@
+"""What a game comes to: its figures, and a few sentences."""

@@ -1,0 +1,131 @@
+"""The staleness figures: one implementation, for recorded and simulated games alike."""
+
+from collections import Counter
+from itertools import pairwise
+from typing import NamedTuple
+
+from engine import turns
+from engine.game import AnyGame
+from engine.replay import Replay
+from engine.state import NOBODY, State, Tally
+
+# A milestone keeps its own round fresh, and this many after it.
+AFTERGLOW = 2
+
+
+class Figure(NamedTuple):
+    label: str
+    meaning: str
+    share: bool = False
+
+    def format(self, value: float | None, *, signed: bool = False) -> str:
+        if value is None:
+            return "not recorded"
+        sign = "+" if signed else ""
+        if self.share:
+            return f"{value * 100:{sign}.0f}{' pt' if signed else '%'}"
+        return (
+            f"{value:{sign}}" if isinstance(value, int) else f"{value:{sign}.{1 if abs(value) >= 1 else 2}f}"
+        )
+
+
+FIGURES = {
+    "stale_rounds": Figure(
+        "Stale rounds",
+        "Rounds after the first milestone with no card in them, and no milestone in them or in the two "
+        "before.",
+    ),
+    "rounds": Figure("Rounds", "Rounds begun."),
+    "late_rounds": Figure("Late rounds", "Rounds in the late game; zero if the game was won before it."),
+    "late_share": Figure("Late share", "The late game's share of all rounds.", share=True),
+    "longest_drought": Figure("Longest drought", "The longest run of rounds without a milestone."),
+    "late_stale_share": Figure(
+        "Stale late rounds",
+        "The share of late rounds that are stale. A very short late game scores low.",
+        share=True,
+    ),
+    "bare_fight_share": Figure(
+        "Bare fights", "The share of late fights in which nobody played a card.", share=True
+    ),
+    "idle_share": Figure(
+        "Idle turns", "The share of late turns with nothing but a move or a stay.", share=True
+    ),
+    "flight_share": Figure(
+        "Running away",
+        "The share of late moves that end further from the nearest opponent, where tiles are known.",
+        share=True,
+    ),
+    "healing_ratio": Figure(
+        "Healing ratio", "Health regained over health lost, late. Near 1, the game is going nowhere."
+    ),
+    "rounds_out": Figure("Rounds out", "Rounds that the first player to fall spent watching."),
+    "lead_changes": Figure("Lead changes", "How often a round ends with a new leader. For context only."),
+}
+
+Figures = dict[str, float | None]
+
+
+class Measures(NamedTuple):
+    figures: Figures
+    rounds: list[Tally]
+    stale: list[bool]  # for each round
+    late_round: int | None  # None if the game never got there
+
+    @property
+    def late(self) -> list[Tally]:
+        return self.rounds[self.late_round - 1 :] if self.late_round else []
+
+    @property
+    def card_use(self) -> dict[str, int]:
+        return dict(Counter(card for tally in self.rounds for card in tally.cards))
+
+
+def measure_replay(replay: Replay) -> Measures:
+    state = replay.state.copy()
+    state.story = None
+    turns.close_game(replay.game, state)
+    return measure(replay.game, state, replay.late_mark)
+
+
+def measure(game: AnyGame, state: State, late_mark: int | None = None) -> Measures:
+    """The figures of a state that `turns.close_game` has completed."""
+    rounds = state.rounds
+    stale, longest_drought = _staleness(rounds)
+    start = late_mark or game.late_round(state)
+    start = start if start is not None and start <= len(rounds) else None
+    late = rounds[start - 1 :] if start else []
+    late_rounds = len(late) if late or state.over else None
+    late_turns = [activity for tally in late for activity in tally.turns.values()]
+    idle_up_to = game.idle_up_to
+    leaders = [tally.leader for tally in rounds if tally.leader != NOBODY]
+    figures: Figures = {
+        "stale_rounds": sum(stale),
+        "rounds": len(rounds),
+        "late_rounds": late_rounds,
+        "late_share": None if late_rounds is None else _share(late_rounds, len(rounds)),
+        "longest_drought": longest_drought,
+        "late_stale_share": _share(sum(stale[len(rounds) - len(late) :]), len(late)),
+        "bare_fight_share": _share(sum(t.bare_fights for t in late), sum(t.fights for t in late)),
+        "idle_share": None
+        if idle_up_to is None
+        else _share(sum(a <= idle_up_to for a in late_turns), len(late_turns)),
+        "flight_share": _share(sum(t.flights for t in late), sum(t.moves for t in late)),
+        "healing_ratio": _share(sum(t.healed for t in late), sum(t.lost for t in late)),
+        "rounds_out": None if state.first_fall is None else len(rounds) - state.first_fall,
+        "lead_changes": sum(before != after for before, after in pairwise(leaders)),
+    }
+    return Measures(figures, rounds, stale, start)
+
+
+def _staleness(rounds: list[Tally]) -> tuple[list[bool], int]:
+    stale, drought, longest, begun = [], 0, 0, False
+    for tally in rounds:
+        begun = begun or tally.milestone
+        drought = 0 if tally.milestone else drought + 1
+        longest = max(longest, drought)
+        stale.append(begun and drought > AFTERGLOW and not tally.cards)
+    return stale, longest
+
+
+def _share(part: float, whole: float) -> float | None:
+    return part / whole if whole else None

@@ -1,0 +1,94 @@
+"""A session in a few plain sentences, and the time that its rounds took."""
+
+from itertools import accumulate, groupby, pairwise
+from operator import or_
+
+from engine.measures.metrics import Measures
+from engine.replay import Replay
+from engine.words import count, listing
+
+# A longer gap between two entries is a break, not play.
+BREAK_MINUTES = 30
+
+
+def result_in_words(replay: Replay) -> str:
+    rounds = replay.state.round
+    if replay.winner:
+        return f"{replay.winner} won in round {rounds} by {replay.state.won_by}."
+    if replay.state.over:
+        return f"The game ended in a draw in round {rounds}."
+    if rounds == 0:
+        return "No turn has been recorded yet."
+    return (
+        f"The session ended unfinished after {count(rounds, 'round')}."
+        if replay.ended
+        else f"The log reaches round {rounds}, with no winner so far."
+    )
+
+
+def synopsis(replay: Replay, measures: Measures) -> list[str]:
+    game, sentences = replay.game, [result_in_words(replay)]
+    if not measures.rounds:
+        return sentences
+    if measures.late_round is None:
+        sentences.append(
+            "It was over before any late game." if replay.state.over else "Its late game was not recorded."
+        )
+    elif game.late_words and not replay.late_mark:
+        sentences.append(f"{game.late_words} in round {measures.late_round - 1}.")
+    else:
+        sentences.append(f"The late game began in round {measures.late_round}.")
+    first, last = max(
+        spans(_droughts(measures)),
+        key=lambda s: (s[1] - s[0], s[0]),
+        default=(0, 0),
+    )
+    if last - first >= 2:
+        sentences.append(f"{game.drought_words} for {last - first + 1} rounds, from round {first} to {last}.")
+    stale = sum(measures.stale)
+    sentences.append(
+        f"It had {count(stale, 'stale round')} in {len(measures.rounds)}." if stale else "No round was stale."
+    )
+    if fights := sum(tally.fights for tally in measures.late):
+        sentences.append(
+            f"Of {count(fights, 'late fight')}, {sum(tally.bare_fights for tally in measures.late)} "
+            "used no card."
+        )
+    if dragging := sorted({note.round for note in replay.notes if note.tag == "dragging"}):
+        sentences.append(
+            f"The table said that it dragged in round{'s' * (len(dragging) > 1)} {listing(dragging)}."
+        )
+    return sentences
+
+
+def _droughts(measures: Measures) -> list[bool]:
+    """The wait for the first milestone is the opening, and nothing to remark on."""
+    begun = accumulate((tally.milestone for tally in measures.rounds), or_)
+    return [
+        after_first and not tally.milestone for after_first, tally in zip(begun, measures.rounds, strict=True)
+    ]
+
+
+def spans(flags: list[bool]) -> list[tuple[int, int]]:
+    """The first and last round of each run of flagged rounds."""
+    runs = (
+        [number for number, _ in run]
+        for flag, run in groupby(enumerate(flags, 1), lambda pair: pair[1])
+        if flag
+    )
+    return [(run[0], run[-1]) for run in runs]
+
+
+def minutes_by_round(replay: Replay) -> dict[int, float]:
+    """Only rounds that were recorded live have a time."""
+    timed = [
+        (step.round, step.logged.at)
+        for step in replay.steps
+        if step.logged and step.logged.at and step.is_play
+    ]
+    minutes: dict[int, float] = {}
+    for (_, before), (round_number, after) in pairwise(timed):
+        gap = (after - before).total_seconds() / 60
+        if round_number and 0 <= gap <= BREAK_MINUTES:
+            minutes[round_number] = minutes.get(round_number, 0) + gap
+    return minutes

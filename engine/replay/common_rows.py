@@ -1,0 +1,136 @@
+"""The rows that every game shares. None of them is part of anybody's turn."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from engine import turns
+from engine.actions import NOTE_TAGS
+from engine.cells import Cells
+from engine.game import Deed
+from engine.replay.step import Rating
+from engine.rulesets import game_for, name_of, resolve
+from engine.rulesets.toml_text import parse_toml
+from engine.state import NOBODY
+from engine.words import count, fold, listing
+from schema.limits import MAX_PLAYERS
+from schema.problems import Refused
+
+if TYPE_CHECKING:
+    from engine.replay.replay import Replay
+
+
+def _read_seat(replay: "Replay", cells: Cells) -> Deed:
+    game, state, name = replay.game, replay.state, cells.row.player or ""
+    if state.round:
+        cells.refuse("action", "Play has begun. Move the seat rows above the first turn.")
+    elif name and any(fold(name) == fold(other) for other in state.names):
+        cells.refuse("player", f"{name} has a seat already. Give each player a different name.")
+    elif len(state.names) >= MAX_PLAYERS:
+        cells.refuse("player", f"A session has {MAX_PLAYERS} players at most. Remove this seat.")
+    place = game.read_seat(cells)
+
+    def apply() -> None:
+        cells.seat = len(state.names)
+        state.told.say(f"{name} takes seat {cells.seat + 1}{f', on {place}' if place else ''}.")
+        if cells.seat == game.rules.max_players:
+            state.told.flag(f"The rules are for {count(game.rules.max_players, 'player')} at most.")
+        turns.add_player(game, state, name, place)
+
+    return Deed(apply)
+
+
+def _read_tracks_only(replay: "Replay", cells: Cells) -> Deed:
+    def apply() -> None:
+        labels = {track.key: track.label.lower() for track in replay.game.tracks}
+        values = ", ".join(f"{labels[key]} {value}" for key, value in cells.row.tracks.items())
+        name = replay.players[cells.seat]
+        by = "By a house rule, " if replay.game.all_actions[cells.row.action].overrules else ""
+        replay.state.told.say(
+            f"{by}{name} has {values}." if values else f"Nothing is written down for {name}."
+        )
+
+    return Deed(apply)
+
+
+def _read_note(replay: "Replay", cells: Cells) -> Deed:
+    tag = cells.word("value", "tag", {tag: tag for tag in NOTE_TAGS})
+    return Deed(lambda: replay.state.told.say(f"{NOTE_TAGS[tag]}." if tag else "A note."))
+
+
+def _read_late(replay: "Replay", cells: Cells) -> Deed:
+    def apply() -> None:
+        replay.late_mark = cells.row.round or max(replay.state.round, 1)
+        replay.state.told.say(f"The recorder marks round {replay.late_mark} as the start of the late game.")
+
+    return Deed(apply)
+
+
+def _read_end(replay: "Replay", cells: Cells) -> Deed:
+    state = replay.state
+
+    def apply() -> None:
+        replay.ended, seat = True, cells.seat
+        if seat in (NOBODY, state.winner):
+            state.told.say("The session ends." if state.over else "The session ends unfinished.")
+            return
+        if replay.winner:
+            state.told.flag(
+                f"The table named {state.names[seat]} as the winner, but by the rules {replay.winner} won."
+            )
+        elif state.out[seat]:
+            state.told.flag(f"The table named {state.names[seat]} as the winner, who is out.")
+        elif (leaders := replay.game.leaders(state)) and seat not in leaders:
+            ahead = listing(state.names[other] for other in leaders)
+            state.told.flag(
+                f"The table named {state.names[seat]} as the winner, but {ahead} "
+                f"{'is' if len(leaders) == 1 else 'are'} ahead."
+            )
+        state.win(seat, "the table's verdict")
+
+    return Deed(apply)
+
+
+def _read_rating(replay: "Replay", cells: Cells) -> Deed:
+    rating = Rating(cells.whole("fun", 1, 5), cells.whole("late_fun", 1, 5), cells.row.note)
+
+    def apply() -> None:
+        replay.ratings[cells.seat] = rating
+        marks = [
+            f"{what} {mark} of 5"
+            for what, mark in (("the fun", rating.fun), ("the late game", rating.late_fun))
+            if mark
+        ]
+        name = replay.players[cells.seat]
+        replay.state.told.say(f"{name} rates {' and '.join(marks)}." if marks else f"{name} comments.")
+
+    return Deed(apply)
+
+
+def _read_switch(replay: "Replay", cells: Cells) -> Deed:
+    game = replay.game
+    try:
+        game = game_for(resolve(parse_toml(cells.text("value") or ""), {}))
+        if game.key != replay.game.key:
+            raise Refused(f"These are rules for {game.title}. Give rules for {replay.game.title}.")
+        game.adopt(replay.state.copy())
+    except Refused as refused:
+        cells.refuse("value", refused.reasons)
+
+    def apply() -> None:
+        replay.game = game
+        game.adopt(replay.state)
+        replay.state.told.say(f"From here the rules are {name_of(game.rules)}.")
+
+    return Deed(apply)
+
+
+READERS: dict[str, Callable[["Replay", Cells], Deed]] = {
+    "seat": _read_seat,
+    "observe": _read_tracks_only,
+    "adjust": _read_tracks_only,
+    "note": _read_note,
+    "late": _read_late,
+    "end": _read_end,
+    "rating": _read_rating,
+    "switch": _read_switch,
+}

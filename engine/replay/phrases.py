@@ -1,0 +1,34 @@
+"""A row in a few words, for buttons and lists. Unlike a step's sentence, it needs no state."""
+
+import re
+
+from engine.actions import Action
+from engine.game import AnyGame
+from engine.words import listing, shorten
+from schema.row import Row
+
+_OPTIONAL, _FIELD = re.compile(r"\[([^\]]*)\]|([^\[]+)"), re.compile(r"\{(\w+)\}")
+
+
+def in_brief(row: Row, game: AnyGame) -> str:
+    action = game.all_actions.get(game.action_called(row.action), Action(row.action))
+    fields = {
+        **{cell: shorten(text, 30) for cell, text in row.cells.items()},
+        "player": row.player or "",
+        "label": action.label,
+        "note": shorten(" ".join(row.note.split()), 40),
+        "details": listing(
+            f"{label.lower()} {shorten(row.cells[cell], 30)}"
+            for cell, label in action.cells.items()
+            if row.cells.get(cell)
+        ),
+    }
+
+    def filled(part: re.Match[str]) -> str:
+        if part[1] and not all(map(fields.get, _FIELD.findall(part[1]))):
+            return ""
+        return _FIELD.sub(lambda field: fields.get(field[1]) or "?", part[1] or part[2])
+
+    tracks = listing(f"{key} {value}" for key, value in row.tracks.items())
+    phrase = _OPTIONAL.sub(filled, action.phrase or "[{player}: ]{label}[, {details}]")
+    return shorten(f"{phrase} ({tracks})" if tracks else phrase, 160)

@@ -1,0 +1,179 @@
+"""The steps of a session so far, and all that was said about them."""
+
+import copy
+from collections.abc import Iterable, Mapping
+from typing import Self
+
+from engine.actions import Action
+from engine.game import AnyGame
+from engine.replay.history import fold_history
+from engine.replay.pacing import Pacer
+from engine.replay.rows import apply_row
+from engine.replay.step import Logged, Note, Rating, Step
+from engine.rulesets import game_for, thaw
+from engine.state import NOBODY, State
+from engine.story import Story
+from schema.limits import MAX_TEXT
+from schema.problems import Finding, Refusal
+from schema.row import Number, Row
+from schema.session import Session
+
+
+class Replay:
+    """Never raises on a row: one that can't be applied becomes a step that says why."""
+
+    def __init__(self, game: AnyGame, log: Iterable[Logged] = (), *, scenes: bool = False) -> None:
+        log = list(log)
+        self.game = game
+        self.state: State = game.new_state()
+        self.state.story = Story(0)
+        self.scenes = scenes
+        self.steps: list[Step] = []
+        self.flagged: dict[int, Finding] = {}  # by step
+        self.notes: list[Note] = []
+        self.ratings: dict[int, Rating] = {}
+        self.late_mark: int | None = None
+        self.ended = False  # an `end` row stands, with no play after it
+        self.pacer = Pacer(has_rounds=not log or any(item.row.round for item in log))
+        for logged in log:
+            self.add(logged)
+
+    @classmethod
+    def of_rows(cls, game: AnyGame, rows: Iterable[Row], *, scenes: bool = False) -> Self:
+        return cls(game, (Logged(row, key) for key, row in enumerate(rows, 1)), scenes=scenes)
+
+    def add(self, logged: Logged) -> None:
+        apply_row(self, logged)
+
+    def fork(self) -> Self:
+        """An independent copy, to try a row on."""
+        twin = copy.copy(self)
+        twin.state, twin.pacer = self.state.copy(), copy.copy(self.pacer)
+        twin.state.story = Story(len(self.steps))
+        twin.steps, twin.notes = self.steps.copy(), self.notes.copy()
+        twin.flagged, twin.ratings = self.flagged.copy(), self.ratings.copy()
+        return twin
+
+    @property
+    def actions(self) -> Mapping[str, Action]:
+        return self.game.all_actions
+
+    def close_step(
+        self,
+        logged: Logged | None,
+        seat: int,
+        action: Action | None = None,
+        refusals: tuple[Refusal, ...] = (),
+    ) -> None:
+        """Make a step of all that the rules have said since the last one."""
+        game, state, story = self.game, self.state, self.state.told
+        self.steps.append(
+            Step(
+                logged,
+                state.round,
+                self.pacer.turn,
+                seat,
+                " ".join(story.sentences),
+                story.marks,
+                story.shown,
+                self.tracks(),
+                tuple(state.out),
+                game.scene(state) if self.scenes else None,
+                refusals,
+                action,
+            )
+        )
+        for index, flag in story.flags.items():
+            if flag is None:
+                self.flagged.pop(index, None)
+            elif index not in self.flagged:
+                step = self.steps[index]
+                whose = step.seat if flag.seat is None else flag.seat
+                self.flagged[index] = Finding(
+                    step=index,
+                    row=step.logged.row.line if step.logged else None,
+                    round=step.round,
+                    player=None if whose == NOBODY else state.names[whose],
+                    message=flag.message,
+                    setting=flag.setting,
+                    gap=flag.gap,
+                )
+        state.story = Story(len(self.steps))
+
+    def tracks(self) -> tuple[tuple[Number, ...], ...]:
+        """What has not changed is shared with the step before, so memory follows the changes."""
+        now = tuple([self.game.values(self.state, seat) for seat in range(len(self.state.names))])
+        before = self.steps[-1].tracks if self.steps else ()
+        if now == before:
+            return before
+        if len(now) != len(before):
+            return now
+        return tuple([old if old == new else new for old, new in zip(before, now, strict=True)])
+
+    @property
+    def players(self) -> list[str]:
+        return self.state.names
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [self.flagged[index] for index in sorted(self.flagged)]
+
+    @property
+    def refusals(self) -> list[Refusal]:
+        return [refusal for step in self.steps for refusal in step.refusals]
+
+    @property
+    def rows(self) -> list[Row]:
+        """The rows in their clean spelling, refused ones too."""
+        return [step.logged.row for step in self.steps if step.logged]
+
+    def written_rows(self) -> list[Row]:
+        """As a sheet holds them. A refused row would have the whole file refused, so it is a note."""
+        return [
+            _as_note(step.logged.row) if step.refusals else step.logged.row
+            for step in self.steps
+            if step.logged
+        ]
+
+    @property
+    def winner(self) -> str | None:
+        return None if self.state.winner == NOBODY else self.players[self.state.winner]
+
+    @property
+    def status(self) -> str:
+        if self.state.over:
+            return "won" if self.winner else "drawn"
+        return "unfinished" if self.ended else "in progress"
+
+    def round_ends(self) -> list[int]:
+        """The index of the last step in or before each round, from round 0."""
+        last = {step.round: index for index, step in enumerate(self.steps)}
+        ends = [last.get(0, 0)]
+        for round_number in range(1, self.state.round + 1):
+            ends.append(last.get(round_number, ends[-1]))
+        return ends
+
+    def round_tracks(self) -> list[dict[str, dict[str, Number]]]:
+        """Each player's tracks after each round, from round 1."""
+        keys = [track.key for track in self.game.tracks]
+        rounds: list[dict[str, dict[str, Number]]] = []
+        before = None
+        for end in self.round_ends()[1:]:
+            now = self.steps[end].tracks
+            named = (
+                (name, dict(zip(keys, values, strict=True)))
+                for name, values in zip(self.players, now, strict=False)
+            )
+            rounds.append(rounds[-1] if now is before else dict(named))
+            before = now
+        return rounds
+
+
+def _as_note(row: Row) -> Row:
+    said = row.model_dump_json(exclude_defaults=True, exclude={"line"})
+    return Row(action="note", note=f"An entry that no longer applies: {said}"[:MAX_TEXT])
+
+
+def replay_of(session: Session, *, scenes: bool = False) -> Replay:
+    game = game_for(thaw(session.rules))
+    return Replay(game, fold_history(session.entries, game).log, scenes=scenes)

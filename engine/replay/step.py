@@ -1,0 +1,62 @@
+"""What a replay is made of."""
+
+import datetime as dt
+from typing import NamedTuple
+
+from engine.actions import Action
+from engine.scene import Scene
+from engine.story import Shown
+from schema.problems import Refusal
+from schema.row import Number, Row
+
+
+class Logged(NamedTuple):
+    """A row in its place in the log."""
+
+    row: Row
+    key: int = 0  # the sequence number of the entry that added it
+    at: dt.datetime | None = None
+
+
+class Step(NamedTuple):
+    logged: Logged | None  # None for a turn that has no row
+    round: int
+    turn: int  # counts up through the session
+    seat: int
+    text: str
+    marks: list[tuple[str, int]]
+    shown: list[Shown]
+    tracks: tuple[tuple[Number, ...], ...]  # by seat, after the step
+    out: tuple[bool, ...]
+    scene: Scene | None
+    refusals: tuple[Refusal, ...] = ()  # why the row does not apply
+    action: Action | None = None  # the kind of its row, if that applies
+
+    @property
+    def is_play(self) -> bool:
+        return self.action is not None and self.action.is_play
+
+    @property
+    def sentence(self) -> str:
+        return f"{round_name(self.round)}: {self.text}"
+
+    @property
+    def note(self) -> str:
+        return self.logged.row.note if self.logged else ""
+
+
+class Note(NamedTuple):
+    step: int
+    round: int
+    tag: str
+    text: str
+
+
+class Rating(NamedTuple):
+    fun: int | None
+    late_fun: int | None
+    comment: str
+
+
+def round_name(round_number: int) -> str:
+    return f"Round {round_number}" if round_number else "Set-up"

@@ -1,0 +1,167 @@
+"""Rulesets as data: reading, checking, printing and comparing them."""
+
+import inspect
+import json
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from engine.game import AnyGame
+from engine.games import GAMES, STARTER_RULESET
+from engine.rulesets.differences import describe_change, setting_in_words
+from engine.rulesets.toml_text import parse_toml, write_toml
+from engine.scene import Paragraph
+from engine.words import fold, listing, quote, repeated, shorten, suggest
+from schema.limits import MAX_TEXT
+from schema.problems import Refusal, Refused
+from schema.ruleset import Ruleset
+from schema.wording import problems_in
+
+Catalog = Mapping[str, Ruleset]
+
+
+@cache
+def bundled() -> Catalog:
+    catalog: dict[str, Ruleset] = {}
+    for game in GAMES.values():
+        folder = Path(inspect.getfile(game)).with_name("rulesets")
+        for path in sorted(folder.glob("*.toml"), key=lambda path: path.stem):
+            catalog[path.stem] = resolve(parse_toml(path.read_text(encoding="utf-8")), catalog)
+    return catalog
+
+
+def game_for(rules: Ruleset) -> AnyGame:
+    return GAMES[rules.game](rules)
+
+
+def thaw(frozen: Mapping[str, Any]) -> Ruleset:
+    """The ruleset that a session or a lab run stored."""
+    return _thaw(json.dumps(frozen))
+
+
+@lru_cache(maxsize=256)
+def _thaw(text: str) -> Ruleset:
+    return resolve(json.loads(text), {})
+
+
+def look_up(name: str, catalog: Catalog) -> Ruleset:
+    found = catalog.get(name) or next(
+        (rules for key, rules in catalog.items() if fold(key) == fold(name)), None
+    )
+    if found is None:
+        raise Refused(f"There is no ruleset {quote(name)}. {suggest(name, catalog)}")
+    return found
+
+
+def resolve(document: Mapping[str, Any], catalog: Catalog) -> Ruleset:
+    """A complete, playable ruleset from a file's keys and the ruleset that it is based on."""
+    values = {_fold_key(key): value for key, value in document.items()}
+    if (twice := repeated(document, _fold_key)) is not None:
+        raise Refused(f"The setting {quote(twice)} is given twice. Keep one of them.")
+    if base := _base_of(values, catalog):
+        values = base.model_dump(mode="json", exclude={"id", "why"}) | values | {"based_on": base.id}
+    game = values.get("game")
+    if not isinstance(game, str) or fold(game) not in GAMES:
+        raise Refused(
+            "The ruleset must say what it is: "
+            f"set based_on to another ruleset, or game to {listing(GAMES, 'or')}."
+        )
+    model = GAMES[fold(game)].model
+    try:
+        return model.model_validate(values | {"game": fold(game)})
+    except ValidationError as error:
+        raise Refused(*(_explain(place, fix, model) for place, fix in problems_in(error))) from None
+
+
+def _base_of(values: Mapping[str, Any], catalog: Catalog) -> Ruleset | None:
+    name = str(values.get("based_on", ""))
+    if "game" not in values:
+        return look_up(name, catalog) if name else None
+    # An exported file holds every setting, and its base's name may mean another game here.
+    base = catalog.get(name) if name else None
+    return base if base and base.game == fold(str(values["game"])) else None
+
+
+def _fold_key(key: str) -> str:
+    return "_".join(key.casefold().replace("-", " ").split())
+
+
+def _explain(place: list[str], fix: str, model: type[Ruleset]) -> Refusal:
+    if not place:
+        return Refusal(message=f"{fix}.")
+    key = place[0]
+    if key not in model.model_fields:
+        return Refusal(message=f"There is no setting {quote(key)}. {suggest(key, model.model_fields)}")
+    return Refusal(setting=key, message=f"{', '.join([model.title_of(key), *place[1:]])}: {fix}.")
+
+
+def changed(rules: Ruleset, changes: Mapping[str, Any]) -> Ruleset:
+    """A variant of a ruleset. Unless the changes name it, its id lists them and its `why` words them."""
+    if not changes:
+        return rules
+    label = "".join(
+        f"+{key}={value if isinstance(value, str) else json.dumps(value, default=str)}"
+        for key, value in changes.items()
+    )
+    variant = resolve({"id": (rules.id + label)[:200], **changes, "based_on": rules.id}, {rules.id: rules})
+    if variant.why or not variant.is_variant:
+        return variant
+    return variant.model_copy(update={"why": describe_change(rules, variant)[:MAX_TEXT].strip()})
+
+
+def name_of(rules: Ruleset) -> str:
+    """What people call a version. A variant's id is for programs."""
+    if not rules.is_variant:
+        return rules.id
+    change = rules.why or "; ".join(
+        setting_in_words(rules, key) for key in rules.settings() if f"+{key}=" in rules.id
+    )
+    return f"{rules.based_on.partition('+')[0]} + {shorten(change or 'a change', 120)}"
+
+
+def to_toml(rules: Ruleset) -> str:
+    values = rules.model_dump(mode="json", exclude_none=True)
+    if rules.based_on:  # a setting that is left out would come back as the base has it
+        return write_toml(
+            {key: values.get(key, "") for key in type(rules).model_fields if key != "why" or rules.why}
+        )
+    return write_toml({key: value for key, value in values.items() if value != ""})
+
+
+def rulebook_of(rules: Ruleset, catalog: Catalog) -> list[Paragraph]:
+    """A setting is an assumption only while it is as the bundled ancestor assumes it."""
+    book, origin = game_for(rules).rulebook(), lineage(rules, catalog)
+    ancestor = next((version for version in origin if bundled().get(version.id) == version), None)
+    ancestor = ancestor or type(rules)(id="defaults", game=rules.game)
+    sources = {rule.setting: rule.source for rule in game_for(ancestor).rulebook()}
+    return [
+        rule._replace(
+            source=sources.get(rule.setting, "stated")
+            if getattr(rules, rule.setting) == getattr(ancestor, rule.setting)
+            else "stated"
+        )
+        if rule.setting
+        else rule
+        for rule in book
+    ]
+
+
+def lineage(rules: Ruleset, catalog: Catalog) -> list[Ruleset]:
+    """A version, and then each one that led to it."""
+    line = [rules]
+    while (name := line[-1].based_on) and name in catalog:
+        if (base := catalog[name]) in line or base.game != rules.game:
+            break
+        line.append(base)
+    return line
+
+
+def origin_of(rules: Ruleset, catalog: Catalog) -> str:
+    """The first of its line of versions. Games that merely began from the blank pad are no kin."""
+    return next(
+        (version.id for version in reversed(lineage(rules, catalog)) if version.id != STARTER_RULESET),
+        rules.id,
+    )

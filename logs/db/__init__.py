@@ -1,0 +1,1 @@
+"""The DuckDB file, its formats and its migrations."""

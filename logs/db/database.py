@@ -1,0 +1,176 @@
+"""Access to the DuckDB file: one short connection at a time."""
+
+import json
+import os
+import random
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from logs.db.failures import is_busy, plain_errors
+from logs.disk import StorageError, is_database, replacing
+from schema.session import new_id
+
+Connection = duckdb.DuckDBPyConnection
+Fields = dict[str, Any]  # a row of a table, by column
+
+FORMAT_VERSION = 2
+PATIENCE_SECONDS = 20.0
+_CONFIG: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "threads": 1,
+    "storage_compatibility_version": "v1.0.0",  # so that people's older tools open the file
+    "fsync_mode": "FULL",  # on macOS a plain fsync stops at the drive's cache
+}
+_HEADER_BYTES = 3 * 4096
+# The file's lock keeps other processes out; this keeps out other threads.
+_ONE_AT_A_TIME = threading.RLock()
+
+
+class Database:
+    def __init__(self, path: Path, prepare: Callable[[Path], None]) -> None:
+        self.path = path.expanduser().resolve()
+        self._prepare = prepare  # brings a new or older file to the current format
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Database) and other.path == self.path
+
+    def __hash__(self) -> int:
+        return hash(self.path)
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        with self._connected(read_only=True) as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        """One transaction: all of it is on disk when the block ends, or none of it."""
+        with self.exclusively() as connection, transaction(connection):
+            yield connection
+
+    @contextmanager
+    def exclusively(self) -> Iterator[Connection]:
+        with self._connected(read_only=False) as connection:
+            yield connection
+
+    @contextmanager
+    def _connected(self, *, read_only: bool) -> Iterator[Connection]:
+        with _ONE_AT_A_TIME, plain_errors(self.path):
+            while True:
+                if not is_blank(self.path):
+                    with connect(self.path, read_only=read_only) as connection:
+                        if format_version(connection, self.path) == FORMAT_VERSION:
+                            yield connection
+                            return
+                self._prepare(self.path)
+
+    def stamp(self) -> tuple[int, ...]:
+        """Changes whenever any process writes, and costs no connection."""
+        marks: list[int] = []
+        for path in (self.path, f"{self.path}.wal"):
+            try:
+                status = os.stat(path)
+            except OSError:
+                continue
+            marks += [status.st_mtime_ns, status.st_size]
+        return tuple(marks)
+
+
+@contextmanager
+def transaction(connection: Connection) -> Iterator[None]:
+    # Closing the connection rolls back whatever was not committed.
+    connection.begin()
+    yield
+    connection.commit()
+
+
+def is_blank(path: Path) -> bool:
+    """Missing, empty, or as much of DuckDB's header as a first run got onto a full disk."""
+    if not path.exists():
+        return True
+    if not path.is_file() or path.stat().st_size > _HEADER_BYTES:
+        return False
+    start = path.read_bytes()
+    return not start or is_database(start)
+
+
+def connect(path: Path, *, read_only: bool) -> Connection:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while True:
+        try:
+            # The prefix stops DuckDB from taking a .csv or SQLite file for a database.
+            return duckdb.connect(f"duckdb:{path}", read_only=read_only, config=_CONFIG)
+        except duckdb.IOException as error:
+            if not is_busy(error, path) or time.monotonic() > deadline:
+                raise
+            time.sleep(random.uniform(0.002, 0.02))
+
+
+def format_version(connection: Connection, path: Path) -> int:
+    """0 for an empty file."""
+    try:
+        version = int(connection.execute("SELECT format_version FROM meta").fetchall()[0][0])
+    except (duckdb.CatalogException, duckdb.BinderException):
+        if connection.execute("SELECT 1 FROM duckdb_tables()").fetchall():
+            raise StorageError(
+                f"{path} is not a Playtrace database, and was left as it is. Choose another file."
+            ) from None
+        return 0
+    if version > FORMAT_VERSION:
+        raise StorageError(
+            f"{path} was written by a newer Playtrace (format {version}; this one reads up to "
+            f"{FORMAT_VERSION}), and was left as it is. Upgrade Playtrace."
+        )
+    return version
+
+
+def attach(connection: Connection, path: Path) -> str:
+    alias = f"other_{new_id()}"  # any fixed name could be the open file's own
+    connection.execute(f"ATTACH {sql_text(path)} AS {alias}")
+    return alias
+
+
+def copy_database(connection: Connection, target: Path) -> None:
+    """Through DuckDB, since copying the open file would drop its lock."""
+    name = connection.execute("SELECT current_database()").fetchall()[0][0].replace('"', '""')
+    with replacing(target) as partial:
+        copy = attach(connection, partial)
+        connection.execute(f'COPY FROM DATABASE "{name}" TO {copy}')
+        connection.execute(f"CHECKPOINT {copy}")
+        connection.execute(f"DETACH {copy}")
+
+
+def select(
+    connection: Connection, query: str, parameters: Sequence[Any] | Mapping[str, Any] = ()
+) -> list[Fields]:
+    cursor = connection.execute(query, parameters)
+    names = [column[0] for column in cursor.description]
+    return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
+
+
+def insert(
+    connection: Connection, table: str, rows: Sequence[Mapping[str, Any]], *, unless: str = "false"
+) -> None:
+    """Bulk rows travel as one JSON value: as quick as Arrow here, without its import time."""
+    if not rows:
+        return
+    cursor = connection.execute(f"FROM {table} LIMIT 0")
+    shape = json.dumps([{column[0]: str(column[1]) for column in cursor.description}])
+    for start in range(0, len(rows), 20_000):
+        connection.execute(
+            f"INSERT INTO {table} FROM (SELECT new.* FROM (SELECT unnest(from_json_strict(?, "
+            f"'{shape}')) AS new)) AS new WHERE NOT ({unless})",
+            [json.dumps(rows[start : start + 20_000], default=str)],
+        )
+
+
+def sql_text(text: object) -> str:
+    """A literal, for the few statements that take no parameters."""
+    return "'{}'".format(str(text).replace("'", "''"))

@@ -1,0 +1,71 @@
+"""Files out: sheets, JSON, the play log and tidy tables."""
+
+import re
+from itertools import groupby
+
+from engine.measures.metrics import measure_replay
+from engine.measures.synopsis import synopsis
+from engine.replay import Replay
+from engine.replay.step import round_name
+from engine.rulesets import name_of, thaw
+from engine.words import without_controls
+from logs.formats.sheets.writing import session_sheet
+from logs.formats.tables.delimited import write_csv
+from schema.limits import MAX_FILE_BYTES
+from schema.session import Session, SessionFile
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>&#|~!$]|(?<=\w):(?=//)|(?<=www)\.|@")
+
+
+def as_csv(session: Session, replay: Replay) -> bytes:
+    return write_csv(session_sheet(session, replay))
+
+
+def as_workbook(session: Session, replay: Replay) -> bytes:
+    from logs.formats.tables.workbook import write_workbook  # openpyxl is slow to import
+
+    return write_workbook(session_sheet(session, replay))
+
+
+def as_json(session: Session, replay: Replay) -> bytes:
+    file = SessionFile(session=session)
+    compact = file.model_dump_json(exclude_none=True)
+    return (
+        compact if len(compact) > MAX_FILE_BYTES // 2 else file.model_dump_json(indent=1, exclude_none=True)
+    ).encode()
+
+
+def byline(session: Session, replay: Replay) -> str:
+    parts = [
+        "Simulated" if session.simulated else "",
+        name_of(thaw(session.rules)),
+        str(session.details.date or ""),
+        ", ".join(replay.players),
+    ]
+    return " · ".join(filter(None, parts))
+
+
+def as_markdown(session: Session, replay: Replay) -> bytes:
+    lines = [f"# {_plain(session.details.title or session.id)}", "", _plain(byline(session, replay)), ""]
+    if session.details.goal:
+        lines += [f"Goal: {_plain(session.details.goal)}", ""]
+    lines += [_plain(" ".join(synopsis(replay, measure_replay(replay)))), ""]
+    for round_number, steps in groupby(enumerate(replay.steps), lambda pair: pair[1].round):
+        lines += [f"## {round_name(round_number)}", ""]
+        for index, step in steps:
+            lines.append(f"- {_plain(step.text)}")
+            if step.note:
+                lines.append(f"  - Note: {_plain(step.note)}")
+            if finding := replay.flagged.get(index):
+                lines.append(f"  - **Finding:** {_plain(finding.message)}")
+        lines.append("")
+    return "\n".join(lines).encode()
+
+
+def _plain(text: str) -> str:
+    escaped = (
+        _MARKUP.sub(r"\\\g<0>", " ".join(without_controls(text).split()))
+        .replace("\\<", "&lt;")
+        .replace("\\>", "&gt;")
+    )
+    return re.sub(r"^(\d*)([-+.)])", r"\1\\\2", escaped)  # nor may it start a list

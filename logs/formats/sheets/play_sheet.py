@@ -1,0 +1,220 @@
+"""Reads a sheet that has a row for each thing that happened."""
+
+from collections.abc import Iterable
+
+from engine.actions import COMMON_ACTIONS
+from engine.game import AnyGame
+from engine.rulesets import Catalog, game_for, look_up, resolve
+from engine.rulesets.toml_text import parse_toml
+from engine.words import fold, listing, quote, suggest
+from logs.formats.sheets.draft import IGNORED, Draft, cell_at, round_in
+from schema.limits import MAX_TEXT
+from schema.problems import Refused
+from schema.row import Number, Row
+from schema.ruleset import Ruleset
+
+ROW_COLUMNS = ("round", "player", "action", "note")
+SESSION_COLUMNS = ("title", "date", "goal", "simulated", "ruleset")
+TRACK_PREFIX = "track:"  # for a track whose name is also a column's
+# What people write in a cell to say that it is empty.
+_NOT_RECORDED = frozenset(
+    {"-", "--", "–", "—", "n/a", "N/A", "NA", "#N/A", "null", "NULL", "None", "NaN", "nan"}
+)
+
+
+def cell_columns(game: AnyGame) -> list[str]:
+    return list(
+        dict.fromkeys(
+            cell for action in [*game.actions.values(), *COMMON_ACTIONS.values()] for cell in action.cells
+        )
+    )
+
+
+def track_heading(game: AnyGame, key: str) -> str:
+    taken = {fold(column) for column in (*ROW_COLUMNS, *SESSION_COLUMNS, *cell_columns(game))}
+    return f"{TRACK_PREFIX} {key}" if fold(key) in taken else key
+
+
+def known_columns(game: AnyGame) -> list[str]:
+    return [
+        *ROW_COLUMNS,
+        *cell_columns(game),
+        *(track_heading(game, track.key) for track in game.tracks),
+        *SESSION_COLUMNS,
+    ]
+
+
+def read_play_sheet(draft: Draft, catalog: Catalog, override: Ruleset | None) -> None:
+    action_at = draft.column("action")
+    lines = list(draft.lines())
+    actions = [fold(cell_at(cells, action_at)) for _, cells in lines]
+    rules_lines = [line for line, action in zip(lines, actions, strict=True) if action == "rules"]
+    draft.rules = override or _named_rules(draft, catalog, rules_lines)
+    if draft.rules is None:
+        return
+    game = game_for(draft.rules)
+    tracks = _find_tracks(draft, game)
+    at = {
+        name: index
+        for name in (*ROW_COLUMNS, *cell_columns(game), *SESSION_COLUMNS)
+        if (index := draft.column(fold(name))) is not None and index not in tracks
+    }
+    _describe_columns(draft, game, at, tracks)
+    _read_details(draft, at, lines)
+    seated = {
+        cell_at(cells, at.get("player"))
+        for (_, cells), action in zip(lines, actions, strict=True)
+        if action == "seat"
+    }
+    names = {index: name for name, index in at.items() if name not in SESSION_COLUMNS}
+    blanks = _NOT_RECORDED - seated
+    carried: int | None = None  # a round that had a row to itself
+    for line, cells in lines:
+        said, seen = _read_cells(draft, line, cells, names, tracks, blanks)
+        carried = _add_row(draft, game, line, said, seen, carried)
+    draft.rows = _with_rounds_filled_down(draft.rows)
+    if not seated:
+        draft.unseated = list({fold(row.player): row.player for row in draft.rows if row.player}.values())
+
+
+def _read_cells(
+    draft: Draft,
+    line: int,
+    cells: list[str],
+    names: dict[int, str],
+    tracks: dict[int, str],
+    blanks: frozenset[str],
+) -> tuple[dict[str, str], dict[str, Number]]:
+    said: dict[str, str] = {}
+    seen: dict[str, Number] = {}
+    for index, text in enumerate(cells):
+        if not text or (text in blanks and names.get(index) not in ("note", "action")):
+            continue
+        if index in names:
+            said[names[index]] = text
+        elif index >= len(draft.headings):  # a comma in a note that nobody quoted
+            said["note"] = f"{said['note']}, {text}" if "note" in said else text
+        elif index in tracks and (number := draft.number(index, text)) is not None:
+            seen[tracks[index]] = number
+        elif index in tracks and text != "?":
+            draft.refuse(line, tracks[index], f"{quote(text)} is not a number. Write one, or leave it blank.")
+    return said, seen
+
+
+def _add_row(
+    draft: Draft, game: AnyGame, line: int, said: dict[str, str], seen: dict[str, Number], carried: int | None
+) -> int | None:
+    """Gives the round if the row held nothing else."""
+    round_text, player, action, note = [said.pop(name, "") for name in ROW_COLUMNS]
+    round_number = round_in(round_text) if round_text else carried
+    if round_text and round_number is None:
+        draft.refuse(
+            line, "round", f"{quote(round_text)} is not a round. Write a whole number, or leave it blank."
+        )
+    if action in _NOT_RECORDED and action not in game.actions:
+        action = ""
+    if fold(action) == "rules":
+        action, said, round_number = "", {}, None
+    if not action and (said or (player and not seen and not note)):
+        draft.refuse(
+            line, "action", f"The row doesn't say what happened. Write {listing([*game.actions][:8], 'or')}."
+        )
+    elif action or seen or note:
+        draft.add(line, round_number, player, action or ("observe" if seen else "note"), said, seen, note)
+        return None
+    return round_number
+
+
+def _named_rules(draft: Draft, catalog: Catalog, rules_lines: list[tuple[int, list[str]]]) -> Ruleset | None:
+    if not rules_lines:
+        draft.refuse(
+            None,
+            None,
+            "The sheet doesn't say which rules were played. Add a row with the action 'rules' and a "
+            "ruleset's id as its value, or choose the rules as you import it.",
+        )
+        return None
+    value_at = draft.column("value")
+    line, cells = rules_lines[0]
+    for other_line, other in rules_lines[1:]:
+        if fold(cell_at(other, value_at)) != fold(cell_at(cells, value_at)):
+            draft.refuse(
+                other_line,
+                "value",
+                f"Row {line} names other rules. A sheet holds one session: give each its own file or tab.",
+            )
+    try:
+        if embedded := "".join(cell_at(cells, index) for index in _ruleset_columns(draft)):
+            return resolve(parse_toml(embedded), {})
+        if not (name := cell_at(cells, value_at)):
+            raise Refused("The rules row names no ruleset. Put its id in a column called 'value'.")
+        return look_up(name, catalog)
+    except Refused as refused:
+        draft.refuse(line, "ruleset" if embedded else "value", refused.reasons)
+        return None
+
+
+def ruleset_column(number: int) -> str:
+    """A long ruleset runs on into further columns."""
+    return "ruleset" if number == 1 else f"ruleset (part {number})"
+
+
+def _ruleset_columns(draft: Draft) -> list[int]:
+    found: list[int] = []
+    while (index := draft.column(fold(ruleset_column(len(found) + 1)))) is not None:
+        found.append(index)
+    return found
+
+
+def _find_tracks(draft: Draft, game: AnyGame) -> dict[int, str]:
+    found = {}
+    headings = [fold(heading) for heading in draft.headings]
+    for track in game.tracks:
+        for spelling in (track_heading(game, track.key), track_heading(game, track.label)):
+            if fold(spelling) in headings:
+                index = draft.column(fold(spelling))
+                found[headings.index(fold(spelling)) if index is None else index] = track.key
+                break
+    return found
+
+
+def _describe_columns(draft: Draft, game: AnyGame, at: dict[str, int], tracks: dict[int, str]) -> None:
+    draft.uses = {index: name for name, index in at.items()} | {
+        index: track_heading(game, key) for index, key in tracks.items()
+    }
+    draft.uses |= dict.fromkeys(_ruleset_columns(draft), "ruleset")
+    for index, heading in enumerate(draft.headings):
+        if index not in draft.uses:
+            draft.uses[index] = IGNORED
+            if heading != IGNORED and any(cell_at(cells, index) for _, cells in draft.lines()):
+                hint = suggest(heading, known_columns(game))
+                draft.notices.append(
+                    f"The column {quote(heading)} is left out.{f' {hint}' if hint.startswith('Did') else ''}"
+                )
+
+
+def _read_details(draft: Draft, at: dict[str, int], lines: Iterable[tuple[int, list[str]]]) -> None:
+    first = {
+        name: next(filter(None, (cell_at(cells, at[name]) for _, cells in lines)), "")
+        for name in SESSION_COLUMNS
+        if name in at
+    }
+    draft.title = first.get("title") or draft.title
+    draft.goal = first.get("goal", "")[:MAX_TEXT]
+    draft.simulated = fold(first.get("simulated", "")) in ("yes", "true", "1", "x")
+    if (date := first.get("date")) and not draft.read_date(date):
+        draft.add(draft.header_index + 1, None, "", "note", {}, {}, f"Date: {date}")
+
+
+def _with_rounds_filled_down(rows: list[Row]) -> list[Row]:
+    """Where each round is written just once, on its first row, the turns below it share it."""
+    written = [row.round for row in rows if row.round]
+    if len(written) < 2 or written != list(range(1, len(written) + 1)):
+        return rows
+    filled, current = [], None
+    for row in rows:
+        current = row.round or current
+        # The last round's rows may run on into further ones, so the turn order decides there.
+        known = current is not None and current < written[-1] and row.action not in COMMON_ACTIONS
+        filled.append(row.model_copy(update={"round": current}) if known and row.round is None else row)
+    return filled

@@ -1,0 +1,93 @@
+"""A session as a sheet that reads back as the same session."""
+
+import re
+
+from engine.bots.playout import play, usual_players
+from engine.replay import Replay
+from engine.rulesets import bundled, game_for, thaw, to_toml
+from logs.formats.sheets.play_sheet import SESSION_COLUMNS, cell_columns, ruleset_column, track_heading
+from schema.row import Row
+from schema.ruleset import Ruleset
+from schema.session import Session
+
+_CELL_LENGTH = 16_000  # Excel holds 32,767, and counts some characters twice
+
+Sheet = list[list[object]]
+
+
+def session_sheet(session: Session, replay: Replay) -> Sheet:
+    about = {**session.details.model_dump(mode="json"), "simulated": "yes" if session.simulated else ""}
+    rows = replay.written_rows()
+    return _sheet(thaw(session.rules), rows, about, every_column=False)
+
+
+def template(rules: Ruleset) -> Sheet:
+    """Every column, with seats and a first round to show how they are filled in."""
+    game = game_for(rules)
+    players = usual_players(game)
+    rows: list[Row] = []
+    if game.bots:
+        play(game, players, 0, rows)
+        rows = [row for row in rows if (row.round or 0) <= 1]
+    else:
+        names = [f"P{seat + 1}" for seat in range(players)]
+        rows = [Row(player=name, action="seat") for name in names]
+        rows += [Row(round=1, player=name, action="observe") for name in names]
+    example = Replay.of_rows(game, rows)
+    plain = {name: f"P{seat}" for seat, name in enumerate(example.players, 1)}
+    rows = [
+        row.model_copy(
+            update={
+                "player": plain.get(row.player or ""),
+                "cells": {cell: plain.get(text, text) for cell, text in row.cells.items()},
+            }
+        )
+        for row in rows
+    ]
+    return _sheet(rules, rows, {"title": "Example rows: replace them with your own"}, every_column=True)
+
+
+def _in_pieces(toml: str) -> list[str]:
+    """Each fits an Excel cell, and has no space at either end for a reader to trim."""
+    return re.findall(rf"(?s).{{1,{_CELL_LENGTH}}}(?:(?<=\S)(?=[^\s'=+@-])|\Z)", toml)
+
+
+def _sheet(rules: Ruleset, rows: list[Row], about: dict[str, object], *, every_column: bool) -> Sheet:
+    game = game_for(rules)
+    # Other rules than the bundled ones travel with the sheet, so that it opens anywhere.
+    pieces = [] if bundled().get(rules.id) == rules else _in_pieces(to_toml(rules))
+    columns = {ruleset_column(number): piece for number, piece in enumerate(pieces, 1)}
+    about = {**about, **columns}
+    used = {"value", *(cell for row in rows for cell in row.cells)}
+    cells = [
+        cell
+        for cell in cell_columns(game)
+        if cell in used or (every_column and cell not in ("fun", "late_fun"))
+    ]
+    details = [
+        name
+        for name in dict.fromkeys([*SESSION_COLUMNS, *columns])
+        if about.get(name) or (every_column and name == "date")
+    ]
+    tracks = [track.key for track in game.tracks]
+    sheet: Sheet = [
+        ["round", "player", "action", *cells, *(track_heading(game, key) for key in tracks), "note", *details]
+    ]
+    for row in [Row(action="rules", cells={"value": rules.id}), *rows]:
+        said = [
+            int(text) if text.isascii() and text.isdigit() and text == str(int(text[:9])) else text
+            for cell in cells
+            for text in [row.cells.get(cell, "")]
+        ]
+        sheet.append(
+            [
+                row.round,
+                row.player,
+                row.action,
+                *said,
+                *map(row.tracks.get, tracks),
+                row.note,
+                *(about.get(name) if len(sheet) == 1 else "" for name in details),
+            ]
+        )
+    return sheet

@@ -1,0 +1,1 @@
+"""CSV and Excel files as tables of text."""

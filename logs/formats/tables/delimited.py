@@ -1,0 +1,92 @@
+"""CSV and TSV."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+from logs.formats.tables.encoding import decode
+from logs.formats.tables.numbers import unmistakable
+from logs.formats.tables.table import HEADER_WITHIN, Table, guard, header_score, unguard
+from schema.limits import MAX_EXPORT_BYTES
+from schema.problems import Refusal, Refused
+
+_SEP_LINE = re.compile(r'"?sep=([,;\t|])"?[,;\t]*\n', re.IGNORECASE)
+
+# A text file can't hold a NUL, and its line ends are mended. So both are written as Excel does.
+_NEEDS_ESCAPE = re.compile(r"[\0\r]|_(?=x00(?:00|0D|5F)_)")
+_ESCAPED = re.compile(r"_x(00(?:00|0D|5F))_")
+
+csv.field_size_limit(MAX_EXPORT_BYTES)
+
+
+def read_delimited(data: bytes, name: str, title: str) -> Table:
+    text, guessed = decode(data)
+    declared = _SEP_LINE.match(text)
+    delimiter = (
+        declared[1] if declared else max(",;\t|", key=lambda candidate: _fit(text[:20_000], candidate))
+    )
+    if declared:
+        text = text[declared.end() - 1 :]  # it still counts as a row
+    table = Table(name, title, decimal_mark="," if delimiter == ";" else ".")
+    if guessed:
+        table.notices.append(
+            f"The file is not UTF-8, and was read as {guessed}. If a name looks wrong, save it as CSV UTF-8."
+        )
+    # A quote that is never closed would swallow the rows after it, and this last one too.
+    end = "\ufffe"
+    guarded = "'" in text or "_x00" in text
+    last: list[str] = []
+    for cells in csv.reader(io.StringIO(f"{text}\n{end}"), delimiter=delimiter, skipinitialspace=True):
+        last = cells
+        if cells != [end]:
+            table.append([_as_typed(cell.strip()) for cell in cells] if guarded else [*map(str.strip, cells)])
+    if last != [end]:
+        raise Refused(
+            Refusal(
+                row=len(table.rows),
+                message=(
+                    "A quotation mark opens here and is never closed. "
+                    'Close it, or write it as "" inside quotes.'
+                ),
+            )
+        )
+    return table
+
+
+def _as_typed(cell: str) -> str:
+    return unguard(_ESCAPED.sub(lambda match: chr(int(match[1], 16)), cell))
+
+
+def _fit(start: str, delimiter: str) -> tuple[int, int]:
+    rows = list(
+        islice(csv.reader(io.StringIO(start), delimiter=delimiter, skipinitialspace=True), HEADER_WITHIN)
+    )
+    return max(map(header_score, rows), default=0), sum(map(len, rows))
+
+
+def write_csv(rows: Iterable[Sequence[Any]]) -> bytes:
+    data = csv_lines(rows)
+    return mark_for(data.isascii()) + data
+
+
+def csv_lines(rows: Iterable[Sequence[Any]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_written, row) for row in rows)
+    return text.getvalue().encode()
+
+
+def mark_for(all_ascii: bool) -> bytes:
+    """Without the mark, Excel takes UTF-8 for a Windows code page."""
+    return b"" if all_ascii else codecs.BOM_UTF8
+
+
+@lru_cache(maxsize=4096, typed=True)  # a table repeats its names on every row
+def _written(cell: object) -> object:
+    if isinstance(cell, str):
+        return _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", guard(cell))
+    return unmistakable(cell) if isinstance(cell, float) else cell

@@ -1,0 +1,1 @@
+"""The lab's jobs and their results."""

@@ -1,0 +1,108 @@
+"""The lab's runs, from plan to stored result, and a way to leave one running."""
+
+import logging
+import threading
+from collections.abc import Callable, Sequence
+
+from engine.lab import chances, cure, experiment, what_if
+from engine.lab.workers import Cancelled, Workers
+from engine.replay import replay_of
+from engine.rulesets import thaw
+from logs.db.database import Database
+from logs.lab.results import GameKeeper, chances_id, save_result
+from logs.sessions.summary import fingerprint
+from schema.lab import Bounds, LabRun, WinChances
+from schema.problems import Refused
+from schema.ruleset import Ruleset
+from schema.session import Session
+
+
+def run_comparison(
+    workers: Workers, database: Database, versions: Sequence[Ruleset], players: int, games: int, seed: int
+) -> LabRun:
+    keeper = GameKeeper(database)
+    return keeper.finish(
+        experiment.compare(workers, versions, players, experiment.seeds_for(seed, games), keeper)
+    )
+
+
+def run_cure(
+    workers: Workers, database: Database, baseline: Ruleset, players: int, bounds: Bounds, seed: int
+) -> LabRun:
+    keeper = GameKeeper(database)
+    return keeper.finish(cure.find_cure(workers, baseline, players, bounds, seed, keeper))
+
+
+def run_what_if(
+    workers: Workers, database: Database, session: Session, step: int, other: Ruleset, games: int
+) -> LabRun:
+    own, rows = thaw(session.rules), what_if.rows_until(replay_of(session), step)
+    versions = [own] if other.fingerprint() == own.fingerprint() else [own, other]
+    run = what_if.what_if(
+        workers, [what_if.branch(own, rows, rules) for rules in versions], experiment.seeds_for(1, games)
+    )
+    run.session, run.step, run.start = session.id, step, fingerprint(own.fingerprint(), rows)
+    save_result(database, run)
+    return run
+
+
+def run_chances(workers: Workers, database: Database, session: Session) -> WinChances:
+    rules, replay = thaw(session.rules), replay_of(session)
+    shares, after_rows = chances.win_chances(workers, rules, replay, experiment.seeds_for(1, chances.GAMES))
+    result = WinChances(
+        id=chances_id(session, replay), games=chances.GAMES, shares=shares, after_rows=after_rows
+    )
+    save_result(database, result)
+    return result
+
+
+class Job:
+    """A run in the background. It belongs to the server, so it outlives a reload of the page."""
+
+    def __init__(self, label: str, work: Callable[[Workers], object]) -> None:
+        self.label = label
+        self.workers = Workers()
+        self.problem = ""
+        self.thread = threading.Thread(target=self._run, args=(work,), daemon=True)
+
+    def _run(self, work: Callable[[Workers], object]) -> None:
+        try:
+            with self.workers:
+                work(self.workers)
+        except Cancelled:
+            self.problem = "The run was cancelled."
+        except Refused as refused:
+            self.problem = str(refused)
+        except Exception:
+            logging.getLogger(__name__).exception("A lab run failed")
+            self.problem = "The run failed. The terminal that started Playtrace has the details."
+
+    @property
+    def running(self) -> bool:
+        return self.thread.is_alive()
+
+    @property
+    def progress(self) -> float:
+        return min(1.0, self.workers.done / max(1, self.workers.expected))
+
+    def cancel(self) -> None:
+        self.workers.cancelled = True
+
+
+class Bench:
+    """One job at a time, since each uses every core."""
+
+    def __init__(self) -> None:
+        self.job: Job | None = None
+        self._lock = threading.Lock()
+
+    def start(self, label: str, work: Callable[[Workers], object]) -> Job:
+        with self._lock:
+            if self.job and self.job.running:
+                raise Refused("The bots are busy with another run. Wait for it, or cancel it.")
+            self.job = Job(label, work)
+            self.job.thread.start()
+            return self.job
+
+
+BENCH = Bench()

@@ -1,0 +1,146 @@
+"""What the lab keeps: results, and each game's seed and summary rather than its steps."""
+
+from typing import Any
+
+from engine.bots.playout import BOTS_VERSION, Outcome, play
+from engine.lab.what_if import branch, continuation, rows_until
+from engine.replay import Replay, replay_of
+from engine.rulesets import game_for, name_of, thaw
+from logs.db.database import Database, insert
+from logs.live import start_session
+from logs.sessions.store import load_session
+from logs.sessions.summary import fingerprint
+from schema.lab import LabRun, WinChances
+from schema.problems import Refused
+from schema.row import Row
+from schema.ruleset import Ruleset
+from schema.session import Details, Session, now
+
+GAMES_IN_A_WRITE = 2000
+_GAME_IS_KNOWN = """EXISTS (
+    FROM lab_games old WHERE old.seed BETWEEN {first} AND {last} AND old.seed = new.seed
+    AND old.rules_key = new.rules_key AND old.player_count = new.player_count
+    AND old.bots_version = new.bots_version)"""
+
+
+class GameKeeper:
+    """Writes games in batches, so that memory stays flat and no write holds up a table for long."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._games: dict[tuple[str, int], dict[str, Any]] = {}  # by rules and seed, so each once
+        self._rules: dict[str, Ruleset] = {}
+
+    def __call__(self, rules: Ruleset, players: int, outcomes: list[Outcome]) -> None:
+        key = rules.fingerprint()
+        self._rules.setdefault(key, rules)
+        shared = {
+            "rules_key": key,
+            "bots_version": BOTS_VERSION,
+            "player_count": players,
+            "made_on": now().astimezone().date(),
+        }
+        self._games |= {
+            (key, o.seed): {
+                **shared,
+                "seed": o.seed,
+                "mix": o.mix,
+                "finished": o.finished,
+                "winner_seat": o.winner + 1 or None,
+                "won_by": o.won_by or None,
+                "cards": o.cards,
+                **o.figures,
+            }
+            for o in outcomes
+        }
+        if len(self._games) >= GAMES_IN_A_WRITE:
+            self._write()
+
+    def finish(self, run: LabRun) -> LabRun:
+        self._write()
+        save_result(self._database, run)
+        return run
+
+    def _write(self) -> None:
+        if not self._games:
+            return
+        seeds = [seed for _, seed in self._games]
+        versions = [
+            {"rules_key": key, "rules_id": r.id, "game": r.game, "rules": r.model_dump_json()}
+            for key, r in self._rules.items()
+        ]
+        with self._database.writing() as connection:
+            insert(
+                connection, "lab_rules", versions, unless="new.rules_key IN (SELECT rules_key FROM lab_rules)"
+            )
+            insert(
+                connection,
+                "lab_games",
+                list(self._games.values()),
+                unless=_GAME_IS_KNOWN.format(first=min(seeds), last=max(seeds)),
+            )
+        self._games = {}
+
+
+def save_result(database: Database, result: LabRun | WinChances) -> None:
+    with database.writing() as connection:
+        record = {
+            "id": result.id,
+            "kind": result.kind,
+            "made_at": result.at,
+            "body": result.model_dump_json(),
+        }
+        insert(connection, "lab_results", [record], unless="new.id IN (SELECT id FROM lab_results)")
+
+
+def stored_runs(database: Database, kind: str, limit: int = 100) -> list[LabRun]:
+    with database.reading() as connection:
+        rows = connection.execute(
+            "SELECT body FROM lab_results WHERE kind = ? ORDER BY made_at DESC LIMIT ?", [kind, limit]
+        ).fetchall()
+    return [LabRun.model_validate_json(body) for (body,) in rows]
+
+
+def stored_run(database: Database, run_id: str) -> LabRun | None:
+    with database.reading() as connection:
+        rows = connection.execute(
+            "SELECT body FROM lab_results WHERE id = ? AND kind != 'chances'", [run_id]
+        ).fetchall()
+    return LabRun.model_validate_json(rows[0][0]) if rows else None
+
+
+def chances_id(session: Session, replay: Replay) -> str:
+    """Changes with the play, and not with a note."""
+    play_only = (step.logged.row for step in replay.steps if step.logged and step.is_play)
+    return f"chances-by-step-{BOTS_VERSION}-{fingerprint(thaw(session.rules).fingerprint(), play_only)}"
+
+
+def chances_for(database: Database, session: Session, replay: Replay) -> WinChances | None:
+    result_id = chances_id(session, replay)
+    with database.reading() as connection:
+        rows = connection.execute("SELECT body FROM lab_results WHERE id = ?", [result_id]).fetchall()
+    return WinChances.model_validate_json(rows[0][0]) if rows else None
+
+
+def open_game(database: Database, run: LabRun, version: int, game_number: int) -> str:
+    """Play one game of a run again from its seed, store it step by step, and give its id."""
+    if run.bots_version != BOTS_VERSION:
+        raise Refused(
+            "The bots have changed since this run, so its games can't be played again. Run it anew."
+        )
+    rules, seed = thaw(run.versions[version]), run.first_seed + game_number - 1
+    title, played_under = f"Bots, {name_of(rules)[:200]}, game {game_number}", rules
+    rows: list[Row] = []
+    if run.kind == "what-if":
+        session = load_session(database, run.session)
+        played_under, so_far = thaw(session.rules), rows_until(replay_of(session), run.step)
+        if fingerprint(played_under.fingerprint(), so_far) != run.start:
+            raise Refused("The session has been edited since this run. Let the bots play on again.")
+        rows = continuation(branch(played_under, so_far, rules), seed)
+        title = f"{session.details.title[:100]}, played on by bots under {name_of(rules)[:150]}"
+    else:
+        play(game_for(rules), run.players, seed, rows)
+    session_id = f"bots-{fingerprint(played_under.model_dump_json(), rows)[:10]}"
+    return start_session(
+        database, played_under, rows, Details(title=title), simulated=True, session_id=session_id
+    )

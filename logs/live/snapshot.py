@@ -1,0 +1,86 @@
+"""A session with its replay, at one length of its log."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engine.replay import Replay
+from engine.replay.history import History, fold_entries, fold_history
+from engine.replay.phrases import in_brief
+from engine.replay.step import Logged, Step
+from engine.rulesets import game_for, thaw
+from schema.session import Entry, Session
+
+_CHANGES = {"insert": "inserted", "amend": "amended", "remove": "removed"}
+
+
+class Snapshot(NamedTuple):
+    """Never changed once made, so any thread may read it."""
+
+    session: Session
+    history: History
+    replay: Replay
+
+    @property
+    def seq(self) -> int:
+        return len(self.session.entries)
+
+    @property
+    def play_seq(self) -> int:
+        """The latest entry that is more than a remark."""
+        entries = self.session.entries
+        return next((seq for seq in range(self.seq, 0, -1) if not self.is_remark(entries[seq - 1])), 0)
+
+    def is_remark(self, entry: Entry) -> bool:
+        action = entry.row and self.replay.actions.get(entry.row.action)
+        return bool(action and action.is_remark)
+
+    def step_of(self, key: int | None) -> Step | None:
+        return next(
+            (step for step in reversed(self.replay.steps) if step.logged and step.logged.key == key), None
+        )
+
+    def describe(self, seq: int) -> str:
+        """An entry in a few words, for undo, redo and the history of changes."""
+        entry = self.session.entries[seq - 1]
+        if entry.kind not in ("undo", "redo"):
+            return self.in_words(entry)
+        before = fold_entries(self.session.entries[: seq - 1])[entry.kind == "redo"]
+        return (
+            f"{entry.kind.capitalize()}: {self.describe(before[-1])}" if before else entry.kind.capitalize()
+        )
+
+    def in_words(self, entry: Entry) -> str:
+        """An entry that need not be in the log."""
+        target = self.session.entries[entry.target - 1 : entry.target] if entry.target else []
+        row = entry.row or next((earlier.row for earlier in target), None)
+        if row is None:
+            return entry.kind.capitalize()
+        phrase = in_brief(row, self.replay.game)
+        return phrase if entry.kind == "add" else f"{phrase} ({_CHANGES[entry.kind]})"
+
+    def can_undo(self) -> bool:
+        """Seating is not undone: a table with nobody at it has nothing to offer."""
+        last = self.session.entries[self.history.done[-1] - 1] if self.history.done else None
+        return last is not None and not (
+            last.kind == "add" and last.row is not None and last.row.action == "seat"
+        )
+
+
+def extended(known: Snapshot | None, head: Session, new: Sequence[Entry]) -> Snapshot:
+    session = head.model_copy(update={"entries": [*(known.session.entries if known else ()), *new]})
+    if known and not new:
+        return known._replace(session=session)
+    if known and all(entry.kind == "add" for entry in new):
+        # The usual case costs the same in round 200 as in round 1.
+        added = [
+            Logged(entry.row, seq, entry.at) for seq, entry in enumerate(new, known.seq + 1) if entry.row
+        ]
+        history = History(known.history.log + added, known.history.done + [item.key for item in added], [])
+        if any(item.row.round for item in known.history.log) or not known.replay.state.round:
+            replay = known.replay.fork()
+            for logged in added:
+                replay.add(logged)
+            return Snapshot(session, history, replay)
+    game = game_for(thaw(session.rules))
+    history = fold_history(session.entries, game)
+    return Snapshot(session, history, Replay(game, history.log, scenes=True))

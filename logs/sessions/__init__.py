@@ -1,0 +1,1 @@
+"""Stored sessions and rulesets, and what is derived from them."""

@@ -1,0 +1,109 @@
+"""The rulesets on offer: the bundled ones, and the designer's own."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+
+from engine.rulesets import bundled, thaw, to_toml
+from engine.rulesets.toml_text import check_length
+from engine.words import fold, quote
+from logs.db.database import Connection, Database, insert
+from schema.problems import Refused
+from schema.ruleset import Ruleset
+from schema.session import now
+
+
+class StoredCatalog(Mapping[str, Ruleset]):
+    """Opens the database only for a name that is not bundled."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    @cached_property
+    def _all(self) -> dict[str, Ruleset]:
+        with self._database.reading() as connection:
+            return {**bundled(), **own_rulesets(connection)}
+
+    def __getitem__(self, name: str) -> Ruleset:
+        return bundled().get(name) or self._all[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._all)
+
+    def __len__(self) -> int:
+        return len(self._all)
+
+
+def own_rulesets(connection: Connection) -> dict[str, Ruleset]:
+    rows = connection.execute("SELECT id, rules FROM rulesets ORDER BY saved_at, id").fetchall()
+    return {name: thaw(json.loads(rules)) for name, rules in rows}
+
+
+def save_ruleset(database: Database, rules: Ruleset) -> None:
+    """A saved version never changes: an edit is a new version with a new name."""
+    check_length(to_toml(rules))  # or its own file would not read back
+    with database.writing() as connection:
+        if _keep(connection, _by_folded_name(connection), rules) != rules:
+            raise Refused(
+                f"There is a ruleset called {quote(rules.id)} already, and a saved version never "
+                "changes. Choose another name."
+            )
+
+
+def adopt_rulesets(connection: Connection, arriving: Iterable[Ruleset]) -> list[str]:
+    """Store rulesets from elsewhere, the oldest first, and say which had to take another name."""
+    known, renamed, notices = _by_folded_name(connection), dict[str, str](), []
+    for rules in arriving:
+        # A version stays with the game that it came from, whatever that is called here.
+        rules = rules.model_copy(update={"based_on": renamed.get(rules.based_on, rules.based_on)})
+        holder = _keep(connection, known, rules)
+        if (holder.fingerprint(), holder.house_rules) == (rules.fingerprint(), rules.house_rules):
+            continue
+        suffix = hashlib.sha256(rules.house_rules.encode()).hexdigest()[:4] if rules.house_rules else ""
+        name = renamed[rules.id] = f"{rules.id[:180]}-{rules.fingerprint()[:6]}{suffix}"
+        _keep(connection, known, rules.model_copy(update={"id": name}))
+        notices.append(
+            f"The rules called {rules.id} differ from the stored {holder.id}, so here they are called {name}."
+        )
+    return notices
+
+
+def _by_folded_name(connection: Connection) -> dict[str, Ruleset]:
+    return {fold(name): rules for name, rules in {**bundled(), **own_rulesets(connection)}.items()}
+
+
+def _keep(connection: Connection, known: dict[str, Ruleset], rules: Ruleset) -> Ruleset:
+    """Store a ruleset if its name is free, and give the one that has the name."""
+    if fold(rules.id) not in known:
+        known[fold(rules.id)] = rules
+        insert(
+            connection, "rulesets", [{"id": rules.id, "saved_at": now(), "rules": rules.model_dump_json()}]
+        )
+    return known[fold(rules.id)]
+
+
+def saved_as(rules: Ruleset, catalog: Mapping[str, Ruleset]) -> Ruleset | None:
+    """The saved version that has these settings: under the same name if there is one."""
+    print_ = rules.fingerprint()
+    alike = [
+        other
+        for other in catalog.values()
+        if other.game == rules.game
+        and other.house_rules == rules.house_rules
+        and other.fingerprint() == print_
+    ]
+    return min(
+        alike, key=lambda other: (other.id != rules.id, not other.id.startswith(rules.id)), default=None
+    )
+
+
+def next_name(rules: Ruleset, catalog: Mapping[str, Ruleset]) -> str:
+    """crystals-3 for a version of crystals-2."""
+    parts = rules.id.partition("+")[0].split("-")
+    numbered = [index for index, part in enumerate(parts) if part.isdigit() and index]
+    stem, number = "-".join(parts[: numbered[0]] if numbered else parts), 2
+    taken = set(map(fold, catalog))
+    while fold(f"{stem}-{number}") in taken:
+        number += 1
+    return f"{stem}-{number}"

@@ -1,0 +1,195 @@
+"""Listings and aggregates. Recorded and simulated games are never pooled."""
+
+import datetime as dt
+import json
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engine.bots.playout import BOTS_VERSION
+from engine.lab.intervals import Sample
+from engine.measures.metrics import FIGURES
+from engine.rulesets import name_of, thaw
+from logs.db.database import Database, Fields, select
+from logs.sessions.store import refresh_summaries
+from schema.lab import Estimate
+from schema.ruleset import Ruleset
+
+RECORDED, BY_BOTS, BOT_SESSIONS = "recorded", "simulated", "simulated, step by step"
+SOURCES = (RECORDED, BY_BOTS, BOT_SESSIONS)
+MOST_POINTS = 60
+
+_FIGURES = ", ".join(FIGURES)
+_SHARED = f"rules_key, player_count, finished, winner_seat, won_by, cards, {_FIGURES}"
+_GAMES = f"""
+    SELECT if(simulated, '{BOT_SESSIONS}', '{RECORDED}') AS source,
+           id, title, date, number, fun, late_fun, {_SHARED}
+    FROM sessions JOIN summaries USING (number) WHERE NOT archived AND rounds > 0
+    UNION ALL BY NAME
+    SELECT '{BY_BOTS}' AS source, made_on AS date, {_SHARED}
+    FROM lab_games WHERE bots_version = {BOTS_VERSION}"""
+_CHOSEN = f"""WITH games AS NOT MATERIALIZED (
+    FROM ({_GAMES}) WHERE list_contains($rules_keys::VARCHAR[], rules_key)
+    AND list_contains($sources::VARCHAR[], source)
+    AND player_count = coalesce($players, player_count)
+    AND coalesce(
+        ($since::DATE IS NULL OR date >= $since) AND ($until::DATE IS NULL OR date <= $until), $undated))"""
+
+
+class Filters(NamedTuple):
+    rules_keys: Sequence[str]
+    sources: Sequence[str] = SOURCES
+    players: int | None = None
+    since: dt.date | None = None
+    until: dt.date | None = None
+    undated: bool = False  # whether sessions with no date pass a filter by date
+
+
+class Group(NamedTuple):
+    """The games of one version of the rules, from one source, with one number of players."""
+
+    rules_key: str
+    source: str
+    players: int
+    games: int
+    unfinished: int
+    figures: dict[str, Estimate]
+    ratings: dict[str, tuple[int, float | None]]  # how many, and their mean
+    seat_wins: dict[int, int]
+    won_by: dict[str, int]
+    cards: dict[str, int]
+    spread: dict[float, int]  # games for each value of the figure in focus
+    points: list[Fields]  # the latest sessions
+
+    @property
+    def draws(self) -> int:
+        return self.games - self.unfinished - sum(self.seat_wins.values())
+
+
+def list_sessions(
+    database: Database,
+    *,
+    ids: Sequence[str] | None = None,
+    archived: bool | None = None,
+    search: str = "",
+    limit: int | None = None,
+    offset: int = 0,
+) -> list[Fields]:
+    """The newest come first."""
+    refresh_summaries(database)
+    with database.reading() as connection:
+        sessions = select(
+            connection,
+            """
+            SELECT id, title, date, rules_id AS rules, players, rounds, status, winner,
+                   finding_count AS findings, simulated, archived,
+                   if(contains(rules_id, '='), sessions.rules, NULL) AS rules_name
+            FROM sessions JOIN summaries USING (number)
+            WHERE ($ids::VARCHAR[] IS NULL OR id IN (SELECT unnest($ids::VARCHAR[])))
+              AND archived = coalesce($archived, archived)
+              AND contains(
+                  lower(concat_ws(' ', title, id, rules_id, date, array_to_string(players, ' '))),
+                  lower($search))
+            ORDER BY changed_at DESC, number LIMIT $limit OFFSET $offset""",
+            {"ids": ids, "archived": archived, "search": search.strip(), "limit": limit, "offset": offset},
+        )
+    for session in sessions:
+        frozen = session["rules_name"]
+        session["rules_name"] = name_of(thaw(json.loads(frozen))) if frozen else session["rules"]
+    return sessions
+
+
+def result_label(session: Fields) -> str:
+    return f"{session['winner']} won" if session["winner"] else str(session["status"])
+
+
+def played_versions(database: Database) -> dict[str, Ruleset]:
+    """Every version that people or bots have played, by its fingerprint."""
+    refresh_summaries(database)
+    with database.reading() as connection:
+        rows = connection.execute("""
+            SELECT rules_key, rules, 0 AS bots, number AS place FROM sessions
+            JOIN (SELECT rules_key, min(number) AS number FROM summaries GROUP BY rules_key) USING (number)
+            UNION ALL SELECT rules_key, rules, 1, rowid FROM lab_rules ORDER BY bots, place""").fetchall()
+    versions: dict[str, Ruleset] = {}
+    for key, rules, *_ in rows:
+        versions.setdefault(key, thaw(json.loads(rules)))
+    return versions
+
+
+def rule_questions(database: Database, game: str, limit: int = 50) -> list[Fields]:
+    refresh_summaries(database)
+    with database.reading() as connection:
+        return select(
+            connection,
+            """
+            SELECT id, title, rules_id AS rules, step, round, text FROM summary_remarks
+            JOIN sessions USING (number) JOIN summaries USING (number)
+            WHERE kind = 'question' AND game = ? AND NOT archived ORDER BY number DESC, step LIMIT ?""",
+            [game, limit],
+        )
+
+
+def undated_sessions(database: Database, filters: Filters) -> int:
+    """How many sessions would pass the filters if only they had a date."""
+    with database.reading() as connection:
+        query = f"{_CHOSEN} SELECT count(*) FROM games WHERE date IS NULL"
+        return int(connection.execute(query, filters._replace(undated=True)._asdict()).fetchall()[0][0])
+
+
+def compare_groups(database: Database, filters: Filters, focus: str) -> list[Group]:
+    if focus not in FIGURES:
+        raise ValueError(focus)
+    samples = ", ".join(
+        f"(count({key}), sum({key}), sum({key} ** 2), sum({key} ** 3), min({key}), max({key}), "
+        f"count_if({key} = 0)) AS {key}"
+        for key in FIGURES
+    )
+    ratings = ", ".join(
+        f"(coalesce(sum(len({key})), 0), sum(list_sum({key})) / nullif(sum(len({key})), 0)) AS {key}"
+        for key in ("fun", "late_fun")
+    )
+    parameters = filters._asdict()
+    with database.reading() as connection:
+        totals = select(
+            connection,
+            f"""{_CHOSEN}
+            SELECT rules_key, source, player_count, count(*) AS games, count_if(NOT finished) AS unfinished,
+                   {samples}, {ratings},
+                   histogram(winner_seat) AS seat_wins, histogram(won_by) AS ways,
+                   histogram(round({focus}::DOUBLE * 20) / 20) AS spread,
+                   max_by(struct_pack(id, title, finished, {_FIGURES}), number, {MOST_POINTS}) AS points
+            FROM games GROUP BY ALL""",
+            parameters,
+        )
+        cards = connection.execute(
+            f"""{_CHOSEN}
+            SELECT (rules_key, source, player_count), card, sum(times) FROM (
+                SELECT rules_key, source, player_count,
+                       unnest(map_keys(cards)) AS card, unnest(map_values(cards)) AS times
+                FROM games
+            ) GROUP BY ALL ORDER BY card""",
+            parameters,
+        ).fetchall()
+    groups = [
+        Group(
+            *(identity := (row["rules_key"], row["source"], row["player_count"])),
+            row["games"],
+            row["unfinished"],
+            {key: Sample(*row[key]).estimate(share=figure.share) for key, figure in FIGURES.items()},
+            {key: row[key] for key in ("fun", "late_fun")},
+            row["seat_wins"] or {},
+            row["ways"] or {},
+            {card: times for group, card, times in cards if group == identity},
+            row["spread"] or {},
+            row["points"] or [],
+        )
+        for row in totals
+    ]
+    return sorted(
+        groups,
+        key=lambda group: (
+            filters.rules_keys.index(group.rules_key),
+            -group.players,
+            SOURCES.index(group.source),
+        ),
+    )

@@ -1,0 +1,118 @@
+"""What is derived from a session's log and cached in the database, for listings and SQL."""
+
+import hashlib
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from engine.measures.metrics import measure_replay
+from engine.measures.synopsis import minutes_by_round
+from engine.replay import Replay, replay_of
+from engine.rulesets import thaw
+from logs.db.database import Connection, Fields, insert
+from schema.row import Row
+from schema.session import Session
+
+
+class Prepared(NamedTuple):
+    """A session with all that is to be stored of it, computed before the database is locked."""
+
+    session: Session
+    summary: Fields
+    rounds: list[Fields]
+    remarks: list[Fields]
+    from_sheet: bool = False  # then it is the same as any stored session with the same play
+
+
+def fingerprint(rules_key: str, rows: Iterable[Row]) -> str:
+    """Equal for the same play under the same rules, however the sheet was laid out."""
+    said = [
+        (
+            row.round,
+            row.player,
+            row.action,
+            sorted(row.cells.items()),
+            sorted(row.tracks.items()),
+            row.note.strip(),
+        )
+        for row in rows
+    ]
+    return hashlib.sha256(ascii((rules_key, said)).encode()).hexdigest()[:24]
+
+
+def prepare(session: Session, replay: Replay | None = None, *, from_sheet: bool = False) -> Prepared:
+    replay = replay or replay_of(session)
+    rules, state, measures = thaw(session.rules), replay.state, measure_replay(replay)
+    rules_key, findings, ratings = rules.fingerprint(), replay.findings, replay.ratings.values()
+    summary = {
+        "fingerprint": fingerprint(rules_key, replay.written_rows()),
+        "rules_key": rules_key,
+        "rules_id": rules.id,
+        "game": rules.game,
+        "players": replay.players,
+        "tracks": [track.key for track in replay.game.tracks],
+        "status": replay.status,
+        "winner": replay.winner,
+        "finding_count": len(findings),
+        "fun": [rating.fun for rating in ratings if rating.fun],
+        "late_fun": [rating.late_fun for rating in ratings if rating.late_fun],
+        "player_count": len(replay.players),
+        "finished": state.over,
+        "winner_seat": state.winner + 1 or None,
+        "won_by": state.won_by or None,
+        "cards": measures.card_use,
+        **measures.figures,
+    }
+    minutes, ends = minutes_by_round(replay), replay.round_ends()
+    values = [None, *(replay.steps[end].tracks for end in ends[1:])]
+    rounds = [
+        {
+            "round": number,
+            "late": measures.late_round is not None and number >= measures.late_round,
+            "stale": stale,
+            "milestone": tally.milestone,
+            "cards": len(tally.cards),
+            "fights": tally.fights,
+            "bare_fights": tally.bare_fights,
+            "minutes": minutes.get(number),
+            "track_values": None if values[number] == values[number - 1] else values[number],
+        }
+        for number, (tally, stale) in enumerate(zip(measures.rounds, measures.stale, strict=True), 1)
+    ]
+    remarks = [
+        *(
+            {"step": f.step, "round": f.round, "kind": "finding", "player": f.player, "text": f.message}
+            for f in findings
+        ),
+        *(
+            {"step": n.step, "round": n.round, "kind": n.tag or "note", "player": None, "text": n.text}
+            for n in replay.notes
+        ),
+    ]
+    return Prepared(session, summary, rounds, remarks, from_sheet)
+
+
+def write_summaries(connection: Connection, numbered: dict[int, Prepared]) -> None:
+    insert(
+        connection,
+        "summaries",
+        [{"number": number, "fresh": True, **item.summary} for number, item in numbered.items()],
+    )
+    insert(
+        connection,
+        "summary_rounds",
+        [{"number": number, **row} for number, item in numbered.items() for row in item.rounds],
+    )
+    insert(
+        connection,
+        "summary_remarks",
+        [{"number": number, **row} for number, item in numbered.items() for row in item.remarks],
+    )
+
+
+def mark_stale(connection: Connection, number: int) -> None:
+    connection.execute("UPDATE summaries SET fresh = false WHERE number = ? AND fresh", [number])
+
+
+def drop_summaries(connection: Connection, numbers: list[int]) -> None:
+    for table in ("summaries", "summary_rounds", "summary_remarks"):
+        connection.execute(f"DELETE FROM {table} WHERE number IN (SELECT unnest(?))", [numbers])

@@ -1,1 +1,0 @@
-"""Sheets: tables as people save them, read into rows and written out again."""

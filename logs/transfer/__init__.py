@@ -1,0 +1,1 @@
+"""Between files and the database: imports, backups, samples and tidy tables."""

@@ -1,0 +1,106 @@
+"""Everything out, and back in."""
+
+import shutil
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from engine.words import count, listing
+from logs.db.database import Database, attach, copy_database, is_blank, transaction
+from logs.db.failures import WHEN_DAMAGED, plain_errors
+from logs.disk import is_database
+from logs.sessions.catalog import adopt_rulesets, own_rulesets
+from logs.sessions.merging import Fate, merge_sessions
+from logs.sessions.store import read_session, refresh_summaries
+from logs.sessions.summary import prepare
+from logs.transfer.opening import open_database
+from schema.problems import Refused
+
+_FATES: dict[Fate, str] = {
+    "added": "brought back",
+    "extended": "brought up to date",
+    "known": "here already",
+    "copied": "kept as a copy beside a version that went another way",
+}
+_LAB_KEYS = {
+    "lab_results": "id",
+    "lab_rules": "rules_key",
+    "lab_games": "rules_key, bots_version, player_count, seed",
+}
+
+
+@contextmanager
+def _scratch_folder() -> Iterator[Path]:
+    with plain_errors(Path(tempfile.gettempdir())), tempfile.TemporaryDirectory() as folder:
+        yield Path(folder)
+
+
+def back_up(database: Database, target: Path) -> None:
+    if target.exists():
+        raise Refused(f"{target} exists already, and a backup never replaces a file. Choose another name.")
+    with database.exclusively() as connection, plain_errors(target):
+        copy_database(connection, target)
+
+
+def backup_bytes(database: Database) -> bytes:
+    with _scratch_folder() as folder:
+        back_up(database, path := folder / "backup")
+        return path.read_bytes()
+
+
+def restore(database: Database, source: Path) -> str:
+    """Add what the backup has and the database lacks, and say what was done."""
+    if not source.is_file():
+        raise Refused(f"There is no backup at {source}. Check the path.")
+    if source.resolve() == database.path:
+        raise Refused(f"{source} is the database itself. Name a backup of it.")
+    # On a copy, since a backup in an older format is migrated as it is opened.
+    with _scratch_folder() as folder:
+        with plain_errors(source):
+            copy = Path(shutil.copyfile(source, folder / "backup.duckdb"))
+            with suppress(FileNotFoundError):  # after a crash, it holds the latest entries
+                shutil.copyfile(f"{source.resolve()}.wal", f"{copy}.wal")
+        return _merge(database, open_database(copy), str(source))
+
+
+def restore_bytes(database: Database, data: bytes, name: str) -> str:
+    with _scratch_folder() as folder:
+        (copy := folder / "backup.duckdb").write_bytes(data)
+        return _merge(database, open_database(copy), name)
+
+
+def _merge(database: Database, backup: Database, name: str) -> str:
+    if Path(name).suffix.lower() in (".csv", ".tsv", ".xlsx", ".json"):
+        with backup.path.open("rb") as file:
+            if not is_database(file.read(20)):
+                raise Refused(
+                    f"{name} is no backup. Bring it in with 'playtrace import', or on Files under Import."
+                )
+    if is_blank(backup.path):
+        raise Refused(f"{name} is empty. Try another backup.")
+    try:
+        with backup.reading() as connection:
+            ids = connection.execute("SELECT id FROM sessions ORDER BY number").fetchall()
+            prepared = [prepare(read_session(connection, session_id)) for (session_id,) in ids]
+            rulesets = own_rulesets(connection)
+    except Refused as refused:
+        raise Refused(
+            str(refused).replace(str(backup.path), name).replace(WHEN_DAMAGED, "Try another backup")
+        ) from None
+    refresh_summaries(database)
+    with database.exclusively() as connection:
+        source = attach(connection, backup.path)
+        with transaction(connection):
+            stored = merge_sessions(connection, prepared)
+            notices = adopt_rulesets(connection, rulesets.values())
+            for table, key in _LAB_KEYS.items():
+                connection.execute(
+                    f"INSERT INTO {table} FROM {source}.{table} AS theirs ANTI JOIN {table} AS "
+                    f"mine USING ({key})"
+                )
+    refresh_summaries(database)
+    fates = Counter(item.fate for item in stored)
+    parts = [f"{fates[fate]} {words}" for fate, words in _FATES.items() if fates[fate]]
+    return " ".join([f"Of the backup's {count(len(stored), 'session')}: {listing(parts)}.", *notices])

@@ -1,0 +1,22 @@
+"""Where the database is, and what a new one starts with."""
+
+import os
+from functools import partial
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from logs.db.database import Database
+from logs.db.migrations import bring_up_to_date
+from logs.transfer.samples import add_samples
+
+
+def default_path() -> Path:
+    return Path(
+        os.environ.get("PLAYTRACE_DB") or user_data_path("playtrace", appauthor=False) / "playtrace.duckdb"
+    )
+
+
+def open_database(path: Path | None = None) -> Database:
+    """Nothing touches the disk until the database is first used."""
+    return Database(path or default_path(), partial(bring_up_to_date, fill=add_samples))

@@ -1,0 +1,142 @@
+"""Which games the Compare page looks at."""
+
+import datetime as dt
+from collections import Counter
+
+import streamlit as st
+
+from engine.games import GAMES
+from engine.rulesets import look_up, name_of, origin_of
+from engine.words import count
+from logs.db.database import Database
+from logs.sessions.catalog import StoredCatalog
+from logs.sessions.queries import BY_BOTS, RECORDED, SOURCES, Filters, played_versions, undated_sessions
+from pages.parts.address import from_address, in_address, set_address
+from pages.parts.forms import ANY_DATE
+from schema.limits import MAX_PLAYERS
+from schema.ruleset import Ruleset
+
+SHOWN_AT_FIRST = 4
+_SOURCE_NAMES = dict(zip(SOURCES, ("recorded", "simulated", "opened"), strict=True))  # in the address
+
+
+def choose_versions(database: Database) -> tuple[Filters, dict[str, Ruleset], dict[str, str]]:
+    """Gives the filters, and the chosen versions and their names by fingerprint."""
+    catalog = StoredCatalog(database)
+    known = _known_versions(database, catalog)
+    wanted = _linked(known, catalog)
+    known[first := wanted.fingerprint()] = wanted
+    plain_names = {print_: name_of(rules) for print_, rules in known.items()}
+    taken = Counter(plain_names.values())
+    names = {p: name if taken[name] == 1 else f"{name} ({p[:4]})" for p, name in plain_names.items()}
+    options = [print_ for print_, rules in known.items() if rules.game == wanted.game]
+    family = [
+        print_
+        for print_ in options
+        if catalog.get(known[print_].id) == known[print_]
+        and origin_of(known[print_], catalog) == origin_of(wanted, catalog)
+        and (catalog.get(wanted.id) == wanted or wanted.based_on)
+    ]
+    shown = [print_ for print_ in options if print_ in family[-SHOWN_AT_FIRST:] or print_ == first]
+    if (listed := st.query_params.get("versions")) is not None:
+        shown = [print_ for print_ in dict.fromkeys(listed.split(",")) if print_ in options]
+
+    def first_of(game: str) -> str:
+        return next(rules.id for rules in catalog.values() if rules.game == game)
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.selectbox(
+            "Game",
+            list(GAMES),
+            format_func=lambda key: GAMES[key].title,
+            width=150,
+            **in_address("rules", wanted.game, first_of, drops=["versions"]),
+        )
+        st.multiselect(
+            "Versions",
+            options,
+            format_func=names.__getitem__,
+            width=560,
+            **in_address("versions", shown, ",".join),
+        )
+        with st.popover("Filters"):
+            filters = _filters(shown)
+    if narrowed := _in_words(filters):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(narrowed, width="content")
+            if (filters.since or filters.until) and (undated := undated_sessions(database, filters)):
+                _offer_undated(undated, included=filters.undated)
+    return filters, {print_: known[print_] for print_ in shown}, names
+
+
+def _known_versions(database: Database, catalog: StoredCatalog) -> dict[str, Ruleset]:
+    """Saved versions first, under their saved names; then the lab's unsaved variants."""
+    played = played_versions(database)
+    saved: dict[str, Ruleset] = {}
+    for rules in catalog.values():
+        print_ = rules.fingerprint()
+        # Of several names for one version, the one that it was played under.
+        if print_ not in saved or (
+            print_ in played and played[print_].id == rules.id and not rules.is_variant
+        ):
+            saved[print_] = rules
+    return {print_: saved[print_] for print_ in [*played, *saved] if print_ in saved} | {
+        print_: rules for print_, rules in played.items() if print_ not in saved
+    }
+
+
+def _linked(known: dict[str, Ruleset], catalog: StoredCatalog) -> Ruleset:
+    """A link names a version by its name or by its fingerprint."""
+    if not (name := st.query_params.get("rules")):
+        return next(iter(known.values()))
+    return look_up(name, {**known, **{rules.id: rules for rules in known.values()}, **catalog})
+
+
+def _filters(versions: list[str]) -> Filters:
+    listed = st.query_params.get("games")
+    sources = (
+        [RECORDED, BY_BOTS]
+        if listed is None
+        else [s for s in SOURCES if _SOURCE_NAMES[s] in listed.split(",")]
+    )
+    st.pills(
+        "Games",
+        SOURCES,
+        selection_mode="multi",
+        format_func=str.capitalize,
+        **in_address("games", sources, lambda chosen: ",".join(map(_SOURCE_NAMES.__getitem__, chosen))),
+    )
+    counts = range(1, MAX_PLAYERS + 1)
+    players = from_address("players", counts, None)
+    st.selectbox("Players", counts, None, placeholder="Any number", **in_address("players", players))
+    since, until = _date("From"), _date("Until")
+    return Filters(versions, sources, players, since, until, "undated" in st.query_params)
+
+
+def _date(label: str) -> dt.date | None:
+    try:
+        date = dt.date.fromisoformat(st.query_params.get(label.lower(), ""))
+    except ValueError:
+        date = None
+    st.date_input(label, None, **ANY_DATE, **in_address(label.lower(), date))
+    return date
+
+
+def _in_words(filters: Filters) -> str:
+    """The filters are behind a button, where they would narrow the figures unseen."""
+    parts = [
+        filters.players and f"with {count(filters.players, 'player')}",
+        filters.since and f"from {filters.since}",
+        filters.until and f"until {filters.until}",
+    ]
+    return f"Only games {' '.join(map(str, filter(None, parts)))}." if any(parts) else ""
+
+
+def _offer_undated(sessions: int, *, included: bool) -> None:
+    have = f"{count(sessions, 'session')} with no date {'is' if sessions == 1 else 'are'}"
+    st.caption(f"{have} {'included' if included else 'left out'}.", width="content")
+    st.button(
+        "Leave out" if included else "Include",
+        type="tertiary",
+        on_click=lambda: set_address(undated=None if included else "yes"),
+    )

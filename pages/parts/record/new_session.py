@@ -1,0 +1,128 @@
+"""Starting a session: the rules, the players and their order."""
+
+import datetime as dt
+from typing import Any
+
+import streamlit as st
+
+from engine.game import AnyGame
+from engine.replay import Replay
+from engine.rulesets import game_for, name_of, thaw
+from engine.words import listing, shorten
+from logs.live import start_session
+from logs.sessions.catalog import StoredCatalog
+from logs.sessions.queries import list_sessions
+from pages.parts.address import database, link, open_live
+from pages.parts.choices import choose_players, choose_rules
+from pages.parts.desk import desk
+from pages.parts.forms import Form
+from pages.parts.text import plain, show_refusals
+from schema.limits import MAX_NAME, MAX_TEXT
+from schema.problems import Refused
+from schema.row import Row
+from schema.ruleset import Ruleset
+from schema.session import Details, new_id
+
+NOT_SEEN = "Not recorded"
+
+
+def new_session() -> None:
+    st.title("Record a session")
+    recent = [
+        session
+        for session in list_sessions(database(), archived=False, limit=20)
+        if session["date"] and not session["simulated"]
+    ]
+    catalog, earlier = dict(StoredCatalog(database())), None
+    if again := st.query_params.get("again"):
+        earlier = open_live(again).current()
+        own = thaw(earlier.session.rules)
+        catalog[own.id] = own
+    else:
+        _shortcuts(recent)
+    with st.container(horizontal=True):
+        rules = choose_rules("Rules", catalog, own.id if earlier else "")
+        count = choose_players(game_for(rules), len(earlier.replay.players) if earlier else None)
+    st.caption(plain(rules.why))
+    if earlier:
+        seats = [row for row in earlier.replay.written_rows() if row.action == "seat"]
+    else:
+        seats = [Row(player=name, action="seat") for session in recent[:1] for name in session["players"]]
+    with st.container(border=True, width=640):
+        _table_form(
+            Form(f"new-session-{again or 'any'}"),
+            rules,
+            count,
+            seats,
+            earlier.session.details if earlier else Details(),
+        )
+
+
+def _shortcuts(recent: list[dict[str, Any]]) -> None:
+    for session in [session for session in recent if session["status"] == "in progress"][:3]:
+        link(
+            "record",
+            plain(f"Continue {session['title']}, in round {session['rounds']}"),
+            session=session["id"],
+        )
+    for session in recent[:1]:
+        table = shorten(f"{session['rules_name']} with {listing(session['players'])}", 80)
+        link("record", plain(f"Same again: {table}"), again=session["id"])
+
+
+def _seat(form: Form, game: AnyGame, seat: int, before: Row | None) -> Row:
+    with st.container(horizontal=True, wrap=False):
+        unnamed, place = f"P{seat + 1}", NOT_SEEN
+        name = form.text(
+            f"name-{seat}",
+            f"Player {seat + 1}",
+            (before and before.player) or "",
+            placeholder=unnamed,
+            max_chars=MAX_NAME,
+        )
+        if game.seat_places:
+            places = [*game.seat_places, NOT_SEEN]
+            last = before and before.cells.get("to")
+            place = form.choice(
+                f"place-{seat}",
+                game.seat_label,
+                places,
+                last if last and last in places else places[seat],
+                width=140,
+            )
+    return Row(player=name or unnamed, action="seat", cells={} if place == NOT_SEEN else {"to": place})
+
+
+def _table_form(form: Form, rules: Ruleset, count: int, last_table: list[Row], last: Details) -> None:
+    game, untitled = game_for(rules), f"Playtest of {name_of(rules)}"[:300]
+    st.caption("The players, in turn order.")
+    with st.container():
+        seats = [
+            _seat(form, game, seat, last_table[seat] if seat < len(last_table) else None)
+            for seat in range(count)
+        ]
+    with st.container(horizontal=True, wrap=False):
+        title = form.text("title", "Title", placeholder=untitled, max_chars=300)
+        date = form.date("date", "Date", dt.date.today(), width=140)
+    goal = form.text(
+        "goal", "Goal", last.goal, placeholder="What should this session find out?", max_chars=MAX_TEXT
+    )
+    if not form.button("Start", type="primary"):
+        return
+    try:
+        if findings := Replay.of_rows(game, seats).findings:
+            raise Refused(*(finding.message for finding in findings))
+        # The id is drawn once, so that a double tap starts one session.
+        session_id = desk().visit.setdefault("new_id", new_id())
+        start_session(
+            database(),
+            rules,
+            seats,
+            Details(title=title or untitled, date=date, goal=goal),
+            session_id=session_id,
+        )
+    except Refused as refused:
+        show_refusals(refused, placed=False)
+    else:
+        form.clear()
+        form.lead_to("record", session=session_id)

@@ -1,0 +1,113 @@
+"""Saving from a form, and telling what came of it."""
+
+import time
+from collections.abc import Callable, Sequence
+
+import streamlit as st
+from pydantic import ValidationError
+
+from engine.replay.step import round_name
+from logs.live import LiveSession
+from logs.live.entry_checks import RuleBreak
+from logs.live.snapshot import Snapshot
+from pages.parts.desk import desk
+from pages.parts.forms import Form
+from pages.parts.text import plain
+from schema.problems import Refused
+from schema.session import Details, Entry
+from schema.wording import in_one_line
+
+DOUBLE_TAP_SECONDS = 0.4
+
+
+class Screen:
+    """One run of a view that saves entries. It knows how much of the log the run before showed."""
+
+    def __init__(self, live: LiveSession) -> None:
+        self.live, self.snapshot, self._desk = live, live.current(), desk()
+        self._visit = self._desk.visit
+        self._seen: int = self._visit.get("seen", self.snapshot.seq)
+        self._visit["seen"] = self.snapshot.seq
+        # On arriving, and after a save here. Otherwise somebody may be in the middle of typing.
+        self.is_fresh: bool = self._visit.pop("saved", False) or (
+            self._desk.just_arrived and self._desk.has_run
+        )
+        if self._seen != self.snapshot.seq:
+            news = self.snapshot.describe(self.snapshot.seq) if self.snapshot.seq else "nothing"
+            self.tell(
+                "info", f'Another device entered "{news}". Nothing that you have begun here is saved yet.'
+            )
+
+    def form(self, name: str) -> Form:
+        return Form(f"{self.live.id}-{name}")
+
+    def save(self, form: Form, make: Callable[[], Sequence[Entry]], *, anyway: bool = True) -> None:
+        """A form that is refused keeps what it holds."""
+        if self._is_double_tap(form):
+            return
+        try:
+            after = self.live.submit(make(), self._seen, anyway=anyway)
+        except RuleBreak as problem:
+            self.tell(
+                "warning", f'Not saved. {problem.reasons} Correct it, or tick "The table did it anyway".'
+            )
+        except Refused as problem:
+            self.tell("error", problem.reasons)
+        except ValidationError as error:
+            self.tell("error", f"Not saved. {in_one_line(error)}")
+        else:
+            self._visit |= {"seen": after.seq, "saved": True, "last_save": (form.name, time.monotonic())}
+            form.clear()
+            trouble = _trouble(after) - _trouble(self.snapshot)
+            warning = f" Check what follows: {' '.join(sorted(trouble)[:3])}" if trouble else ""
+            saved = "; ".join(map(after.describe, range(self.snapshot.seq + 1, after.seq + 1)))
+            self.tell("warning" if trouble else "success", f"Saved: {saved.rstrip('.')}.{warning}")
+
+    def _is_double_tap(self, form: Form) -> bool:
+        name, at = self._visit.get("last_save", ("", 0.0))
+        return bool(name == form.name and time.monotonic() - at < DOUBLE_TAP_SECONDS)
+
+    def tell(self, kind: str, message: str) -> None:
+        self._visit |= {"outcome": (kind, message), "toasted": False}
+        self._desk.redraw = True
+
+    def show_outcome(self) -> None:
+        """It stays until the next, since a button that moved during a tap would miss it."""
+        slot = st.empty()
+        if outcome := self._visit.get("outcome"):
+            kind, message = outcome
+            getattr(slot, kind)(plain(message))
+            if not self._visit["toasted"]:  # on a phone the button is a long way below the message
+                self._visit["toasted"] = True
+                st.toast(plain(message), duration="short" if kind in ("success", "info") else "long")
+
+    def follow_other_devices(self) -> None:
+        if not self._desk.redraw:
+            _follow(self.live, self.snapshot.seq, self.snapshot.session.details)
+
+    def undo_buttons(self) -> None:
+        snapshot, form = self.snapshot, self.form("undo")
+        done, undone = snapshot.history.done[-1:] * snapshot.can_undo(), snapshot.history.undone[-1:]
+        with st.container(horizontal=True):
+            # With the entry in its key, a button that a slow link has outdated does nothing.
+            if done and form.button(f"Undo: {snapshot.describe(done[0])}", f"undo-{done[0]}"):
+                self.save(form, lambda: [Entry(kind="undo")])
+            if undone and form.button(f"Redo: {snapshot.describe(undone[0])}", f"redo-{undone[0]}"):
+                self.save(form, lambda: [Entry(kind="redo")])
+
+
+def _trouble(snapshot: Snapshot) -> set[str]:
+    steps, findings = snapshot.replay.steps, snapshot.replay.findings
+    return {f"{round_name(f.round)}: {f.message}" for f in findings} | {
+        step.sentence for step in steps if step.refusals
+    }
+
+
+@st.fragment(run_every=1)
+def _follow(live: LiveSession, seq: int, details: Details) -> None:
+    try:
+        now = live.current()
+    except Refused:
+        return  # saving will say what is wrong
+    if (now.seq, now.session.details) != (seq, details):
+        st.rerun()

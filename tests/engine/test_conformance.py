@@ -1,0 +1,170 @@
+"""What every registered game and bundled ruleset must do.
+
+After a deliberate change of rules or wording, run with PLAYTRACE_REWRITE_GOLDEN=1 and read the diff.
+"""
+
+import json
+import os
+from pathlib import Path
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.bots.playout import play, play_on, usual_players
+from engine.games import GAMES
+from engine.measures.metrics import measure_replay
+from engine.replay import Replay
+from engine.replay.prompts import outlook
+from engine.rulesets import bundled, game_for, resolve, to_toml
+from engine.rulesets.toml_text import parse_toml
+from pages.figures.session import session_charts
+from schema.row import Row
+from tests.rules.tiny_game import Climb
+from tests.support.random_play import random_game
+from tests.support.tabletop import clean
+
+GOLDEN = Path(__file__).parent / "golden"
+CLIMB = Climb(Climb.model(id="climb", game="climb"))
+ALL = {name: game_for(rules) for name, rules in bundled().items()} | {"climb": CLIMB}
+every_game = pytest.mark.parametrize("game", ALL.values(), ids=ALL)
+with_bots = pytest.mark.parametrize(
+    "game", [game for game in ALL.values() if game.bots], ids=lambda game: game.rules.id
+)
+
+
+def test_every_registered_game_has_a_bundled_ruleset():
+    assert {rules.game for rules in bundled().values()} == set(GAMES)
+
+
+@every_game
+def test_the_golden_playthrough(game):
+    played = random_game(game, usual_players(game), Random(1), 60)
+    text = (
+        "".join(f"{step.sentence} {list(step.tracks)}\n" for step in played.steps)
+        + json.dumps(measure_replay(played).figures)
+        + "\n"
+    )
+    path = GOLDEN / f"{game.rules.id}.txt"
+    if os.environ.get("PLAYTRACE_REWRITE_GOLDEN"):
+        path.write_text(text, encoding="utf-8")
+    assert text == path.read_text(encoding="utf-8")
+
+
+@every_game
+@pytest.mark.parametrize("seed", range(3))
+def test_whatever_is_offered_is_accepted_and_replays_alike(game, seed):
+    played = clean(random_game(game, usual_players(game), Random(seed), 150))
+    again = Replay.of_rows(game, played.rows, scenes=True)
+    assert [step[1:] for step in again.steps] == [step[1:] for step in played.steps]
+    places = {place.id for place in game.board().places}
+    assert all(
+        step.text and {*step.scene.tokens, *step.scene.items} <= {*places, None} for step in played.steps
+    )
+
+
+@every_game
+def test_looking_ahead_changes_nothing(game):
+    played = random_game(game, usual_players(game), Random(0), 30)
+    before = repr(played.state)
+    outlook(played), measure_replay(played)
+    assert repr(played.state) == before
+
+
+@with_bots
+def test_a_bots_game_replays_to_the_same_figures_with_no_finding(game):
+    for seed in range(25):
+        rows = []
+        outcome = play(game, usual_players(game), seed, rows)
+        played = clean(Replay.of_rows(game, rows))
+        assert play(game, usual_players(game), seed) == outcome
+        assert (measure_replay(played).figures, played.state.winner) == (outcome.figures, outcome.winner)
+
+
+@with_bots
+def test_bots_can_play_on_from_any_step_of_a_partial_log(game):
+    players = usual_players(game)
+    rows = random_game(game, players, Random(5), 60, unseen=0.3).rows
+    for cut in range(players, len(rows)):
+        so_far, more = Replay.of_rows(game, rows[:cut]), []
+        outcome = play_on(game, so_far.state, cut, None, more)
+        whole = Replay.of_rows(game, rows[:cut] + more)
+        assert (whole.refusals, whole.state.winner, whole.state.round) == (
+            [],
+            outcome.winner,
+            outcome.figures["rounds"],
+        )
+
+
+@every_game
+def test_every_chart_has_a_title_and_labelled_axes(game):
+    played = random_game(game, usual_players(game), Random(2), 80)
+    measures = measure_replay(played)
+    for chart in session_charts(played, measures):
+        assert all(
+            part["title"]["text"]
+            for part in (chart["layout"], chart["layout"]["xaxis"], chart["layout"]["yaxis"])
+        )
+
+
+@pytest.mark.parametrize("rules", bundled().values(), ids=bundled())
+def test_a_ruleset_has_a_rulebook_and_survives_toml(rules):
+    assert resolve(parse_toml(to_toml(rules)), {}) == rules
+    assert not any("_" in rule.text for rule in game_for(rules).rulebook())
+    assert all(rules.title_of(key) != key for key in rules.settings())
+
+
+CELLS = st.sampled_from(
+    [
+        "",
+        "1",
+        "3",
+        "6",
+        "7",
+        "8",
+        "K",
+        "?",
+        "3+5",
+        "A3",
+        "A2",
+        "B3",
+        "$",
+        "heal",
+        "P1",
+        "P2",
+        "P3",
+        "skip",
+        "swap",
+        "back 2",
+    ]
+)
+
+
+@every_game
+@given(data=st.data())
+def test_a_session_opens_whatever_is_wrong_in_it(game, data):
+    actions = Replay(game).actions
+    rows = random_game(game, 3, Random(0), 12).rows
+    for _ in range(25):
+        action = data.draw(st.sampled_from([*game.actions, *actions]))
+        rows.append(
+            Row(
+                round=data.draw(st.none() | st.integers(0, 9)),
+                player=data.draw(st.sampled_from(["P1", "P2", "P3"])),
+                action=action,
+                cells=data.draw(
+                    st.dictionaries(st.sampled_from([*actions[action].cells, "x"]), CELLS, max_size=4)
+                ),
+                tracks=data.draw(
+                    st.dictionaries(
+                        st.sampled_from([track.key for track in game.tracks]), st.integers(-1, 5), max_size=1
+                    )
+                ),
+            )
+        )
+    played = Replay.of_rows(game, rows, scenes=True)
+    assert len(played.rows) == len(rows)
+    outlook(played), measure_replay(played), played.round_tracks()
+    if game.bots:
+        play_on(game, played.state, 0, None)

@@ -1,0 +1,74 @@
+"""Plays a game by picking among whatever the recorder is offered."""
+
+from engine.offers import ruled_out
+from engine.replay import Replay
+from engine.replay.prompts import outlook
+from engine.replay.step import Logged
+from schema.row import Row
+
+
+def answer(offer, rng, unseen):
+    """Legal answers to an offer's questions. Each die, tile or card is missed with the chance `unseen`."""
+    answers = []
+    for question in offer.questions:
+        dice = [
+            int(given or 6)
+            for asked, given in zip(offer.questions, answers, strict=False)
+            if asked.kind == "die"
+        ]
+        reach = sum(dice) if dice else 99
+        options = [
+            o.value for o in question.options if o.steps <= reach and (not o.after or o.after == answers[-1])
+        ]
+        cells = {asked.cell: given or "" for asked, given in zip(offer.questions, answers, strict=False)}
+        options = [o.value for o in question.options if o.value in options and not ruled_out(o.unless, cells)]
+        if question.kind == "number":
+            answers.append(str(question.start))
+        elif question.optional and (ruled_out(question.unless, cells) or rng.random() < 0.5):
+            answers.append(None)
+        elif (
+            question.unseen
+            and not offer.instead
+            and question.cell != "damage"
+            and (rng.random() < unseen or not options)
+        ):
+            answers.append("")
+        else:
+            known = [o.value for o in question.options if o.value in options and not o.label]
+            answers.append(rng.choice(known if known and not unseen else options))
+    return offer.answered(answers)
+
+
+def random_game(game, players, rng, steps, unseen=0.0, each_step=lambda replay: None):
+    places = [*game.seat_places, *[None] * players]
+    replay = Replay.of_rows(
+        game,
+        [
+            Row(player=f"P{seat + 1}", action="seat", cells={"to": places[seat]} if places[seat] else {})
+            for seat in range(players)
+        ],
+        scenes=True,
+    )
+    for _ in range(steps):
+        state, prompts, _ = outlook(replay)
+        if not prompts:
+            break
+        # Dice for a crystal may have to be rolled again, so they are not sure to be legal.
+        offers = [
+            o
+            for prompt in prompts
+            for o in prompt.offers
+            if o.id != "crystal-dice" and (unseen or not o.hidden)
+        ]
+        offer = rng.choice(offers)
+        row = answer(offer, rng, unseen)
+        others = [place for seat, place in enumerate(game.scene(state).tokens) if seat != state.seat]
+        for _ in range(8):  # uniform moves would hardly ever meet anybody
+            row = (
+                row
+                if row.cells.get("to") in [*filter(None, others), *game.scene(state).items]
+                else answer(offer, rng, unseen)
+            )
+        replay.add(Logged(row))
+        each_step(replay)
+    return replay
