@@ -1,20 +1,22 @@
 """The contract between a game and everything else."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from random import Random
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from engine.actions import COMMON_ACTIONS, Action
+from engine.answering import Bots
+from engine.asking import Answer, Ask, Unanswered, in_order, step_by_offers
 from engine.cells import Cells
 from engine.offers import Offer
-from engine.scene import Board, Breakdown, Odds, Paragraph, Scene
-from engine.state import State
+from engine.scene import Board, Breakdown, ByRound, Odds, Paragraph, Scene
+from engine.state import State, Tally
 from engine.story import Flag
 from engine.words import fold
 from schema.problems import Refused
-from schema.row import Number, Row
+from schema.row import Number
 from schema.ruleset import Ruleset
 
 __all__ = ["Action", "AnyGame", "Bots", "Deed", "Game", "Track"]
@@ -41,42 +43,6 @@ class Deed(NamedTuple):
     before_turn: Callable[[], None] | None = None
 
 
-class Bots(ABC, Generic[S]):
-    """Plays one game through the game's own rule functions, with its own generator."""
-
-    # The ways of filling a table: each is the styles that its seats are drawn from.
-    mixes: ClassVar[Mapping[str, tuple[str, ...]]]
-
-    def __init__(self, state: S, styles: Sequence[str], rng: Random, rows: list[Row] | None) -> None:
-        self.state = state
-        self.styles = styles
-        self.rng = rng
-        self.rows = rows
-
-    @abstractmethod
-    def prepare(self) -> None:
-        """Finish the set-up, and sample whatever the state leaves unknown."""
-
-    @abstractmethod
-    def play_turn(self) -> None:
-        """Play what is left of the turn in progress, and write at least one row in a new one."""
-
-    def roll(self) -> int:
-        return int(self.rng.random() * 6) + 1
-
-    def write(self, action: str, seat: int | None, **cells: object) -> None:
-        """Log a step as a recorder would, if this game is kept step by step."""
-        if self.rows is not None:
-            self.rows.append(
-                Row(
-                    round=self.state.round or None,
-                    player=None if seat is None else self.state.names[seat],
-                    action=action,
-                    cells={cell: str(value) for cell, value in cells.items() if value is not None},
-                )
-            )
-
-
 class Game(ABC, Generic[R, S]):
     """One ruleset of one game. Dice and draws are inputs, so every method is deterministic."""
 
@@ -91,6 +57,10 @@ class Game(ABC, Generic[R, S]):
     idle_up_to: int | None = None  # the last activity that counts as idle; None if it has no use
     marks: Mapping[str, str] = {}  # kinds of moment that charts mark and the replay jumps to
     breakdowns: tuple[Breakdown, ...] = ()
+    by_round: ByRound = ByRound("Cards in each round", {"cards_played": "Cards"})
+    # Figures of this game's own, as (part, whole) of two of its tally's fields over the late game.
+    late_ratios: Mapping[str, tuple[str, str]] = {}
+    side_figure = ""  # the one that best shows what a cure leaves uncured
     seat_places: tuple[str, ...] = ()  # where a player may start, if there is a choice
     seat_label = "Starts on"
     bots: type[Bots[S]] | None = None
@@ -156,6 +126,27 @@ class Game(ABC, Generic[R, S]):
     def rulebook(self) -> list[Paragraph]:
         """The rules in words, from the settings."""
 
+    def step(self, state: S, answer: Answer) -> bool:
+        """Play one row of the turn in progress, asking for each die, draw and choice.
+
+        False if the turn had no more to play. The state must have no unknowns: see `redeal`.
+        """
+        return step_by_offers(self, state, answer)
+
+    def redeal(self, state: S, seat: int, rng: Random) -> None:
+        """Deal again what a seat can't know. For NOBODY, that is only what the log leaves unknown."""
+        return
+
+    def next_ask(self, state: S, answers: Iterable[Any]) -> Ask | None:
+        """What the next row asks after these answers; None if it needs no more. The state is unchanged."""
+        trial = state.copy()
+        trial.story = None
+        try:
+            self.step(trial, in_order(answers))
+        except Unanswered as unanswered:
+            return unanswered.ask
+        return None
+
     def read_seat(self, cells: Cells) -> str | None:
         """The starting place that a seat row names."""
         return None
@@ -189,6 +180,10 @@ class Game(ABC, Generic[R, S]):
 
     def late_round(self, state: S) -> int | None:
         return state.late_round
+
+    def late_remarks(self, late: Sequence[Tally]) -> list[str]:
+        """Sentences on the late rounds, for a session's summary."""
+        return []
 
     def board(self) -> Board:
         return Board()

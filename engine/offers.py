@@ -1,6 +1,6 @@
 """What a recorder may enter next. The tap board and the plain forms are both drawn from this."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -44,6 +44,19 @@ class Offer:
     instead: str = ""  # the offer that takes over when one of the dice was not seen
     main: bool = False  # its questions are open without a tap on it first
     hidden: bool = False  # on the tap board it is reached only through another's `instead`
+
+    def legal_after(self, answers: Sequence[str | None]) -> list[Option]:
+        """The options of the question that follows these answers. None, if it is not asked."""
+        question, given = self.questions[len(answers)], list(zip(self.questions, answers, strict=False))
+        cells = {asked.cell: answer or UNSEEN for asked, answer in given}
+        dice = [int(answer or 6) for asked, answer in given if asked.kind == "die"]
+        return [
+            option
+            for option in question.options
+            if (not dice or option.steps <= sum(dice))
+            and (not option.after or option.after == answers[-1])
+            and not ruled_out((*question.unless, *option.unless), cells)
+        ]
 
     def answered(self, answers: Iterable[str | None]) -> Row:
         """The row for one answer to each question, in order."""

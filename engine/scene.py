@@ -1,5 +1,6 @@
 """A picture of any game, in terms that the pages can draw without knowing which it is."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 
@@ -39,6 +40,13 @@ class Breakdown(NamedTuple):
     title: str
     unit: str
     entries: tuple[str, ...]
+
+
+class ByRound(NamedTuple):
+    """A chart of stacked bars by round."""
+
+    title: str
+    series: Mapping[str, str]  # an attribute of the game's tally: its name in the legend
 
 
 class Paragraph(NamedTuple):

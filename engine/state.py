@@ -1,28 +1,34 @@
 """What every game's state has: seats, the turn, the result, and a tally for each round."""
 
-import copy
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields
-from typing import Any, Self
+from functools import cache
+from typing import Any, Self, TypeVar
 
 from engine.story import Story
+from schema.row import Row
 
 NOBODY = -1
+T = TypeVar("T")
 
 
 @dataclass(slots=True)
 class Tally:
-    """What happened in one round. The metrics are computed from these alone."""
+    """What happened in one round. The metrics are computed from these alone. A game may add counts."""
 
     turns: dict[int, int] = field(default_factory=dict)  # seat: index into Game.activities
     cards: list[str] = field(default_factory=list)
     milestone: bool = False
-    fights: int = 0
-    bare_fights: int = 0
-    moves: int = 0  # only those whose tiles are known
-    flights: int = 0
-    healed: int = 0
-    lost: int = 0
     leader: int = NOBODY
+
+    @property
+    def cards_played(self) -> int:
+        return len(self.cards)
+
+    def copy(self) -> Self:
+        twin = _shallow(self)
+        twin.turns, twin.cards = self.turns.copy(), self.cards.copy()
+        return twin
 
 
 @dataclass(slots=True, kw_only=True)
@@ -43,15 +49,34 @@ class State:
     tally: Tally = field(default_factory=Tally)
     past: list[Tally] = field(default_factory=list)  # from round 0, the set-up
     story: Story | None = None  # None while bots play, which is why they are fast
+    written: list[Row] | None = None  # a bots' game, if it is kept step by step
 
     def copy(self) -> Self:
-        twin = copy.copy(self)
-        for slot in fields(self):
-            if slot.name != "past":
-                setattr(twin, slot.name, _duplicate(getattr(self, slot.name)))
-        twin.past = self.past.copy()  # a finished round never changes
-        twin.tally = copy.deepcopy(self.tally)
+        """Right for any state. A game that copies its own fields by name is several times quicker."""
+        twin = self.copy_common()
+        for name in _field_names(type(self))[len(_field_names(State)) :]:
+            setattr(twin, name, _duplicate(getattr(self, name)))
         return twin
+
+    def copy_common(self) -> Self:
+        """A copy that still shares the values of the game's own fields."""
+        twin = _shallow(self)
+        twin.names, twin.out, twin.ledger = self.names.copy(), self.out.copy(), self.ledger.copy()
+        twin.tally, twin.past = self.tally.copy(), self.past.copy()  # a finished round never changes
+        twin.written = None
+        return twin
+
+    def write(self, action: str, seat: int | None, **cells: object) -> None:
+        """Log a step as a recorder would."""
+        if self.written is not None:
+            self.written.append(
+                Row(
+                    round=self.round or None,
+                    player=None if seat is None else self.names[seat],
+                    action=action,
+                    cells={cell: str(value) for cell, value in cells.items() if value is not None},
+                )
+            )
 
     @property
     def rounds(self) -> list[Tally]:
@@ -81,7 +106,23 @@ class State:
         self.over, self.winner, self.won_by = False, NOBODY, ""
 
 
+_field_names: Callable[[Any], tuple[str, ...]] = cache(lambda kind: tuple(slot.name for slot in fields(kind)))
+
+
+def _shallow(original: T) -> T:
+    twin = object.__new__(type(original))
+    for name in _field_names(type(original)):
+        setattr(twin, name, getattr(original, name))
+    return twin
+
+
 def _duplicate(value: Any) -> Any:
     if type(value) is list:
         return [_duplicate(item) for item in value]
-    return value.copy() if isinstance(value, dict | set) else value
+    if not isinstance(value, dict | set):
+        return value
+    twin = value.copy()
+    if isinstance(twin, dict):
+        for key, item in twin.items():
+            twin[key] = _duplicate(item)
+    return twin

@@ -1,7 +1,7 @@
 """Turn order, shared by the replay and the bots."""
 
 from engine.game import AnyGame
-from engine.state import NOBODY, State, Tally
+from engine.state import NOBODY, State
 
 
 def add_player(game: AnyGame, state: State, name: str, place: str | None) -> None:
@@ -40,7 +40,7 @@ def enter_round(game: AnyGame, state: State, round_number: int) -> None:
     while state.round < round_number:
         note_leader(game, state)
         state.past.append(state.tally)
-        state.tally = Tally()
+        state.tally = type(state.tally)()
         state.round += 1
         state.reached = NOBODY
 

@@ -27,6 +27,11 @@ def setting(default: Any, title: str, editing: Editing | None = None, **bounds: 
     return Field(default, title=title, json_schema_extra=extra, **bounds)
 
 
+def later_setting(default: Any, title: str, editing: Editing | None = None, **bounds: Any) -> Any:
+    """A setting that format 1 did not have. At its default it is neither stored nor fingerprinted."""
+    return setting(default, title, editing, exclude_if=lambda value: value == default, **bounds)
+
+
 def editing_of(field: FieldInfo) -> Editing:
     extra: Any = field.json_schema_extra or {}
     return Editing(**extra)
@@ -73,11 +78,17 @@ class Ruleset(BaseModel):
 
     def settings(self) -> dict[str, Any]:
         """The values that decide how the game plays."""
-        return self.model_dump(mode="json", exclude=set(DESCRIPTIVE_KEYS))
+        stored = self.model_dump(mode="json")
+        return {
+            key: stored[key] if key in stored else field.get_default()
+            for key, field in type(self).model_fields.items()
+            if key not in DESCRIPTIVE_KEYS
+        }
 
     def fingerprint(self) -> str:
         """Equal for two rulesets that play alike, whatever they are called."""
-        text = json.dumps([self.game, self.settings()], sort_keys=True)
+        stored = self.model_dump(mode="json", exclude=set(DESCRIPTIVE_KEYS))
+        text = json.dumps([self.game, stored], sort_keys=True)
         return hashlib.sha256(text.encode()).hexdigest()[:16]
 
     @classmethod

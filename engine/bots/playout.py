@@ -69,7 +69,7 @@ def play(
         turns.add_player(game, state, name, place := places[seat])
         if rows is not None:
             rows.append(Row(player=name, action="seat", cells={"to": place} if place else {}))
-    return _finish(game, bots_of(game)(state, styles, rng, rows), seed, mix, None)
+    return _finish(game, bots_of(game).seated(game, state, styles, rng, rows), seed, mix, None)
 
 
 def play_on(
@@ -79,7 +79,7 @@ def play_on(
     rng, state = Random(seed), start.copy()
     state.story = None
     mix, styles = _seat_styles(game, len(state.names), seed, rng)
-    return _finish(game, bots_of(game)(state, styles, rng, rows), seed, mix, late_mark)
+    return _finish(game, bots_of(game).seated(game, state, styles, rng, rows), seed, mix, late_mark)
 
 
 def _seat_styles(game: AnyGame, players: int, seed: int, rng: Random) -> tuple[str, list[str]]:

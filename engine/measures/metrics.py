@@ -1,7 +1,7 @@
 """The staleness figures: one implementation, for recorded and simulated games alike."""
 
 from collections import Counter
-from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from engine import turns
@@ -63,6 +63,7 @@ FIGURES = {
 }
 
 Figures = dict[str, float | None]
+_NOT_RECORDED: Figures = dict.fromkeys(FIGURES)
 
 
 class Measures(NamedTuple):
@@ -90,41 +91,43 @@ def measure_replay(replay: Replay) -> Measures:
 def measure(game: AnyGame, state: State, late_mark: int | None = None) -> Measures:
     """The figures of a state that `turns.close_game` has completed."""
     rounds = state.rounds
-    stale, longest_drought = _staleness(rounds)
+    stale, longest_drought, lead_changes = _course_of(rounds)
     start = late_mark or game.late_round(state)
     start = start if start is not None and start <= len(rounds) else None
     late = rounds[start - 1 :] if start else []
-    late_rounds = len(late) if late or state.over else None
-    late_turns = [activity for tally in late for activity in tally.turns.values()]
-    idle_up_to = game.idle_up_to
-    leaders = [tally.leader for tally in rounds if tally.leader != NOBODY]
-    figures: Figures = {
-        "stale_rounds": sum(stale),
-        "rounds": len(rounds),
-        "late_rounds": late_rounds,
-        "late_share": None if late_rounds is None else _share(late_rounds, len(rounds)),
-        "longest_drought": longest_drought,
-        "late_stale_share": _share(sum(stale[len(rounds) - len(late) :]), len(late)),
-        "bare_fight_share": _share(sum(t.bare_fights for t in late), sum(t.fights for t in late)),
-        "idle_share": None
-        if idle_up_to is None
-        else _share(sum(a <= idle_up_to for a in late_turns), len(late_turns)),
-        "flight_share": _share(sum(t.flights for t in late), sum(t.moves for t in late)),
-        "healing_ratio": _share(sum(t.healed for t in late), sum(t.lost for t in late)),
-        "rounds_out": None if state.first_fall is None else len(rounds) - state.first_fall,
-        "lead_changes": sum(before != after for before, after in pairwise(leaders)),
-    }
+    figures = _NOT_RECORDED.copy()
+    figures["stale_rounds"] = stale.count(True)
+    figures["rounds"] = len(rounds)
+    figures["longest_drought"] = longest_drought
+    figures["lead_changes"] = lead_changes
+    if late or state.over:
+        figures["late_rounds"] = len(late)
+        figures["late_share"] = _share(len(late), len(rounds))
+    if state.first_fall is not None:
+        figures["rounds_out"] = len(rounds) - state.first_fall
+    if late:
+        figures["late_stale_share"] = stale[-len(late) :].count(True) / len(late)
+        for key, counts in game.late_ratios.items():
+            figures[key] = _share(*(sum(map(attrgetter(name), late)) for name in counts))
+        if (idle_up_to := game.idle_up_to) is not None:
+            idle = [activity <= idle_up_to for tally in late for activity in tally.turns.values()]
+            figures["idle_share"] = _share(sum(idle), len(idle))
     return Measures(figures, rounds, stale, start)
 
 
-def _staleness(rounds: list[Tally]) -> tuple[list[bool], int]:
-    stale, drought, longest, begun = [], 0, 0, False
+def _course_of(rounds: list[Tally]) -> tuple[list[bool], int, int]:
+    """Which rounds were stale, the longest drought, and the changes of leader."""
+    stale, drought, longest, begun, leader, changes = [], 0, 0, False, NOBODY, 0
     for tally in rounds:
-        begun = begun or tally.milestone
-        drought = 0 if tally.milestone else drought + 1
-        longest = max(longest, drought)
+        if tally.milestone:
+            begun, drought = True, 0
+        elif (drought := drought + 1) > longest:
+            longest = drought
         stale.append(begun and drought > AFTERGLOW and not tally.cards)
-    return stale, longest
+        if tally.leader != leader and tally.leader != NOBODY:
+            changes += leader != NOBODY
+            leader = tally.leader
+    return stale, longest, changes
 
 
 def _share(part: float, whole: float) -> float | None:

@@ -49,11 +49,7 @@ def synopsis(replay: Replay, measures: Measures) -> list[str]:
     sentences.append(
         f"It had {count(stale, 'stale round')} in {len(measures.rounds)}." if stale else "No round was stale."
     )
-    if fights := sum(tally.fights for tally in measures.late):
-        sentences.append(
-            f"Of {count(fights, 'late fight')}, {sum(tally.bare_fights for tally in measures.late)} "
-            "used no card."
-        )
+    sentences += game.late_remarks(measures.late)
     if dragging := sorted({note.round for note in replay.notes if note.tag == "dragging"}):
         sentences.append(
             f"The table said that it dragged in round{'s' * (len(dragging) > 1)} {listing(dragging)}."

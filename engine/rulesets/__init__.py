@@ -124,11 +124,15 @@ def name_of(rules: Ruleset) -> str:
 
 def to_toml(rules: Ruleset) -> str:
     values = rules.model_dump(mode="json", exclude_none=True)
-    if rules.based_on:  # a setting that is left out would come back as the base has it
-        return write_toml(
-            {key: values.get(key, "") for key in type(rules).model_fields if key != "why" or rules.why}
-        )
-    return write_toml({key: value for key, value in values.items() if value != ""})
+    if not rules.based_on:
+        return write_toml({key: value for key, value in values.items() if value != ""})
+    # A setting that is left out would come back as the base has it, and only a bundled base is known here.
+    base, settings = bundled().get(rules.based_on), rules.settings()
+    keys = {*rules.model_dump(), *(base.model_dump() if base else settings)} - (
+        set() if rules.why else {"why"}
+    )
+    every = {key: "" if value is None else value for key, value in settings.items()} | values
+    return write_toml({key: every[key] for key in type(rules).model_fields if key in keys})
 
 
 def rulebook_of(rules: Ruleset, catalog: Catalog) -> list[Paragraph]:

@@ -71,8 +71,8 @@ def prepare(session: Session, replay: Replay | None = None, *, from_sheet: bool 
             "stale": stale,
             "milestone": tally.milestone,
             "cards": len(tally.cards),
-            "fights": tally.fights,
-            "bare_fights": tally.bare_fights,
+            "fights": getattr(tally, "fights", 0),
+            "bare_fights": getattr(tally, "bare_fights", 0),
             "minutes": minutes.get(number),
             "track_values": None if values[number] == values[number - 1] else values[number],
         }

@@ -27,7 +27,7 @@ def session_charts(replay: Replay, measures: Measures, tracks: Sequence[int] | N
     charts = [
         *timelines(replay, measures, range(len(replay.game.tracks)) if tracks is None else tracks),
         _turns(replay, measures),
-        _fights_and_cards(replay, measures),
+        _events(replay, measures),
         _minutes(replay),
         _heat_map(replay),
         *_breakdowns(replay),
@@ -77,17 +77,20 @@ def _turns(replay: Replay, measures: Measures) -> Chart | None:
     )
 
 
-def _fights_and_cards(replay: Replay, measures: Measures) -> Chart:
-    rounds = measures.rounds
-    fought = any(tally.fights for tally in rounds)
+def _events(replay: Replay, measures: Measures) -> Chart:
+    title, series = replay.game.by_round
+    colours = (
+        [NEUTRAL, *map(series_colour, reversed(range(len(series) - 1)))]
+        if len(series) > 1
+        else [series_colour(0)]
+    )
     return _by_round(
         replay,
-        "Fights and cards in each round" if fought else "Cards in each round",
+        title,
         "Times",
         [
-            ("Fights with no card", [tally.bare_fights for tally in rounds], NEUTRAL),
-            ("Fights with a card", [tally.fights - tally.bare_fights for tally in rounds], series_colour(1)),
-            ("Cards", [len(tally.cards) for tally in rounds], series_colour(0)),
+            (name, [getattr(tally, count) for tally in measures.rounds], colour)
+            for (count, name), colour in zip(series.items(), colours, strict=True)
         ],
     )
 

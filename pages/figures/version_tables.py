@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from engine.lab.statistics import holds_for, share_in_words, wins_in_words, with_interval
 from engine.measures.metrics import FIGURES
-from engine.rulesets import name_of
+from engine.rulesets import game_for, name_of, thaw
 from engine.rulesets.differences import differences
 from engine.words import count
 from logs.sessions.queries import Group
@@ -120,8 +120,16 @@ def run_table(run: LabRun, names: Sequence[str], seats: Sequence[str] = ()) -> s
 
 def cures_table(run: LabRun, names: Sequence[str]) -> str:
     """The headline, and beside it what a cure could spoil."""
+    beside = [*filter(None, [game_for(thaw(run.versions[0])).side_figure])]
     return html_table(
-        ["Change", "Stale rounds", "Rounds", "Games with a late game", "Bare fights", "Wins by seat"],
+        [
+            "Change",
+            "Stale rounds",
+            "Rounds",
+            "Games with a late game",
+            *(FIGURES[key].label for key in beside),
+            "Wins by seat",
+        ],
         [
             (
                 Cell(
@@ -138,7 +146,7 @@ def cures_table(run: LabRun, names: Sequence[str]) -> str:
                 ),
                 FIGURES["rounds"].format(r.metrics["rounds"].mean),
                 f"{r.late_games:.0%}",
-                with_interval("bare_fight_share", r.metrics["bare_fight_share"]),
+                *(with_interval(key, r.metrics[key]) for key in beside),
                 Cell(
                     wins_in_words(r), f"{share_in_words(r.draws, r.games)} of games drawn" if r.draws else ""
                 ),

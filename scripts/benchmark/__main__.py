@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from scripts.benchmark import in_browser, on_command_line
+from scripts.benchmark import against_release, in_browser, on_command_line
 from scripts.benchmark.bench import Bench
 
 BENCHMARKS = {
@@ -13,6 +13,7 @@ BENCHMARKS = {
     "scale": in_browser.at_scale,
     "import": on_command_line.importing,
     "bots": on_command_line.bots,
+    "release": against_release.bots,
     "memory": on_command_line.simulation_memory,
     "start": on_command_line.start_up,
     "cure": on_command_line.cure,

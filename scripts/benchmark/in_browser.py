@@ -1,5 +1,6 @@
 """Benchmarks that need Chromium."""
 
+import subprocess
 import sys
 from pathlib import Path
 from statistics import median, quantiles
@@ -9,11 +10,13 @@ from playwright.sync_api import Browser, Page
 
 from engine.replay import replay_of
 from logs.db.database import Database
+from logs.formats.exporting import as_json
 from logs.live import start_session
 from logs.sessions.store import load_session
 from schema.row import Row
 from schema.session import Details
-from scripts.benchmark.bench import RULES, Bench, game_rows, report, seconds
+from scripts.benchmark.against_release import release
+from scripts.benchmark.bench import RULES, Bench, game_rows, report, seconds, session_of
 from scripts.browser import Server, chromium, settle
 
 TAPS = 24
@@ -68,6 +71,23 @@ def _after_rounds(database: Database, rounds: int) -> str:
     return start_session(database, RULES, setup + stays, Details())
 
 
+def _tap_in_the_release(bench: Bench, browser: Browser) -> float:
+    folder, path = release(bench), bench.folder / "release.duckdb"
+    rows = game_rows(0)[:8]
+    (file := bench.folder / "table.json").write_bytes(
+        as_json(session := session_of(rows), replay_of(session))
+    )
+    subprocess.run(
+        [sys.executable, "-m", "playtrace", "import", file, "--db", path],
+        cwd=folder,
+        capture_output=True,
+        check=True,
+    )
+    with Server.playtrace(path, cwd=folder) as server:
+        page = _open(browser, f"{server.url}/record?session={session.id}", 390)
+        return _tap_time(page, '[data-control="offer:stay"]', ".playtrace[data-seq]")
+
+
 def taps(bench: Bench) -> None:
     database = bench.database("taps")
     # Only the settings that keep it off the network differ from the defaults.
@@ -86,11 +106,12 @@ def taps(bench: Bench) -> None:
             bare = _tap_time(
                 _open(browser, server.url, 390), "[data-testid=stButton] button", "[data-testid=stText]"
             )
+        released = _tap_in_the_release(bench, browser)
         with Server.playtrace(database.path) as server:
 
-            def measure(what: str, rounds: int, most: float) -> None:
+            def measure(what: str, rounds: int, most: float) -> float:
                 page = _open(browser, f"{server.url}/record?session={_after_rounds(database, rounds)}", 390)
-                took = _tap_time(page, '[data-control="offer:stay"]', ".playtrace")
+                took = _tap_time(page, '[data-control="offer:stay"]', ".playtrace[data-seq]")
                 report(
                     f"Tap to saved and painted, {what}",
                     "ms",
@@ -99,8 +120,10 @@ def taps(bench: Bench) -> None:
                     f"at most {most}×",
                     took <= most * bare,
                 )
+                return took
 
-            measure("from round 1", 0, 1)
+            took = measure("from round 1", 0, 1)
+            report("The same", "ms", took, (released, "release 1"), "at most 1.1×", took <= 1.1 * released)
             measure("from round 200", 199, 1)
             lab = _open(browser, f"{server.url}/lab?view=change")
             lab.get_by_role("spinbutton", name="Games of each").fill("1000000")
@@ -114,7 +137,7 @@ def replay_step(bench: Bench) -> None:
     with chromium() as browser, Server.playtrace(database.path) as server:
         page = _open(browser, f"{server.url}/replay?session={_after_rounds(database, 1250)}&step=2500")
         page.wait_for_timeout(1000)
-        took = quantiles(page.locator(".playtrace").evaluate(_STEP), n=20)[-1]
+        took = quantiles(page.locator(".playtrace[data-step]").evaluate(_STEP), n=20)[-1]
     report(
         "A replay step among 5,000, 95th percentile",
         "ms",

@@ -1,12 +1,14 @@
 """Crystals, as the rest of Playtrace sees it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from random import Random
 from typing import Any
 
 from engine.actions import Action
+from engine.asking import Answer
 from engine.cells import Cells
 from engine.game import Deed, Game, Track
-from engine.games.crystals import income, picture, spending
+from engine.games.crystals import income, picture, sampling, spending
 from engine.games.crystals.bots import CrystalsBots
 from engine.games.crystals.cards import UNSEEN_CARD
 from engine.games.crystals.grid import SOME_ENERGY, SOME_HEALING, UNKNOWN
@@ -16,10 +18,13 @@ from engine.games.crystals.referee import fights, moves, purchases, tracks
 from engine.games.crystals.referee.tiles import read_tile
 from engine.games.crystals.rulebook import rulebook
 from engine.games.crystals.ruleset import CrystalsRules
-from engine.games.crystals.state import ACTIVITIES, MOVING, CrystalsState
+from engine.games.crystals.state import ACTIVITIES, MOVING, CrystalsState, CrystalsTally
+from engine.games.crystals.step import step
 from engine.offers import Offer
-from engine.scene import Board, Breakdown, Odds, Paragraph, Scene
+from engine.scene import Board, Breakdown, ByRound, Odds, Paragraph, Scene
+from engine.state import Tally
 from engine.story import Flag
+from engine.words import count
 from schema.problems import Refused
 from schema.row import Number
 
@@ -106,6 +111,16 @@ class Crystals(Game[CrystalsRules, CrystalsState]):
     breakdowns = (
         Breakdown("Fights and cards by player", "Times", ("Fights won", "Fights lost", "Cards played")),
     )
+    by_round = ByRound(
+        "Fights and cards in each round",
+        {"bare_fights": "Fights with no card", "armed_fights": "Fights with a card", "cards_played": "Cards"},
+    )
+    late_ratios: Mapping[str, tuple[str, str]] = {
+        "bare_fight_share": ("bare_fights", "fights"),
+        "flight_share": ("flights", "moves"),
+        "healing_ratio": ("healed", "lost"),
+    }
+    side_figure = "bare_fight_share"
     seat_label = "Corner"
     bots = CrystalsBots
     milestone_words = "a crystal taken or changing hands, or a player going out"
@@ -150,6 +165,12 @@ class Crystals(Game[CrystalsRules, CrystalsState]):
     def read(self, state: CrystalsState, action: str, cells: Cells) -> Deed:
         return _ACTIONS[action][1](state, cells)
 
+    def step(self, state: CrystalsState, answer: Answer) -> bool:
+        return step(state, answer)
+
+    def redeal(self, state: CrystalsState, seat: int, rng: Random) -> None:
+        sampling.redeal(state, seat, rng)
+
     def begin_turn(self, state: CrystalsState, again: bool) -> None:
         income.begin_turn(state, again)
 
@@ -183,6 +204,11 @@ class Crystals(Game[CrystalsRules, CrystalsState]):
 
     def standing(self, state: CrystalsState, seat: int) -> tuple[Number, ...]:
         return state.held[seat], state.health[seat]
+
+    def late_remarks(self, late: Sequence[Tally]) -> list[str]:
+        rounds = [tally for tally in late if isinstance(tally, CrystalsTally)]
+        fights, bare = sum(tally.fights for tally in rounds), sum(tally.bare_fights for tally in rounds)
+        return [f"Of {count(fights, 'late fight')}, {bare} used no card."] if fights else []
 
     def rulebook(self) -> list[Paragraph]:
         return rulebook(self.rules)

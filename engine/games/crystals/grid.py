@@ -1,7 +1,7 @@
 """Tiles and the steps between them."""
 
 import re
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from engine.words import fold
 
@@ -32,6 +32,8 @@ class Grid:
         # Counterclockwise, as play goes.
         self.corners = (0, (rows - 1) * columns, rows * columns - 1, columns - 1)
         self._nearest_first: dict[int, list[int]] = {}
+        self._rings: dict[tuple[int, int], list[int]] = {}
+        self._within: dict[tuple[int, int], tuple[int, ...]] = {}
 
     def at(self, row: int, column: int) -> int | None:
         """The tile in a row and column that count from 1."""
@@ -53,9 +55,17 @@ class Grid:
             self._nearest_first[tile] = sorted(self.tiles, key=self.steps[tile].__getitem__)
         return self._nearest_first[tile]
 
-    def ring(self, tile: int, distance: int) -> list[int]:
-        return [other for other, steps in enumerate(self.steps[tile]) if steps == distance]
+    def within(self, tile: int, reach: int) -> tuple[int, ...]:
+        if (tiles := self._within.get((tile, reach))) is None:
+            tiles = self._within[tile, reach] = tuple(t for t in self.tiles if self.steps[tile][t] <= reach)
+        return tiles
 
+    def ring(self, tile: int, distance: int) -> list[int]:
+        if (tiles := self._rings.get((tile, distance))) is None:
+            tiles = self._rings[tile, distance] = [t for t in self.tiles if self.steps[tile][t] == distance]
+        return tiles
+
+    @cached_property
     def dice_odds(self) -> dict[int, int]:
         """For each tile that may take a crystal, the throws of three dice that give it."""
         tiles = (

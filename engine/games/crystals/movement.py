@@ -3,6 +3,8 @@
 from engine.games.crystals.income import collect_on_landing
 from engine.games.crystals.state import MOVING, STAYING, CrystalsState, Fight
 
+FAR = 1000  # more steps than any board has
+
 
 def place(table: CrystalsState, seat: int, tile: int, most_steps: int) -> None:
     """Put a token on a tile. Leaving a crystal may cost its count."""
@@ -45,12 +47,24 @@ def walk(table: CrystalsState, tile: int) -> None:
     table.moved = True
     table.spend_turn_on(MOVING)
     if start >= 0 and tile >= 0 and tile != start:
-        others = [table.tile[other] for other in table.opponents(seat)]
-        if others and min(others) >= 0:
-            before, after = table.grid.steps[start], table.grid.steps[tile]
-            table.tally.moves += 1
-            table.tally.flights += min([after[t] for t in others]) > min([before[t] for t in others])
+        _count_flight(table, table.grid.steps[start], table.grid.steps[tile])
     place(table, seat, tile, table.reach or table.most_steps)
+
+
+def _count_flight(table: CrystalsState, from_start: list[int], from_end: list[int]) -> None:
+    """Only if every opponent's tile is known."""
+    before = after = FAR
+    for other, tile in enumerate(table.tile):
+        if other != table.seat and not table.out[other]:
+            if tile < 0:
+                return
+            if from_start[tile] < before:
+                before = from_start[tile]
+            if from_end[tile] < after:
+                after = from_end[tile]
+    if before < FAR:
+        table.tally.moves += 1
+        table.tally.flights += after > before
 
 
 def retreat_tiles(table: CrystalsState, tile: int) -> list[int]:

@@ -38,7 +38,7 @@ def scene(table: CrystalsState) -> Scene:
 
 
 def odds(rules: CrystalsRules) -> Odds:
-    ways = rules.grid.dice_odds()
+    ways = rules.grid.dice_odds
     total = sum(ways.values())
     return Odds(
         "Where the dice put the first crystal",

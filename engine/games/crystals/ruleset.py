@@ -102,9 +102,9 @@ class CrystalsRules(Ruleset):
             raise ValueError(
                 f"{both[0]} is both an energy tile and a healing station. Make it one or the other."
             )
-        if self.crystals > len(grid.dice_odds()):
+        if self.crystals > len(grid.dice_odds):
             raise ValueError(
-                f"The dice can place only {len(grid.dice_odds())} crystals on this board. "
+                f"The dice can place only {len(grid.dice_odds)} crystals on this board. "
                 "Use fewer crystals or a larger board."
             )
         if self.crystals_to_win > self.crystals:

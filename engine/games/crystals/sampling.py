@@ -1,4 +1,4 @@
-"""Guesses at what a partial log leaves unknown, drawn to fit what it does say."""
+"""Guesses at what a partial log or a seat does not know, drawn to fit what it does."""
 
 from collections import Counter
 from random import Random
@@ -6,14 +6,48 @@ from random import Random
 from engine.games.crystals.cards import UNSEEN_CARD
 from engine.games.crystals.grid import SOME_ENERGY, SOME_HEALING
 from engine.games.crystals.state import CrystalsState
+from engine.state import NOBODY
 
 
-def sample_crystal(table: CrystalsState, rng: Random) -> int:
-    odds = {tile: ways for tile, ways in table.grid.dice_odds().items() if tile not in table.crystals}
+def redeal(table: CrystalsState, seat: int, rng: Random) -> None:
+    names = table.grid.names
+    while table.unplaced:
+        table.crystals.append(_sample_crystal(table, rng))
+        table.unplaced -= 1
+        table.write("crystal", None, to=names[table.crystals[-1]])
+    retreating = table.retreat.loser if table.retreat else None
+    for player, out in enumerate(table.out):
+        if table.tile[player] < 0 and not out and player != retreating:
+            table.tile[player] = _sample_tile(table, player, rng)
+            table.write("suppose", player, to=names[table.tile[player]])
+    if seat != NOBODY:
+        _hide_other_hands(table, seat, rng)
+    _deal_unseen(table, rng)
+
+
+def _hide_other_hands(table: CrystalsState, seat: int, rng: Random) -> None:
+    """Cards that were held over a shuffle change places only with each other."""
+    others = [other for other in range(len(table.hands)) if other != seat]
+    held_over = {
+        other: list((Counter(table.held_over[other]) & Counter(table.hands[other])).elements())
+        for other in others
+        if other < len(table.held_over)
+    }
+    pool = sorted(card for cards in held_over.values() for card in cards)
+    rng.shuffle(pool)
+    for other in others:
+        old = [pool.pop() for _ in held_over.get(other, ())]
+        table.hands[other] = old + [UNSEEN_CARD] * (len(table.hands[other]) - len(old))
+        if other in held_over:
+            table.held_over[other] = old
+
+
+def _sample_crystal(table: CrystalsState, rng: Random) -> int:
+    odds = {tile: ways for tile, ways in table.grid.dice_odds.items() if tile not in table.crystals}
     return rng.choices(list(odds), list(odds.values()))[0] if odds else rng.choice(table.grid.tiles)
 
 
-def sample_tile(table: CrystalsState, seat: int, rng: Random) -> int:
+def _sample_tile(table: CrystalsState, seat: int, rng: Random) -> int:
     """A free tile of the recorded kind, within reach of where the player was last seen."""
     free = [tile for tile in table.grid.tiles if tile not in table.tile]
     if table.round == 0:
@@ -26,8 +60,8 @@ def sample_tile(table: CrystalsState, seat: int, rng: Random) -> int:
     return rng.choice(near or fitting)
 
 
-def deal_unseen(table: CrystalsState, rng: Random) -> list[str]:
-    """Turn each unseen card into one that is not accounted for, and give the shuffled pile."""
+def _deal_unseen(table: CrystalsState, rng: Random) -> None:
+    """Turn each unseen card into one that is not accounted for. The rest are the pile."""
     piles = [*table.hands, table.discards]
     stock = list((Counter(table.rules.deck) - Counter(card for pile in piles for card in pile)).elements())
     rng.shuffle(stock)
@@ -35,5 +69,4 @@ def deal_unseen(table: CrystalsState, rng: Random) -> list[str]:
         unseen = pile.count(UNSEEN_CARD)
         pile[:] = [card for card in pile if card != UNSEEN_CARD] + stock[:unseen]
         del stock[:unseen]
-    table.pile = len(stock)
-    return stock
+    table.pile, table.deck = len(stock), stock

@@ -30,6 +30,7 @@ def _pay(table: CrystalsState, beads: int, activity: int) -> None:
 def draw(table: CrystalsState, seat: int, card: str) -> None:
     if not table.pile:
         table.pile, table.discards = len(table.discards), []
+        table.held_over = [hand.copy() for hand in table.hands]
     table.pile = max(0, table.pile - 1)
     table.hands[seat].append(card)
 
@@ -44,8 +45,9 @@ def may_be_drawn(table: CrystalsState) -> list[str]:
 
 def may_hold(table: CrystalsState, seat: int) -> list[str]:
     hand = table.hands[seat]
-    unseen = UNSEEN_CARD in hand
-    return [card for card, copies in table.rules.deck.items() if card in hand or (unseen and copies)]
+    if UNSEEN_CARD not in hand:
+        return [card for card in table.rules.deck if card in hand]
+    return [card for card, copies in table.rules.deck.items() if card in hand or copies]
 
 
 def discard(table: CrystalsState, seat: int, card: str) -> None:
@@ -60,6 +62,8 @@ def discard(table: CrystalsState, seat: int, card: str) -> None:
     else:
         return
     table.discards.append(card)
+    if seat < len(table.held_over) and card in table.held_over[seat]:
+        table.held_over[seat].remove(card)
 
 
 def count_as_played(table: CrystalsState, seat: int, card: str) -> None:
@@ -85,6 +89,8 @@ def play(table: CrystalsState, card: str) -> None:
 
 def shifts(table: CrystalsState) -> list[tuple[int, int]]:
     """Each crystal that a 7 could move, with each tile that it could go to."""
+    if not table.crystals:
+        return []
     here, steps = table.tile[table.seat], table.grid.steps
     return [
         (crystal, spot)

@@ -1,15 +1,19 @@
 """Everything on a table of Crystals."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from engine.games.crystals.cards import JACK
 from engine.games.crystals.grid import UNKNOWN, Grid
 from engine.games.crystals.ruleset import CrystalsRules
-from engine.state import State
+from engine.state import State, Tally
 
 # A faulty log can conjure crystals and cards. This keeps every step cheap all the same.
 MOST_PIECES = 200
+_CONTAINERS = (
+    *("tile", "health", "energy", "held", "paid", "crystals", "deck", "discards"),
+    *("last_seen", "walked_off", "slipped", "fallen", "claimed_on", "beaten_by", "damage_unknown"),
+)
 
 ACTIVITIES = ("Not recorded", "Stay", "Move", "Heal", "Buy", "Play a card", "Fight", "Take a crystal")
 STAYING, MOVING, MENDING, BUYING, PLAYING, FIGHTING, CLAIMING = range(1, 8)
@@ -54,8 +58,23 @@ class Fall(NamedTuple):
     victor: int | None
 
 
+@dataclass(slots=True)
+class CrystalsTally(Tally):
+    fights: int = 0
+    bare_fights: int = 0
+    moves: int = 0  # only those whose tiles are known
+    flights: int = 0
+    healed: int = 0
+    lost: int = 0
+
+    @property
+    def armed_fights(self) -> int:
+        return self.fights - self.bare_fights
+
+
 @dataclass(slots=True, kw_only=True)
 class CrystalsState(State):
+    tally: CrystalsTally = field(default_factory=CrystalsTally)
     rules: CrystalsRules
     grid: Grid
     energy_tiles: frozenset[int]  # these two include the vague tile of their kind
@@ -73,7 +92,10 @@ class CrystalsState(State):
     unplaced: int = 0  # on the board, at tiles that nobody recorded
     placings: int = 0  # crystal rows so far, with or without a tile
     pile: int = 0
+    deck: list[str] = field(default_factory=list)  # the pile's cards, once `redeal` has dealt them
     discards: list[str] = field(default_factory=list)
+    # Held since before the discards were last shuffled, so everybody knows that they are not in the pile.
+    held_over: list[list[str]] = field(default_factory=list)
 
     # The turn in progress.
     moved: bool = False
@@ -96,6 +118,15 @@ class CrystalsState(State):
     beaten_by: dict[int, int] = field(default_factory=dict)  # in their latest turn or defence
     damage_unknown: set[int] = field(default_factory=set)
     unseen_card_step: int = -1
+
+    def copy(self) -> Self:
+        twin = self.copy_common()
+        for name in _CONTAINERS:
+            setattr(twin, name, getattr(self, name).copy())
+        twin.hands = [hand.copy() for hand in self.hands]
+        twin.held_over = [cards.copy() for cards in self.held_over]
+        twin.sitting = [counts.copy() for counts in self.sitting]
+        return twin
 
     def effect(self, card: str | None) -> str | None:
         """The card that this one plays as."""

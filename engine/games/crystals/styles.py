@@ -6,6 +6,8 @@ from random import Random
 from engine.games.crystals.cards import BATTLE
 from engine.games.crystals.state import CrystalsState
 
+Style = Callable[[CrystalsState, int, Random], int]
+
 FLEE = -1
 WEAK = 3  # one ordinary fight from falling
 # The chance that a bot attacks against its better judgement, so that cautious tables finish.
@@ -60,13 +62,10 @@ def farmer(table: CrystalsState, seat: int, rng: Random) -> int:
     return _station(table, seat)
 
 
-def wanderer(table: CrystalsState, seat: int, rng: Random) -> int:
-    """The random player, which every other style must beat."""
-    return rng.choice(table.grid.tiles)
-
-
 def _weakest(table: CrystalsState, seat: int, others: list[int]) -> int:
     """Ties go by distance, then tile: going by seat would make the first seat everyone's prey."""
+    if len(others) == 1:
+        return others[0]
     steps = table.grid.steps[table.tile[seat]]
     return min(
         [(table.health[other], steps[table.tile[other]], table.tile[other], other) for other in others]
@@ -74,28 +73,30 @@ def _weakest(table: CrystalsState, seat: int, others: list[int]) -> int:
 
 
 def _free_crystal(table: CrystalsState, seat: int) -> int | None:
+    if not table.crystals:
+        return None
     free = [tile for tile in table.crystals if tile not in table.tile]
     return min(free, key=table.grid.steps[table.tile[seat]].__getitem__, default=None)
 
 
 def _is_armed(table: CrystalsState, seat: int) -> bool:
-    return any(table.effect(card) in BATTLE for card in table.hands[seat])
+    hand = table.hands[seat]
+    return bool(hand) and any(table.effect(card) in BATTLE for card in hand)
 
 
 def _station(table: CrystalsState, seat: int) -> int:
     """The nearest free station that would pay."""
     here = table.tile[seat]
     hurt = table.health[seat] <= table.rules.max_health - 3
-    for tile in table.grid.nearest_first(here):
-        pays = tile in table.energy_tiles or (hurt and tile in table.healing_tiles)
-        if pays and (tile == here or tile not in table.tile):
+    paying = table.energy_tiles | table.healing_tiles if hurt else table.energy_tiles
+    for tile in filter(paying.__contains__, table.grid.nearest_first(here)):
+        if tile == here or tile not in table.tile:
             return tile
     return FLEE
 
 
-STYLES: dict[str, Callable[[CrystalsState, int, Random], int]] = {
+STYLES: dict[str, Style] = {
     "collector": collector,
     "hunter": hunter,
     "farmer": farmer,
-    "random": wanderer,
 }

@@ -2,29 +2,27 @@
 
 from typing import ClassVar
 
-from engine.game import Bots
-from engine.games.own.state import Move, OwnState, act, shortfall, take_stock
+from engine.answering import Choosers
+from engine.asking import Answer, Ask
+from engine.games.own.state import Move, OwnState
 from schema.row import Number
 
 
-class OwnBots(Bots[OwnState]):
-    mixes: ClassVar = {"Greedy": ("greedy",), "Greedy and random": ("greedy", "random")}
+class OwnBots(Choosers[OwnState]):
+    mixes: ClassVar = {"Greedy": ("greedy",), "Greedy and random": ("greedy", "aimless")}
 
-    def prepare(self) -> None:
-        """Nothing is hidden in an own game."""
+    def policy(self, style: str) -> Answer:
+        worths = {move.name: self._worth(move) for move in self.state.moves}
 
-    def play_turn(self) -> None:
-        state = self.state
-        while state.actions_left > 0 and not state.over:
-            moves = [move for move in state.moves if shortfall(state, move) is None]
+        def choose(ask: Ask) -> str:
+            moves = [move for move in self.state.moves if move.name in ask.options]
             moves = [move for move in moves if move.cost or move.gain] or moves
-            if self.styles[state.seat] == "greedy":
-                best = max(map(self._worth, moves))
-                moves = [move for move in moves if self._worth(move) == best]
-            move = self.rng.choice(moves)
-            act(state, move)
-            take_stock(state, state.seat)
-            self.write(move.name, state.seat)
+            if style == "greedy":
+                best = max([worths[move.name] for move in moves])
+                moves = [move for move in moves if worths[move.name] == best]
+            return self.rng.choice(moves).name
+
+        return choose
 
     def _worth(self, move: Move) -> Number:
         state = self.state

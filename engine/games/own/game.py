@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.actions import Action
+from engine.asking import ACTION, Answer, Ask
 from engine.cells import Cells
 from engine.game import Deed, Game, Track
 from engine.games.own.bots import OwnBots
@@ -97,6 +98,16 @@ class OwnGame(Game[OwnRules, OwnState]):
                 state.told.flag(flag.message)
             values[index] = value if track.floor is None else max(value, track.floor)
         state.told.say(f"{state.names[state.seat]} has {amounts(self.rules, dict(enumerate(values)))}.")
+
+    def step(self, state: OwnState, answer: Answer) -> bool:
+        if state.over or state.actions_left <= 0:
+            return False
+        names = [move.name for move in state.moves if shortfall(state, move) is None]
+        move = self._moves[answer(Ask(ACTION, state.seat, names))]
+        act(state, move)
+        take_stock(state, state.seat)
+        state.write(move.name, state.seat)
+        return True
 
     def begin_turn(self, state: OwnState, again: bool) -> None:
         state.actions_left = self.rules.actions_per_turn if self.keeps_turns else 1

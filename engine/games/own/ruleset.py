@@ -73,7 +73,7 @@ class OwnRules(Ruleset):
         [],
         "Actions",
         Editing("records", ("name", "cost", "gain")),
-        description="Write amounts as gold: 2, wood: 1. With no actions, the game is a score state.",
+        description="Write amounts as gold: 2, wood: 1. With no actions, the game is a score pad.",
     )
 
     @property

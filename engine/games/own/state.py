@@ -1,7 +1,7 @@
 """The state of an own game and the rules that change it."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from engine.games.own.ruleset import OwnRules
 from engine.state import State
@@ -27,6 +27,11 @@ class OwnState(State):
     best: Number = 0  # the best standing that anybody has had
     actions_left: int = 0
     scored: bool = False
+
+    def copy(self) -> Self:
+        twin = self.copy_common()
+        twin.values = [values.copy() for values in self.values]
+        return twin
 
     def standing(self, seat: int) -> Number:
         value = self.values[seat][self.lead]
@@ -61,7 +66,7 @@ def act(state: OwnState, move: Move) -> None:
 def take_stock(state: OwnState, seat: int) -> None:
     """After a player's tracks have changed: a new best, and perhaps the end."""
     rules = state.rules
-    # On a score state the first score is the best so far, even if it is worse than the start.
+    # On a score pad the first score is the best so far, even if it is worse than the start.
     opens = not rules.actions and not state.scored and state.standing(seat) != state.best
     if state.standing(seat) > state.best or opens:
         state.scored = True

@@ -1,6 +1,7 @@
 """The state of a race and the rules that change it."""
 
 from dataclasses import dataclass, field
+from typing import Self
 
 from engine.games.race.ruleset import EXTRA_THROW, SKIP, SWAP, RaceRules, steps_of
 from engine.state import State
@@ -26,6 +27,13 @@ class Course(State):
     unclear: bool = False  # something unseen in this turn may have earned a throw or a card
     last_step: int = 0  # the turn's latest row
     lost_track: set[int] = field(default_factory=set)  # seats whose square waits to be observed
+    steps_taken: int = 0  # in this turn
+
+    def copy(self) -> Self:
+        twin = self.copy_common()
+        twin.square, twin.started, twin.skips = self.square.copy(), self.started.copy(), self.skips.copy()
+        twin.drawn, twin.lost_track = self.drawn.copy(), self.lost_track.copy()
+        return twin
 
 
 def ledger_name(jump_name: str) -> str:
@@ -85,6 +93,15 @@ def arrive(course: Course, seat: int, square: int, *, set_off: bool) -> None:
 
 def swap_partners(course: Course) -> list[int]:
     return [seat for seat, started in enumerate(course.started) if started and seat != course.seat]
+
+
+def effects_left(course: Course) -> list[str]:
+    """One for each card that may still be in the pile."""
+    left = list(course.rules.pile)
+    for effect in course.drawn:
+        if effect in left:
+            left.remove(effect)
+    return left
 
 
 def take_card(course: Course, effect: str) -> None:

@@ -1,12 +1,14 @@
 """A race, as the rest of Playtrace sees it."""
 
 from collections.abc import Mapping
+from random import Random
 from typing import Any
 
 from engine.actions import Action
+from engine.asking import Answer
 from engine.cells import Cells
 from engine.game import Deed, Game, Track
-from engine.games.race import course, picture, referee
+from engine.games.race import course, picture, referee, step
 from engine.games.race.bots import RaceBots
 from engine.games.race.course import Course, ledger_name
 from engine.games.race.ruleset import RaceRules
@@ -62,8 +64,14 @@ class Race(Game[RaceRules, Course]):
     def read(self, state: Course, action: str, cells: Cells) -> Deed:
         return referee.read_throw(state, cells) if action == "throw" else referee.read_draw(state, cells)
 
+    def step(self, state: Course, answer: Answer) -> bool:
+        return step.step(state, answer)
+
+    def redeal(self, state: Course, seat: int, rng: Random) -> None:
+        step.redeal(state, rng)
+
     def begin_turn(self, state: Course, again: bool) -> None:
-        state.throws_due, state.draw_due, state.unclear = 1, False, False
+        state.throws_due, state.draw_due, state.unclear, state.steps_taken = 1, False, False, 0
 
     def end_turn(self, state: Course) -> None:
         referee.flag_unfinished_turn(state)

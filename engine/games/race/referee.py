@@ -1,7 +1,5 @@
 """Reads the rows of a race, checks them, and offers the next one."""
 
-from collections import Counter
-
 from engine.cells import Cells
 from engine.game import Deed
 from engine.games.race import course as rules
@@ -52,7 +50,7 @@ def read_draw(course: Course, cells: Cells) -> Deed:
             story.flag(
                 f"{name} draws a card on {course.square[seat]}, without having landed on a chance square."
             )
-        elif effect and effect not in effects_left(course):
+        elif effect and effect not in rules.effects_left(course):
             story.flag(f"Every '{effect}' card has been drawn since the pile was last shuffled.")
         course.last_step, course.unclear = story.step, False
         story.say(
@@ -132,16 +130,12 @@ def flag_unfinished_turn(course: Course) -> None:
         )
 
 
-def effects_left(course: Course) -> Counter[str]:
-    return Counter(course.rules.deck.values()) - Counter(course.drawn)
-
-
 def offers(course: Course) -> list[Offer]:
     square = Question("square", "Square after it", "number", start=course.square[course.seat])
     if course.draw_due:
-        left, deck = effects_left(course), course.rules.deck
+        left, deck = rules.effects_left(course), course.rules.deck
         partners = [course.names[seat] for seat in rules.swap_partners(course)]
-        effects = [effect for effect in left if effect != SWAP or not partners]
+        effects = [effect for effect in dict.fromkeys(left) if effect != SWAP or not partners]
         named = {name: f"{name}: {deck[name]}" for name in sorted(deck) if deck[name] in effects}
         found = [
             Offer(

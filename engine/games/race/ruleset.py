@@ -1,6 +1,8 @@
 """The settings of a race."""
 
 import re
+from collections import Counter
+from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -19,6 +21,11 @@ def steps_of(effect: str) -> int:
     return int(match[2]) * (-1 if match[1] == "back" else 1) if match else 0
 
 
+@lru_cache(maxsize=64)
+def _grouped(effects: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(Counter(effects).elements())
+
+
 class RaceRules(Ruleset):
     finish: int = setting(100, "Finish square", ge=2, le=400)
     throw_to_start: int = setting(0, "Throw needed to start", ge=0, le=6, description="0 is none.")
@@ -35,6 +42,11 @@ class RaceRules(Ruleset):
         description="An effect is skip, extra throw, swap, or a move such as back 2 or forward 3.",
         max_length=500,
     )
+
+    @property
+    def pile(self) -> tuple[str, ...]:
+        """Every card's effect, with like ones together."""
+        return _grouped(tuple(self.deck.values()))
 
     def land(self, square: int, throw: int) -> int:
         """Where a throw takes a token, before any jump."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from engine.actions import COMMON_ACTIONS
 from engine.game import AnyGame
 from engine.rulesets import Catalog, game_for, look_up, resolve
 from engine.rulesets.toml_text import parse_toml
@@ -16,29 +15,30 @@ from schema.ruleset import Ruleset
 ROW_COLUMNS = ("round", "player", "action", "note")
 SESSION_COLUMNS = ("title", "date", "goal", "simulated", "ruleset")
 TRACK_PREFIX = "track:"  # for a track whose name is also a column's
+CELL_PREFIX = "cell:"
 # What people write in a cell to say that it is empty.
 _NOT_RECORDED = frozenset(
     {"-", "--", "–", "—", "n/a", "N/A", "NA", "#N/A", "null", "NULL", "None", "NaN", "nan"}
 )
 
 
-def cell_columns(game: AnyGame) -> list[str]:
-    return list(
-        dict.fromkeys(
-            cell for action in [*game.actions.values(), *COMMON_ACTIONS.values()] for cell in action.cells
-        )
-    )
+def cell_columns(game: AnyGame) -> dict[str, str]:
+    """Each cell with its heading. A track keeps its column from a cell that Playtrace gained later."""
+    tracks = {fold(track_heading(game, track.key)) for track in game.tracks}
+    cells = (cell for action in game.all_actions.values() for cell in action.cells)
+    return {cell: f"{CELL_PREFIX} {cell}" if fold(cell) in tracks else cell for cell in cells}
 
 
 def track_heading(game: AnyGame, key: str) -> str:
-    taken = {fold(column) for column in (*ROW_COLUMNS, *SESSION_COLUMNS, *cell_columns(game))}
+    cells = (cell for action in game.all_actions.values() if action.since == 1 for cell in action.cells)
+    taken = {fold(column) for column in (*ROW_COLUMNS, *SESSION_COLUMNS, *cells)}
     return f"{TRACK_PREFIX} {key}" if fold(key) in taken else key
 
 
 def known_columns(game: AnyGame) -> list[str]:
     return [
         *ROW_COLUMNS,
-        *cell_columns(game),
+        *cell_columns(game).values(),
         *(track_heading(game, track.key) for track in game.tracks),
         *SESSION_COLUMNS,
     ]
@@ -54,10 +54,11 @@ def read_play_sheet(draft: Draft, catalog: Catalog, override: Ruleset | None) ->
         return
     game = game_for(draft.rules)
     tracks = _find_tracks(draft, game)
+    headings = {name: name for name in (*ROW_COLUMNS, *SESSION_COLUMNS)} | cell_columns(game)
     at = {
         name: index
-        for name in (*ROW_COLUMNS, *cell_columns(game), *SESSION_COLUMNS)
-        if (index := draft.column(fold(name))) is not None and index not in tracks
+        for name, heading in headings.items()
+        if (index := draft.column(fold(heading))) is not None and index not in tracks
     }
     _describe_columns(draft, game, at, tracks)
     _read_details(draft, at, lines)
@@ -72,7 +73,7 @@ def read_play_sheet(draft: Draft, catalog: Catalog, override: Ruleset | None) ->
     for line, cells in lines:
         said, seen = _read_cells(draft, line, cells, names, tracks, blanks)
         carried = _add_row(draft, game, line, said, seen, carried)
-    draft.rows = _with_rounds_filled_down(draft.rows)
+    draft.rows = _with_rounds_filled_down(draft.rows, game)
     if not seated:
         draft.unseated = list({fold(row.player): row.player for row in draft.rows if row.player}.values())
 
@@ -170,7 +171,10 @@ def _find_tracks(draft: Draft, game: AnyGame) -> dict[int, str]:
     found = {}
     headings = [fold(heading) for heading in draft.headings]
     for track in game.tracks:
-        for spelling in (track_heading(game, track.key), track_heading(game, track.label)):
+        for spelling in (
+            f"{TRACK_PREFIX} {track.key}",
+            *(track_heading(game, n) for n in (track.key, track.label)),
+        ):
             if fold(spelling) in headings:
                 index = draft.column(fold(spelling))
                 found[headings.index(fold(spelling)) if index is None else index] = track.key
@@ -206,7 +210,7 @@ def _read_details(draft: Draft, at: dict[str, int], lines: Iterable[tuple[int, l
         draft.add(draft.header_index + 1, None, "", "note", {}, {}, f"Date: {date}")
 
 
-def _with_rounds_filled_down(rows: list[Row]) -> list[Row]:
+def _with_rounds_filled_down(rows: list[Row], game: AnyGame) -> list[Row]:
     """Where each round is written just once, on its first row, the turns below it share it."""
     written = [row.round for row in rows if row.round]
     if len(written) < 2 or written != list(range(1, len(written) + 1)):
@@ -215,6 +219,8 @@ def _with_rounds_filled_down(rows: list[Row]) -> list[Row]:
     for row in rows:
         current = row.round or current
         # The last round's rows may run on into further ones, so the turn order decides there.
-        known = current is not None and current < written[-1] and row.action not in COMMON_ACTIONS
+        known = (
+            current is not None and current < written[-1] and game.action_called(row.action) in game.actions
+        )
         filled.append(row.model_copy(update={"round": current}) if known and row.round is None else row)
     return filled

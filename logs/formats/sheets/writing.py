@@ -59,11 +59,11 @@ def _sheet(rules: Ruleset, rows: list[Row], about: dict[str, object], *, every_c
     columns = {ruleset_column(number): piece for number, piece in enumerate(pieces, 1)}
     about = {**about, **columns}
     used = {"value", *(cell for row in rows for cell in row.cells)}
-    cells = [
-        cell
-        for cell in cell_columns(game)
+    cells = {
+        cell: heading
+        for cell, heading in cell_columns(game).items()
         if cell in used or (every_column and cell not in ("fun", "late_fun"))
-    ]
+    }
     details = [
         name
         for name in dict.fromkeys([*SESSION_COLUMNS, *columns])
@@ -71,7 +71,15 @@ def _sheet(rules: Ruleset, rows: list[Row], about: dict[str, object], *, every_c
     ]
     tracks = [track.key for track in game.tracks]
     sheet: Sheet = [
-        ["round", "player", "action", *cells, *(track_heading(game, key) for key in tracks), "note", *details]
+        [
+            "round",
+            "player",
+            "action",
+            *cells.values(),
+            *(track_heading(game, key) for key in tracks),
+            "note",
+            *details,
+        ]
     ]
     for row in [Row(action="rules", cells={"value": rules.id}), *rows]:
         said = [

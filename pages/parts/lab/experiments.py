@@ -125,8 +125,8 @@ def find_a_cure() -> None:
         st.markdown(f"##### {plain(recommendation(run))}", anchors=False)
         st.html(cures_table(run, results.version_names(run)))
         st.caption(
-            "A change that makes milestones easier gains partly by definition, so read the length, the "
-            "bare fights and the seats beside the stale rounds."
+            "A change that makes milestones easier gains partly by definition, so read the other "
+            "columns beside the stale rounds."
         )
         results.save_a_version(run, cures_in(run))
         results.show_differences(run)

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from itertools import product
 
-from engine.games.crystals import spending
-from engine.games.crystals.cards import BATTLE, KING, OPPONENT_ROLL, OWN_ROLL, UNSEEN_CARD
+from engine.games.crystals import legal
+from engine.games.crystals.cards import KING, OPPONENT_ROLL, OWN_ROLL, UNSEEN_CARD
 from engine.games.crystals.referee.outcomes import damage_range
 from engine.games.crystals.referee.tiles import could_be, within_reach
 from engine.games.crystals.state import CrystalsState, Fight
@@ -42,12 +42,7 @@ def fight_offers(table: CrystalsState, fight: Fight, label: str = "") -> list[Of
     """Without a label the fight has begun, and its dice are asked for at once."""
     seats = table.seat, fight.defender
     names = [table.names[seat] for seat in seats]
-    hands = [
-        []
-        if table.fought
-        else [card for card in spending.may_hold(table, seat) if table.effect(card) in BATTLE]
-        for seat in seats
-    ]
+    hands = [legal.battle_cards(table, seat) for seat in seats]
 
     def cards(*more: Option) -> list[Question]:
         return [

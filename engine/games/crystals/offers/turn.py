@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from engine.games.crystals import movement, spending
-from engine.games.crystals.cards import BATTLE, EFFECTS, SHIFT, SPRINT, a_card
+from engine.games.crystals import legal, movement, spending
+from engine.games.crystals.cards import EFFECTS, SHIFT, a_card
 from engine.games.crystals.grid import VAGUE_CELLS
+from engine.games.crystals.legal import BUY, HEAL, MOVE, STAY
 from engine.games.crystals.offers.fights import fight_offers, unseen_attacks
 from engine.games.crystals.state import CrystalsState, Retreat
 from engine.offers import Offer, Option, Question, choices, die, turn_row
@@ -15,7 +16,7 @@ def setup_offers(table: CrystalsState) -> list[Offer]:
     if table.placings >= table.rules.crystals:
         return []
     number = f"crystal {table.placings + 1} of {table.rules.crystals}"
-    free = [table.grid.names[tile] for tile in table.grid.dice_odds() if tile not in table.crystals]
+    free = [table.grid.names[tile] for tile in table.grid.dice_odds if tile not in table.crystals]
     dice = tuple(
         die("roll", label, unseen=False) for label in ("Row", "Column, first die", "Column, second die")
     )
@@ -33,12 +34,10 @@ def turn_offers(table: CrystalsState) -> list[Offer]:
         return fight_offers(table, table.fight)
     if table.retreat:
         return [_retreat(table, table.retreat)]
-    to_move = (
-        []
-        if table.moved or table.stayed
-        else [*_moves(table), Offer("stay", "Stay", turn_row(table, "stay"), key="s")]
-    )
-    return to_move + unseen_attacks(table) + _spending(table) + _plays(table)
+    actions = legal.actions(table)
+    stay = Offer(STAY, "Stay", turn_row(table, STAY), key="s")
+    to_move = [*_moves(table), stay] if MOVE in actions else []
+    return to_move + unseen_attacks(table) + _spending(table, actions) + _plays(table, actions)
 
 
 def _moves(table: CrystalsState) -> list[Offer]:
@@ -90,30 +89,24 @@ def _retreat(table: CrystalsState, due: Retreat) -> Offer:
     )
 
 
-def _spending(table: CrystalsState) -> list[Offer]:
-    rules, beads, found = table.rules, table.energy[table.seat], []
-    if beads >= rules.card_cost and (table.pile or table.discards):
+def _spending(table: CrystalsState, actions: list[str]) -> list[Offer]:
+    found = []
+    if BUY in actions:
         card = Question("card", "Which card", "choice", choices(spending.may_be_drawn(table)))
         found.append(Offer("buy", "Buy", turn_row(table, "buy"), (card,), key="b"))
-    if beads >= rules.heal_cost and table.health[table.seat] < rules.max_health:
+    if HEAL in actions:
         found.append(Offer("heal", "Heal", turn_row(table, "heal"), key="h"))
     return found
 
 
-def _plays(table: CrystalsState) -> list[Offer]:
-    hand, found = spending.may_hold(table, table.seat), []
-    too_late = table.moved or table.stayed or (table.sprinting and not table.sprint_unseen)
-    simple = [
-        card
-        for card in hand
-        if (effect := table.effect(card)) not in (*BATTLE, SHIFT) and not (effect == SPRINT and too_late)
-    ]
-    if simple:
+def _plays(table: CrystalsState, actions: list[str]) -> list[Offer]:
+    hand, found = [card for card in table.rules.deck if card in actions], []
+    if simple := [card for card in hand if table.effect(card) != SHIFT]:
         which = Question("card", "Which card", "choice", _card_options(table, simple))
         found.append(Offer("play", "Play a card", turn_row(table, "play"), (which,), key="p"))
     shifts, names = spending.shifts(table), table.grid.names
     for card in hand:
-        if table.effect(card) == SHIFT and shifts:
+        if table.effect(card) == SHIFT:
             crystals = tuple(Option(names[tile]) for tile in dict(shifts))
             spots = tuple(Option(names[spot], after=names[tile]) for tile, spot in shifts)
             questions = (

@@ -1,0 +1,90 @@
+"""Bots: those who answer a rule when no table does."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
+
+from engine.asking import CHANCE, Answer, Ask
+from engine.state import NOBODY, State
+from schema.row import Row
+
+if TYPE_CHECKING:
+    from engine.game import AnyGame
+
+S = TypeVar("S", bound=State)
+RANDOM = "random"
+
+
+class Bots(ABC, Generic[S]):
+    """Plays one game with a generator of its own. Subclass `Choosers`, unless the game has no `step`."""
+
+    # The ways of filling a table: each is the styles that its seats are drawn from.
+    mixes: ClassVar[Mapping[str, tuple[str, ...]]]
+    game: "AnyGame"
+
+    def __init__(self, state: S, styles: Sequence[str], rng: Random, rows: list[Row] | None) -> None:
+        self.state = state
+        self.styles = styles
+        self.rng = rng
+        self.rows = state.written = rows
+
+    @classmethod
+    def seated(
+        cls, game: "AnyGame", state: S, styles: Sequence[str], rng: Random, rows: list[Row] | None
+    ) -> Self:
+        bots = cls(state, styles, rng, rows)
+        bots.game = game
+        return bots
+
+    @abstractmethod
+    def prepare(self) -> None:
+        """Finish the set-up, and sample whatever the state leaves unknown."""
+
+    @abstractmethod
+    def play_turn(self) -> None:
+        """Play what is left of the turn in progress, and write at least one row in a new one."""
+
+    def roll(self) -> int:
+        return int(self.rng.random() * 6) + 1
+
+    def write(self, action: str, seat: int | None, **cells: object) -> None:
+        """Log a step as a recorder would, if this game is kept step by step."""
+        self.state.write(action, seat, **cells)
+
+
+class Choosers(Bots[S]):
+    """Bots that know no rules: they only pick among the options that `Game.step` gives them."""
+
+    def __init__(self, state: S, styles: Sequence[str], rng: Random, rows: list[Row] | None) -> None:
+        super().__init__(state, styles, rng, rows)
+        self.policies = [self.at_random if style == RANDOM else self.policy(style) for style in styles]
+        self.shuffled: list[Any] = []  # the order of the draws to come, which no policy looks at
+
+    @abstractmethod
+    def policy(self, style: str) -> Answer:
+        """How a style answers. It may use only what the seat that is asked knows."""
+
+    def prepare(self) -> None:
+        self.game.redeal(self.state, NOBODY, self.rng)
+
+    def play_turn(self) -> None:
+        step, state, answer = self.game.step, self.state, self.answer
+        while step(state, answer):
+            pass
+
+    def answer(self, ask: Ask) -> Any:
+        if ask.by != CHANCE:
+            return self.policies[ask.by](ask)
+        if ask.kind == "draw":
+            return self.deal(ask.options)
+        return ask.options[int(self.rng.random() * len(ask.options))]
+
+    def deal(self, cards: Sequence[Any]) -> Any:
+        """For a game with one pile, which is shuffled once and then dealt to its end."""
+        if not self.shuffled:
+            self.shuffled = self.rng.sample(cards, len(cards))
+        return self.shuffled.pop()
+
+    def at_random(self, ask: Ask) -> Any:
+        return ask.options[int(self.rng.random() * len(ask.options))]

@@ -1,0 +1,38 @@
+"""What a player may do. The step offers it to bots, and the offers to a recorder."""
+
+from engine.asking import END_TURN
+from engine.games.crystals import spending
+from engine.games.crystals.cards import BATTLE, SHIFT, SPRINT, UNSEEN_CARD
+from engine.games.crystals.state import CrystalsState
+
+MOVE, STAY, HEAL, BUY = "move", "stay", "heal", "buy"
+
+
+def actions(table: CrystalsState) -> list[str]:
+    """Outside a fight. A card is an action by its name."""
+    seat, rules = table.seat, table.rules
+    found = [END_TURN] if table.moved or table.stayed else [MOVE, STAY]
+    if beads := table.energy[seat]:
+        if beads >= rules.card_cost and (table.pile or table.discards):
+            found.append(BUY)
+        if beads >= rules.heal_cost and table.health[seat] < rules.max_health:
+            found.append(HEAL)
+    if hand := table.hands[seat]:
+        for card in spending.may_hold(table, seat) if UNSEEN_CARD in hand else hand:
+            if card not in BATTLE and card not in found and _is_playable(table, card):
+                found.append(card)
+    return found
+
+
+def _is_playable(table: CrystalsState, card: str) -> bool:
+    effect = table.effect(card)
+    if effect == SPRINT:
+        return not (table.moved or table.stayed or (table.sprinting and not table.sprint_unseen))
+    return bool(spending.shifts(table)) if effect == SHIFT else effect not in BATTLE
+
+
+def battle_cards(table: CrystalsState, seat: int) -> list[str]:
+    """None for a re-roll, where the first cards stay in force."""
+    if table.fought or not table.hands[seat]:
+        return []
+    return [card for card in spending.may_hold(table, seat) if table.effect(card) in BATTLE]
