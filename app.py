@@ -17,11 +17,11 @@ PAGES = ("Sessions", "Record", "Replay", "Dashboard", "Compare", "Lab", "Rules",
 def main() -> None:
     st.set_page_config(
         page_title="Playtrace",
-        page_icon=web.joined("icon.svg"),
+        page_icon=web.text_of("icon.svg"),
         layout="wide",
         initial_sidebar_state="collapsed",
     )
-    st.html(f"<style>{web.joined('app.css', 'tables.css')}</style>")
+    st.html(f"<style>{web.styles('app', 'tables')}</style>")
     page = st.navigation(
         [st.Page(f"pages/{title.lower()}.py", title=title) for title in PAGES], position="top"
     )

@@ -75,3 +75,15 @@ def close_game(game: AnyGame, state: State) -> None:
     """Complete the last round's tally, so that it can be measured."""
     close_turn(game, state)
     note_leader(game, state)
+
+
+def next_turn(game: AnyGame, state: State, last_round: int) -> bool:
+    """Open the next turn that is played. False if the game ends first, or would pass `last_round`."""
+    while not state.over:
+        close_turn(game, state)
+        round_number, seat = following(state, state.round, state.reached)
+        if round_number > last_round:
+            break
+        if reach_turn(game, state, round_number, seat):
+            return True
+    return False

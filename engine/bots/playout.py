@@ -62,14 +62,20 @@ def play(
     rng = Random(seed)
     mix, drawn = _seat_styles(game, players, seed, rng)
     styles = styles or drawn
-    state = game.new_state()
-    places: list[str | None] = [*rng.sample(game.seat_places, len(game.seat_places))] or [None] * players
-    for seat, style in enumerate(styles):
-        name = f"{style.capitalize()} {seat + 1}"
-        turns.add_player(game, state, name, place := places[seat])
+    state = seat_players(
+        game, [f"{style.capitalize()} {seat}" for seat, style in enumerate(styles, 1)], rng, rows
+    )
+    return _finish(game, bots_of(game).seated(game, state, styles, rng, rows), seed, mix, None)
+
+
+def seat_players(game: AnyGame, names: Sequence[str], rng: Random, rows: list[Row] | None) -> State:
+    state: State = game.new_state()
+    places: list[str | None] = [*rng.sample(game.seat_places, len(game.seat_places))] or [None] * len(names)
+    for name, place in zip(names, places, strict=False):
+        turns.add_player(game, state, name, place)
         if rows is not None:
             rows.append(Row(player=name, action="seat", cells={"to": place} if place else {}))
-    return _finish(game, bots_of(game).seated(game, state, styles, rng, rows), seed, mix, None)
+    return state
 
 
 def play_on(
@@ -99,13 +105,8 @@ def _finish(game: AnyGame, bots: Bots[Any], seed: int, mix: str, late_mark: int 
         bots.prepare()
     if state.seat != NOBODY and not state.over and not game.turn_is_done(state):
         bots.play_turn()
-    while not state.over:
-        turns.close_turn(game, state)
-        round_number, seat = turns.following(state, state.round, state.reached)
-        if round_number > cap:
-            break
-        if turns.reach_turn(game, state, round_number, seat):
-            bots.play_turn()
+    while turns.next_turn(game, state, cap):
+        bots.play_turn()
     turns.close_game(game, state)
     measures = measure(game, state, late_mark)
     return Outcome(seed, mix, state.over, state.winner, state.won_by, measures.figures, measures.card_use)

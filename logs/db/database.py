@@ -6,7 +6,7 @@ import random
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,6 @@ import duckdb
 
 from logs.db.failures import is_busy, plain_errors
 from logs.disk import StorageError, is_database, replacing
-from schema.session import new_id
 
 Connection = duckdb.DuckDBPyConnection
 Fields = dict[str, Any]  # a row of a table, by column
@@ -31,6 +30,8 @@ _CONFIG: dict[str, Any] = {
 _HEADER_BYTES = 3 * 4096
 # The file's lock keeps other processes out; this keeps out other threads.
 _ONE_AT_A_TIME = threading.RLock()
+# Starting DuckDB takes three times as long as a write, so it is kept running with no file open.
+_IDLE: list[Connection] = []
 
 
 class Database:
@@ -45,8 +46,8 @@ class Database:
         return hash(self.path)
 
     @contextmanager
-    def reading(self) -> Iterator[Connection]:
-        with self._connected(read_only=True) as connection:
+    def reading(self, *, disposable: bool = False) -> Iterator[Connection]:
+        with self._connected(read_only=True, disposable=disposable) as connection:
             yield connection
 
     @contextmanager
@@ -61,11 +62,11 @@ class Database:
             yield connection
 
     @contextmanager
-    def _connected(self, *, read_only: bool) -> Iterator[Connection]:
+    def _connected(self, *, read_only: bool, disposable: bool = False) -> Iterator[Connection]:
         with _ONE_AT_A_TIME, plain_errors(self.path):
             while True:
                 if not is_blank(self.path):
-                    with connect(self.path, read_only=read_only) as connection:
+                    with connect(self.path, read_only=read_only, disposable=disposable) as connection:
                         if format_version(connection, self.path) == FORMAT_VERSION:
                             yield connection
                             return
@@ -101,16 +102,36 @@ def is_blank(path: Path) -> bool:
     return not start or is_database(start)
 
 
-def connect(path: Path, *, read_only: bool) -> Connection:
+@contextmanager
+def connect(path: Path, *, read_only: bool, disposable: bool = False) -> Iterator[Connection]:
+    """A `disposable` connection may change DuckDB's settings."""
+    with _ONE_AT_A_TIME:
+        engine = _IDLE.pop() if _IDLE and not disposable else duckdb.connect(config=_CONFIG)
+        with ExitStack() as on_failure:
+            on_failure.callback(engine.close)
+            with engine.cursor() as connection:
+                _open(connection, path, read_only=read_only)
+                yield connection
+            with suppress(duckdb.Error):  # what was committed is safe in the .wal file
+                engine.execute("DETACH playtrace")
+                if not disposable:
+                    on_failure.pop_all()
+                    _IDLE.append(engine)
+
+
+def _open(connection: Connection, path: Path, *, read_only: bool) -> None:
+    # The type stops DuckDB from taking a .csv or SQLite file for a database.
+    options = f"TYPE duckdb{', READ_ONLY' * read_only}"
     deadline = time.monotonic() + PATIENCE_SECONDS
     while True:
         try:
-            # The prefix stops DuckDB from taking a .csv or SQLite file for a database.
-            return duckdb.connect(f"duckdb:{path}", read_only=read_only, config=_CONFIG)
+            connection.execute(f"ATTACH {sql_text(path)} AS playtrace ({options}); USE playtrace")
         except duckdb.IOException as error:
             if not is_busy(error, path) or time.monotonic() > deadline:
                 raise
             time.sleep(random.uniform(0.002, 0.02))
+        else:
+            return
 
 
 def format_version(connection: Connection, path: Path) -> int:
@@ -131,20 +152,18 @@ def format_version(connection: Connection, path: Path) -> int:
     return version
 
 
-def attach(connection: Connection, path: Path) -> str:
-    alias = f"other_{new_id()}"  # any fixed name could be the open file's own
-    connection.execute(f"ATTACH {sql_text(path)} AS {alias}")
-    return alias
+@contextmanager
+def attached(connection: Connection, path: Path) -> Iterator[str]:
+    """A second file, under the name that this gives."""
+    connection.execute(f"ATTACH {sql_text(path)} AS other")
+    yield "other"
+    connection.execute("DETACH other")
 
 
 def copy_database(connection: Connection, target: Path) -> None:
     """Through DuckDB, since copying the open file would drop its lock."""
-    name = connection.execute("SELECT current_database()").fetchall()[0][0].replace('"', '""')
-    with replacing(target) as partial:
-        copy = attach(connection, partial)
-        connection.execute(f'COPY FROM DATABASE "{name}" TO {copy}')
-        connection.execute(f"CHECKPOINT {copy}")
-        connection.execute(f"DETACH {copy}")
+    with replacing(target) as partial, attached(connection, partial) as copy:
+        connection.execute(f"COPY FROM DATABASE playtrace TO {copy}; CHECKPOINT {copy}")
 
 
 def select(

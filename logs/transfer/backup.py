@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from engine.words import count, listing
-from logs.db.database import Database, attach, copy_database, is_blank, transaction
+from logs.db.database import Database, attached, copy_database, is_blank, transaction
 from logs.db.failures import WHEN_DAMAGED, plain_errors
 from logs.disk import is_database
 from logs.sessions.catalog import adopt_rulesets, own_rulesets
@@ -90,16 +90,17 @@ def _merge(database: Database, backup: Database, name: str) -> str:
             str(refused).replace(str(backup.path), name).replace(WHEN_DAMAGED, "Try another backup")
         ) from None
     refresh_summaries(database)
-    with database.exclusively() as connection:
-        source = attach(connection, backup.path)
-        with transaction(connection):
-            stored = merge_sessions(connection, prepared)
-            notices = adopt_rulesets(connection, rulesets.values())
-            for table, key in _LAB_KEYS.items():
-                connection.execute(
-                    f"INSERT INTO {table} FROM {source}.{table} AS theirs ANTI JOIN {table} AS "
-                    f"mine USING ({key})"
-                )
+    with (
+        database.exclusively() as connection,
+        attached(connection, backup.path) as source,
+        transaction(connection),
+    ):
+        stored = merge_sessions(connection, prepared)
+        notices = adopt_rulesets(connection, rulesets.values())
+        for table, key in _LAB_KEYS.items():
+            connection.execute(
+                f"INSERT INTO {table} FROM {source}.{table} AS theirs ANTI JOIN {table} AS mine USING ({key})"
+            )
     refresh_summaries(database)
     fates = Counter(item.fate for item in stored)
     parts = [f"{fates[fate]} {words}" for fate, words in _FATES.items() if fates[fate]]

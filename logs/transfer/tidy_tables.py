@@ -26,7 +26,7 @@ def tidy_table(database: Database, table: str, suffix: str, session_id: str | No
     query = TIDY_TABLES[table].format(where=f"WHERE session = {sql_text(session_id)}" if session_id else "")
     with plain_errors(Path(tempfile.gettempdir())), tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table.parquet"
-        with database.reading() as connection, plain_errors(Path(folder).parent):
+        with database.reading(disposable=True) as connection, plain_errors(Path(folder).parent):
             connection.execute(
                 f"SET memory_limit = '{_SORT_MEMORY}'; SET temp_directory = {sql_text(folder)}"
             )

@@ -37,11 +37,11 @@ def report(session: Session, replay: Replay) -> bytes:
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="{_POLICY}"><title>{title}</title>
-<style>{web.joined("report.css", "tables.css", "style.css")}</style></head><body>
+<style>{web.styles("report", "tables", *web.COMPONENT_STYLES)}</style></head><body>
 <h1>{title}</h1><p>{escape(byline(session, replay))}</p>{f"<p>Goal: {escape(goal)}</p>" if goal else ""}
 <p><strong>{escape(" ".join(synopsis(replay, measures)))}</strong></p>
 {"".join(f"<h2>{heading}</h2>{body}" for heading, body in sections if body)}
 <script id="data" type="application/json">{data}</script>
 <script>{get_plotlyjs()}</script>
-<script type="module">{web.joined(*web.PLAYER, "report.js")}</script>
+<script type="module">{web.script("player/report.js")}</script>
 </body></html>""".encode()

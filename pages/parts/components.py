@@ -13,28 +13,28 @@ def component_key(key: str) -> str:
     return key.replace("__", "_-")  # Streamlit keeps the double underscore for itself
 
 
-def _mount(name: str, files: tuple[str, ...], view: View, key: str, **callbacks: Any) -> None:
-    script = f"{web.joined(*files)}\nexport default asComponent(mount{name});"
-    st.components.v2.component(f"playtrace_{name.lower()}", js=script, css=web.joined("style.css"))(
+def _mount(name: str, module: str, view: View, key: str, **callbacks: Any) -> None:
+    script = f"{web.script('shared/dom.js', module)}\nexport default asComponent(mount{name});"
+    st.components.v2.component(f"playtrace_{name.lower()}", js=script, css=web.styles(*web.COMPONENT_STYLES))(
         data=view, key=component_key(key), **callbacks
     )
 
 
 def recorder(view: View) -> None:
-    _mount("Recorder", web.RECORDER, view, f"recorder-{view['session']}")
+    _mount("Recorder", "recorder/recorder.js", view, f"recorder-{view['session']}")
 
 
 def player(view: View) -> None:
-    _mount("Player", web.PLAYER, view, f"player-{view['session']}")
+    _mount("Player", "player/player.js", view, f"player-{view['session']}")
 
 
 def picker(view: View, key: str, on_pick: Callable[[], None] = lambda: None) -> None:
-    _mount("Picker", web.PICKER, {"tools": [], **view}, key, on_picked_change=on_pick)
+    _mount("Picker", "editor/picker.js", {"tools": [], **view}, key, on_picked_change=on_pick)
 
 
 def still(view: View) -> None:
-    _mount("Still", web.STILL, view, f"still-{view['session']}")
+    _mount("Still", "recorder/still.js", view, f"still-{view['session']}")
 
 
 def shell() -> None:
-    _mount("Shell", web.SHELL, {}, "shell-script")
+    _mount("Shell", "shell/shell.js", {}, "shell-script")

@@ -1,16 +1,37 @@
-"""The parts that run in the browser. They need no build step: the files are joined in order."""
+"""The parts that run in the browser. They need no build step: a module is joined with what it imports."""
 
+import re
 from functools import cache
 from pathlib import Path
 
-_LINE = ("outbox.js", "link.js", "notes.js")
-RECORDER = ("dom.js", "board.js", *_LINE, "draft.js", "recorder.js")
-PLAYER = ("dom.js", "board.js", *_LINE, "timeline.js", "player.js")
-PICKER = ("dom.js", "board.js", "picker.js")
-SHELL = ("dom.js", "outbox.js", "mends.js", "shell.js")
-STILL = ("dom.js", "board.js", "still.js")
+_FOLDER = Path(__file__).resolve().parent
+_IMPORT = re.compile(r'^import \{[^}]*\} from "([^"]+)";\n', re.MULTILINE)
+_EXPORT = re.compile(r"^export ", re.MULTILINE)
+
+COMPONENT_STYLES = ("base", "board", "recorder", "player")
 
 
 @cache
-def joined(*names: str) -> str:
-    return "\n".join((Path(__file__).parent / name).read_text(encoding="utf-8") for name in names)
+def text_of(name: str) -> str:
+    return (_FOLDER / name).read_text(encoding="utf-8")
+
+
+def styles(*names: str) -> str:
+    return "\n".join(text_of(f"styles/{name}.css") for name in names)
+
+
+@cache
+def script(*modules: str) -> str:
+    """One text, as an inline component and a one-file report need. So no two modules may share a name."""
+    bodies: dict[Path, str] = {}
+
+    def include(path: Path) -> None:
+        if path not in bodies:
+            source = path.read_text(encoding="utf-8")
+            for needed in _IMPORT.findall(source):
+                include((path.parent / needed).resolve())
+            bodies[path] = _EXPORT.sub("", _IMPORT.sub("", source))
+
+    for module in modules:
+        include(_FOLDER / module)
+    return "\n".join(bodies.values())

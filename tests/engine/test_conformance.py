@@ -5,6 +5,7 @@ After a deliberate change of rules or wording, run with PLAYTRACE_REWRITE_GOLDEN
 
 import json
 import os
+from dataclasses import fields
 from pathlib import Path
 from random import Random
 
@@ -12,13 +13,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.bots.playout import play, play_on, usual_players
+from engine import turns
+from engine.asking import CHANCE
+from engine.bots.playout import play, play_on, seat_players, usual_players
 from engine.games import GAMES
 from engine.measures.metrics import measure_replay
 from engine.replay import Replay
 from engine.replay.prompts import outlook
 from engine.rulesets import bundled, game_for, resolve, to_toml
 from engine.rulesets.toml_text import parse_toml
+from engine.state import NOBODY, State, Tally
 from pages.figures.session import session_charts
 from schema.row import Row
 from tests.rules.tiny_game import Climb
@@ -70,6 +74,92 @@ def test_looking_ahead_changes_nothing(game):
     before = repr(played.state)
     outlook(played), measure_replay(played)
     assert repr(played.state) == before
+
+
+def positions(game, seed):
+    """States with no unknowns, each with a turn open, as a recorder's random taps bring them about."""
+    found = []
+    random_game(
+        game, usual_players(game), Random(seed), 80, 0.2, lambda replay: found.append(outlook(replay).state)
+    )
+    for state in found[::4]:
+        if state.seat != NOBODY and not state.over:
+            state = state.copy()
+            state.story = None
+            game.redeal(state, NOBODY, Random(seed))
+            yield state
+
+
+@with_bots
+@pytest.mark.parametrize("seed", range(6))
+def test_whatever_a_step_offers_is_accepted_by_the_referee(game, seed):
+    players, rng, rows = usual_players(game), Random(seed), []
+    state = seat_players(game, [f"P{seat + 1}" for seat in range(players)], rng, rows)
+    state.written = rows
+    game.redeal(state, NOBODY, rng)
+    while len(rows) < 200 and turns.next_turn(game, state, 1000):
+        if state.over:  # won as the turn began
+            rows.append(game.offers(state)[0].row)
+        while game.step(state, lambda ask: rng.choice(ask.options)):
+            pass
+    played = clean(Replay.of_rows(game, rows))
+    assert played.tracks() == tuple(game.values(state, seat) for seat in range(players))
+
+
+@with_bots
+def test_next_ask_walks_through_a_step_and_changes_nothing(game):
+    rng = Random(0)
+    for state in positions(game, 1):
+        before, answers, asked = repr(state), [], []
+        while ask := game.next_ask(state, answers):
+            assert ask.options and (ask.by == CHANCE or 0 <= ask.by < len(state.names))
+            answers.append(rng.choice(ask.options))
+            asked.append((ask.cell, ask.by))
+        assert repr(state) == before
+        game.step(state, lambda ask: asked.remove((ask.cell, ask.by)) or answers.pop(0))  # noqa: B023
+        assert asked == []
+
+
+@every_game
+def test_a_copy_shares_nothing_that_can_change(game):
+    played = random_game(game, usual_players(game), Random(3), 70, 0.2)
+    for state in [played.state, *positions(game, 3)]:
+        state.story = None
+        twin = state.copy()
+        assert repr(twin) == repr(state)
+        assert not changeable_parts(state).keys() & changeable_parts(twin).keys()
+
+
+def changeable_parts(value):
+    if isinstance(value, State | Tally):
+        parts = [getattr(value, slot.name) for slot in fields(value) if slot.name != "past"]
+    elif isinstance(value, list | set | dict):
+        parts = value.values() if isinstance(value, dict) else value
+    else:
+        return {}
+    return {id(value): value} | {key: item for part in parts for key, item in changeable_parts(part).items()}
+
+
+@with_bots
+def test_redeal_keeps_all_that_the_seat_knows(game):
+    def known(state, seat):
+        scene, ask = game.scene(state), game.next_ask(state, [])
+        own_choice = ask and ask.by == seat and sorted(map(str, ask.options))
+        tracks = [game.values(state, other) for other in range(len(state.names))]
+        return (
+            tracks,
+            scene.tokens,
+            scene.items,
+            scene.remarks[seat : seat + 1],
+            own_choice,
+            state.out,
+            state.seat,
+        )
+
+    for number, state in enumerate(positions(game, 4)):
+        for seat in range(len(state.names)):
+            game.redeal(twin := state.copy(), seat, Random(number))
+            assert known(twin, seat) == known(state, seat)
 
 
 @with_bots

@@ -47,7 +47,7 @@ def test_a_system_that_speaks_another_language_never_has_a_file_called_damaged(
     monkeypatch.setattr(failures, "sys", SimpleNamespace(platform="win32"))
     monkeypatch.setattr(ctypes, "FormatError", lambda code: GERMAN.get(code, f"Fehler {code}"), raising=False)
     monkeypatch.setattr(database_module, "PATIENCE_SECONDS", 0)
-    monkeypatch.setattr(duckdb, "connect", refuse)
+    monkeypatch.setattr(duckdb.DuckDBPyConnection, "execute", refuse)
     error = cli("sessions").err
     assert (advice in error, "damaged" in error) == (True, False)
 

@@ -1,12 +1,15 @@
+from collections import Counter
 from random import Random
 
 import pytest
 
 from engine import turns
 from engine.bots import playout
-from engine.bots.playout import play, play_on
+from engine.bots.playout import play, play_on, seat_players
+from engine.games.crystals import styles
 from engine.games.crystals.bots import CrystalsBots
 from engine.games.crystals.cards import EFFECTS
+from engine.games.crystals.styles import STYLES
 from engine.rulesets import bundled, changed, game_for
 from tests.support.tabletop import bots_rows, crystals
 
@@ -28,17 +31,55 @@ def test_bots_use_every_action_and_card():
     assert {row.cells.get("card") for row in rows if row.action in ("play", "fight")} == {*EFFECTS, None}
 
 
-@pytest.mark.parametrize("style", ["collector", "hunter", "farmer"])
-def test_a_bot_does_not_see_other_hands(style):
-    def first_choice(hidden, seed):
-        table, rows = crystals("1 Bo move to=C3", on="", starting_cards=1).state.copy(), []
-        table.story, table.unplaced, table.hands = None, 0, [["2"], [hidden]]
-        turns.close_turn(GAME, table)
-        turns.reach_turn(GAME, table, 2, 0)
-        CrystalsBots(table, [style, style], Random(seed), rows).play_turn()
-        return rows[0], [row.cells.get("card") for row in rows if row.action == "fight"][:1]
+def choices_and_those_after_a_redeal(style):
+    """At each turn of some games: what a style does first, and what it does with other hands dealt anew."""
+    game = game_for(changed(GAME.rules, {"starting_cards": 1, "card_cost": 1}))
 
-    assert all(first_choice("K", seed) == first_choice("J", seed) for seed in range(30))
+    def first_choices(table, seed):
+        table.written = []
+        bots = CrystalsBots.seated(game, table, [style] * 3, Random(seed), table.written)
+        while not (table.moved or table.stayed or (table.written[-1:] and table.written[-1].action == "buy")):
+            game.step(table, bots.answer)
+        return [row for row in table.written if row.action != "buy"]
+
+    for seed in range(12):
+        table = seat_players(game, "ABC", rng := Random(seed), None)
+        (bots := CrystalsBots.seated(game, table, [style] * 3, rng, None)).prepare()
+        while turns.next_turn(game, table, 25) and not table.over:
+            for health in (table.health[table.seat], 2):  # only the weak think twice about a fight
+                (real := table.copy()).health[table.seat] = health
+                game.redeal(other := real.copy(), table.seat, rng)
+                yield first_choices(real, table.round), first_choices(other, table.round)
+            bots.play_turn()
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_bot_does_not_see_other_hands(style):
+    assert all(one == other for one, other in choices_and_those_after_a_redeal(style))
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_that_test_catches_a_bot_that_does(style, monkeypatch):
+    def is_armed_and_they_are_not(table, seat):
+        return honest(table, seat) and not any(honest(table, other) for other in table.opponents(seat))
+
+    honest = styles._is_armed
+    monkeypatch.setattr(styles, "_is_armed", is_armed_and_they_are_not)
+    assert any(one != other for one, other in choices_and_those_after_a_redeal(style))
+
+
+def test_a_redeal_deals_only_the_cards_that_a_hand_could_hold():
+    script = "Ada adjust energy=30; Bo adjust energy=30; 1 Bo buy card=K; 1 Bo buy card=J; 1 Bo play card=J"
+    table = crystals(f"{script}; 2 Ada buy card=5; 2 Bo buy card=J", deck={"K": 1, "J": 1, "5": 1}).state
+    for seed in range(20):
+        GAME.redeal(twin := table.copy(), 0, Random(seed))
+        assert (twin.hands, twin.deck) == ([["5"], ["K", "J"]], [])
+    table, hands = crystals("Bo adjust energy=3; 1 Bo buy card=K").state, set()
+    for seed in range(100):
+        GAME.redeal(twin := table.copy(), 0, Random(seed))
+        assert Counter(twin.deck + twin.hands[1]) == GAME.rules.deck
+        hands.update(twin.hands[1])
+    assert hands == set(EFFECTS)
 
 
 def test_no_seat_is_favoured_by_the_bots_habits():

@@ -1,12 +1,16 @@
 // Draws any game's board, and moves the tokens on it.
 
+import { chip, el, refill, svg } from "./dom.js";
+
 const CELL = 40;
 
-function drawBoard(board, players, onPlace) {
+/** @param {Board} board @param {Player[]} players @param {(id: string, event: MouseEvent) => void} [onPlace] */
+export function drawBoard(board, players, onPlace) {
   const places = new Map(board.places.map((place) => [place.id, place]));
   const margin = board.row_labels.length ? 14 : 0;
   const width = CELL * (1 + Math.max(0, ...board.places.map((place) => place.x)));
   const height = CELL * (1 + Math.max(0, ...board.places.map((place) => place.y)));
+  /** @type {(id: string) => [number, number]} */
   const centre = (id) => [(places.get(id).x + 0.5) * CELL, (places.get(id).y + 0.5) * CELL];
 
   const cells = new Map(board.places.map((place) => [place.id, drawPlace(place, board, onPlace)]));
@@ -26,6 +30,7 @@ function drawBoard(board, players, onPlace) {
   const unplaced = el("span", { class: "unplaced" });
   const legend = el("div", { class: "legend" }, unplaced, board.legend.map(([kind, meaning]) => el("span", {}, el("i", { class: kind }), meaning)));
 
+  /** @param {Moment} moment */
   function show({ scene, seat: active, out }) {
     const lost = players.filter((_, seat) => scene.tokens[seat] === null && !out[seat]);
     refill(unplaced, lost.length > 0 && "Tile unknown: ", lost.map(chip));
@@ -40,12 +45,13 @@ function drawBoard(board, players, onPlace) {
       const [spread, scale] = sharing.length > 1 ? [10, sharing.length > 2 ? 0.6 : 0.75] : [0, 1];
       const [x, y] = centre(id);
       token.style.transform = `translate(${x + spread * Math.cos(angle)}px, ${y + spread * Math.sin(angle)}px) scale(${scale})`;
-      const badge = token.lastChild;
+      const badge = token.querySelector("g");
       badge.style.display = scene.badges[seat] ? "" : "none";
       badge.lastChild.textContent = scene.badges[seat] ?? "";
     });
   }
 
+  /** @param {Set<string>} ids @param {string[]} [chosen] */
   function light(ids, chosen = []) {
     for (const [id, cell] of cells) {
       cell.classList.toggle("lit", ids.has(id));
@@ -56,6 +62,7 @@ function drawBoard(board, players, onPlace) {
   return { node: el("div", { class: "table", hidden: !places.size }, picture, legend), show, light };
 }
 
+/** @param {Place} place @param {Board} board @param {(id: string, event: MouseEvent) => void} [onPlace] */
 function drawPlace(place, board, onPlace) {
   const inset = board.winding ? 3 : 1;
   const numbered = board.winding;
@@ -89,6 +96,7 @@ function drawItem([x, y], covered) {
   return svg("path", { class: "item", d: "M0 -13 L10 -3 L0 13 L-10 -3 Z M-10 -3 H10", transform: placing });
 }
 
+/** @param {Player} player */
 function drawToken(player) {
   return svg(
     "g", { class: "token away" },
@@ -99,7 +107,8 @@ function drawToken(player) {
 }
 
 // The players' tracks. A value that the step changed says by how much.
-function drawTracks(view, moment, before) {
+/** @param {SessionView} view @param {Moment} moment @param {Moment} [before] */
+export function drawTracks(view, moment, before) {
   const head = el("tr", {}, el("th", {}, "Player"), view.tracks.map((label) => el("th", { class: "number" }, label)));
   const rows = moment.tracks.map((values, seat) => {
     const remark = moment.out[seat] ? "out" : moment.scene.remarks[seat];

@@ -1,6 +1,9 @@
 // One series for each player along the steps, with a cursor that follows the replay.
 
-function drawTimeline(view, series, onStep) {
+import { el, svg } from "../shared/dom.js";
+
+/** @param {ReplayView} view @param {Series} series @param {(step: number) => void} onStep */
+export function drawTimeline(view, series, onStep) {
   const last = Math.max(1, view.steps.length - 1);
   const points = series.points();
   const values = points.flat().map(([, value]) => value);
@@ -34,11 +37,13 @@ function drawTimeline(view, series, onStep) {
   };
 }
 
-function seriesOf(view) {
+/** @param {ReplayView} view @returns {Series[]} */
+export function seriesOf(view) {
   const changes = (seat, track) => view.steps.flatMap((step, index) => {
     const value = step.tracks[seat]?.[track];
     return value !== undefined && value !== view.steps[index - 1]?.tracks[seat]?.[track] ? [[index, value]] : [];
   });
+  /** @type {Series[]} */
   const all = view.tracks.map((label, track) => ({ label, format: String, points: () => view.players.map((_, seat) => changes(seat, track)) }));
   if (view.chances) {
     const points = () => view.players.map((_, seat) => view.chances.map(([step, shares]) => [step, shares[seat]]));

@@ -1,6 +1,9 @@
 // An offer whose questions are being answered. Mirrors Offer.answered in engine/offers.py.
 
-class Draft {
+import { randomBytes } from "../shared/outbox.js";
+
+export class Draft {
+  /** @param {Offer} offer */
   constructor(offer) {
     this.offer = offer;
     this.questions = offer.questions;
@@ -37,6 +40,7 @@ class Draft {
   }
 
   // The offer that takes over when a die was not seen. Whatever was seen goes with it.
+  /** @param {Offer} offer */
   turnedInto(offer) {
     const [cells, next] = [this.cells(), new Draft(offer)];
     next.questions.forEach((question, index) => question.optional && (next.answers[index] = cells[question.cell] ?? null));
@@ -51,7 +55,9 @@ class Draft {
     return this.questions.some((question) => question.kind === "number");
   }
 
+  /** @returns {Row} */
   row() {
+    /** @type {Row["tracks"]} */
     const tracks = {};
     this.questions.forEach((question, index) => {
       if (question.kind === "number" && this.answers[index] !== "") tracks[question.cell] = Number(this.answers[index]);
@@ -60,7 +66,7 @@ class Draft {
   }
 }
 
-function rollDie() {
+export function rollDie() {
   let byte;
   do [byte] = randomBytes(1);
   while (byte >= 252); // 256 is no multiple of six

@@ -11,24 +11,35 @@ function fill(node, attributes, children) {
 }
 
 const kept = (children) => children.flat(3).filter((child) => child != null && child !== false && child !== "");
-const el = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
-const svg = (tag, attributes, ...children) =>
+/** @type {<K extends keyof HTMLElementTagNameMap>(tag: K, attributes?: object, ...children: any[]) => HTMLElementTagNameMap[K]} */
+export const el = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
+/** @type {(tag: string, attributes?: object, ...children: any[]) => SVGElement} */
+export const svg = (tag, attributes, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-const refill = (node, ...children) => node.replaceChildren(...kept(children));
+/** @type {(node: Element, ...children: any[]) => void} */
+export const refill = (node, ...children) => node.replaceChildren(...kept(children));
+
+/** @param {Node} node any in the document or the component that is meant */
+export const focusedIn = (node) => /** @type {HTMLElement} */ (/** @type {Document} */ (node.getRootNode()).activeElement);
+/** @param {ParentNode} parent @param {string} selector */
+export const focusOn = (parent, selector) => /** @type {HTMLElement} */ (parent.querySelector(selector))?.focus({ preventScroll: true });
 
 const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };
 
-function dieFace(face) {
+/** @param {string | number} face */
+export function dieFace(face) {
   const pips = PIPS[face].map((at) => svg("circle", { cx: 5 + (at % 3) * 5, cy: 5 + Math.floor(at / 3) * 5, r: 1.8 }));
   return svg("svg", { class: "die", viewBox: "0 0 20 20", role: "img", "aria-label": face }, pips);
 }
 
-function chip(player) {
+/** @param {Player} player */
+export function chip(player) {
   return el("span", { class: "chip", style: `background:${player.colour};color:${player.ink}`, "aria-hidden": "true" }, player.initials);
 }
 
 // Shortcuts work without a click to focus first, but never while somebody is typing.
-function onShortcut(handle) {
+/** @param {(event: KeyboardEvent, target: HTMLElement) => boolean | void} handle says whether it took the key */
+export function onShortcut(handle) {
   const listener = (event) => {
     const target = event.composedPath()[0];
     const typing = target.matches?.("textarea, select, input:not([type=range]), [role=combobox], [role=listbox] *");
@@ -40,7 +51,8 @@ function onShortcut(handle) {
 }
 
 // Streamlit calls a component again on every rerun; what it shows must outlive those calls.
-function asComponent(mount) {
+/** @param {(root: HTMLElement, first: any, setStateValue: SetState) => Mounted} mount */
+export function asComponent(mount) {
   const mounted = new WeakMap();
   return ({ parentElement, data, setStateValue }) => {
     if (!mounted.has(parentElement)) {

@@ -1,5 +1,8 @@
 // Brings the HTML report to life from the data that is embedded in it.
 
+import { el } from "../shared/dom.js";
+import { mountPlayer } from "./player.js";
+
 const report = JSON.parse(document.getElementById("data").textContent);
 const player = mountPlayer(document.getElementById("replay"), report.replay);
 const holders = report.figures.map(({ layout }) => document.getElementById("charts").appendChild(el("div", { style: `min-height:${layout.height}px` })));

@@ -1,9 +1,14 @@
 // On every page: sends entries that no open view is sending, and shows those that were not stored.
 
+import { ask, dropParcel, forTheBrowser, keepParcel, waitingParcels } from "../shared/outbox.js";
+import { el, refill } from "../shared/dom.js";
+import { mendStreamlit } from "./mends.js";
+
 const ROUND_MS = 1000;
 const UNTENDED_MS = 2500;
 
-function mountShell(root) {
+/** @param {HTMLElement} root @returns {Mounted} */
+export function mountShell(root) {
   let timer = null;
   let stopped = false;
   let shown = "";
@@ -34,6 +39,7 @@ function mountShell(root) {
     refill(root, parcels.map((parcel) => banner(parcel, stuck.get(parcel.url))));
   }
 
+  /** @param {Parcel} parcel @param {string} [trouble] */
   function banner(parcel, trouble) {
     const words = parcel.problem
       ? `An entry that was waiting in this browser is not saved. ${parcel.message}`

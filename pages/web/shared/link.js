@@ -1,12 +1,16 @@
 // A view's line to the server: it sends what waits, in order, and otherwise asks for news.
 
+import { ask, dropParcel, keepParcel, newParcel, waitingParcels } from "./outbox.js";
+
 const RETRY_MS = 1200;
 
 // What a rerun hands over may be out of date. The server's own answer counts even if the log is
 // now shorter, as it is after a restore.
-const supersedes = (next, shown, fresh) => (fresh ? next.seq !== shown.seq : next.seq > shown.seq);
+/** @type {(next: SessionView, shown: SessionView, fresh?: boolean) => boolean} */
+export const supersedes = (next, shown, fresh) => (fresh ? next.seq !== shown.seq : next.seq > shown.seq);
 
-function openLink({ url, everyMs, seen, onView, onAnswer, onTrouble }) {
+/** @param {LinkOptions} options */
+export function openLink({ url, everyMs, seen, onView, onAnswer, onTrouble }) {
   const waiting = waitingParcels().filter((parcel) => parcel.url === url && !parcel.problem);
   let timer = null;
   let stopped = false;

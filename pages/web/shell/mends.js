@@ -1,6 +1,11 @@
 // Where Streamlit's own controls would lose a touch, a word, the focus or the way back.
 
-function mendStreamlit() {
+import { el, focusOn, focusedIn } from "../shared/dom.js";
+
+/** @type {(type: string, handle: (event: UIEvent & { target: HTMLInputElement, key?: string }) => unknown) => void} */
+const onAny = (type, handle) => document.addEventListener(type, /** @type {EventListener} */ (handle), true);
+
+export function mendStreamlit() {
   if (window.playtraceMended) return;
   window.playtraceMended = true;
   scrollPastCharts();
@@ -14,7 +19,7 @@ function mendStreamlit() {
 // Streamlit makes every chart pan, so a finger on one can't scroll the page and a tap only hovers.
 // With touches kept from Plotly, the browser scrolls, and turns a tap into a click.
 function scrollPastCharts() {
-  document.addEventListener("touchstart", (event) => event.target.closest?.(".draglayer") && event.stopPropagation(), true);
+  onAny("touchstart", (event) => event.target.closest?.(".draglayer") && event.stopPropagation());
 }
 
 // A list takes typed text only on Enter. Tab, or a tap elsewhere, means the same.
@@ -31,33 +36,33 @@ function keepWhatIsTypedIntoLists() {
     for (const type of ["keydown", "keyup"]) box.dispatchEvent(new KeyboardEvent(type, { key: "Enter", code: "Enter", bubbles: true }));
   }
 
-  document.addEventListener("input", ({ target }) => (typedInto = target.matches?.("[role=combobox]") ? target : null), true);
-  document.addEventListener("keydown", ({ key }) => (key === "Tab" ? take({ onlyIfSure: false }) : ["Enter", "Escape"].includes(key) && (typedInto = null)), true);
-  document.addEventListener("pointerdown", ({ target }) => {
+  onAny("input", ({ target }) => (typedInto = target.matches?.("[role=combobox]") ? target : null));
+  onAny("keydown", ({ key }) => (key === "Tab" ? take({ onlyIfSure: false }) : ["Enter", "Escape"].includes(key) && (typedInto = null)));
+  onAny("pointerdown", ({ target }) => {
     if (target.closest("[role=listbox]")) typedInto = null;
     else if (target !== typedInto) take({ onlyIfSure: true });
-  }, true);
+  });
 }
 
 // A lost connection disables an input without its ever being left, so its text would not be sent.
 function keepWhatWasBeingTyped() {
-  document.addEventListener("focusout", ({ target, isTrusted }) => {
+  onAny("focusout", ({ target, isTrusted }) => {
     if (isTrusted && target.disabled) setTimeout(() => target.dispatchEvent(new FocusEvent("focusout", { bubbles: true })));
-  }, true);
+  });
 }
 
 // Each turn has controls of its own, so a keyboard's focus would fall back to the top of the page.
 function keepTheFocusInTheTurn() {
-  document.addEventListener("click", ({ target, detail }) => {
+  onAny("click", ({ target, detail }) => {
     const button = detail === 0 && target.closest?.(".st-key-turn [data-testid=stButton] button");
     if (!button) return;
     const until = Date.now() + 10_000;
     const timer = setInterval(() => {
       if (button.isConnected && Date.now() < until) return;
       clearInterval(timer);
-      if (document.activeElement === document.body) document.querySelector(".st-key-turn input:checked")?.focus();
+      if (document.activeElement === document.body) focusOn(document, ".st-key-turn input:checked");
     }, 100);
-  }, true);
+  });
 }
 
 // A jump to another page writes its query to the history first and its path after. Back would
@@ -77,7 +82,7 @@ function jumpInOneStep() {
 
 // Browsers keep the clipboard from pages on plain HTTP, as a shared table is.
 async function copyWithoutHttps(text) {
-  const focused = document.activeElement;
+  const focused = focusedIn(document);
   const field = el("textarea", { readonly: true, style: "position:fixed;opacity:0" }, text);
   focused.parentElement.append(field); // beside it, or a popover would close
   field.select();

@@ -1,6 +1,11 @@
 // The board and the tracks, beside the plain forms.
 
-function mountStill(root, first) {
+import { drawBoard, drawTracks } from "../shared/board.js";
+import { el, refill } from "../shared/dom.js";
+
+/** @param {HTMLElement} root @param {TableView} first @returns {Mounted} */
+export function mountStill(root, first) {
+  /** @param {TableView} view */
   function update(view) {
     const board = drawBoard(view.board, view.players);
     board.show(view.moment);

@@ -1,11 +1,16 @@
 // A board on its own: to look at, or, given `tools`, to place stations and jumps on by tapping.
 
-function mountPicker(root, first, setStateValue) {
+import { drawBoard } from "../shared/board.js";
+import { el, refill } from "../shared/dom.js";
+
+/** @param {HTMLElement} root @param {PickerView} first @param {SetState} setStateValue @returns {Mounted} */
+export function mountPicker(root, first, setStateValue) {
   let view = first;
   let tool = 0;
   let jumpStart = null;
   let edits = first.edits ?? 0;
 
+  /** @param {PickerView} next */
   function update(next) {
     if ((next.edits ?? 0) < edits) return; // taps are still on their way to the server
     view = next;

@@ -1,12 +1,21 @@
 // The replay. Every step is here already, so stepping never waits for the server.
 
+import { chip, dieFace, el, onShortcut, refill, svg } from "../shared/dom.js";
+import { drawBoard, drawTracks } from "../shared/board.js";
+import { drawTimeline, seriesOf } from "./timeline.js";
+import { notePanel } from "../shared/notes.js";
+import { openLink, supersedes } from "../shared/link.js";
+
 const SPEEDS = [0.5, 1, 2, 4, 8];
 const STEP_MS = 1100; // of autoplay at 1×
 const LOG_CHUNK = 60; // lines that the browser lays out, or skips, together
 const ADDRESS_MS = 350; // Safari refuses more than 100 changes of address in 30 seconds
 
-function mountPlayer(root, first) {
-  let view, board, timeline, lines, current;
+/** @param {HTMLElement} root @param {ReplayView} first */
+export function mountPlayer(root, first) {
+  /** @type {ReplayView} */
+  let view;
+  let board, timeline, lines, current;
   let position = first.start;
   let unit = "step";
   let seriesIndex = 0;
@@ -59,6 +68,7 @@ function mountPlayer(root, first) {
     onTrouble: (message) => message && link.waiting.length && refill(panel, el("div", { class: "panel bad" }, `${message} Your note is sent as soon as that is possible.`)),
   });
 
+  /** @param {ReplayView} next @param {Arrival} [arrival] */
   function update(next, { fresh, stored } = {}) {
     if (view && !supersedes(next, view, fresh) && Boolean(next.chances) <= Boolean(view.chances)) return void writeAddress();
     const following = view && !stored && position === view.steps.length - 1;
@@ -70,7 +80,7 @@ function mountPlayer(root, first) {
     });
     board = drawBoard(view.board, view.players);
     refill(stage, view.board.places.length ? board.node : scores); // with no board, the tracks are the table
-    scrubber.max = view.steps.length - 1;
+    scrubber.max = String(view.steps.length - 1);
     drawLog();
     drawChart();
     const kinds = Object.entries(view.marks).filter(([kind]) => view.steps.some((step) => step.marks.includes(kind)));
@@ -91,6 +101,7 @@ function mountPlayer(root, first) {
     refill(log, groups);
   }
 
+  /** @param {Step} step */
   function remarks(step) {
     return [step.note && el("span", { class: "note" }, step.note), step.finding && el("span", { class: "finding" }, step.finding)];
   }
@@ -111,7 +122,7 @@ function mountPlayer(root, first) {
     const hands = step.shown.filter(([, dice, card]) => dice.length || card).map(([seat, dice, card]) =>
       el("span", { class: "hand" }, chip(view.players[seat]), dice.map(dieFace), card && el("span", { class: "card" }, card)));
     refill(told, hands.length > 0 && el("div", { class: "hands" }, hands), el("p", {}, el("b", {}, step.round ? `Round ${step.round}: ` : "Set-up: "), step.text, remarks(step)));
-    scrubber.value = root.dataset.step = position;
+    scrubber.value = root.dataset.step = String(position);
     counter.textContent = `${position} / ${view.steps.length - 1}`;
     whatIf.href = `/lab?view=what-if&session=${view.session}&step=${position}`;
     timeline.show(position);
@@ -138,7 +149,7 @@ function mountPlayer(root, first) {
   function writeAddress() {
     const address = new URL(location.href);
     if (!view.live || addressTimer || address.searchParams.get("step") === String(position)) return;
-    address.searchParams.set("step", position);
+    address.searchParams.set("step", String(position));
     history.replaceState(history.state, "", address);
     addressTimer = setTimeout(() => ((addressTimer = null), writeAddress()), ADDRESS_MS);
   }
@@ -161,7 +172,7 @@ function mountPlayer(root, first) {
     autoplay = setInterval(() => {
       go(neighbour(unit, 1));
       if (position === view.steps.length - 1) togglePlay();
-    }, STEP_MS / speed.value);
+    }, STEP_MS / Number(speed.value));
   }
 
   function togglePlay() {

@@ -1,12 +1,21 @@
 // The tap board. It knows no game: the server says what may be entered and checks each entry.
 
+import { Draft, rollDie } from "./draft.js";
+import { chip, dieFace, el, focusOn, focusedIn, onShortcut, refill } from "../shared/dom.js";
+import { drawBoard, drawTracks } from "../shared/board.js";
+import { forTheTab } from "../shared/outbox.js";
+import { notePanel } from "../shared/notes.js";
+import { openLink, supersedes } from "../shared/link.js";
+
 const DOUBLE_TAP_MS = 400;
 const DOUBLE_TAP_PIXELS = 12;
 const REACTION_MS = 350; // a finger that lands sooner after a change was aimed at what was there before
 const REMARK_CONTROLS = ["note", "dragging", "late"];
 
-function mountRecorder(root, first) {
+/** @param {HTMLElement} root @param {TableView} first @returns {Mounted} */
+export function mountRecorder(root, first) {
   let view = first;
+  /** @type {Draft} */
   let draft = null;
   let drawn = null; // the draft that the pad shows
   let trouble = "";
@@ -16,6 +25,7 @@ function mountRecorder(root, first) {
   let typed = ""; // a place's name, as far as it has been typed
   let lastTap = { control: "", at: -Infinity };
   let controls = new Map();
+  /** @type {ReturnType<typeof drawBoard>} */
   let board = null;
   const draftKey = `playtrace-draft:${view.session}`;
 
@@ -45,6 +55,7 @@ function mountRecorder(root, first) {
   // Until an entry of play is answered, nobody knows what may come next.
   const busy = () => link.waiting.some((parcel) => parcel.seen !== null);
 
+  /** @param {TableView} next @param {Arrival} [arrival] */
   function update(next, { fresh, stored } = {}) {
     if (board && (!supersedes(next, view, fresh) || (!fresh && busy()))) return;
     if (!board || JSON.stringify([next.board, next.players]) !== JSON.stringify([view.board, view.players])) {
@@ -85,6 +96,7 @@ function mountRecorder(root, first) {
     forTheTab.set(draftKey, open ? { playSeq: view.play_seq, offer: draft.offer, answers: draft.answers } : null);
   }
 
+  /** @param {Entry} entry @param {Sending} [options] */
   function send(entry, options = { seen: view.seq }) {
     if (options.seen !== null) [alert, notice].forEach((node) => refill(node));
     link.send(entry, options);
@@ -96,6 +108,7 @@ function mountRecorder(root, first) {
     send({ row: { round: view.round || null, ...row } }, { seen: null });
   }
 
+  /** @param {Reply} reply @param {Parcel} sent */
   function answered({ problem, message }, sent) {
     if (problem === "rule") askWhetherItHappened(message, sent);
     else if (problem) refill(alert, el("div", { class: "panel bad" }, message));
@@ -137,6 +150,7 @@ function mountRecorder(root, first) {
     if (!aside) controls.get(control)?.();
   }
 
+  /** @param {Offer} offer */
   function choose(offer) {
     if (!offer.questions.length) return send({ row: offer.row });
     draft = new Draft(offer);
@@ -167,6 +181,7 @@ function mountRecorder(root, first) {
     return el("button", { "data-control": control, onclick: (event) => tap(control, event), ...attributes }, content);
   }
 
+  /** @param {Question} question @param {number} index */
   function drawQuestion(question, index) {
     if (!draft.isAsked(index)) return null;
     if (question.kind === "number") return drawNumber(question, index);
@@ -181,11 +196,12 @@ function mountRecorder(root, first) {
       el(
         "div", { class: isDie ? "dice" : "buttons" },
         options.map((option) => pick(option.value, isDie ? dieFace(option.value) : option.label)),
-        question.unseen && options.length + !question.options[0]?.after > 0 && pick("", isDie ? "?" : "Didn't see it", isDie ? "Didn't see it" : null),
+        question.unseen && (options.length > 0 || !question.options[0]?.after) && pick("", isDie ? "?" : "Didn't see it", isDie ? "Didn't see it" : null),
       ),
     );
   }
 
+  /** @param {Question} question @param {number} index */
   function drawNumber(question, index) {
     const input = el("input", {
       type: "number", step: "any", value: draft.answers[index], "aria-label": question.label,
@@ -213,6 +229,7 @@ function mountRecorder(root, first) {
     return open >= 0 ? open : (draft?.questions.findLastIndex((question) => question.kind === "place") ?? -1);
   }
 
+  /** @param {Prompt} prompt @param {number} position */
   function drawOffers(prompt, position) {
     const others = prompt.offers.filter((offer) => !offer.main && !offer.hidden);
     return others.map((offer) => button(
@@ -262,7 +279,7 @@ function mountRecorder(root, first) {
     const unsaved = waits > 1 ? `Your last ${waits} entries are not saved yet, and are` : "Your last entry is not saved yet, and is";
     const words = trouble && `${trouble} ${waits ? `${unsaved} sent as soon as that is possible.` : "All that is shown here is saved."}`;
     if (words !== offline.textContent) refill(offline, words && el("div", { class: "panel bad" }, words));
-    root.dataset.seq = view.seq;
+    root.dataset.seq = String(view.seq);
     root.classList.toggle("stalled", Boolean(trouble) || rewound || busy());
   }
 
@@ -271,7 +288,7 @@ function mountRecorder(root, first) {
   }
 
   function render() {
-    const active = root.getRootNode().activeElement;
+    const active = focusedIn(root);
     const focused = active?.dataset?.control;
     const player = view.players[view.prompts[0]?.seat];
     refill(heading, player && chip(player), view.heading);
@@ -281,7 +298,7 @@ function mountRecorder(root, first) {
     if (!wasTyping || drawn !== draft) {
       [controls, drawn] = [new Map(), draft];
       refill(pad, view.stranded > 0 && el("div", { class: "panel warn" }, `Earlier entries that no longer apply: ${view.stranded}. See Fix.`), drawPad());
-      if (wasTyping) pad.querySelector("input")?.focus({ preventScroll: true });
+      if (wasTyping) focusOn(pad, "input");
     }
     refill(tools, drawTools());
     refill(tracks, drawTracks(view, view.moment));
@@ -291,7 +308,7 @@ function mountRecorder(root, first) {
     if (place >= 0) for (const { id } of view.board.places) controls.set(`place:${id}`, () => answer(place, id));
     board.light(new Set(place < 0 ? [] : draft.options(place).map((option) => option.value)), draft?.answers.filter((_, at) => draft.questions[at].kind === "place") ?? []);
     showStatus();
-    if (focused) root.querySelector(`[data-control="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+    if (focused) focusOn(root, `[data-control="${CSS.escape(focused)}"]`);
   }
 
   function controlForKey(key) {

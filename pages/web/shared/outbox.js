@@ -4,7 +4,7 @@
 const WAITING_PREFIX = "playtrace:";
 const LOST = "No connection to Playtrace.";
 
-const randomBytes = (count) => crypto.getRandomValues(new Uint8Array(count));
+export const randomBytes = (count) => crypto.getRandomValues(new Uint8Array(count));
 const newId = () => [...randomBytes(8)].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 
 // Where storage is switched off or full, things are kept in memory only.
@@ -24,16 +24,18 @@ function shelf(open) {
   };
 }
 
-const forTheBrowser = shelf(() => localStorage);
-const forTheTab = shelf(() => sessionStorage);
+export const forTheBrowser = shelf(() => localStorage);
+export const forTheTab = shelf(() => sessionStorage);
 
-function newParcel(url, entry, options) {
+/** @param {string} url @param {Entry} entry @param {Sending} options @returns {Parcel} */
+export function newParcel(url, entry, options) {
   const id = newId();
   return { key: `${WAITING_PREFIX}${url}#${id}`, url, madeAt: Date.now(), entry: { id, ...entry }, ...options };
 }
 
 // Oldest first. The first release kept one for each address, with no "#" in its key.
-function waitingParcels() {
+/** @returns {Parcel[]} */
+export function waitingParcels() {
   return forTheBrowser
     .keys()
     .filter((key) => key.startsWith(`${WAITING_PREFIX}/api/`))
@@ -43,11 +45,12 @@ function waitingParcels() {
 }
 
 // `tendedAt` tells other tabs whether anybody is still sending it.
-const keepParcel = (parcel, tendedAt = Date.now()) => forTheBrowser.set(parcel.key, { ...parcel, tendedAt });
-const dropParcel = (parcel) => forTheBrowser.remove(parcel.key);
+export const keepParcel = (parcel, tendedAt = Date.now()) => forTheBrowser.set(parcel.key, { ...parcel, tendedAt });
+export const dropParcel = (parcel) => forTheBrowser.remove(parcel.key);
 
 // Sends a parcel if there is one. With `trouble`, the server has not had its say.
-async function ask(url, seen, parcel) {
+/** @param {string} url @param {number | ""} seen @param {Parcel} [parcel] @returns {Promise<Reply>} */
+export async function ask(url, seen, parcel) {
   const post = parcel && {
     method: "POST",
     headers: { "Content-Type": "application/json" },

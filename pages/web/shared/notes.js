@@ -1,6 +1,10 @@
 // The form for a note. Its text outlasts a reload and a change of view, until it is sent or cancelled.
 
-function notePanel(name, onSave) {
+import { el, refill } from "./dom.js";
+import { forTheTab } from "./outbox.js";
+
+/** @param {string} name @param {(row: Row) => void} onSave */
+export function notePanel(name, onSave) {
   const key = `playtrace-note:${name}`;
   const node = el("div", {});
 
