@@ -18,6 +18,7 @@ class Action(NamedTuple):
     states_tracks: bool = False  # the tracks are all that it says
     overrules: bool = False  # its tracks are never a finding
     by_program: bool = False  # no form offers it
+    trigger: str = ""  # its `when`, if it is the row of a trigger
     # The format that brought a common action. A game's own names win over those after the first.
     since: int = 1
 
@@ -35,7 +36,11 @@ COMMON_ACTIONS = {
     ),
     "late": _for_all("The late game starts", is_remark=True),
     "end": _for_all(
-        "End of the session", phrase="The session ends[, won by {player}]", is_play=False, closes=True
+        "End of the session",
+        {"value": "draw or lost, if so"},
+        phrase="The session ends[, won by {player}][: {value}]",
+        is_play=False,
+        closes=True,
     ),
     "rating": _aside(
         "Rating",

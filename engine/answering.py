@@ -2,11 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 from engine.asking import CHANCE, Answer, Ask
 from engine.state import NOBODY, State
+from engine.turns import next_turn
 from schema.row import Row
 
 if TYPE_CHECKING:
@@ -45,6 +47,14 @@ class Bots(ABC, Generic[S]):
     def play_turn(self) -> None:
         """Play what is left of the turn in progress, and write at least one row in a new one."""
 
+    def play_out(self, last_round: int) -> None:
+        """Play the rest of the game, or as far as that round."""
+        game, state = self.game, self.state
+        if state.seat != NOBODY and not state.over and (state.due or not game.turn_is_done(state)):
+            self.play_turn()
+        while next_turn(game, state, last_round):
+            self.play_turn()
+
     def roll(self) -> int:
         return int(self.rng.random() * 6) + 1
 
@@ -58,8 +68,12 @@ class Choosers(Bots[S]):
 
     def __init__(self, state: S, styles: Sequence[str], rng: Random, rows: list[Row] | None) -> None:
         super().__init__(state, styles, rng, rows)
-        self.policies = [self.at_random if style == RANDOM else self.policy(style) for style in styles]
+        self.is_watched = False  # somebody else answers for a seat, or sees every answer
         self.shuffled: list[Any] = []  # the order of the draws to come, which no policy looks at
+
+    @cached_property
+    def policies(self) -> list[Answer]:
+        return [self.at_random if style == RANDOM else self.policy(style) for style in self.styles]
 
     @abstractmethod
     def policy(self, style: str) -> Answer:

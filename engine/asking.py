@@ -41,6 +41,13 @@ class Unanswered(Exception):
         self.ask = ask
 
 
+class BrokenRule(Refused):
+    """A designer's rule failed while bots played. Whoever ran the game says which it was."""
+
+    rules: dict[str, Any] | None = None
+    game: tuple[int, int, tuple[str, ...]] | None = None  # players, seed, line-up
+
+
 def stop(ask: Ask) -> Any:
     raise Unanswered(ask)
 

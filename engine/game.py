@@ -7,10 +7,11 @@ from random import Random
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from engine.actions import COMMON_ACTIONS, Action
-from engine.answering import Bots
+from engine.agenda import Agenda
+from engine.answering import RANDOM, Bots, Choosers
 from engine.asking import Answer, Ask, Unanswered, in_order, step_by_offers
 from engine.cells import Cells
-from engine.offers import Offer
+from engine.offers import Offer, Question
 from engine.scene import Board, Breakdown, ByRound, Odds, Paragraph, Scene
 from engine.state import State, Tally
 from engine.story import Flag
@@ -33,10 +34,11 @@ class Track(NamedTuple):
     floor: Number | None = 0  # a lower value stops here
     ceiling: Number | None = None  # a higher value is refused
     whole: bool = True
+    charted: bool = True
 
 
 class Deed(NamedTuple):
-    """A row that has been read. Applying it may raise findings but never refuses."""
+    """A row that has been read. Applying it may raise findings. If it refuses, it has changed nothing."""
 
     apply: Callable[[], None]
     needs_new_turn: bool = False  # the turn in progress has no room left for it
@@ -51,6 +53,7 @@ class Game(ABC, Generic[R, S]):
     model: ClassVar[type[Ruleset]]
 
     tracks: tuple[Track, ...]
+    table_tracks: tuple[Track, ...] = ()  # numbers that belong to no player
     lead_track = 0  # the one to show first, of many
     actions: Mapping[str, Action]
     activities: tuple[str, ...]  # what a turn is spent on, least eventful first; 0 is unrecorded
@@ -64,6 +67,11 @@ class Game(ABC, Generic[R, S]):
     seat_places: tuple[str, ...] = ()  # where a player may start, if there is a choice
     seat_label = "Starts on"
     bots: type[Bots[S]] | None = None
+    agenda: Agenda[S] | None = None
+    can_fall = False  # whether a player can be out before the end
+    shares_wins = False  # whether several may win together
+    observed_cells: Mapping[str, str] = {}  # what the table's word may set besides tracks
+    word_cells: tuple[str, ...] = ()  # those in which "-" and "None" may be answers
     keeps_turns = True  # False if a passed-over turn means nothing, as on a score pad
     milestone_words = "a new best on the lead track"
     drought_words = "Nobody set a new best"
@@ -72,11 +80,20 @@ class Game(ABC, Generic[R, S]):
     def __init__(self, rules: R) -> None:
         self.rules = rules
 
+    @classmethod
+    def for_rules(cls, rules: Any) -> "AnyGame":
+        return cls(rules)
+
     @cached_property
     def all_actions(self) -> Mapping[str, Action]:
         """The game's own, and the common ones whose names it leaves free."""
         taken = set(map(fold, self.actions))
-        return {**self.actions, **{name: a for name, a in COMMON_ACTIONS.items() if fold(name) not in taken}}
+        common = {
+            name: action._replace(cells=self.observed_cells) if action.states_tracks else action
+            for name, action in COMMON_ACTIONS.items()
+            if fold(name) not in taken
+        }
+        return {**self.actions, **common}
 
     @cached_property
     def _action_spellings(self) -> dict[str, str]:
@@ -147,6 +164,41 @@ class Game(ABC, Generic[R, S]):
             return unanswered.ask
         return None
 
+    def next_question(self, state: S, offer: Offer, answers: Sequence[str]) -> Question | None:
+        """Of an offer that `grows`, after these answers. None if its row is complete."""
+        return None
+
+    def counting_offers(self, state: S) -> list[Offer]:
+        """Rows by which the table tells numbers that the rules can't. They are part of no turn."""
+        return []
+
+    def mixes(self) -> Mapping[str, tuple[str, ...]]:
+        """The ways of filling a table with bots: each is the styles that its seats are drawn from."""
+        return self.bots.mixes if self.bots else {}
+
+    def styles(self) -> list[str]:
+        """Every bot that can be seated."""
+        named = dict.fromkeys(style for mix in self.mixes().values() for style in mix)
+        return [
+            *named,
+            *[RANDOM] * (RANDOM not in named and bool(self.bots and issubclass(self.bots, Choosers))),
+        ]
+
+    def move_names(self) -> list[str]:
+        """The actions and cards that a player may choose among."""
+        return [name for name, action in self.actions.items() if action.in_turn]
+
+    def table_values(self, state: S) -> tuple[Number, ...]:
+        return ()
+
+    def unsure(self, state: S) -> tuple[tuple[int, int], ...]:
+        """The (seat, track) of each number that something unseen may have changed. NOBODY is the table."""
+        return ()
+
+    def read_observed(self, state: S, cells: Cells, *, overrules: bool) -> Deed | None:
+        """Read a row's `observed_cells`."""
+        return None
+
     def read_seat(self, cells: Cells) -> str | None:
         """The starting place that a seat row names."""
         return None
@@ -169,8 +221,7 @@ class Game(ABC, Generic[R, S]):
     def dispute(self, state: S, seat: int, track: Track, computed: Number, seen: Number) -> Flag | None:
         """The finding for a track that the table had otherwise; None if the rules can't tell."""
         return Flag(
-            f"The table had {state.names[seat]}'s {track.label.lower()} at {seen}, but the rules give "
-            f"{computed}.",
+            f"The table had {state.owner(seat)} {track.label.lower()} at {seen}, but the rules give {computed}.",
             seat,
         )
 

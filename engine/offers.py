@@ -1,7 +1,7 @@
 """What a recorder may enter next. The tap board and the plain forms are both drawn from this."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from engine.state import State
@@ -18,18 +18,23 @@ class Option:
     steps: int = 0  # legal only if the dice show at least this many
     after: str = ""  # legal only if the question before was answered with this
     unless: tuple[dict[str, str], ...] = ()  # not legal once the cells match one of these
+    weight: int = 1  # of a die's faces or a pile's cards, how many are like this
 
 
 @dataclass(frozen=True, slots=True)
 class Question:
     cell: str  # dice for one cell are joined with "+"; a number's cell is a track
     label: str
-    kind: Literal["die", "place", "choice", "number"]
+    kind: Literal["die", "place", "choice", "number", "draw", "some"]
     options: tuple[Option, ...] = ()
     optional: bool = False  # the entry is complete without it
     unseen: bool = True  # "didn't see it" is an answer
     unless: tuple[dict[str, str], ...] = ()  # not asked once the cells match one of these
     start: Number = 0  # what a number shows before it is changed
+    joiner: str = "+"  # between the answers for one cell
+    typed: bool = False  # other answers than the options may be typed
+    sides: int = 0  # of a die that has too many for options
+    sizes: tuple[int, int] = (0, 0)  # of "some": the fewest and the most to take
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +49,12 @@ class Offer:
     instead: str = ""  # the offer that takes over when one of the dice was not seen
     main: bool = False  # its questions are open without a tap on it first
     hidden: bool = False  # on the tap board it is reached only through another's `instead`
+    grows: float = 0  # up to so many questions, each of which follows from the answers before it
+    hint: str = ""  # the card's or action's own text
+    is_gap: bool = False  # it stands for something that went unseen
+
+    def with_questions(self, questions: Iterable[Question]) -> "Offer":
+        return replace(self, questions=tuple(questions))
 
     def legal_after(self, answers: Sequence[str | None]) -> list[Option]:
         """The options of the question that follows these answers. None, if it is not asked."""
@@ -67,7 +78,12 @@ class Offer:
                 given.setdefault(question.cell, []).append(answer or UNSEEN)
             elif answer:
                 tracks[question.cell] = answer
-        cells = {cell: "+".join(part or "?" for part in parts) for cell, parts in given.items() if any(parts)}
+        joiners = {question.cell: question.joiner for question in self.questions}
+        cells = {
+            cell: joiners[cell].join(part or "?" for part in parts)
+            for cell, parts in given.items()
+            if any(parts)
+        }
         return Row.model_validate(
             {**self.row.model_dump(), "cells": self.row.cells | cells, "tracks": tracks}
         )
@@ -80,6 +96,7 @@ class Prompt:
     heading: str
     seat: int
     offers: list[Offer] = field(default_factory=list)
+    state: State | None = None  # in which its offers grow
 
 
 def ruled_out(unless: Iterable[Mapping[str, str]], cells: Mapping[str, str]) -> bool:

@@ -10,6 +10,7 @@ class Place(NamedTuple):
     y: float
     label: str = ""
     kind: str = ""  # gold, green, red, violet or goal; the legend says what each means
+    width: float = 1  # in cells
 
 
 class Arrow(NamedTuple):
@@ -25,6 +26,17 @@ class Board(NamedTuple):
     row_labels: tuple[str, ...] = ()
     column_labels: tuple[str, ...] = ()
     winding: bool = False  # the places form one path, in order
+    links: tuple[tuple[str, str], ...] = ()  # places that are one step apart, where that doesn't show
+
+
+class Cards(NamedTuple):
+    """A pile, as the table shows it."""
+
+    label: str
+    seat: int  # whose; -1 is the table's
+    cards: tuple[tuple[str, int], ...]  # those that are shown, and how many of each
+    hidden: int = 0  # how many more it holds
+    unsure: bool = False
 
 
 class Scene(NamedTuple):
@@ -32,6 +44,9 @@ class Scene(NamedTuple):
     badges: tuple[str, ...] = ()  # a few characters on each token
     remarks: tuple[str, ...] = ()  # a few words beside each player's tracks
     items: tuple[str, ...] = ()  # places that hold a prize
+    piles: tuple[Cards, ...] = ()
+    marks: tuple[tuple[str, str], ...] = ()  # (place, a few characters on it)
+    closed: tuple[str, ...] = ()  # places where nobody may end a move
 
 
 class Breakdown(NamedTuple):
@@ -56,6 +71,7 @@ class Paragraph(NamedTuple):
     text: str
     source: str = "stated"  # or played, assumed, or gap for what the rules leave out
     setting: str = ""  # the source holds only while this is left as it came
+    code: str = ""  # the rule as the designer wrote it
 
 
 class Odds(NamedTuple):

@@ -1,15 +1,27 @@
 """What every game's state has: seats, the turn, the result, and a tally for each round."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
 from functools import cache
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from engine.story import Story
+from engine.words import listing
 from schema.row import Row
 
 NOBODY = -1
+WON, DRAWN, LOST = "won", "drawn", "lost"
+UNDECIDED = "something unseen"  # as `won_by`, of a game that is over with its result unknown
+NEVER_TAKEN_BACK = {"kept": True}  # for a field that `become` leaves alone
 T = TypeVar("T")
+
+
+class Due(NamedTuple):
+    """A trigger that waits to run."""
+
+    trigger: int
+    seat: int
+    given: tuple[Any, ...] = ()
 
 
 @dataclass(slots=True)
@@ -39,17 +51,29 @@ class State:
     out: list[bool] = field(default_factory=list)
     round: int = 0
     seat: int = NOBODY  # whose turn it is
-    reached: int = NOBODY  # the last seat whose turn has begun in this round
+    reached: int = NOBODY  # the last place in this round's order whose turn has begun
+    first: int = 0  # the seat that this round's order begins with
+    next_first: int = 0
+    last_seat: int = NOBODY  # whose turn was the latest in this round
+    extra: tuple[int, ...] = ()  # seats that are owed a turn before the order goes on
+    due: tuple[Due, ...] = ()
+    round_closed: bool = False
     over: bool = False
-    winner: int = NOBODY
+    outcome: str = ""  # WON, DRAWN or LOST; blank also if it rests on something unseen
+    winners: tuple[int, ...] = ()  # or those who tied
+    winner: int = NOBODY  # if there is exactly one
     won_by: str = ""
     late_round: int | None = None
     first_fall: int | None = None
     ledger: dict[tuple[str, int], int] = field(default_factory=dict)  # (what, seat): how much
     tally: Tally = field(default_factory=Tally)
     past: list[Tally] = field(default_factory=list)  # from round 0, the set-up
-    story: Story | None = None  # None while bots play, which is why they are fast
-    written: list[Row] | None = None  # a bots' game, if it is kept step by step
+    story: Story | None = field(
+        default=None, metadata=NEVER_TAKEN_BACK
+    )  # None while bots play, which is why they are fast
+    written: list[Row] | None = field(
+        default=None, metadata=NEVER_TAKEN_BACK
+    )  # a bots' game, if it is kept step by step
 
     def copy(self) -> Self:
         """Right for any state. A game that copies its own fields by name is several times quicker."""
@@ -65,6 +89,12 @@ class State:
         twin.tally, twin.past = self.tally.copy(), self.past.copy()  # a finished round never changes
         twin.written = None
         return twin
+
+    def become(self, earlier: Self) -> None:
+        """Take back all that has happened since a copy was made. That copy is used up."""
+        for slot in fields(self):
+            if not slot.metadata:
+                setattr(self, slot.name, getattr(earlier, slot.name))
 
     def write(self, action: str, seat: int | None, **cells: object) -> None:
         """Log a step as a recorder would."""
@@ -88,6 +118,10 @@ class State:
         assert self.story is not None
         return self.story
 
+    def owner(self, seat: int) -> str:
+        """What stands before a track's name."""
+        return "the" if seat == NOBODY else f"{self.names[seat]}'s"
+
     def spend_turn_on(self, activity: int) -> None:
         """A turn counts under the most eventful thing that was done in it."""
         if activity > self.tally.turns.get(self.seat, activity):
@@ -97,13 +131,32 @@ class State:
         self.ledger[what, seat] = self.ledger.get((what, seat), 0) + amount
 
     def win(self, seat: int, how: str) -> None:
-        if self.story and self.winner != seat:
-            self.story.say(f"{self.names[seat]} wins by {how}.", "win", seat)
-        self.over, self.winner, self.won_by = True, seat, how
+        self.finish(WON, [seat], how)
+
+    def finish(self, outcome: str, seats: Iterable[int] = (), how: str = "") -> None:
+        seats = tuple(seats)
+        if self.story and not (
+            self.over and outcome == self.outcome and (outcome != WON or seats == self.winners)
+        ):
+            wins = f"{listing(self.names[seat] for seat in seats)} {'wins' if len(seats) == 1 else 'win'} by {how}."
+            words = {WON: wins, DRAWN: "The game ends in a draw.", LOST: "Everybody has lost."}
+            self.story.say(words.get(outcome, "The game ends."), "win" * (outcome == WON), *seats[:1])
+        self.over, self.outcome, self.winners, self.won_by = True, outcome, seats, how
+        self.winner = seats[0] if outcome == WON and len(seats) == 1 else NOBODY
 
     def reopen(self) -> None:
         """The table's own numbers say that the game goes on."""
-        self.over, self.winner, self.won_by = False, NOBODY, ""
+        self.over, self.outcome, self.winners, self.winner, self.won_by = False, "", (), NOBODY, ""
+
+    def result(self) -> str:
+        """The outcome, also of a game that only sets `over` and `winner`. Blank while unknown."""
+        return self.outcome or (
+            WON if self.winner != NOBODY else DRAWN * (self.over and not self.is_undecided)
+        )
+
+    @property
+    def is_undecided(self) -> bool:
+        return self.won_by == UNDECIDED
 
 
 _field_names: Callable[[Any], tuple[str, ...]] = cache(lambda kind: tuple(slot.name for slot in fields(kind)))

@@ -18,6 +18,7 @@ class Shown(NamedTuple):
     seat: int
     dice: tuple[int, ...] = ()
     card: str = ""
+    faces: tuple[str, ...] = ()  # of dice that are no d6
 
 
 @dataclass(slots=True)
@@ -27,6 +28,11 @@ class Story:
     marks: list[tuple[str, int]] = field(default_factory=list)  # (kind, seat)
     shown: list[Shown] = field(default_factory=list)
     flags: dict[int, Flag | None] = field(default_factory=dict)  # by step; None withdraws one
+
+    def copy(self) -> "Story":
+        return Story(
+            self.step, self.sentences.copy(), self.marks.copy(), self.shown.copy(), self.flags.copy()
+        )
 
     def say(self, sentence: str, mark: str = "", seat: int = 0) -> None:
         self.sentences.append(sentence)

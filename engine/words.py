@@ -76,3 +76,15 @@ def _suggest(text: str, known: tuple[str, ...]) -> str:
         return f"Did you mean {listing((quote(by_fold[word]) for word in close), 'or')}?"
     words = list(by_fold.values())
     return f"Use {listing(words if len(words) <= 20 else [*words[:8], 'the like'], 'or')}."
+
+
+def is_typo_of(text: str, word: str) -> bool:
+    """One letter added, dropped or changed, or two swapped."""
+    if text == word or abs(len(text) - len(word)) > 1:
+        return False
+    at = next(
+        (i for i, pair in enumerate(zip(text, word, strict=False)) if pair[0] != pair[1]),
+        min(len(text), len(word)),
+    )
+    one, other = text[at:], word[at:]
+    return one[1:] in (other, other[1:]) or one == other[1:] or one == other[1::-1] + other[2:]

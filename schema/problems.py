@@ -32,6 +32,8 @@ class Refusal(BaseModel):
     row: int | None = None
     cell: str | None = None
     setting: str | None = None
+    code: str | None = None  # the rule that has the mistake, and the line in it
+    line: int | None = None
 
     def __str__(self) -> str:
         parts = [

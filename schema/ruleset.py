@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 from pydantic.fields import FieldInfo
+from pydantic_core import to_jsonable_python
 
 from schema.limits import MAX_PLAYERS, MAX_TEXT
 
@@ -15,7 +16,7 @@ DESCRIPTIVE_KEYS = frozenset({"id", "game", "based_on", "why", "house_rules"})
 class Editing(NamedTuple):
     """How the Rules page edits a setting that is not a plain number, switch, choice or text."""
 
-    editor: Literal["places", "jumps", "pairs", "records"] | None = None
+    editor: Literal["places", "jumps", "pairs", "records", "dials", "text"] | None = None
     columns: tuple[str, ...] = ()  # of pairs and records
     kind: str = ""  # how places look on the board
     sign: str = ""
@@ -80,7 +81,7 @@ class Ruleset(BaseModel):
         """The values that decide how the game plays."""
         stored = self.model_dump(mode="json")
         return {
-            key: stored[key] if key in stored else field.get_default()
+            key: stored[key] if key in stored else to_jsonable_python(field.get_default())
             for key, field in type(self).model_fields.items()
             if key not in DESCRIPTIVE_KEYS
         }

@@ -40,7 +40,11 @@ def problems_in(error: ValidationError) -> list[tuple[list[str], str]]:
     found: dict[tuple[str, ...], str] = {}
     for problem in error.errors():
         # A union reports once for each of its members, under the member's name. The last is the widest.
-        place = (part for part in problem["loc"] if not str(part).startswith(("constrained-", "[key]")))
+        place = (
+            part
+            for part in problem["loc"]
+            if not str(part).startswith(("constrained-", "[key]", "dict[", "function-"))
+        )
         found[tuple(str(part + 1) if isinstance(part, int) else part for part in place)] = _fix(problem)
     return [(list(place), fix) for place, fix in found.items()][:MOST_PROBLEMS]
 

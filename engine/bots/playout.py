@@ -1,16 +1,18 @@
 """One game played by bots, from the start or from any state."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple
 
 from engine import turns
+from engine.asking import BrokenRule
 from engine.game import AnyGame, Bots
 from engine.measures.metrics import Figures, measure
 from engine.state import NOBODY, State
-from engine.words import count
+from engine.words import count, fold, quote, suggest
 from schema.problems import Refused
-from schema.row import Row
+from schema.row import Number, Row
 
 # Raise this whenever a seed would give a different game: stored results are kept by version.
 BOTS_VERSION = 1
@@ -23,10 +25,13 @@ class Outcome(NamedTuple):
     seed: int
     mix: str
     finished: bool
-    winner: int
+    winner: int  # if there is exactly one
     won_by: str
     figures: Figures
     cards: dict[str, int]
+    result: str
+    winners: tuple[int, ...]
+    final: list[tuple[Number, ...]]  # each seat's tracks
 
 
 def game_seed(run_seed: int, index: int) -> int:
@@ -55,22 +60,39 @@ def check_players(game: AnyGame, players: int) -> None:
         )
 
 
+def check_line_up(game: AnyGame, line_up: Sequence[str]) -> tuple[str, ...]:
+    """The bots in their clean spelling."""
+    known = {fold(style): style for style in game.styles()}
+    for style in line_up:
+        if fold(style) not in known:
+            raise Refused(f"{game.rules.id} has no bot {quote(style)}. {suggest(style, known.values())}")
+    return tuple(known[fold(style)] for style in line_up)
+
+
 def play(
     game: AnyGame, players: int, seed: int, rows: list[Row] | None = None, styles: Sequence[str] = ()
 ) -> Outcome:
-    """A whole game. With `rows`, it is written down step by step as well."""
+    """A whole game. With `rows`, it is written down step by step as well. `styles` are repeated if too few."""
     rng = Random(seed)
-    mix, drawn = _seat_styles(game, players, seed, rng)
-    styles = styles or drawn
-    state = seat_players(
-        game, [f"{style.capitalize()} {seat}" for seat, style in enumerate(styles, 1)], rng, rows
-    )
-    return _finish(game, bots_of(game).seated(game, state, styles, rng, rows), seed, mix, None)
+    mix, seated = _seat_styles(game, players, seed, rng, styles)
+    state = seat_players(game, _names(tuple(seated)), rng, rows)
+    try:
+        return _finish(game, bots_of(game).seated(game, state, seated, rng, rows), seed, mix, None)
+    except BrokenRule as broken:
+        broken.rules, broken.game = game.rules.model_dump(mode="json"), (players, seed, tuple(styles))
+        raise
+
+
+@lru_cache(maxsize=256)
+def _names(styles: tuple[str, ...]) -> list[str]:
+    return [f"{style[:70].capitalize()} {seat}" for seat, style in enumerate(styles, 1)]
 
 
 def seat_players(game: AnyGame, names: Sequence[str], rng: Random, rows: list[Row] | None) -> State:
     state: State = game.new_state()
-    places: list[str | None] = [*rng.sample(game.seat_places, len(game.seat_places))] or [None] * len(names)
+    places: list[str | None] = [None] * len(names)
+    if game.seat_places:
+        places = [*rng.sample(game.seat_places, len(game.seat_places))]
     for name, place in zip(names, places, strict=False):
         turns.add_player(game, state, name, place)
         if rows is not None:
@@ -88,9 +110,14 @@ def play_on(
     return _finish(game, bots_of(game).seated(game, state, styles, rng, rows), seed, mix, late_mark)
 
 
-def _seat_styles(game: AnyGame, players: int, seed: int, rng: Random) -> tuple[str, list[str]]:
-    """Styles are shuffled over the seats, so that a seat's wins say nothing of a style."""
-    mixes = bots_of(game).mixes
+def _seat_styles(
+    game: AnyGame, players: int, seed: int, rng: Random, line_up: Sequence[str] = ()
+) -> tuple[str, list[str]]:
+    """With no line-up, styles are shuffled over the seats, so that a seat's wins say nothing of a style."""
+    if line_up:
+        return ", ".join(line_up), ([*line_up] * players)[:players]
+    bots_of(game)
+    mixes = game.mixes()
     mix = list(mixes)[seed % len(mixes)]
     pool = rng.sample(mixes[mix], len(mixes[mix]))
     styles = [pool[seat % len(pool)] for seat in range(players)]
@@ -100,13 +127,20 @@ def _seat_styles(game: AnyGame, players: int, seed: int, rng: Random) -> tuple[s
 
 def _finish(game: AnyGame, bots: Bots[Any], seed: int, mix: str, late_mark: int | None) -> Outcome:
     state: State = bots.state
-    cap = max(ROUND_CAP, state.round)
     if not state.over:
         bots.prepare()
-    if state.seat != NOBODY and not state.over and not game.turn_is_done(state):
-        bots.play_turn()
-    while turns.next_turn(game, state, cap):
-        bots.play_turn()
+        bots.play_out(max(ROUND_CAP, state.round))
     turns.close_game(game, state)
     measures = measure(game, state, late_mark)
-    return Outcome(seed, mix, state.over, state.winner, state.won_by, measures.figures, measures.card_use)
+    return Outcome(
+        seed,
+        mix,
+        state.over,
+        state.winner,
+        state.won_by,
+        measures.figures,
+        measures.card_use,
+        state.result(),
+        state.winners or (state.winner,) * (state.winner != NOBODY),
+        [game.values(state, seat) for seat in range(len(state.names))],
+    )

@@ -78,7 +78,20 @@ class Measures(NamedTuple):
 
     @property
     def card_use(self) -> dict[str, int]:
-        return dict(Counter(card for tally in self.rounds for card in tally.cards))
+        cards = [card for tally in self.rounds if tally.cards for card in tally.cards]
+        return dict(Counter(map(str, cards))) if cards else {}
+
+
+def figures_of(game: AnyGame) -> dict[str, Figure]:
+    """Those that a game has a use for."""
+    of_some_games = ("bare_fight_share", "flight_share", "healing_ratio")
+    unused = {key for key in of_some_games if key not in game.late_ratios}
+    unused |= {
+        key
+        for key, used in (("idle_share", game.idle_up_to is not None), ("rounds_out", game.can_fall))
+        if not used
+    }
+    return {key: figure for key, figure in FIGURES.items() if key not in unused}
 
 
 def measure_replay(replay: Replay) -> Measures:

@@ -10,7 +10,7 @@ from engine.game import Deed
 from engine.replay.step import Rating
 from engine.rulesets import game_for, name_of, resolve
 from engine.rulesets.toml_text import parse_toml
-from engine.state import NOBODY
+from engine.state import DRAWN, LOST, NOBODY, WON
 from engine.words import count, fold, listing
 from schema.limits import MAX_PLAYERS
 from schema.problems import Refused
@@ -19,9 +19,13 @@ if TYPE_CHECKING:
     from engine.replay.replay import Replay
 
 
+VERDICT = "the table's verdict"
+_ENDINGS = {"draw": DRAWN, "drawn": DRAWN, "tie": DRAWN, "lost": LOST}
+
+
 def _read_seat(replay: "Replay", cells: Cells) -> Deed:
     game, state, name = replay.game, replay.state, cells.row.player or ""
-    if state.round:
+    if state.round or state.round_closed:
         cells.refuse("action", "Play has begun. Move the seat rows above the first turn.")
     elif name and any(fold(name) == fold(other) for other in state.names):
         cells.refuse("player", f"{name} has a seat already. Give each player a different name.")
@@ -40,14 +44,23 @@ def _read_seat(replay: "Replay", cells: Cells) -> Deed:
 
 
 def _read_tracks_only(replay: "Replay", cells: Cells) -> Deed:
+    game, state = replay.game, replay.state
+    overrules = game.all_actions[cells.row.action].overrules
+    more = game.read_observed(state, cells, overrules=overrules) if cells.row.cells else None
+
     def apply() -> None:
-        labels = {track.key: track.label.lower() for track in replay.game.tracks}
+        labels = {track.key: track.label.lower() for track in (*game.tracks, *game.table_tracks)}
         values = ", ".join(f"{labels[key]} {value}" for key, value in cells.row.tracks.items())
-        name = replay.players[cells.seat]
-        by = "By a house rule, " if replay.game.all_actions[cells.row.action].overrules else ""
-        replay.state.told.say(
-            f"{by}{name} has {values}." if values else f"Nothing is written down for {name}."
-        )
+        name = "the table" if cells.seat == NOBODY else replay.players[cells.seat]
+        if values:
+            opening = (
+                f"By a house rule, {name}" if overrules else "The table" if cells.seat == NOBODY else name
+            )
+            state.told.say(f"{opening} has {values}.")
+        elif not more:
+            state.told.say(f"Nothing is written down for {name}.")
+        if more:
+            more.apply()
 
     return Deed(apply)
 
@@ -66,28 +79,48 @@ def _read_late(replay: "Replay", cells: Cells) -> Deed:
 
 
 def _read_end(replay: "Replay", cells: Cells) -> Deed:
-    state = replay.state
+    """There is one row for each winner."""
+    state, seat = replay.state, cells.seat
+    outcome = _ENDINGS.get(fold(cells.text("value") or ""), "" if seat == NOBODY else WON)
 
     def apply() -> None:
-        replay.ended, seat = True, cells.seat
-        if seat in (NOBODY, state.winner):
+        is_further = (
+            replay.ended
+            and state.won_by in (VERDICT, "")
+            and state.outcome == outcome
+            and replay.game.shares_wins
+        )
+        replay.ended = True
+        if not outcome or (outcome == state.result() and seat in (NOBODY, state.winner, *state.winners)):
             state.told.say("The session ends." if state.over else "The session ends unfinished.")
             return
-        if replay.winner:
-            state.told.flag(
-                f"The table named {state.names[seat]} as the winner, but by the rules {replay.winner} won."
-            )
-        elif state.out[seat]:
-            state.told.flag(f"The table named {state.names[seat]} as the winner, who is out.")
-        elif (leaders := replay.game.leaders(state)) and seat not in leaders:
-            ahead = listing(state.names[other] for other in leaders)
-            state.told.flag(
-                f"The table named {state.names[seat]} as the winner, but {ahead} "
-                f"{'is' if len(leaders) == 1 else 'are'} ahead."
-            )
-        state.win(seat, "the table's verdict")
+        if problem := _wrong_with_verdict(replay, outcome, NOBODY if outcome == LOST else seat, is_further):
+            state.told.flag(problem)
+        seats = sorted({*(state.winners if is_further else ()), seat} - {NOBODY})
+        if is_further and outcome != WON:
+            state.told.say(f"{state.names[seat]} shares in that.")
+        state.finish(outcome, seats * (outcome != LOST), VERDICT * (outcome == WON))
 
     return Deed(apply)
+
+
+def _wrong_with_verdict(replay: "Replay", outcome: str, seat: int, is_further: bool) -> str:
+    state = replay.state
+    said = (
+        f"The table named {state.names[seat]} as the winner"
+        if outcome == WON
+        else f"The table had the game {outcome}"
+    )
+    if state.result() == WON and not is_further:
+        return f"{said}, but by the rules {listing(replay.winners)} won."
+    if state.result() == LOST or (state.result() == DRAWN and outcome == LOST):
+        return f"{said}, but by the rules it was {state.result()}."
+    if outcome == WON and state.out[seat] and not replay.game.shares_wins:
+        return f"{said}, who is out."
+    if outcome == WON and (leaders := replay.game.leaders(state)) and seat not in leaders:
+        ahead = listing(state.names[other] for other in leaders)
+        return f"{said}, but {ahead} {'is' if len(leaders) == 1 else 'are'} ahead."
+    return ""
 
 
 def _read_rating(replay: "Replay", cells: Cells) -> Deed:

@@ -1,13 +1,19 @@
 """What to show a recorder now: the player to act, and the one who has just finished."""
 
-from typing import NamedTuple
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 
-from engine import turns
-from engine.offers import Offer, Prompt
-from engine.replay import Replay
+from engine.game import AnyGame, Deed
+from engine.offers import UNSEEN, Offer, Prompt, Question
+from engine.replay.replay import Replay
 from engine.replay.step import round_name
 from engine.state import NOBODY, State
 from schema.limits import MAX_ROUNDS
+
+EVERY_ANSWER = "\n"  # which no cell holds
+MOST_ASKS_AHEAD = 40  # runs of a rule for one tree, so that a tap stays quick
 
 
 class Outlook(NamedTuple):
@@ -20,26 +26,82 @@ def outlook(replay: Replay) -> Outlook:
     game, state = replay.game, replay.state
     if state.over or replay.ended or not state.names or state.round > MAX_ROUNDS:
         return Outlook(state, [])
-    if state.round == 0 and (setup := game.setup_offers(state)):
+    if state.round == 0 and not state.round_closed and (setup := game.setup_offers(state)):
         return Outlook(state, [Prompt(round_name(0), NOBODY, setup)])
-    playing = state.seat != NOBODY and not state.out[state.seat]
-    if state.seat != NOBODY and not game.turn_is_done(state):
-        return Outlook(state, [_prompt(state, game.offers(state))])
-    ahead = replay.fork().state
-    turns.close_turn(game, ahead)
-    news = []
-    while not ahead.over:
-        due = turns.following(ahead, ahead.round, ahead.reached)
-        if turns.reach_turn(game, ahead, *due):
+    now = replay.fork()
+    now.stop_looking_ahead()
+    if (state := now.state).seat != NOBODY and not state.due and not game.turn_is_done(state):
+        return Outlook(state, [_prompt(game, state)])
+    ahead = _run_on(now.fork())
+    prompts = [_prompt(game, ahead.state)] if ahead.state.seat != NOBODY or ahead.state.due else []
+    if ahead.state.round > MAX_ROUNDS or not (prompts and prompts[0].offers):
+        ahead, prompts = now, []
+    if (
+        state.seat != NOBODY
+        and not state.due
+        and not state.out[state.seat]
+        and (leftovers := game.offers(state))
+    ):
+        prompts.append(Prompt(f"{state.names[state.seat]} can still", state.seat, leftovers, state))
+    for seat in game.agenda.may_be_next(state) if game.agenda and not ahead.state.due else ():
+        if all(prompt.seat != seat for prompt in prompts):
+            (other := now.fork()).pacer.enter_turn(other, seat, None, Deed(lambda: None))
+            prompts.append(replace(_prompt(game, other.state), heading=f"Or {state.names[seat]}"))
+    news = [*(step.text for step in ahead.steps[len(replay.steps) :]), *ahead.state.told.sentences]
+    return Outlook(ahead.state, [prompt for prompt in prompts if prompt.offers], " ".join(news))
+
+
+def _run_on(ahead: Replay) -> Replay:
+    ahead.scenes = False
+    ahead.pacer.run_on(ahead, lambda: bool(ahead.game.offers(ahead.state)))
+    return ahead
+
+
+def _prompt(game: AnyGame, state: State) -> Prompt:
+    seat = state.due[0].seat if state.due else state.seat
+    heading = round_name(state.round) + ("" if seat == NOBODY else f": {state.names[seat]}")
+    return Prompt(heading, seat, game.offers(state), state)
+
+
+def grown(game: AnyGame, prompt: Prompt, offer: Offer, answers: Sequence[str]) -> Offer:
+    """The offer with a question for each of these answers, and then the next one, if there is one."""
+    questions = [*offer.questions[: len(answers)]]
+    while offer.grows and len(questions) <= len(answers):
+        if (question := game.next_question(prompt.state, offer, answers[: len(questions)])) is None:
             break
-        news.append(f"{ahead.names[due[1]]} misses this turn.")
-    if ahead.seat == NOBODY or ahead.round > MAX_ROUNDS:
-        return Outlook(state, [])
-    prompts = [_prompt(ahead, game.offers(ahead))]
-    if playing and (leftovers := game.offers(state)):
-        prompts.append(Prompt(f"{state.names[state.seat]} can still", state.seat, leftovers))
-    return Outlook(ahead, prompts, " ".join(news + ahead.told.sentences))
+        questions.append(question)
+    return offer.with_questions(questions) if offer.grows else offer
 
 
-def _prompt(state: State, offers: list[Offer]) -> Prompt:
-    return Prompt(f"{round_name(state.round)}: {state.names[state.seat]}", state.seat, offers)
+class Tree(NamedTuple):
+    """Questions ahead of the answers, so that a tap board needs no round trip for each."""
+
+    questions: list[Question]
+    # For each node, its question, and where each answer leads: to a node, or to None if the row is complete.
+    nodes: list[tuple[int, dict[str, int | None]]]
+
+
+def tree_of(
+    game: AnyGame, prompt: Prompt, offer: Offer, answers: Sequence[str], runs: int = MOST_ASKS_AHEAD
+) -> Tree:
+    """Breadth first, so the likeliest next taps are covered. It is empty if the row is complete."""
+    tree = Tree([], [])
+    waiting: deque[tuple[dict[str, Any], tuple[str, ...]]] = deque([({}, tuple(answers))])
+    while waiting and runs > 0:
+        leads, path = waiting.popleft()
+        is_known = not path and offer.questions
+        question = offer.questions[0] if is_known else game.next_question(prompt.state, offer, path)
+        runs -= 1
+        leads[path[-1] if path else UNSEEN] = None if question is None else len(tree.nodes)
+        if question is None:
+            continue
+        if question not in tree.questions:
+            tree.questions.append(question)
+        own: dict[str, int | None] = {}
+        tree.nodes.append((tree.questions.index(question), own))
+        values = [*(option.value for option in question.options if question.kind != "some"), UNSEEN]
+        if len(path) + 1 >= offer.grows:
+            own[EVERY_ANSWER] = None
+        else:
+            waiting += [(own, (*path, value)) for value in values]
+    return tree

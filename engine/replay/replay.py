@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Iterable, Mapping
-from typing import Self
+from typing import NamedTuple, Self
 
 from engine.actions import Action
 from engine.game import AnyGame
@@ -17,6 +17,15 @@ from schema.limits import MAX_TEXT
 from schema.problems import Finding, Refusal
 from schema.row import Number, Row
 from schema.session import Session
+
+
+class Mark(NamedTuple):
+    """A moment to go back to."""
+
+    state: State
+    steps: int
+    flagged: dict[int, Finding]
+    pacer: Pacer
 
 
 class Replay:
@@ -35,15 +44,63 @@ class Replay:
         self.late_mark: int | None = None
         self.ended = False  # an `end` row stands, with no play after it
         self.pacer = Pacer(has_rounds=not log or any(item.row.round for item in log))
+        self._before_looking_ahead: Mark | None = None
         for logged in log:
-            self.add(logged)
+            apply_row(self, logged)
+        self._look_ahead()
 
     @classmethod
     def of_rows(cls, game: AnyGame, rows: Iterable[Row], *, scenes: bool = False) -> Self:
         return cls(game, (Logged(row, key) for key, row in enumerate(rows, 1)), scenes=scenes)
 
     def add(self, logged: Logged) -> None:
+        self.stop_looking_ahead()
         apply_row(self, logged)
+        self._look_ahead()
+
+    def _look_ahead(self) -> None:
+        """Show what follows the last row by itself. The next row takes it back, since it may tell more."""
+        if self.game.agenda and not self.state.over and not self.ended:
+            self._before_looking_ahead = mark = self.mark()
+            if not self.play_to_an_end():
+                self.pacer.wrap_up(self, surely=False)
+                self.pacer.tell(self)
+            if len(self.steps) == mark.steps:
+                self.stop_looking_ahead()
+
+    def stop_looking_ahead(self) -> None:
+        if mark := self._before_looking_ahead:
+            self.go_back(mark)
+            self._before_looking_ahead = None
+
+    def play_to_an_end(self) -> bool:
+        """End the game, if it ends with no further row. Unseen draws need none."""
+        agenda, state = self.game.agenda, self.state
+        if (
+            not agenda
+            or state.over
+            or agenda.is_in_doubt(state)
+            or len(state.names) < self.game.rules.min_players
+        ):
+            return False
+        mark = self.mark()
+        self.pacer.run_on(self, lambda: "question" in agenda.asks(state), lambda: agenda.is_in_doubt(state))
+        if state.over:
+            self.pacer.tell(self)
+        else:
+            self.go_back(mark)
+        return state.over
+
+    def mark(self) -> Mark:
+        state = self.state.copy()
+        state.story = self.state.told.copy()
+        return Mark(state, len(self.steps), self.flagged.copy(), copy.copy(self.pacer))
+
+    def go_back(self, mark: Mark) -> None:
+        self.state.become(mark.state.copy())
+        self.state.story, self.flagged = mark.state.told.copy(), mark.flagged.copy()
+        vars(self.pacer).update(vars(mark.pacer))
+        del self.steps[mark.steps :]
 
     def fork(self) -> Self:
         """An independent copy, to try a row on."""
@@ -81,6 +138,8 @@ class Replay:
                 game.scene(state) if self.scenes else None,
                 refusals,
                 action,
+                game.table_values(state),
+                game.unsure(state),
             )
         )
         for index, flag in story.flags.items():
@@ -140,9 +199,14 @@ class Replay:
         return None if self.state.winner == NOBODY else self.players[self.state.winner]
 
     @property
+    def winners(self) -> list[str]:
+        """Those who won, or who tied."""
+        return [self.players[seat] for seat in self.state.winners] or [*filter(None, [self.winner])]
+
+    @property
     def status(self) -> str:
         if self.state.over:
-            return "won" if self.winner else "drawn"
+            return self.state.result() or "ended"
         return "unfinished" if self.ended else "in progress"
 
     def round_ends(self) -> list[int]:

@@ -7,10 +7,11 @@ from engine.cells import Cells
 from engine.game import Deed
 from engine.replay.common_rows import READERS
 from engine.replay.step import Logged, Note
-from engine.state import NOBODY
-from engine.words import quote, suggest
+from engine.replay.tracks import check_tracks, fit_tracks, take_tracks
+from engine.state import NOBODY, WON
+from engine.words import listing, quote, suggest
 from schema.limits import MAX_ROUNDS
-from schema.row import Row
+from schema.problems import Refused
 
 if TYPE_CHECKING:
     from engine.replay.replay import Replay
@@ -20,29 +21,50 @@ def apply_row(replay: "Replay", logged: Logged) -> None:
     state, cells = replay.state, Cells(logged.row, replay.state)
     replay.pacer.has_rounds |= bool(logged.row.round)
     read = _read(replay, cells)
+    if read and not cells.refusals:
+        try:
+            _apply(replay, cells, *read)
+        except Refused as refused:  # only running a rule shows which dice and options it has
+            cells.refusals += [
+                refusal.model_copy(update={"row": cells.row.line}) for refusal in refused.refusals
+            ]
     if read is None or cells.refusals:
         reasons = " ".join(refusal.message for refusal in cells.refusals)
         state.told.say(f"This entry does not apply. {reasons}", "refused", cells.seat)
         replay.close_step(logged, cells.seat, refusals=tuple(cells.refusals))
         return
-    action, deed = read
-    row = cells.row
-    if action.in_turn:
-        replay.ended = False
-        replay.pacer.enter_turn(replay, cells.seat, row.round, deed)
-    elif action.states_tracks:
-        replay.pacer.enter_round(replay, row.round or 0)
-    if action.in_turn and state.over:  # won as the turn began, unless the row's tracks deny it
-        _take_tracks(replay, cells.seat, row, action)
-    if not (action.in_turn and (state.over or state.seat != cells.seat)):
-        deed.apply()
-    if row.tracks:
-        _take_tracks(replay, cells.seat, row, action)
-    if row.action == "note" or row.note:
+    if (row := cells.row).action == "note" or row.note:
         tag = cells.clean.get("value", "") if row.action == "note" else ""
         replay.notes.append(Note(len(replay.steps), row.round or state.round, tag, row.note))
         state.told.marks.append(("note", cells.seat))
-    replay.close_step(_in_clean_spelling(logged, cells), cells.seat, action)
+    replay.close_step(_in_clean_spelling(logged, cells), cells.seat, read[0])
+
+
+def _apply(replay: "Replay", cells: Cells, action: Action, deed: Deed) -> None:
+    state, pacer, row, seat = replay.state, replay.pacer, cells.row, cells.seat
+    if action.in_turn:
+        replay.ended = False
+        pacer.enter_turn(replay, seat, row.round, deed)
+    elif action.states_tracks:
+        pacer.enter_round(replay, row.round or 0)
+    elif action.closes:
+        replay.play_to_an_end()
+    elif action.trigger and not pacer.reach_trigger(replay, row.action, seat, row.round):
+        state.told.say(f"{action.label}: nothing happens.")
+        state.told.flag(f"The rules ask nothing for {quote(row.action)} here.")
+        return
+    if action.in_turn and state.over:  # won as the turn began, unless the row's tracks deny it
+        take_tracks(replay, seat, row, action)
+    if action.states_tracks:
+        fit_tracks(replay, seat, row, action)
+    if not (action.in_turn and (state.over or state.seat != seat)):
+        deed.apply()
+    if row.tracks:
+        if not action.states_tracks:
+            fit_tracks(replay, seat, row, action)
+        take_tracks(replay, seat, row, action)
+    if action.is_play:
+        pacer.wrap_up(replay)
 
 
 def _read(replay: "Replay", cells: Cells) -> tuple[Action, Deed] | None:
@@ -52,13 +74,15 @@ def _read(replay: "Replay", cells: Cells) -> tuple[Action, Deed] | None:
             cells.refuse("action", f"There is no action {quote(name)}. {suggest(name, replay.actions)}")
             return None
         cells.row = cells.row.model_copy(update={"action": name})
-    if action.needs_player or cells.row.tracks:
+    of_the_table = {track.key for track in game.table_tracks}
+    own_tracks = cells.row.tracks.keys() - of_the_table
+    if own_tracks or (action.needs_player and not (action.states_tracks and cells.row.tracks)):
         cells.require("player", "a player")
     if name != "seat":
-        seat = cells.player("player", living=name in game.actions)
+        seat = cells.player("player", living=name in game.actions and not action.trigger)
         cells.seat = NOBODY if seat is None else seat
     if state.over and action.in_turn:
-        result = f"{replay.winner} won" if replay.winner else "The game ended"
+        result = f"{listing(replay.winners)} won" if state.result() == WON else "The game ended"
         cells.refuse(
             "action",
             f"{result} in round {state.round}, so no turn can follow. "
@@ -67,37 +91,8 @@ def _read(replay: "Replay", cells: Cells) -> tuple[Action, Deed] | None:
     if action.in_turn and cells.row.round is None and state.round >= MAX_ROUNDS:
         cells.refuse("round", f"A session has {MAX_ROUNDS:,} rounds at most. Split it.")
     if cells.row.tracks:
-        _check_tracks(replay, cells)
+        check_tracks(replay, cells)
     return action, game.read(state, name, cells) if name in game.actions else READERS[name](replay, cells)
-
-
-def _check_tracks(replay: "Replay", cells: Cells) -> None:
-    known = {track.key: track for track in replay.game.tracks}
-    for key, value in cells.row.tracks.items():
-        if (track := known.get(key)) is None:
-            cells.refuse(key, f"This game has no track {quote(key)}. {suggest(key, known)}")
-        elif track.whole and not isinstance(value, int):
-            cells.refuse(key, f"{track.label} can't be {value}. Write a whole number.")
-        elif track.ceiling is not None and value > track.ceiling:
-            cells.refuse(key, f"{track.label} can't be {value}. Write {track.ceiling} or less.")
-
-
-def _take_tracks(replay: "Replay", seat: int, row: Row, action: Action) -> None:
-    game, state, story = replay.game, replay.state, replay.state.told
-    for index, track in enumerate(game.tracks):
-        if (seen := row.tracks.get(track.key)) is None:
-            continue
-        seen = seen if track.floor is None else max(seen, track.floor)
-        computed = game.values(state, seat)[index]
-        if (
-            seen != computed
-            and not action.overrules
-            and (flag := game.dispute(state, seat, track, computed, seen))
-        ):
-            story.flags.setdefault(story.step, flag._replace(track=track.key))
-            if not action.states_tracks:
-                story.say(f"The table has {state.names[seat]}'s {track.label.lower()} at {seen}.")
-        game.set_track(state, seat, track.key, seen)
 
 
 def _in_clean_spelling(logged: Logged, cells: Cells) -> Logged:

@@ -31,6 +31,8 @@ class Step(NamedTuple):
     scene: Scene | None
     refusals: tuple[Refusal, ...] = ()  # why the row does not apply
     action: Action | None = None  # the kind of its row, if that applies
+    table: tuple[Number, ...] = ()  # the table's own tracks
+    unsure: tuple[tuple[int, int], ...] = ()  # (seat, track); NOBODY is the table
 
     @property
     def is_play(self) -> bool:

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from engine.game import AnyGame
 from engine.games import GAMES, STARTER_RULESET
+from engine.rulesets.additions import with_additions
 from engine.rulesets.differences import describe_change, setting_in_words
 from engine.rulesets.toml_text import parse_toml, write_toml
 from engine.scene import Paragraph
@@ -34,7 +35,7 @@ def bundled() -> Catalog:
 
 
 def game_for(rules: Ruleset) -> AnyGame:
-    return GAMES[rules.game](rules)
+    return GAMES[rules.game].for_rules(rules)
 
 
 def thaw(frozen: Mapping[str, Any]) -> Ruleset:
@@ -61,8 +62,9 @@ def resolve(document: Mapping[str, Any], catalog: Catalog) -> Ruleset:
     values = {_fold_key(key): value for key, value in document.items()}
     if (twice := repeated(document, _fold_key)) is not None:
         raise Refused(f"The setting {quote(twice)} is given twice. Keep one of them.")
-    if base := _base_of(values, catalog):
-        values = base.model_dump(mode="json", exclude={"id", "why"}) | values | {"based_on": base.id}
+    given, base = values, _base_of(values, catalog)
+    inherited = base.model_dump(mode="json", exclude={"id", "why"}) if base else {}
+    values = inherited | given | ({"based_on": base.id} if base else {})
     game = values.get("game")
     if not isinstance(game, str) or fold(game) not in GAMES:
         raise Refused(
@@ -70,10 +72,11 @@ def resolve(document: Mapping[str, Any], catalog: Catalog) -> Ruleset:
             f"set based_on to another ruleset, or game to {listing(GAMES, 'or')}."
         )
     model = GAMES[fold(game)].model
+    values = with_additions(values, given, inherited, model)
     try:
         return model.model_validate(values | {"game": fold(game)})
     except ValidationError as error:
-        raise Refused(*(_explain(place, fix, model) for place, fix in problems_in(error))) from None
+        raise Refused(*(_explain(place, fix, model, values) for place, fix in problems_in(error))) from None
 
 
 def _base_of(values: Mapping[str, Any], catalog: Catalog) -> Ruleset | None:
@@ -86,15 +89,24 @@ def _base_of(values: Mapping[str, Any], catalog: Catalog) -> Ruleset | None:
 
 
 def _fold_key(key: str) -> str:
-    return "_".join(key.casefold().replace("-", " ").split())
+    setting, dot, name = key.partition(".")
+    return "_".join(setting.casefold().replace("-", " ").split()) + dot + name
 
 
-def _explain(place: list[str], fix: str, model: type[Ruleset]) -> Refusal:
+def _explain(place: list[str], fix: str, model: type[Ruleset], values: Mapping[str, Any]) -> Refusal:
     if not place:
         return Refusal(message=f"{fix}.")
     key = place[0]
     if key not in model.model_fields:
         return Refusal(message=f"There is no setting {quote(key)}. {suggest(key, model.model_fields)}")
+    items = values.get(key)
+    if (
+        place[1:]
+        and place[1].isdigit()
+        and isinstance(items, list)
+        and isinstance(part := items[int(place[1]) - 1], dict)
+    ):
+        place[1] = quote(name) if isinstance(name := part.get("name"), str) and name.strip() else place[1]
     return Refusal(setting=key, message=f"{', '.join([model.title_of(key), *place[1:]])}: {fix}.")
 
 

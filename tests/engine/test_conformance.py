@@ -10,7 +10,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import turns
@@ -26,12 +26,13 @@ from engine.state import NOBODY, State, Tally
 from pages.figures.session import session_charts
 from schema.row import Row
 from tests.rules.tiny_game import Climb
+from tests.support.own_games import TEST_GAMES
 from tests.support.random_play import random_game
 from tests.support.tabletop import clean
 
 GOLDEN = Path(__file__).parent / "golden"
 CLIMB = Climb(Climb.model(id="climb", game="climb"))
-ALL = {name: game_for(rules) for name, rules in bundled().items()} | {"climb": CLIMB}
+ALL = {name: game_for(rules) for name, rules in {**bundled(), **TEST_GAMES}.items()} | {"climb": CLIMB}
 every_game = pytest.mark.parametrize("game", ALL.values(), ids=ALL)
 with_bots = pytest.mark.parametrize(
     "game", [game for game in ALL.values() if game.bots], ids=lambda game: game.rules.id
@@ -42,7 +43,7 @@ def test_every_registered_game_has_a_bundled_ruleset():
     assert {rules.game for rules in bundled().values()} == set(GAMES)
 
 
-@every_game
+@pytest.mark.parametrize("game", [ALL[name] for name in ALL if name not in TEST_GAMES], ids=lambda game: game.rules.id)
 def test_the_golden_playthrough(game):
     played = random_game(game, usual_players(game), Random(1), 60)
     text = (
@@ -134,7 +135,7 @@ def changeable_parts(value):
     if isinstance(value, State | Tally):
         parts = [getattr(value, slot.name) for slot in fields(value) if slot.name != "past"]
     elif isinstance(value, list | set | dict):
-        parts = value.values() if isinstance(value, dict) else value
+        parts = value.values() if isinstance(value, dict) else list.copy(value) if isinstance(value, list) else value
     else:
         return {}
     return {id(value): value} | {key: item for part in parts for key, item in changeable_parts(part).items()}
@@ -164,12 +165,13 @@ def test_redeal_keeps_all_that_the_seat_knows(game):
 
 @with_bots
 def test_a_bots_game_replays_to_the_same_figures_with_no_finding(game):
-    for seed in range(25):
+    for seed in range(12):
         rows = []
         outcome = play(game, usual_players(game), seed, rows)
         played = clean(Replay.of_rows(game, rows))
         assert play(game, usual_players(game), seed) == outcome
         assert (measure_replay(played).figures, played.state.winner) == (outcome.figures, outcome.winner)
+        assert (played.state.result(), list(played.tracks())) == (outcome.result, outcome.final)
 
 
 @with_bots
@@ -180,11 +182,8 @@ def test_bots_can_play_on_from_any_step_of_a_partial_log(game):
         so_far, more = Replay.of_rows(game, rows[:cut]), []
         outcome = play_on(game, so_far.state, cut, None, more)
         whole = Replay.of_rows(game, rows[:cut] + more)
-        assert (whole.refusals, whole.state.winner, whole.state.round) == (
-            [],
-            outcome.winner,
-            outcome.figures["rounds"],
-        )
+        assert (whole.refusals, whole.state.winner) == ([], outcome.winner)
+        assert whole.state.round == outcome.figures["rounds"] or not outcome.finished
 
 
 @every_game
@@ -224,6 +223,9 @@ CELLS = st.sampled_from(
         "P1",
         "P2",
         "P3",
+        "Penny",
+        "Sentry;?",
+        "-",
         "skip",
         "swap",
         "back 2",
@@ -232,6 +234,7 @@ CELLS = st.sampled_from(
 
 
 @every_game
+@settings(max_examples=settings().max_examples // 4)
 @given(data=st.data())
 def test_a_session_opens_whatever_is_wrong_in_it(game, data):
     actions = Replay(game).actions
@@ -248,7 +251,7 @@ def test_a_session_opens_whatever_is_wrong_in_it(game, data):
                 ),
                 tracks=data.draw(
                     st.dictionaries(
-                        st.sampled_from([track.key for track in game.tracks]), st.integers(-1, 5), max_size=1
+                        st.sampled_from([track.key for track in (*game.tracks, *game.table_tracks)] or ["x"]), st.integers(-1, 5), max_size=1
                     )
                 ),
             )

@@ -2,7 +2,7 @@
 
 from engine.offers import ruled_out
 from engine.replay import Replay
-from engine.replay.prompts import outlook
+from engine.replay.prompts import grown, outlook
 from engine.replay.step import Logged
 from schema.row import Row
 
@@ -39,6 +39,21 @@ def answer(offer, rng, unseen):
     return offer.answered(answers)
 
 
+def grown_answer(game, prompt, offer, rng, unseen):
+    """For an offer whose questions follow from the answers."""
+    answers = []
+    while len((offer := grown(game, prompt, offer, answers)).questions) > len(answers):
+        question = offer.questions[-1]
+        values = [option.value for option in question.options for _ in range(option.weight)]
+        if rng.random() < unseen:
+            answers.append("")
+        elif question.kind == "some":
+            answers.append("+".join(rng.sample(values, rng.randint(*question.sizes))) or "-")
+        else:
+            answers.append(rng.choice(values) if values else str(rng.randint(1, question.sides)))
+    return offer.answered(answers)
+
+
 def random_game(game, players, rng, steps, unseen=0.0, each_step=lambda replay: None):
     places = [*game.seat_places, *[None] * players]
     replay = Replay.of_rows(
@@ -58,9 +73,14 @@ def random_game(game, players, rng, steps, unseen=0.0, each_step=lambda replay: 
             o
             for prompt in prompts
             for o in prompt.offers
-            if o.id != "crystal-dice" and (unseen or not o.hidden)
+            if o.id != "crystal-dice" and (unseen or not (o.hidden or o.is_gap))
         ]
         offer = rng.choice(offers)
+        if offer.grows:
+            prompt = next(prompt for prompt in prompts if any(offer is other for other in prompt.offers))
+            replay.add(Logged(grown_answer(game, prompt, offer, rng, unseen)))
+            each_step(replay)
+            continue
         row = answer(offer, rng, unseen)
         others = [place for seat, place in enumerate(game.scene(state).tokens) if seat != state.seat]
         for _ in range(8):  # uniform moves would hardly ever meet anybody

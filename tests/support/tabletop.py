@@ -1,4 +1,4 @@
-"""Plays rows written one to a line: `3 Ada fight target=Bo roll=5 target_roll=3`."""
+"""Plays rows written one to a line: `3 Ada fight target=Bo roll=5 target_roll=3`. In a cell, | is ;."""
 
 import shlex
 
@@ -22,7 +22,7 @@ def rows_of(script, tracks=("health", "energy", "crystals", "square")):
         words = shlex.split(line)
         round_number = int(words.pop(0)) if words[0].isdigit() else None
         *player, action = [word for word in words if "=" not in word]
-        cells = dict(word.split("=", 1) for word in words if "=" in word)
+        cells = dict(word.replace("|", ";").split("=", 1) for word in words if "=" in word)
         seen = {key: int(cells.pop(key)) for key in tracks if key in cells}
         note = cells.pop("note", "")
         rows.append(

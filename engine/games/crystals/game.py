@@ -121,6 +121,7 @@ class Crystals(Game[CrystalsRules, CrystalsState]):
         "healing_ratio": ("healed", "lost"),
     }
     side_figure = "bare_fight_share"
+    can_fall = True
     seat_label = "Corner"
     bots = CrystalsBots
     milestone_words = "a crystal taken or changing hands, or a player going out"

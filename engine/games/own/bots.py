@@ -1,30 +1,96 @@
-"""Bots for any own game that has actions."""
+"""Bots for any own game that has something to play: its strategies, and a few that need none."""
 
-from typing import ClassVar
+from collections.abc import Sequence
+from math import floor
+from random import Random
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from engine.answering import Choosers
-from engine.asking import Answer, Ask
-from engine.games.own.state import Move, OwnState
-from schema.row import Number
+from engine import turns
+from engine.answering import RANDOM, Choosers
+from engine.asking import ACTION, Answer
+from engine.games.own.course import OwnState
+from engine.language.compiler import FAILURES
+from engine.language.limits import MOST_STEPS_IN_A_GAME
+from engine.language.values import PLAYERS, Player
+from engine.language.world import Policy, World
+from engine.state import NOBODY
+from schema.row import Row
+
+if TYPE_CHECKING:
+    from engine.games.own.game import OwnGame
+
+GREEDY, AIMLESS = "greedy", "aimless"
+
+
+def at_random(world: World, me: Player, options: Sequence[Any], asking: str, question: str) -> Any:
+    return options[floor(world.random() * len(options))]
 
 
 class OwnBots(Choosers[OwnState]):
-    mixes: ClassVar = {"Greedy": ("greedy",), "Greedy and random": ("greedy", "aimless")}
+    mixes: ClassVar = {"Greedy": (GREEDY,), "Greedy and random": (GREEDY, AIMLESS)}
+    game: "OwnGame"
+
+    def __init__(self, state: OwnState, styles: Sequence[str], rng: Random, rows: list[Row] | None) -> None:
+        super().__init__(state, styles, rng, rows)
+        state.random, state.budget = rng.random, state.steps + MOST_STEPS_IN_A_GAME
 
     def policy(self, style: str) -> Answer:
-        worths = {move.name: self._worth(move) for move in self.state.moves}
+        policy, state = self._compiled(style), self.state
+        return lambda ask: policy(
+            state, PLAYERS[ask.by], ask.options, ask.about, ask.label * (ask.about != ACTION)
+        )
 
-        def choose(ask: Ask) -> str:
-            moves = [move for move in self.state.moves if move.name in ask.options]
-            moves = [move for move in moves if move.cost or move.gain] or moves
-            if style == "greedy":
-                best = max([worths[move.name] for move in moves])
-                moves = [move for move in moves if worths[move.name] == best]
-            return self.rng.choice(moves).name
+    def _compiled(self, style: str) -> Policy:
+        if strategy := self.game.program.strategies.get(style):
+            return strategy
+        return at_random if style == RANDOM else self._by_amounts(is_greedy=style == GREEDY)
 
-        return choose
+    def _by_amounts(self, *, is_greedy: bool) -> Policy:
+        """Some move with a cost or a gain; if greedy, one that most improves the lead track."""
+        worths, choice = self.game.worths, self.rng.choice
 
-    def _worth(self, move: Move) -> Number:
-        state = self.state
-        change = move.gain.get(state.lead, 0) - move.cost.get(state.lead, 0)
-        return change if state.rules.high_is_good else -change
+        def policy(world: World, me: Player, options: Sequence[Any], asking: str, question: str) -> Any:
+            if asking != ACTION:
+                return choice(options)
+            moves = [name for name in options if name in worths]
+            if is_greedy and moves:
+                best = max([worths[name] for name in moves])
+                moves = [name for name in moves if worths[name] == best]
+            return choice(moves or options)
+
+        return policy
+
+    def deal(self, cards: Sequence[Any]) -> Any:
+        return cards[floor(self.rng.random() * len(cards))]
+
+    def play_out(self, last_round: int) -> None:
+        game, state = self.game, self.state
+        if self.rows is not None or self.is_watched:
+            super().play_out(last_round)
+            return
+        course, rules = game.course, game.program.fast
+        state.journal, state.policies = None, [*map(self._compiled, self.styles)]
+        try:
+            while state.seat != NOBODY or state.due or not state.round_closed:  # the round in progress
+                if state.over:
+                    return
+                if state.due:
+                    course.run_due(state, rules)
+                elif state.seat == NOBODY and (seat := turns.next_in_round(state)) != NOBODY:
+                    turns.reach_turn(game, state, seat)
+                elif state.seat == NOBODY:
+                    turns.close_round(game, state)
+                elif course.has_no_actions(state) or not (
+                    options := rules.legal(state, me := PLAYERS[state.seat])
+                ):
+                    turns.close_turn(game, state)
+                else:
+                    course.check_limits(
+                        state, move := rules.moves[state.policies[me.at](state, me, options, ACTION, "")]
+                    )
+                    course.make(state, rules, move)
+            if not state.over:
+                game.sprint.run(state, last_round)
+            state.seat = NOBODY
+        except FAILURES as error:
+            raise course.broken(error) from None

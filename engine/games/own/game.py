@@ -1,188 +1,253 @@
 """An own game, as the rest of Playtrace sees it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from random import Random
 from typing import Any
 
-from engine.actions import Action
+from engine.answering import RANDOM
 from engine.asking import ACTION, Answer, Ask
 from engine.cells import Cells
-from engine.game import Deed, Game, Track
-from engine.games.own.bots import OwnBots
-from engine.games.own.rulebook import amounts, rulebook, terms_of
-from engine.games.own.ruleset import PASS, SCORE, OwnRules
-from engine.games.own.state import Move, OwnState, act, shortfall, take_stock
-from engine.offers import Offer, Question, turn_row
-from engine.scene import Breakdown, Paragraph
+from engine.game import AnyGame, Deed, Game, Track
+from engine.games.own import offers, picture, reading
+from engine.games.own.bots import GREEDY, OwnBots
+from engine.games.own.course import Course, OwnState
+from engine.games.own.pad import ScorePad
+from engine.games.own.rulebook import rulebook, tracks_of
+from engine.games.own.ruleset import OwnRules
+from engine.games.own.sprint import Sprint
+from engine.language import effects as does
+from engine.language import gaps, knowledge
+from engine.language.agenda import TRIGGER_OFFER
+from engine.language.program import PLAY
+from engine.language.values import PLAYERS, Unsure, guess
+from engine.offers import Offer, Question
+from engine.scene import Board, Breakdown, Paragraph, Scene
+from engine.state import NOBODY
 from engine.story import Flag
-from engine.words import count, fold
+from engine.words import fold, quote, to_number
 from schema.problems import Refused
 from schema.row import Number
 
 
 class OwnGame(Game[OwnRules, OwnState]):
-    key = "custom"
-    title = "Own game"
-    model = OwnRules
-    marks: Mapping[str, str] = {"best": "New best"}
+    key, title, model = ScorePad.key, ScorePad.title, OwnRules
+    bots = OwnBots
+    word_cells = ("target", "roll", "drawn", "choice", "card")
+
+    @classmethod
+    def for_rules(cls, rules: OwnRules) -> AnyGame:
+        return ScorePad(rules) if rules.is_score_pad else cls(rules)
 
     def __init__(self, rules: OwnRules) -> None:
         super().__init__(rules)
-        self.tracks = tuple(
-            Track(t.name, t.name[:1].upper() + t.name[1:], t.min, whole=False) for t in rules.tracks
-        )
-        self.lead_track = rules.lead
-        moves = [
-            Move(
-                action.name,
-                *(
-                    {rules.index_of(name): amount for name, amount in side.items()}
-                    for side in (action.cost, action.gain)
-                ),
+        self.agenda = self.course = course = Course(rules)
+        self.program, self.names = program, names = course.program, course.program.names
+        self.tracks, self.table_tracks = tracks_of(rules, "player"), tracks_of(rules, "table")
+        self.lead_track = rules.lead if course.lead_per == "player" else 0
+        self.actions = reading.actions_of(course)
+        self._in_turn = [name for name, action in self.actions.items() if action.in_turn]
+        self._play = next((name for name in self.actions if fold(name) == PLAY), PLAY)
+        self.activities = ("Not recorded", *(self.actions[name].label for name in self._in_turn))
+        self.can_fall, self.shares_wins = program.does("out"), program.does("winner")
+        self.marks = {"best": "New best", **({"out": "Elimination"} if self.can_fall else {})}
+        self.breakdowns = (Breakdown("Actions by player", "Times", tuple(self._in_turn)),)
+        if rules.cards:
+            self.breakdowns += (
+                Breakdown("Cards by player", "Times played", tuple(map(reading.card_entry, names.cards))),
             )
-            for action in rules.actions
-        ]
-        self.keeps_turns = bool(moves)
-        if not moves:
-            moves = [Move(SCORE, {}, {})]
-        elif all(fold(move.name) != PASS for move in moves):
-            moves.append(Move(PASS, {}, {}))
-        self._moves = {move.name: move for move in moves}
-        self.actions = {name: Action(name[:1].upper() + name[1:]) for name in self._moves}
-        self.activities = ("Not recorded", *(action.label for action in self.actions.values()))
-        if self.keeps_turns:
-            self.breakdowns = (Breakdown("Actions by player", "Times", tuple(self._moves)),)
-            self.bots = OwnBots if any(not move.cost for move in moves) else None
+        if names.terrain.spaces and all(fold(track.name) != reading.PLACE for track in rules.tracks):
+            self.observed_cells = {reading.PLACE: "Place"}
+        if course.sets_milestones:
+            self.milestone_words, self.drought_words = "what the rules call one", "There was no milestone"
+        self._shape = (
+            [(track.name, track.per) for track in rules.tracks],
+            [pile[:2] for pile in names.piles.values()],
+            [*map(str, names.terrain.spaces)],
+        )
+
+    @cached_property
+    def sprint(self) -> Sprint:
+        return Sprint(self.course)
+
+    @cached_property
+    def worths(self) -> dict[str, Number]:
+        """For each move that has amounts, what they do to the lead track."""
+        course, lead = self.course, self.rules.lead_part
+        return {
+            name: course.sign * sum(a.gain - a.cost for a in move.amounts if lead and a.name == lead.name)
+            for name, move in course.rules.moves.items()
+            if move.amounts
+        }
 
     def new_state(self) -> OwnState:
-        start = self.rules.tracks[self.rules.lead].start
-        return OwnState(
-            rules=self.rules,
-            moves=tuple(self._moves.values()),
-            lead=self.rules.lead,
-            best=start if self.rules.high_is_good else -start,
-        )
+        state = OwnState(shape=self._shape, best=self.course.sign * self.course.start)
+        self.program.lay_out(state)
+        return state
+
+    def read_seat(self, cells: Cells) -> str | None:
+        if (text := cells.text("to")) is None or not (terrain := self.names.terrain).spaces:
+            return None
+        if (
+            space := terrain.find(
+                number if (number := to_number(text)) is not None and terrain.is_track else text
+            )
+        ) is None:
+            cells.refuse("to", f"The board has no space {quote(text)}. Name one, or leave it blank.")
+        return None if space is None else str(space)
 
     def add_player(self, state: OwnState, place: str | None) -> None:
-        state.values.append([track.start for track in self.rules.tracks])
+        self.program.seat(state)
+        if place:
+            state.places[-1] = self.names.terrain.find(place)
 
     def read(self, state: OwnState, action: str, cells: Cells) -> Deed:
-        move = self._moves[action]
+        activity = self._in_turn.index(action) + 1 if action in self._in_turn else 0
+        return reading.read(self.course, state, action, self.actions[action], activity, cells)
 
-        def apply() -> None:
-            story, name = state.told, state.names[state.seat]
-            if state.actions_left <= 0:
-                story.flag(
-                    f"{name} has acted already, and a turn has "
-                    f"{count(self.rules.actions_per_turn, 'action')}."
-                )
-            if (short := shortfall(state, move)) is not None:
-                story.flag(
-                    f"To {move.name} costs {move.cost[short]} {self.tracks[short].key}, but {name} has "
-                    f"{state.values[state.seat][short]}."
-                )
-            act(state, move)
-            if action == SCORE:
-                self._score(state, cells.row.tracks)
-            else:
-                story.say(f"{name}: {terms_of(self.rules, move)}.")
-            take_stock(state, state.seat)
-
-        return Deed(apply, needs_new_turn=state.actions_left <= 0)
-
-    def _score(self, state: OwnState, seen: Mapping[str, Number]) -> None:
-        """The scores count before the end of the game is judged."""
-        values = state.values[state.seat]
-        for index, track in enumerate(self.tracks):
-            value = seen.get(track.key, values[index])
-            if flag := self.dispute(state, state.seat, track, values[index], value):
-                state.told.flag(flag.message)
-            values[index] = value if track.floor is None else max(value, track.floor)
-        state.told.say(f"{state.names[state.seat]} has {amounts(self.rules, dict(enumerate(values)))}.")
+    def read_observed(self, state: OwnState, cells: Cells, *, overrules: bool) -> Deed | None:
+        return (
+            reading.read_place(self.course, state, cells, overrules=overrules)
+            if self.observed_cells
+            else None
+        )
 
     def step(self, state: OwnState, answer: Answer) -> bool:
-        if state.over or state.actions_left <= 0:
+        course, rules = self.course, self.course.rules
+        if state.due and not state.over:
+            course.step_due(state, answer)
+            return True
+        if state.over or state.seat == NOBODY or course.has_no_actions(state):
             return False
-        names = [move.name for move in state.moves if shortfall(state, move) is None]
-        move = self._moves[answer(Ask(ACTION, state.seat, names))]
-        act(state, move)
-        take_stock(state, state.seat)
-        state.write(move.name, state.seat)
+        with course.asking(state, answer) as asker:
+            if not (options := rules.legal(state, PLAYERS[state.seat])):
+                state.turn_ended = True
+                return False
+            move, seat = rules.moves[answer(Ask(ACTION, state.seat, options))], state.seat
+            try:
+                course.check_limits(state, move)
+                course.make(state, rules, move)
+            finally:  # also of a move whose rule fails, so that the game can be watched
+                state.write(
+                    move.name if move.card is None else self._play, seat, card=move.card, **asker.cells()
+                )
         return True
 
+    def redeal(self, state: OwnState, seat: int, rng: Random) -> None:
+        if (state.round or state.round_closed) and gaps.has_gaps(state):
+            gaps.fill_gaps(self.names, state, Random(seed := rng.randrange(2**32)))
+            state.actions_left = min(state.actions_left, self.course.actions_in_a_turn)
+            state.write(reading.SUPPOSE, None, value=seed)
+        if seat != NOBODY and self.names.cards:
+            knowledge.redeal(self.names, state, seat, rng)
+
     def begin_turn(self, state: OwnState, again: bool) -> None:
-        state.actions_left = self.rules.actions_per_turn if self.keeps_turns else 1
+        self.course.open_turn(state, again)
 
     def end_turn(self, state: OwnState) -> None:
-        if 0 < self.rules.end_after_round <= state.round and state.actions_left > 0 and state.story:
-            state.actions_left = 0
-            take_stock(state, state.seat)
+        self.course.end_turn(state)
 
     def turn_is_done(self, state: OwnState) -> bool:
-        return state.actions_left <= 0
+        return "turn" in state.doubts or self.course.is_spent(state)
+
+    def turns_to_miss(self, state: OwnState, seat: int) -> int:
+        return state.skips[seat]
+
+    def miss_turn(self, state: OwnState, seat: int) -> None:
+        state.skips[seat] -= 1
 
     def offers(self, state: OwnState) -> list[Offer]:
-        if state.actions_left <= 0:
-            return []
-        if not self.keeps_turns:
-            values = zip(self.tracks, state.values[state.seat], strict=True)
-            numbers = tuple(
-                Question(track.key, track.label, "number", start=value) for track, value in values
-            )
-            return [Offer(SCORE, "Score", turn_row(state, SCORE), numbers, main=True)]
-        affordable = [
-            (number, move) for number, move in enumerate(state.moves, 1) if shortfall(state, move) is None
-        ]
-        return [
-            Offer(
-                f"action-{number}",
-                (terms := terms_of(self.rules, move))[:1].upper() + terms[1:],
-                turn_row(state, move.name),
-                key=str(number) if number < 10 else "",
-            )
-            for number, move in affordable
-        ]
+        return offers.offers(self.course, state, self._play)
+
+    def counting_offers(self, state: OwnState) -> list[Offer]:
+        return offers.counting_offers(self.course, state)
+
+    def next_question(self, state: OwnState, offer: Offer, answers: Sequence[str]) -> Question | None:
+        if offer.id == TRIGGER_OFFER:
+            return self.course.next_question(state, self.course.step_due, [], answers)
+        move = self.course.rules.moves[offer.row.cells.get("card", offer.row.action)]
+        return offers.next_question(self.course, state, move, [*answers])
 
     def values(self, state: OwnState, seat: int) -> tuple[Number, ...]:
-        return tuple(state.values[seat])
+        return tuple(map(guess, state.values[seat]))
+
+    def table_values(self, state: OwnState) -> tuple[Number, ...]:
+        return tuple(map(guess, state.table))
+
+    def unsure(self, state: OwnState) -> tuple[tuple[int, int], ...]:
+        return gaps.unsure_tracks(state)
+
+    def _where(self, state: OwnState, seat: int, key: str) -> tuple[list[Any], int, bool]:
+        """A track's list and its place there, and whether triggers that may yet be due would change it."""
+        slot = self.names.track_called(key)
+        may_change = (
+            self.course.is_in_doubt(state) and (slot.part.per, slot.at) in self.course.written_by_triggers
+        )
+        return state.table if seat == NOBODY else state.values[seat], slot.at, may_change
 
     def dispute(
         self, state: OwnState, seat: int, track: Track, computed: Number, seen: Number
     ) -> Flag | None:
-        if self.keeps_turns:
-            return super().dispute(state, seat, track, computed, seen)
-        most = self.rules.tracks[self.tracks.index(track)].max
-        return (
-            Flag(f"{track.label} can't exceed {most}, but the table had {seen}.", seat)
-            if most is not None and seen > most
-            else None
-        )
+        values, at, may_change = self._where(state, seat, track.key)
+        if may_change or type(values[at]) is Unsure or self.names.track_called(track.key).part.by_hand:
+            return None
+        return super().dispute(state, seat, track, computed, seen)
 
     def set_track(self, state: OwnState, seat: int, key: str, value: Number) -> None:
-        index = next(index for index, track in enumerate(self.tracks) if track.key == key)
-        if state.values[seat][index] != value:
-            state.values[seat][index] = value
-            if index == state.lead:
-                take_stock(state, seat)
+        values, at, may_change = self._where(state, seat, key)
+        is_new = type(values[at]) is Unsure or values[at] != value
+        values[at] = Unsure(value) if may_change and not state.over else value
+        if is_new and (lead := self.rules.lead_part) and lead.name == key:
+            self.course.reconsider(state)
 
     def standing(self, state: OwnState, seat: int) -> tuple[Number, ...]:
-        return (state.standing(seat),)
+        return not state.out[seat], self.course.sign * guess(self.course.lead_of(state, seat))
 
     def leaders(self, state: OwnState) -> list[int]:
-        return state.leaders()
+        is_open = self.shares_wins or (self.course.rules.at["game_end"] and not state.over) or state.doubts
+        return [] if is_open else self.course.leaders(state)
 
     def late_round(self, state: OwnState) -> int | None:
-        return state.round - state.round // 3 + 1
+        return (
+            state.late_round if does.LATE_GAME in self.program.effects else state.round - state.round // 3 + 1
+        )
+
+    def mixes(self) -> Mapping[str, tuple[str, ...]]:
+        return self._mixes
+
+    @cached_property
+    def _mixes(self) -> Mapping[str, tuple[str, ...]]:
+        strategies = tuple(self.rules.strategies)
+        if not strategies:
+            return {"Random": (RANDOM,)} if self.program.script.rules() else OwnBots.mixes
+        return {f"All {name}": (name,) for name in strategies} | (
+            {"One of each": strategies} if strategies[1:] else {}
+        )
+
+    def styles(self) -> list[str]:
+        return [*dict.fromkeys([*super().styles(), *[GREEDY] * bool(self.worths)])]
+
+    def move_names(self) -> list[str]:
+        return [*self.course.rules.moves]
 
     def rulebook(self) -> list[Paragraph]:
-        return rulebook(self.rules, self._moves.values())
+        return rulebook(self.rules)
+
+    def board(self) -> Board:
+        return self._board
+
+    @cached_property
+    def _board(self) -> Board:
+        return picture.board(self.names.terrain)
+
+    def scene(self, state: OwnState) -> Scene:
+        return picture.scene(self.names, state)
 
     def cures(self) -> list[tuple[str, Any]]:
-        rules = self.rules
-        found: list[tuple[str, Any]] = [
-            ("actions_per_turn", rules.actions_per_turn + 1),
-            ("end_after_round", rules.end_after_round * 3 // 4),
-        ]
-        actions = rules.settings()["actions"]
+        rules, actions = self.rules, self.rules.settings()["actions"]
+        found = [*rules.turned_dials(), ("end_after_round", rules.end_after_round * 3 // 4)]
+        if rules.actions_per_turn and not rules.dials:
+            found.insert(0, ("actions_per_turn", rules.actions_per_turn + 1))
         for index, action in enumerate(actions[:6]):
             if action["cost"]:
                 cheaper = action | {
@@ -192,6 +257,10 @@ class OwnGame(Game[OwnRules, OwnState]):
         return found
 
     def adopt(self, state: OwnState) -> None:
-        if [track.name for track in state.rules.tracks] != [track.key for track in self.tracks]:
-            raise Refused("A game in progress keeps its tracks. Choose rules that share them.")
-        state.rules, state.moves, state.lead = self.rules, tuple(self._moves.values()), self.rules.lead
+        if not isinstance(state, OwnState) or state.shape != self._shape:
+            raise Refused(
+                "A game in progress keeps its tracks, piles and board. Choose rules that share them."
+            )
+        if any(due.trigger >= len(self.rules.triggers) for due in state.due):
+            raise Refused("A trigger is due that these rules don't have. Choose a later step.")
+        knowledge.adopt_cards(self.names, state)

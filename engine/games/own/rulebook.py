@@ -1,52 +1,88 @@
 """An own game in words."""
 
-from collections.abc import Iterable
-
+from engine.game import Track
 from engine.games.own.ruleset import OwnRules
-from engine.games.own.state import Move
+from engine.language import wording
+from engine.language.rows import label_of
 from engine.scene import Paragraph
 from engine.words import count, listing
-from schema.row import Number
 
 
-def amounts(rules: OwnRules, by_track: dict[int, Number]) -> str:
-    return listing(f"{amount} {rules.tracks[index].name}" for index, amount in by_track.items())
+def tracks_of(rules: OwnRules, per: str) -> tuple[Track, ...]:
+    return tuple(
+        Track(t.name, label_of(t.name), t.min, whole=False, charted=t.chart)
+        for t in rules.tracks
+        if t.per == per
+    )
 
 
-def terms_of(rules: OwnRules, move: Move) -> str:
-    sides = [
-        f"{verb} {amounts(rules, side)}" for verb, side in (("pay", move.cost), ("gain", move.gain)) if side
-    ]
-    return f"{move.name} ({', '.join(sides)})" if sides else move.name
-
-
-def rulebook(rules: OwnRules, moves: Iterable[Move]) -> list[Paragraph]:
-    lead = rules.tracks[rules.lead].name
-    book = [Paragraph("Set-up", f"{rules.min_players} to {rules.max_players} may play.")]
-    for track in rules.tracks:
-        bounds = [
-            f", never {side} {bound}"
-            for side, bound in (("below", track.min), ("above", track.max))
-            if bound is not None
-        ]
-        book.append(
-            Paragraph("Set-up", f"Each player starts with {track.start} {track.name}{''.join(bounds)}.")
-        )
-    if rules.actions:
-        book.append(
-            Paragraph("A turn", f"Take {count(rules.actions_per_turn, 'action')} that you can pay for.")
-        )
-        book += [Paragraph("A turn", f"{terms_of(rules, move)}.") for move in moves]
-    else:
-        book.append(Paragraph("A turn", "Each round, write down what every player has."))
-    endings = [f"after round {rules.end_after_round}"] * bool(rules.end_after_round) + [
-        f"as soon as someone reaches {rules.end_at} {lead}"
-    ] * (rules.end_at is not None)
-    best = "most" if rules.high_is_good else "fewest"
+def pad_rulebook(rules: OwnRules) -> list[Paragraph]:
     return [
-        *book,
-        Paragraph(
-            "Winning",
-            f"The game ends {listing(endings, 'or') or 'when the table says so'}. The {best} {lead} wins.",
-        ),
+        *_set_up(rules),
+        Paragraph("A turn", "Each round, write down what every player has."),
+        _ending(rules),
     ]
+
+
+def rulebook(rules: OwnRules) -> list[Paragraph]:
+    program, per_turn = rules.program, rules.actions_per_turn
+    taking = (
+        f"Take {count(per_turn, 'action')} that you can pay for."
+        if per_turn
+        else "Take actions until your turn ends."
+    )
+    book = [
+        *_set_up(rules),
+        *_board(rules),
+        *wording.piles(program),
+        *wording.dials(program),
+        Paragraph("A turn", taking),
+    ]
+    book += [*wording.moves(program), *wording.triggers(program), _ending(rules)]
+    if program.does("out") and rules.last_standing:
+        book.append(Paragraph("Winning", "The last one standing wins."))
+    return book + wording.appendix(program)
+
+
+def _set_up(rules: OwnRules) -> list[Paragraph]:
+    players = f"{rules.min_players} to {rules.max_players} may play."
+    return [Paragraph("Set-up", players), *wording.tracks(rules.tracks)]
+
+
+def _board(rules: OwnRules) -> list[Paragraph]:
+    board, terrain = rules.board, rules.program.names.terrain
+    if not terrain.spaces:
+        return []
+    span = f"from {terrain.spaces[0]} to {terrain.spaces[-1]}"
+    shape = (
+        f"a grid {span}{', with diagonal steps' * board.diagonal}"
+        if board.grid
+        else f"a {'loop' if board.loop else 'line'} {span}"
+    )
+    texts = [f"The board is {f'{len(terrain.spaces)} linked places' if board.links else shape}."]
+    texts += [
+        f"{label_of(name.replace('_', ' '))}: {listing(zone) or 'none'}."
+        for name, zone in terrain.zones.items()
+    ]
+    texts += [f"Players start on {listing(terrain.start)}."] * bool(board.start)
+    return [Paragraph("Set-up", text) for text in texts]
+
+
+def _ending(rules: OwnRules) -> Paragraph:
+    lead, by_rule = rules.lead_part, rules.program.does("over")
+    endings = [f"after round {rules.end_after_round}"] * bool(rules.end_after_round)
+    endings += (
+        [f"as soon as someone reaches {rules.end_at} {lead.name}"]
+        if lead and rules.end_at is not None
+        else []
+    )
+    calls_for_the_lead = (
+        endings or not by_rule or any("end_game" in code for code in rules.program.script.rules())
+    )
+    best = (
+        f" The {'most' if rules.high_is_good else 'fewest'} {lead.name} wins."
+        if lead and calls_for_the_lead
+        else ""
+    )
+    when = listing(endings + ["when a rule says so"] * by_rule, "or") or "when the table says so"
+    return Paragraph("Winning", f"The game ends {when}.{best}")

@@ -1,131 +1,121 @@
-"""The settings of an own game. It is no rules language, and is meant to stay this small."""
+"""The settings of an own game."""
 
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
-from engine.actions import reserved_names
-from engine.words import fold, listing, quote, repeated, to_number
+from engine.language.names import Script
+from engine.language.parts import ActionPart, BoardPart, CardPart, PilePart, TrackPart, TriggerPart, as_parts
+from engine.language.ruleset import AS_TEXT, ScriptedRules
+from engine.words import fold, listing, quote
 from schema.limits import MAX_ROUNDS, MAX_TRACKS
-from schema.row import Name, TrackValue
-from schema.ruleset import Editing, Ruleset, setting
+from schema.row import TrackValue
+from schema.ruleset import Editing, later_setting, setting
 
-SCORE, PASS = "score", "pass"
+PASS = "pass"
 USUAL_LEADS = ("points", "score", "vp")
 
-Amounts = dict[str, TrackValue]
 
-
-class _Part(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
-
-
-class OwnTrack(_Part):
-    name: Name
-    start: TrackValue = 0
-    min: TrackValue | None = None
-    max: TrackValue | None = None
-
-
-class OwnAction(_Part):
-    name: Name
-    cost: Amounts = Field(default_factory=dict)
-    gain: Amounts = Field(default_factory=dict)
-
-    @field_validator("cost", "gain", mode="before")
-    @classmethod
-    def _amounts_as_typed(cls, value: Any) -> Any:
-        """A form gives "gold: 2, wood: 1"."""
-        if not isinstance(value, str):
-            return value
-        amounts = []
-        for part in filter(str.strip, value.split(",")):
-            track, _, amount = part.replace("=", ":").rpartition(":")
-            if not track.strip() or to_number(amount) is None:
-                raise ValueError(
-                    f"{quote(part.strip())} is not a track with an amount. Write it as gold: 2, wood: 1"
-                )
-            amounts.append((track.strip(), to_number(amount)))
-        if (twice := repeated(track for track, _ in amounts)) is not None:
-            raise ValueError(f"{quote(twice)} is there twice. Give its whole amount once")
-        return dict(amounts)
-
-
-class OwnRules(Ruleset):
+class OwnRules(ScriptedRules):
     lead_track: str = setting(
         "",
         "The track that leads",
         description="Blank for the one called points, score or VP, or else the last.",
     )
     high_is_good: bool = setting(True, "High is good")
-    actions_per_turn: int = setting(1, "Actions in a turn", ge=1, le=20)
+    actions_per_turn: int = setting(
+        1,
+        "Actions in a turn",
+        ge=0,
+        le=20,
+        description="0 is until the player passes, or a rule ends the turn.",
+    )
     end_after_round: int = setting(
         0, "The game ends after round", ge=0, le=MAX_ROUNDS, description="0 is no limit."
     )
     end_at: TrackValue | None = setting(None, "The game ends when the lead track reaches")
-    tracks: Annotated[list[OwnTrack], Field(min_length=1, max_length=MAX_TRACKS)] = setting(
-        [OwnTrack(name="points")],
+    tracks: Annotated[list[TrackPart], Field(max_length=MAX_TRACKS)] = setting(
+        [TrackPart(name="points")],
         "Tracks",
-        Editing("records", ("name", "start", "min", "max")),
-        description="The numbers that each player keeps.",
+        Editing("records", ("name", "start", "min", "max", "by_hand")),
+        description="The numbers that each player keeps. Write yes under By hand if the table fills one in.",
     )
-    actions: Annotated[list[OwnAction], Field(max_length=50)] = setting(
+    actions: Annotated[list[ActionPart], Field(max_length=50)] = setting(
         [],
         "Actions",
-        Editing("records", ("name", "cost", "gain")),
-        description="Write amounts as gold: 2, wood: 1. With no actions, the game is a score pad.",
+        Editing("records", ("name", "cost", "gain", "asks")),
+        description="Write amounts as gold: 2, wood: 1. Asks may list roll, target and card. With no actions, the game is a score pad.",
     )
+
+    can_pass: bool = later_setting(True, "A player may pass")
+    last_standing: bool = later_setting(True, "The last one standing wins")
+    cards: Annotated[list[CardPart], Field(max_length=1000)] = later_setting(
+        [],
+        "Cards",
+        Editing("records", ("name", "copies", "cost", "gain")),
+        description="A card with a cost or a gain is played from the hand.",
+    )
+    piles: Annotated[list[PilePart], Field(max_length=50)] = later_setting([], "Piles", AS_TEXT)
+    played_to: str = later_setting("discard", "Played cards go to", AS_TEXT)
+    board: BoardPart = later_setting(BoardPart(), "Board", AS_TEXT)
+    triggers: Annotated[list[TriggerPart], Field(max_length=200)] = later_setting([], "Triggers", AS_TEXT)
+
+    @property
+    def is_score_pad(self) -> bool:
+        has_play = self.actions or self.cards or self.triggers or self.board != BoardPart()
+        return not has_play and bool(self.tracks) and all(track.per == "player" for track in self.tracks)
+
+    @property
+    def lead_part(self) -> TrackPart | None:
+        if self.lead_track:
+            for track in (tracks := [track for track in self.tracks if track.per != "space"]):
+                if fold(track.name) == fold(self.lead_track):
+                    return track
+            names = listing((track.name for track in tracks), "or") or "one that is declared"
+            raise ValueError(f"There is no track {quote(self.lead_track)}. Use {names}.")
+        own = {fold(track.name): track for track in self.tracks if track.per == "player"}
+        return next((own[name] for name in (*USUAL_LEADS, *reversed(own)) if name in own), None)
 
     @property
     def lead(self) -> int:
-        names = [fold(track.name) for track in self.tracks]
-        return self.index_of(
-            self.lead_track or next((name for name in USUAL_LEADS if name in names), names[-1])
+        """The lead track's place among those of its kind."""
+        lead = self.lead_part
+        return [track for track in self.tracks if track.per == lead.per].index(lead) if lead else 0
+
+    def script(self) -> Script:
+        actions = [*self.actions]
+        if self.can_pass and all(fold(part.name) != PASS for part in (*actions, *self.cards)):
+            actions.append(ActionPart(name=PASS))
+        return Script(
+            self.tracks,
+            self.dials,
+            actions,
+            self.cards,
+            self.triggers,
+            self.helpers,
+            self.strategies,
+            self.max_players,
+            self.piles,
+            self.played_to,
+            self.board,
         )
 
-    def index_of(self, track: str) -> int:
-        names = [fold(own.name) for own in self.tracks]
-        if fold(track) not in names:
-            raise ValueError(
-                f"There is no track {quote(track)}. Use {listing((own.name for own in self.tracks), 'or')}."
-            )
-        return names.index(fold(track))
-
-    @field_validator("tracks", "actions", mode="before")
+    @field_validator("tracks", "actions", "cards", "piles", "triggers", mode="before")
     @classmethod
     def _tables_by_name(cls, value: Any) -> Any:
-        """[tracks.gold] is as good as [[tracks]] with a name."""
-        if isinstance(value, dict) and all(isinstance(part, dict) for part in value.values()):
-            return [{"name": name, **part} for name, part in value.items()]
-        return value
+        return as_parts(value)
 
     @model_validator(mode="after")
     def _can_be_played(self) -> Self:
-        for kind, names in (
-            ("tracks", [t.name for t in self.tracks]),
-            ("actions", [a.name for a in self.actions]),
-        ):
-            if (twice := repeated(names)) is not None:
-                raise ValueError(f"Two {kind} are called {quote(twice)}. Rename one.")
-        for track in self.tracks:
-            if (track.min is not None and track.start < track.min) or (
-                track.max is not None and track.start > track.max
-            ):
-                raise ValueError(
-                    f"{quote(track.name)} starts at {track.start}, outside its bounds. "
-                    "Change the start or the bounds."
-                )
-        for action in self.actions:
-            if fold(action.name) in (*reserved_names(), SCORE):
-                raise ValueError(
-                    f"{quote(action.name)} has a meaning of its own in sheets. Give the action another name."
-                )
-            for name, amount in [*action.cost.items(), *action.gain.items()]:
-                self.index_of(name)
-                if amount < 0:
-                    raise ValueError(f"{quote(action.name)} has a negative amount. Write a loss as a cost.")
-        lead = self.tracks[self.lead]
-        if (goal := self.end_at) is not None and (
+        self.check_script()
+        lead, goal = self.lead_part, self.end_at
+        if goal is None:
+            return self
+        if lead is None:
+            raise ValueError(
+                "The game can't end at a number without a lead track. Add a track for the players."
+            )
+        if (
             goal == lead.start
             or (lead.max is not None and goal > lead.max)
             or (lead.min is not None and goal < lead.min)

@@ -1,0 +1,219 @@
+"""The course of an own game: its actions in a turn, and its endings."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from engine.games.own.ruleset import PASS, OwnRules
+from engine.language import effects as does
+from engine.language.agenda import ROUND_IS_OVER, RuleAgenda
+from engine.language.limits import MOST_ACTIONS
+from engine.language.operations import GAME_TOO_LONG
+from engine.language.program import Move, Rules
+from engine.language.values import PLAYERS, Mistake, Unsure, guess
+from engine.language.world import World
+from engine.state import DRAWN, LOST, NOBODY, UNDECIDED, Due
+from engine.words import fold
+
+BY_LEADING, BY_SURVIVAL = "leading at the end", "being the last one standing"
+
+
+@dataclass(slots=True, kw_only=True)
+class OwnState(World):
+    shape: tuple[Any, ...] = ()  # what other rules must share, to take the game over
+    is_repeat: bool = False  # the log has given a player the same turn twice
+
+
+class Course(RuleAgenda[OwnState]):
+    def __init__(self, settings: OwnRules) -> None:
+        super().__init__(settings.program)
+        program, lead = self.program, settings.lead_part
+        self.settings, self.lead, self.lead_per = settings, settings.lead, lead.per if lead else ""
+        self.sign, self.start = 1 if settings.high_is_good else -1, lead.start if lead else 0
+        self.is_scripted = bool(program.script.rules() or settings.cards)
+        self.sets_milestones = does.MILESTONE in program.effects
+        self.actions_in_a_turn = settings.actions_per_turn or math.inf
+        self.passes = {move.name for move in self.rules.actions if fold(move.name) == PASS}
+        # What the course itself costs for each action, against the game's budget.
+        self.steps_for_an_action = 4 + len(self.rules.moves) // 8 + len(self.rules.triggers) // 2
+
+    # A turn.
+
+    def open_turn(self, state: OwnState, again: bool) -> None:
+        state.is_repeat = again and state.last_seat == state.seat
+        state.actions_left = 0 if state.is_repeat else self.actions_in_a_turn
+        if not state.is_repeat:
+            self.begin_turn(state)
+
+    def end_turn(self, world: OwnState) -> None:
+        if not world.is_repeat:
+            super().end_turn(world)
+
+    def has_no_actions(self, state: OwnState) -> bool:
+        return state.turn_ended or state.actions_left <= 0 or state.out[state.seat] or state.winding_up
+
+    def is_spent(self, state: OwnState) -> bool:
+        return self.has_no_actions(state) or not self.referee.possible(state, PLAYERS[state.seat])
+
+    def make(self, state: OwnState, rules: Rules, move: Move) -> None:
+        """A move with nothing unknown."""
+        me = PLAYERS[state.seat]
+        target = rules.aim(state, me, move) if move.targets else None
+        if move.card is not None:
+            rules.lay_down(state, me, move.card)
+        rules.pay(state, me, move)
+        self.after_move(state, move, target, rules.carry_out(state, me, move, target))
+
+    def check_limits(self, state: OwnState, move: Move) -> None:
+        state.steps += self.steps_for_an_action
+        if state.actions_taken >= MOST_ACTIONS:
+            problem = f"A turn has {MOST_ACTIONS:,} actions at most. Check that every turn ends."
+            raise Mistake(problem, 1, move.title, move.part.do)
+        self.check_budget(state, move)
+
+    def check_budget(self, state: OwnState, move: Move | None) -> None:
+        if state.steps > state.budget:
+            raise Mistake(GAME_TOO_LONG, 1, move.title if move else "The turn", move.part.do if move else "")
+
+    def after_move(self, state: OwnState, move: Move, target: Any, ended: bool) -> None:
+        state.actions_taken += 1
+        state.actions_left -= not move.part.free
+        state.turn_ended |= move.name in self.passes and not self.settings.actions_per_turn
+        self.after_rule(state, ended)
+        if not (state.over or state.winding_up):
+            self.rules.queue(state, "after_action", state.seat, move.name, target, move.card)
+
+    def leave_turn(self, state: OwnState, *, has_rows: bool) -> bool:
+        if state.over or self.has_no_actions(state) or "turn" in state.doubts:
+            return False
+        if not self.is_scripted:
+            return True
+        possible = self.referee.possible(state, PLAYERS[state.seat])
+        passing = next((self.rules.moves[name] for name in self.passes if possible.get(name)), None)
+        if (
+            passing
+            and (has_rows or len(possible) == 1)
+            and not passing.asks
+            and state.actions_taken < MOST_ACTIONS
+        ):
+            self.follow_move(state, passing, {}, quiet=True)  # few tables write a pass down
+            state.actions_left = 0 if passing.part.free or not state.due else state.actions_left
+        elif any(possible.values()):
+            self.blur(state, self.referee.effects_of_moves() | self.effects_at("after_action"), state.seat)
+            state.turn_ended = True
+            return True
+        return False
+
+    def follow_move(
+        self, state: OwnState, move: Move, cells: dict[str, str], *, quiet: bool = False, opening: str = ""
+    ) -> dict[str, str]:
+        """A recorded move. Gives its cells in their clean spelling."""
+        me, aimed = PLAYERS[state.seat], [None]
+
+        def run() -> bool:
+            self.check_limits(state, move)
+            return self.referee.make(state, me, move, aimed)
+
+        result, before = self.referee.follow(state, me.at, cells, run)
+        if not result.mistake:
+            self.rules.pay(before, me, move)  # the opening tells of that
+        self.referee.tell(
+            state, before, me.at, opening or f"{state.names[me.at]}: {move.name}", result, quiet=quiet, is_card=move.card is not None
+        )
+        if result.mistake:
+            state.doubts |= {"turn"}
+        else:
+            self.after_move(state, move, aimed[0], result.ended)
+        return {
+            cell: text for cell, text in result.asker.cells().items() if cell == "target" and cell in cells
+        }
+
+    def end_round(self, state: OwnState) -> None:
+        super().end_round(state)
+        if 0 < self.settings.end_after_round <= state.round:
+            state.due += (Due(ROUND_IS_OVER, NOBODY),)
+
+    def check_round_limit(self, world: OwnState) -> None:
+        self.wind_up(world)
+
+    # The lead, and the endings.
+
+    def lead_of(self, state: OwnState, seat: int) -> Any:
+        if self.lead_per == "player":
+            return state.values[seat][self.lead]
+        return state.table[self.lead] if self.lead_per else 0
+
+    def after_rule(self, world: OwnState, ended: bool) -> None:
+        has_reached = self.take_stock(world)
+        fell, world.fell = world.fell, False
+        if world.over:
+            world.due = ()
+            if "over" in world.doubts:
+                world.finish("", (), UNDECIDED)
+        elif fell and not ended and self._last_one_stands(world):
+            world.due = ()
+        elif ended or has_reached:
+            self.wind_up(world)
+
+    def take_stock(self, state: OwnState) -> bool:
+        """Notes a new best, and gives whether the lead track has reached its goal."""
+        goal, has_reached = self.settings.end_at, False
+        for player in state.players if self.lead_per else ():
+            if type(value := self.lead_of(state, player.at)) is Unsure:
+                state.doubts |= {"over"} if goal is not None else set()
+                continue
+            if self.sign * value > state.best:
+                state.best = self.sign * value
+                state.tally.milestone |= not self.sets_milestones
+                if state.story and state.round:
+                    state.story.marks.append(
+                        ("best", player.at if self.lead_per == "player" else max(0, state.seat))
+                    )
+            has_reached |= goal is not None and (value - goal) * (goal - self.start) >= 0
+        return has_reached
+
+    def _last_one_stands(self, state: OwnState) -> bool:
+        if not state.players:
+            state.finish(LOST)
+        elif state.may_be_out:
+            state.doubts |= {"over"}
+        elif len(state.players) == 1 and self.settings.last_standing:
+            state.win(state.players[0].at, BY_SURVIVAL)
+        return state.over
+
+    def leaders(self, state: OwnState) -> list[int]:
+        """Nobody, while that is unsure."""
+        leads = {player.at: self.lead_of(state, player.at) for player in state.players}
+        if state.may_be_out or Unsure in map(type, leads.values()):
+            return []
+        best = max((self.sign * guess(value) for value in leads.values()), default=0)
+        return [seat for seat, value in leads.items() if self.sign * value == best]
+
+    def decide(self, world: OwnState) -> None:
+        leaders = self.leaders(world)
+        if not world.players:
+            world.finish(LOST)
+        elif not leaders or ("over" in world.doubts and self.program.does("winner")):
+            world.finish("", (), UNDECIDED)
+        elif len(leaders) == 1:
+            world.win(leaders[0], BY_LEADING)
+        else:
+            world.finish(DRAWN, leaders)
+
+    def reconsider(self, state: OwnState) -> None:
+        """The table has set a lead track."""
+        has_reached, settings = self.take_stock(state), self.settings
+        if not state.over:
+            if has_reached:
+                self.wind_up(state)
+        elif state.winding_up and state.won_by in (BY_LEADING, UNDECIDED, ""):
+            could_be_called = self.program.does("over") or self.rules.at["game_end"]
+            if (
+                has_reached
+                or could_be_called
+                or (state.round_closed and 0 < settings.end_after_round <= state.round)
+            ):
+                self.decide(state)
+            else:
+                state.reopen()
+                state.winding_up = False

@@ -1,0 +1,105 @@
+"""What a recorder of an own game may enter."""
+
+from engine.asking import Answer
+from engine.games.own.course import Course, OwnState
+from engine.language import gaps, knowledge, wording
+from engine.language.program import Move
+from engine.language.rows import label_of
+from engine.language.values import PLAYERS, HazyPile, Unsure, guess
+from engine.offers import FACES, Offer, Option, Question, choices, turn_row
+from engine.state import NOBODY
+from schema.row import Row
+
+
+def offers(course: Course, state: OwnState, play: str) -> list[Offer]:
+    """`play` is the action of a card's row."""
+    if state.over:
+        return []
+    if state.due:
+        return course.offers_for_due(state)
+    if state.seat == NOBODY or course.has_no_actions(state):
+        return []
+    rules, me, found = course.rules, PLAYERS[state.seat], []
+    possible = course.referee.possible(state, me)
+    for number, move in enumerate(rules.moves.values(), 1):
+        if move.name in possible:
+            row = turn_row(state, move.name) if move.card is None else turn_row(state, play, card=move.name)
+            label = wording.terms_of(course.program.names, move.part)
+            key = str(number) if number < 10 and move.card is None else ""
+            offer = Offer(
+                f"action-{number}",
+                label_of(label) if move.card is None else f"Play {label}",
+                row,
+                key=key,
+                hint=move.part.text,
+            )
+            found.append(_with_questions(course, state, offer, move, is_alone=len(possible) == 1))
+    hand = rules.hand(state, me)
+    if rules.cards and (knowledge.unseen(hand) or type(hand) is HazyPile):
+        found.append(Offer("unseen-card", "Play a card, unseen", turn_row(state, play), is_gap=True))
+    if (
+        course.settings.cards
+        and not course.program.script.rules()
+        and not rules.cards
+        and play not in rules.moves
+    ):
+        found.append(
+            Offer("card", "Play a card", turn_row(state, play), (_fact(course, state, "card"),), key="p")
+        )
+    return found
+
+
+def _with_questions(course: Course, state: OwnState, offer: Offer, move: Move, *, is_alone: bool) -> Offer:
+    if move.part.asks:
+        return offer.with_questions(_fact(course, state, fact) for fact in dict.fromkeys(move.part.asks))
+    if not move.asks or not (first := next_question(course, state, move, [])):
+        return offer
+    return Offer(
+        offer.id, offer.label, offer.row, (first,), offer.key, main=is_alone, grows=move.asks, hint=offer.hint
+    )
+
+
+def next_question(course: Course, state: OwnState, move: Move, answers: list[str]) -> Question | None:
+    def step(trial: OwnState, answer: Answer) -> None:
+        with course.asking(trial, answer):
+            course.referee.make(trial, PLAYERS[trial.seat], move, [])
+
+    return course.next_question(state, step, [], answers)
+
+
+def _fact(course: Course, state: OwnState, fact: str) -> Question:
+    names = course.program.names
+    if fact == "roll":
+        return Question("roll", "Roll", "die", choices(FACES), typed=True)
+    if fact == "card":
+        return Question("card", "Card", "choice", choices(names.cards), typed=not names.cards)
+    others = choices(name for seat, name in enumerate(state.names) if seat != state.seat)
+    if names.terrain.spaces:
+        return Question(
+            "target", "Target", "place", (*(Option(str(space)) for space in names.terrain.spaces), *others)
+        )
+    return Question("target", "Target", "choice", others, typed=True)
+
+
+def counting_offers(course: Course, state: OwnState) -> list[Offer]:
+    """For the numbers that only the table can tell: those kept by hand, and those that are unsure."""
+    names, unsure, found = course.program.names, gaps.unsure_tracks(state), []
+    for seat, values in (*enumerate(state.values), (NOBODY, state.table)):
+        numbers = [
+            Question(track.name, label_of(track.name), "number", start=guess(values[at]))
+            for at, track in enumerate(names.tracks_per["table" if seat == NOBODY else "player"])
+            if track.by_hand or (seat, at) in unsure
+        ]
+        if seat != NOBODY and type(state.places[seat]) is Unsure and "place" not in names.tracks:
+            numbers.append(
+                Question(
+                    "place",
+                    "Tap where they are",
+                    "place",
+                    tuple(Option(str(s)) for s in names.terrain.spaces),
+                )
+            )
+        if numbers and (seat == NOBODY or not state.out[seat]):
+            row = Row(player=None if seat == NOBODY else state.names[seat], action="observe")
+            found.append(Offer(f"count-{seat + 1}", row.player or "The table", row, tuple(numbers)))
+    return found

@@ -1,0 +1,171 @@
+"""An own game's board and table, as the pages draw them."""
+
+import math
+from collections import Counter
+
+from engine.language import knowledge
+from engine.language.names import Names
+from engine.language.terrain import Terrain
+from engine.language.values import HazyPile, Unsure, guess
+from engine.language.world import World
+from engine.scene import Board, Cards, Place, Scene
+from engine.state import NOBODY
+from engine.words import count, shorten
+
+_TONES = ("gold", "green", "red", "violet", "goal")
+_NAME_WIDTH = 2.4
+
+
+def board(terrain: Terrain) -> Board:
+    shape = terrain.board
+    if not terrain.spaces:
+        return Board()
+    tones = dict(zip(terrain.zones, _TONES * len(terrain.zones), strict=False))
+    kinds = {space: tones[name] for name, zone in reversed(terrain.zones.items()) for space in zone}
+    spots = (
+        _on_a_grid(terrain)
+        if shape.grid
+        else _linked(terrain)
+        if shape.links
+        else _round(terrain)
+        if shape.loop
+        else _winding(terrain)
+    )
+    rows, columns = shape.grid or (0, 0)
+    return Board(
+        places=tuple(
+            Place(
+                str(s),
+                x,
+                y,
+                "" if shape.grid else shorten(str(s), 14),
+                kinds.get(s, ""),
+                _NAME_WIDTH if shape.links else 1,
+            )
+            for s, (x, y) in zip(terrain.spaces, spots, strict=True)
+        ),
+        legend=tuple(
+            (tone, name.replace("_", " ").capitalize())
+            for name, tone in tones.items()
+            if tone in kinds.values()
+        )[: len(_TONES)],
+        row_labels=tuple(chr(65 + row) for row in range(rows)),
+        column_labels=tuple(str(column + 1) for column in range(columns)),
+        winding=terrain.is_track,
+        links=tuple((one, other) for one, others in (shape.links or {}).items() for other in others)
+        + ((str(terrain.spaces[-1]), "0"),) * bool(shape.loop),
+    )
+
+
+def _on_a_grid(terrain: Terrain) -> list[tuple[float, float]]:
+    return [(space.column - 1, space.row - 1) for space in terrain.spaces]
+
+
+def _winding(terrain: Terrain) -> list[tuple[float, float]]:
+    width = max(8, round(math.sqrt(len(terrain.spaces) * 1.55)))
+    top = (len(terrain.spaces) - 1) // width
+    spots = (divmod(at, width) for at in range(len(terrain.spaces)))
+    return [(width - 1 - along if row % 2 else along, top - row) for row, along in spots]
+
+
+def _round(terrain: Terrain) -> list[tuple[float, float]]:
+    """Clockwise round a rectangle."""
+    half = math.ceil(len(terrain.spaces) / 2)
+    height = max(1, round(half * 0.36))
+    width = max(1, half - height)
+    edge = [(x, 0) for x in range(width)] + [(width, y) for y in range(height)]
+    spots: list[tuple[float, float]] = [*edge, *((width - x, height - y) for x, y in edge)]
+    return spots[: len(terrain.spaces)]
+
+
+def _linked(terrain: Terrain) -> list[tuple[float, float]]:
+    """On a lattice, where places change spots for as long as that shortens the links."""
+    size = len(terrain.spaces)
+    columns = max(2, math.ceil(math.sqrt(size * 0.9)))
+    lattice = [(x + y % 2 / 2, y) for y in range(math.ceil(size * 1.15 / columns)) for x in range(columns)]
+    steps = terrain.steps_from(0)
+    spot_of = {
+        at: rank
+        for rank, at in enumerate(
+            sorted(range(size), key=lambda at: steps[at] or size * bool(at))
+        )
+    }
+    holder = {spot: at for at, spot in spot_of.items()}
+
+    def strain(*places: int | None) -> float:
+        return sum(
+            math.dist(lattice[spot_of[at]], lattice[spot_of[other]]) ** 2
+            for at in places
+            if at is not None
+            for other in terrain.neighbours[at][:8]
+        )
+
+    for _ in range(6 if size <= 60 else 0):
+        for at in range(size):
+            for spot in range(len(lattice)):
+                here, other = spot_of[at], holder.get(spot)
+                before, swapped = strain(at, other), {at: spot} | ({} if other is None else {other: here})
+                spot_of |= swapped
+                if strain(at, other) < before - 1e-9:
+                    holder = {spot: at for at, spot in spot_of.items()}
+                else:
+                    spot_of |= {at: here} | ({} if other is None else {other: spot})
+    left, top = (min(lattice[spot][axis] for spot in spot_of.values()) for axis in (0, 1))
+    return [
+        ((lattice[spot_of[at]][0] - left) * (_NAME_WIDTH + 0.7), (lattice[spot_of[at]][1] - top) * 1.7)
+        for at in range(size)
+    ]
+
+
+def scene(names: Names, world: World) -> Scene:
+    tokens = [
+        None if out or place is None or type(place) is Unsure else str(place)
+        for place, out in zip(world.places, world.out, strict=True)
+    ]
+    remarks = [
+        ", ".join(
+            [f"misses {count(skips, 'turn')}"] * bool(skips)
+            + ["place unsure"] * (type(world.places[seat]) is Unsure)
+            + ["may be out"] * (seat in world.may_be_out)
+        )
+        for seat, skips in enumerate(world.skips)
+    ]
+    return Scene(
+        tuple(tokens), remarks=tuple(remarks), piles=_piles(names, world), marks=space_marks(names, world)
+    )
+
+
+def space_marks(names: Names, world: World) -> tuple[tuple[str, str], ...]:
+    shown = [
+        values
+        for track, values in zip(names.tracks_per["space"], world.on_spaces, strict=True)
+        if track.chart
+    ]
+    marks = (
+        (str(space), [values[space.at] for values in shown])
+        for space in (names.terrain.spaces if shown else ())
+    )
+    return tuple(
+        (place, "/".join(f"{guess(value) or ''}{'?' * (type(value) is Unsure)}" or "0" for value in values))
+        for place, values in marks
+        if any(type(value) is Unsure or value for value in values)
+    )
+
+
+def _piles(names: Names, world: World) -> tuple[Cards, ...]:
+    found = []
+    for pile in world.piles:
+        (slot, owner), size = names.pile_and_owner(pile.at), list.__len__(pile)
+        cards = [] if slot.seen_by == "nobody" else knowledge.known(pile)
+        if size or type(pile) is HazyPile:
+            counts = tuple((str(card), copies) for card, copies in Counter(cards).items())
+            found.append(
+                Cards(
+                    slot.name,
+                    NOBODY if owner is None else owner,
+                    counts,
+                    size - len(cards),
+                    type(pile) is HazyPile,
+                )
+            )
+    return tuple(found) if names.cards else ()

@@ -1,0 +1,195 @@
+"""The rows of an own game."""
+
+from random import Random
+
+from engine.actions import Action
+from engine.cells import Cells, seats_called
+from engine.game import Deed
+from engine.games.own.course import Course, OwnState
+from engine.language import gaps, wording
+from engine.language.answers import Written
+from engine.language.careful import CarefulLibrary
+from engine.language.program import PLAY, Move
+from engine.language.rows import PHRASE, cells_for, label_of, trigger_actions
+from engine.language.values import PLAYERS, Card, Unsure
+from engine.story import Shown
+from engine.words import count, fold, quote, suggest, to_number
+
+SUPPOSE, PLACE = "suppose", "place"
+_FACTS = {"roll": "Roll", "target": "Target", "card": "Card"}
+
+
+def card_entry(card: str) -> str:
+    """In the ledger, apart from any action of its name."""
+    return f"{card} "
+
+
+def actions_of(course: Course) -> dict[str, Action]:
+    rules, found = course.rules, {}
+    for move in rules.actions:
+        cells = _cells(course, move) | {str(fact): _FACTS[fact] for fact in move.part.asks}
+        phrase = "{player}: {label}[ {card}]" + PHRASE
+        found[move.name] = Action(
+            label_of(move.name), cells, phrase=phrase * bool(cells), players_in=("target", "choice")
+        )
+    if course.settings.cards:
+        name = next((name for name in found if fold(name) == PLAY), PLAY)
+        cells = {"card": "Card"} | {
+            cell: label for move in rules.cards.values() for cell, label in _cells(course, move).items()
+        }
+        own = found.get(name, Action("Play a card"))
+        found[name] = own._replace(
+            cells=cells | dict(own.cells),
+            phrase="{player} plays[ {card}]" + PHRASE,
+            players_in=("target", "choice"),
+        )
+    found = trigger_actions(course.program) | found
+    found = dict(sorted(found.items(), key=lambda pair: bool(pair[1].trigger)))
+    if course.is_scripted and SUPPOSE not in map(fold, found):
+        found[SUPPOSE] = Action(
+            "Suppose what went unseen", {"value": "Seed"}, False, False, "{label}", by_program=True
+        )
+    return found
+
+
+def _cells(course: Course, move: Move) -> dict[str, str]:
+    return ({"target": "Target"} if move.targets else {}) | cells_for(course.rules.expanded(move.effects))
+
+
+def read(course: Course, state: OwnState, name: str, action: Action, activity: int, cells: Cells) -> Deed:
+    if action.trigger:
+        return Deed(lambda: course.follow_due(state, cells.row.cells))
+    if action.by_program:
+        return _read_suppose(course, state, cells)
+    own = next((move for move in course.rules.actions if move.name == name), None)
+    card = _read_card(course, cells) if own is None or "card" in action.cells else None
+    move = course.rules.cards.get(card, own) if card is not None and fold(name) == PLAY else own
+
+    def apply() -> None:
+        story, player = state.told, state.names[state.seat]
+        _check_turn(course, state, cells.row.round)
+        if move is None and card is None and course.rules.cards:
+            story.say(f"{player} plays a card that nobody saw.")
+            _play_unseen(course, state)
+        elif move is None:
+            story.say(f"{player} plays {card or 'a card'}.")
+            _play_plain_card(course, state, card)
+        else:
+            if problem := course.referee.why_not(state, PLAYERS[state.seat], move):
+                story.flag(problem)
+            terms = wording.terms_of(course.program.names, move.part)
+            opening = (
+                (f"{player}: " if move.card is None else f"{player} plays ")
+                + terms
+                + _facts(state, move, cells, card)
+            )
+            said = {cell: text for cell, text in cells.row.cells.items() if cell not in move.part.asks}
+            cells.clean |= course.follow_move(state, move, said, opening=opening)
+        played = card if move is None or "card" in move.part.asks else move.card
+        if played or move is None:
+            story.shown.append(Shown(state.seat, card=played or "?"))
+            story.marks.append(("card", state.seat))
+            state.credit(card_entry(played or "unseen"), state.seat)
+        state.spend_turn_on(activity)
+        state.credit(name, state.seat)
+
+    return Deed(apply, needs_new_turn=state.seat == cells.seat and course.has_no_actions(state))
+
+
+def _read_card(course: Course, cells: Cells) -> Card | str | None:
+    library, text = course.rules.library, cells.text("card") or ""
+    assert isinstance(library, CarefulLibrary)
+    if (card := library.card_called(text)) is not None:
+        cells.clean["card"] = str(card)
+        return card
+    if course.settings.cards and not Written(text).is_unseen:
+        cells.refuse("card", f"There is no card {quote(text)}. {suggest(text, library.names.cards)}")
+    return None if Written(text).is_unseen else text
+
+
+def _check_turn(course: Course, state: OwnState, written_round: int | None) -> None:
+    name, per_turn = state.names[state.seat], course.settings.actions_per_turn
+    state.may_be_out -= {state.seat}
+    was_in_doubt, state.doubts = "turn" in state.doubts, state.doubts - {"over", "turn"}
+    if state.out[state.seat]:
+        state.told.flag(f"{name} is out of the game.")
+    elif was_in_doubt and not course.has_no_actions(state) and course.go_on_in_doubt(state, written_round):
+        state.actions_left = float("inf")
+    elif state.turn_ended or (state.actions_left <= 0 and not per_turn):
+        state.told.flag(f"{name}'s turn had ended before this.")
+    elif state.actions_left <= 0:
+        state.told.flag(f"{name} has acted already, and a turn has {count(per_turn, 'action')}.")
+    if per_turn and state.actions_left > per_turn:  # nobody knows how many are left
+        state.doubts |= {"turn"}
+
+
+def _play_unseen(course: Course, state: OwnState) -> None:
+    course.referee.play_unseen_card(state, PLAYERS[state.seat])
+    free = {move.part.free for move in course.rules.cards.values()}
+    if len(free) > 1:
+        state.actions_left, state.doubts = float("inf"), state.doubts | {"turn"}
+    state.actions_left -= True not in free
+    course.after_rule(state, False)
+    course.rules.queue(state, "after_action", state.seat, Unsure(0), Unsure(0), Unsure(0))
+
+
+def _play_plain_card(course: Course, state: OwnState, card: str | None) -> None:
+    """One that is only a name. That is all right in a game whose cards are all like that."""
+    if course.rules.cards or course.program.script.rules():
+        state.told.flag(f"{card or 'No card'} has no effect, so it can't be played.")
+    state.tally.cards.append(card or "?")
+    state.actions_left -= 1
+
+
+def _facts(state: OwnState, move: Move, cells: Cells, card: str | None) -> str:
+    """What an action `asks`, which no rule checks."""
+    asks, words = move.part.asks, ""
+    if "card" in asks and card:
+        state.tally.cards.append(card)
+        words += f" with {card}"
+    if "target" in asks and (target := cells.text("target")) and not Written(target).is_unseen:
+        if len(seats := seats_called(target, state.names)) == 1 and to_number(target) is None:
+            target = cells.clean["target"] = state.names[seats[0]]
+        words += f" on {target}"
+    if "roll" in asks and (roll := cells.text("roll")) and not Written(roll).is_unseen:
+        state.told.shown.append(Shown(state.seat, faces=tuple(roll.split("+")[:12])))
+        words += f", rolls {roll}"
+    return words
+
+
+def _read_suppose(course: Course, state: OwnState, cells: Cells) -> Deed:
+    seed = cells.whole("value", 0, 2**32) or 0
+
+    def apply() -> None:
+        gaps.fill_gaps(course.program.names, state, Random(seed))
+        state.actions_left = min(state.actions_left, course.actions_in_a_turn)
+        state.told.say("Suppose that what is unsure is as it stands, with unseen cards dealt to fit.")
+
+    return Deed(apply)
+
+
+def read_place(course: Course, state: OwnState, cells: Cells, *, overrules: bool) -> Deed | None:
+    terrain, text = course.program.names.terrain, cells.text(PLACE)
+    if text is None or text == "?" or not terrain.spaces:
+        return None
+    cells.require("player", "a player")
+    space = terrain.find(number if (number := to_number(text)) is not None and terrain.is_track else text)
+    if space is None:
+        cells.refuse(
+            PLACE, f"The board has no space {quote(text)}. {suggest(text, map(str, terrain.spaces))}"
+        )
+    cells.clean[PLACE] = str(space)
+
+    def apply() -> None:
+        name, before = state.names[cells.seat], state.places[cells.seat]
+        is_open = type(before) is Unsure or (
+            course.is_in_doubt(state) and ("place", 0) in course.written_by_triggers
+        )
+        if not (overrules or is_open or before == space or not course.program.does("place")):
+            state.told.flag(
+                f"The table had {name} on {space}, but the rules give {'no space' if before is None else before}."
+            )
+        state.places[cells.seat] = space
+        state.told.say(f"{name} is on {space}.")
+
+    return Deed(apply)

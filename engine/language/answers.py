@@ -1,0 +1,105 @@
+"""Answers as a rule gets them: options from a bot, or text from a row."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from engine.asking import Answer, Ask
+from engine.words import fold, to_number
+
+JOINERS = {"roll": "+", "target": ";", "drawn": ";", "choice": ";"}
+_NOT_SEEN = ("", "?", "-", "--", "n/a", "na", "#n/a", "null", "none", "nan")
+_ALSO = {"true": "yes", "false": "no"}
+
+
+class Written(NamedTuple):
+    """An answer in words. It may be unseen, or not among the options."""
+
+    text: str
+
+    @property
+    def is_unseen(self) -> bool:
+        return fold(self.text) in _NOT_SEEN
+
+
+def comparable(text: str) -> str:
+    number = to_number(text)
+    return _ALSO.get(fold(text), fold(text)) if number is None else f"{number:.12g}"
+
+
+class Asker:
+    """Puts a rule's questions to whoever answers, and keeps the answers for the row."""
+
+    def __init__(self, answer: Answer) -> None:
+        self.answer = answer
+        self.given: list[tuple[str, str]] = []  # (cell, text)
+
+    def ask(self, ask: Ask) -> Any:
+        return self.answer(ask)
+
+    def has_forced(self, cell: str) -> bool:
+        """Whether a question with one option is put all the same. A draw always has its entry."""
+        return cell == "drawn"
+
+    def trusts_a_guess(self) -> bool:
+        """Whether to put a question that may have had one option, had its cards been seen."""
+        return True
+
+    def cells(self) -> dict[str, str]:
+        return {
+            cell: joiner.join(texts)
+            for cell, joiner in JOINERS.items()
+            if (texts := [text for name, text in self.given if name == cell])
+        }
+
+
+class Habit(NamedTuple):
+    """Sheets differ in whether they have an entry where there was nothing to choose."""
+
+    forced_draws: bool = True
+    forced_choices: bool = False
+    guesses: bool = True
+
+
+class RowAsker(Asker):
+    def __init__(self, cells: Mapping[str, str], habit: Habit) -> None:
+        super().__init__(self._next)
+        self.habit = habit
+        self.left = {
+            cell: [part.strip() for part in (text.split(joiner) if cell != "target" else [text])]
+            for cell, joiner in JOINERS.items()
+            if (text := cells.get(cell))
+        }
+        self.had_entries, self.lacked = bool(self.left), set[str]()
+        self.met_forced = self.guessed = False
+
+    def has_forced(self, cell: str) -> bool:
+        if cell == "target":
+            return bool(self.left.get(cell))
+        self.met_forced = True
+        return self.habit.forced_draws if cell == "drawn" else self.habit.forced_choices
+
+    def trusts_a_guess(self) -> bool:
+        self.guessed = True
+        return self.habit.guesses
+
+    def _next(self, ask: Ask) -> Written:
+        # The target of a card that a rule plays may be written as the row's own.
+        cell = (
+            "target" if ask.cell == "choice" and not ask.label and not self.left.get("choice") else ask.cell
+        )
+        if not (parts := self.left.get(cell)):
+            self.lacked.add(ask.cell)
+            return Written("")
+        taken = 1
+        if len(parts) > 1 and not isinstance(ask.options, range):  # a name may have the joiner in it
+            spellings = {fold(ask.spell(option)) for option in ask.options[:200]}
+            taken = max(
+                (n for n in range(2, 5) if fold(JOINERS[cell].join(parts[:n])) in spellings), default=1
+            )
+        text, parts[:taken] = JOINERS[cell].join(parts[:taken]), []
+        return Written(text)
+
+    def left_over(self) -> list[tuple[str, str]]:
+        return [
+            (cell, text) for cell, parts in self.left.items() for text in parts if not Written(text).is_unseen
+        ]

@@ -1,0 +1,368 @@
+"""The functions that rules call, as a step or a recorded row runs them: they ask, tell, and bear gaps."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from engine.asking import CHANCE, Ask
+from engine.cells import seats_called
+from engine.language import knowledge
+from engine.language.answers import Written, comparable
+from engine.language.library import Library, as_question, selections
+from engine.language.operations import a_list, distinct, spend
+from engine.language.values import (
+    PLAYERS,
+    Card,
+    HazyPile,
+    Pile,
+    Player,
+    Space,
+    Stop,
+    UnseenCard,
+    Unsure,
+    spell,
+)
+from engine.language.world import World
+from engine.words import listing, quote, shorten, suggest, to_number
+from schema.problems import Refusal, Refused
+
+MOST_SAID = 30  # sentences in a step
+_NOT_FOUND = object()
+
+
+@dataclass(slots=True)
+class AskSome(Ask):
+    """Its options are the ways to take some of these items."""
+
+    items: Sequence[Any] = field(default_factory=list)
+    fewest: int = 0
+    most: int = 0
+
+
+class CarefulLibrary(Library):
+    def field(self, world: World, owner: Any, name: str, looker: Player | None = None) -> Any:
+        return Unsure(0) if isinstance(owner, Unsure) else super().field(world, owner, name, looker)
+
+    def as_place(self, value: Any) -> Any:
+        if type(value) is Unsure:
+            return Unsure(self.space(value.guess) if isinstance(value.guess, str | int) else None)
+        return super().as_place(value)
+
+    def ahead(self, space: Any, steps: Any) -> Any:
+        if Unsure in (type(space), type(steps)):
+            return space if type(space) is Unsure else Unsure(space)
+        return super().ahead(space, steps)
+
+    def distance(self, one: Any, other: Any) -> Any:
+        return Unsure(0) if Unsure in (type(one), type(other)) else super().distance(one, other)
+
+    def living(self, world: World) -> list[Player]:
+        if world.may_be_out:
+            raise Stop("to know who is still in")
+        return world.players
+
+    def this_round(self, world: World) -> Any:
+        return Unsure(world.round) if "round" in world.doubts else world.round
+
+    def say(self, world: World, *things: Any) -> None:
+        if world.story and len(world.story.sentences) < MOST_SAID:
+            words = " ".join(self._in_words(world, thing) for thing in things).strip()
+            words = shorten(words[:1].upper() + words[1:], 300)
+            world.story.say(words if words.endswith((".", "!", "?")) else f"{words}.")
+
+    def _in_words(self, world: World, thing: Any) -> str:
+        if not isinstance(thing, list):
+            return spell(thing, world.names)
+        return (
+            listing("a list" if isinstance(t, list) else spell(t, world.names) for t in list.copy(thing)[:30])
+            or "nothing"
+        )
+
+    def tell(self, world: World, player: Player, words: str, mark: str = "") -> None:
+        if world.story and (mark or len(world.story.sentences) < MOST_SAID):
+            super().tell(world, player, words, mark)
+
+    # Asking.
+
+    def _ask(
+        self, world: World, cell: str, by: int, options: Sequence[Any], kind: Any, label: str = ""
+    ) -> Ask:
+        return Ask(cell, by, options, world.asking, kind, label, None, partial(spell, names=world.names))
+
+    def _note(self, world: World, ask: Ask, value: Any) -> Any:
+        world.asker.given.append((ask.cell, ask.spell(value)))
+        return value
+
+    def _unseen(self, world: World, cell: str, what: str) -> Stop:
+        world.asker.given.append((cell, "?"))
+        return Stop(f"{what} that nobody saw")
+
+    def throw(self, world: World, faces: Sequence[Any]) -> Any:
+        face = world.asker.ask(ask := self._ask(world, "roll", CHANCE, faces, "die"))
+        if isinstance(written := face, Written) and (face := _among(ask, written.text)) is _NOT_FOUND:
+            if written.is_unseen:
+                raise self._unseen(world, "roll", "a die")
+            sides = (
+                f"1 to {len(faces)}"
+                if isinstance(faces, range)
+                else listing(dict.fromkeys(map(ask.spell, faces[:20])), "or")
+            )
+            raise _refusal(
+                "roll", f"This die can't show {quote(written.text)}. Write {sides}, or ? if nobody saw it."
+            )
+        return self._note(world, ask, face)
+
+    def choose(self, world: World, options: Any, by: Any, question: Any, cell: str = "choice") -> Any:
+        items, by, question = list(a_list(options)), self.player(by), as_question(question)
+        if not any(isinstance(each, Unsure) for each in items):
+            return self.pick(world, distinct(world, items), by, question, cell)
+        if len(items) == 1 and not (cell == "target" and world.asker.has_forced(cell)):
+            return items[0]
+        chosen = self._pick_unseen(
+            world,
+            self._ask(world, cell, by.at, distinct(world, self._possible(world, items)), "choice", question),
+            items,
+        )
+        if isinstance(options, Pile):
+            self.shown(world, options, chosen)
+        return chosen
+
+    def _possible(self, world: World, items: list[Any]) -> list[Any]:
+        if not all(isinstance(each, Card | UnseenCard) for each in items):
+            raise Stop
+        return knowledge.could_hold(world, Pile(items), [*self.names.cards.values()] * len(items))
+
+    def _pick_unseen(self, world: World, ask: Ask, items: list[Any]) -> Any:
+        """If these cards were all alike nothing was asked, and the row's entry is that of a later question."""
+        known = {each for each in items if type(each) is Card}
+        copies = Counter(self._possible(world, items))
+        may_be_forced = ask.cell != "target" and any(
+            n >= len(items) and known <= {card} for card, n in copies.items()
+        )
+        if may_be_forced and not world.asker.trusts_a_guess():
+            raise Stop("a card that nobody saw")
+        return self.answered(world, ask)
+
+    def pick(self, world: World, options: list[Any], by: Player, question: str, cell: str = "choice") -> Any:
+        if not options:
+            return None
+        kind = "place" if all(isinstance(option, Space) for option in options) else "choice"
+        ask = self._ask(world, cell, by.at, options, kind, question)
+        if len(options) == 1 and not world.asker.has_forced(cell):
+            return self._note(world, ask, options[0]) if cell == "target" else options[0]
+        return self.answered(world, ask)
+
+    def choose_some(self, world: World, items: Any, fewest: Any, most: Any, by: Any, question: Any) -> Any:
+        held = list(a_list(items))
+        fewest, most = self.sizes(held, fewest, most)
+        spelling = partial(spell, names=world.names)
+        by, label = self.player(by).at, as_question(question)
+        ask = AskSome("choice", by, (), world.asking, "some", label, None, spelling, held, fewest, most)
+        if not any(isinstance(each, Unsure) for each in held):
+            ask.options = selections(world, held, fewest, most)
+            return (
+                self.answered(world, ask)
+                if len(ask.options) > 1 or world.asker.has_forced("choice")
+                else ask.options[0]
+            )
+        if fewest == len(held) or not most:
+            return held[:most]
+        ask.items = self._possible(world, held)
+        chosen = self._pick_unseen(world, ask, held) if fewest == most else self.answered(world, ask)
+        return (
+            sorted(chosen, key=knowledge.ORDER)
+            if isinstance(items, Pile) or len(chosen) < 2
+            else self._unordered(chosen)
+        )
+
+    def _unordered(self, cards: list[Any]) -> list[Any]:
+        if len(set(cards)) > 1:
+            raise Stop("the order of cards that nobody saw")
+        return cards
+
+    def answered(self, world: World, ask: Ask) -> Any:
+        hidden = [pile for pile in world.piles if self.names.pile_and_owner(pile.at)[0].seen_by != "all"]
+        cards = ask.items if isinstance(ask, AskSome) else ask.options
+        if all(
+            type(card) is Card and any(card in knowledge.known(pile) for pile in hidden) for card in cards
+        ):
+            ask.seen_by = (ask.by,)
+        reply = world.asker.ask(ask)
+        if not isinstance(reply, Written):
+            return self._note(world, ask, ask.options[ask.options.index(reply)])
+        if isinstance(ask, AskSome) and reply.text not in ("", "?"):
+            return self._note(world, ask, self._some_written(world, ask, reply.text))
+        if (chosen := _among(ask, reply.text)) is not _NOT_FOUND:
+            return self._note(world, ask, chosen)
+        if reply.is_unseen or "?" in reply.text.split("+"):
+            raise self._unseen(world, ask.cell, f"a {ask.cell}")
+        chosen = self._like(world, ask, ask.options[0], reply.text)
+        if chosen not in ask.options:
+            offered = listing([*map(ask.spell, ask.options[:8]), *["others"] * (len(ask.options) > 8)], "or")
+            world.told.flag(f"{ask.spell(chosen)} could not be chosen here. The choice was {offered}.")
+        return self._note(world, ask, chosen)
+
+    def _some_written(self, world: World, ask: AskSome, text: str) -> list[Any]:
+        if (whole := _among(ask, text)) is not _NOT_FOUND:
+            return list(whole)
+        parts, left, chosen = [] if text == "-" else text.split("+"), list(ask.items), []
+        if any(part.strip() == "?" for part in parts):
+            raise self._unseen(world, ask.cell, "a choice")
+        for part in parts:
+            if not ask.items:
+                raise _refusal(
+                    ask.cell, f"There was nothing to choose, but the row has {quote(text)}. Write -."
+                )
+            item = _among(Ask(ask.cell, ask.by, ask.items, spell=ask.spell), part)
+            chosen.append(item := self._like(world, ask, ask.items[0], part) if item is _NOT_FOUND else item)
+            if item in left:
+                left.remove(item)
+            else:
+                world.told.flag(
+                    f"{ask.spell(item)} could not be chosen here{' so often' * (item in ask.items)}."
+                )
+        if not ask.fewest <= len(chosen) <= ask.most:
+            world.told.flag(f"The choice was of {ask.fewest} to {ask.most}, but the row has {len(chosen)}.")
+        return next(
+            (option for option in ask.options if Counter(map(repr, option)) == Counter(map(repr, chosen))),
+            chosen,
+        )
+
+    def _like(self, world: World, ask: Ask, example: Any, text: str) -> Any:
+        """What the table chose stands, if it exists."""
+        found: Any = None
+        known = [*map(ask.spell, ask.options[:200])]
+        if isinstance(example, Player):
+            seats, known = seats_called(text.strip(), world.names), world.names
+            found = PLAYERS[seats[0]] if len(seats) == 1 else None
+        elif isinstance(example, Space):
+            found = self.terrain.find(number if (number := to_number(text)) is not None else text)
+        elif isinstance(example, Card):
+            found, known = self.card_called(text), list(self.names.cards)
+        elif type(example) in (int, float):
+            found = to_number(text)
+        if found is None:
+            raise _refusal(ask.cell, f"There is no {quote(text)} to choose. {suggest(text, known)}")
+        return found
+
+    def card_called(self, text: str) -> Card | None:
+        cards = self.names.cards
+        return cards.get(text) or next(
+            (card for card in cards.values() if comparable(card) == comparable(text)), None
+        )
+
+    # Cards.
+
+    def shown(self, world: World, pile: Pile, card: Card) -> None:
+        if (
+            card not in knowledge.known(pile)
+            and knowledge.show(world, pile, card)
+            and world.journal is not None
+        ):
+            world.note(((card,), pile.at, pile.at, False))
+
+    def draw(self, world: World, source: Any, to: Any, me: Player | None) -> Any:
+        source, to = self.pile(source), self.pile(to)
+        if not source and (refill := self.refill_of(world, source, me)) is not None:
+            self.move(world, refill, refill, source)
+        if not source:
+            return None
+        spend(world, len(source) // 20)
+        cards = knowledge.could_hold(world, source, self.names.cards.values())
+        ask = self._ask(world, "drawn", CHANCE, cards, "draw", self.pile_in_words(world, to))
+        ask.seen_by = tuple(
+            seat
+            for seat in range(len(world.names))
+            if any(self.names.is_visible(p.at, seat) for p in (source, to))
+        )
+        card = world.asker.ask(ask) if cards[0] != cards[-1] or world.asker.has_forced("drawn") else cards[0]
+        if (
+            isinstance(written := card, Written)
+            and (card := self.card_called(written.text)) is None
+            and not written.is_unseen
+        ):
+            raise _refusal(
+                "drawn", f"There is no card {quote(written.text)}. {suggest(written.text, self.names.cards)}"
+            )
+        if card is None:
+            card = knowledge.take_unseen(world, source)
+        elif not knowledge.take(world, source, card):
+            world.told.flag(f"{card} can't have been drawn: {self.pile_in_words(world, source)} had none.")
+        self._arrive(world, [card], source, to, is_whole=False)
+        return self._note(world, ask, card)
+
+    def move(self, world: World, cards: Any, source: Any, to: Any) -> None:
+        source, to = self.pile(source), self.pile(to)
+        if cards is source:
+            moving = list.copy(source)
+            if type(source) is HazyPile:
+                to.__class__ = HazyPile
+                knowledge.make_sure(source)
+            source.clear()
+        else:
+            listed = list(cards) if isinstance(cards, list) else [] if cards is None else [cards]
+            spend(world, len(listed) * (list.__len__(source) // 20))
+            # Those that are named go first, since taking an unseen one makes the rest unseen.
+            moving = [
+                self._take(world, source, card)
+                for card in sorted(listed, key=lambda c: type(c) is UnseenCard)
+            ]
+        spend(world, len(moving) + (list.__len__(to) + (len(moving) if cards is source else 0)) // 20)
+        if moving:
+            self._arrive(world, moving, source, to, is_whole=cards is source)
+            self._tell_of_cards(world, moving, to)
+
+    def _take(self, world: World, source: Pile, card: Any) -> Any:
+        if type(card) is not UnseenCard:
+            if not knowledge.show(world, source, card := self.card(card)):
+                self.not_there(card, source)
+            knowledge.take(world, source, card)
+            return card
+        for at, other in enumerate(list.copy(source)):
+            if other is card:
+                return source.pop(at)
+        return knowledge.take_unseen(world, source)
+
+    def _arrive(self, world: World, cards: list[Any], source: Pile, to: Pile, *, is_whole: bool) -> None:
+        # Taking a later card may have merged or solved the pool of an earlier one.
+        cards = [
+            c if type(c) is Card or c.pool in world.pools else UnseenCard(knowledge.ANY_POOL) for c in cards
+        ]
+        knowledge.put(to, cards)
+        if world.journal is not None:
+            world.note((tuple(c if type(c) is Card else None for c in cards), source.at, to.at, is_whole))
+
+    def _tell_of_cards(self, world: World, cards: list[Any], to: Pile) -> None:
+        if world.story and len(world.story.sentences) < MOST_SAID:
+            named = len(cards) <= 4 and all(type(card) is Card for card in cards)
+            what = listing(cards) if named else "A card" if len(cards) == 1 else f"{len(cards)} cards"
+            world.story.say(
+                f"{what} {'goes' if len(cards) == 1 else 'go'} to {self.pile_in_words(world, to)}."
+            )
+
+    def pile_in_words(self, world: World, pile: Pile) -> str:
+        slot, owner = self.names.pile_and_owner(pile.at)
+        return f"the {slot.name}" if owner is None else f"{world.names[owner]}'s {slot.name}"
+
+    def best(
+        self, world: World, pick: Callable[..., Any], items: Any, name: Any, looker: Player | None
+    ) -> list[Any]:
+        if any(isinstance(each, Unsure) for each in a_list(items)):
+            raise Stop
+        return super().best(world, pick, items, name, looker)
+
+
+def _among(ask: Ask, text: str) -> Any:
+    if isinstance(ask.options, range):
+        return number if isinstance(number := to_number(text), int) and number in ask.options else _NOT_FOUND
+    spellings = [*map(ask.spell, ask.options)]
+    for form in (str.strip, comparable, lambda words: sorted(map(comparable, words.split("+")))):
+        if (wanted := form(text)) in (forms := [*map(form, spellings)]) and text:
+            return ask.options[forms.index(wanted)]
+    return _NOT_FOUND
+
+
+def _refusal(cell: str, message: str) -> Refused:
+    return Refused(Refusal(cell=cell, message=message))

@@ -1,0 +1,28 @@
+"""What a piece of a rule might do, as far as its text tells."""
+
+from typing import NamedTuple
+
+ME, ANYONE = "me", "*"
+
+
+class Effect(NamedTuple):
+    what: str  # a track's `per`, "place", "pile", "name", or one of those below
+    which: int | str = 0  # the track's place, the pile's name (or ANYONE), or the rule's own name
+    whose: str = ANYONE  # ME, ANYONE, or the name in the rule that holds the player
+
+
+Effects = frozenset[Effect]
+
+ROLLS, DRAWS, CHOOSES, PLAYS, SAYS, PREFERS = map(Effect, ("roll", "draw", "choice", "play", "say", "prefer"))
+ENDS_TURN, GIVES_TURN, SETS_FIRST, ENDS_GAME = map(Effect, ("turn", "extra", "first", "over"))
+MILESTONE, LATE_GAME, NAMES_WINNER = map(Effect, ("milestone", "late", "winner"))
+ASKING = frozenset({ROLLS, DRAWS, CHOOSES, PLAYS})
+
+
+def outside(effects: Effects) -> Effects:
+    """As a caller sees them, to whom a rule's own names mean nothing."""
+    return frozenset(
+        effect if effect.whose == ME else effect._replace(whose=ANYONE)
+        for effect in effects
+        if effect.what != "name"
+    )

@@ -1,0 +1,369 @@
+"""The functions that rules call, as bots run them: everything is known, and nothing is told."""
+
+from bisect import insort
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from itertools import product
+from typing import Any, NoReturn
+
+from engine.language.knowledge import ORDER
+from engine.language.limits import DEEPEST_PLAY, MOST_ITEMS, MOST_TO_PICK_FROM, MOST_TURNS
+from engine.language.names import Names, identifier
+from engine.language.operations import PEEKING, a_list, compared, distinct, key_of, scan, spend, weight, whole
+from engine.language.values import Card, Ended, Mistake, Pile, Player, SealedPile, Space, describe
+from engine.language.world import World
+from engine.state import DRAWN, LOST, WON
+from engine.words import count, quote, suggest
+
+
+class Library:
+    def __init__(self, names: Names) -> None:
+        self.names, self.terrain = names, names.terrain
+        self.card_rules: Mapping[str, tuple[Any, Any]] = {}  # a card's target and its do, once compiled
+
+    # What a value must be.
+
+    def player(self, value: Any) -> Player:
+        if type(value) is not Player:
+            raise Mistake(f"This needs a player, and got {describe(value)}.")
+        return value
+
+    def card(self, value: Any) -> Card:
+        if not isinstance(value, str):
+            raise Mistake(f"This needs a card, and got {describe(value)}.")
+        if (card := self.names.cards.get(value)) is None:
+            raise Mistake(f"There is no card {quote(value)}. {suggest(value, self.names.cards)}")
+        return card
+
+    def pile(self, value: Any) -> Pile:
+        if not isinstance(value, Pile):
+            raise Mistake(f"This needs a pile, and got {describe(value)}.")
+        return value
+
+    def a_space(self, value: Any) -> Any:
+        if isinstance(value, Space):
+            return value
+        if (space := self.space(value) if isinstance(value, str | int | float) else None) is None:
+            raise Mistake(f"This needs a space of the board, and got {describe(value)}.")
+        return space
+
+    def as_place(self, value: Any) -> Any:
+        if self.terrain.is_track and isinstance(value, int | float):
+            return self.terrain.on_track(whole(value))
+        return None if value is None else self.a_space(value)
+
+    # Fields, where the text doesn't tell whose they are.
+
+    def field(self, world: World, owner: Any, name: str, looker: Player | None = None) -> Any:
+        track, pile = self.names.tracks.get(name), self.names.piles.get(name)
+        per = track.part.per if track else ""
+        if type(owner) is Player:
+            if track and per == "player":
+                return world.values[owner.at][track.at]
+            if pile and pile.per == "player":
+                found = world.piles[self.names.pile_at(pile, owner.at)]
+                return self.look(found, looker) if looker else found
+            if name == "seat" or (name == "place" and self.terrain.spaces):
+                return owner.at + 1 if name == "seat" else world.places[owner.at]
+        elif isinstance(owner, str | int | float):
+            if not isinstance(owner, Space) and owner in self.names.cards and name in self.names.card_fields:
+                return getattr(self.card(owner), f"f_{name}")
+            if (space := self.terrain.find(owner)) is not None:
+                if track and per == "space":
+                    return world.on_spaces[track.at][space.at]
+                if name in self.space_fields:
+                    return (
+                        {"number": space.at, "name": str(space)}.get(name)
+                        if name in ("number", "name")
+                        else getattr(space, name)
+                    )
+        raise Mistake(f"{_capital(describe(owner))} has no {quote(name)}.")
+
+    @property
+    def space_fields(self) -> tuple[str, ...]:
+        if self.terrain.is_track:
+            return ("number",)
+        return ("row", "column", "name") if self.terrain.board.grid else ("name",) * bool(self.terrain.spaces)
+
+    def look(self, pile: Pile, looker: Player) -> Pile | SealedPile:
+        return pile if self.names.is_visible(pile.at, looker.at) else SealedPile(len(pile))
+
+    def best(
+        self, world: World, pick: Callable[..., Any], items: Any, name: Any, looker: Player | None
+    ) -> list[Any]:
+        """most() and least(). A pile counts by its size."""
+        items = scan(world, items)
+        if not isinstance(name, str):
+            raise Mistake(f"This needs the name of a field in quotes, and got {describe(name)}.")
+        keys = [self.field(world, each, identifier(name), looker) for each in items]
+        keys = [len(key) if isinstance(key, Pile | SealedPile) else compared(world, key) for key in keys]
+        top = pick(keys, default=None)
+        return [each for each, key in zip(items, keys, strict=True) if key == top]
+
+    # The board and the players.
+
+    def space(self, name: Any, column: Any = None) -> Any:
+        if column is None:
+            if not isinstance(name, str | int | float | None):
+                raise Mistake(f"This needs the name or number of a space, and got {describe(name)}.")
+            return None if name is None else self.terrain.find(name)
+        rows, columns = self.terrain.board.grid or (0, 0)
+        row, column = whole(name), whole(column)
+        return (
+            self.terrain.spaces[(row - 1) * columns + column - 1]
+            if 0 < row <= rows and 0 < column <= columns
+            else None
+        )
+
+    def distance(self, one: Any, other: Any) -> int | None:
+        return self.terrain.steps_from(self.a_space(one).at)[int(self.a_space(other).at)]
+
+    def within(self, world: World, space: Any, reach: Any) -> list[Any]:
+        spend(world, len(self.terrain.spaces) // 8)
+        reach, steps = (
+            whole(reach // 1 if isinstance(reach, float) else reach),
+            self.terrain.steps_from(self.a_space(space).at),
+        )
+        return [other for other, far in zip(self.terrain.spaces, steps, strict=True) if far and far <= reach]
+
+    def ahead(self, space: Any, steps: Any) -> Any:
+        return self.terrain.on_track(self.a_space(space).at + whole(steps))
+
+    def living(self, world: World) -> list[Player]:
+        return world.players
+
+    def this_round(self, world: World) -> Any:
+        return world.round
+
+    def others(self, world: World, me: Player) -> list[Player]:
+        return [player for player in self.living(world) if player is not me]
+
+    def players_on(self, world: World, space: Any) -> list[Player]:
+        space = None if space is None else self.a_space(space)
+        return [p for p in self.living(world) if space is not None and world.places[p.at] == space]
+
+    def after(self, world: World, player: Any) -> Player | None:
+        at, living = self.player(player).at, self.living(world)
+        return next((other for other in living if other.at > at), living[0] if living else None)
+
+    # Dice, choices and cards.
+
+    def faces(self, world: World, die: Any) -> Sequence[Any]:
+        if faces := scan(world, die) if isinstance(die, list) else range(1, whole(die) + 1):
+            return faces
+        raise Mistake("A die needs at least one side.")
+
+    def throw(self, world: World, faces: Sequence[Any]) -> Any:
+        return faces[int(world.random() * len(faces))]
+
+    def roll(self, world: World, die: Any) -> Any:
+        return self.throw(world, self.faces(world, die))
+
+    def dice(self, world: World, how_many: Any, die: Any) -> list[Any]:
+        how_many, faces = whole(how_many), self.faces(world, die)
+        if (
+            how_many * (1 + max(weight(world, face) for face in faces) if isinstance(faces, list) else 1)
+            > MOST_ITEMS
+        ):
+            raise Mistake(f"A list holds {MOST_ITEMS:,} items at most.")
+        spend(world, max(0, how_many))
+        return [self.throw(world, faces) for _ in range(how_many)]
+
+    def pick(self, world: World, options: list[Any], by: Player, question: str, cell: str = "choice") -> Any:
+        if len(options) < 2:
+            return options[0] if options else None
+        return options[options.index(world.policies[by.at](world, by, options, world.asking, question))]
+
+    def choose(self, world: World, options: Any, by: Any, question: Any, cell: str = "choice") -> Any:
+        return self.pick(world, distinct(world, options), self.player(by), as_question(question), cell)
+
+    def sizes(self, items: list[Any], fewest: Any, most: Any) -> tuple[int, int]:
+        if len(items) > MOST_TO_PICK_FROM:
+            raise Mistake(f"choose_some() takes {MOST_TO_PICK_FROM} items at most, and got {len(items)}.")
+        least, top = max(0, whole(fewest)), len(items) if most is None else whole(most)
+        if top < least and most is not None:
+            raise Mistake(f"choose_some() can't take at least {least} and at most {top}.")
+        return min(least, len(items)), min(top, len(items))
+
+    def choose_some(self, world: World, items: Any, fewest: Any, most: Any, by: Any, question: Any) -> Any:
+        items = compared(world, a_list(items))
+        options = selections(world, items, *self.sizes(items, fewest, most))
+        return self.pick(world, options, self.player(by), as_question(question))
+
+    def refill_of(self, world: World, pile: Pile, me: Player | None) -> Pile | None:
+        slot, owner = self.names.pile_and_owner(pile.at)
+        seat = owner if owner is not None else me.at if me else None
+        if not slot.refill or ((other := self.names.piles[slot.refill]).per == "player" and seat is None):
+            return None
+        return world.piles[self.names.pile_at(other, seat or 0)]
+
+    def draw(self, world: World, source: Any, to: Any, me: Player | None) -> Any:
+        if type(source) is not Pile or type(to) is not Pile:
+            self.pile(source), self.pile(to)
+        if not source and (refill := self.refill_of(world, source, me)) is not None:
+            self.move(world, refill, refill, source)
+        if not source:
+            return None
+        card = source.pop(int(world.random() * len(source)))
+        insort(to, card, key=ORDER)
+        if world.journal is not None:
+            world.note(((card,), source.at, to.at, False))
+        return card
+
+    def move(self, world: World, cards: Any, source: Any, to: Any) -> None:
+        source, to, is_whole = self.pile(source), self.pile(to), cards is source
+        moving = scan(world, cards) if isinstance(cards, list) else [] if cards is None else [cards]
+        if is_whole:
+            source.clear()
+        else:
+            spend(world, len(moving) * (len(source) // 20))
+            for card in (moving := [*map(self.card, moving)]):
+                if card not in source:
+                    self.not_there(card, source)
+                source.remove(card)
+        to += moving
+        to.sort(key=ORDER)
+        spend(world, len(to) // 20)
+        if world.journal is not None and moving:
+            world.note((tuple(moving), source.at, to.at, is_whole))
+
+    def not_there(self, card: Card, pile: Pile) -> NoReturn:
+        raise Mistake(
+            f"{quote(card)} is not in {quote(self.names.pile_and_owner(pile.at)[0].name)}, so it can't be moved from there."
+        )
+
+    def play(self, world: World, me: Player, card: Any) -> None:
+        if card is None:
+            return
+        card = self.card(card)
+        targets, do = self.card_rules[card]
+        if world.depth >= DEEPEST_PLAY:
+            raise Mistake(f"Cards play each other over {DEEPEST_PLAY} deep. Check that this ends.")
+        spend(world, 2)
+        asking, world.asking, world.depth = world.asking, card, world.depth + 1
+        options = targets(world, me, card) if targets else None
+        if do and (not targets or a_list(options)):
+            world.tally.cards.append(card)
+            do(world, me, self.choose(world, options, me, "") if targets else None, card)
+        world.asking, world.depth = asking, world.depth - 1
+
+    def prefer(self, world: World, wanted: Any, options: Sequence[Any]) -> list[Any]:
+        """The option to take, in a list that is empty if there is none."""
+        if isinstance(wanted, SealedPile):
+            raise Mistake(PEEKING)
+        spend(world, len(options) // 8)
+        if not isinstance(wanted, list):
+            return [wanted] if wanted in options else []
+        weight(world, wanted)
+        offered = {_unordered(option): option for option in reversed(options)}
+        if wanted in options or _unordered(wanted) in offered:
+            return [wanted if wanted in options else offered[_unordered(wanted)]]
+        members = [offered[key] for key in dict.fromkeys(map(_unordered, wanted)) if key in offered]
+        return members and [members[int(world.random() * len(members))]]
+
+    # The course of the game.
+
+    def tell(self, world: World, player: Player, words: str, mark: str = "") -> None:
+        if world.story:
+            world.story.say(f"{world.names[player.at]} {words}.", mark, player.at)
+
+    def say(self, world: World, *things: Any) -> None:
+        return
+
+    def end_turn(self, world: World) -> None:
+        world.turn_ended = True
+
+    def extra_turn(self, world: World, me: Player) -> None:
+        if world.turns_taken + len(world.extra) >= MOST_TURNS:
+            raise Mistake(f"A round has {MOST_TURNS:,} turns at most. Check that extra turns come to an end.")
+        if world.skips[me.at]:
+            world.skips[me.at] -= 1
+        else:
+            world.extra += (me.at,)
+        self.tell(world, me, "gets an extra turn")
+
+    def skip_turn(self, world: World, player: Any) -> None:
+        at = self.player(player).at
+        if at in world.extra:
+            place = world.extra.index(at)
+            world.extra = world.extra[:place] + world.extra[place + 1 :]
+        elif world.skips[at] >= MOST_TURNS:
+            raise Mistake(f"A player can have {count(MOST_TURNS, 'turn')} to miss at most.")
+        else:
+            world.skips[at] += 1
+        self.tell(world, player, "will miss a turn")
+
+    def first_player(self, world: World, player: Any) -> None:
+        world.next_first = self.player(player).at
+        world.doubts -= {"first"}
+        self.tell(world, player, "will go first")
+
+    def eliminate(self, world: World, player: Any) -> None:
+        if world.out[at := self.player(player).at]:
+            return
+        world.out[at] = world.fell = True
+        world.players = [other for other in world.players if other is not player]
+        world.may_be_out -= {at}
+        world.first_fall = world.round if world.first_fall is None else world.first_fall
+        self.tell(world, player, "is out", "out")
+
+    def _seats(self, world: World, players: Any) -> list[int]:
+        return sorted(
+            {self.player(each).at for each in (players if isinstance(players, list) else [players])}
+        )
+
+    def win(self, world: World, players: Any) -> NoReturn:
+        seats = self._seats(world, players)
+        world.finish(WON if seats else LOST, seats, quote(world.asking))
+        raise Ended
+
+    def tie(self, world: World, players: Any) -> NoReturn:
+        world.finish(DRAWN, self._seats(world, players))
+        raise Ended
+
+    def lose(self, world: World) -> NoReturn:
+        world.finish(LOST)
+        raise Ended
+
+    def end_game(self, world: World) -> NoReturn:
+        raise Ended
+
+    def milestone(self, world: World) -> None:
+        world.tally.milestone = True
+
+    def late_game(self, world: World) -> None:
+        if world.late_round is None:
+            world.late_round = world.round + 1
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def as_question(text: Any) -> str:
+    if not isinstance(text, str):
+        raise Mistake(f"ask= needs text, and got {describe(text)}.")
+    return text
+
+
+def _unordered(value: Any) -> Any:
+    return tuple(sorted(map(key_of, value), key=repr)) if isinstance(value, list) else value
+
+
+def selections(world: World, items: list[Any], fewest: int, most: int) -> list[list[Any]]:
+    """Every distinct way to take some of the items, in their order."""
+    keys = [*map(key_of, items)]
+    ways = _ways(tuple(map(keys.index, keys)), fewest, most)
+    spend(world, len(ways))
+    return [[items[at] for at in way] for way in ways]
+
+
+@lru_cache(maxsize=256)
+def _ways(alike: tuple[int, ...], fewest: int, most: int) -> list[list[int]]:
+    groups = [[at for at, kind in enumerate(alike) if kind == first] for first in dict.fromkeys(alike)]
+    ways = (
+        sorted(at for group, taken in zip(groups, counts, strict=True) for at in group[:taken])
+        for counts in product(*(range(len(group) + 1) for group in groups))
+        if fewest <= sum(counts) <= most
+    )
+    return sorted(ways, key=lambda way: (len(way), way))

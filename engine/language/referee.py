@@ -1,0 +1,284 @@
+"""Runs a rule on the answers in a row, and tells what it did."""
+
+from collections.abc import Callable, Mapping
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from engine.asking import Unanswered, stop
+from engine.language import gaps, knowledge
+from engine.language.answers import Asker, Habit, RowAsker, Written
+from engine.language.compiler import FAILURES
+from engine.language.effects import ASKING, DRAWS, ME, Effect, Effects, outside
+from engine.language.limits import MOST_STEPS_IN_A_GAME, STEPS_FOR_A_ROW
+from engine.language.operations import a_list
+from engine.language.program import Move, Program, amounts_as_effects
+from engine.language.values import Mistake, Player, Stop, UnseenCard, Unsure, guess, spell
+from engine.language.world import World
+from engine.state import NOBODY, Due
+from engine.story import Shown, Story
+from engine.words import listing, quote, shorten
+from schema.problems import Refused
+
+_OTHER_HABITS = (Habit(forced_draws=False), Habit(forced_choices=True), Habit(False, True))
+_VERBS = {"target": "", "roll": ", rolls", "drawn": ", draws", "choice": ", chooses"}
+MOST_CHANGES = 12
+
+
+class Followed(NamedTuple):
+    story: Story
+    asker: RowAsker
+    ended: bool = False  # the rule called for the end of the game
+    stop: Stop | None = None
+    mistake: Mistake | None = None
+    refusal: Refused | None = None
+
+    @property
+    def is_troubled(self) -> bool:
+        return bool(
+            self.refusal or self.story.flags or self.mistake or (not self.stop and self.asker.left_over())
+        )
+
+
+class Referee:
+    def __init__(self, program: Program) -> None:
+        self.program, self.rules, self.names = program, program.careful, program.names
+
+    def follow(
+        self, world: World, seat: int, cells: Mapping[str, str], run: Callable[[], bool]
+    ) -> tuple[Followed, World]:
+        """Gives what came of it, and the world before. A faulty rule or a refused row changes nothing."""
+        story, before = world.told, world.copy()
+        world.budget = before.budget = min(world.budget + STEPS_FOR_A_ROW, world.steps + MOST_STEPS_IN_A_GAME)
+
+        def attempt(habit: Habit) -> Followed:
+            world.become(before.copy())
+            return self._attempt(world, seat, RowAsker(cells, habit), run, story.step)
+
+        result = first = self._attempt(world, seat, RowAsker(cells, Habit()), run, story.step)
+        if first.asker.met_forced and first.asker.had_entries and (first.is_troubled or first.asker.lacked):
+            fitting = (
+                tried
+                for tried in map(attempt, _OTHER_HABITS)
+                if not tried.is_troubled and not tried.asker.lacked
+            )
+            result = next(fitting, None) or attempt(Habit())
+        if result.asker.guessed and (result.is_troubled or "choice" in result.asker.lacked):
+            result = attempt(Habit(guesses=False))
+        world.story, world.asker = story, None
+        if result.refusal or result.mistake:
+            world.become(before.copy())
+        if result.refusal:
+            raise result.refusal
+        return result, before
+
+    def _attempt(
+        self, world: World, seat: int, asker: RowAsker, run: Callable[[], bool], step: int
+    ) -> Followed:
+        world.asker = asker
+        result = Followed(story := Story(step), asker)
+        world.story = story
+        try:
+            return result._replace(ended=run())
+        except Stop as stopped:
+            gaps.blur_after(self.rules, world, stopped, seat)
+            return result._replace(stop=stopped)
+        except Refused as refused:
+            return result._replace(refusal=refused)
+        except FAILURES as error:
+            if (mistake := self.program.explain(error)) is None:
+                raise
+            return result._replace(mistake=mistake)
+
+    # A move.
+
+    def is_possible(self, world: World, me: Player, move: Move) -> bool | None:
+        """None if the log can't tell. A rule that fails is left to show its mistake when it is played."""
+        try:
+            return self.rules.is_legal(world, me, move)
+        except (Stop, *FAILURES):
+            return None
+
+    def possible(self, world: World, me: Player) -> dict[str, bool]:
+        """Each move that may be legal, and whether it surely is."""
+        hand = self.rules.hand(world, me)
+        held, cards = knowledge.known(hand), self.rules.cards
+        may_hold = (
+            dict.fromkeys(knowledge.could_hold(world, hand, self.names.cards.values())) if cards else {}
+        )
+        found = {}
+        for move in (*self.rules.actions, *(cards[card] for card in may_hold if card in cards)):
+            if (legal := self.is_possible(world, me, move)) is not False:
+                found[move.card or move.name] = bool(legal) and (move.card is None or move.card in held)
+        return found
+
+    def why_not(self, world: World, me: Player, move: Move) -> str:
+        name, hand = world.names[me.at], self.rules.hand(world, me)
+        if move.card is not None and move.card not in knowledge.could_hold(world, hand, [move.card]):
+            return f"{name} plays {move.name}, but holds {listing(dict.fromkeys(spell(c, ()) for c in list.copy(hand))) or 'no card'}."
+        if self.is_possible(world, me, move) is not False:
+            return ""
+        what = move.name if move.card is None else f"play {move.name}"
+        if short := self.rules.lacks(world, me, move):
+            owner, has = ("the table", world.table) if short.of_table else (name, world.values[me.at])
+            return f"To {what} costs {short.cost} {short.name}, but {owner} has {has[short.at]}."
+        given = () if move.card is None else (move.card,)
+        if move.only_if and not move.only_if(world, me, *given):
+            return f"{name} can {what} only if {shorten(' '.join(move.part.only_if.split()), 120)}, which is not so."
+        return f"{name} can't {what}, since there is no target for it."
+
+    def make(self, world: World, me: Player, move: Move, aimed: list[Any]) -> bool:
+        """As far as the log lets it go. The target is put into `aimed`."""
+        rules, unaimed = self.rules, None
+        try:
+            aimed[:] = [self._aim(world, me, move) if move.targets else None]
+        except Stop as stopped:
+            aimed[:], unaimed = [Unsure(0)], stopped
+        if move.card is not None:
+            if not knowledge.show(
+                world, hand := rules.hand(world, me), move.card
+            ):  # the finding has been made
+                knowledge.take(world, hand, move.card)
+                knowledge.put(hand, [move.card])
+            story, world.story = world.story, None
+            rules.lay_down(world, me, move.card)
+            world.story = story
+        rules.pay(world, me, move)
+        if unaimed:
+            stopped_early = Stop(unaimed.what)
+            stopped_early.unrun = outside(move.effects)
+            raise stopped_early
+        if move.targets and aimed[0] is None and not any(cell == "target" for cell, _ in world.asker.given):
+            return False  # it had no target, which is a finding already
+        return rules.carry_out(world, me, move, aimed[0])
+
+    def _aim(self, world: World, me: Player, move: Move) -> Any:
+        assert move.targets
+        world.asking = move.name
+        everything = self.names.all_of(move.target_kind, len(world.names))
+        try:
+            if a_list(move.targets(world, me, *() if move.card is None else (move.card,))) or not everything:
+                return self.rules.aim(world, me, move)
+            if not world.asker.has_forced("target"):
+                return None
+        except Stop as stopped:
+            if not everything or any(cell == "target" for cell, _ in world.asker.given):
+                raise stopped from None
+        except Mistake:
+            return self.rules.aim(world, me, move)  # which names the rule
+        return self.rules.library.pick(
+            world, everything * (2 if len(everything) == 1 else 1), me, "", "target"
+        )
+
+    def play_unseen_card(self, world: World, me: Player) -> None:
+        rules = self.rules
+        story, world.story = world.story, None
+        rules.lay_down(world, me, UnseenCard(knowledge.ANY_POOL))
+        world.story = story
+        gaps.blur(rules, world, rules.of_cards.union(*map(amounts_as_effects, rules.cards.values())), me.at)
+
+    def effects_of_moves(self) -> Effects:
+        """All that a turn with no rows might have done."""
+        rules = self.rules
+        piles = {self.names.piles["hand"].name, self.names.played_to.name} if rules.cards else set()
+        every = (outside(move.effects) | amounts_as_effects(move) for move in rules.moves.values())
+        return frozenset(Effect("pile", name, ME) for name in piles).union(*every)
+
+    # A trigger.
+
+    def asks(self, world: World, due: Due) -> set[str]:
+        if not self.rules.triggers[due.trigger].asks:
+            return set()
+        found: set[str] = set()
+
+        def note(ask: Any) -> Written:
+            found.add("draw" if ask.kind == "draw" else "question")
+            return Written("") if ask.kind == "draw" else stop(ask)
+
+        trial = world.copy()
+        trial.story, trial.asker = Story(0), Asker(note)
+        try:
+            self.rules.fire(trial, due)
+        except Stop as stopped:
+            unrun = gaps.blur_after(self.rules, trial, stopped, due.seat) & ASKING
+            found |= {"draw" if effect == DRAWS else "question" for effect in unrun}
+        except (Unanswered, *FAILURES):
+            pass
+        return found
+
+    # Telling.
+
+    def tell(
+        self, world: World, before: World, seat: int, opening: str, result: Followed, *, quiet: bool = False, is_card: bool = False
+    ) -> None:
+        """`quiet` leaves out a rule that did nothing."""
+        story = world.told
+        if result.mistake:
+            story.say(f"{opening}, which has no effect.")
+            story.flag(f"A mistake in the rules. {result.mistake}")
+            return
+        inputs, changes = _inputs(result.asker.given), self._changes(world, before)
+        inputs = f" on{inputs}" if is_card and inputs.startswith(" ") else inputs
+        stops = [f"The rule stops at {result.stop.what}."] if result.stop else []
+        if inputs or changes or stops or result.story.sentences or not quiet:
+            story.sentences += [f"{opening}{inputs}.", *changes, *result.story.sentences, *stops]
+        story.marks += result.story.marks
+        for step, flag in result.story.flags.items():
+            story.flags.setdefault(step, flag)
+        if not result.stop and (left_over := result.asker.left_over()):
+            cell, text = left_over[0]
+            story.flag(f"The rule asks for nothing more, but the row has {quote(text)} under {cell}.")
+        faces = tuple(text for cell, text in result.asker.given if cell == "roll")[:12]
+        if faces and seat != NOBODY:
+            story.shown.append(Shown(seat, faces=faces))
+
+    def _changes(self, world: World, before: World) -> list[str]:
+        names, found = self.names, []
+        owners = [
+            (world.owner(seat), "player", now, before.values[seat]) for seat, now in enumerate(world.values)
+        ]
+        for owner, per, now, earlier in [*owners, ("The", "table", world.table, before.table)]:
+            for track, new, old in zip(names.tracks_per[per], now, earlier, strict=True):
+                if words := _change(old, new):
+                    found.append(f"{owner} {track.name}: {words}.")
+        for name, new, old in zip(world.names, world.places, before.places, strict=True):
+            if type(new) is Unsure and type(old) is not Unsure:
+                found.append(f"{name}'s place: unsure.")
+            elif type(new) is not Unsure and (type(old) is Unsure or new != old):
+                found.append(f"{name} leaves the board." if new is None else f"{name} goes to {new}.")
+        for track, now, earlier in zip(
+            names.tracks_per["space"], world.on_spaces, before.on_spaces, strict=True
+        ):
+            changed = [
+                (words, space)
+                for space, new, old in zip(names.terrain.spaces, now, earlier, strict=True)
+                if (words := _change(old, new))
+            ]
+            for words, spaces in groupby(changed, lambda pair: pair[0]):
+                where = [space for _, space in spaces]
+                found.append(
+                    f"The {track.name} of {listing(where) if len(where) < 7 else f'{len(where)} spaces'}: {words}."
+                )
+        more = [f"{len(found) - MOST_CHANGES} more numbers change."] if len(found) > MOST_CHANGES + 1 else []
+        return found[:MOST_CHANGES] + more if more else found
+
+
+def _change(old: Any, new: Any) -> str:
+    if type(new) is Unsure:
+        return "" if type(old) is Unsure else "unsure"
+    if type(old) is Unsure:
+        return f"now {new}"
+    return "" if old == new else f"{guess(old)} → {new}"
+
+
+def _inputs(given: list[tuple[str, str]]) -> str:
+    text = ""
+    for cell, entries in groupby(given, lambda pair: pair[0]):
+        texts = [{"-": "nothing"}.get(entry, entry) for _, entry in entries]
+        if unseen := texts.count("?"):
+            noun = {"roll": "die", "drawn": "card"}.get(cell, cell)
+            texts = [
+                *(t for t in texts if t != "?"),
+                f"an unseen {noun}" if unseen == 1 else f"{unseen} unseen {noun}s",
+            ]
+        text += f"{_VERBS[cell]} {shorten(listing(texts), 200)}"
+    return text

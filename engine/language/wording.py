@@ -1,0 +1,116 @@
+"""A script in words, for a rulebook. Rules are shown as they were written."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from engine.language.names import Names
+from engine.language.parts import ActionPart, CardPart, TrackPart, TriggerPart
+from engine.language.program import Program
+from engine.language.rows import label_of
+from engine.scene import Paragraph
+from engine.words import count, listing
+
+_SEEN = {"all": "open to all", "owner": "seen only by its owner", "nobody": "face down"}
+
+
+def terms_of(names: Names, part: ActionPart) -> str:
+    """build (pay 5 gold, gain 3 points)"""
+    sides = [
+        f"{verb} {listing(f'{amount} {names.track_called(track).part.name}' for track, amount in side.items())}"
+        for verb, side in (("pay", part.cost), ("gain", part.gain))
+        if isinstance(side, dict) and side
+    ]
+    return f"{part.name} ({', '.join(sides)})" if sides else part.name
+
+
+def _spaced(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def _code(part: ActionPart | TriggerPart) -> str:
+    heads = (("only if", part.only_if), ("target", part.target if isinstance(part, ActionPart) else ""))
+    return "\n".join(
+        [*(f"# {head}: {' '.join(code.split())}" for head, code in heads if code), part.do]
+    ).strip()
+
+
+def tracks(parts: Iterable[TrackPart]) -> list[Paragraph]:
+    found = []
+    for track in parts:
+        sides = (("below", track.min), ("above", track.max))
+        bounds = "".join(f", never {side} {bound}" for side, bound in sides if bound is not None)
+        who = {"player": "Each player", "table": "The table", "space": "Each space"}[track.per]
+        by_hand = " The table fills it in." * track.by_hand
+        found.append(
+            Paragraph("Set-up", f"{who} starts with {track.start} {_spaced(track.name)}{bounds}.{by_hand}")
+        )
+    return found
+
+
+def dials(program: Program) -> list[Paragraph]:
+    return [
+        Paragraph("Dials", f"{label_of(_spaced(name))}: {value}.")
+        for name, value in program.script.dials.items()
+    ]
+
+
+def piles(program: Program) -> list[Paragraph]:
+    found = []
+    for pile, cards in program.names.copies_in().items():
+        if cards or any(part.name == pile.name for part in program.script.piles):
+            kinds = [f"{copies} × {name}" for name, copies in Counter(cards).items()]
+            held = listing(kinds) if len(kinds) <= 12 else count(len(cards), "card")
+            whose = "Each player's" if pile.per == "player" else "The"
+            refill = f" When empty, it takes the {_spaced(pile.refill)}." * bool(pile.refill)
+            found.append(
+                Paragraph(
+                    "Set-up",
+                    f"{whose} {_spaced(pile.name)} is {_SEEN[pile.seen_by]}, and starts with {held or 'no cards'}.{refill}",
+                )
+            )
+    return found
+
+
+def moves(program: Program) -> list[Paragraph]:
+    found, shown = [], set()
+    for part in (*program.script.actions, *program.script.cards):
+        is_card = isinstance(part, CardPart)
+        fields = (
+            ", ".join(f"{_spaced(key)} {value}" for key, value in part.fields.items())
+            if isinstance(part, CardPart)
+            else ""
+        )
+        words = [
+            terms_of(program.names, part),
+            f": {fields}" * bool(fields),
+            ", free" * part.free,
+            ".",
+            f" {part.text}" * bool(part.text),
+        ]
+        code = "" if is_card and _code(part) in shown else _code(part)
+        found.append(Paragraph("Cards" if is_card else "A turn", "".join(words), code=code))
+        shown.add(code)
+    return found
+
+
+def triggers(program: Program) -> list[Paragraph]:
+    moments = program.script.moments
+    return [
+        Paragraph(
+            "Along the way",
+            f"{moments[part.when].words}{f': {part.name}' * bool(part.name)}. {part.text}".strip(),
+            code=_code(part),
+        )
+        for when in moments
+        for part in program.script.triggers
+        if part.when == when
+    ]
+
+
+def appendix(program: Program) -> list[Paragraph]:
+    script = program.script
+    helpers = [Paragraph("Helpers", "Any rule may call these.", code=script.helpers)] * bool(script.helpers)
+    return helpers + [
+        Paragraph("Strategies", f"{label_of(_spaced(name))}.", code=code)
+        for name, code in script.strategies.items()
+    ]

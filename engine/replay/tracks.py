@@ -1,0 +1,74 @@
+"""The tracks on a row: what the table had, against what the rules give."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from engine.actions import Action
+from engine.cells import Cells
+from engine.game import Track
+from engine.state import NOBODY
+from engine.story import Flag
+from engine.words import quote, suggest
+from schema.row import Number, Row
+
+if TYPE_CHECKING:
+    from engine.replay.replay import Replay
+
+
+def check_tracks(replay: "Replay", cells: Cells) -> None:
+    known = {track.key: track for track in (*replay.game.tracks, *replay.game.table_tracks)}
+    for key, value in cells.row.tracks.items():
+        if (track := known.get(key)) is None:
+            cells.refuse(key, f"This game has no track {quote(key)}. {suggest(key, known)}")
+        elif track.whole and not isinstance(value, int):
+            cells.refuse(key, f"{track.label} can't be {value}. Write a whole number.")
+        elif track.ceiling is not None and value > track.ceiling:
+            cells.refuse(key, f"{track.label} can't be {value}. Write {track.ceiling} or less.")
+
+
+def _disputes(replay: "Replay", seat: int, row: Row) -> Iterator[tuple[int, Track, Number, Flag | None]]:
+    """Each is judged as it is reached, since taking one track may change another."""
+    game, state = replay.game, replay.state
+    for whose, tracks in ((seat, game.tracks), (NOBODY, game.table_tracks)):
+        for index, track in enumerate(tracks):
+            if (seen := row.tracks.get(track.key)) is not None:
+                seen = seen if track.floor is None else max(seen, track.floor)
+                computed = (game.table_values(state) if whose == NOBODY else game.values(state, whose))[index]
+                yield (
+                    whose,
+                    track,
+                    seen,
+                    None if seen == computed else game.dispute(state, whose, track, computed, seen),
+                )
+
+
+def take_tracks(replay: "Replay", seat: int, row: Row, action: Action) -> None:
+    state, story = replay.state, replay.state.told
+    for whose, track, seen, flag in _disputes(replay, seat, row):
+        if flag and not action.overrules:
+            story.flags.setdefault(story.step, flag._replace(track=track.key))
+            if not action.states_tracks:
+                story.say(f"The table has {state.owner(whose)} {track.label.lower()} at {seen}.")
+        replay.game.set_track(state, whose, track.key, seen)
+
+
+def fit_tracks(replay: "Replay", seat: int, row: Row, action: Action) -> None:
+    """A table may note a track before or after the triggers that follow. They run first, if that fits."""
+    agenda, pacer, state = replay.game.agenda, replay.pacer, replay.state
+    if not agenda or action.overrules:
+        return
+
+    def fits() -> bool:
+        return not any(flag for *_, flag in _disputes(replay, seat, row))
+
+    if not action.states_tracks:
+        pacer.wrap_up(replay, turn_too=False)
+    if fits():
+        return
+    mark, round_number = replay.mark(), state.round
+    if action.states_tracks:
+        pacer.run_on(replay, bool, lambda: fits() or state.round > (row.round or round_number + 1))
+    else:
+        pacer.wrap_up(replay, surely=False)
+    if not fits() or state.round > (row.round or round_number + 1):
+        replay.go_back(mark)
