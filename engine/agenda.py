@@ -9,7 +9,7 @@ S = TypeVar("S", bound=State)
 
 
 class Agenda(ABC, Generic[S]):
-    """Triggers wait in `state.due`. `Game.step` runs the first, and so do these for a log that has no row for it."""
+    """Triggers wait in `state.due`. `Game.step` runs the first, as these do where a log has no row for it."""
 
     @abstractmethod
     def begin_round(self, state: S) -> None:
@@ -46,6 +46,10 @@ class Agenda(ABC, Generic[S]):
     def expect(self, state: S, seat: int, written_round: int | None) -> None:
         """The log goes on with this seat, which may settle a doubt about who is next."""
         return
+
+    def excuses(self, state: S, action: str, seat: int) -> bool:
+        """A trigger's row came where it wasn't due. Gives whether something unseen may account for that."""
+        return False
 
     def may_be_next(self, state: S) -> list[int]:
         """Other seats than the obvious one, where something went unseen."""

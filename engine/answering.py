@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
-from engine.asking import CHANCE, Answer, Ask
+from engine.asking import ACTION, CHANCE, Answer, Ask
 from engine.state import NOBODY, State
 from engine.turns import next_turn
 from schema.row import Row
@@ -24,6 +24,7 @@ class Bots(ABC, Generic[S]):
     # The ways of filling a table: each is the styles that its seats are drawn from.
     mixes: ClassVar[Mapping[str, tuple[str, ...]]]
     game: "AnyGame"
+    taken: set[str] | None = None  # gathers the actions and cards that are chosen
 
     def __init__(self, state: S, styles: Sequence[str], rng: Random, rows: list[Row] | None) -> None:
         self.state = state
@@ -73,7 +74,14 @@ class Choosers(Bots[S]):
 
     @cached_property
     def policies(self) -> list[Answer]:
-        return [self.at_random if style == RANDOM else self.policy(style) for style in self.styles]
+        policies = [self.at_random if style == RANDOM else self.policy(style) for style in self.styles]
+        return policies if self.taken is None else [partial(self._noting, policy) for policy in policies]
+
+    def _noting(self, policy: Answer, ask: Ask) -> Any:
+        chosen = policy(ask)
+        if self.taken is not None and ask.about == ACTION:
+            self.taken.add(chosen)
+        return chosen
 
     @abstractmethod
     def policy(self, style: str) -> Answer:

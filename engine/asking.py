@@ -46,6 +46,7 @@ class BrokenRule(Refused):
 
     rules: dict[str, Any] | None = None
     game: tuple[int, int, tuple[str, ...]] | None = None  # players, seed, line-up
+    session = ""  # where that game is stored
 
 
 def stop(ask: Ask) -> Any:

@@ -221,7 +221,8 @@ class Game(ABC, Generic[R, S]):
     def dispute(self, state: S, seat: int, track: Track, computed: Number, seen: Number) -> Flag | None:
         """The finding for a track that the table had otherwise; None if the rules can't tell."""
         return Flag(
-            f"The table had {state.owner(seat)} {track.label.lower()} at {seen}, but the rules give {computed}.",
+            f"The table had {state.owner(seat)} {track.label.lower()} at {seen}, but the rules give "
+            f"{computed}.",
             seat,
         )
 

@@ -138,7 +138,8 @@ class State:
         if self.story and not (
             self.over and outcome == self.outcome and (outcome != WON or seats == self.winners)
         ):
-            wins = f"{listing(self.names[seat] for seat in seats)} {'wins' if len(seats) == 1 else 'win'} by {how}."
+            winners = listing(self.names[seat] for seat in seats)
+            wins = f"{winners} {'wins' if len(seats) == 1 else 'win'} by {how}."
             words = {WON: wins, DRAWN: "The game ends in a draw.", LOST: "Everybody has lost."}
             self.story.say(words.get(outcome, "The game ends."), "win" * (outcome == WON), *seats[:1])
         self.over, self.outcome, self.winners, self.won_by = True, outcome, seats, how

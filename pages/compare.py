@@ -5,6 +5,7 @@ from itertools import groupby
 import streamlit as st
 
 from engine.bots.playout import CAVEAT, usual_players
+from engine.measures.metrics import figures_of
 from engine.rulesets import game_for
 from engine.words import count
 from logs.lab.jobs import run_comparison
@@ -26,7 +27,8 @@ if not versions:
     st.info("Choose one or more versions of the rules to compare.")
     st.stop()
 
-key = choose_figure()
+figures = {key: f for rules in versions.values() for key, f in figures_of(game_for(rules)).items()}
+key = choose_figure(figures)
 groups = compare_groups(store, filters, key)
 simulated = {group.rules_key for group in groups if group.source == BY_BOTS}
 untried = [
@@ -73,7 +75,7 @@ st.caption(
     f"A milestone is {game_for(next(iter(versions.values()))).milestone_words}. "
     "Brackets hold the mean's 95% interval, once there are enough games."
 )
-st.html(groups_table(names, groups))
+st.html(groups_table(names, groups, figures))
 
 named = {f"{names[g.rules_key]} ({g.games:,} {g.source}, {count(g.players, 'player')})": g for g in groups}
 show_charts(charts.outcomes(named), "outcomes")

@@ -7,7 +7,7 @@ from engine.measures.synopsis import synopsis
 from engine.rulesets import thaw
 from logs.formats.exporting import byline
 from logs.sessions.catalog import StoredCatalog, saved_as
-from pages.figures.session import TRACKS_AT_ONCE, first_tracks, session_charts
+from pages.figures.session import TRACKS_AT_ONCE, charted_tracks, first_tracks, session_charts
 from pages.figures.session_tables import figures_table, ratings_table, remarks_table
 from pages.parts.address import choose_session, database, go, in_address, link
 from pages.parts.charts import show_charts
@@ -48,13 +48,13 @@ if replay.game.bots:
         link("lab", "Find a cure for these rules", view="cure", session=live.id)
 
 st.caption("A point on a chart leads to that moment in the replay.")
-tracks, labels = first_tracks(replay), [track.label for track in replay.game.tracks]
+tracks, labels = first_tracks(replay), charted_tracks(replay)
 if len(labels) > TRACKS_AT_ONCE:
     if (listed := st.query_params.get("tracks")) is not None:
-        tracks = [index for index in range(len(labels)) if str(index) in listed.split(",")]
+        tracks = [index for index in labels if str(index) in listed.split(",")]
     st.multiselect(
         "Tracks to chart",
-        range(len(labels)),
+        list(labels),
         format_func=labels.__getitem__,
         **in_address("tracks", tracks, lambda chosen: ",".join(map(str, chosen))),
     )
@@ -66,7 +66,7 @@ figures, remarks = st.columns(2, gap="medium")
 with figures:
     st.subheader("Figures", anchor=False)
     st.caption(f"A milestone is {replay.game.milestone_words}.")
-    st.html(figures_table(measures))
+    st.html(figures_table(replay, measures))
 with remarks:
     st.subheader("Findings and notes", anchor=False)
     st.html(remarks_table(replay, live.id) or "<p>None. Notes can be added in the replay.</p>")

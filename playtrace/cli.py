@@ -54,6 +54,9 @@ def parser() -> argparse.ArgumentParser:
         sub.add_argument(
             "--seed", type=int, default=1, metavar="N", help="the same seed gives the same games (default: 1)"
         )
+        sub.add_argument(
+            "--bots", default="", metavar="A,B", help="seat these bots in this order, repeated if too few"
+        )
         sub.add_argument("--workers", type=int, metavar="N", help="processes (default: one for each core)")
 
     serve = command("serve", "serve", "Open the app.", "--share")
@@ -122,6 +125,10 @@ def parser() -> argparse.ArgumentParser:
             + (" in every version but the first; with one RULES, in a copy of it" if many == "+" else ""),
         )
         bots_options(sub)
+        if name == "simulate":
+            sub.add_argument(
+                "--keep", type=Path, metavar="FOLDER", help="write each game there as a .csv sheet"
+            )
 
     cure = command(
         "cure",

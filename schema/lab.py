@@ -23,6 +23,8 @@ class VersionResult(BaseModel):
     late_games: float  # the share of games that had a late game
     seat_wins: list[float]  # shares of the games that were won, in turn order
     won_by: dict[str, int]
+    lost: int = 0  # by everybody
+    final_tracks: dict[str, list[float]] = Field(default_factory=dict)  # each one's mean, by seat
     metrics: dict[str, Estimate]
     # Against the first version, seed by seed.
     differences: dict[str, Estimate] = Field(default_factory=dict)
@@ -36,7 +38,12 @@ class VersionResult(BaseModel):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def draws(self) -> int:
-        return self.games - self.unfinished - self.won
+        return self.games - self.unfinished - self.won - self.lost
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def outcomes(self) -> dict[str, int]:
+        return {"won": self.won, "drawn": self.draws, "lost": self.lost}
 
 
 class Bounds(BaseModel):
@@ -55,6 +62,7 @@ class LabRun(BaseModel):
     bots_version: int
     method: int = 1  # of its intervals
     players: int
+    line_up: list[str] = Field(default_factory=list)  # the bots by seat; none for the game's own mixes
     first_seed: int  # the games' seeds count up from here
     versions: list[dict[str, Any]]  # frozen rulesets, the baseline first
     results: list[VersionResult]

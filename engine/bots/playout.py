@@ -62,6 +62,7 @@ def check_players(game: AnyGame, players: int) -> None:
 
 def check_line_up(game: AnyGame, line_up: Sequence[str]) -> tuple[str, ...]:
     """The bots in their clean spelling."""
+    bots_of(game)
     known = {fold(style): style for style in game.styles()}
     for style in line_up:
         if fold(style) not in known:
@@ -70,14 +71,20 @@ def check_line_up(game: AnyGame, line_up: Sequence[str]) -> tuple[str, ...]:
 
 
 def play(
-    game: AnyGame, players: int, seed: int, rows: list[Row] | None = None, styles: Sequence[str] = ()
+    game: AnyGame,
+    players: int,
+    seed: int,
+    rows: list[Row] | None = None,
+    styles: Sequence[str] = (),
+    taken: set[str] | None = None,
 ) -> Outcome:
-    """A whole game. With `rows`, it is written down step by step as well. `styles` are repeated if too few."""
+    """A whole game. With `rows`, it is also written down step by step. `styles` are repeated if too few."""
     rng = Random(seed)
     mix, seated = _seat_styles(game, players, seed, rng, styles)
     state = seat_players(game, _names(tuple(seated)), rng, rows)
+    (bots := bots_of(game).seated(game, state, seated, rng, rows)).taken = taken
     try:
-        return _finish(game, bots_of(game).seated(game, state, seated, rng, rows), seed, mix, None)
+        return _finish(game, bots, seed, mix, None)
     except BrokenRule as broken:
         broken.rules, broken.game = game.rules.model_dump(mode="json"), (players, seed, tuple(styles))
         raise

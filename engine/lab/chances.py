@@ -11,6 +11,7 @@ from engine.lab.workers import Workers
 from engine.replay import Replay
 from engine.replay.step import Logged, Step
 from engine.rulesets import game_for
+from engine.state import WON
 from schema.lab import WinChances
 from schema.ruleset import Ruleset
 
@@ -40,7 +41,7 @@ def win_chances(
     workers.expected, after_rows = len(moments) * len(seeds), {}
     for number, (outcomes,) in zip(moments, workers.map(play_on_from, starts()), strict=True):
         workers.done += len(seeds)
-        winners = [outcome.winner for outcome in outcomes]
+        winners = [seat for outcome in outcomes if outcome.result == WON for seat in outcome.winners]
         after_rows[number] = [winners.count(seat) / len(seeds) for seat in range(len(replay.players))]
     return {steps[number - 1].round: shares for number, shares in after_rows.items()}, after_rows
 
@@ -71,8 +72,8 @@ def chances_in_words(chances: WinChances, replay: Replay) -> str:
 
 
 def _verdict(shares: Shares, replay: Replay) -> str:
-    if replay.status == "drawn":
-        return "it ended in a draw."
+    if replay.status in ("drawn", "lost"):
+        return "it ended in a draw." if replay.status == "drawn" else "everybody lost."
     last = max(shares)
     seat = max(range(len(replay.players)), key=shares[last].__getitem__)
     name, share = replay.players[seat], shares[last][seat]

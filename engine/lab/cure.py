@@ -1,9 +1,11 @@
 """The search for a cure: many changes on few games, then few changes on many."""
 
 import math
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import combinations
 
+from engine.asking import BrokenRule
 from engine.lab.experiment import Keep, compare, seeds_for
 from engine.lab.statistics import direction, seat_gap, share_in_words
 from engine.lab.workers import Workers
@@ -40,17 +42,19 @@ def find_cure(
     seed: int = 1,
     keep: Keep | None = None,
     heats: tuple[tuple[int, int], ...] = HEATS,
+    line_up: Sequence[str] = (),
 ) -> LabRun:
     field = candidates(baseline)
+    if not field:
+        raise Refused(f"{baseline.id} has nothing for the search to turn. Give its rules some dials.")
     began_with, used = len(field), 0
     sizes = [began_with, *(min(began_with, places + 2) for _, places in heats)]
     workers.expected = sum(games * (size + 1) for (games, _), size in zip(heats, sizes, strict=False))
     for number, (games, places) in enumerate(heats, 1):
         final = number == len(heats)
         # Every heat has fresh seeds, so the luck that got a change through doesn't count again.
-        run = compare(
-            workers, [baseline, *field], players, seeds_for(seed, games, used), keep if final else None
-        )
+        seeds = seeds_for(seed, games, used)
+        run, field = _heat(workers, baseline, field, players, seeds, keep if final else None, line_up)
         used += games
         for result in run.results[1:]:
             result.broken_bounds = broken_bounds(result, run.results[0], bounds, doubt=0 if final else 2)
@@ -68,6 +72,26 @@ def find_cure(
             "results": [run.results[0], *(result for _, result in ranked)],
         }
     )
+
+
+def _heat(
+    workers: Workers,
+    baseline: Ruleset,
+    field: list[Ruleset],
+    players: int,
+    seeds: range,
+    keep: Keep | None,
+    line_up: Sequence[str],
+) -> tuple[LabRun, list[Ruleset]]:
+    """A dial may be turned to where a rule fails. That candidate drops out."""
+    while True:
+        try:
+            return compare(workers, [baseline, *field], players, seeds, keep, line_up), field
+        except BrokenRule as broken:
+            sound = [rules for rules in field if not broken.rules or rules.id != broken.rules["id"]]
+            if len(sound) == len(field):
+                raise
+            field = sound
 
 
 def _survivors(baseline: Ruleset, ranked: list[Ruleset], places: int) -> list[Ruleset]:
@@ -98,6 +122,8 @@ def broken_bounds(
     luck = slack(1 / len(result.seat_wins), result.won, doubt if result.won > result.games / 2 else 2)
     if seat_gap(result) > bounds.most_seat_gap + luck:
         broken.append(f"a seat is {seat_gap(result) * 100:.1f} points from a fair share")
+    if (more_lost := (result.lost - baseline.lost) / result.games) > 2 * bounds.most_more_draws + slack(0.5):
+        broken.append(f"everybody loses {more_lost * 100:.0f} points more often")
     if (result.draws - baseline.draws) / result.games > bounds.most_more_draws + slack(0.5):
         broken.append(f"{share_in_words(result.draws, result.games)} of games drawn")
     return broken

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from engine.bots.playout import BOTS_VERSION, Outcome, bots_of, check_players, game_seed, play
+from engine.bots.playout import BOTS_VERSION, Outcome, bots_of, check_line_up, check_players, game_seed, play
 from engine.lab.statistics import METHOD, Scoreboard
 from engine.lab.workers import Workers
 from engine.rulesets import game_for, thaw
@@ -26,12 +26,18 @@ def seeds_for(run_seed: int, games: int, skip: int = 0) -> range:
 
 
 def in_tasks(seeds: range, versions: int) -> list[range]:
-    size = max(1, GAMES_IN_A_TASK // versions)
+    """A long run takes larger ones, since quick games would be outweighed by the handing over."""
+    size = max(1, min(10 * GAMES_IN_A_TASK, max(GAMES_IN_A_TASK, len(seeds) // 100)) // versions)
     return [seeds[start : start + size] for start in range(0, len(seeds), size)]
 
 
 def compare(
-    workers: Workers, versions: Sequence[Ruleset], players: int, seeds: range, keep: Keep | None = None
+    workers: Workers,
+    versions: Sequence[Ruleset],
+    players: int,
+    seeds: range,
+    keep: Keep | None = None,
+    line_up: Sequence[str] = (),
 ) -> LabRun:
     for rules in versions:
         if rules.game != versions[0].game:
@@ -40,10 +46,13 @@ def compare(
             )
         bots_of(game := game_for(rules))
         check_players(game, players)
+        line_up = check_line_up(game, line_up)
     frozen = [rules.model_dump(mode="json") for rules in versions]
     workers.expected = max(workers.expected, workers.done + len(seeds) * len(versions))
-    boards = [Scoreboard(rules.id, players) for rules in versions]
-    for batch in workers.map(_play_all, ((frozen, players, task) for task in in_tasks(seeds, len(versions)))):
+    boards = [Scoreboard(game_for(rules), players) for rules in versions]
+    for batch in workers.map(
+        _play_all, ((frozen, players, task, line_up) for task in in_tasks(seeds, len(versions)))
+    ):
         score(workers, boards, batch)
         if keep:
             for rules, outcomes in zip(versions, batch, strict=True):
@@ -52,6 +61,7 @@ def compare(
         bots_version=BOTS_VERSION,
         method=METHOD,
         players=players,
+        line_up=[*line_up],
         first_seed=seeds[0],
         versions=frozen,
         results=[board.result() for board in boards],
@@ -61,9 +71,13 @@ def compare(
 def score(workers: Workers, boards: list[Scoreboard], batch: list[list[Outcome]]) -> None:
     for board, outcomes in zip(boards, batch, strict=True):
         workers.done += len(outcomes)
-        for outcome, baseline in zip(outcomes, batch[0], strict=True):
-            board.add(outcome, baseline)
+        board.add(outcomes, batch[0])
 
 
-def _play_all(frozen: list[dict[str, Any]], players: int, seeds: range) -> list[list[Outcome]]:
-    return [[play(game, players, seed) for seed in seeds] for game in map(game_for, map(thaw, frozen))]
+def _play_all(
+    frozen: list[dict[str, Any]], players: int, seeds: range, line_up: Sequence[str]
+) -> list[list[Outcome]]:
+    return [
+        [play(game, players, seed, None, line_up) for seed in seeds]
+        for game in map(game_for, map(thaw, frozen))
+    ]

@@ -7,6 +7,7 @@ three moments, which can be gathered in constant memory, and in SQL.
 """
 
 import math
+import operator
 from dataclasses import dataclass
 from statistics import NormalDist
 
@@ -38,6 +39,16 @@ class Sample:
             self.least = value
         if value > self.most:
             self.most = value
+
+    def add_all(self, values: list[float]) -> None:
+        if values:
+            squares = [value * value for value in values]
+            self.count += len(values)
+            self.total += sum(values)
+            self.squares += sum(squares)
+            self.cubes += sum(map(operator.mul, values, squares))
+            self.zeros += values.count(0)
+            self.least, self.most = min(self.least, *values), max(self.most, *values)
 
     @property
     def mean(self) -> float:

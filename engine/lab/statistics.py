@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from engine.bots.playout import Outcome
+from engine.game import AnyGame
 from engine.lab.intervals import Pairs, Sample
 from engine.measures.metrics import FIGURES
-from engine.state import NOBODY
+from engine.state import LOST, WON
 from schema.lab import Estimate, VersionResult
 
 # Raise this whenever the same games would give other intervals: stored runs say which they used.
@@ -22,27 +23,37 @@ INTERVALS = (
 class Scoreboard:
     """One version's games, beside the baseline's games of the same seeds."""
 
-    def __init__(self, rules_id: str, players: int) -> None:
-        self.rules_id = rules_id
-        self.games = self.unfinished = self.late_games = 0
+    def __init__(self, game: AnyGame, players: int) -> None:
+        self.rules_id, self.tracks = game.rules.id, [track.key for track in game.tracks]
+        self.games = self.unfinished = self.late_games = self.lost = 0
         self.wins = [0] * players
         self.won_by: Counter[str] = Counter()
+        self.final = [[0.0] * players for _ in self.tracks]
         self.figures = _pairs()
         self.by_mix: defaultdict[str, dict[str, Pairs]] = defaultdict(_pairs)
 
-    def add(self, outcome: Outcome, baseline: Outcome) -> None:
-        self.games += 1
-        self.unfinished += not outcome.finished
-        self.late_games += bool(outcome.figures["late_rounds"])
-        if outcome.winner != NOBODY:
-            self.wins[outcome.winner] += 1
-            self.won_by[outcome.won_by] += 1
-        for key, value in outcome.figures.items():
-            if outcome is baseline:
-                self.figures[key].add(value, None)
-            else:
-                self.figures[key].add(value, baseline.figures[key])
-                self.by_mix[outcome.mix][key].add(value, baseline.figures[key])
+    def add(self, outcomes: Sequence[Outcome], baseline: Sequence[Outcome]) -> None:
+        self.games += len(outcomes)
+        for outcome in outcomes:
+            self.unfinished += not outcome.finished
+            self.late_games += bool(outcome.figures["late_rounds"])
+            self.lost += outcome.result == LOST
+            if outcome.result == WON:
+                self.won_by[outcome.won_by] += 1
+                for seat in outcome.winners:
+                    self.wins[seat] += 1
+        for seat, finals in enumerate(zip(*(outcome.final for outcome in outcomes), strict=True)):
+            for totals, values in zip(self.final, zip(*finals, strict=True), strict=True):
+                totals[seat] += sum(values)
+        if outcomes is baseline:
+            for key, pairs in self.figures.items():
+                pairs.mine.add_all([value for o in outcomes if (value := o.figures[key]) is not None])
+            return
+        for outcome, base in zip(outcomes, baseline, strict=True):
+            of_mix = self.by_mix[outcome.mix]
+            for key, value in outcome.figures.items():
+                self.figures[key].add(value, base.figures[key])
+                of_mix[key].add(value, base.figures[key])
 
     def result(self) -> VersionResult:
         return VersionResult(
@@ -50,8 +61,13 @@ class Scoreboard:
             games=self.games,
             unfinished=self.unfinished,
             late_games=self.late_games / self.games,
-            seat_wins=[wins / max(1, sum(self.wins)) for wins in self.wins],
+            seat_wins=[wins / max(1, self.won_by.total()) for wins in self.wins],
             won_by=dict(self.won_by),
+            lost=self.lost,
+            final_tracks={
+                key: [total / self.games for total in totals]
+                for key, totals in zip(self.tracks, self.final, strict=True)
+            },
             metrics={
                 key: pairs.mine.estimate(share=FIGURES[key].share) for key, pairs in self.figures.items()
             },
@@ -91,7 +107,9 @@ def holds_for(result: VersionResult, key: str) -> str:
 
 
 def seat_gap(result: VersionResult) -> float:
-    return max(abs(share - 1 / len(result.seat_wins)) for share in result.seat_wins) if result.won else 0
+    """From the seats' mean share, which is above a fair one where wins are shared."""
+    fair = sum(result.seat_wins) / len(result.seat_wins)
+    return max(abs(share - fair) for share in result.seat_wins)
 
 
 def wins_in_words(result: VersionResult, seats: Sequence[str] = ()) -> str:

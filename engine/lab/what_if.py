@@ -39,7 +39,7 @@ def branch(played_under: Ruleset, rows: list[Row], rules: Ruleset) -> Replay:
 def what_if(workers: Workers, branches: list[Replay], seeds: range) -> LabRun:
     starts = [start_of(replay) for replay in branches]
     players = len(branches[0].players)
-    boards = [Scoreboard(replay.game.rules.id, players) for replay in branches]
+    boards = [Scoreboard(replay.game, players) for replay in branches]
     workers.expected = len(seeds) * len(branches)
     for batch in workers.map(play_on_from, ((starts, task) for task in in_tasks(seeds, len(starts)))):
         score(workers, boards, batch)

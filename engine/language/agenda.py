@@ -228,6 +228,11 @@ class RuleAgenda(Agenda[W]):
             state.next_first = seat if state.next_first == state.first else state.next_first
             state.first, state.doubts = seat, state.doubts - {"order"}
 
+    def excuses(self, state: W, action: str, seat: int) -> bool:
+        if is_in_doubt := bool(state.doubts or state.may_skip or state.may_be_out):
+            self.blur(state, next(outside(t.effects) for t in self.rules.triggers if t.name == action), seat)
+        return is_in_doubt
+
     def may_be_next(self, state: W) -> list[int]:
         living = [player.at for player in state.players]
         is_new_round = turns.next_in_round(state) == NOBODY
@@ -266,7 +271,7 @@ class RuleAgenda(Agenda[W]):
 
     @cached_property
     def written_by_triggers(self) -> set[tuple[str, int | str]]:
-        """(per, track) of what may be noted before or after them, while it is in doubt whether they are due."""
+        """(per, track) of what may be noted before or after them, while it is unsure that they are due."""
         return {
             (effect.what, effect.which) for effect in self.rules.expanded(self.effects_at(*self.rules.at))
         }

@@ -111,7 +111,8 @@ def call(
     if not isinstance(node.func, ast.Name):
         refuse(
             node,
-            "Only the listed functions and helpers can be called, and lists never change. For a longer list, write a = a + [b].",
+            "Only the listed functions and helpers can be called, and lists never change. "
+            "For a longer list, write a = a + [b].",
         )
     name = node.func.id
     if helper := helper_called(node, name):
@@ -178,7 +179,7 @@ def _special(x: Expressions, node: ast.Call, name: str) -> Compiled | None:
         and type(first.value) is int
         and first.value > 0
     ):
-        return Compiled(f"(floor(g.random() * {first.value}) + 1)", WHOLE)
+        return Compiled(f"(floor(random() * {first.value}) + 1)", WHOLE)
     return None
 
 

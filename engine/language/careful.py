@@ -135,7 +135,7 @@ class CarefulLibrary(Library):
         return knowledge.could_hold(world, Pile(items), [*self.names.cards.values()] * len(items))
 
     def _pick_unseen(self, world: World, ask: Ask, items: list[Any]) -> Any:
-        """If these cards were all alike nothing was asked, and the row's entry is that of a later question."""
+        """If these cards were all alike nothing was asked, and the row's entry answers a later question."""
         known = {each for each in items if type(each) is Card}
         copies = Counter(self._possible(world, items))
         may_be_forced = ask.cell != "target" and any(

@@ -117,7 +117,8 @@ class Expressions:
         if not self.scope.has_me:
             refuse(
                 node,
-                f"This rule belongs to the table, so it has no player for {what}. Name one, as in: for p in players:",
+                f"This rule belongs to the table, so it has no player for {what}. Name one, as in: "
+                "for p in players:",
             )
         self.scope.uses_me = True
         return "me"
@@ -178,7 +179,8 @@ class Expressions:
         if track.part.per == "space":
             refuse(
                 node,
-                f"{quote(track.part.name)} is kept for each space. Say whose, as in place.{ast.unparse(node)}.",
+                f"{quote(track.part.name)} is kept for each space. "
+                f"Say whose, as in place.{ast.unparse(node)}.",
             )
         if track.part.per == "table":
             return f"g.table[{track.at}]"
@@ -238,7 +240,8 @@ class Expressions:
             )
             refuse(
                 node,
-                f"{owner.name.capitalize() if owner in fields else 'Nothing'} has {'no ' * (owner in fields)}{quote(name)}. {hint}",
+                f"{owner.name.capitalize() if owner in fields else 'Nothing'} has "
+                f"{'no ' * (owner in fields)}{quote(name)}. {hint}",
             )
         if owner.item and self.scope.is_final:
             refuse(

@@ -229,7 +229,8 @@ class Library:
 
     def not_there(self, card: Card, pile: Pile) -> NoReturn:
         raise Mistake(
-            f"{quote(card)} is not in {quote(self.names.pile_and_owner(pile.at)[0].name)}, so it can't be moved from there."
+            f"{quote(card)} is not in {quote(self.names.pile_and_owner(pile.at)[0].name)}, so it can't "
+            "be moved from there."
         )
 
     def play(self, world: World, me: Player, card: Any) -> None:

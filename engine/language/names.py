@@ -213,7 +213,8 @@ class Names:
             if (twice := repeated(names)) is not None:
                 raise Mistake(f"Two {what} are called {quote(twice)}. Rename one.")
         declared = [
-            *(part.name for part in script.tracks), *(part.name for part in script.piles),
+            *(part.name for part in script.tracks),
+            *(part.name for part in script.piles),
             *script.dials,
             *script.board.zones,
         ]

@@ -219,12 +219,11 @@ def key_of(value: Any) -> Any:
 
 
 def distinct(world: World, items: Any) -> list[Any]:
-    if (
-        weight(world, a_list(items)) == len(items)
-        and list not in map(type, items)
-        and Pile not in map(type, items)
-    ):
+    spend(world, len(a_list(items)))
+    try:
         return list(dict.fromkeys(items))
+    except TypeError:  # some are lists
+        weight(world, items)
     first: dict[Any, Any] = {}
     for each in items:
         first.setdefault((Pile, each.at) if isinstance(each, Pile) else key_of(each), each)

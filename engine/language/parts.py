@@ -97,7 +97,8 @@ class TrackPart(Part):
             self.max is not None and self.start > self.max
         ):
             raise ValueError(
-                f"{quote(self.name)} starts at {self.start}, outside its bounds. Change the start or the bounds."
+                f"{quote(self.name)} starts at {self.start}, outside its bounds. "
+                "Change the start or the bounds."
             )
         return self
 

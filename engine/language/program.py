@@ -15,6 +15,7 @@ from engine.language.limits import MOST_STEPS
 from engine.language.names import Names, Script
 from engine.language.operations import a_list, stored
 from engine.language.parts import ActionPart, CardPart, TriggerPart
+from engine.language.statements import Line
 from engine.language.values import PLAYERS, Card, Ended, Mistake, Player, Stop
 from engine.language.world import Policy, World, copy_of
 from engine.state import NOBODY, Due
@@ -51,6 +52,8 @@ class Move(NamedTuple):
     effects: Effects  # of its do
     asks: float  # the most questions that it can put
     title: str
+    straight_only_if: list[Line] | None
+    straight_do: list[Line] | None
 
 
 class Trigger(NamedTuple):
@@ -92,7 +95,8 @@ class Rules:
         targets = compiler.test(f"{title}, in target", part.target, given) if part.target else None
         if targets and kinds.is_flat(targets.kind) and targets.kind != kinds.FLAT:
             raise Mistake(
-                f"A target is chosen from a list, and this gives {targets.kind.name}. Put it in square brackets.",
+                f"A target is chosen from a list, and this gives {targets.kind.name}. "
+                "Put it in square brackets.",
                 1,
                 targets.title,
                 targets.code,
@@ -121,6 +125,8 @@ class Rules:
             do.effects if do else frozenset(),
             bool(targets) + (do.asks if do else 0),
             title,
+            only_if.straight if only_if else None,
+            do.straight if do else None,
         )
 
     def _amounts(self, part: ActionPart) -> tuple[Amount, ...]:
@@ -152,7 +158,8 @@ class Rules:
         name = part.name or (f"{part.when} {unnamed.index(at) + 1}" if unnamed[0] != at else part.when)
         if (moment := script.moments.get(part.when)) is None:
             raise Mistake(
-                f"The trigger {quote(name)} has the unknown when {quote(part.when)}. {suggest(part.when, script.moments)}"
+                f"The trigger {quote(name)} has the unknown when {quote(part.when)}. "
+                f"{suggest(part.when, script.moments)}"
             )
         title, compiler = f"The trigger {quote(name)}", self.compiler
         test = part.only_if and compiler.test(
@@ -185,11 +192,15 @@ class Rules:
 
     def legal(self, world: World, me: Player) -> list[str]:
         found = [move.name for move in self.actions if self.is_legal(world, me, move)]
-        if self.cards:
-            for card in dict.fromkeys(self.hand(world, me)):
-                if (move := self.cards.get(card)) and self.is_legal(world, me, move):
-                    found.append(card)
-        return found
+        return found + self.legal_cards(world, me) if self.cards else found
+
+    def legal_cards(self, world: World, me: Player) -> list[str]:
+        cards = self.cards
+        return [
+            card
+            for card in dict.fromkeys(self.hand(world, me))
+            if card in cards and self.is_legal(world, me, cards[card])
+        ]
 
     def hand(self, world: World, me: Player) -> Any:
         return world.piles[self.names.pile_at(self.names.piles["hand"], me.at)]
@@ -287,8 +298,15 @@ class Program:
         self._track_kind = kinds.NUMBER if _may_have_fractions(script) else kinds.WHOLE
         self.careful = Rules(self.names, self._track_kind, careful=True)
         self._piles = starting_piles(self.names, 1)
-        self._strategies(self.careful.compiler)
+        self._compiled_strategies(self.careful.compiler)
         self.careful.compiler.check_unused_helpers()
+        self._starts = {
+            per: [track.start for track in tracks] for per, tracks in self.names.tracks_per.items()
+        }
+        texts = " ".join([*script.rules(), *script.strategies.values()])
+        self._has_piles = bool(
+            script.cards or self.does("pile") or any(name in texts for name in self.names.piles)
+        )
 
     @cached_property
     def fast(self) -> Rules:
@@ -296,11 +314,15 @@ class Program:
 
     @cached_property
     def strategies(self) -> dict[str, Policy]:
-        return self._strategies(self.fast.compiler)
+        return {name: _limited(function) for name, function in self.strategy_functions.items()}
 
-    def _strategies(self, compiler: Compiler) -> dict[str, Policy]:
+    @cached_property
+    def strategy_functions(self) -> dict[str, Function]:
+        return self._compiled_strategies(self.fast.compiler)
+
+    def _compiled_strategies(self, compiler: Compiler) -> dict[str, Function]:
         return {
-            name: _limited(compiler.strategy(f"The strategy {quote(name)}", code))
+            name: compiler.strategy(f"The strategy {quote(name)}", code)
             for name, code in self.script.strategies.items()
         }
 
@@ -318,19 +340,19 @@ class Program:
         return self.careful.compiler.explain(error) or self.fast.compiler.explain(error)
 
     def lay_out(self, world: World) -> None:
-        names = self.names
-        world.table = [track.start for track in names.tracks_per["table"]]
-        world.on_spaces = [[track.start] * len(names.terrain.spaces) for track in names.tracks_per["space"]]
-        world.piles = [*map(copy_of, self._piles[: len(names.piles_per["table"])])]
-        world.journal = [] if names.cards else None
+        world.table = self._starts["table"].copy()
+        world.on_spaces = [[start] * len(self.names.terrain.spaces) for start in self._starts["space"]]
+        if self._has_piles:
+            world.piles = [*map(copy_of, self._piles[: len(self.names.piles_per["table"])])]
+            world.journal = [] if self.names.cards else None
 
     def seat(self, world: World) -> None:
-        names, at = self.names, len(world.values)
-        world.values.append([track.start for track in names.tracks_per["player"]])
-        world.places.append(names.terrain.start[at % len(names.terrain.start)])
+        at, start = len(world.values), self.names.terrain.start
+        world.values.append(self._starts["player"].copy())
+        world.places.append(start[at % len(start)])
         world.skips.append(0)
         world.players = [*world.players, PLAYERS[at]]
-        for pile in self._piles[len(names.piles_per["table"]) :]:
+        for pile in self._piles[len(self.names.piles_per["table"]) :] if self._has_piles else ():
             (own := copy_of(pile)).at = len(world.piles)
             world.piles.append(own)
 

@@ -12,7 +12,7 @@ from engine.language.effects import ASKING, DRAWS, ME, Effect, Effects, outside
 from engine.language.limits import MOST_STEPS_IN_A_GAME, STEPS_FOR_A_ROW
 from engine.language.operations import a_list
 from engine.language.program import Move, Program, amounts_as_effects
-from engine.language.values import Mistake, Player, Stop, UnseenCard, Unsure, guess, spell
+from engine.language.values import Mistake, Pile, Player, Stop, UnseenCard, Unsure, guess, spell
 from engine.language.world import World
 from engine.state import NOBODY, Due
 from engine.story import Shown, Story
@@ -100,8 +100,9 @@ class Referee:
 
     def possible(self, world: World, me: Player) -> dict[str, bool]:
         """Each move that may be legal, and whether it surely is."""
-        hand = self.rules.hand(world, me)
-        held, cards = knowledge.known(hand), self.rules.cards
+        cards = self.rules.cards
+        hand = self.rules.hand(world, me) if cards else Pile()
+        held = knowledge.known(hand)
         may_hold = (
             dict.fromkeys(knowledge.could_hold(world, hand, self.names.cards.values())) if cards else {}
         )
@@ -112,9 +113,10 @@ class Referee:
         return found
 
     def why_not(self, world: World, me: Player, move: Move) -> str:
-        name, hand = world.names[me.at], self.rules.hand(world, me)
+        name, hand = world.names[me.at], Pile() if move.card is None else self.rules.hand(world, me)
         if move.card is not None and move.card not in knowledge.could_hold(world, hand, [move.card]):
-            return f"{name} plays {move.name}, but holds {listing(dict.fromkeys(spell(c, ()) for c in list.copy(hand))) or 'no card'}."
+            held = listing(dict.fromkeys(spell(card, ()) for card in list.copy(hand)))
+            return f"{name} plays {move.name}, but holds {held or 'no card'}."
         if self.is_possible(world, me, move) is not False:
             return ""
         what = move.name if move.card is None else f"play {move.name}"
@@ -123,7 +125,8 @@ class Referee:
             return f"To {what} costs {short.cost} {short.name}, but {owner} has {has[short.at]}."
         given = () if move.card is None else (move.card,)
         if move.only_if and not move.only_if(world, me, *given):
-            return f"{name} can {what} only if {shorten(' '.join(move.part.only_if.split()), 120)}, which is not so."
+            condition = shorten(" ".join(move.part.only_if.split()), 120)
+            return f"{name} can {what} only if {condition}, which is not so."
         return f"{name} can't {what}, since there is no target for it."
 
     def make(self, world: World, me: Player, move: Move, aimed: list[Any]) -> bool:
@@ -208,7 +211,15 @@ class Referee:
     # Telling.
 
     def tell(
-        self, world: World, before: World, seat: int, opening: str, result: Followed, *, quiet: bool = False, is_card: bool = False
+        self,
+        world: World,
+        before: World,
+        seat: int,
+        opening: str,
+        result: Followed,
+        *,
+        quiet: bool = False,
+        is_card: bool = False,
     ) -> None:
         """`quiet` leaves out a rule that did nothing."""
         story = world.told
@@ -219,7 +230,7 @@ class Referee:
         inputs, changes = _inputs(result.asker.given), self._changes(world, before)
         inputs = f" on{inputs}" if is_card and inputs.startswith(" ") else inputs
         stops = [f"The rule stops at {result.stop.what}."] if result.stop else []
-        if inputs or changes or stops or result.story.sentences or not quiet:
+        if inputs or changes or result.story.sentences or not quiet:
             story.sentences += [f"{opening}{inputs}.", *changes, *result.story.sentences, *stops]
         story.marks += result.story.marks
         for step, flag in result.story.flags.items():
@@ -256,7 +267,8 @@ class Referee:
             for words, spaces in groupby(changed, lambda pair: pair[0]):
                 where = [space for _, space in spaces]
                 found.append(
-                    f"The {track.name} of {listing(where) if len(where) < 7 else f'{len(where)} spaces'}: {words}."
+                    f"The {track.name} of "
+                    f"{listing(where) if len(where) < 7 else f'{len(where)} spaces'}: {words}."
                 )
         more = [f"{len(found) - MOST_CHANGES} more numbers change."] if len(found) > MOST_CHANGES + 1 else []
         return found[:MOST_CHANGES] + more if more else found

@@ -12,9 +12,9 @@ from engine.language.kinds import Kind, joined
 from engine.language.names import TrackSlot
 from engine.language.scope import Compiled, refuse
 from engine.words import quote, suggest
-from schema.limits import MAX_NUMBER
 
-_IN_BOUNDS = f"t if -{MAX_NUMBER} <= t <= {MAX_NUMBER} else too_big()"
+_CHECK_BOUNDS = "if t > 1000000000 or t < -1000000000: bounded(t)"  # Python compares small numbers quickest
+AT_RANDOM = "return options[floor(g.random() * len(options))]"
 DEEPEST_LOOPS = 12
 
 
@@ -22,6 +22,8 @@ class Line(NamedTuple):
     text: str
     source: int  # its line in the rule
     rest: Effects = frozenset()
+    prefers: list[object] | None = None  # the one constant that it takes if that is offered
+    origin: tuple[str, str] | None = None  # the title and code of its rule, once it stands among others
 
 
 class Statements:
@@ -47,6 +49,9 @@ class Statements:
             return self._loop(node)
         texts = self._simple(node)
         effects = frozenset(self.scope.effects)
+        match node:
+            case ast.Expr(value=ast.Call(func=ast.Name(id="prefer"), args=[ast.Constant(value=wanted)])):
+                return [Line(texts[0], node.lineno, effects, [wanted])], effects
         return [Line(text, node.lineno, effects) for text in texts], effects
 
     def _indented(self, body: list[ast.stmt]) -> tuple[list[Line], Effects]:
@@ -79,7 +84,8 @@ class Statements:
             if not isinstance(node.target, ast.Name) or node.target.id not in scope.own:
                 refuse(
                     node,
-                    f"After for, write a name of the rule's own. {quote(ast.unparse(node.target))} has a meaning already.",
+                    "After for, write a name of the rule's own. "
+                    f"{quote(ast.unparse(node.target))} has a meaning already.",
                 )
             subject = self.x.walked(node.iter, steps_in(node))
             self._note_own(node.target.id, subject.kind)
@@ -113,7 +119,8 @@ class Statements:
             ):
                 return self._prefer(call)
             case ast.Expr(value=ast.Call()):
-                return [self.x(node.value).text]
+                text = self.x(node.value).text
+                return ["g.turn_ended = True" if text == "end_turn(g)" else text]
             case ast.Expr(value=ast.Constant(value=str())) | ast.Pass():
                 return ["pass"]
             case ast.Expr():
@@ -136,7 +143,7 @@ class Statements:
         value = self.x(node.value or ast.Constant(None))
         self.returns = joined(self.returns, value.kind)
         if self.scope.role == "strategy" and not self.scope.in_helper:
-            return [value.text, "return options[floor(g.random() * len(options))]"]
+            return [value.text, AT_RANDOM] if node.value else [AT_RANDOM]
         return [f"return {value.text}"]
 
     def _prefer(self, node: ast.Call) -> list[str]:
@@ -149,7 +156,8 @@ class Statements:
             return [f"if {value.text} in options: {take.format(value.text)}"]
         self.scope.is_counted = True
         return [
-            f"for t in prefer(g, {self.x.check_items(node, value) if value.sealed else value.text}, options): {take.format('t')}"
+            f"for t in prefer(g, {self.x.check_items(node, value) if value.sealed else value.text}, "
+            f"options): {take.format('t')}"
         ]
 
     def _augment(self, node: ast.AugAssign) -> list[str]:
@@ -209,7 +217,8 @@ class Statements:
         if name in self.names.piles:
             refuse(
                 target,
-                f"{quote(name)} is a pile, which only draw() and move() change. For a value of your own, choose another name.",
+                f"{quote(name)} is a pile, which only draw() and move() change. "
+                "For a value of your own, choose another name.",
             )
         refuse(target, f"{quote(name)} can't be changed. For a value of your own, choose another name.")
 
@@ -247,7 +256,7 @@ class Statements:
             for sign, bound in (("<", low), (">", high))
             if bound is not None
         ]
-        return [f"t = {value.text}", f"t = {_IN_BOUNDS}", *clamps, f"{where} = t"]
+        return [f"t = {value.text}", _CHECK_BOUNDS, *clamps, f"{where} = t"]
 
     def check_all_are_read(self) -> None:
         for name, node in self.assigned.items():

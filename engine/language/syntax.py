@@ -29,7 +29,9 @@ _ALLOWED = (
 )
 _INSTEAD: dict[type, str] = {
     ast.Pow: "There is no **. Multiply instead.",
-    ast.Tuple: "Values can't be joined by commas here. Write a list in square brackets, or one name at a time.",
+    ast.Tuple: (
+        "Values can't be joined by commas here. Write a list in square brackets, or one name at a time."
+    ),
     ast.Dict: "There are no tables in rules. Use a list, a track or a card's field.",
     ast.Set: "There are no sets in rules. Write a list in square brackets.",
     ast.Lambda: 'There is no lambda. Use most(items, "health") or a comprehension.',
@@ -67,7 +69,8 @@ def _in_plain_words(error: SyntaxError, line: str, expression: bool) -> str:
     if error.msg == "expected ':'":
         return "A colon is missing at the end of this line."
     reason = "" if error.msg == "invalid syntax" else f": {error.msg.split(' (detected')[0].rstrip('.?')}"
-    return f"This can't be read{reason}. {'Write one expression, such as gold >= 2' if expression else 'Check its brackets, quotes and signs'}."
+    fix = "Write one expression, such as gold >= 2" if expression else "Check its brackets, quotes and signs"
+    return f"This can't be read{reason}. {fix}."
 
 
 def _check(tree: ast.AST) -> None:

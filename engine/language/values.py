@@ -120,7 +120,7 @@ def _carrying(operation: Callable[[Any, Any], Any], *, swapped: bool = False) ->
 
 
 class Unsure:
-    """A value that the log doesn't settle. It spreads through arithmetic, and stops a rule that must decide."""
+    """A value that the log leaves open. It spreads through arithmetic, and stops a deciding rule."""
 
     __slots__ = ("guess",)
 

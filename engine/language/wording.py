@@ -16,7 +16,8 @@ _SEEN = {"all": "open to all", "owner": "seen only by its owner", "nobody": "fac
 def terms_of(names: Names, part: ActionPart) -> str:
     """build (pay 5 gold, gain 3 points)"""
     sides = [
-        f"{verb} {listing(f'{amount} {names.track_called(track).part.name}' for track, amount in side.items())}"
+        f"{verb} "
+        f"{listing(f'{amount} {names.track_called(track).part.name}' for track, amount in side.items())}"
         for verb, side in (("pay", part.cost), ("gain", part.gain))
         if isinstance(side, dict) and side
     ]
@@ -65,7 +66,8 @@ def piles(program: Program) -> list[Paragraph]:
             found.append(
                 Paragraph(
                     "Set-up",
-                    f"{whose} {_spaced(pile.name)} is {_SEEN[pile.seen_by]}, and starts with {held or 'no cards'}.{refill}",
+                    f"{whose} {_spaced(pile.name)} is {_SEEN[pile.seen_by]}, and starts with "
+                    f"{held or 'no cards'}.{refill}",
                 )
             )
     return found

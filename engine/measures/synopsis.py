@@ -5,6 +5,7 @@ from operator import or_
 
 from engine.measures.metrics import Measures
 from engine.replay import Replay
+from engine.state import LOST, WON
 from engine.words import count, listing
 
 # A longer gap between two entries is a break, not play.
@@ -13,10 +14,12 @@ BREAK_MINUTES = 30
 
 def result_in_words(replay: Replay) -> str:
     rounds = replay.state.round
-    if replay.winner:
-        return f"{replay.winner} won in round {rounds} by {replay.state.won_by}."
+    if (result := replay.state.result()) == WON:
+        return f"{listing(replay.winners)} won in round {rounds} by {replay.state.won_by}."
+    if result:
+        return f"{'Everybody lost' if result == LOST else 'The game ended in a draw'} in round {rounds}."
     if replay.state.over:
-        return f"The game ended in a draw in round {rounds}."
+        return f"The game ended in round {rounds}. Who won rests on something that nobody saw."
     if rounds == 0:
         return "No turn has been recorded yet."
     return (

@@ -1,5 +1,6 @@
 """Folds an append-only log, with its amendments, undos and redos, into the rows that stand."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -73,10 +74,19 @@ def _renamed(rows: dict[int, Logged], seat_key: int, new: str | None, game: AnyG
     def name(text: str | None) -> str | None:
         return new if new and text and seats_called(text, names) == [seat] else text
 
+    def in_cell(text: str) -> str | None:
+        """In an own game a cell may list several answers, and a bare number may be anything."""
+        if not game.word_cells:
+            return name(text)
+        parts = [text] if text in names else re.split("([;+])", text)
+        return "".join(
+            part if part.strip().isdigit() and part not in names else name(part) or "" for part in parts
+        )
+
     def in_row(row: Row) -> Row:
         action = game.all_actions.get(game.action_called(row.action))
         naming = action.players_in if action else ()
-        cells = row.cells | {cell: name(row.cells[cell]) for cell in naming if cell in row.cells}
+        cells = row.cells | {cell: in_cell(row.cells[cell]) for cell in naming if cell in row.cells}
         return row.model_copy(update={"player": name(row.player), "cells": cells})
 
     return {key: item._replace(row=in_row(item.row)) for key, item in rows.items()}

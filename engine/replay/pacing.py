@@ -89,7 +89,7 @@ class Pacer:
     def run_on(
         self, replay: "Replay", is_needed: Callable[[], bool], until: Callable[[], bool] = bool
     ) -> bool:
-        """Play on as far as a turn to take, or a trigger that `is_needed`. Gives whether `until` held first."""
+        """Play on up to a turn to take, or a trigger that `is_needed`. Gives whether `until` held first."""
         game, state = replay.game, replay.state
         last_round = min(MAX_ROUNDS + 1, state.round + ROUNDS_AHEAD)
         while not until():

@@ -50,8 +50,10 @@ def _apply(replay: "Replay", cells: Cells, action: Action, deed: Deed) -> None:
     elif action.closes:
         replay.play_to_an_end()
     elif action.trigger and not pacer.reach_trigger(replay, row.action, seat, row.round):
-        state.told.say(f"{action.label}: nothing happens.")
-        state.told.flag(f"The rules ask nothing for {quote(row.action)} here.")
+        is_excused = replay.game.agenda and replay.game.agenda.excuses(state, row.action, seat)
+        state.told.say(f"{action.label}: {'what follows is unsure' if is_excused else 'nothing happens'}.")
+        if not is_excused:
+            state.told.flag(f"The rules ask nothing for {quote(row.action)} here.")
         return
     if action.in_turn and state.over:  # won as the turn began, unless the row's tracks deny it
         take_tracks(replay, seat, row, action)

@@ -2,7 +2,7 @@
 
 import inspect
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from engine.scene import Paragraph
 from engine.words import fold, listing, quote, repeated, shorten, suggest
 from schema.limits import MAX_TEXT
 from schema.problems import Refusal, Refused
-from schema.ruleset import Ruleset
+from schema.ruleset import DESCRIPTIVE_KEYS, Ruleset
 from schema.wording import problems_in
 
 Catalog = Mapping[str, Ruleset]
@@ -145,6 +145,22 @@ def to_toml(rules: Ruleset) -> str:
     )
     every = {key: "" if value is None else value for key, value in settings.items()} | values
     return write_toml({key: every[key] for key in type(rules).model_fields if key in keys})
+
+
+def settings_as_text(rules: Ruleset, keys: Iterable[str] = ()) -> str:
+    """To be edited: the settings that are not at their defaults, or only these."""
+    short = rules.model_dump(
+        mode="json", exclude_none=True, exclude_defaults=True, exclude=set(DESCRIPTIVE_KEYS)
+    )
+    return write_toml({key: value for key, value in short.items() if not keys or key in keys})
+
+
+def with_text(base: Ruleset, text: str, about: Mapping[str, str]) -> Ruleset:
+    """A version of `base` whose settings are the text's, and otherwise at their defaults."""
+    document = {key: value for key, value in parse_toml(text).items() if _fold_key(key) not in about}
+    whole = {} if "based_on" in document else {"game": base.game}
+    rules = resolve({**whole, **document, **about}, {**bundled(), base.id: base})
+    return rules.model_copy(update={"based_on": base.id}) if rules.game == base.game else rules
 
 
 def rulebook_of(rules: Ruleset, catalog: Catalog) -> list[Paragraph]:

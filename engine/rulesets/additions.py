@@ -29,7 +29,8 @@ def with_additions(
             name = key.removeprefix("dials.")
             if (known := next((dial for dial in dials if fold(dial) == fold(name)), None)) is None:
                 raise Refused(
-                    f"There is no dial {quote(name)}. {suggest(name, dials) if dials else 'These rules have none.'}"
+                    f"There is no dial {quote(name)}. "
+                    f"{suggest(name, dials) if dials else 'These rules have none.'}"
                 )
             dials = values["dials"] = dials | {known: values.pop(key)}
     return values

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple, get_origin
 
+from engine.words import shorten
 from schema.ruleset import Ruleset
 
 
@@ -18,10 +19,61 @@ def differences(*versions: Ruleset) -> list[Difference]:
         values: list[Any] = [settings.get(key) for settings in all_settings]
         if all(value == values[0] for value in values):
             continue
+        if key == "dials" or _has_rules(key, values):
+            found += _by_name(versions[0], key, values)
+            continue
         if all(isinstance(value, dict) for value in values):
             values = _unshared(values)
-        found.append(Difference(versions[0].title_of(key), [_value(versions[0], key, v) for v in values]))
+        texts = _told_apart(values) if key == "helpers" else [_value(versions[0], key, v) for v in values]
+        found.append(Difference(versions[0].title_of(key), texts))
     return found
+
+
+def _has_rules(key: str, values: list[Any]) -> bool:
+    parts = (part for value in values if isinstance(value, list) for part in value if isinstance(part, dict))
+    return (
+        key in ("strategies", "cards")
+        or key.startswith("add_")
+        or any(part.keys() & {"do", "only_if", "target"} for part in parts)
+    )
+
+
+def _by_name(rules: Ruleset, key: str, values: list[Any]) -> list[Difference]:
+    """A row for each dial, card or rule that differs, with only what differs in it."""
+    tables = [
+        value
+        if isinstance(value, dict)
+        else {part.get("name") or f"{part.get('when')} {at + 1}": part for at, part in enumerate(value)}
+        for value in values
+    ]
+    found, kind = [], rules.title_of(key).lower().removeprefix("added ").replace("ies", "y").removesuffix("s")
+    for name in dict.fromkeys(name for table in tables for name in table):
+        items = [table.get(name) for table in tables]
+        if any(item != items[0] for item in items):
+            title = name.replace("_", " ") if key == "dials" else f"{kind} {name}"
+            found.append(Difference(title[:1].upper() + title[1:], _told_apart(items)))
+    return found or [Difference(rules.title_of(key), [", ".join(table) for table in tables])]
+
+
+def _told_apart(items: list[Any]) -> list[str]:
+    if all(isinstance(item, dict) for item in items):
+        keys = [
+            key
+            for key in dict.fromkeys(key for item in items for key in item)
+            if any(i.get(key) != items[0].get(key) for i in items)
+        ]
+        columns = [_told_apart([item.get(key) for item in items]) for key in keys]
+        return [
+            "; ".join(f"{key} {text}" for key, text in zip(keys, texts, strict=True))
+            for texts in zip(*columns, strict=True)
+        ]
+    if any(isinstance(item, dict) and ("when" in item or "name" in item) for item in items):
+        return ["none" if item is None else item.get("text") or "yes" for item in items]
+    if all(isinstance(item, str) for item in items):
+        lines = [item.splitlines() for item in items]
+        own = [[line.strip() for line in mine if any(line not in other for other in lines)] for mine in lines]
+        return [shorten(" / ".join(mine), 160) or "without that" for mine in own]
+    return [shorten(in_words(item), 160) for item in items]
 
 
 def _unshared(tables: list[Any]) -> list[Any]:

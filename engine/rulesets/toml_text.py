@@ -24,6 +24,10 @@ _TOKENS = re.compile(r"[\[\]{}.=,\n]|[\w-]+")
 _FRAGILE = re.compile(r"[\t\x7f-\xa0\u2028-\u202e\u2066-\u2069]")
 
 
+_UNFIT_AS_IT_IS = re.compile(rf"'''|[\x00-\x08\x0b-\x1f]|{_FRAGILE.pattern}")
+_CODE = {"do", "only_if", "target", "helpers"}
+
+
 def parse_toml(text: str) -> dict[str, Any]:
     check_length(text)
     _check_shape(text)
@@ -37,7 +41,73 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 
 def write_toml(values: Mapping[str, Any]) -> str:
-    return _FRAGILE.sub(lambda match: f"\\u{ord(match[0]):04X}", tomli_w.dumps(values))
+    """Rules are written as blocks of their own lines, as a designer would type them."""
+    if (
+        not any(map(_has_code, values.values()))
+        and not values.get("helpers")
+        and not values.get("strategies")
+    ):
+        return _escaped(tomli_w.dumps(values))
+    sections = {
+        key: value for key, value in values.items() if _has_code(value) or (key == "strategies" and value)
+    }
+    text = _lines({key: value for key, value in values.items() if key not in sections})
+    for key, value in sections.items():
+        tables = (
+            [(f"[{key}]", value)] if isinstance(value, dict) else [(f"[[{key}]]", part) for part in value]
+        )
+        text += "".join(
+            f"\n{heading}\n{_lines(table, is_code=key == 'strategies')}" for heading, table in tables
+        )
+    return text
+
+
+def _escaped(text: str) -> str:
+    return _FRAGILE.sub(lambda match: f"\\u{ord(match[0]):04X}", text)
+
+
+def _has_code(value: Any) -> bool:
+    return isinstance(value, list) and any(isinstance(part, dict) and part.keys() & _CODE for part in value)
+
+
+def _lines(table: Mapping[str, Any], *, is_code: bool = False) -> str:
+    return "".join(
+        f"{_key(key)} = {_value(value, is_code=is_code or key in _CODE)}\n" for key, value in table.items()
+    )
+
+
+def _key(key: str) -> str:
+    return _escaped(tomli_w.dumps({key: 0})).removesuffix(" = 0\n")
+
+
+def _value(value: Any, *, is_code: bool = False, is_inline: bool = False) -> str:
+    if isinstance(value, dict):
+        pairs = ", ".join(f"{_key(key)} = {_value(item, is_inline=True)}" for key, item in value.items())
+        return f"{{ {pairs} }}" if pairs else "{}"
+    if isinstance(value, list):
+        items = [_value(item, is_inline=True) for item in value]
+        is_short = is_inline or sum(map(len, items)) < 80
+        return (
+            f"[{', '.join(items)}]" if is_short else "[\n" + "".join(f"  {item},\n" for item in items) + "]"
+        )
+    if isinstance(value, str) and is_code and not _UNFIT_AS_IT_IS.search(value):
+        if "\n" in value:
+            return f"'''\n{value}\n'''"
+        if '"' in value and "'" not in value:
+            return f"'{value}'"
+    return _escaped(tomli_w.dumps({"a": value})).removeprefix("a = ").removesuffix("\n")
+
+
+def line_of(text: str, code: str, line: int) -> int | None:
+    """Where a line of a rule stands in the file that holds the rule."""
+    lines, wanted = [each.strip() for each in text.splitlines()], [each.strip() for each in code.split("\n")]
+    for start in range(len(lines)):
+        if all(part in whole for part, whole in zip(wanted, lines[start:], strict=False)) and start + len(
+            wanted
+        ) <= len(lines):
+            return start + min(max(line, 1), len(wanted))
+    escaped = wanted[min(max(line, 1), len(wanted)) - 1].replace('"', '\\"')
+    return next((number for number, whole in enumerate(lines, 1) if escaped and escaped in whole), None)
 
 
 def check_length(text: str) -> None:

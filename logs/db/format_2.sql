@@ -21,3 +21,25 @@ FROM (
         ) r USING (number)
     )
 );
+
+-- A game may have several winners or none, and the bots may be seated by name.
+ALTER TABLE summaries ADD COLUMN outcome VARCHAR;
+ALTER TABLE summaries ADD COLUMN winner_seats INTEGER[];
+CREATE TABLE games_2 AS
+SELECT *,
+       CASE WHEN winner_seat IS NOT NULL THEN 'won' WHEN finished THEN 'drawn' END AS outcome,
+       if(winner_seat IS NULL, []::INTEGER[], [winner_seat]) AS winner_seats,
+       '' AS line_up
+FROM lab_games;
+DROP VIEW simulated_games;
+DROP TABLE lab_games;
+ALTER TABLE games_2 RENAME TO lab_games;
+
+CREATE VIEW simulated_games AS
+SELECT r.rules_id AS rules, r.game, g.* FROM lab_games g JOIN lab_rules r USING (rules_key);
+
+CREATE OR REPLACE VIEW session_figures AS
+SELECT s.id AS session, s.title, s.date, s.simulated, s.archived, m.rules_id AS rules,
+       m.* EXCLUDE (number, fingerprint, rules_id, players, tracks, cards, fun, late_fun, outcome, winner_seats),
+       list_avg(m.fun) AS fun, list_avg(m.late_fun) AS late_fun, m.outcome, m.winner_seats
+FROM sessions s JOIN summaries m USING (number);

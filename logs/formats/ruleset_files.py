@@ -4,14 +4,15 @@ import re
 from pathlib import Path
 
 from engine.rulesets import Catalog, look_up, resolve
-from engine.rulesets.toml_text import parse_toml
+from engine.rulesets.toml_text import line_of, parse_toml
 from logs.formats.reading import read_bytes
 from logs.formats.tables.encoding import decode
-from schema.problems import Refused
+from schema.problems import Refusal, Refused
 from schema.ruleset import Ruleset
 
 
 def read_ruleset(data: bytes, name: str, catalog: Catalog) -> Ruleset:
+    text = ""
     try:
         text = decode(data)[0].replace("\u00a0", " ")
         try:
@@ -20,7 +21,16 @@ def read_ruleset(data: bytes, name: str, catalog: Catalog) -> Ruleset:
             document = parse_toml(_as_meant(text))
         return resolve({"id": Path(name).stem, **document}, catalog)
     except Refused as refused:
-        raise refused.within(name) from None
+        raise Refused(*(_with_its_line(refusal, text) for refusal in refused.refusals)).within(name) from None
+
+
+def _with_its_line(refusal: Refusal, text: str) -> Refusal:
+    line = line_of(text, refusal.code, refusal.line or 1) if refusal.code else None
+    return (
+        refusal.model_copy(update={"message": f"{refusal.message} (Line {line} of the file.)"})
+        if line
+        else refusal
+    )
 
 
 def _as_meant(text: str) -> str:

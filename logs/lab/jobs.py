@@ -2,14 +2,17 @@
 
 import logging
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
+from engine.asking import BrokenRule
+from engine.bots.playout import check_line_up
 from engine.lab import chances, cure, experiment, what_if
 from engine.lab.workers import Cancelled, Workers
 from engine.replay import replay_of
-from engine.rulesets import thaw
+from engine.rulesets import game_for, thaw
 from logs.db.database import Database
-from logs.lab.results import GameKeeper, chances_id, save_result
+from logs.lab.results import GameKeeper, chances_id, save_result, with_game_to_watch
 from logs.sessions.summary import fingerprint
 from schema.lab import Bounds, LabRun, WinChances
 from schema.problems import Refused
@@ -18,19 +21,40 @@ from schema.session import Session
 
 
 def run_comparison(
-    workers: Workers, database: Database, versions: Sequence[Ruleset], players: int, games: int, seed: int
+    workers: Workers,
+    database: Database,
+    versions: Sequence[Ruleset],
+    players: int,
+    games: int,
+    seed: int,
+    line_up: Sequence[str] = (),
 ) -> LabRun:
-    keeper = GameKeeper(database)
-    return keeper.finish(
-        experiment.compare(workers, versions, players, experiment.seeds_for(seed, games), keeper)
-    )
+    with _keeping(database, versions[0], line_up) as keeper:
+        seeds = experiment.seeds_for(seed, games)
+        return keeper.finish(experiment.compare(workers, versions, players, seeds, keeper, line_up))
 
 
 def run_cure(
-    workers: Workers, database: Database, baseline: Ruleset, players: int, bounds: Bounds, seed: int
+    workers: Workers,
+    database: Database,
+    baseline: Ruleset,
+    players: int,
+    bounds: Bounds,
+    seed: int,
+    line_up: Sequence[str] = (),
 ) -> LabRun:
-    keeper = GameKeeper(database)
-    return keeper.finish(cure.find_cure(workers, baseline, players, bounds, seed, keeper))
+    with _keeping(database, baseline, line_up) as keeper:
+        return keeper.finish(
+            cure.find_cure(workers, baseline, players, bounds, seed, keeper, line_up=line_up)
+        )
+
+
+@contextmanager
+def _keeping(database: Database, rules: Ruleset, line_up: Sequence[str]) -> Iterator[GameKeeper]:
+    try:
+        yield GameKeeper(database, check_line_up(game_for(rules), line_up))
+    except BrokenRule as broken:
+        raise with_game_to_watch(database, broken) from None
 
 
 def run_what_if(
@@ -63,6 +87,7 @@ class Job:
         self.label = label
         self.workers = Workers()
         self.problem = ""
+        self.session = ""  # one that shows the problem
         self.thread = threading.Thread(target=self._run, args=(work,), daemon=True)
 
     def _run(self, work: Callable[[Workers], object]) -> None:
@@ -72,7 +97,10 @@ class Job:
         except Cancelled:
             self.problem = "The run was cancelled."
         except Refused as refused:
-            self.problem = str(refused)
+            self.problem, self.session = (
+                str(refused),
+                refused.session if isinstance(refused, BrokenRule) else "",
+            )
         except Exception:
             logging.getLogger(__name__).exception("A lab run failed")
             self.problem = "The run failed. The terminal that started Playtrace has the details."

@@ -1,8 +1,11 @@
 """What the lab keeps: results, and each game's seed and summary rather than its steps."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
-from engine.bots.playout import BOTS_VERSION, Outcome, play
+from engine.asking import BrokenRule
+from engine.bots.playout import BOTS_VERSION, GAMES_PER_SEED, Outcome, play
 from engine.lab.what_if import branch, continuation, rows_until
 from engine.replay import Replay, replay_of
 from engine.rulesets import game_for, name_of, thaw
@@ -16,18 +19,19 @@ from schema.row import Row
 from schema.ruleset import Ruleset
 from schema.session import Details, Session, now
 
-GAMES_IN_A_WRITE = 2000
+GAMES_IN_A_WRITE = 5000
+MOST_ROWS_TO_WATCH = 20_000
 _GAME_IS_KNOWN = """EXISTS (
     FROM lab_games old WHERE old.seed BETWEEN {first} AND {last} AND old.seed = new.seed
     AND old.rules_key = new.rules_key AND old.player_count = new.player_count
-    AND old.bots_version = new.bots_version)"""
+    AND old.bots_version = new.bots_version AND old.line_up = new.line_up)"""
 
 
 class GameKeeper:
     """Writes games in batches, so that memory stays flat and no write holds up a table for long."""
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, line_up: Sequence[str] = ()) -> None:
+        self._database, self._line_up = database, ",".join(line_up)
         self._games: dict[tuple[str, int], dict[str, Any]] = {}  # by rules and seed, so each once
         self._rules: dict[str, Ruleset] = {}
 
@@ -38,6 +42,7 @@ class GameKeeper:
             "rules_key": key,
             "bots_version": BOTS_VERSION,
             "player_count": players,
+            "line_up": self._line_up,
             "made_on": now().astimezone().date(),
         }
         self._games |= {
@@ -48,6 +53,8 @@ class GameKeeper:
                 "finished": o.finished,
                 "winner_seat": o.winner + 1 or None,
                 "won_by": o.won_by or None,
+                "outcome": o.result or None,
+                "winner_seats": [seat + 1 for seat in o.winners],
                 "cards": o.cards,
                 **o.figures,
             }
@@ -139,8 +146,29 @@ def open_game(database: Database, run: LabRun, version: int, game_number: int) -
         rows = continuation(branch(played_under, so_far, rules), seed)
         title = f"{session.details.title[:100]}, played on by bots under {name_of(rules)[:150]}"
     else:
-        play(game_for(rules), run.players, seed, rows)
-    session_id = f"bots-{fingerprint(played_under.model_dump_json(), rows)[:10]}"
-    return start_session(
-        database, played_under, rows, Details(title=title), simulated=True, session_id=session_id
-    )
+        play(game_for(rules), run.players, seed, rows, run.line_up)
+    return _store_game(database, played_under, rows, title)
+
+
+def _store_game(database: Database, rules: Ruleset, rows: list[Row], title: str) -> str:
+    session_id = f"bots-{fingerprint(rules.model_dump_json(), rows)[:10]}"
+    return start_session(database, rules, rows, Details(title=title), simulated=True, session_id=session_id)
+
+
+def with_game_to_watch(database: Database, broken: BrokenRule) -> BrokenRule:
+    """Stores the game in which a rule failed, as far as it went, and says where it is."""
+    if not (broken.rules and broken.game):
+        return broken
+    rules, (players, seed, line_up), rows = thaw(broken.rules), broken.game, list[Row]()
+    with suppress(BrokenRule):
+        play(game_for(rules), players, seed, rows, line_up)
+    run_seed, index = divmod(seed, GAMES_PER_SEED)
+    where = f"This was game {index + 1:,} of seed {run_seed}."
+    told = BrokenRule(*broken.refusals, where)
+    with suppress(Refused):  # such as one too long to store
+        told_of = _store_game(
+            database, rules, rows[:MOST_ROWS_TO_WATCH], f"Bots meet a mistake in {name_of(rules)[:200]}"
+        )
+        told = BrokenRule(*broken.refusals, f"{where} To watch it, open the replay of session {told_of}.")
+        told.session = told_of
+    return told

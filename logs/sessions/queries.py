@@ -9,9 +9,11 @@ from engine.bots.playout import BOTS_VERSION
 from engine.lab.intervals import Sample
 from engine.measures.metrics import FIGURES
 from engine.rulesets import name_of, thaw
+from engine.words import listing
 from logs.db.database import Database, Fields, select
 from logs.sessions.store import refresh_summaries
 from schema.lab import Estimate
+from schema.limits import MAX_PLAYERS
 from schema.ruleset import Ruleset
 
 RECORDED, BY_BOTS, BOT_SESSIONS = "recorded", "simulated", "simulated, step by step"
@@ -19,14 +21,14 @@ SOURCES = (RECORDED, BY_BOTS, BOT_SESSIONS)
 MOST_POINTS = 60
 
 _FIGURES = ", ".join(FIGURES)
-_SHARED = f"rules_key, player_count, finished, winner_seat, won_by, cards, {_FIGURES}"
+_SHARED = f"rules_key, player_count, finished, outcome, winner_seats, won_by, cards, {_FIGURES}"
 _GAMES = f"""
     SELECT if(simulated, '{BOT_SESSIONS}', '{RECORDED}') AS source,
            id, title, date, number, fun, late_fun, {_SHARED}
     FROM sessions JOIN summaries USING (number) WHERE NOT archived AND rounds > 0
     UNION ALL BY NAME
     SELECT '{BY_BOTS}' AS source, made_on AS date, {_SHARED}
-    FROM lab_games WHERE bots_version = {BOTS_VERSION}"""
+    FROM lab_games WHERE bots_version = {BOTS_VERSION} AND line_up = ''"""
 _CHOSEN = f"""WITH games AS NOT MATERIALIZED (
     FROM ({_GAMES}) WHERE list_contains($rules_keys::VARCHAR[], rules_key)
     AND list_contains($sources::VARCHAR[], source)
@@ -52,6 +54,8 @@ class Group(NamedTuple):
     players: int
     games: int
     unfinished: int
+    draws: int
+    lost: int
     figures: dict[str, Estimate]
     ratings: dict[str, tuple[int, float | None]]  # how many, and their mean
     seat_wins: dict[int, int]
@@ -61,8 +65,8 @@ class Group(NamedTuple):
     points: list[Fields]  # the latest sessions
 
     @property
-    def draws(self) -> int:
-        return self.games - self.unfinished - sum(self.seat_wins.values())
+    def won(self) -> int:
+        return sum(self.won_by.values())
 
 
 def list_sessions(
@@ -81,6 +85,7 @@ def list_sessions(
             connection,
             """
             SELECT id, title, date, rules_id AS rules, players, rounds, status, winner,
+                   list_select(players, winner_seats) AS winners, outcome,
                    finding_count AS findings, simulated, archived,
                    if(contains(rules_id, '='), sessions.rules, NULL) AS rules_name
             FROM sessions JOIN summaries USING (number)
@@ -99,7 +104,7 @@ def list_sessions(
 
 
 def result_label(session: Fields) -> str:
-    return f"{session['winner']} won" if session["winner"] else str(session["status"])
+    return f"{listing(session['winners'])} won" if session["outcome"] == "won" else str(session["status"])
 
 
 def played_versions(database: Database) -> dict[str, Ruleset]:
@@ -148,6 +153,10 @@ def compare_groups(database: Database, filters: Filters, focus: str) -> list[Gro
         f"(coalesce(sum(len({key})), 0), sum(list_sum({key})) / nullif(sum(len({key})), 0)) AS {key}"
         for key in ("fun", "late_fun")
     )
+    wins = (
+        f"count(*) FILTER (outcome = 'won' AND {seat + 1} IN winner_seats)" for seat in range(MAX_PLAYERS)
+    )
+    seats = f"[{', '.join(wins)}] AS seat_wins"
     parameters = filters._asdict()
     with database.reading() as connection:
         totals = select(
@@ -155,7 +164,8 @@ def compare_groups(database: Database, filters: Filters, focus: str) -> list[Gro
             f"""{_CHOSEN}
             SELECT rules_key, source, player_count, count(*) AS games, count_if(NOT finished) AS unfinished,
                    {samples}, {ratings},
-                   histogram(winner_seat) AS seat_wins, histogram(won_by) AS ways,
+                   count(*) FILTER (outcome = 'drawn') AS draws, count(*) FILTER (outcome = 'lost') AS lost,
+                   {seats}, histogram(won_by) FILTER (outcome = 'won') AS ways,
                    histogram(round({focus}::DOUBLE * 20) / 20) AS spread,
                    max_by(struct_pack(id, title, finished, {_FIGURES}), number, {MOST_POINTS}) AS points
             FROM games GROUP BY ALL""",
@@ -175,9 +185,11 @@ def compare_groups(database: Database, filters: Filters, focus: str) -> list[Gro
             *(identity := (row["rules_key"], row["source"], row["player_count"])),
             row["games"],
             row["unfinished"],
+            row["draws"],
+            row["lost"],
             {key: Sample(*row[key]).estimate(share=figure.share) for key, figure in FIGURES.items()},
             {key: row[key] for key in ("fun", "late_fun")},
-            row["seat_wins"] or {},
+            {seat: wins for seat, wins in enumerate(row["seat_wins"], 1) if wins},
             row["ways"] or {},
             {card: times for group, card, times in cards if group == identity},
             row["spread"] or {},

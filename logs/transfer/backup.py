@@ -27,7 +27,7 @@ _FATES: dict[Fate, str] = {
 _LAB_KEYS = {
     "lab_results": "id",
     "lab_rules": "rules_key",
-    "lab_games": "rules_key, bots_version, player_count, seed",
+    "lab_games": "rules_key, bots_version, player_count, seed, line_up",
 }
 
 

@@ -31,7 +31,10 @@ def report(session: Session, replay: Replay) -> bytes:
         ("Round by round", figures and '<div id="charts" class="charts"></div>'),
         ("Findings and notes", remarks_table(replay)),
         ("Ratings", ratings_table(replay)),
-        ("Figures", f"<p>A milestone is {escape(replay.game.milestone_words)}.</p>{figures_table(measures)}"),
+        (
+            "Figures",
+            f"<p>A milestone is {escape(replay.game.milestone_words)}.</p>{figures_table(replay, measures)}",
+        ),
     )
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8">

@@ -16,16 +16,22 @@ TRACKS_AT_ONCE = 6
 MOST_BARS = 120
 
 
+def charted_tracks(replay: Replay) -> dict[int, str]:
+    """The players' and then the table's, with their labels."""
+    every = (*replay.game.tracks, *replay.game.table_tracks)
+    return {index: track.label for index, track in enumerate(every) if track.charted}
+
+
 def first_tracks(replay: Replay) -> list[int]:
     """As many as a page draws at once, with the lead track among them."""
-    tracks = dict.fromkeys([replay.game.lead_track, *range(len(replay.game.tracks))])
-    return sorted([*tracks][:TRACKS_AT_ONCE])
+    tracks = sorted(charted_tracks(replay), key=lambda track: track != replay.game.lead_track)
+    return sorted(tracks[:TRACKS_AT_ONCE])
 
 
 def session_charts(replay: Replay, measures: Measures, tracks: Sequence[int] | None = None) -> list[Chart]:
     """The charts that this session has something to show in."""
     charts = [
-        *timelines(replay, measures, range(len(replay.game.tracks)) if tracks is None else tracks),
+        *timelines(replay, measures, charted_tracks(replay) if tracks is None else tracks),
         _turns(replay, measures),
         _events(replay, measures),
         _minutes(replay),
@@ -109,6 +115,12 @@ def _heat_map(replay: Replay) -> Chart | None:
     visits = Counter(place for scene in scenes if scene for place in scene.tokens if place)
     if not visits:
         return None
+    if any(place.width > 1 for place in board.places):  # named places, which form no grid
+        ids = [place.id for place in board.places]
+        bar = bars(
+            "Rounds", [label(name, 14) for name in ids], [visits[name] for name in ids], series_colour(0)
+        )
+        return chart("Where tokens ended a round, if known", "Place", "Rounds", [bar], x={"type": "category"})
     width, height = (int(max(getattr(place, axis) for place in board.places)) + 1 for axis in "xy")
     counts: list[list[int | None]] = [[None] * width for _ in range(height)]
     names = [[""] * width for _ in range(height)]
@@ -169,7 +181,7 @@ def _breakdowns(replay: Replay) -> list[Chart]:
             for index, (entry, values) in enumerate(series.items())
             if any(values)
         ]
-        span = max(abs(value) for values in series.values() for value in [0, *values])
+        span = max((abs(value) for values in series.values() for value in values), default=0)
         charts.append(
             chart(title, "Player", unit, traces, showlegend=True, x={"type": "category"}, y=whole_ticks(span))
         )

@@ -1,15 +1,19 @@
 """Tables of one session."""
 
 from engine.actions import NOTE_TAGS
-from engine.measures.metrics import FIGURES, Measures
+from engine.measures.metrics import Measures, figures_of
 from engine.replay import Replay
 from engine.replay.step import round_name
 from pages.figures.tables import Cell, figure_name, html_table, replay_link
 
 
-def figures_table(measures: Measures) -> str:
+def figures_table(replay: Replay, measures: Measures) -> str:
     return html_table(
-        (), [(figure_name(key), figure.format(measures.figures[key])) for key, figure in FIGURES.items()]
+        (),
+        [
+            (figure_name(key), figure.format(measures.figures[key]))
+            for key, figure in figures_of(replay.game).items()
+        ],
     )
 
 

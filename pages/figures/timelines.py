@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from engine.measures.metrics import Measures
 from engine.measures.synopsis import spans
 from engine.replay import Replay
+from engine.state import NOBODY
 from pages.figures.colours import LATE_SHADE, NEUTRAL, STALE_SHADE, player_colour
 from pages.figures.frame import Chart, Trace, chart, label, whole_ticks
 from schema.row import Number
@@ -32,15 +33,24 @@ def timelines(replay: Replay, measures: Measures, tracks: Iterable[int]) -> list
             moments[kind].append(Moment(kind, index, step.round, seat))
     kinds = [kind for kind in [*replay.game.marks][: len(_SYMBOLS)] if len(moments[kind]) <= MOST_POINTS]
     marked = [moment for kind in kinds for moment in moments[kind]]
-    return [Timeline(replay, track, marked).chart(measures) for track in tracks]
+    own = len(replay.game.tracks)
+    return [Timeline(replay, track, marked if track < own else []).chart(measures) for track in tracks]
 
 
 class Timeline:
+    """`track` counts the players' tracks, and then the table's."""
+
     def __init__(self, replay: Replay, track: int, moments: list[Moment]) -> None:
-        self.replay, self.track, self.moments = replay, track, moments
+        game = replay.game
+        self.replay, self.moments, self.of_table = replay, moments, track >= len(game.tracks)
+        self.name, self.track = (
+            (*game.tracks, *game.table_tracks)[track].label,
+            track - len(game.tracks) * self.of_table,
+        )
+        self.owners = ["The table"] if self.of_table else replay.players
         self.ends = replay.round_ends()
-        ending = {end: replay.steps[end].tracks for end in self.ends}
-        known = [values[track] for tracks in ending.values() for values in tracks]
+        ending = {end: self._tracks_at(end) for end in self.ends}
+        known = [values[self.track] for tracks in ending.values() for values in tracks]
         self.top = max(known, default=0)
         self.span = self.top - min(known, default=0)
         self.by_round: defaultdict[int, list[Moment]] = defaultdict(list)
@@ -48,27 +58,41 @@ class Timeline:
             self.by_round[moment.round].append(moment)
 
     def chart(self, measures: Measures) -> Chart:
-        name = self.replay.game.tracks[self.track].label
+        name = self.name
         shades, keys = _shading(measures)
-        lines = [self._line(seat) for seat in range(len(self.replay.players))]
+        lines = [self._line(seat) for seat in range(len(self.owners))]
         return chart(
             f"{name} after each round",
             "Round",
             name,
-            [*lines, *self._markers(), *self._dragging(), *keys],
+            [
+                *lines,
+                *self._markers(),
+                *self._dragging(),
+                *keys,
+                *[_key("Unsure", "circle-open", NEUTRAL)] * any("symbol" in line["marker"] for line in lines),
+            ],
             height=360,
             shapes=shades,
             x=whole_ticks(len(self.ends) - 1),
             y=whole_ticks(self.span) | ({} if self.span else {"range": [self.top - 0.2, self.top + 1]}),
         )
 
+    def _tracks_at(self, step: int) -> tuple[tuple[Number, ...], ...]:
+        return (self.replay.steps[step].table,) if self.of_table else self.replay.steps[step].tracks
+
+    def _is_unsure(self, seat: int, round_number: int) -> bool:
+        return (NOBODY if self.of_table else seat, self.track) in self.replay.steps[
+            self.ends[round_number]
+        ].unsure
+
     def _value(self, seat: int, round_number: int) -> Number | None:
-        tracks = self.replay.steps[self.ends[round_number]].tracks
+        tracks = self._tracks_at(self.ends[round_number])
         return tracks[seat][self.track] if seat < len(tracks) else None
 
     def _height(self, seat: int, round_number: int) -> float:
         """Equal values are drawn a hair apart, so that no line hides another."""
-        nudge = (seat - (len(self.replay.players) - 1) / 2) * max(self.span, 1) * 0.009
+        nudge = (seat - (len(self.owners) - 1) / 2) * max(self.span, 1) * 0.009
         return round((self._value(seat, round_number) or 0) + nudge, 9)
 
     def _near(self, seat: int, round_number: int) -> list[Moment]:
@@ -95,18 +119,28 @@ class Timeline:
         return sorted({rounds[0], *kept, rounds[-1]})
 
     def _line(self, seat: int) -> Trace:
-        player, rounds = label(self.replay.players[seat]), self._rounds_to_draw(seat)
+        player, rounds = label(self.owners[seat]), self._rounds_to_draw(seat)
         # Plotly gives a click to the smallest point there, so one under a marker speaks for it.
         covers = {number: near[0] for number in rounds if (near := self._near(seat, number))}
-        texts = {number: f"{player}, round {number}: {self._value(seat, number)}" for number in rounds}
+        unsure = {number for number in rounds if self._is_unsure(seat, number)}
+        texts = {
+            number: f"{player}, round {number}: {self._value(seat, number)}{', unsure' * (number in unsure)}"
+            for number in rounds
+        }
+        dots: dict[str, Any] = {"size": 4}
+        if unsure:
+            dots = {
+                "size": [9 if n in unsure else 4 for n in rounds],
+                "symbol": ["circle-open" if n in unsure else "circle" for n in rounds],
+            }
         return {
             "type": "scatter",
             "mode": "lines+markers" if len(self.ends) <= MOST_DOTTED_ROUNDS else "lines",
             "name": player,
             "x": rounds,
             "y": [self._height(seat, number) for number in rounds],
-            "line": {"color": player_colour(seat), "width": 2},
-            "marker": {"size": 4},
+            "line": {"color": NEUTRAL if self.of_table else player_colour(seat), "width": 2},
+            "marker": dots,
             "customdata": [[covers[n].step if n in covers else self.ends[n]] for n in rounds],
             "hoverinfo": "text",
             "hovertext": [

@@ -1,6 +1,6 @@
 """Tables of many games, by version of the rules."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from engine.lab.statistics import holds_for, share_in_words, wins_in_words, with_interval
 from engine.measures.metrics import FIGURES
@@ -16,8 +16,18 @@ FEWEST_FOR_A_MEAN = 10
 
 
 def _draws_row(results: Sequence[Group | VersionResult]) -> list[Sequence[str | Cell]]:
-    cells = [Cell(share_in_words(r.draws, r.games), f"{r.draws:,} of {r.games:,}") for r in results]
-    return [("Drawn games", *cells)] if any(result.draws for result in results) else []
+    counts = {"Drawn games": [r.draws for r in results], "Lost by all": [r.lost for r in results]}
+    return [
+        (
+            title,
+            *(
+                Cell(share_in_words(n, r.games), f"{n:,} of {r.games:,}")
+                for n, r in zip(games, results, strict=True)
+            ),
+        )
+        for title, games in counts.items()
+        if any(games)
+    ]
 
 
 def settings_table(versions: Sequence[Ruleset]) -> str:
@@ -29,7 +39,7 @@ def settings_table(versions: Sequence[Ruleset]) -> str:
     )
 
 
-def groups_table(names: Mapping[str, str], groups: Sequence[Group]) -> str:
+def groups_table(names: Mapping[str, str], groups: Sequence[Group], figures: Iterable[str]) -> str:
     def figure(group: Group, key: str) -> Cell:
         value = group.figures[key]
         if value.mean is None:
@@ -63,7 +73,7 @@ def groups_table(names: Mapping[str, str], groups: Sequence[Group]) -> str:
                 ),
             ),
             *_draws_row(groups),
-            *((figure_name(key), *(figure(group, key) for group in groups)) for key in FIGURES),
+            *((figure_name(key), *(figure(group, key) for group in groups)) for key in figures),
             *(
                 (Cell(title, "The players' rating."), *(rating(group, key) for group in groups))
                 for key, title in (("fun", "Fun"), ("late_fun", "Late game"))

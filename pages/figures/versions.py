@@ -97,11 +97,16 @@ def outcomes(named: Mapping[str, Group]) -> list[Chart]:
         return chart(title, x_title, y_title, traces, showlegend=True, x={"type": "category"}, **axes)
 
     def seat_shares(players: int, group: Group) -> dict[int, float]:
-        won = sum(group.seat_wins.values()) if group.players == players else 0
+        won = group.won if group.players == players else 0
         return {seat: group.seat_wins.get(seat, 0) / won for seat in range(1, players + 1) if won}
 
     def endings(group: Group) -> dict[str, float]:
-        found = {**group.won_by, "a draw": group.draws, "unfinished": group.unfinished}
+        found = {
+            **group.won_by,
+            "a draw": group.draws,
+            "everybody lost": group.lost,
+            "unfinished": group.unfinished,
+        }
         return {ending: games / group.games for ending, games in found.items() if games}
 
     def card_use(group: Group) -> dict[str, float]:

@@ -1,12 +1,15 @@
 """Choices that several pages ask for."""
 
+from collections.abc import Mapping
+
 import streamlit as st
 
 from engine.bots.playout import usual_players
 from engine.game import AnyGame
-from engine.measures.metrics import FIGURES
+from engine.measures.metrics import FIGURES, Figure
 from engine.rulesets import Catalog, look_up, name_of
 from pages.parts.address import from_address, in_address
+from pages.parts.forms import Form
 from schema.ruleset import Ruleset
 
 
@@ -35,11 +38,20 @@ def choose_players(game: AnyGame, default: int | None = None) -> int:
     return players
 
 
-def choose_figure() -> str:
-    key = from_address("figure", FIGURES, next(iter(FIGURES)))
+def choose_bots(form: Form, game: AnyGame) -> list[str]:
+    """A line-up, if the game has bots to choose among. None means its own mixes."""
+    if len(styles := game.styles()) < 2:
+        return []
+    return form.several(
+        "bots", "Bots, by seat", styles, placeholder="Mixed", width=260, help="Repeated if too few."
+    )
+
+
+def choose_figure(figures: Mapping[str, Figure]) -> str:
+    key = from_address("figure", figures, next(iter(figures)))
     st.selectbox(
         "Figure",
-        list(FIGURES),
+        list(figures),
         format_func=lambda key: FIGURES[key].label,
         width=240,
         **in_address("figure", key),

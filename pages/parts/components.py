@@ -32,6 +32,10 @@ def picker(view: View, key: str, on_pick: Callable[[], None] = lambda: None) -> 
     _mount("Picker", "editor/picker.js", {"tools": [], **view}, key, on_picked_change=on_pick)
 
 
+def code(view: View, key: str, on_typing: Callable[[], None]) -> None:
+    _mount("Code", "editor/code.js", view, key, on_typed_change=on_typing)
+
+
 def still(view: View) -> None:
     _mount("Still", "recorder/still.js", view, f"still-{view['session']}")
 

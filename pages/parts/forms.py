@@ -114,6 +114,17 @@ class Form:
         )
         return chosen
 
+    def unseen(self, name: str, start: Any) -> Any:
+        """What an input holds that is not Streamlit's own. `hold` changes it."""
+        value = self.held(name, start)
+        if value == start:
+            self._desk.fields[self.key(name)] = Field(start, start)
+        return value
+
+    def hold(self, name: str, value: Any) -> None:
+        key = self.key(name)
+        self._desk.fields[key] = self._desk.fields.get(key, Field(None, None))._replace(value=value)
+
     def button(self, label: str, name: str = "submit", **look: Any) -> bool:
         key = self.key(name)
         pressed = st.button(plain(label), key=key, **look)
@@ -147,9 +158,8 @@ class Form:
 
     def put(self, name: str, value: Any) -> None:
         """Type into an input, from a callback."""
-        key = self.key(name)
-        st.session_state[key] = value
-        self._desk.fields[key] = self._desk.fields.get(key, Field(None, None))._replace(value=value)
+        st.session_state[self.key(name)] = value
+        self.hold(name, value)
 
     def clear(self) -> None:
         """With the next run every input, on the screen or not, goes back to its start."""

@@ -1,9 +1,9 @@
 """The tap board's and the replay's line to the log. It is not a public interface."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, NonNegativeInt, ValidationError
+from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -16,11 +16,13 @@ from logs.live.entry_checks import RuleBreak
 from logs.live.snapshot import Snapshot
 from logs.sessions.store import UnknownSession
 from logs.transfer.opening import open_database
-from pages.web.views import View, replay_view, table_view
+from pages.web.views import View, replay_view, table_view, tree_view
 from schema.limits import MAX_RULESET_BYTES
 from schema.problems import Refused
 from schema.session import Entry
 from schema.wording import in_one_line
+
+MOST_ANSWERS = 1000
 
 
 class Submission(BaseModel):
@@ -83,4 +85,29 @@ async def _endpoint(request: Request) -> Response:
     return JSONResponse(answer) if answer else Response(status_code=204)
 
 
-ROUTES = [Route("/api/sessions/{session}/{view}", _endpoint, methods=["GET", "POST"])]
+class Asking(BaseModel):
+    seat: int
+    offer: str
+    answers: Annotated[list[str], Field(max_length=MOST_ANSWERS)]
+
+
+def _tree(session_id: str, query: str) -> View | None:
+    try:
+        asking = Asking.model_validate_json(query)
+        return tree_view(
+            live_session(open_database(), session_id).current(), asking.seat, asking.offer, asking.answers
+        )
+    except (ValidationError, Refused):
+        return None
+
+
+async def _ask(request: Request) -> Response:
+    return JSONResponse(
+        await run_in_threadpool(_tree, request.path_params["session"], request.query_params.get("q", ""))
+    )
+
+
+ROUTES = [
+    Route("/api/sessions/{session}/ask", _ask),
+    Route("/api/sessions/{session}/{view}", _endpoint, methods=["GET", "POST"]),
+]

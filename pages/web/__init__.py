@@ -8,7 +8,7 @@ _FOLDER = Path(__file__).resolve().parent
 _IMPORT = re.compile(r'^import \{[^}]*\} from "([^"]+)";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
 
-COMPONENT_STYLES = ("base", "board", "recorder", "player")
+COMPONENT_STYLES = ("base", "board", "recorder", "player", "code")
 
 
 @cache

@@ -3,12 +3,13 @@
 from dataclasses import asdict
 from typing import Any
 
+from engine.game import AnyGame
 from engine.lab.chances import chances_by_step
 from engine.measures.metrics import measure_replay
 from engine.measures.synopsis import result_in_words
-from engine.offers import Prompt
+from engine.offers import Offer, Prompt
 from engine.replay import Replay
-from engine.replay.prompts import outlook
+from engine.replay.prompts import MOST_ASKS_AHEAD, Tree, outlook, tree_of
 from engine.scene import Board, Scene
 from logs.live.snapshot import Snapshot
 from pages.figures.colours import ink_on, player_colour
@@ -41,11 +42,14 @@ def table_view(snapshot: Snapshot) -> View:
         "last": replay.steps[-1].text if replay.steps else "",
         "news": news,
         "stranded": sum(bool(step.refusals) for step in replay.steps),
-        "prompts": [_prompt_view(prompt) for prompt in prompts],
+        "prompts": [_prompt_view(game, prompt) for prompt in prompts],
+        "counting": [_offer_view(offer) for offer in game.counting_offers(state)],
         "moment": {
             "seat": prompts[0].seat if prompts else state.winner,
             "out": state.out,
             "scene": game.scene(state)._asdict(),
+            "table": game.table_values(state),
+            "unsure": game.unsure(state),
             "tracks": [game.values(state, seat) for seat in range(len(state.names))],
         },
         "recent": [(step.sentence, _finding(replay, index)) for index, step in reversed(recent)],
@@ -77,6 +81,8 @@ def replay_view(
                     if before[seat : seat + 1] != (values,)
                 },
                 "out": step.out,
+                "table": step.table,
+                "unsure": step.unsure,
                 "scene": (step.scene or Scene())._asdict(),
                 "key": step.logged.key if step.logged else 0,
             }
@@ -110,7 +116,8 @@ def _setting(session: Session, replay: Replay) -> View:
         "seq": len(session.entries),
         "players": players,
         "board": board_view(replay.game.board()),
-        "tracks": [track.label for track in replay.game.tracks],
+        "tracks": [track.label * track.charted for track in replay.game.tracks],
+        "table_tracks": [track.label * track.charted for track in replay.game.table_tracks],
     }
 
 
@@ -122,9 +129,32 @@ def _latest_revision(snapshot: Snapshot) -> View:
     return {"seq": 0, "words": "an earlier state, from a backup"}
 
 
-def _prompt_view(prompt: Prompt) -> View:
-    offers = [{**asdict(offer), "row": offer.row.model_dump(exclude={"line"})} for offer in prompt.offers]
+def _prompt_view(game: AnyGame, prompt: Prompt) -> View:
+    runs = max(1, MOST_ASKS_AHEAD // max(1, sum(offer.grows > 1 for offer in prompt.offers)))
+    offers = [
+        _offer_view(offer)
+        | ({"tree": _tree_view(tree_of(game, prompt, offer, [], runs))} if offer.grows else {})
+        for offer in prompt.offers
+    ]
     return {"heading": prompt.heading, "seat": prompt.seat, "offers": offers}
+
+
+def _offer_view(offer: Offer) -> View:
+    plain = offer.with_questions(()) if offer.grows else offer  # its tree has them
+    return {**asdict(plain), "row": offer.row.model_dump(exclude={"line"}), "grows": bool(offer.grows)}
+
+
+def _tree_view(tree: Tree) -> View:
+    return {"questions": [*map(asdict, tree.questions)], "nodes": tree.nodes}
+
+
+def tree_view(snapshot: Snapshot, seat: int, offer_id: str, answers: list[str]) -> View | None:
+    """The questions that follow these answers. None if the table offers that no longer."""
+    for prompt in outlook(snapshot.replay).prompts:
+        for offer in prompt.offers:
+            if (prompt.seat, offer.id) == (seat, offer_id) and offer.grows:
+                return _tree_view(tree_of(snapshot.replay.game, prompt, offer, answers))
+    return None
 
 
 def _finding(replay: Replay, index: int) -> str:

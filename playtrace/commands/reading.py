@@ -3,8 +3,9 @@
 import os
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
-from engine.measures.metrics import FIGURES, measure_replay
+from engine.measures.metrics import figures_of, measure_replay
 from engine.measures.synopsis import result_in_words, synopsis
 from engine.replay import Replay
 from engine.words import count, quote
@@ -44,12 +45,11 @@ def run_replay(options: Namespace) -> None:
                 "rules": session.rules["id"],
                 "players": replay.players,
                 "winner": replay.winner,
+                "winners": replay.winners,
+                "outcome": replay.state.result() or None,
                 "status": replay.status,
                 "simulated": session.simulated,
-                "rounds": [
-                    {"round": number, "players": tracks}
-                    for number, tracks in enumerate(replay.round_tracks(), 1)
-                ],
+                "rounds": _rounds(replay),
                 "findings": [
                     {**f.model_dump(exclude={"setting", "gap"}), "message": f.full_message}
                     for f in replay.findings
@@ -71,6 +71,28 @@ def run_replay(options: Namespace) -> None:
     say(result_in_words(replay))
 
 
+def _rounds(replay: Replay) -> list[dict[str, Any]]:
+    game, rounds = replay.game, []
+    for number, (tracks, end) in enumerate(
+        zip(replay.round_tracks(), replay.round_ends()[1:], strict=True), 1
+    ):
+        step, entry = replay.steps[end], dict[str, Any](round=number, players=tracks)
+        if step.table:
+            entry["table"] = {
+                track.key: value for track, value in zip(game.table_tracks, step.table, strict=True)
+            }
+        if step.unsure:
+            entry["unsure"] = [
+                {
+                    "player": None if seat < 0 else replay.players[seat],
+                    "track": (game.table_tracks if seat < 0 else game.tracks)[at].key,
+                }
+                for seat, at in step.unsure
+            ]
+        rounds.append(entry)
+    return rounds
+
+
 def run_metrics(options: Namespace) -> None:
     session, replay = _only(options)
     measures = measure_replay(replay)
@@ -80,7 +102,10 @@ def run_metrics(options: Namespace) -> None:
     say(" ".join(["Simulated."] * session.simulated + synopsis(replay, measures)))
     say()
     say_table(
-        [(key, figure.format(measures.figures[key]), figure.meaning) for key, figure in FIGURES.items()]
+        [
+            (key, figure.format(measures.figures[key]), figure.meaning)
+            for key, figure in figures_of(replay.game).items()
+        ]
     )
 
 

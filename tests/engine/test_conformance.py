@@ -43,7 +43,9 @@ def test_every_registered_game_has_a_bundled_ruleset():
     assert {rules.game for rules in bundled().values()} == set(GAMES)
 
 
-@pytest.mark.parametrize("game", [ALL[name] for name in ALL if name not in TEST_GAMES], ids=lambda game: game.rules.id)
+@pytest.mark.parametrize(
+    "game", [ALL[name] for name in ALL if name not in TEST_GAMES], ids=lambda game: game.rules.id
+)
 def test_the_golden_playthrough(game):
     played = random_game(game, usual_players(game), Random(1), 60)
     text = (
@@ -135,7 +137,13 @@ def changeable_parts(value):
     if isinstance(value, State | Tally):
         parts = [getattr(value, slot.name) for slot in fields(value) if slot.name != "past"]
     elif isinstance(value, list | set | dict):
-        parts = value.values() if isinstance(value, dict) else list.copy(value) if isinstance(value, list) else value
+        parts = (
+            value.values()
+            if isinstance(value, dict)
+            else list.copy(value)
+            if isinstance(value, list)
+            else value
+        )
     else:
         return {}
     return {id(value): value} | {key: item for part in parts for key, item in changeable_parts(part).items()}
@@ -251,7 +259,9 @@ def test_a_session_opens_whatever_is_wrong_in_it(game, data):
                 ),
                 tracks=data.draw(
                     st.dictionaries(
-                        st.sampled_from([track.key for track in (*game.tracks, *game.table_tracks)] or ["x"]), st.integers(-1, 5), max_size=1
+                        st.sampled_from([track.key for track in (*game.tracks, *game.table_tracks)] or ["x"]),
+                        st.integers(-1, 5),
+                        max_size=1,
                     )
                 ),
             )

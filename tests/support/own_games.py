@@ -5,11 +5,15 @@ from pathlib import Path
 
 from engine.replay import Replay
 from engine.rulesets import bundled, game_for, resolve
+from scripts.browser import ROOT
 from tests.support.tabletop import rows_of
 
 TEST_GAMES = {
     path.stem: resolve({"id": path.stem, **tomllib.loads(path.read_text(encoding="utf-8"))}, {})
-    for path in sorted((Path(__file__).parent / "games").glob("*.toml"))
+    for path in [
+        *sorted((Path(__file__).parent / "games").glob("*.toml")),
+        ROOT / "docs/examples/noughts.toml",
+    ]
 }
 EXAMPLES = ("pig", "five-tricks", "guild-decks", "high-water", "village-work", "skirmish")
 SCRIPTED = {name: bundled()[name] for name in EXAMPLES} | TEST_GAMES

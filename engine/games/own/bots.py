@@ -1,6 +1,7 @@
 """Bots for any own game that has something to play: its strategies, and a few that need none."""
 
 from collections.abc import Sequence
+from functools import partial
 from math import floor
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -24,6 +25,21 @@ GREEDY, AIMLESS = "greedy", "aimless"
 
 def at_random(world: World, me: Player, options: Sequence[Any], asking: str, question: str) -> Any:
     return options[floor(world.random() * len(options))]
+
+
+def _noting(
+    taken: set[str],
+    policy: Policy,
+    world: World,
+    me: Player,
+    options: Sequence[Any],
+    asking: str,
+    question: str,
+) -> Any:
+    chosen = policy(world, me, options, asking, question)
+    if asking == ACTION:
+        taken.add(chosen)
+    return chosen
 
 
 class OwnBots(Choosers[OwnState]):
@@ -70,6 +86,9 @@ class OwnBots(Choosers[OwnState]):
             return
         course, rules = game.course, game.program.fast
         state.journal, state.policies = None, [*map(self._compiled, self.styles)]
+        alike = self.styles[0] if len(set(self.styles)) == 1 else ""
+        if self.taken is not None:
+            state.policies, alike = [partial(_noting, self.taken, policy) for policy in state.policies], ""
         try:
             while state.seat != NOBODY or state.due or not state.round_closed:  # the round in progress
                 if state.over:
@@ -90,7 +109,7 @@ class OwnBots(Choosers[OwnState]):
                     )
                     course.make(state, rules, move)
             if not state.over:
-                game.sprint.run(state, last_round)
+                game.sprint.run(state, last_round, alike)
             state.seat = NOBODY
         except FAILURES as error:
             raise course.broken(error) from None

@@ -118,7 +118,13 @@ class Course(RuleAgenda[OwnState]):
         if not result.mistake:
             self.rules.pay(before, me, move)  # the opening tells of that
         self.referee.tell(
-            state, before, me.at, opening or f"{state.names[me.at]}: {move.name}", result, quiet=quiet, is_card=move.card is not None
+            state,
+            before,
+            me.at,
+            opening or f"{state.names[me.at]}: {move.name}",
+            result,
+            quiet=quiet,
+            is_card=move.card is not None,
         )
         if result.mistake:
             state.doubts |= {"turn"}

@@ -34,8 +34,7 @@ def offers(course: Course, state: OwnState, play: str) -> list[Offer]:
                 hint=move.part.text,
             )
             found.append(_with_questions(course, state, offer, move, is_alone=len(possible) == 1))
-    hand = rules.hand(state, me)
-    if rules.cards and (knowledge.unseen(hand) or type(hand) is HazyPile):
+    if rules.cards and (knowledge.unseen(hand := rules.hand(state, me)) or type(hand) is HazyPile):
         found.append(Offer("unseen-card", "Play a card, unseen", turn_row(state, play), is_gap=True))
     if (
         course.settings.cards

@@ -58,7 +58,8 @@ class ScorePad(Game[OwnRules, PadState]):
             story, values, name = state.told, state.values[state.seat], state.names[state.seat]
             if state.has_scored:
                 story.flag(
-                    f"{name} has acted already, and a turn has {count(self.rules.actions_per_turn or 1, 'action')}."
+                    f"{name} has acted already, and a turn has "
+                    f"{count(self.rules.actions_per_turn or 1, 'action')}."
                 )
             state.has_scored = True
             state.spend_turn_on(1)
@@ -68,7 +69,8 @@ class ScorePad(Game[OwnRules, PadState]):
                     story.flag(flag.message)
                 values[index] = value if track.floor is None else max(value, track.floor)
             story.say(
-                f"{name} has {listing(f'{v} {track.key}' for v, track in zip(values, self.tracks, strict=True))}."
+                f"{name} has "
+                f"{listing(f'{v} {track.key}' for v, track in zip(values, self.tracks, strict=True))}."
             )
             self._take_stock(state, state.seat)
 

@@ -85,10 +85,7 @@ def _linked(terrain: Terrain) -> list[tuple[float, float]]:
     lattice = [(x + y % 2 / 2, y) for y in range(math.ceil(size * 1.15 / columns)) for x in range(columns)]
     steps = terrain.steps_from(0)
     spot_of = {
-        at: rank
-        for rank, at in enumerate(
-            sorted(range(size), key=lambda at: steps[at] or size * bool(at))
-        )
+        at: rank for rank, at in enumerate(sorted(range(size), key=lambda at: steps[at] or size * bool(at)))
     }
     holder = {spot: at for at, spot in spot_of.items()}
 

@@ -187,7 +187,8 @@ def read_place(course: Course, state: OwnState, cells: Cells, *, overrules: bool
         )
         if not (overrules or is_open or before == space or not course.program.does("place")):
             state.told.flag(
-                f"The table had {name} on {space}, but the rules give {'no space' if before is None else before}."
+                f"The table had {name} on {space}, but the rules give "
+                f"{'no space' if before is None else before}."
             )
         state.places[cells.seat] = space
         state.told.say(f"{name} is on {space}.")

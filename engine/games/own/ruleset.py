@@ -44,7 +44,8 @@ class OwnRules(ScriptedRules):
         [],
         "Actions",
         Editing("records", ("name", "cost", "gain", "asks")),
-        description="Write amounts as gold: 2, wood: 1. Asks may list roll, target and card. With no actions, the game is a score pad.",
+        description="Write amounts as gold: 2, wood: 1. Asks may list roll, target and card. "
+        "With no actions, the game is a score pad.",
     )
 
     can_pass: bool = later_setting(True, "A player may pass")

@@ -24,7 +24,7 @@ _NOT_RECORDED = frozenset(
 
 def cell_columns(game: AnyGame) -> dict[str, str]:
     """Each cell with its heading. A track keeps its column from a cell that Playtrace gained later."""
-    tracks = {fold(track_heading(game, track.key)) for track in game.tracks}
+    tracks = {fold(track_heading(game, track.key)) for track in (*game.tracks, *game.table_tracks)}
     cells = (cell for action in game.all_actions.values() for cell in action.cells)
     return {cell: f"{CELL_PREFIX} {cell}" if fold(cell) in tracks else cell for cell in cells}
 
@@ -39,7 +39,7 @@ def known_columns(game: AnyGame) -> list[str]:
     return [
         *ROW_COLUMNS,
         *cell_columns(game).values(),
-        *(track_heading(game, track.key) for track in game.tracks),
+        *(track_heading(game, track.key) for track in (*game.tracks, *game.table_tracks)),
         *SESSION_COLUMNS,
     ]
 
@@ -69,9 +69,10 @@ def read_play_sheet(draft: Draft, catalog: Catalog, override: Ruleset | None) ->
     }
     names = {index: name for name, index in at.items() if name not in SESSION_COLUMNS}
     blanks = _NOT_RECORDED - seated
+    worded = ("note", "action", *game.word_cells)
     carried: int | None = None  # a round that had a row to itself
     for line, cells in lines:
-        said, seen = _read_cells(draft, line, cells, names, tracks, blanks)
+        said, seen = _read_cells(draft, line, cells, names, tracks, blanks, worded)
         carried = _add_row(draft, game, line, said, seen, carried)
     draft.rows = _with_rounds_filled_down(draft.rows, game)
     if not seated:
@@ -85,11 +86,12 @@ def _read_cells(
     names: dict[int, str],
     tracks: dict[int, str],
     blanks: frozenset[str],
+    worded: tuple[str, ...],
 ) -> tuple[dict[str, str], dict[str, Number]]:
     said: dict[str, str] = {}
     seen: dict[str, Number] = {}
     for index, text in enumerate(cells):
-        if not text or (text in blanks and names.get(index) not in ("note", "action")):
+        if not text or (text in blanks and names.get(index) not in worded):
             continue
         if index in names:
             said[names[index]] = text
@@ -170,7 +172,7 @@ def _ruleset_columns(draft: Draft) -> list[int]:
 def _find_tracks(draft: Draft, game: AnyGame) -> dict[int, str]:
     found = {}
     headings = [fold(heading) for heading in draft.headings]
-    for track in game.tracks:
+    for track in (*game.tracks, *game.table_tracks):
         for spelling in (
             f"{TRACK_PREFIX} {track.key}",
             *(track_heading(game, n) for n in (track.key, track.label)),

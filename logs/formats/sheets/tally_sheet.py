@@ -91,7 +91,11 @@ def _number_columns(
     draft: Draft, taken: set[int | None], round_at: int | None, rules: Ruleset | None
 ) -> dict[int, str]:
     known = (
-        {fold(name): track.key for track in game_for(rules).tracks for name in (track.label, track.key)}
+        {
+            fold(name): track.key
+            for track in (*game_for(rules).tracks, *game_for(rules).table_tracks)
+            for name in (track.label, track.key)
+        }
         if rules
         else None
     )

@@ -1,7 +1,9 @@
 """A session as a sheet that reads back as the same session."""
 
 import re
+from contextlib import suppress
 
+from engine.asking import BrokenRule
 from engine.bots.playout import play, usual_players
 from engine.replay import Replay
 from engine.rulesets import bundled, game_for, thaw, to_toml
@@ -21,13 +23,18 @@ def session_sheet(session: Session, replay: Replay) -> Sheet:
     return _sheet(thaw(session.rules), rows, about, every_column=False)
 
 
+def bots_sheet(rules: Ruleset, rows: list[Row], title: str) -> Sheet:
+    return _sheet(rules, rows, {"title": title, "simulated": "yes"}, every_column=False)
+
+
 def template(rules: Ruleset) -> Sheet:
     """Every column, with seats and a first round to show how they are filled in."""
     game = game_for(rules)
     players = usual_players(game)
     rows: list[Row] = []
     if game.bots:
-        play(game, players, 0, rows)
+        with suppress(BrokenRule):
+            play(game, players, 0, rows)
         rows = [row for row in rows if (row.round or 0) <= 1]
     else:
         names = [f"P{seat + 1}" for seat in range(players)]
@@ -39,7 +46,10 @@ def template(rules: Ruleset) -> Sheet:
         row.model_copy(
             update={
                 "player": plain.get(row.player or ""),
-                "cells": {cell: plain.get(text, text) for cell, text in row.cells.items()},
+                "cells": {
+                    cell: ";".join(plain.get(part, part) for part in text.split(";"))
+                    for cell, text in row.cells.items()
+                },
             }
         )
         for row in rows
@@ -69,7 +79,7 @@ def _sheet(rules: Ruleset, rows: list[Row], about: dict[str, object], *, every_c
         for name in dict.fromkeys([*SESSION_COLUMNS, *columns])
         if about.get(name) or (every_column and name == "date")
     ]
-    tracks = [track.key for track in game.tracks]
+    tracks = [track.key for track in (*game.tracks, *game.table_tracks)]
     sheet: Sheet = [
         [
             "round",

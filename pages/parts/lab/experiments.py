@@ -10,7 +10,7 @@ from logs.lab.results import stored_runs
 from logs.sessions.catalog import StoredCatalog
 from pages.figures.version_tables import cures_table
 from pages.parts.address import database, open_live
-from pages.parts.choices import choose_players, choose_rules
+from pages.parts.choices import choose_bots, choose_players, choose_rules
 from pages.parts.forms import Form, within
 from pages.parts.lab import results
 from pages.parts.lab.jobs import job_status, start_job
@@ -52,7 +52,8 @@ def try_a_change() -> None:
     form = Form(f"try[{baseline.id}]")
     with st.container(border=True):
         st.caption(
-            "Change any settings. Boards and decks are edited on the Rules page; add such a version below."
+            "Change any settings. "
+            "Boards, decks and rules are edited on the Rules page; add such a version below."
         )
         changes = simple_settings(form, baseline, leave_out=("min_players", "max_players"))
         with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -66,6 +67,7 @@ def try_a_change() -> None:
                 format_func=lambda name: name_of(catalog[name]),
                 width=340,
             )
+            bots = choose_bots(form, game_for(baseline))
             games = form.number("games", "Games of each", 2000, step=500, width=160)
             seed = form.number("seed", "Seed", 1, width=130)
             running = form.button("Run", type="primary")
@@ -79,7 +81,9 @@ def try_a_change() -> None:
                 *(catalog[name] for name in others),
             ]
             size = within("Games of each", games, 20, MAX_GAMES), within("Seed", seed, 0, 2**31 - 1)
-            start_job("Bots play", lambda workers: run_comparison(workers, store, versions, players, *size))
+            start_job(
+                "Bots play", lambda workers: run_comparison(workers, store, versions, players, *size, bots)
+            )
     job_status()
     if run := results.choose_run(
         _runs_from(baseline, "compare"), "Change a setting and press Run to see what it does."

@@ -6,6 +6,7 @@ import streamlit as st
 
 from engine.lab.workers import Workers
 from logs.lab.jobs import BENCH, Job
+from pages.parts.address import link
 from pages.parts.text import plain, show_refusals
 from schema.problems import Refused
 
@@ -27,6 +28,8 @@ def job_status() -> None:
             _progress(BENCH.job)
         elif (job := st.session_state.pop("job", None)) and job.problem:
             st.warning(plain(job.problem))
+            if job.session:
+                link("replay", "Watch that game", session=job.session)
 
 
 @st.fragment(run_every=0.7)

@@ -4,7 +4,8 @@ import streamlit as st
 
 from engine.bots.playout import CAVEAT
 from engine.lab.statistics import INTERVALS, METHOD
-from engine.rulesets import name_of, thaw
+from engine.measures.metrics import figures_of
+from engine.rulesets import game_for, name_of, thaw
 from engine.rulesets.differences import describe_change
 from logs.lab.results import open_game, stored_run
 from logs.sessions.catalog import StoredCatalog, next_name, save_ruleset, saved_as
@@ -41,6 +42,8 @@ def choose_run(runs: list[LabRun], if_none: str) -> LabRun | None:
         run.id: (
             f"{run.at.astimezone():%Y-%m-%d %H:%M:%S}: "
             f"{name_of(thaw(run.versions[0]))}, {run.results[0].games:,} games, {run.players} players"
+            + f" ({', '.join(run.line_up)})"
+            * bool(run.line_up)
         )
         for run in by_id.values()
     }
@@ -64,7 +67,7 @@ def choose_run(runs: list[LabRun], if_none: str) -> LabRun | None:
 
 def show_differences(run: LabRun) -> None:
     if len(run.results) > 1:
-        key = choose_figure()
+        key = choose_figure(figures_of(game_for(thaw(run.versions[0]))))
         show_charts([differences(run, version_names(run), key)], f"differences-{run.id}")
 
 

@@ -129,7 +129,7 @@ def _track_inputs(form: Form, place: str, replay: Replay, start: dict[str, Numbe
     with st.container(horizontal=True):
         given = {
             track.key: form.number(f"{place}-track-{index}", track.label, start.get(track.key), width=100)
-            for index, track in enumerate(replay.game.tracks)
+            for index, track in enumerate((*replay.game.tracks, *replay.game.table_tracks))
         }
     return {key: value for key, value in given.items() if value is not None}
 
@@ -150,16 +150,21 @@ def _set_tracks(screen: Screen) -> None:
     with st.container(border=True):
         player = form.choice("player", "Whose", replay.players, replay.players[0])
         tracks = _track_inputs(form, "to", replay, {})
+        cells = {
+            cell: text
+            for cell, label in replay.game.observed_cells.items()
+            if (text := form.text(cell, label, width=150))
+        }
         action = form.choice("why", "Why", [*reasons], "observe", reasons.__getitem__, widget=st.radio)
         note = form.text("note", "Note", max_chars=MAX_TEXT)
         pressed = form.button("Set the track")
 
     def entries() -> list[Entry]:
-        if not tracks:
+        if not tracks and not cells:
             raise Refused("No track is filled in. Give at least one.")
         if action == "adjust" and not note:
             raise Refused("Say in the note what the house rule is.")
-        return [Entry(row=Row(player=player, action=action, tracks=tracks, note=note))]
+        return [Entry(row=Row(player=player, action=action, cells=cells, tracks=tracks, note=note))]
 
     if pressed:
         screen.save(form, entries)

@@ -5,7 +5,8 @@ import streamlit as st
 from engine.actions import NOTE_TAGS
 from engine.measures.synopsis import result_in_words
 from engine.offers import UNSEEN, Prompt, Question, ruled_out
-from engine.replay.prompts import outlook
+from engine.replay.prompts import grown, outlook
+from engine.state import NOBODY
 from engine.words import count
 from pages.parts import components
 from pages.parts.forms import Form
@@ -35,8 +36,9 @@ def turn_forms(screen: Screen) -> None:
         )
         screen.show_outcome()
         with st.container(border=bool(prompts), key="turn"):
-            if prompts:
-                _turn_form(screen, prompts)
+            counting = Prompt("Set the numbers of", NOBODY, snapshot.replay.game.counting_offers(state))
+            if prompts or counting.offers:
+                _turn_form(screen, [*(prompts or [Prompt("", NOBODY)]), counting])
         screen.undo_buttons()
         _remark_form(screen, state.round or None)
 
@@ -44,7 +46,7 @@ def turn_forms(screen: Screen) -> None:
 def _turn_form(screen: Screen, prompts: list[Prompt]) -> None:
     form = screen.form("turn")
     offers = {
-        f"{prompt.heading}: {offer.label}" if position else offer.label: offer
+        f"{prompt.heading}: {offer.label}" if position else offer.label: (prompt, offer)
         for position, prompt in enumerate(prompts)
         for offer in prompt.offers
     }
@@ -55,25 +57,42 @@ def _turn_form(screen: Screen, prompts: list[Prompt]) -> None:
     chosen = form.choice(
         turn, "What happened", [*offers], next(iter(offers)), plain, widget=st.radio, horizontal=True
     )
-    offer = offers[chosen]
+    prompt, offer = offers[chosen]
+    if offer.hint:
+        st.caption(plain(offer.hint))
+    given: list[str | None] = []
     with st.container():
-        given = [
-            _ask(form, f"{turn}-{chosen}-{question.cell}-{index}", question, may_be_unseen=not offer.instead)
-            for index, question in enumerate(offer.questions)
-        ]
+        # In an offer that grows, each answer brings the next question.
+        while len(given) < len(offer.questions):
+            question, so_far = offer.questions[len(given)], "|".join(map(str, given)) * bool(offer.grows)
+            name = f"{turn}-{chosen}-{question.cell}-{len(given)}-{so_far[-60:]}"
+            given.append(_ask(form, name, question, may_be_unseen=not offer.instead))
+            if offer.grows and None not in given:
+                offer = grown(
+                    screen.snapshot.replay.game, prompt, offer, [_answer(each) or "" for each in given]
+                )
     anyway = form.tick(f"{turn}-anyway", "The table did it anyway")
     note = form.text("note", "Reason or note", max_chars=MAX_TEXT)
 
     def entries() -> list[Entry]:
-        row = offer.answered(UNSEEN if answer == DID_NOT_SEE else answer for answer in given)
+        row = offer.answered(map(_answer, given))
         for question, answer in zip(offer.questions, given, strict=True):
-            if answer is None and not question.optional and not ruled_out(question.unless, row.cells):
+            if (
+                answer is None
+                and not question.optional
+                and question.kind != "draw"
+                and not ruled_out(question.unless, row.cells)
+            ):
                 raise Refused(f'"{_wording(question)}" is empty. Fill it in.')
         return [Entry(row=row.model_copy(update={"note": note}))]
 
     # A press from a screen that play has outdated finds no such button.
     if form.button("Save", f"save-{screen.snapshot.play_seq}", type="primary"):
         screen.save(form, entries, anyway=anyway)
+
+
+def _answer(given: str | None) -> str | None:
+    return UNSEEN if given == DID_NOT_SEE else given
 
 
 def _wording(question: Question) -> str:
@@ -85,6 +104,10 @@ def _ask(form: Form, name: str, question: Question, *, may_be_unseen: bool) -> s
     if question.kind == "number":
         number = form.number(name, label, question.start)
         return UNSEEN if number is None else str(number)
+    if question.kind == "some":
+        return _ask_some(form, name, label, question)
+    if question.kind == "draw" and len(question.options) == 1:
+        return question.options[0].value
     ordered = sorted(question.options, key=lambda option: option.steps)
     labels = {
         o.value: o.label or (f"{o.value} ({count(o.steps, 'step')})" if o.steps else o.value) for o in ordered
@@ -92,8 +115,27 @@ def _ask(form: Form, name: str, question: Question, *, may_be_unseen: bool) -> s
     if question.unseen and may_be_unseen:
         labels[DID_NOT_SEE] = DID_NOT_SEE
     return form.open_choice(
-        name, label, labels, accept_new_options=question.kind == "place", placeholder="Choose or type"
+        name,
+        label,
+        labels,
+        accept_new_options=question.kind == "place" or question.typed,
+        placeholder="Choose or type",
     )
+
+
+def _ask_some(form: Form, name: str, label: str, question: Question) -> str | None:
+    fewest, most = question.sizes
+    items = {
+        o.value + f" ({copy + 1})" * bool(copy): o.value
+        for o in question.options
+        for copy in range(min(o.weight, most))
+    }
+    taken = form.several(
+        name, plain(f"{label}, {fewest} to {most}"), [*items, DID_NOT_SEE], placeholder="None"
+    )
+    if DID_NOT_SEE in taken:
+        return DID_NOT_SEE
+    return ("+".join(items[each] for each in taken) or "-") if fewest <= len(taken) <= most else None
 
 
 def _remark_form(screen: Screen, round_number: int | None) -> None:

@@ -1,41 +1,51 @@
 """Making a new version of a ruleset."""
 
-from itertools import count
-from typing import Any
+from collections.abc import Callable
 
 import streamlit as st
 
-from engine.rulesets import changed, name_of
-from engine.rulesets.differences import in_words
+from engine.games import EXAMPLES, STARTER_RULESET
+from engine.language.glossary import glossary
+from engine.language.ruleset import ScriptedRules
+from engine.rulesets import changed, name_of, settings_as_text, with_text
 from logs.sessions.catalog import StoredCatalog, next_name, save_ruleset
 from pages.figures.version_tables import settings_table
-from pages.parts.address import database
+from pages.parts.address import database, link
+from pages.parts.desk import desk
 from pages.parts.forms import Form
 from pages.parts.rules.board_editor import board_settings
 from pages.parts.rules.settings_form import simple_settings
+from pages.parts.rules.tables_form import tables
+from pages.parts.rules.text_editor import TEXT, code_editor, look_at, show_look
 from pages.parts.text import plain, show_refusals
 from schema.limits import MAX_TEXT
 from schema.problems import Refused
-from schema.ruleset import Ruleset, editing_of
+from schema.ruleset import Ruleset
 
-LONGEST_GAP = 50  # of cleared rows, below which the rest still count
+AS_FORMS, AS_TEXT = "Forms", "Text"
+FROM_FORMS = "text-from-forms"
+
+Attempt = tuple[Ruleset | None, Refused | None]
 
 
 def new_version(base: Ruleset, catalog: StoredCatalog) -> None:
     form = Form(f"version-of[{base.id}]")
-    st.caption(
-        plain(
-            f"A copy of {name_of(base)} to change. "
-            "The original, and every session played under it, stay as they are."
+    if base.id == STARTER_RULESET:
+        _examples()
+    else:
+        st.caption(
+            plain(
+                f"A copy of {name_of(base)} to change. "
+                "The original, and every session played under it, stay as they are."
+            )
         )
-    )
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         name = form.text("id", "Name", next_name(base, catalog), max_chars=100, width=240)
         why = form.text("why", "Why this version", max_chars=MAX_TEXT, width=600)
-    changes = simple_settings(form, base)
-    changes |= board_settings(form, base, changes)
-    changes |= _tables(form, base)
-    house_rules = form.text(
+        as_text = isinstance(base, ScriptedRules) and _choose_mode(form, base)
+    about = {"id": name, "why": why, "house_rules": form.held("house_rules", base.house_rules)}
+    rules, refused = _from_text(form, base, about) if as_text else _from_forms(form, base, about)
+    form.text(
         "house_rules", "House rules that no setting covers", base.house_rules, lines=True, max_chars=MAX_TEXT
     )
     # The buttons stand above what changes with each input, so that they keep still under a finger.
@@ -44,63 +54,79 @@ def new_version(base: Ruleset, catalog: StoredCatalog) -> None:
         if form.button("Discard the changes", "discard", type="tertiary"):
             form.clear()
     try:
-        rules = changed(base, changes | {"id": name, "why": why, "house_rules": house_rules})
-        if saving:
+        if refused and (saving or not as_text):
+            raise refused
+        if rules and saving:
             save_ruleset(database(), rules)
             form.clear()
             form.lead_to("rules", rules=rules.id)
-        st.html(settings_table([base, rules]) or "<p>Nothing differs from the original yet.</p>")
-    except Refused as refused:
-        show_refusals(Refused(*["Not saved."] * saving, *refused.refusals), placed=False)
+        if rules:
+            st.html(settings_table([base, rules]) or "<p>Nothing differs from the original yet.</p>")
+    except Refused as problem:
+        show_refusals(Refused(*["Not saved."] * saving, *problem.refusals), placed=False)
 
 
-def _tables(form: Form, base: Ruleset) -> dict[str, Any]:
-    tables: dict[str, Any] = {}
-    for key, value in base.settings().items():
-        field = type(base).model_fields[key]
-        editor, columns, *_ = editing_of(field)
-        if editor not in ("pairs", "records"):
-            continue
-        st.subheader(base.title_of(key), anchor=False)
-        st.caption(f"{field.description or ''} Clear a name to remove its row.")
-        if editor == "records":
-            tables[key] = _records(form, key, value, columns, base.title_of(key).removesuffix("s"))
+def _examples() -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.caption(
+            "Name your tracks and actions below. For dice, cards or a board, start from an example:",
+            width="content",
+        )
+        for name, kind in EXAMPLES.items():
+            link("rules", kind, rules=name, view="new")
+
+
+def _choose_mode(form: Form, base: ScriptedRules) -> bool:
+    usual = AS_TEXT if base.script().rules() else AS_FORMS
+    return (
+        form.choice("mode", "Edit as", [AS_FORMS, AS_TEXT], usual, widget=st.radio, horizontal=True)
+        == AS_TEXT
+    )
+
+
+def _text_in_hand(form: Form, base: Ruleset) -> tuple[str, str]:
+    """The text as the forms would have it, and as it is. It follows them until it is typed in."""
+    start = form.held(FROM_FORMS, settings_as_text(base))
+    return start, form.unseen(TEXT, start)
+
+
+def _from_forms(form: Form, base: Ruleset, about: dict[str, str]) -> Attempt:
+    start, text = _text_in_hand(form, base)
+    if text != start:
+        st.info(
+            "The text has been changed, and the forms can't show that. "
+            "Go on under Text, or discard the changes."
+        )
+        return _attempt(lambda: with_text(base, text, about))
+    changes = simple_settings(form, base)
+    changes |= board_settings(form, base, changes)
+    changes |= tables(form, base)
+    rules, refused = _attempt(lambda: changed(base, changes | about))
+    if rules:
+        form.unseen(FROM_FORMS, settings_as_text(base))
+        form.hold(FROM_FORMS, settings_as_text(rules))
+    return rules, refused
+
+
+def _from_text(form: Form, base: Ruleset, about: dict[str, str]) -> Attempt:
+    text = _text_in_hand(form, base)[1]
+    rules, refused = _attempt(lambda: with_text(base, text, about))
+    known = desk().visit[form.key("known")] = rules or desk().visit.get(form.key("known"), base)
+    look = look_at(rules) if rules else None
+    editor, beside = st.columns([3, 2], gap="medium")
+    with editor:
+        names = glossary(known.program.names) if isinstance(known, ScriptedRules) else []
+        code_editor(form, text, names, refused.refusals[0] if refused else look and look.mistake)
+    with beside:
+        if rules and look:
+            show_look(rules, look)
         else:
-            rows = [dict(zip(columns, pair, strict=True)) for pair in value.items()]
-            tables[key] = [
-                tuple(row.get(c, "") for c in columns) for row in _records(form, key, rows, columns, "Row")
-            ]
-    return tables
+            st.caption("Bots play here once the rules can be read, and have something to choose.")
+    return rules, refused
 
 
-def _records(
-    form: Form, key: str, starts: list[dict[str, Any]], columns: tuple[str, ...], noun: str
-) -> list[dict[str, Any]]:
-    """A row of plain inputs for each record, and a blank one to add another."""
-    records: list[dict[str, Any]] = []
-    with st.container(gap="xsmall", width=700):
-        with st.container(horizontal=True, wrap=False):
-            for column in columns:
-                st.caption(column.capitalize(), width="stretch")
-        for index in count():
-            start = starts[index] if index < len(starts) else {}
-            record = {}
-            with st.container(horizontal=True, wrap=False, gap="xsmall"):
-                for column in columns:
-                    shown = "" if start.get(column) in (None, {}) else in_words(start[column])
-                    label = f"{noun} {index + 1}: {column.lower()}"
-                    if text := form.text(
-                        f"{key}-{index}-{column}", label, shown, label_visibility="collapsed"
-                    ):
-                        # Words can't say every value exactly, so one that was left alone is kept as it was.
-                        record[column] = start[column] if text == shown else text
-            if columns[0] in record or (record and index >= len(starts)):
-                records.append(record)
-            elif index >= len(starts) and not _holds_more(form, key, index, columns):
-                break
-    return records
-
-
-def _holds_more(form: Form, key: str, index: int, columns: tuple[str, ...]) -> bool:
-    later = range(index + 1, index + 1 + LONGEST_GAP)
-    return any(form.held(f"{key}-{row}-{column}", "") for row in later for column in columns)
+def _attempt(make: Callable[[], Ruleset]) -> Attempt:
+    try:
+        return make(), None
+    except Refused as refused:
+        return None, refused

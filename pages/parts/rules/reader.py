@@ -7,6 +7,7 @@ import streamlit as st
 from engine.game import AnyGame
 from engine.replay.step import round_name
 from engine.rulesets import game_for, name_of, origin_of, rulebook_of
+from engine.scene import Paragraph
 from logs.sessions.catalog import StoredCatalog
 from logs.sessions.queries import rule_questions
 from pages.figures.tables import Cell, html_table, replay_link
@@ -33,9 +34,7 @@ def rulebook(rules: Ruleset, catalog: StoredCatalog) -> None:
             st.text(rules.why)
         for section, paragraphs in groupby(book, lambda rule: rule.section):
             st.subheader(section, anchor=False)
-            st.markdown(
-                "\n".join(f"- {plain(rule.text)}{_BADGES.get(rule.source, '')}" for rule in paragraphs)
-            )
+            _paragraphs([*paragraphs])
         if rules.house_rules:
             st.subheader("House rules", anchor=False)
             st.text(rules.house_rules)
@@ -59,6 +58,17 @@ def rulebook(rules: Ruleset, catalog: StoredCatalog) -> None:
             if asked or ours
             else "<p>None. Rule questions noted during play appear here.</p>"
         )
+
+
+def _paragraphs(paragraphs: list[Paragraph]) -> None:
+    lines = []
+    for paragraph in paragraphs:
+        lines.append(f"- {plain(paragraph.text)}{_BADGES.get(paragraph.source, '')}")
+        if paragraph.code or paragraph is paragraphs[-1]:
+            st.markdown("\n".join(lines))
+            lines.clear()
+        if paragraph.code:
+            st.code(paragraph.code, language="python", wrap_lines=True)
 
 
 def _boards(game: AnyGame) -> None:

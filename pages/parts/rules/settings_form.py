@@ -21,6 +21,18 @@ def simple_settings(form: Form, rules: Ruleset, leave_out: tuple[str, ...] = ())
         for key in keys:
             if fields[key].annotation is not bool:
                 given[key] = _input(form, key, fields[key], current[key])
+        dials = {
+            f"dials.{name}": value
+            for name, value in current.get("dials", {}).items()
+            if not isinstance(value, list)
+        }
+        current |= dials
+        for key, value in dials.items():
+            label = key.removeprefix("dials.").replace("_", " ").capitalize()
+            ask: Any = (
+                form.tick if isinstance(value, bool) else form.text if isinstance(value, str) else form.number
+            )
+            given[key] = ask(key, label, value, width=WIDTH)
     with st.container(horizontal=True):
         for key in keys:
             if fields[key].annotation is bool:

@@ -1,10 +1,11 @@
 // The replay. Every step is here already, so stepping never waits for the server.
 
 import { chip, dieFace, el, onShortcut, refill, svg } from "../shared/dom.js";
-import { drawBoard, drawTracks } from "../shared/board.js";
+import { drawBoard } from "../shared/board.js";
 import { drawTimeline, seriesOf } from "./timeline.js";
 import { notePanel } from "../shared/notes.js";
 import { openLink, supersedes } from "../shared/link.js";
+import { drawTracks } from "../shared/tracks.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 8];
 const STEP_MS = 1100; // of autoplay at 1×
@@ -108,7 +109,7 @@ export function mountPlayer(root, first) {
 
   function drawChart() {
     const all = seriesOf(view);
-    timeline = drawTimeline(view, all[seriesIndex], go);
+    timeline = drawTimeline(view, all[seriesIndex] ?? { label: "The game", format: () => "", points: () => [] }, go);
     const tab = (series, index) => el("button", { class: "quiet", "aria-pressed": String(index === seriesIndex), onclick: () => ((seriesIndex = index), drawChart()) }, series.label);
     refill(chart, el("div", { class: "buttons tabs" }, all.map(tab)), timeline.node);
     timeline.show(position);
@@ -119,8 +120,8 @@ export function mountPlayer(root, first) {
     const step = view.steps[position];
     board.show(step);
     refill(scores, drawTracks(view, step, view.steps[position - 1]), drawChances());
-    const hands = step.shown.filter(([, dice, card]) => dice.length || card).map(([seat, dice, card]) =>
-      el("span", { class: "hand" }, chip(view.players[seat]), dice.map(dieFace), card && el("span", { class: "card" }, card)));
+    const hands = step.shown.filter(([, dice, card, faces]) => dice.length || card || faces.length).map(([seat, dice, card, faces]) =>
+      el("span", { class: "hand" }, chip(view.players[seat]), [...dice, ...faces].map(dieFace), card && el("span", { class: "card" }, card)));
     refill(told, hands.length > 0 && el("div", { class: "hands" }, hands), el("p", {}, el("b", {}, step.round ? `Round ${step.round}: ` : "Set-up: "), step.text, remarks(step)));
     scrubber.value = root.dataset.step = String(position);
     counter.textContent = `${position} / ${view.steps.length - 1}`;
@@ -201,6 +202,7 @@ export function mountPlayer(root, first) {
   });
 
   update(first);
+  if (first.autoplay) togglePlay();
   return {
     update,
     go,

@@ -12,7 +12,7 @@ export function drawTimeline(view, series, onStep) {
   const y = (value, seat) => 92 - (84 * (value - low)) / (high - low) + (seat - points.length / 2) * 1.4; // so that equal lines all show
   const lines = points.map((line, seat) => {
     const path = line.map(([step, value], index) => (!index ? `M${x(step)} ${y(value, seat)}` : series.smooth ? `L${x(step)} ${y(value, seat)}` : `H${x(step)}V${y(value, seat)}`));
-    return line.length > 0 && svg("path", { class: "line", stroke: view.players[seat].colour, d: `${path.join("")}H1000` });
+    return line.length > 0 && svg("path", { class: "line", stroke: series.ofTable ? "currentColor" : view.players[seat].colour, d: `${path.join("")}H1000` });
   });
   const starts = view.steps.flatMap((step, index) => (step.round !== view.steps[index - 1]?.round ? [[step.round, index]] : []));
   const stale = new Set(view.stale);
@@ -39,12 +39,13 @@ export function drawTimeline(view, series, onStep) {
 
 /** @param {ReplayView} view @returns {Series[]} */
 export function seriesOf(view) {
-  const changes = (seat, track) => view.steps.flatMap((step, index) => {
-    const value = step.tracks[seat]?.[track];
-    return value !== undefined && value !== view.steps[index - 1]?.tracks[seat]?.[track] ? [[index, value]] : [];
-  });
+  /** @param {(step: Step) => number} read */
+  const changes = (read) => view.steps.flatMap((step, index) => (read(step) !== undefined && (!index || read(step) !== read(view.steps[index - 1])) ? [[index, read(step)]] : []));
   /** @type {Series[]} */
-  const all = view.tracks.map((label, track) => ({ label, format: String, points: () => view.players.map((_, seat) => changes(seat, track)) }));
+  const all = [
+    ...view.tracks.map((label, track) => ({ label, format: String, points: () => view.players.map((_, seat) => changes((step) => step.tracks[seat]?.[track])) })),
+    ...view.table_tracks.map((label, track) => ({ label, format: String, ofTable: true, points: () => [changes((step) => step.table[track])] })),
+  ].filter(({ label }) => label);
   if (view.chances) {
     const points = () => view.players.map((_, seat) => view.chances.map(([step, shares]) => [step, shares[seat]]));
     all.unshift({ label: "Chance to win (simulated)", format: (share) => `${share * 100}%`, range: [0, 1], smooth: true, points });

@@ -2,12 +2,42 @@
 
 import { randomBytes } from "../shared/outbox.js";
 
+const EVERY_ANSWER = "\n";
+
 export class Draft {
   /** @param {Offer} offer */
   constructor(offer) {
     this.offer = offer;
-    this.questions = offer.questions;
+    this.questions = [...offer.questions];
     this.answers = this.questions.map((question) => (question.kind === "number" ? String(question.start) : null));
+    /** For an offer that grows: each question's node, and the tree that it is in. @type {[Tree, number][]} */
+    this.nodes = [];
+    /** What is taken so far, of a question that takes several. @type {string[]} */
+    this.picked = [];
+    if (offer.tree) this.grow(offer.tree);
+  }
+
+  /** Adds a tree's question, if it has any. @param {Tree} tree */
+  grow(tree, node = 0) {
+    if (!tree.nodes.length) return;
+    this.nodes.push([tree, node]);
+    this.questions.push(tree.questions[tree.nodes[node][0]]);
+    this.answers.push(null);
+  }
+
+  // Follows the last answer. False if only the server knows where that leads.
+  follow() {
+    const [tree, node] = this.nodes.at(-1);
+    const leads = tree.nodes[node][1];
+    const next = Object.hasOwn(leads, this.answers.at(-1)) ? leads[this.answers.at(-1)] : leads[EVERY_ANSWER];
+    if (typeof next === "number") this.grow(tree, next);
+    return next !== undefined;
+  }
+
+  // Opens a question again, and forgets those after it.
+  reopen(index) {
+    for (const list of [this.nodes, this.questions, this.answers]) list.length = index + 1;
+    [this.answers[index], this.picked] = [null, []];
   }
 
   cells() {
@@ -15,7 +45,7 @@ export class Draft {
     this.questions.forEach((question, index) => {
       if (question.kind !== "number") (given[question.cell] ??= []).push(this.answers[index]);
     });
-    return Object.fromEntries(Object.entries(given).filter(([, parts]) => parts.some(Boolean)).map(([cell, parts]) => [cell, parts.map((part) => part || "?").join("+")]));
+    return Object.fromEntries(Object.entries(given).filter(([, parts]) => parts.some(Boolean)).map(([cell, parts]) => [cell, parts.map((part) => part || "?").join(this.questions.find((question) => question.cell === cell).joiner)]));
   }
 
   rulesOut({ unless }) {
@@ -34,7 +64,7 @@ export class Draft {
   }
 
   options(index) {
-    const dice = this.questions.flatMap((question, at) => (question.kind === "die" ? [Number(this.answers[at] || 6)] : []));
+    const dice = this.questions.flatMap((question, at) => (question.kind === "die" && !this.offer.tree ? [Number(this.answers[at] || 6)] : []));
     const reach = dice.length ? dice.reduce((sum, face) => sum + face) : Infinity;
     return this.questions[index].options.filter((option) => option.steps <= reach && !this.rulesOut(option) && (!option.after || option.after === this.answers[index - 1]));
   }
@@ -49,6 +79,11 @@ export class Draft {
 
   get begun() {
     return this.questions.some((question, index) => this.answers[index] !== (question.kind === "number" ? String(question.start) : null));
+  }
+
+  // The die or draw that is to be answered next; -1 if there is none.
+  get chance() {
+    return Math.max(this.open("die"), this.open("draw"));
   }
 
   get hasNumbers() {
@@ -66,9 +101,11 @@ export class Draft {
   }
 }
 
-export function rollDie() {
-  let byte;
-  do [byte] = randomBytes(1);
-  while (byte >= 252); // 256 is no multiple of six
-  return String((byte % 6) + 1);
+/** A die's face or a pile's card, as chance would have it. @param {Question} question */
+export function byChance({ options, sides }) {
+  const [high, low] = new Uint32Array(randomBytes(8).buffer);
+  const share = ((high >>> 11) * 2 ** 32 + low) / 2 ** 53;
+  if (sides) return String(Math.floor(share * sides) + 1);
+  let left = share * options.reduce((sum, { weight }) => sum + weight, 0);
+  return options.find(({ weight }) => (left -= weight) < 0).value;
 }

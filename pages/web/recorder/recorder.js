@@ -1,11 +1,13 @@
 // The tap board. It knows no game: the server says what may be entered and checks each entry.
 
-import { Draft, rollDie } from "./draft.js";
-import { chip, dieFace, el, focusOn, focusedIn, onShortcut, refill } from "../shared/dom.js";
-import { drawBoard, drawTracks } from "../shared/board.js";
+import { Draft, byChance } from "./draft.js";
+import { drawQuestion } from "./questions.js";
+import { chip, el, focusOn, focusedIn, onShortcut, refill } from "../shared/dom.js";
+import { drawBoard } from "../shared/board.js";
 import { forTheTab } from "../shared/outbox.js";
 import { notePanel } from "../shared/notes.js";
-import { openLink, supersedes } from "../shared/link.js";
+import { fetchTree, openLink, supersedes } from "../shared/link.js";
+import { drawTracks } from "../shared/tracks.js";
 
 const DOUBLE_TAP_MS = 400;
 const DOUBLE_TAP_PIXELS = 12;
@@ -21,6 +23,7 @@ export function mountRecorder(root, first) {
   let trouble = "";
   let aside = ""; // why a tap was not taken
   let rewound = false; // by another device, which must be acknowledged
+  let isAsking = false; // the server, for the questions that follow
   let overtakenAt = -Infinity;
   let typed = ""; // a place's name, as far as it has been typed
   let lastTap = { control: "", at: -Infinity };
@@ -93,7 +96,7 @@ export function mountRecorder(root, first) {
 
   function keepDraft() {
     const open = draft && !busy() && (draft.open() >= 0 || draft.hasNumbers);
-    forTheTab.set(draftKey, open ? { playSeq: view.play_seq, offer: draft.offer, answers: draft.answers } : null);
+    forTheTab.set(draftKey, open ? { playSeq: view.play_seq, draft } : null);
   }
 
   /** @param {Entry} entry @param {Sending} [options] */
@@ -114,7 +117,8 @@ export function mountRecorder(root, first) {
     else if (problem) refill(alert, el("div", { class: "panel bad" }, message));
     if (problem && sent.entry.row?.note) notes.giveBack(sent.entry.row.note);
     // What was entered stays, all but the last answer, so that one tap corrects it.
-    if (problem && draft && !draft.hasNumbers && draft.open() < 0) {
+    if (problem && draft?.offer.tree) draft.reopen(draft.questions.length - 1);
+    else if (problem && draft && !draft.hasNumbers && draft.open() < 0) {
       const place = draft.questions.findLastIndex((question) => question.kind === "place");
       draft.answers = place < 0 ? draft.answers.map(() => null) : draft.answers.with(place, null);
     }
@@ -133,6 +137,7 @@ export function mountRecorder(root, first) {
   // A tap acts on the screen that it was aimed at, or not at all.
   function reasonToRefuse(control) {
     if (REMARK_CONTROLS.includes(control)) return "";
+    if (isAsking) return "That tap was not taken, since the next question was still on its way.";
     if (rewound) return "That tap was not taken. Check whose turn it is, and press Carry on.";
     if (busy() || (link.waiting.length && ["undo", "redo"].includes(control))) return "That tap was not taken, since the entry before it was still being saved.";
     if (performance.now() - overtakenAt < REACTION_MS) return `That tap was not taken: another device had just entered "${view.undo}".`;
@@ -152,14 +157,20 @@ export function mountRecorder(root, first) {
 
   /** @param {Offer} offer */
   function choose(offer) {
-    if (!offer.questions.length) return send({ row: offer.row });
+    if (!offer.questions.length && !offer.tree) return send({ row: offer.row });
     draft = new Draft(offer);
-    render();
+    return offer.tree ? goOn(draft) : render();
   }
 
   function answer(index, value) {
     const question = draft.questions[index];
     const instead = value === "" && question.kind !== "place" && view.prompts.flatMap((prompt) => prompt.offers).find((offer) => offer.id === draft.offer.instead);
+    typed = "";
+    if (draft.offer.tree) {
+      draft.reopen(index);
+      draft.answers[index] = value;
+      return goOn(draft);
+    }
     if (instead) {
       draft = draft.turnedInto(instead);
     } else {
@@ -167,13 +178,40 @@ export function mountRecorder(root, first) {
       if (draft.questions[index + 1]?.options.some((option) => option.after)) draft.answers[index + 1] = null;
       if (draft.open() < 0 && !draft.hasNumbers) send({ row: draft.row() });
     }
-    typed = "";
     render();
   }
 
-  function rollForMe() {
+  /** To the next question that a growing draft has to put, or to its end. @param {Draft} growing */
+  async function goOn(growing) {
+    for (;;) {
+      const last = growing.questions.length - 1;
+      const { kind, options } = growing.questions[last];
+      if (growing.answers[last] === null && (kind !== "draw" || options.length > 1)) break;
+      growing.answers[last] ??= options[0].value;
+      if (!growing.follow()) {
+        isAsking = true;
+        const { seat } = view.prompts.find(({ offers }) => offers.some(({ id, row }) => id === growing.offer.id && row.player === growing.offer.row.player));
+        const tree = await fetchTree(view.session, { seat, offer: growing.offer.id, answers: growing.answers });
+        isAsking = false;
+        if (draft !== growing) return;
+        if (!tree) {
+          growing.reopen(last);
+          aside = "That tap was not taken, since Playtrace could not be asked what comes next. Tap again.";
+          break;
+        }
+        growing.grow(tree);
+      }
+      if (growing.open() < 0) {
+        send({ row: growing.row() });
+        break;
+      }
+    }
+    render();
+  }
+
+  async function rollForMe() {
     const rolling = draft;
-    while (draft === rolling && !busy() && draft.open("die") >= 0) answer(draft.open("die"), rollDie());
+    while (draft === rolling && !busy() && !aside && draft.chance >= 0) await answer(draft.chance, byChance(draft.questions[draft.chance]));
   }
 
   function button(control, action, attributes, ...content) {
@@ -181,84 +219,53 @@ export function mountRecorder(root, first) {
     return el("button", { "data-control": control, onclick: (event) => tap(control, event), ...attributes }, content);
   }
 
-  /** @param {Question} question @param {number} index */
-  function drawQuestion(question, index) {
-    if (!draft.isAsked(index)) return null;
-    if (question.kind === "number") return drawNumber(question, index);
-    if (question.kind === "place" && index !== activePlace()) return null;
-    const pick = (value, label, name) =>
-      button(`${question.cell}-${index}:${value}`, () => answer(index, value), { "aria-pressed": String(draft.answers[index] === value), "aria-label": name, title: name }, label);
-    const options = draft.options(index).filter((option) => option.label);
-    const isDie = question.kind === "die";
-    return el(
-      "div", { class: "question", role: "group", "aria-label": question.label },
-      el("span", { class: "label" }, question.label, question.optional && (isDie ? ", if seen" : ", if any"), typed && question.kind === "place" && `: ${typed.toUpperCase()}`),
-      el(
-        "div", { class: isDie ? "dice" : "buttons" },
-        options.map((option) => pick(option.value, isDie ? dieFace(option.value) : option.label)),
-        question.unseen && (options.length > 0 || !question.options[0]?.after) && pick("", isDie ? "?" : "Didn't see it", isDie ? "Didn't see it" : null),
-      ),
-    );
-  }
-
-  /** @param {Question} question @param {number} index */
-  function drawNumber(question, index) {
-    const input = el("input", {
-      type: "number", step: "any", value: draft.answers[index], "aria-label": question.label,
-      oninput: () => set(input.value),
-      onfocus: () => input.select(),
-      onkeydown: (event) => event.key === "Enter" && leave(event),
-    });
-    function set(value) {
-      draft.answers[index] = value;
-      keepDraft();
-      return value;
-    }
-    function leave(event) {
-      const inputs = [...pad.querySelectorAll("input")];
-      const next = inputs[inputs.indexOf(input) + 1];
-      if (next) next.focus();
-      else tap("save", event);
-    }
-    const nudge = (by, label) => el("button", { "aria-label": `${question.label} ${label}`, onclick: () => (input.value = set(String(+(Number(input.value) + by).toFixed(6)))) }, label);
-    return el("div", { class: "question" }, el("span", { class: "label" }, question.label), el("div", { class: "stepper" }, nudge(-1, "−1"), input, nudge(1, "+1"), nudge(5, "+5")));
-  }
-
   function activePlace() {
     const open = draft?.open("place") ?? -1;
-    return open >= 0 ? open : (draft?.questions.findLastIndex((question) => question.kind === "place") ?? -1);
+    return open >= 0 || draft?.offer.tree ? open : (draft?.questions.findLastIndex((question) => question.kind === "place") ?? -1);
   }
 
   /** @param {Prompt} prompt @param {number} position */
   function drawOffers(prompt, position) {
-    const others = prompt.offers.filter((offer) => !offer.main && !offer.hidden);
-    return others.map((offer) => button(
-      `${position ? "still" : "offer"}:${offer.id}`, () => choose(offer),
-      { class: !position && offer.key === "s" ? "primary" : null, title: !position && offer.key ? `Key: ${offer.key}` : null }, offer.label,
+    const shown = prompt.offers.filter((offer) => (position || !offer.main) && !offer.hidden);
+    return shown.map((offer) => button(
+      `${["offer", "still"][position] ?? `or-${position}`}:${offer.id}`, () => choose(offer),
+      { class: !position && offer.key === "s" ? "primary" : null, title: !position && offer.key ? `Key: ${offer.key}` : null }, offer.label, offer.hint && el("small", {}, offer.hint),
     ));
   }
 
   function drawPad() {
-    const [prompt, previous] = view.prompts;
-    if (!prompt) {
+    const [prompt, ...others] = view.prompts;
+    const counting = view.counting.length > 0 && el(
+      "div", { class: "buttons still" }, el("span", { class: "label" }, "Set the numbers of"),
+      view.counting.map((offer) => button(`offer:${offer.id}`, () => choose(offer), {}, offer.label)),
+    );
+    if (!prompt && !draft) {
       const address = (page) => `/${page}?session=${view.session}`;
       const links = [["Rate the game", `${address("record")}&view=finish`], ["Replay", address("replay")], ["Dashboard", address("dashboard")], ["Same again", `/record?again=${view.session}`]];
-      return el("div", { class: "buttons" }, links.map(([label, href]) => el("a", { class: "button", href }, label)));
+      return [el("div", { class: "buttons" }, links.map(([label, href]) => el("a", { class: "button", href }, label))), counting];
     }
-    const apart = draft && !draft.offer.main;
+    const apart = draft && !(draft.offer.main && prompt?.offers.some(({ id, row }) => id === draft.offer.id && row.player === draft.offer.row.player));
     // The last answer that is needed saves the entry, so those that aren't come first.
-    const questions = (optional) => draft?.questions.map((question, index) => question.optional === optional && drawQuestion(question, index));
+    const hands = { typed, render, keepDraft, answer, tap, button };
+    const grows = Boolean(draft?.offer.tree);
+    const isShown = (question, index) => (grows ? index === draft.questions.length - 1 : draft.isAsked(index) && (question.kind !== "place" || index === activePlace()));
+    const questions = (optional) => draft?.questions.map((question, index) => question.optional === optional && isShown(question, index) && drawQuestion(draft, index, hands));
+    const given = grows ? draft.answers.slice(0, -1) : [];
+    const lastAsked = () => Math.max(0, draft.questions.slice(0, -1).findLastIndex(({ kind, options }) => kind !== "draw" || options.length > 1));
     return [
-      apart && el("strong", {}, [draft.offer.row.player, draft.offer.label].filter(Boolean).join(": ")),
+      (apart || grows) && el("strong", {}, [...new Set([draft.offer.row.player, draft.offer.label])].filter(Boolean).join(": ")),
+      given.length > 0 && el("span", { class: "so-far" }, `So far: ${given.map((value) => value || "?").join(", ")}`),
       questions(true),
       questions(false),
       el(
         "div", { class: "buttons main" },
         draft?.hasNumbers && button("save", () => send({ row: draft.row() }), { class: "primary" }, "Save"),
-        apart ? button("back", restart, {}, "Back") : drawOffers(prompt, 0),
-        draft?.open("die") >= 0 && button("roll", rollForMe, { class: "quiet", title: "Key: r" }, "Roll for me"),
+        given.length ? button("back", () => (draft.reopen(lastAsked()), render()), {}, "Back") : apart ? button("back", restart, {}, "Back") : drawOffers(prompt, 0),
+        draft?.chance >= 0 && button("roll", rollForMe, { class: "quiet", title: "Key: r" }, draft.questions[draft.chance].kind === "draw" ? "Draw for me" : "Roll for me"),
+        grows && draft.questions.at(-1).kind === "draw" && button("rest", () => send({ row: draft.row() }), { class: "quiet" }, "Didn't see the rest"),
       ),
-      previous && !apart && el("div", { class: "buttons still" }, el("span", { class: "label" }, chip(view.players[previous.seat]), previous.heading), drawOffers(previous, 1)),
+      !apart && others.map((other, at) => el("div", { class: "buttons still" }, el("span", { class: "label" }, other.seat >= 0 && chip(view.players[other.seat]), other.heading), drawOffers(other, at + 1))),
+      !apart && counting,
     ];
   }
 
@@ -347,8 +354,8 @@ export function mountRecorder(root, first) {
   const begun = forTheTab.get(draftKey);
   update(first);
   restart();
-  if (begun?.playSeq === view.play_seq) {
-    draft = Object.assign(new Draft(begun.offer), { answers: begun.answers });
+  if (begun?.playSeq === view.play_seq && begun.draft) {
+    draft = Object.assign(new Draft(begun.draft.offer), begun.draft);
     render();
   }
   return { update, stop: () => (link.stop(), stopKeys()) };

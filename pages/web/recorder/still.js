@@ -1,7 +1,8 @@
 // The board and the tracks, beside the plain forms.
 
-import { drawBoard, drawTracks } from "../shared/board.js";
+import { drawBoard } from "../shared/board.js";
 import { el, refill } from "../shared/dom.js";
+import { drawTracks } from "../shared/tracks.js";
 
 /** @param {HTMLElement} root @param {TableView} first @returns {Mounted} */
 export function mountStill(root, first) {

@@ -8,13 +8,15 @@ const CELL = 40;
 export function drawBoard(board, players, onPlace) {
   const places = new Map(board.places.map((place) => [place.id, place]));
   const margin = board.row_labels.length ? 14 : 0;
-  const width = CELL * (1 + Math.max(0, ...board.places.map((place) => place.x)));
+  const width = CELL * Math.max(1, ...board.places.map((place) => place.x + place.width));
   const height = CELL * (1 + Math.max(0, ...board.places.map((place) => place.y)));
   /** @type {(id: string) => [number, number]} */
-  const centre = (id) => [(places.get(id).x + 0.5) * CELL, (places.get(id).y + 0.5) * CELL];
+  const centre = (id) => [(places.get(id).x + places.get(id).width / 2) * CELL, (places.get(id).y + 0.5) * CELL];
 
   const cells = new Map(board.places.map((place) => [place.id, drawPlace(place, board, onPlace)]));
   const path = board.winding && svg("polyline", { class: "road", points: board.places.map((place) => centre(place.id)).join(" ") });
+  const links = board.links.map((ends) => svg("polyline", { class: board.winding ? "road" : "link", points: ends.map(centre).join(" ") }));
+  const marks = svg("g", { class: "overlay marks" });
   const labels = [
     board.row_labels.map((text, row) => svg("text", { class: "edge", x: -7, y: (row + 0.5) * CELL }, text)),
     board.column_labels.map((text, column) => svg("text", { class: "edge", x: (column + 0.5) * CELL, y: -7 }, text)),
@@ -25,7 +27,7 @@ export function drawBoard(board, players, onPlace) {
   const picture = svg(
     "svg",
     { class: "board", viewBox: `${-margin} ${-margin} ${width + margin} ${height + margin}`, role: "img", "aria-label": "The board" },
-    path, labels, [...cells.values()], arrows, items, svg("g", { class: "overlay" }, tokens),
+    path, links, labels, [...cells.values()], arrows, items, marks, svg("g", { class: "overlay" }, tokens),
   );
   const unplaced = el("span", { class: "unplaced" });
   const legend = el("div", { class: "legend" }, unplaced, board.legend.map(([kind, meaning]) => el("span", {}, el("i", { class: kind }), meaning)));
@@ -33,8 +35,11 @@ export function drawBoard(board, players, onPlace) {
   /** @param {Moment} moment */
   function show({ scene, seat: active, out }) {
     const lost = players.filter((_, seat) => scene.tokens[seat] === null && !out[seat]);
-    refill(unplaced, lost.length > 0 && "Tile unknown: ", lost.map(chip));
+    refill(unplaced, lost.length > 0 && "Place unknown: ", lost.map(chip));
     refill(items, scene.items.filter((id) => places.has(id)).map((id) => drawItem(centre(id), scene.tokens.includes(id))));
+    const closed = new Set(scene.closed);
+    for (const [id, cell] of cells) cell.classList.toggle("closed", closed.has(id));
+    refill(marks, scene.marks.filter(([id]) => places.has(id)).map(([id, text]) => drawMark(places.get(id), text, scene.tokens.includes(id))));
     tokens.forEach((token, seat) => {
       const id = scene.tokens[seat];
       token.classList.toggle("away", !places.has(id));
@@ -42,9 +47,12 @@ export function drawBoard(board, players, onPlace) {
       if (!places.has(id)) return;
       const sharing = scene.tokens.flatMap((other, index) => (other === id ? [index] : []));
       const angle = (2 * Math.PI * sharing.indexOf(seat)) / sharing.length + Math.PI * 0.75;
-      const [spread, scale] = sharing.length > 1 ? [10, sharing.length > 2 ? 0.6 : 0.75] : [0, 1];
+      const [spread, size] = sharing.length > 1 ? [10, sharing.length > 2 ? 0.6 : 0.75] : [0, 1];
       const [x, y] = centre(id);
-      token.style.transform = `translate(${x + spread * Math.cos(angle)}px, ${y + spread * Math.sin(angle)}px) scale(${scale})`;
+      // On a named place the tokens stand in a row under its name.
+      const inRow = [x + (sharing.indexOf(seat) - (sharing.length - 1) / 2) * Math.min(20, 80 / sharing.length), y + 10, 0.66];
+      const [left, top, scale] = places.get(id).width > 1 ? inRow : [x + spread * Math.cos(angle), y + spread * Math.sin(angle), size];
+      token.style.transform = `translate(${left}px, ${top}px) scale(${scale})`;
       const badge = token.querySelector("g");
       badge.style.display = scene.badges[seat] ? "" : "none";
       badge.lastChild.textContent = scene.badges[seat] ?? "";
@@ -66,6 +74,7 @@ export function drawBoard(board, players, onPlace) {
 function drawPlace(place, board, onPlace) {
   const inset = board.winding ? 3 : 1;
   const numbered = board.winding;
+  const width = CELL * place.width;
   return svg(
     "g",
     {
@@ -74,10 +83,18 @@ function drawPlace(place, board, onPlace) {
       onclick: onPlace && ((event) => onPlace(place.id, event)),
     },
     svg("title", {}, place.id),
-    svg("rect", { class: "ground", x: inset, y: inset, width: CELL - 2 * inset, height: CELL - 2 * inset, rx: 5 }),
-    svg("rect", { class: "face", x: inset, y: inset, width: CELL - 2 * inset, height: CELL - 2 * inset, rx: 5, style: place.heat && `fill:#d55e00;fill-opacity:${0.7 * place.heat}` }),
-    svg("text", { class: numbered || place.label.length > 1 ? "small" : "sign", x: CELL / 2, y: CELL / 2 }, place.label),
+    svg("rect", { class: "ground", x: inset, y: inset, width: width - 2 * inset, height: CELL - 2 * inset, rx: 5 }),
+    svg("rect", { class: "face", x: inset, y: inset, width: width - 2 * inset, height: CELL - 2 * inset, rx: 5, style: place.heat && `fill:#d55e00;fill-opacity:${0.7 * place.heat}` }),
+    svg("text", { class: numbered || place.label.length > 1 ? "small" : "sign", x: width / 2, y: place.width > 1 ? 11 : CELL / 2 }, place.label),
   );
+}
+
+/** A space's own numbers: large on a bare tile, otherwise in its corner. @param {Place} place */
+function drawMark(place, text, covered) {
+  const [x, y] = [(place.x + place.width) * CELL, place.y * CELL];
+  if (!place.label && !covered) return svg("text", { class: text.length > 2 ? "small" : "sign", x: x - CELL / 2, y: y + CELL / 2 }, text);
+  const width = 8 + 7 * text.length;
+  return svg("g", { class: "badge" }, svg("rect", { x: x - width - 1, y: y + 1, width, height: 15, rx: 7 }), svg("text", { x: x - 1 - width / 2, y: y + 8.5 }, text));
 }
 
 function drawArrow([x1, y1], [x2, y2], kind) {
@@ -104,22 +121,4 @@ function drawToken(player) {
     svg("text", { fill: player.ink }, player.initials),
     svg("g", { class: "badge", transform: "translate(12 -12)" }, svg("circle", { r: 7.5 }), svg("text", {})),
   );
-}
-
-// The players' tracks. A value that the step changed says by how much.
-/** @param {SessionView} view @param {Moment} moment @param {Moment} [before] */
-export function drawTracks(view, moment, before) {
-  const head = el("tr", {}, el("th", {}, "Player"), view.tracks.map((label) => el("th", { class: "number" }, label)));
-  const rows = moment.tracks.map((values, seat) => {
-    const remark = moment.out[seat] ? "out" : moment.scene.remarks[seat];
-    return el(
-      "tr", { class: `${moment.out[seat] ? "out" : ""} ${seat === moment.seat ? "active" : ""}` },
-      el("th", { scope: "row" }, chip(view.players[seat]), el("span", { class: "name" }, view.players[seat].name), remark && el("small", {}, remark)),
-      values.map((value, track) => {
-        const change = +(value - (before?.tracks[seat]?.[track] ?? value)).toFixed(6);
-        return el("td", { class: "number" }, change !== 0 && el("small", {}, change > 0 ? `+${change}` : `−${-change}`), String(value));
-      }),
-    );
-  });
-  return el("table", { class: "tracks" }, el("thead", {}, head), el("tbody", {}, rows));
 }

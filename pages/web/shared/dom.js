@@ -28,6 +28,7 @@ const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6,
 
 /** @param {string | number} face */
 export function dieFace(face) {
+  if (!Object.hasOwn(PIPS, face)) return el("span", { class: "die word" }, face);
   const pips = PIPS[face].map((at) => svg("circle", { cx: 5 + (at % 3) * 5, cy: 5 + Math.floor(at / 3) * 5, r: 1.8 }));
   return svg("svg", { class: "die", viewBox: "0 0 20 20", role: "img", "aria-label": face }, pips);
 }

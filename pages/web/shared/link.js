@@ -50,3 +50,13 @@ export function openLink({ url, everyMs, seen, onView, onAnswer, onTrouble }) {
     },
   };
 }
+
+/** The questions that follow some answers; null if the server can't say. @returns {Promise<Tree | null>} */
+export async function fetchTree(session, asking) {
+  try {
+    const response = await fetch(`/api/sessions/${session}/ask?${new URLSearchParams({ q: JSON.stringify(asking) })}`, { cache: "no-store", signal: AbortSignal.timeout(8000) });
+    return await response.json();
+  } catch {
+    return null;
+  }
+}

@@ -50,9 +50,8 @@ def test_an_interval_holds_the_true_mean_and_no_impossible_value(steal_on_win):
 def test_a_change_that_does_nothing_is_seldom_clear_in_any_figure(games):
     rng, outcomes, false_alarms = Random(2), population(steal_on_win=False), 0
     for _ in range(200):
-        board = Scoreboard("same", 4)
-        for _ in range(games):
-            board.add(*rng.sample(outcomes, 2))
+        board = Scoreboard(game_for(bundled()["crystals-1"]), 4)
+        board.add(rng.choices(outcomes, k=games), rng.choices(outcomes, k=games))
         false_alarms += any(map(direction, board.result().differences.values()))
     assert false_alarms <= 10
 

@@ -21,10 +21,14 @@ def erased(game, rows, rng, share):
     for row in rows:
         cells = dict(row.cells)
         for cell in cells.keys() & {*JOINERS, "card"}:
-            parts = ["?" if rng.random() < share else part for part in cells[cell].split(JOINERS.get(cell, ";"))]
+            parts = [
+                "?" if rng.random() < share else part for part in cells[cell].split(JOINERS.get(cell, ";"))
+            ]
             cells[cell] = JOINERS.get(cell, ";").join(parts) * (set(parts) != {"?"})
         if not (game.all_actions[row.action].trigger and not any(cells.values()) and rng.random() < 0.5):
-            kept.append(row.model_copy(update={"cells": {cell: text for cell, text in cells.items() if text}}))
+            kept.append(
+                row.model_copy(update={"cells": {cell: text for cell, text in cells.items() if text}})
+            )
     return kept
 
 
@@ -53,13 +57,21 @@ def test_any_dice_draws_and_choices_may_be_erased(name, share):
         assert played.state.result() in ("", outcome.result)
         assert played.state.winners in ((), outcome.winners)
         if full.state.over and played.state.over and seed % 8 < 6:
-            sure = [(s, t) for s in range(len(full.players)) for t in range(len(game.tracks)) if (s, t) not in played.steps[-1].unsure]
+            sure = [
+                (s, t)
+                for s in range(len(full.players))
+                for t in range(len(game.tracks))
+                if (s, t) not in played.steps[-1].unsure
+            ]
             assert [played.tracks()[s][t] for s, t in sure] == [full.tracks()[s][t] for s, t in sure]
 
 
 def test_a_rule_stops_at_an_unseen_die_and_says_so():
     played = clean(told("pig", "1 Ada roll roll=4; 1 Ada roll"))
-    assert played.steps[-1].text == "Ada: roll, rolls an unseen die. Ada's pot: unsure. The rule stops at a die that nobody saw."
+    assert (
+        played.steps[-1].text
+        == "Ada: roll, rolls an unseen die. Ada's pot: unsure. The rule stops at a die that nobody saw."
+    )
     assert (played.steps[-1].unsure, track(played, "pot")) == (((0, 1),), [4, 0])
 
 
@@ -73,7 +85,12 @@ def test_what_is_unsure_spreads_until_the_tables_word_sets_it():
 def test_only_those_whom_the_rule_could_reach_are_unsure():
     game = own(actions=[{"name": "hit", "target": "others", "do": "gold += 1\ntarget.points -= roll(6)"}])
     assert told(game, "1 Ada hit target=Cy", "Ada Bo Cy").steps[-1].unsure == ((2, 0),)
-    assert set(told(game, "1 Ada hit roll=3", "Ada Bo Cy").steps[-1].unsure) == {(0, 0), (0, 1), (1, 0), (2, 0)}
+    assert set(told(game, "1 Ada hit roll=3", "Ada Bo Cy").steps[-1].unsure) == {
+        (0, 0),
+        (0, 1),
+        (1, 0),
+        (2, 0),
+    }
 
 
 def test_an_unseen_card_is_unknown_until_it_is_played():
@@ -84,7 +101,9 @@ def test_an_unseen_card_is_unknown_until_it_is_played():
 
 
 def test_a_place_that_is_unsure_is_set_by_the_tables_word():
-    played = clean(told("goose", "1 Ada throw; Ada observe place=3; 1 Bo throw roll=1+2; 2 Ada throw roll=1+2"))
+    played = clean(
+        told("goose", "1 Ada throw; Ada observe place=3; 1 Bo throw roll=1+2; 2 Ada throw roll=1+2")
+    )
     assert played.steps[-1].scene.tokens == ("6", "3")
 
 

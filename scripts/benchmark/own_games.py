@@ -1,0 +1,93 @@
+"""Games written in the rule language, beside the same games written by hand."""
+
+import random
+import time
+from collections.abc import Callable
+from statistics import median
+from typing import Any
+
+from engine.bots.playout import play
+from engine.rulesets import bundled, game_for
+from logs.formats.ruleset_files import find_rules
+from scripts.benchmark.bench import Bench, report
+from scripts.browser import ROOT
+
+BATCHES, GAMES = 15, 1000
+
+
+def noughts() -> Any:
+    return game_for(find_rules(str(ROOT / "docs" / "examples" / "noughts.toml"), {}))
+
+
+def open_spiel() -> Any:
+    try:
+        import pyspiel
+        from open_spiel.python.games import tic_tac_toe  # noqa: F401  (registers the Python game)
+    except ImportError:
+        raise SystemExit("This benchmark needs OpenSpiel: pip install open_spiel") from None
+    return pyspiel
+
+
+def speeds(*plays: Callable[[int], object], games: int = GAMES) -> list[float]:
+    """Games a second, in batches by turns."""
+
+    def speed(one: Callable[[int], object], batch: int) -> float:
+        start = time.perf_counter()
+        for seed in range(batch * games, (batch + 1) * games):
+            one(seed)
+        return games / (time.perf_counter() - start)
+
+    return [
+        median(each)
+        for each in zip(*([speed(one, batch) for one in plays] for batch in range(BATCHES)), strict=True)
+    ]
+
+
+def _twenty(points: int, pot: int) -> str:
+    return "hold" if pot >= 20 or points + pot >= 100 else "roll"
+
+
+def _plain_pig(_: int) -> int:
+    points, seat = [0, 0], 0
+    while True:
+        pot = 0
+        while _twenty(points[seat], pot) == "roll":
+            if (die := random.randint(1, 6)) == 1:
+                pot = 0
+                break
+            pot += die
+        points[seat] += pot
+        if points[seat] >= 100:
+            return seat
+        seat = 1 - seat
+
+
+def _at_random(game: Any) -> Callable[[int], object]:
+    def one(_: int) -> object:
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            state.apply_action(random.choice(state.legal_actions()))
+        return state.returns()
+
+    return one
+
+
+def pig(bench: Bench) -> None:
+    game = game_for(bundled()["pig"])
+    ours, plain = speeds(lambda seed: play(game, 2, seed, None, ("twenty",)), _plain_pig)
+    report(
+        "Pig, with its figures",
+        "games/s",
+        ours,
+        (plain, "a plain loop"),
+        "at least 0.4×",
+        ours >= 0.4 * plain,
+    )
+
+
+def noughts_and_crosses(bench: Bench) -> None:
+    game, spiel = noughts(), open_spiel()
+    theirs = (_at_random(spiel.load_game(name)) for name in ("python_tic_tac_toe", "tic_tac_toe"))
+    ours, python, compiled = speeds(lambda seed: play(game, 2, seed, None, ("random",)), *theirs, games=400)
+    report("Noughts and crosses", "games/s", ours, (python, "OpenSpiel's Python"), "over 1×", ours > python)
+    report("The same", "games/s", ours, (compiled, "OpenSpiel's C++"), "none", True)
