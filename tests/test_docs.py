@@ -2,14 +2,25 @@
 
 import re
 import shlex
+from textwrap import dedent
 
 import pytest
 
+from engine.bots.playout import play, usual_players
+from engine.games.own.ruleset import OwnRules
+from engine.lab.first_look import first_look
+from engine.language import limits, parts
+from engine.language.calls import FUNCTIONS
+from engine.language.glossary import glossary
+from engine.language.names import MOMENTS
 from engine.measures.metrics import FIGURES
 from engine.replay import Replay
-from engine.rulesets import bundled, game_for
+from engine.rulesets import bundled, game_for, settings_as_text, with_text
 from logs.formats.ruleset_files import read_ruleset
 from playtrace.cli import parser
+from schema.problems import Refused
+from schema.row import Row
+from schema.ruleset import Ruleset
 from scripts.browser import ROOT
 from tests.support.sheets import read
 from tests.support.tabletop import clean
@@ -23,7 +34,22 @@ COMMANDS = parser()._subparsers._group_actions[0].choices
 
 
 def blocks(language):
-    return re.findall(rf"```{language}\n(.*?)```", EVERYTHING, re.DOTALL)
+    return re.findall(rf"^```{language}\n(.*?)```", EVERYTHING, re.DOTALL | re.MULTILINE)
+
+
+def is_excerpt(snippet):
+    return any(f"\n{snippet}" in path.read_text("utf-8") for path in ROOT.glob("engine/games/*/rulesets/*"))
+
+
+# Any other snippet must be a whole ruleset, but for the one that is indented in the five-minute path.
+RULESETS = [
+    *(snippet for snippet in blocks("toml") if not is_excerpt(snippet)),
+    *(path.read_text("utf-8") for path in sorted((ROOT / "docs" / "examples").glob("*.toml"))),
+]
+
+
+def load(text):
+    return read_ruleset(text.encode(), "example.toml", bundled())
 
 
 def test_the_commands_and_their_options():
@@ -55,14 +81,65 @@ def test_every_setting_action_cell_and_figure_is_documented():
             *rules.settings(),
             *(cell for action in actions.values() for cell in action.cells),
         }
-        names |= set(actions) - {action["name"] for action in rules.settings().get("actions", [])}
+        declared = (part for key in ("actions", "triggers") for part in rules.settings().get(key, []))
+        names |= set(actions) - {part["name"] for part in declared}
     assert {name for name in names if f"`{name}`" not in EVERYTHING} == set()
 
 
 def test_the_example_files_work():
-    assert [clean(read(sheet)[0].replay).state.round for sheet in blocks("csv")] == [3, 1]
-    files = [*blocks("toml"), *(path.read_text() for path in (ROOT / "docs" / "examples").glob("*.toml"))]
-    assert len({read_ruleset(text.encode(), "example.toml", bundled()).id for text in files}) == 5
+    assert [clean(read(sheet)[0].replay).state.round for sheet in blocks("csv")] == [3, 2, 1]
+    assert len({load(text).id for text in RULESETS}) == len(RULESETS) == 9
+
+
+@pytest.mark.parametrize("text", RULESETS, ids=lambda text: text.partition("\n")[0])
+def test_every_example_ruleset_can_be_played(text):
+    game, rows = game_for(load(text)), []
+    if game.bots:
+        has_no_ending = game.rules.id == "harbour-log"
+        assert play(game, usual_players(game), 1, rows).finished != has_no_ending
+    else:
+        rows = [Row(player="Kit", action="seat"), Row(player="Kit", action="score", tracks={"points": 3})]
+    assert clean(Replay.of_rows(game, rows[:200])).state.round
+
+
+def test_the_five_minute_path():
+    def look(text):
+        return first_look(game_for(with_text(pig, text, {"id": "mine"})), 4, lambda: True)
+
+    def edited(text, before, after):
+        assert before in text
+        assert f"`{before}` to `{after}`" in DOCS["own-games.md"]
+        return text.replace(before, after)
+
+    pig = bundled()["pig"]
+    (action,) = re.findall(r"^ +```toml\n(.*?) +```", EVERYTHING, re.DOTALL | re.MULTILINE)
+    text = edited(original := settings_as_text(pig), "goal = 100", "goal = 50")
+    assert look(text).result.metrics["rounds"].mean < look(original).result.metrics["rounds"].mean
+    text += dedent(action)
+    assert look(text).never_taken == ["gamble"]
+    text = edited(text, 'prefer("roll")', 'prefer(["roll", "gamble"])')
+    assert look(text).never_taken == []
+    with pytest.raises(Refused, match=r"line 2.*Did you mean .?pot"):
+        look(text.replace("pot * 2", "pott * 2"))
+
+
+def test_the_reference_has_the_whole_language():
+    page = DOCS["rule-language.md"]
+    models = [
+        model for model in vars(parts).values() if isinstance(model, type) and parts.Part in model.mro()
+    ]
+    names = {
+        *(OwnRules.model_fields.keys() - Ruleset.model_fields.keys()),
+        *(key for model in models for key in model.model_fields),
+        *MOMENTS,
+        *(name for name, _ in glossary(bundled()["score-pad"].program.names) if not name.endswith("(")),
+        *(f"{name}({function.signature})" for name, function in FUNCTIONS.items()),
+    }
+    assert {name for name in names if f"`{name}`" not in page} == set()
+    assert set(re.findall(r"`(\w+)\(", page)) == set(FUNCTIONS)
+    figures = re.findall(r"\d[\d,]*\d", page.partition("## Mistakes and limits")[2])
+    unlisted = {name for name, n in vars(limits).items() if name.isupper() and f"{n:,}" not in figures}
+    assert unlisted == set()
 
 
 def test_the_views_have_the_documented_columns(database):
@@ -89,4 +166,7 @@ def test_every_link_leads_somewhere(name):
     assert [
         target for target in re.findall(r"\]\(([^)#]+)", DOCS[name]) if not (folder / target).exists()
     ] == []
+    for target, anchor in re.findall(r"\]\(([^)#]*)#([^)]+)", DOCS[name]):
+        headings = re.findall(r"^#+ (.*)", DOCS[target.removeprefix("docs/") or name], re.MULTILINE)
+        assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
     assert name == "README.md" or f"(docs/{name})" in DOCS["README.md"]
