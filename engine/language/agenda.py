@@ -229,8 +229,11 @@ class RuleAgenda(Agenda[W]):
             state.first, state.doubts = seat, state.doubts - {"order"}
 
     def excuses(self, state: W, action: str, seat: int) -> bool:
+        trigger = next(t for t in self.rules.triggers if t.name == action)
+        if trigger.part.when == "game_end" and not state.over and gaps.has_gaps(state):
+            state.doubts |= {"over"}  # a trigger that has no row may have ended it, on something unsure
         if is_in_doubt := bool(state.doubts or state.may_skip or state.may_be_out):
-            self.blur(state, next(outside(t.effects) for t in self.rules.triggers if t.name == action), seat)
+            self.blur(state, outside(trigger.effects), seat)
         return is_in_doubt
 
     def may_be_next(self, state: W) -> list[int]:

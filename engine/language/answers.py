@@ -32,6 +32,7 @@ class Asker:
     def __init__(self, answer: Answer) -> None:
         self.answer = answer
         self.given: list[tuple[str, str]] = []  # (cell, text)
+        self.written = 0  # characters
 
     def ask(self, ask: Ask) -> Any:
         return self.answer(ask)

@@ -11,13 +11,15 @@ from engine.cells import seats_called
 from engine.language import knowledge
 from engine.language.answers import Written, comparable
 from engine.language.library import Library, as_question, selections
-from engine.language.operations import a_list, distinct, spend
+from engine.language.operations import a_list, compared, distinct, option_like, spend
 from engine.language.values import (
     PLAYERS,
     Card,
     HazyPile,
+    Mistake,
     Pile,
     Player,
+    SealedPile,
     Space,
     Stop,
     UnseenCard,
@@ -26,9 +28,11 @@ from engine.language.values import (
 )
 from engine.language.world import World
 from engine.words import listing, quote, shorten, suggest, to_number
+from schema.limits import MAX_RULESET_BYTES
 from schema.problems import Refusal, Refused
 
 MOST_SAID = 30  # sentences in a step
+LONGEST_OPTION = 200  # characters
 _NOT_FOUND = object()
 
 
@@ -89,15 +93,32 @@ class CarefulLibrary(Library):
     def _ask(
         self, world: World, cell: str, by: int, options: Sequence[Any], kind: Any, label: str = ""
     ) -> Ask:
-        return Ask(cell, by, options, world.asking, kind, label, None, partial(spell, names=world.names))
+        return Ask(cell, by, options, world.asking, kind, label, None, partial(self._spell, world))
+
+    def _spell(self, world: World, option: Any) -> str:
+        """A pile goes by its name, since its cards may be hidden, or the same as another's."""
+        if isinstance(option, Pile | SealedPile):
+            return self.pile_in_words(world, option).removeprefix("the ")
+        if isinstance(option, list):
+            return "+".join(self._spell(world, each) for each in option) or "-"
+        return shorten(spell(option, world.names), LONGEST_OPTION)
 
     def _note(self, world: World, ask: Ask, value: Any) -> Any:
-        world.asker.given.append((ask.cell, ask.spell(value)))
+        world.asker.written += len(text := ask.spell(value)) + 1
+        if world.asker.written > MAX_RULESET_BYTES:
+            raise Mistake("This asks for more than one row can hold. Spread it over several actions.")
+        world.asker.given.append((ask.cell, text))
         return value
 
     def _unseen(self, world: World, cell: str, what: str) -> Stop:
         world.asker.given.append((cell, "?"))
         return Stop(f"{what} that nobody saw")
+
+    def faces(self, world: World, die: Any) -> Sequence[Any]:
+        faces = super().faces(world, die)
+        if isinstance(faces, list) and any(isinstance(face, Unsure) for face in faces):
+            raise Stop
+        return faces
 
     def throw(self, world: World, faces: Sequence[Any]) -> Any:
         face = world.asker.ask(ask := self._ask(world, "roll", CHANCE, faces, "die"))
@@ -117,7 +138,7 @@ class CarefulLibrary(Library):
     def choose(self, world: World, options: Any, by: Any, question: Any, cell: str = "choice") -> Any:
         items, by, question = list(a_list(options)), self.player(by), as_question(question)
         if not any(isinstance(each, Unsure) for each in items):
-            return self.pick(world, distinct(world, items), by, question, cell)
+            return super().choose(world, items, by, question, cell)
         if len(items) == 1 and not (cell == "target" and world.asker.has_forced(cell)):
             return items[0]
         chosen = self._pick_unseen(
@@ -157,16 +178,14 @@ class CarefulLibrary(Library):
     def choose_some(self, world: World, items: Any, fewest: Any, most: Any, by: Any, question: Any) -> Any:
         held = list(a_list(items))
         fewest, most = self.sizes(held, fewest, most)
-        spelling = partial(spell, names=world.names)
+        spelling = partial(self._spell, world)
         by, label = self.player(by).at, as_question(question)
         ask = AskSome("choice", by, (), world.asking, "some", label, None, spelling, held, fewest, most)
         if not any(isinstance(each, Unsure) for each in held):
+            ask.items = held = self.sealed(compared(world, held), PLAYERS[by])
             ask.options = selections(world, held, fewest, most)
-            return (
-                self.answered(world, ask)
-                if len(ask.options) > 1 or world.asker.has_forced("choice")
-                else ask.options[0]
-            )
+            is_asked = len(ask.options) > 1 or world.asker.has_forced("choice")
+            return self.unsealed(world, self.answered(world, ask) if is_asked else ask.options[0])
         if fewest == len(held) or not most:
             return held[:most]
         ask.items = self._possible(world, held)
@@ -182,16 +201,17 @@ class CarefulLibrary(Library):
             raise Stop("the order of cards that nobody saw")
         return cards
 
+    def _hidden_cards(self, world: World) -> set[Card]:
+        hidden = (pile for pile in world.piles if self.names.pile_and_owner(pile.at)[0].seen_by != "all")
+        return {card for pile in hidden for card in knowledge.known(pile)}
+
     def answered(self, world: World, ask: Ask) -> Any:
-        hidden = [pile for pile in world.piles if self.names.pile_and_owner(pile.at)[0].seen_by != "all"]
         cards = ask.items if isinstance(ask, AskSome) else ask.options
-        if all(
-            type(card) is Card and any(card in knowledge.known(pile) for pile in hidden) for card in cards
-        ):
+        if all(type(card) is Card for card in cards) and self._hidden_cards(world).issuperset(cards):
             ask.seen_by = (ask.by,)
         reply = world.asker.ask(ask)
         if not isinstance(reply, Written):
-            return self._note(world, ask, ask.options[ask.options.index(reply)])
+            return self._note(world, ask, option_like(ask.options, reply))
         if isinstance(ask, AskSome) and reply.text not in ("", "?"):
             return self._note(world, ask, self._some_written(world, ask, reply.text))
         if (chosen := _among(ask, reply.text)) is not _NOT_FOUND:
@@ -298,8 +318,8 @@ class CarefulLibrary(Library):
         if cards is source:
             moving = list.copy(source)
             if type(source) is HazyPile:
-                to.__class__ = HazyPile
                 knowledge.make_sure(source)
+                to.__class__ = HazyPile
             source.clear()
         else:
             listed = list(cards) if isinstance(cards, list) else [] if cards is None else [cards]
@@ -342,7 +362,7 @@ class CarefulLibrary(Library):
                 f"{what} {'goes' if len(cards) == 1 else 'go'} to {self.pile_in_words(world, to)}."
             )
 
-    def pile_in_words(self, world: World, pile: Pile) -> str:
+    def pile_in_words(self, world: World, pile: Pile | SealedPile) -> str:
         slot, owner = self.names.pile_and_owner(pile.at)
         return f"the {slot.name}" if owner is None else f"{world.names[owner]}'s {slot.name}"
 

@@ -24,7 +24,7 @@ from engine.words import quote
 _PASSES = 6
 _OPERATIONS = (
     "spend number bounded stored too_big scan compared searched searched_deeply made added item sliced "
-    "is_none length span total extreme absolute in_order times_in distinct"
+    "is_none is_same length span total extreme absolute in_order times_in distinct"
 )
 _LIBRARY = (
     "player a_space as_place field look best space distance within ahead living others players_on after "
@@ -174,7 +174,7 @@ class Compiler:
         calling = partial(call, partial(self._helper, scope.role), list(self._definitions))
         x = Expressions(self.names, scope, calling, careful=self.careful, track_kind=self.track_kind)
         declared = {*self.names.tracks, *self.names.constants, *self.names.piles}
-        given = {**scope.given, **({"options": kinds.list_of(kinds.ANY)} if scope.role == "strategy" else {})}
+        given = {**({"options": kinds.list_of(kinds.ANY)} if scope.role == "strategy" else {}), **scope.given}
         scope.own = {
             name: kind for name, kind in given.items() if scope.in_helper or name not in {*declared, "bonus"}
         }

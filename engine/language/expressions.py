@@ -57,8 +57,11 @@ class Expressions:
 
     def __call__(self, node: ast.expr) -> Compiled:
         compiled = self.unbounded(node)
-        is_sum = isinstance(node, ast.BinOp) and compiled.kind in NUMBERS and not isinstance(node.op, ast.Mod)
-        return compiled._replace(text=f"bounded({compiled.text})") if is_sum else compiled
+        return self.bounded(node.op, compiled) if isinstance(node, ast.BinOp) else compiled
+
+    def bounded(self, sign: ast.operator, result: Compiled) -> Compiled:
+        is_sum = result.kind in NUMBERS and isinstance(sign, ast.Add | ast.Sub | ast.FloorDiv)
+        return result._replace(text=f"bounded({result.text})") if is_sum else result
 
     def unbounded(self, node: ast.expr) -> Compiled:
         """For a number that is only compared, or is checked as it is stored."""
@@ -205,7 +208,9 @@ class Expressions:
     def whose(self, node: ast.expr) -> str:
         if not isinstance(node, ast.Name) or any(node.id in inner for inner in self.scope.inner):
             return ANYONE
-        return node.id if node.id in self.scope.own else ME if node.id == "me" else ANYONE
+        if node.id == "me":  # unless a helper has taken the name for somebody else
+            return ANYONE if "me" in self.scope.own else ME
+        return node.id if node.id in self.scope.own else ANYONE
 
     def fields(self) -> dict[Kind, dict[str, Kind]]:
         names, board = self.names, self.names.terrain.board
@@ -303,10 +308,8 @@ class Expressions:
             NOTHING,
         }
         text = f"({self.as_number(node, left)} {_SIGNS[type(sign)]} {self.as_number(node, right)})"
-        return Compiled(
-            f"bounded{text}" if isinstance(sign, ast.Mult | ast.Div) else text,
-            WHOLE if is_whole else kinds.NUMBER,
-        )
+        may_leap = isinstance(sign, ast.Mult | ast.Div) or (isinstance(sign, ast.FloorDiv) and not is_whole)
+        return Compiled(f"bounded{text}" if may_leap else text, WHOLE if is_whole else kinds.NUMBER)
 
     def check_items(self, node: ast.AST, value: Compiled) -> str:
         if value.sealed:
@@ -361,6 +364,13 @@ class Expressions:
         if isinstance(node.ops[0], ast.Is | ast.IsNot) and [side.text for side in sides[1:]] == ["None"]:
             test = f"is_none({sides[0].text})" if self.careful else f"({sides[0].text} is None)"
             return Compiled(test if isinstance(node.ops[0], ast.Is) else f"(not {test})", TRUTH)
+        if (
+            isinstance(node.ops[0], ast.Is | ast.IsNot)
+            and not sides[2:]
+            and not any(is_flat(s.kind) for s in sides)
+        ):
+            negation = "not " * isinstance(node.ops[0], ast.IsNot)
+            return self.counted(f"({negation}is_same(g, {sides[0].text}, {sides[1].text}))", TRUTH)
         text = self._side(node, sides[0], sides[1])
         for at, sign in enumerate(node.ops, 1):
             left, right = sides[at - 1 : at + 1]

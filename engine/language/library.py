@@ -9,11 +9,24 @@ from typing import Any, NoReturn
 from engine.language.knowledge import ORDER
 from engine.language.limits import DEEPEST_PLAY, MOST_ITEMS, MOST_TO_PICK_FROM, MOST_TURNS
 from engine.language.names import Names, identifier
-from engine.language.operations import PEEKING, a_list, compared, distinct, key_of, scan, spend, weight, whole
-from engine.language.values import Card, Ended, Mistake, Pile, Player, SealedPile, Space, describe
+from engine.language.operations import (
+    PEEKING,
+    a_list,
+    compared,
+    distinct,
+    key_of,
+    option_like,
+    scan,
+    spend,
+    weight,
+    whole,
+)
+from engine.language.values import Card, Ended, Mistake, Pile, Player, SealedPile, Selections, Space, describe
 from engine.language.world import World
 from engine.state import DRAWN, LOST, WON
 from engine.words import count, quote, suggest
+
+_LISTS = frozenset({list, Pile, Selections})
 
 
 class Library:
@@ -86,7 +99,7 @@ class Library:
         return ("row", "column", "name") if self.terrain.board.grid else ("name",) * bool(self.terrain.spaces)
 
     def look(self, pile: Pile, looker: Player) -> Pile | SealedPile:
-        return pile if self.names.is_visible(pile.at, looker.at) else SealedPile(len(pile))
+        return pile if self.names.is_visible(pile.at, looker.at) else SealedPile(pile)
 
     def best(
         self, world: World, pick: Callable[..., Any], items: Any, name: Any, looker: Player | None
@@ -172,10 +185,25 @@ class Library:
     def pick(self, world: World, options: list[Any], by: Player, question: str, cell: str = "choice") -> Any:
         if len(options) < 2:
             return options[0] if options else None
-        return options[options.index(world.policies[by.at](world, by, options, world.asking, question))]
+        answer = world.policies[by.at](world, by, options, world.asking, question)
+        return option_like(options, answer) if isinstance(answer, list) else options[options.index(answer)]
+
+    def sealed(self, value: Any, looker: Player) -> Any:
+        """To be offered a pile is not to see into it."""
+        if isinstance(value, Pile):
+            return self.look(value, looker)
+        return [self.sealed(each, looker) for each in value] if isinstance(value, list) else value
+
+    def unsealed(self, world: World, value: Any) -> Any:
+        if type(value) is SealedPile:
+            return world.piles[value.at]
+        return [self.unsealed(world, each) for each in value] if type(value) is list else value
 
     def choose(self, world: World, options: Any, by: Any, question: Any, cell: str = "choice") -> Any:
-        return self.pick(world, distinct(world, options), self.player(by), as_question(question), cell)
+        options, by, question = distinct(world, options), self.player(by), as_question(question)
+        if _LISTS.isdisjoint(map(type, options)):
+            return self.pick(world, options, by, question, cell)
+        return self.unsealed(world, self.pick(world, self.sealed(options, by), by, question, cell))
 
     def sizes(self, items: list[Any], fewest: Any, most: Any) -> tuple[int, int]:
         if len(items) > MOST_TO_PICK_FROM:
@@ -187,8 +215,9 @@ class Library:
 
     def choose_some(self, world: World, items: Any, fewest: Any, most: Any, by: Any, question: Any) -> Any:
         items = compared(world, a_list(items))
-        options = selections(world, items, *self.sizes(items, fewest, most))
-        return self.pick(world, options, self.player(by), as_question(question))
+        sizes, by = self.sizes(items, fewest, most), self.player(by)
+        options = selections(world, self.sealed(items, by), *sizes)
+        return self.unsealed(world, self.pick(world, options, by, as_question(question)))
 
     def refill_of(self, world: World, pile: Pile, me: Player | None) -> Pile | None:
         slot, owner = self.names.pile_and_owner(pile.at)
@@ -250,16 +279,18 @@ class Library:
 
     def prefer(self, world: World, wanted: Any, options: Sequence[Any]) -> list[Any]:
         """The option to take, in a list that is empty if there is none."""
-        if isinstance(wanted, SealedPile):
+        if isinstance(wanted, SealedPile) and wanted not in options:
             raise Mistake(PEEKING)
         spend(world, len(options) // 8)
         if not isinstance(wanted, list):
             return [wanted] if wanted in options else []
         weight(world, wanted)
-        offered = {_unordered(option): option for option in reversed(options)}
-        if wanted in options or _unordered(wanted) in offered:
-            return [wanted if wanted in options else offered[_unordered(wanted)]]
-        members = [offered[key] for key in dict.fromkeys(map(_unordered, wanted)) if key in offered]
+        key_for = _unordered if type(options) is Selections else key_of
+        offered = {key_for(option): option for option in options}
+        for whole_of_it in (key_for(wanted), key_for([*wanted])):  # a pile may be offered, or its cards
+            if whole_of_it in offered:
+                return [offered[whole_of_it]]
+        members = [offered[key] for key in dict.fromkeys(map(key_for, wanted)) if key in offered]
         return members and [members[int(world.random() * len(members))]]
 
     # The course of the game.
@@ -356,7 +387,7 @@ def selections(world: World, items: list[Any], fewest: int, most: int) -> list[l
     keys = [*map(key_of, items)]
     ways = _ways(tuple(map(keys.index, keys)), fewest, most)
     spend(world, len(ways))
-    return [[items[at] for at in way] for way in ways]
+    return Selections([items[at] for at in way] for way in ways)
 
 
 @lru_cache(maxsize=256)

@@ -1,6 +1,6 @@
 """Numbers and lists, with the checks and the counting that compiled rules call."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NoReturn
 
 from engine.language.knowledge import ANY_POOL
@@ -26,6 +26,7 @@ PEEKING = "A strategy can't look into a pile that its player doesn't see. It may
 
 
 def too_long(world: World) -> NoReturn:
+    world.steps = min(world.steps, world.limit + 1)  # what was refused is not charged to the rest of the game
     if world.steps > world.budget:
         raise Mistake(GAME_TOO_LONG)
     raise Mistake(f"This runs for over {MOST_STEPS:,} steps. Check that every loop ends.")
@@ -141,11 +142,14 @@ def made(world: World, items: list[Any], nested: bool) -> list[Any]:
 def added(world: World, one: Any, other: Any) -> Any:
     if isinstance(one, list | SealedPile):
         return made(world, scan(world, one) + scan(world, other), True)
+    if type(one) is Unsure and isinstance(other, list):
+        raise Stop
     return bounded(number(one) + number(other))
 
 
 def item(world: World, items: Any, index: Any) -> Any:
-    items = items if type(items) is list else scan(world, items, 0)
+    if type(items) is not list and len(a_list(items)) > 1 and type(items[-1]) is UnseenCard:
+        items = scan(world, items)
     try:
         return items[index if type(index) is int else whole(index)]
     except IndexError:
@@ -163,6 +167,13 @@ def is_none(value: Any) -> bool:
     if type(value) is Unsure:
         raise Stop
     return value is None
+
+
+def is_same(world: World, one: Any, other: Any) -> Any:
+    """`is`. Two piles are not the same for holding like cards."""
+    if isinstance(one, Pile | SealedPile) and isinstance(other, Pile | SealedPile):
+        return one.at == other.at
+    return compared(world, one) == compared(world, other)
 
 
 def length(value: Any) -> Any:
@@ -215,7 +226,19 @@ def times_in(world: World, items: Any, wanted: Any) -> int:
 
 
 def key_of(value: Any) -> Any:
+    """What tells one option from another."""
+    if isinstance(value, Pile):
+        return Pile, value.at
     return tuple(map(key_of, value)) if isinstance(value, list) else value
+
+
+def option_like(options: Sequence[Any], answer: Any) -> Any:
+    """The option itself, for an answer that may be only its name, or come from a copy of the state."""
+    found = options[options.index(answer)]
+    if found is answer or not isinstance(answer, list):
+        return found
+    key = key_of(answer)
+    return next((option for option in options if option == answer and key_of(option) == key), found)
 
 
 def distinct(world: World, items: Any) -> list[Any]:
@@ -226,5 +249,5 @@ def distinct(world: World, items: Any) -> list[Any]:
         weight(world, items)
     first: dict[Any, Any] = {}
     for each in items:
-        first.setdefault((Pile, each.at) if isinstance(each, Pile) else key_of(each), each)
+        first.setdefault(key_of(each), each)
     return list(first.values())

@@ -104,7 +104,8 @@ class Statements:
     def _simple(self, node: ast.stmt) -> list[str]:
         match node:
             case ast.Assign(targets=[target]):
-                return self._assign(target, self.x.unbounded(node.value))
+                compiled = self.x if self._is_own(target) else self.x.unbounded
+                return self._assign(target, compiled(node.value))
             case ast.Assign():
                 value = self.x(node.value)
                 shared = value._replace(text="shared")
@@ -155,10 +156,7 @@ class Statements:
         if isinstance(node.args[0], ast.Constant):
             return [f"if {value.text} in options: {take.format(value.text)}"]
         self.scope.is_counted = True
-        return [
-            f"for t in prefer(g, {self.x.check_items(node, value) if value.sealed else value.text}, "
-            f"options): {take.format('t')}"
-        ]
+        return [f"for t in prefer(g, {value.text}, options): {take.format('t')}"]
 
     def _augment(self, node: ast.AugAssign) -> list[str]:
         target, first = node.target, []
@@ -171,9 +169,15 @@ class Statements:
                 ast.copy_location(ast.Attribute(ast.Name("0"), target.attr), target),
             )
         value = self.x.arithmetic(node, node.op, self.x(target), self.x.unbounded(node.value))
-        texts = first + self._assign(target, value)
+        texts = first + self._assign(
+            target, self.x.bounded(node.op, value) if self._is_own(target) else value
+        )
         del self.scope.inner[:]
         return texts
+
+    def _is_own(self, target: ast.expr) -> bool:
+        """Any other checks its bounds as it is stored."""
+        return isinstance(target, ast.Name) and target.id in self.scope.own
 
     def _note_own(self, name: str, kind: Kind) -> None:
         self.scope.own[name] = joined(self.scope.own[name], kind)
@@ -191,12 +195,7 @@ class Statements:
         if name in self.scope.own:
             self.assigned.setdefault(name, target)
             self._note_own(name, value.kind)
-            is_sum = (
-                value.kind in kinds.NUMBERS
-                and any(sign in value.text for sign in (" + ", " - ", " // "))
-                and "floor(" not in value.text
-            )
-            return [f"v_{name} = {f'bounded({value.text})' if is_sum else value.text}"]
+            return [f"v_{name} = {value.text}"]
         if track := self.names.tracks.get(name):
             allow(x, target, Effect(track.part.per, track.at, ME))
             return self._store(target, x.own_track(target, track), track, value)

@@ -100,13 +100,23 @@ class HazyPile(Pile):
 class SealedPile:
     """What a strategy gets of a pile that its player can't see."""
 
-    __slots__ = ("size",)
+    __slots__ = ("at", "size")
 
-    def __init__(self, size: int) -> None:
-        self.size = size
+    def __init__(self, pile: Pile) -> None:
+        self.at, self.size = pile.at, len(pile)
 
     def __len__(self) -> int:
         return self.size
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is SealedPile and other.at == self.at
+
+    def __hash__(self) -> int:
+        return self.at
+
+
+class Selections(list[list[Any]]):
+    """The options of a choose_some(), within each of which the order means nothing."""
 
 
 def _carrying(operation: Callable[[Any, Any], Any], *, swapped: bool = False) -> Callable[..., "Unsure"]:

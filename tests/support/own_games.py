@@ -3,6 +3,8 @@
 import tomllib
 from pathlib import Path
 
+from engine.bots.playout import play
+from engine.language.answers import JOINERS
 from engine.replay import Replay
 from engine.rulesets import bundled, game_for, resolve
 from scripts.browser import ROOT
@@ -31,3 +33,27 @@ def told(game, script, players="Ada Bo"):
     tracks = [track.key for track in (*game.tracks, *game.table_tracks)]
     seats = "".join(f"{name} seat;" for name in players.split())
     return Replay.of_rows(game, rows_of(seats + script, tracks), scenes=True)
+
+
+def played_both_ways(game, players=2, seed=0, styles=("random",)):
+    """The outcome and the rows, having checked that the whole-game loop and single steps agree."""
+    rows = []
+    outcome = play(game, players, seed, rows, styles)
+    assert play(game, players, seed, None, styles) == outcome
+    return outcome, rows
+
+
+def erased(game, rows, rng, share):
+    """With that share of the dice, draws and choices unseen."""
+    kept = []
+    for row in rows:
+        cells = dict(row.cells)
+        for cell in sorted(cells.keys() & {*JOINERS, "card"}):
+            joiner = JOINERS.get(cell, ";")
+            parts = ["?" if rng.random() < share else part for part in cells[cell].split(joiner)]
+            cells[cell] = joiner.join(parts) * (set(parts) != {"?"})
+        if not (game.all_actions[row.action].trigger and not any(cells.values()) and rng.random() < 0.5):
+            kept.append(
+                row.model_copy(update={"cells": {cell: text for cell, text in cells.items() if text}})
+            )
+    return kept

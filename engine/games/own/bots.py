@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from engine import turns
 from engine.answering import RANDOM, Choosers
-from engine.asking import ACTION, Answer
+from engine.asking import ACTION, Answer, Ask
 from engine.games.own.course import OwnState
 from engine.language.compiler import FAILURES
 from engine.language.limits import MOST_STEPS_IN_A_GAME
@@ -52,9 +52,16 @@ class OwnBots(Choosers[OwnState]):
 
     def policy(self, style: str) -> Answer:
         policy, state = self._compiled(style), self.state
-        return lambda ask: policy(
-            state, PLAYERS[ask.by], ask.options, ask.about, ask.label * (ask.about != ACTION)
-        )
+
+        def answer(ask: Ask) -> Any:
+            try:
+                return policy(
+                    state, PLAYERS[ask.by], ask.options, ask.about, ask.label * (ask.about != ACTION)
+                )
+            except FAILURES as error:  # or the rule that asked would get the blame
+                raise self.game.program.explain(error) or error from None
+
+        return answer
 
     def _compiled(self, style: str) -> Policy:
         if strategy := self.game.program.strategies.get(style):

@@ -1,0 +1,141 @@
+"""Rulesets made up at random. Most of their rules make sense, and `slips` is how often a part doesn't."""
+
+import re
+
+# In a form, a letter in angle brackets stands for any form of that kind: Number, a number that may be asked
+# for, Boolean, List, Player, Space, Heap of cards, Deed, a deed of the Turn, X for anything, and Function.
+FORMS = {
+    "N": "0 | 1 | 2 | 3 | points | gold | pot | goal | round | n | <P>.gold | <P>.seat | <S>.mark "
+    "| <N> + <N> | <N> - <N> | (<N>) * 2 | (<N>) % 3 | (<N>) // 2 | -(<N>) | len(<L>) | len(<H>) | sum(<L>) "
+    "| abs(<N>) | min(<N>, <N>) | max(<L>, default=0) | count(<H>, 'Ace') | sum(c.value for c in <H>) "
+    "| twice(<N>) | (<N> if <B> else <N>) | distance(<S>, <S>) | (<L> + [1])[0]",
+    "n": "roll(3) | roll([0, 0, 2]) | sum(dice(2, 3)) | (choose(<L>) or 0) | choose([1, 2], by=<P>) "
+    "| len(choose_some(<L>[:3])) | lucky() | <N> | <N>",
+    "B": "True | <N> > <N> | <N> == <N> | <N> in <L> | 'Ace' in <H> | not <H> | (<B> and <B>) "
+    "| (<B> or <B>) | <P> is me | <S> in home | any(c.value > 1 for c in <H>) | <L> == <L> | <H> is <H> "
+    "| 0 < <N> < 3",
+    "L": "[1, 2] | [<N>, <N>] | range(3) | sorted(<L>) | distinct(<L>) | <L>[1:] | (<L> + <L>) "
+    "| [c.value for c in <H>] | [p.gold for p in players] | [i for i in <L> if i > <N>]",
+    "P": "me | me | after(me) | players[0] | most(players, 'gold')[0] | (others + [me])[0]",
+    "S": "place | <P>.place | space(2) | ahead(<S>, <N>) | home[0] | within(<S>, 2)[0]",
+    "H": "hand | hand | deck | discard | row | <P>.hand | <P>.kept",
+    "D": "points += <n> | gold = <n> | pot += <n> | <P>.gold -= <n> | <S>.mark = <n> | n = <n> "
+    "| place = ahead(place, <n>) | <P>.place = <S> | draw() | draw(<H>, <H>) | move(hand, hand, <H>) "
+    "| move(choose(hand), hand, <H>) | move(choose_some(hand[:4]), hand, <H>) | move(row[:1], row, <H>) "
+    "| choose(players).gold += 1 | draw(choose([deck, row, kept])) | say(<P>, <N>, <L>) | milestone() "
+    "| c = draw(<H>, <H>); gold += c.value if c else 0 | <T>",
+    "T": "end_turn() | skip_turn(<P>) | first_player(<P>) | late_game() | return | play('Two') "
+    "| maybe_again() | eliminate(<P>) | win(<P>) | end_game() | tie(players)",
+    "X": "None | 'Ace' | 'text' | [] | [[1], [hand]] | 0.5 | 1e-320 | 1000000000000 | 1 / 0 | others "
+    "| target | card | action | options | spaces | <X>.value | <X>.gold | <X>[<X>] | <X>[<X>:<X>] "
+    "| <X> + <X> | <X> // <X> | <X> % <X> | <X> < <X> | <X> in <X> | [x for x in <X>] | <F>(<X>) "
+    "| <F>(<X>, <X>) | <F>(<X>, <X>, <X>) | <N> | <B> | <L> | <P> | <S> | <H>",
+    "F": "roll | dice | draw | choose | choose_some | move | play | space | distance | within | ahead "
+    "| players_on | after | most | least | count | distinct | len | sum | min | max | abs | any | all "
+    "| sorted | range | skip_turn | first_player | eliminate | win | tie | say | twice",
+}
+_FORMS = {kind: forms.split(" | ") for kind, forms in FORMS.items()}
+HELPERS = """
+def twice(x):
+    return x + x
+def lucky():
+    if roll(2) == 1:
+        gold += 1
+    return gold
+def maybe_again():
+    if roll(4) == 1:
+        extra_turn()
+"""
+
+
+class Inventor:
+    def __init__(self, rng, slips):
+        self.rng, self.slips = rng, slips
+
+    def some(self, kind, depth=0):
+        if kind not in "FDT" and self.rng.random() < self.slips:
+            kind = "X"
+        forms = [form for form in _FORMS[kind] if depth < 3 or f"<{kind}>" not in form]
+        if depth >= 3:
+            forms = [form for form in forms if "<" not in form] or forms
+        return re.sub(r"<(\w)>", lambda match: self.some(match[1], depth + 1), self.rng.choice(forms))
+
+    def block(self, kind="D", depth=0):
+        lines = []
+        for _ in range(self.rng.randint(1, 2)):
+            if depth < 2 and self.rng.random() < 0.3:
+                heads = [f"if {self.some('B', 1)}:"] * 3 + [f"for _ in {self.some('L', 2)}[:2]:"]
+                lines += [self.rng.choice(heads), *(f"    {line}" for line in self.block(kind, depth + 1))]
+            elif self.rng.random() < self.slips:
+                lines.append(f"_ = {self.some('X')}")
+            else:
+                lines.append(self.some("D") if kind == "D" else f"prefer({self.some('L', 1)} + ['a0'])")
+        return lines
+
+    def rule(self):
+        return "\n".join(["n = 1", *self.block(), "n += 0"])
+
+    def test(self, kind):
+        return re.sub(r"\bn\b", "1", self.some(kind, 1))
+
+    def move(self, name):
+        rng = self.rng
+        part = {"name": name, "do": self.rule(), "free": rng.random() < 0.1}
+        if rng.random() < 0.3:
+            part["only_if"] = self.test("B")
+        if rng.random() < 0.3:
+            target, use = rng.choice(
+                [
+                    (self.test("L"), "pot += target"),
+                    ("others", "target.gold += 1"),
+                    ("within(place, 2)", "place = target"),
+                    ("row", "move(target, row, hand)"),
+                ]
+            )
+            part |= {"target": target, "do": f"{use}\n{part['do']}"}
+        return part | rng.choice([{}, {}, {"cost": {"gold": 1}}, {"gain": {"points": 1}}])
+
+    def trigger(self, at):
+        when = self.rng.choice(
+            ["turn_start", "turn_end", "after_action", "setup", "round_start", "round_end", "game_end"]
+        )
+        if "turn" in when or when == "after_action":
+            return {"name": f"t{at}", "when": when, "do": self.rule(), "only_if": self.test("B") * (at % 2)}
+        for_all = self.rng.choice(
+            [
+                "draw(deck, p.hand)",
+                "p.points += roll(2)",
+                "p.gold += choose([1, 2], by=p)",
+                "p.points += p.gold",
+            ]
+        )
+        return {"name": f"t{at}", "when": when, "do": f"for p in players:\n    {for_all}"}
+
+    def ruleset(self):
+        rng = self.rng
+        strategy = "\n".join(["n = 1", *self.block("prefer"), "n += 0"])
+        return {
+            "id": "invented",
+            "game": "custom",
+            "actions_per_turn": rng.choice([0, 1, 1, 2]),
+            "end_after_round": 4,
+            "end_at": rng.choice([None, 6]),
+            "dials": {"goal": 3},
+            "tracks": [
+                {"name": "points"},
+                {"name": "gold", "start": 2, "min": 0, "max": 9},
+                {"name": "pot", "per": "table", "min": -9, "max": 9},
+                {"name": "mark", "per": "space"},
+            ],
+            "board": {rng.choice(["line", "loop"]): 6, "zones": {"home": [1, 3]}},
+            "piles": [{"name": "row"}, {"name": "kept", "per": "player", "seen_by": "owner"}],
+            "cards": [
+                self.move("Ace") | {"value": 1, "copies": {"deck": 3, "hand": 1}},
+                {"name": "Two", "value": 2, "copies": {"deck": 2, "row": 1}, "do": "gold += roll(2)"},
+                {"name": "Three", "value": 3, "copies": {"deck": 2, "row": 1}},
+            ],
+            "actions": [self.move(f"a{at}") for at in range(rng.randint(1, 3))],
+            "triggers": [self.trigger(at) for at in range(rng.randint(0, 2))],
+            "helpers": HELPERS,
+            "strategies": {"mine": strategy.replace("deck", "hand")} if self.slips else {},
+        }
