@@ -62,17 +62,16 @@ def resolve(document: Mapping[str, Any], catalog: Catalog) -> Ruleset:
     values = {_fold_key(key): value for key, value in document.items()}
     if (twice := repeated(document, _fold_key)) is not None:
         raise Refused(f"The setting {quote(twice)} is given twice. Keep one of them.")
-    given, base = values, _base_of(values, catalog)
+    base = _base_of(values, catalog)
     inherited = base.model_dump(mode="json", exclude={"id", "why"}) if base else {}
-    values = inherited | given | ({"based_on": base.id} if base else {})
-    game = values.get("game")
+    game = values.get("game", inherited.get("game"))
     if not isinstance(game, str) or fold(game) not in GAMES:
         raise Refused(
             "The ruleset must say what it is: "
             f"set based_on to another ruleset, or game to {listing(GAMES, 'or')}."
         )
     model = GAMES[fold(game)].model
-    values = with_additions(values, given, inherited, model)
+    values = with_additions(values | ({"based_on": base.id} if base else {}), inherited, model)
     try:
         return model.model_validate(values | {"game": fold(game)})
     except ValidationError as error:
@@ -98,7 +97,11 @@ def _explain(place: list[str], fix: str, model: type[Ruleset], values: Mapping[s
         return Refusal(message=f"{fix}.")
     key = place[0]
     if key not in model.model_fields:
-        return Refusal(message=f"There is no setting {quote(key)}. {suggest(key, model.model_fields)}")
+        dials = values["dials"] if isinstance(values.get("dials"), dict) else {}
+        fix = next(
+            (f"For the dial, write dials.{dial}." for dial in dials if fold(str(dial)) == fold(key)), ""
+        )
+        return Refusal(message=f"There is no setting {quote(key)}. {fix or suggest(key, model.model_fields)}")
     items = values.get(key)
     if (
         place[1:]

@@ -1,30 +1,36 @@
 """Keys that add to a setting rather than replace it: `add_cards` and its kin, and dials."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from engine.language.parts import as_parts
-from engine.words import fold, quote, suggest
+from engine.words import fold, is_typo_of, quote, suggest
 from schema.problems import Refused
-from schema.ruleset import Ruleset
+from schema.ruleset import DESCRIPTIVE_KEYS, Ruleset
 
 _ADDED = ("tracks", "cards", "actions", "triggers", "piles")
 
 
 def with_additions(
-    values: dict[str, Any], given: Mapping[str, Any], inherited: Mapping[str, Any], model: type[Ruleset]
+    given: Mapping[str, Any], inherited: Mapping[str, Any], model: type[Ruleset]
 ) -> dict[str, Any]:
-    """A file that names its `game` holds every setting whole, so nothing in it is added to its base's."""
-    fields, is_whole = model.model_fields, "game" in given
+    """What a file gives, on top of what its base has."""
+    fields = model.model_fields
+    if _is_an_export(given, model):
+        # It leaves out a later setting that is at its default, whatever its base's name means here.
+        inherited = {key: value for key, value in inherited.items() if not fields[key].exclude_if}
+    values = {**inherited, **given}
     for kind in _ADDED:
         if (key := f"add_{kind}") in given and key not in fields and kind in fields:
             values[kind] = _merged(values.get(kind, []), values.pop(key), key)
-        elif key in given and key in fields and not is_whole:
-            values[key] = _merged(inherited.get(key, []), given[key], key)
+        elif key in given and key in fields and key in inherited:
+            values[key] = _merged(inherited[key], given[key], key)
     if "dials" not in fields:
         return values
     if isinstance(dials := values.get("dials", {}), dict):
-        dials = values["dials"] = dials if is_whole else inherited.get("dials", {}) | dials
+        _check_new_dials(dials, inherited.get("dials", {}), values)
+        dials = values["dials"] = inherited.get("dials", {}) | dials
         for key in [key for key in values if key.startswith("dials.")]:
             name = key.removeprefix("dials.")
             if (known := next((dial for dial in dials if fold(dial) == fold(name)), None)) is None:
@@ -32,8 +38,29 @@ def with_additions(
                     f"There is no dial {quote(name)}. "
                     f"{suggest(name, dials) if dials else 'These rules have none.'}"
                 )
+            if isinstance(dials[known], int | float) and not isinstance(values[key], int | float):
+                kind = "true or false" if isinstance(dials[known], bool) else "a number"
+                raise Refused(f"The dial {quote(known)} takes {kind}, not {quote(str(values[key]))}.")
             dials = values["dials"] = dials | {known: values.pop(key)}
     return values
+
+
+def _check_new_dials(given: Mapping[str, Any], old: Mapping[str, Any], values: Mapping[str, Any]) -> None:
+    """A misspelt dial would be added beside the one that was meant, and change nothing."""
+    for name in (name for name in given if name not in old):
+        meant = [dial for dial in old if dial not in given and is_typo_of(fold(name), fold(dial))]
+        rules = (value for key, value in values.items() if key != "dials" and key not in DESCRIPTIVE_KEYS)
+        if meant and fold(name) not in map(fold, re.findall(r"\w+", str([*rules]).replace("\\n", " "))):
+            raise Refused(f"No rule reads a dial {quote(name)}. Did you mean {quote(meant[0])}?")
+
+
+def _is_an_export(given: Mapping[str, Any], model: type[Ruleset]) -> bool:
+    """Such a file names its game, and every setting that is always written."""
+    return "game" in given and all(
+        key in given
+        for key, field in model.model_fields.items()
+        if not (key in DESCRIPTIVE_KEYS or field.exclude_if or field.default in ("", None))
+    )
 
 
 def _merged(old: Any, new: Any, key: str) -> Any:

@@ -13,9 +13,22 @@ from schema.problems import Refused
 from schema.ruleset import Ruleset
 from schema.session import now
 
+# Any other bundled name came later, when a designer may have saved rules under it already.
+ALWAYS_BUNDLED = frozenset(
+    {
+        "crystals-1",
+        "crystals-2",
+        "crystals-2-passive",
+        "chutes-and-ladders",
+        "swords-and-agiels-1",
+        "market-day",
+        "score-pad",
+    }
+)
+
 
 class StoredCatalog(Mapping[str, Ruleset]):
-    """Opens the database only for a name that is not bundled."""
+    """Opens the database only for a name that may be the designer's, whose rules go before an example."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -26,7 +39,7 @@ class StoredCatalog(Mapping[str, Ruleset]):
             return {**bundled(), **own_rulesets(connection)}
 
     def __getitem__(self, name: str) -> Ruleset:
-        return bundled().get(name) or self._all[name]
+        return bundled()[name] if name in ALWAYS_BUNDLED else self._all[name]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._all)
