@@ -7,14 +7,15 @@ UPDATE summaries SET fresh = false;
 UPDATE entries SET entered_at = NULL WHERE epoch(entered_at) NOT BETWEEN -62104060800 AND 253370764799;
 UPDATE sessions SET changed_at = to_timestamp(0) WHERE epoch(changed_at) NOT BETWEEN -62104060800 AND 253370764799;
 
--- A round's track_values is NULL if they are as in the round before.
+-- A round's track_values is NULL if they are as in the round before. The table's, if it has any, follow the players'.
+ALTER TABLE summaries ADD COLUMN table_tracks VARCHAR[];
 CREATE OR REPLACE VIEW round_tracks AS
-SELECT session, simulated, round, player, unnest(tracks) AS track, unnest(player_values) AS value
+SELECT session, simulated, round, player, unnest(if(player IS NULL, table_tracks, tracks)) AS track, unnest(player_values) AS value
 FROM (
-    SELECT session, simulated, unnest(range(first_round, next_round))::INTEGER AS round, player, tracks, player_values
+    SELECT session, simulated, unnest(range(first_round, next_round))::INTEGER AS round, player, tracks, table_tracks, player_values
     FROM (
         SELECT s.id AS session, s.simulated, r.first_round, coalesce(r.next_round, m.rounds + 1) AS next_round,
-               m.tracks, unnest(m.players) AS player, unnest(r.track_values) AS player_values
+               m.tracks, m.table_tracks, unnest(m.players) AS player, unnest(r.track_values) AS player_values
         FROM sessions s JOIN summaries m USING (number) JOIN (
             SELECT number, round AS first_round, lead(round) OVER (PARTITION BY number ORDER BY round) AS next_round, track_values
             FROM summary_rounds WHERE track_values IS NOT NULL
@@ -40,6 +41,6 @@ SELECT r.rules_id AS rules, r.game, g.* FROM lab_games g JOIN lab_rules r USING 
 
 CREATE OR REPLACE VIEW session_figures AS
 SELECT s.id AS session, s.title, s.date, s.simulated, s.archived, m.rules_id AS rules,
-       m.* EXCLUDE (number, fingerprint, rules_id, players, tracks, cards, fun, late_fun, outcome, winner_seats),
+       m.* EXCLUDE (number, fingerprint, rules_id, players, tracks, table_tracks, cards, fun, late_fun, outcome, winner_seats),
        list_avg(m.fun) AS fun, list_avg(m.late_fun) AS late_fun, m.outcome, m.winner_seats
 FROM sessions s JOIN summaries m USING (number);

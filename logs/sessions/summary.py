@@ -50,6 +50,7 @@ def prepare(session: Session, replay: Replay | None = None, *, from_sheet: bool 
         "game": rules.game,
         "players": replay.players,
         "tracks": [track.key for track in replay.game.tracks],
+        "table_tracks": [track.key for track in replay.game.table_tracks],
         "status": replay.status,
         "winner": replay.winner,
         "finding_count": len(findings),
@@ -65,7 +66,8 @@ def prepare(session: Session, replay: Replay | None = None, *, from_sheet: bool 
         **measures.figures,
     }
     minutes, ends = minutes_by_round(replay), replay.round_ends()
-    values = [None, *(replay.steps[end].tracks for end in ends[1:])]
+    closing = (replay.steps[end] for end in ends[1:])
+    values = [None, *((*step.tracks, step.table) if step.table else step.tracks for step in closing)]
     rounds = [
         {
             "round": number,

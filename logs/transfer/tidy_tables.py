@@ -12,10 +12,11 @@ from logs.formats.tables.delimited import csv_lines, mark_for
 from logs.sessions.store import refresh_summaries
 
 TIDY_TABLES = {
-    "sessions": "SELECT * EXCLUDE (fresh) FROM session_figures {where} ORDER BY session",
+    "sessions": "SELECT * EXCLUDE (fresh) {lists} FROM session_figures {where} ORDER BY session",
     "rounds": "FROM round_figures {where} ORDER BY session, round",
     "tracks": "FROM round_tracks {where} ORDER BY session, round, player, track",
 }
+_LISTS_AS_TEXT = "REPLACE (array_to_string(winner_seats, ';') AS winner_seats)"
 _ROWS_AT_A_TIME = 20_000
 _SORT_MEMORY = "150MB"
 
@@ -23,7 +24,10 @@ _SORT_MEMORY = "150MB"
 def tidy_table(database: Database, table: str, suffix: str, session_id: str | None = None) -> Iterator[bytes]:
     """In pieces, since a long game of many tracks has millions of rows."""
     refresh_summaries(database)
-    query = TIDY_TABLES[table].format(where=f"WHERE session = {sql_text(session_id)}" if session_id else "")
+    query = TIDY_TABLES[table].format(
+        where=f"WHERE session = {sql_text(session_id)}" if session_id else "",
+        lists=_LISTS_AS_TEXT if suffix == ".csv" else "",
+    )
     with plain_errors(Path(tempfile.gettempdir())), tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table.parquet"
         with database.reading(disposable=True) as connection, plain_errors(Path(folder).parent):

@@ -94,7 +94,8 @@ def _read_cells(
         if not text or (text in blanks and names.get(index) not in worded):
             continue
         if index in names:
-            said[names[index]] = text
+            is_dash = text == "—" and names[index] not in ROW_COLUMNS  # as a word processor types it
+            said[names[index]] = "-" if is_dash and text in blanks else text
         elif index >= len(draft.headings):  # a comma in a note that nobody quoted
             said["note"] = f"{said['note']}, {text}" if "note" in said else text
         elif index in tracks and (number := draft.number(index, text)) is not None:
