@@ -49,7 +49,7 @@ def parser() -> argparse.ArgumentParser:
             "--players",
             type=int,
             metavar="N",
-            help="players in a game (default: 4, or the nearest that the rules allow)",
+            help="players in a game (default: 4 or one for each bot named, as far as the rules allow)",
         )
         sub.add_argument(
             "--seed", type=int, default=1, metavar="N", help="the same seed gives the same games (default: 1)"

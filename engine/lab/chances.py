@@ -12,6 +12,7 @@ from engine.replay import Replay
 from engine.replay.step import Logged, Step
 from engine.rulesets import game_for
 from engine.state import WON
+from engine.words import listing
 from schema.lab import WinChances
 from schema.ruleset import Ruleset
 
@@ -76,15 +77,25 @@ def _verdict(shares: Shares, replay: Replay) -> str:
         return "it ended in a draw." if replay.status == "drawn" else "everybody lost."
     last = max(shares)
     seat = max(range(len(replay.players)), key=shares[last].__getitem__)
-    name, share = replay.players[seat], shares[last][seat]
+    share = shares[last][seat]
+    # Those who win together have the same chance throughout.
+    side = [
+        name
+        for other, name in enumerate(replay.players)
+        if other == seat or (replay.game.shares_wins and all(s[other] == s[seat] for s in shares.values()))
+    ]
+    names = listing(side)
+    if replay.status == "ended":
+        return "who won rests on something that nobody saw."
     if not share:
         return "from where the log stops, bots bring it to no winner."
     if share < DECIDED:
-        return f"where the log stops it is still open, and {name} has the best chance, at {share:.0%}."
+        best = "have a chance of" if side[1:] else "has the best chance, at"
+        return f"where the log stops it is still open, and {names} {best} {share:.0%}."
     decided = min(n for n in shares if all(s[seat] >= DECIDED for m, s in shares.items() if m >= n))
     if decided == last:
         return "it was open until its last round."
     return (
         f"it was decided after round {decided} of {last}, "
-        f"from where {name}'s chance stayed above {DECIDED:.0%}."
+        f"from where {names}'s chance stayed above {DECIDED:.0%}."
     )

@@ -88,7 +88,8 @@ def _heat(
         try:
             return compare(workers, [baseline, *field], players, seeds, keep, line_up), field
         except BrokenRule as broken:
-            sound = [rules for rules in field if not broken.rules or rules.id != broken.rules["id"]]
+            failed = broken.rules and thaw(broken.rules).fingerprint()  # long ids are cut to the same text
+            sound = [rules for rules in field if rules.fingerprint() != failed]
             if len(sound) == len(field):
                 raise
             field = sound
@@ -126,6 +127,9 @@ def broken_bounds(
         broken.append(f"everybody loses {more_lost * 100:.0f} points more often")
     if (result.draws - baseline.draws) / result.games > bounds.most_more_draws + slack(0.5):
         broken.append(f"{share_in_words(result.draws, result.games)} of games drawn")
+    # A game that never ends may have no stale round, and be no cure for all that.
+    if (result.unfinished - baseline.unfinished) / result.games > bounds.most_more_draws + slack(0.5):
+        broken.append(f"{share_in_words(result.unfinished, result.games)} of games never end")
     return broken
 
 

@@ -7,6 +7,7 @@ from engine.bots.playout import BOTS_VERSION, Outcome, bots_of, check_line_up, c
 from engine.lab.statistics import METHOD, Scoreboard
 from engine.lab.workers import Workers
 from engine.rulesets import game_for, thaw
+from engine.words import count
 from schema.lab import LabRun
 from schema.problems import Refused
 from schema.ruleset import Ruleset
@@ -47,6 +48,10 @@ def compare(
         bots_of(game := game_for(rules))
         check_players(game, players)
         line_up = check_line_up(game, line_up)
+    if len(line_up) > players:
+        raise Refused(
+            f"{len(line_up)} bots are named for {count(players, 'player')}. Name fewer, or seat more players."
+        )
     frozen = [rules.model_dump(mode="json") for rules in versions]
     workers.expected = max(workers.expected, workers.done + len(seeds) * len(versions))
     boards = [Scoreboard(game_for(rules), players) for rules in versions]

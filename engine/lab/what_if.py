@@ -1,7 +1,9 @@
 """Bots play on from a moment in a session."""
 
+from contextlib import suppress
 from typing import Any
 
+from engine.asking import BrokenRule
 from engine.bots.playout import BOTS_VERSION, Outcome, bots_of, play_on
 from engine.lab.experiment import in_tasks, score
 from engine.lab.statistics import METHOD, Scoreboard
@@ -29,7 +31,8 @@ def branch(played_under: Ruleset, rows: list[Row], rules: Ruleset) -> Replay:
     if len(replay.players) < min(2, played_under.min_players):
         raise Refused("The players are not seated yet at this step. Choose a later one.")
     if rules.fingerprint() != replay.game.rules.fingerprint():
-        replay.add(Logged(Row(action="switch", cells={"value": to_toml(rules)})))
+        text = to_toml(rules).rstrip()  # as it comes back from a sheet
+        replay.add(Logged(Row(action="switch", cells={"value": text})))
         if replay.refusals:
             raise Refused(*(refusal.message for refusal in replay.refusals))
     bots_of(replay.game)
@@ -55,12 +58,13 @@ def what_if(workers: Workers, branches: list[Replay], seeds: range) -> LabRun:
 
 
 def continuation(replay: Replay, seed: int) -> list[Row]:
-    """One game of a what-if, step by step."""
+    """One game of a what-if, step by step, as far as its rules work."""
     rows = [row.model_copy(update={"line": None}) for row in replay.rows]
     rows.append(
         Row(action="note", note="Bots play on from here. Whatever the log left unknown is sampled to fit it.")
     )
-    play_on(replay.game, replay.state, seed, replay.late_mark, rows)
+    with suppress(BrokenRule):
+        play_on(replay.game, replay.state, seed, replay.late_mark, rows)
     return rows
 
 
@@ -74,6 +78,12 @@ def start_of(replay: Replay) -> Start:
 def play_on_from(starts: list[Start], seeds: range) -> list[list[Outcome]]:
     batch = []
     for frozen, state, late_mark in starts:
-        game = game_for(thaw(frozen))
-        batch.append([play_on(game, state, seed, late_mark) for seed in seeds])
+        game, outcomes = game_for(thaw(frozen)), []
+        for seed in seeds:
+            try:
+                outcomes.append(play_on(game, state, seed, late_mark))
+            except BrokenRule as broken:
+                broken.rules, broken.game = frozen, (len(state.names), seed, ())
+                raise
+        batch.append(outcomes)
     return batch

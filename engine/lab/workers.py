@@ -5,7 +5,7 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from typing import Any, Self, TypeVar
 
@@ -14,6 +14,7 @@ import psutil
 
 T = TypeVar("T")
 MOST_WORKERS = 60  # Windows can wait on no more
+PATIENCE = 0.2  # seconds between looks at whether the run was cancelled
 
 
 class Cancelled(Exception):
@@ -28,7 +29,7 @@ class Workers:
         self.done = 0  # games played
         self.expected = 0
         self.cancelled = False
-        self._pool: Executor | None = None
+        self._pool: loky.ProcessPoolExecutor | None = None
 
     def __enter__(self) -> Self:
         if self.count:
@@ -39,9 +40,10 @@ class Workers:
             )
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         if self._pool:
-            self._pool.shutdown()
+            # A designer's game may take minutes, and after a failure nobody wants its result.
+            self._pool.shutdown(kill_workers=failure is not None)
 
     def map(self, function: Callable[..., T], tasks: Iterable[tuple[Any, ...]]) -> Iterator[T]:
         # Only a few tasks are in flight, so that memory does not grow with the run.
@@ -54,11 +56,15 @@ class Workers:
                 continue
             pending.append(self._pool.submit(function, *task))
             if len(pending) > 4 * self.count:
-                yield pending.popleft().result()
+                yield self._result_of(pending.popleft())
         while pending:
-            if self.cancelled:
-                raise Cancelled
-            yield pending.popleft().result()
+            yield self._result_of(pending.popleft())
+
+    def _result_of(self, task: Future[T]) -> T:
+        while not self.cancelled:
+            if wait([task], PATIENCE).done:
+                return task.result()
+        raise Cancelled
 
 
 def _start_worker(parent: int) -> None:

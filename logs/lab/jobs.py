@@ -62,9 +62,11 @@ def run_what_if(
 ) -> LabRun:
     own, rows = thaw(session.rules), what_if.rows_until(replay_of(session), step)
     versions = [own] if other.fingerprint() == own.fingerprint() else [own, other]
-    run = what_if.what_if(
-        workers, [what_if.branch(own, rows, rules) for rules in versions], experiment.seeds_for(1, games)
-    )
+    branches = [what_if.branch(own, rows, rules) for rules in versions]
+    try:
+        run = what_if.what_if(workers, branches, experiment.seeds_for(1, games))
+    except BrokenRule as broken:
+        raise with_game_to_watch(database, broken, (own, rows)) from None
     run.session, run.step, run.start = session.id, step, fingerprint(own.fingerprint(), rows)
     save_result(database, run)
     return run

@@ -155,20 +155,27 @@ def _store_game(database: Database, rules: Ruleset, rows: list[Row], title: str)
     return start_session(database, rules, rows, Details(title=title), simulated=True, session_id=session_id)
 
 
-def with_game_to_watch(database: Database, broken: BrokenRule) -> BrokenRule:
-    """Stores the game in which a rule failed, as far as it went, and says where it is."""
+def with_game_to_watch(
+    database: Database, broken: BrokenRule, start: tuple[Ruleset, list[Row]] | None = None
+) -> BrokenRule:
+    """Stores the game in which a rule failed, as far as it went, and says where it is.
+
+    `start` is the play that the bots went on from, with its rules.
+    """
     if not (broken.rules and broken.game):
         return broken
     rules, (players, seed, line_up), rows = thaw(broken.rules), broken.game, list[Row]()
-    with suppress(BrokenRule):
-        play(game_for(rules), players, seed, rows, line_up)
+    title = f"Bots meet a mistake in {name_of(rules)[:200]}"
+    if start:
+        rules, rows = start[0], continuation(branch(*start, rules), seed)
+    else:
+        with suppress(BrokenRule):
+            play(game_for(rules), players, seed, rows, line_up)
     run_seed, index = divmod(seed, GAMES_PER_SEED)
     where = f"This was game {index + 1:,} of seed {run_seed}."
     told = BrokenRule(*broken.refusals, where)
     with suppress(Refused):  # such as one too long to store
-        told_of = _store_game(
-            database, rules, rows[:MOST_ROWS_TO_WATCH], f"Bots meet a mistake in {name_of(rules)[:200]}"
-        )
+        told_of = _store_game(database, rules, rows[:MOST_ROWS_TO_WATCH], title)
         told = BrokenRule(*broken.refusals, f"{where} To watch it, open the replay of session {told_of}.")
         told.session = told_of
     return told

@@ -12,7 +12,7 @@ from engine.measures.metrics import figures_of
 from engine.rulesets import changed, game_for, name_of, thaw
 from engine.rulesets.differences import describe_change
 from engine.rulesets.toml_text import parse_toml
-from engine.words import listing, quote
+from engine.words import count, listing, quote
 from logs.db.database import Database
 from logs.disk import disk_errors
 from logs.formats.ruleset_files import find_rules
@@ -33,7 +33,11 @@ FEW_GAMES = 200  # fewer than this are played sooner than a worker starts
 
 def run_simulate(options: Namespace) -> None:
     database, (rules,) = _open(options)
-    run = _compare(options, database, [changed(rules, _settings(options.set))])
+    rules = changed(rules, _settings(options.set))
+    if options.keep:
+        with disk_errors(options.keep):  # before the run, which may be long
+            options.keep.mkdir(parents=True, exist_ok=True)
+    run = _compare(options, database, [rules])
     if options.keep:
         _keep(run, options.keep)
     if options.json:
@@ -83,7 +87,6 @@ def _keep(run: LabRun, folder: Path) -> None:
     rules, games = thaw(run.versions[0]), run.results[0].games
     game = game_for(rules)
     with disk_errors(folder):
-        folder.mkdir(parents=True, exist_ok=True)
         for index in range(games):
             rows: list[Row] = []
             play(game, run.players, run.first_seed + index, rows, run.line_up)
@@ -96,16 +99,18 @@ def _line_up(options: Namespace) -> list[str]:
 
 
 def _players(options: Namespace, rules: Ruleset) -> int:
-    return usual_players(game_for(rules)) if options.players is None else int(options.players)
+    if options.players is not None:
+        return int(options.players)
+    return max(usual_players(game_for(rules)), min(len(_line_up(options)), rules.max_players))
 
 
 def _workers(options: Namespace, games: int) -> Workers:
-    count = options.workers
-    if count is None:
-        count = Workers().count if games >= FEW_GAMES else 1
-    if not 1 <= count <= MOST_WORKERS:
-        raise Refused(f"--workers takes a number from 1 to {MOST_WORKERS}, not {count}.")
-    return Workers(0 if count == 1 else count)
+    wanted = options.workers
+    if wanted is None:
+        wanted = Workers().count if games >= FEW_GAMES else 1
+    if not 1 <= wanted <= MOST_WORKERS:
+        raise Refused(f"--workers takes a number from 1 to {MOST_WORKERS}, not {wanted}.")
+    return Workers(0 if wanted == 1 else wanted)
 
 
 def _compare(options: Namespace, database: Database, versions: list[Ruleset]) -> LabRun:
@@ -155,8 +160,8 @@ def _report(run: LabRun, options: Namespace) -> None:
 
 def _show(run: LabRun) -> None:
     say(
-        f"Simulated: means of {run.results[0].games} games of each, {run.players} "
-        f"players{f' ({listing(run.line_up)})' * bool(run.line_up)}. "
+        f"Simulated: means of {count(run.results[0].games, 'game')} of each, {count(run.players, 'player')}"
+        f"{f' ({listing(run.line_up)})' * bool(run.line_up)}. "
         f"{INTERVALS} {CAVEAT}"
     )
     baseline = thaw(run.versions[0])
