@@ -16,6 +16,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+SIDE_BY_SIDE = ["--numprocesses=2", "--dist=worksteal"]  # or one worker gets all of the slow browser tests
 NETWORK_TROUBLE = r"ConnectionError|ConnectTimeout|ReadTimeout|ProxyError|SSLError|Retrying \("
 
 
@@ -83,7 +84,7 @@ def main(words: "list[str]") -> int:
         return 130
     except subprocess.CalledProcessError:
         sys.exit("This Python can't make an environment. On Debian or Ubuntu, install python3-venv.")
-    command = ["pytest", "--numprocesses=2", *words[1:]] if testing else ["playtrace", *words]
+    command = ["pytest", *SIDE_BY_SIDE, *words[1:]] if testing else ["playtrace", *words]
     return run_to_its_end([str(PYTHON), "-m", *command], ROOT if testing else None)
 
 

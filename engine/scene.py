@@ -27,6 +27,7 @@ class Board(NamedTuple):
     column_labels: tuple[str, ...] = ()
     winding: bool = False  # the places form one path, in order
     links: tuple[tuple[str, str], ...] = ()  # places that are one step apart, where that doesn't show
+    everyone_has_a_place: bool = True  # so that a token without one is listed as unknown
 
 
 class Cards(NamedTuple):

@@ -88,7 +88,7 @@ def _read_end(replay: "Replay", cells: Cells) -> Deed:
             replay.ended
             and state.won_by in (VERDICT, "")
             and state.outcome == outcome
-            and replay.game.shares_wins
+            and (replay.game.shares_wins or outcome == DRAWN)
         )
         replay.ended = True
         if not outcome or (outcome == state.result() and seat in (NOBODY, state.winner, *state.winners)):

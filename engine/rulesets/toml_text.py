@@ -48,9 +48,9 @@ def write_toml(values: Mapping[str, Any]) -> str:
         and not values.get("strategies")
     ):
         return _escaped(tomli_w.dumps(values))
-    sections = {
-        key: value for key, value in values.items() if _has_code(value) or (key == "strategies" and value)
-    }
+    sections = {key: value for key, value in values.items() if _has_code(value)}
+    if values.get("strategies"):
+        sections["strategies"] = values["strategies"]  # last, since they are no rules of the game
     text = _lines({key: value for key, value in values.items() if key not in sections})
     for key, value in sections.items():
         tables = (

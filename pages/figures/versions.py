@@ -164,11 +164,8 @@ def differences(run: LabRun, names: list[str], key: str) -> Chart:
         }
 
     mixes = list(results[0].differences_by_mix)
-    traces = [
-        dots(
-            "All games", [result.differences.get(key, Estimate()) for result in results], "#D55E00", 13, -0.25
-        )
-    ]
+    overall = [result.differences.get(key, Estimate()) for result in results]
+    traces = [dots("All games", overall, "#D55E00", 13, -0.25 * (len(mixes) > 1))]
     traces += [
         dots(
             mix,

@@ -9,6 +9,7 @@ import psutil
 from playwright.sync_api import Browser, Page
 
 from engine.replay import replay_of
+from engine.rulesets import bundled
 from logs.db.database import Database
 from logs.formats.exporting import as_json
 from logs.live import start_session
@@ -88,6 +89,13 @@ def _tap_in_the_release(bench: Bench, browser: Browser) -> float:
         return _tap_time(page, '[data-control="offer:stay"]', ".playtrace[data-seq]")
 
 
+def _tap_in_an_own_game(browser: Browser, server: Server, database: Database) -> float:
+    seats = [Row(player=row.player, action="seat") for row in game_rows(0)[:4]]
+    session = start_session(database, bundled()["pig"], seats, Details())
+    page = _open(browser, f"{server.url}/record?session={session}", 390)
+    return _tap_time(page, '[data-control="roll-0:1"]', ".playtrace[data-seq]")
+
+
 def taps(bench: Bench) -> None:
     database = bench.database("taps")
     # Only the settings that keep it off the network differ from the defaults.
@@ -124,6 +132,8 @@ def taps(bench: Bench) -> None:
 
             took = measure("from round 1", 0, 1)
             report("The same", "ms", took, (released, "release 1"), "at most 1.1×", took <= 1.1 * released)
+            own = _tap_in_an_own_game(browser, server, database)
+            report("A tap in Pig", "ms", own, (took, "Crystals"), "at most 1.1×", own <= 1.1 * took)
             measure("from round 200", 199, 1)
             lab = _open(browser, f"{server.url}/lab?view=change")
             lab.get_by_role("spinbutton", name="Games of each").fill("1000000")

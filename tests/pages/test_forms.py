@@ -113,6 +113,6 @@ def test_a_score_pad_proposes_its_leader_and_flags_another_winner(database):
     ]
     live.submit([Entry(row=row) for row in scores], None)
     app = page("record", session=live.id, view="finish")
-    assert labelled(app.selectbox, "Result").value == "Ada"
-    labelled(app.selectbox, "Result").set_value("Bo")
+    assert labelled(app.selectbox, "Result").value == "Ada won"
+    labelled(app.selectbox, "Result").set_value("Bo won")
     assert "named Bo as the winner, but Ada is ahead" in press(app, "End the session").warning[0].value

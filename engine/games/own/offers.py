@@ -1,5 +1,7 @@
 """What a recorder of an own game may enter."""
 
+from dataclasses import replace
+
 from engine.asking import Answer
 from engine.games.own.course import Course, OwnState
 from engine.language import gaps, knowledge, wording
@@ -33,7 +35,10 @@ def offers(course: Course, state: OwnState, play: str) -> list[Offer]:
                 key=key,
                 hint=move.part.text,
             )
-            found.append(_with_questions(course, state, offer, move, is_alone=len(possible) == 1))
+            found.append(_with_questions(course, state, offer, move))
+    found.sort(key=lambda offer: offer.row.action in course.passes)
+    if found and _goes_without_saying(found[0], found[1:]):
+        found[0] = replace(found[0], main=True)
     if rules.cards and (knowledge.unseen(hand := rules.hand(state, me)) or type(hand) is HazyPile):
         found.append(Offer("unseen-card", "Play a card, unseen", turn_row(state, play), is_gap=True))
     if (
@@ -48,14 +53,21 @@ def offers(course: Course, state: OwnState, play: str) -> list[Offer]:
     return found
 
 
-def _with_questions(course: Course, state: OwnState, offer: Offer, move: Move, *, is_alone: bool) -> Offer:
+def _with_questions(course: Course, state: OwnState, offer: Offer, move: Move) -> Offer:
     if move.part.asks:
         return offer.with_questions(_fact(course, state, fact) for fact in dict.fromkeys(move.part.asks))
     if not move.asks or not (first := next_question(course, state, move, [])):
         return offer
-    return Offer(
-        offer.id, offer.label, offer.row, (first,), offer.key, main=is_alone, grows=move.asks, hint=offer.hint
-    )
+    return replace(offer, questions=(first,), grows=move.asks)
+
+
+def _goes_without_saying(offer: Offer, others: list[Offer]) -> bool:
+    """Whether a tap on its first answer can mean no other action, which saves the tap on its name."""
+    if not offer.grows:
+        return False
+    kind = offer.questions[0].kind
+    rivals = [other for other in others if other.questions and other.questions[0].kind == kind]
+    return not others or (kind in ("die", "place") and not rivals and "card" not in offer.row.cells)
 
 
 def next_question(course: Course, state: OwnState, move: Move, answers: list[str]) -> Question | None:

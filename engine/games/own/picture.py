@@ -52,6 +52,7 @@ def board(terrain: Terrain) -> Board:
         row_labels=tuple(chr(65 + row) for row in range(rows)),
         column_labels=tuple(str(column + 1) for column in range(columns)),
         winding=terrain.is_track,
+        everyone_has_a_place=any(space is not None for space in terrain.start),
         links=tuple((one, other) for one, others in (shape.links or {}).items() for other in others)
         + ((str(terrain.spaces[-1]), "0"),) * bool(shape.loop),
     )

@@ -14,7 +14,7 @@ from schema.problems import Refused
 from schema.row import Row
 from schema.session import Details, Entry
 
-UNFINISHED = ""
+UNFINISHED = "Unfinished"
 
 
 def finish(screen: Screen) -> None:
@@ -35,9 +35,19 @@ def finish(screen: Screen) -> None:
         _details_form(screen)
 
 
-def _likely_winner(replay: Replay) -> str:
+def _endings(replay: Replay) -> dict[str, list[Row]]:
+    wins = {f"{name} won": [Row(action="end", player=name)] for name in replay.players}
+    together = {
+        "Everybody won together": [row for rows in wins.values() for row in rows],
+        "Everybody lost": [Row(action="end", cells={"value": "lost"})],
+    }
+    draw = {"A draw": [Row(action="end", cells={"value": "draw"})]}
+    return {UNFINISHED: [Row(action="end")]} | wins | draw | (together if replay.game.shares_wins else {})
+
+
+def _likely_ending(replay: Replay) -> str:
     leaders = replay.game.leaders(replay.state) if replay.state.round else []
-    return replay.players[leaders[0]] if len(leaders) == 1 else UNFINISHED
+    return f"{replay.players[leaders[0]]} won" if len(leaders) == 1 else UNFINISHED
 
 
 def _result_form(screen: Screen) -> None:
@@ -46,14 +56,8 @@ def _result_form(screen: Screen) -> None:
     rows = []
     with st.container():
         if still_open:
-            winner = form.choice(
-                "winner",
-                "Result",
-                [UNFINISHED, *replay.players],
-                _likely_winner(replay),
-                lambda name: f"{name} won" if name else "Unfinished",
-            )
-            rows.append(Row(action="end", player=winner or None))
+            endings = _endings(replay)
+            rows += endings[form.choice("winner", "Result", [*endings], _likely_ending(replay))]
     st.caption("Ratings are optional: 1 is dull, 5 is great.")
     for seat, name in enumerate(replay.players):
         before = replay.ratings.get(seat, Rating(None, None, ""))

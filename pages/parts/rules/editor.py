@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from engine.games import EXAMPLES, STARTER_RULESET
 from engine.language.glossary import glossary
@@ -44,7 +45,16 @@ def new_version(base: Ruleset, catalog: StoredCatalog) -> None:
         why = form.text("why", "Why this version", max_chars=MAX_TEXT, width=600)
         as_text = isinstance(base, ScriptedRules) and _choose_mode(form, base)
     about = {"id": name, "why": why, "house_rules": form.held("house_rules", base.house_rules)}
-    rules, refused = _from_text(form, base, about) if as_text else _from_forms(form, base, about)
+    if as_text:
+        editing, beside = st.columns([3, 2], gap="medium")
+        with editing:
+            _save(form, base, _from_text(form, base, about, beside), shows_mistakes=False)
+    else:
+        _save(form, base, _from_forms(form, base, about), shows_mistakes=True)
+
+
+def _save(form: Form, base: Ruleset, attempt: Attempt, *, shows_mistakes: bool) -> None:
+    rules, refused = attempt
     form.text(
         "house_rules", "House rules that no setting covers", base.house_rules, lines=True, max_chars=MAX_TEXT
     )
@@ -54,7 +64,7 @@ def new_version(base: Ruleset, catalog: StoredCatalog) -> None:
         if form.button("Discard the changes", "discard", type="tertiary"):
             form.clear()
     try:
-        if refused and (saving or not as_text):
+        if refused and (saving or shows_mistakes):
             raise refused
         if rules and saving:
             save_ruleset(database(), rules)
@@ -108,15 +118,13 @@ def _from_forms(form: Form, base: Ruleset, about: dict[str, str]) -> Attempt:
     return rules, refused
 
 
-def _from_text(form: Form, base: Ruleset, about: dict[str, str]) -> Attempt:
+def _from_text(form: Form, base: Ruleset, about: dict[str, str], beside: DeltaGenerator) -> Attempt:
     text = _text_in_hand(form, base)[1]
     rules, refused = _attempt(lambda: with_text(base, text, about))
     known = desk().visit[form.key("known")] = rules or desk().visit.get(form.key("known"), base)
     look = look_at(rules) if rules else None
-    editor, beside = st.columns([3, 2], gap="medium")
-    with editor:
-        names = glossary(known.program.names) if isinstance(known, ScriptedRules) else []
-        code_editor(form, text, names, refused.refusals[0] if refused else look and look.mistake)
+    names = glossary(known.program.names) if isinstance(known, ScriptedRules) else []
+    code_editor(form, text, names, refused.refusals[0] if refused else look and look.mistake)
     with beside:
         if rules and look:
             show_look(rules, look)

@@ -18,9 +18,6 @@ def simple_settings(form: Form, rules: Ruleset, leave_out: tuple[str, ...] = ())
     keys = [key for key in current if key not in leave_out and not editing_of(fields[key]).editor]
     given = {}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        for key in keys:
-            if fields[key].annotation is not bool:
-                given[key] = _input(form, key, fields[key], current[key])
         dials = {
             f"dials.{name}": value
             for name, value in current.get("dials", {}).items()
@@ -33,6 +30,9 @@ def simple_settings(form: Form, rules: Ruleset, leave_out: tuple[str, ...] = ())
                 form.tick if isinstance(value, bool) else form.text if isinstance(value, str) else form.number
             )
             given[key] = ask(key, label, value, width=WIDTH)
+        for key in keys:
+            if fields[key].annotation is not bool:
+                given[key] = _input(form, key, fields[key], current[key])
     with st.container(horizontal=True):
         for key in keys:
             if fields[key].annotation is bool:

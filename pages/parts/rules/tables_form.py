@@ -38,9 +38,9 @@ def _records(
     """A row of plain inputs for each record, and a blank one to add another."""
     records: list[dict[str, Any]] = []
     with st.container(gap="xsmall", width=700):
-        with st.container(horizontal=True, wrap=False):
+        with st.container(horizontal=True, wrap=False, gap="xsmall"):
             for column in columns:
-                st.caption(column.replace("_", " ").capitalize(), width="stretch")
+                st.container().caption(column.replace("_", " ").capitalize())
         for index in count():
             start = starts[index] if index < len(starts) else {}
             record = {name: value for name, value in start.items() if name not in columns}  # such as its rule

@@ -27,14 +27,14 @@ export function drawBoard(board, players, onPlace) {
   const picture = svg(
     "svg",
     { class: "board", viewBox: `${-margin} ${-margin} ${width + margin} ${height + margin}`, role: "img", "aria-label": "The board" },
-    path, links, labels, [...cells.values()], arrows, items, marks, svg("g", { class: "overlay" }, tokens),
+    path, links, labels, [...cells.values()], arrows, items, svg("g", { class: "overlay" }, tokens), marks,
   );
   const unplaced = el("span", { class: "unplaced" });
   const legend = el("div", { class: "legend" }, unplaced, board.legend.map(([kind, meaning]) => el("span", {}, el("i", { class: kind }), meaning)));
 
   /** @param {Moment} moment */
   function show({ scene, seat: active, out }) {
-    const lost = players.filter((_, seat) => scene.tokens[seat] === null && !out[seat]);
+    const lost = players.filter((_, seat) => board.everyone_has_a_place && scene.tokens[seat] === null && !out[seat]);
     refill(unplaced, lost.length > 0 && "Place unknown: ", lost.map(chip));
     refill(items, scene.items.filter((id) => places.has(id)).map((id) => drawItem(centre(id), scene.tokens.includes(id))));
     const closed = new Set(scene.closed);

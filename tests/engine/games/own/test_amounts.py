@@ -83,3 +83,7 @@ def test_a_winner_who_is_behind_is_a_finding_and_stands(winner, findings):
     scores = "Cy seat; 1 Ada score points=9; 1 Bo score points=9; 1 Cy score points=2"
     played = replay("score-pad", f"{SEATS} {scores}; {winner} end")
     assert (played.winner, len(played.findings)) == (winner, findings)
+
+
+def test_everybody_named_in_a_draw_shares_it():
+    assert market("Cy seat; Ada end value=draw; Bo end value=draw").winners == ["Ada", "Bo"]
