@@ -224,6 +224,13 @@ class RuleAgenda(Agenda[W]):
                 state.doubts -= {"extra"}
             elif seat not in state.extra:
                 state.extra += (seat,)
+        absent = state.may_skip | state.may_be_out | {at for at, skips in enumerate(state.skips) if skips}
+        if written_round is None and state.may_skip and all(p.at in absent for p in state.players):
+            # Whole rounds may have gone by in which nobody played.
+            state.may_skip |= {at for at, skips in enumerate(state.skips) if skips}
+            state.skips = [0] * len(state.skips)
+            state.doubts |= {"round"}
+            self.blur(state, self.effects_at(*_OF_A_ROUND), NOBODY)
         if "order" in state.doubts and is_now and state.reached == NOBODY:
             state.next_first = seat if state.next_first == state.first else state.next_first
             state.first, state.doubts = seat, state.doubts - {"order"}

@@ -12,6 +12,7 @@ from engine.language.expressions import Expressions
 from engine.language.kinds import NOTHING, TRUTH, WHOLE, Kind, item_of, joined, list_of
 from engine.language.names import identifier
 from engine.language.scope import Compiled, Helper, refuse
+from engine.language.values import Mistake
 from engine.words import listing, quote, suggest
 
 
@@ -138,7 +139,8 @@ def _bound(
         refuse(node, f"{name}() is given too much. {usage}")
     for keyword in node.keywords:
         if keyword.arg not in parameters or keyword.arg in given:
-            refuse(node, f"{name}() can't take {keyword.arg}= here. {usage}")
+            fix = 'Use most(items, "health") or least().' if keyword.arg == "key" else usage
+            refuse(node, f"{name}() can't take {keyword.arg}= here. {fix}")
         given[keyword.arg] = keyword.value
     if lacking := [parameter for parameter in parameters if parameter not in {*given, *defaults}]:
         refuse(node, f"{name}() needs {listing(lacking)}. {usage}")
@@ -150,9 +152,24 @@ def _helper(x: Expressions, node: ast.Call, name: str, helper: Helper) -> Compil
         x.me(node, f"{name}(), which uses me")
     allow(x, node, *helper.effects)
     x.scope.asks += math.inf if helper.effects & ASKING else 0
-    arguments = [x(value).text for value in _bound(node, name, helper.parameters, helper.defaults).values()]
+    arguments = [
+        (_helpers_default(x, node, value) if value is helper.defaults.get(key) else x(value)).text
+        for key, value in _bound(node, name, helper.parameters, helper.defaults).items()
+    ]
     options = ["options"] * (x.scope.role == "strategy")
     return x.counted(f"{helper.function}({', '.join(['g', 'me', *options, *arguments])})", helper.returns)
+
+
+def _helpers_default(x: Expressions, call: ast.Call, default: ast.expr) -> Compiled:
+    """It is worked out at the call, but must not see the caller's own names."""
+    scope, own, inner = x.scope, x.scope.own, x.scope.inner
+    scope.own, scope.inner = {}, []
+    try:
+        return x(default)
+    except Mistake as mistake:
+        refuse(call, mistake.problem)
+    finally:
+        scope.own, scope.inner = own, inner
 
 
 def _special(x: Expressions, node: ast.Call, name: str) -> Compiled | None:

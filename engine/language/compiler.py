@@ -86,6 +86,7 @@ class Compiler:
 
     def _read_helpers(self) -> dict[str, ast.FunctionDef]:
         found: dict[str, ast.FunctionDef] = {}
+        fixed = {"me", *self.names.constants}
         for node in parse(self.names.script.helpers):
             if not isinstance(node, ast.FunctionDef):
                 refuse(node, "Helpers holds only defs. Move this line into one, or into a trigger.")
@@ -95,11 +96,11 @@ class Compiler:
             if len(set(parameters)) < len(parameters):
                 refuse(node, "Two of its names are the same. Rename one.")
             if any(
-                isinstance(part, ast.Name | ast.Call)
+                isinstance(part, ast.Call) or (isinstance(part, ast.Name) and part.id not in fixed)
                 for default in node.args.defaults
                 for part in ast.walk(default)
             ):
-                refuse(node, "A default must be a plain number or text.")
+                refuse(node, "A default must be a plain number, text, a dial or me.")
             found[node.name] = node
         return found
 

@@ -1,7 +1,9 @@
 """Compiles expressions. Each name becomes a place in the world, so a rule can reach nothing else."""
 
 import ast
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Collection, Iterable
+from functools import lru_cache
 
 from engine.language import kinds
 from engine.language.effects import ANYONE, ME, Effect
@@ -30,6 +32,7 @@ _SIGNS: dict[type, str] = {
     ast.In: "in",
     ast.NotIn: "not in",
 }
+_SMALL_DICE = re.compile(r"(?:[-+() ]|\d{1,6}\b|floor\(random\(\) \*)*")  # and constants, added up
 _NO_NUMBERS = (kinds.TEXT, kinds.CARD, kinds.PLAYER, kinds.SPACE)
 
 
@@ -61,7 +64,8 @@ class Expressions:
 
     def bounded(self, sign: ast.operator, result: Compiled) -> Compiled:
         is_sum = result.kind in NUMBERS and isinstance(sign, ast.Add | ast.Sub | ast.FloorDiv)
-        return result._replace(text=f"bounded({result.text})") if is_sum else result
+        may_grow = is_sum and not _SMALL_DICE.fullmatch(result.text)
+        return result._replace(text=f"bounded({result.text})") if may_grow else result
 
     def unbounded(self, node: ast.expr) -> Compiled:
         """For a number that is only compared, or is checked as it is stored."""
@@ -329,15 +333,16 @@ class Expressions:
 
     def comprehension(self, node: ast.ListComp | ast.GeneratorExp) -> tuple[str, Kind]:
         clauses, scope = [], self.scope
-        scope.inner.append(own := {})
+        own: dict[str, Kind] = {}
+        scope.inner.append(own)
         scope.loops += 1
         for clause in node.generators:
             if not isinstance(clause.target, ast.Name):
                 refuse(node, "After for, write one plain name.")
             subject = self.walked(clause.iter, steps_in(node))
-            if clause.target.id in own:
+            if clause.target.id in own.keys() - {"_"}:
                 refuse(node, f"{quote(clause.target.id)} is used for two loops here. Rename one.")
-            own[clause.target.id] = subject.kind
+            own[clause.target.id] = ANY if clause.target.id == "_" else subject.kind
             clauses += [
                 f"for v_{clause.target.id} in {subject.text}",
                 *(f"if {self(test).text}" for test in clause.ifs),
@@ -397,12 +402,23 @@ class Expressions:
         if kind in (kinds.CARD, kinds.SPACE):
             self.check_spelling(node, self.names.cards if kind == kinds.CARD else self.names.terrain.spaces)
 
-    def check_spelling(self, node: ast.expr, known: Iterable[str]) -> None:
+    def check_spelling(self, node: ast.expr, known: Collection[str]) -> None:
         """Only a near miss is refused, since a version may leave out a card that its rules mention."""
         text = node.value if isinstance(node, ast.Constant) else None
-        if isinstance(text, str) and text not in (known := [*map(str, known)]):
-            for name in known:
-                if name.casefold() == text.casefold() or (
-                    len(text) > 3 and text.isalpha() and is_typo_of(text, name)
-                ):
-                    refuse(node, f"Nothing is called {quote(text)}. Did you mean {quote(name)}?")
+        is_due = self.careful and self.scope.is_final  # once is enough, and there may be a thousand names
+        if (
+            is_due
+            and isinstance(text, str)
+            and text not in known
+            and (name := _near_miss(text, tuple(known)))
+        ):
+            refuse(node, f"Nothing is called {quote(text)}. Did you mean {quote(name)}?")
+
+
+@lru_cache(maxsize=256)
+def _near_miss(text: str, known: tuple[str, ...]) -> str:
+    folded, is_word = text.casefold(), len(text) > 3 and text.isalpha()
+    names = map(str, known)
+    return next(
+        (name for name in names if name.casefold() == folded or (is_word and is_typo_of(text, name))), ""
+    )

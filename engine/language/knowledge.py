@@ -77,11 +77,11 @@ def take_unseen(held: Holder, pile: Pile) -> Any:
 
 def show(held: Holder, pile: Pile, card: Card) -> bool:
     """A card turns out to be in a pile. False if it can't be."""
-    if card in known(pile):
+    if type(pile) is HazyPile or card in known(pile):  # anything may have come into a hazy one
         return True
     pools = {pool for pool in {c.pool for c in unseen(pile)} if pool == ANY_POOL or card in held.pools[pool]}
     if not pools:
-        return type(pile) is HazyPile
+        return False
     pool = _merged(held, pools)
     del pile[next(at for at, c in enumerate(list.copy(pile)) if type(c) is UnseenCard and c.pool == pool)]
     put(pile, [card])

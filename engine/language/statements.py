@@ -151,7 +151,7 @@ class Statements:
         if len(node.args) != 1 or node.keywords:
             refuse(node, "Write prefer(x), with one option or a list of them.")
         value, take = self.x(node.args[0]), "raise Preferred({})" if self.scope.in_helper else "return {}"
-        self.x.check_spelling(node.args[0], [*self.names.words])
+        self.x.check_spelling(node.args[0], self.names.words)
         allow(self.x, node, *[does.PREFERS] * self.scope.in_helper)
         if isinstance(node.args[0], ast.Constant):
             return [f"if {value.text} in options: {take.format(value.text)}"]

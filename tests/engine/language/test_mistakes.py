@@ -38,6 +38,7 @@ ON_LINE_2 = "The action 'go', in do, line 2: "
         ("owner = 1", "place.owner"),
         ("me.prize_pot = 1", "the table's"),
         ("target.gold = 1", "A target is known only"),
+        ("max(hand, key='value')", "Use most("),
         ("dice(2)", "dice(count, sides)"),
         ("ahead(place, 1)", "line or a loop"),
         ("prefer(1)", "only in a strategy"),

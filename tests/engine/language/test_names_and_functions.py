@@ -19,6 +19,7 @@ def test_a_false_claim_does_not_hold():
         "1 < 2 <= 2 != 3 and not 3 < 2 < 5 and (0 or 4) == 4 and (1 if [] else 2) == 2",
         "[1, 2] + [3] == [1, 2, 3] and [1, 2, 3][-1] == 3 and [1, 2, 3][::-1][1:] == [2, 1]",
         "[a * b for a in [1, 2] for b in [3, 4] if b > 3] == [4, 8] and [1] in [[1]] and 2 not in [1]",
+        "len([0 for _ in range(2) for _ in range(3)]) == 6",
         "me is players[0] and me is not others[0] and space('Z9') is None",
         "left is left and left is not right and left == right == []",
         "[gold, me.gold, prize_pot, goal, steps, top_speed, round] == [2, 2, 4, 7, [1, 2], 3, 1]",
@@ -101,6 +102,12 @@ def test_a_helper_sees_the_callers_player_and_the_tracks():
         "def earn(n, more=1):\n    gold += n + more\n    return double(gold)\ndef double(n): return n * 2"
     )
     assert holds("earn(1) == 8 and earn(more=0, n=1) == 10", helpers=helpers)
+
+
+def test_a_helpers_default_may_be_a_dial_or_me():
+    assert holds(
+        "[f() for goal in [0] for me in others] == [8, 8]", helpers="def f(n=goal, p=me): return n + p.seat"
+    )
 
 
 def test_redeclaring_a_pile_changes_only_the_keys_given():
