@@ -186,7 +186,7 @@ class Library:
         if len(options) < 2:
             return options[0] if options else None
         answer = world.policies[by.at](world, by, options, world.asking, question)
-        return option_like(options, answer) if isinstance(answer, list) else options[options.index(answer)]
+        return answer if options[options.index(answer)] is answer else option_like(options, answer)
 
     def sealed(self, value: Any, looker: Player) -> Any:
         """To be offered a pile is not to see into it."""
