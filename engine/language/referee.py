@@ -249,7 +249,7 @@ class Referee:
         ]
         for owner, per, now, earlier in [*owners, ("The", "table", world.table, before.table)]:
             for track, new, old in zip(names.tracks_per[per], now, earlier, strict=True):
-                if words := _change(old, new):
+                if track.chart and (words := _change(old, new)):
                     found.append(f"{owner} {track.name}: {words}.")
         for name, new, old in zip(world.names, world.places, before.places, strict=True):
             if type(new) is Unsure and type(old) is not Unsure:
@@ -262,7 +262,7 @@ class Referee:
             changed = [
                 (words, space)
                 for space, new, old in zip(names.terrain.spaces, now, earlier, strict=True)
-                if (words := _change(old, new))
+                if track.chart and (words := _change(old, new))
             ]
             for words, spaces in groupby(changed, lambda pair: pair[0]):
                 where = [space for _, space in spaces]

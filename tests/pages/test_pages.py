@@ -34,7 +34,7 @@ def visit_every_page(session, rules):
             assert not RAW_KEYS & set(re.findall(r"\w+", words(app).replace("\\", "")))
 
 
-@pytest.mark.parametrize("rules", ["crystals-1", "swords-and-agiels-1", "market-day"])
+@pytest.mark.parametrize("rules", ["crystals-1", "swords-and-agiels-1", "market-day", "high-water"])
 def test_every_page_serves_every_game(database, rules):
     visit_every_page(start_session(database, bundled()[rules], bots_rows(rules)[:40], Details()), rules)
 

@@ -48,12 +48,20 @@ class Course(RuleAgenda[OwnState]):
     def end_turn(self, world: OwnState) -> None:
         if not world.is_repeat:
             super().end_turn(world)
+        # Without rules, a log's last round ends with its last seat, even if that one played out of order.
+        if world.story and not self.is_scripted and not world.over:
+            is_last_seat = world.reached == len(world.names) - 1
+            if is_last_seat and 0 < self.settings.end_after_round <= world.round:
+                self.wind_up(world)
 
     def has_no_actions(self, state: OwnState) -> bool:
         return state.turn_ended or state.actions_left <= 0 or state.out[state.seat] or state.winding_up
 
     def is_spent(self, state: OwnState) -> bool:
-        return self.has_no_actions(state) or not self.referee.possible(state, PLAYERS[state.seat])
+        if self.has_no_actions(state):
+            return True
+        may_always_act = self.settings.can_pass and not self.is_scripted  # even if a pass has a price
+        return not may_always_act and not self.referee.possible(state, PLAYERS[state.seat])
 
     def make(self, state: OwnState, rules: Rules, move: Move) -> None:
         """A move with nothing unknown."""

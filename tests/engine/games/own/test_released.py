@@ -7,6 +7,7 @@ from engine.rulesets import bundled, game_for, resolve
 from logs.formats.reading import read_data
 from logs.formats.ruleset_files import read_ruleset
 from schema.row import Row
+from tests.support.tabletop import rows_of
 
 # Each name is also a word of the language, of Python or of a sheet.
 WORDY = {
@@ -114,3 +115,26 @@ def test_a_seed_gives_the_game_that_it_gave():
 
 def test_an_exported_file_takes_nothing_from_an_example_with_the_name_of_its_base():
     assert read_ruleset(EXPORTED.encode(), "pig-2.toml", bundled()).fingerprint() == "23f8bdcd3d1dbfe3"
+
+
+def plain_turns(players, turns, **settings):
+    rules = resolve(
+        {"id": "plain", "game": "custom", "tracks": [{"name": "points", "min": 0}]} | settings, {}
+    )
+    seats = "".join(f"{name} seat;" for name in players.split())
+    replay = Replay.of_rows(game_for(rules), rows_of(seats + turns))
+    return replay.state.round, replay.state.over, replay.winner, len(replay.findings)
+
+
+def test_a_pass_that_nobody_can_pay_for_does_not_run_the_game_out():
+    dear = [{"name": "pass", "cost": {"points": 1}}]
+    assert plain_turns("Ada Bo", "Ada pass", end_after_round=5, actions=dear) == (1, False, None, 1)
+
+
+def test_the_last_round_ends_with_the_last_seat_even_out_of_order():
+    settings = {
+        "end_after_round": 1,
+        "actions_per_turn": 2,
+        "actions": [{"name": "work", "gain": {"points": 1}}],
+    }
+    assert plain_turns("Ada Bo Cy", "Ada pass; Ada pass; Cy pass; Bo work", **settings) == (1, True, None, 2)
