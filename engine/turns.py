@@ -27,8 +27,9 @@ def next_in_round(state: State) -> int:
             if not out[seat]:
                 return seat
     if state.round and not state.round_closed:
-        for place in range(state.reached + 1, len(out)):
-            if not out[seat := (place + state.first) % len(out)]:
+        place, players = state.reached, len(out)
+        while (place := place + 1) < players:
+            if not out[seat := (place + state.first) % players]:
                 return seat
     return NOBODY
 

@@ -10,7 +10,7 @@ from engine.games.crystals import spending
 from engine.games.crystals.cards import BATTLE, HEALING, JACK, SHIFT, SPRINT
 from engine.games.crystals.legal import BUY, HEAL, MOVE, STAY
 from engine.games.crystals.state import CrystalsState
-from engine.games.crystals.step import FIGHT, NO_CARD, RETREAT
+from engine.games.crystals.step import FIGHT, NO_CARD, RETREAT, step
 from engine.games.crystals.styles import FLEE, STYLES, WEAK, Style
 
 FULL_HAND = 7
@@ -32,16 +32,18 @@ class CrystalsBots(Choosers[CrystalsState]):
         self.shuffled = self.state.deck.copy()
 
     def play_turn(self) -> None:
-        if self.state.over:  # won by the claim that began the turn
-            self.write(STAY, self.state.seat)
-        super().play_turn()
+        table, answer = self.state, self.answer
+        if table.over:  # won by the claim that began the turn
+            self.write(STAY, table.seat)
+        while step(table, answer):
+            pass
 
 
 class _Player:
     def __init__(self, table: CrystalsState, style: Style, rng: Random) -> None:
         self.table, self.style, self.rng = table, style, rng
         self.goal: int | None = None  # of the move in hand
-        self.moment = (0, False)  # the round, and whether the move is made
+        self.moment = 0  # counts half rounds: before the move, and after it
         self.untried: list[str] = []  # the cards held as that moment began
 
     def answer(self, ask: Ask) -> Any:
@@ -58,8 +60,8 @@ class _Player:
 
     def _action(self, seat: int, options: Sequence[str]) -> str:
         table, has_moved = self.table, END_TURN in options
-        if self.moment != (table.round, has_moved):
-            self.moment, self.goal, self.untried = (table.round, has_moved), None, table.hands[seat][::-1]
+        if self.moment != (moment := 2 * table.round + has_moved):
+            self.moment, self.goal, self.untried = moment, None, table.hands[seat][::-1]
         if self.goal is not None:
             return MOVE
         while self.untried:

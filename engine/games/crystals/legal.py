@@ -2,7 +2,7 @@
 
 from engine.asking import END_TURN
 from engine.games.crystals import spending
-from engine.games.crystals.cards import BATTLE, SHIFT, SPRINT, UNSEEN_CARD
+from engine.games.crystals.cards import BATTLE, JACK, SHIFT, SPRINT, UNSEEN_CARD
 from engine.games.crystals.state import CrystalsState
 
 MOVE, STAY, HEAL, BUY = "move", "stay", "heal", "buy"
@@ -25,7 +25,7 @@ def actions(table: CrystalsState) -> list[str]:
 
 
 def _is_playable(table: CrystalsState, card: str) -> bool:
-    effect = table.effect(card)
+    effect = table.effect(card) if card == JACK else card
     if effect == SPRINT:
         return not (table.moved or table.stayed or (table.sprinting and not table.sprint_unseen))
     return bool(spending.shifts(table)) if effect == SHIFT else effect not in BATTLE

@@ -53,9 +53,9 @@ def walk(table: CrystalsState, tile: int) -> None:
 
 def _count_flight(table: CrystalsState, from_start: list[int], from_end: list[int]) -> None:
     """Only if every opponent's tile is known."""
-    before = after = FAR
+    before, after, seat, out = FAR, FAR, table.seat, table.out
     for other, tile in enumerate(table.tile):
-        if other != table.seat and not table.out[other]:
+        if other != seat and not out[other]:
             if tile < 0:
                 return
             if from_start[tile] < before:
