@@ -137,9 +137,6 @@ class Expressions:
         scope, names = self.scope, self.names
         return (*scope.own, *scope.given, *names.tracks, *names.constants, *names.piles, *self.built_in())
 
-    def is_local(self, name: str) -> bool:
-        return any(name in inner for inner in self.scope.inner) or name in self.scope.own
-
     def _name(self, node: ast.Name) -> Compiled:
         name, scope, names = node.id, self.scope, self.names
         for table in (*reversed(scope.inner), scope.own):

@@ -51,7 +51,7 @@ class Course(RuleAgenda[OwnState]):
         # Without rules, a log's last round ends with its last seat, even if that one played out of order.
         if world.story and not self.is_scripted and not world.over:
             is_last_seat = world.reached == len(world.names) - 1
-            if is_last_seat and 0 < self.settings.end_after_round <= world.round:
+            if is_last_seat and self._is_last_round(world):
                 self.wind_up(world)
 
     def has_no_actions(self, state: OwnState) -> bool:
@@ -144,8 +144,11 @@ class Course(RuleAgenda[OwnState]):
 
     def end_round(self, state: OwnState) -> None:
         super().end_round(state)
-        if 0 < self.settings.end_after_round <= state.round:
+        if self._is_last_round(state):
             state.due += (Due(ROUND_IS_OVER, NOBODY),)
+
+    def _is_last_round(self, state: OwnState) -> bool:
+        return 0 < self.settings.end_after_round <= state.round
 
     def check_round_limit(self, world: OwnState) -> None:
         self.wind_up(world)
@@ -216,17 +219,13 @@ class Course(RuleAgenda[OwnState]):
 
     def reconsider(self, state: OwnState) -> None:
         """The table has set a lead track."""
-        has_reached, settings = self.take_stock(state), self.settings
+        has_reached = self.take_stock(state)
         if not state.over:
             if has_reached:
                 self.wind_up(state)
         elif state.winding_up and state.won_by in (BY_LEADING, UNDECIDED, ""):
             could_be_called = self.program.does("over") or self.rules.at["game_end"]
-            if (
-                has_reached
-                or could_be_called
-                or (state.round_closed and 0 < settings.end_after_round <= state.round)
-            ):
+            if has_reached or could_be_called or (state.round_closed and self._is_last_round(state)):
                 self.decide(state)
             else:
                 state.reopen()
