@@ -11,6 +11,9 @@ S = TypeVar("S", bound=State)
 class Agenda(ABC, Generic[S]):
     """Triggers wait in `state.due`. `Game.step` runs the first, as these do where a log has no row for it."""
 
+    # Whether an `observe` row between two turns may tell of the numbers as the second one began.
+    observes_ahead = True
+
     @abstractmethod
     def begin_round(self, state: S) -> None:
         """Queue what is due as a round begins."""
@@ -33,6 +36,14 @@ class Agenda(ABC, Generic[S]):
 
     def is_spent(self, state: S) -> bool:
         """Whether the turn is surely over, so that what follows it can be run at once."""
+        return False
+
+    def may_turn_again(self, state: S) -> bool:
+        """Whether a row that the turn has no room for begins another of the same round."""
+        return True
+
+    def needs_a_row(self, state: S) -> bool:
+        """Whether an ending that was come to with no row counts only once a row says so."""
         return False
 
     def leave_turn(self, state: S, *, has_rows: bool) -> bool:

@@ -71,6 +71,9 @@ class Choosers(Bots[S]):
         super().__init__(state, styles, rng, rows)
         self.is_watched = False  # somebody else answers for a seat, or sees every answer
         self.shuffled: list[Any] = []  # the order of the draws to come, which no policy looks at
+        # For a policy that looks ahead: the state as the row in progress began, and its answers so far.
+        self.start: S | None = None
+        self.trail: list[Any] = []
 
     @cached_property
     def policies(self) -> list[Answer]:
@@ -94,6 +97,26 @@ class Choosers(Bots[S]):
         step, state, answer = self.game.step, self.state, self.answer
         while step(state, answer):
             pass
+
+    def play_turn_with_trail(self) -> None:
+        while True:
+            self.start = None
+            if self.needs_trail():
+                self.begin_trail()
+            if not self.game.step(self.state, self._answer_on_trail):
+                return
+
+    def needs_trail(self) -> bool:
+        return True
+
+    def begin_trail(self) -> None:
+        self.start, self.trail = self.state.copy(), []
+
+    def _answer_on_trail(self, ask: Ask) -> Any:
+        chosen = self.answer(ask)
+        if self.start is not None:
+            self.trail.append(chosen)
+        return chosen
 
     def answer(self, ask: Ask) -> Any:
         if ask.by != CHANCE:

@@ -48,6 +48,7 @@ class Scene(NamedTuple):
     piles: tuple[Cards, ...] = ()
     marks: tuple[tuple[str, str], ...] = ()  # (place, a few characters on it)
     closed: tuple[str, ...] = ()  # places where nobody may end a move
+    walls: tuple[str, ...] = ()  # those of them that nobody may pass through either
 
 
 class Breakdown(NamedTuple):

@@ -4,12 +4,12 @@ from itertools import groupby
 
 import streamlit as st
 
-from engine.bots.playout import CAVEAT, usual_players
+from engine.bots.playout import CAVEAT, house_rules_ignored, usual_players
 from engine.measures.metrics import figures_of
 from engine.rulesets import game_for
 from engine.words import count
 from logs.lab.jobs import run_comparison
-from logs.sessions.queries import BY_BOTS, compare_groups
+from logs.sessions.queries import BY_BOTS, RECORDED, compare_groups
 from pages.figures import versions as charts
 from pages.figures.version_tables import groups_table, settings_table
 from pages.parts.address import database, go
@@ -17,6 +17,7 @@ from pages.parts.charts import show_charts
 from pages.parts.choices import choose_figure
 from pages.parts.compare.filters import choose_versions
 from pages.parts.lab.jobs import job_status, start_job
+from pages.parts.text import plain
 
 FIRST_GAMES = 1000
 
@@ -30,7 +31,7 @@ if not versions:
 figures = {key: f for rules in versions.values() for key, f in figures_of(game_for(rules)).items()}
 key = choose_figure(figures)
 groups = compare_groups(store, filters, key)
-simulated = {group.rules_key for group in groups if group.source == BY_BOTS}
+simulated = {group.version_key for group in groups if group.source == BY_BOTS}
 untried = [
     rules
     for print_, rules in versions.items()
@@ -57,15 +58,18 @@ if not groups:
     st.info("No game matches. Widen the filters, record a session, or let bots play.")
     st.stop()
 
+by_bots = {group.version_key for group in groups if group.source != RECORDED}
 most = charts.spread_limit(groups, key)
 spreads = [
     charts.spread(f"{names[print_]}, {count(players, 'player')}", list(alike), key, most)
-    for (print_, players), alike in groupby(groups, lambda group: (group.rules_key, group.players))
+    for (print_, players), alike in groupby(groups, lambda group: (group.version_key, group.players))
 ]
 if clicked := show_charts([item for item in spreads if item["data"]], f"spread-{key}"):
     go("dashboard", session=clicked[0])
 if simulated:
     st.caption(f"Recorded and simulated games are never pooled. {CAVEAT}")
+for caveat in filter(None, (house_rules_ignored(versions[key]) for key in versions if key in by_bots)):
+    st.warning(plain(caveat))
 
 if settings := settings_table(list(versions.values())):
     st.subheader("What differs", anchor=False)
@@ -77,7 +81,7 @@ st.caption(
 )
 st.html(groups_table(names, groups, figures))
 
-named = {f"{names[g.rules_key]} ({g.games:,} {g.source}, {count(g.players, 'player')})": g for g in groups}
+named = {f"{names[g.version_key]} ({g.games:,} {g.source}, {count(g.players, 'player')})": g for g in groups}
 show_charts(charts.outcomes(named), "outcomes")
 if any(group.cards for group in groups):
     st.caption(

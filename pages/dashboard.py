@@ -20,7 +20,7 @@ from schema.ruleset import Ruleset
 def _link_name(rules: Ruleset) -> str:
     """A session's rules may share their name with other rules here."""
     saved = saved_as(rules, StoredCatalog(database()))
-    return saved.id if saved and not saved.is_variant else rules.fingerprint()
+    return saved.id if saved and not saved.is_variant else rules.version_key()
 
 
 with st.container(horizontal=True, vertical_alignment="center"):

@@ -4,6 +4,7 @@ import streamlit as st
 
 from engine.games import STARTER_RULESET
 from engine.rulesets import to_toml
+from engine.rulesets.ideas import shelf
 from logs.formats.ruleset_files import read_ruleset
 from logs.sessions.catalog import StoredCatalog, save_ruleset
 from pages.parts.address import choose_view, database, go, link
@@ -11,6 +12,7 @@ from pages.parts.choices import choose_rules
 from pages.parts.downloads import download
 from pages.parts.rules.editor import new_version
 from pages.parts.rules.reader import rulebook, versions
+from pages.parts.rules.shelf import idea_shelf
 from pages.parts.text import show_refusals
 from schema.problems import Refused
 
@@ -20,10 +22,15 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     rules = choose_rules("Ruleset", catalog)
     link("record", "Record a game", rules=rules.id)
     link("rules", "Define your own game", rules=STARTER_RULESET, view="new")
-view = choose_view({"book": "Rulebook", "new": "New version", "differences": "Differences", "file": "File"})
+ideas = {"ideas": "Ideas"} if shelf(rules.game) else {}
+view = choose_view(
+    {"book": "Rulebook", **ideas, "new": "New version", "differences": "Differences", "file": "File"}
+)
 
 if view == "book":
     rulebook(rules, catalog)
+elif view == "ideas":
+    idea_shelf(rules, catalog)
 elif view == "new":
     new_version(rules, catalog)
 elif view == "differences":

@@ -30,6 +30,7 @@ class VersionResult(BaseModel):
     differences: dict[str, Estimate] = Field(default_factory=dict)
     differences_by_mix: dict[str, dict[str, Estimate]] = Field(default_factory=dict)
     broken_bounds: list[str] = Field(default_factory=list)
+    caveat: str = ""  # about house rules that the bots played without
 
     @property
     def won(self) -> int:

@@ -10,6 +10,7 @@ from pydantic_core import to_jsonable_python
 
 from schema.limits import MAX_PLAYERS, MAX_TEXT
 
+FINGERPRINT_LENGTH = 16
 DESCRIPTIVE_KEYS = frozenset({"id", "game", "based_on", "why", "house_rules"})
 
 
@@ -90,7 +91,17 @@ class Ruleset(BaseModel):
         """Equal for two rulesets that play alike, whatever they are called."""
         stored = self.model_dump(mode="json", exclude=set(DESCRIPTIVE_KEYS))
         text = json.dumps([self.game, stored], sort_keys=True)
-        return hashlib.sha256(text.encode()).hexdigest()[:16]
+        return hashlib.sha256(text.encode()).hexdigest()[:FINGERPRINT_LENGTH]
+
+    def version_key(self) -> str:
+        """As the fingerprint, which it begins with, but house rules make a version of their own."""
+        if not (words := " ".join(self.house_rules.split())):
+            return self.fingerprint()
+        return f"{self.fingerprint()}-{hashlib.sha256(words.encode()).hexdigest()[:8]}"
+
+    def unfollowed(self) -> list[str]:
+        """What only people can follow."""
+        return [self.house_rules] if self.house_rules else []
 
     @classmethod
     def title_of(cls, key: str) -> str:

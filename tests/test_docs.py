@@ -16,6 +16,7 @@ from engine.language.names import MOMENTS
 from engine.measures.metrics import FIGURES
 from engine.replay import Replay
 from engine.rulesets import bundled, game_for, settings_as_text, with_text
+from engine.rulesets.ideas import shelf
 from logs.formats.ruleset_files import read_ruleset
 from playtrace.cli import parser
 from schema.problems import Refused
@@ -88,7 +89,7 @@ def test_every_setting_action_cell_and_figure_is_documented():
 
 def test_the_example_files_work():
     assert [clean(read(sheet)[0].replay).state.round for sheet in blocks("csv")] == [3, 2, 1]
-    assert len({load(text).id for text in RULESETS}) == len(RULESETS) == 9
+    assert len({load(text).id for text in RULESETS}) == len(RULESETS) == 10
 
 
 @pytest.mark.parametrize("text", RULESETS, ids=lambda text: text.partition("\n")[0])
@@ -140,6 +141,18 @@ def test_the_reference_has_the_whole_language():
     figures = re.findall(r"\d[\d,]*\d", page.partition("## Mistakes and limits")[2])
     unlisted = {name for name, n in vars(limits).items() if name.isupper() and f"{n:,}" not in figures}
     assert unlisted == set()
+
+
+def test_the_shelf_and_the_added_names_are_documented():
+    names = set()
+    for rules in (bundled()["crystals-2"], bundled()["swords-and-agiels-1"]):
+        script = rules.script()
+        names |= {name for key, idea in shelf(rules.game).items() for name in (key, *idea.dials)}
+        names |= {
+            name for when in script.moments.keys() - MOMENTS for name in (when, *script.moments[when].gives)
+        }
+        names |= {*script.board.zones, *(f"s.{name}" for name in script.fields_only)}
+    assert {name for name in names if f"`{name}`" not in DOCS["added-rules.md"]} == set()
 
 
 def test_the_views_have_the_documented_columns(database):

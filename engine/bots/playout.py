@@ -9,10 +9,12 @@ from engine import turns
 from engine.asking import BrokenRule
 from engine.game import AnyGame, Bots
 from engine.measures.metrics import Figures, measure
+from engine.rulesets import name_of
 from engine.state import NOBODY, State
-from engine.words import count, fold, quote, suggest
+from engine.words import count, fold, quote, shorten, suggest
 from schema.problems import Refused
 from schema.row import Number, Row
+from schema.ruleset import Ruleset
 
 # Raise this whenever a seed would give a different game: stored results are kept by version.
 BOTS_VERSION = 1
@@ -32,6 +34,14 @@ class Outcome(NamedTuple):
     result: str
     winners: tuple[int, ...]
     final: list[tuple[Number, ...]]  # each seat's tracks
+
+
+def house_rules_ignored(rules: Ruleset) -> str:
+    """What every simulated result of these rules must say; blank for most."""
+    if not (words := " ".join(" / ".join(rules.unfollowed()).split())):
+        return ""
+    said = shorten(words, 200)
+    return f"The bots can't follow the house rules of {name_of(rules)}, and play without them: “{said}”"
 
 
 def game_seed(run_seed: int, index: int) -> int:

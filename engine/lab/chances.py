@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
 
-from engine.bots.playout import bots_of
+from engine.bots.playout import bots_of, house_rules_ignored
 from engine.lab.what_if import Start, play_on_from, start_of
 from engine.lab.workers import Workers
 from engine.replay import Replay
@@ -68,8 +68,9 @@ def chances_in_words(chances: WinChances, replay: Replay) -> str:
     """Whether the game was decided long before it ended."""
     return (
         f"The session as a whole: {_verdict(chances.shares, replay)} Simulated: bots played on "
-        f"{chances.games} times from each point, with unknown tiles and cards sampled to fit the log."
-    )
+        f"{chances.games} times from each point, with unknown tiles and cards sampled to fit the log. "
+        f"{house_rules_ignored(replay.game.rules)}"
+    ).rstrip()
 
 
 def _verdict(shares: Shares, replay: Replay) -> str:

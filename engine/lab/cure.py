@@ -12,6 +12,7 @@ from engine.lab.workers import Workers
 from engine.measures.metrics import FIGURES
 from engine.rulesets import changed, game_for, name_of, thaw
 from engine.rulesets.differences import describe_change, differences
+from engine.rulesets.ideas import IDEAS, shelf
 from schema.lab import Bounds, LabRun, VersionResult
 from schema.problems import Refused
 from schema.ruleset import Ruleset
@@ -21,8 +22,8 @@ HEATS = ((100, 20), (400, 8), (1000, 4), (2000, 4))
 
 
 def candidates(baseline: Ruleset) -> list[Ruleset]:
-    """Each single change that the game suggests, and each pair of them."""
-    changes = game_for(baseline).cures()
+    """Each single change that the game suggests or its shelf holds, and each pair of them."""
+    changes = [*game_for(baseline).cures(), *((IDEAS, key) for key in shelf(baseline.game))]
     tries = [[change] for change in changes] + [
         [one, other] for one, other in combinations(changes, 2) if one[0] != other[0]
     ]

@@ -3,7 +3,16 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from engine.bots.playout import BOTS_VERSION, Outcome, bots_of, check_line_up, check_players, game_seed, play
+from engine.bots.playout import (
+    BOTS_VERSION,
+    Outcome,
+    bots_of,
+    check_line_up,
+    check_players,
+    game_seed,
+    house_rules_ignored,
+    play,
+)
 from engine.lab.statistics import METHOD, Scoreboard
 from engine.lab.workers import Workers
 from engine.rulesets import game_for, thaw
@@ -77,6 +86,12 @@ def score(workers: Workers, boards: list[Scoreboard], batch: list[list[Outcome]]
     for board, outcomes in zip(boards, batch, strict=True):
         workers.done += len(outcomes)
         board.add(outcomes, batch[0])
+
+
+def caveats(run: LabRun) -> list[str]:
+    """About house rules, once for each text."""
+    versions = {tuple(rules.unfollowed()): rules for rules in map(thaw, reversed(run.versions))}
+    return [*filter(None, map(house_rules_ignored, reversed(versions.values())))]
 
 
 def _play_all(

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from engine.bots.playout import Outcome
+from engine.bots.playout import Outcome, house_rules_ignored
 from engine.game import AnyGame
 from engine.lab.intervals import Pairs, Sample
 from engine.measures.metrics import FIGURES
@@ -25,6 +25,7 @@ class Scoreboard:
 
     def __init__(self, game: AnyGame, players: int) -> None:
         self.rules_id, self.tracks = game.rules.id, [track.key for track in game.tracks]
+        self.caveat = house_rules_ignored(game.rules)
         self.games = self.unfinished = self.late_games = self.lost = 0
         self.wins = [0] * players
         self.won_by: Counter[str] = Counter()
@@ -58,6 +59,7 @@ class Scoreboard:
     def result(self) -> VersionResult:
         return VersionResult(
             rules=self.rules_id,
+            caveat=self.caveat,
             games=self.games,
             unfinished=self.unfinished,
             late_games=self.late_games / self.games,

@@ -30,7 +30,7 @@ def branch(played_under: Ruleset, rows: list[Row], rules: Ruleset) -> Replay:
         raise Refused("The game is over at this step. Choose an earlier one.")
     if len(replay.players) < min(2, played_under.min_players):
         raise Refused("The players are not seated yet at this step. Choose a later one.")
-    if rules.fingerprint() != replay.game.rules.fingerprint():
+    if rules.version_key() != replay.game.rules.version_key():
         text = to_toml(rules).rstrip()  # as it comes back from a sheet
         replay.add(Logged(Row(action="switch", cells={"value": text})))
         if replay.refusals:

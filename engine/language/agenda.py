@@ -35,8 +35,11 @@ class RuleAgenda(Agenda[W]):
     def __init__(self, program: Program) -> None:
         self.program, self.rules, self.referee = program, program.careful, Referee(program)
 
-    def before_rule(self, world: W) -> None:
+    def before_rule(self, world: W, seat: int) -> None:
         """For a game that keeps its pieces in a form of its own."""
+
+    def runs_for(self, world: W, due: Due) -> bool:
+        return due.seat == NOBODY or not world.out[due.seat]
 
     @abstractmethod
     def after_rule(self, world: W, ended: bool) -> None:
@@ -109,13 +112,13 @@ class RuleAgenda(Agenda[W]):
             self.decide(world)
         elif due.trigger == ROUND_IS_OVER:
             self.check_round_limit(world)
-        elif due.seat == NOBODY or not world.out[due.seat]:
+        elif self.runs_for(world, due):
             return due
         return None
 
     def run_due(self, world: W, rules: Rules) -> None:
         if due := self._next_due(world):
-            self.before_rule(world)
+            self.before_rule(world, due.seat)
             self.after_rule(world, rules.fire(world, due))
 
     def step_due(self, world: W, answer: Answer) -> None:
@@ -151,7 +154,7 @@ class RuleAgenda(Agenda[W]):
             return
         if cells is not None:
             world.doubts -= {"over"}
-        self.before_rule(world)
+        self.before_rule(world, due.seat)
         result, before = self.referee.follow(
             world, due.seat, cells or {}, lambda: self.rules.fire(world, due, surely=cells is not None)
         )
@@ -161,9 +164,9 @@ class RuleAgenda(Agenda[W]):
         self.after_rule(world, result.ended)
 
     def asks(self, state: W) -> set[str]:
-        if (due := state.due[0]).trigger < 0 or (due.seat != NOBODY and state.out[due.seat]):
+        if (due := state.due[0]).trigger < 0 or not self.runs_for(state, due):
             return set()
-        self.before_rule(state)
+        self.before_rule(state, due.seat)
         return self.referee.asks(state, due)
 
     def is_next(self, state: W, action: str, seat: int) -> bool:

@@ -27,7 +27,8 @@ _OPERATIONS = (
     "is_none is_same length span total extreme absolute in_order times_in distinct"
 )
 _LIBRARY = (
-    "player a_space as_place field look best space distance within ahead living others players_on after "
+    "player a_space as_place field look best space distance within ahead living fallen others players_on "
+    "after "
     "roll dice choose choose_some draw move play prefer say end_turn extra_turn skip_turn first_player "
     "eliminate win tie lose end_game milestone late_game this_round"
 )
@@ -174,7 +175,8 @@ class Compiler:
         """Again and again, until the kinds of the rule's own names stand still."""
         calling = partial(call, partial(self._helper, scope.role), list(self._definitions))
         x = Expressions(self.names, scope, calling, careful=self.careful, track_kind=self.track_kind)
-        declared = {*self.names.tracks, *self.names.constants, *self.names.piles}
+        tracks = self.names.tracks.keys() - self.names.script.fields_only
+        declared = {*tracks, *self.names.constants, *self.names.piles}
         given = {**({"options": kinds.list_of(kinds.ANY)} if scope.role == "strategy" else {}), **scope.given}
         scope.own = {
             name: kind for name, kind in given.items() if scope.in_helper or name not in {*declared, "bonus"}

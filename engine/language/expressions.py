@@ -12,7 +12,7 @@ from engine.language.limits import NODES_IN_A_STEP
 from engine.language.names import Names, PileSlot, TrackSlot
 from engine.language.operations import PEEKING
 from engine.language.scope import Compiled, Scope, refuse
-from engine.words import is_typo_of, quote, suggest
+from engine.words import is_typo_of, listing, quote, suggest
 
 _SIGNS: dict[type, str] = {
     ast.Add: "+",
@@ -143,7 +143,7 @@ class Expressions:
             if name in table:
                 scope.read.add(name)
                 return Compiled(f"v_{name}", table[name])
-        if track := names.tracks.get(name):
+        if (track := names.tracks.get(name)) and name not in names.constants:
             return Compiled(self.own_track(node, track), self.track_kind)
         if name in names.constants:
             value, kind = names.constants[name]
@@ -156,14 +156,24 @@ class Expressions:
             return Compiled("g.bonus", self.track_kind)
         if name in self.built_in():
             return self._built_in(node, name)
-        hint = {
-            "target": "A target is known only in the do of an action or card that has one.",
-            "card": "A card is known only in a card's own rules, and in after_action.",
-            "action": "The action is known only in after_action.",
-            "place": "Give the game a board.",
-            "spaces": "Give the game a board.",
-        }.get(name) or suggest(name, self.known_names())
+        if name == "fallen" and names.script.names_the_fallen:
+            return Compiled("fallen(g)", list_of(kinds.PLAYER))
+        hint = (
+            {
+                "target": "A target is known only in the do of an action or card that has one.",
+                "card": "A card is known only in a card's own rules, and in after_action.",
+                "action": "The action is known only in after_action.",
+                "place": "Give the game a board.",
+                "spaces": "Give the game a board.",
+            }.get(name)
+            or self._known_only_at(name)
+            or suggest(name, self.known_names())
+        )
         refuse(node, f"There is no name {quote(name)}. {hint}")
+
+    def _known_only_at(self, name: str) -> str:
+        whens = [when for when, moment in self.names.script.moments.items() if name in moment.gives]
+        return f"It is known only with when = {listing(map(quote, whens), 'or')}." if whens else ""
 
     def _built_in(self, node: ast.AST, name: str) -> Compiled:
         match name:

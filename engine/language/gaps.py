@@ -27,6 +27,7 @@ def blur_after(rules: Rules, world: World, stop: Stop, me: int) -> Effects:
 
 def blur(rules: Rules, world: World, effects: Effects, me: int, held: Mapping[str, Any] = {}) -> None:
     names = rules.names
+    world.was_blurred |= bool(effects)
     for what, which, whose in rules.expanded(effects):
         named = None if Effect("name", whose) in effects else held.get(f"v_{whose}")
         seats: Iterable[int] = range(len(world.names))
@@ -47,6 +48,8 @@ def blur(rules: Rules, world: World, effects: Effects, me: int, held: Mapping[st
                 for seat in (seats if which != ANYONE else range(len(world.names)))
             }:
                 world.piles[at].__class__ = HazyPile
+        elif what == "bonus":
+            world.bonus = Unsure(guess(world.bonus))
         elif what == "place":
             _blur(world.places, seats)
         elif isinstance(which, int) and what == "player":

@@ -27,6 +27,7 @@ _KEYS = {
 def glossary(names: Names) -> list[tuple[str, str]]:
     board = {"place": "where the player stands", "spaces": "every space"} if names.terrain.spaces else {}
     given = {name: f"in {when}" for when, moment in names.script.moments.items() for name in moment.gives}
+    given |= {"fallen": "all who are out"} if names.script.names_the_fallen else {}
     entries = {
         **{
             name: f"a track of {'the' if slot.part.per == 'table' else 'each'} {slot.part.per}"

@@ -21,7 +21,18 @@ from engine.language.operations import (
     weight,
     whole,
 )
-from engine.language.values import Card, Ended, Mistake, Pile, Player, SealedPile, Selections, Space, describe
+from engine.language.values import (
+    PLAYERS,
+    Card,
+    Ended,
+    Mistake,
+    Pile,
+    Player,
+    SealedPile,
+    Selections,
+    Space,
+    describe,
+)
 from engine.language.world import World
 from engine.state import DRAWN, LOST, WON
 from engine.words import count, quote, suggest
@@ -145,6 +156,10 @@ class Library:
     def living(self, world: World) -> list[Player]:
         return world.players
 
+    def fallen(self, world: World) -> list[Player]:
+        living = self.living(world)
+        return [player for player in PLAYERS[: len(world.names)] if player not in living]
+
     def this_round(self, world: World) -> Any:
         return world.round
 
@@ -266,6 +281,8 @@ class Library:
         if card is None:
             return
         card = self.card(card)
+        if card not in self.card_rules:
+            raise Mistake(f"play() can't run {quote(card)}. It runs added cards that are played in a turn.")
         targets, do = self.card_rules[card]
         if world.depth >= DEEPEST_PLAY:
             raise Mistake(f"Cards play each other over {DEEPEST_PLAY} deep. Check that this ends.")

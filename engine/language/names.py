@@ -51,6 +51,11 @@ class Script(NamedTuple):
     played_to: str = "discard"
     board: BoardPart = BoardPart()
     moments: Mapping[str, Moment] = MOMENTS
+    # What a game written in Python brings to the rules that are added to it.
+    fields_only: frozenset[str] = frozenset()  # tracks of a space whose names stay free for other uses
+    built_in_cards: frozenset[str] = frozenset()
+    spoken: Mapping[str, str] = {}  # a track as sentences call it
+    names_the_fallen: bool = False
 
     def rules(self) -> list[str]:
         """Every text that plays the game; strategies only choose."""
@@ -164,6 +169,9 @@ class Names:
             f"There is no track {quote(name)}. Use {listing(others, 'or') or 'a track that is declared'}."
         )
 
+    def spoken(self, track: str) -> str:
+        return self.script.spoken.get(track, track)
+
     def _cards(self) -> tuple[dict[str, Card], dict[str, Kind]]:
         fields = [
             {identifier(key): value for key, value in part.fields.items()} for part in self.script.cards
@@ -213,7 +221,7 @@ class Names:
             if (twice := repeated(names)) is not None:
                 raise Mistake(f"Two {what} are called {quote(twice)}. Rename one.")
         declared = [
-            *(part.name for part in script.tracks),
+            *(part.name for part in script.tracks if part.name not in script.fields_only),
             *(part.name for part in script.piles),
             *script.dials,
             *script.board.zones,

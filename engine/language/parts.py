@@ -137,6 +137,17 @@ class CardPart(ActionPart):
         return bool(self.do or self.gain or (isinstance(self.cost, dict) and self.cost))
 
 
+class AddedCard(CardPart):
+    """One for a game written in Python. With no copies given, it takes those of the card that it replaces."""
+
+    copies: Annotated[Copies | dict[str, Copies] | None, BeforeValidator(_number_or_amounts)] = later(None)  # type: ignore[assignment]
+    when: str = later("")
+
+    @property
+    def is_playable(self) -> bool:
+        return True
+
+
 class PilePart(Part):
     """What is None stays as the default, or as the built-in pile of that name has it."""
 

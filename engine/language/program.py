@@ -14,7 +14,7 @@ from engine.language.knowledge import starting_piles
 from engine.language.limits import MOST_STEPS
 from engine.language.names import Names, Script
 from engine.language.operations import a_list, stored
-from engine.language.parts import ActionPart, CardPart, TriggerPart
+from engine.language.parts import ActionPart, AddedCard, CardPart, TriggerPart
 from engine.language.statements import Line
 from engine.language.values import PLAYERS, Card, Ended, Mistake, Player, Stop
 from engine.language.world import Policy, World, copy_of
@@ -90,7 +90,9 @@ class Rules:
     def _move(self, part: ActionPart) -> Move:
         card = self.names.cards[part.name] if isinstance(part, CardPart) else None
         title, compiler = f"The {'action' if card is None else 'card'} {quote(part.name)}", self.compiler
-        given = {} if card is None else {"card": kinds.CARD}
+        moment = self.names.script.moments.get(part.when) if isinstance(part, AddedCard) else None
+        given = {} if card is None else {"card": kinds.CARD, **(moment.gives if moment else {})}
+        ready = _at_its_moment if moment else _limited
         only_if = compiler.test(f"{title}, in only_if", part.only_if, given) if part.only_if else None
         targets = compiler.test(f"{title}, in target", part.target, given) if part.target else None
         if targets and kinds.is_flat(targets.kind) and targets.kind != kinds.FLAT:
@@ -106,7 +108,7 @@ class Rules:
         do = compiler.rule(f"{title}, in do", part.do, given) if part.do else None
         if part.asks and (do or targets):
             raise Mistake(f"{title} has asks, which is for an action with no do and no target. Remove it.")
-        if card is not None:
+        if card is not None and not moment and card not in self.names.script.built_in_cards:
             self._card_rules[card] = (
                 targets and targets.run,
                 do and (do.run if targets else _without_target(do.run)),
@@ -118,9 +120,9 @@ class Rules:
             card,
             amounts,
             tuple(amount for amount in amounts if amount.cost and amount.low is not None),
-            only_if and _limited(only_if),
-            targets and _limited(targets),
-            do and _limited(do),
+            only_if and ready(only_if),
+            targets and ready(targets),
+            do and ready(do),
             target_kind,
             do.effects if do else frozenset(),
             bool(targets) + (do.asks if do else 0),
@@ -288,6 +290,11 @@ def _limited(function: Function) -> Callable[..., Any]:
         return result
 
     return limited
+
+
+def _at_its_moment(function: Function) -> Callable[..., Any]:
+    run = _limited(function)
+    return lambda world, *given: run(world, *given, *world.moment)
 
 
 class Program:

@@ -117,26 +117,40 @@ class Referee:
         if move.card is not None and move.card not in knowledge.could_hold(world, hand, [move.card]):
             held = listing(dict.fromkeys(spell(card, ()) for card in list.copy(hand)))
             return f"{name} plays {move.name}, but holds {held or 'no card'}."
+        return self.why_illegal(world, me, move)
+
+    def why_illegal(self, world: World, me: Player, move: Move) -> str:
         if self.is_possible(world, me, move) is not False:
             return ""
+        name = world.names[me.at]
         what = move.name if move.card is None else f"play {move.name}"
         if short := self.rules.lacks(world, me, move):
             owner, has = ("the table", world.table) if short.of_table else (name, world.values[me.at])
-            return f"To {what} costs {short.cost} {short.name}, but {owner} has {has[short.at]}."
+            price = f"{short.cost} {self.names.spoken(short.name)}"
+            return f"To {what} costs {price}, but {owner} has {has[short.at]}."
         given = () if move.card is None else (move.card,)
         if move.only_if and not move.only_if(world, me, *given):
             condition = shorten(" ".join(move.part.only_if.split()), 120)
             return f"{name} can {what} only if {condition}, which is not so."
         return f"{name} can't {what}, since there is no target for it."
 
-    def make(self, world: World, me: Player, move: Move, aimed: list[Any]) -> bool:
+    def make(
+        self,
+        world: World,
+        me: Player,
+        move: Move,
+        aimed: list[Any],
+        lay_down: Callable[[], None] | None = None,
+    ) -> bool:
         """As far as the log lets it go. The target is put into `aimed`."""
         rules, unaimed = self.rules, None
         try:
             aimed[:] = [self._aim(world, me, move) if move.targets else None]
         except Stop as stopped:
             aimed[:], unaimed = [Unsure(0)], stopped
-        if move.card is not None:
+        if lay_down:
+            lay_down()
+        elif move.card is not None:
             if not knowledge.show(
                 world, hand := rules.hand(world, me), move.card
             ):  # the finding has been made
@@ -250,7 +264,9 @@ class Referee:
         for owner, per, now, earlier in [*owners, ("The", "table", world.table, before.table)]:
             for track, new, old in zip(names.tracks_per[per], now, earlier, strict=True):
                 if track.chart and (words := _change(old, new)):
-                    found.append(f"{owner} {track.name}: {words}.")
+                    found.append(f"{owner} {names.spoken(track.name)}: {words}.")
+        if type(world.bonus) is not Unsure and (gain := world.bonus - guess(before.bonus)):
+            found.append(f"That is {gain:+} on the roll.")
         for name, new, old in zip(world.names, world.places, before.places, strict=True):
             if type(new) is Unsure and type(old) is not Unsure:
                 found.append(f"{name}'s place: unsure.")

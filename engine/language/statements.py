@@ -263,4 +263,6 @@ class Statements:
                 others = [other for other in self.x.known_names() if other != name]
                 hint = suggest(name, others)
                 fix = hint if hint.startswith("Did") else "To keep it, declare it as a track."
+                if name in self.names.script.fields_only:
+                    fix = f"Say of which space, as in place.{name}."
                 refuse(node, f"{quote(name)} is set but never used, and is gone when the rule ends. {fix}")

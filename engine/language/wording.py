@@ -1,23 +1,31 @@
-"""A script in words, for a rulebook. Rules are shown as they were written."""
+"""A script in words, for a rulebook and a board. Rules are shown as they were written."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from engine.language.names import Names
-from engine.language.parts import ActionPart, CardPart, TrackPart, TriggerPart
+from engine.language.parts import ActionPart, AddedCard, CardPart, TrackPart, TriggerPart
 from engine.language.program import Program
 from engine.language.rows import label_of
+from engine.language.values import Unsure, guess
+from engine.language.world import World
 from engine.scene import Paragraph
 from engine.words import count, listing
+from schema.row import Number
 
 _SEEN = {"all": "open to all", "owner": "seen only by its owner", "nobody": "face down"}
 
 
 def terms_of(names: Names, part: ActionPart) -> str:
     """build (pay 5 gold, gain 3 points)"""
+
+    def amounts(side: Mapping[str, Number]) -> str:
+        return listing(
+            f"{amount} {names.spoken(names.track_called(key).part.name)}" for key, amount in side.items()
+        )
+
     sides = [
-        f"{verb} "
-        f"{listing(f'{amount} {names.track_called(track).part.name}' for track, amount in side.items())}"
+        f"{verb} {amounts(side)}"
         for verb, side in (("pay", part.cost), ("gain", part.gain))
         if isinstance(side, dict) and side
     ]
@@ -76,6 +84,8 @@ def piles(program: Program) -> list[Paragraph]:
 def moves(program: Program) -> list[Paragraph]:
     found, shown = [], set()
     for part in (*program.script.actions, *program.script.cards):
+        if part.name in program.script.built_in_cards:
+            continue
         is_card = isinstance(part, CardPart)
         fields = (
             ", ".join(f"{_spaced(key)} {value}" for key, value in part.fields.items())
@@ -86,6 +96,7 @@ def moves(program: Program) -> list[Paragraph]:
             terms_of(program.names, part),
             f": {fields}" * bool(fields),
             ", free" * part.free,
+            ", as a battle card" * (isinstance(part, AddedCard) and bool(part.when)),
             ".",
             f" {part.text}" * bool(part.text),
         ]
@@ -116,3 +127,20 @@ def appendix(program: Program) -> list[Paragraph]:
         Paragraph("Strategies", f"{label_of(_spaced(name))}.", code=code)
         for name, code in script.strategies.items()
     ]
+
+
+def space_marks(names: Names, world: World) -> tuple[tuple[str, str], ...]:
+    shown = [
+        values
+        for track, values in zip(names.tracks_per["space"], world.on_spaces, strict=True)
+        if track.chart
+    ]
+    marks = (
+        (str(space), [values[space.at] for values in shown])
+        for space in (names.terrain.spaces if shown else ())
+    )
+    return tuple(
+        (place, "/".join(f"{guess(value) or ''}{'?' * (type(value) is Unsure)}" or "0" for value in values))
+        for place, values in marks
+        if any(type(value) is Unsure or value for value in values)
+    )

@@ -38,6 +38,7 @@ class World(State):
     fell: bool = False  # the rule that is running has put somebody out
     best: Number = 0  # the best standing that anybody has had
     bonus: Any = 0  # what a rule hands back to the game that it was added to
+    moment: tuple[Any, ...] = ()  # what that game gives a card that has a `when`
 
     steps: int = field(default=0, metadata=NEVER_TAKEN_BACK)
     limit: int = 0  # of the rule that is running
@@ -51,6 +52,8 @@ class World(State):
     may_skip: frozenset[int] = frozenset()
     may_be_out: frozenset[int] = frozenset()
     is_absent: bool = False  # the turn in progress may not have been played at all
+    is_repeat: bool = False  # the log has given a player the same turn twice
+    was_blurred: bool = False
 
     # From which a seat's knowledge is worked out. None where nobody will ask for it.
     journal: list[Movement] | None = None
@@ -63,11 +66,10 @@ class World(State):
 
     def copy(self) -> Self:
         twin = self.copy_common()
-        twin.values = [values.copy() for values in self.values]
-        twin.on_spaces = [values.copy() for values in self.on_spaces]
+        twin.values, twin.on_spaces = [*map(list.copy, self.values)], [*map(list.copy, self.on_spaces)]
         twin.table, twin.places, twin.skips = self.table.copy(), self.places.copy(), self.skips.copy()
         twin.players, twin.piles = self.players.copy(), [*map(copy_of, self.piles)]
-        twin.pools = {pool: cards.copy() for pool, cards in self.pools.items()}
+        twin.pools = {pool: cards.copy() for pool, cards in self.pools.items()} if self.pools else {}
         twin.journal = None if self.journal is None else self.journal.copy()
         twin.asker, twin.random, twin.policies = None, _unset, ()
         return twin

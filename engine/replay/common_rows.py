@@ -150,9 +150,8 @@ def _read_switch(replay: "Replay", cells: Cells) -> Deed:
         cells.refuse("value", refused.reasons)
 
     def apply() -> None:
-        replay.game = game
-        game.adopt(replay.state)
         replay.state.told.say(f"From here the rules are {name_of(game.rules)}.")
+        replay.change_rules(game)
 
     return Deed(apply)
 

@@ -36,7 +36,8 @@ class Pacer:
         stays = round_number == state.round or (round_number is None and not deed.needs_new_turn)
         if agenda:
             self._run_due(replay)
-            stays = stays and not deed.needs_new_turn and not (state.seat == seat and agenda.is_spent(state))
+            is_full = deed.needs_new_turn and agenda.may_turn_again(state)
+            stays = stays and not is_full and not (state.seat == seat and agenda.is_spent(state))
         if seat != state.seat or not stays:
             out_of_order = self._change_turn(replay, seat, round_number, deed)
             slip = slip or out_of_order
@@ -156,6 +157,9 @@ class Pacer:
         if (following := turns.next_in_round(state)) in (NOBODY, seat) or not replay.game.keeps_turns:
             return True
         return following not in state.extra and turns.place_of(state, following) > turns.place_of(state, seat)
+
+    def is_before_a_turn(self, replay: "Replay") -> bool:
+        return self._is_between_turns(replay) and turns.next_in_round(replay.state) != NOBODY
 
     def _is_between_turns(self, replay: "Replay") -> bool:
         return replay.state.seat == NOBODY and not replay.state.due

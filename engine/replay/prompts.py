@@ -24,8 +24,10 @@ class Outlook(NamedTuple):
 
 def outlook(replay: Replay) -> Outlook:
     game, state = replay.game, replay.state
-    if state.over or replay.ended or not state.names or state.round > MAX_ROUNDS:
+    if replay.ended or not state.names or state.round > MAX_ROUNDS:
         return Outlook(state, [])
+    if state.over:
+        return Outlook(state, _last_chance(replay))
     if state.round == 0 and not state.round_closed and (setup := game.setup_offers(state)):
         return Outlook(state, [Prompt(round_name(0), NOBODY, setup)])
     now = replay.fork()
@@ -36,19 +38,26 @@ def outlook(replay: Replay) -> Outlook:
     prompts = [_prompt(game, ahead.state)] if ahead.state.seat != NOBODY or ahead.state.due else []
     if ahead.state.round > MAX_ROUNDS or not (prompts and prompts[0].offers):
         ahead, prompts = now, []
-    if (
-        state.seat != NOBODY
-        and not state.due
-        and not state.out[state.seat]
-        and (leftovers := game.offers(state))
-    ):
-        prompts.append(Prompt(f"{state.names[state.seat]} can still", state.seat, leftovers, state))
+    prompts += _leftovers(game, state)
     for seat in game.agenda.may_be_next(state) if game.agenda and not ahead.state.due else ():
         if all(prompt.seat != seat for prompt in prompts):
             (other := now.fork()).pacer.enter_turn(other, seat, None, Deed(lambda: None))
             prompts.append(replace(_prompt(game, other.state), heading=f"Or {state.names[seat]}"))
     news = [*(step.text for step in ahead.steps[len(replay.steps) :]), *ahead.state.told.sentences]
     return Outlook(ahead.state, [prompt for prompt in prompts if prompt.offers], " ".join(news))
+
+
+def _leftovers(game: AnyGame, state: State) -> list[Prompt]:
+    is_open = state.seat != NOBODY and not state.due and not state.out[state.seat]
+    offers = game.offers(state) if is_open else []
+    return [Prompt(f"{state.names[state.seat]} can still", state.seat, offers, state)] if offers else []
+
+
+def _last_chance(replay: Replay) -> list[Prompt]:
+    """A game may end with a turn in which there is more to spend."""
+    (now := replay.fork()).stop_looking_ahead()
+    leftovers = [] if now.state.over else _leftovers(now.game, now.state)
+    return [Prompt("", NOBODY), *leftovers] if leftovers else []
 
 
 def _run_on(ahead: Replay) -> Replay:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple, Self
 
 from engine.actions import Action
-from engine.game import AnyGame
+from engine.game import AnyGame, Track
 from engine.replay.history import fold_history
 from engine.replay.pacing import Pacer
 from engine.replay.rows import apply_row
@@ -85,7 +85,7 @@ class Replay:
             return False
         mark = self.mark()
         self.pacer.run_on(self, lambda: "question" in agenda.asks(state), lambda: agenda.is_in_doubt(state))
-        if state.over:
+        if state.over and not agenda.needs_a_row(state):
             self.pacer.tell(self)
         else:
             self.go_back(mark)
@@ -169,6 +169,25 @@ class Replay:
             return now
         return tuple([old if old == new else new for old, new in zip(before, now, strict=True)])
 
+    def change_rules(self, game: AnyGame) -> None:
+        """Earlier steps take the new rules' tracks. One that is new stands at its start."""
+        old, self.game = self.game, game
+        game.adopt(self.state)
+        if (old.tracks, old.table_tracks) == (game.tracks, game.table_tracks):
+            return
+        starts, of_table = self.tracks(), game.table_values(self.state)
+        self.steps[:] = [
+            step._replace(
+                tracks=tuple(
+                    _rearranged(values, old.tracks, game.tracks, start)
+                    for values, start in zip(step.tracks, starts, strict=False)
+                ),
+                table=_rearranged(step.table, old.table_tracks, game.table_tracks, of_table),
+                unsure=(),
+            )
+            for step in self.steps
+        ]
+
     @property
     def players(self) -> list[str]:
         return self.state.names
@@ -231,6 +250,13 @@ class Replay:
             rounds.append(rounds[-1] if now is before else dict(named))
             before = now
         return rounds
+
+
+def _rearranged(
+    values: tuple[Number, ...], old: tuple[Track, ...], new: tuple[Track, ...], starts: tuple[Number, ...]
+) -> tuple[Number, ...]:
+    known = dict(zip((track.key for track in old), values, strict=True))
+    return tuple(known.get(track.key, start) for track, start in zip(new, starts, strict=True))
 
 
 def _as_note(row: Row) -> Row:

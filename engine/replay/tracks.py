@@ -65,10 +65,14 @@ def fit_tracks(replay: "Replay", seat: int, row: Row, action: Action) -> None:
         pacer.wrap_up(replay, turn_too=False)
     if fits():
         return
-    mark, round_number = replay.mark(), state.round
+    mark, last_round = replay.mark(), row.round or state.round + 1
+
+    def is_far_enough() -> bool:
+        return state.round > last_round or (not agenda.observes_ahead and pacer.is_before_a_turn(replay))
+
     if action.states_tracks:
-        pacer.run_on(replay, bool, lambda: fits() or state.round > (row.round or round_number + 1))
+        pacer.run_on(replay, bool, lambda: fits() or is_far_enough())
     else:
         pacer.wrap_up(replay, surely=False)
-    if not fits() or state.round > (row.round or round_number + 1):
+    if not fits() or state.round > last_round:
         replay.go_back(mark)

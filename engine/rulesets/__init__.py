@@ -13,6 +13,7 @@ from engine.game import AnyGame
 from engine.games import GAMES, STARTER_RULESET
 from engine.rulesets.additions import with_additions
 from engine.rulesets.differences import describe_change, setting_in_words
+from engine.rulesets.ideas import IDEAS, ideas_called
 from engine.rulesets.toml_text import parse_toml, write_toml
 from engine.scene import Paragraph
 from engine.words import fold, listing, quote, repeated, shorten, suggest
@@ -71,7 +72,8 @@ def resolve(document: Mapping[str, Any], catalog: Catalog) -> Ruleset:
             f"set based_on to another ruleset, or game to {listing(GAMES, 'or')}."
         )
     model = GAMES[fold(game)].model
-    values = with_additions(values | ({"based_on": base.id} if base else {}), inherited, model)
+    ideas = ideas_called(values.pop(IDEAS), fold(game)) if IDEAS in values else []
+    values = with_additions(values | ({"based_on": base.id} if base else {}), inherited, model, ideas)
     try:
         return model.model_validate(values | {"game": fold(game)})
     except ValidationError as error:

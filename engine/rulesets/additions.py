@@ -1,10 +1,11 @@
 """Keys that add to a setting rather than replace it: `add_cards` and its kin, and dials."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from engine.language.parts import as_parts
+from engine.rulesets.ideas import Idea
 from engine.words import fold, is_typo_of, quote, suggest
 from schema.problems import Refused
 from schema.ruleset import DESCRIPTIVE_KEYS, Ruleset
@@ -13,13 +14,16 @@ _ADDED = ("tracks", "cards", "actions", "triggers", "piles")
 
 
 def with_additions(
-    given: Mapping[str, Any], inherited: Mapping[str, Any], model: type[Ruleset]
+    given: Mapping[str, Any], inherited: Mapping[str, Any], model: type[Ruleset], ideas: Sequence[Idea] = ()
 ) -> dict[str, Any]:
-    """What a file gives, on top of what its base has."""
+    """What a file gives, on top of what its base has and the ideas that it takes from the shelf."""
     fields = model.model_fields
     if _is_an_export(given, model):
         # It leaves out a later setting that is at its default, whatever its base's name means here.
         inherited = {key: value for key, value in inherited.items() if not fields[key].exclude_if}
+    for idea in ideas:
+        parts = {key: _merged(inherited.get(key, []), parts, key) for key, parts in idea.parts.items()}
+        inherited = {**inherited, **parts, "dials": {**idea.dials, **inherited.get("dials", {})}}
     values = {**inherited, **given}
     for kind in _ADDED:
         if (key := f"add_{kind}") in given and key not in fields and kind in fields:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple, get_origin
 
+from engine.rulesets.ideas import ideas_in, shelf, stored_parts
 from engine.words import shorten
 from schema.ruleset import Ruleset
 
@@ -14,7 +15,9 @@ class Difference(NamedTuple):
 
 def differences(*versions: Ruleset) -> list[Difference]:
     all_settings = [rules.settings() | {"house_rules": rules.house_rules} for rules in versions]
-    found = []
+    found = (
+        _take_ideas(versions[0].game, all_settings) if len({rules.game for rules in versions}) == 1 else []
+    )
     for key in all_settings[0]:
         values: list[Any] = [settings.get(key) for settings in all_settings]
         if all(value == values[0] for value in values):
@@ -26,6 +29,24 @@ def differences(*versions: Ruleset) -> list[Difference]:
             values = _unshared(values)
         texts = _told_apart(values) if key == "helpers" else [_value(versions[0], key, v) for v in values]
         found.append(Difference(versions[0].title_of(key), texts))
+    return found
+
+
+def _take_ideas(game: str, all_settings: list[dict[str, Any]]) -> list[Difference]:
+    """An idea from the shelf is one difference, however many parts it has. Those leave the settings."""
+    held, found = [ideas_in(settings, game) for settings in all_settings], []
+    for idea in shelf(game).values():
+        if (has_it := [idea in ideas for ideas in held]).count(True) in (0, len(held)):
+            continue
+        texts = ["no"] * len(held)
+        for at, settings in enumerate(all_settings):
+            if has_it[at]:
+                dials = settings["dials"]
+                texts[at] = ", ".join(f"{name.replace('_', ' ')} {dials[name]}" for name in idea.dials)
+                settings["dials"] = {name: value for name, value in dials.items() if name not in idea.dials}
+                for key, parts in stored_parts(idea.key, game).items():
+                    settings[key] = [part for part in settings[key] if part not in parts]
+        found.append(Difference(idea.title, texts))
     return found
 
 

@@ -35,9 +35,14 @@ def as_json(session: Session, replay: Replay) -> bytes:
     ).encode()
 
 
+def simulated_label(session: Session, replay: Replay) -> str:
+    unfollowed = ", without the house rules, which bots can't follow" * bool(replay.game.rules.unfollowed())
+    return f"Simulated{unfollowed}" if session.simulated else ""
+
+
 def byline(session: Session, replay: Replay) -> str:
     parts = [
-        "Simulated" if session.simulated else "",
+        simulated_label(session, replay),
         name_of(thaw(session.rules)),
         str(session.details.date or ""),
         ", ".join(replay.players),

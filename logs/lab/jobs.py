@@ -61,7 +61,7 @@ def run_what_if(
     workers: Workers, database: Database, session: Session, step: int, other: Ruleset, games: int
 ) -> LabRun:
     own, rows = thaw(session.rules), what_if.rows_until(replay_of(session), step)
-    versions = [own] if other.fingerprint() == own.fingerprint() else [own, other]
+    versions = [own] if other.version_key() == own.version_key() else [own, other]
     branches = [what_if.branch(own, rows, rules) for rules in versions]
     try:
         run = what_if.what_if(workers, branches, experiment.seeds_for(1, games))

@@ -71,7 +71,7 @@ def adopt_rulesets(connection: Connection, arriving: Iterable[Ruleset]) -> list[
         # A version stays with the game that it came from, whatever that is called here.
         rules = rules.model_copy(update={"based_on": renamed.get(rules.based_on, rules.based_on)})
         holder = _keep(connection, known, rules)
-        if (holder.fingerprint(), holder.house_rules) == (rules.fingerprint(), rules.house_rules):
+        if holder.version_key() == rules.version_key():
             continue
         suffix = hashlib.sha256(rules.house_rules.encode()).hexdigest()[:4] if rules.house_rules else ""
         name = renamed[rules.id] = f"{rules.id[:180]}-{rules.fingerprint()[:6]}{suffix}"
@@ -98,14 +98,8 @@ def _keep(connection: Connection, known: dict[str, Ruleset], rules: Ruleset) -> 
 
 def saved_as(rules: Ruleset, catalog: Mapping[str, Ruleset]) -> Ruleset | None:
     """The saved version that has these settings: under the same name if there is one."""
-    print_ = rules.fingerprint()
-    alike = [
-        other
-        for other in catalog.values()
-        if other.game == rules.game
-        and other.house_rules == rules.house_rules
-        and other.fingerprint() == print_
-    ]
+    key = rules.version_key()
+    alike = [other for other in catalog.values() if other.game == rules.game and other.version_key() == key]
     return min(
         alike, key=lambda other: (other.id != rules.id, not other.id.startswith(rules.id)), default=None
     )

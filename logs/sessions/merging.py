@@ -29,20 +29,23 @@ def merge_sessions(
     connection: Connection, prepared: Sequence[Prepared], *, may_be_twins: bool = True
 ) -> list[Stored]:
     known = connection.execute(
-        "SELECT id, number, fingerprint, date, rules_key, players "
+        "SELECT id, number, fingerprint, date, version_key, players "
         "FROM sessions LEFT JOIN summaries USING (number) ORDER BY number"
     ).fetchall()
     ids = {session_id for session_id, *_ in known}
     by_play = {(print_, date): session_id for session_id, _, print_, date, *_ in known}
     by_table: defaultdict[Evening, list[str]] = defaultdict(list)
-    for session_id, _, _, date, rules_key, players in known:
-        by_table[came_from_a_sheet(session_id), rules_key, date, tuple(players or ())].append(session_id)
+    for session_id, _, _, date, version_key, players in known:
+        by_table[came_from_a_sheet(session_id), version_key, date, tuple(players or ())].append(session_id)
     last = max((number for _, number, *_ in known), default=0)
     new: dict[int, Prepared] = {}
     stored = []
     for item in prepared:
         summary, date, is_sheet = item.summary, item.session.details.date, came_from_a_sheet(item.session.id)
-        play, table = (summary["fingerprint"], date), (summary["rules_key"], date, tuple(summary["players"]))
+        play, table = (
+            (summary["fingerprint"], date),
+            (summary["version_key"], date, tuple(summary["players"])),
+        )
         if item.from_sheet and (play in by_play or item.session.id in ids):
             stored.append(Stored(by_play.get(play, item.session.id), "known"))
             continue

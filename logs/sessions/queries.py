@@ -14,23 +14,25 @@ from logs.db.database import Database, Fields, select
 from logs.sessions.store import refresh_summaries
 from schema.lab import Estimate
 from schema.limits import MAX_PLAYERS
-from schema.ruleset import Ruleset
+from schema.ruleset import FINGERPRINT_LENGTH, Ruleset
 
 RECORDED, BY_BOTS, BOT_SESSIONS = "recorded", "simulated", "simulated, step by step"
 SOURCES = (RECORDED, BY_BOTS, BOT_SESSIONS)
 MOST_POINTS = 60
 
 _FIGURES = ", ".join(FIGURES)
-_SHARED = f"rules_key, player_count, finished, outcome, winner_seats, won_by, cards, {_FIGURES}"
+_SHARED = f"version_key, player_count, finished, outcome, winner_seats, won_by, cards, {_FIGURES}"
 _GAMES = f"""
     SELECT if(simulated, '{BOT_SESSIONS}', '{RECORDED}') AS source,
            id, title, date, number, fun, late_fun, {_SHARED}
     FROM sessions JOIN summaries USING (number) WHERE NOT archived AND rounds > 0
     UNION ALL BY NAME
     SELECT '{BY_BOTS}' AS source, made_on AS date, {_SHARED}
-    FROM lab_games WHERE bots_version = {BOTS_VERSION} AND line_up = ''"""
+    FROM lab_games JOIN (SELECT unnest($versions::VARCHAR[]) AS version_key)
+    ON rules_key = left(version_key, {FINGERPRINT_LENGTH}) -- bots know no house rules
+    WHERE bots_version = {BOTS_VERSION} AND line_up = ''"""
 _CHOSEN = f"""WITH games AS NOT MATERIALIZED (
-    FROM ({_GAMES}) WHERE list_contains($rules_keys::VARCHAR[], rules_key)
+    FROM ({_GAMES}) WHERE list_contains($versions::VARCHAR[], version_key)
     AND list_contains($sources::VARCHAR[], source)
     AND player_count = coalesce($players, player_count)
     AND coalesce(
@@ -38,7 +40,7 @@ _CHOSEN = f"""WITH games AS NOT MATERIALIZED (
 
 
 class Filters(NamedTuple):
-    rules_keys: Sequence[str]
+    versions: Sequence[str]
     sources: Sequence[str] = SOURCES
     players: int | None = None
     since: dt.date | None = None
@@ -49,7 +51,7 @@ class Filters(NamedTuple):
 class Group(NamedTuple):
     """The games of one version of the rules, from one source, with one number of players."""
 
-    rules_key: str
+    version_key: str
     source: str
     players: int
     games: int
@@ -108,16 +110,16 @@ def result_label(session: Fields) -> str:
 
 
 def played_versions(database: Database) -> dict[str, Ruleset]:
-    """Every version that people or bots have played, by its fingerprint."""
+    """Every version that people or bots have played, by its key."""
     refresh_summaries(database)
     with database.reading() as connection:
         rows = connection.execute("""
-            SELECT rules_key, rules, 0 AS bots, number AS place FROM sessions
-            JOIN (SELECT rules_key, min(number) AS number FROM summaries GROUP BY rules_key) USING (number)
-            UNION ALL SELECT rules_key, rules, 1, rowid FROM lab_rules ORDER BY bots, place""").fetchall()
+            SELECT rules, 0 AS bots, number AS place FROM sessions
+            JOIN (SELECT min(number) AS number FROM summaries GROUP BY version_key) USING (number)
+            UNION ALL SELECT rules, 1, rowid FROM lab_rules ORDER BY bots, place""").fetchall()
     versions: dict[str, Ruleset] = {}
-    for key, rules, *_ in rows:
-        versions.setdefault(key, thaw(json.loads(rules)))
+    for frozen, *_ in rows:
+        versions.setdefault((rules := thaw(json.loads(frozen))).version_key(), rules)
     return versions
 
 
@@ -162,7 +164,7 @@ def compare_groups(database: Database, filters: Filters, focus: str) -> list[Gro
         totals = select(
             connection,
             f"""{_CHOSEN}
-            SELECT rules_key, source, player_count, count(*) AS games, count_if(NOT finished) AS unfinished,
+            SELECT version_key, source, player_count, count(*) AS games, count_if(NOT finished) AS unfinished,
                    {samples}, {ratings},
                    count(*) FILTER (outcome = 'drawn') AS draws, count(*) FILTER (outcome = 'lost') AS lost,
                    {seats}, histogram(won_by) FILTER (outcome = 'won') AS ways,
@@ -173,8 +175,8 @@ def compare_groups(database: Database, filters: Filters, focus: str) -> list[Gro
         )
         cards = connection.execute(
             f"""{_CHOSEN}
-            SELECT (rules_key, source, player_count), card, sum(times) FROM (
-                SELECT rules_key, source, player_count,
+            SELECT (version_key, source, player_count), card, sum(times) FROM (
+                SELECT version_key, source, player_count,
                        unnest(map_keys(cards)) AS card, unnest(map_values(cards)) AS times
                 FROM games
             ) GROUP BY ALL ORDER BY card""",
@@ -182,7 +184,7 @@ def compare_groups(database: Database, filters: Filters, focus: str) -> list[Gro
         ).fetchall()
     groups = [
         Group(
-            *(identity := (row["rules_key"], row["source"], row["player_count"])),
+            *(identity := (row["version_key"], row["source"], row["player_count"])),
             row["games"],
             row["unfinished"],
             row["draws"],
@@ -200,7 +202,7 @@ def compare_groups(database: Database, filters: Filters, focus: str) -> list[Gro
     return sorted(
         groups,
         key=lambda group: (
-            filters.rules_keys.index(group.rules_key),
+            filters.versions.index(group.version_key),
             -group.players,
             SOURCES.index(group.source),
         ),

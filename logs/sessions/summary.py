@@ -42,10 +42,11 @@ def fingerprint(rules_key: str, rows: Iterable[Row]) -> str:
 def prepare(session: Session, replay: Replay | None = None, *, from_sheet: bool = False) -> Prepared:
     replay = replay or replay_of(session)
     rules, state, measures = thaw(session.rules), replay.state, measure_replay(replay)
-    rules_key, findings, ratings = rules.fingerprint(), replay.findings, replay.ratings.values()
+    findings, ratings = replay.findings, replay.ratings.values()
     summary = {
-        "fingerprint": fingerprint(rules_key, replay.written_rows()),
-        "rules_key": rules_key,
+        "fingerprint": fingerprint(rules.version_key(), replay.written_rows()),
+        "rules_key": rules.fingerprint(),
+        "version_key": rules.version_key(),
         "rules_id": rules.id,
         "game": rules.game,
         "players": replay.players,

@@ -60,7 +60,7 @@ def groups_table(names: Mapping[str, str], groups: Sequence[Group], figures: Ite
         [
             "",
             *(
-                Cell(names[group.rules_key], f"{group.source}, {count(group.players, 'player')}")
+                Cell(names[group.version_key], f"{group.source}, {count(group.players, 'player')}")
                 for group in groups
             ),
         ],

@@ -4,7 +4,7 @@ interface Player { name: string; initials: string; colour: string; ink: string }
 interface Place { id: string; x: number; y: number; label: string; kind: string; width: number; heat?: number }
 interface Arrow { start: string; end: string; kind: string }
 interface Board { places: Place[]; arrows: Arrow[]; legend: [string, string][]; row_labels: string[]; column_labels: string[]; winding: boolean; links: [string, string][]; everyone_has_a_place: boolean }
-interface Scene { tokens: (string | null)[]; badges: string[]; remarks: string[]; items: string[]; piles: Cards[]; marks: [string, string][]; closed: string[] }
+interface Scene { tokens: (string | null)[]; badges: string[]; remarks: string[]; items: string[]; piles: Cards[]; marks: [string, string][]; closed: string[]; walls: string[] }
 type Cards = [label: string, seat: number, cards: [string, number][], hidden: number, unsure: boolean];
 interface Moment { seat: number; out: boolean[]; scene: Scene; tracks: number[][]; table: number[]; unsure: [number, number][] }
 

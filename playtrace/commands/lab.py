@@ -6,6 +6,7 @@ from typing import Any
 
 from engine.bots.playout import CAVEAT, play, usual_players
 from engine.lab.cure import recommendation
+from engine.lab.experiment import caveats
 from engine.lab.statistics import INTERVALS, holds_for, share_in_words, wins_in_words, with_interval
 from engine.lab.workers import MOST_WORKERS, Workers
 from engine.measures.metrics import figures_of
@@ -164,6 +165,8 @@ def _show(run: LabRun) -> None:
         f"{f' ({listing(run.line_up)})' * bool(run.line_up)}. "
         f"{INTERVALS} {CAVEAT}"
     )
+    for caveat in caveats(run):
+        say(caveat)
     baseline = thaw(run.versions[0])
     for rules, result in zip(map(thaw, run.versions), run.results, strict=True):
         say()

@@ -9,6 +9,7 @@ from engine.measures.metrics import figures_of, measure_replay
 from engine.measures.synopsis import result_in_words, synopsis
 from engine.replay import Replay
 from engine.words import count, quote
+from logs.formats.exporting import simulated_label
 from logs.formats.reading import Reading, raise_refusals, read_file, reading_of
 from logs.formats.ruleset_files import find_rules
 from logs.sessions.catalog import StoredCatalog
@@ -58,7 +59,7 @@ def run_replay(options: Namespace) -> None:
         )
         return
     if session.simulated:
-        say("Simulated: bots played this.")
+        say(f"{simulated_label(session, replay)}: bots played this.")
     for index, step in enumerate(replay.steps):
         if index and step.round != replay.steps[index - 1].round:
             say()
@@ -99,7 +100,7 @@ def run_metrics(options: Namespace) -> None:
     if options.json:
         say_json(measures.figures)
         return
-    say(" ".join(["Simulated."] * session.simulated + synopsis(replay, measures)))
+    say(" ".join([f"{simulated_label(session, replay)}."] * session.simulated + synopsis(replay, measures)))
     say()
     say_table(
         [

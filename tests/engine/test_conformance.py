@@ -26,13 +26,15 @@ from engine.state import NOBODY, State, Tally
 from pages.figures.session import session_charts
 from schema.row import Row
 from tests.rules.tiny_game import Climb
-from tests.support.own_games import TEST_GAMES
+from tests.support.own_games import ADDED, TEST_GAMES
 from tests.support.random_play import random_game
 from tests.support.tabletop import clean
 
 GOLDEN = Path(__file__).parent / "golden"
 CLIMB = Climb(Climb.model(id="climb", game="climb"))
-ALL = {name: game_for(rules) for name, rules in {**bundled(), **TEST_GAMES}.items()} | {"climb": CLIMB}
+ALL = {name: game_for(rules) for name, rules in {**bundled(), **TEST_GAMES, **ADDED}.items()} | {
+    "climb": CLIMB
+}
 every_game = pytest.mark.parametrize("game", ALL.values(), ids=ALL)
 with_bots = pytest.mark.parametrize(
     "game", [game for game in ALL.values() if game.bots], ids=lambda game: game.rules.id
@@ -44,7 +46,7 @@ def test_every_registered_game_has_a_bundled_ruleset():
 
 
 @pytest.mark.parametrize(
-    "game", [ALL[name] for name in ALL if name not in TEST_GAMES], ids=lambda game: game.rules.id
+    "game", [ALL[name] for name in ALL if name not in {*TEST_GAMES, *ADDED}], ids=lambda game: game.rules.id
 )
 def test_the_golden_playthrough(game):
     played = random_game(game, usual_players(game), Random(1), 60)

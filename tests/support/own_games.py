@@ -19,6 +19,10 @@ TEST_GAMES = {
 }
 EXAMPLES = ("pig", "five-tricks", "guild-decks", "high-water", "village-work", "skirmish")
 SCRIPTED = {name: bundled()[name] for name in EXAMPLES} | TEST_GAMES
+ADDED = {
+    path.stem: resolve({"id": path.stem, **tomllib.loads(path.read_text(encoding="utf-8"))}, bundled())
+    for path in sorted((Path(__file__).parent / "added").glob("*.toml"))
+}
 
 
 def own(do="", **settings):

@@ -1,5 +1,6 @@
 from streamlit.testing.v1 import AppTest
 
+import pages  # noqa: F401  (first, since the app's entry has this file on its path under the same name)
 from scripts.browser import ROOT
 
 

@@ -25,7 +25,7 @@ class CrystalsBots(Choosers[CrystalsState]):
     }
 
     def policy(self, style: str) -> Answer:
-        return _Player(self.state, STYLES[style], self.rng).answer
+        return Stylist(self.state, STYLES[style], self.rng).answer
 
     def prepare(self) -> None:
         super().prepare()
@@ -39,7 +39,7 @@ class CrystalsBots(Choosers[CrystalsState]):
             pass
 
 
-class _Player:
+class Stylist:
     def __init__(self, table: CrystalsState, style: Style, rng: Random) -> None:
         self.table, self.style, self.rng = table, style, rng
         self.goal: int | None = None  # of the move in hand
@@ -104,9 +104,12 @@ class _Player:
             return goal
         free = set(options).difference(table.tile[:seat], table.tile[seat + 1 :]) or set(options)
         if goal != FLEE:
-            return next(filter(free.__contains__, table.grid.nearest_first(goal)))
+            return self.nearest(goal, free)
         threats = [table.grid.steps[table.tile[other]] for other in table.opponents(seat)]
-        return max(sorted(free), key=lambda tile: min([steps[tile] for steps in threats]))
+        return max(sorted(free), key=lambda tile: min([steps[tile] for steps in threats] or [0]))
+
+    def nearest(self, goal: int, free: set[int]) -> int:
+        return next(filter(free.__contains__, self.table.grid.nearest_first(goal)))
 
     def _refuge(self, tiles: Sequence[int]) -> int:
         table = self.table

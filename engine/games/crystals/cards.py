@@ -1,4 +1,7 @@
-"""The eleven kinds of card."""
+"""The eleven kinds of card, and a deck that may have more."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from engine.words import fold
 
@@ -7,7 +10,8 @@ KING, JACK, SHIFT, SPRINT = "K", "J", "7", "8"
 OWN_ROLL = {"A": 1, "2": 2}
 OPPONENT_ROLL = {"3": -1, "4": -2}
 HEALING = {"5": 1, "6": 2, "Q": 10**6}
-BATTLE = (KING, "2", "4", "A", "3")  # strongest first
+BY_RULE, BY_BATTLE_RULE = "a rule", "a rule in a fight"  # the effects of a designer's cards
+BATTLE = (KING, "2", "4", BY_BATTLE_RULE, "A", "3")  # strongest first
 
 EFFECTS = {
     "A": "+1 on your roll",
@@ -31,7 +35,15 @@ SPELLINGS = {
 }
 
 
+class Deck(NamedTuple):
+    copies: Mapping[str, int]  # in the pile at the start
+    dealt: Mapping[str, int]  # in each hand at the start, besides those
+    effects: Mapping[str, str]  # of the cards that don't play as themselves
+    texts: Mapping[str, str]
+    spellings: Mapping[str, str]
+
+
 def a_card(card: str) -> str:
     if card == UNSEEN_CARD:
         return "an unseen card"
-    return f"{'an' if card in ('A', '8') else 'a'} {_FULL_NAMES.get(card, card)}"
+    return f"{'an' if card[0] in 'AEIOaeio8' else 'a'} {_FULL_NAMES.get(card, card)}"

@@ -9,6 +9,7 @@ from engine.games.crystals.income import change_health, collect_on_landing
 from engine.games.crystals.movement import place
 from engine.games.crystals.spending import count_as_played, discard
 from engine.games.crystals.state import FIGHTING, CrystalsState, Fight, Retreat
+from engine.language.values import Unsure
 
 
 class Verdict(NamedTuple):
@@ -19,24 +20,25 @@ class Verdict(NamedTuple):
 
 def engage(table: CrystalsState, fight: Fight, card: str | None, defender_card: str | None) -> Fight:
     """Put cards in force. A tie and its re-rolls are one fight."""
+    was_bare = not table.fought or (fight.card is None and fight.defender_card is None)
     if not table.fought:
         table.fought = True
         table.spend_turn_on(FIGHTING)
         table.tally.fights += 1
         table.tally.bare_fights += 1
-    was_bare = fight.card is None and fight.defender_card is None
     fight = table.fight = Fight(
         fight.defender,
-        _in_force(table, table.seat, card, fight.card),
-        _in_force(table, fight.defender, defender_card, fight.defender_card),
+        put_in_force(table, table.seat, card, fight.card),
+        put_in_force(table, fight.defender, defender_card, fight.defender_card),
         table.step,
+        fight.bonuses,
     )
     if was_bare and (fight.card or fight.defender_card):
         table.tally.bare_fights -= 1
     return fight
 
 
-def _in_force(table: CrystalsState, seat: int, card: str | None, earlier: str | None) -> str | None:
+def put_in_force(table: CrystalsState, seat: int, card: str | None, earlier: str | None) -> str | None:
     if card is None or earlier is not None:
         return earlier
     discard(table, seat, card)
@@ -55,10 +57,11 @@ def judge(table: CrystalsState, fight: Fight, roll: int | None, defender_roll: i
     if (mine == KING) != (theirs == KING):
         loser, die = (fight.defender, roll) if mine == KING else (table.seat, defender_roll)
         return Verdict(loser, None if die is None else max(die, least))
-    if roll is None or defender_roll is None:
+    bonus, defender_bonus = fight.bonuses
+    if roll is None or defender_roll is None or type(bonus) is Unsure or type(defender_bonus) is Unsure:
         return None
-    attack = roll + OWN_ROLL.get(mine, 0) + OPPONENT_ROLL.get(theirs, 0)
-    defence = defender_roll + OWN_ROLL.get(theirs, 0) + OPPONENT_ROLL.get(mine, 0)
+    attack = roll + bonus + OWN_ROLL.get(mine, 0) + OPPONENT_ROLL.get(theirs, 0)
+    defence = defender_roll + defender_bonus + OWN_ROLL.get(theirs, 0) + OPPONENT_ROLL.get(mine, 0)
     if attack == defence:
         return Verdict(None, 0, (attack, defence))
     return Verdict(
@@ -68,12 +71,14 @@ def judge(table: CrystalsState, fight: Fight, roll: int | None, defender_roll: i
     )
 
 
-def settle(table: CrystalsState, fight: Fight, loser: int, health: int) -> None:
-    """End the fight with the loser at this health."""
+def settle(table: CrystalsState, fight: Fight, loser: int, health: int, noted: int | None = None) -> None:
+    """End the fight with the loser at this health. `noted` is the table's word for it after added rules."""
     attacker = table.seat
     winner = fight.defender if loser == attacker else attacker
     tile = table.tile[winner]
     table.fight = None
+    if table.added:
+        table.added.after_fight(table, winner, loser, table.health[loser] - health, noted)
     change_health(table, loser, health - table.health[loser])
     table.sitting[loser].pop(tile, None)
     table.walked_off.pop((loser, tile), None)
@@ -87,6 +92,11 @@ def settle(table: CrystalsState, fight: Fight, loser: int, health: int) -> None:
         table.retreat = Retreat(loser, tile)
     else:
         fall(table, loser, winner, tile)
+    if not table.added:  # otherwise this follows the triggers
+        close_fight(table, winner)
+
+
+def close_fight(table: CrystalsState, winner: int) -> None:
     check_win(table)
-    if winner == attacker and not table.over:
+    if winner == table.seat and not table.over:
         collect_on_landing(table)

@@ -5,10 +5,13 @@ from random import Random
 from typing import Any
 
 from engine.actions import Action
+from engine.added.game import WithAdditions
 from engine.asking import Answer
 from engine.cells import Cells
-from engine.game import Deed, Game, Track
+from engine.game import AnyGame, Bots, Deed, Game, Track
 from engine.games.crystals import income, picture, sampling, spending
+from engine.games.crystals.added.agenda import CrystalsAdditions
+from engine.games.crystals.added.bots import AddedCrystalsBots
 from engine.games.crystals.bots import CrystalsBots
 from engine.games.crystals.cards import UNSEEN_CARD
 from engine.games.crystals.grid import SOME_ENERGY, SOME_HEALING, UNKNOWN
@@ -18,13 +21,15 @@ from engine.games.crystals.referee import fights, moves, purchases, tracks
 from engine.games.crystals.referee.tiles import read_tile
 from engine.games.crystals.rulebook import rulebook
 from engine.games.crystals.ruleset import CrystalsRules
+from engine.games.crystals.script import BATTLE_CARD, deck_of
 from engine.games.crystals.state import ACTIVITIES, MOVING, CrystalsState, CrystalsTally
 from engine.games.crystals.step import step
+from engine.language.rows import PHRASE, cells_of
 from engine.offers import Offer
 from engine.scene import Board, Breakdown, ByRound, Odds, Paragraph, Scene
 from engine.state import Tally
 from engine.story import Flag
-from engine.words import count
+from engine.words import count, quote
 from schema.problems import Refused
 from schema.row import Number
 
@@ -92,6 +97,7 @@ _ACTIONS: dict[str, tuple[Action, Callable[[CrystalsState, Cells], Deed]]] = {
         moves.read_suppose,
     ),
 }
+_NAMING = ("target", "choice")
 _SETTERS = {"health": tracks.set_health, "energy": tracks.set_energy, "crystals": tracks.set_crystals}
 
 
@@ -123,13 +129,18 @@ class Crystals(Game[CrystalsRules, CrystalsState]):
     side_figure = "bare_fight_share"
     can_fall = True
     seat_label = "Corner"
-    bots = CrystalsBots
+    bots: type[Bots[CrystalsState]] = CrystalsBots
     milestone_words = "a crystal taken or changing hands, or a player going out"
     drought_words = "Nothing changed hands"
     late_words = "The last crystal went"
 
+    @classmethod
+    def for_rules(cls, rules: CrystalsRules) -> AnyGame:
+        return AddedCrystals(rules) if rules.has_additions else cls(rules)
+
     def __init__(self, rules: CrystalsRules) -> None:
         super().__init__(rules)
+        self.deck = deck_of(rules)
         grid = self.grid = rules.grid
         self.seat_places = tuple(grid.names[tile] for tile in grid.corners)
         self._energy_tiles = frozenset([SOME_ENERGY, *map(grid.names.index, rules.energy_tiles)])
@@ -138,11 +149,12 @@ class Crystals(Game[CrystalsRules, CrystalsState]):
     def new_state(self) -> CrystalsState:
         return CrystalsState(
             rules=self.rules,
+            cards=self.deck,
             grid=self.grid,
             energy_tiles=self._energy_tiles,
             healing_tiles=self._healing_tiles,
             unplaced=self.rules.crystals,
-            pile=sum(self.rules.deck.values()),
+            pile=sum(self.deck.copies.values()),
         )
 
     def read_seat(self, cells: Cells) -> str | None:
@@ -157,7 +169,7 @@ class Crystals(Game[CrystalsRules, CrystalsState]):
         state.health.append(self.rules.start_health)
         state.energy.append(0)
         state.held.append(0)
-        state.hands.append([])
+        state.hands.append([card for card, copies in self.deck.dealt.items() for _ in range(copies)])
         state.sitting.append({})
         state.paid.append(False)
         for _ in range(self.rules.starting_cards):
@@ -248,8 +260,43 @@ class Crystals(Game[CrystalsRules, CrystalsState]):
                 "A game in progress keeps its board's size and its number of crystals. "
                 "Choose rules that share them."
             )
-        state.pile = max(0, state.pile + sum(new.deck.values()) - sum(old.deck.values()))
-        state.rules, state.grid = new, self.grid
+        in_play = {card for cards in (*state.hands, state.discards) for card in cards}
+        if lacking := in_play - {*self.deck.spellings.values()}:
+            raise Refused(
+                f"A game in progress keeps its cards, and these rules have no {quote(min(lacking))}."
+            )
+        state.drop_additions()
+        before, state.cards = sum(state.stock().values()), self.deck
+        state.pile = max(0, state.pile + sum(state.stock().values()) - before)
+        state.rules, state.grid, state.closed = new, self.grid, frozenset()
         state.energy_tiles, state.healing_tiles = self._energy_tiles, self._healing_tiles
         if state.names:
             check_win(state)
+
+
+class AddedCrystals(WithAdditions[CrystalsRules, CrystalsState], Crystals):
+    bots = AddedCrystalsBots
+
+    def __init__(self, rules: CrystalsRules) -> None:
+        super().__init__(rules)
+        added, actions = CrystalsAdditions(rules), dict(Crystals.actions)
+        of_a_turn, asking = (
+            cells_of(added.program, *moves) for moves in (added.turn_cards, added.fight_cards)
+        )
+        if of_a_turn:
+            cells = {**actions["play"].cells, **of_a_turn, "target": "Target"}
+            actions["play"] = Action(
+                "Play a card", cells, phrase=actions["play"].phrase + PHRASE, players_in=_NAMING
+            )
+        if added.fight_cards:
+            phrase = "{player} plays {card}" + PHRASE
+            cells = {"card": "Card", **asking}
+            actions[BATTLE_CARD] = Action(
+                "Battle card", cells, in_turn=False, phrase=phrase, players_in=_NAMING
+            )
+        self.add_to(Crystals(rules), added, actions)
+
+    def read_own(self, state: CrystalsState, action: str, cells: Cells) -> Deed:
+        if action == BATTLE_CARD:
+            return fights.read_battle_card(state, cells)
+        return super().read_own(state, action, cells)

@@ -1,5 +1,7 @@
 """Tiles and the steps between them."""
 
+import copy
+import itertools
 import re
 from functools import cached_property, lru_cache
 
@@ -16,9 +18,14 @@ _VAGUE_WORDS = {
 _TILE = re.compile(r"([a-z])-?0?([0-9]{1,2})")
 
 
+FAR = 1000  # more steps than any board has
+LONGEST_MOVE = 6  # with one die
+
+
 class Grid:
     def __init__(self, rows: int, columns: int, diagonal: bool) -> None:
-        self.rows, self.columns = rows, columns
+        self.rows, self.columns, self.diagonal = rows, columns, diagonal
+        self.walls: frozenset[int] = frozenset()
         self.tiles = range(rows * columns)
         spots = [divmod(tile, columns) for tile in self.tiles]
         self.names = [f"{chr(65 + row)}{column + 1}" for row, column in spots]
@@ -77,3 +84,44 @@ class Grid:
 @lru_cache(maxsize=16)
 def grid_of(rows: int, columns: int, diagonal: bool) -> Grid:
     return Grid(rows, columns, diagonal)
+
+
+class _StepsAroundWalls(dict[int, list[int]]):
+    """Worked out as they are needed, since a rule may move the walls in every round."""
+
+    def __init__(self, plain: Grid, walls: frozenset[int]) -> None:
+        self.plain, self.walls = plain, walls
+
+    def __missing__(self, start: int) -> list[int]:
+        steps = self[start] = [FAR] * len(self.plain.tiles)
+        steps[start], reached = 0, [start]
+        for tile in reached:
+            for other in self.plain.ring(tile, 1):
+                if steps[other] == FAR:
+                    steps[other] = steps[tile] + 1
+                    reached += [other] * (other not in self.walls)
+        return steps
+
+
+@lru_cache(maxsize=64)
+def with_walls(rows: int, columns: int, diagonal: bool, walls: frozenset[int]) -> Grid:
+    plain = grid_of(rows, columns, diagonal)
+    if not walls:
+        return plain
+    grid = copy.copy(plain)
+    grid.walls, grid.steps = walls, _StepsAroundWalls(plain, walls)  # type: ignore[assignment]
+    grid._nearest_first, grid._rings, grid._within = {}, {}, {}
+    return grid
+
+
+@lru_cache(maxsize=1024)
+def moves_to(grid: Grid, closed: frozenset[int], goal: int) -> dict[int, int]:
+    """For each open tile from which a tile can be reached, the fewest moves that it takes."""
+    moves, latest = dict[int, int](), {goal}
+    for number in itertools.count():
+        moves |= dict.fromkeys(latest, number)
+        if not (
+            latest := set().union(*(grid.within(t, LONGEST_MOVE) for t in latest)) - closed - moves.keys()
+        ):
+            break
+    return moves

@@ -19,6 +19,8 @@ def claim(table: CrystalsState, seat: int, tile: int) -> None:
     if seat == table.seat:
         table.spend_turn_on(CLAIMING)
     note_change_of_hands(table)
+    if table.added:
+        table.added.queue(table, "claims", seat)
 
 
 def lift_crystal(table: CrystalsState, tile: int) -> None:
@@ -47,8 +49,8 @@ def hand_over(table: CrystalsState, giver: int, taker: int, amount: int) -> None
 
 
 def fall(table: CrystalsState, seat: int, victor: int | None, tile: int) -> None:
-    table.fallen[seat] = Fall(table.energy[seat], tuple(table.hands[seat]), table.held[seat], victor)
-    table.out[seat] = True
+    table.fallen[seat] = Fall(table.energy[seat], tuple(table.hands[seat]), table.held[seat], victor, tile)
+    is_news, table.out[seat] = not table.out[seat], True
     table.tile[seat] = UNKNOWN
     table.energy[seat] = 0
     table.discards += table.hands[seat]
@@ -56,8 +58,10 @@ def fall(table: CrystalsState, seat: int, victor: int | None, tile: int) -> None
     table.sitting[seat] = {}
     table.tally.milestone = True
     table.first_fall = table.round if table.first_fall is None else table.first_fall
-    if table.story:
+    if table.story and is_news:
         table.story.say(f"{table.names[seat]} is out.", "out", seat)
+    if table.added:
+        table.added.after_fall(table, seat)
     if not (crystals := table.held[seat]):
         return
     fate = table.rules.fallen_crystals
@@ -73,7 +77,8 @@ def fall(table: CrystalsState, seat: int, victor: int | None, tile: int) -> None
 
 def _drop(table: CrystalsState, crystals: int, tile: int) -> None:
     nearby = table.grid.nearest_first(tile) if tile >= 0 else []
-    spots = [spot for spot in nearby if spot not in table.tile and spot not in table.crystals][:crystals]
+    taken = table.closed.union(table.tile, table.crystals)
+    spots = [spot for spot in nearby if spot not in taken][:crystals]
     table.crystals += spots
     table.unplaced += crystals - len(spots)
     if table.story:
@@ -82,6 +87,8 @@ def _drop(table: CrystalsState, crystals: int, tile: int) -> None:
 
 
 def check_win(table: CrystalsState) -> None:
+    if table.added and table.added.holds_back_the_end(table):
+        return
     most = max(table.held)
     living = table.out.count(False)
     if most >= table.rules.crystals_to_win:

@@ -2,10 +2,11 @@
 
 from engine.asking import END_TURN
 from engine.games.crystals import spending
-from engine.games.crystals.cards import BATTLE, JACK, SHIFT, SPRINT, UNSEEN_CARD
+from engine.games.crystals.cards import BATTLE, BY_RULE, SHIFT, SPRINT, UNSEEN_CARD
 from engine.games.crystals.state import CrystalsState
 
 MOVE, STAY, HEAL, BUY = "move", "stay", "heal", "buy"
+_NOT_HERE = frozenset({*BATTLE, BY_RULE})
 
 
 def actions(table: CrystalsState) -> list[str]:
@@ -21,18 +22,19 @@ def actions(table: CrystalsState) -> list[str]:
         for card in spending.may_hold(table, seat) if UNSEEN_CARD in hand else hand:
             if card not in BATTLE and card not in found and _is_playable(table, card):
                 found.append(card)
-    return found
+    return table.added.actions(table, found) if table.added else found
 
 
 def _is_playable(table: CrystalsState, card: str) -> bool:
-    effect = table.effect(card) if card == JACK else card
+    effect = table.cards.effects.get(card, card)
     if effect == SPRINT:
         return not (table.moved or table.stayed or (table.sprinting and not table.sprint_unseen))
-    return bool(spending.shifts(table)) if effect == SHIFT else effect not in BATTLE
+    return bool(spending.shifts(table)) if effect == SHIFT else effect not in _NOT_HERE
 
 
-def battle_cards(table: CrystalsState, seat: int) -> list[str]:
+def battle_cards(table: CrystalsState, seat: int, opponent: int) -> list[str]:
     """None for a re-roll, where the first cards stay in force."""
-    if table.fought or not table.hands[seat]:
+    if table.fought or not (table.hands[seat] or table.piles):
         return []
-    return [card for card in spending.may_hold(table, seat) if table.effect(card) in BATTLE]
+    cards = [card for card in spending.may_hold(table, seat) if table.effect(card) in BATTLE]
+    return table.added.battle_cards(table, seat, cards, opponent) if table.added else cards

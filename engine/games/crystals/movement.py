@@ -1,9 +1,10 @@
 """Moving, staying and retreating."""
 
+from collections.abc import Sequence
+
+from engine.games.crystals.grid import FAR
 from engine.games.crystals.income import collect_on_landing
 from engine.games.crystals.state import MOVING, STAYING, CrystalsState, Fight
-
-FAR = 1000  # more steps than any board has
 
 
 def place(table: CrystalsState, seat: int, tile: int, most_steps: int) -> None:
@@ -27,6 +28,8 @@ def stay(table: CrystalsState) -> None:
         table.story.say(
             f"{table.names[table.seat]} stays{f' on {table.grid.say(tile)}' if tile >= 0 else ''}."
         )
+    if table.added:
+        table.added.after_action(table, "stay")
 
 
 def move(table: CrystalsState, tile: int, reach: int | None) -> None:
@@ -39,6 +42,14 @@ def move(table: CrystalsState, tile: int, reach: int | None) -> None:
         collect_on_landing(table)
     else:
         table.fight = Fight(defender, step=table.step)
+    if table.added:
+        table.added.after_walk(table, has_walked=True)
+
+
+def open_tiles(table: CrystalsState, reach: int) -> Sequence[int]:
+    """Where a move may end. A player with no open tile in reach remains where they are."""
+    tiles = table.grid.within(here := table.tile[table.seat], reach)
+    return ([tile for tile in tiles if tile not in table.closed] or [here]) if table.closed else tiles
 
 
 def walk(table: CrystalsState, tile: int) -> None:
@@ -69,16 +80,19 @@ def _count_flight(table: CrystalsState, from_start: list[int], from_end: list[in
 
 def retreat_tiles(table: CrystalsState, tile: int) -> list[int]:
     """The free tiles at the retreat's distance, or else those that come nearest to it."""
-    wanted = table.rules.retreat_distance
-    if tiles := [spot for spot in table.grid.ring(tile, wanted) if spot not in table.tile]:
+    wanted, barred = (
+        table.rules.retreat_distance,
+        table.closed.union(table.tile) if table.closed else table.tile,
+    )
+    if tiles := [spot for spot in table.grid.ring(tile, wanted) if spot not in barred]:
         return tiles
     misses = {
         spot: abs(steps - wanted)
         for spot, steps in enumerate(table.grid.steps[tile])
-        if spot not in table.tile
+        if spot not in barred and steps < FAR
     }
-    least = min(misses.values())
-    return [spot for spot, miss in misses.items() if miss == least]
+    least = min(misses.values(), default=0)
+    return [spot for spot, miss in misses.items() if miss == least] or [tile]
 
 
 def retreat(table: CrystalsState, loser: int, tile: int) -> None:

@@ -32,9 +32,14 @@ def scene(table: CrystalsState) -> Scene:
             f"on {table.grid.say(tile)}" if tile < 0 and not table.out[seat] else "",
             f"sitting {turns}/{table.rules.turns_to_claim}" if turns else "",
             f"cards {' '.join(table.hands[seat])}" if table.hands[seat] else "",
+            "cards unsure" if table.is_hazy(seat) else "",
         ]
         remarks.append(", ".join(filter(None, parts)))
-    return Scene(tuple(tokens), tuple(badges), tuple(remarks), tuple(names[tile] for tile in table.crystals))
+    crystals, closed = (
+        tuple(names[tile] for tile in tiles) for tiles in (table.crystals, sorted(table.closed))
+    )
+    walls = tuple(names[tile] for tile in sorted(table.grid.walls))
+    return Scene(tuple(tokens), tuple(badges), tuple(remarks), crystals, closed=closed, walls=walls)
 
 
 def odds(rules: CrystalsRules) -> Odds:

@@ -1,7 +1,8 @@
 """The rules of Crystals in words, from the settings."""
 
-from engine.games.crystals.cards import BATTLE, EFFECTS, JACK, a_card
+from engine.games.crystals.cards import BATTLE, JACK, a_card
 from engine.games.crystals.ruleset import CrystalsRules
+from engine.games.crystals.script import deck_of
 from engine.scene import Paragraph
 from engine.words import count, listing
 
@@ -139,24 +140,22 @@ def _fight(r: CrystalsRules) -> list[Passage]:
 
 
 def _cards(r: CrystalsRules) -> list[Passage]:
-    effects = {card: r.jack_effect if card == JACK and r.jack_effect != "none" else card for card in r.deck}
+    deck = deck_of(r)
     cards = [
         (
-            f"{copies} × {card}: {EFFECTS[effects[card]]}, "
-            f"{'in a fight' if effects[card] in BATTLE else 'on your turn'}.",
+            f"{copies} × {card}{f', and {deck.dealt[card]} in each hand' if card in deck.dealt else ''}: "
+            f"{deck.texts[card].rstrip('.') or 'see the added rules'}, "
+            f"{'in a fight' if deck.effects.get(card, card) in BATTLE else 'on your turn'}.",
             "stated",
         )
-        for card, copies in r.deck.items()
-        if copies
+        for card, copies in deck.copies.items()
+        if copies or card in deck.dealt
     ]
-    blank = r.jack_effect == "none" and r.deck.get(JACK)
+    blank = JACK not in deck.effects and deck.copies.get(JACK)
     return [
         *cards,
         (
-            (
-                f"The designer left the Jack blank, so {r.deck.get(JACK)} of {sum(r.deck.values())} cards "
-                "do nothing."
-            )
+            (f"The designer left the Jack blank, so {blank} of {sum(deck.copies.values())} cards do nothing.")
             if blank
             else "",
             "gap",

@@ -5,16 +5,19 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from engine.added.ruleset import AddedRules
+from engine.games.crystals import script
 from engine.games.crystals.cards import EFFECTS, SPELLINGS
 from engine.games.crystals.grid import Grid, grid_of
+from engine.language.names import Script
 from engine.words import fold, listing, quote, repeated
 from schema.limits import MAX_ROUNDS
-from schema.ruleset import Editing, Ruleset, keys_and_table, setting
+from schema.ruleset import Editing, keys_and_table, setting
 
 JackEffect = Literal["none", "A", "2", "3", "4", "5", "6", "7", "8", "Q", "K"]
 
 
-class CrystalsRules(Ruleset):
+class CrystalsRules(AddedRules):
     min_players: int = setting(2, "Fewest players", ge=2, le=4)
     max_players: int = setting(4, "Most players", ge=2, le=4)
     rows: int = setting(6, "Rows", ge=2, le=26)
@@ -59,6 +62,9 @@ class CrystalsRules(Ruleset):
     def grid(self) -> Grid:
         return grid_of(self.rows, self.columns, self.diagonal_moves)
 
+    def script(self) -> Script:
+        return script.script_of(self)
+
     @field_validator("crystal_income", "fallen_crystals", mode="before")
     @classmethod
     def _choice_as_typed(cls, value: Any) -> Any:
@@ -84,7 +90,10 @@ class CrystalsRules(Ruleset):
             return deck
         for card in deck:
             if SPELLINGS.get(fold(str(card))) not in EFFECTS:
-                raise ValueError(f"there is no card {quote(str(card))}. Use {listing(EFFECTS, 'or')}")
+                raise ValueError(
+                    f"there is no card {quote(str(card))}. Use {listing(EFFECTS, 'or')}. A new card goes "
+                    "under add_cards"
+                )
         if (twice := repeated(cards, lambda card: SPELLINGS[fold(card)])) is not None:
             raise ValueError(f"the card {quote(twice)} is listed twice. Give all its copies in one place")
         return {SPELLINGS[fold(str(card))]: copies for card, copies in deck.items()}
@@ -117,11 +126,12 @@ class CrystalsRules(Ruleset):
                 f"The starting health ({self.start_health}) is above the most health "
                 f"({self.max_health}). Change one of them."
             )
-        if self.starting_cards * self.max_players > sum(self.deck.values()):
+        if self.starting_cards * self.max_players > sum(script.deck_of(self).copies.values()):
             raise ValueError(
                 f"The deck is too small to deal {self.starting_cards} cards to each player. "
                 "Deal fewer or add cards."
             )
         if self.retreat_distance > max(grid.steps[0]):
             raise ValueError(f"No two tiles are {self.retreat_distance} steps apart. Shorten the retreat.")
+        self.check_additions(script.ROWS, script.TRACKS)
         return self

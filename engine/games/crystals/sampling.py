@@ -10,6 +10,13 @@ from engine.state import NOBODY
 
 
 def redeal(table: CrystalsState, seat: int, rng: Random) -> None:
+    suppose_tiles(table, rng)
+    if seat != NOBODY:
+        _hide_other_hands(table, seat, rng)
+    _deal_unseen(table, rng)
+
+
+def suppose_tiles(table: CrystalsState, rng: Random) -> None:
     names = table.grid.names
     while table.unplaced:
         table.crystals.append(_sample_crystal(table, rng))
@@ -20,9 +27,6 @@ def redeal(table: CrystalsState, seat: int, rng: Random) -> None:
         if table.tile[player] < 0 and not out and player != retreating:
             table.tile[player] = _sample_tile(table, player, rng)
             table.write("suppose", player, to=names[table.tile[player]])
-    if seat != NOBODY:
-        _hide_other_hands(table, seat, rng)
-    _deal_unseen(table, rng)
 
 
 def _hide_other_hands(table: CrystalsState, seat: int, rng: Random) -> None:
@@ -43,13 +47,15 @@ def _hide_other_hands(table: CrystalsState, seat: int, rng: Random) -> None:
 
 
 def _sample_crystal(table: CrystalsState, rng: Random) -> int:
-    odds = {tile: ways for tile, ways in table.grid.dice_odds.items() if tile not in table.crystals}
+    taken = table.closed.union(table.crystals)
+    odds = {tile: ways for tile, ways in table.grid.dice_odds.items() if tile not in taken}
     return rng.choices(list(odds), list(odds.values()))[0] if odds else rng.choice(table.grid.tiles)
 
 
 def _sample_tile(table: CrystalsState, seat: int, rng: Random) -> int:
     """A free tile of the recorded kind, within reach of where the player was last seen."""
     free = [tile for tile in table.grid.tiles if tile not in table.tile]
+    free = [tile for tile in free if tile not in table.closed] or free
     if table.round == 0:
         return rng.choice([tile for tile in table.grid.corners if tile in free] or free)
     kinds = {SOME_ENERGY: table.energy_tiles, SOME_HEALING: table.healing_tiles}
@@ -63,7 +69,7 @@ def _sample_tile(table: CrystalsState, seat: int, rng: Random) -> int:
 def _deal_unseen(table: CrystalsState, rng: Random) -> None:
     """Turn each unseen card into one that is not accounted for. The rest are the pile."""
     piles = [*table.hands, table.discards]
-    stock = list((Counter(table.rules.deck) - Counter(card for pile in piles for card in pile)).elements())
+    stock = list((Counter(table.stock()) - Counter(card for pile in piles for card in pile)).elements())
     rng.shuffle(stock)
     for pile in piles:
         unseen = pile.count(UNSEEN_CARD)

@@ -4,6 +4,7 @@ from engine.games.crystals.cards import HEALING, JACK, SPRINT, UNSEEN_CARD, a_ca
 from engine.games.crystals.holding import lift_crystal
 from engine.games.crystals.income import mend
 from engine.games.crystals.state import BUYING, MENDING, PLAYING, CrystalsState
+from engine.language.values import HazyPile
 from engine.words import count
 
 
@@ -12,6 +13,8 @@ def heal(table: CrystalsState) -> None:
     if table.story:
         table.story.say(f"{table.names[table.seat]} spends {count(table.rules.heal_cost, 'bead')}.")
     mend(table, table.seat, table.rules.heal_amount)
+    if table.added:
+        table.added.after_action(table, "heal")
 
 
 def buy(table: CrystalsState, card: str) -> None:
@@ -20,6 +23,8 @@ def buy(table: CrystalsState, card: str) -> None:
     if table.story:
         seen = "" if card == UNSEEN_CARD else f": {a_card(card)}"
         table.story.say(f"{table.names[table.seat]} buys a card{seen}.")
+    if table.added:
+        table.added.after_action(table, "buy")
 
 
 def _pay(table: CrystalsState, beads: int, activity: int) -> None:
@@ -37,17 +42,19 @@ def draw(table: CrystalsState, seat: int, card: str) -> None:
 
 def may_be_drawn(table: CrystalsState) -> list[str]:
     """The cards that the next draw could be, as far as the log can tell."""
+    if HazyPile in map(type, table.piles):
+        return [card for card, copies in table.stock().items() if copies]
     seen = [card for hand in table.hands for card in hand] + (table.discards if table.pile else [])
     if not table.pile and UNSEEN_CARD not in table.discards:
-        return [card for card in table.rules.deck if card in table.discards]
-    return [card for card, copies in table.rules.deck.items() if copies > seen.count(card)]
+        return [card for card in table.cards.copies if card in table.discards]
+    return [card for card, copies in table.stock().items() if copies > seen.count(card)]
 
 
 def may_hold(table: CrystalsState, seat: int) -> list[str]:
     hand = table.hands[seat]
-    if UNSEEN_CARD not in hand:
-        return [card for card in table.rules.deck if card in hand]
-    return [card for card, copies in table.rules.deck.items() if card in hand or copies]
+    if UNSEEN_CARD not in hand and not (table.piles and table.is_hazy(seat)):
+        return [card for card in table.cards.copies if card in hand]
+    return [card for card, copies in table.stock().items() if card in hand or copies]
 
 
 def discard(table: CrystalsState, seat: int, card: str) -> None:
@@ -85,6 +92,8 @@ def play(table: CrystalsState, card: str) -> None:
         mend(table, seat, HEALING[effect])
     elif effect == SPRINT:
         table.sprinting, table.sprint_unseen = True, False
+    if table.added:
+        table.added.after_card(table, card)
 
 
 def shifts(table: CrystalsState) -> list[tuple[int, int]]:

@@ -1,12 +1,18 @@
 """Everything on a table of Crystals."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from engine.games.crystals.cards import JACK
+from engine.added.state import AddedState
+from engine.games.crystals.cards import Deck
 from engine.games.crystals.grid import UNKNOWN, Grid
 from engine.games.crystals.ruleset import CrystalsRules
-from engine.state import State, Tally
+from engine.language.values import HazyPile
+from engine.state import Due, Tally
+
+if TYPE_CHECKING:
+    from engine.games.crystals.added.agenda import CrystalsAdditions
 
 # A faulty log can conjure crystals and cards. This keeps every step cheap all the same.
 MOST_PIECES = 200
@@ -26,6 +32,7 @@ class Fight(NamedTuple):
     card: str | None = None
     defender_card: str | None = None
     step: int = 0  # the last step that left it undecided
+    bonuses: tuple[Any, Any] = (0, 0)  # from added rules, the attacker's first; they may be unsure
 
 
 class Retreat(NamedTuple):
@@ -56,6 +63,8 @@ class Fall(NamedTuple):
     hand: tuple[str, ...]
     crystals: int
     victor: int | None
+    tile: int = UNKNOWN
+    idle: tuple[Due, ...] = ()  # the victor's triggers that found nothing to do
 
 
 @dataclass(slots=True)
@@ -73,10 +82,13 @@ class CrystalsTally(Tally):
 
 
 @dataclass(slots=True, kw_only=True)
-class CrystalsState(State):
+class CrystalsState(AddedState):
     tally: CrystalsTally = field(default_factory=CrystalsTally)
     rules: CrystalsRules
+    added: "CrystalsAdditions | None" = None
+    cards: Deck
     grid: Grid
+    closed: frozenset[int] = frozenset()  # walls among them
     energy_tiles: frozenset[int]  # these two include the vague tile of their kind
     healing_tiles: frozenset[int]
 
@@ -118,19 +130,31 @@ class CrystalsState(State):
     beaten_by: dict[int, int] = field(default_factory=dict)  # in their latest turn or defence
     damage_unknown: set[int] = field(default_factory=set)
     unseen_card_step: int = -1
+    falls_in_turn: int = 0
 
     def copy(self) -> Self:
-        twin = self.copy_common()
+        twin = AddedState.copy(self)
         for name in _CONTAINERS:
             setattr(twin, name, getattr(self, name).copy())
-        twin.hands = [hand.copy() for hand in self.hands]
-        twin.held_over = [cards.copy() for cards in self.held_over]
-        twin.sitting = [counts.copy() for counts in self.sitting]
+        twin.hands, twin.held_over = [*map(list.copy, self.hands)], [*map(list.copy, self.held_over)]
+        twin.sitting = [*map(dict.copy, self.sitting)]
         return twin
 
     def effect(self, card: str | None) -> str | None:
         """The card that this one plays as."""
-        return self.rules.jack_effect if card == JACK and self.rules.jack_effect != "none" else card
+        return card and self.cards.effects.get(card, card)
+
+    def stock(self) -> Mapping[str, int]:
+        """Every card of the game."""
+        copies, dealt = self.cards.copies, self.cards.dealt
+        if not dealt:
+            return copies
+        return {card: number + dealt.get(card, 0) * len(self.hands) for card, number in copies.items()}
+
+    def is_hazy(self, seat: int | None = None) -> bool:
+        """Whether an added rule that stopped may have changed a hand, or with no seat the table's cards."""
+        piles = self.piles[:2] if seat is None else self.piles[seat + 2 : seat + 3]
+        return HazyPile in map(type, piles)
 
     def standing_on(self, tile: int, other_than: int) -> int | None:
         if tile >= 0 and tile in self.tile:

@@ -37,6 +37,8 @@ def step(table: CrystalsState, answer: Answer) -> bool:
         (movement.stay if action == STAY else spending.heal)(table)
         if table.written is not None:
             table.write(action, seat)
+    elif table.added and (move := table.added.rules.moves.get(action)):
+        table.added.make(table, seat, move, answer, move.name if move.card is None else "play")
     else:
         _play(table, action, answer)
     return True
@@ -49,7 +51,7 @@ def _ask_tile(table: CrystalsState, cell: str, seat: int, tiles: Sequence[int], 
 def _move(table: CrystalsState, answer: Answer) -> None:
     seat, first = table.seat, answer(_MOVE_DIE)
     second = answer(_MOVE_DIE) if table.sprinting else 0
-    tile = answer(_ask_tile(table, "to", seat, table.grid.within(table.tile[seat], first + second), MOVE))
+    tile = answer(_ask_tile(table, "to", seat, movement.open_tiles(table, first + second), MOVE))
     movement.move(table, tile, first + second)
     if table.written is not None:
         table.write(MOVE, seat, roll=f"{first}+{second}" if second else first, to=table.grid.names[tile])
@@ -77,14 +79,21 @@ def _play(table: CrystalsState, card: str, answer: Answer) -> None:
     table.write("play", seat, card=card, target=names[crystal], to=names[tile])
 
 
-def _battle_card(table: CrystalsState, cell: str, seat: int, answer: Answer) -> str | None:
-    cards = legal.battle_cards(table, seat)
+def _battle_card(table: CrystalsState, cell: str, seat: int, opponent: int, answer: Answer) -> str | None:
+    cards = legal.battle_cards(table, seat, opponent)
     return (answer(Ask(cell, seat, [NO_CARD, *cards], FIGHT, seen_by=(seat,))) or None) if cards else None
 
 
 def _fight(table: CrystalsState, fight: Fight, answer: Answer) -> None:
-    card = _battle_card(table, "card", table.seat, answer)
-    target_card = _battle_card(table, "target_card", fight.defender, answer)
+    card = _battle_card(table, "card", table.seat, fight.defender, answer)
+    target_card = _battle_card(table, "target_card", fight.defender, table.seat, answer)
+    if table.added and (card or target_card):
+        table.added.play_battle_cards(table, (card, target_card), answer)
+        if table.over or table.due or not table.fight:
+            return
+        fight = table.fight
+        card = fight.card if card in table.added.rules.cards else card
+        target_card = fight.defender_card if target_card in table.added.rules.cards else target_card
     fight = engage(table, fight, card, target_card)
     roll, target_roll = answer(_FIGHT_DICE[0]), answer(_FIGHT_DICE[1])
     # An unseen card may be in force, from before the bots took over.

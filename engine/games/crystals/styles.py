@@ -28,7 +28,7 @@ def collector(table: CrystalsState, seat: int, rng: Random) -> int:
     holder = _weakest(table, seat, [other for other in others if table.held[other]] or others)
     if health > WEAK or health >= table.health[holder] or _is_armed(table, seat) or rng.random() < IMPATIENCE:
         return table.tile[holder]
-    return _station(table, seat)
+    return nearest_station(table, seat)
 
 
 def hunter(table: CrystalsState, seat: int, rng: Random) -> int:
@@ -41,7 +41,7 @@ def hunter(table: CrystalsState, seat: int, rng: Random) -> int:
         return crystal
     if health > WEAK or health >= table.health[prey] or _is_armed(table, seat) or rng.random() < IMPATIENCE:
         return table.tile[prey]
-    return _station(table, seat)
+    return nearest_station(table, seat)
 
 
 def farmer(table: CrystalsState, seat: int, rng: Random) -> int:
@@ -59,13 +59,13 @@ def farmer(table: CrystalsState, seat: int, rng: Random) -> int:
         return table.tile[prey]
     if health <= WEAK and any(steps[table.tile[other]] <= 3 for other in others):
         return FLEE
-    return _station(table, seat)
+    return nearest_station(table, seat)
 
 
 def _weakest(table: CrystalsState, seat: int, others: list[int]) -> int:
     """Ties go by distance, then tile: going by seat would make the first seat everyone's prey."""
-    if len(others) == 1:
-        return others[0]
+    if len(others) < 2:
+        return others[0] if others else seat
     steps = table.grid.steps[table.tile[seat]]
     return min(
         [(table.health[other], steps[table.tile[other]], table.tile[other], other) for other in others]
@@ -84,7 +84,7 @@ def _is_armed(table: CrystalsState, seat: int) -> bool:
     return bool(hand) and any(table.effect(card) in BATTLE for card in hand)
 
 
-def _station(table: CrystalsState, seat: int) -> int:
+def nearest_station(table: CrystalsState, seat: int) -> int:
     """The nearest free station that would pay."""
     here = table.tile[seat]
     hurt = table.health[seat] <= table.rules.max_health - 3

@@ -21,7 +21,6 @@ BY_LEADING, BY_SURVIVAL = "leading at the end", "being the last one standing"
 @dataclass(slots=True, kw_only=True)
 class OwnState(World):
     shape: tuple[Any, ...] = ()  # what other rules must share, to take the game over
-    is_repeat: bool = False  # the log has given a player the same turn twice
 
 
 class Course(RuleAgenda[OwnState]):

@@ -13,13 +13,15 @@ from engine.games.own import offers, picture, reading
 from engine.games.own.bots import GREEDY, OwnBots
 from engine.games.own.course import Course, OwnState
 from engine.games.own.pad import ScorePad
-from engine.games.own.rulebook import rulebook, tracks_of
+from engine.games.own.rulebook import rulebook
 from engine.games.own.ruleset import OwnRules
 from engine.games.own.sprint import Sprint
 from engine.language import effects as does
 from engine.language import gaps, knowledge
 from engine.language.agenda import TRIGGER_OFFER
+from engine.language.offers import counting_offers
 from engine.language.program import PLAY
+from engine.language.rows import tracks_of
 from engine.language.values import PLAYERS, Unsure, guess
 from engine.offers import Offer, Question
 from engine.scene import Board, Breakdown, Paragraph, Scene
@@ -43,7 +45,7 @@ class OwnGame(Game[OwnRules, OwnState]):
         super().__init__(rules)
         self.agenda = self.course = course = Course(rules)
         self.program, self.names = program, names = course.program, course.program.names
-        self.tracks, self.table_tracks = tracks_of(rules, "player"), tracks_of(rules, "table")
+        self.tracks, self.table_tracks = tracks_of(rules.tracks, "player"), tracks_of(rules.tracks, "table")
         self.lead_track = rules.lead if course.lead_per == "player" else 0
         self.actions = reading.actions_of(course)
         self._in_turn = [name for name, action in self.actions.items() if action.in_turn]
@@ -160,7 +162,7 @@ class OwnGame(Game[OwnRules, OwnState]):
         return offers.offers(self.course, state, self._play)
 
     def counting_offers(self, state: OwnState) -> list[Offer]:
-        return offers.counting_offers(self.course, state)
+        return counting_offers(self.names, state, self.unsure(state), places="place" not in self.names.tracks)
 
     def next_question(self, state: OwnState, offer: Offer, answers: Sequence[str]) -> Question | None:
         if offer.id == TRIGGER_OFFER:

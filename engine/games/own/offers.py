@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from engine.asking import Answer
 from engine.games.own.course import Course, OwnState
-from engine.language import gaps, knowledge, wording
+from engine.language import knowledge, wording
+from engine.language.offers import fact_question
 from engine.language.program import Move
 from engine.language.rows import label_of
-from engine.language.values import PLAYERS, HazyPile, Unsure, guess
-from engine.offers import FACES, Offer, Option, Question, choices, turn_row
+from engine.language.values import PLAYERS, HazyPile
+from engine.offers import Offer, Question, turn_row
 from engine.state import NOBODY
-from schema.row import Row
 
 
 def offers(course: Course, state: OwnState, play: str) -> list[Offer]:
@@ -48,14 +48,22 @@ def offers(course: Course, state: OwnState, play: str) -> list[Offer]:
         and play not in rules.moves
     ):
         found.append(
-            Offer("card", "Play a card", turn_row(state, play), (_fact(course, state, "card"),), key="p")
+            Offer(
+                "card",
+                "Play a card",
+                turn_row(state, play),
+                (fact_question(course.program.names, state, "card"),),
+                key="p",
+            )
         )
     return found
 
 
 def _with_questions(course: Course, state: OwnState, offer: Offer, move: Move) -> Offer:
     if move.part.asks:
-        return offer.with_questions(_fact(course, state, fact) for fact in dict.fromkeys(move.part.asks))
+        return offer.with_questions(
+            fact_question(course.program.names, state, fact) for fact in dict.fromkeys(move.part.asks)
+        )
     if not move.asks or not (first := next_question(course, state, move, [])):
         return offer
     return replace(offer, questions=(first,), grows=move.asks)
@@ -76,41 +84,3 @@ def next_question(course: Course, state: OwnState, move: Move, answers: list[str
             course.referee.make(trial, PLAYERS[trial.seat], move, [])
 
     return course.next_question(state, step, [], answers)
-
-
-def _fact(course: Course, state: OwnState, fact: str) -> Question:
-    names = course.program.names
-    if fact == "roll":
-        return Question("roll", "Roll", "die", choices(FACES), typed=True)
-    if fact == "card":
-        return Question("card", "Card", "choice", choices(names.cards), typed=not names.cards)
-    others = choices(name for seat, name in enumerate(state.names) if seat != state.seat)
-    if names.terrain.spaces:
-        return Question(
-            "target", "Target", "place", (*(Option(str(space)) for space in names.terrain.spaces), *others)
-        )
-    return Question("target", "Target", "choice", others, typed=True)
-
-
-def counting_offers(course: Course, state: OwnState) -> list[Offer]:
-    """For the numbers that only the table can tell: those kept by hand, and those that are unsure."""
-    names, unsure, found = course.program.names, gaps.unsure_tracks(state), []
-    for seat, values in (*enumerate(state.values), (NOBODY, state.table)):
-        numbers = [
-            Question(track.name, label_of(track.name), "number", start=guess(values[at]))
-            for at, track in enumerate(names.tracks_per["table" if seat == NOBODY else "player"])
-            if track.by_hand or (seat, at) in unsure
-        ]
-        if seat != NOBODY and type(state.places[seat]) is Unsure and "place" not in names.tracks:
-            numbers.append(
-                Question(
-                    "place",
-                    "Tap where they are",
-                    "place",
-                    tuple(Option(str(s)) for s in names.terrain.spaces),
-                )
-            )
-        if numbers and (seat == NOBODY or not state.out[seat]):
-            row = Row(player=None if seat == NOBODY else state.names[seat], action="observe")
-            found.append(Offer(f"count-{seat + 1}", row.player or "The table", row, tuple(numbers)))
-    return found

@@ -8,8 +8,9 @@ from engine.actions import Action
 from engine.cells import Cells
 from engine.game import Deed, Game, Track
 from engine.games.own.course import BY_LEADING
-from engine.games.own.rulebook import pad_rulebook, tracks_of
+from engine.games.own.rulebook import pad_rulebook
 from engine.games.own.ruleset import OwnRules
+from engine.language.rows import tracks_of
 from engine.offers import Offer, Question, turn_row
 from engine.scene import Paragraph
 from engine.state import DRAWN, State
@@ -43,7 +44,7 @@ class ScorePad(Game[OwnRules, PadState]):
 
     def __init__(self, rules: OwnRules) -> None:
         super().__init__(rules)
-        self.tracks, self.lead_track = tracks_of(rules, "player"), rules.lead
+        self.tracks, self.lead_track = tracks_of(rules.tracks, "player"), rules.lead
         self._sign = 1 if rules.high_is_good else -1
 
     def new_state(self) -> PadState:

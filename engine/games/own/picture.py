@@ -6,7 +6,8 @@ from collections import Counter
 from engine.language import knowledge
 from engine.language.names import Names
 from engine.language.terrain import Terrain
-from engine.language.values import HazyPile, Unsure, guess
+from engine.language.values import HazyPile, Unsure
+from engine.language.wording import space_marks
 from engine.language.world import World
 from engine.scene import Board, Cards, Place, Scene
 from engine.state import NOBODY
@@ -130,23 +131,6 @@ def scene(names: Names, world: World) -> Scene:
     ]
     return Scene(
         tuple(tokens), remarks=tuple(remarks), piles=_piles(names, world), marks=space_marks(names, world)
-    )
-
-
-def space_marks(names: Names, world: World) -> tuple[tuple[str, str], ...]:
-    shown = [
-        values
-        for track, values in zip(names.tracks_per["space"], world.on_spaces, strict=True)
-        if track.chart
-    ]
-    marks = (
-        (str(space), [values[space.at] for values in shown])
-        for space in (names.terrain.spaces if shown else ())
-    )
-    return tuple(
-        (place, "/".join(f"{guess(value) or ''}{'?' * (type(value) is Unsure)}" or "0" for value in values))
-        for place, values in marks
-        if any(type(value) is Unsure or value for value in values)
     )
 
 

@@ -3,20 +3,19 @@
 from random import Random
 
 from engine.actions import Action
-from engine.cells import Cells, seats_called
+from engine.cells import Cells
 from engine.game import Deed
 from engine.games.own.course import Course, OwnState
 from engine.language import gaps, wording
 from engine.language.answers import Written
 from engine.language.careful import CarefulLibrary
-from engine.language.program import PLAY, Move
-from engine.language.rows import PHRASE, cells_for, label_of, trigger_actions
+from engine.language.program import PLAY
+from engine.language.rows import PHRASE, cells_of, facts_in_words, move_actions, trigger_actions
 from engine.language.values import PLAYERS, Card, Unsure
 from engine.story import Shown
 from engine.words import count, fold, quote, suggest, to_number
 
 SUPPOSE, PLACE = "suppose", "place"
-_FACTS = {"roll": "Roll", "target": "Target", "card": "Card"}
 
 
 def card_entry(card: str) -> str:
@@ -25,18 +24,10 @@ def card_entry(card: str) -> str:
 
 
 def actions_of(course: Course) -> dict[str, Action]:
-    rules, found = course.rules, {}
-    for move in rules.actions:
-        cells = _cells(course, move) | {str(fact): _FACTS[fact] for fact in move.part.asks}
-        phrase = "{player}: {label}[ {card}]" + PHRASE
-        found[move.name] = Action(
-            label_of(move.name), cells, phrase=phrase * bool(cells), players_in=("target", "choice")
-        )
+    rules, found = course.rules, move_actions(course.program)
     if course.settings.cards:
         name = next((name for name in found if fold(name) == PLAY), PLAY)
-        cells = {"card": "Card"} | {
-            cell: label for move in rules.cards.values() for cell, label in _cells(course, move).items()
-        }
+        cells = {"card": "Card"} | cells_of(course.program, *rules.cards.values())
         own = found.get(name, Action("Play a card"))
         found[name] = own._replace(
             cells=cells | dict(own.cells),
@@ -50,10 +41,6 @@ def actions_of(course: Course) -> dict[str, Action]:
             "Suppose what went unseen", {"value": "Seed"}, False, False, "{label}", by_program=True
         )
     return found
-
-
-def _cells(course: Course, move: Move) -> dict[str, str]:
-    return ({"target": "Target"} if move.targets else {}) | cells_for(course.rules.expanded(move.effects))
 
 
 def read(course: Course, state: OwnState, name: str, action: Action, activity: int, cells: Cells) -> Deed:
@@ -81,7 +68,7 @@ def read(course: Course, state: OwnState, name: str, action: Action, activity: i
             opening = (
                 (f"{player}: " if move.card is None else f"{player} plays ")
                 + terms
-                + _facts(state, move, cells, card)
+                + facts_in_words(state, move, cells, card)
             )
             said = {cell: text for cell, text in cells.row.cells.items() if cell not in move.part.asks}
             cells.clean |= course.follow_move(state, move, said, opening=opening)
@@ -139,22 +126,6 @@ def _play_plain_card(course: Course, state: OwnState, card: str | None) -> None:
         state.told.flag(f"{card or 'No card'} has no effect, so it can't be played.")
     state.tally.cards.append(card or "?")
     state.actions_left -= 1
-
-
-def _facts(state: OwnState, move: Move, cells: Cells, card: str | None) -> str:
-    """What an action `asks`, which no rule checks."""
-    asks, words = move.part.asks, ""
-    if "card" in asks and card:
-        state.tally.cards.append(card)
-        words += f" with {card}"
-    if "target" in asks and (target := cells.text("target")) and not Written(target).is_unseen:
-        if len(seats := seats_called(target, state.names)) == 1 and to_number(target) is None:
-            target = cells.clean["target"] = state.names[seats[0]]
-        words += f" on {target}"
-    if "roll" in asks and (roll := cells.text("roll")) and not Written(roll).is_unseen:
-        state.told.shown.append(Shown(state.seat, faces=tuple(roll.split("+")[:12])))
-        words += f", rolls {roll}"
-    return words
 
 
 def _read_suppose(course: Course, state: OwnState, cells: Cells) -> Deed:

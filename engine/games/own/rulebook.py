@@ -1,19 +1,10 @@
 """An own game in words."""
 
-from engine.game import Track
 from engine.games.own.ruleset import OwnRules
 from engine.language import wording
 from engine.language.rows import label_of
 from engine.scene import Paragraph
 from engine.words import count, listing
-
-
-def tracks_of(rules: OwnRules, per: str) -> tuple[Track, ...]:
-    return tuple(
-        Track(t.name, label_of(t.name), t.min, whole=False, charted=t.chart)
-        for t in rules.tracks
-        if t.per == per
-    )
 
 
 def pad_rulebook(rules: OwnRules) -> list[Paragraph]:

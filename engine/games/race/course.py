@@ -1,25 +1,30 @@
 """The state of a race and the rules that change it."""
 
 from dataclasses import dataclass, field
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
+from engine.added.state import AddedState
 from engine.games.race.ruleset import EXTRA_THROW, SKIP, SWAP, RaceRules, steps_of
-from engine.state import State
 from engine.words import count
+
+if TYPE_CHECKING:
+    from engine.games.race.added import RaceAdditions
 
 ACTIVITIES = ("Not recorded", "Waiting to start", "Stuck at the finish", "Move", "Jump", "Draw a card")
 WAITING, STUCK, MOVING, JUMPING, DRAWING = range(1, 6)
 IN_START_BOX, AT_FINISH, BY_CARDS = "In the start box", "At the finish", "Cards"
+THROW, DRAW = "throw", "draw"
 LATE_SQUARES = 6
 BY_FINISHING = "reaching the finish"
 
 
 @dataclass(slots=True, kw_only=True)
-class Course(State):
+class Course(AddedState):
     rules: RaceRules
+    added: "RaceAdditions | None" = None
+    pile: tuple[str, ...]  # the rules' own, kept at hand
     square: list[int] = field(default_factory=list)
     started: list[bool] = field(default_factory=list)
-    skips: list[int] = field(default_factory=list)
     furthest: int = 0
     drawn: list[str] = field(default_factory=list)  # the effects drawn since the last shuffle; "" if unseen
     throws_due: int = 0
@@ -30,8 +35,8 @@ class Course(State):
     steps_taken: int = 0  # in this turn
 
     def copy(self) -> Self:
-        twin = self.copy_common()
-        twin.square, twin.started, twin.skips = self.square.copy(), self.started.copy(), self.skips.copy()
+        twin = AddedState.copy(self)
+        twin.square, twin.started = self.square.copy(), self.started.copy()
         twin.drawn, twin.lost_track = self.drawn.copy(), self.lost_track.copy()
         return twin
 
@@ -67,10 +72,10 @@ def throw(course: Course, die: int) -> None:
                 f"{'bounces back' if target < square + die and target < rules.finish else 'moves'} to "
                 f"{target}."
             )
-        arrive(course, seat, target, set_off=True)
+        arrive(course, seat, target, set_off=True, thrown=die)
 
 
-def arrive(course: Course, seat: int, square: int, *, set_off: bool) -> None:
+def arrive(course: Course, seat: int, square: int, *, set_off: bool, thrown: int = 0) -> None:
     rules = course.rules
     while set_off and square in rules.jumps:
         start, square = square, rules.jumps[square]
@@ -89,15 +94,18 @@ def arrive(course: Course, seat: int, square: int, *, set_off: bool) -> None:
         course.draw_due = set_off and square in rules.chance_squares
     if square == rules.finish:
         course.win(seat, BY_FINISHING)
+    elif course.added and set_off:
+        course.added.queue(course, "lands", seat, thrown)
 
 
 def swap_partners(course: Course) -> list[int]:
-    return [seat for seat, started in enumerate(course.started) if started and seat != course.seat]
+    starters = [seat for seat, started in enumerate(course.started) if started and seat != course.seat]
+    return [seat for seat in starters if not course.out[seat]]
 
 
 def effects_left(course: Course) -> list[str]:
     """One for each card that may still be in the pile."""
-    left = list(course.rules.pile)
+    left = list(course.pile)
     for effect in course.drawn:
         if effect in left:
             left.remove(effect)
@@ -107,7 +115,7 @@ def effects_left(course: Course) -> list[str]:
 def take_card(course: Course, effect: str) -> None:
     course.draw_due = False
     course.drawn.append(effect)
-    if len(course.drawn) >= len(course.rules.deck):
+    if len(course.drawn) >= len(course.pile):
         course.drawn.clear()
     course.tally.cards.append(effect or "?")
     course.spend_turn_on(DRAWING)

@@ -5,13 +5,16 @@ from random import Random
 from typing import Any
 
 from engine.actions import Action
+from engine.added.game import WithAdditions
 from engine.asking import Answer
 from engine.cells import Cells
-from engine.game import Deed, Game, Track
+from engine.game import AnyGame, Bots, Deed, Game, Track
 from engine.games.race import course, picture, referee, step
+from engine.games.race.added import AddedRaceBots, RaceAdditions
 from engine.games.race.bots import RaceBots
 from engine.games.race.course import Course, ledger_name
 from engine.games.race.ruleset import RaceRules
+from engine.language.rows import PHRASE, cells_of
 from engine.offers import Offer
 from engine.scene import Board, Breakdown, Paragraph, Scene
 from engine.story import Flag
@@ -33,13 +36,18 @@ class Race(Game[RaceRules, Course]):
         ),
     }
     activities = course.ACTIVITIES
-    bots = RaceBots
+    bots: type[Bots[Course]] = RaceBots
     milestone_words = "someone ending a turn further than anyone has"
     drought_words = "Nobody got further than before"
     late_words = "Someone first came within six squares of the finish"
 
+    @classmethod
+    def for_rules(cls, rules: RaceRules) -> AnyGame:
+        return AddedRace(rules) if rules.has_additions else cls(rules)
+
     def __init__(self, rules: RaceRules) -> None:
         super().__init__(rules)
+        self._pile = rules.pile
         self.tracks = (Track("square", "Square", ceiling=rules.finish),)
         self.marks = {"up": rules.up_name.capitalize(), "down": rules.down_name.capitalize(), "card": "Card"}
         up, down = ledger_name(rules.up_name), ledger_name(rules.down_name)
@@ -54,7 +62,7 @@ class Race(Game[RaceRules, Course]):
         )
 
     def new_state(self) -> Course:
-        return Course(rules=self.rules)
+        return Course(rules=self.rules, pile=self._pile)
 
     def add_player(self, state: Course, place: str | None) -> None:
         state.square.append(0)
@@ -125,7 +133,24 @@ class Race(Game[RaceRules, Course]):
     def adopt(self, state: Course) -> None:
         if state.rules.finish != self.rules.finish:
             raise Refused("A race in progress keeps its finish. Choose rules that share it.")
-        state.rules = self.rules
+        state.drop_additions()
+        state.rules, state.pile = self.rules, self._pile
         state.drawn.clear()
-        state.draw_due = state.draw_due and bool(self.rules.deck)
+        state.draw_due = state.draw_due and bool(self.rules.pile)
         state.started = [started or not self.rules.throw_to_start for started in state.started]
+
+
+class AddedRace(WithAdditions[RaceRules, Course], Race):
+    bots = AddedRaceBots
+
+    def __init__(self, rules: RaceRules) -> None:
+        super().__init__(rules)
+        added, actions = RaceAdditions(rules), dict(Race.actions)
+        if asked := cells_of(added.program, *added.rules.cards.values()):
+            cells, phrase = {**actions["draw"].cells, **asked}, "{player} draws a card[: {card}]" + PHRASE
+            actions["draw"] = Action("Draw a card", cells, phrase=phrase, players_in=("target", "choice"))
+        self.add_to(Race(rules), added, actions)
+
+    def step_own(self, state: Course, answer: Answer) -> bool:
+        assert state.added
+        return state.added.step(state, answer)

@@ -5,7 +5,7 @@ import math
 from engine.games.race.course import Course
 from engine.games.race.ruleset import RaceRules
 from engine.scene import Arrow, Board, Paragraph, Place, Scene
-from engine.words import count, listing
+from engine.words import count, fold, listing
 
 _LOST_BOARDS = ("swords-and-agiels-1",)  # no picture of it survives
 _OVERSHOOT = {
@@ -54,7 +54,8 @@ def scene(course: Course) -> Scene:
         f"misses {count(skips, 'turn')}" if skips else "" if started else "not started"
         for skips, started in zip(course.skips, course.started, strict=True)
     ]
-    return Scene(tokens=tuple(map(str, course.square)), remarks=tuple(remarks))
+    tokens = (None if out else str(square) for square, out in zip(course.square, course.out, strict=True))
+    return Scene(tokens=tuple(tokens), remarks=tuple(remarks))
 
 
 def rulebook(r: RaceRules) -> list[Paragraph]:
@@ -94,7 +95,12 @@ def rulebook(r: RaceRules) -> list[Paragraph]:
         ),
     ]
     if r.chance_squares:
-        effects = {effect: [name for name in r.deck if r.deck[name] == effect] for effect in r.deck.values()}
+        added = {fold(card.name) for card in r.add_cards}
+        effects = {
+            effect: [name for name, same in r.deck.items() if same == effect and fold(name) not in added]
+            for effect in dict.fromkeys([*r.deck.values(), *r.pile])
+            if effect in r.pile
+        }
         book += [
             Paragraph(
                 "Chance cards",
@@ -108,7 +114,10 @@ def rulebook(r: RaceRules) -> list[Paragraph]:
                 "chance_squares",
             ),
             *(
-                Paragraph("Chance cards", f"{len(names)} × {effect}: {'; '.join(names)}.")
+                Paragraph(
+                    "Chance cards",
+                    f"{r.pile.count(effect)} × {effect}: {'; '.join(names) or 'see the added rules'}.",
+                )
                 for effect, names in effects.items()
             ),
             Paragraph(

@@ -3,7 +3,7 @@
 from engine.cells import Cells
 from engine.game import Deed
 from engine.games.race import course as rules
-from engine.games.race.course import MOVING, Course
+from engine.games.race.course import MOVING, THROW, Course
 from engine.games.race.ruleset import SWAP
 from engine.offers import Offer, Question, choices, die, turn_row
 from engine.story import Shown
@@ -26,20 +26,24 @@ def read_throw(course: Course, cells: Cells) -> Deed:
         if roll is not None:
             story.shown.append(Shown(course.seat, (roll,)))
             rules.throw(course, roll)
+            if course.added:
+                course.added.after_action(course, THROW)
             return
         story.say(f"{name} throws, unseen.")
         course.throws_due -= 1
         course.spend_turn_on(MOVING)
         _lose_track(course, cells, "throw")
+        if course.added:
+            course.added.after_the_unseen(course, was_card=False)
 
     return Deed(apply, needs_new_turn=course.throws_due <= 0)
 
 
 def read_draw(course: Course, cells: Cells) -> Deed:
-    deck = course.rules.deck
+    deck, ruled = course.rules.cards, course.added.rules.cards if course.added else {}
     card = cells.word("card", "card", {fold(word): word for word in [*deck.values(), *deck]})
     effect = deck.get(card or "", card or "")
-    named = cells.player("target") if effect == SWAP else None
+    named = cells.player("target") if effect == SWAP and effect not in ruled else None
     if named is not None and named == cells.seat:
         cells.refuse("target", f"{course.names[named]} can't swap with themselves. Name the other player.")
 
@@ -53,16 +57,19 @@ def read_draw(course: Course, cells: Cells) -> Deed:
         elif effect and effect not in rules.effects_left(course):
             story.flag(f"Every '{effect}' card has been drawn since the pile was last shuffled.")
         course.last_step, course.unclear = story.step, False
-        story.say(
-            f"{name} draws "
-            f"{'a card, unseen' if not card else card if card == effect else f'{card}: {effect}'}.",
-            "card",
-            seat,
-        )
+        what = "a card, unseen" if not card else card if card == effect else f"{card}: {effect}"
+        opening = f"{name} draws {what}"
+        story.marks.append(("card", seat))
         story.shown.append(Shown(seat, card=effect or "?"))
+        if course.added and effect in ruled:
+            cells.clean |= course.added.follow_card(course, effect, cells.row.cells, opening)
+            return
+        story.say(f"{opening}.")
         rules.take_card(course, effect)
         if not effect:
             _lose_track(course, cells, "card")
+            if course.added:
+                course.added.after_the_unseen(course, was_card=True)
             return
         partner = _swapped_with(course, cells) if effect == SWAP and named is None else named
         if effect == SWAP and partner is None and (others := rules.swap_partners(course)):
@@ -72,6 +79,8 @@ def read_draw(course: Course, cells: Cells) -> Deed:
             story.flag(f"{name} swaps with {course.names[partner]}, who has not started.")
             course.started[partner] = True
         rules.obey(course, effect, partner)
+        if course.added:
+            course.added.after_action(course, effect)
 
     return Deed(apply)
 
@@ -124,7 +133,8 @@ def flag_undrawn_card(course: Course) -> None:
 
 def flag_unfinished_turn(course: Course) -> None:
     flag_undrawn_card(course)
-    if course.story and course.throws_due > 0 and course.tally.turns.get(course.seat) and not course.over:
+    is_cut_short = course.over or course.turn_ended or course.out[course.seat]
+    if course.story and course.throws_due > 0 and course.tally.turns.get(course.seat) and not is_cut_short:
         course.story.flag(
             f"{course.names[course.seat]} had another throw, but none is recorded.", step=course.last_step
         )
@@ -133,10 +143,17 @@ def flag_unfinished_turn(course: Course) -> None:
 def offers(course: Course) -> list[Offer]:
     square = Question("square", "Square after it", "number", start=course.square[course.seat])
     if course.draw_due:
-        left, deck = rules.effects_left(course), course.rules.deck
+        left, deck = rules.effects_left(course), course.rules.cards
         partners = [course.names[seat] for seat in rules.swap_partners(course)]
-        effects = [effect for effect in dict.fromkeys(left) if effect != SWAP or not partners]
-        named = {name: f"{name}: {deck[name]}" for name in sorted(deck) if deck[name] in effects}
+        texts, asking = course.added.card_offers(course, left) if course.added else ({}, [])
+        partners *= SWAP not in texts
+        apart = [*[SWAP] * bool(partners), *(offer.row.cells["card"] for offer in asking)]
+        effects = {effect: texts.get(effect, effect) for effect in left if effect not in apart}
+        named = {
+            name: effects[name] if name in texts else f"{name}: {effects[deck[name]]}"
+            for name in sorted(deck)
+            if deck[name] in effects
+        }
         found = [
             Offer(
                 "draw",
@@ -157,7 +174,7 @@ def offers(course: Course) -> list[Offer]:
         if SWAP in left and partners:
             partner = Question("target", "Swap with", "choice", choices(partners), unseen=False)
             found.insert(1, Offer("swap", "Swap", turn_row(course, "draw", card=SWAP), (partner,)))
-        return found
+        return [*(offer for offer in found if effects or offer.row.cells or offer.hidden), *asking]
     if course.throws_due > 0:
         return [
             Offer(

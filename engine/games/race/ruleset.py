@@ -7,11 +7,16 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from engine.added.ruleset import AddedRules
+from engine.language import kinds
+from engine.language.names import MOMENTS, Moment, Script
+from engine.language.parts import BoardPart
 from engine.words import fold, quote, repeated, to_number
 from schema.limits import MAX_NAME
-from schema.ruleset import Editing, Ruleset, keys_and_table, setting
+from schema.ruleset import Editing, keys_and_table, setting
 
 SKIP, EXTRA_THROW, SWAP = "skip", "extra throw", "swap"
+_LANDS = Moment("On landing, after any jump", gives={"thrown": kinds.WHOLE})
 _MOVING_EFFECT = re.compile(r"(back|forward)([1-9][0-9]?)")
 
 
@@ -26,7 +31,7 @@ def _grouped(effects: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(Counter(effects).elements())
 
 
-class RaceRules(Ruleset):
+class RaceRules(AddedRules):
     finish: int = setting(100, "Finish square", ge=2, le=400)
     throw_to_start: int = setting(0, "Throw needed to start", ge=0, le=6, description="0 is none.")
     overshoot: Literal["stay", "win", "bounce"] = setting("stay", "A throw past the finish")
@@ -44,9 +49,37 @@ class RaceRules(Ruleset):
     )
 
     @property
+    def cards(self) -> dict[str, str]:
+        """Each card's effect. That of an added card is its own name."""
+        return self.deck | {card.name: card.name for card in self.add_cards} if self.add_cards else self.deck
+
+    @property
     def pile(self) -> tuple[str, ...]:
         """Every card's effect, with like ones together."""
-        return _grouped(tuple(self.deck.values()))
+        if not self.add_cards:
+            return _grouped(tuple(self.deck.values()))
+        added = {fold(card.name) for card in self.add_cards}
+        effects = [effect for name, effect in self.deck.items() if fold(name) not in added]
+        for card in self.add_cards:  # one that is named after an effect replaces that effect
+            effects += [card.name] * (
+                card.copies if isinstance(card.copies, int) else card.name not in effects
+            )
+        return _grouped(tuple(effects))
+
+    def script(self) -> Script:
+        return Script(
+            self.add_tracks,
+            self.dials,
+            self.with_dials_told(self.add_actions),
+            [card.model_copy(update={"copies": {}}) for card in self.with_dials_told(self.add_cards)],
+            self.with_dials_told(self.add_triggers),
+            self.helpers,
+            self.strategies,
+            self.max_players,
+            board=BoardPart(line=self.finish, zones={"chance_squares": [*self.chance_squares]}),
+            moments={**MOMENTS, "lands": _LANDS},
+            names_the_fallen=True,
+        )
 
     def land(self, square: int, throw: int) -> int:
         """Where a throw takes a token, before any jump."""
@@ -122,10 +155,23 @@ class RaceRules(Ruleset):
             self._after_jumps(start)
         if both := sorted(set(self.jumps) & set(self.chance_squares)):
             raise ValueError(f"Square {both[0]} has both a jump and a card. Keep one of them.")
-        if self.chance_squares and not self.deck:
+        if self.chance_squares and not self.pile:
             raise ValueError("There are chance squares but no chance cards. Add cards or remove the squares.")
-        self._check_finish_can_be_reached()
+        self._check_additions()
+        if not (self.has_additions and (self.program.does("place") or self.program.does("over"))):
+            self._check_finish_can_be_reached()
         return self
+
+    def _check_additions(self) -> None:
+        for card in self.add_cards:
+            if card.when or card.asks or isinstance(card.copies, dict) or (card.copies or 0) > 100:
+                raise ValueError(
+                    f"The card {quote(card.name)} takes effect when it is drawn. "
+                    "Give it up to 100 copies, and no when or asks."
+                )
+        self.check_additions(("throw", "draw"), ("square", "place"))
+        if self.has_additions and self.program.does("pile"):
+            raise ValueError("Nobody holds cards in a race, so draw() and move() have no use. Remove them.")
 
     def _after_jumps(self, square: int) -> int:
         path = [square]

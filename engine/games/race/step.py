@@ -4,13 +4,13 @@ from random import Random
 
 from engine.asking import CHANCE, D6, Answer, Ask
 from engine.games.race import course as rules
-from engine.games.race.course import Course
+from engine.games.race.course import THROW, Course
 from engine.games.race.ruleset import SWAP
 
 # Some boards bounce a token between a card and a jump for ever.
 MOST_STEPS_IN_A_TURN = 100
 
-_DIE = Ask("roll", CHANCE, D6, "throw", "die")
+_DIE = Ask("roll", CHANCE, D6, THROW, "die")
 
 
 def step(course: Course, answer: Answer) -> bool:
@@ -30,10 +30,15 @@ def step(course: Course, answer: Answer) -> bool:
 
 def _draw(course: Course, answer: Answer) -> None:
     effect, partner = answer(Ask("card", CHANCE, rules.effects_left(course), "draw", "draw")), None
+    if course.added and effect in course.added.rules.cards:
+        course.added.play_card(course, effect, answer)
+        return
     if effect == SWAP and (partners := rules.swap_partners(course)):
         partner = answer(Ask("target", course.seat, partners, SWAP, spell=course.names.__getitem__))
     rules.take_card(course, effect)
     rules.obey(course, effect, partner)
+    if course.added:
+        course.added.after_action(course, effect)
     course.write("draw", course.seat, card=effect, target=None if partner is None else course.names[partner])
 
 

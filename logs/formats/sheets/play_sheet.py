@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from engine.game import AnyGame
+from engine.language.answers import JOINERS
 from engine.rulesets import Catalog, game_for, look_up, resolve
 from engine.rulesets.toml_text import parse_toml
 from engine.words import fold, listing, quote, suggest
@@ -22,10 +23,13 @@ _NOT_RECORDED = frozenset(
 )
 
 
-def cell_columns(game: AnyGame) -> dict[str, str]:
-    """Each cell with its heading. A track keeps its column from a cell that Playtrace gained later."""
+def cell_columns(game: AnyGame, *, switches: bool = False) -> dict[str, str]:
+    """Each cell with its heading. A track keeps its column from a cell that Playtrace gained later.
+
+    A session that `switches` to other rules may need any cell that a rule can ask for.
+    """
     tracks = {fold(track_heading(game, track.key)) for track in (*game.tracks, *game.table_tracks)}
-    cells = (cell for action in game.all_actions.values() for cell in action.cells)
+    cells = [*(cell for action in game.all_actions.values() for cell in action.cells), *[*JOINERS] * switches]
     return {cell: f"{CELL_PREFIX} {cell}" if fold(cell) in tracks else cell for cell in cells}
 
 
@@ -54,7 +58,8 @@ def read_play_sheet(draft: Draft, catalog: Catalog, override: Ruleset | None) ->
         return
     game = game_for(draft.rules)
     tracks = _find_tracks(draft, game)
-    headings = {name: name for name in (*ROW_COLUMNS, *SESSION_COLUMNS)} | cell_columns(game)
+    headings = {name: name for name in (*ROW_COLUMNS, *SESSION_COLUMNS)}
+    headings |= cell_columns(game, switches="switch" in actions)
     at = {
         name: index
         for name, heading in headings.items()

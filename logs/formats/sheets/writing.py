@@ -71,7 +71,7 @@ def _sheet(rules: Ruleset, rows: list[Row], about: dict[str, object], *, every_c
     used = {"value", *(cell for row in rows for cell in row.cells)}
     cells = {
         cell: heading
-        for cell, heading in cell_columns(game).items()
+        for cell, heading in cell_columns(game, switches=any(row.action == "switch" for row in rows)).items()
         if cell in used or (every_column and cell not in ("fun", "late_fun"))
     }
     details = [

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections import Counter
+from collections.abc import Collection
 
 import streamlit as st
 
@@ -21,14 +22,17 @@ _SOURCE_NAMES = dict(zip(SOURCES, ("recorded", "simulated", "opened"), strict=Tr
 
 
 def choose_versions(database: Database) -> tuple[Filters, dict[str, Ruleset], dict[str, str]]:
-    """Gives the filters, and the chosen versions and their names by fingerprint."""
+    """Gives the filters, and the chosen versions and their names by key."""
     catalog = StoredCatalog(database)
     known = _known_versions(database, catalog)
     wanted = _linked(known, catalog)
-    known[first := wanted.fingerprint()] = wanted
+    known[first := wanted.version_key()] = wanted
     plain_names = {print_: name_of(rules) for print_, rules in known.items()}
     taken = Counter(plain_names.values())
-    names = {p: name if taken[name] == 1 else f"{name} ({p[:4]})" for p, name in plain_names.items()}
+    names = {
+        p: name if taken[name] == 1 else f"{name} ({p.rpartition('-')[2][:4]})"
+        for p, name in plain_names.items()
+    }
     options = [print_ for print_, rules in known.items() if rules.game == wanted.game]
     family = [
         print_
@@ -39,7 +43,7 @@ def choose_versions(database: Database) -> tuple[Filters, dict[str, Ruleset], di
     ]
     shown = [print_ for print_ in options if print_ in family[-SHOWN_AT_FIRST:] or print_ == first]
     if (listed := st.query_params.get("versions")) is not None:
-        shown = [print_ for print_ in dict.fromkeys(listed.split(",")) if print_ in options]
+        shown = [*dict.fromkeys(key for name in listed.split(",") for key in _meant(name, options))]
 
     def first_of(game: str) -> str:
         return next(rules.id for rules in catalog.values() if rules.game == game)
@@ -74,7 +78,7 @@ def _known_versions(database: Database, catalog: StoredCatalog) -> dict[str, Rul
     played = played_versions(database)
     saved: dict[str, Ruleset] = {}
     for rules in catalog.values():
-        print_ = rules.fingerprint()
+        print_ = rules.version_key()
         # Of several names for one version, the one that it was played under.
         if print_ not in saved or (
             print_ in played and played[print_].id == rules.id and not rules.is_variant
@@ -85,10 +89,17 @@ def _known_versions(database: Database, catalog: StoredCatalog) -> dict[str, Rul
     }
 
 
+def _meant(key: str, known: Collection[str]) -> list[str]:
+    """A key from before house rules made versions of their own stands for all that share it."""
+    return [key] if key in known else [other for other in known if other.partition("-")[0] == key]
+
+
 def _linked(known: dict[str, Ruleset], catalog: StoredCatalog) -> Ruleset:
-    """A link names a version by its name or by its fingerprint."""
+    """A link names a version by its name or by its key."""
     if not (name := st.query_params.get("rules")):
         return next(iter(known.values()))
+    if name not in catalog and (keys := _meant(name, known)):
+        return known[keys[0]]
     return look_up(name, {**known, **{rules.id: rules for rules in known.values()}, **catalog})
 
 

@@ -5,11 +5,12 @@ import streamlit as st
 from engine.lab.cure import cures_in, recommendation
 from engine.lab.experiment import MAX_GAMES
 from engine.rulesets import changed, game_for, name_of, thaw
+from engine.rulesets.ideas import shelf
 from logs.lab.jobs import run_comparison, run_cure
 from logs.lab.results import stored_runs
 from logs.sessions.catalog import StoredCatalog
 from pages.figures.version_tables import cures_table
-from pages.parts.address import database, open_live
+from pages.parts.address import database, link, open_live
 from pages.parts.choices import choose_bots, choose_players, choose_rules
 from pages.parts.forms import Form, within
 from pages.parts.lab import results
@@ -40,8 +41,8 @@ def _baseline() -> tuple[Ruleset, dict[str, Ruleset]]:
 
 
 def _runs_from(baseline: Ruleset, kind: str) -> list[LabRun]:
-    print_ = baseline.fingerprint()
-    return [run for run in stored_runs(database(), kind) if thaw(run.versions[0]).fingerprint() == print_]
+    key = baseline.version_key()
+    return [run for run in stored_runs(database(), kind) if thaw(run.versions[0]).version_key() == key]
 
 
 def try_a_change() -> None:
@@ -51,10 +52,14 @@ def try_a_change() -> None:
         players = choose_players(game_for(baseline))
     form = Form(f"try[{baseline.id}]")
     with st.container(border=True):
-        st.caption(
-            "Change any settings. "
-            "Boards, decks and rules are edited on the Rules page; add such a version below."
-        )
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.caption(
+                "Change any settings. "
+                "Boards, decks and rules are edited on the Rules page; add such a version below.",
+                width="content",
+            )
+            if shelf(baseline.game):
+                link("rules", "Ideas to try", rules=baseline.id, view="ideas")
         changes = simple_settings(form, baseline, leave_out=("min_players", "max_players"))
         with st.container(horizontal=True, vertical_alignment="bottom"):
             kin = [

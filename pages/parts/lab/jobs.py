@@ -11,14 +11,15 @@ from pages.parts.text import plain, show_refusals
 from schema.problems import Refused
 
 
-def start_job(label: str, work: Callable[[Workers], object]) -> None:
+def start_job(label: str, work: Callable[[Workers], object]) -> bool:
     try:
         st.session_state["job"] = BENCH.start(label, work)
     except Refused as refused:
         show_refusals(refused)
-    else:
-        if "run" in st.query_params:  # the new result is to take its place
-            del st.query_params["run"]
+        return False
+    if "run" in st.query_params:  # the new result is to take its place
+        del st.query_params["run"]
+    return True
 
 
 def job_status() -> None:

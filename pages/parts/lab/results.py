@@ -3,6 +3,7 @@
 import streamlit as st
 
 from engine.bots.playout import CAVEAT
+from engine.lab.experiment import caveats
 from engine.lab.statistics import INTERVALS, METHOD
 from engine.measures.metrics import figures_of
 from engine.rulesets import game_for, name_of, thaw
@@ -57,6 +58,8 @@ def choose_run(runs: list[LabRun], if_none: str) -> LabRun | None:
         width=480,
         **in_address("run", chosen.id),
     )
+    for caveat in caveats(chosen):
+        st.warning(plain(caveat))
     if chosen.method < METHOD:
         st.warning(
             "An earlier Playtrace worked this out. Its intervals may be too narrow, and its differences "
@@ -111,7 +114,7 @@ def save_a_version(run: LabRun, candidates: list[int]) -> None:
         )
         saving = form.button("Save as a new version", type="primary")
     with refusals_shown():
-        if name in catalog and catalog[name].fingerprint() == rules.fingerprint():
+        if name in catalog and catalog[name].version_key() == rules.version_key():
             _show_saved(name)
         elif saving:
             why = f"From the lab. {describe_change(baseline, rules)}."[:1000]

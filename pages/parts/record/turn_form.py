@@ -28,7 +28,8 @@ def turn_forms(screen: Screen) -> None:
     with table:
         components.still(table_view(snapshot))
     with inputs:
-        st.subheader(plain(prompts[0].heading if prompts else result_in_words(snapshot.replay)), anchor=False)
+        heading = prompts[0].heading if prompts else ""
+        st.subheader(plain(heading or result_in_words(snapshot.replay)), anchor=False)
         st.text(
             f"{snapshot.replay.steps[-1].text} {news}"
             if snapshot.replay.steps

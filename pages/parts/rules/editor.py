@@ -9,6 +9,7 @@ from engine.games import EXAMPLES, STARTER_RULESET
 from engine.language.glossary import glossary
 from engine.language.ruleset import ScriptedRules
 from engine.rulesets import changed, name_of, settings_as_text, with_text
+from engine.rulesets.ideas import shelf
 from logs.sessions.catalog import StoredCatalog, next_name, save_ruleset
 from pages.figures.version_tables import settings_table
 from pages.parts.address import database, link
@@ -56,7 +57,12 @@ def new_version(base: Ruleset, catalog: StoredCatalog) -> None:
 def _save(form: Form, base: Ruleset, attempt: Attempt, *, shows_mistakes: bool) -> None:
     rules, refused = attempt
     form.text(
-        "house_rules", "House rules that no setting covers", base.house_rules, lines=True, max_chars=MAX_TEXT
+        "house_rules",
+        "House rules that no setting covers",
+        base.house_rules,
+        lines=True,
+        max_chars=MAX_TEXT,
+        placeholder="In words. Nothing checks them, and the bots can't follow them.",
     )
     # The buttons stand above what changes with each input, so that they keep still under a finger.
     with st.container(horizontal=True):
@@ -124,6 +130,11 @@ def _from_text(form: Form, base: Ruleset, about: dict[str, str], beside: DeltaGe
     known = desk().visit[form.key("known")] = rules or desk().visit.get(form.key("known"), base)
     look = look_at(rules) if rules else None
     names = glossary(known.program.names) if isinstance(known, ScriptedRules) else []
+    if shelf(base.game):
+        st.caption(
+            "Add your own under [[add_cards]], [[add_actions]] or [[add_triggers]]. "
+            "Each entry under Ideas shows how it is written."
+        )
     code_editor(form, text, names, refused.refusals[0] if refused else look and look.mistake)
     with beside:
         if rules and look:

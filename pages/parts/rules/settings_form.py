@@ -1,5 +1,6 @@
 """Inputs for any game's settings, drawn from its ruleset model."""
 
+from collections.abc import Mapping
 from typing import Any, Literal, get_args, get_origin
 
 import streamlit as st
@@ -16,20 +17,10 @@ def simple_settings(form: Form, rules: Ruleset, leave_out: tuple[str, ...] = ())
     """Numbers, switches, choices and short texts. Gives those that were changed, unchecked."""
     current, fields = rules.settings(), type(rules).model_fields
     keys = [key for key in current if key not in leave_out and not editing_of(fields[key]).editor]
-    given = {}
+    given: dict[str, Any] = {}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        dials = {
-            f"dials.{name}": value
-            for name, value in current.get("dials", {}).items()
-            if not isinstance(value, list)
-        }
-        current |= dials
-        for key, value in dials.items():
-            label = key.removeprefix("dials.").replace("_", " ").capitalize()
-            ask: Any = (
-                form.tick if isinstance(value, bool) else form.text if isinstance(value, str) else form.number
-            )
-            given[key] = ask(key, label, value, width=WIDTH)
+        given |= dial_inputs(form, current.get("dials", {}))
+        current |= {f"dials.{name}": value for name, value in current.get("dials", {}).items()}
         for key in keys:
             if fields[key].annotation is not bool:
                 given[key] = _input(form, key, fields[key], current[key])
@@ -38,6 +29,19 @@ def simple_settings(form: Form, rules: Ruleset, leave_out: tuple[str, ...] = ())
             if fields[key].annotation is bool:
                 given[key] = form.tick(key, rules.title_of(key), current[key])
     return {key: value for key, value in given.items() if value != current[key]}
+
+
+def dial_inputs(form: Form, dials: Mapping[str, Any]) -> dict[str, Any]:
+    given = {}
+    for name, value in dials.items():
+        if not isinstance(value, list):
+            ask: Any = (
+                form.tick if isinstance(value, bool) else form.text if isinstance(value, str) else form.number
+            )
+            given[f"dials.{name}"] = ask(
+                f"dials.{name}", name.replace("_", " ").capitalize(), value, width=WIDTH
+            )
+    return given
 
 
 def _input(form: Form, key: str, field: FieldInfo, value: Any) -> Any:

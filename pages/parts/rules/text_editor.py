@@ -8,7 +8,7 @@ from typing import Any
 
 import streamlit as st
 
-from engine.bots.playout import usual_players
+from engine.bots.playout import house_rules_ignored, usual_players
 from engine.lab.first_look import GAMES, FirstLook, first_look
 from engine.lab.statistics import share_in_words, wins_in_words, with_interval
 from engine.replay import Replay
@@ -19,6 +19,7 @@ from pages.figures.tables import html_table
 from pages.parts import components
 from pages.parts.components import component_key
 from pages.parts.forms import Form
+from pages.parts.text import plain
 from pages.web.views import replay_view
 from schema.problems import Refusal
 from schema.ruleset import Ruleset
@@ -75,6 +76,8 @@ def _look(frozen: str) -> FirstLook:
 
 def show_look(rules: Ruleset, look: FirstLook) -> None:
     st.subheader("A first look :violet-badge[Simulated]", anchor=False)
+    if rules.unfollowed():
+        st.warning(plain(house_rules_ignored(rules)))
     if result := look.result:
         few = f", all that fit in {SECONDS_FOR_QUICK_GAMES} seconds" * (result.games < GAMES)
         st.caption(f"{count(result.games, 'quick game')} of {count(len(result.seat_wins), 'player')}{few}.")

@@ -239,10 +239,11 @@ export function mountRecorder(root, first) {
       "div", { class: "buttons still" }, el("span", { class: "label" }, "Set the numbers of"),
       view.counting.map((offer) => button(`offer:${offer.id}`, () => choose(offer), {}, offer.label)),
     );
-    if (!prompt && !draft) {
+    const still = () => others.map((other, at) => el("div", { class: "buttons still" }, el("span", { class: "label" }, other.seat >= 0 && chip(view.players[other.seat]), other.heading), drawOffers(other, at + 1)));
+    if (!prompt?.offers.length && !draft) {
       const address = (page) => `/${page}?session=${view.session}`;
       const links = [["Rate the game", `${address("record")}&view=finish`], ["Replay", address("replay")], ["Dashboard", address("dashboard")], ["Same again", `/record?again=${view.session}`]];
-      return [el("div", { class: "buttons" }, links.map(([label, href]) => el("a", { class: "button", href }, label))), counting];
+      return [el("div", { class: "buttons" }, links.map(([label, href]) => el("a", { class: "button", href }, label))), still(), counting];
     }
     const apart = draft && !(draft.offer.main && prompt?.offers.some(({ id, row }) => id === draft.offer.id && row.player === draft.offer.row.player));
     // The last answer that is needed saves the entry, so those that aren't come first.
@@ -264,7 +265,7 @@ export function mountRecorder(root, first) {
         draft?.chance >= 0 && button("roll", rollForMe, { class: "quiet", title: "Key: r" }, draft.questions[draft.chance].kind === "draw" ? "Draw for me" : "Roll for me"),
         grows && draft.questions.at(-1).kind === "draw" && button("rest", () => send({ row: draft.row() }), { class: "quiet" }, "Didn't see the rest"),
       ),
-      !apart && others.map((other, at) => el("div", { class: "buttons still" }, el("span", { class: "label" }, other.seat >= 0 && chip(view.players[other.seat]), other.heading), drawOffers(other, at + 1))),
+      !apart && still(),
       !apart && counting,
     ];
   }

@@ -30,15 +30,20 @@ export function drawBoard(board, players, onPlace) {
     path, links, labels, [...cells.values()], arrows, items, svg("g", { class: "overlay" }, tokens), marks,
   );
   const unplaced = el("span", { class: "unplaced" });
-  const legend = el("div", { class: "legend" }, unplaced, board.legend.map(([kind, meaning]) => el("span", {}, el("i", { class: kind }), meaning)));
+  const barred = el("span", { class: "barred" });
+  const legend = el("div", { class: "legend" }, unplaced, barred, board.legend.map(([kind, meaning]) => el("span", {}, el("i", { class: kind }), meaning)));
 
   /** @param {Moment} moment */
   function show({ scene, seat: active, out }) {
     const lost = players.filter((_, seat) => board.everyone_has_a_place && scene.tokens[seat] === null && !out[seat]);
     refill(unplaced, lost.length > 0 && "Place unknown: ", lost.map(chip));
     refill(items, scene.items.filter((id) => places.has(id)).map((id) => drawItem(centre(id), scene.tokens.includes(id))));
-    const closed = new Set(scene.closed);
-    for (const [id, cell] of cells) cell.classList.toggle("closed", closed.has(id));
+    const [closed, walls] = [new Set(scene.closed), new Set(scene.walls)];
+    for (const [id, cell] of cells) {
+      cell.classList.toggle("closed", closed.has(id));
+      cell.classList.toggle("wall", walls.has(id));
+    }
+    refill(barred, closed.size > walls.size && el("span", {}, el("i", { class: "closed" }), "Closed"), walls.size > 0 && el("span", {}, el("i", { class: "wall" }), "Wall"));
     refill(marks, scene.marks.filter(([id]) => places.has(id)).map(([id, text]) => drawMark(places.get(id), text, scene.tokens.includes(id))));
     tokens.forEach((token, seat) => {
       const id = scene.tokens[seat];

@@ -4,19 +4,30 @@ from dataclasses import replace
 from itertools import product
 
 from engine.games.crystals import legal
-from engine.games.crystals.cards import KING, OPPONENT_ROLL, OWN_ROLL, UNSEEN_CARD
+from engine.games.crystals.cards import BY_BATTLE_RULE, KING, OPPONENT_ROLL, OWN_ROLL, UNSEEN_CARD, a_card
 from engine.games.crystals.referee.outcomes import damage_range
 from engine.games.crystals.referee.tiles import could_be, within_reach
+from engine.games.crystals.script import BATTLE_CARD
 from engine.games.crystals.state import CrystalsState, Fight
+from engine.language.values import Unsure
 from engine.offers import FACES, Offer, Option, Question, choices, die, turn_row
+from schema.row import Row
 
 Cards = dict[str, str]
+LIKELY_DAMAGE = 12  # the most that is offered where added rules set no limit
 
 
 def _battle_options(table: CrystalsState, cards: list[str]) -> tuple[Option, ...]:
     """Short, so that both hands and both dice fit on a phone."""
     changes = {card: (OWN_ROLL | OPPONENT_ROLL).get(table.effect(card) or "") for card in cards}
-    return choices({card: f"{card} ({change:+})" if change else card for card, change in changes.items()})
+    labels = {card: f"{card} ({change:+})" if change else card for card, change in changes.items()}
+    return choices(
+        labels | {card: in_words(table, card) for card in cards if table.effect(card) == BY_BATTLE_RULE}
+    )
+
+
+def in_words(table: CrystalsState, card: str) -> str:
+    return f"{card}: {text}" if (text := table.cards.texts[card]) else card
 
 
 def unseen_attacks(table: CrystalsState) -> list[Offer]:
@@ -33,7 +44,11 @@ def unseen_attacks(table: CrystalsState) -> list[Offer]:
 
 def _can_meet_unseen(table: CrystalsState, other: int) -> bool:
     mine, theirs = table.tile[table.seat], table.tile[other]
-    if min(mine, theirs) >= 0 or (table.moved and not could_be(table, mine, theirs)):
+    if (
+        min(mine, theirs) >= 0
+        or theirs in table.closed
+        or (table.moved and not could_be(table, mine, theirs))
+    ):
         return False
     return within_reach(table, table.origin, theirs, table.reach)
 
@@ -42,7 +57,10 @@ def fight_offers(table: CrystalsState, fight: Fight, label: str = "") -> list[Of
     """Without a label the fight has begun, and its dice are asked for at once."""
     seats = table.seat, fight.defender
     names = [table.names[seat] for seat in seats]
-    hands = [legal.battle_cards(table, seat) for seat in seats]
+    hands = [legal.battle_cards(table, *pair) for pair in (seats, seats[::-1])]
+    asking = _asking_cards(table, fight, hands)
+    if asking:
+        hands = [[card for card in hand if not _asks(table, card)] for hand in hands]
 
     def cards(*more: Option) -> list[Question]:
         return [
@@ -82,23 +100,39 @@ def fight_offers(table: CrystalsState, fight: Fight, label: str = "") -> list[Of
         for name, question, other in zip(names, dice, reversed(dice), strict=True)
     ]
     row, unseen_id = turn_row(table, "fight", target=names[1]), f"unseen-fight-{fight.defender}"
-    return [
-        Offer(
-            f"fight-{fight.defender}",
-            label or "Fight",
-            row,
-            (*cards(), *dice),
-            instead=unseen_id,
-            main=not label,
-        ),
-        Offer(
-            unseen_id,
-            f"{label or 'Fight'}, dice unseen",
-            row,
-            (*cards(Option(UNSEEN_CARD, "Unseen card")), *outcome, *glimpsed),
-            hidden=True,
-        ),
-    ]
+    by_dice = Offer(
+        f"fight-{fight.defender}", label or "Fight", row, (*cards(), *dice), instead=unseen_id, main=not label
+    )
+    by_outcome = Offer(
+        unseen_id,
+        f"{label or 'Fight'}, dice unseen",
+        row,
+        (*cards(Option(UNSEEN_CARD, "Unseen card")), *outcome, *glimpsed),
+        hidden=True,
+    )
+    if Unsure in map(type, fight.bonuses):  # then the dice decide nothing
+        return [replace(by_outcome, label="Fight", hidden=False, main=True), *asking]
+    return [by_dice, by_outcome, *asking]
+
+
+def _asks(table: CrystalsState, card: str) -> bool:
+    return bool(table.added and card in table.added.rules.cards and table.added.rules.cards[card].asks)
+
+
+def _asking_cards(table: CrystalsState, fight: Fight, hands: list[list[str]]) -> list[Offer]:
+    """An added card whose rule asks something has a row of its own, before the dice."""
+    found = []
+    for seat, hand in zip((table.seat, fight.defender), hands, strict=True):
+        for card in hand:
+            if table.added and table.fight and _asks(table, card):
+                name, move = table.names[seat], table.added.rules.cards[card]
+                row = Row(round=table.round, player=name, action=BATTLE_CARD, cells={"card": card})
+                first = table.added.question_of(table, seat, move, [])
+                offer = Offer(
+                    f"battle-{seat}-{card}", f"{name} plays {a_card(card)}", row, hint=move.part.text
+                )
+                found.append(replace(offer, questions=(first,), grows=move.asks) if first else offer)
+    return found
 
 
 def _damages(table: CrystalsState, fight: Fight, side: int, winners_hand: list[str]) -> list[Option]:
@@ -106,7 +140,8 @@ def _damages(table: CrystalsState, fight: Fight, side: int, winners_hand: list[s
     loser = (table.seat, fight.defender)[side]
     cell = ("target_card", "card")[side]
     most_with = {
-        card: damage_range(table, Fight(fight.defender, card, card), loser)[1] for card in winners_hand
+        card: damage_range(table, fight._replace(card=card, defender_card=card), loser)[1]
+        for card in winners_hand
     }
     least, most = damage_range(table, fight, loser)
     return [
@@ -116,7 +151,7 @@ def _damages(table: CrystalsState, fight: Fight, side: int, winners_hand: list[s
             after=table.names[loser],
             unless=tuple({cell: card} for card, limit in most_with.items() if damage > limit),
         )
-        for damage in range(least, most + 1)
+        for damage in range(least, min(most, max(least, LIKELY_DAMAGE, table.rules.max_health)) + 1)
     ]
 
 

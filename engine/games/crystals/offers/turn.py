@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from engine.games.crystals import legal, movement, spending
-from engine.games.crystals.cards import EFFECTS, SHIFT, a_card
+from engine.games.crystals.cards import SHIFT, a_card
 from engine.games.crystals.grid import VAGUE_CELLS
 from engine.games.crystals.legal import BUY, HEAL, MOVE, STAY
-from engine.games.crystals.offers.fights import fight_offers, unseen_attacks
+from engine.games.crystals.offers.fights import fight_offers, in_words, unseen_attacks
 from engine.games.crystals.state import CrystalsState, Retreat
 from engine.offers import Offer, Option, Question, choices, die, turn_row
 from schema.row import Row
@@ -54,8 +54,8 @@ def _move(table: CrystalsState, two_dice: bool) -> Offer:
     distances = table.grid.steps[here] if here >= 0 else [1] * len(table.grid.tiles)
     tiles = [
         Option(name, steps=steps)
-        for name, steps in zip(table.grid.names, distances, strict=True)
-        if steps <= (12 if two_dice else 6)
+        for tile, (name, steps) in enumerate(zip(table.grid.names, distances, strict=True))
+        if steps <= (12 if two_dice else 6) and (tile == here or tile not in table.closed)
     ]
     dice = [die("roll", "First die"), die("roll", "Second die")] if two_dice else [die("roll", "Roll")]
     to = Question("to", "Tap where they go", "place", (*tiles, *_vague(table)))
@@ -75,7 +75,7 @@ def _retreat(table: CrystalsState, due: Retreat) -> Offer:
     free = (
         movement.retreat_tiles(table, due.tile)
         if due.tile >= 0
-        else [t for t in table.grid.tiles if t not in table.tile]
+        else [t for t in table.grid.tiles if t not in table.tile and t not in table.closed]
     )
     name = table.names[due.loser]
     to = Question(
@@ -92,7 +92,11 @@ def _retreat(table: CrystalsState, due: Retreat) -> Offer:
 def _spending(table: CrystalsState, actions: list[str]) -> list[Offer]:
     found = []
     if BUY in actions:
-        card = Question("card", "Which card", "choice", choices(spending.may_be_drawn(table)))
+        ruled = table.added.rules.cards if table.added else ()
+        to_draw = {
+            card: in_words(table, card) if card in ruled else card for card in spending.may_be_drawn(table)
+        }
+        card = Question("card", "Which card", "choice", choices(to_draw))
         found.append(Offer("buy", "Buy", turn_row(table, "buy"), (card,), key="b"))
     if HEAL in actions:
         found.append(Offer("heal", "Heal", turn_row(table, "heal"), key="h"))
@@ -100,10 +104,14 @@ def _spending(table: CrystalsState, actions: list[str]) -> list[Offer]:
 
 
 def _plays(table: CrystalsState, actions: list[str]) -> list[Offer]:
-    hand, found = [card for card in table.rules.deck if card in actions], []
+    hand, found = [card for card in table.cards.copies if card in actions], []
     if simple := [card for card in hand if table.effect(card) != SHIFT]:
-        which = Question("card", "Which card", "choice", _card_options(table, simple))
-        found.append(Offer("play", "Play a card", turn_row(table, "play"), (which,), key="p"))
+        which = Question("card", "Which card", "choice", choices({c: in_words(table, c) for c in simple}))
+        moves = table.added.rules.cards if table.added else {}
+        asks = max(moves[card].asks if card in moves else 0 for card in simple)
+        found.append(
+            Offer("play", "Play a card", turn_row(table, "play"), (which,), "p", grows=asks and asks + 1)
+        )
     shifts, names = spending.shifts(table), table.grid.names
     for card in hand:
         if table.effect(card) == SHIFT:
@@ -117,7 +125,3 @@ def _plays(table: CrystalsState, actions: list[str]) -> list[Offer]:
                 Offer(f"shift-{card}", f"Play {a_card(card)}", turn_row(table, "play", card=card), questions)
             )
     return found
-
-
-def _card_options(table: CrystalsState, cards: list[str]) -> tuple[Option, ...]:
-    return choices({card: f"{card}: {EFFECTS[table.effect(card) or card]}" for card in cards})

@@ -3,15 +3,24 @@
 from engine.cells import Cells
 from engine.game import Deed
 from engine.games.crystals import movement
-from engine.games.crystals.cards import BATTLE, SPELLINGS, UNSEEN_CARD, a_card
+from engine.games.crystals.cards import BATTLE, BY_BATTLE_RULE, UNSEEN_CARD, a_card
 from engine.games.crystals.fight import engage, judge
 from engine.games.crystals.grid import UNKNOWN
 from engine.games.crystals.referee.outcomes import Account, decide
 from engine.games.crystals.referee.purchases import check_holds
-from engine.games.crystals.referee.tiles import check_distance, could_be, read_tile, take_back_slip
+from engine.games.crystals.referee.tiles import (
+    check_distance,
+    check_open,
+    could_be,
+    read_tile,
+    take_back_slip,
+)
 from engine.games.crystals.state import CrystalsState, Fight
+from engine.language.values import Unsure
 from engine.story import Shown
 from schema.limits import MAX_NUMBER
+
+Pair = tuple[str | None, str | None]  # of cards, the attacker's first
 
 
 def read_fight(table: CrystalsState, cells: Cells) -> Deed:
@@ -27,7 +36,8 @@ def read_fight(table: CrystalsState, cells: Cells) -> Deed:
             f"The loser must be {table.names[cells.seat]} or {table.names[target]}, who are fighting.",
         )
     tile = read_tile(table, cells, "to")
-    cards = cells.word("card", "card", SPELLINGS), cells.word("target_card", "card", SPELLINGS)
+    spellings = table.cards.spellings
+    cards = cells.word("card", "card", spellings), cells.word("target_card", "card", spellings)
     rolls = cells.die("roll"), cells.die("target_roll")
     health = cells.row.tracks.get("health")
     account = Account(
@@ -52,6 +62,11 @@ def read_fight(table: CrystalsState, cells: Cells) -> Deed:
         again = table.fought and table.fight is not None and table.fight.defender == target
         fight = table.fight if table.fight and again else _meet(table, target, tile)
         _tell_cards(table, fight, cards, again)
+        if table.added:
+            table.added.follow_battle_cards(table, cards)
+            if table.over or not table.fight:
+                return
+            fight = table.fight
         fight = engage(table, fight, *cards)
         for seat, roll, card in zip(
             (table.seat, target), rolls, (fight.card, fight.defender_card), strict=True
@@ -62,13 +77,35 @@ def read_fight(table: CrystalsState, cells: Cells) -> Deed:
     return Deed(apply, needs_new_turn=(table.fought and not rerolling) or table.has_settled)
 
 
+def read_battle_card(table: CrystalsState, cells: Cells) -> Deed:
+    cells.require("card", "a card")
+    seat, card = cells.seat, cells.word("card", "card", table.cards.spellings)
+
+    def apply() -> None:
+        assert table.added and card
+        table.added.catch_up(table, whatever_it_asks=True)
+        name, fight = table.names[seat], table.fight
+        if not fight or seat not in (table.seat, fight.defender):
+            table.told.say(f"{name} shows {a_card(card)}.")
+            table.told.flag(f"{name} is in no fight. Enter the move that starts it first.")
+            return
+        cards = (card, None) if seat == table.seat else (None, card)
+        _check_cards(table, fight, cards)
+        table.told.shown.append(Shown(seat, card=card))
+        if table.effect(card) != BY_BATTLE_RULE:
+            table.told.say(f"{name} plays {a_card(card)}.")
+        cells.clean |= table.added.follow_battle_cards(table, cards, cells.row.cells)
+
+    return Deed(apply)
+
+
 def _meet(table: CrystalsState, target: int, named: int) -> Fight:
     """Put both tokens on the target's tile. Only this turn's move tells of the attacker's."""
     seat, story, say = table.seat, table.told, table.grid.say
     mine = table.tile[seat] if table.moved else UNKNOWN
     take_back_slip(table, target, named if named >= 0 else mine)
     theirs = table.tile[target]
-    if table.fought:
+    if had_fought := table.fought:
         story.flag(f"{table.names[seat]} has fought already, and a turn has one fight.")
         table.fought = False
     if not could_be(table, named, theirs):
@@ -80,15 +117,20 @@ def _meet(table: CrystalsState, target: int, named: int) -> Fight:
     else:
         story.flag(f"{table.names[seat]} moved to {say(mine)}, but {table.names[target]} is on {say(tile)}.")
     if mine < 0:  # or the move row has been checked already
+        check_open(table, UNKNOWN, tile)
         check_distance(table, table.origin, tile, table.reach)
     _hand_back_landing(table)
-    if table.moved:
+    begun = table.fight if table.fight and table.fight.defender == target else None
+    if had_moved := table.moved:
         movement.place(table, seat, tile, 0)
     else:
         movement.walk(table, tile)
     movement.place(table, target, tile, 0)
     table.retreat = None
-    return Fight(target)
+    fight = table.fight = begun if begun and not had_fought else Fight(target)
+    if table.added and fight is not begun:
+        table.added.after_walk(table, has_walked=not had_moved)
+    return fight
 
 
 def _hand_back_landing(table: CrystalsState) -> None:
@@ -106,9 +148,8 @@ def _hand_back_landing(table: CrystalsState) -> None:
         table.told.flags[landing.step] = None  # the table was right not to pay
 
 
-def _tell_cards(
-    table: CrystalsState, fight: Fight, cards: tuple[str | None, str | None], again: bool
-) -> None:
+def _check_cards(table: CrystalsState, fight: Fight, cards: Pair) -> list[str | None]:
+    """Gives those that are new in this fight."""
     story, names = table.told, table.names
     fresh = []
     for seat, card, earlier in zip(
@@ -123,6 +164,15 @@ def _tell_cards(
         check_holds(table, seat, card)
         if card != UNSEEN_CARD and table.effect(card) not in BATTLE:
             story.flag(f"{names[seat]} plays {a_card(card)}, which does nothing in a fight.", seat)
+    return fresh
+
+
+def _tell_cards(table: CrystalsState, fight: Fight, cards: Pair, again: bool) -> None:
+    story, names = table.told, table.names
+    # An added card's rule tells of it.
+    fresh = [
+        card if table.effect(card) != BY_BATTLE_RULE else None for card in _check_cards(table, fight, cards)
+    ]
     tile = table.tile[table.seat]
     attacks = (
         "rolls again"
@@ -141,6 +191,9 @@ def _tell_cards(
 def flag_undecided_fight(table: CrystalsState) -> None:
     if (fight := table.fight) and table.story:
         names = table.names[table.seat], table.names[fight.defender]
+        if table.fought and Unsure in map(type, fight.bonuses):  # then the gap has been pointed out
+            table.fight = table.retreat = None
+            return
         what = (
             "The fight between {} and {} is a tie, and no later row decides it."
             if table.fought

@@ -5,7 +5,13 @@ from engine.game import Deed
 from engine.games.crystals import movement
 from engine.games.crystals.grid import UNKNOWN
 from engine.games.crystals.income import count_tile_named_late
-from engine.games.crystals.referee.tiles import check_distance, could_be, read_tile, take_back_slip
+from engine.games.crystals.referee.tiles import (
+    check_distance,
+    check_open,
+    could_be,
+    read_tile,
+    take_back_slip,
+)
 from engine.games.crystals.state import MOST_PIECES, CrystalsState, Slip
 from engine.story import Shown
 from engine.words import count, listing, to_number
@@ -61,6 +67,7 @@ def read_move(table: CrystalsState, cells: Cells) -> Deed:
             story.flag(f"{name} has moved already, and a turn has one move.")
         if len(dice) == 2 and not table.sprinting:
             story.flag(f"{name} moves with two dice without playing an 8.")
+        check_open(table, table.tile[seat], tile)
         check_distance(table, table.tile[seat], tile, reach, exact=UNSEEN_DIE not in dice)
         faces = " + ".join(str(face or "an unseen die") for face in dice)
         rolled = f"rolls {faces or reach} and " if reach else ""
@@ -102,10 +109,14 @@ def read_retreat(table: CrystalsState, cells: Cells) -> Deed:
     tile, loser = read_tile(table, cells, "to"), cells.seat
 
     def apply() -> None:
+        if table.added:
+            table.added.catch_up(table, whatever_it_asks=True)
         due, story, say = table.retreat, table.told, table.grid.say
+        check_open(table, due.tile if due else UNKNOWN, tile)
+        is_cornered = due and tile == due.tile >= 0 and movement.retreat_tiles(table, tile) == [tile]
         if due is None or due.loser != loser:
             story.flag(f"{table.names[loser]} retreats without having just lost a fight.")
-        elif (occupant := table.standing_on(tile, loser)) is not None:
+        elif (occupant := table.standing_on(tile, loser)) is not None and not is_cornered:
             story.flag(f"{table.names[loser]} retreats to {say(tile)}, where {table.names[occupant]} stands.")
         elif tile >= 0 and due.tile >= 0 and tile not in (free := movement.retreat_tiles(table, due.tile)):
             story.flag(

@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 from engine.games.crystals.cards import KING, OPPONENT_ROLL, OWN_ROLL, UNSEEN_CARD
 from engine.games.crystals.fight import Verdict, settle
+from engine.games.crystals.script import HEALTH
 from engine.games.crystals.state import CrystalsState, Fight
+from engine.language.values import Unsure
 
 
 class Account(NamedTuple):
@@ -20,6 +22,9 @@ def decide(table: CrystalsState, fight: Fight, verdict: Verdict | None, account:
     story, names = table.told, table.names
     score = "{} against {}".format(*verdict.totals) if verdict and verdict.totals else ""
     loser = account.loser if account.loser is not None or verdict is None else verdict.loser
+    if loser is None and verdict is None and Unsure in map(type, fight.bonuses):
+        story.flag_gap("An added rule has left the bonus unsure, so the dice don't tell who lost.")
+        return
     if loser is None:
         story.say(f"{score}: a tie." if score else "It is a tie.")
         if account.damage or account.loser_health is not None:
@@ -28,7 +33,14 @@ def decide(table: CrystalsState, fight: Fight, verdict: Verdict | None, account:
     if verdict and verdict.loser != loser:
         by_rules = "is a tie" if verdict.loser is None else f"makes {names[verdict.loser]} the loser"
         story.flag(f"{score or 'The King'} {by_rules}, but the table had {names[loser]} lose.", loser)
-    health = _health_left(table, fight, loser, (verdict.damage or None) if verdict else None, account, score)
+    dealt, noted = (verdict.damage or None) if verdict else None, None
+    if table.added and table.added.changes_losers_health and (dealt or account.damage):
+        # The table may have written down the health after those rules.
+        noted = _written_health(table, loser, account)
+        account = account._replace(loser_health=None, attacker_health=None)
+    health = _health_left(table, fight, loser, dealt, account, score)
+    if health == 0 and (loser, HEALTH) in table.vague and _written_health(table, loser, account) is None:
+        health = int(noted != 0)  # a guess puts nobody out
     before, opening = table.health[loser], f"{score}: " if score else ""
     if health is None:
         story.flag_gap(
@@ -40,7 +52,13 @@ def decide(table: CrystalsState, fight: Fight, verdict: Verdict | None, account:
         table.damage_unknown.add(loser)
     else:
         story.say(f"{opening}{names[loser]} loses {max(0, before - health)} and is at {health}.")
-    settle(table, fight, loser, before if health is None else health)
+    settle(table, fight, loser, before if health is None else health, None if noted == health else noted)
+
+
+def _written_health(table: CrystalsState, loser: int, account: Account) -> int | None:
+    if account.loser_health is None and loser == table.seat:
+        return account.attacker_health
+    return account.loser_health
 
 
 def _health_left(
@@ -48,9 +66,7 @@ def _health_left(
 ) -> int | None:
     """The most direct of the table's accounts stands: health, then damage, then dice."""
     before, name = table.health[loser], table.names[loser]
-    written = account.loser_health
-    if written is None and loser == table.seat:
-        written = account.attacker_health
+    written = _written_health(table, loser, account)
     accounts = [
         (source, max(0, health))
         for source, health in (
@@ -63,8 +79,9 @@ def _health_left(
     if not accounts:
         return None
     standing = accounts[-1][1]
-    if loser in table.damage_unknown and written is not None:
+    if (loser in table.damage_unknown or (loser, HEALTH) in table.vague) and written is not None:
         table.damage_unknown.discard(loser)
+        table.vague -= {(loser, HEALTH)}
         return standing
     least, most = damage_range(table, fight, loser)
     for source, health in accounts:
@@ -89,4 +106,6 @@ def damage_range(table: CrystalsState, fight: Fight, loser: int) -> tuple[int, i
     else:
         bonus = 1 if effect == KING else OWN_ROLL.get(effect, 0) - OPPONENT_ROLL.get(effect, 0)
     least = table.rules.minimum_damage
+    if table.added and effect != KING:
+        bonus = table.added.greatest_edge(table, fight, winner, card, bonus)
     return max(1, least), max(5 + bonus, least)

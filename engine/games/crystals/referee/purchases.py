@@ -3,8 +3,9 @@
 from engine.cells import Cells
 from engine.game import Deed
 from engine.games.crystals import spending
-from engine.games.crystals.cards import BATTLE, SHIFT, SPELLINGS, SPRINT, UNSEEN_CARD, a_card
+from engine.games.crystals.cards import BATTLE, BY_RULE, SHIFT, SPRINT, UNSEEN_CARD, a_card
 from engine.games.crystals.referee.tiles import read_tile
+from engine.games.crystals.script import ENERGY
 from engine.games.crystals.state import MOST_PIECES, CrystalsState
 from engine.story import Shown
 from engine.words import count, listing
@@ -19,13 +20,13 @@ def read_heal(table: CrystalsState, cells: Cells) -> Deed:
 
 
 def read_buy(table: CrystalsState, cells: Cells) -> Deed:
-    card = cells.word("card", "card", SPELLINGS) or UNSEEN_CARD
+    card = cells.word("card", "card", table.cards.spellings) or UNSEEN_CARD
     if cells.seat >= 0 and len(table.hands[cells.seat]) >= MOST_PIECES:
         cells.refuse("action", f"A hand holds {MOST_PIECES} cards at most. Remove this row.")
 
     def apply() -> None:
         _check_spending(table, table.rules.card_cost, "A card")
-        if not table.pile and not table.discards:
+        if not table.pile and not table.discards and not table.is_hazy():
             table.told.flag("Every card is in somebody's hand, so there is none to buy.")
         elif card != UNSEEN_CARD and card not in spending.may_be_drawn(table):
             table.told.flag(f"The deck can't have held {a_card(card)}: every copy is in a hand or discarded.")
@@ -36,7 +37,7 @@ def read_buy(table: CrystalsState, cells: Cells) -> Deed:
 
 def _check_spending(table: CrystalsState, cost: int, what: str) -> None:
     _check_outside_fight(table)
-    if (beads := table.energy[table.seat]) < cost:
+    if (beads := table.energy[table.seat]) < cost and (table.seat, ENERGY) not in table.vague:
         table.told.flag(f"{what} costs {count(cost, 'bead')}, but {table.names[table.seat]} has {beads}.")
 
 
@@ -47,6 +48,8 @@ def _check_outside_fight(table: CrystalsState) -> None:
 
 def check_holds(table: CrystalsState, seat: int, card: str) -> None:
     hand = table.hands[seat]
+    if table.is_hazy(seat):
+        return
     if not hand or (card != UNSEEN_CARD and card not in spending.may_hold(table, seat)):
         table.told.flag(
             f"{table.names[seat]} plays {a_card(card)}, but holds {listing(map(a_card, hand)) or 'no card'}.",
@@ -55,7 +58,7 @@ def check_holds(table: CrystalsState, seat: int, card: str) -> None:
 
 
 def read_play(table: CrystalsState, cells: Cells) -> Deed:
-    card = cells.word("card", "card", SPELLINGS) or UNSEEN_CARD
+    card = cells.word("card", "card", table.cards.spellings) or UNSEEN_CARD
     effect = table.effect(card)
     if effect == SHIFT:
         crystal, tile = (
@@ -72,6 +75,9 @@ def read_play(table: CrystalsState, cells: Cells) -> Deed:
         elif effect == SPRINT and table.moved:
             story.flag(f"{table.names[seat]} plays {a_card(card)} after moving, when it does nothing.")
         story.shown.append(Shown(seat, card=card))
+        if table.added and effect == BY_RULE:
+            cells.clean |= table.added.follow_card(table, seat, card, cells.row.cells)
+            return
         spending.play(table, card)
         if card == UNSEEN_CARD:
             table.unseen_card_step = story.step

@@ -1,7 +1,7 @@
 """Tiles in cells, where they may be vague or missing."""
 
 from engine.cells import Cells
-from engine.games.crystals.grid import SOME_ENERGY, SOME_HEALING, UNKNOWN, VAGUE_CELLS
+from engine.games.crystals.grid import FAR, SOME_ENERGY, SOME_HEALING, UNKNOWN, VAGUE_CELLS
 from engine.games.crystals.state import CrystalsState
 from engine.words import count, fold, quote
 
@@ -44,12 +44,23 @@ def check_distance(
     if within_reach(table, start, end, reach):
         return
     name, steps = table.names[table.seat], table.grid.steps[start][end]
+    if steps >= FAR:
+        table.told.flag(f"Walls cut {table.grid.say(end)} off from {table.grid.say(start)}.")
+        return
     allowed = (
         f"{name} rolled {reach}"
         if reach and exact
         else f"{name} can go {count(reach or table.most_steps, 'step')} at most"
     )
-    table.told.flag(f"{allowed}, but {table.grid.say(end)} is {steps} steps from {table.grid.say(start)}.")
+    around = ", around the walls" * (steps > table.rules.grid.steps[start][end])
+    table.told.flag(
+        f"{allowed}, but {table.grid.say(end)} is {steps} steps from {table.grid.say(start)}{around}."
+    )
+
+
+def check_open(table: CrystalsState, start: int, end: int) -> None:
+    if end in table.closed and start != end:
+        table.told.flag(f"{table.grid.say(end)} is closed, and nobody may end a move or a retreat there.")
 
 
 def take_back_slip(table: CrystalsState, seat: int, tile: int) -> None:

@@ -72,17 +72,22 @@ def set_health(table: CrystalsState, seat: int, health: int) -> None:
 
 
 def _get_up(table: CrystalsState, seat: int) -> None:
-    beads, hand, crystals, victor = table.fallen.pop(seat)
+    beads, hand, crystals, victor, _, idle = table.fallen.pop(seat)
     table.out[seat], table.energy[seat] = False, beads
     table.first_fall = table.first_fall if any(table.out) else None
     for card in hand:
         if card in table.discards:
             table.discards.remove(card)
             table.hands[seat].append(card)
-    if table.rules.fallen_crystals == "to_winner" and victor is not None:
-        crystals = min(crystals, table.held[victor])
-        table.held[victor] -= crystals
-        table.held[seat] += crystals
+    if table.rules.fallen_crystals != "to_winner" or victor is None:
+        return
+    held = table.held[victor]
+    table.held[seat] += crystals
+    if table.added:
+        table.added.try_again(table, idle)
+    owed = crystals - (table.held[victor] - held)
+    table.held[victor] = max(0, held - owed)
+    table.held[seat] -= max(0, owed - held)  # what the victor no longer has
 
 
 def set_energy(table: CrystalsState, seat: int, beads: int) -> None:

@@ -1,0 +1,1 @@
+"""Crystals with a designer's additions."""
