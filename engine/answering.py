@@ -1,7 +1,8 @@
 """Bots: those who answer a rule when no table does."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
@@ -56,6 +57,14 @@ class Bots(ABC, Generic[S]):
         while next_turn(game, state, last_round):
             self.play_turn()
 
+    def play_rounds(self, last_round: int, seed: int) -> None:
+        """From between two turns. Each turn's dice follow from the seed alone, whatever came before."""
+        game, state, reseed, turn = self.game, self.state, self.rng.seed, -1
+        while next_turn(game, state, last_round):
+            if turn != (turn := 64 * state.round + state.seat):  # an extra turn has dice of its own
+                reseed(seed + turn)
+            self.play_turn()
+
     def roll(self) -> int:
         return int(self.rng.random() * 6) + 1
 
@@ -70,15 +79,36 @@ class Choosers(Bots[S]):
     def __init__(self, state: S, styles: Sequence[str], rng: Random, rows: list[Row] | None) -> None:
         super().__init__(state, styles, rng, rows)
         self.is_watched = False  # somebody else answers for a seat, or sees every answer
+        self.guests: dict[int, Answer] = {}  # by seat, in place of its style
+        self.watcher: Callable[[Ask, Any], None] | None = None
+        self.withheld: tuple[int, str] | None = None  # a seat takes this option only if it has no other
         self.shuffled: list[Any] = []  # the order of the draws to come, which no policy looks at
         # For a policy that looks ahead: the state as the row in progress began, and its answers so far.
         self.start: S | None = None
-        self.trail: list[Any] = []
+        self.trail: list[tuple[Ask, Any]] = []
+        self.trials = 0  # rows that such a policy has played on a copy
+        self.is_hasty = False  # one playout of many, in which it should try less
 
     @cached_property
     def policies(self) -> list[Answer]:
-        policies = [self.at_random if style == RANDOM else self.policy(style) for style in self.styles]
+        policies = [
+            self.guests.get(seat) or (self.at_random if style == RANDOM else self.policy(style))
+            for seat, style in enumerate(self.styles)
+        ]
         return policies if self.taken is None else [partial(self._noting, policy) for policy in policies]
+
+    def withhold(self, seat: int, option: str) -> None:
+        self.withheld, policy = (seat, option), self.policies[seat]
+
+        def without_it(ask: Ask) -> Any:
+            if self.withheld and ask.kind == "choice" and len(ask.options) > 1 and option in ask.options:
+                if len(rest := [other for other in ask.options if other != option]) < 2:
+                    return (rest or ask.options)[0]
+                ask = replace(ask, options=rest)
+            chosen = policy(ask)
+            return chosen if chosen in ask.options else self.at_random(ask)
+
+        self.policies[seat] = without_it
 
     def _noting(self, policy: Answer, ask: Ask) -> Any:
         chosen = policy(ask)
@@ -93,7 +123,15 @@ class Choosers(Bots[S]):
     def prepare(self) -> None:
         self.game.redeal(self.state, NOBODY, self.rng)
 
+    def shuffle(self, seed: int) -> None:
+        """The draws and dice to come follow from the seed."""
+        self.rng.seed(seed + 1)
+        self.shuffled = []
+
     def play_turn(self) -> None:
+        if self.is_watched:
+            self.play_turn_with_trail()
+            return
         step, state, answer = self.game.step, self.state, self.answer
         while step(state, answer):
             pass
@@ -101,21 +139,23 @@ class Choosers(Bots[S]):
     def play_turn_with_trail(self) -> None:
         while True:
             self.start = None
-            if self.needs_trail():
+            if self.is_watched or self.needs_trail():
                 self.begin_trail()
             if not self.game.step(self.state, self._answer_on_trail):
                 return
 
     def needs_trail(self) -> bool:
-        return True
+        return False
 
     def begin_trail(self) -> None:
         self.start, self.trail = self.state.copy(), []
 
     def _answer_on_trail(self, ask: Ask) -> Any:
         chosen = self.answer(ask)
+        if self.watcher:
+            self.watcher(ask, chosen)
         if self.start is not None:
-            self.trail.append(chosen)
+            self.trail.append((ask, chosen))
         return chosen
 
     def answer(self, ask: Ask) -> Any:

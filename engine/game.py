@@ -1,7 +1,7 @@
 """The contract between a game and everything else."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from random import Random
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
@@ -24,6 +24,9 @@ __all__ = ["Action", "AnyGame", "Bots", "Deed", "Game", "Track"]
 
 R = TypeVar("R", bound=Ruleset)
 S = TypeVar("S", bound=State)
+
+
+LATE_OPTIONS = {"late_options": ("options", "turns_with_options")}  # for a game that counts them
 
 
 class Track(NamedTuple):
@@ -177,7 +180,7 @@ class Game(ABC, Generic[R, S]):
         return self.bots.mixes if self.bots else {}
 
     def styles(self) -> list[str]:
-        """Every bot that can be seated."""
+        """Every quick bot that can be seated."""
         named = dict.fromkeys(style for mix in self.mixes().values() for style in mix)
         return [
             *named,
@@ -187,6 +190,18 @@ class Game(ABC, Generic[R, S]):
     def move_names(self) -> list[str]:
         """The actions and cards that a player may choose among."""
         return [name for name, action in self.actions.items() if action.in_turn]
+
+    def card_names(self) -> list[str]:
+        """Those of `move_names` that are held until they are played."""
+        return []
+
+    def kinds_open(self, state: S) -> list[str]:
+        """The kinds of action that `late_options` counts, as a turn begins."""
+        return []
+
+    def position(self, state: S) -> Hashable | None:
+        """Equal for states from which the game goes on alike. It lets a search solve small games."""
+        return None
 
     def table_values(self, state: S) -> tuple[Number, ...]:
         return ()

@@ -32,6 +32,12 @@ class Tally:
     cards: list[str] = field(default_factory=list)
     milestone: bool = False
     leader: int = NOBODY
+    options: int = 0  # kinds of action that were open, summed over so many turns
+    turns_with_options: int = 0
+
+    def count_options(self, options: int) -> None:
+        self.options += options
+        self.turns_with_options += 1
 
     @property
     def cards_played(self) -> int:

@@ -1,8 +1,8 @@
 """The results of simulations, as they are stored and printed."""
 
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import AwareDatetime, BaseModel, Field, computed_field
+from pydantic import AwareDatetime, BaseModel, Field, computed_field, model_validator
 
 from schema.session import new_id, now
 
@@ -31,6 +31,13 @@ class VersionResult(BaseModel):
     differences_by_mix: dict[str, dict[str, Estimate]] = Field(default_factory=dict)
     broken_bounds: list[str] = Field(default_factory=list)
     caveat: str = ""  # about house rules that the bots played without
+
+    @model_validator(mode="after")
+    def _has_the_later_figures(self) -> Self:
+        """A run that was stored before there was such a figure."""
+        for figures in filter(None, (self.metrics, self.differences, *self.differences_by_mix.values())):
+            figures.setdefault("late_options", Estimate())
+        return self
 
     @property
     def won(self) -> int:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from random import Random
 from typing import Any
 
 from engine.added.agenda import Additions, X
@@ -16,8 +17,9 @@ from engine.language.limits import MOST_STEPS_IN_A_GAME
 from engine.language.values import PLAYERS
 from engine.language.world import Policy
 from engine.state import NOBODY, WON
+from schema.row import Row
 
-MOST_OPTIONS_TRIED = 8
+MOST_OPTIONS_TRIED, MOST_IN_HASTE = 8, 3
 THROWS = 3  # trials of a move that has chance in it
 MOST_REPEATS = 3  # of one added action, before the move and again after it
 CURIOSITY = 0.4  # the chance of taking a move whose use doesn't show
@@ -40,9 +42,9 @@ class AddedBots(Choosers[X]):
     def own_policy(self, style: str) -> Answer:
         raise NotImplementedError
 
-    def prepare(self) -> None:
-        super().prepare()
-        self.state.random, self.state.budget = self.rng.random, self.state.steps + MOST_STEPS_IN_A_GAME
+    def __init__(self, state: X, styles: Sequence[str], rng: Random, rows: list[Row] | None) -> None:
+        super().__init__(state, styles, rng, rows)
+        state.random, state.budget = rng.random, state.steps + MOST_STEPS_IN_A_GAME
 
     def policy(self, style: str) -> Answer:
         if strategy := self.state.added.program.strategies.get(style):
@@ -89,7 +91,7 @@ class _Weigher:
                 return plan[0]
             if bots.start is None or len(ask.options) == 1:
                 return self.rng.choice(ask.options)
-            return self._best(bots.start, bots.trail, ask.by, ask.options, THROWS)[1]
+            return self._best(bots.start, [given for _, given in bots.trail], ask.by, ask.options, THROWS)[1]
         if ask.about != ACTION or not (
             new := [name for name in ask.options if name in self.added.rules.moves]
         ):
@@ -139,14 +141,16 @@ class _Weigher:
     def _best(
         self, start: Any, answers: list[Any], seat: int, options: Sequence[Any], throws: int
     ) -> tuple[float, Any]:
-        tried = self.rng.sample(options, min(len(options), MOST_OPTIONS_TRIED))
+        most = MOST_IN_HASTE if self.bots.is_hasty else MOST_OPTIONS_TRIED
+        tried = self.rng.sample(options, min(len(options), most))
         values = [self._value(start, [*answers, option], seat, throws) for option in tried]
         return max(values), tried[values.index(max(values))]
 
     def _value(self, start: Any, answers: list[Any], seat: int, throws: int, *, stops: bool = False) -> float:
         """The mean lead after a row that begins with these answers."""
         game, values = self.bots.game, []
-        for _ in range(throws):
+        for _ in range(1 if self.bots.is_hasty else throws):
+            self.bots.trials += 1
             trial = start.copy()
             if self.added.reads_cards:
                 game.redeal(trial, seat, self.rng)

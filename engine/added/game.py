@@ -107,7 +107,7 @@ class WithAdditions(Game[R, X]):
         return [*dict.fromkeys([*self.plain.styles(), *self.rules.strategies])]
 
     def move_names(self) -> list[str]:
-        return [*self.added.rules.moves]
+        return [*dict.fromkeys([*self.plain.move_names(), *(move.name for move in self.added.rules.actions)])]
 
     # Rows.
 

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from engine import turns
 from engine.asking import BrokenRule
+from engine.bots.search import SEARCH, budget_in, seat_searchers
+from engine.bots.seating import ROUND_CAP, bots_of, seat_players, seat_styles
 from engine.game import AnyGame, Bots
 from engine.measures.metrics import Figures, measure
 from engine.rulesets import name_of
@@ -18,7 +20,6 @@ from schema.ruleset import Ruleset
 
 # Raise this whenever a seed would give a different game: stored results are kept by version.
 BOTS_VERSION = 1
-ROUND_CAP = 1000
 GAMES_PER_SEED = 2**32
 CAVEAT = "The figures depend on how the bots play, and on whatever the rulebook marks as assumed."
 
@@ -48,15 +49,6 @@ def game_seed(run_seed: int, index: int) -> int:
     return run_seed * GAMES_PER_SEED + index
 
 
-def bots_of(game: AnyGame) -> type[Bots[Any]]:
-    if game.bots is None:
-        raise Refused(
-            f"{game.rules.id} has no actions for bots to choose from. "
-            "Give it some on the Rules page or in its file."
-        )
-    return game.bots
-
-
 def usual_players(game: AnyGame) -> int:
     return int(min(max(4, game.rules.min_players), game.rules.max_players))
 
@@ -73,11 +65,15 @@ def check_players(game: AnyGame, players: int) -> None:
 def check_line_up(game: AnyGame, line_up: Sequence[str]) -> tuple[str, ...]:
     """The bots in their clean spelling."""
     bots_of(game)
-    known = {fold(style): style for style in game.styles()}
+    known, clean = {fold(style): style for style in [*game.styles(), SEARCH]}, []
     for style in line_up:
-        if fold(style) not in known:
+        if (budget := budget_in(style)) is not None:
+            clean.append(f"{SEARCH}:{budget}" if budget else SEARCH)
+        elif fold(style) in known:
+            clean.append(known[fold(style)])
+        else:
             raise Refused(f"{game.rules.id} has no bot {quote(style)}. {suggest(style, known.values())}")
-    return tuple(known[fold(style)] for style in line_up)
+    return tuple(clean)
 
 
 def play(
@@ -90,9 +86,11 @@ def play(
 ) -> Outcome:
     """A whole game. With `rows`, it is also written down step by step. `styles` are repeated if too few."""
     rng = Random(seed)
-    mix, seated = _seat_styles(game, players, seed, rng, styles)
+    mix, seated = seat_styles(game, players, seed, rng, styles)
     state = seat_players(game, _names(tuple(seated)), rng, rows)
     (bots := bots_of(game).seated(game, state, seated, rng, rows)).taken = taken
+    if styles:
+        seat_searchers(bots, seed)
     try:
         return _finish(game, bots, seed, mix, None)
     except BrokenRule as broken:
@@ -105,41 +103,14 @@ def _names(styles: tuple[str, ...]) -> list[str]:
     return [f"{style[:70].capitalize()} {seat}" for seat, style in enumerate(styles, 1)]
 
 
-def seat_players(game: AnyGame, names: Sequence[str], rng: Random, rows: list[Row] | None) -> State:
-    state: State = game.new_state()
-    places: list[str | None] = [None] * len(names)
-    if game.seat_places:
-        places = [*rng.sample(game.seat_places, len(game.seat_places))]
-    for name, place in zip(names, places, strict=False):
-        turns.add_player(game, state, name, place)
-        if rows is not None:
-            rows.append(Row(player=name, action="seat", cells={"to": place} if place else {}))
-    return state
-
-
 def play_on(
     game: AnyGame, start: State, seed: int, late_mark: int | None, rows: list[Row] | None = None
 ) -> Outcome:
     """The rest of a game, with whatever is unknown sampled."""
     rng, state = Random(seed), start.copy()
     state.story = None
-    mix, styles = _seat_styles(game, len(state.names), seed, rng)
+    mix, styles = seat_styles(game, len(state.names), seed, rng)
     return _finish(game, bots_of(game).seated(game, state, styles, rng, rows), seed, mix, late_mark)
-
-
-def _seat_styles(
-    game: AnyGame, players: int, seed: int, rng: Random, line_up: Sequence[str] = ()
-) -> tuple[str, list[str]]:
-    """With no line-up, styles are shuffled over the seats, so that a seat's wins say nothing of a style."""
-    if line_up:
-        return ", ".join(line_up), ([*line_up] * players)[:players]
-    bots_of(game)
-    mixes = game.mixes()
-    mix = list(mixes)[seed % len(mixes)]
-    pool = rng.sample(mixes[mix], len(mixes[mix]))
-    styles = [pool[seat % len(pool)] for seat in range(players)]
-    rng.shuffle(styles)
-    return mix, styles
 
 
 def _finish(game: AnyGame, bots: Bots[Any], seed: int, mix: str, late_mark: int | None) -> Outcome:

@@ -5,7 +5,8 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
 
-from engine.bots.playout import bots_of, house_rules_ignored
+from engine.bots.playout import house_rules_ignored
+from engine.bots.seating import bots_of
 from engine.lab.what_if import Start, play_on_from, start_of
 from engine.lab.workers import Workers
 from engine.replay import Replay

@@ -6,13 +6,13 @@ from typing import Any
 from engine.bots.playout import (
     BOTS_VERSION,
     Outcome,
-    bots_of,
     check_line_up,
     check_players,
     game_seed,
     house_rules_ignored,
     play,
 )
+from engine.bots.seating import bots_of
 from engine.lab.statistics import METHOD, Scoreboard
 from engine.lab.workers import Workers
 from engine.rulesets import game_for, thaw

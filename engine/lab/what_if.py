@@ -4,7 +4,8 @@ from contextlib import suppress
 from typing import Any
 
 from engine.asking import BrokenRule
-from engine.bots.playout import BOTS_VERSION, Outcome, bots_of, play_on
+from engine.bots.playout import BOTS_VERSION, Outcome, play_on
+from engine.bots.seating import bots_of
 from engine.lab.experiment import in_tasks, score
 from engine.lab.statistics import METHOD, Scoreboard
 from engine.lab.workers import Workers

@@ -60,6 +60,9 @@ FIGURES = {
     ),
     "rounds_out": Figure("Rounds out", "Rounds that the first player to fall spent watching."),
     "lead_changes": Figure("Lead changes", "How often a round ends with a new leader. For context only."),
+    "late_options": Figure(
+        "Late options", "The kinds of action that are open as a late turn begins, on average."
+    ),
 }
 
 Figures = dict[str, float | None]
@@ -84,7 +87,7 @@ class Measures(NamedTuple):
 
 def figures_of(game: AnyGame) -> dict[str, Figure]:
     """Those that a game has a use for."""
-    of_some_games = ("bare_fight_share", "flight_share", "healing_ratio")
+    of_some_games = ("bare_fight_share", "flight_share", "healing_ratio", "late_options")
     unused = {key for key in of_some_games if key not in game.late_ratios}
     unused |= {
         key

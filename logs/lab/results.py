@@ -26,6 +26,11 @@ _GAME_IS_KNOWN = """EXISTS (
     AND old.rules_key = new.rules_key AND old.player_count = new.player_count
     AND old.bots_version = new.bots_version AND old.line_up = new.line_up)"""
 
+_IDENTITY = ("rules_key", "player_count", "bots_version", "line_up")
+# A game that was stored before it had this figure gives way to the same game with it.
+_DROP_OUTDATED = f"""DELETE FROM lab_games WHERE late_options IS NULL AND late_rounds > 0
+    AND {" AND ".join(f"{name} = ?" for name in _IDENTITY)} AND seed IN (SELECT unnest(?::BIGINT[]))"""
+
 
 class GameKeeper:
     """Writes games in batches, so that memory stays flat and no write holds up a table for long."""
@@ -80,6 +85,12 @@ class GameKeeper:
             insert(
                 connection, "lab_rules", versions, unless="new.rules_key IN (SELECT rules_key FROM lab_rules)"
             )
+            for key in self._rules:
+                mine = [game for (its, _), game in self._games.items() if its == key]
+                if mine:
+                    connection.execute(
+                        _DROP_OUTDATED, [*(mine[0][name] for name in _IDENTITY), [g["seed"] for g in mine]]
+                    )
             insert(
                 connection,
                 "lab_games",

@@ -15,7 +15,8 @@ from hypothesis import strategies as st
 
 from engine import turns
 from engine.asking import CHANCE
-from engine.bots.playout import play, play_on, seat_players, usual_players
+from engine.bots.playout import play, play_on, usual_players
+from engine.bots.seating import seat_players
 from engine.games import GAMES
 from engine.measures.metrics import measure_replay
 from engine.replay import Replay

@@ -35,6 +35,9 @@ class CrystalsBots(Choosers[CrystalsState]):
         table, answer = self.state, self.answer
         if table.over:  # won by the claim that began the turn
             self.write(STAY, table.seat)
+        if self.is_watched:
+            self.play_turn_with_trail()
+            return
         while step(table, answer):
             pass
 

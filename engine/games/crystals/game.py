@@ -8,8 +8,8 @@ from engine.actions import Action
 from engine.added.game import WithAdditions
 from engine.asking import Answer
 from engine.cells import Cells
-from engine.game import AnyGame, Bots, Deed, Game, Track
-from engine.games.crystals import income, picture, sampling, spending
+from engine.game import LATE_OPTIONS, AnyGame, Bots, Deed, Game, Track
+from engine.games.crystals import income, legal, picture, sampling, spending
 from engine.games.crystals.added.agenda import CrystalsAdditions
 from engine.games.crystals.added.bots import AddedCrystalsBots
 from engine.games.crystals.bots import CrystalsBots
@@ -125,6 +125,7 @@ class Crystals(Game[CrystalsRules, CrystalsState]):
         "bare_fight_share": ("bare_fights", "fights"),
         "flight_share": ("flights", "moves"),
         "healing_ratio": ("healed", "lost"),
+        **LATE_OPTIONS,
     }
     side_figure = "bare_fight_share"
     can_fall = True
@@ -186,6 +187,11 @@ class Crystals(Game[CrystalsRules, CrystalsState]):
 
     def begin_turn(self, state: CrystalsState, again: bool) -> None:
         income.begin_turn(state, again)
+        if (state.late_round or state.story) and not again:  # a recorder may mark any round as late
+            state.tally.count_options(len(legal.kinds_open(state)))
+
+    def kinds_open(self, state: CrystalsState) -> list[str]:
+        return legal.kinds_open(state)
 
     def end_turn(self, state: CrystalsState) -> None:
         fights.flag_undecided_fight(state)
@@ -217,6 +223,12 @@ class Crystals(Game[CrystalsRules, CrystalsState]):
 
     def standing(self, state: CrystalsState, seat: int) -> tuple[Number, ...]:
         return state.held[seat], state.health[seat]
+
+    def move_names(self) -> list[str]:
+        return [legal.MOVE, legal.STAY, legal.BUY, legal.HEAL, *self.card_names()]
+
+    def card_names(self) -> list[str]:
+        return [card for card, copies in self.deck.copies.items() if copies or card in self.deck.dealt]
 
     def late_remarks(self, late: Sequence[Tally]) -> list[str]:
         rounds = [tally for tally in late if isinstance(tally, CrystalsTally)]

@@ -2,10 +2,11 @@
 
 from engine.asking import END_TURN
 from engine.games.crystals import spending
-from engine.games.crystals.cards import BATTLE, BY_RULE, SHIFT, SPRINT, UNSEEN_CARD
+from engine.games.crystals.cards import BATTLE, BY_RULE, JACK, SHIFT, SPRINT, UNSEEN_CARD
 from engine.games.crystals.state import CrystalsState
 
 MOVE, STAY, HEAL, BUY = "move", "stay", "heal", "buy"
+MOVE_OR_STAY, ATTACK = "move or stay", "attack"
 _NOT_HERE = frozenset({*BATTLE, BY_RULE})
 
 
@@ -30,6 +31,29 @@ def _is_playable(table: CrystalsState, card: str) -> bool:
     if effect == SPRINT:
         return not (table.moved or table.stayed or (table.sprinting and not table.sprint_unseen))
     return bool(spending.shifts(table)) if effect == SHIFT else effect not in _NOT_HERE
+
+
+def kinds_open(table: CrystalsState) -> list[str]:
+    """As a turn begins. Moving and staying are one kind, and an attack that can't be ruled out is open."""
+    seat, rules, kinds = table.seat, table.rules, [MOVE_OR_STAY]
+    here, hand, beads = table.tile[seat], table.hands[seat], table.energy[seat]
+    reach = 12 if hand and SPRINT in map(table.effect, hand) else 6
+    for other, tile in enumerate(table.tile):
+        is_near = tile < 0 or here < 0 or table.grid.steps[here][tile] <= reach
+        if is_near and other != seat and not table.out[other] and tile not in table.closed:
+            kinds.append(ATTACK)
+            break
+    if beads >= rules.card_cost and (table.pile or table.discards):
+        kinds.append(BUY)
+    if beads >= rules.heal_cost and table.health[seat] < rules.max_health:
+        kinds.append(HEAL)
+    for card in set(hand) if hand else ():
+        effect = table.cards.effects.get(card, card)
+        if card == UNSEEN_CARD:
+            kinds += [card] * min(hand.count(card), len(table.cards.copies))
+        elif ATTACK in kinds if effect in BATTLE else effect != JACK and _is_playable(table, card):
+            kinds.append(card)
+    return kinds + table.added.kinds_open(table) if table.added else kinds
 
 
 def battle_cards(table: CrystalsState, seat: int, opponent: int) -> list[str]:

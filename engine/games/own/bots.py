@@ -42,6 +42,13 @@ def _noting(
     return chosen
 
 
+def _without(
+    option: str, policy: Policy, world: World, me: Player, options: Sequence[Any], asking: str, question: str
+) -> Any:
+    rest = [other for other in options if other != option] if asking == ACTION else options
+    return policy(world, me, rest or options, asking, question)
+
+
 class OwnBots(Choosers[OwnState]):
     mixes: ClassVar = {"Greedy": (GREEDY,), "Greedy and random": (GREEDY, AIMLESS)}
     game: "OwnGame"
@@ -86,6 +93,10 @@ class OwnBots(Choosers[OwnState]):
     def deal(self, cards: Sequence[Any]) -> Any:
         return cards[floor(self.rng.random() * len(cards))]
 
+    def play_rounds(self, last_round: int, seed: int) -> None:
+        self.rng.seed(seed)
+        self.play_out(last_round)
+
     def play_out(self, last_round: int) -> None:
         game, state = self.game, self.state
         if self.rows is not None or self.is_watched:
@@ -96,6 +107,10 @@ class OwnBots(Choosers[OwnState]):
         alike = self.styles[0] if len(set(self.styles)) == 1 else ""
         if self.taken is not None:
             state.policies, alike = [partial(_noting, self.taken, policy) for policy in state.policies], ""
+        if self.withheld:
+            seat, option = self.withheld
+            state.policies, alike = [*state.policies], ""
+            state.policies[seat] = partial(_without, option, state.policies[seat])
         try:
             while state.seat != NOBODY or state.due or not state.round_closed:  # the round in progress
                 if state.over:
@@ -114,6 +129,7 @@ class OwnBots(Choosers[OwnState]):
                     course.check_limits(
                         state, move := rules.moves[state.policies[me.at](state, me, options, ACTION, "")]
                     )
+                    course.count_options(state, options)
                     course.make(state, rules, move)
             if not state.over:
                 game.sprint.run(state, last_round, alike)

@@ -1,16 +1,18 @@
 """The course of an own game: its actions in a turn, and its endings."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from engine.games.own.ruleset import PASS, OwnRules
 from engine.language import effects as does
+from engine.language import knowledge
 from engine.language.agenda import ROUND_IS_OVER, RuleAgenda
 from engine.language.limits import MOST_ACTIONS
 from engine.language.operations import GAME_TOO_LONG
 from engine.language.program import Move, Rules
-from engine.language.values import PLAYERS, Mistake, Unsure, guess
+from engine.language.values import PLAYERS, Mistake, Pile, Unsure, guess
 from engine.language.world import World
 from engine.state import DRAWN, LOST, NOBODY, UNDECIDED, Due
 from engine.words import fold
@@ -71,6 +73,19 @@ class Course(RuleAgenda[OwnState]):
         rules.pay(state, me, move)
         self.after_move(state, move, target, rules.carry_out(state, me, move, target))
 
+    def count_options(self, state: OwnState, legal: Iterable[str], unseen: int = 0) -> None:
+        if not state.actions_taken:
+            state.tally.count_options(sum(name not in self.passes for name in legal) + unseen)
+
+    def count_recorded_options(self, state: OwnState) -> None:
+        if state.actions_taken:
+            return
+        me, cards = PLAYERS[state.seat], self.rules.cards
+        hand = self.rules.hand(state, me) if cards else Pile()
+        held, possible = knowledge.known(hand), self.referee.possible(state, me)
+        legal = (name for name in possible if name not in cards or name in held)
+        self.count_options(state, legal, min(len(knowledge.unseen(hand)), len(cards)))
+
     def check_limits(self, state: OwnState, move: Move) -> None:
         state.steps += self.steps_for_an_action
         if state.actions_taken >= MOST_ACTIONS:
@@ -116,6 +131,7 @@ class Course(RuleAgenda[OwnState]):
     ) -> dict[str, str]:
         """A recorded move. Gives its cells in their clean spelling."""
         me, aimed = PLAYERS[state.seat], [None]
+        self.count_recorded_options(state)
 
         def run() -> bool:
             self.check_limits(state, move)

@@ -1,6 +1,7 @@
 """An own game, as the rest of Playtrace sees it."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
 from random import Random
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 from engine.answering import RANDOM
 from engine.asking import ACTION, Answer, Ask
 from engine.cells import Cells
-from engine.game import AnyGame, Deed, Game, Track
+from engine.game import LATE_OPTIONS, AnyGame, Deed, Game, Track
 from engine.games.own import offers, picture, reading
 from engine.games.own.bots import GREEDY, OwnBots
 from engine.games.own.course import Course, OwnState
@@ -35,6 +36,7 @@ from schema.row import Number
 class OwnGame(Game[OwnRules, OwnState]):
     key, title, model = ScorePad.key, ScorePad.title, OwnRules
     bots = OwnBots
+    late_ratios = LATE_OPTIONS
     word_cells = ("target", "roll", "drawn", "choice", "card")
 
     @classmethod
@@ -126,6 +128,7 @@ class OwnGame(Game[OwnRules, OwnState]):
                 state.turn_ended = True
                 return False
             move, seat = rules.moves[answer(Ask(ACTION, state.seat, options))], state.seat
+            course.count_options(state, options)
             try:
                 course.check_limits(state, move)
                 course.make(state, rules, move)
@@ -231,6 +234,27 @@ class OwnGame(Game[OwnRules, OwnState]):
 
     def move_names(self) -> list[str]:
         return [*self.course.rules.moves]
+
+    def card_names(self) -> list[str]:
+        return [*self.course.rules.cards]
+
+    def kinds_open(self, state: OwnState) -> list[str]:
+        legal = self.course.rules.legal(state, PLAYERS[state.seat])
+        return [name for name in legal if name not in self.course.passes]
+
+    def position(self, state: OwnState) -> Hashable:
+        return (
+            (state.seat, state.reached, state.first, state.next_first, state.round_closed, state.extra),
+            (state.actions_left, state.turn_ended, state.winding_up, repr(state.due)),
+            state.round if self._minds_the_round else not state.round,
+            *map(tuple, (state.table, state.places, state.out, state.skips)),
+            *map(tuple, (*state.values, *state.on_spaces, *state.piles)),
+        )
+
+    @cached_property
+    def _minds_the_round(self) -> bool:
+        texts = self.program.script.rules()
+        return bool(self.rules.end_after_round) or any(re.search(r"\bround\b", text) for text in texts)
 
     def rulebook(self) -> list[Paragraph]:
         return rulebook(self.rules)

@@ -111,6 +111,8 @@ def _check_turn(course: Course, state: OwnState, written_round: int | None) -> N
 
 
 def _play_unseen(course: Course, state: OwnState) -> None:
+    course.count_recorded_options(state)
+    state.actions_taken += 1
     course.referee.play_unseen_card(state, PLAYERS[state.seat])
     free = {move.part.free for move in course.rules.cards.values()}
     if len(free) > 1:

@@ -20,6 +20,7 @@ from engine.state import NOBODY, Tally
 from schema.limits import MAX_PLAYERS
 
 MOST_INLINED = 12  # actions; with more, a table finds the one that was chosen sooner than a chain of ifs
+_AN_OPTION = 4096  # a round's options and turns are counted in one number, in which a turn is 1
 
 
 def _at(depth: int, *pieces: str | Line) -> Iterator[Line]:
@@ -34,15 +35,20 @@ def _at(depth: int, *pieces: str | Line) -> Iterator[Line]:
             )
 
 
+class _Tallies(dict[tuple[int, bool, int], Tally]):
+    """A finished round never changes, so those without cards can share their tallies."""
+
+    def __missing__(self, key: tuple[int, bool, int]) -> Tally:
+        leader, milestone, counted = key
+        self[key] = tally = Tally({}, [], milestone, leader, *divmod(counted, _AN_OPTION))
+        return tally
+
+
 class Sprint:
     def __init__(self, course: Course) -> None:
         self.course, self.rules = course, course.program.fast
         self.moves, self.fromkeys, self.players = self.rules.moves, dict.fromkeys, PLAYERS
-        # A finished round never changes, so those without cards can share their tallies.
-        self.tallies = [
-            [Tally({}, [], milestone, seat) for milestone in (False, True)]
-            for seat in (*range(MAX_PLAYERS), NOBODY)
-        ]
+        self.tallies = _Tallies()
         self._compiled: dict[str, Callable[..., None]] = {}
 
     def run(self, state: OwnState, last_round: int, strategy: str) -> None:
@@ -67,6 +73,10 @@ class Sprint:
 
     def in_order(self, players: int) -> list[list[int]]:
         return _ORDERS[players]
+
+    def settle(self, tally: Tally, counted: int) -> None:
+        tally.options += counted // _AN_OPTION
+        tally.turns_with_options += counted % _AN_OPTION
 
     def new_tally(self) -> Tally:
         return Tally({}, [])
@@ -107,18 +117,20 @@ class Sprint:
              s_past, s_policies, s_course, s_rules = g.past, g.policies, s.course, s.rules
              s_players, s_tallies, s_actions = s.players, s.tallies, s.rules.actions
              s_orders, s_fromkeys = s.in_order(len(s_out)), s.fromkeys
-             s_round, s_stale, s_name = g.round, True, ''
+             s_round, s_stale, s_name, s_counted = g.round, True, '', 0
              try:
               while s_round < s_last:
                if s_stale: s_leader, s_stale = s.leader(g), False
                s_tally = g.tally
                if s_tally.cards or s_tally.turns:
                 s_tally.leader, g.tally = s_leader, s.new_tally()
+                s.settle(s_tally, s_counted)
                 s_past.append(s_tally)
                else:
-                s_past.append(s_tallies[s_leader][s_tally.milestone])
+                s_past.append(s_tallies[s_leader, s_tally.milestone, s_counted])
                 s_tally.milestone = False
                g.round = s_round = s_round + 1
+               s_counted = 0
                s_order = s_orders[g.next_first]
             """,
         )
@@ -141,6 +153,7 @@ class Sprint:
                 3, f"if s_round >= {last}:", " s_course.wind_up(g)", " s.is_over_after(g)", " return"
             )
         yield from _at(1, "except Ended:", " s_course.after_rule(g, True)", " s.is_over_after(g)")
+        yield from _at(1, "finally: s.settle(g.tally, s_counted)")
 
     def _triggers(self, when: str, seat: str = "") -> list[str]:
         return [f"if s.is_over_after(g, {when!r}{seat}): return", "s_stale = True"] * bool(
@@ -201,8 +214,13 @@ class Sprint:
                 *["options += s_rules.legal_cards(g, me)"] * bool(self.rules.cards),
                 "if not options: break",
             ]
+            passes = "".join(f" - ({name!r} in options)" for name in self.course.passes)
+            yield f"if not s_taken: s_counted += 1 + {_AN_OPTION} * (len(options){passes})"
             yield f"s_name = s_policies[s_seat](g, me, options, {ACTION!r}, '')"
             return
+        counted = [test for name, test in can.items() if name not in self.course.passes]
+        open_now = "".join(f" + ({_AN_OPTION} if {test} else 0)" for test in counted if test != "True")
+        yield f"if not s_taken: s_counted += {1 + _AN_OPTION * counted.count('True')}{open_now}"
         yield from [f"v_asking, v_question = {ACTION!r}, ''"] * any(
             "v_asking" in n.text or "v_question" in n.text for n in lines
         )

@@ -8,7 +8,7 @@ from engine.actions import Action
 from engine.added.game import WithAdditions
 from engine.asking import Answer
 from engine.cells import Cells
-from engine.game import AnyGame, Bots, Deed, Game, Track
+from engine.game import LATE_OPTIONS, AnyGame, Bots, Deed, Game, Track
 from engine.games.race import course, picture, referee, step
 from engine.games.race.added import AddedRaceBots, RaceAdditions
 from engine.games.race.bots import RaceBots
@@ -36,6 +36,7 @@ class Race(Game[RaceRules, Course]):
         ),
     }
     activities = course.ACTIVITIES
+    late_ratios = LATE_OPTIONS
     bots: type[Bots[Course]] = RaceBots
     milestone_words = "someone ending a turn further than anyone has"
     drought_words = "Nobody got further than before"
@@ -80,6 +81,10 @@ class Race(Game[RaceRules, Course]):
 
     def begin_turn(self, state: Course, again: bool) -> None:
         state.throws_due, state.draw_due, state.unclear, state.steps_taken = 1, False, False, 0
+        added = state.added
+        state.tally.count_options(
+            1 + len(added.legal(state, state.seat, added.rules.actions)) if added else 1
+        )
 
     def end_turn(self, state: Course) -> None:
         referee.flag_unfinished_turn(state)
@@ -108,6 +113,9 @@ class Race(Game[RaceRules, Course]):
 
     def standing(self, state: Course, seat: int) -> tuple[Number, ...]:
         return (state.square[seat],)
+
+    def move_names(self) -> list[str]:
+        return [course.THROW]
 
     def rulebook(self) -> list[Paragraph]:
         return picture.rulebook(self.rules)

@@ -6,7 +6,8 @@ from collections import Counter
 from random import Random
 
 from engine.asking import BrokenRule
-from engine.bots.playout import play, seat_players, usual_players
+from engine.bots.playout import play, usual_players
+from engine.bots.seating import seat_players
 from engine.replay import Replay
 from engine.rulesets import game_for, resolve, to_toml
 from engine.rulesets.toml_text import parse_toml

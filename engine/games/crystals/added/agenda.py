@@ -231,6 +231,10 @@ class CrystalsAdditions(Additions[CrystalsState]):
             table, seat, [*self.rules.actions, *(m for m in self.turn_cards if m.name in held)]
         )
 
+    def kinds_open(self, table: CrystalsState) -> list[str]:
+        held = (move for move in self.turn_cards if move.name in table.hands[table.seat])
+        return self.legal(table, table.seat, [*self.rules.actions, *held])
+
     def lay_down(self, world: CrystalsState, seat: int, card: str) -> None:
         if self.reads_cards:
             mirror.take_back(self, world)  # choosing the target may have shown a card

@@ -1,0 +1,97 @@
+"""A choice that a player faces, and the games that it might be part of, for all that they know."""
+
+from collections import Counter
+from collections.abc import Sequence
+from random import Random
+from typing import Any, NamedTuple
+
+from engine.asking import ACTION, CHANCE, Ask, Unanswered
+from engine.game import AnyGame
+from engine.state import State
+
+TRIES = 40  # at dealing hidden cards so that they fit what the player has seen
+
+Option = tuple[Any, ...]  # an answer, perhaps with the target that follows it
+
+
+class Guess(NamedTuple):
+    """A state with nothing unknown, and the answers that lead from it to the decision."""
+
+    state: State
+    answers: list[Any]
+
+
+class _Misfit(Exception):
+    pass
+
+
+class Decision(NamedTuple):
+    start: State  # as the row began
+    trail: Sequence[tuple[Ask, Any]]  # what the row has asked so far
+    ask: Ask
+    seat: int
+
+    def guess(self, game: AnyGame, rng: Random) -> Guess | None:
+        """Whatever the player hasn't seen is dealt afresh, in the row so far too."""
+        fallback = None
+        for _ in range(TRIES):
+            state = self.start.copy()
+            state.story = None
+            game.redeal(state, self.seat, rng)
+            if not self.trail:
+                return Guess(state, [])
+            try:
+                answers, ask = self._retrace(game, state.copy(), rng)
+            except _Misfit:
+                continue
+            if ask.options == self.ask.options:  # which may tell something of hidden cards
+                return Guess(state, answers)
+            fallback = Guess(state, answers)
+        return fallback
+
+    def _retrace(self, game: AnyGame, state: State, rng: Random) -> tuple[list[Any], Ask]:
+        seen = [(ask, given) for ask, given in self.trail if self._sees(ask)][::-1]
+        answers: list[Any] = []
+
+        def answer(ask: Ask) -> Any:
+            if not self._sees(ask):
+                options = ask.options
+                if ask.kind == "draw":  # any card but those that are seen to be drawn later
+                    later = Counter(given for asked, given in seen if asked.kind == "draw")
+                    options = [*(Counter(options) - later).elements()] or options
+                answers.append(rng.choice(options))
+            elif not seen:
+                raise Unanswered(ask)
+            elif (entry := seen.pop())[0].by == ask.by and entry[1] in ask.options:
+                answers.append(entry[1])
+            else:
+                raise _Misfit
+            return answers[-1]
+
+        try:
+            game.step(state, answer)
+        except Unanswered as unanswered:
+            if unanswered.ask.by == self.ask.by:
+                return answers, unanswered.ask
+        raise _Misfit
+
+    def _sees(self, ask: Ask) -> bool:
+        return ask.seen_by is None or self.seat in ask.seen_by
+
+    def options(self, game: AnyGame, guess: Guess, *, targets_only: bool = False) -> list[Option]:
+        """An action that leads straight to another choice is one option for each answer to that."""
+        if self.ask.by == CHANCE:
+            return [()]
+        found: list[Option] = []
+        here = game.next_ask(*guess) if self.ask.about == ACTION else None
+        for first in self.ask.options:
+            following = (
+                game.next_ask(guess.state, [*guess.answers, first])
+                if here and first in here.options
+                else None
+            )
+            if following and following.by == self.seat and (following.cell == "target" or not targets_only):
+                found += [(first, second) for second in following.options]
+            else:
+                found.append((first,))
+        return found

@@ -1,0 +1,152 @@
+"""Playouts from a decision, with the same cards and dice for each of its options."""
+
+import math
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from random import Random
+from typing import Any, NamedTuple
+
+from engine.answering import Choosers
+from engine.asking import Ask
+from engine.bots.decision import Decision, Guess, Option
+from engine.bots.study import Study, share_of
+from engine.state import State
+
+HORIZON = 3  # rounds after the present one, where a learned value can judge the rest
+# Between options that win equally often, a search prefers the sooner win and the greater lead.
+HASTE, PRIDE = 0.04, 0.02
+
+
+class Result(NamedTuple):
+    chance: float
+    appeal: float  # the chance, with those two tie-breakers
+
+
+class Without(NamedTuple):
+    """An action that the player forgoes for the turn, or a card that they never play."""
+
+    name: str
+    for_good: bool
+
+
+class _Illegal(Exception):
+    pass
+
+
+class _Picked(Exception):
+    pass
+
+
+class Lookahead:
+    """`learned` uses what a study of many games found, which takes a moment the first time."""
+
+    def __init__(self, study: Study, *, learned: bool = True, to_the_end: bool = False) -> None:
+        self.study, self.game = study, study.game
+        findings = study.findings if learned else None
+        self.own_style = findings.best_quick if findings else None
+        self.value = findings.value if findings and not to_the_end else None
+        self.lead_decides = bool(findings and findings.lead_decides)
+        self.rounds = HORIZON if self.value else max(30, int(6 * study.rounds)) if study.rounds < 200 else 60
+        self.playouts = 0
+        self.ended_at_once = False  # the latest playout, with no answer but those that it was given
+        self._rng = Random()
+
+    def _bots(self, state: State, seat: int, seed: int, style: str | None = None) -> Choosers[Any]:
+        (rng := self._rng).seed(seed)
+        styles = rng.choices(self.study.usual, k=len(state.names))
+        styles[seat] = style or self.own_style or styles[seat]
+        bots = self.study.bots.seated(self.game, state, styles, rng, None)
+        bots.is_hasty = style is None
+        return bots
+
+    def play(
+        self, guess: Guess, seat: int, option: Option, seed: int, without: Without | None = None
+    ) -> Result | None:
+        """None if the option isn't there in this guess."""
+        state = self.play_out(guess, seat, option, seed, without)
+        return self.judge(state, seat, guess.state.round) if state else None
+
+    def play_out(
+        self, guess: Guess, seat: int, option: Option, seed: int, without: Without | None = None
+    ) -> State | None:
+        game, state, waiting = self.game, guess.state.copy(), [*guess.answers, *option][::-1]
+        bots = self._bots(state, seat, seed)
+
+        def answer(ask: Ask) -> Any:
+            if not waiting:
+                self.ended_at_once = False
+                return bots.answer(ask)
+            if waiting[-1] not in ask.options:
+                raise _Illegal
+            return waiting.pop()
+
+        self.ended_at_once = True
+        if without:
+            bots.withhold(seat, without.name)
+        try:
+            goes_on = game.step(state, answer)
+        except _Illegal:
+            return None
+        self.playouts += 1
+        if not state.over:
+            self.ended_at_once = False
+            bots.shuffle(seed)
+            while goes_on:
+                goes_on = game.step(state, bots.answer)
+            bots.withheld = bots.withheld if without and without.for_good else None
+            bots.play_rounds(guess.state.round + self.rounds, seed)
+        return state
+
+    def judge(self, state: State, seat: int, from_round: int) -> Result:
+        game, everybody = self.game, range(len(state.names))
+        if state.over:
+            chance = share_of(state, seat)
+        elif self.value:
+            chance = self.value.chance([game.values(state, other) for other in everybody], state.out, seat)
+        else:
+            chance = 0.0  # it was cut off, and nobody has won
+        appeal = chance * (1 + HASTE / (1 + (state.round - from_round) / self.study.rounds))
+        if self.lead_decides or not (state.over or self.value):
+            mine = game.standing(state, seat)
+            best = max((game.standing(state, other) for other in everybody if other != seat), default=())
+            lead = sum(a - b for a, b in zip(mine, best or (0,) * len(mine), strict=True))
+            appeal += PRIDE * math.asinh(lead) / 4
+        return Result(chance, appeal)
+
+    def pick_of(
+        self, style: str, guess: Guess, seat: int, options: Sequence[Option], seed: int
+    ) -> Option | None:
+        """What a quick bot would take."""
+        state, waiting, picked = guess.state.copy(), guess.answers[::-1], list[Any]()
+        bots = self._bots(state, seat, seed, style)
+
+        def answer(ask: Ask) -> Any:
+            if waiting:
+                return waiting.pop()
+            picked.append(bots.answer(ask))
+            if tuple(picked) in options or len(picked) > 1:
+                raise _Picked
+            return picked[-1]
+
+        with suppress(_Picked):
+            self.game.step(state, answer)
+        return tuple(picked) if tuple(picked) in options else None
+
+    def alike(self, decision: Decision, options: Sequence[Option]) -> list[list[Option]]:
+        """Forty tiles are a few intentions: a prize, another player, a kind of station, or open ground."""
+        groups: defaultdict[Hashable, list[Option]] = defaultdict(list)
+        if decision.ask.kind == "place":
+            scene, kinds = (
+                self.game.scene(decision.start),
+                {place.id: place.kind for place in self.game.board().places},
+            )
+            marks = dict(scene.marks)
+            for option in options:
+                place = decision.ask.spell(option[0])
+                is_special = place in scene.items or place in scene.tokens
+                groups[place if is_special else (kinds.get(place), marks.get(place))].append(option)
+        else:
+            for at, option in enumerate(options):
+                groups[repr(option[0]) if len(option) > 1 else at].append(option)
+        return [*groups.values()]

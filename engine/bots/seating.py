@@ -1,0 +1,58 @@
+"""A table of bots, ready to play."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+from engine import turns
+from engine.answering import Choosers
+from engine.game import AnyGame, Bots
+from engine.state import State
+from schema.problems import Refused
+from schema.row import Row
+
+ROUND_CAP = 1000
+
+
+def bots_of(game: AnyGame) -> type[Bots[Any]]:
+    if game.bots is None:
+        raise Refused(
+            f"{game.rules.id} has no actions for bots to choose from. "
+            "Give it some on the Rules page or in its file."
+        )
+    return game.bots
+
+
+def choosers_of(game: AnyGame) -> type[Choosers[Any]]:
+    if not issubclass(bots := bots_of(game), Choosers):
+        raise Refused(
+            f"The bots of {game.title} play whole turns at once, so no choice of theirs can be weighed."
+        )
+    return bots
+
+
+def seat_players(game: AnyGame, names: Sequence[str], rng: Random, rows: list[Row] | None) -> State:
+    state: State = game.new_state()
+    places: list[str | None] = [None] * len(names)
+    if game.seat_places:
+        places = [*rng.sample(game.seat_places, len(game.seat_places))]
+    for name, place in zip(names, places, strict=False):
+        turns.add_player(game, state, name, place)
+        if rows is not None:
+            rows.append(Row(player=name, action="seat", cells={"to": place} if place else {}))
+    return state
+
+
+def seat_styles(
+    game: AnyGame, players: int, seed: int, rng: Random, line_up: Sequence[str] = ()
+) -> tuple[str, list[str]]:
+    """With no line-up, styles are shuffled over the seats, so that a seat's wins say nothing of a style."""
+    if line_up:
+        return ", ".join(line_up), ([*line_up] * players)[:players]
+    bots_of(game)
+    mixes = game.mixes()
+    mix = list(mixes)[seed % len(mixes)]
+    pool = rng.sample(mixes[mix], len(mixes[mix]))
+    styles = [pool[seat % len(pool)] for seat in range(players)]
+    rng.shuffle(styles)
+    return mix, styles

@@ -1,0 +1,106 @@
+"""What a search needs to know of a game, found by letting the quick bots play it."""
+
+import json
+from collections import Counter
+from functools import cached_property, lru_cache, partial
+from random import Random
+from statistics import fmean, median
+from typing import Any, NamedTuple
+
+from engine.answering import RANDOM, Choosers
+from engine.asking import CHANCE, Ask
+from engine.bots.seating import choosers_of, seat_players
+from engine.bots.value import Sighting, Value, learn
+from engine.game import AnyGame
+from engine.games import GAMES
+from engine.rulesets import game_for, thaw
+from engine.state import DRAWN, WON, State
+
+GLANCES = 4  # games that are watched row by row
+LONGEST = 300  # rounds of a game that is studied
+MOST_GAMES, FEWEST_GAMES, ASKS_TO_SPEND = 240, 24, 90_000
+LONG_GAME = 200  # dice and choices
+
+
+class Findings(NamedTuple):
+    best_quick: str
+    value: Value | None
+    lead_decides: bool  # whether the best standing is what wins
+
+
+def share_of(state: State, seat: int) -> float:
+    """A win is 1, also to each of a team. A draw is shared, and a loss is 0."""
+    if (result := state.result()) == WON:
+        return float(seat == state.winner or seat in state.winners)
+    tied = state.winners or [other for other, out in enumerate(state.out) if not out]
+    return 1 / len(tied) if result == DRAWN and seat in tied else 0.0
+
+
+class Study:
+    def __init__(self, game: AnyGame, players: int) -> None:
+        self.game, self.players, self.bots = game, players, choosers_of(game)
+        self.quick = [style for style in game.styles() if style != RANDOM]
+        self.usual = [*dict.fromkeys(style for mix in game.mixes().values() for style in mix)]
+        self.has_luck, asks, rounds = False, [], []
+        for number in range(GLANCES):
+            bots, seen = self._table(number, self.usual), list[Ask]()
+            bots.is_watched, bots.watcher = True, partial(self._note, bots.state, seen)
+            bots.play_out(LONGEST)
+            asks.append(len(seen))
+            rounds.append(bots.state.round)
+        self.asks, self.rounds = fmean(asks), max(1.0, median(rounds))
+        self.is_long = self.asks > LONG_GAME
+
+    def _note(self, state: State, seen: list[Ask], ask: Ask, _: Any) -> None:
+        seen.append(ask)
+        is_secret = ask.seen_by is not None and len(ask.seen_by) < self.players
+        self.has_luck |= is_secret or (ask.by == CHANCE and state.round > 0)
+
+    def _table(self, number: int, pool: list[str]) -> Choosers[Any]:
+        rng = Random(f"study {number}")
+        state = seat_players(self.game, [f"P{seat + 1}" for seat in range(self.players)], rng, None)
+        bots = self.bots.seated(self.game, state, rng.choices(pool, k=self.players), rng, None)
+        bots.is_hasty = True
+        bots.prepare()
+        return bots
+
+    @cached_property
+    def findings(self) -> Findings:
+        game, pool = self.game, [*dict.fromkeys([*self.usual, *self.quick])]
+        seats, shares, sightings = Counter[str](), dict.fromkeys(pool, 0.0), list[Sighting]()
+        games, decided, led = min(MOST_GAMES, max(FEWEST_GAMES, int(ASKS_TO_SPEND / (self.asks + 1)))), 0, 0
+        everybody, stride = range(self.players), max(1, int(self.rounds / 8))
+        for number in range(games):
+            bots, seen = self._table(number, pool), []
+            state = bots.state
+            for last_round in range(stride, LONGEST, stride) if self.is_long else [LONGEST]:
+                bots.play_out(last_round)
+                if state.over:
+                    break
+                seen.append(([game.values(state, seat) for seat in everybody], state.out.copy()))
+            for seat, style in enumerate(bots.styles):
+                seats[style] += 1
+                shares[style] += share_of(state, seat)
+            if state.result() == WON and len(winners := state.winners or (state.winner,)) == 1:
+                standings = [game.standing(state, seat) for seat in everybody]
+                decided, led = decided + 1, led + (standings[winners[0]] == max(standings))
+                sightings += [
+                    Sighting(number, *moment, winners[0]) for moment in seen[:16] if not moment[1][winners[0]]
+                ]
+        is_contest = decided > 0.7 * games and self.players > 1
+        return Findings(
+            max(pool, key=lambda style: shares[style] / max(1, seats[style])),
+            learn(sightings) if is_contest and sightings and game.tracks else None,
+            led >= 0.9 * decided,
+        )
+
+
+@lru_cache(maxsize=32)
+def _study(frozen: str, players: int) -> Study:
+    return Study(game_for(thaw(json.loads(frozen))), players)
+
+
+def study_of(game: AnyGame, players: int) -> Study:
+    if game.key not in GAMES:
+        return Study(game, players)
+    return _study(game.rules.model_dump_json(), players)
