@@ -15,6 +15,7 @@ from pages.figures.version_tables import groups_table, settings_table
 from pages.parts.address import database, go
 from pages.parts.charts import show_charts
 from pages.parts.choices import choose_figure
+from pages.parts.compare.examinations import show_examinations
 from pages.parts.compare.filters import choose_versions
 from pages.parts.lab.jobs import job_status, start_job
 from pages.parts.text import plain
@@ -56,6 +57,7 @@ if (
 job_status()
 if not groups:
     st.info("No game matches. Widen the filters, record a session, or let bots play.")
+    show_examinations(versions, names, filters.players)
     st.stop()
 
 by_bots = {group.version_key for group in groups if group.source != RECORDED}
@@ -74,6 +76,7 @@ for caveat in filter(None, (house_rules_ignored(versions[key]) for key in versio
 if settings := settings_table(list(versions.values())):
     st.subheader("What differs", anchor=False)
     st.html(settings)
+show_examinations(versions, names, filters.players)
 st.subheader("Every figure", anchor=False)
 st.caption(
     f"A milestone is {game_for(next(iter(versions.values()))).milestone_words}. "

@@ -3,9 +3,12 @@
 import streamlit as st
 
 from pages.parts.address import choose_view
+from pages.parts.lab.examination import examine_a_version
 from pages.parts.lab.experiments import find_a_cure, try_a_change
 from pages.parts.lab.what_if import what_if
 
 st.title("Lab")
-view = choose_view({"cure": "Find a cure", "change": "Try a change", "what-if": "What if"})
-{"cure": find_a_cure, "change": try_a_change, "what-if": what_if}[view]()
+view = choose_view(
+    {"cure": "Find a cure", "change": "Try a change", "examine": "Examine", "what-if": "What if"}
+)
+{"cure": find_a_cure, "change": try_a_change, "examine": examine_a_version, "what-if": what_if}[view]()

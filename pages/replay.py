@@ -2,10 +2,11 @@
 
 import streamlit as st
 
+from engine.bots.seating import can_search
 from engine.lab.chances import chances_in_words
 from logs.formats.exporting import byline
-from logs.lab.jobs import run_chances
-from logs.lab.results import chances_for
+from logs.lab.jobs import run_chances, run_stakes
+from logs.lab.results import worked_out_for
 from pages.parts import components
 from pages.parts.address import choose_session, link, step_in_address
 from pages.parts.downloads import session_downloads
@@ -25,20 +26,27 @@ with st.container(horizontal=True, vertical_alignment="center"):
 if not replay.steps:
     raise Refused("This session has no entries. Choose Edit to seat its players.")
 
-chances = chances_for(live.database, session, replay)
-view = replay_view(session, replay, chances)
+chances, stakes = worked_out_for(live.database, session, replay)
+view = replay_view(session, replay, chances, stakes)
 with st.container():
     step = step_in_address(len(replay.steps) - 1)
 components.player(view if step is None else view | {"start": step})
 
 st.caption(
-    plain(f"{byline(session, replay)}. Keys: ← → step, with Shift by turn, ↑ ↓ by round, Home, End, Space.")
+    plain(
+        f"{byline(session, replay)}. Keys: ← → step, with Shift by turn, ↑ ↓ by round, Home, End, Space."
+    )
 )
 if chances:
     st.text(chances_in_words(chances, replay))
-elif replay.game.bots and replay.state.round:
-    if st.button("Work out each player's chance of winning"):
+if replay.game.bots and replay.state.round and not (chances and stakes):
+    with st.container(horizontal=True):
+        wants_chances = not chances and st.button("Work out each player's chance of winning")
+        wants_stakes = not stakes and can_search(replay.game) and st.button("Find where the choices mattered")
+    if wants_chances:
         start_job(
             "Bots play on from step after step", lambda workers: run_chances(workers, live.database, session)
         )
+    if wants_stakes:
+        start_job("Bots weigh each choice", lambda workers: run_stakes(workers, live.database, session))
     job_status()

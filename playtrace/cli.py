@@ -44,7 +44,9 @@ def parser() -> argparse.ArgumentParser:
             "--rules", metavar="RULES", help="a ruleset's id or TOML file, in place of the log's own"
         )
 
-    def bots_options(sub: argparse.ArgumentParser) -> None:
+    def bots_options(
+        sub: argparse.ArgumentParser, bots: str = "seat these bots in this order, repeated if too few"
+    ) -> None:
         sub.add_argument(
             "--players",
             type=int,
@@ -54,9 +56,7 @@ def parser() -> argparse.ArgumentParser:
         sub.add_argument(
             "--seed", type=int, default=1, metavar="N", help="the same seed gives the same games (default: 1)"
         )
-        sub.add_argument(
-            "--bots", default="", metavar="A,B", help="seat these bots in this order, repeated if too few"
-        )
+        sub.add_argument("--bots", default="", metavar="A,B", help=bots)
         sub.add_argument("--workers", type=int, metavar="N", help="processes (default: one for each core)")
 
     serve = command("serve", "serve", "Open the app.", "--share")
@@ -133,12 +133,33 @@ def parser() -> argparse.ArgumentParser:
     cure = command(
         "cure",
         "lab",
-        "Search for the change of rules that leaves the fewest stale rounds.",
+        "Search for the change of rules that leaves the fewest stale rounds, and more to decide.",
         "crystals-2",
         json=True,
     )
     cure.add_argument("rules", nargs=1, metavar="RULES", help="an id or a TOML file")
     bots_options(cure)
+
+    advise = command(
+        "advise", "choices", "Weigh the options of a log's next decision.", "session-2 --step 20", json=True
+    )
+    advise.add_argument("log", metavar="LOG", help="a file, or a stored session's id")
+    rules_option(advise)
+    advise.add_argument(
+        "--step", type=int, metavar="N", help="after this step of the replay (default: the last)"
+    )
+    advise.add_argument(
+        "--playouts", type=int, metavar="N", help="shared among the options (default: about a second's worth)"
+    )
+
+    balance = command(
+        "balance", "choices", "Examine whether a version's choices matter.", "pig --seconds 20", json=True
+    )
+    balance.add_argument("rules", nargs=1, metavar="RULES", help="an id or a TOML file")
+    balance.add_argument(
+        "--seconds", type=float, default=60, metavar="N", help="the time to take (default: 60)"
+    )
+    bots_options(balance, "examine these bots in place of the game's own")
 
     for name, does in (
         ("backup", "Copy everything to a new file."),

@@ -16,6 +16,17 @@ class Estimate(BaseModel):
     count: int = 0
 
 
+class WithSearch(BaseModel):
+    """A finalist of a search for a cure, with one `search` at each table."""
+
+    games: int
+    playouts: int
+    stale_rounds: Estimate
+    rounds: Estimate
+    obvious: list[str]  # cards and actions that it nearly always or hardly ever takes
+    real_options: float | None = None  # further late options than the baseline's, besides those
+
+
 class VersionResult(BaseModel):
     rules: str
     games: int
@@ -30,6 +41,7 @@ class VersionResult(BaseModel):
     differences: dict[str, Estimate] = Field(default_factory=dict)
     differences_by_mix: dict[str, dict[str, Estimate]] = Field(default_factory=dict)
     broken_bounds: list[str] = Field(default_factory=list)
+    with_search: WithSearch | None = None
     caveat: str = ""  # about house rules that the bots played without
 
     @model_validator(mode="after")

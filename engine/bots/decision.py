@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from engine.asking import ACTION, CHANCE, Ask, Unanswered
 from engine.game import AnyGame
@@ -23,6 +23,18 @@ class Guess(NamedTuple):
 
 class _Misfit(Exception):
     pass
+
+
+class Choice(Protocol):
+    """A decision, or one in a log that leaves some of it unknown."""
+
+    @property
+    def start(self) -> State: ...
+    @property
+    def ask(self) -> Ask: ...
+    @property
+    def seat(self) -> int: ...
+    def guess(self, game: AnyGame, rng: Random) -> Guess | None: ...
 
 
 class Decision(NamedTuple):
@@ -78,7 +90,7 @@ class Decision(NamedTuple):
     def _sees(self, ask: Ask) -> bool:
         return ask.seen_by is None or self.seat in ask.seen_by
 
-    def options(self, game: AnyGame, guess: Guess, *, targets_only: bool = False) -> list[Option]:
+    def options(self, game: AnyGame, guess: Guess) -> list[Option]:
         """An action that leads straight to another choice is one option for each answer to that."""
         if self.ask.by == CHANCE:
             return [()]
@@ -90,7 +102,7 @@ class Decision(NamedTuple):
                 if here and first in here.options
                 else None
             )
-            if following and following.by == self.seat and (following.cell == "target" or not targets_only):
+            if following and following.by == self.seat:
                 found += [(first, second) for second in following.options]
             else:
                 found.append((first,))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
-from engine.bots.decision import Decision, Option
+from engine.bots.decision import Choice, Option
 from engine.bots.lookahead import Lookahead, Result, Without
 
 FEWEST_DEALS = 3  # before an option is dropped
@@ -31,7 +31,7 @@ class Comparison:
     def __init__(
         self,
         lookahead: Lookahead,
-        decision: Decision,
+        decision: Choice,
         options: Sequence[Option],
         rng: Random,
         without: Without | None = None,
@@ -89,7 +89,7 @@ class Comparison:
 
 def shortlist(
     lookahead: Lookahead,
-    decision: Decision,
+    decision: Choice,
     options: Sequence[Option],
     picks: Sequence[Option],
     most: int,
@@ -109,7 +109,7 @@ def shortlist(
 
 
 def quick_picks(
-    lookahead: Lookahead, decision: Decision, options: Sequence[Option], rng: Random
+    lookahead: Lookahead, decision: Choice, options: Sequence[Option], rng: Random
 ) -> list[Option]:
     """The best quick bot's first, and none if that bot is `random`."""
     study, guess, picks = lookahead.study, decision.guess(lookahead.game, rng), list[Option]()
@@ -123,7 +123,7 @@ def quick_picks(
 
 
 def best_of(
-    lookahead: Lookahead, decision: Decision, options: Sequence[Option], playouts: int, rng: Random
+    lookahead: Lookahead, decision: Choice, options: Sequence[Option], playouts: int, rng: Random
 ) -> Option:
     picks = quick_picks(lookahead, decision, options, rng)
     listed = shortlist(lookahead, decision, options, picks, max(4, playouts // DEALS_FOR_AN_OPTION), rng)

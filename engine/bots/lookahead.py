@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 
 from engine.answering import Choosers
 from engine.asking import Ask
-from engine.bots.decision import Decision, Guess, Option
+from engine.bots.decision import Choice, Guess, Option
 from engine.bots.study import Study, share_of
 from engine.state import State
 
 HORIZON = 3  # rounds after the present one, where a learned value can judge the rest
 # Between options that win equally often, a search prefers the sooner win and the greater lead.
 HASTE, PRIDE = 0.04, 0.02
+EFFORT_TO_BEGIN = 25
 
 
 class Result(NamedTuple):
@@ -41,16 +42,22 @@ class _Picked(Exception):
 class Lookahead:
     """`learned` uses what a study of many games found, which takes a moment the first time."""
 
-    def __init__(self, study: Study, *, learned: bool = True, to_the_end: bool = False) -> None:
+    def __init__(self, study: Study, *, learned: bool = True) -> None:
         self.study, self.game = study, study.game
         findings = study.findings if learned else None
         self.own_style = findings.best_quick if findings else None
-        self.value = findings.value if findings and not to_the_end else None
+        self.value = findings.value if findings else None
         self.lead_decides = bool(findings and findings.lead_decides)
         self.rounds = HORIZON if self.value else max(30, int(6 * study.rounds)) if study.rounds < 200 else 60
+        share = min(1, (HORIZON + 0.5) / study.rounds) if self.value else 0.6
+        self.effort = EFFORT_TO_BEGIN + study.effort * share  # of one playout
         self.playouts = 0
         self.ended_at_once = False  # the latest playout, with no answer but those that it was given
         self._rng = Random()
+
+    def affords(self, effort: float, fewest: int, most: int) -> int:
+        """So many playouts."""
+        return max(fewest, min(most, int(effort / self.effort)))
 
     def _bots(self, state: State, seat: int, seed: int, style: str | None = None) -> Choosers[Any]:
         (rng := self._rng).seed(seed)
@@ -133,7 +140,7 @@ class Lookahead:
             self.game.step(state, answer)
         return tuple(picked) if tuple(picked) in options else None
 
-    def alike(self, decision: Decision, options: Sequence[Option]) -> list[list[Option]]:
+    def alike(self, decision: Choice, options: Sequence[Option]) -> list[list[Option]]:
         """Forty tiles are a few intentions: a prize, another player, a kind of station, or open ground."""
         groups: defaultdict[Hashable, list[Option]] = defaultdict(list)
         if decision.ask.kind == "place":

@@ -76,6 +76,19 @@ def check_line_up(game: AnyGame, line_up: Sequence[str]) -> tuple[str, ...]:
     return tuple(clean)
 
 
+def table_of(
+    game: AnyGame, players: int, seed: int, rows: list[Row] | None, styles: Sequence[str]
+) -> tuple[str, Bots[Any]]:
+    """The name of the mix, and its bots in their seats."""
+    rng = Random(seed)
+    mix, seated = seat_styles(game, players, seed, rng, styles)
+    state = seat_players(game, _names(tuple(seated)), rng, rows)
+    bots = bots_of(game).seated(game, state, seated, rng, rows)
+    if styles:
+        seat_searchers(bots, seed)
+    return mix, bots
+
+
 def play(
     game: AnyGame,
     players: int,
@@ -85,14 +98,10 @@ def play(
     taken: set[str] | None = None,
 ) -> Outcome:
     """A whole game. With `rows`, it is also written down step by step. `styles` are repeated if too few."""
-    rng = Random(seed)
-    mix, seated = seat_styles(game, players, seed, rng, styles)
-    state = seat_players(game, _names(tuple(seated)), rng, rows)
-    (bots := bots_of(game).seated(game, state, seated, rng, rows)).taken = taken
-    if styles:
-        seat_searchers(bots, seed)
+    mix, bots = table_of(game, players, seed, rows, styles)
+    bots.taken = taken
     try:
-        return _finish(game, bots, seed, mix, None)
+        return finish(game, bots, seed, mix, None)
     except BrokenRule as broken:
         broken.rules, broken.game = game.rules.model_dump(mode="json"), (players, seed, tuple(styles))
         raise
@@ -110,10 +119,10 @@ def play_on(
     rng, state = Random(seed), start.copy()
     state.story = None
     mix, styles = seat_styles(game, len(state.names), seed, rng)
-    return _finish(game, bots_of(game).seated(game, state, styles, rng, rows), seed, mix, late_mark)
+    return finish(game, bots_of(game).seated(game, state, styles, rng, rows), seed, mix, late_mark)
 
 
-def _finish(game: AnyGame, bots: Bots[Any], seed: int, mix: str, late_mark: int | None) -> Outcome:
+def finish(game: AnyGame, bots: Bots[Any], seed: int, mix: str, late_mark: int | None) -> Outcome:
     state: State = bots.state
     if not state.over:
         bots.prepare()

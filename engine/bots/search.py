@@ -1,6 +1,7 @@
 """The bot `search`, which plays any game by looking ahead."""
 
 import re
+from collections.abc import Iterable
 from random import Random
 from typing import Any
 
@@ -10,13 +11,14 @@ from engine.bots import flat
 from engine.bots.decision import Decision
 from engine.bots.lookahead import Lookahead
 from engine.bots.seating import choosers_of
-from engine.bots.study import Study, study_of
+from engine.bots.study import study_of
 from engine.bots.tree import Tree
 from engine.words import fold, quote
 from schema.problems import Refused
 
 SEARCH = "search"
 MOST_PLAYOUTS = 100_000
+EFFORT_OF_A_DECISION = 30_000
 
 
 def budget_in(style: str) -> int | None:
@@ -32,19 +34,23 @@ def budget_in(style: str) -> int | None:
     return int(match[1])
 
 
-def default_budget(study: Study) -> int:
+def has_search(line_up: Iterable[str]) -> bool:
+    return any(budget_in(style) is not None for style in line_up)
+
+
+def default_budget(lookahead: Lookahead) -> int:
     """A learned value is steadier than a win or a loss, so it needs fewer playouts."""
-    if study.findings.value:
-        return 64
-    return 600 if not (study.has_luck or study.is_long) else 200
+    study = lookahead.study
+    most = 48 if lookahead.value else 200 if study.has_luck or study.is_long else 600
+    return lookahead.affords(EFFORT_OF_A_DECISION, 16, most)
 
 
 class Searcher:
     def __init__(self, bots: Choosers[Any], playouts: int, rng: Random) -> None:
         self.bots, self.rng = bots, rng
         self.study = study_of(bots.game, len(bots.styles))
-        self.playouts = playouts or default_budget(self.study)
         self.lookahead = Lookahead(self.study)
+        self.playouts = playouts or default_budget(self.lookahead)
         self.tree = None if self.study.has_luck else Tree(self.lookahead, rng)
         self._plan: tuple[Any, ...] = ()
 

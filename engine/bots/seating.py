@@ -23,6 +23,10 @@ def bots_of(game: AnyGame) -> type[Bots[Any]]:
     return game.bots
 
 
+def can_search(game: AnyGame) -> bool:
+    return game.bots is not None and issubclass(game.bots, Choosers)
+
+
 def choosers_of(game: AnyGame) -> type[Choosers[Any]]:
     if not issubclass(bots := bots_of(game), Choosers):
         raise Refused(

@@ -18,7 +18,9 @@ from engine.state import DRAWN, WON, State
 
 GLANCES = 4  # games that are watched row by row
 LONGEST = 300  # rounds of a game that is studied
-MOST_GAMES, FEWEST_GAMES, ASKS_TO_SPEND = 240, 24, 90_000
+MOST_GAMES, FEWEST_GAMES, EFFORT_TO_SPEND = 240, 40, 90_000
+# Effort is counted in dice and choices, not in seconds, so that a seed's game is the same on every machine.
+STEPS_IN_AN_ASK, ASKS_IN_A_TRIAL = 25, 30
 LONG_GAME = 200  # dice and choices
 
 
@@ -41,22 +43,25 @@ class Study:
         self.game, self.players, self.bots = game, players, choosers_of(game)
         self.quick = [style for style in game.styles() if style != RANDOM]
         self.usual = [*dict.fromkeys(style for mix in game.mixes().values() for style in mix)]
-        self.has_luck, asks, rounds = False, [], []
+        self.has_luck, asks, rounds, extra, choices = False, [], [], [], 0
         for number in range(GLANCES):
-            bots, seen = self._table(number, self.usual), list[Ask]()
+            bots, seen = self.table(number, self.usual), list[Ask]()
             bots.is_watched, bots.watcher = True, partial(self._note, bots.state, seen)
             bots.play_out(LONGEST)
             asks.append(len(seen))
+            choices += sum(ask.by != CHANCE and len(ask.options) > 1 for ask in seen)
             rounds.append(bots.state.round)
-        self.asks, self.rounds = fmean(asks), max(1.0, median(rounds))
-        self.is_long = self.asks > LONG_GAME
+            extra.append(getattr(bots.state, "steps", 0) / STEPS_IN_AN_ASK + bots.trials * ASKS_IN_A_TRIAL)
+        self.rounds, self.effort = max(1.0, median(rounds)), 1 + fmean(asks) + fmean(extra)
+        self.choices = choices / GLANCES / players  # of one player in a game
+        self.is_long = fmean(asks) > LONG_GAME
 
     def _note(self, state: State, seen: list[Ask], ask: Ask, _: Any) -> None:
         seen.append(ask)
         is_secret = ask.seen_by is not None and len(ask.seen_by) < self.players
         self.has_luck |= is_secret or (ask.by == CHANCE and state.round > 0)
 
-    def _table(self, number: int, pool: list[str]) -> Choosers[Any]:
+    def table(self, number: int, pool: list[str]) -> Choosers[Any]:
         rng = Random(f"study {number}")
         state = seat_players(self.game, [f"P{seat + 1}" for seat in range(self.players)], rng, None)
         bots = self.bots.seated(self.game, state, rng.choices(pool, k=self.players), rng, None)
@@ -68,10 +73,10 @@ class Study:
     def findings(self) -> Findings:
         game, pool = self.game, [*dict.fromkeys([*self.usual, *self.quick])]
         seats, shares, sightings = Counter[str](), dict.fromkeys(pool, 0.0), list[Sighting]()
-        games, decided, led = min(MOST_GAMES, max(FEWEST_GAMES, int(ASKS_TO_SPEND / (self.asks + 1)))), 0, 0
+        games, decided, led = min(MOST_GAMES, max(FEWEST_GAMES, int(EFFORT_TO_SPEND / self.effort))), 0, 0
         everybody, stride = range(self.players), max(1, int(self.rounds / 8))
         for number in range(games):
-            bots, seen = self._table(number, pool), []
+            bots, seen = self.table(number, pool), []
             state = bots.state
             for last_round in range(stride, LONGEST, stride) if self.is_long else [LONGEST]:
                 bots.play_out(last_round)

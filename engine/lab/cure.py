@@ -1,13 +1,15 @@
 """The search for a cure: many changes on few games, then few changes on many."""
 
-import math
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import combinations
 
 from engine.asking import BrokenRule
+from engine.bots.seating import can_search
+from engine.lab.bounds import NO_MORE_TO_DECIDE, broken_bounds, lack_of_choice
+from engine.lab.confirmation import Confirmation
 from engine.lab.experiment import Keep, compare, seeds_for
-from engine.lab.statistics import direction, seat_gap, share_in_words
+from engine.lab.statistics import direction, share_in_words
 from engine.lab.workers import Workers
 from engine.measures.metrics import FIGURES
 from engine.rulesets import changed, game_for, name_of, thaw
@@ -17,8 +19,11 @@ from schema.lab import Bounds, LabRun, VersionResult
 from schema.problems import Refused
 from schema.ruleset import Ruleset
 
-# (games for each candidate, candidates that go on). The last heat is the confirmation.
-HEATS = ((100, 20), (400, 8), (1000, 4), (2000, 4))
+# (games for each candidate, candidates that go on). After the last, `search` sits down with the best.
+HEATS = ((40, 24), (200, 8), (500, 4), (1500, 4))
+MOST_CONFIRMED = 4
+
+Ranked = tuple[Ruleset, VersionResult]
 
 
 def candidates(baseline: Ruleset) -> list[Ruleset]:
@@ -49,8 +54,9 @@ def find_cure(
     if not field:
         raise Refused(f"{baseline.id} has nothing for the search to turn. Give its rules some dials.")
     began_with, used = len(field), 0
-    sizes = [began_with, *(min(began_with, places + 2) for _, places in heats)]
+    sizes = [began_with, *(min(began_with, places + 3) for _, places in heats)]
     workers.expected = sum(games * (size + 1) for (games, _), size in zip(heats, sizes, strict=False))
+    workers.expected += workers.expected // 3  # for the games with `search`, which are few and slow
     for number, (games, places) in enumerate(heats, 1):
         final = number == len(heats)
         # Every heat has fresh seeds, so the luck that got a change through doesn't count again.
@@ -59,11 +65,15 @@ def find_cure(
         used += games
         for result in run.results[1:]:
             result.broken_bounds = broken_bounds(result, run.results[0], bounds, doubt=0 if final else 2)
+            result.broken_bounds += lack_of_choice(result, run.results[0], is_final=final)
         ranked = sorted(
             zip(field, run.results[1:], strict=True),
             key=lambda pair: (len(pair[1].broken_bounds), pair[1].metrics["stale_rounds"].mean),
         )
-        field = _survivors(baseline, [rules for rules, _ in ranked], places)
+        field = _survivors(baseline, ranked, places)
+    if can_search(game_for(baseline)):
+        _confirm(Confirmation(workers, baseline, run, bounds, seeds_for(seed, 1, used)[0]), baseline, ranked)
+        ranked.sort(key=lambda pair: (bool(pair[1].broken_bounds), pair[1].with_search is None))
     return run.model_copy(
         update={
             "kind": "cure",
@@ -73,6 +83,18 @@ def find_cure(
             "results": [run.results[0], *(result for _, result in ranked)],
         }
     )
+
+
+def _confirm(confirmation: Confirmation, baseline: Ruleset, ranked: list[Ranked]) -> None:
+    """Down the ranks until one holds, and then the best single change."""
+    has_held, tried = False, 0
+    for rules, result in ranked:
+        is_single = len(differences(baseline, rules)) == 1
+        if _is_promising(result) and tried < MOST_CONFIRMED and (is_single or not has_held):
+            confirmation.test(rules, result)
+            has_held, tried = has_held or not result.broken_bounds, tried + 1
+            if is_single and not result.broken_bounds:
+                return
 
 
 def _heat(
@@ -96,51 +118,57 @@ def _heat(
             field = sound
 
 
-def _survivors(baseline: Ruleset, ranked: list[Ruleset], places: int) -> list[Ruleset]:
-    """The best, and two that a designer will ask for: the best single change, since it is easier
-    to teach, and the best that does without it, in case the designer dislikes it."""
-    touched = [{title for title, _ in differences(baseline, rules)} for rules in ranked]
-    single = [index for index, titles in enumerate(touched) if len(titles) == 1][:1]
-    unrelated = [index for index, titles in enumerate(touched) if single and not titles & touched[single[0]]]
-    return [rules for index, rules in enumerate(ranked) if index < places or index in single + unrelated[:1]]
+def _survivors(baseline: Ruleset, ranked: list[Ranked], places: int) -> list[Ruleset]:
+    """The best, and three that a designer will ask for: the best single change, since it is easier to teach;
+    the best that does without it, in case they dislike it; and the single change that only seems a cure."""
+    touched = [{title for title, _ in differences(baseline, rules)} for rules, _ in ranked]
+    singles = [index for index, titles in enumerate(touched) if len(titles) == 1]
+    unrelated = [
+        index for index, titles in enumerate(touched) if singles and not titles & touched[singles[0]]
+    ]
+    seeming = [index for index in singles if _only_lacks_choice(ranked[index][1])]
+    asked_for = singles[:1] + unrelated[:1] + seeming[:1]
+    return [rules for index, (rules, _) in enumerate(ranked) if index < places or index in asked_for]
 
 
-def broken_bounds(
-    result: VersionResult, baseline: VersionResult, bounds: Bounds, doubt: float = 0
-) -> list[str]:
-    """`doubt` is how many standard errors a result may miss a bound by, while games are few."""
+def _only_lacks_choice(result: VersionResult) -> bool:
+    return [reason.startswith(NO_MORE_TO_DECIDE) for reason in result.broken_bounds] == [True]
 
-    def slack(share: float, games: int = result.games, errors: float = doubt) -> float:
-        return errors * math.sqrt(share * (1 - share) / max(1, games))
 
-    rounds = result.metrics["rounds"]
-    length = ((doubt and rounds.high) or rounds.mean or 0) / (baseline.metrics["rounds"].mean or 1)
-    broken = []
-    if length < bounds.least_length:
-        broken.append(f"only {length:.0%} of the baseline's length")
-    if result.late_games + slack(bounds.least_late_games) < bounds.least_late_games:
-        broken.append(f"a late game in only {result.late_games:.0%} of games")
-    # Where most games are drawn, the few wins would make any seat look unfair.
-    luck = slack(1 / len(result.seat_wins), result.won, doubt if result.won > result.games / 2 else 2)
-    if seat_gap(result) > bounds.most_seat_gap + luck:
-        broken.append(f"a seat is {seat_gap(result) * 100:.1f} points from a fair share")
-    if (more_lost := (result.lost - baseline.lost) / result.games) > 2 * bounds.most_more_draws + slack(0.5):
-        broken.append(f"everybody loses {more_lost * 100:.0f} points more often")
-    if (result.draws - baseline.draws) / result.games > bounds.most_more_draws + slack(0.5):
-        broken.append(f"{share_in_words(result.draws, result.games)} of games drawn")
-    # A game that never ends may have no stale round, and be no cure for all that.
-    if (result.unfinished - baseline.unfinished) / result.games > bounds.most_more_draws + slack(0.5):
-        broken.append(f"{share_in_words(result.unfinished, result.games)} of games never end")
-    return broken
+def _is_promising(result: VersionResult) -> bool:
+    return not result.broken_bounds and direction(result.differences["stale_rounds"]) < 0
 
 
 def cures_in(run: LabRun) -> list[int]:
-    """The versions that keep within the bounds and clearly leave fewer stale rounds, best first."""
+    """The versions that keep within the bounds and clearly leave fewer stale rounds, best first.
+
+    If `search` sat down with any, only those that held against it.
+    """
     return [
         index
         for index, result in enumerate(run.results)
-        if index and not result.broken_bounds and direction(result.differences["stale_rounds"]) < 0
+        if index and _is_promising(result) and (result.with_search or not run.results[0].with_search)
     ]
+
+
+def passed_over(run: LabRun) -> str:
+    """Why the change with the fewest stale rounds is not the cure, if it isn't."""
+    cures, stale = cures_in(run), [result.metrics["stale_rounds"].mean or 0 for result in run.results]
+    seeming = [
+        index
+        for index, result in enumerate(run.results)
+        if result.broken_bounds
+        and direction(result.differences["stale_rounds"]) < 0
+        and (not cures or result.with_search or _only_lacks_choice(result))
+    ]
+    if not seeming:
+        return ""
+    index = min(seeming, key=stale.__getitem__)
+    change = describe_change(thaw(run.versions[0]), thaw(run.versions[index]))
+    return (
+        f'"{change}" has {FIGURES["stale_rounds"].format(stale[index])} stale rounds, and was passed over: '
+        f"{'; '.join(run.results[index].broken_bounds)}."
+    )
 
 
 def recommendation(run: LabRun) -> str:
@@ -148,19 +176,25 @@ def recommendation(run: LabRun) -> str:
     if not cures:
         return (
             f"None of the {run.candidates} changes clearly cures {name_of(baseline)} within the bounds. "
-            "Loosen them, or try a change of your own."
+            "Loosen them, or try a change of your own that gives the players something to choose."
         )
 
     def effect(index: int) -> str:
-        stale, rounds = (
+        stale, rounds, options = (
             " to ".join(FIGURES[key].format(run.results[version].metrics[key].mean) for version in (0, index))
-            for key in ("stale_rounds", "rounds")
+            for key in ("stale_rounds", "rounds", "late_options")
         )
         change = describe_change(baseline, thaw(run.versions[index]))
         pair = run.results[0], run.results[index]
         draws = " to ".join(share_in_words(result.draws, result.games) for result in pair)
         drawn = f" Drawn games go from {draws}." if any(result.draws for result in pair) else ""
-        return f'"{change}". Stale rounds go from {stale} a game, and its length from {rounds} rounds.{drawn}'
+        choice = f" The options in a late turn go from {options}." * bool(
+            pair[1].metrics["late_options"].count
+        )
+        return (
+            f'"{change}". Stale rounds go from {stale} a game, and its length from {rounds} rounds.'
+            f"{choice}{drawn}"
+        )
 
     single = next(
         (index for index in cures if len(differences(baseline, thaw(run.versions[index]))) == 1), cures[0]

@@ -12,6 +12,7 @@ from engine.bots.playout import (
     house_rules_ignored,
     play,
 )
+from engine.bots.search import has_search
 from engine.bots.seating import bots_of
 from engine.lab.statistics import METHOD, Scoreboard
 from engine.lab.workers import Workers
@@ -35,9 +36,10 @@ def seeds_for(run_seed: int, games: int, skip: int = 0) -> range:
     return range(game_seed(run_seed, skip), game_seed(run_seed, skip + games))
 
 
-def in_tasks(seeds: range, versions: int) -> list[range]:
+def in_tasks(seeds: range, versions: int, *, is_slow: bool = False) -> list[range]:
     """A long run takes larger ones, since quick games would be outweighed by the handing over."""
     size = max(1, min(10 * GAMES_IN_A_TASK, max(GAMES_IN_A_TASK, len(seeds) // 100)) // versions)
+    size = 1 if is_slow else size
     return [seeds[start : start + size] for start in range(0, len(seeds), size)]
 
 
@@ -64,9 +66,8 @@ def compare(
     frozen = [rules.model_dump(mode="json") for rules in versions]
     workers.expected = max(workers.expected, workers.done + len(seeds) * len(versions))
     boards = [Scoreboard(game_for(rules), players) for rules in versions]
-    for batch in workers.map(
-        _play_all, ((frozen, players, task, line_up) for task in in_tasks(seeds, len(versions)))
-    ):
+    tasks = in_tasks(seeds, len(versions), is_slow=has_search(line_up))
+    for batch in workers.map(_play_all, ((frozen, players, task, line_up) for task in tasks)):
         score(workers, boards, batch)
         if keep:
             for rules, outcomes in zip(versions, batch, strict=True):

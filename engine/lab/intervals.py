@@ -8,6 +8,7 @@ three moments, which can be gathered in constant memory, and in SQL.
 
 import math
 import operator
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
@@ -68,6 +69,12 @@ class Sample:
             return Estimate(mean=self.mean, count=self.count)
         reach = max(LEAST_REACH, self.most - self.least)
         bottom, top = (0, 1) if share else (max(0, self.least - reach), self.most + reach)
+        return self.between(bottom, top, level)
+
+    def between(self, bottom: float, top: float, level: float = 0.95) -> Estimate:
+        """Of values that can't pass these ends. It holds however few they are."""
+        if not self.count:
+            return Estimate()
         z = NormalDist().inv_cdf((1 + level) / 2)
         low, high = self._quantile(bottom, -z), self._quantile(top, z)
         return Estimate(
@@ -90,6 +97,21 @@ class Sample:
             return mean + z * deviation
         # Wilson and Hilferty's form of a gamma distribution's quantile.
         return mean + deviation * 2 / skew * (max(0, 1 + skew * z / 6 - skew**2 / 36) ** 3 - 1)
+
+
+def sample_of(values: Iterable[float]) -> Sample:
+    (sample := Sample()).add_all([*values])
+    return sample
+
+
+def share_estimate(wins: float, games: int, level: float = 0.95) -> Estimate:
+    return Sample(games, wins, wins, wins).between(0, 1, level)
+
+
+def gap_estimate(gaps: Sequence[float]) -> Estimate:
+    """Of differences between two chances. The imagined one is as large as any seen, either way."""
+    reach = max([*map(abs, gaps), 1 / max(1, len(gaps))])
+    return sample_of(gaps).between(-reach, reach)
 
 
 @dataclass(slots=True)

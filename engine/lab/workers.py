@@ -24,9 +24,10 @@ class Cancelled(Exception):
 class Workers:
     """With a count of 0 the work is done in this process."""
 
-    def __init__(self, count: int | None = None) -> None:
+    def __init__(self, count: int | None = None, idle_seconds: float | None = None) -> None:
+        self._idle_seconds = idle_seconds
         self.count = min(int(loky.cpu_count()), MOST_WORKERS) if count is None else count
-        self.done = 0  # games played
+        self.done, self.unit = 0, "games"
         self.expected = 0
         self.cancelled = False
         self._pool: loky.ProcessPoolExecutor | None = None
@@ -36,7 +37,7 @@ class Workers:
             # Unlike the standard pool, loky neither forks a server that has threads nor runs its
             # main script again, which under Streamlit is whichever page ran last.
             self._pool = loky.ProcessPoolExecutor(
-                self.count, initializer=_start_worker, initargs=(os.getpid(),)
+                self.count, timeout=self._idle_seconds, initializer=_start_worker, initargs=(os.getpid(),)
             )
         return self
 

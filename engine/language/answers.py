@@ -8,6 +8,7 @@ from engine.words import fold, to_number
 
 JOINERS = {"roll": "+", "target": ";", "drawn": ";", "choice": ";"}
 _NOT_SEEN = ("", "?", "-", "--", "n/a", "na", "#n/a", "null", "none", "nan")
+NOT_FOUND = object()
 _ALSO = {"true": "yes", "false": "no"}
 
 
@@ -24,6 +25,16 @@ class Written(NamedTuple):
 def comparable(text: str) -> str:
     number = to_number(text)
     return _ALSO.get(fold(text), fold(text)) if number is None else f"{number:.12g}"
+
+
+def option_written(ask: Ask, text: str) -> Any:
+    if isinstance(ask.options, range):
+        return number if isinstance(number := to_number(text), int) and number in ask.options else NOT_FOUND
+    spellings = [*map(ask.spell, ask.options)]
+    for form in (str.strip, comparable, lambda words: sorted(map(comparable, words.split("+")))):
+        if (wanted := form(text)) in (forms := [*map(form, spellings)]) and text:
+            return ask.options[forms.index(wanted)]
+    return NOT_FOUND
 
 
 class Asker:

@@ -9,7 +9,7 @@ from typing import Any
 from engine.asking import CHANCE, Ask
 from engine.cells import seats_called
 from engine.language import knowledge
-from engine.language.answers import Written, comparable
+from engine.language.answers import NOT_FOUND, Written, comparable, option_written
 from engine.language.library import Library, as_question, selections
 from engine.language.operations import a_list, compared, distinct, option_like, spend
 from engine.language.values import (
@@ -33,7 +33,6 @@ from schema.problems import Refusal, Refused
 
 MOST_SAID = 30  # sentences in a step
 LONGEST_OPTION = 200  # characters
-_NOT_FOUND = object()
 
 
 @dataclass(slots=True)
@@ -122,7 +121,7 @@ class CarefulLibrary(Library):
 
     def throw(self, world: World, faces: Sequence[Any]) -> Any:
         face = world.asker.ask(ask := self._ask(world, "roll", CHANCE, faces, "die"))
-        if isinstance(written := face, Written) and (face := _among(ask, written.text)) is _NOT_FOUND:
+        if isinstance(written := face, Written) and (face := option_written(ask, written.text)) is NOT_FOUND:
             if written.is_unseen:
                 raise self._unseen(world, "roll", "a die")
             sides = (
@@ -214,7 +213,7 @@ class CarefulLibrary(Library):
             return self._note(world, ask, option_like(ask.options, reply))
         if isinstance(ask, AskSome) and reply.text not in ("", "?"):
             return self._note(world, ask, self._some_written(world, ask, reply.text))
-        if (chosen := _among(ask, reply.text)) is not _NOT_FOUND:
+        if (chosen := option_written(ask, reply.text)) is not NOT_FOUND:
             return self._note(world, ask, chosen)
         if reply.is_unseen or "?" in reply.text.split("+"):
             raise self._unseen(world, ask.cell, f"a {ask.cell}")
@@ -225,7 +224,7 @@ class CarefulLibrary(Library):
         return self._note(world, ask, chosen)
 
     def _some_written(self, world: World, ask: AskSome, text: str) -> list[Any]:
-        if (whole := _among(ask, text)) is not _NOT_FOUND:
+        if (whole := option_written(ask, text)) is not NOT_FOUND:
             return list(whole)
         parts, left, chosen = [] if text == "-" else text.split("+"), list(ask.items), []
         if any(part.strip() == "?" for part in parts):
@@ -235,8 +234,8 @@ class CarefulLibrary(Library):
                 raise _refusal(
                     ask.cell, f"There was nothing to choose, but the row has {quote(text)}. Write -."
                 )
-            item = _among(Ask(ask.cell, ask.by, ask.items, spell=ask.spell), part)
-            chosen.append(item := self._like(world, ask, ask.items[0], part) if item is _NOT_FOUND else item)
+            item = option_written(Ask(ask.cell, ask.by, ask.items, spell=ask.spell), part)
+            chosen.append(item := self._like(world, ask, ask.items[0], part) if item is NOT_FOUND else item)
             if item in left:
                 left.remove(item)
             else:
@@ -372,16 +371,6 @@ class CarefulLibrary(Library):
         if any(isinstance(each, Unsure) for each in a_list(items)):
             raise Stop
         return super().best(world, pick, items, name, looker)
-
-
-def _among(ask: Ask, text: str) -> Any:
-    if isinstance(ask.options, range):
-        return number if isinstance(number := to_number(text), int) and number in ask.options else _NOT_FOUND
-    spellings = [*map(ask.spell, ask.options)]
-    for form in (str.strip, comparable, lambda words: sorted(map(comparable, words.split("+")))):
-        if (wanted := form(text)) in (forms := [*map(form, spellings)]) and text:
-            return ask.options[forms.index(wanted)]
-    return _NOT_FOUND
 
 
 def _refusal(cell: str, message: str) -> Refused:

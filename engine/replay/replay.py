@@ -1,7 +1,7 @@
 """The steps of a session so far, and all that was said about them."""
 
 import copy
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, Self
 
 from engine.actions import Action
@@ -18,6 +18,8 @@ from schema.problems import Finding, Refusal
 from schema.row import Number, Row
 from schema.session import Session
 
+Watcher = Callable[["Replay"], None]
+
 
 class Mark(NamedTuple):
     """A moment to go back to."""
@@ -31,8 +33,16 @@ class Mark(NamedTuple):
 class Replay:
     """Never raises on a row: one that can't be applied becomes a step that says why."""
 
-    def __init__(self, game: AnyGame, log: Iterable[Logged] = (), *, scenes: bool = False) -> None:
+    def __init__(
+        self,
+        game: AnyGame,
+        log: Iterable[Logged] = (),
+        *,
+        scenes: bool = False,
+        before_play: Watcher | None = None,
+    ) -> None:
         log = list(log)
+        self.before_play = before_play  # sees the game as each row of a turn or a trigger finds it
         self.game = game
         self.state: State = game.new_state()
         self.state.story = Story(0)
@@ -50,8 +60,11 @@ class Replay:
         self._look_ahead()
 
     @classmethod
-    def of_rows(cls, game: AnyGame, rows: Iterable[Row], *, scenes: bool = False) -> Self:
-        return cls(game, (Logged(row, key) for key, row in enumerate(rows, 1)), scenes=scenes)
+    def of_rows(
+        cls, game: AnyGame, rows: Iterable[Row], *, scenes: bool = False, before_play: Watcher | None = None
+    ) -> Self:
+        log = (Logged(row, key) for key, row in enumerate(rows, 1))
+        return cls(game, log, scenes=scenes, before_play=before_play)
 
     def add(self, logged: Logged) -> None:
         self.stop_looking_ahead()

@@ -60,6 +60,8 @@ def _apply(replay: "Replay", cells: Cells, action: Action, deed: Deed) -> None:
     if action.states_tracks:
         fit_tracks(replay, seat, row, action)
     if not (action.in_turn and (state.over or state.seat != seat)):
+        if replay.before_play and (action.in_turn or action.trigger):
+            replay.before_play(replay)
         deed.apply()
     if row.tracks:
         if not action.states_tracks:

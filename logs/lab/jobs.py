@@ -2,18 +2,29 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from engine.asking import BrokenRule
 from engine.bots.playout import check_line_up
 from engine.lab import chances, cure, experiment, what_if
+from engine.lab.examination.examine import examine
+from engine.lab.turning_points import session_stakes
 from engine.lab.workers import Cancelled, Workers
 from engine.replay import replay_of
 from engine.rulesets import game_for, thaw
 from logs.db.database import Database
-from logs.lab.results import GameKeeper, chances_id, save_result, with_game_to_watch
+from logs.lab.results import (
+    GameKeeper,
+    chances_id,
+    examination_prefix,
+    save_result,
+    stakes_id,
+    with_game_to_watch,
+)
 from logs.sessions.summary import fingerprint
+from schema.choices import Examination, SessionStakes
 from schema.lab import Bounds, LabRun, WinChances
 from schema.problems import Refused
 from schema.ruleset import Ruleset
@@ -78,6 +89,31 @@ def run_chances(workers: Workers, database: Database, session: Session) -> WinCh
     result = WinChances(
         id=chances_id(session, replay), games=chances.GAMES, shares=shares, after_rows=after_rows
     )
+    save_result(database, result)
+    return result
+
+
+def run_stakes(workers: Workers, database: Database, session: Session) -> SessionStakes:
+    replay = replay_of(session)
+    result = session_stakes(workers, thaw(session.rules), replay, stakes_id(session, replay))
+    save_result(database, result)
+    return result
+
+
+def run_examination(
+    workers: Workers,
+    database: Database,
+    rules: Ruleset,
+    players: int,
+    seconds: float,
+    seed: int = 1,
+    line_up: Sequence[str] = (),
+) -> Examination:
+    try:
+        result = examine(workers, rules, players, time.time, seconds, seed, line_up)
+    except BrokenRule as broken:
+        raise with_game_to_watch(database, broken) from None
+    result.id = examination_prefix(rules) + result.id
     save_result(database, result)
     return result
 

@@ -13,6 +13,7 @@ from logs.db.database import Database, insert
 from logs.live import start_session
 from logs.sessions.store import load_session
 from logs.sessions.summary import fingerprint
+from schema.choices import Examination, SessionStakes
 from schema.lab import LabRun, WinChances
 from schema.problems import Refused
 from schema.row import Row
@@ -100,7 +101,7 @@ class GameKeeper:
         self._games = {}
 
 
-def save_result(database: Database, result: LabRun | WinChances) -> None:
+def save_result(database: Database, result: LabRun | WinChances | SessionStakes | Examination) -> None:
     with database.writing() as connection:
         record = {
             "id": result.id,
@@ -122,22 +123,63 @@ def stored_runs(database: Database, kind: str, limit: int = 100) -> list[LabRun]
 def stored_run(database: Database, run_id: str) -> LabRun | None:
     with database.reading() as connection:
         rows = connection.execute(
-            "SELECT body FROM lab_results WHERE id = ? AND kind != 'chances'", [run_id]
+            "SELECT body FROM lab_results WHERE id = ? AND kind IN ('compare', 'cure', 'what-if')", [run_id]
         ).fetchall()
     return LabRun.model_validate_json(rows[0][0]) if rows else None
 
 
-def chances_id(session: Session, replay: Replay) -> str:
+def _play_key(session: Session, replay: Replay) -> str:
     """Changes with the play, and not with a note."""
     play_only = (step.logged.row for step in replay.steps if step.logged and step.is_play)
-    return f"chances-by-step-{BOTS_VERSION}-{fingerprint(thaw(session.rules).fingerprint(), play_only)}"
+    return f"{BOTS_VERSION}-{fingerprint(thaw(session.rules).fingerprint(), play_only)}"
 
 
-def chances_for(database: Database, session: Session, replay: Replay) -> WinChances | None:
-    result_id = chances_id(session, replay)
+def chances_id(session: Session, replay: Replay) -> str:
+    return f"chances-by-step-{_play_key(session, replay)}"
+
+
+def stakes_id(session: Session, replay: Replay) -> str:
+    return f"stakes-{_play_key(session, replay)}"
+
+
+def worked_out_for(
+    database: Database, session: Session, replay: Replay
+) -> tuple[WinChances | None, SessionStakes | None]:
+    key = _play_key(session, replay)
     with database.reading() as connection:
-        rows = connection.execute("SELECT body FROM lab_results WHERE id = ?", [result_id]).fetchall()
-    return WinChances.model_validate_json(rows[0][0]) if rows else None
+        rows = connection.execute(
+            "SELECT kind, body FROM lab_results WHERE id IN (?, ?)",
+            [f"chances-by-step-{key}", f"stakes-{key}"],
+        ).fetchall()
+    bodies = dict(rows)
+    return (
+        WinChances.model_validate_json(bodies["chances"]) if "chances" in bodies else None,
+        SessionStakes.model_validate_json(bodies["stakes"]) if "stakes" in bodies else None,
+    )
+
+
+def examination_prefix(rules: Ruleset) -> str:
+    """Of the id, so that a version's are found without reading the others."""
+    return f"balance-{rules.version_key()}-"
+
+
+def examinations_of(database: Database, rules: Ruleset, limit: int = 30) -> list[Examination]:
+    """The newest first."""
+    with database.reading() as connection:
+        rows = connection.execute(
+            "SELECT body FROM lab_results WHERE starts_with(id, ?) ORDER BY made_at DESC LIMIT ?",
+            [examination_prefix(rules), limit],
+        ).fetchall()
+    return [Examination.model_validate_json(body) for (body,) in rows]
+
+
+def best_examination(database: Database, rules: Ruleset, players: int | None = None) -> Examination | None:
+    """With the game's own bots and for so many players, if there is one; then the longest, and the newest."""
+    return max(
+        examinations_of(database, rules),
+        key=lambda found: (not found.line_up, found.players == players, found.allowed),
+        default=None,
+    )
 
 
 def open_game(database: Database, run: LabRun, version: int, game_number: int) -> str:

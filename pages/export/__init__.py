@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from engine.replay import Replay
+from engine.replay import Replay, replay_of
+from engine.rulesets import thaw
+from logs.db.database import Database
 from logs.formats.exporting import as_csv, as_json, as_markdown, as_workbook
 from schema.session import Session
 
@@ -26,3 +28,15 @@ EXPORTS = {
     ".xlsx": Export("Sheet (Excel)", as_workbook),
     ".json": Export("Everything, with history (JSON)", as_json),
 }
+
+
+def export(database: Database, session: Session, suffix: str) -> bytes:
+    """The report also gets what the bots have worked out."""
+    if suffix != ".html":
+        return EXPORTS[suffix].make(session, replay_of(session))
+    from logs.lab.results import best_examination, worked_out_for
+    from pages.export.report import report
+
+    replay = replay_of(session, scenes=True)
+    examination = best_examination(database, thaw(session.rules), len(replay.players))
+    return report(session, replay, *worked_out_for(database, session, replay), examination)

@@ -5,30 +5,41 @@ from html import escape
 
 from plotly.offline import get_plotlyjs
 
+from engine.lab.examination.words import answers, method
 from engine.measures.metrics import measure_replay
 from engine.measures.synopsis import synopsis
 from engine.replay import Replay
 from logs.formats.exporting import byline
 from pages import web
+from pages.figures.examination import examination_charts
 from pages.figures.session import session_charts
 from pages.figures.session_tables import figures_table, ratings_table, remarks_table
 from pages.web.views import replay_view
+from schema.choices import Examination, SessionStakes
+from schema.lab import WinChances
 from schema.session import Session
 
 _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
 
 
-def report(session: Session, replay: Replay) -> bytes:
+def report(
+    session: Session,
+    replay: Replay,
+    chances: WinChances | None = None,
+    stakes: SessionStakes | None = None,
+    examination: Examination | None = None,
+) -> bytes:
     measures = measure_replay(replay)
     figures = session_charts(replay, measures) if measures.rounds else []
+    examined = examination_charts(examination) if examination else {}
+    view = replay_view(session, replay, chances, stakes, live=False)
     # With no "<" in it, nothing in the data can close its script element.
-    data = json.dumps({"replay": replay_view(session, replay, live=False), "figures": figures}).replace(
-        "<", "\\u003c"
-    )
+    data = json.dumps({"replay": view, "figures": figures, "examined": examined}).replace("<", "\\u003c")
     title, goal = escape(session.details.title or session.id), session.details.goal
     sections = (
         ("Replay", '<div id="replay" class="playtrace"></div>'),
         ("Round by round", figures and '<div id="charts" class="charts"></div>'),
+        ("Do the choices matter under these rules? (simulated)", examination and _examined(examination)),
         ("Findings and notes", remarks_table(replay)),
         ("Ratings", ratings_table(replay)),
         (
@@ -48,3 +59,11 @@ def report(session: Session, replay: Replay) -> bytes:
 <script>{get_plotlyjs()}</script>
 <script type="module">{web.script("player/report.js")}</script>
 </body></html>""".encode()
+
+
+def _examined(found: Examination) -> str:
+    parts = "".join(
+        f'<div id="examined-{answer.key}"><h3>{answer.question}</h3><p>{escape(answer.sentence)}</p></div>'
+        for answer in answers(found)
+    )
+    return f'<div class="charts">{parts}</div><p>{escape(f"{method(found)} {found.caveat}")}</p>'

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from engine.lab.cure import cures_in
 from engine.lab.statistics import holds_for, share_in_words, wins_in_words, with_interval
 from engine.measures.metrics import FIGURES
 from engine.rulesets import game_for, name_of, thaw
@@ -9,7 +10,8 @@ from engine.rulesets.differences import differences
 from engine.words import count
 from logs.sessions.queries import Group
 from pages.figures.tables import Cell, figure_name, html_table
-from schema.lab import LabRun, VersionResult
+from schema.choices import OptionUse
+from schema.lab import Estimate, LabRun, VersionResult
 from schema.ruleset import Ruleset
 
 FEWEST_FOR_A_MEAN = 10
@@ -131,36 +133,68 @@ def run_table(run: LabRun, names: Sequence[str], seats: Sequence[str] = ()) -> s
 def cures_table(run: LabRun, names: Sequence[str]) -> str:
     """The headline, and beside it what a cure could spoil."""
     beside = [*filter(None, [game_for(thaw(run.versions[0])).side_figure])]
+    beside[:0] = ["late_options"] * bool(run.results[0].metrics["late_options"].count)
+    cures, searched = cures_in(run), run.results[0].with_search
+
+    def standing(index: int, result: VersionResult) -> str:
+        if result.broken_bounds:
+            return f"Passed over: {'; '.join(result.broken_bounds)}"
+        return "baseline" if not index else "A cure" if index in cures else ""
+
+    def with_search(result: VersionResult) -> Cell:
+        if not (found := result.with_search):
+            return Cell("", "not tried")
+        rounds = FIGURES["rounds"].format(found.rounds.mean)
+        return Cell(with_interval("stale_rounds", found.stale_rounds), f"of {rounds} rounds")
+
+    searched_header = [Cell("Stale rounds with search", f"{searched.games} games each")] if searched else []
     return html_table(
         [
             "Change",
             "Stale rounds",
+            *searched_header,
             "Rounds",
-            "Games with a late game",
             *(FIGURES[key].label for key in beside),
             "Wins by seat",
         ],
         [
             (
-                Cell(
-                    name,
-                    "baseline"
-                    if not index
-                    else f"Out of bounds: {'; '.join(r.broken_bounds)}"
-                    if r.broken_bounds
-                    else "",
-                ),
+                Cell(name, standing(index, r)),
                 Cell(
                     with_interval("stale_rounds", r.metrics["stale_rounds"]),
                     holds_for(r, "stale_rounds") if index else "",
                 ),
-                FIGURES["rounds"].format(r.metrics["rounds"].mean),
-                f"{r.late_games:.0%}",
+                *[with_search(r)] * bool(searched),
+                Cell(
+                    FIGURES["rounds"].format(r.metrics["rounds"].mean), f"a late game in {r.late_games:.0%}"
+                ),
                 *(with_interval(key, r.metrics[key]) for key in beside),
                 Cell(
                     wins_in_words(r), f"{share_in_words(r.draws, r.games)} of games drawn" if r.draws else ""
                 ),
             )
             for index, (name, r) in enumerate(zip(names, run.results, strict=True))
+        ],
+    )
+
+
+def moves_table(uses: Sequence[OptionUse]) -> str:
+    def edge(gap: Estimate) -> Cell:
+        if gap.mean is None or gap.low is None or gap.high is None:
+            return Cell("")
+        return Cell(
+            f"{gap.mean * 100:+.1f}",
+            f"{gap.low * 100:+.1f} to {gap.high * 100:+.1f}, {count(gap.count, 'trial')}",
+        )
+
+    return html_table(
+        ["", Cell("Taken", "by search"), Cell("Edge", "points of the chance to win, over going without")],
+        [
+            (
+                Cell(use.name, use.verdict),
+                Cell(f"{use.taken:.0%}", f"of {use.offered:,} offers") if use.offered else "not offered",
+                edge(use.edge),
+            )
+            for use in uses
         ],
     )

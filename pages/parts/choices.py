@@ -5,6 +5,8 @@ from collections.abc import Mapping
 import streamlit as st
 
 from engine.bots.playout import usual_players
+from engine.bots.search import SEARCH
+from engine.bots.seating import can_search
 from engine.game import AnyGame
 from engine.measures.metrics import FIGURES, Figure
 from engine.rulesets import Catalog, look_up, name_of
@@ -40,11 +42,10 @@ def choose_players(game: AnyGame, default: int | None = None) -> int:
 
 def choose_bots(form: Form, game: AnyGame) -> list[str]:
     """A line-up, if the game has bots to choose among. None means its own mixes."""
-    if len(styles := game.styles()) < 2:
+    if len(styles := [*game.styles(), *[SEARCH] * can_search(game)]) < 2:
         return []
-    return form.several(
-        "bots", "Bots, by seat", styles, placeholder="Mixed", width=260, help="Repeated if too few."
-    )
+    hint = "Repeated if too few. The bot search looks ahead and takes seconds for a game, so ask for fewer."
+    return form.several("bots", "Bots, by seat", styles, placeholder="Mixed", width=260, help=hint)
 
 
 def choose_figure(figures: Mapping[str, Figure]) -> str:

@@ -6,10 +6,9 @@ from functools import partial
 
 import streamlit as st
 
-from engine.replay import replay_of
 from logs.live import LiveSession
 from logs.sessions.store import load_session
-from pages.export import EXPORTS
+from pages.export import EXPORTS, export
 
 
 def download(label: str, name: str, make: Callable[[], bytes]) -> None:
@@ -25,13 +24,12 @@ def download(label: str, name: str, make: Callable[[], bytes]) -> None:
 
 def session_downloads(live: LiveSession) -> None:
     def make(suffix: str) -> bytes:
-        session = load_session(live.database, live.id)
-        return EXPORTS[suffix].make(session, replay_of(session, scenes=True))
+        return export(live.database, load_session(live.database, live.id), suffix)
 
     with st.popover("Download"):
-        for suffix, export in EXPORTS.items():
+        for suffix, kind in EXPORTS.items():
             download(
-                export.label,
+                kind.label,
                 f"{live.current().session.details.title or live.id}{suffix}",
                 partial(make, suffix),
             )

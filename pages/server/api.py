@@ -10,7 +10,8 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from logs.disk import StorageError
-from logs.lab.results import chances_for
+from logs.lab.adviser import ADVISER
+from logs.lab.results import worked_out_for
 from logs.live import LiveSession, live_session
 from logs.live.entry_checks import RuleBreak
 from logs.live.snapshot import Snapshot
@@ -34,7 +35,7 @@ class Submission(BaseModel):
 _VIEWS: dict[str, Callable[[LiveSession, Snapshot], View]] = {
     "table": lambda _, snapshot: table_view(snapshot),
     "replay": lambda live, now: replay_view(
-        now.session, now.replay, chances_for(live.database, now.session, now.replay)
+        now.session, now.replay, *worked_out_for(live.database, now.session, now.replay)
     ),
 }
 
@@ -107,7 +108,28 @@ async def _ask(request: Request) -> Response:
     )
 
 
+def _advice(session_id: str, step: str, *, onward: bool) -> View:
+    try:
+        session, _, replay = live_session(open_database(), session_id).current()
+        if not (step.isascii() and step.isdigit() and len(step) < 9 and int(step) < len(replay.steps)):
+            raise Refused("The session no longer has this step. Reload the page.")
+        found, decisions = ADVISER.ask(session, replay, int(step), onward=onward)
+    except Refused as refused:
+        return {"trouble": refused.reasons}
+    return {"step": found, "decisions": [advice.model_dump() for advice in decisions]}
+
+
+async def _what_else(request: Request) -> Response:
+    query = request.query_params
+    return JSONResponse(
+        await run_in_threadpool(
+            _advice, request.path_params["session"], query.get("step", ""), onward="onward" in query
+        )
+    )
+
+
 ROUTES = [
+    Route("/api/sessions/{session}/what-else", _what_else),
     Route("/api/sessions/{session}/ask", _ask),
     Route("/api/sessions/{session}/{view}", _endpoint, methods=["GET", "POST"]),
 ]

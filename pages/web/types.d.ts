@@ -32,8 +32,12 @@ interface Step extends Moment {
 }
 interface ReplayView extends SessionView {
   steps: Step[]; start: number; live: boolean; autoplay?: boolean; has_bots: boolean; marks: Record<string, string>; stale: number[];
-  chances: [number, number[]][] | null;
+  chances: [number, number[]][] | null; can_search: boolean;
+  stakes: { steps: [step: number, seat: number, stakes: number][]; deciding: [step: number, words: string][]; left_out: number } | null;
 }
+interface WeighedOption { label: string; win_chance: number; low: number; high: number; place: string; taken: boolean }
+interface Advice { player: string; seat: number; question: string; options: WeighedOption[]; method: string; is_ahead: boolean }
+interface AdviceHooks { view(): ReplayView; position(): number; go(step: number): void; onPlaces(options: WeighedOption[]): void }
 interface PickerView {
   board: Board; values: Record<string, string[][]>; edits?: number;
   tools: { key: string; label: string; kind: string; sign: string; jumps: boolean }[];

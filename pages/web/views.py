@@ -3,8 +3,10 @@
 from dataclasses import asdict
 from typing import Any
 
+from engine.bots.seating import can_search
 from engine.game import AnyGame
 from engine.lab.chances import chances_by_step
+from engine.lab.turning_points import deciding_moments, moments_by_step
 from engine.measures.metrics import measure_replay
 from engine.measures.synopsis import result_in_words
 from engine.offers import Offer, Prompt
@@ -13,6 +15,7 @@ from engine.replay.prompts import MOST_ASKS_AHEAD, Tree, outlook, tree_of
 from engine.scene import Board, Scene
 from logs.live.snapshot import Snapshot
 from pages.figures.colours import ink_on, player_colour
+from schema.choices import SessionStakes
 from schema.lab import WinChances
 from schema.session import Session
 
@@ -59,7 +62,12 @@ def table_view(snapshot: Snapshot) -> View:
 
 
 def replay_view(
-    session: Session, replay: Replay, chances: WinChances | None = None, *, live: bool = True
+    session: Session,
+    replay: Replay,
+    chances: WinChances | None = None,
+    stakes: SessionStakes | None = None,
+    *,
+    live: bool = True,
 ) -> View:
     steps = []
     for index, step in enumerate(replay.steps):
@@ -96,6 +104,13 @@ def replay_view(
         "marks": {**replay.game.marks, **_COMMON_MARKS},
         "stale": [number for number, stale in enumerate(measure_replay(replay).stale, 1) if stale],
         "chances": chances and chances_by_step(chances, replay),
+        "can_search": can_search(replay.game),
+        "stakes": stakes
+        and {
+            "steps": [(step, moment.seat, moment.stakes) for step, moment in moments_by_step(stakes, replay)],
+            "deciding": deciding_moments(stakes, replay),
+            "left_out": stakes.left_out,
+        },
     }
 
 

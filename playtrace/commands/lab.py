@@ -4,11 +4,10 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from engine.bots.playout import CAVEAT, play, usual_players
-from engine.lab.cure import recommendation
+from engine.bots.playout import CAVEAT, play
+from engine.lab.cure import passed_over, recommendation
 from engine.lab.experiment import caveats
 from engine.lab.statistics import INTERVALS, holds_for, share_in_words, wins_in_words, with_interval
-from engine.lab.workers import MOST_WORKERS, Workers
 from engine.measures.metrics import figures_of
 from engine.rulesets import changed, game_for, name_of, thaw
 from engine.rulesets.differences import describe_change
@@ -16,24 +15,20 @@ from engine.rulesets.toml_text import parse_toml
 from engine.words import count, listing, quote
 from logs.db.database import Database
 from logs.disk import disk_errors
-from logs.formats.ruleset_files import find_rules
 from logs.formats.sheets.writing import bots_sheet
 from logs.formats.tables.delimited import write_csv
 from logs.lab.jobs import run_comparison
 from logs.lab.jobs import run_cure as search_for_cure
-from logs.sessions.catalog import StoredCatalog
-from logs.transfer.opening import open_database
-from playtrace.terminal import expanded, say, say_json, say_table
+from playtrace.commands.bots_options import FEW_GAMES, line_up_named, players_wanted, rules_named, workers_for
+from playtrace.terminal import say, say_json, say_table
 from schema.lab import Bounds, LabRun
 from schema.problems import Refused
 from schema.row import Row
 from schema.ruleset import Ruleset
 
-FEW_GAMES = 200  # fewer than this are played sooner than a worker starts
-
 
 def run_simulate(options: Namespace) -> None:
-    database, (rules,) = _open(options)
+    database, (rules,) = rules_named(options)
     rules = changed(rules, _settings(options.set))
     if options.keep:
         with disk_errors(options.keep):  # before the run, which may be long
@@ -45,7 +40,9 @@ def run_simulate(options: Namespace) -> None:
         say_json(
             {
                 **_about(run, options),
-                **run.results[0].model_dump(exclude={"differences", "differences_by_mix", "broken_bounds"}),
+                **run.results[0].model_dump(
+                    exclude={"differences", "differences_by_mix", "broken_bounds", "with_search"}
+                ),
             }
         )
     else:
@@ -53,7 +50,7 @@ def run_simulate(options: Namespace) -> None:
 
 
 def run_compare(options: Namespace) -> None:
-    database, versions = _open(options)
+    database, versions = rules_named(options)
     if len(versions) == 1 and not options.set:
         raise Refused("Name a second ruleset to compare with, or a change with --set KEY=VALUE.")
     run = _compare(
@@ -65,22 +62,20 @@ def run_compare(options: Namespace) -> None:
 
 
 def run_cure(options: Namespace) -> None:
-    database, (rules,) = _open(options)
-    with _workers(options, games=FEW_GAMES) as workers:
+    database, (rules,) = rules_named(options)
+    with workers_for(options, games=FEW_GAMES) as workers:
         run = search_for_cure(
-            workers, database, rules, _players(options, rules), Bounds(), options.seed, _line_up(options)
+            workers,
+            database,
+            rules,
+            players_wanted(options, rules),
+            Bounds(),
+            options.seed,
+            line_up_named(options),
         )
     _report(run, options)
     if not options.json:
-        say(recommendation(run))
-
-
-def _open(options: Namespace) -> tuple[Database, list[Ruleset]]:
-    database = open_database(options.db)
-    catalog = StoredCatalog(database)
-    return database, [
-        find_rules(name, catalog) for name in expanded(options.rules, several=options.command == "compare")
-    ]
+        say(f"{recommendation(run)} {passed_over(run)}".rstrip())
 
 
 def _keep(run: LabRun, folder: Path) -> None:
@@ -95,35 +90,16 @@ def _keep(run: LabRun, folder: Path) -> None:
             (folder / f"game-{index + 1:0{len(str(games))}}.csv").write_bytes(write_csv(sheet))
 
 
-def _line_up(options: Namespace) -> list[str]:
-    return [name.strip() for name in options.bots.split(",") if name.strip()]
-
-
-def _players(options: Namespace, rules: Ruleset) -> int:
-    if options.players is not None:
-        return int(options.players)
-    return max(usual_players(game_for(rules)), min(len(_line_up(options)), rules.max_players))
-
-
-def _workers(options: Namespace, games: int) -> Workers:
-    wanted = options.workers
-    if wanted is None:
-        wanted = Workers().count if games >= FEW_GAMES else 1
-    if not 1 <= wanted <= MOST_WORKERS:
-        raise Refused(f"--workers takes a number from 1 to {MOST_WORKERS}, not {wanted}.")
-    return Workers(0 if wanted == 1 else wanted)
-
-
 def _compare(options: Namespace, database: Database, versions: list[Ruleset]) -> LabRun:
-    with _workers(options, options.games * len(versions)) as workers:
+    with workers_for(options, options.games * len(versions)) as workers:
         return run_comparison(
             workers,
             database,
             versions,
-            _players(options, versions[0]),
+            players_wanted(options, versions[0]),
             options.games,
             options.seed,
-            _line_up(options),
+            line_up_named(options),
         )
 
 
@@ -186,6 +162,9 @@ def _show(run: LabRun) -> None:
             + f"Lost by all: {share_in_words(result.lost, result.games)}. " * bool(result.lost)
             + f"A late game in {result.late_games:.0%}. Unfinished: {result.unfinished}."
         )
+        if found := result.with_search:
+            stale = with_interval("stale_rounds", found.stale_rounds)
+            say(f"  With search:{found.playouts} at the table, in {found.games} games: {stale} stale rounds.")
         for broken in result.broken_bounds:
-            say(f"  Out of bounds: {broken}.")
+            say(f"  Passed over: {broken}.")
     say()

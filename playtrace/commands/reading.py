@@ -39,7 +39,7 @@ def run_check(options: Namespace) -> int:
 
 
 def run_replay(options: Namespace) -> None:
-    session, replay = _only(options)
+    session, replay = only_session(options)
     if options.json:
         say_json(
             {
@@ -95,7 +95,7 @@ def _rounds(replay: Replay) -> list[dict[str, Any]]:
 
 
 def run_metrics(options: Namespace) -> None:
-    session, replay = _only(options)
+    session, replay = only_session(options)
     measures = measure_replay(replay)
     if options.json:
         say_json(measures.figures)
@@ -136,7 +136,7 @@ def _read(options: Namespace) -> list[Reading]:
     return readings
 
 
-def _only(options: Namespace) -> tuple[Session, Replay]:
+def only_session(options: Namespace) -> tuple[Session, Replay]:
     readings = _read(options)
     if len(readings) > 1:
         raise Refused(

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from engine.replay import replay_of
 from engine.rulesets import to_toml
 from engine.words import listing, quote
 from logs.db.failures import plain_errors
@@ -77,14 +76,14 @@ def run_export(options: Namespace) -> None:
             "Name a session, or choose a table of all sessions with --table. 'playtrace sessions' lists them."
         )
     else:
-        from pages.export import EXPORTS
+        from pages.export import EXPORTS, export
 
         if suffix not in EXPORTS:
             raise Refused(
                 f"Playtrace can't write {quote(suffix or options.output.name)}. "
                 f"End the name with {listing(EXPORTS, 'or')}."
             )
-        data = iter([EXPORTS[suffix].make(session, replay_of(session, scenes=suffix == ".html"))])
+        data = iter([export(database, session, suffix)])
     if options.output.resolve() == database.path:
         raise Refused(f"{options.output} is the database. Choose another name.")
     _write(options.output, data)

@@ -115,7 +115,7 @@ class Race(Game[RaceRules, Course]):
         return (state.square[seat],)
 
     def move_names(self) -> list[str]:
-        return [course.THROW]
+        return []  # a throw is no choice
 
     def rulebook(self) -> list[Paragraph]:
         return picture.rulebook(self.rules)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from engine.lab.cure import cures_in, recommendation
+from engine.lab.cure import cures_in, passed_over, recommendation
 from engine.lab.experiment import MAX_GAMES
 from engine.rulesets import changed, game_for, name_of, thaw
 from engine.rulesets.ideas import shelf
@@ -28,7 +28,7 @@ BOUNDS = {  # each with its label and its greatest value
 }
 
 
-def _baseline() -> tuple[Ruleset, dict[str, Ruleset]]:
+def choose_baseline(label: str = "Baseline") -> tuple[Ruleset, dict[str, Ruleset]]:
     """The rules to start from, and all that bots can play. A linked session brings its own."""
     everything, default = dict(StoredCatalog(database())), ""
     if session_id := st.query_params.get("session"):
@@ -37,7 +37,7 @@ def _baseline() -> tuple[Ruleset, dict[str, Ruleset]]:
             everything[default := own.id] = own
     linked = st.query_params.get("rules")
     catalog = {name: rules for name, rules in everything.items() if game_for(rules).bots or name == linked}
-    return choose_rules("Baseline", catalog, default), catalog
+    return choose_rules(label, catalog, default), catalog
 
 
 def _runs_from(baseline: Ruleset, kind: str) -> list[LabRun]:
@@ -48,7 +48,7 @@ def _runs_from(baseline: Ruleset, kind: str) -> list[LabRun]:
 def try_a_change() -> None:
     store = database()
     with st.container(horizontal=True):
-        baseline, catalog = _baseline()
+        baseline, catalog = choose_baseline()
         players = choose_players(game_for(baseline))
     form = Form(f"try[{baseline.id}]")
     with st.container(border=True):
@@ -103,13 +103,13 @@ def try_a_change() -> None:
 def find_a_cure() -> None:
     store, default = database(), Bounds()
     with st.container(horizontal=True):
-        baseline, _ = _baseline()
+        baseline, _ = choose_baseline()
         players = choose_players(game_for(baseline))
     form = Form("cure")
     with st.container(border=True):
         st.caption(
-            "Bots try single changes and pairs, drop the poor ones early and confirm the best on fresh "
-            "seeds. A rule that only cuts the game short is no cure, hence these bounds."
+            "Bots try single changes and pairs, and confirm the best with a player who looks ahead. A cure "
+            "must leave more to decide late in the game, and not just cut it short, hence these bounds."
         )
         with st.container(horizontal=True, vertical_alignment="bottom"):
             percents = {
@@ -129,14 +129,14 @@ def find_a_cure() -> None:
     job_status()
     runs = _runs_from(baseline, "cure")
     if run := results.choose_run(
-        runs, "Press Find a cure. The search takes a minute or two, and you can leave this page meanwhile."
+        runs, "Press Find a cure. The search takes a few minutes, and you can leave this page meanwhile."
     ):
         st.markdown(f"##### {plain(recommendation(run))}", anchors=False)
+        if why_not := passed_over(run):
+            st.text(why_not)
+        if not run.results[0].metrics["late_options"].count and run.results[0].late_games:
+            st.warning("This search did not ask whether a change leaves more to decide. Run it again.")
         st.html(cures_table(run, results.version_names(run)))
-        st.caption(
-            "A change that makes milestones easier gains partly by definition, so read the other "
-            "columns beside the stale rounds."
-        )
         results.save_a_version(run, cures_in(run))
         results.show_differences(run)
         results.show_figures(run)

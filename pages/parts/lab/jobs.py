@@ -38,5 +38,5 @@ def _progress(job: Job) -> None:
     if not job.running:
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.progress(job.progress, plain(f"{job.label}: {job.workers.done:,} games so far"))
+        st.progress(job.progress, plain(f"{job.label}: {job.workers.done:,} {job.workers.unit} so far"))
         st.button("Cancel", on_click=job.cancel, key="cancel-run")

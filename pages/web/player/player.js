@@ -2,6 +2,8 @@
 
 import { chip, dieFace, el, onShortcut, refill, svg } from "../shared/dom.js";
 import { drawBoard } from "../shared/board.js";
+import { advicePanel } from "./advice.js";
+import { drawStrip } from "./strip.js";
 import { drawTimeline, seriesOf } from "./timeline.js";
 import { notePanel } from "../shared/notes.js";
 import { openLink, supersedes } from "../shared/link.js";
@@ -49,10 +51,11 @@ export function mountPlayer(root, first) {
     speed,
   );
   const notes = first.live && notePanel(`replay-${first.session}`, sendNote);
-  const extras = first.live && el("div", { class: "buttons" }, el("button", { onclick: notes.open }, "Add a note here"), first.has_bots && whatIf);
+  const advice = first.live && first.can_search ? advicePanel({ view: () => view, position: () => position, go, onPlaces: (options) => board.rate(options) }) : null;
+  const extras = first.live && el("div", { class: "buttons" }, advice?.button, el("button", { onclick: notes.open }, "Add a note here"), first.has_bots && whatIf);
   root.append(el(
     "div", { class: "player" },
-    el("div", { class: "main" }, stage, transport, el("div", { class: "scrub" }, scrubber, counter), told, jumps, extras, notes?.node, panel),
+    el("div", { class: "main" }, stage, transport, el("div", { class: "scrub" }, scrubber, counter), told, extras, advice?.node, notes?.node, panel, jumps),
     el("div", { class: "side" }, scores, chart, log),
   ));
 
@@ -71,7 +74,7 @@ export function mountPlayer(root, first) {
 
   /** @param {ReplayView} next @param {Arrival} [arrival] */
   function update(next, { fresh, stored } = {}) {
-    if (view && !supersedes(next, view, fresh) && Boolean(next.chances) <= Boolean(view.chances)) return void writeAddress();
+    if (view && !supersedes(next, view, fresh) && ["chances", "stakes"].every((part) => view[part] || !next[part])) return void writeAddress();
     const following = view && !stored && position === view.steps.length - 1;
     if (view && Boolean(next.chances) !== Boolean(view.chances)) seriesIndex = 0;
     view = next;
@@ -111,8 +114,14 @@ export function mountPlayer(root, first) {
     const all = seriesOf(view);
     timeline = drawTimeline(view, all[seriesIndex] ?? { label: "The game", format: () => "", points: () => [] }, go);
     const tab = (series, index) => el("button", { class: "quiet", "aria-pressed": String(index === seriesIndex), onclick: () => ((seriesIndex = index), drawChart()) }, series.label);
-    refill(chart, el("div", { class: "buttons tabs" }, all.map(tab)), timeline.node);
+    refill(chart, el("div", { class: "buttons tabs" }, all.map(tab)), timeline.node, view.stakes && drawStrip(view, showMoment));
     timeline.show(position);
+  }
+
+  function showMoment(step) {
+    go(step);
+    if (advice?.node.hidden) advice.toggle();
+    if (stage.getBoundingClientRect().top < 0) stage.scrollIntoView({ behavior: "smooth", block: "center" }); // on a phone it is far above
   }
 
   function go(wanted) {
@@ -127,6 +136,7 @@ export function mountPlayer(root, first) {
     counter.textContent = `${position} / ${view.steps.length - 1}`;
     whatIf.href = `/lab?view=what-if&session=${view.session}&step=${position}`;
     timeline.show(position);
+    advice?.show();
     current?.removeAttribute("aria-current");
     current = lines[position];
     current.setAttribute("aria-current", "step");
@@ -195,7 +205,7 @@ export function mountPlayer(root, first) {
     const actions = {
       ArrowLeft: () => go(neighbour(by, -1)), ArrowRight: () => go(neighbour(by, 1)),
       ArrowUp: () => go(neighbour("round", -1)), ArrowDown: () => go(neighbour("round", 1)),
-      Home: () => go(0), End: () => go(Infinity),
+      Home: () => go(0), End: () => go(Infinity), w: advice?.toggle,
       " ": !target.matches?.("button, a, summary") && togglePlay,
     };
     return actions[event.key] && (actions[event.key](), true);
@@ -209,6 +219,7 @@ export function mountPlayer(root, first) {
     stop() {
       if (link) link.stop();
       stopKeys();
+      advice?.stop();
       clearInterval(autoplay);
       clearTimeout(addressTimer);
     },

@@ -5,10 +5,11 @@ import { mountPlayer } from "./player.js";
 
 const report = JSON.parse(document.getElementById("data").textContent);
 const player = mountPlayer(document.getElementById("replay"), report.replay);
-const holders = report.figures.map(({ layout }) => document.getElementById("charts").appendChild(el("div", { style: `min-height:${layout.height}px` })));
+const placed = [...report.figures.map((figure) => ["charts", figure]), ...Object.entries(report.examined).map(([key, figure]) => [`examined-${key}`, figure])];
+const holders = placed.map(([id, { layout }]) => document.getElementById(id).appendChild(el("div", { style: `min-height:${layout.height}px` })));
 
 // One at a time, so that a report with many charts answers while they are drawn.
-for (const [index, figure] of report.figures.entries()) {
+for (const [index, [, figure]] of placed.entries()) {
   await new Promise((done) => setTimeout(done));
   figure.layout.font = { color: getComputedStyle(document.body).color };
   const chart = await Plotly.newPlot(holders[index], figure.data, figure.layout, { responsive: true, displayModeBar: false });

@@ -23,11 +23,12 @@ export function drawBoard(board, players, onPlace) {
   ];
   const arrows = svg("g", { class: "overlay" }, board.arrows.map((arrow) => drawArrow(centre(arrow.start), centre(arrow.end), arrow.kind)));
   const items = svg("g", { class: "overlay" });
+  const ratings = svg("g", { class: "overlay ratings" });
   const tokens = players.map(drawToken);
   const picture = svg(
     "svg",
     { class: "board", viewBox: `${-margin} ${-margin} ${width + margin} ${height + margin}`, role: "img", "aria-label": "The board" },
-    path, links, labels, [...cells.values()], arrows, items, svg("g", { class: "overlay" }, tokens), marks,
+    path, links, labels, [...cells.values()], arrows, items, svg("g", { class: "overlay" }, tokens), marks, ratings,
   );
   const unplaced = el("span", { class: "unplaced" });
   const barred = el("span", { class: "barred" });
@@ -72,7 +73,27 @@ export function drawBoard(board, players, onPlace) {
     }
   }
 
-  return { node: el("div", { class: "table", hidden: !places.size }, picture, legend), show, light };
+  /** @param {WeighedOption[]} options the best first */
+  function rate(options) {
+    const best = new Map();
+    for (const option of options) if (places.has(option.place) && (option.taken || !best.has(option.place))) best.set(option.place, option);
+    const chances = [...best.values()].map((option) => option.win_chance);
+    const [least, span] = [Math.min(...chances), Math.max(0.1, Math.max(...chances) - Math.min(...chances))];
+    refill(ratings, [...best.values()].map((option) => drawRating(places.get(option.place), option, (option.win_chance - least) / span)));
+  }
+
+  return { node: el("div", { class: "table", hidden: !places.size }, picture, legend), show, light, rate };
+}
+
+/** @param {Place} place @param {WeighedOption} option @param {number} strength from 0 to 1 */
+function drawRating(place, { win_chance, taken }, strength) {
+  const width = CELL * place.width;
+  return svg(
+    "g", { class: taken ? "taken" : "", "data-rated": place.id, transform: `translate(${place.x * CELL} ${place.y * CELL})` },
+    svg("rect", { class: "tint", x: 1.5, y: 1.5, width: width - 3, height: CELL - 3, rx: 5, "fill-opacity": 0.05 + 0.35 * strength }),
+    svg("rect", { class: "tag", x: width / 2 - 17, y: CELL - 15, width: 34, height: 13, rx: 6 }),
+    svg("text", { x: width / 2, y: CELL - 8.5 }, `${taken ? "✓" : ""}${Math.round(win_chance * 100)}%`),
+  );
 }
 
 /** @param {Place} place @param {Board} board @param {(id: string, event: MouseEvent) => void} [onPlace] */

@@ -13,7 +13,7 @@ from engine.measures.metrics import FIGURES, measure_replay
 from engine.replay import replay_of
 from engine.rulesets import bundled, changed, game_for, thaw
 from logs.lab.jobs import Bench, run_chances, run_comparison, run_what_if
-from logs.lab.results import chances_for, open_game, stored_runs
+from logs.lab.results import open_game, stored_runs, worked_out_for
 from logs.live import start_session
 from logs.sessions.queries import BY_BOTS, RECORDED, Filters, compare_groups
 from logs.sessions.store import load_session
@@ -171,7 +171,7 @@ def test_chances_of_winning_end_with_the_winner_and_are_cached(database, monkeyp
         list(range(played.state.round + 1)),
         1,
     )
-    assert chances_for(database, session, played) == chances
+    assert worked_out_for(database, session, played) == (chances, None)
     chances.shares |= dict.fromkeys(range(5, played.state.round), chances.shares[played.state.round])
     assert "decided after round 5" in chances_in_words(chances, played)
 

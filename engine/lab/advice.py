@@ -1,0 +1,180 @@
+"""A decision's options, each with its chance of winning."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+from engine.asking import ACTION, CHANCE, END_TURN, Ask
+from engine.bots.decision import Option
+from engine.bots.flat import quick_picks, shortlist
+from engine.bots.lookahead import HORIZON, Lookahead
+from engine.bots.playout import house_rules_ignored
+from engine.bots.search import MOST_PLAYOUTS
+from engine.bots.study import study_of
+from engine.bots.weighing import Worth, worths_of
+from engine.lab.intervals import sample_of, share_estimate
+from engine.lab.moments import Situation, next_situation, rows_with_states, situations_in
+from engine.language.rows import label_of
+from engine.replay import Replay
+from engine.rulesets import game_for, thaw
+from schema.choices import Advice, WeighedOption
+from schema.problems import Refused
+from schema.row import Row
+
+EFFORT = 70_000  # for one decision, which is about a second
+MOST_OPTIONS, MOST_FOR_AN_OPTION = 100, 500
+FEW_OPTIONS = 8  # for which playouts to the end are to be had sooner than a learned value
+STEPS_AHEAD = 200  # among which the next choice is looked for
+_QUESTIONS = {"to": "Where to", "card": "Which card", "target_card": "Which card", "target": "Whom or what"}
+
+
+def advise(replay: Replay, playouts: int | None = None) -> Advice:
+    """On the decision that follows a log."""
+    if playouts is not None and not 1 <= playouts <= MOST_PLAYOUTS:
+        raise Refused(f"--playouts takes a number from 1 to {MOST_PLAYOUTS:,}, not {playouts}.")
+    if replay.state.over:
+        raise Refused("The game is over at this step, so nothing is left to decide. Choose an earlier step.")
+    if len(replay.players) < max(1, min(2, replay.game.rules.min_players)):
+        raise Refused("The players are not seated yet at this step. Choose a later one.")
+    if (situation := next_situation(replay, rng := Random(1))) is None:
+        raise Refused("From this step the game ends with nothing more to decide. Choose an earlier step.")
+    return weigh(situation, rng, playouts)
+
+
+def what_else(
+    frozen: dict[str, Any], rows: Sequence[Row], step: int, onward: bool
+) -> tuple[int, list[Advice]]:
+    """The choices in a step. If `onward`, those of the first step from there that has any, and its number.
+
+    After the last row of a game in progress comes the decision that is next.
+    """
+    game, reach = game_for(thaw(frozen)), step + STEPS_AHEAD * onward
+    for before in rows_with_states(game, rows, lambda at: step <= at <= reach):
+        if situations := situations_in(before, rng := Random(1)):
+            return before.step, [weigh(situation, rng, share=len(situations)) for situation in situations]
+    if (
+        onward
+        and reach >= len((replay := Replay.of_rows(game, rows)).steps)
+        and not (replay.state.over or replay.ended)
+    ):
+        advice = advise(replay)
+        if advice.options[1:]:
+            return len(replay.steps) - 1, [advice.model_copy(update={"is_ahead": True})]
+    return step, []
+
+
+def weigh(situation: Situation, rng: Random, playouts: int | None = None, share: int = 1) -> Advice:
+    game, state, options = situation.game, situation.start, situation.options
+    study = study_of(game, len(state.names))
+    lookahead = Lookahead(study, learned=not study.is_long or len(options) > FEW_OPTIONS or share > 1)
+    if len(options) > MOST_OPTIONS:
+        first = quick_picks(lookahead, situation, options, rng)
+        first += [situation.taken] if situation.taken and situation.taken not in first else []
+        options = shortlist(lookahead, situation, options, first, MOST_OPTIONS, rng)
+    playouts = playouts or lookahead.affords(EFFORT / share, 1, MOST_FOR_AN_OPTION * len(options))
+    worths = worths_of(lookahead, situation, options, playouts, rng)
+    pairs = [(option, worth) for option, worth in zip(options, worths, strict=True) if worth]
+    pairs.sort(key=lambda pair: (round(pair[1].chance, 9), pair[1].appeal), reverse=True)
+    weighed, ask = [_weighed(situation, option, worth, rng) for option, worth in pairs], situation.ask
+    if ask.by == CHANCE:
+        question = "Nothing to choose: chance comes first"
+    elif ask.about == ACTION:
+        question = "What to do"
+    else:
+        question = ask.label or f"{label_of(ask.about)}: {_QUESTIONS.get(ask.cell, 'which').lower()}"
+    return Advice(
+        player=state.names[situation.seat],
+        seat=situation.seat,
+        round=state.round,
+        question=label_of(question),
+        options=weighed,
+        method=_method(situation, lookahead, weighed, len(options)),
+    )
+
+
+def _weighed(situation: Situation, option: Option, worth: Worth, rng: Random) -> WeighedOption:
+    action, cells, words = _as_a_row(situation, option, rng)
+    if worth.seen:
+        estimate = sample_of(worth.seen).between(0, 1)
+    else:
+        estimate = share_estimate(worth.chance * worth.playouts, worth.playouts)
+    places = {place.id for place in situation.game.board().places}
+    return WeighedOption(
+        label=": ".join(words),
+        action=action,
+        cells=cells,
+        win_chance=worth.chance,
+        low=worth.chance if estimate.low is None else min(worth.chance, estimate.low),
+        high=worth.chance if estimate.high is None else max(worth.chance, estimate.high),
+        count=worth.playouts,
+        place=words[-1] if words[-1] in places and (len(words) > 1 or situation.ask.about != ACTION) else "",
+        taken=option == situation.taken,
+    )
+
+
+class _Gone(Exception):
+    pass
+
+
+def _as_a_row(situation: Situation, option: Option, rng: Random) -> tuple[str, dict[str, str], list[str]]:
+    """Its action, its cells and its words, which show only by playing it."""
+    game = situation.game
+    for _ in range(200):  # a card of an unseen hand is not in every guess
+        if (guess := situation.guess(game, rng)) is None:
+            continue
+        waiting, asked = [*guess.answers, *option][::-1], list[tuple[Ask, str]]()
+
+        def answer(ask: Ask, waiting: list[Any] = waiting, asked: list[tuple[Ask, str]] = asked) -> Any:
+            if not waiting:
+                return rng.choice(ask.options)
+            if waiting[-1] not in ask.options:
+                raise _Gone
+            if len(waiting) <= len(option):
+                asked.append((ask, ask.spell(waiting[-1])))
+            return waiting.pop()
+
+        state = guess.state.copy()
+        state.written = []
+        try:
+            game.step(state, answer)
+        except _Gone:
+            continue
+        action = state.written[0].action if state.written else END_TURN
+        cells = {
+            "card" if ask.about == ACTION else ask.cell: text
+            for ask, text in asked
+            if text and (ask.about != ACTION or text != action)
+        }
+        words = [
+            (label_of(action) if text == action else f"Play {text}")
+            if ask.about == ACTION
+            else text or "No card"
+            for ask, text in asked
+        ]
+        return action, cells, words or [label_of(action)]
+    return "", {}, [*map(str, option)]
+
+
+def _method(situation: Situation, lookahead: Lookahead, options: list[WeighedOption], listed: int) -> str:
+    most, player = max((o.count for o in options), default=0), situation.start.names[situation.seat]
+    if not most:
+        how = "Every line was searched to its end: this is the result if all play their best."
+    elif lookahead.value:
+        how = (
+            f"Simulated: from what {player} could know, bots played {HORIZON} more rounds {most:,} times "
+            "for each option, and the chance was judged from the tracks. "
+            "The intervals leave out that judge's errors."
+        )
+    else:
+        how = (
+            f"Simulated: from what {player} could know, bots played on up to {most:,} times for each option."
+        )
+    remarks = [
+        how,
+        "A draw counts as a shared win.",
+        "The log doesn't say quite which options there were, so some may be missing or not open."
+        * situation.is_blurred,
+        f"These are {listed} of the {len(situation.options):,} options." * (listed < len(situation.options)),
+        house_rules_ignored(situation.game.rules),
+    ]
+    return " ".join(filter(None, remarks))

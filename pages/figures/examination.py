@@ -1,0 +1,236 @@
+"""A chart for each question of an examination."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from engine.words import count, shorten
+from pages.figures.colours import NEUTRAL, player_colour, series_colour
+from pages.figures.frame import Chart, Trace, chart, label
+from schema.choices import PHASES, Examination, Match
+from schema.lab import Estimate
+
+MOST_MOVES = 40
+_SHARES = {"tickformat": ".0%", "range": [-0.04, 1.04], "showgrid": True}
+_VERDICTS = {  # told apart without colour too
+    "dominant": ("#D55E00", "triangle-up"),
+    "dead": ("#AA3377", "x"),
+    "fine": ("#228833", "circle"),
+    "unclear": (NEUTRAL, "circle-open"),
+}
+
+
+def examination_charts(found: Examination) -> dict[str, Chart]:
+    """By the key of their answer. A question that has no figures has no chart."""
+    charts = {
+        "skill": _skill(found),
+        "stakes": stakes_chart(
+            "What a choice is worth",
+            {
+                "Stakes: over an average option": found.stakes,
+                f"Depth: over the choice of {shorten(found.quick_bot, 20)}": found.depth or {},
+            },
+        ),
+        "options": _options(found),
+        "strategies": _strategies(found.strategies),
+        "seats": _seats(found),
+    }
+    return {key: item for key, item in charts.items() if item["data"]}
+
+
+def _whiskers(values: Sequence[Estimate], colour: str, scale: float = 1) -> dict[str, Any]:
+    above, below = (
+        [None if (end := getattr(v, side)) is None else abs(end - v.mean) * scale for v in values]
+        for side in ("high", "low")
+    )
+    return {"array": above, "arrayminus": below, "thickness": 2, "width": 0, "color": colour}
+
+
+def _dots(
+    name: str, rows: Sequence[int], values: Sequence[Estimate], unit: str, colour: str, symbol: str = "circle"
+) -> Trace:
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "name": name,
+        "x": [value.mean for value in values],
+        "y": [*rows],
+        "marker": {"size": 11, "color": colour, "symbol": symbol},
+        "error_x": _whiskers(values, colour),
+        "hoverinfo": "text",
+        "hovertext": [f"{v.mean:.0%} of {count(v.count, unit)}" if v.count else "None" for v in values],
+    }
+
+
+def _rows(names: Sequence[str]) -> dict[str, Any]:
+    return {
+        "tickvals": [*range(len(names))],
+        "ticktext": [*names],
+        "range": [len(names) - 0.4, -0.6],
+        "zeroline": False,
+        "tickfont": {"size": 11},
+    }
+
+
+def _share(match: Match) -> Estimate:
+    return Estimate(mean=match.share, low=match.low, high=match.high, count=match.count)
+
+
+def _skill(found: Examination) -> Chart:
+    matches = [match for match in found.skill if match.count]
+    rows = range(len(matches))
+    fair = {
+        "type": "scatter",
+        "mode": "markers",
+        "name": "A fair share",
+        "x": [match.fair for match in matches],
+        "y": [*rows],
+        "marker": {"symbol": "line-ns", "size": 22, "line": {"width": 2, "color": NEUTRAL}},
+        "hoverinfo": "name+x",
+    }
+    names = [f"{label(f'{m.bot} among {m.against}', 18)}<br>({count(m.count, 'game')})" for m in matches]
+    return chart(
+        "One player who looks ahead, among others",
+        "Share of games won",
+        "",
+        [_dots("Its share", rows, [*map(_share, matches)], "game", series_colour(0)), fair] * bool(matches),
+        height=max(300, 150 + 50 * len(matches)),
+        x=_SHARES,
+        y=_rows(names),
+    )
+
+
+def stakes_chart(title: str, series: Mapping[str, Mapping[str, Estimate]]) -> Chart:
+    shown = {name: gaps for name, gaps in series.items() if any(gap.count for gap in gaps.values())}
+    traces = [
+        {
+            "type": "scatter",
+            "mode": "lines+markers",
+            "name": label(name),
+            "x": [at + 0.08 * (index - (len(shown) - 1) / 2) for at in range(len(PHASES))],
+            "y": [None if gap.mean is None else 100 * gap.mean for gap in gaps],
+            "marker": {"size": 10, "color": series_colour(index)},
+            "line": {"width": 1.5},
+            "error_y": _whiskers(gaps, series_colour(index), 100),
+            "hoverinfo": "text",
+            "hovertext": [
+                f"{100 * (gap.mean or 0):.1f} points, from {count(gap.count, 'decision')}" for gap in gaps
+            ],
+        }
+        for index, (name, by_phase) in enumerate(shown.items())
+        for gaps in [[by_phase[phase] for phase in PHASES]]
+    ]
+    return chart(
+        title,
+        "Part of the game",
+        "Points of the chance to win",
+        traces,
+        showlegend=True,
+        x={
+            "tickvals": [0, 1, 2],
+            "ticktext": [*map(str.capitalize, PHASES)],
+            "range": [-0.4, 2.4],
+            "zeroline": False,
+        },
+        y={"rangemode": "tozero", "zerolinecolor": NEUTRAL},
+    )
+
+
+def _options(found: Examination) -> Chart:
+    stand_out = sorted(found.options, key=lambda use: use.verdict not in ("dominant", "dead"))[:MOST_MOVES]
+    uses, traces = sorted(stand_out, key=lambda use: -(use.taken or 0)), []
+    for verdict, look in _VERDICTS.items():
+        if rows := [row for row, use in enumerate(uses) if use.verdict == verdict]:
+            shares = [
+                Estimate(mean=use.taken or 0, low=use.low, high=use.high, count=use.offered)
+                for use in map(uses.__getitem__, rows)
+            ]
+            traces.append(_dots(verdict.capitalize(), rows, shares, "offer", *look))
+    names = [label(shorten(use.name, 22)) + " (not offered)" * (not use.offered) for use in uses]
+    return chart(
+        "How often it takes each"
+        + f": {len(uses)} of {len(found.options)}" * (len(uses) < len(found.options)),
+        "Share of the times that it could",
+        "",
+        traces,
+        showlegend=True,
+        height=max(300, 130 + 20 * len(uses)),
+        x=_SHARES,
+        y=_rows(names),
+    )
+
+
+def _strategies(matches: Sequence[Match]) -> Chart:
+    bots = [*dict.fromkeys(match.bot for match in matches)]
+    played = {(match.bot, match.against): match for match in matches if match.share is not None}
+    grid = [[played.get((bot, other)) for other in bots] for bot in bots]
+    names = [label(shorten(bot, 14)) for bot in bots]
+    heat = {
+        "type": "heatmap",
+        "z": [[m and ((m.share or 0) - m.fair) / max(m.fair, 1 - m.fair) for m in row] for row in grid],
+        "text": [[f"{m.share:.0%}" if m else "" for m in row] for row in grid],
+        "texttemplate": "%{text}",
+        "textfont": {"color": "#111"},
+        "hoverinfo": "text",
+        "hoverongaps": False,
+        "hovertext": [
+            [
+                f"{m.low:.0%} to {m.high:.0%} in {count(m.count, 'game')}; {m.fair:.0%} is fair" if m else ""
+                for m in row
+            ]
+            for row in grid
+        ],
+        "colorscale": [[0, "#EE8866"], [0.5, "#EEEEEE"], [1, "#77AADD"]],
+        "zmin": -0.4,
+        "zmax": 0.4,
+        "showscale": False,
+        "xgap": 3,
+        "ygap": 3,
+    }
+    return chart(
+        "Games won: blue is above a fair share",
+        "At a table of",
+        "One",
+        [heat] * bool(played),
+        height=max(300, 140 + 36 * len(bots)),
+        x={"tickvals": [*range(len(bots))], "ticktext": names, "zeroline": False},
+        y=_rows(names) | {"showgrid": False},
+    )
+
+
+def _seats(found: Examination) -> Chart:
+    tables = [seats for seats in found.seats if seats.count]
+    traces = []
+    for seat in range(max((seats.players for seats in tables), default=0)):
+        own = [seats for seats in tables if seat < seats.players]
+        shares = [
+            Estimate(mean=s.shares[seat], low=s.low[seat], high=s.high[seat], count=s.count) for s in own
+        ]
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "markers",
+                "name": f"Seat {seat + 1}",
+                "x": [s.players + 0.8 * ((seat + 0.5) / s.players - 0.5) for s in own],
+                "y": [share.mean for share in shares],
+                "marker": {"size": 8, "color": player_colour(seat)},
+                "error_y": _whiskers(shares, player_colour(seat)),
+                "hoverinfo": "name+text",
+                "hovertext": [f"{share.mean:.0%} of {count(share.count, 'game')}" for share in shares],
+            }
+        )
+    line = {"color": NEUTRAL, "dash": "dot", "width": 1.5}
+    fair = [
+        {"type": "line", "x0": s.players - 0.45, "x1": s.players + 0.45, "y0": y, "y1": y, "line": line}
+        for s in tables
+        for y in [sum(s.shares) / s.players]
+    ]
+    return chart(
+        "Wins by seat: the line is a fair share",
+        "Players, with their seats in turn order",
+        "Share of wins",
+        traces,
+        showlegend=len(traces) <= 6,
+        x={"dtick": 1},
+        y={"tickformat": ".0%", "rangemode": "tozero"},
+        shapes=fair,
+    )

@@ -1,0 +1,44 @@
+"""The options that every command with bots has."""
+
+from argparse import Namespace
+
+from engine.bots.playout import usual_players
+from engine.bots.search import has_search
+from engine.lab.workers import MOST_WORKERS, Workers
+from engine.rulesets import game_for
+from logs.db.database import Database
+from logs.formats.ruleset_files import find_rules
+from logs.sessions.catalog import StoredCatalog
+from logs.transfer.opening import open_database
+from playtrace.terminal import expanded
+from schema.problems import Refused
+from schema.ruleset import Ruleset
+
+FEW_GAMES = 200  # fewer than this are played sooner than a worker starts
+
+
+def rules_named(options: Namespace) -> tuple[Database, list[Ruleset]]:
+    database = open_database(options.db)
+    catalog = StoredCatalog(database)
+    return database, [
+        find_rules(name, catalog) for name in expanded(options.rules, several=options.command == "compare")
+    ]
+
+
+def line_up_named(options: Namespace) -> list[str]:
+    return [name.strip() for name in options.bots.split(",") if name.strip()]
+
+
+def players_wanted(options: Namespace, rules: Ruleset) -> int:
+    if options.players is not None:
+        return int(options.players)
+    return max(usual_players(game_for(rules)), min(len(line_up_named(options)), rules.max_players))
+
+
+def workers_for(options: Namespace, games: int) -> Workers:
+    wanted = options.workers
+    if wanted is None:
+        wanted = Workers().count if games >= FEW_GAMES or has_search(line_up_named(options)) else 1
+    if not 1 <= wanted <= MOST_WORKERS:
+        raise Refused(f"--workers takes a number from 1 to {MOST_WORKERS}, not {wanted}.")
+    return Workers(0 if wanted == 1 else wanted)
