@@ -33,9 +33,7 @@ with st.container():
 components.player(view if step is None else view | {"start": step})
 
 st.caption(
-    plain(
-        f"{byline(session, replay)}. Keys: ← → step, with Shift by turn, ↑ ↓ by round, Home, End, Space."
-    )
+    plain(f"{byline(session, replay)}. Keys: ← → step, with Shift by turn, ↑ ↓ by round, Home, End, Space.")
 )
 if chances:
     st.text(chances_in_words(chances, replay))

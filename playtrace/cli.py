@@ -141,7 +141,7 @@ def parser() -> argparse.ArgumentParser:
     bots_options(cure)
 
     advise = command(
-        "advise", "choices", "Weigh the options of a log's next decision.", "session-2 --step 20", json=True
+        "advise", "advising", "Weigh the options of a log's next decision.", "session-2 --step 20", json=True
     )
     advise.add_argument("log", metavar="LOG", help="a file, or a stored session's id")
     rules_option(advise)
@@ -149,11 +149,11 @@ def parser() -> argparse.ArgumentParser:
         "--step", type=int, metavar="N", help="after this step of the replay (default: the last)"
     )
     advise.add_argument(
-        "--playouts", type=int, metavar="N", help="shared among the options (default: about a second's worth)"
+        "--playouts", type=int, metavar="N", help="shared among the options (default: what a moment allows)"
     )
 
     balance = command(
-        "balance", "choices", "Examine whether a version's choices matter.", "pig --seconds 20", json=True
+        "balance", "examining", "Examine whether a version's choices matter.", "pig --seconds 20", json=True
     )
     balance.add_argument("rules", nargs=1, metavar="RULES", help="an id or a TOML file")
     balance.add_argument(

@@ -21,7 +21,7 @@ from schema.choices import Advice, WeighedOption
 from schema.problems import Refused
 from schema.row import Row
 
-EFFORT = 70_000  # for one decision, which is about a second
+EFFORT = 70_000  # for one step, which is about a second. A command spends half, since it has to start first.
 MOST_OPTIONS, MOST_FOR_AN_OPTION = 100, 500
 FEW_OPTIONS = 8  # for which playouts to the end are to be had sooner than a learned value
 STEPS_AHEAD = 200  # among which the next choice is looked for
@@ -38,7 +38,7 @@ def advise(replay: Replay, playouts: int | None = None) -> Advice:
         raise Refused("The players are not seated yet at this step. Choose a later one.")
     if (situation := next_situation(replay, rng := Random(1))) is None:
         raise Refused("From this step the game ends with nothing more to decide. Choose an earlier step.")
-    return weigh(situation, rng, playouts)
+    return weigh(situation, rng, playouts, EFFORT / 2)
 
 
 def what_else(
@@ -51,7 +51,9 @@ def what_else(
     game, reach = game_for(thaw(frozen)), step + STEPS_AHEAD * onward
     for before in rows_with_states(game, rows, lambda at: step <= at <= reach):
         if situations := situations_in(before, rng := Random(1)):
-            return before.step, [weigh(situation, rng, share=len(situations)) for situation in situations]
+            return before.step, [
+                weigh(situation, rng, None, EFFORT / len(situations), learns=True) for situation in situations
+            ]
     if (
         onward
         and reach >= len((replay := Replay.of_rows(game, rows)).steps)
@@ -63,15 +65,18 @@ def what_else(
     return step, []
 
 
-def weigh(situation: Situation, rng: Random, playouts: int | None = None, share: int = 1) -> Advice:
+def weigh(
+    situation: Situation, rng: Random, playouts: int | None, effort: float, *, learns: bool = False
+) -> Advice:
+    """`learns` is for a process that will be asked again, and so gains by studying the game."""
     game, state, options = situation.game, situation.start, situation.options
     study = study_of(game, len(state.names))
-    lookahead = Lookahead(study, learned=not study.is_long or len(options) > FEW_OPTIONS or share > 1)
+    lookahead = Lookahead(study, learned=learns or not study.is_long or len(options) > FEW_OPTIONS)
     if len(options) > MOST_OPTIONS:
         first = quick_picks(lookahead, situation, options, rng)
         first += [situation.taken] if situation.taken and situation.taken not in first else []
         options = shortlist(lookahead, situation, options, first, MOST_OPTIONS, rng)
-    playouts = playouts or lookahead.affords(EFFORT / share, 1, MOST_FOR_AN_OPTION * len(options))
+    playouts = playouts or lookahead.affords(effort, 1, MOST_FOR_AN_OPTION * len(options))
     worths = worths_of(lookahead, situation, options, playouts, rng)
     pairs = [(option, worth) for option, worth in zip(options, worths, strict=True) if worth]
     pairs.sort(key=lambda pair: (round(pair[1].chance, 9), pair[1].appeal), reverse=True)

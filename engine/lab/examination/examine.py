@@ -24,7 +24,7 @@ MOST_STRATEGIES = 8
 SHARE_SPENT = 0.6  # of a budget, since a search stops once the best option is plain
 GAMES_IN_A_MATCH, FEWEST_PLAYOUTS, LOWEST_RUNG = 24, 16, 4
 # Each question's share of the time, and the games or trials that are enough for it in a minute.
-SKILL, STAKES, MOVES, STRATEGIES, SEATS = (0.45, 240), (0.18, 300), (0.23, 30), (0.06, 400), (0.08, 2000)
+SKILL, STAKES, MOVES, STRATEGIES, SEATS = (0.38, 240), (0.29, 300), (0.21, 30), (0.05, 400), (0.07, 2000)
 
 
 def examine(

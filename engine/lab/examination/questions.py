@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Sequence
-from statistics import fmean
+from statistics import fmean, median
 
 from engine.bots.playout import game_seed
 from engine.bots.weighing import Stakes
@@ -78,7 +78,11 @@ class Moves(Question):
             move.trials += [report.trials[name]] if name in report.trials else []
 
     def uses(self) -> list[OptionUse]:
-        return [move.use(self.games) for move in self.evidence.values()]
+        edges = {name: m.edge.mean or 0 for name, m in self.evidence.items() if m.is_card and m.trials}
+        return [
+            move.use(self.games, median([edge for other, edge in edges.items() if other != name] or [0]))
+            for name, move in self.evidence.items()
+        ]
 
 
 class Yardstick(Question):

@@ -7,14 +7,16 @@ from engine.bots.flat import edge_of
 from engine.bots.weighing import Trial
 from engine.lab.intervals import gap_estimate, share_estimate
 from schema.choices import OptionUse, Verdict
+from schema.lab import Estimate
 
 FEWEST_TRIALS = 8
 FEWEST_GAMES = 20  # before "never offered" means anything
 FEWEST_OFFERS = 10  # before the share that `search` takes does
 CLEAR_ONCE, CLEAR_IN_ALL = 2.0, 3.0  # standard errors
 NEARLY_ALWAYS, HARDLY_EVER = 0.8, 0.1
-# Any card that helps beats never playing it, so a dominant one must add this much to the chance of winning.
-LEAST_EDGE_OF_A_CARD = 0.1
+# Any card that helps beats never playing it. A dominant one adds much to the chance of winning,
+# or several times what the usual card does.
+GREAT_EDGE, TIMES_THE_USUAL = 0.15, 3
 NO_EDGE = 0.05
 
 
@@ -30,7 +32,11 @@ class Evidence:
     taken: int = 0
     trials: list[Trial] = field(default_factory=list)
 
-    def use(self, games: int) -> OptionUse:
+    @property
+    def edge(self) -> Estimate:
+        return gap_estimate([trial.chance for trial in self.trials])
+
+    def use(self, games: int, usual_card: float) -> OptionUse:
         taken = share_estimate(self.taken, self.offered)
         return OptionUse(
             name=self.name,
@@ -38,26 +44,29 @@ class Evidence:
             taken=taken.mean,
             low=taken.low,
             high=taken.high,
-            verdict=self.verdict(games),
-            edge=gap_estimate([trial.chance for trial in self.trials]),
+            verdict=self.verdict(games, usual_card),
+            edge=self.edge,
             never_offered=not self.was_open and games >= FEWEST_GAMES,
         )
 
-    def verdict(self, games: int) -> Verdict:
+    def verdict(self, games: int, usual_card: float = 0) -> Verdict:
+        """`usual_card` is the median edge of the other cards."""
         if not self.was_contested:  # with nothing else to take, it is neither better nor worse
             return "unclear" if games < FEWEST_GAMES else "fine" if self.was_open else "dead"
-        trials, edge = self.trials, gap_estimate([trial.chance for trial in self.trials])
+        trials, edge = self.trials, self.edge
         if len(trials) < FEWEST_TRIALS or edge.mean is None or edge.low is None or edge.high is None:
             return "unclear"
         share = self.taken / self.offered if self.offered >= FEWEST_OFFERS else None
-        is_weak_card = self.is_card and edge.mean < LEAST_EDGE_OF_A_CARD
+        stands_out = edge.low > GREAT_EDGE or edge.mean >= max(NO_EDGE, TIMES_THE_USUAL * usual_card)
         if _nearly_always(trials, 1) and (share is None or share > 0.5):
-            return "fine" if is_weak_card else "dominant"
+            return "dominant" if stands_out or not self.is_card else "fine"
         if _nearly_always(trials, -1) and (share is None or share < 0.25):
             return "dead"
         depends = all(_clearly(trials, sign) > HARDLY_EVER * len(trials) for sign in (1, -1))
-        is_sometimes_taken = share is not None and HARDLY_EVER < share < NEARLY_ALWAYS
-        is_small = edge.low > -NO_EDGE and edge.high < (LEAST_EDGE_OF_A_CARD if self.is_card else NO_EDGE)
+        is_sometimes_taken = (
+            share is not None and share < NEARLY_ALWAYS and (share > HARDLY_EVER or edge.low > 0)
+        )
+        is_small = edge.low > -NO_EDGE and edge.high < (GREAT_EDGE if self.is_card else NO_EDGE)
         return "fine" if depends or is_sometimes_taken or is_small else "unclear"
 
 

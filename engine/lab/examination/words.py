@@ -105,7 +105,7 @@ def _stakes(found: Examination) -> str:
     if (late.high or 0) < NO_STAKES:
         return f"{'Hardly' if _is_real(late) else 'No'}: {worth}."
     if not _is_real(late):
-        return f"Too few choices were weighed to tell: {worth}. {LONGER}"
+        return f"Not clearly: {worth}. It may be nothing, or as much as {points(late.high)}. {LONGER}"
     depth = found.depth and found.depth["late"]
     if depth and _is_real(depth):
         return f"Yes: {worth}. It is not obvious: the bot {found.quick_bot} misses {points(depth.mean)}."

@@ -1,40 +1,17 @@
-"""advise and balance: commands that ask whether the choices matter."""
+"""balance: whether a version's choices matter."""
 
 from argparse import Namespace
 from collections.abc import Sequence
-from typing import Any
 
 from engine.bots.playout import usual_players
-from engine.lab.advice import advise
 from engine.lab.examination.words import answers, method
-from engine.lab.what_if import rows_until
-from engine.replay import Replay
-from engine.rulesets import game_for, name_of, thaw
+from engine.rulesets import game_for, name_of
 from engine.words import count
 from logs.lab.jobs import run_examination
 from playtrace.commands.bots_options import FEW_GAMES, line_up_named, rules_named, workers_for
-from playtrace.commands.reading import only_session
-from playtrace.terminal import say, say_json, say_table
+from playtrace.terminal import say, say_json, say_table, share_with_interval
 from schema.choices import PHASES, Examination, Match
 from schema.lab import Estimate
-from schema.problems import Refused
-
-_FOR_THE_REPLAY: Any = {"seat": True, "is_ahead": True, "options": {"__all__": {"place", "taken"}}}
-
-
-def run_advise(options: Namespace) -> None:
-    session, replay = only_session(options)
-    last = len(replay.steps) - 1
-    step = last if options.step is None else options.step
-    if not 0 <= step <= last:
-        raise Refused(f"{options.log} has steps 0 to {last}, not {step}. The replay shows their numbers.")
-    advice = advise(Replay.of_rows(game_for(thaw(session.rules)), rows_until(replay, step)), options.playouts)
-    if options.json:
-        say_json({"simulated": True, "step": step, **advice.model_dump(exclude=_FOR_THE_REPLAY)})
-        return
-    say(f"After step {step}, round {advice.round}, {advice.player}. {advice.question}:")
-    say_table([(f"  {o.label}", _share(o.win_chance, o.low, o.high)) for o in advice.options])
-    say(advice.method)
 
 
 def run_balance(options: Namespace) -> None:
@@ -59,12 +36,6 @@ def run_balance(options: Namespace) -> None:
         say_table([(f"  {first}", *rest) for first, *rest in tables[answer.key]])
 
 
-def _share(mean: float | None, low: float | None, high: float | None) -> str:
-    if mean is None:
-        return "none"
-    return f"{mean:.0%}" if low == high else f"{mean:.0%} ({low:.0%} to {high:.0%})"
-
-
 def _gap(gap: Estimate) -> str:
     if gap.mean is None or gap.low is None or gap.high is None:
         return "none"
@@ -75,7 +46,7 @@ def _matches(matches: Sequence[Match]) -> list[list[str]]:
     return [
         [
             f"{m.bot} among {m.against}",
-            _share(m.share, m.low, m.high),
+            share_with_interval(m.share, m.low, m.high),
             f"fair: {m.fair:.0%}",
             count(m.count, "game"),
         ]
@@ -94,7 +65,7 @@ def _tables(found: Examination) -> dict[str, list[list[str]]]:
             [
                 o.name,
                 o.verdict,
-                f"taken: {_share(o.taken, o.low, o.high)} of {o.offered:,}",
+                f"taken: {share_with_interval(o.taken, o.low, o.high)} of {o.offered:,}",
                 f"edge: {_gap(o.edge)}",
             ]
             for o in found.options
@@ -104,7 +75,7 @@ def _tables(found: Examination) -> dict[str, list[list[str]]]:
             [
                 count(s.players, "player"),
                 f"{s.count:,} won",
-                s.problem or ", ".join(map(_share, s.shares, s.low, s.high)),
+                s.problem or ", ".join(map(share_with_interval, s.shares, s.low, s.high)),
             ]
             for s in found.seats
         ],
