@@ -18,6 +18,7 @@ class Action(NamedTuple):
     states_tracks: bool = False  # the tracks are all that it says
     overrules: bool = False  # its tracks are never a finding
     by_program: bool = False  # no form offers it
+    implies: str = ""  # an action that must have come before it in the turn, though a log may leave it out
     trigger: str = ""  # its `when`, if it is the row of a trigger
     # The format that brought a common action. A game's own names win over those after the first.
     since: int = 1

@@ -40,6 +40,7 @@ class Moment(BaseModel):
     seat: int
     stakes: float
     gain: float | None  # of the option taken, over the mean option
+    is_confirmed: bool = False  # by a second and longer look
 
 
 class SessionStakes(BaseModel):

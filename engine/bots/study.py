@@ -74,6 +74,7 @@ class Study:
         game, pool = self.game, [*dict.fromkeys([*self.usual, *self.quick])]
         seats, shares, sightings = Counter[str](), dict.fromkeys(pool, 0.0), list[Sighting]()
         games, decided, led = min(MOST_GAMES, max(FEWEST_GAMES, int(EFFORT_TO_SPEND / self.effort))), 0, 0
+        in_standing = set(range(len(game.tracks)))
         everybody, stride = range(self.players), max(1, int(self.rounds / 8))
         for number in range(games):
             bots, seen = self.table(number, pool), []
@@ -88,15 +89,19 @@ class Study:
                 shares[style] += share_of(state, seat)
             if state.result() == WON and len(winners := state.winners or (state.winner,)) == 1:
                 standings = [game.standing(state, seat) for seat in everybody]
+                for seat, standing in enumerate(standings):
+                    values, parts = game.values(state, seat), {abs(part) for part in standing}
+                    in_standing = {track for track in in_standing if abs(values[track]) in parts}
                 decided, led = decided + 1, led + (standings[winners[0]] == max(standings))
                 sightings += [
                     Sighting(number, *moment, winners[0]) for moment in seen[:16] if not moment[1][winners[0]]
                 ]
-        is_contest = decided > 0.7 * games and self.players > 1
+        is_contest, lead_decides = decided > 0.7 * games and self.players > 1, led >= 0.9 * decided
+        decisive = in_standing if lead_decides else ()
         return Findings(
             max(pool, key=lambda style: shares[style] / max(1, seats[style])),
-            learn(sightings) if is_contest and sightings and game.tracks else None,
-            led >= 0.9 * decided,
+            learn(sightings, decisive) if is_contest and sightings and game.tracks else None,
+            lead_decides,
         )
 
 

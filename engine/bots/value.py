@@ -1,13 +1,14 @@
 """Each player's chance of winning from their tracks alone, learned from quick games."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from schema.row import Number
 
 RIDGE = 3.0
-CLEAR = 3.0  # standard errors by which a track must show that it matters
+CLEAR, CLEAR_CURVE = 3.0, 2.0  # standard errors by which a track must show that it matters, or bends
+RIGID = 1e12
 
 
 class Sighting(NamedTuple):
@@ -46,10 +47,11 @@ class Value(NamedTuple):
         return min(300.0, max(-300.0, score))
 
 
-def learn(sightings: Sequence[Sighting]) -> Value | None:
+def learn(sightings: Sequence[Sighting], decisive: Collection[int] = ()) -> Value | None:
     """A conditional logit with a slope and a curve for each track. None if no track clearly matters.
 
     A track that is kept by chance would make a sham choice look like a real one, hence the strict test.
+    The `decisive` tracks are known to matter, and are spared it.
     """
     import numpy as np  # slow to import, and most commands never get here
 
@@ -58,7 +60,9 @@ def learn(sightings: Sequence[Sighting]) -> Value | None:
     won = np.eye(raw.shape[1])[[s.winner for s in sightings]]
     centres, spreads = raw[is_in].mean(0), raw[is_in].std(0)
     kept = [track for track in range(raw.shape[2]) if spreads[track] > 0]
+    straight: set[int] = set()
     while kept:
+        ridge = np.array([RIDGE] * len(kept) + [RIGID if track in straight else RIDGE for track in kept])
         x = (raw[:, :, kept] - centres[kept]) / spreads[kept]
         x, weights = np.concatenate([x, x * x], axis=2), np.zeros(2 * len(kept))
         for _ in range(8):  # Newton's method
@@ -67,14 +71,20 @@ def learn(sightings: Sequence[Sighting]) -> Value | None:
             chances /= chances.sum(1, keepdims=True)
             apart = x - np.einsum("ns,nsf->nf", chances, x)[:, None]
             slopes = np.einsum("ns,nsf->nf", won, apart)
-            inverse = np.linalg.inv(
-                np.einsum("ns,nsf,nsg->fg", chances, apart, apart) + RIDGE * np.eye(len(weights))
-            )
-            weights += inverse @ (slopes.sum(0) - RIDGE * weights)
+            inverse = np.linalg.inv(np.einsum("ns,nsf,nsg->fg", chances, apart, apart) + np.diag(ridge))
+            weights += inverse @ (slopes.sum(0) - ridge * weights)
         # One game's sightings share their winner, so the errors are reckoned by game.
         np.add.at(by_game := np.zeros((games.max() + 1, len(weights))), games, slopes)
         errors = np.sqrt(np.diag(inverse @ by_game.T @ by_game @ inverse)) + 1e-9
-        clarity = (np.abs(weights) / errors).reshape(2, -1).max(0)
+        sizes = (np.abs(weights) / errors).reshape(2, -1)
+        if (
+            faint := {track for track, size in zip(kept, sizes[1], strict=True) if size < CLEAR_CURVE}
+            - straight
+        ):
+            straight |= faint
+            continue
+        clarity = sizes.max(0)
+        clarity += [CLEAR * (track in decisive) for track in kept]
         if clarity.min() >= CLEAR:
             lows, highs = raw[is_in].min(0), raw[is_in].max(0)
             return Value(

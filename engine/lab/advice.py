@@ -24,6 +24,7 @@ from schema.row import Row
 EFFORT = 70_000  # for one step, which is about a second. A command spends half, since it has to start first.
 MOST_OPTIONS, MOST_FOR_AN_OPTION = 100, 500
 FEW_OPTIONS = 8  # for which playouts to the end are to be had sooner than a learned value
+LEAST_REACH = 0.1
 STEPS_AHEAD = 200  # among which the next choice is looked for
 _QUESTIONS = {"to": "Where to", "card": "Which card", "target_card": "Which card", "target": "Whom or what"}
 
@@ -51,8 +52,10 @@ def what_else(
     game, reach = game_for(thaw(frozen)), step + STEPS_AHEAD * onward
     for before in rows_with_states(game, rows, lambda at: step <= at <= reach):
         if situations := situations_in(before, rng := Random(1)):
+            each = EFFORT / sum(len(situation.options) for situation in situations)
             return before.step, [
-                weigh(situation, rng, None, EFFORT / len(situations), learns=True) for situation in situations
+                weigh(situation, rng, None, max(EFFORT / 5, each * len(situation.options)), learns=True)
+                for situation in situations
             ]
     if (
         onward
@@ -76,17 +79,22 @@ def weigh(
         first = quick_picks(lookahead, situation, options, rng)
         first += [situation.taken] if situation.taken and situation.taken not in first else []
         options = shortlist(lookahead, situation, options, first, MOST_OPTIONS, rng)
-    playouts = playouts or lookahead.affords(effort, 1, MOST_FOR_AN_OPTION * len(options))
+    playouts = playouts or lookahead.affords(
+        effort, 1, MOST_FOR_AN_OPTION * len(options) // (3 if lookahead.value else 1)
+    )
     worths = worths_of(lookahead, situation, options, playouts, rng)
     pairs = [(option, worth) for option, worth in zip(options, worths, strict=True) if worth]
     pairs.sort(key=lambda pair: (round(pair[1].chance, 9), pair[1].appeal), reverse=True)
-    weighed, ask = [_weighed(situation, option, worth, rng) for option, worth in pairs], situation.ask
+    weighed, ask = (
+        [_weighed(situation, option, worth, rng, bool(lookahead.value)) for option, worth in pairs],
+        situation.ask,
+    )
     if ask.by == CHANCE:
         question = "Nothing to choose: chance comes first"
     elif ask.about == ACTION:
         question = "What to do"
     else:
-        question = ask.label or f"{label_of(ask.about)}: {_QUESTIONS.get(ask.cell, 'which').lower()}"
+        question = ask.label or f"{_QUESTIONS.get(ask.cell, 'Which')} ({ask.about})"
     return Advice(
         player=state.names[situation.seat],
         seat=situation.seat,
@@ -97,10 +105,15 @@ def weigh(
     )
 
 
-def _weighed(situation: Situation, option: Option, worth: Worth, rng: Random) -> WeighedOption:
+def _weighed(
+    situation: Situation, option: Option, worth: Worth, rng: Random, is_judged: bool
+) -> WeighedOption:
     action, cells, words = _as_a_row(situation, option, rng)
     if worth.seen:
-        estimate = sample_of(worth.seen).between(0, 1)
+        # Judged chances keep close together, unlike wins and losses.
+        least, most = min(worth.seen), max(worth.seen)
+        reach = max(LEAST_REACH, most - least) if is_judged else 1
+        estimate = sample_of(worth.seen).between(max(0, least - reach), min(1, most + reach))
     else:
         estimate = share_estimate(worth.chance * worth.playouts, worth.playouts)
     places = {place.id for place in situation.game.board().places}

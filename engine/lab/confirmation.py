@@ -54,7 +54,12 @@ class Confirmation:
     def _base(self) -> tuple[_Seen, VersionResult]:
         seen = self._play(self.baseline)
         result = self._score(self.baseline, seen.outcomes, seen.outcomes)
-        self.run.results[0].with_search = self._summary(result, seen)
+        quick = self.run.results[0]
+        quick.with_search = self._summary(result, seen)
+        # A search may drag out the baseline, which is no reason to ask more length of a cure.
+        result.metrics["rounds"] = min(
+            result.metrics["rounds"], quick.metrics["rounds"], key=lambda r: r.mean or 0
+        )
         return seen, result
 
     def test(self, rules: Ruleset, result: VersionResult) -> None:

@@ -151,8 +151,8 @@ def cures_in(run: LabRun) -> list[int]:
     ]
 
 
-def passed_over(run: LabRun) -> str:
-    """Why the change with the fewest stale rounds is not the cure, if it isn't."""
+def passed_over(run: LabRun) -> list[str]:
+    """Why the changes that look best by their stale rounds are no cures."""
     cures, stale = cures_in(run), [result.metrics["stale_rounds"].mean or 0 for result in run.results]
     seeming = [
         index
@@ -161,14 +161,12 @@ def passed_over(run: LabRun) -> str:
         and direction(result.differences["stale_rounds"]) < 0
         and (not cures or result.with_search or _only_lacks_choice(result))
     ]
-    if not seeming:
-        return ""
-    index = min(seeming, key=stale.__getitem__)
-    change = describe_change(thaw(run.versions[0]), thaw(run.versions[index]))
-    return (
-        f'"{change}" has {FIGURES["stale_rounds"].format(stale[index])} stale rounds, and was passed over: '
+    return [
+        f'"{describe_change(thaw(run.versions[0]), thaw(run.versions[index]))}" has '
+        f"{FIGURES['stale_rounds'].format(stale[index])} stale rounds, and was passed over: "
         f"{'; '.join(run.results[index].broken_bounds)}."
-    )
+        for index in sorted(seeming, key=stale.__getitem__)[:2]
+    ]
 
 
 def recommendation(run: LabRun) -> str:
@@ -188,13 +186,9 @@ def recommendation(run: LabRun) -> str:
         pair = run.results[0], run.results[index]
         draws = " to ".join(share_in_words(result.draws, result.games) for result in pair)
         drawn = f" Drawn games go from {draws}." if any(result.draws for result in pair) else ""
-        choice = f" The options in a late turn go from {options}." * bool(
-            pair[1].metrics["late_options"].count
-        )
-        return (
-            f'"{change}". Stale rounds go from {stale} a game, and its length from {rounds} rounds.'
-            f"{choice}{drawn}"
-        )
+        choice = f" the options in a late turn from {options}," * bool(pair[1].metrics["late_options"].count)
+        figures = f"Stale rounds go from {stale} a game,{choice} and its length from {rounds} rounds."
+        return f'"{change}". {figures}{drawn}'
 
     single = next(
         (index for index in cures if len(differences(baseline, thaw(run.versions[index]))) == 1), cures[0]

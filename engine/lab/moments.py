@@ -183,17 +183,23 @@ class _Retelling:
         if ask.by != CHANCE:
             self.choices.append((len(self.trail), told))
         self.trail.append((ask, self.rng.choice(ask.options) if told is NOT_FOUND else told))
-        if told is NOT_FOUND and ask.about == ACTION:
+        if ask.about == ACTION and (told is NOT_FOUND or told == self.game.actions[self.row.action].implies):
             raise _Misfit  # the rest of the row is about another action
         return self.trail[-1][1]
 
     def _told(self, ask: Ask) -> Any:
         if ask.about == ACTION:
-            text = (
-                self.row.action
-                if self.row.action in ask.options
-                else self.row.cells.get("card", self.row.action)
-            )
+            kind, card = self.game.actions[self.row.action], self.row.cells.get("card", "")
+            text = kind.implies or self.row.action
+            if (
+                text not in ask.options
+                and "card" in kind.cells
+                and not kind.implies
+                and text not in self.game.move_names()
+            ):
+                text = card
+            elif text not in ask.options and text not in self.game.move_names():
+                raise _Misfit  # such as a retreat with no fight before it
         elif ask.cell not in JOINERS:
             text = self.row.cells.get(ask.cell, "")
         else:

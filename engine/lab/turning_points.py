@@ -20,7 +20,8 @@ from schema.row import Row
 from schema.ruleset import Ruleset
 
 MOST_ROWS = 240
-EFFORT = 30_000  # for one choice
+SECOND_LOOKS, CARE = 8, 4
+EFFORT = 24_000  # for one choice
 DECIDING = 3
 LEAST_SWING = 0.03  # of a moment that is called deciding
 
@@ -34,21 +35,36 @@ def session_stakes(workers: Workers, played_under: Ruleset, replay: Replay, resu
     ]
     wanted = set(in_play[:: -math.ceil(max(1, len(in_play)) / MOST_ROWS)])
     rows = rows_with_states(game_for(played_under), replay.rows, wanted.__contains__)
-    numbers, moments = _row_numbers(replay), []
-    workers.expected, workers.unit = len(rows), "steps"
-    tasks = ((b.game.rules.model_dump(mode="json"), b.state, b.row, numbers[b.step]) for b in rows)
-    for moment in workers.map(_weigh_row, tasks):
-        workers.done += 1
-        moments += [moment] if moment else []
-    return SessionStakes(id=result_id, moments=moments, left_out=len(in_play) - len(wanted))
+    numbers, moments = _row_numbers(replay), dict[int, Moment]()
+    by_number = {numbers[before.step]: before for before in rows}
+    workers.expected, workers.unit = len(rows) + SECOND_LOOKS, "steps"
+
+    def weigh(chosen: list[int], care: int) -> None:
+        tasks = (
+            (b.game.rules.model_dump(mode="json"), b.state, b.row, n, care)
+            for n in chosen
+            for b in [by_number[n]]
+        )
+        for moment in workers.map(_weigh_row, tasks):
+            workers.done += 1
+            moments.update({moment.row: moment} if moment else {})
+
+    weigh([*by_number], 1)
+    # The greatest of many noisy swings are partly luck, so those are measured again.
+    weigh(greatest := sorted(moments, key=lambda n: -swing_of(moments[n]))[:SECOND_LOOKS], CARE)
+    return SessionStakes(
+        id=result_id,
+        moments=[moments[n].model_copy(update={"is_confirmed": n in greatest}) for n in sorted(moments)],
+        left_out=len(in_play) - len(wanted),
+    )
 
 
-def _weigh_row(frozen: dict[str, Any], state: State, row: Row, number: int) -> Moment | None:
+def _weigh_row(frozen: dict[str, Any], state: State, row: Row, number: int, care: int) -> Moment | None:
     """Of a row with several choices, the one with the greatest swing."""
-    game, rng, found = game_for(thaw(frozen)), Random(number), []
+    game, rng, found = game_for(thaw(frozen)), Random(f"{number} {care}"), []
     for situation in situations_in(Before(number, game, state, row), rng):
         lookahead = Lookahead(study_of(game, len(state.names)))
-        playouts = lookahead.affords(EFFORT, 32, 1200)
+        playouts = care * lookahead.affords(EFFORT * (1 if lookahead.study.has_luck else 4), 32, 3000)
         if stakes := stakes_of(lookahead, situation, situation.options, playouts, rng, situation.taken):
             gain = stakes.taken_over_the_mean
             most = max(0.0, stakes.over_the_mean, gain or 0.0)
@@ -74,7 +90,7 @@ def deciding_moments(stakes: SessionStakes, replay: Replay) -> list[tuple[int, s
     """The steps with the greatest swings, one to a turn, in the order of play and each with a sentence."""
     by_turn: dict[int, tuple[int, Moment]] = {}
     for step, moment in sorted(moments_by_step(stakes, replay), key=lambda pair: -swing_of(pair[1])):
-        if swing_of(moment) >= LEAST_SWING and len(by_turn) < DECIDING:
+        if moment.is_confirmed and swing_of(moment) >= LEAST_SWING and len(by_turn) < DECIDING:
             by_turn.setdefault(replay.steps[step].turn, (step, moment))
     return [
         (step, _in_words(moment, replay.players[moment.seat])) for step, moment in sorted(by_turn.values())

@@ -147,7 +147,7 @@ def _options(found: Examination) -> Chart:
             traces.append(_dots(verdict.capitalize(), rows, shares, "offer", *look))
     names = [label(shorten(use.name, 22)) + " (not offered)" * (not use.offered) for use in uses]
     return chart(
-        "How often it takes each"
+        "How often search takes each"
         + f": {len(uses)} of {len(found.options)}" * (len(uses) < len(found.options)),
         "Share of the times that it could",
         "",
@@ -192,7 +192,12 @@ def _strategies(matches: Sequence[Match]) -> Chart:
         "One",
         [heat] * bool(played),
         height=max(300, 140 + 36 * len(bots)),
-        x={"tickvals": [*range(len(bots))], "ticktext": names, "zeroline": False},
+        x={
+            "tickvals": [*range(len(bots))],
+            "ticktext": names,
+            "zeroline": False,
+            "title": {"text": "At a table of", "standoff": 14},
+        },
         y=_rows(names) | {"showgrid": False},
     )
 

@@ -75,7 +75,7 @@ def run_cure(options: Namespace) -> None:
         )
     _report(run, options)
     if not options.json:
-        say(f"{recommendation(run)} {passed_over(run)}".rstrip())
+        say(" ".join([recommendation(run), *passed_over(run)]))
 
 
 def _keep(run: LabRun, folder: Path) -> None:

@@ -56,7 +56,7 @@ _ACTIONS: dict[str, tuple[Action, Callable[[CrystalsState, Cells], Deed]]] = {
     ),
     "stay": (Action("Stay", {"to": "On tile"}, phrase="{player} stays[ on {to}]"), moves.read_stay),
     "fight": (
-        Action("Fight", _FIGHT_CELLS, phrase=_FIGHT_PHRASE, players_in=("target", "loser")),
+        Action("Fight", _FIGHT_CELLS, phrase=_FIGHT_PHRASE, players_in=("target", "loser"), implies="move"),
         fights.read_fight,
     ),
     "retreat": (

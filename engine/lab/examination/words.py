@@ -72,8 +72,9 @@ def _skill(found: Examination) -> str:
     ]
     if not tables:
         return f"No game was finished in the time. {LONGER}"
-    figures = listing(f"{match.share:.0%} against {name} (fair: {match.fair:.0%})" for match, name in tables)
-    wins = f"a player who looks ahead wins {figures}"
+    figures = listing(f"{match.share:.0%} against {name}" for match, name in tables)
+    fair = listing(dict.fromkeys(f"{match.fair:.0%}" for match, _ in tables))
+    wins = f"a player who looks ahead wins {figures}, where {fair} would be fair"
     if any(is_ahead(match) for match, _ in tables):
         return f"Yes: {wins}{', and looking further wins more still' * is_ahead(ladder)}."
     if all((match.high or 1) < match.fair + NO_SKILL for match, _ in tables):

@@ -132,7 +132,7 @@ def find_a_cure() -> None:
         runs, "Press Find a cure. The search takes a few minutes, and you can leave this page meanwhile."
     ):
         st.markdown(f"##### {plain(recommendation(run))}", anchors=False)
-        if why_not := passed_over(run):
+        for why_not in passed_over(run):
             st.text(why_not)
         if not run.results[0].metrics["late_options"].count and run.results[0].late_games:
             st.warning("This search did not ask whether a change leaves more to decide. Run it again.")

@@ -75,7 +75,7 @@ export function advicePanel({ view, position, go, onPlaces }) {
 
   /** @param {Advice} advice */
   function drawDecision({ seat, player, question, options, is_ahead }) {
-    const first = options.filter(({ taken }, rank) => taken || rank < SHOWN || options.length === SHOWN + 1);
+    const first = options.filter(({ taken }, rank) => taken || rank < SHOWN || options.length <= SHOWN + 2);
     const rest = options.filter((option) => !first.includes(option));
     const isClose = options.every(({ high }) => high >= options[0].low);
     return el(

@@ -55,7 +55,7 @@ export function mountPlayer(root, first) {
   const extras = first.live && el("div", { class: "buttons" }, advice?.button, el("button", { onclick: notes.open }, "Add a note here"), first.has_bots && whatIf);
   root.append(el(
     "div", { class: "player" },
-    el("div", { class: "main" }, stage, transport, el("div", { class: "scrub" }, scrubber, counter), told, extras, advice?.node, notes?.node, panel, jumps),
+    el("div", { class: "main" }, stage, transport, el("div", { class: "scrub" }, scrubber, counter), told, jumps, extras, advice?.node, notes?.node, panel),
     el("div", { class: "side" }, scores, chart, log),
   ));
 

@@ -88,11 +88,12 @@ export function drawBoard(board, players, onPlace) {
 /** @param {Place} place @param {WeighedOption} option @param {number} strength from 0 to 1 */
 function drawRating(place, { win_chance, taken }, strength) {
   const width = CELL * place.width;
+  const x = width - CELL / 2; // clear of the tokens on a named place
   return svg(
     "g", { class: taken ? "taken" : "", "data-rated": place.id, transform: `translate(${place.x * CELL} ${place.y * CELL})` },
     svg("rect", { class: "tint", x: 1.5, y: 1.5, width: width - 3, height: CELL - 3, rx: 5, "fill-opacity": 0.05 + 0.35 * strength }),
-    svg("rect", { class: "tag", x: width / 2 - 17, y: CELL - 15, width: 34, height: 13, rx: 6 }),
-    svg("text", { x: width / 2, y: CELL - 8.5 }, `${taken ? "✓" : ""}${Math.round(win_chance * 100)}%`),
+    svg("rect", { class: "tag", x: x - 17, y: CELL - 15, width: 34, height: 13, rx: 6 }),
+    svg("text", { x, y: CELL - 8.5 }, `${taken ? "✓" : ""}${Math.round(win_chance * 100)}%`),
   );
 }
 
