@@ -76,18 +76,17 @@ class Bots(ABC, Generic[S]):
 class Choosers(Bots[S]):
     """Bots that know no rules: they only pick among the options that `Game.step` gives them."""
 
-    def __init__(self, state: S, styles: Sequence[str], rng: Random, rows: list[Row] | None) -> None:
-        super().__init__(state, styles, rng, rows)
-        self.is_watched = False  # somebody else answers for a seat, or sees every answer
-        self.guests: dict[int, Answer] = {}  # by seat, in place of its style
-        self.watcher: Callable[[Ask, Any], None] | None = None
-        self.withheld: tuple[int, str] | None = None  # a seat takes this option only if it has no other
-        self.shuffled: list[Any] = []  # the order of the draws to come, which no policy looks at
-        # For a policy that looks ahead: the state as the row in progress began, and its answers so far.
-        self.start: S | None = None
-        self.trail: list[tuple[Ask, Any]] = []
-        self.trials = 0  # rows that such a policy has played on a copy
-        self.is_hasty = False  # one playout of many, in which it should try less
+    # These have defaults and no __init__, since a game of Pig is over in a hundred microseconds.
+    is_watched = False  # somebody else answers for a seat, or sees every answer
+    guests: Mapping[int, Answer] = {}  # by seat, in place of its style
+    watcher: Callable[[Ask, Any], None] | None = None
+    withheld: tuple[int, str] | None = None  # a seat takes this option only if it has no other
+    shuffled: list[Any] | None = None  # the order of the draws to come, which no policy looks at
+    # For a policy that looks ahead: the state as the row in progress began, and its answers so far.
+    start: S | None = None
+    trail: list[tuple[Ask, Any]]
+    trials = 0  # rows that such a policy has played on a copy
+    is_hasty = False  # one playout of many, in which it should try less
 
     @cached_property
     def policies(self) -> list[Answer]:

@@ -60,7 +60,7 @@ class AddedBots(Choosers[X]):
 
     def deal(self, cards: Sequence[Any]) -> Any:
         """The shuffled order holds only for as long as no rule has changed the pile."""
-        if self.state.added.reads_cards and Counter(self.shuffled) != Counter(cards):
+        if self.state.added.reads_cards and Counter(self.shuffled or ()) != Counter(cards):
             return self.at_random(Ask("", CHANCE, cards))
         return cards[cards.index(super().deal(cards))]
 

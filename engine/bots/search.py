@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from random import Random
 from typing import Any
 
@@ -21,6 +22,7 @@ MOST_PLAYOUTS = 100_000
 EFFORT_OF_A_DECISION = 30_000
 
 
+@lru_cache(maxsize=256)
 def budget_in(style: str) -> int | None:
     """The playouts that a bot's name asks for: 0 for the default, and None if it is no search."""
     if not (match := re.fullmatch(rf"{SEARCH}(?::(.*))?", fold(style))):
@@ -82,4 +84,4 @@ def seat_searchers(bots: Bots[Any], seed: int) -> None:
             choosers_of(bots.game)
             assert isinstance(bots, Choosers)
             bots.is_watched = True
-            bots.guests[seat] = Searcher(bots, budget, Random(f"{seed} {seat}")).answer
+            bots.guests = {**bots.guests, seat: Searcher(bots, budget, Random(f"{seed} {seat}")).answer}

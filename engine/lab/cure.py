@@ -20,8 +20,7 @@ from schema.problems import Refused
 from schema.ruleset import Ruleset
 
 # (games for each candidate, candidates that go on). After the last, `search` sits down with the best.
-HEATS = ((40, 24), (200, 8), (500, 4), (1500, 4))
-MOST_CONFIRMED = 4
+HEATS = ((40, 24), (200, 8), (500, 3), (1500, 3))
 
 Ranked = tuple[Ruleset, VersionResult]
 
@@ -72,8 +71,11 @@ def find_cure(
         )
         field = _survivors(baseline, ranked, places)
     if can_search(game_for(baseline)):
-        _confirm(Confirmation(workers, baseline, run, bounds, seeds_for(seed, 1, used)[0]), baseline, ranked)
-        ranked.sort(key=lambda pair: (bool(pair[1].broken_bounds), pair[1].with_search is None))
+        confirmation = Confirmation(workers, baseline, run, bounds, seeds_for(seed, 1, used)[0])
+        for rules, result in ranked:
+            if _is_promising(result):
+                confirmation.test(rules, result)
+        ranked.sort(key=lambda pair: bool(pair[1].broken_bounds))
     return run.model_copy(
         update={
             "kind": "cure",
@@ -83,18 +85,6 @@ def find_cure(
             "results": [run.results[0], *(result for _, result in ranked)],
         }
     )
-
-
-def _confirm(confirmation: Confirmation, baseline: Ruleset, ranked: list[Ranked]) -> None:
-    """Down the ranks until one holds, and then the best single change."""
-    has_held, tried = False, 0
-    for rules, result in ranked:
-        is_single = len(differences(baseline, rules)) == 1
-        if _is_promising(result) and tried < MOST_CONFIRMED and (is_single or not has_held):
-            confirmation.test(rules, result)
-            has_held, tried = has_held or not result.broken_bounds, tried + 1
-            if is_single and not result.broken_bounds:
-                return
 
 
 def _heat(
@@ -140,15 +130,8 @@ def _is_promising(result: VersionResult) -> bool:
 
 
 def cures_in(run: LabRun) -> list[int]:
-    """The versions that keep within the bounds and clearly leave fewer stale rounds, best first.
-
-    If `search` sat down with any, only those that held against it.
-    """
-    return [
-        index
-        for index, result in enumerate(run.results)
-        if index and _is_promising(result) and (result.with_search or not run.results[0].with_search)
-    ]
+    """The versions that keep within the bounds and clearly leave fewer stale rounds, best first."""
+    return [index for index, result in enumerate(run.results) if index and _is_promising(result)]
 
 
 def passed_over(run: LabRun) -> list[str]:

@@ -123,8 +123,8 @@ def measure(game: AnyGame, state: State, late_mark: int | None = None) -> Measur
         figures["rounds_out"] = len(rounds) - state.first_fall
     if late:
         figures["late_stale_share"] = stale[-len(late) :].count(True) / len(late)
-        for key, counts in game.late_ratios.items():
-            figures[key] = _share(*(sum(map(attrgetter(name), late)) for name in counts))
+        for key, (part, whole) in game.late_ratios.items():
+            figures[key] = _share(sum(map(attrgetter(part), late)), sum(map(attrgetter(whole), late)))
         if (idle_up_to := game.idle_up_to) is not None:
             idle = [activity <= idle_up_to for tally in late for activity in tally.turns.values()]
             figures["idle_share"] = _share(sum(idle), len(idle))

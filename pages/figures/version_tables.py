@@ -139,7 +139,7 @@ def cures_table(run: LabRun, names: Sequence[str]) -> str:
     def standing(index: int, result: VersionResult) -> str:
         if result.broken_bounds:
             return f"Passed over: {'; '.join(result.broken_bounds)}"
-        return "baseline" if not index else "A cure" if index in cures else "Not confirmed"
+        return "baseline" if not index else "A cure" if index in cures else "No clear gain"
 
     def with_search(result: VersionResult) -> Cell:
         if not (found := result.with_search):

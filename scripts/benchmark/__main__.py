@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from scripts.benchmark import against_release, in_browser, on_command_line, own_games
+from scripts.benchmark import against_release, choices, in_browser, on_command_line, own_games
 from scripts.benchmark.bench import Bench
 
 BENCHMARKS = {
@@ -16,6 +16,9 @@ BENCHMARKS = {
     "release": against_release.bots,
     "pig": own_games.pig,
     "noughts": own_games.noughts_and_crosses,
+    "strength": choices.strength,
+    "playouts": choices.playouts,
+    "choices": choices.commands,
     "memory": on_command_line.simulation_memory,
     "start": on_command_line.start_up,
     "cure": on_command_line.cure,

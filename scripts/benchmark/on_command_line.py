@@ -25,7 +25,7 @@ def _python(*words: object) -> subprocess.Popen[bytes]:
     return subprocess.Popen([sys.executable, *map(str, words)], cwd=ROOT, stdout=subprocess.DEVNULL)
 
 
-def _playtrace(*words: object) -> None:
+def run_playtrace(*words: object) -> None:
     if _python("-m", "playtrace", *words).wait() > 1:
         raise RuntimeError(f"playtrace {words} failed")
 
@@ -103,12 +103,12 @@ def start_up(bench: Bench) -> None:
         ("check FILE", ["check", DOCUMENTED / "session-1.csv", "--db", database], 1),
         ("check session-1", ["check", "session-1", "--db", database], 1),
     ):
-        took = seconds(partial(_playtrace, *words), 7)
+        took = seconds(partial(run_playtrace, *words), 7)
         report(f"`playtrace {what}`", "s", took, (bare, "Python alone"), f"at most {most} s", took <= most)
 
 
 def cure(bench: Bench) -> None:
-    took = seconds(lambda: _playtrace("cure", RULES.id, "--db", bench.database("cure").path))
+    took = seconds(lambda: run_playtrace("cure", RULES.id, "--db", bench.database("cure").path))
     report("The default search for a cure", "s", took, (180, "the target"), "at most 1×", took <= 180)
 
 

@@ -18,7 +18,7 @@ from tests.support.tabletop import bots_rows, seated
 
 VIEWS = {
     "record": ("board", "forms", "fix", "finish"),
-    "lab": ("cure", "change", "what-if"),
+    "lab": ("cure", "change", "examine", "what-if"),
     "rules": ("book", "new", "differences", "file"),
     "files": ("import", "templates", "tables", "backup"),
 }

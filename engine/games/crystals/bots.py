@@ -65,7 +65,7 @@ class Stylist:
         table, has_moved = self.table, END_TURN in options
         if self.moment != (moment := 2 * table.round + has_moved):
             self.moment, self.goal, self.untried = moment, None, table.hands[seat][::-1]
-        if self.goal is not None:
+        elif self.goal is not None:
             return MOVE
         while self.untried:
             if (card := self.untried.pop()) in options and self._is_worth_playing(seat, card):

@@ -12,6 +12,7 @@ OPPONENT_ROLL = {"3": -1, "4": -2}
 HEALING = {"5": 1, "6": 2, "Q": 10**6}
 BY_RULE, BY_BATTLE_RULE = "a rule", "a rule in a fight"  # the effects of a designer's cards
 BATTLE = (KING, "2", "4", BY_BATTLE_RULE, "A", "3")  # strongest first
+IN_A_FIGHT = frozenset(BATTLE)
 
 EFFECTS = {
     "A": "+1 on your roll",

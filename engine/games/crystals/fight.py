@@ -50,7 +50,8 @@ def put_in_force(table: CrystalsState, seat: int, card: str | None, earlier: str
 
 def judge(table: CrystalsState, fight: Fight, roll: int | None, defender_roll: int | None) -> Verdict | None:
     """What the dice and cards decide; None if too little of them is known."""
-    mine, theirs = table.effect(fight.card) or "", table.effect(fight.defender_card) or ""
+    effects, mine, theirs = table.cards.effects, fight.card or "", fight.defender_card or ""
+    mine, theirs = effects.get(mine, mine), effects.get(theirs, theirs)
     least = table.rules.minimum_damage
     if UNSEEN_CARD in (mine, theirs):
         return None

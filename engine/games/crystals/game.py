@@ -194,7 +194,8 @@ class Crystals(Game[CrystalsRules, CrystalsState]):
         return legal.kinds_open(state)
 
     def end_turn(self, state: CrystalsState) -> None:
-        fights.flag_undecided_fight(state)
+        if state.fight:
+            fights.flag_undecided_fight(state)
 
     def turn_is_done(self, state: CrystalsState) -> bool:
         return state.out[state.seat] or (

@@ -14,7 +14,8 @@ def begin_turn(table: CrystalsState, again: bool) -> None:
     table.reach = table.landing = table.fight = table.retreat = None
     if again:
         return
-    table.claimed_on.pop(seat, None)
+    if table.claimed_on:
+        table.claimed_on.pop(seat, None)
     if 0 < rules.sudden_death_round <= table.round and table.health[seat] > 1:
         change_health(table, seat, -1)
         if table.story:

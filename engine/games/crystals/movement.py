@@ -17,7 +17,8 @@ def place(table: CrystalsState, seat: int, tile: int, most_steps: int) -> None:
         anchor, steps = (before, 0) if before >= 0 else table.last_seen.get(seat, (before, 0))
         table.last_seen[seat] = anchor, steps + most_steps
     table.tile[seat] = tile
-    table.slipped.pop(seat, None)
+    if table.slipped:
+        table.slipped.pop(seat, None)
 
 
 def stay(table: CrystalsState) -> None:
@@ -37,7 +38,7 @@ def move(table: CrystalsState, tile: int, reach: int | None) -> None:
     start = table.tile[seat]
     table.origin, table.reach = start, reach
     walk(table, tile)
-    defender = table.standing_on(tile, seat) if tile != start else None
+    defender = table.standing_on(tile, seat) if tile != start and table.tile.count(tile) > 1 else None
     if defender is None:
         collect_on_landing(table)
     else:

@@ -24,6 +24,8 @@ def step(table: CrystalsState, answer: Answer) -> bool:
         _fight(table, table.fight, answer)
     elif table.retreat:
         _retreat(table, table.retreat, answer)
+    elif (table.moved or table.stayed) and not (table.energy[seat] or table.hands[seat] or table.added):
+        return False  # most turns end so, and listing the actions takes longer
     elif table.out[seat] or (
         len(actions := legal.actions(table)) == 1
         or (action := answer(Ask(ACTION, seat, actions))) == END_TURN
@@ -51,7 +53,8 @@ def _ask_tile(table: CrystalsState, cell: str, seat: int, tiles: Sequence[int], 
 def _move(table: CrystalsState, answer: Answer) -> None:
     seat, first = table.seat, answer(_MOVE_DIE)
     second = answer(_MOVE_DIE) if table.sprinting else 0
-    tile = answer(_ask_tile(table, "to", seat, movement.open_tiles(table, first + second), MOVE))
+    tiles = movement.open_tiles(table, first + second)
+    tile = answer(Ask("to", seat, tiles, MOVE, "place", "", None, table.grid.say))
     movement.move(table, tile, first + second)
     if table.written is not None:
         table.write(MOVE, seat, roll=f"{first}+{second}" if second else first, to=table.grid.names[tile])
@@ -85,8 +88,10 @@ def _battle_card(table: CrystalsState, cell: str, seat: int, opponent: int, answ
 
 
 def _fight(table: CrystalsState, fight: Fight, answer: Answer) -> None:
-    card = _battle_card(table, "card", table.seat, fight.defender, answer)
-    target_card = _battle_card(table, "target_card", fight.defender, table.seat, answer)
+    card = target_card = None
+    if table.hands[table.seat] or table.hands[fight.defender] or table.piles:
+        card = _battle_card(table, "card", table.seat, fight.defender, answer)
+        target_card = _battle_card(table, "target_card", fight.defender, table.seat, answer)
     if table.added and (card or target_card):
         table.added.play_battle_cards(table, (card, target_card), answer)
         if table.over or table.due or not table.fight:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
-from engine.games.crystals.cards import BATTLE
+from engine.games.crystals.cards import IN_A_FIGHT
 from engine.games.crystals.state import CrystalsState
 
 Style = Callable[[CrystalsState, int, Random], int]
@@ -80,8 +80,8 @@ def _free_crystal(table: CrystalsState, seat: int) -> int | None:
 
 
 def _is_armed(table: CrystalsState, seat: int) -> bool:
-    hand = table.hands[seat]
-    return bool(hand) and any(table.effect(card) in BATTLE for card in hand)
+    hand, effects = table.hands[seat], table.cards.effects
+    return not IN_A_FIGHT.isdisjoint(map(effects.get, hand, hand))
 
 
 def nearest_station(table: CrystalsState, seat: int) -> int:

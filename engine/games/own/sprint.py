@@ -85,8 +85,9 @@ class Sprint:
         course, leader, best = self.course, NOBODY, None
         if course.lead_per != "player":
             return g.players[0].at if len(g.players) == 1 else NOBODY
+        values, lead, sign = g.values, course.lead, course.sign
         for player in g.players:
-            value = g.values[player.at][course.lead] * course.sign
+            value = values[player.at][lead] * sign
             if best is None or value > best:
                 leader, best = player.at, value
             elif value == best:

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from engine.bots.playout import play
-from engine.lab import cure
+from engine.lab.bounds import broken_bounds
 from engine.lab.experiment import compare, seeds_for
 from engine.lab.intervals import Sample
 from engine.lab.statistics import Scoreboard, direction
@@ -72,4 +72,4 @@ def test_a_game_that_is_always_drawn_has_draws_and_no_unfair_seat():
     run = compare(Workers(0), [base, drawn], 4, seeds_for(1, 60))
     assert run.results[1].draws == 60
     bounds = Bounds(least_length=0, least_late_games=0)
-    assert cure.broken_bounds(run.results[1], run.results[0], bounds) == ["100% of games drawn"]
+    assert broken_bounds(run.results[1], run.results[0], bounds) == ["100% of games drawn"]

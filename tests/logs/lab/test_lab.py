@@ -4,7 +4,8 @@ import pytest
 
 from engine.bots.playout import play
 from engine.lab import chances as chances_module
-from engine.lab import cure, what_if
+from engine.lab import confirmation, cure, what_if
+from engine.lab.bounds import broken_bounds
 from engine.lab.chances import chances_in_words
 from engine.lab.experiment import seeds_for
 from engine.lab.statistics import holds_for
@@ -122,16 +123,17 @@ def test_recorded_and_simulated_games_are_never_pooled_and_no_game_counts_twice(
     ] == [BY_BOTS]
 
 
-def test_a_cure_is_confirmed_on_fresh_seeds_and_one_that_cuts_the_game_short_is_none():
+def test_a_cure_is_confirmed_on_fresh_seeds_and_one_that_cuts_the_game_short_is_none(monkeypatch):
+    monkeypatch.setattr(confirmation, "GAMES", 4)
     heats = ((4, 10), (20, 3), (200, 3))
     run = cure.find_cure(Workers(0), TWO, 4, Bounds(least_length=0.3, most_seat_gap=0.15), heats=heats)
     best = run.results[cure.cures_in(run)[0]]
     assert (run.candidates > 80, run.first_seed) == (True, seeds_for(1, 1, skip=24)[0])
     assert best.metrics["stale_rounds"].mean < run.results[0].metrics["stale_rounds"].mean / 4
     assert "The best of" in cure.recommendation(run)
-    assert "of the baseline's length" in cure.broken_bounds(best, run.results[0], Bounds(least_length=2))[0]
+    assert "of the baseline's length" in broken_bounds(best, run.results[0], Bounds(least_length=2))[0]
     unfair = best.model_copy(update={"seat_wins": [0.31, 0.23, 0.23, 0.23], "late_games": 0.3})
-    assert len(cure.broken_bounds(unfair, run.results[0], Bounds(least_length=0))) == 2
+    assert len(broken_bounds(unfair, run.results[0], Bounds(least_length=0))) == 2
 
 
 def test_bots_play_on_from_a_documented_session_under_other_rules(database):

@@ -6,6 +6,7 @@ import pytest
 
 from engine.asking import BrokenRule
 from engine.lab import chances, cure
+from engine.lab.bounds import broken_bounds
 from engine.lab.experiment import compare
 from engine.lab.workers import Cancelled, Workers
 from engine.replay import replay_of
@@ -84,7 +85,7 @@ def test_the_search_turns_the_dials_and_drops_a_value_that_breaks_a_rule():
 def test_a_game_that_never_ends_is_no_cure():
     rules = own("points += 1\nif points == goal: win(me)", dials={"goal": 4}).rules
     ending, endless = compare(Workers(0), [rules, changed(rules, {"dials.goal": 0})], 2, range(3)).results
-    assert "100% of games never end" in cure.broken_bounds(endless, ending, Bounds())
+    assert "100% of games never end" in broken_bounds(endless, ending, Bounds())
 
 
 def wait_for_ever():
