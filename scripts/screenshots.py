@@ -5,7 +5,7 @@ from pathlib import Path
 
 from engine.lab.workers import Workers
 from engine.rulesets import bundled
-from logs.lab.jobs import run_comparison
+from logs.lab.jobs import run_comparison, run_examination
 from logs.lab.results import open_game
 from logs.live import start_session
 from logs.transfer.opening import open_database
@@ -23,6 +23,7 @@ def main() -> None:
             run = run_comparison(
                 workers, database, [bundled()["crystals-1"], bundled()["crystals-2"]], 4, 1000, 1
             )
+            run_examination(workers, database, bundled()["crystals-2"], 4, 60)
         seats = [
             Row(player=f"P{seat}", action="seat", cells={"to": corner})
             for seat, corner in enumerate(("A1", "F1", "F12", "A12"), 1)
@@ -34,6 +35,8 @@ def main() -> None:
             "record": (f"/record?session={table}", PHONE),
             "dashboard": (f"/dashboard?session={open_game(database, run, 0, 4)}", WIDE),
             "compare": ("/compare", WIDE),
+            "what-else": (f"/replay?session={open_game(database, run, 1, 4)}&step=12", (1280, 1100)),
+            "examination": ("/lab?view=examine&rules=crystals-2", (1280, 1420)),
         }
         with Server.playtrace(database.path) as server, chromium() as browser:
             for name, (path, (width, height)) in pictures.items():
@@ -42,6 +45,12 @@ def main() -> None:
                 settle(page)
                 if name == "record":
                     page.locator('[data-control="roll-0:4"]').click()
+                if name == "what-else":
+                    page.get_by_role("button", name="Find where the choices mattered").click()
+                    page.locator("[data-moment]").first.wait_for(timeout=200_000)
+                    page.get_by_role("button", name="What else?").click()
+                    while page.locator(".option").first.wait_for() or not page.locator("[data-rated]").count():
+                        page.get_by_role("button", name="Next choice").click()
                 page.wait_for_timeout(1500)  # for the charts
                 page.screenshot(path=ROOT / "docs" / "images" / f"{name}.png")
 

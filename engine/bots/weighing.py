@@ -87,7 +87,19 @@ def stakes_of(
     picks, half = quick_picks(lookahead, choice, options, rng), playouts // 2
     listed = shortlist(lookahead, choice, options, picks, max(4, half // DEALS_FOR_AN_OPTION), rng)
     listed += [taken] if taken is not None and taken not in listed else []
-    best = _best_among(lookahead, choice, listed, half, rng)
+    if not lookahead.study.has_luck and len(listed) == len(options):
+        worths = worths_of(lookahead, choice, listed, playouts, rng)
+        if all(worth and not worth.playouts for worth in worths):  # exact values have no luck in them
+            exact = [worth.chance for worth in worths if worth]
+            return _stakes(
+                max(exact),
+                exact,
+                exact[0] if picks else None,
+                None if taken is None else exact[listed.index(taken)],
+            )
+        best = _greatest(listed, worths)
+    else:
+        best = _best_among(lookahead, choice, listed, half, rng)
     # The mean of many options is that of a few drawn at random.
     drawn = rng.sample(options, min(len(options), max(4, half // (2 * FEWEST_DEALS))))
     measured: list[Option] = []
@@ -101,13 +113,17 @@ def stakes_of(
 
     others = [chance for option in drawn if (chance := chance_after(option)) is not None]
     top, quick, own = map(chance_after, (best, next(iter(picks), None), taken))
-    if top is None or not others:
-        return None
-    return Stakes(
-        top - fmean(others),
-        None if quick is None else top - quick,
-        None if own is None else own - fmean(others),
-    )
+    return None if top is None or not others else _stakes(top, others, quick, own)
+
+
+def _stakes(top: float, others: list[float], quick: float | None, taken: float | None) -> Stakes:
+    mean = fmean(others)
+    return Stakes(top - mean, None if quick is None else top - quick, None if taken is None else taken - mean)
+
+
+def _greatest(options: Sequence[Option], worths: Sequence[Worth | None]) -> Option:
+    appeals = [worth.appeal if worth else -1 for worth in worths]
+    return options[appeals.index(max(appeals))]
 
 
 def _best_among(
@@ -122,10 +138,7 @@ def _best_among(
         return options[0]
     if lookahead.study.has_luck or without:
         return options[Comparison(lookahead, choice, options, rng, without).best(playouts)]
-    appeals = [
-        worth.appeal if worth else -1 for worth in worths_of(lookahead, choice, options, playouts, rng)
-    ]
-    return options[appeals.index(max(appeals))]
+    return _greatest(options, worths_of(lookahead, choice, options, playouts, rng))
 
 
 def trial_of(

@@ -46,10 +46,10 @@ def find_cure(
     bounds: Bounds,
     seed: int = 1,
     keep: Keep | None = None,
-    heats: tuple[tuple[int, int], ...] = HEATS,
+    heats: Sequence[tuple[int, int]] = (),
     line_up: Sequence[str] = (),
 ) -> LabRun:
-    field = candidates(baseline)
+    field, heats = candidates(baseline), heats or HEATS
     if not field:
         raise Refused(f"{baseline.id} has nothing for the search to turn. Give its rules some dials.")
     began_with, used = len(field), 0

@@ -64,7 +64,7 @@ def _weigh_row(frozen: dict[str, Any], state: State, row: Row, number: int, care
     game, rng, found = game_for(thaw(frozen)), Random(f"{number} {care}"), []
     for situation in situations_in(Before(number, game, state, row), rng):
         lookahead = Lookahead(study_of(game, len(state.names)))
-        playouts = care * lookahead.affords(EFFORT * (1 if lookahead.study.has_luck else 4), 32, 3000)
+        playouts = care * lookahead.affords(EFFORT * (1 if lookahead.study.has_luck else 4), 32, 1500)
         if stakes := stakes_of(lookahead, situation, situation.options, playouts, rng, situation.taken):
             gain = stakes.taken_over_the_mean
             most = max(0.0, stakes.over_the_mean, gain or 0.0)

@@ -32,8 +32,9 @@ def installed(tmp_path_factory):
 
 
 @pytest.fixture
-def server(browser, installed, database, tmp_path):
-    with Server.playtrace(database.path, cwd=tmp_path, PYTHONPATH=str(installed)) as own:
+def server(browser, installed, database, tmp_path, request):
+    program = [sys.executable, *getattr(request, "param", ["-m", "playtrace"])]
+    with Server.playtrace(database.path, program, cwd=tmp_path, PYTHONPATH=str(installed)) as own:
         yield own
 
 
@@ -99,6 +100,7 @@ def test_a_playtester_records_a_whole_game_on_a_phone(device, database):
     assert ("roll" in stored.rows[first].cells, stored.rows[second].cells) == (False, rows[second].cells)
 
 
+@pytest.mark.parametrize("server", [[str(ROOT / "tests/support/hasty_app.py")]], indirect=True, ids=["hasty"])
 def test_the_designer_goes_from_session_1_to_a_report_on_version_3(device, database, tmp_path):
     page = device("/", 1280)
     page.locator('a[href*="replay?session=session-1"]').click()

@@ -64,11 +64,11 @@ export function advicePanel({ view, position, go, onPlaces }) {
   /** @param {Advice[]} decisions */
   function draw(decisions) {
     onPlaces(decisions.findLast(({ options }) => options.some(({ place }) => place))?.options ?? []);
-    const next = Math.min(position() + 1, view().steps.length - 1);
+    const next = position() + 1;
     refill(
       node,
       decisions.length ? decisions.map(drawDecision) : el("p", {}, "Nobody had a choice in this step, as far as the log shows."),
-      el("div", { class: "buttons" }, !decisions[0]?.is_ahead && retry("Next choice", true, next)),
+      el("div", { class: "buttons" }, next < view().steps.length && retry("Next choice", true, next)),
       [...new Set(decisions.map(({ method }) => method))].slice(-1).map((method) => el("p", { class: "label" }, method)),
     );
   }

@@ -4,6 +4,7 @@ import pytest
 
 from engine.measures.metrics import measure_replay
 from engine.measures.synopsis import synopsis
+from tests.support.own_games import own, told
 from tests.support.tabletop import clean, crystals, race
 
 GAME = """
@@ -41,6 +42,7 @@ def test_every_figure():
         "healing_ratio": pytest.approx(6 / 10),
         "rounds_out": 1,
         "lead_changes": 1,  # Ada from round 5, then Bo on health
+        "late_options": 59 / 16,  # a move, an attack and two unseen cards, until Bo spends his and Cy falls
     }
     assert synopsis(played, measure_replay(played))[1:3] == [
         "The last crystal went in round 4.",
@@ -76,3 +78,21 @@ def test_a_race_turns_late_within_six_squares_of_the_finish():
         None,
     ]
     assert played.state.ledger["At the finish", 0] == 3
+
+
+def test_late_options_count_each_kind_once():
+    script = "late; 1 Ada adjust energy=9 health=5; Ada buy card=5; Ada buy card=5; Ada buy card=K; Ada stay"
+    played = crystals(f"{script}; 1 Bo stay; 2 Ada stay", seats="Ada A1, Bo F12", card_cost=2)
+    # Move, heal and buy; only a move; then also the 5s. The King waits for somebody within reach.
+    assert measure_replay(played).figures["late_options"] == (3 + 1 + 4) / 3
+
+
+def test_late_options_of_an_own_game_leave_out_the_pass():
+    game = own(
+        actions=[
+            {"name": "go", "do": "points += 1"},
+            {"name": "spend", "only_if": "points > 2", "do": "gold += 1"},
+        ]
+    )
+    played = told(game, "Ada go; Bo pass; " * 4)
+    assert measure_replay(played).figures["late_options"] == (2 + 1) / 2
