@@ -49,7 +49,9 @@ def main() -> None:
                     page.get_by_role("button", name="Find where the choices mattered").click()
                     page.locator("[data-moment]").first.wait_for(timeout=200_000)
                     page.get_by_role("button", name="What else?").click()
-                    while page.locator(".option").first.wait_for() or not page.locator("[data-rated]").count():
+                    while (
+                        page.locator(".option").first.wait_for() or not page.locator("[data-rated]").count()
+                    ):
                         page.get_by_role("button", name="Next choice").click()
                 page.wait_for_timeout(1500)  # for the charts
                 page.screenshot(path=ROOT / "docs" / "images" / f"{name}.png")

@@ -16,7 +16,7 @@ from engine.lab.intervals import sample_of, share_estimate
 from engine.lab.moments import Situation, next_situation, rows_with_states, situations_in
 from engine.language.rows import label_of
 from engine.replay import Replay
-from engine.rulesets import game_for, thaw
+from engine.rulesets import thawed_game
 from schema.choices import Advice, WeighedOption
 from schema.problems import Refused
 from schema.row import Row
@@ -49,7 +49,7 @@ def what_else(
 
     After the last row of a game in progress comes the decision that is next.
     """
-    game, reach = game_for(thaw(frozen)), step + STEPS_AHEAD * onward
+    game, reach = thawed_game(frozen), step + STEPS_AHEAD * onward
     for before in rows_with_states(game, rows, lambda at: step <= at <= reach):
         if situations := situations_in(before, rng := Random(1)):
             each = EFFORT / sum(len(situation.options) for situation in situations)

@@ -18,7 +18,7 @@ from engine.lab.bounds import LEAST_FURTHER_OPTIONS, NO_MORE_TO_DECIDE, broken_b
 from engine.lab.examination.tables import is_about_moves
 from engine.lab.statistics import Scoreboard
 from engine.lab.workers import Workers
-from engine.rulesets import game_for, thaw
+from engine.rulesets import game_for, thawed_game
 from engine.state import State
 from engine.words import listing
 from schema.lab import Bounds, LabRun, VersionResult, WithSearch
@@ -127,7 +127,7 @@ def _open_share(seen: _Seen, name: str) -> float:
 def _play_one(
     frozen: dict[str, Any], players: int, seed: int, line_up: Sequence[str], playouts: int
 ) -> _Seen:
-    game, seen, seat = game_for(thaw(frozen)), _Seen([], Counter(), Counter(), Counter()), seed % players
+    game, seen, seat = thawed_game(frozen), _Seen([], Counter(), Counter(), Counter()), seed % players
     styles = seat_styles(game, players, seed, Random(seed), line_up)[1]
     styles[seat] = f"{SEARCH}:{playouts}"
 

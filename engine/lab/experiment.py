@@ -16,7 +16,7 @@ from engine.bots.search import has_search
 from engine.bots.seating import bots_of
 from engine.lab.statistics import METHOD, Scoreboard
 from engine.lab.workers import Workers
-from engine.rulesets import game_for, thaw
+from engine.rulesets import game_for, thaw, thawed_game
 from engine.words import count
 from schema.lab import LabRun
 from schema.problems import Refused
@@ -98,7 +98,4 @@ def caveats(run: LabRun) -> list[str]:
 def _play_all(
     frozen: list[dict[str, Any]], players: int, seeds: range, line_up: Sequence[str]
 ) -> list[list[Outcome]]:
-    return [
-        [play(game, players, seed, None, line_up) for seed in seeds]
-        for game in map(game_for, map(thaw, frozen))
-    ]
+    return [[play(game, players, seed, None, line_up) for seed in seeds] for game in map(thawed_game, frozen)]

@@ -13,7 +13,7 @@ from engine.bots.weighing import stakes_of
 from engine.lab.moments import Before, rows_with_states, situations_in
 from engine.lab.workers import Workers
 from engine.replay import Replay
-from engine.rulesets import game_for, thaw
+from engine.rulesets import game_for, thawed_game
 from engine.state import State
 from schema.choices import Moment, SessionStakes
 from schema.row import Row
@@ -61,7 +61,7 @@ def session_stakes(workers: Workers, played_under: Ruleset, replay: Replay, resu
 
 def _weigh_row(frozen: dict[str, Any], state: State, row: Row, number: int, care: int) -> Moment | None:
     """Of a row with several choices, the one with the greatest swing."""
-    game, rng, found = game_for(thaw(frozen)), Random(f"{number} {care}"), []
+    game, rng, found = thawed_game(frozen), Random(f"{number} {care}"), []
     for situation in situations_in(Before(number, game, state, row), rng):
         lookahead = Lookahead(study_of(game, len(state.names)))
         playouts = care * lookahead.affords(EFFORT * (1 if lookahead.study.has_luck else 4), 32, 1500)

@@ -11,7 +11,7 @@ from engine.lab.statistics import METHOD, Scoreboard
 from engine.lab.workers import Workers
 from engine.replay import Replay
 from engine.replay.step import Logged
-from engine.rulesets import game_for, thaw, to_toml
+from engine.rulesets import game_for, thawed_game, to_toml
 from engine.state import State
 from schema.lab import LabRun
 from schema.problems import Refused
@@ -79,7 +79,7 @@ def start_of(replay: Replay) -> Start:
 def play_on_from(starts: list[Start], seeds: range) -> list[list[Outcome]]:
     batch = []
     for frozen, state, late_mark in starts:
-        game, outcomes = game_for(thaw(frozen)), []
+        game, outcomes = thawed_game(frozen), []
         for seed in seeds:
             try:
                 outcomes.append(play_on(game, state, seed, late_mark))

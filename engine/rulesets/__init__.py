@@ -44,7 +44,17 @@ def thaw(frozen: Mapping[str, Any]) -> Ruleset:
     return _thaw(json.dumps(frozen))
 
 
+def thawed_game(frozen: Mapping[str, Any]) -> AnyGame:
+    """For a worker, which is sent the same rules with every task."""
+    return _thawed_game(json.dumps(frozen))
+
+
 @lru_cache(maxsize=256)
+def _thawed_game(text: str) -> AnyGame:
+    return game_for(_thaw(text))
+
+
+@lru_cache(maxsize=2048)  # a collection of plays has rules for each of its games
 def _thaw(text: str) -> Ruleset:
     return resolve(json.loads(text), {})
 

@@ -8,7 +8,7 @@ from engine.asking import BrokenRule
 from engine.lab.examination.questions import Question
 from engine.lab.examination.tables import OutOfTime, Report, Table, report_of
 from engine.lab.workers import Workers
-from engine.rulesets import game_for, thaw
+from engine.rulesets import thawed_game
 
 Clock = Callable[[], float]  # in seconds, and the same in every process
 TASK_SECONDS = 0.25
@@ -62,7 +62,7 @@ def _play(frozen: dict[str, Any], tables: list[Table], clock: Clock, end: float,
         if clock() > very_end:
             raise OutOfTime
 
-    began, game, reports = clock(), game_for(thaw(frozen)), list[Report]()
+    began, game, reports = clock(), thawed_game(frozen), list[Report]()
     try:
         for table in tables:
             if clock() < end:
