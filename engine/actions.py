@@ -26,10 +26,22 @@ class Action(NamedTuple):
 
 NOTE_TAGS = {"dragging": "This is dragging", "question": "Rule question", "idea": "Idea"}
 
+# Format 3 brought these. A game's own track or cell of such a name keeps its column.
+SEAT_CELLS = {"team": "Team", "details": "Details"}
+
 _aside = partial(Action, in_turn=False)
 _for_all = partial(_aside, needs_player=False)
 COMMON_ACTIONS = {
-    "seat": _aside("Take a seat", {"to": "Starts on"}, phrase="{player} takes a seat[ on {to}]"),
+    "seat": _aside(
+        "Take a seat",
+        {"to": "Starts on", **SEAT_CELLS},
+        phrase="{player} takes a seat[ on {to}][ for {team}]",
+    ),
+    "join": _aside("Join the game", SEAT_CELLS, phrase="{player} joins[ for {team}]", since=3),
+    "leave": _aside("Leave the game", phrase="{player} leaves", since=3),
+    "final": _aside(
+        "Final score", phrase="{player}'s final score", states_tracks=True, overrules=True, since=3
+    ),
     "observe": _aside("What the table has", phrase="What the table has[ for {player}]", states_tracks=True),
     "adjust": _aside("House rule", phrase="A house rule[ for {player}]", states_tracks=True, overrules=True),
     "note": _for_all(
@@ -38,7 +50,7 @@ COMMON_ACTIONS = {
     "late": _for_all("The late game starts", is_remark=True),
     "end": _for_all(
         "End of the session",
-        {"value": "draw or lost, if so"},
+        {"value": "draw, lost or finished, if so"},
         phrase="The session ends[, won by {player}][: {value}]",
         is_play=False,
         closes=True,
@@ -60,3 +72,19 @@ COMMON_ACTIONS = {
 def reserved_names() -> set[str]:
     """What no game may call an action: these have meant the same in every sheet from the start."""
     return {"rules", *(name for name, action in COMMON_ACTIONS.items() if action.since == 1)}
+
+
+def details_cell(facts: Mapping[str, str]) -> str:
+    """Named details as one text: a line for each, as `name: value`."""
+    lines = (
+        f"{' '.join(name.replace(':', ' ').split())}: {' '.join(text.split())}"
+        for name, text in facts.items()
+    )
+    return "\n".join(lines)
+
+
+def details_in(cell: str) -> dict[str, str]:
+    pairs = (line.partition(":") for line in cell.splitlines() if line.strip())
+    return {
+        name.strip() if colon else "Detail": (text if colon else name).strip() for name, colon, text in pairs
+    }

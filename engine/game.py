@@ -16,6 +16,7 @@ from engine.scene import Board, Breakdown, ByRound, Odds, Paragraph, Scene
 from engine.state import State, Tally
 from engine.story import Flag
 from engine.words import fold
+from schema.limits import MAX_PLAYERS
 from schema.problems import Refused
 from schema.row import Number
 from schema.ruleset import Ruleset
@@ -72,6 +73,9 @@ class Game(ABC, Generic[R, S]):
     bots: type[Bots[S]] | None = None
     agenda: Agenda[S] | None = None
     can_fall = False  # whether a player can be out before the end
+    takes_newcomers = False  # whether a player may join or leave once play has begun
+    most_seats = MAX_PLAYERS
+    lowest_wins = False
     shares_wins = False  # whether several may win together
     observed_cells: Mapping[str, str] = {}  # what the table's word may set besides tracks
     word_cells: tuple[str, ...] = ()  # those in which "-" and "None" may be answers
@@ -101,6 +105,39 @@ class Game(ABC, Generic[R, S]):
     @cached_property
     def _action_spellings(self) -> dict[str, str]:
         return {fold(name): name for name in self.all_actions}
+
+    @property
+    def name(self) -> str:
+        """What people call the game, whatever its version."""
+        return self.rules.id.partition("+")[0]
+
+    @property
+    def score_track(self) -> int:
+        """The place in `tracks` of a player's final score."""
+        return self.lead_track
+
+    @property
+    def final_action(self) -> str:
+        """The row that states final scores. A game may have taken its name."""
+        return (
+            "final" if self.all_actions.get("final") is not None and "final" not in self.actions else "adjust"
+        )
+
+    def score_of(self, state: S, seat: int) -> Number | None:
+        """None while it is unknown."""
+        is_known = (
+            self.tracks
+            and (state.round or seat in state.stated)
+            and (seat, self.score_track) not in self.unsure(state)
+        )
+        return self.values(state, seat)[self.score_track] if is_known else None
+
+    def max_players(self) -> int:
+        return int(self.rules.max_players)
+
+    def after_table_change(self, state: S, *, has_stopped: bool = False) -> None:
+        """Somebody has joined or left, or the table has stopped."""
+        return
 
     def action_called(self, text: str) -> str:
         """An action's name in its clean spelling; other text as it is."""

@@ -31,6 +31,7 @@ class Question:
     unseen: bool = True  # "didn't see it" is an answer
     unless: tuple[dict[str, str], ...] = ()  # not asked once the cells match one of these
     start: Number = 0  # what a number shows before it is changed
+    is_a_track: bool = True  # a number; otherwise it goes into a cell
     joiner: str = "+"  # between the answers for one cell
     typed: bool = False  # other answers than the options may be typed
     sides: int = 0  # of a die that has too many for options
@@ -74,7 +75,7 @@ class Offer:
         given: dict[str, list[str]] = {}
         tracks: dict[str, str] = {}
         for question, answer in zip(self.questions, answers, strict=True):
-            if question.kind != "number":
+            if question.kind != "number" or not question.is_a_track:
                 given.setdefault(question.cell, []).append(answer or UNSEEN)
             elif answer:
                 tracks[question.cell] = answer

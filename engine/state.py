@@ -12,6 +12,7 @@ from schema.row import Row
 NOBODY = -1
 WON, DRAWN, LOST = "won", "drawn", "lost"
 UNDECIDED = "something unseen"  # as `won_by`, of a game that is over with its result unknown
+UNTOLD = "something not recorded"  # the same, where the log doesn't say
 NEVER_TAKEN_BACK = {"kept": True}  # for a field that `become` leaves alone
 T = TypeVar("T")
 
@@ -69,6 +70,7 @@ class State:
     winners: tuple[int, ...] = ()  # or those who tied
     winner: int = NOBODY  # if there is exactly one
     won_by: str = ""
+    stated: frozenset[int] = frozenset()  # seats whose score a row has given
     late_round: int | None = None
     first_fall: int | None = None
     ledger: dict[tuple[str, int], int] = field(default_factory=dict)  # (what, seat): how much
@@ -163,7 +165,7 @@ class State:
 
     @property
     def is_undecided(self) -> bool:
-        return self.won_by == UNDECIDED
+        return self.won_by in (UNDECIDED, UNTOLD)
 
 
 _field_names: Callable[[Any], tuple[str, ...]] = cache(lambda kind: tuple(slot.name for slot in fields(kind)))

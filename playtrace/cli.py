@@ -43,6 +43,14 @@ def parser() -> argparse.ArgumentParser:
         sub.add_argument(
             "--rules", metavar="RULES", help="a ruleset's id or TOML file, in place of the log's own"
         )
+        sheet = sub.add_argument_group("a score sheet, where its own evidence leaves two readings")
+        sheet.add_argument("--columns", choices=("players", "tracks"), help="what its columns of numbers are")
+        sheet.add_argument("--rows", choices=("rounds", "games"), help="what its rows are")
+        sheet.add_argument(
+            "--scores", choices=("running", "per-round"), help="running totals, or each round's points"
+        )
+        sheet.add_argument("--lowest-wins", action="store_true", help="the lowest score wins")
+        sheet.add_argument("--game", metavar="NAME", help="names the game, or picks one out of several")
 
     def bots_options(
         sub: argparse.ArgumentParser, bots: str = "seat these bots in this order, repeated if too few"
@@ -76,7 +84,11 @@ def parser() -> argparse.ArgumentParser:
         rules_option(sub)
 
     importing = command(
-        "import", "storing", "Store the sessions in CSV, TSV, Excel or JSON files.", "friday.csv", json=True
+        "import",
+        "storing",
+        "Store the sessions in sheets, workbooks and apps' exports.",
+        "friday.csv",
+        json=True,
     )
     importing.add_argument("files", nargs="+", metavar="FILE")
     rules_option(importing)

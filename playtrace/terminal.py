@@ -9,6 +9,8 @@ from collections.abc import Iterator, Sequence
 from engine.words import without_controls
 from schema.problems import Refused
 
+LONG_WAIT = 500  # games
+
 
 def expanded(names: Sequence[str], *, several: bool = True) -> list[str]:
     """Windows leaves *.csv and ~ to the program."""
@@ -32,6 +34,13 @@ def say(text: str = "") -> None:
 
 def warn(text: str) -> None:
     print(_one_line(text), file=sys.stderr)
+
+
+def show_progress(done: int, games: int) -> None:
+    """Only for somebody who is watching, and only if there is enough to wait for."""
+    if games >= LONG_WAIT and (done % 50 == 0 or done == games) and sys.stderr.isatty():
+        bar = f"[{'#' * (30 * done // games):30}] {done:,} of {games:,} games"
+        print(f"\r{bar}", end="\n" * (done == games), file=sys.stderr, flush=True)
 
 
 def say_json(value: object) -> None:

@@ -6,9 +6,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
+from schema.limits import MAX_COLUMNS, MAX_TEXT
 from schema.row import Row, Text
 
-JSON_FORMAT = 1
+JSON_FORMAT = 2
+MAX_MINUTES = 100_000
+GAME_FACT = "Game"  # names the game of a sheet whose rules don't
 _EARLIEST, _LATEST = (dt.datetime(year, 1, 1, tzinfo=dt.UTC) for year in (2, 9999))
 
 Identifier = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
@@ -61,6 +64,15 @@ class Details(BaseModel):
     date: dt.date | None = None
     goal: Text = ""
     archived: bool = False
+    minutes: int | None = Field(default=None, ge=1, le=MAX_MINUTES)
+    facts: Annotated[
+        dict[Text, Text], Field(max_length=MAX_COLUMNS)
+    ] = {}  # named details, from a score sheet
+
+
+def kept_facts(facts: dict[str, str]) -> dict[str, str]:
+    """Cut to what `Details` holds."""
+    return {name[:MAX_TEXT]: text[:MAX_TEXT] for name, text in [*facts.items()][:MAX_COLUMNS]}
 
 
 class Session(BaseModel):

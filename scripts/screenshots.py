@@ -3,6 +3,8 @@
 import tempfile
 from pathlib import Path
 
+from playwright.sync_api import Page
+
 from engine.lab.workers import Workers
 from engine.rulesets import bundled
 from logs.lab.jobs import run_comparison, run_examination
@@ -14,6 +16,17 @@ from schema.session import Details
 from scripts.browser import ROOT, Server, chromium, settle
 
 WIDE, PHONE = (1280, 800), (390, 760)
+
+
+def _weigh_a_move(page: Page) -> None:
+    page.get_by_role("button", name="Find where the choices mattered").click()
+    page.locator("[data-moment]").first.wait_for(timeout=200_000)
+    page.get_by_role("button", name="What else?").click()
+    while True:
+        page.locator(".option").first.wait_for()
+        if page.locator("[data-rated]").count():
+            return
+        page.get_by_role("button", name="Next choice").click()
 
 
 def main() -> None:
@@ -46,13 +59,7 @@ def main() -> None:
                 if name == "record":
                     page.locator('[data-control="roll-0:4"]').click()
                 if name == "what-else":
-                    page.get_by_role("button", name="Find where the choices mattered").click()
-                    page.locator("[data-moment]").first.wait_for(timeout=200_000)
-                    page.get_by_role("button", name="What else?").click()
-                    while (
-                        page.locator(".option").first.wait_for() or not page.locator("[data-rated]").count()
-                    ):
-                        page.get_by_role("button", name="Next choice").click()
+                    _weigh_a_move(page)
                 page.wait_for_timeout(1500)  # for the charts
                 page.screenshot(path=ROOT / "docs" / "images" / f"{name}.png")
 

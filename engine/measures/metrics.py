@@ -100,6 +100,8 @@ def figures_of(game: AnyGame) -> dict[str, Figure]:
 def measure_replay(replay: Replay) -> Measures:
     state = replay.state.copy()
     state.story = None
+    if replay.has_only_a_result:
+        return Measures(_NOT_RECORDED.copy(), [], [], None)
     turns.close_game(replay.game, state)
     return measure(replay.game, state, replay.late_mark)
 

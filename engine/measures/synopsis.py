@@ -5,7 +5,8 @@ from operator import or_
 
 from engine.measures.metrics import Measures
 from engine.replay import Replay
-from engine.state import LOST, WON
+from engine.replay.verdicts import VERDICT
+from engine.state import LOST, UNTOLD, WON
 from engine.words import count, listing
 
 # A longer gap between two entries is a break, not play.
@@ -13,13 +14,23 @@ BREAK_MINUTES = 30
 
 
 def result_in_words(replay: Replay) -> str:
-    rounds = replay.state.round
-    if (result := replay.state.result()) == WON:
-        return f"{listing(replay.winners)} won in round {rounds} by {replay.state.won_by}."
+    state, rounds = replay.state, replay.state.round
+    when = f" in round {rounds}" * bool(rounds)
+    if (result := state.result()) == WON:
+        teams = {replay.teams[seat] for seat in state.winners}
+        team = f" ({teams.pop()})" if len(teams) == 1 and all(teams) else ""
+        how = "" if state.won_by == VERDICT and replay.game.takes_newcomers else f" by {state.won_by}"
+        return f"{listing(replay.winners)}{team} won{when}{how}."
+    if result == LOST:
+        return f"Everybody lost{when}."
     if result:
-        return f"{'Everybody lost' if result == LOST else 'The game ended in a draw'} in round {rounds}."
-    if replay.state.over:
-        return f"The game ended in round {rounds}. Who won rests on something that nobody saw."
+        level = f" {listing(replay.winners)} tied." * (1 < len(replay.winners) < len(replay.players))
+        return f"The game ended in a draw{when}.{level}"
+    if state.over:
+        why = "was not recorded" if state.won_by == UNTOLD else "rests on something that nobody saw"
+        return f"The game ended{when}. Who won {why}."
+    if replay.has_only_a_result:
+        return "The session ended unfinished."
     if rounds == 0:
         return "No turn has been recorded yet."
     return (

@@ -53,6 +53,9 @@ class Replay:
         self.ratings: dict[int, Rating] = {}
         self.late_mark: int | None = None
         self.ended = False  # an `end` row stands, with no play after it
+        self.named: frozenset[int] = frozenset()  # the seats in those rows
+        self.teams: tuple[str, ...] = ()  # by seat; blank for none
+        self.facts: tuple[dict[str, str], ...] = ()  # each seat's named details
         self.pacer = Pacer(has_rounds=not log or any(item.row.round for item in log))
         self._before_looking_ahead: Mark | None = None
         for logged in log:
@@ -234,6 +237,15 @@ class Replay:
     def winners(self) -> list[str]:
         """Those who won, or who tied."""
         return [self.players[seat] for seat in self.state.winners] or [*filter(None, [self.winner])]
+
+    @property
+    def final(self) -> dict[str, Number | None]:
+        """Each player's score where the log ends."""
+        return {name: self.game.score_of(self.state, seat) for seat, name in enumerate(self.players)}
+
+    @property
+    def has_only_a_result(self) -> bool:
+        return not self.state.round and (self.state.over or self.ended)
 
     @property
     def status(self) -> str:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from engine.actions import Action
+from engine.actions import COMMON_ACTIONS, Action
 from engine.cells import Cells
 from engine.game import Deed
 from engine.replay.common_rows import READERS
@@ -82,7 +82,7 @@ def _read(replay: "Replay", cells: Cells) -> tuple[Action, Deed] | None:
     own_tracks = cells.row.tracks.keys() - of_the_table
     if own_tracks or (action.needs_player and not (action.states_tracks and cells.row.tracks)):
         cells.require("player", "a player")
-    if name != "seat":
+    if name != "seat" and action is not COMMON_ACTIONS["join"]:
         seat = cells.player("player", living=name in game.actions and not action.trigger)
         cells.seat = NOBODY if seat is None else seat
     if state.over and action.in_turn:

@@ -49,6 +49,8 @@ def take_tracks(replay: "Replay", seat: int, row: Row, action: Action) -> None:
             story.flags.setdefault(story.step, flag._replace(track=track.key))
             if not action.states_tracks:
                 story.say(f"The table has {state.owner(whose)} {track.label.lower()} at {seen}.")
+        if whose != NOBODY and track is replay.game.tracks[replay.game.score_track]:
+            state.stated |= {whose}
         replay.game.set_track(state, whose, track.key, seen)
 
 

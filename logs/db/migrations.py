@@ -26,7 +26,9 @@ def script_for(version: int) -> str:
     return Path(__file__).with_name(f"format_{version}.sql").read_text(encoding="utf-8")
 
 
-def bring_up_to_date(path: Path, fill: Callable[[Connection], None]) -> None:
+def bring_up_to_date(
+    path: Path, fill: Callable[[Connection], None], upgrade: Callable[[Connection, int], None]
+) -> None:
     """The work is done on a new file, so that no failure leaves a half-made one behind."""
     from filelock import FileLock  # slow to import, and a database that is up to date needs none
 
@@ -46,8 +48,10 @@ def bring_up_to_date(path: Path, fill: Callable[[Connection], None]) -> None:
                     os.replace(f"{path}.wal", f"{path}.unused.wal")
             with connect(fresh, read_only=False) as connection:
                 _migrate(connection, path, version)
-                if not version:
-                    with transaction(connection):
+                with transaction(connection):
+                    if version:
+                        upgrade(connection, version)
+                    else:
                         fill(connection)
                 connection.execute("CHECKPOINT")
 

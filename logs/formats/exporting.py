@@ -4,6 +4,7 @@ import re
 from itertools import groupby
 
 from engine.measures.metrics import measure_replay
+from engine.measures.results import minutes_of
 from engine.measures.synopsis import synopsis
 from engine.replay import Replay
 from engine.replay.step import round_name
@@ -12,7 +13,7 @@ from engine.words import without_controls
 from logs.formats.sheets.writing import session_sheet
 from logs.formats.tables.delimited import write_csv
 from schema.limits import MAX_FILE_BYTES
-from schema.session import Session, SessionFile
+from schema.session import GAME_FACT, Session, SessionFile
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#|~!$]|(?<=\w):(?=//)|(?<=www)\.|@")
 
@@ -40,11 +41,18 @@ def simulated_label(session: Session, replay: Replay) -> str:
     return f"Simulated{unfollowed}" if session.simulated else ""
 
 
+def game_name(session: Session, replay: Replay) -> str:
+    return session.details.facts.get(GAME_FACT) or replay.game.name
+
+
 def byline(session: Session, replay: Replay) -> str:
     parts = [
         simulated_label(session, replay),
         name_of(thaw(session.rules)),
         str(session.details.date or ""),
+        f"{round(minutes)} minutes"
+        if (minutes := minutes_of(session.details, replay)) and minutes >= 2
+        else "",
         ", ".join(replay.players),
     ]
     return " · ".join(filter(None, parts))
@@ -55,6 +63,8 @@ def as_markdown(session: Session, replay: Replay) -> bytes:
     if session.details.goal:
         lines += [f"Goal: {_plain(session.details.goal)}", ""]
     lines += [_plain(" ".join(synopsis(replay, measure_replay(replay)))), ""]
+    lines += [f"- {_plain(f'{name}: {text}')}" for name, text in session.details.facts.items()]
+    lines += [""] * bool(session.details.facts)
     for round_number, steps in groupby(enumerate(replay.steps), lambda pair: pair[1].round):
         lines += [f"## {round_name(round_number)}", ""]
         for index, step in steps:

@@ -1,34 +1,37 @@
 """Files in: each is read and checked in full before anything is stored."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from engine.replay import Replay, replay_of
+from engine.replay import replay_of
 from engine.rulesets import Catalog, game_for
 from logs.disk import is_database
 from logs.formats.collector import without_garbage_collection
-from logs.formats.session_files import parse_session
+from logs.formats.readings import Reading, first_causes, reading_of_a_sheet
+from logs.formats.score_readings import Progress, no_progress, pick_game, readings_of, title_of
+from logs.formats.scores import apps
+from logs.formats.scores.played import Answers, Scores
+from logs.formats.scores.sheet import read_scores
+from logs.formats.session_files import format_of, parse_json, parse_session
 from logs.formats.sheets.corrections import Corrections
 from logs.formats.sheets.draft import Draft
 from logs.formats.sheets.play_sheet import read_play_sheet
-from logs.formats.sheets.tally_sheet import read_tally_sheet
-from logs.formats.tables.delimited import read_delimited
+from logs.formats.tables.delimited import OWN_SHEET, read_delimited
 from logs.formats.tables.encoding import decode
 from logs.formats.tables.table import Table
-from schema.limits import MAX_EXPORT_BYTES, MAX_FILE_BYTES, MAX_ROWS
+from schema.limits import MAX_EXPORT_BYTES, MAX_FILE_BYTES
 from schema.problems import Refusal, Refused
 from schema.row import Row
 from schema.ruleset import Ruleset
-from schema.session import Details, Entry, Session
-from schema.sizes import check_size
+from schema.session import Session
 
-MOST_REFUSALS = 200
+NO_ANSWERS = Answers()
 # How the JSON and CSV exports begin. A workbook has a limit of its own, once unpacked.
-_OWN_EXPORT = re.compile(
-    rb'\{\s*"playtrace_format"|(\xef\xbb\xbf)?round,player,action,[^\n]*\r\n,,rules,|PK\x03\x04'
-)
+_OWN_EXPORT = re.compile(rb'\{\s*"playtrace_format"|PK\x03\x04|' + OWN_SHEET.pattern)
 
 
 class IsABackup(Refused):
@@ -36,24 +39,6 @@ class IsABackup(Refused):
         super().__init__(
             f"{name} is a backup. Restore it with 'playtrace restore', or on Files under Backup."
         )
-
-
-@dataclass
-class Reading:
-    """One session of a file, or why there is none."""
-
-    name: str
-    session: Session | None = None
-    replay: Replay | None = None
-    draft: Draft | None = None  # None for JSON
-    refusals: list[Refusal] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)
-    blank: bool = False  # a tab with no play on it
-
-    def whole(self) -> tuple[Session, Replay]:
-        if self.refusals or self.session is None or self.replay is None:
-            raise Refused(*self.refusals).within(self.name)
-        return self.session, self.replay
 
 
 def _limit_for(data: bytes) -> int:
@@ -69,8 +54,24 @@ def read_bytes(path: Path) -> bytes:
         raise Refused(f"{path} can't be read: {error.strerror}. Check the path.") from None
 
 
-def read_file(path: Path, catalog: Catalog, rules: Ruleset | None = None) -> list[Reading]:
-    return read_data(read_bytes(path), path.name, catalog, rules)
+class AppExport(NamedTuple):
+    """Reads itself, given whether the lowest score wins."""
+
+    read: Callable[[bool | None], Scores]
+
+
+Opened = Session | list[Table] | AppExport
+Found = Reading | Scores  # the sessions of the second are made only when they are needed
+
+
+def read_file(
+    path: Path,
+    catalog: Catalog,
+    rules: Ruleset | None = None,
+    answers: Answers = NO_ANSWERS,
+    progress: Progress = no_progress,
+) -> list[Reading]:
+    return read_data(read_bytes(path), path.name, catalog, rules, answers, progress)
 
 
 def read_data(
@@ -78,41 +79,90 @@ def read_data(
     name: str,
     catalog: Catalog,
     rules: Ruleset | None = None,
-    corrections: Mapping[str, Corrections] | None = None,
+    answers: Answers = NO_ANSWERS,
+    progress: Progress = no_progress,
 ) -> list[Reading]:
-    """`corrections` are by the name of the reading that they belong to."""
-    corrections = corrections or {}
-    if is_database(data):
-        raise IsABackup(name)
+    return readings_of(found_in(open_data(data, name), name, catalog, rules, answers), name, rules, progress)
+
+
+@contextmanager
+def _placed_in(name: str) -> Iterator[None]:
     try:
-        opened = open_data(data, name)
-        if isinstance(opened, Session):
-            return [reading_of(opened, name, rules)]
-        return without_blanks(
-            [read_table(table, catalog, rules, corrections.get(table.name)) for table in opened]
-        )
+        yield
     except Refused as refused:
         raise refused.within(name) from None
 
 
-def open_data(data: bytes, name: str) -> Session | list[Table]:
+def open_data(data: bytes, name: str) -> Opened:
     """The content decides what kind of file it is, since names often lie."""
-    title = Path(name).stem.encode(errors="replace").decode()
-    if len(data) > (limit := _limit_for(data)):
-        raise Refused(f"The file is larger than {limit // 2**20} MB. Split it into a file for each session.")
-    if name.lower().endswith(".toml"):
-        raise Refused("This is a ruleset. Add it on Rules under File, or with 'playtrace rules --save'.")
-    if data.startswith(b"PK\x03\x04"):
-        from logs.formats.tables.workbook import read_workbook  # openpyxl is slow to import
+    if is_database(data):
+        raise IsABackup(name)
+    title = title_of(name)
+    with _placed_in(name):
+        if len(data) > (limit := _limit_for(data)):
+            raise Refused(f"The file is larger than {limit // 2**20} MB. Split it into smaller files.")
+        if name.lower().endswith(".toml"):
+            raise Refused("This is a ruleset. Add it on Rules under File, or with 'playtrace rules --save'.")
+        if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            from logs.formats.tables.workbook import read_workbook  # openpyxl is slow to import
 
-        return read_workbook(data, name, title)
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise Refused(
-            "This is an old or password-protected Excel file. Save it as .xlsx with no password, or as CSV."
-        )
-    if re.match(rb'[\s\0\xef\xbb\xbf\xfe\xff]*\{[\s\0]*"', data[:1000]) or name.lower().endswith(".json"):
-        return parse_session(decode(data)[0])
-    return [read_delimited(data, name, title)]
+            return read_workbook(data, name, title)
+        start = data[:2000].replace(b"\0", b"").lstrip(b" \t\r\n\xef\xbb\xbf\xfe\xff")
+        if re.match(rb'\{\s*"', start) or name.lower().endswith((".json", ".bgsplay")):
+            return _open_json(decode(data)[0], name, title)
+        if start.startswith(b"<") and re.search(rb"<plays?[\s>]", start):
+            return AppExport(partial(apps.read_geek, decode(data)[0], name, title))
+        if re.match(rb"<\?xml|<!doctype|<html", start, re.IGNORECASE):
+            raise Refused(
+                "This XML or HTML holds none of BoardGameGeek's plays. Save the table as CSV or .xlsx."
+            )
+        return [read_delimited(data, name, title)]
+
+
+def _open_json(text: str, name: str, title: str) -> Opened:
+    document = parse_json(text)
+    if isinstance(document, dict) and apps.is_bg_stats(document):
+        return AppExport(partial(apps.read_bg_stats, document, name, title))
+    version = format_of(document)
+    del document
+    return parse_session(text, version)
+
+
+@without_garbage_collection()
+def found_in(
+    opened: Opened,
+    name: str,
+    catalog: Catalog,
+    rules: Ruleset | None = None,
+    answers: Answers = NO_ANSWERS,
+    corrections: Mapping[str, Corrections] | None = None,
+) -> list[Found]:
+    """`corrections` are by the name of the table that they belong to."""
+    with _placed_in(name):
+        if isinstance(opened, Session):
+            return [reading_of(opened, name, rules)]
+        if isinstance(opened, AppExport):
+            found: list[Found] = [opened.read(answers.lowest_wins)]
+        else:
+            found = [
+                _read_table(
+                    table, catalog, rules, answers, (corrections or {}).get(table.name) or Corrections()
+                )
+                for table in opened
+            ]
+        return pick_game(_without_blanks(found), answers.game)
+
+
+def _read_table(
+    table: Table, catalog: Catalog, rules: Ruleset | None, answers: Answers, corrections: Corrections
+) -> Found:
+    draft = Draft(table := corrections.applied_to(table), corrections.columns)
+    if "action" not in draft.keys:
+        return read_scores(table, corrections.columns, answers, game_for(rules) if rules else None)
+    read_play_sheet(draft, catalog, rules)
+    if corrections.seat_everybody:
+        draft.rows[:0], draft.unseated = [Row(player=name, action="seat") for name in draft.unseated], []
+    return reading_of_a_sheet(draft)
 
 
 def reading_of(session: Session, name: str, rules: Ruleset | None) -> Reading:
@@ -120,71 +170,34 @@ def reading_of(session: Session, name: str, rules: Ruleset | None) -> Reading:
     if rules:
         session = session.model_copy(update={"rules": rules.model_dump(mode="json")})
     replay = replay_of(session)
-    return Reading(name, session, replay, refusals=replay.refusals[:MOST_REFUSALS] if rules else [])
+    return Reading(name, session, replay, refusals=replay.refusals if rules else [])
 
 
-@without_garbage_collection()
-def read_table(
-    table: Table, catalog: Catalog, rules: Ruleset | None = None, corrections: Corrections | None = None
-) -> Reading:
-    corrections = corrections or Corrections()
-    draft = Draft(corrections.applied_to(table), corrections.columns)
-    if "action" in draft.keys:
-        read_play_sheet(draft, catalog, rules)
-    elif "round" in draft.keys:
-        read_tally_sheet(draft, rules)
-    else:
-        draft.refuse(
-            None,
-            None,
-            "No header row was found. A sheet needs a column called 'action', or for a tally one "
-            "called 'round'.",
-        )
-    if corrections.seat_everybody:
-        draft.rows[:0], draft.unseated = [Row(player=name, action="seat") for name in draft.unseated], []
-    if len(draft.rows) > MAX_ROWS:
-        raise Refused(f"A session has {MAX_ROWS:,} rows at most. Split the sheet.")
-    reading = Reading(table.name, draft=draft, notices=draft.notices)
-    refusals = draft.refusals
-    if draft.rules:
-        replay = reading.replay = Replay.of_rows(game_for(draft.rules), draft.rows)
-        if replay.players or (not draft.unseated and (refusals or replay.refusals)):
-            refusals = sorted(refusals + replay.refusals, key=lambda refusal: refusal.row or 0)
-        else:  # said once, rather than on every row
-            refusals = [
-                Refusal(message="Nobody is seated. Add a 'seat' row for each player, in turn order."),
-                *refusals,
-            ]
-        reading.session = Session(
-            details=Details(title=draft.title[:300], date=draft.date, goal=draft.goal),
-            simulated=draft.simulated,
-            rules=draft.rules.model_dump(mode="json"),
-            entries=[Entry(id=f"r{seq}", row=row) for seq, row in enumerate(replay.rows, 1)],
-        )
-        check_size(reading.session.entries)
-    reading.blank = (
-        not draft.rows
-        and ("action" not in draft.keys or next(draft.lines(), None) is None)
-        and not draft.uses
-    )
-    more = [Refusal(message=f"There are {len(refusals) - MOST_REFUSALS} more refusals after these.")]
-    reading.refusals = refusals if len(refusals) <= MOST_REFUSALS else refusals[:MOST_REFUSALS] + more
-    return reading
+def _is_blank(found: Found, *, is_alone: bool) -> bool:
+    if isinstance(found, Reading):
+        return found.blank
+    has_only_notes = not any(game.seats for game in found.games) and not found.refusals
+    return bool(found.blank) or (has_only_notes and not is_alone)
 
 
-def without_blanks(readings: list[Reading]) -> list[Reading]:
-    """A workbook's cover, legend or unused tab is no reason to refuse its sessions."""
-    played = [reading for reading in readings if not reading.blank]
-    if not readings:
+def _without_blanks(found: list[Found]) -> list[Found]:
+    """A workbook's cover, legend, summary or unused tab is no reason to refuse its sessions."""
+    if not found:
         raise Refused("The workbook has no tabs. Add one with a session on it.")
-    for reading in readings:
-        if played and reading.blank:
-            played[0].notices.append(f"Skipped {reading.name}, which holds no session.")
-    return played or readings[:1]
+    played = [each for each in found if not _is_blank(each, is_alone=len(found) == 1)]
+    for each in found:
+        if played and all(each is not other for other in played):
+            played[0].notices += [
+                notice for notice in each.notices if "hides" in notice or "formulas" in notice
+            ]
+            played[0].notices.append(f"Skipped {each.name}, which holds no session.")
+    if not played and isinstance(first := found[0], Scores) and first.blank:
+        first.refusals.append(Refusal(message=first.blank))
+    return played or found[:1]
 
 
 def raise_refusals(readings: Sequence[Reading]) -> None:
-    """A file stands or falls as a whole, and all of its refusals are reported together."""
+    """A file stands or falls as a whole, and its refusals are reported together."""
     refusals = [r for reading in readings for r in Refused(*reading.refusals).within(reading.name).refusals]
     if refusals:
-        raise Refused(*refusals)
+        raise Refused(*first_causes(refusals))

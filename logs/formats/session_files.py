@@ -4,30 +4,39 @@ import json
 
 from pydantic import ValidationError
 
-from engine.rulesets import thaw
+from engine.replay import replay_of
+from engine.rulesets import game_for, thaw
 from schema.problems import Refused
-from schema.session import JSON_FORMAT, Session, SessionFile
+from schema.row import Row
+from schema.session import JSON_FORMAT, Entry, Session, SessionFile
 from schema.sizes import check_size
 from schema.wording import problems_in
 
 
-def parse_session(text: str) -> Session:
+def parse_json(text: str) -> object:
     try:
-        document = json.loads(text)
+        return json.loads(text)
     except (ValueError, RecursionError) as error:
         where = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
-        raise Refused(f"This is not valid JSON{where}. Export the session again.") from None
+        raise Refused(f"This is not valid JSON{where}. Export it again.") from None
+
+
+def format_of(document: object) -> int:
     version = document.get("playtrace_format") if isinstance(document, dict) else None
     if not isinstance(version, int):
         raise Refused(
-            "This JSON is not a Playtrace session. Make one with 'playtrace export SESSION -o FILE.json'."
+            "This JSON is not a Playtrace session, nor an export of BG Stats. "
+            "Make one with 'playtrace export SESSION -o FILE.json'."
         )
     if version > JSON_FORMAT:
         raise Refused(
             f"This was exported by a newer Playtrace (format {version}; this one reads up to "
             f"{JSON_FORMAT}). Upgrade Playtrace."
         )
-    del document
+    return version
+
+
+def parse_session(text: str, version: int) -> Session:
     try:
         session = SessionFile.model_validate_json(text).session
     except ValidationError as error:
@@ -39,4 +48,27 @@ def parse_session(text: str) -> Session:
         ) from None
     check_size(session.entries)
     thaw(session.rules)
-    return session
+    return session if version > 1 else with_its_ending_kept(session)
+
+
+def with_its_ending_kept(session: Session) -> Session:
+    """Format 1 ended a score pad as soon as somebody reached its goal, where now the round is played out.
+
+    If that made them the winner, an `end` row keeps the game so. Otherwise the result was a guess.
+    """
+    game = game_for(thaw(session.rules))
+    if not game.takes_newcomers or session.rules.get("end_at") is None:
+        return session
+    before = replay_of(session)
+    closed = session.model_copy(
+        update={"entries": [*session.entries, Entry(id="format-1-end", row=Row(action="end"))]}
+    )
+    after, goal = replay_of(closed), session.rules["end_at"]
+    score = after.final[after.winner] if after.winner else None
+    has_reached = score is not None and (score <= goal if game.lowest_wins else score >= goal)
+    rises = goal > session.rules["tracks"][game.score_track]["start"]
+    return (
+        closed
+        if not (before.ended or before.state.over) and has_reached and rises != game.lowest_wins
+        else session
+    )

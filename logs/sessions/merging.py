@@ -46,8 +46,10 @@ def merge_sessions(
             (summary["fingerprint"], date),
             (summary["version_key"], date, tuple(summary["players"])),
         )
-        if item.from_sheet and (play in by_play or item.session.id in ids):
-            stored.append(Stored(by_play.get(play, item.session.id), "known"))
+        plays = (play, *item.other_plays) if item.from_sheet else ()
+        own_ids = (item.session.id, *item.other_ids) if item.from_sheet or item.other_ids else ()
+        if same := [*(by_play[key] for key in plays if key in by_play), *filter(ids.__contains__, own_ids)]:
+            stored.append(Stored(same[0], "known"))
             continue
         if may_be_twins and item.session.id not in ids and (others := by_table[not is_sheet, *table]):
             others = sorted(others, key=lambda other: other == by_play.get(play))
@@ -112,6 +114,7 @@ def _catch_up(connection: Connection, stored: Session, incoming: Session) -> Fat
     number = session_row(connection, incoming.id)["number"]
     if incoming.changed_at > stored.changed_at:
         write_details(connection, number, incoming.details, incoming.changed_at)
+        mark_stale(connection, number)
     if not (more := incoming.entries[len(stored.entries) :]):
         return "known"
     insert(connection, "entries", entry_records(number, len(stored.entries), more))

@@ -21,11 +21,14 @@ SOURCES = (RECORDED, BY_BOTS, BOT_SESSIONS)
 MOST_POINTS = 60
 
 _FIGURES = ", ".join(FIGURES)
+RESULTS = ("mean_score", "winning_score", "margin", "minutes")
+_DETAILS = "[detail.name || ': ' || detail.value FOR detail IN details]"
 _SHARED = f"version_key, player_count, finished, outcome, winner_seats, won_by, cards, {_FIGURES}"
 _GAMES = f"""
     SELECT if(simulated, '{BOT_SESSIONS}', '{RECORDED}') AS source,
-           id, title, date, number, fun, late_fun, {_SHARED}
-    FROM sessions JOIN summaries USING (number) WHERE NOT archived AND rounds > 0
+           id, title, date, number, fun, late_fun, {_SHARED},
+           mean_score, winning_score, margin, coalesce(minutes, timed_minutes) AS minutes, details
+    FROM sessions JOIN summaries USING (number) WHERE NOT archived AND (rounds > 0 OR finished)
     UNION ALL BY NAME
     SELECT '{BY_BOTS}' AS source, made_on AS date, {_SHARED}
     FROM lab_games JOIN (SELECT unnest($versions::VARCHAR[]) AS version_key)
@@ -35,6 +38,7 @@ _CHOSEN = f"""WITH games AS NOT MATERIALIZED (
     FROM ({_GAMES}) WHERE list_contains($versions::VARCHAR[], version_key)
     AND list_contains($sources::VARCHAR[], source)
     AND player_count = coalesce($players, player_count)
+    AND ($detail = '' OR list_contains({_DETAILS}, $detail))
     AND coalesce(
         ($since::DATE IS NULL OR date >= $since) AND ($until::DATE IS NULL OR date <= $until), $undated))"""
 
@@ -46,6 +50,7 @@ class Filters(NamedTuple):
     since: dt.date | None = None
     until: dt.date | None = None
     undated: bool = False  # whether sessions with no date pass a filter by date
+    detail: str = ""  # as "name: value"
 
 
 class Group(NamedTuple):
@@ -58,7 +63,9 @@ class Group(NamedTuple):
     unfinished: int
     draws: int
     lost: int
+    won_together: int  # by everybody at the table
     figures: dict[str, Estimate]
+    results: dict[str, Sample]  # by the keys of RESULTS
     ratings: dict[str, tuple[int, float | None]]  # how many, and their mean
     seat_wins: dict[int, int]
     won_by: dict[str, int]
@@ -85,28 +92,39 @@ def list_sessions(
     with database.reading() as connection:
         sessions = select(
             connection,
-            """
+            f"""
             SELECT id, title, date, rules_id AS rules, players, rounds, status, winner,
                    list_select(players, winner_seats) AS winners, outcome,
-                   finding_count AS findings, simulated, archived,
+                   finding_count AS findings, simulated, archived, game_name AS game, finals AS final,
+                   coalesce(minutes, timed_minutes) AS minutes, details,
                    if(contains(rules_id, '='), sessions.rules, NULL) AS rules_name
             FROM sessions JOIN summaries USING (number)
             WHERE ($ids::VARCHAR[] IS NULL OR id IN (SELECT unnest($ids::VARCHAR[])))
               AND archived = coalesce($archived, archived)
-              AND contains(
-                  lower(concat_ws(' ', title, id, rules_id, date, array_to_string(players, ' '))),
-                  lower($search))
+              AND ($search = '' OR contains(
+                  lower(concat_ws(' ', title, id, rules_id, game_name, date, array_to_string(players || teams, ' '),
+                                  array_to_string({_DETAILS}, ' '))),
+                  lower($search)))
             ORDER BY changed_at DESC, number LIMIT $limit OFFSET $offset""",
             {"ids": ids, "archived": archived, "search": search.strip(), "limit": limit, "offset": offset},
         )
     for session in sessions:
+        scores = (
+            int(score) if score is not None and score.is_integer() else score for score in session["final"]
+        )
+        session["final"] = dict(zip(session["players"], scores, strict=True))
         frozen = session["rules_name"]
         session["rules_name"] = name_of(thaw(json.loads(frozen))) if frozen else session["rules"]
     return sessions
 
 
 def result_label(session: Fields) -> str:
-    return f"{listing(session['winners'])} won" if session["outcome"] == "won" else str(session["status"])
+    winners, outcome = session["winners"], session["outcome"]
+    if outcome == "won":
+        return "everybody won" if 2 < len(winners) == len(session["players"]) else f"{listing(winners)} won"
+    if outcome == "drawn" and winners[1:]:
+        return f"drawn by {listing(winners)}"
+    return "everybody lost" if outcome == "lost" else str(session["status"])
 
 
 def played_versions(database: Database) -> dict[str, Ruleset]:
@@ -136,6 +154,20 @@ def rule_questions(database: Database, game: str, limit: int = 50) -> list[Field
         )
 
 
+def details_among(database: Database, versions: Sequence[str], most: int = 300) -> list[str]:
+    """The commonest named details of these versions' sessions, as "name: value"."""
+    with database.reading() as connection:
+        rows = connection.execute(
+            f"""SELECT detail FROM (
+                    SELECT detail, count(*) AS times FROM (
+                        SELECT unnest({_DETAILS}) AS detail FROM summaries WHERE list_contains(?::VARCHAR[], version_key))
+                    GROUP BY detail ORDER BY times DESC, detail LIMIT ?)
+                ORDER BY detail""",
+            [versions, most],
+        ).fetchall()
+    return [detail for (detail,) in rows]
+
+
 def undated_sessions(database: Database, filters: Filters) -> int:
     """How many sessions would pass the filters if only they had a date."""
     with database.reading() as connection:
@@ -149,7 +181,7 @@ def compare_groups(database: Database, filters: Filters, focus: str) -> list[Gro
     samples = ", ".join(
         f"(count({key}), sum({key}), sum({key} ** 2), sum({key} ** 3), min({key}), max({key}), "
         f"count_if({key} = 0)) AS {key}"
-        for key in FIGURES
+        for key in (*FIGURES, *RESULTS)
     )
     ratings = ", ".join(
         f"(coalesce(sum(len({key})), 0), sum(list_sum({key})) / nullif(sum(len({key})), 0)) AS {key}"
@@ -167,9 +199,10 @@ def compare_groups(database: Database, filters: Filters, focus: str) -> list[Gro
             SELECT version_key, source, player_count, count(*) AS games, count_if(NOT finished) AS unfinished,
                    {samples}, {ratings},
                    count(*) FILTER (outcome = 'drawn') AS draws, count(*) FILTER (outcome = 'lost') AS lost,
+                   count(*) FILTER (outcome = 'won' AND len(winner_seats) = player_count) AS won_together,
                    {seats}, histogram(won_by) FILTER (outcome = 'won') AS ways,
                    histogram(round({focus}::DOUBLE * 20) / 20) AS spread,
-                   max_by(struct_pack(id, title, finished, {_FIGURES}), number, {MOST_POINTS}) AS points
+                   max_by(struct_pack(id, title, finished, {_FIGURES}, {", ".join(RESULTS)}), number, {MOST_POINTS}) AS points
             FROM games GROUP BY ALL""",
             parameters,
         )
@@ -189,7 +222,9 @@ def compare_groups(database: Database, filters: Filters, focus: str) -> list[Gro
             row["unfinished"],
             row["draws"],
             row["lost"],
+            row["won_together"],
             {key: Sample(*row[key]).estimate(share=figure.share) for key, figure in FIGURES.items()},
+            {key: Sample(*row[key]) for key in RESULTS},
             {key: row[key] for key in ("fun", "late_fun")},
             {seat: wins for seat, wins in enumerate(row["seat_wins"], 1) if wins},
             row["ways"] or {},

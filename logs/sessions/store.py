@@ -129,13 +129,20 @@ def entry_records(number: int, after: int, entries: Sequence[Entry]) -> list[dic
 
 def write_details(connection: Connection, number: int, details: Details, at: dt.datetime) -> None:
     connection.execute(
-        "UPDATE sessions SET title = ?, date = ?, goal = ?, archived = ?, changed_at = ? WHERE number = ?",
-        [details.title, details.date, details.goal, details.archived, at, number],
+        "UPDATE sessions SET title = ?, date = ?, goal = ?, archived = ?, minutes = ?, changed_at = ?, "
+        "facts = map(?::VARCHAR[], ?::VARCHAR[]) WHERE number = ?",
+        [
+            *details.model_dump(exclude={"facts"}).values(),
+            at,
+            [*details.facts],
+            [*details.facts.values()],
+            number,
+        ],
     )
 
 
 def session_row(connection: Connection, session_id: str) -> dict[str, Any]:
-    query = "SELECT * REPLACE (epoch_us(changed_at) AS changed_at) FROM sessions WHERE id = ?"
+    query = "SELECT * REPLACE (epoch_us(changed_at) AS changed_at, coalesce(facts, map {}) AS facts) FROM sessions WHERE id = ?"
     if not session_id.isascii() or not (rows := select(connection, query, [session_id])):
         raise UnknownSession(session_id)
     return rows[0]

@@ -1,15 +1,19 @@
 """What is derived from a session's log and cached in the database, for listings and SQL."""
 
+import datetime as dt
 import hashlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from engine.measures.metrics import measure_replay
+from engine.measures.results import result_figures, timed_minutes
 from engine.measures.synopsis import minutes_by_round
 from engine.replay import Replay, replay_of
 from engine.rulesets import thaw
 from logs.db.database import Connection, Fields, insert
+from logs.formats.exporting import game_name
 from schema.row import Row
+from schema.ruleset import FINGERPRINT_LENGTH
 from schema.session import Session
 
 
@@ -21,6 +25,8 @@ class Prepared(NamedTuple):
     rounds: list[Fields]
     remarks: list[Fields]
     from_sheet: bool = False  # then it is the same as any stored session with the same play
+    other_ids: tuple[str, ...] = ()  # under which it may be stored already
+    other_plays: tuple[tuple[str, dt.date | None], ...] = ()  # the same, as fingerprints with their dates
 
 
 def fingerprint(rules_key: str, rows: Iterable[Row]) -> str:
@@ -44,9 +50,9 @@ def prepare(session: Session, replay: Replay | None = None, *, from_sheet: bool 
     rules, state, measures = thaw(session.rules), replay.state, measure_replay(replay)
     findings, ratings = replay.findings, replay.ratings.values()
     summary = {
-        "fingerprint": fingerprint(rules.version_key(), replay.written_rows()),
-        "rules_key": rules.fingerprint(),
-        "version_key": rules.version_key(),
+        "fingerprint": fingerprint(version_key := rules.version_key(), replay.written_rows()),
+        "rules_key": version_key[:FINGERPRINT_LENGTH],
+        "version_key": version_key,
         "rules_id": rules.id,
         "game": rules.game,
         "players": replay.players,
@@ -65,6 +71,19 @@ def prepare(session: Session, replay: Replay | None = None, *, from_sheet: bool 
         "winner_seats": [replay.players.index(name) + 1 for name in replay.winners],
         "cards": measures.card_use,
         **measures.figures,
+        "game_name": game_name(session, replay),
+        "finals": [*replay.final.values()],
+        "teams": replay.teams,
+        "details": [
+            {"player": player, "name": name, "value": value}
+            for player, facts in (
+                (None, session.details.facts),
+                *zip(replay.players, replay.facts, strict=True),
+            )
+            for name, value in facts.items()
+        ],
+        **result_figures(replay)._asdict(),
+        "timed_minutes": timed_minutes(replay),
     }
     minutes, ends = minutes_by_round(replay), replay.round_ends()
     closing = (replay.steps[end] for end in ends[1:])

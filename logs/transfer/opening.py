@@ -8,6 +8,7 @@ from platformdirs import user_data_path
 
 from logs.db.database import Database
 from logs.db.migrations import bring_up_to_date
+from logs.sessions.upgrading import upgrade_sessions
 from logs.transfer.samples import add_samples
 
 
@@ -19,4 +20,6 @@ def default_path() -> Path:
 
 def open_database(path: Path | None = None) -> Database:
     """Nothing touches the disk until the database is first used."""
-    return Database(path or default_path(), partial(bring_up_to_date, fill=add_samples))
+    return Database(
+        path or default_path(), partial(bring_up_to_date, fill=add_samples, upgrade=upgrade_sessions)
+    )

@@ -9,9 +9,11 @@ from engine.measures.metrics import figures_of, measure_replay
 from engine.measures.synopsis import result_in_words, synopsis
 from engine.replay import Replay
 from engine.words import count, quote
-from logs.formats.exporting import simulated_label
-from logs.formats.reading import Reading, raise_refusals, read_file, reading_of
+from logs.formats.exporting import game_name, simulated_label
+from logs.formats.reading import raise_refusals, read_file, reading_of
+from logs.formats.readings import Reading
 from logs.formats.ruleset_files import find_rules
+from logs.formats.scores.played import Answers
 from logs.sessions.catalog import StoredCatalog
 from logs.sessions.store import UnknownSession, load_session
 from logs.transfer.opening import open_database
@@ -45,6 +47,8 @@ def run_replay(options: Namespace) -> None:
             {
                 "rules": session.rules["id"],
                 "players": replay.players,
+                "game": game_name(session, replay),
+                "final": replay.final,
                 "winner": replay.winner,
                 "winners": replay.winners,
                 "outcome": replay.state.result() or None,
@@ -114,13 +118,17 @@ def _place(finding: Finding) -> str:
     return f"row {finding.row}, round {finding.round}" if finding.row else f"round {finding.round}"
 
 
+def answers_in(options: Namespace) -> Answers:
+    return Answers(options.columns, options.rows, options.scores, options.lowest_wins or None, options.game)
+
+
 def _read(options: Namespace) -> list[Reading]:
     database = open_database(options.db)
     catalog = StoredCatalog(database)
     rules = find_rules(options.rules, catalog) if options.rules else None
     (name,) = expanded([options.log], several=False)
     if os.path.exists(name) and not os.path.isdir(name):
-        readings = read_file(Path(name), catalog, rules)
+        readings = read_file(Path(name), catalog, rules, answers_in(options))
     else:
         try:
             readings = [reading_of(load_session(database, options.log), options.log, rules)]
@@ -129,9 +137,9 @@ def _read(options: Namespace) -> list[Reading]:
                 f"There is no file or stored session {quote(options.log)}. "
                 "'playtrace sessions' lists the sessions."
             ) from None
-    for reading in readings:
-        for notice in reading.notices:
-            warn(f"{reading.name}: {notice}")
+    for name, reading in {reading.name: reading for reading in readings}.items():
+        for notice in [reading.how] * reading.has_its_own_id + reading.notices:
+            warn(f"{name}: {notice}")
     raise_refusals(readings)
     return readings
 

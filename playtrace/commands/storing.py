@@ -18,7 +18,8 @@ from logs.transfer.importing import import_files
 from logs.transfer.opening import open_database
 from logs.transfer.tidy_tables import tidy_table
 from playtrace.cli import DONE, REFUSED
-from playtrace.terminal import expanded, say, say_json, say_table, warn
+from playtrace.commands.reading import answers_in
+from playtrace.terminal import expanded, say, say_json, say_table, show_progress, warn
 from schema.problems import Refused
 
 
@@ -26,13 +27,14 @@ def run_import(options: Namespace) -> int:
     database = open_database(options.db)
     catalog = StoredCatalog(database)
     rules = find_rules(options.rules, catalog) if options.rules else None
-    report = import_files(database, [Path(name) for name in expanded(options.files)], catalog, rules)
+    paths = [Path(name) for name in expanded(options.files)]
+    report = import_files(database, paths, catalog, rules, answers_in(options), show_progress)
     for message in [*report.notices, *map(str, report.refusals)]:
         warn(message)
     ids = list(dict.fromkeys(stored.id for stored in report.stored))
     if ids:
         sessions = {session["id"]: session for session in list_sessions(database, ids=ids)}
-        _show([sessions[session_id] for session_id in ids], as_json=options.json)
+        _show([sessions[id_] | {"notices": report.told[id_]} for id_ in ids], as_json=options.json)
     return REFUSED if report.refusals else DONE
 
 
@@ -54,7 +56,7 @@ def _show(sessions: list[dict[str, Any]], *, as_json: bool) -> None:
                     s["rules_name"],
                     s["date"] or "",
                     ", ".join(s["players"]),
-                    s["rounds"],
+                    "" if s["rounds"] is None else s["rounds"],
                     result_label(s),
                     s["findings"],
                 )

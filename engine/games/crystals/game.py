@@ -190,6 +190,14 @@ class Crystals(Game[CrystalsRules, CrystalsState]):
         if (state.late_round or state.story) and not again:  # a recorder may mark any round as late
             state.tally.count_options(len(legal.kinds_open(state)))
 
+    @property
+    def name(self) -> str:
+        return self.title
+
+    @property
+    def score_track(self) -> int:
+        return [track.key for track in self.tracks].index("crystals")
+
     def kinds_open(self, state: CrystalsState) -> list[str]:
         return legal.kinds_open(state)
 

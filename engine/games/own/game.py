@@ -49,6 +49,7 @@ class OwnGame(Game[OwnRules, OwnState]):
         self.program, self.names = program, names = course.program, course.program.names
         self.tracks, self.table_tracks = tracks_of(rules.tracks, "player"), tracks_of(rules.tracks, "table")
         self.lead_track = rules.lead if course.lead_per == "player" else 0
+        self.lowest_wins = not rules.high_is_good
         self.actions = reading.actions_of(course)
         self._in_turn = [name for name, action in self.actions.items() if action.in_turn]
         self._play = next((name for name in self.actions if fold(name) == PLAY), PLAY)
@@ -69,6 +70,13 @@ class OwnGame(Game[OwnRules, OwnState]):
             [pile[:2] for pile in names.piles.values()],
             [*map(str, names.terrain.spaces)],
         )
+
+    @property
+    def name(self) -> str:
+        return self.rules.title or super().name
+
+    def score_of(self, state: OwnState, seat: int) -> Number | None:
+        return super().score_of(state, seat) if self.course.lead_per == "player" else None
 
     @cached_property
     def sprint(self) -> Sprint:

@@ -15,11 +15,12 @@ from engine.offers import Offer, Question, turn_row
 from engine.scene import Paragraph
 from engine.state import DRAWN, State
 from engine.story import Flag
-from engine.words import count, listing
+from engine.words import count, listing, quote, to_number
+from schema.limits import MAX_PLAYERS, MAX_SEATS_ON_A_PAD
 from schema.problems import Refused
 from schema.row import Number
 
-SCORE = "score"
+SCORE, ADD = "score", "add"
 
 
 @dataclass(slots=True, kw_only=True)
@@ -28,6 +29,10 @@ class PadState(State):
     best: Number = 0  # the best standing that anybody has had
     has_scored: bool = True  # in the turn in progress
     any_scored: bool = False
+    scored: frozenset[int] = frozenset()  # the seats that have a score in `scored_in`
+    scored_in: int = 0  # a round
+    goal_round: int = 0  # in which the goal was reached
+    by_points: bool = False  # the latest score was a round's points, and not a total
 
     def copy(self) -> Self:
         twin = self.copy_common()
@@ -37,15 +42,31 @@ class PadState(State):
 
 class ScorePad(Game[OwnRules, PadState]):
     key, title, model = "custom", "Own game", OwnRules
-    actions: Mapping[str, Action] = {SCORE: Action("Score")}
+    actions: Mapping[str, Action] = {
+        SCORE: Action("Score"),
+        ADD: Action("The round's points", {"value": "Points"}, phrase="{player} scores[ {value}]"),
+    }
     activities = ("Not recorded", "Score")
     marks: Mapping[str, str] = {"best": "New best"}
     keeps_turns = False
+    shares_wins = takes_newcomers = True
+    most_seats = MAX_SEATS_ON_A_PAD
 
     def __init__(self, rules: OwnRules) -> None:
         super().__init__(rules)
         self.tracks, self.lead_track = tracks_of(rules.tracks, "player"), rules.lead
-        self._sign = 1 if rules.high_is_good else -1
+        self.lowest_wins, self._sign = not rules.high_is_good, 1 if rules.high_is_good else -1
+
+    @property
+    def name(self) -> str:
+        return self.rules.title or super().name
+
+    def max_players(self) -> int:
+        """A pad that allows the most that any rules can has no limit of its own."""
+        return self.most_seats if self.rules.max_players == MAX_PLAYERS else self.rules.max_players
+
+    def score_of(self, state: PadState, seat: int) -> Number | None:
+        return state.values[seat][self.lead_track] if seat in state.stated else None
 
     def new_state(self) -> PadState:
         return PadState(best=self._sign * self.rules.tracks[self.lead_track].start)
@@ -54,6 +75,12 @@ class ScorePad(Game[OwnRules, PadState]):
         state.values.append([track.start for track in self.rules.tracks])
 
     def read(self, state: PadState, action: str, cells: Cells) -> Deed:
+        given, lead = cells.row.tracks, self.tracks[self.lead_track]
+        if action == ADD:
+            cells.require("value", "the round's points")
+            if (points := to_number(text := cells.text("value") or "0")) is None:
+                cells.refuse("value", f"{quote(text)} is not a number. Write the round's points.")
+
         def apply() -> None:
             """The scores count before the end of the game is judged."""
             story, values, name = state.told, state.values[state.seat], state.names[state.seat]
@@ -62,40 +89,67 @@ class ScorePad(Game[OwnRules, PadState]):
                     f"{name} has acted already, and a turn has "
                     f"{count(self.rules.actions_per_turn or 1, 'action')}."
                 )
-            state.has_scored = True
+            state.has_scored, state.by_points = True, action == ADD
             state.spend_turn_on(1)
+            totals = (
+                {**given, lead.key: round(values[self.lead_track] + (points or 0), 9)}
+                if action == ADD
+                else given
+            )
             for index, track in enumerate(self.tracks):
-                value = cells.row.tracks.get(track.key, values[index])
+                value = totals.get(track.key, values[index])
                 if flag := self.dispute(state, state.seat, track, values[index], value):
                     story.flag(flag.message)
                 values[index] = value if track.floor is None else max(value, track.floor)
-            story.say(
-                f"{name} has "
-                f"{listing(f'{v} {track.key}' for v, track in zip(values, self.tracks, strict=True))}."
+            holdings = listing(
+                f"{value} {track.key}" for value, track in zip(values, self.tracks, strict=True)
             )
-            self._take_stock(state, state.seat)
+            story.say(f"{name} {f'scores {points} and ' if action == ADD else ''}has {holdings}.")
+            state.stated |= {state.seat}
+            self._note_best(state, state.seat)
+            self._take_score(state, state.seat)
 
         return Deed(apply, needs_new_turn=state.has_scored)
 
-    def _take_stock(self, state: PadState, seat: int) -> None:
-        rules, (standing,) = self.rules, self.standing(state, seat)
+    def _note_best(self, state: PadState, seat: int) -> None:
+        (standing,) = self.standing(state, seat)
         # The first score is the best so far, even if it is worse than the start.
         if standing > state.best or (not state.any_scored and standing != state.best):
             state.any_scored, state.best, state.tally.milestone = True, standing, True
             if state.story and state.round:
                 state.story.marks.append(("best", seat))
-        start, goal, last = rules.tracks[self.lead_track].start, rules.end_at, rules.end_after_round
+
+    def _take_score(self, state: PadState, seat: int) -> None:
+        if state.scored_in != state.round:
+            state.scored_in, state.scored = state.round, frozenset()
+        state.scored |= {seat}
+        self._judge(state)
+
+    def _judge(self, state: PadState, *, has_stopped: bool = False) -> None:
+        """An ending waits for the round's other scores, unless the table goes on or stops without them."""
+        rules = self.rules
+        if state.won_by not in (BY_LEADING, "") or (rules.end_at is None and not rules.end_after_round):
+            return
+        start, goal = rules.tracks[self.lead_track].start, rules.end_at
         reached = goal is not None and any(
             (row[self.lead_track] - goal) * (goal - start) >= 0 for row in state.values
         )
-        is_last_turn = 0 < last <= state.round and state.reached == len(state.names) - 1 and state.has_scored
-        if reached or is_last_turn or 0 < last < state.round:
+        state.goal_round = (state.goal_round or state.round) if reached else 0
+        last = min(filter(None, (state.goal_round, rules.end_after_round)), default=0)
+        is_complete = state.scored_in == state.round and all(
+            out or seat in state.scored for seat, out in enumerate(state.out)
+        )
+        if last and (state.round > last or (state.round == last and (is_complete or has_stopped))):
             if len(leaders := self.leaders(state)) == 1:
                 state.win(leaders[0], BY_LEADING)
             else:
                 state.finish(DRAWN, leaders)
-        elif state.won_by in (BY_LEADING, ""):
+        elif state.over and not has_stopped:
             state.reopen()
+
+    def after_table_change(self, state: PadState, *, has_stopped: bool = False) -> None:
+        if not state.over:
+            self._judge(state, has_stopped=has_stopped)
 
     def begin_turn(self, state: PadState, again: bool) -> None:
         state.has_scored = False
@@ -108,7 +162,14 @@ class ScorePad(Game[OwnRules, PadState]):
             return []
         values = zip(self.tracks, state.values[state.seat], strict=True)
         numbers = tuple(Question(track.key, track.label, "number", start=value) for track, value in values)
-        return [Offer(SCORE, "Score", turn_row(state, SCORE), numbers, main=True)]
+        lead = self.tracks[self.lead_track]
+        points = Question("value", f"{lead.label} in this round", "number", is_a_track=False)
+        others = tuple(question for question in numbers if question.cell != lead.key)
+        offers = [
+            Offer(SCORE, "The total", turn_row(state, SCORE), numbers, main=not state.by_points),
+            Offer(ADD, "The round's points", turn_row(state, ADD), (points, *others), main=state.by_points),
+        ]
+        return sorted(offers, key=lambda offer: not offer.main)
 
     def values(self, state: PadState, seat: int) -> tuple[Number, ...]:
         return tuple(state.values[seat])
@@ -123,17 +184,25 @@ class ScorePad(Game[OwnRules, PadState]):
 
     def set_track(self, state: PadState, seat: int, key: str, value: Number) -> None:
         index = next(index for index, track in enumerate(self.tracks) if track.key == key)
-        if state.values[seat][index] != value:
-            state.values[seat][index] = value
-            if index == self.lead_track:
-                self._take_stock(state, seat)
+        is_new, state.values[seat][index] = state.values[seat][index] != value, value
+        if index == self.lead_track and is_new:
+            self._note_best(state, seat)
+        if index == self.lead_track or not state.over:
+            self._take_score(state, seat)
 
     def standing(self, state: PadState, seat: int) -> tuple[Number, ...]:
         return (self._sign * state.values[seat][self.lead_track],)
 
     def leaders(self, state: PadState) -> list[int]:
-        standings = [self.standing(state, seat) for seat in range(len(state.names))]
-        return [seat for seat, standing in enumerate(standings) if standing == max(standings)]
+        """Of those who are still there. With no rounds, only once everybody has a score."""
+        present = [seat for seat, out in enumerate(state.out) if not out]
+        if not state.round and not state.stated.issuperset(present):
+            return []
+        standings = {
+            seat: self.standing(state, seat) for seat in present if seat in state.stated or not state.stated
+        }
+        best = max(standings.values(), default=())
+        return [seat for seat, standing in standings.items() if standing == best]
 
     def late_round(self, state: PadState) -> int | None:
         return state.round - state.round // 3 + 1

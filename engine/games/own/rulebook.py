@@ -10,7 +10,7 @@ from engine.words import count, listing
 def pad_rulebook(rules: OwnRules) -> list[Paragraph]:
     return [
         *_set_up(rules),
-        Paragraph("A turn", "Each round, write down what every player has."),
+        Paragraph("A turn", "Each round, write down what every player has, or what they scored in it."),
         _ending(rules),
     ]
 
@@ -62,10 +62,9 @@ def _board(rules: OwnRules) -> list[Paragraph]:
 def _ending(rules: OwnRules) -> Paragraph:
     lead, by_rule = rules.lead_part, rules.program.does("over")
     endings = [f"after round {rules.end_after_round}"] * bool(rules.end_after_round)
+    moment = "with the round in which" if rules.is_score_pad else "as soon as"
     endings += (
-        [f"as soon as someone reaches {rules.end_at} {lead.name}"]
-        if lead and rules.end_at is not None
-        else []
+        [f"{moment} someone reaches {rules.end_at} {lead.name}"] if lead and rules.end_at is not None else []
     )
     calls_for_the_lead = (
         endings or not by_rule or any("end_game" in code for code in rules.program.script.rules())

@@ -48,6 +48,7 @@ class OwnRules(ScriptedRules):
         "With no actions, the game is a score pad.",
     )
 
+    title: str = later_setting("", "The game's title", AS_TEXT, max_length=200)
     can_pass: bool = later_setting(True, "A player may pass")
     last_standing: bool = later_setting(True, "The last one standing wins")
     cards: Annotated[list[CardPart], Field(max_length=1000)] = later_setting(

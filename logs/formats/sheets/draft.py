@@ -27,10 +27,10 @@ _ROUND = re.compile(r"(?:round|turn|r)?#?([0-9][0-9.,e+]{0,30})")
 
 
 class Draft:
-    def __init__(self, table: Table, mapping: Mapping[int, str]) -> None:
+    def __init__(self, table: Table, mapping: Mapping[int, str], header: int | None = None) -> None:
         """`mapping` renames columns, by their index."""
         self.table = table
-        self.header_index = find_header(table.rows)
+        self.header_index = find_header(table.rows) if header is None else header
         self.written = table.rows[self.header_index] if table.rows else []
         self.headings = [mapping.get(index, heading) for index, heading in enumerate(self.written)]
         self.keys = [column_key(heading) for heading in self.headings]
@@ -40,6 +40,9 @@ class Draft:
         self.rows: list[Row] = []
         self.title, self.goal, self.simulated = table.title, "", False
         self.date: dt.date | None = None
+        self.possible_dates: set[dt.date] = set()  # of one that is unclear
+        self.minutes: int | None = None
+        self.facts: dict[str, str] = {}
         self.refusals: list[Refusal] = []
         self.notices = list(table.notices)
         self._numbers: dict[int, Numbers] = {}  # by column
@@ -77,7 +80,7 @@ class Draft:
 
     def add(
         self,
-        line: int,
+        line: int | None,
         round_number: int | None,
         player: str,
         action: str,
@@ -123,6 +126,7 @@ class Draft:
         if len(readings) == 1:
             self.date = readings.pop()
             return True
+        self.possible_dates = readings
         self.notices.append(
             f"The date {quote(text)} is unclear, so it is kept as a note. Write it as 2026-03-31."
         )

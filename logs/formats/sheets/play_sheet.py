@@ -2,19 +2,23 @@
 
 from collections.abc import Iterable
 
+from engine.actions import SEAT_CELLS, details_in
 from engine.game import AnyGame
 from engine.language.answers import JOINERS
 from engine.rulesets import Catalog, game_for, look_up, resolve
 from engine.rulesets.toml_text import parse_toml
-from engine.words import fold, listing, quote, suggest
+from engine.words import fold, listing, quote, suggest, to_number
 from logs.formats.sheets.draft import IGNORED, Draft, cell_at, round_in
+from logs.formats.tables.delimited import swallowed_rows
 from schema.limits import MAX_TEXT
 from schema.problems import Refused
 from schema.row import Number, Row
 from schema.ruleset import Ruleset
+from schema.session import MAX_MINUTES, kept_facts
 
 ROW_COLUMNS = ("round", "player", "action", "note")
 SESSION_COLUMNS = ("title", "date", "goal", "simulated", "ruleset")
+LATER_COLUMNS = {"minutes": "session minutes", "facts": "session details"}  # spelt so as to be no track's
 TRACK_PREFIX = "track:"  # for a track whose name is also a column's
 CELL_PREFIX = "cell:"
 # What people write in a cell to say that it is empty.
@@ -35,6 +39,8 @@ def cell_columns(game: AnyGame, *, switches: bool = False) -> dict[str, str]:
 
 def track_heading(game: AnyGame, key: str) -> str:
     cells = (cell for action in game.all_actions.values() if action.since == 1 for cell in action.cells)
+    own = {cell for action in game.actions.values() for cell in action.cells}
+    cells = (cell for cell in cells if cell in own or cell not in SEAT_CELLS)
     taken = {fold(column) for column in (*ROW_COLUMNS, *SESSION_COLUMNS, *cells)}
     return f"{TRACK_PREFIX} {key}" if fold(key) in taken else key
 
@@ -45,6 +51,7 @@ def known_columns(game: AnyGame) -> list[str]:
         *cell_columns(game).values(),
         *(track_heading(game, track.key) for track in (*game.tracks, *game.table_tracks)),
         *SESSION_COLUMNS,
+        *LATER_COLUMNS.values(),
     ]
 
 
@@ -58,7 +65,7 @@ def read_play_sheet(draft: Draft, catalog: Catalog, override: Ruleset | None) ->
         return
     game = game_for(draft.rules)
     tracks = _find_tracks(draft, game)
-    headings = {name: name for name in (*ROW_COLUMNS, *SESSION_COLUMNS)}
+    headings = {name: name for name in (*ROW_COLUMNS, *SESSION_COLUMNS)} | LATER_COLUMNS
     headings |= cell_columns(game, switches="switch" in actions)
     at = {
         name: index
@@ -72,13 +79,19 @@ def read_play_sheet(draft: Draft, catalog: Catalog, override: Ruleset | None) ->
         for (_, cells), action in zip(lines, actions, strict=True)
         if action == "seat"
     }
-    names = {index: name for name, index in at.items() if name not in SESSION_COLUMNS}
+    names = {index: name for name, index in at.items() if name not in (*SESSION_COLUMNS, *LATER_COLUMNS)}
     blanks = _NOT_RECORDED - seated
     worded = ("note", "action", *game.word_cells)
     carried: int | None = None  # a round that had a row to itself
     for line, cells in lines:
         said, seen = _read_cells(draft, line, cells, names, tracks, blanks, worded)
+        if game.action_called(said.get("action", "")) not in (
+            "seat",
+            "join",
+        ):  # a table may write a team on every row
+            said = {cell: text for cell, text in said.items() if cell not in SEAT_CELLS}
         carried = _add_row(draft, game, line, said, seen, carried)
+    draft.refusals += swallowed_rows(draft.table, len(draft.headings), action_at, game.all_actions)
     draft.rows = _with_rounds_filled_down(draft.rows, game)
     if not seated:
         draft.unseated = list({fold(row.player): row.player for row in draft.rows if row.player}.values())
@@ -208,11 +221,14 @@ def _describe_columns(draft: Draft, game: AnyGame, at: dict[str, int], tracks: d
 def _read_details(draft: Draft, at: dict[str, int], lines: Iterable[tuple[int, list[str]]]) -> None:
     first = {
         name: next(filter(None, (cell_at(cells, at[name]) for _, cells in lines)), "")
-        for name in SESSION_COLUMNS
+        for name in (*SESSION_COLUMNS, *LATER_COLUMNS)
         if name in at
     }
     draft.title = first.get("title") or draft.title
     draft.goal = first.get("goal", "")[:MAX_TEXT]
+    minutes = to_number(first.get("minutes", ""))
+    draft.minutes = round(minutes) if minutes and 1 <= minutes <= MAX_MINUTES else None
+    draft.facts = kept_facts(details_in(first.get("facts", "")))
     draft.simulated = fold(first.get("simulated", "")) in ("yes", "true", "1", "x")
     if (date := first.get("date")) and not draft.read_date(date):
         draft.add(draft.header_index + 1, None, "", "note", {}, {}, f"Date: {date}")

@@ -3,11 +3,18 @@
 import re
 from contextlib import suppress
 
+from engine.actions import SEAT_CELLS, details_cell
 from engine.asking import BrokenRule
 from engine.bots.playout import play, usual_players
 from engine.replay import Replay
 from engine.rulesets import bundled, game_for, thaw, to_toml
-from logs.formats.sheets.play_sheet import SESSION_COLUMNS, cell_columns, ruleset_column, track_heading
+from logs.formats.sheets.play_sheet import (
+    LATER_COLUMNS,
+    SESSION_COLUMNS,
+    cell_columns,
+    ruleset_column,
+    track_heading,
+)
 from schema.row import Row
 from schema.ruleset import Ruleset
 from schema.session import Session
@@ -19,6 +26,10 @@ Sheet = list[list[object]]
 
 def session_sheet(session: Session, replay: Replay) -> Sheet:
     about = {**session.details.model_dump(mode="json"), "simulated": "yes" if session.simulated else ""}
+    about |= {
+        LATER_COLUMNS["minutes"]: session.details.minutes,
+        LATER_COLUMNS["facts"]: details_cell(session.details.facts),
+    }
     rows = replay.written_rows()
     return _sheet(thaw(session.rules), rows, about, every_column=False)
 
@@ -72,11 +83,11 @@ def _sheet(rules: Ruleset, rows: list[Row], about: dict[str, object], *, every_c
     cells = {
         cell: heading
         for cell, heading in cell_columns(game, switches=any(row.action == "switch" for row in rows)).items()
-        if cell in used or (every_column and cell not in ("fun", "late_fun"))
+        if cell in used or (every_column and cell not in ("fun", "late_fun", *SEAT_CELLS))
     }
     details = [
         name
-        for name in dict.fromkeys([*SESSION_COLUMNS, *columns])
+        for name in dict.fromkeys([*SESSION_COLUMNS, *LATER_COLUMNS.values(), *columns])
         if about.get(name) or (every_column and name == "date")
     ]
     tracks = [track.key for track in (*game.tracks, *game.table_tracks)]

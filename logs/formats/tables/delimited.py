@@ -4,17 +4,19 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import lru_cache
 from itertools import islice
 from typing import Any
 
+from engine.words import to_number
 from logs.formats.tables.encoding import decode
 from logs.formats.tables.numbers import unmistakable
 from logs.formats.tables.table import HEADER_WITHIN, Table, guard, header_score, unguard
 from schema.limits import MAX_EXPORT_BYTES
 from schema.problems import Refusal, Refused
 
+OWN_SHEET = re.compile(rb"(\xef\xbb\xbf)?round,player,action,[^\n]*\r\n,,rules,")  # as an export begins
 _SEP_LINE = re.compile(r'"?sep=([,;\t|])"?[,;\t]*\n', re.IGNORECASE)
 
 # A text file can't hold a NUL, and its line ends are mended. So both are written as Excel does.
@@ -32,7 +34,8 @@ def read_delimited(data: bytes, name: str, title: str) -> Table:
     )
     if declared:
         text = text[declared.end() - 1 :]  # it still counts as a row
-    table = Table(name, title, decimal_mark="," if delimiter == ";" else ".")
+    table = Table(name, title, decimal_mark="," if delimiter == ";" else ".", delimiter=delimiter)
+    table.is_own = bool(OWN_SHEET.match(data))
     if guessed:
         table.notices.append(
             f"The file is not UTF-8, and was read as {guessed}. If a name looks wrong, save it as CSV UTF-8."
@@ -62,11 +65,41 @@ def _as_typed(cell: str) -> str:
     return unguard(_ESCAPED.sub(lambda match: chr(int(match[1], 16)), cell))
 
 
-def _fit(start: str, delimiter: str) -> tuple[int, int]:
+def _fit(start: str, delimiter: str) -> tuple[int, int, int]:
+    """By a header that is known, then by how many rows are as wide as the first that is split."""
     rows = list(
         islice(csv.reader(io.StringIO(start), delimiter=delimiter, skipinitialspace=True), HEADER_WITHIN)
     )
-    return max(map(header_score, rows), default=0), sum(map(len, rows))
+    widths = [len(cells) for cells in rows if len(cells) > 1]
+    alike = max(map(widths.count, widths[:3]), default=0)
+    return max(map(header_score, rows), default=0), len(widths) + alike, sum(map(len, rows))
+
+
+def swallowed_rows(
+    table: Table, width: int, action_at: int | None = None, actions: Container[str] = ()
+) -> list[Refusal]:
+    """Two stray quotation marks make one cell of all the rows between them."""
+
+    def is_a_row(line: str) -> bool:
+        cells = [cell.strip() for cell in line.split(table.delimiter)]
+        if action_at is not None:
+            return action_at < len(cells) and cells[action_at].lower() in actions and action_at > 0
+        return len(cells) >= max(2, width - 1) and any(
+            to_number(cell) is not None for cell in cells[:3] + cells[-1:]
+        )
+
+    message = (
+        "A quotation mark opens here and closes some rows further down, so that those rows are lost in one cell. "
+        'Remove the marks, or write each as "" inside quotes.'
+    )
+    if not table.delimiter or table.is_own:
+        return []
+    return [
+        Refusal(row=line, message=message)
+        for line, cells in enumerate(table.rows, 1)
+        for cell in cells
+        if "\n" in cell and any(map(is_a_row, cell.split("\n")[1:]))
+    ]
 
 
 def write_csv(rows: Iterable[Sequence[Any]]) -> bytes:

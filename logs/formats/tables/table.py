@@ -1,6 +1,7 @@
 """A table of text, and where its header is."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -34,8 +35,14 @@ class Table:
     rows: list[list[str]] = field(default_factory=list)  # every row, so that the first is row 1
     decimal_mark: str = "."  # the usual one for this kind of file
     notices: list[str] = field(default_factory=list)
+    is_a_tab: bool = False  # one of several
+    is_own: bool = False  # an export, as Playtrace wrote it
+    delimiter: str = ""  # of a text file
+    widths: dict[int, int] = field(default_factory=dict)  # of its rows that end in blank cells, by number
 
     def append(self, cells: list[str]) -> None:
+        if self.delimiter and any(cells) and not cells[-1]:
+            self.widths[len(self.rows) + 1] = len(cells)
         while cells and not cells[-1]:
             cells.pop()
         if len(cells) > MAX_COLUMNS:
@@ -67,6 +74,21 @@ def find_header(rows: list[list[str]]) -> int:
     start = rows[:HEADER_WITHIN]
     marks = [(header_score(cells), min(2, sum(map(bool, cells)))) for cells in start]
     return marks.index(max(marks)) if marks else 0
+
+
+def merge_cells(rows: list[list[str]], ranges: Iterable[tuple[int, int, int, int]]) -> None:
+    """Each range, as its first row and column and those past its last, takes its first cell's text.
+
+    A title that is merged across its row stays one cell.
+    """
+    for top, left, bottom, right in ranges:
+        text = rows[top][left] if top < len(rows) and left < len(rows[top]) else ""
+        if text and (bottom - top > 1 or sum(map(bool, rows[top])) > 1):
+            right = min(right, MAX_COLUMNS)
+            for cells in rows[top:bottom]:
+                if cells:
+                    cells += [""] * (right - len(cells))
+                    cells[left:right] = [text] * (right - left)
 
 
 def guard(text: str) -> str:

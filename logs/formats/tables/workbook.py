@@ -1,6 +1,5 @@
-"""Excel workbooks, with a tab for each session."""
+"""Workbooks. This reads and writes .xlsx itself."""
 
-import datetime as dt
 import io
 import re
 import tempfile
@@ -8,73 +7,88 @@ import warnings
 import zipfile
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import openpyxl
 from openpyxl.cell import Cell, WriteOnlyCell
+from openpyxl.utils import range_boundaries
 
 from logs.disk import disk_errors
-from logs.formats.tables.numbers import unmistakable
+from logs.formats.tables import old_excel, open_document
 from logs.formats.tables.table import Table
+from logs.formats.tables.tabs import Tab, tables_of, text_of
 from schema.limits import MAX_COLUMNS, MAX_EXPORT_BYTES, MAX_FILE_BYTES
 from schema.problems import Refused
 
 # XML can't hold control characters, so Excel writes them as _x0007_.
 _NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-F]{4}_)")
 _ESCAPED = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
+_MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+[0-9]+:[A-Z]+[0-9]+)"')
+_UNCALCULATED = re.compile(
+    rb'<c r="([A-Z]+[0-9]+)"(?![^>]*t="str")[^>]*><f(?:[^>]*/>|[^>]*>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
+)
 _EXCEL_ROW_LIMIT = 1_048_576
 _OWN_MARK = b"Playtrace"
 
 
 def read_workbook(data: bytes, name: str, title: str) -> list[Table]:
+    """Of any of the three kinds."""
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            limit = MAX_EXPORT_BYTES if archive.comment == _OWN_MARK else MAX_FILE_BYTES
-            if sum(part.file_size for part in archive.infolist()) > limit:
-                raise Refused(
-                    f"Unpacked, the workbook is larger than {limit // 2**20} MB. "
-                    "Split it, or save each tab as CSV."
-                )
-        with warnings.catch_warnings(action="ignore"):  # about styles and extensions that don't matter here
-            tabs = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets
-            several = len(tabs) > 1
-            return [
-                _read_tab(
-                    tab,
-                    Table(f"{name}, tab '{tab.title}'" if several else name, tab.title if several else title),
-                )
-                for tab in tabs
-            ]
+        tabs = old_excel.tabs_in(data) if data.startswith(old_excel.MARK) else _tabs_in_archive(data)
     except Refused:
         raise
-    except Exception as error:  # a damaged workbook makes openpyxl raise almost anything
+    except Exception as error:  # a damaged workbook makes its reader raise almost anything
         raise Refused(
-            "This is not an Excel workbook that can be read. Save it again as .xlsx or as CSV."
+            "This is not a workbook that can be read, or it has a password. Save it again as .xlsx or as CSV."
         ) from error
+    return tables_of(tabs, name, title)
 
 
-def _read_tab(tab: Any, table: Table) -> Table:
-    tab.reset_dimensions()  # the stated size is often wrong
-    for number, values in enumerate(tab.iter_rows(values_only=True)):
-        if number >= _EXCEL_ROW_LIMIT:
-            break
+def _tabs_in_archive(data: bytes) -> list[Tab]:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        limit = MAX_EXPORT_BYTES if archive.comment == _OWN_MARK else MAX_FILE_BYTES
+        if sum(part.file_size for part in archive.infolist()) > limit:
+            raise Refused(
+                f"Unpacked, the workbook is larger than {limit // 2**20} MB. "
+                "Split it, or save each tab as CSV."
+            )
+        if open_document.CONTENT in archive.namelist():
+            return open_document.tabs_in(archive.read(open_document.CONTENT))
+    with warnings.catch_warnings(action="ignore"):  # about styles and extensions that don't matter here
+        return [
+            *map(
+                _read_tab, openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets
+            )
+        ]
+
+
+def _read_tab(sheet: Any) -> Tab:
+    tab = Tab(sheet.title, is_hidden=sheet.sheet_state != "visible")
+    if tab.is_hidden:
+        return tab
+    sheet.reset_dimensions()  # the stated size is often wrong
+    for values in islice(sheet.iter_rows(values_only=True), _EXCEL_ROW_LIMIT):
         if (
             len(values) > MAX_COLUMNS
             and values.count(None) >= len(values) - MAX_COLUMNS
             and not any(values[MAX_COLUMNS:])
         ):
             values = values[:MAX_COLUMNS]  # formatting alone makes a row wide
-        table.append([_text(value) for value in values])
-    return table
+        tab.table.append([_text(value) for value in values])
+    with sheet._get_source() as source:  # the quick reader tells neither of merges nor of formulas
+        xml = source.read()
+    for span in _MERGED.findall(xml):
+        left, top, right, bottom = range_boundaries(span.decode())
+        if left and top and right and bottom:
+            tab.merged.append((top - 1, left - 1, bottom, right))
+    tab.uncalculated = [cell.decode() for cell in _UNCALCULATED.findall(xml)]
+    return tab
 
 
 def _text(value: object) -> str:
-    if value is None:
-        return ""
-    if isinstance(value, dt.datetime):
-        return value.date().isoformat()
-    text = unmistakable(value).replace("_x000D_\n", "\n").replace("\r\n", "\n")
+    text = text_of(value).replace("_x000D_\n", "\n").replace("\r\n", "\n")
     return _ESCAPED.sub(lambda match: chr(int(match[1], 16)), text).strip()
 
 

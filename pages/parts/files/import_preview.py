@@ -9,7 +9,8 @@ from engine.measures.synopsis import result_in_words
 from engine.rulesets import game_for
 from engine.words import listing
 from logs.formats.exporting import byline
-from logs.formats.reading import IsABackup, Reading, read_data
+from logs.formats.reading import IsABackup, read_data
+from logs.formats.readings import Reading
 from logs.formats.sheets.corrections import Corrections, text_in
 from logs.formats.sheets.draft import IGNORED, Draft, cell_at
 from logs.formats.sheets.play_sheet import ROW_COLUMNS, known_columns

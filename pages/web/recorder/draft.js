@@ -43,7 +43,7 @@ export class Draft {
   cells() {
     const given = {};
     this.questions.forEach((question, index) => {
-      if (question.kind !== "number") (given[question.cell] ??= []).push(this.answers[index]);
+      if (question.kind !== "number" || !question.is_a_track) (given[question.cell] ??= []).push(this.answers[index]);
     });
     return Object.fromEntries(Object.entries(given).filter(([, parts]) => parts.some(Boolean)).map(([cell, parts]) => [cell, parts.map((part) => part || "?").join(this.questions.find((question) => question.cell === cell).joiner)]));
   }
@@ -95,7 +95,7 @@ export class Draft {
     /** @type {Row["tracks"]} */
     const tracks = {};
     this.questions.forEach((question, index) => {
-      if (question.kind === "number" && this.answers[index] !== "") tracks[question.cell] = Number(this.answers[index]);
+      if (question.kind === "number" && question.is_a_track && this.answers[index] !== "") tracks[question.cell] = Number(this.answers[index]);
     });
     return { ...this.offer.row, cells: { ...this.offer.row.cells, ...this.cells() }, tracks };
   }

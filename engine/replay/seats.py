@@ -1,0 +1,93 @@
+"""The rows that say who is at the table."""
+
+from typing import TYPE_CHECKING
+
+from engine import turns
+from engine.actions import details_in
+from engine.cells import Cells, seats_called
+from engine.game import Deed
+from engine.words import count, fold
+
+if TYPE_CHECKING:
+    from engine.replay.replay import Replay
+
+
+def read_seat(replay: "Replay", cells: Cells) -> Deed:
+    game, state, name = replay.game, replay.state, cells.row.player or ""
+    if state.round or state.round_closed:
+        fix = "Write 'join' for one who comes late." * game.takes_newcomers
+        cells.refuse("action", f"Play has begun. Move the seat rows above the first turn. {fix}".strip())
+    _check_newcomer(replay, cells)
+    place = game.read_seat(cells)
+
+    def apply() -> None:
+        team = f", for {team}" if (team := cells.text("team")) else ""
+        state.told.say(f"{name} takes seat {len(state.names) + 1}{f', on {place}' if place else ''}{team}.")
+        _seat(replay, cells, place)
+
+    return Deed(apply)
+
+
+def _check_newcomer(replay: "Replay", cells: Cells) -> None:
+    name, names, most = cells.row.player or "", replay.players, replay.game.most_seats
+    if name and any(fold(name) == fold(other) for other in names):
+        cells.refuse("player", f"{name} has a seat already. Give each player a different name.")
+    elif len(names) >= most:
+        cells.refuse("player", f"A session of this game has {most} players at most. Remove this seat.")
+
+
+def _seat(replay: "Replay", cells: Cells, place: str | None) -> None:
+    game, state = replay.game, replay.state
+    cells.seat = len(state.names)
+    if cells.seat == game.max_players():
+        state.told.flag(f"The rules are for {count(game.max_players(), 'player')} at most.")
+    turns.add_player(game, state, cells.row.player or "", place)
+    replay.teams += (cells.text("team") or "",)
+    replay.facts += (details_in(cells.text("details") or ""),)
+
+
+def _check_the_game(replay: "Replay", cells: Cells) -> None:
+    if not replay.game.takes_newcomers:
+        cells.refuse("action", "Players join and leave only on a score pad. Write a note instead.")
+    elif replay.state.over:
+        cells.refuse("action", "The game is over. Remove this row, or correct the one that ended the game.")
+
+
+def read_join(replay: "Replay", cells: Cells) -> Deed:
+    """One who has left may come back, to the score that they had."""
+    state, name = replay.state, cells.row.player or ""
+    _check_the_game(replay, cells)
+    away = [
+        seat
+        for seat in seats_called(name, state.names)
+        if state.out[seat] and fold(state.names[seat]) == fold(name)
+    ]
+    if not away:
+        _check_newcomer(replay, cells)
+
+    def apply() -> None:
+        replay.pacer.enter_round(replay, cells.row.round or 0)
+        if away:
+            cells.seat, state.out[away[0]] = away[0], False
+        else:
+            _seat(replay, cells, None)
+        state.told.say(f"{state.names[cells.seat]} {'comes back' if away else 'joins'}.")
+
+    return Deed(apply)
+
+
+def read_leave(replay: "Replay", cells: Cells) -> Deed:
+    state = replay.state
+    _check_the_game(replay, cells)
+    if cells.player("player") is not None and state.out.count(False) == 1:
+        cells.refuse("player", "Nobody would be left. End the session instead.")
+
+    def apply() -> None:
+        replay.pacer.enter_round(replay, cells.row.round or 0)
+        state.out[cells.seat] = True
+        state.told.say(f"{state.names[cells.seat]} leaves.")
+        if state.seat == cells.seat:
+            turns.close_turn(replay.game, state)
+        replay.game.after_table_change(state)
+
+    return Deed(apply)

@@ -1,0 +1,110 @@
+"""Games as a score sheet or an app tells them, before they become sessions."""
+
+import datetime as dt
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from logs.formats.sheets.draft import Draft
+from schema.problems import Refusal
+from schema.row import Number
+
+TABLE = "Table"  # holds the tracks of a sheet with no players
+POINTS = "points"
+UNKNOWN, UNFINISHED = "finished", "unfinished"  # outcomes, beside won, drawn and lost
+MOST_NAMED = 10
+
+
+class Answers(NamedTuple):
+    """What a user says of a sheet, or what was made of it. None leaves a question to the evidence."""
+
+    columns: str | None = None  # players or tracks
+    rows: str | None = None  # rounds or games
+    scores: str | None = None  # running or per-round
+    lowest_wins: bool | None = None
+    game: str | None = None
+
+
+@dataclass(slots=True)
+class Seat:
+    name: str
+    line: int | None = None
+    team: str = ""
+    facts: dict[str, str] = field(default_factory=dict)
+    final: dict[str, Number] = field(default_factory=dict)  # as it is stated, apart from any round
+    verdict: str = ""  # won, drawn or lost
+    rank: Number | None = None
+    joins: int = 0  # the first round, of one who came late
+    leaves: int = 0  # the last round, of one who went early
+
+
+@dataclass(slots=True)
+class Line:
+    """One player's numbers in one round, or only some text."""
+
+    number: int
+    round: int
+    seat: Seat | None
+    tracks: dict[str, Number]
+    text: str = ""
+
+
+@dataclass(slots=True)
+class Played:
+    game: str = ""  # its name, if the file gives one
+    label: str = ""  # its number, or its tab
+    line: int | None = None
+    date: dt.date | None = None
+    unclear_date: str = ""
+    minutes: int | None = None
+    facts: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    seats: list[Seat] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+    lowest_wins: bool = False
+    outcome: str = ""
+    winners: list[Seat] = field(default_factory=list)
+    is_by_scores: bool = False  # nothing else says who won
+    archived: bool = False
+    source_id: str = ""  # an app's own
+
+    @property
+    def rounds(self) -> int:
+        return max((line.round for line in self.lines if line.tracks), default=0)
+
+    def finals(self, track: str) -> dict[str, Number]:
+        last = {
+            line.seat.name: line.tracks[track] for line in self.lines if line.seat and track in line.tracks
+        }
+        return last | {seat.name: seat.final[track] for seat in self.seats if track in seat.final}
+
+
+@dataclass
+class Scores:
+    """The games of one table or export, and how they were read."""
+
+    name: str
+    title: str
+    draft: Draft | None = None
+    games: list[Played] = field(default_factory=list)
+    tracks: list[str] = field(default_factory=lambda: [POINTS])
+    lead: str = POINTS
+    answers: Answers = field(default_factory=Answers)  # None where the question doesn't arise
+    how: list[str] = field(default_factory=list)  # the parts of the sentence that says so
+    notices: list[str] = field(default_factory=list)
+    refusals: list[Refusal] = field(default_factory=list)
+    is_tally: bool = False  # one game, in the shape that the first release read
+    blank: str = ""  # why it holds no game
+    _places: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+
+    def remark(self, kind: str, place: str) -> None:
+        """Many rows with one trouble make one notice."""
+        self._places[kind].append(place)
+
+    def all_notices(self) -> list[str]:
+        gathered = []
+        for kind, places in self._places.items():
+            named = [*dict.fromkeys(places)]
+            more = f" and {len(named) - MOST_NAMED:,} more" * (len(named) > MOST_NAMED)
+            gathered.append(f"{kind}: {', '.join(named[:MOST_NAMED])}{more}.")
+        return gathered + self.notices

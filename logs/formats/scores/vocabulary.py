@@ -1,0 +1,68 @@
+"""Headings and labels as words, and the lists that they are looked up in."""
+
+import re
+import tomllib
+import unicodedata
+from functools import cache, lru_cache
+from pathlib import Path
+
+_BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_WORD = re.compile(r"[^\W\d_]+|[0-9]+|#")
+_NO_BASE_LETTER = str.maketrans("łøđıß", "lodis")
+
+
+@cache
+def _lists() -> dict[str, frozenset[str]]:
+    text = Path(__file__).with_name("words.toml").read_text(encoding="utf-8")
+    return {kind: frozenset(plain(words).split()) for kind, words in tomllib.loads(text).items()}
+
+
+def listed(kind: str) -> frozenset[str]:
+    return _lists()[kind]
+
+
+def plain(text: str) -> str:
+    """In lower case, and without accents."""
+    if text.isascii():
+        return text.lower()
+    parts = unicodedata.normalize("NFKD", text.casefold().translate(_NO_BASE_LETTER))
+    # In other scripts a mark makes another letter.
+    return unicodedata.normalize("NFC", re.sub("(?<=[a-z])[\u0300-\u036f]+", "", parts))
+
+
+@lru_cache(maxsize=8192)
+def words_of(text: str) -> tuple[str, ...]:
+    return tuple(_WORD.findall(plain(_BETWEEN_WORDS.sub(" ", text[:100]))))
+
+
+def says(text: str, *kinds: str) -> bool:
+    """Whether any of its words is of one of these kinds."""
+    words = words_of(text)
+    return any(not listed(kind).isdisjoint((*words, "".join(words))) for kind in kinds)
+
+
+def is_only(text: str, *kinds: str) -> bool:
+    """Whether it has words, and all are of these kinds."""
+    words = words_of(text)
+    return bool(words) and (
+        any("".join(words) in listed(kind) for kind in kinds)
+        or all(any(word in listed(kind) for kind in kinds) for word in words)
+    )
+
+
+def is_a_thing(heading: str) -> bool:
+    things = listed("things")
+    return says(heading, "score") or any(
+        word in things or word.removesuffix("s") in things for word in words_of(heading)
+    )
+
+
+def is_a_first_name(text: str) -> bool:
+    words = words_of(text)
+    return bool(words) and len(words) <= 3 and words[0] in listed("names")
+
+
+@lru_cache(maxsize=8192)
+def person(name: str) -> str:
+    """The same for spellings that differ only in case, accents or spaces."""
+    return "".join(plain(name).replace("_", " ").split()).rstrip(".:") or name
