@@ -19,6 +19,7 @@ class Action(NamedTuple):
     overrules: bool = False  # its tracks are never a finding
     by_program: bool = False  # no form offers it
     implies: str = ""  # an action that must have come before it in the turn, though a log may leave it out
+    changes_the_table: bool = False  # which only some games allow
     trigger: str = ""  # its `when`, if it is the row of a trigger
     # The format that brought a common action. A game's own names win over those after the first.
     since: int = 1
@@ -37,8 +38,10 @@ COMMON_ACTIONS = {
         {"to": "Starts on", **SEAT_CELLS},
         phrase="{player} takes a seat[ on {to}][ for {team}]",
     ),
-    "join": _aside("Join the game", SEAT_CELLS, phrase="{player} joins[ for {team}]", since=3),
-    "leave": _aside("Leave the game", phrase="{player} leaves", since=3),
+    "join": _aside(
+        "Join the game", SEAT_CELLS, phrase="{player} joins[ for {team}]", changes_the_table=True, since=3
+    ),
+    "leave": _aside("Leave the game", phrase="{player} leaves", changes_the_table=True, since=3),
     "final": _aside(
         "Final score", phrase="{player}'s final score", states_tracks=True, overrules=True, since=3
     ),

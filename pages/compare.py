@@ -12,7 +12,7 @@ from logs.lab.jobs import run_comparison
 from logs.sessions.queries import BY_BOTS, RECORDED, compare_groups
 from pages.figures import versions as charts
 from pages.figures.version_tables import groups_table, settings_table
-from pages.parts.address import database, go
+from pages.parts.address import database, from_address, go
 from pages.parts.charts import show_charts
 from pages.parts.choices import choose_figure
 from pages.parts.compare.examinations import show_examinations
@@ -30,8 +30,11 @@ if not versions:
     st.stop()
 
 figures = {key: f for rules in versions.values() for key, f in figures_of(game_for(rules)).items()}
-key = choose_figure(figures)
-groups = compare_groups(store, filters, key)
+groups = compare_groups(store, filters, key := from_address("figure", figures, next(iter(figures))))
+if not groups or any(group.figures["rounds"].count for group in groups):
+    choose_figure(figures)
+else:  # only results were recorded
+    figures = {}
 simulated = {group.version_key for group in groups if group.source == BY_BOTS}
 untried = [
     rules
@@ -81,13 +84,18 @@ st.subheader("Every figure", anchor=False)
 st.caption(
     f"A milestone is {game_for(next(iter(versions.values()))).milestone_words}. "
     "Brackets hold the mean's 95% interval, once there are enough games."
+    if figures
+    else "These games have only their results, so no figure by round is recorded."
 )
 st.html(groups_table(names, groups, figures))
 
 named = {f"{names[g.version_key]} ({g.games:,} {g.source}, {count(g.players, 'player')})": g for g in groups}
-show_charts(charts.outcomes(named), "outcomes")
+if clicked := show_charts([*charts.results(named), *charts.outcomes(named)], "outcomes"):
+    go("dashboard", session=clicked[0])
 if any(group.cards for group in groups):
     st.caption(
         "There is no win rate by card: it would flatter every card, since survivors get more of them. "
         "To test a card, take it out of the deck in a new version."
     )
+if any(game_for(rules).takes_newcomers for rules in versions.values()):
+    st.caption("An imported game's seats are in its sheet's order, which may not have been the turn order.")

@@ -8,7 +8,13 @@ from engine.rulesets import thaw
 from logs.formats.exporting import byline
 from logs.sessions.catalog import StoredCatalog, saved_as
 from pages.figures.session import TRACKS_AT_ONCE, charted_tracks, first_tracks, session_charts
-from pages.figures.session_tables import figures_table, ratings_table, remarks_table
+from pages.figures.session_tables import (
+    details_table,
+    figures_table,
+    ratings_table,
+    remarks_table,
+    result_table,
+)
 from pages.parts.address import choose_session, database, go, in_address, link
 from pages.parts.charts import show_charts
 from pages.parts.downloads import session_downloads
@@ -36,6 +42,19 @@ st.caption(
     plain(f"{byline(session, replay)}{f' · Goal: {session.details.goal}' * bool(session.details.goal)}")
 )
 st.markdown(f"##### {plain(' '.join(synopsis(replay, measures)))}", anchors=False)
+if replay.has_only_a_result:
+    result, chart = st.columns(2, gap="medium")
+    result.html(
+        result_table(replay)
+        + details_table(session.details)
+        + remarks_table(replay, live.id)
+        + ratings_table(replay)
+        or "<p></p>"
+    )
+    with chart:
+        show_charts(session_charts(replay, measures), f"session-{live.id}")
+    st.caption("Its rounds were not recorded, so it has no figures by round.")
+    st.stop()
 if not measures.rounds:
     link("record", "Record its first turn", session=live.id)
     st.stop()
@@ -68,6 +87,11 @@ with figures:
     st.caption(f"A milestone is {replay.game.milestone_words}.")
     st.html(figures_table(replay, measures))
 with remarks:
+    if result_html := result_table(replay) * (replay.state.over or replay.ended) + details_table(
+        session.details
+    ):
+        st.subheader("Result", anchor=False)
+        st.html(result_html)
     st.subheader("Findings and notes", anchor=False)
     st.html(remarks_table(replay, live.id) or "<p>None. Notes can be added in the replay.</p>")
     if ratings := ratings_table(replay):

@@ -37,10 +37,10 @@ view = choose_view({"import": "Import", "templates": "Templates", "tables": "Tab
 
 if view == "import":
     st.caption(
-        "A sheet of what happened, a score sheet with a column called round, or a JSON export. "
+        "Your score sheets as you keep them, an export of BG Stats or BoardGameGeek, or a Playtrace log. "
         "Nothing is stored until you say so."
     )
-    files = uploads("import", "CSV, TSV, Excel or JSON", several=True)
+    files = uploads("import", "CSV, Excel, OpenDocument, JSON or XML", several=True)
     names = {name: name_of(rules) for name, rules in catalog.items()}
     name = from_address("under", names, None)
     st.selectbox(

@@ -5,7 +5,7 @@ import streamlit as st
 from engine.rulesets import name_of, thaw
 from logs.live import LiveSession
 from pages.parts import components
-from pages.parts.address import choose_view, open_live
+from pages.parts.address import choose_view, link, open_live
 from pages.parts.record.finish import finish
 from pages.parts.record.log_editor import log_editor
 from pages.parts.record.new_session import new_session
@@ -22,6 +22,8 @@ def record(live: LiveSession) -> None:
         share_button(live.id)
     if view == "board":
         components.recorder(table_view(snapshot))
+        if snapshot.replay.game.takes_newcomers and snapshot.replay.status == "in progress":
+            link("record", "Somebody joins or leaves", session=live.id, view="forms", open="table")
     else:
         screen = Screen(live)
         {"forms": turn_forms, "fix": log_editor, "finish": finish}[view](screen)

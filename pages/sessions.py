@@ -13,6 +13,7 @@ from pages.parts.sharing import share_button
 from pages.parts.text import plain
 
 PAGE_SIZE = 12
+MOST_NAMED = 12
 
 
 def move(session_id: str, archived: bool) -> None:
@@ -20,6 +21,19 @@ def move(session_id: str, archived: bool) -> None:
     visit["kept"] = query, [session["id"] for session in sessions]
     set_archived(database(), session_id, archived)
     st.rerun()
+
+
+def _players(session: dict[str, Any]) -> str:
+    """With their scores, once there is a result."""
+    shown = [
+        f"{name} {score}"
+        if score is not None and session["status"] not in ("in progress", "unfinished")
+        else name
+        for name, score in [*session["final"].items()][:MOST_NAMED]
+    ]
+    return ", ".join(shown) + f" and {len(session['final']) - MOST_NAMED} more" * (
+        len(session["final"]) > MOST_NAMED
+    )
 
 
 def show(session: dict[str, Any]) -> None:
@@ -35,11 +49,12 @@ def show(session: dict[str, Any]) -> None:
             facts = [
                 session["rules_name"],
                 session["date"] or "no date",
-                ", ".join(session["players"]),
-                count(session["rounds"], "round"),
+                _players(session),
+                session["rounds"] is not None and count(session["rounds"], "round"),
+                (session["minutes"] or 0) >= 2 and f"{session['minutes']:.0f} minutes",
                 result_label(session),
             ]
-            st.caption(plain(" · ".join(map(str, facts))))
+            st.caption(plain(" · ".join(str(fact) for fact in facts if fact)))
         with st.container(horizontal=True, width="content", vertical_alignment="center", gap="xsmall"):
             if session["archived"] != archived:
                 if st.button("Undo", key=f"undo-{id_}", type="tertiary", icon=":material/undo:"):
@@ -70,7 +85,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     share_button()
     st.text_input(
         "Search",
-        placeholder="Search titles, players and rules",
+        placeholder="Search games, players, details",
         label_visibility="collapsed",
         width=250,
         **in_address("search", search, lambda text: text or None, drops=["page"]),

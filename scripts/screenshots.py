@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from playwright.sync_api import Page
+from playwright.sync_api import FilePayload, Page
 
 from engine.lab.workers import Workers
 from engine.rulesets import bundled
@@ -16,6 +16,15 @@ from schema.session import Details
 from scripts.browser import ROOT, Server, chromium, settle
 
 WIDE, PHONE = (1280, 800), (390, 760)
+NIGHTS = """Date,Game,Player,Score,Colour
+2026-03-01,Harbour,Kit,51,red
+,,Lou,48,blue
+,,Mo,12+30,white
+2026-03-08,Mills,Kit,12,red
+,,Mo,12,white
+2026-03-15,Harbour,Lou,60,blue
+,,Kit,44,red
+"""
 
 
 def _weigh_a_move(page: Page) -> None:
@@ -48,6 +57,7 @@ def main() -> None:
             "record": (f"/record?session={table}", PHONE),
             "dashboard": (f"/dashboard?session={open_game(database, run, 0, 4)}", WIDE),
             "compare": ("/compare", WIDE),
+            "score-sheet": ("/files", (1280, 1050)),
             "what-else": (f"/replay?session={open_game(database, run, 1, 4)}&step=12", (1280, 1100)),
             "examination": ("/lab?view=examine&rules=crystals-2", (1280, 1420)),
         }
@@ -58,6 +68,13 @@ def main() -> None:
                 settle(page)
                 if name == "record":
                     page.locator('[data-control="roll-0:4"]').click()
+                if name == "score-sheet":
+                    upload: FilePayload = {
+                        "name": "game-nights.csv",
+                        "mimeType": "text/csv",
+                        "buffer": NIGHTS.encode(),
+                    }
+                    page.locator("input[type=file]").set_input_files(upload)
                 if name == "what-else":
                     _weigh_a_move(page)
                 page.wait_for_timeout(1500)  # for the charts

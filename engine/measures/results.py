@@ -1,11 +1,14 @@
 """A game's result in numbers."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple, TypeVar
 
 from engine.measures.synopsis import minutes_by_round
 from engine.replay import Replay
 from engine.state import DRAWN, WON
 from schema.session import Details
+
+T = TypeVar("T")
 
 
 class ResultFigures(NamedTuple):
@@ -34,6 +37,17 @@ def result_figures(replay: Replay) -> ResultFigures:
     return ResultFigures(
         sum(present.values()) / len(present) if present else None, sign * max(won) if won else None, margin
     )
+
+
+def best_sides(scores: Iterable[tuple[T, float]], *, lowest_wins: bool) -> list[T]:
+    """Of (side, score) for each player. A team has its players' sum, unless each has the team's score."""
+    by_side: dict[T, list[float]] = {}
+    for side, score in scores:
+        by_side.setdefault(side, []).append(score)
+    is_repeated = all(len(set(numbers)) == 1 for numbers in by_side.values())
+    totals = {side: numbers[0] if is_repeated else sum(numbers) for side, numbers in by_side.items()}
+    best = (min if lowest_wins else max)(totals.values(), default=0)
+    return [side for side, total in totals.items() if total == best]
 
 
 def minutes_of(details: Details, replay: Replay) -> float | None:

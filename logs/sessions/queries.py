@@ -77,6 +77,12 @@ class Group(NamedTuple):
     def won(self) -> int:
         return sum(self.won_by.values())
 
+    @property
+    def is_cooperative(self) -> bool:
+        """Most games were won or lost by all. Alone, that shows only once one is lost."""
+        together = self.won_together + self.lost
+        return together > (self.games - self.unfinished) / 2 and (self.players > 1 or self.lost > 0)
+
 
 def list_sessions(
     database: Database,
@@ -102,8 +108,8 @@ def list_sessions(
             WHERE ($ids::VARCHAR[] IS NULL OR id IN (SELECT unnest($ids::VARCHAR[])))
               AND archived = coalesce($archived, archived)
               AND ($search = '' OR contains(
-                  lower(concat_ws(' ', title, id, rules_id, game_name, date, array_to_string(players || teams, ' '),
-                                  array_to_string({_DETAILS}, ' '))),
+                  lower(concat_ws(' ', title, id, rules_id, game_name, date,
+                                  array_to_string(players || teams || {_DETAILS}, ' '))),
                   lower($search)))
             ORDER BY changed_at DESC, number LIMIT $limit OFFSET $offset""",
             {"ids": ids, "archived": archived, "search": search.strip(), "limit": limit, "offset": offset},
@@ -160,7 +166,8 @@ def details_among(database: Database, versions: Sequence[str], most: int = 300) 
         rows = connection.execute(
             f"""SELECT detail FROM (
                     SELECT detail, count(*) AS times FROM (
-                        SELECT unnest({_DETAILS}) AS detail FROM summaries WHERE list_contains(?::VARCHAR[], version_key))
+                        SELECT unnest({_DETAILS}) AS detail FROM summaries
+                        WHERE list_contains(?::VARCHAR[], version_key))
                     GROUP BY detail ORDER BY times DESC, detail LIMIT ?)
                 ORDER BY detail""",
             [versions, most],
@@ -202,7 +209,8 @@ def compare_groups(database: Database, filters: Filters, focus: str) -> list[Gro
                    count(*) FILTER (outcome = 'won' AND len(winner_seats) = player_count) AS won_together,
                    {seats}, histogram(won_by) FILTER (outcome = 'won') AS ways,
                    histogram(round({focus}::DOUBLE * 20) / 20) AS spread,
-                   max_by(struct_pack(id, title, finished, {_FIGURES}, {", ".join(RESULTS)}), number, {MOST_POINTS}) AS points
+                   max_by(struct_pack(id, title, finished, {_FIGURES}, {", ".join(RESULTS)}),
+                          number, {MOST_POINTS}) AS points
             FROM games GROUP BY ALL""",
             parameters,
         )

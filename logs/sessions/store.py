@@ -142,7 +142,10 @@ def write_details(connection: Connection, number: int, details: Details, at: dt.
 
 
 def session_row(connection: Connection, session_id: str) -> dict[str, Any]:
-    query = "SELECT * REPLACE (epoch_us(changed_at) AS changed_at, coalesce(facts, map {}) AS facts) FROM sessions WHERE id = ?"
+    query = (
+        "SELECT * REPLACE (epoch_us(changed_at) AS changed_at, coalesce(facts, map {}) AS facts) "
+        "FROM sessions WHERE id = ?"
+    )
     if not session_id.isascii() or not (rows := select(connection, query, [session_id])):
         raise UnknownSession(session_id)
     return rows[0]

@@ -13,7 +13,13 @@ from logs.formats.exporting import byline
 from pages import web
 from pages.figures.examination import examination_charts
 from pages.figures.session import session_charts
-from pages.figures.session_tables import figures_table, ratings_table, remarks_table
+from pages.figures.session_tables import (
+    details_table,
+    figures_table,
+    ratings_table,
+    remarks_table,
+    result_table,
+)
 from pages.web.views import replay_view
 from schema.choices import Examination, SessionStakes
 from schema.lab import WinChances
@@ -30,15 +36,22 @@ def report(
     examination: Examination | None = None,
 ) -> bytes:
     measures = measure_replay(replay)
-    figures = session_charts(replay, measures) if measures.rounds else []
+    figures = session_charts(replay, measures)
     examined = examination_charts(examination) if examination else {}
     view = replay_view(session, replay, chances, stakes, live=False)
     # With no "<" in it, nothing in the data can close its script element.
     data = json.dumps({"replay": view, "figures": figures, "examined": examined}).replace("<", "\\u003c")
     title, goal = escape(session.details.title or session.id), session.details.goal
     sections = (
+        (
+            "Result",
+            result_table(replay) * (replay.state.over or replay.ended) + details_table(session.details),
+        ),
         ("Replay", '<div id="replay" class="playtrace"></div>'),
-        ("Round by round", figures and '<div id="charts" class="charts"></div>'),
+        (
+            "Round by round" if measures.rounds else "Scores",
+            figures and '<div id="charts" class="charts"></div>',
+        ),
         ("Do the choices matter under these rules? (simulated)", examination and _examined(examination)),
         ("Findings and notes", remarks_table(replay)),
         ("Ratings", ratings_table(replay)),

@@ -8,7 +8,7 @@ from typing import Any
 from engine.measures.metrics import Measures
 from engine.measures.synopsis import minutes_by_round
 from engine.replay import Replay
-from pages.figures.colours import NEUTRAL, series_colour
+from pages.figures.colours import NEUTRAL, player_colour, series_colour
 from pages.figures.frame import Chart, bars, chart, label, whole_ticks
 from pages.figures.timelines import timelines
 
@@ -30,6 +30,8 @@ def first_tracks(replay: Replay) -> list[int]:
 
 def session_charts(replay: Replay, measures: Measures, tracks: Sequence[int] | None = None) -> list[Chart]:
     """The charts that this session has something to show in."""
+    if not measures.rounds:
+        return [item for item in [_final_scores(replay)] if item]
     charts = [
         *timelines(replay, measures, charted_tracks(replay) if tracks is None else tracks),
         _turns(replay, measures),
@@ -39,6 +41,26 @@ def session_charts(replay: Replay, measures: Measures, tracks: Sequence[int] | N
         *_breakdowns(replay),
     ]
     return [item for item in charts if item and item["data"]]
+
+
+def _final_scores(replay: Replay) -> Chart | None:
+    seats = [seat for seat, score in enumerate(replay.final.values()) if score is not None]
+    if len(seats) < 2:
+        return None
+    names = [replay.players[seat] for seat in seats]
+    trace = bars(
+        "Final score", [label(name, 14) for name in names], [replay.final[name] for name in names], NEUTRAL
+    )
+    trace["marker"]["color"] = [*map(player_colour, seats)]
+    unit = replay.game.tracks[replay.game.score_track].label
+    return chart(
+        f"Final scores{': the lowest wins' * replay.game.lowest_wins}",
+        "Player",
+        unit,
+        [trace],
+        height=300,
+        x={"type": "category"},
+    )
 
 
 def _by_round(replay: Replay, title: str, unit: str, series: list[tuple[str, list[float], str]]) -> Chart:

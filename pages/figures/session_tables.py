@@ -4,7 +4,9 @@ from engine.actions import NOTE_TAGS
 from engine.measures.metrics import Measures, figures_of
 from engine.replay import Replay
 from engine.replay.step import round_name
+from engine.state import WON
 from pages.figures.tables import Cell, figure_name, html_table, replay_link
+from schema.session import Details
 
 
 def figures_table(replay: Replay, measures: Measures) -> str:
@@ -52,3 +54,37 @@ def ratings_table(replay: Replay) -> str:
         for seat, rating in sorted(replay.ratings.items())
     ]
     return html_table(("Player", "Fun", "Late game", "Comment"), rows) if rows else ""
+
+
+def result_table(replay: Replay) -> str:
+    """Each player's score, team and details. Empty if there is nothing but names."""
+    final, game, result = replay.final, replay.game, replay.state.result()
+    has_scores = any(score is not None for score in final.values())
+    if not (has_scores or any(replay.teams) or any(replay.facts) or replay.winners[1:]):
+        return ""
+
+    def row(seat: int, name: str) -> list[str | Cell]:
+        standing = (result if result == WON else "tied") * (name in replay.winners)
+        about = [
+            standing,
+            "left" * (replay.state.out[seat] and game.takes_newcomers),
+            replay.teams[seat] and f"team {replay.teams[seat]}",
+        ]
+        details = "; ".join(f"{key}: {text}" for key, text in replay.facts[seat].items())
+        score = "not recorded" if final[name] is None else str(final[name])
+        return [
+            Cell(name, ", ".join(filter(None, about))),
+            *[score] * has_scores,
+            *[details] * any(replay.facts),
+        ]
+
+    header = [
+        "Player",
+        *[game.tracks[game.score_track].label if has_scores else ""] * has_scores,
+        *["Details"] * any(replay.facts),
+    ]
+    return html_table(header, [row(seat, name) for seat, name in enumerate(replay.players)])
+
+
+def details_table(details: Details) -> str:
+    return html_table((), [*details.facts.items()]) if details.facts else ""

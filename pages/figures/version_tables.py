@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from engine.lab.cure import cures_in
+from engine.lab.intervals import share_estimate
 from engine.lab.statistics import holds_for, share_in_words, wins_in_words, with_interval
 from engine.measures.metrics import FIGURES
 from engine.rulesets import game_for, name_of, thaw
@@ -15,6 +16,12 @@ from schema.lab import Estimate, LabRun, VersionResult
 from schema.ruleset import Ruleset
 
 FEWEST_FOR_A_MEAN = 10
+RESULT_WORDS = {
+    "mean_score": ("Final score", "The mean of a game's players."),
+    "winning_score": ("Winning score", ""),
+    "margin": ("Winning margin", "Over the best of the others."),
+    "minutes": ("Minutes", ""),
+}
 
 
 def _draws_row(results: Sequence[Group | VersionResult]) -> list[Sequence[str | Cell]]:
@@ -39,6 +46,47 @@ def settings_table(versions: Sequence[Ruleset]) -> str:
         if found
         else ""
     )
+
+
+def _results_rows(groups: Sequence[Group]) -> list[Sequence[str | Cell]]:
+    def won_by_the_table(group: Group) -> Cell:
+        games = group.won_together + group.lost
+        if not games:
+            return Cell("not recorded")
+        share = share_estimate(group.won_together, games)
+        interval = f", {share.low:.0%} to {share.high:.0%}" * (games >= FEWEST_FOR_A_MEAN)
+        return Cell(
+            share_in_words(group.won_together, games), f"{group.won_together:,} of {games:,}{interval}"
+        )
+
+    def figure(group: Group, key: str) -> Cell:
+        sample = group.results[key]
+        singles = [point[key] for point in reversed(group.points) if point[key] is not None]
+        if not sample.count or len(singles) == sample.count < FEWEST_FOR_A_MEAN:
+            return Cell(", ".join(map(_amount, singles)) or "not recorded")
+        return Cell(
+            _amount(sample.mean),
+            f"from {_amount(sample.least)} to {_amount(sample.most)}, in {sample.count:,} games",
+        )
+
+    rows: list[Sequence[str | Cell]] = [
+        (Cell(*words), *(figure(group, key) for group in groups))
+        for key, words in RESULT_WORDS.items()
+        if any(group.results[key].count for group in groups)
+    ]
+    if any(group.is_cooperative for group in groups):
+        rows.insert(
+            0,
+            (
+                Cell("Won by the table", "Of the games that all won or all lost."),
+                *map(won_by_the_table, groups),
+            ),
+        )
+    return rows
+
+
+def _amount(value: float) -> str:
+    return f"{value:,.1f}".removesuffix(".0")
 
 
 def groups_table(names: Mapping[str, str], groups: Sequence[Group], figures: Iterable[str]) -> str:
@@ -75,6 +123,7 @@ def groups_table(names: Mapping[str, str], groups: Sequence[Group], figures: Ite
                 ),
             ),
             *_draws_row(groups),
+            *_results_rows(groups),
             *((figure_name(key), *(figure(group, key) for group in groups)) for key in figures),
             *(
                 (Cell(title, "The players' rating."), *(rating(group, key) for group in groups))

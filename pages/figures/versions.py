@@ -6,12 +6,14 @@ from typing import Any
 
 from engine.measures.metrics import FIGURES
 from engine.words import count
-from logs.sessions.queries import BY_BOTS, RECORDED, Group
+from logs.sessions.queries import BY_BOTS, MOST_POINTS, RECORDED, Group
 from pages.figures.colours import NEUTRAL, series_colour
 from pages.figures.frame import Chart, Trace, bars, chart, label
 from schema.lab import Estimate, LabRun
+from schema.limits import MAX_PLAYERS
 
 BINS = 24
+FEWEST_FOR_A_BOX = 5
 
 
 def spread(name: str, groups: list[Group], key: str, most: float) -> Chart:
@@ -97,7 +99,7 @@ def outcomes(named: Mapping[str, Group]) -> list[Chart]:
         return chart(title, x_title, y_title, traces, showlegend=True, x={"type": "category"}, **axes)
 
     def seat_shares(players: int, group: Group) -> dict[int, float]:
-        won = group.won if group.players == players else 0
+        won = group.won if group.players == players <= MAX_PLAYERS and not group.is_cooperative else 0
         return {seat: group.seat_wins.get(seat, 0) / won for seat in range(1, players + 1) if won}
 
     def endings(group: Group) -> dict[str, float]:
@@ -129,6 +131,40 @@ def outcomes(named: Mapping[str, Group]) -> list[Chart]:
         side_by_side("Card use", "Card", "Times a game", card_use),
     ]
     return [item for item in charts if item["data"]]
+
+
+def results(named: Mapping[str, Group]) -> list[Chart]:
+    """Each recorded game as a point, by version."""
+
+    def points(key: str, title: str) -> Chart:
+        traces = [
+            {
+                "type": "box",
+                "name": label(name, 18),
+                "y": [point[key] for point in found],
+                "customdata": [[point["id"]] for point in found],
+                "hovertext": [label(point["title"], 40) for point in found],
+                "hoverinfo": "text+y",
+                "hoveron": "points",
+                "boxpoints": "all",
+                "pointpos": 0,
+                "jitter": 0.5,
+                "marker": {"color": series_colour(index), "size": 8},
+                "line": {"width": 1 if len(found) >= FEWEST_FOR_A_BOX else 0},
+                "fillcolor": "rgba(0,0,0,0)",
+            }
+            for index, (name, group) in enumerate(named.items())
+            if (found := [point for point in group.points if point[key] is not None])
+        ]
+        latest = f", in the latest {MOST_POINTS} games" * any(
+            group.games > MOST_POINTS and group.results[key].count for group in named.values()
+        )
+        return chart(
+            title + latest, "", title, traces, showlegend=False, height=320, y={"rangemode": "tozero"}
+        )
+
+    titles = {"winning_score": "Winning score", "margin": "Winning margin", "minutes": "Minutes"}
+    return [item for key, title in titles.items() if (item := points(key, title))["data"]]
 
 
 def _level(y: float) -> dict[str, Any]:

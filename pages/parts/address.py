@@ -1,5 +1,6 @@
 """What a page shows lives in its address, so that a reload or a link brings it back."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -28,10 +29,8 @@ def open_live(session_id: str) -> LiveSession:
 
 def choose_session() -> LiveSession:
     """The session in the address; failing that, the one last looked at, or the newest."""
-    recent = {
-        session["id"]: session["title"]
-        for session in list_sessions(database(), archived=False, limit=RECENT_SESSIONS)
-    }
+    listed = list_sessions(database(), archived=False, limit=RECENT_SESSIONS)
+    recent = {session["id"]: session["title"] for session in listed}
     wanted = (
         st.query_params.get("session") or st.session_state.get("last_session") or next(iter(recent), None)
     )
@@ -42,10 +41,8 @@ def choose_session() -> LiveSession:
     if st.query_params.get("session") != wanted:
         st.query_params["session"] = wanted
 
-    shared = {title for title in titles.values() if [*titles.values()].count(title) > 1}
-    labels = {
-        id_: f"{title} ({id_})" if title in shared or not title else title for id_, title in titles.items()
-    }
+    dates = {wanted: live.current().session.details.date} | {s["id"]: s["date"] for s in listed}
+    labels = _told_apart(_told_apart(titles, dates), {id_: id_ for id_ in titles})
     st.selectbox(
         "Session",
         list(titles),
@@ -55,6 +52,14 @@ def choose_session() -> LiveSession:
         **in_address("session", wanted, drops=["step", "run", "under", "tracks"]),
     )
     return live
+
+
+def _told_apart(labels: Mapping[str, str], by: Mapping[str, object]) -> dict[str, str]:
+    times = Counter(labels.values())
+    return {
+        id_: f"{label} ({by[id_]})" if by[id_] and (times[label] > 1 or not label) else label
+        for id_, label in labels.items()
+    }
 
 
 def in_address(

@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from scripts.benchmark import against_release, choices, in_browser, on_command_line, own_games
+from scripts.benchmark import against_release, choices, collections, in_browser, on_command_line, own_games
 from scripts.benchmark.bench import Bench
 
 BENCHMARKS = {
@@ -12,6 +12,7 @@ BENCHMARKS = {
     "replay": in_browser.replay_step,
     "scale": in_browser.at_scale,
     "import": on_command_line.importing,
+    "plays": collections.plays,
     "bots": on_command_line.bots,
     "release": against_release.bots,
     "pig": own_games.pig,

@@ -11,9 +11,18 @@ from engine.rulesets import look_up, name_of, origin_of
 from engine.words import count
 from logs.db.database import Database
 from logs.sessions.catalog import StoredCatalog
-from logs.sessions.queries import BY_BOTS, RECORDED, SOURCES, Filters, played_versions, undated_sessions
+from logs.sessions.queries import (
+    BY_BOTS,
+    RECORDED,
+    SOURCES,
+    Filters,
+    details_among,
+    played_versions,
+    undated_sessions,
+)
 from pages.parts.address import from_address, in_address, set_address
 from pages.parts.forms import ANY_DATE
+from pages.parts.text import plain
 from schema.limits import MAX_PLAYERS
 from schema.ruleset import Ruleset
 
@@ -64,7 +73,7 @@ def choose_versions(database: Database) -> tuple[Filters, dict[str, Ruleset], di
             **in_address("versions", shown, ",".join),
         )
         with st.popover("Filters"):
-            filters = _filters(shown)
+            filters = _filters(shown, details_among(database, shown))
     if narrowed := _in_words(filters):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(narrowed, width="content")
@@ -103,7 +112,7 @@ def _linked(known: dict[str, Ruleset], catalog: StoredCatalog) -> Ruleset:
     return look_up(name, {**known, **{rules.id: rules for rules in known.values()}, **catalog})
 
 
-def _filters(versions: list[str]) -> Filters:
+def _filters(versions: list[str], details: list[str]) -> Filters:
     listed = st.query_params.get("games")
     sources = (
         [RECORDED, BY_BOTS]
@@ -121,7 +130,13 @@ def _filters(versions: list[str]) -> Filters:
     players = from_address("players", counts, None)
     st.selectbox("Players", counts, None, placeholder="Any number", **in_address("players", players))
     since, until = _date("From"), _date("Until")
-    return Filters(versions, sources, players, since, until, "undated" in st.query_params)
+    detail = st.query_params.get("detail", "")
+    if details or detail:
+        options = [*dict.fromkeys([*details, *filter(None, [detail])])]
+        st.selectbox(
+            "With the detail", options, None, placeholder="Any", **in_address("detail", detail or None)
+        )
+    return Filters(versions, sources, players, since, until, "undated" in st.query_params, detail)
 
 
 def _date(label: str) -> dt.date | None:
@@ -137,6 +152,7 @@ def _in_words(filters: Filters) -> str:
     """The filters are behind a button, where they would narrow the figures unseen."""
     parts = [
         filters.players and f"with {count(filters.players, 'player')}",
+        filters.detail and f"with “{plain(filters.detail)}”",
         filters.since and f"from {filters.since}",
         filters.until and f"until {filters.until}",
     ]

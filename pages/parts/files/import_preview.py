@@ -1,6 +1,8 @@
 """An uploaded file, before anything is stored: what was read, and the means to correct it."""
 
 import hashlib
+from copy import deepcopy
+from dataclasses import dataclass, field
 from itertools import islice
 
 import streamlit as st
@@ -9,8 +11,11 @@ from engine.measures.synopsis import result_in_words
 from engine.rulesets import game_for
 from engine.words import listing
 from logs.formats.exporting import byline
-from logs.formats.reading import IsABackup, read_data
+from logs.formats.reading import Found, IsABackup, Opened, found_in, open_data, raise_refusals
 from logs.formats.readings import Reading
+from logs.formats.score_readings import readings_of, title_of
+from logs.formats.scores.columns import MAPPABLE
+from logs.formats.scores.played import Scores
 from logs.formats.sheets.corrections import Corrections, text_in
 from logs.formats.sheets.draft import IGNORED, Draft, cell_at
 from logs.formats.sheets.play_sheet import ROW_COLUMNS, known_columns
@@ -20,15 +25,18 @@ from pages.figures.session_tables import remarks_table
 from pages.figures.tables import html_table
 from pages.parts.address import database, link
 from pages.parts.desk import desk
+from pages.parts.files.score_preview import answers_given, ask_questions, forget_answers, show_games
 from pages.parts.files.uploads import Upload, hand_to
 from pages.parts.forms import Form
-from pages.parts.text import plain, refusals_shown, show_refusals
+from pages.parts.text import plain, show_refusals
 from schema.limits import MAX_PLAYERS
 from schema.problems import Refused
 from schema.ruleset import Ruleset
 
 CORRECTED_AT_ONCE = 20
 PREVIEWED_STEPS = 500
+TABS_SHOWN, FILES_HELD, MOST_NOTICES = 4, 50, 5
+LONG_WAIT = 200  # games
 _FATES = {
     "added": "Stored.",
     "known": "This session was stored already.",
@@ -37,12 +45,28 @@ _FATES = {
 }
 
 
+@dataclass
+class _Held:
+    """A file is opened once, and read again only when an answer or a correction changes."""
+
+    opened: Opened
+    corrections: dict[str, Corrections] = field(default_factory=dict)
+    asked: object = None
+    found: list[Found] = field(default_factory=list)
+
+
 def preview(upload: Upload, catalog: StoredCatalog, rules: Ruleset | None) -> None:
     # By its content, so that the same file dropped again finds what was typed for it.
     file_id = hashlib.sha256(upload.name.encode(errors="replace") + upload.data).hexdigest()[:16]
-    corrections: dict[str, Corrections] = st.session_state.setdefault(f"corrections-{file_id}", {})
     try:
-        readings = read_data(upload.data, upload.name, catalog, rules, corrections)
+        held = _held(file_id, upload)
+        answers = answers_given(file_id)
+        made = {name: own for name, own in deepcopy(held.corrections).items() if own != Corrections()}
+        if held.asked != (asked := (answers, rules, [*catalog], made)):
+            held.found, held.asked = (
+                found_in(held.opened, upload.name, catalog, rules, answers, held.corrections),
+                asked,
+            )
     except IsABackup:
         hand_to("backup", upload)
         st.info(plain(f"{upload.name} is a backup. It is waiting under Backup, to be restored."))
@@ -50,55 +74,115 @@ def preview(upload: Upload, catalog: StoredCatalog, rules: Ruleset | None) -> No
         return
     except Refused as refused:
         show_refusals(refused)
+        forget_answers(file_id)
         return
-    for index, reading in enumerate(readings):
-        with st.container(border=True):
-            _show(reading, corrections.setdefault(reading.name, Corrections()), f"{file_id}-{index}")
-    ready = not any(reading.refusals for reading in readings)
-    label = "Store this session" if len(readings) == 1 else f"Store these {len(readings)} sessions"
+    sheets = [each for each in held.found if isinstance(each, Scores)]
+    with st.container(border=True):
+        st.subheader(plain(upload.name), anchor=False)
+        if sheets:
+            ask_questions(file_id, sheets, title_of(upload.name), has_rules=rules is not None)
+        for index, each in _worth_showing(held.found):
+            if len(held.found) > 1:
+                st.markdown(f"##### {plain(each.name)}", anchors=False)
+            _show(each, held.corrections.setdefault(each.name, Corrections()), f"{file_id}-{index}")
+        if len(held.found) > TABS_SHOWN:
+            st.caption(f"{len(held.found) - TABS_SHOWN} more tabs are read in the same way.")
+        _offer_to_store(held, file_id, upload.name, rules)
+
+
+def _held(file_id: str, upload: Upload) -> _Held:
+    files: dict[str, _Held] = st.session_state.setdefault("opened-files", {})
+    if file_id not in files:
+        files[file_id] = _Held(open_data(upload.data, upload.name))
+        while len(files) > FILES_HELD:
+            del files[next(iter(files))]
+    return files[file_id]
+
+
+def _worth_showing(found: list[Found]) -> list[tuple[int, Found]]:
+    """The first tabs, but any that are refused before those."""
+    return sorted(enumerate(found), key=lambda pair: not pair[1].refusals)[:TABS_SHOWN]
+
+
+def _offer_to_store(held: _Held, file_id: str, name: str, rules: Ruleset | None) -> None:
+    games = sum(len(each.games) if isinstance(each, Scores) else 1 for each in held.found)
+    label = "Store this session" if games <= 1 else f"Store these {games:,} sessions"
     with st.container(horizontal=True):
-        storing = st.button(label, type="primary", disabled=not ready, key=f"store-{file_id}")
-        if any(made != Corrections() for made in corrections.values()):
+        storing = st.button(
+            label, type="primary", disabled=any(each.refusals for each in held.found), key=f"store-{file_id}"
+        )
+        if any(made != Corrections() for made in held.corrections.values()):
             st.button(
-                "Undo the corrections", type="tertiary", key=f"undo-{file_id}", on_click=corrections.clear
+                "Undo the corrections",
+                type="tertiary",
+                key=f"undo-{file_id}",
+                on_click=held.corrections.clear,
             )
-    if storing:
-        with refusals_shown():
-            _store(readings)
+    with st.container():
+        if storing:
+            try:
+                _store(held.found, name, rules, games)
+            except Refused as refused:
+                show_refusals(refused)
 
 
-def _store(readings: list[Reading]) -> None:
-    report = import_sessions(database(), [accepted(reading) for reading in readings])
-    for notice in report.notices:
+def _store(found: list[Found], name: str, rules: Ruleset | None, games: int) -> None:
+    bar = st.empty()
+
+    def show_progress(done: int, steps: int) -> None:
+        if games >= LONG_WAIT and done % 100 == 0:
+            bar.progress(done / steps, f"Storing {games:,} games")
+
+    readings = readings_of(found, name, rules, lambda done, _: show_progress(done, 2 * games))
+    raise_refusals(readings)
+    prepared = []
+    for done, reading in enumerate(readings, games):
+        prepared.append(accepted(reading))
+        show_progress(done, 2 * games)
+    report = import_sessions(database(), prepared)
+    bar.empty()
+    for notice in report.notices[:MOST_NOTICES]:
         st.info(plain(notice))
-    for stored in report.stored:
-        st.success(_FATES[stored.fate])
-        with st.container(horizontal=True):
-            link("dashboard", "Open its dashboard", session=stored.id)
-            link("replay", "Open its replay", session=stored.id)
+    if len(report.stored) == 1:
+        st.success(_FATES[report.stored[0].fate])
+    else:
+        known = sum(stored.fate == "known" for stored in report.stored)
+        st.success(
+            f"Stored {len(report.stored) - known:,} of the {len(report.stored):,} sessions."
+            + " The others were stored already." * bool(known)
+        )
+    with st.container(horizontal=True):
+        first, which = report.stored[0].id, "its" if len(report.stored) == 1 else "the first one's"
+        link("dashboard", f"Open {which} dashboard", session=first)
+        link("replay", f"Open {which} replay", session=first)
+        if report.stored[1:]:
+            link("compare", "Compare them", rules=prepared[0].summary["version_key"])
+            link("sessions", "See them all")
 
 
-def _show(reading: Reading, corrections: Corrections, key: str) -> None:
-    st.subheader(plain(reading.name), anchor=False)
-    session, replay, draft = reading.session, reading.replay, reading.draft
-    if session and replay:
-        st.text(f"{byline(session, replay)}\n{result_in_words(replay)}")
-    for notice in reading.notices:
-        st.info(plain(notice))
+def _show(found: Found, corrections: Corrections, key: str) -> None:
+    draft = found.draft
+    if isinstance(found, Scores):
+        show_games(found)
+    else:
+        if found.session and found.replay:
+            st.text(f"{byline(found.session, found.replay)}\n{result_in_words(found.replay)}")
+        for notice in found.notices:
+            st.info(plain(notice))
     if draft:
-        _refusals(reading, draft, corrections, key)
-        with st.expander(
-            "What was done with each column", expanded="action" not in draft.keys, key=f"{key}-columns"
-        ):
+        _refusals(found, draft, corrections, key)
+        with st.expander("What was done with each column", key=f"{key}-columns"):
             _columns(draft, corrections, key)
-    if replay:
-        if remarks := remarks_table(replay) if not reading.refusals else "":
+    elif found.refusals:
+        show_refusals(Refused(*found.refusals))
+    if isinstance(found, Reading) and found.replay:
+        if remarks := remarks_table(found.replay) if not found.refusals else "":
             st.html(remarks)
         with st.expander("The play log", key=f"{key}-log"):
-            st.text("\n".join(step.sentence for step in replay.steps[:PREVIEWED_STEPS]))
+            st.text("\n".join(step.sentence for step in found.replay.steps[:PREVIEWED_STEPS]))
 
 
-def _refusals(reading: Reading, draft: Draft, corrections: Corrections, key: str) -> None:
+def _refusals(reading: Found, draft: Draft, corrections: Corrections, key: str) -> None:
     if general := [
         refusal
         for refusal in reading.refusals
@@ -152,7 +236,7 @@ def _columns(draft: Draft, corrections: Corrections, key: str) -> None:
     roles = (
         known_columns(game_for(draft.rules))
         if draft.rules and "action" in draft.keys
-        else [*ROW_COLUMNS, "value", "date"]
+        else [*dict.fromkeys([*ROW_COLUMNS, "value", *MAPPABLE])]
     )
     form = Form(f"{key}-mapping")
     with st.container(horizontal=True, vertical_alignment="bottom"):

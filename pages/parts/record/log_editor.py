@@ -90,7 +90,8 @@ def _row_form(screen: Screen, form: Form, place: str, start: Row, entry: Callabl
     labels = {
         name: action.label
         for name, action in replay.actions.items()
-        if not action.by_program or name == start.action
+        if name == start.action
+        or not (action.by_program or (action.changes_the_table and not replay.game.takes_newcomers))
     }
     first = start.action if start.action in labels else next(iter(labels))
     action = form.choice(f"{place}-action", "Action", [*labels], first, labels.__getitem__)
@@ -99,11 +100,13 @@ def _row_form(screen: Screen, form: Form, place: str, start: Row, entry: Callabl
         players = {name: name for name in [*replay.players, *filter(None, [start.player])]}
         player = (
             form.text(f"{place}-name", "Player", start.player or "", max_chars=MAX_NAME, width=150)
-            if action == "seat"
+            if action in ("seat", "join")
             else form.open_choice(f"{place}-player", "Player", players, start.player, width=150)
         )
         cells = {
-            cell: form.text(f"{place}-cell-{cell}", label, start.cells.get(cell, ""), width=150)
+            cell: form.text(
+                f"{place}-cell-{cell}", label, start.cells.get(cell, ""), lines=cell == "details", width=150
+            )
             for cell, label in replay.actions[action].cells.items()
         }
     st.caption("Blank means not recorded. Fill a track only to say what the table had after this entry.")

@@ -70,7 +70,7 @@ def _shortcuts(recent: list[dict[str, Any]]) -> None:
         link("record", plain(f"Same again: {table}"), again=session["id"])
 
 
-def _seat(form: Form, game: AnyGame, seat: int, before: Row | None) -> Row:
+def _seat(form: Form, game: AnyGame, seat: int, before: Row | None, *, has_teams: bool) -> Row:
     with st.container(horizontal=True, wrap=False):
         unnamed, place = f"P{seat + 1}", NOT_SEEN
         name = form.text(
@@ -90,15 +90,26 @@ def _seat(form: Form, game: AnyGame, seat: int, before: Row | None) -> Row:
                 last if last and last in places else places[seat],
                 width=140,
             )
-    return Row(player=name or unnamed, action="seat", cells={} if place == NOT_SEEN else {"to": place})
+        last_team = before.cells.get("team", "") if before else ""
+        team = (
+            form.text(f"team-{seat}", "Team", last_team, max_chars=MAX_NAME, width=110) if has_teams else ""
+        )
+    cells = {"to": "" if place == NOT_SEEN else place, "team": team}
+    return Row(
+        player=name or unnamed, action="seat", cells={cell: text for cell, text in cells.items() if text}
+    )
 
 
 def _table_form(form: Form, rules: Ruleset, count: int, last_table: list[Row], last: Details) -> None:
     game, untitled = game_for(rules), f"Playtest of {name_of(rules)}"[:300]
-    st.caption("The players, in turn order.")
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+        st.caption("The players, in turn order.", width="content")
+        has_teams = count > 2 and form.tick(
+            "teams", "In teams", any("team" in row.cells for row in last_table)
+        )
     with st.container():
         seats = [
-            _seat(form, game, seat, last_table[seat] if seat < len(last_table) else None)
+            _seat(form, game, seat, last_table[seat] if seat < len(last_table) else None, has_teams=has_teams)
             for seat in range(count)
         ]
     with st.container(horizontal=True, wrap=False):
@@ -107,7 +118,10 @@ def _table_form(form: Form, rules: Ruleset, count: int, last_table: list[Row], l
     goal = form.text(
         "goal", "Goal", last.goal, placeholder="What should this session find out?", max_chars=MAX_TEXT
     )
-    if not form.button("Start", type="primary"):
+    with st.container(horizontal=True):
+        is_starting = form.button("Start", type="primary")
+        is_only_a_result = form.button("Record only the result", "result")
+    if not (is_starting or is_only_a_result):
         return
     try:
         if findings := Replay.of_rows(game, seats).findings:
@@ -125,4 +139,4 @@ def _table_form(form: Form, rules: Ruleset, count: int, last_table: list[Row], l
         show_refusals(refused, placed=False)
     else:
         form.clear()
-        form.lead_to("record", session=session_id)
+        form.lead_to("record", session=session_id, **({"view": "finish"} if is_only_a_result else {}))

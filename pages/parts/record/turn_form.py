@@ -11,6 +11,7 @@ from engine.words import count
 from pages.parts import components
 from pages.parts.forms import Form
 from pages.parts.record.saving import Screen
+from pages.parts.record.table_changes import table_changes
 from pages.parts.text import plain
 from pages.web.views import table_view
 from schema.limits import MAX_TEXT
@@ -41,6 +42,7 @@ def turn_forms(screen: Screen) -> None:
             if prompts or counting.offers:
                 _turn_form(screen, [*(prompts or [Prompt("", NOBODY)]), counting])
         screen.undo_buttons()
+        table_changes(screen)
         _remark_form(screen, state.round or None)
 
 

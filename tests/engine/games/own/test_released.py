@@ -3,6 +3,7 @@
 from engine.bots.playout import play
 from engine.measures.metrics import measure_replay
 from engine.replay import Replay
+from engine.replay.step import Logged
 from engine.rulesets import bundled, game_for, resolve
 from logs.formats.reading import read_data
 from logs.formats.ruleset_files import read_ruleset
@@ -90,7 +91,7 @@ def test_a_sheet_whose_names_are_words_of_the_language_reads_as_it_did():
     assert (replay.winner, measure_replay(replay).figures["lead_changes"]) == ("Bo", 0)
 
 
-def test_a_score_pad_ends_as_it_did():
+def test_a_score_pad_keeps_its_tracks_and_ends_with_the_round():
     rows = [Row(player=name, action="seat") for name in ("Ada", "Bo")]
     scores = [("Ada", {"hand": 4}), ("Bo", {"hand": 2, "me": 5}), ("Ada", {"hand": 10, "players": -1})]
     rows += [Row(player=name, action="score", tracks=tracks) for name, tracks in scores]
@@ -99,6 +100,8 @@ def test_a_score_pad_ends_as_it_did():
         "Ada": {"me": 0, "players": -1, "hand": 10},
         "Bo": {"me": 5, "players": 0, "hand": 2},
     }
+    assert replay.status == "in progress"
+    replay.add(Logged(Row(player="Bo", action="score", tracks={"hand": 3, "me": 3})))
     assert (replay.winner, findings(replay)) == ("Bo", [(None, "Me can't exceed 3, but the table had 5.")])
 
 

@@ -1,0 +1,142 @@
+"""A score sheet's games as they were read, beside the sheet, with its questions as controls."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+
+from engine.state import DRAWN, LOST, WON
+from engine.words import count, listing, shorten
+from logs.formats.score_readings import how_it_was_read
+from logs.formats.scores.played import UNFINISHED, Answers, Played, Scores
+from logs.formats.tables.table import Table
+from pages.figures.tables import Cell, html_table
+from pages.parts.text import plain
+from schema.limits import MAX_NAME
+
+GAMES_SHOWN, ROWS_SHOWN, COLUMNS_SHOWN, PLAYERS_SHOWN = 8, 16, 14, 12
+QUESTIONS: Mapping[str, tuple[str, Mapping[object, str]]] = {
+    "columns": ("The columns are", {"players": "Players", "tracks": "Things counted"}),
+    "rows": ("The rows are", {"rounds": "Rounds", "games": "Whole games"}),
+    "scores": ("A number is", {"running": "The total so far", "per-round": "That round's points"}),
+    "lowest_wins": ("The winner has", {False: "The most", True: "The fewest"}),
+}
+_FLAG = re.compile(r"use --(\w+)(?:-wins)?(?: ([\w-]+))?")
+
+
+def _given(file_id: str) -> dict[str, object]:
+    given: dict[str, object] = st.session_state.setdefault(f"answers-{file_id}", {})
+    return given
+
+
+def answers_given(file_id: str) -> Answers:
+    return Answers()._replace(**_given(file_id))  # type: ignore[arg-type]
+
+
+def forget_answers(file_id: str) -> None:
+    _given(file_id).clear()
+
+
+def ask_questions(file_id: str, sheets: Sequence[Scores], file_title: str, *, has_rules: bool) -> None:
+    """Each control shows what was made of the sheet, until somebody says otherwise."""
+    given, read = _given(file_id), sheets[0].answers._asdict()
+
+    def answer(name: str) -> None:
+        if (value := st.session_state[f"{file_id}-{name}"]) in (None, ""):
+            given.pop(name, None)
+        else:
+            given[name] = value
+
+    def control(name: str, value: object) -> dict[str, Any]:
+        st.session_state[f"{file_id}-{name}"] = value
+        return {"key": f"{file_id}-{name}", "on_change": answer, "args": (name,)}
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        for name, (question, options) in QUESTIONS.items():
+            value = given.get(name, read[name])
+            if value is not None and not (name == "lowest_wins" and has_rules):
+                st.segmented_control(
+                    question,
+                    [*options],
+                    format_func=options.__getitem__,
+                    required=True,
+                    **control(name, value),
+                )
+        titles = st.session_state.setdefault(f"titles-{file_id}", [])
+        if "game" not in given:
+            titles[:] = sorted({game.game for scores in sheets for game in scores.games if game.game})
+        if titles[1:]:
+            st.selectbox(
+                "Game",
+                titles,
+                None,
+                placeholder=f"All {len(titles):,}",
+                width=220,
+                **control("game", given.get("game")),
+            )
+        else:
+            hint = next(iter(titles), file_title)
+            st.text_input(
+                "Game",
+                placeholder=hint,
+                max_chars=MAX_NAME,
+                width=220,
+                **control("game", given.get("game", "")),
+            )
+
+
+def show_games(scores: Scores) -> None:
+    if scores.games and not scores.refusals:
+        st.text(how_it_was_read(scores))
+    if notices := scores.all_notices():
+        st.info("\n\n".join(plain(_FLAG.sub(_as_a_control, notice)) for notice in notices))
+    games, sheet = st.columns(2, gap="medium") if scores.draft else (st.container(), None)
+    if scores.games:
+        games.caption("As it was read" + f": the first {GAMES_SHOWN}" * (len(scores.games) > GAMES_SHOWN))
+        games.html(
+            html_table(
+                ("Game", "Final scores", "Result"),
+                [_row(scores, game, number) for number, game in enumerate(scores.games[:GAMES_SHOWN], 1)],
+            )
+        )
+    if sheet and scores.draft:
+        sheet.caption(
+            "The sheet" + f": its first {ROWS_SHOWN} rows" * (len(scores.draft.table.rows) > ROWS_SHOWN)
+        )
+        sheet.html(f'<div class="raw">{_as_written(scores.draft.table)}</div>')
+
+
+def _as_a_control(flag: re.Match[str]) -> str:
+    _, options = QUESTIONS.get(flag[1], QUESTIONS["lowest_wins"])
+    return f"choose “{options.get(flag[2], options.get(True))}” above"
+
+
+def _row(scores: Scores, game: Played, number: int) -> list[str | Cell]:
+    finals = game.finals(scores.lead)
+    about = [
+        str(game.date or ""),
+        game.rounds and count(game.rounds, "round"),
+        game.minutes and f"{game.minutes} minutes",
+    ]
+    players = [f"{seat.name} {finals.get(seat.name, '')}".strip() for seat in game.seats[:PLAYERS_SHOWN]]
+    more = f"and {len(game.seats) - PLAYERS_SHOWN} more" * (len(game.seats) > PLAYERS_SHOWN)
+    winners = shorten(listing(seat.name for seat in game.winners), 100)
+    result = {WON: f"{winners} won", DRAWN: f"{winners} tied", LOST: "All lost", UNFINISHED: "Unfinished"}
+    return [
+        Cell(f"{number}. {game.game}".strip(". "), ", ".join(str(part) for part in about if part)),
+        Cell(", ".join(players), more),
+        result.get(game.outcome, "Not known"),
+    ]
+
+
+def _as_written(table: Table) -> str:
+    rows = table.rows[:ROWS_SHOWN]
+    width = min(COLUMNS_SHOWN, max(map(len, rows), default=0))
+    return html_table(
+        (),
+        [
+            [str(line), *(shorten(cell, 24) for cell in (cells + [""] * width)[:width])]
+            for line, cells in enumerate(rows, 1)
+        ],
+    )
