@@ -12,7 +12,14 @@ from engine.rulesets import Catalog, game_for
 from logs.disk import is_database
 from logs.formats.collector import without_garbage_collection
 from logs.formats.readings import Reading, first_causes, reading_of_a_sheet
-from logs.formats.score_readings import Progress, no_progress, pick_game, readings_of, title_of
+from logs.formats.score_readings import (
+    Progress,
+    no_progress,
+    pick_game,
+    readings_of,
+    take_tab_titles,
+    title_of,
+)
 from logs.formats.scores import apps
 from logs.formats.scores.played import Answers, Scores
 from logs.formats.scores.sheet import read_scores
@@ -32,6 +39,10 @@ from schema.session import Session
 NO_ANSWERS = Answers()
 # How the JSON and CSV exports begin. A workbook has a limit of its own, once unpacked.
 _OWN_EXPORT = re.compile(rb'\{\s*"playtrace_format"|PK\x03\x04|' + OWN_SHEET.pattern)
+_APP_EXPORT = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*"|<\?xml|<plays)')
+MAX_APP_BYTES = 3 * MAX_FILE_BYTES  # an app writes some kilobytes for a play, and its export can't be split
+# A browser puts a sentence of its own above the XML that it shows.
+_GEEK_PLAYS = re.compile(rb"^\s*(<\?xml[^>]*>\s*)?<plays?[\s>]", re.MULTILINE)
 
 
 class IsABackup(Refused):
@@ -42,7 +53,9 @@ class IsABackup(Refused):
 
 
 def _limit_for(data: bytes) -> int:
-    return MAX_EXPORT_BYTES if _OWN_EXPORT.match(data) else MAX_FILE_BYTES
+    if _OWN_EXPORT.match(data):
+        return MAX_EXPORT_BYTES
+    return MAX_APP_BYTES if _APP_EXPORT.match(data) else MAX_FILE_BYTES
 
 
 def read_bytes(path: Path) -> bytes:
@@ -110,7 +123,7 @@ def open_data(data: bytes, name: str) -> Opened:
         start = data[:2000].replace(b"\0", b"").lstrip(b" \t\r\n\xef\xbb\xbf\xfe\xff")
         if re.match(rb'\{\s*"', start) or name.lower().endswith((".json", ".bgsplay")):
             return _open_json(decode(data)[0], name, title)
-        if start.startswith(b"<") and re.search(rb"<plays?[\s>]", start):
+        if _GEEK_PLAYS.search(start):
             return AppExport(partial(apps.read_geek, decode(data)[0], name, title))
         if re.match(rb"<\?xml|<!doctype|<html", start, re.IGNORECASE):
             raise Refused(
@@ -142,15 +155,19 @@ def found_in(
         if isinstance(opened, Session):
             return [reading_of(opened, name, rules)]
         if isinstance(opened, AppExport):
-            found: list[Found] = [opened.read(answers.lowest_wins)]
+            lowest = answers.lowest_wins
+            if lowest is None and rules:
+                lowest = game_for(rules).lowest_wins
+            found: list[Found] = [opened.read(lowest)]
         else:
+            made = corrections or {}
             found = [
-                _read_table(
-                    table, catalog, rules, answers, (corrections or {}).get(table.name) or Corrections()
-                )
+                _read_table(table, catalog, rules, answers, made.get(table.name) or Corrections())
                 for table in opened
             ]
-        return pick_game(_without_blanks(found), answers.game)
+        found = _without_blanks(found)
+        take_tab_titles(found)
+        return pick_game(found, answers.game)
 
 
 def _read_table(
@@ -184,16 +201,18 @@ def _without_blanks(found: list[Found]) -> list[Found]:
     """A workbook's cover, legend, summary or unused tab is no reason to refuse its sessions."""
     if not found:
         raise Refused("The workbook has no tabs. Add one with a session on it.")
-    played = [each for each in found if not _is_blank(each, is_alone=len(found) == 1)]
+    played, skipped = list[Found](), list[Found]()
     for each in found:
-        if played and all(each is not other for other in played):
-            played[0].notices += [
-                notice for notice in each.notices if "hides" in notice or "formulas" in notice
-            ]
-            played[0].notices.append(f"Skipped {each.name}, which holds no session.")
-    if not played and isinstance(first := found[0], Scores) and first.blank:
-        first.refusals.append(Refusal(message=first.blank))
-    return played or found[:1]
+        (skipped if _is_blank(each, is_alone=len(found) == 1) else played).append(each)
+    if not played:
+        first = found[0]
+        if isinstance(first, Scores) and first.blank:
+            first.refusals.append(Refusal(message=first.blank))
+        return [first]
+    for each in skipped:
+        played[0].notices += each.draft.table.notices if each.draft else []
+        played[0].notices.append(f"Skipped {each.name}, which holds no session.")
+    return played
 
 
 def raise_refusals(readings: Sequence[Reading]) -> None:

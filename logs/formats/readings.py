@@ -1,13 +1,14 @@
 """One session of a file, or why there is none."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
+from engine.game import AnyGame
 from engine.replay import Replay
 from engine.rulesets import game_for
-from engine.words import count
+from engine.words import count, fold
 from logs.formats.sheets.draft import Draft
 from schema.limits import MAX_ROWS
 from schema.problems import Refusal, Refused
@@ -28,7 +29,7 @@ class Reading:
     how: str = ""  # the file was read, in one sentence
     blank: bool = False  # a tab with no play on it
     has_its_own_id: bool = False  # a game of a score sheet or an app, which next month's file has again
-    tally_rows: int = 0  # of its rows, so many are what the first release made of the same sheet
+    other_ids: tuple[str, ...] = ()  # that an earlier file may have given such a game
 
     def whole(self) -> tuple[Session, Replay]:
         if self.refusals or self.session is None or self.replay is None:
@@ -36,40 +37,64 @@ class Reading:
         return self.session, self.replay
 
 
-def entries_of(replay: Replay) -> list[Entry]:
-    if len(rows := replay.rows) > MAX_ROWS:
+def _check_length(rows: Sized) -> None:
+    if len(rows) > MAX_ROWS:
         raise Refused(f"A session has {MAX_ROWS:,} rows at most. Split the sheet.")
+
+
+def check_seats(players: int, game: AnyGame) -> None:
+    """Said once, rather than on every row of each player too many."""
+    if players > game.most_seats:
+        raise Refused(
+            f"This game has {players:,} players, and its rules seat {game.most_seats} players at most. "
+            "If it is several games, number them in a column or give each its own tab."
+        )
+
+
+def entries_of(replay: Replay) -> list[Entry]:
+    _check_length(rows := replay.rows)
     check_size(entries := [Entry(id=f"r{seq}", row=row) for seq, row in enumerate(rows, 1)])
     return entries
 
 
 def reading_of_a_sheet(draft: Draft) -> Reading:
     """Of one with a row for each thing that happened."""
-    if len(draft.rows) > MAX_ROWS:
-        raise Refused(f"A session has {MAX_ROWS:,} rows at most. Split the sheet.")
+    _check_length(draft.rows)
     reading = Reading(draft.table.name, draft=draft, notices=draft.notices, refusals=draft.refusals)
-    if draft.rules:
-        replay = reading.replay = Replay.of_rows(game_for(draft.rules), draft.rows)
-        if replay.players or (not draft.unseated and (draft.refusals or replay.refusals)):
-            reading.refusals = sorted(draft.refusals + replay.refusals, key=lambda refusal: refusal.row or 0)
-        elif not replay.ended:  # said once, rather than on every row
-            nobody = Refusal(message="Nobody is seated. Add a 'seat' row for each player, in turn order.")
-            reading.refusals = [nobody, *draft.refusals]
-        reading.session = Session(
-            details=Details(
-                title=draft.title[:300],
-                date=draft.date,
-                goal=draft.goal,
-                minutes=draft.minutes,
-                facts=draft.facts,
-            ),
-            simulated=draft.simulated,
-            rules=draft.rules.model_dump(mode="json"),
-            entries=entries_of(replay),
-        )
-        reading.how = f"Read as one session under {draft.rules.id}, with a row for each thing that happened."
     reading.blank = not draft.rows and next(draft.lines(), None) is None and not draft.uses
+    if draft.rules is None:
+        return reading
+    game = game_for(draft.rules)
+    seated = {fold(row.player) for row in draft.rows if row.player and fold(row.action) == "seat"}
+    try:
+        check_seats(len(seated), game)
+    except Refused as refused:
+        raise refused.within(draft.table.name) from None
+    replay = reading.replay = Replay.of_rows(game, draft.rows)
+    reading.refusals = _refusals_of(draft, replay)
+    reading.session = Session(
+        details=Details(
+            title=draft.title[:300],
+            date=draft.date,
+            goal=draft.goal,
+            minutes=draft.minutes,
+            facts=draft.facts,
+        ),
+        simulated=draft.simulated,
+        rules=draft.rules.model_dump(mode="json"),
+        entries=entries_of(replay),
+    )
+    reading.how = f"Read as one session under {draft.rules.id}, with a row for each thing that happened."
     return reading
+
+
+def _refusals_of(draft: Draft, replay: Replay) -> list[Refusal]:
+    refusals = sorted(draft.refusals + replay.refusals, key=lambda refusal: refusal.row or 0)
+    # A play that an app logged without its players has only an ending.
+    if replay.players or (not draft.unseated and (refusals or replay.ended)):
+        return refusals
+    nobody = Refusal(message="Nobody is seated. Add a 'seat' row for each player, in turn order.")
+    return [nobody, *draft.refusals]  # said once, rather than on every row
 
 
 def first_causes(refusals: Sequence[Refusal]) -> list[Refusal]:
@@ -78,11 +103,15 @@ def first_causes(refusals: Sequence[Refusal]) -> list[Refusal]:
         return [*refusals]
     kinds: dict[tuple[str | None, str], list[int]] = {}
     for at, refusal in enumerate(refusals):
-        kinds.setdefault((refusal.cell, re.sub(r"'.*'|[0-9]+", "", refusal.message)[:40]), []).append(at)
+        kinds.setdefault(_kind_of(refusal), []).append(at)
     shown = [at for turn in zip_longest(*kinds.values()) for at in turn if at is not None][:MOST_CAUSES]
-    other_kinds = len(kinds) - MOST_CAUSES
-    rest = f"of {count(other_kinds, 'other kind')} too" if other_kinds > 0 else "of the same kinds"
-    more = Refusal(
-        source=refusals[0].source, message=f"There are {len(refusals) - len(shown):,} more refusals, {rest}."
-    )
-    return [*(refusals[at] for at in sorted(shown)), more]
+    rest, other_kinds = len(refusals) - MOST_CAUSES, len(kinds) - MOST_CAUSES
+    more = "There is 1 more refusal" if rest == 1 else f"There are {rest:,} more refusals"
+    if other_kinds > 0:
+        more += f", with {count(other_kinds, 'kind')} not shown here"
+    return [*(refusals[at] for at in sorted(shown)), Refusal(source=refusals[0].source, message=f"{more}.")]
+
+
+def _kind_of(refusal: Refusal) -> tuple[str | None, str]:
+    """Its cell and how its message begins, less what that quotes or counts."""
+    return refusal.cell, re.sub(r"'.*'|\(.*\)|[0-9]+", "", refusal.message)[:40]

@@ -1,10 +1,12 @@
 """The games of score sheets and apps, made into sessions."""
 
+import datetime as dt
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from engine.game import AnyGame
 from engine.replay import Replay
@@ -12,20 +14,21 @@ from engine.replay.step import Logged
 from engine.rulesets import game_for
 from engine.words import listing, quote, suggest
 from logs.formats.collector import without_garbage_collection
-from logs.formats.readings import Reading, entries_of
+from logs.formats.readings import Reading, check_seats, entries_of
 from logs.formats.scores.played import POINTS, Played, Scores
-from logs.formats.scores.sessions import endings, id_for, identity_of, pad_for, write_rows
+from logs.formats.scores.sessions import end_rows, id_for, identity_of, pad_for, write_rows
 from logs.formats.scores.values import Calendar
 from logs.formats.scores.vocabulary import is_only, person, words_of
 from logs.formats.sheets.draft import Draft
 from logs.formats.tables.table import Table
-from schema.limits import MAX_NAME, MAX_TEXT
+from schema.limits import MAX_GAMES_IN_A_FILE, MAX_TEXT
 from schema.problems import Refusal, Refused
 from schema.row import Row
 from schema.ruleset import Ruleset
 from schema.session import GAME_FACT, MAX_MINUTES, Details, Session, kept_facts
 
 Progress = Callable[[int, int], object]  # games done, and in all
+MOST_TITLES_NAMED = 3
 
 
 def no_progress(done: int, games: int) -> None:
@@ -36,14 +39,20 @@ def title_of(file_name: str) -> str:
     return Path(file_name).stem.encode(errors="replace").decode()
 
 
+def _names_in(sheets: Iterable[Scores]) -> dict[str, str]:
+    """Each game's first spelling, by what its spellings have in common."""
+    names: dict[str, str] = {}
+    for game in (game for scores in sheets for game in scores.games if game.game):
+        names.setdefault(person(game.game), game.game)
+    return names
+
+
 def pick_game(found: list[Reading | Scores], wanted: str | None) -> list[Reading | Scores]:
     """Of several games, the one that is named. Otherwise the name is for the only one."""
     sheets = [each for each in found if isinstance(each, Scores)]
-    for scores in sheets:
-        _name_by_the_tab(scores)
-    names = {person(game.game): game.game for scores in sheets for game in scores.games if game.game}
     if not wanted or not sheets:
         return found
+    names = _names_in(sheets)
     if len(names) > 1 and person(wanted) not in names:
         raise Refused(f"The file has no game called {quote(wanted)}. {suggest(wanted, names.values())}")
     for scores in sheets:
@@ -54,31 +63,38 @@ def pick_game(found: list[Reading | Scores], wanted: str | None) -> list[Reading
     return [each for each in found if not isinstance(each, Scores) or each.games or each.refusals]
 
 
-def _name_by_the_tab(scores: Scores) -> None:
-    """A tab with many games is called after their game, and one with a single game perhaps after its day."""
-    if not (scores.draft and scores.draft.table.is_a_tab):
-        return
-    words = [word for word in words_of(scores.title) if not word.isdigit()]
-    day = Calendar([scores.title]).read(scores.title) if not scores.title.isdigit() else None
-    is_a_name = (
-        words
-        and not day
-        and not is_only(" ".join(words), "plain_tab", "game", "match", "date", "calendar", "round")
-    )
-    for game in scores.games:
-        game.date = game.date or (None if game.unclear_date else day)
-        game.game = game.game or (scores.title if is_a_name and scores.games[1:] else "")
+def take_tab_titles(found: Sequence[Reading | Scores]) -> None:
+    """A tab may be called after its day. Where some hold many games, they are called after the game."""
+    tabs = [each for each in found if isinstance(each, Scores) and each.draft and each.draft.table.is_a_tab]
+    named = [tab for tab in tabs if _is_a_name(tab.title)]
+    for tab in tabs:
+        day = _day_in(tab.title)
+        for game in tab.games:
+            if not (game.date or game.unclear_date):
+                game.date = day
+    if any(len(tab.games) > 1 for tab in named):
+        for tab in named:
+            for game in tab.games:
+                if not game.game:
+                    game.game, game.is_named_by_its_tab = tab.title, True
+
+
+def _day_in(title: str) -> dt.date | None:
+    return None if title.isdigit() else Calendar([title]).read(title)
+
+
+def _is_a_name(title: str) -> bool:
+    words = " ".join(word for word in words_of(title) if not word.isdigit())
+    is_plain = is_only(words, "plain_tab", "game", "match", "date", "calendar", "round")
+    return bool(words) and not is_plain and not _day_in(title)
 
 
 def how_it_was_read(scores: Scores) -> str:
-    names = {person(game.game): game.game for game in scores.games if game.game}
-    games = f"{len(scores.games):,} game{'s' * (len(scores.games) != 1)}"
-    of = (
-        f" of {listing(names.values())}"
-        if 0 < len(names) <= 3
-        else f" of {len(names):,} titles" * bool(names)
-    )
-    return f"Read as {games}{of}: {', '.join(scores.how)}."
+    names = _names_in([scores]).values()
+    games = "1 game" if len(scores.games) == 1 else f"{len(scores.games):,} games"
+    if names:
+        games += f" of {listing(names) if len(names) <= MOST_TITLES_NAMED else f'{len(names):,} titles'}"
+    return f"Read as {games}: {', '.join(scores.how)}."
 
 
 @without_garbage_collection()
@@ -86,6 +102,8 @@ def readings_of(
     found: Sequence[Reading | Scores], file_name: str, rules: Ruleset | None, progress: Progress = no_progress
 ) -> list[Reading]:
     in_all = sum(len(each.games) if isinstance(each, Scores) else 1 for each in found)
+    if in_all > MAX_GAMES_IN_A_FILE:
+        raise Refused(f"A file holds {MAX_GAMES_IN_A_FILE:,} games at most. Split it.").within(file_name)
     maker, readings = _Maker(title_of(file_name), rules, is_alone=in_all == 1), list[Reading]()
     for each in found:
         for reading in maker.readings(each) if isinstance(each, Scores) else [each]:
@@ -94,120 +112,146 @@ def readings_of(
     return readings
 
 
+class _Rules(NamedTuple):
+    game: AnyGame
+    frozen: dict[str, Any]
+
+    @classmethod
+    def of(cls, rules: Ruleset) -> "_Rules":
+        return cls(game_for(rules), rules.model_dump(mode="json"))
+
+
 class _Maker:
+    """Makes the sessions of one file."""
+
     def __init__(self, file_title: str, rules: Ruleset | None, *, is_alone: bool) -> None:
-        self.file_title, self.rules, self.is_alone = file_title, rules, is_alone
-        self.seen, self.spellings = Counter[str](), dict[str, str]()
-        self.games: dict[int, tuple[AnyGame, dict[str, object]]] = {}
-        self.scratch = Draft(Table("", ""), {})
+        self._file_title, self._is_alone = file_title, is_alone
+        self._given = _Rules.of(rules) if rules else None
+        self._version = rules.version_key() if rules else ""
+        self._pads: dict[tuple[tuple[str, ...], str, bool, str], _Rules] = {}
+        self._spellings: dict[str, str] = {}
+        self._seen = Counter[str]()
 
     def readings(self, scores: Scores) -> Iterator[Reading]:
-        """They share one list of notices, which grows as they are made."""
+        """They share one list of notices, which is complete once all are made."""
+        notices = scores.all_notices()
         if scores.refusals:
-            yield Reading(
-                scores.name, draft=scores.draft, refusals=scores.refusals, notices=scores.all_notices()
-            )
+            yield Reading(scores.name, draft=scores.draft, refusals=scores.refusals, notices=notices)
             return
-        how, notices = how_it_was_read(scores), scores.all_notices()
+        how = how_it_was_read(scores)
         for number, game in enumerate(scores.games, 1):
             reading = Reading(scores.name, draft=scores.draft, notices=notices, how=how, has_its_own_id=True)
             try:
-                self._make(reading, game, scores, number)
+                self._fill(reading, game, scores, number)
             except Refused as refused:
-                reading.refusals = [
-                    Refusal(row=r.row or game.line, cell=r.cell, message=r.message) for r in refused.refusals
-                ]
+                reading.refusals = [*refused.refusals]
+            reading.refusals = [_placed(refusal, game, number) for refusal in reading.refusals]
             yield reading
         notices[:] = scores.all_notices()
 
-    def _rules_for(self, game: Played, scores: Scores, name: str) -> tuple[AnyGame, dict[str, object]]:
-        rules = self.rules or pad_for(tuple(scores.tracks), scores.lead, game.lowest_wins, name)
-        if id(rules) not in self.games:
-            self.games[id(rules)] = game_for(rules), rules.model_dump(mode="json")
-        return self.games[id(rules)]
-
-    def _make(self, reading: Reading, game: Played, scores: Scores, number: int) -> None:
-        # A file's name is a game's only if the file holds many: one evening's is called after the day.
-        is_of_many = len(scores.games) > 1 or not (self.is_alone or scores.is_tally)
-        own_name = self.spellings.setdefault(person(game.game), game.game)
-        rules, frozen = self._rules_for(game, scores, own_name or self.file_title * is_of_many)
-        if len(game.seats) > rules.most_seats:
-            raise Refused(
-                f"This game has {len(game.seats)} players, and the most is {rules.most_seats}. "
-                "If it is several games, add a column that numbers them."
-            )
-        draft = self.scratch
-        draft.rows, draft.refusals = [], []
-        if self.rules and not scores.draft:
-            _rename_the_score(game, rules)
-        write_rows(game, rules, draft)
-        replay = self._played(rules, draft.rows, scores)
-        reading.tally_rows = len(replay.rows) * scores.is_tally
-        for player, cells in () if replay.state.over and game.is_by_scores else endings(game, scores.lead):
-            replay.add(
-                Logged(
-                    Row(player=player[:MAX_NAME] or None, action="end", cells=cells), len(replay.steps) + 1
-                )
-            )
-        reading.replay, reading.refusals = replay, draft.refusals or replay.refusals
-        name = own_name or self.file_title
-        identity = identity_of(game, own_name)
-        self.seen[identity] += 1
+    def _fill(self, reading: Reading, game: Played, scores: Scores, number: int) -> None:
+        name = self._spellings.setdefault(person(game.game), game.game)
+        rules = self._given or self._pad(game, scores, name)
+        replay = reading.replay = _replayed(game, scores, rules.game)
+        reading.refusals = replay.refusals
+        shown = name or ("" if self._given else self._file_title)
         reading.session = Session(
-            id=id_for(
-                identity + (rules.rules.version_key() if self.rules else ""),
-                self.seen[identity] - 1 if not game.source_id else 0,
-            ),
-            details=Details(
-                title=_title(game, scores, number)[:300],
-                date=game.date,
-                archived=game.archived,
-                minutes=game.minutes if game.minutes and game.minutes <= MAX_MINUTES else None,
-                facts=kept_facts(
-                    game.facts
-                    | ({GAME_FACT: name} if name != rules.name and (own_name or not self.rules) else {})
-                ),
-            ),
-            rules=frozen,
+            id=self._id_of(game, name),
+            details=_details(game, _title(game, scores, number), "" if shown == rules.game.name else shown),
+            rules=rules.frozen,
             entries=entries_of(replay),
         )
+        if game.is_named_by_its_tab:  # it had no name while it was alone on its tab, or its tab in the file
+            reading.other_ids = (self._id_of(game, ""),)
 
-    def _played(self, rules: AnyGame, rows: list[Row], scores: Scores) -> Replay:
-        """Under rules that end the game, any later round is kept as notes."""
-        replay = Replay.of_rows(rules, rows)
-        ended = replay.state.round
-        if not replay.state.over or not (
-            late := [row for row in rows if (row.round or 0) > ended and row.tracks]
-        ):
-            return replay
-        scores.remark(
-            f"By {rules.rules.id} the game was over, so later scores are kept as notes",
-            f"from row {late[0].line}",
-        )
+    def _pad(self, game: Played, scores: Scores, name: str) -> _Rules:
+        # A file's name is a game's only if the file holds many: one evening's is called after the day.
+        if not name and (len(scores.games) > 1 or not (self._is_alone or scores.is_tally)):
+            name = self._file_title
+        key = tuple(scores.tracks), scores.lead, game.lowest_wins, name
+        if key not in self._pads:
+            self._pads[key] = _Rules.of(pad_for(*key))
+        return self._pads[key]
 
-        def as_note(row: Row) -> Row:
-            said = [
-                f"Round {row.round}, {row.player}",
-                *(f"{key}: {value}" for key, value in row.tracks.items()),
-                row.note,
-            ]
-            return Row(action="note", note="; ".join(filter(None, said))[:MAX_TEXT], line=row.line)
-
-        return Replay.of_rows(
-            rules,
-            [
-                as_note(row) if (row.round or 0) > ended and row.player else row
-                for row in rows
-                if row.action != rules.final_action
-            ],
-        )
+    def _id_of(self, game: Played, name: str) -> str:
+        """Two equal games in one file are told apart by their order."""
+        identity = game.source_id or f"{person(name)} {identity_of(game)}"
+        self._seen[identity] += 1
+        return id_for(f"{identity} {self._seen[identity]} {self._version}")
 
 
-def _rename_the_score(game: Played, rules: AnyGame) -> None:
-    """An app's one score, as the track that these rules keep it in."""
-    for seat in game.seats:
-        if seat.final and rules.tracks:
-            seat.final = {rules.tracks[rules.score_track].key: seat.final[POINTS]}
+def _placed(refusal: Refusal, game: Played, number: int) -> Refusal:
+    """An app's export has no rows, so there the play is named."""
+    if row := refusal.row or game.line:
+        return refusal.model_copy(update={"row": row})
+    about = ", ".join(str(part) for part in (game.game[:60], game.date) if part)
+    play = f"Play {number} ({about})" if about else f"Play {number}"
+    return refusal.model_copy(update={"message": f"{play}: {refusal.message}"})
+
+
+def _replayed(game: Played, scores: Scores, rules: AnyGame) -> Replay:
+    check_seats(len(game.seats), rules)
+    draft = Draft(Table("", ""), {})
+    write_rows(game, rules, draft)
+    if draft.refusals:
+        raise Refused(*draft.refusals)
+    rows = draft.rows if scores.draft else [_on_the_score_track(row, rules) for row in draft.rows]
+    replay = _up_to_the_ending(rows, rules, scores)
+    is_decided = replay.state.over and game.is_by_scores and game.lowest_wins == rules.lowest_wins
+    for row in () if is_decided else end_rows(game, scores.lead):
+        replay.add(Logged(row, len(replay.steps) + 1))
+    return replay
+
+
+def _on_the_score_track(row: Row, rules: AnyGame) -> Row:
+    """An app has one score, which these rules may call otherwise."""
+    key = rules.tracks[rules.score_track].key if rules.tracks else POINTS
+    return (
+        row.model_copy(update={"tracks": {key: row.tracks[POINTS]}}) if row.tracks and key != POINTS else row
+    )
+
+
+def _up_to_the_ending(rows: list[Row], rules: AnyGame, scores: Scores) -> Replay:
+    """Under rules that end the game, any later round is kept as notes."""
+    replay = Replay.of_rows(rules, rows)
+    if not replay.state.over:
+        return replay
+    last = replay.state.round
+    late = next((row for row in rows if row.tracks and (row.round or 0) > last), None)
+    if late is None:
+        return replay
+    kind = f"By {rules.rules.id} the game was over, so later scores are kept as notes"
+    scores.remark(kind, f"from row {late.line}")
+
+    def is_late(row: Row) -> bool:
+        return (row.round or 0) > last or row.action == rules.final_action
+
+    return Replay.of_rows(rules, [_as_note(row) if is_late(row) else row for row in rows])
+
+
+def _as_note(row: Row) -> Row:
+    when = f"Round {row.round}" if row.round else "At the end"
+    said = [
+        f"{when}, {row.player}" if row.player else when,
+        *([row.action] if row.action in ("join", "leave") else []),
+        *(f"{key}: {value}" for key, value in row.tracks.items()),
+        row.note,
+    ]
+    return Row(action="note", note="; ".join(filter(None, said))[:MAX_TEXT], line=row.line)
+
+
+def _details(game: Played, title: str, name: str) -> Details:
+    """`name` is the game's, where its rules don't give it."""
+    facts, minutes = {GAME_FACT: name} if name else {}, game.minutes or None
+    if minutes and minutes > MAX_MINUTES:
+        facts["Length"], minutes = f"{minutes} minutes", None
+    return Details(
+        title=title[:300],
+        date=game.date,
+        archived=game.archived,
+        minutes=minutes,
+        facts=kept_facts(game.facts | facts),
+    )
 
 
 def _title(game: Played, scores: Scores, number: int) -> str:

@@ -54,21 +54,20 @@ def parse_session(text: str, version: int) -> Session:
 def with_its_ending_kept(session: Session) -> Session:
     """Format 1 ended a score pad as soon as somebody reached its goal, where now the round is played out.
 
-    If that made them the winner, an `end` row keeps the game so. Otherwise the result was a guess.
+    If that made them the winner, an `end` row keeps the game so. Where the goal is a limit that
+    the loser reaches, the stored winner was a guess, and the game waits for the round's other scores.
     """
-    game = game_for(thaw(session.rules))
-    if not game.takes_newcomers or session.rules.get("end_at") is None:
+    game, goal = game_for(thaw(session.rules)), session.rules.get("end_at")
+    if not game.takes_newcomers or goal is None:
         return session
-    before = replay_of(session)
-    closed = session.model_copy(
-        update={"entries": [*session.entries, Entry(id="format-1-end", row=Row(action="end"))]}
-    )
-    after, goal = replay_of(closed), session.rules["end_at"]
-    score = after.final[after.winner] if after.winner else None
-    has_reached = score is not None and (score <= goal if game.lowest_wins else score >= goal)
-    rises = goal > session.rules["tracks"][game.score_track]["start"]
+    better = -1 if game.lowest_wins else 1
+    is_a_limit = better * goal < better * session.rules["tracks"][game.score_track]["start"]
+    if is_a_limit or (before := replay_of(session)).ended or before.state.over:
+        return session
+    ending = Entry(id="format-1-end", row=Row(action="end"))
+    closed = session.model_copy(update={"entries": [*session.entries, ending]})
+    after = replay_of(closed)
+    scores = (after.final[winner] for winner in after.winners)
     return (
-        closed
-        if not (before.ended or before.state.over) and has_reached and rises != game.lowest_wins
-        else session
+        closed if any(score is not None and better * score >= better * goal for score in scores) else session
     )

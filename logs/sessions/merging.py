@@ -7,16 +7,23 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from logs.db.database import Connection, insert
+from logs.db.database import Connection, Fields, insert, select
 from logs.sessions.store import entry_records, read_session, session_row, write_details
 from logs.sessions.summary import Prepared, mark_stale, write_summaries
-from logs.sessions.twins import came_from_a_sheet, is_sheet_of, is_untouched, share_their_history
+from logs.sessions.twins import (
+    came_from_a_sheet,
+    is_sheet_of,
+    is_untouched,
+    play_of,
+    share_their_history,
+    sheet_id,
+    tallied,
+)
 from schema.session import Session
 
 Fate = Literal["added", "known", "extended", "copied"]
-Evening = tuple[
-    bool, str, dt.date | None, tuple[str, ...]
-]  # whether a sheet, the rules, the date, the players
+Play = tuple[str, dt.date | None]
+Evening = tuple[str, dt.date | None, tuple[str, ...]]  # the rules, the date and the players
 MOST_TWINS_TRIED = 10  # one table plays no more games on a day, and undated sessions can be thousands
 
 
@@ -28,54 +35,115 @@ class Stored(NamedTuple):
 def merge_sessions(
     connection: Connection, prepared: Sequence[Prepared], *, may_be_twins: bool = True
 ) -> list[Stored]:
-    known = connection.execute(
-        "SELECT id, number, fingerprint, date, version_key, players "
-        "FROM sessions LEFT JOIN summaries USING (number) ORDER BY number"
-    ).fetchall()
-    ids = {session_id for session_id, *_ in known}
-    by_play = {(print_, date): session_id for session_id, _, print_, date, *_ in known}
-    by_table: defaultdict[Evening, list[str]] = defaultdict(list)
-    for session_id, _, _, date, version_key, players in known:
-        by_table[came_from_a_sheet(session_id), version_key, date, tuple(players or ())].append(session_id)
-    last = max((number for _, number, *_ in known), default=0)
-    new: dict[int, Prepared] = {}
-    stored = []
-    for item in prepared:
-        summary, date, is_sheet = item.summary, item.session.details.date, came_from_a_sheet(item.session.id)
-        play, table = (
-            (summary["fingerprint"], date),
-            (summary["version_key"], date, tuple(summary["players"])),
-        )
-        plays = (play, *item.other_plays) if item.from_sheet else ()
-        own_ids = (item.session.id, *item.other_ids) if item.from_sheet or item.other_ids else ()
-        if same := [*(by_play[key] for key in plays if key in by_play), *filter(ids.__contains__, own_ids)]:
-            stored.append(Stored(same[0], "known"))
-            continue
-        if may_be_twins and item.session.id not in ids and (others := by_table[not is_sheet, *table]):
-            others = sorted(others, key=lambda other: other == by_play.get(play))
-            _insert_sessions(connection, new)
-            new = {}
-            twin, item = _meet_twin(connection, item, others[-MOST_TWINS_TRIED:])
-            if twin:
-                stored.append(twin)
-                continue
-        fate: Fate = "added"
-        while fate in ("added", "copied") and item.session.id in ids:
-            _insert_sessions(connection, new)  # the one that it must be compared with may be among these
-            new = {}
-            here = read_session(connection, item.session.id)
-            if (parting := _parting(here, item.session)) is None:
-                fate = _catch_up(connection, here, item.session)
-            else:
-                fate, item = "copied", item._replace(session=_as_copy(item.session, parting))
-        if fate in ("added", "copied"):
-            new[last := last + 1] = item
-            ids.add(item.session.id)
-            by_play.setdefault(play, item.session.id)
-            by_table[is_sheet, *table].append(item.session.id)
-        stored.append(Stored(item.session.id, fate))
-    _insert_sessions(connection, new)
+    merger = _Merger(connection, may_be_twins=may_be_twins)
+    stored = [merger.merge(item) for item in prepared]
+    merger.flush()
     return stored
+
+
+class _Merger:
+    """Knows what is stored, and holds new sessions back so as to insert them together."""
+
+    def __init__(self, connection: Connection, *, may_be_twins: bool) -> None:
+        self._connection, self._may_be_twins = connection, may_be_twins
+        self._ids: set[str] = set()
+        self._by_play: dict[Play, str] = {}
+        self._sheets = defaultdict[Evening, list[str]](list)
+        self._logs = defaultdict[Evening, list[str]](list)
+        self._tallies = _Tallies(connection)
+        self._new: dict[int, Prepared] = {}
+        self._last = 0
+        known = select(
+            connection,
+            "SELECT id, number, date, fingerprint, version_key, players, game_name, rounds "
+            "FROM sessions LEFT JOIN summaries USING (number) ORDER BY number",
+        )
+        for row in known:
+            self._last = row["number"]
+            self._note(row["id"], row, row["date"])
+            self._tallies.note(row["id"], row["version_key"])
+
+    def _note(self, session_id: str, summary: Fields, date: dt.date | None) -> None:
+        self._ids.add(session_id)
+        self._by_play.setdefault(_play(summary, date), session_id)
+        alike = self._sheets if came_from_a_sheet(session_id) else self._logs
+        alike[_evening(summary, date)].append(session_id)
+
+    def merge(self, item: Prepared) -> Stored:
+        if known := self._known_as(item):
+            return Stored(known, "known")
+        if twins := self._possible_twins(item):
+            self.flush()
+            settled, item = _meet_twin(self._connection, item, twins)
+            if settled:
+                return settled
+        fate: Fate = "added"
+        while item.session.id in self._ids:
+            self.flush()  # the one that it must be compared with may be held back
+            here = read_session(self._connection, item.session.id)
+            if (parting := _parting(here, item.session)) is None:
+                return Stored(here.id, _catch_up(self._connection, here, item.session))
+            fate, item = "copied", item._replace(session=_as_copy(item.session, parting))
+        self._last += 1
+        self._new[self._last] = item
+        self._note(item.session.id, item.summary, item.session.details.date)
+        return Stored(item.session.id, fate)
+
+    def flush(self) -> None:
+        _insert_sessions(self._connection, self._new)
+        self._new = {}
+
+    def _known_as(self, item: Prepared) -> str | None:
+        """A sheet has no history to add to a session that is stored."""
+        if item.from_sheet:
+            plays = (_play(item.summary, item.session.details.date), *item.other_plays)
+            names = [*map(self._by_play.get, plays), item.session.id]
+            return next((name for name in names if name in self._ids), None)
+        if item.other_ids:
+            return next((name for name in item.other_ids if name in self._ids), None) or self._tallies.take(
+                item
+            )
+        return None
+
+    def _possible_twins(self, item: Prepared) -> list[str]:
+        """The likeliest last."""
+        session_id, date = item.session.id, item.session.details.date
+        if not self._may_be_twins or session_id in self._ids:
+            return []
+        others = self._logs if came_from_a_sheet(session_id) else self._sheets
+        same = self._by_play.get(_play(item.summary, date))
+        return sorted(others[_evening(item.summary, date)], key=lambda other: other == same)[
+            -MOST_TWINS_TRIED:
+        ]
+
+
+class _Tallies:
+    """The first release gave a tally an id that ends in its date, and no result. Its numbers identify it."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._unread = defaultdict[tuple[str, str], list[str]](list)  # by the rules and that ending
+        self._by_numbers: dict[tuple[str, str, str | None], str] = {}
+
+    def note(self, session_id: str, version_key: str) -> None:
+        if came_from_a_sheet(session_id):
+            self._unread[version_key, "".join(session_id.partition("-")[1:])].append(session_id)
+
+    def take(self, item: Prepared) -> str | None:
+        """Each is found once, since two equal games in one file are two games."""
+        key = item.summary["version_key"], sheet_id("", item.session.details.date)
+        for session_id in self._unread.pop(key, ()):
+            if numbers := tallied(read_session(self._connection, session_id)):
+                self._by_numbers[*key, numbers] = session_id
+        return self._by_numbers.pop((*key, tallied(item.session)), None) if self._by_numbers else None
+
+
+def _play(summary: Fields, date: dt.date | None) -> Play:
+    return play_of(summary["fingerprint"], summary["game_name"], summary["rounds"]), date
+
+
+def _evening(summary: Fields, date: dt.date | None) -> Evening:
+    return summary["version_key"], date, tuple(summary["players"] or ())
 
 
 def _meet_twin(connection: Connection, item: Prepared, others: list[str]) -> tuple[Stored | None, Prepared]:

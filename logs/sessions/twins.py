@@ -1,6 +1,7 @@
 """One evening that arrives twice: as a sheet, which has only the play, and whole, with its history."""
 
 import datetime as dt
+import hashlib
 import re
 
 from engine.replay import replay_of
@@ -14,6 +15,22 @@ _SHEET_ID = re.compile(r"[0-9a-f]{10}(-[0-9]{6})?")
 def sheet_id(play: str, date: dt.date | None) -> str:
     """From the play itself, so that a second import finds the first even after it was edited."""
     return play[:10] + (f"-{date:%y%m%d}" if date else "")
+
+
+def play_of(rows_print: str, game_name: str, rounds: int | None) -> str:
+    """A bare result is too little to know a game by: one table may play two on a day and win both."""
+    if rounds:
+        return rows_print
+    return hashlib.sha256(ascii((rows_print, game_name)).encode()).hexdigest()
+
+
+def tallied(session: Session) -> str | None:
+    """The numbers of its sheet's rounds, which every release has read alike."""
+    rows = (entry.row for entry in session.entries if entry.row and not entry.at)
+    numbers = [
+        (r.round, r.player, sorted(r.tracks.items())) for r in rows if r.action == "observe" and r.tracks
+    ]
+    return ascii(sorted(numbers, key=ascii)) if numbers else None
 
 
 def came_from_a_sheet(session_id: str) -> bool:

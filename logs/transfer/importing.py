@@ -2,10 +2,11 @@
 
 import datetime as dt
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from engine.actions import SEAT_CELLS
 from engine.rulesets import Catalog, thaw
 from logs.db.database import Database
 from logs.formats.collector import without_garbage_collection
@@ -14,18 +15,18 @@ from logs.formats.readings import Reading
 from logs.formats.score_readings import Progress, no_progress
 from logs.formats.scores.played import Answers
 from logs.formats.sheets.draft import Draft
+from logs.formats.tables.table import MOST_NAMED
 from logs.sessions.catalog import adopt_rulesets
 from logs.sessions.merging import Stored, merge_sessions
 from logs.sessions.store import refresh_summaries
 from logs.sessions.summary import Prepared, fingerprint, prepare
-from logs.sessions.twins import sheet_id
+from logs.sessions.twins import play_of, sheet_id
 from schema.problems import Refusal, Refused
 from schema.row import Row
 from schema.ruleset import Ruleset
 
 # Many files share a transaction, but few enough to keep memory flat and a table's wait short.
 ENTRIES_IN_A_WRITE = 20_000
-MOST_NAMED = 10
 
 
 class Report(NamedTuple):
@@ -33,6 +34,11 @@ class Report(NamedTuple):
     refusals: list[Refusal]
     notices: list[str]
     told: dict[str, list[str]]  # for each stored session, how its file was read
+
+
+class _Accepted(NamedTuple):
+    prepared: Prepared
+    told: list[str]
 
 
 @without_garbage_collection()
@@ -45,33 +51,47 @@ def import_files(
     progress: Progress = no_progress,
 ) -> Report:
     """Each file is stored whole or not at all. A refused one doesn't hold back the others."""
-    report, batch, told = Report([], [], [], {}), list[Prepared](), list[list[str]]()
-    for number, path in enumerate(paths, 1):
+    report, batch = Report([], [], [], {}), list[_Accepted]()
+    entries = 0
+    for path in paths:
         try:
-            readings = read_file(path, catalog, rules, answers, progress)
-            said = {r.name: [*filter(None, [r.how]), *r.notices] for r in readings}
-            report.notices.extend(f"{name}: {notice}" for name, notices in said.items() for notice in notices)
-            raise_refusals(readings)
-            batch += [accepted(reading) for reading in readings]
-            told += [said[reading.name] for reading in readings]
+            taken = _take(read_file(path, catalog, rules, answers, progress), report.notices)
         except Refused as refused:
-            report.refusals.extend(
-                [*refused.refusals, Refusal(source=path.name, message="Nothing from this file was stored.")]
-            )
-        if batch and (
-            number == len(paths) or sum(len(item.session.entries) for item in batch) >= ENTRIES_IN_A_WRITE
-        ):
-            stored, _, notices, _ = import_sessions(database, batch)
-            report.told.update(zip((each.id for each in stored), told, strict=True))
-            report.stored.extend(stored)
-            report.notices.extend(notices)
-            batch, told = [], []
-    known = [stored.id for stored in report.stored if stored.fate == "known"]
-    if len(known) > MOST_NAMED:
-        report.notices.append(f"{len(known):,} of these sessions were stored already.")
-    else:
-        report.notices.extend(f"{session_id} was stored already." for session_id in known)
+            nothing = Refusal(source=path.name, message="Nothing from this file was stored.")
+            report.refusals.extend([*refused.refusals, nothing])
+            continue
+        batch += taken
+        entries += sum(len(prepared.session.entries) for prepared, _ in taken)
+        if entries >= ENTRIES_IN_A_WRITE:
+            _store(database, batch, report)
+            batch, entries = [], 0
+    if batch:
+        _store(database, batch, report)
+    report.notices.extend(_stored_already(report.stored))
     return report
+
+
+def _take(readings: Sequence[Reading], notices: list[str]) -> list[_Accepted]:
+    """A file's notices are given even if it is refused, since they may say why."""
+    by_table = {reading.name: reading for reading in readings}
+    told = {name: [*filter(None, [each.how]), *each.notices] for name, each in by_table.items()}
+    notices += [f"{name}: {sentence}" for name, sentences in told.items() for sentence in sentences]
+    raise_refusals(readings)
+    return [_Accepted(accepted(reading), told[reading.name]) for reading in readings]
+
+
+def _store(database: Database, batch: Sequence[_Accepted], report: Report) -> None:
+    written = import_sessions(database, [each.prepared for each in batch])
+    report.told.update((stored.id, each.told) for stored, each in zip(written.stored, batch, strict=True))
+    report.stored.extend(written.stored)
+    report.notices.extend(written.notices)
+
+
+def _stored_already(stored: Sequence[Stored]) -> list[str]:
+    known = [each.id for each in stored if each.fate == "known"]
+    if len(known) > MOST_NAMED:
+        return [f"{len(known):,} of these sessions were stored already."]
+    return [f"{session_id} was stored already." for session_id in known]
 
 
 def import_sessions(database: Database, prepared: Sequence[Prepared]) -> Report:
@@ -86,29 +106,41 @@ def import_sessions(database: Database, prepared: Sequence[Prepared]) -> Report:
 def accepted(reading: Reading) -> Prepared:
     session, replay = reading.whole()
     if reading.has_its_own_id:
-        prepared, rows = prepare(session, replay), replay.written_rows()[: reading.tally_rows]
-        as_a_tally = sheet_id(fingerprint(prepared.summary["version_key"], rows), session.details.date)
-        return prepared._replace(other_ids=(session.id, as_a_tally))
-    prepared = prepare(session, replay, from_sheet=reading.draft is not None)
-    if reading.draft:
-        session.id = sheet_id(prepared.summary["fingerprint"], session.details.date)
-        return prepared._replace(other_plays=_as_resaved(prepared, replay.written_rows(), reading.draft))
-    return prepared
+        return prepare(session, replay)._replace(other_ids=(session.id, *reading.other_ids))
+    if reading.draft is None:
+        return prepare(session, replay)
+    prepared = prepare(session, replay, from_sheet=True)
+    summary = prepared.summary
+
+    def play(rows_print: str) -> str:
+        return play_of(rows_print, summary["game_name"], summary["rounds"])
+
+    session.id = sheet_id(play(summary["fingerprint"]), session.details.date)
+    others = _other_readings(replay.written_rows(), reading.draft)
+    return prepared._replace(
+        other_plays=tuple((play(fingerprint(summary["version_key"], rows)), date) for rows, date in others)
+    )
 
 
-def _as_resaved(prepared: Prepared, rows: list[Row], draft: Draft) -> tuple[tuple[str, dt.date | None], ...]:
-    """A spreadsheet may turn 2026-03-04 into 3/4/2026, which is then kept as a note before the first row."""
-    key, date = prepared.summary["version_key"], draft.date
-    if draft.possible_dates:
-        return tuple((fingerprint(key, rows[1:]), day) for day in draft.possible_dates)
-    if not date or date.day > 12 or date.day == date.month:
-        return ()
-    spellings = (
-        f"{date.month}/{date.day}/{date.year}",
-        f"{date.month}/{date.day}/{date:%y}",
-        f"{date:%m/%d/%Y}",
-        f"{date:%d/%m/%Y}",
-    )
-    return tuple(
-        (fingerprint(key, [Row(action="note", note=f"Date: {text}"), *rows]), None) for text in spellings
-    )
+def _other_readings(rows: list[Row], draft: Draft) -> Iterator[tuple[list[Row], dt.date | None]]:
+    """The rows and the date with which the same sheet may be stored already."""
+    # A spreadsheet may turn 2026-03-04 into 3/4/2026, which is then kept as a note before the first row.
+    for day in draft.possible_dates:
+        yield rows[1:], day
+    for text in _unclear_spellings(draft.date) if draft.date else ():
+        yield [Row(action="note", note=f"Date: {text}"), *rows], None
+    # The first release left out a column of teams or details.
+    if any(row.action == "seat" and row.cells.keys() & SEAT_CELLS for row in rows):
+        yield [_without_seat_cells(row) if row.action == "seat" else row for row in rows], draft.date
+
+
+def _unclear_spellings(date: dt.date) -> set[str]:
+    if date.day > 12 or date.day == date.month:
+        return set()
+    american = f"{date.month}/{date.day}"
+    return {f"{american}/{date:%Y}", f"{american}/{date:%y}", f"{date:%m/%d/%Y}", f"{date:%d/%m/%Y}"}
+
+
+def _without_seat_cells(row: Row) -> Row:
+    cells = {cell: text for cell, text in row.cells.items() if cell not in SEAT_CELLS}
+    return row.model_copy(update={"cells": cells})

@@ -9,6 +9,8 @@ import openpyxl
 from engine.replay import replay_of
 from engine.rulesets import bundled
 from logs.formats.reading import raise_refusals, read_data
+from logs.formats.scores.played import Answers
+from logs.transfer.importing import import_files
 from tests.support.tabletop import SESSION_1
 
 RELEASED = Path(__file__).parent / "released"  # files that a release wrote, never made again
@@ -55,8 +57,9 @@ def workbook(**tabs):
     return data.getvalue()
 
 
-def read(data, name="sheet.csv"):
-    readings = read_data(data if isinstance(data, bytes) else data.encode(), name, bundled())
+def read(data, name="sheet.csv", rules=None, **answers):
+    data = data if isinstance(data, bytes) else data.encode()
+    readings = read_data(data, name, bundled(), rules, Answers(**answers))
     raise_refusals(readings)
     return readings
 
@@ -69,3 +72,15 @@ def said(session):
         session.simulated,
         [row.model_copy(update={"line": None}) for row in played.rows],
     )
+
+
+def result(reading):
+    replay = reading.replay
+    return replay.final, replay.winners, replay.state.result()
+
+
+def fates(database, *paths, **options):
+    """What an import did with each session of these files."""
+    report = import_files(database, paths, bundled(), **options)
+    assert report.refusals == []
+    return [stored.fate for stored in report.stored]

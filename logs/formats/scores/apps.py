@@ -1,37 +1,45 @@
 """The exports of BG Stats and of BoardGameGeek."""
 
+import html
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, ParseError
 
-from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
 from engine.state import LOST, WON
-from engine.words import fold, quote, to_number
+from engine.words import fold, quote, shorten, to_number
 from logs.formats.scores import values
 from logs.formats.scores.played import POINTS, UNFINISHED, UNKNOWN, Played, Scores, Seat
 from logs.formats.scores.vocabulary import person
 from logs.formats.scores.winners import decide_by_scores, lowest_wins
-from schema.limits import MAX_GAMES_IN_A_FILE
+from schema.limits import MAX_GAMES_IN_A_FILE, MAX_NAME
 from schema.problems import Refused
 
 ANONYMOUS = "Anonymous player"
-_PLAY = re.compile(r"<play[\s>].*?(?:</play>|(?=<play[\s>])|\Z)", re.DOTALL)
-_TOO_MANY = f"A file holds {MAX_GAMES_IN_A_FILE:,} games at most. Export fewer at a time."
+_LONGEST_NAME = MAX_NAME - len(" (100)")  # leaves room to number namesakes
+_PLAY = re.compile(r"<play\s[^<>]*/>|<play[\s>].*?(?:</play>|(?=<play[\s>])|\Z)", re.DOTALL)
+_STATED_TOTAL = re.compile(r'<plays\s[^<>]*\btotal="([0-9]{1,9})"')
+_NOT_XML = re.compile(r"&(?:#?\w+;)?|[\x00-\x08\x0b\x0c\x0e-\x1f]")
+
+Record = Mapping[str, Any]
 
 
-def is_bg_stats(document: object) -> bool:
-    return isinstance(document, dict) and isinstance(document.get("plays"), list) and "games" in document
+class _Entrant(NamedTuple):
+    seat: Seat
+    score: str
+    place: str  # in the turn order
 
 
 def _text(value: object) -> str:
-    return "" if value is None or isinstance(value, dict | list) else str(value).strip()
+    if value is None or isinstance(value, dict | list):
+        return ""
+    return str(value).encode(errors="replace").decode().strip()  # an emoji may be cut in half
 
 
-def _tables(value: object) -> list[dict[str, Any]]:
+def _records(value: object) -> list[Record]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
@@ -39,163 +47,252 @@ def _is_set(value: object) -> bool:
     return _text(value).lower() in ("true", "1", "yes")
 
 
-def _facts(**named: object) -> dict[str, str]:
-    return {name.replace("_", " "): _text(value) for name, value in named.items() if _text(value)}
+def _amount(value: object) -> int:
+    """Both apps write 0 for what is unknown."""
+    return max(0, round(to_number(_text(value)) or 0))
+
+
+def _facts(named: Mapping[str, object]) -> dict[str, str]:
+    return {name: _text(value) for name, value in named.items() if value and _text(value)}
+
+
+def _new_game(name: str, date: str, minutes: object, comments: str) -> Played:
+    game = Played(name, date=values.Calendar([date]).read(date), minutes=_amount(minutes) or None)
+    if comments:
+        game.notes.append(comments)
+    if game.date is None and date.strip("0-: "):
+        game.unclear_date = date
+        game.notes.append(f"Date: {date}")
+    return game
+
+
+def _in_turn_order(entrants: Sequence[_Entrant]) -> Sequence[_Entrant]:
+    is_known = all(_amount(entrant.place) for entrant in entrants)
+    return sorted(entrants, key=lambda entrant: _amount(entrant.place)) if is_known else entrants
 
 
 class _Plays:
+    """Gathers the plays of either app."""
+
     def __init__(self, name: str, title: str, app: str) -> None:
-        self.scores, self.spellings = Scores(name, title, how=[f"an export of {app}"]), dict[str, str]()
+        self.scores = Scores(name, title, how=[f"an export of {app}"])
+        self._spellings: dict[str, str] = {}
 
-    def game(self, source_id: str, name: str, date: str, minutes: object, notes: str) -> Played:
-        length = to_number(_text(minutes))
-        game = Played(
-            name,
-            source_id=source_id,
-            minutes=round(length) if length and length > 0 else None,
-            notes=[notes] * bool(notes),
-        )
-        game.date = values.Calendar([date]).read(date) if date else None
-        return game
-
-    def add(self, game: Played, seats: Sequence[tuple[Seat, str, object]]) -> None:
-        """Each seat comes with its score as text, and its place in the turn order if that is known."""
+    def add(self, game: Played, entrants: Sequence[_Entrant]) -> None:
         if len(self.scores.games) >= MAX_GAMES_IN_A_FILE:
-            raise Refused(_TOO_MANY)
-        places = [to_number(_text(place)) or 0 for *_, place in seats]
-        if all(places):
-            seats = [seat for _, seat in sorted(zip(places, seats, strict=True), key=lambda pair: pair[0])]
-        alike, taken = Counter(person(seat.name) for seat, *_ in seats), Counter[str]()
-        for seat, score, _ in seats:
-            if alike[key := person(seat.name)] == 1:
-                seat.name = self.spellings.setdefault(key, seat.name)
-            taken[key := fold(seat.name)] += 1
-            seat.name += f" ({taken[key]})" * (taken[key] > 1)
-            if (number := values.number_in(score, subtracts=True)) is not None:
-                seat.final[POINTS] = number
-            elif score:
-                seat.facts["Score"] = score
-                self.scores.remark(
-                    "Kept as details, since they are not numbers",
-                    f"{quote(score)} in {game.game} on {game.date}",
-                )
+            raise Refused(f"A file holds {MAX_GAMES_IN_A_FILE:,} games at most. Export fewer at a time.")
+        for seat, score, _ in _in_turn_order(entrants):
+            self._take_score(game, seat, score)
             game.seats.append(seat)
+        self._settle_names(game)
+        if game.unclear_date:
+            self.remark("Kept as notes, since they are unclear as dates", game, game.unclear_date)
         game.winners = [seat for seat in game.seats if seat.verdict == WON]
-        game.outcome = game.outcome or WON * bool(game.winners)
+        if game.winners:
+            game.outcome = WON
         self.scores.games.append(game)
 
+    def remark(self, kind: str, game: Played, text: str = "") -> None:
+        play = shorten(game.game, 60) or "a play"
+        place = f"{play} on {game.date}" if game.date else play
+        self.scores.remark(kind, f"{quote(text)} in {place}" if text else place)
+
+    def _take_score(self, game: Played, seat: Seat, score: str) -> None:
+        if (number := values.number_in(score, subtracts=True)) is not None:
+            seat.final[POINTS] = number
+        elif score:
+            seat.facts["Score"] = score
+            self.remark("Kept as details, since they are not numbers", game, score)
+
+    def _settle_names(self, game: Played) -> None:
+        """A person has one spelling throughout, and namesakes at one table are numbered."""
+        alike, taken = Counter(person(seat.name) for seat in game.seats), set[str]()
+        for seat in game.seats:
+            if alike[person(seat.name)] == 1:
+                seat.name = self._spellings.setdefault(person(seat.name), seat.name)
+            if len(seat.name) > _LONGEST_NAME:
+                self.scores.remark("Shortened, with the whole name kept as a detail", quote(seat.name))
+                seat.facts["Name"], seat.name = seat.name, shorten(seat.name, _LONGEST_NAME)
+            name, number = seat.name, 1
+            while fold(seat.name) in taken:
+                number += 1
+                seat.name = f"{name} ({number})"
+            taken.add(fold(seat.name))
+
     def finished(self) -> Scores:
-        for game in self.scores.games:
+        scores = self.scores
+        for game in scores.games:
             if not game.outcome and len(set(game.finals(POINTS).values())) < 2:
                 game.outcome = UNKNOWN  # no winner was ticked, and nothing tells the players apart
             decide_by_scores(game, POINTS)
-        self.scores.how.append("the winners as it gives them")
-        if any(game.is_by_scores for game in self.scores.games):
-            self.scores.how.append("the best score winning where it gives none")
-        if not self.scores.games:
-            self.scores.blank = "The export holds no plays. Export it again with some."
-        return self.scores
+            if game.is_by_scores:
+                self.remark("No winner was ticked, so the scores decide", game)
+        scores.how.append("the winners as it gives them")
+        if not scores.games:
+            scores.blank = "The export holds no plays. Export it again with some."
+        return scores
 
 
-def read_bg_stats(document: dict[str, Any], name: str, title: str, lowest: bool | None) -> Scores:
-    games, people, places = (
-        {_text(item.get("id")): item for item in _tables(document.get(key))}
-        for key in ("games", "players", "locations")
-    )
-    plays = _Plays(name, title, "BG Stats")
+def is_bg_stats(document: Record) -> bool:
+    return isinstance(document.get("plays"), list) and "games" in document
+
+
+def read_bg_stats(document: Record, name: str, title: str, lowest: bool | None) -> Scores:
+    plays, stats, seen = _Plays(name, title, "BG Stats"), _BgStats(document), set[str]()
     for number, play in enumerate(document["plays"], 1):
-        if not isinstance(play, dict):
+        if not isinstance(play, dict) or not isinstance(play.get("playerScores") or [], list):
             raise Refused(f"Play {number} is not as BG Stats writes one. Export the plays again.")
-        about = games.get(_text(play.get("gameRefId")), {})
-        source_id = f"bgstats {uuid}" if (uuid := _text(play.get("uuid")).lower()) else ""
-        game = plays.game(
-            source_id,
-            _text(about.get("name")),
-            _text(play.get("playDate")),
-            play.get("durationMin"),
-            _text(play.get("comments")),
-        )
+        game = stats.game_of(play)
+        if game.source_id in seen:
+            plays.remark("Read once, though the file has them twice", game)
+            continue
+        if game.source_id:
+            seen.add(game.source_id)
+        if not game.game:
+            plays.scores.remark("Named after the file, which doesn't list their game", f"play {number}")
+        if lowest is not None:
+            game.lowest_wins = lowest
+        plays.add(game, stats.entrants_of(play))
+    if archived := sum(game.archived for game in plays.scores.games):
+        plays.scores.notices.append(f"Plays that BG Stats ignores are archived: {archived:,} in this file.")
+    return plays.finished()
+
+
+class _BgStats:
+    """An export's plays refer to its games, players and locations by their ids."""
+
+    def __init__(self, document: Record) -> None:
+        self._listed = {
+            kind: {_text(item.get("id")): item for item in _records(document.get(f"{kind}s"))}
+            for kind in ("game", "player", "location")
+        }
+
+    def _referred(self, record: Record, kind: str) -> Record:
+        return self._listed[kind].get(_text(record.get(f"{kind}RefId")), {})
+
+    def _name_of(self, record: Record, kind: str) -> str:
+        return _text(self._referred(record, kind).get("name"))
+
+    def game_of(self, play: Record) -> Played:
+        about, date = self._referred(play, "game"), _text(play.get("playDate"))
+        game = _new_game(_text(about.get("name")), date, play.get("durationMin"), _text(play.get("comments")))
+        if uuid := _text(play.get("uuid")):
+            game.source_id = f"bgstats {uuid.lower()}"
         game.archived = _is_set(play.get("ignored"))
-        game.lowest_wins = not _is_set(about.get("highestWins", True)) if lowest is None else lowest
+        game.lowest_wins = _text(about.get("highestWins")).lower() in ("false", "0")
+        expansions = (self._name_of(each, "game") for each in _records(play.get("expansionPlays")))
         game.facts = _facts(
-            Location=places.get(_text(play.get("locationRefId")), {}).get("name"),
-            Board=play.get("board"),
-            Rounds=play.get("rounds") or None,
+            {
+                "Location": self._name_of(play, "location"),
+                "Board": play.get("board"),
+                "Rounds": _amount(play.get("rounds")),
+                "Expansions": ", ".join(filter(None, expansions)),
+            }
         )
-        entries = _tables(play.get("playerScores"))
-        has_teams = _is_set(play.get("usesTeams", len({_text(entry.get("team")) for entry in entries}) > 1))
-        seats = [
-            (
-                Seat(
-                    _text(people.get(_text(entry.get("playerRefId")), {}).get("name")) or ANONYMOUS,
-                    team=_text(entry.get("team")) * has_teams,
-                    facts=_facts(Role=entry.get("role"), First_play="yes" * _is_set(entry.get("newPlayer"))),
-                    verdict=WON * _is_set(entry.get("winner")),
-                ),
-                _text(entry.get("score")),
-                entry.get("seatOrder"),
-            )
-            for entry in entries
-        ]
-        if _is_set(about.get("cooperative")) and not any(seat.verdict for seat, *_ in seats):
+        # These hold unless a winner is ticked.
+        if _is_set(about.get("cooperative")):
             game.outcome = LOST
-        plays.add(game, seats)
+        elif _is_set(play.get("manualWinner")):
+            game.outcome = UNKNOWN  # the table overruled the scores
+        return game
+
+    def entrants_of(self, play: Record) -> list[_Entrant]:
+        entries = _records(play.get("playerScores"))
+        # A play without teams may still have everybody in team 0.
+        teams = {_text(entry.get("team")) for entry in entries} - {""}
+        has_teams = _is_set(play.get("usesTeams", len(teams) > 1))
+        return [self._entrant(entry, has_teams=has_teams) for entry in entries]
+
+    def _entrant(self, entry: Record, *, has_teams: bool) -> _Entrant:
+        seat = Seat(_text(entry.get("anonymousName")) or self._name_of(entry, "player") or ANONYMOUS)
+        if has_teams:
+            team = _text(entry.get("team"))
+            seat.team = f"Team {int(team) + 1}" if re.fullmatch("[0-9]{1,3}", team) else team
+        seat.verdict = WON if _is_set(entry.get("winner")) else ""
+        seat.facts = _facts(
+            {
+                "Role": entry.get("role"),
+                "Team role": entry.get("teamRole"),
+                "First play": _is_set(entry.get("newPlayer")) and "yes",
+            }
+        )
+        place = _amount(entry.get("seatOrder")) or entry.get("startPosition")
+        return _Entrant(seat, _text(entry.get("score")), _text(place))
+
+
+def read_geek(text: str, name: str, title: str, lowest: bool | None) -> Scores:
+    plays = _Plays(name, title, "BoardGameGeek's plays")
+    found = 0
+    for play in _plays_in(text):
+        found += 1
+        quantity = _amount(play.get("quantity")) or 1
+        for copy in range(quantity):
+            game = _geek_game(play, copy, quantity)
+            plays.add(game, [_geek_entrant(player) for player in play.iter("player")])
+        if quantity > 1:
+            plays.remark("Logged with a quantity, and read as that many equal games", game)
+    if (total := max(map(int, _STATED_TOTAL.findall(text)), default=0)) > found:
+        plays.scores.notices.append(
+            f"The file has {found:,} of {total:,} plays. Import the other pages too, or paste them into it."
+        )
+    _choose_the_winning_end(plays.scores.games, lowest)
     return plays.finished()
 
 
 def _plays_in(text: str) -> Iterator[Element]:
-    """One by one, since several pages pasted together are no longer one document."""
+    """One by one, since several pages pasted together are no longer one document, and may overlap."""
+    seen = set[str]()
     for number, match in enumerate(_PLAY.finditer(text), 1):
         try:
-            yield fromstring(re.sub(r"&(?!#?\w+;)", "&amp;", match[0]))
-        except (ParseError, DefusedXmlException, ValueError):
+            play = fromstring(_NOT_XML.sub(_as_xml, match[0]))
+        except (ParseError, ValueError):
             line = text.count("\n", 0, match.start()) + 1
             raise Refused(
                 f"Play {number}, at line {line}, is cut off or is not valid XML. Save that page again."
             ) from None
+        play_id = play.get("id", "")
+        if not play_id or play_id not in seen:
+            seen.add(play_id)
+            yield play
 
 
-def read_geek(text: str, name: str, title: str, lowest: bool | None) -> Scores:
-    plays, seen = _Plays(name, title, "BoardGameGeek's plays"), set[str]()
-    for play in _plays_in(text):
-        if (play_id := play.get("id", "")) and play_id in seen:  # two pages may overlap
-            continue
-        seen.add(play_id)
-        item, quantity = play.find("item"), to_number(play.get("quantity", "1"))
-        for copy in range(max(1, int(quantity or 1))):
-            source_id = f"geek {play_id} {copy}" * bool(play_id)
-            game = plays.game(
-                source_id,
-                _text(None if item is None else item.get("name")),
-                play.get("date", ""),
-                play.get("length"),
-                _text(play.findtext("comments")),
-            )
-            game.facts = _facts(
-                Location=play.get("location"),
-                Logged_together=f"{copy + 1} of {quantity}" * ((quantity or 1) > 1),
-            )
-            game.outcome = UNFINISHED * _is_set(play.get("incomplete"))
-            seats = [
-                (
-                    Seat(
-                        _text(player.get("name")) or _text(player.get("username")) or ANONYMOUS,
-                        facts=_facts(
-                            Colour=player.get("color"), First_play="yes" * _is_set(player.get("new"))
-                        ),
-                        verdict=WON * _is_set(player.get("win")),
-                    ),
-                    _text(player.get("score")),
-                    player.get("startposition"),
-                )
-                for player in play.iter("player")
-            ]
-            plays.add(game, seats)
-    by_name: dict[str, list[Played]] = {}
-    for game in plays.scores.games:
-        by_name.setdefault(game.game, []).append(game)
-    for games in by_name.values():
-        is_lowest = bool(lowest_wins(games, POINTS)) if lowest is None else lowest
-        for game in games:
+def _as_xml(match: re.Match[str]) -> str:
+    """Text copied from a browser has bare ampersands, HTML's entities and control characters."""
+    return html.escape(html.unescape(match[0])) if match[0].startswith("&") else " "
+
+
+def _geek_game(play: Element, copy: int, quantity: int) -> Played:
+    item = play.find("item")
+    name = "" if item is None else _text(item.get("name"))
+    game = _new_game(name, _text(play.get("date")), play.get("length"), _text(play.findtext("comments")))
+    if play_id := play.get("id"):
+        game.source_id = f"geek {play_id} {copy}"
+    is_incomplete = _is_set(play.get("incomplete"))
+    if is_incomplete:
+        game.outcome = UNFINISHED  # unless a winner is ticked
+    game.facts = _facts(
+        {
+            "Location": play.get("location"),
+            "Incomplete": is_incomplete and "yes",
+            "Logged together": quantity > 1 and f"{copy + 1} of {quantity}",
+        }
+    )
+    return game
+
+
+def _geek_entrant(player: Element) -> _Entrant:
+    seat = Seat(_text(player.get("name")) or _text(player.get("username")) or ANONYMOUS)
+    seat.verdict = WON if _is_set(player.get("win")) else ""
+    seat.facts = _facts({"Colour": player.get("color"), "First play": _is_set(player.get("new")) and "yes"})
+    return _Entrant(seat, _text(player.get("score")), _text(player.get("startposition")))
+
+
+def _choose_the_winning_end(games: Sequence[Played], lowest: bool | None) -> None:
+    """The file doesn't say which score wins a game, but its winners show it."""
+    by_name = defaultdict[str, list[Played]](list)
+    for game in games:
+        by_name[game.game].append(game)
+    for alike in by_name.values():
+        is_lowest = bool(lowest_wins(alike, POINTS)) if lowest is None else lowest
+        for game in alike:
             game.lowest_wins = is_lowest
-    return plays.finished()

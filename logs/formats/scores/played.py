@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from logs.formats.sheets.draft import Draft
+from logs.formats.tables.table import first_few
 from schema.problems import Refusal
 from schema.row import Number
 
 TABLE = "Table"  # holds the tracks of a sheet with no players
 POINTS = "points"
 UNKNOWN, UNFINISHED = "finished", "unfinished"  # outcomes, beside won, drawn and lost
-MOST_NAMED = 10
 
 
 class Answers(NamedTuple):
@@ -67,6 +67,7 @@ class Played:
     is_by_scores: bool = False  # nothing else says who won
     archived: bool = False
     source_id: str = ""  # an app's own
+    is_named_by_its_tab: bool = False
 
     @property
     def rounds(self) -> int:
@@ -102,9 +103,7 @@ class Scores:
         self._places[kind].append(place)
 
     def all_notices(self) -> list[str]:
-        gathered = []
-        for kind, places in self._places.items():
-            named = [*dict.fromkeys(places)]
-            more = f" and {len(named) - MOST_NAMED:,} more" * (len(named) > MOST_NAMED)
-            gathered.append(f"{kind}: {', '.join(named[:MOST_NAMED])}{more}.")
+        gathered = [
+            f"{kind}: {first_few([*dict.fromkeys(places)])}." for kind, places in self._places.items()
+        ]
         return gathered + self.notices

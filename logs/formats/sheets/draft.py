@@ -106,23 +106,7 @@ class Draft:
 
     def read_date(self, text: str) -> bool:
         """Take the session's date, unless it is none or could be read two ways."""
-        from dateutil import parser  # slow to import, and most sheets have no date
-
-        try:
-            if re.match(r"[0-9]{4}[-/.]", text):
-                readings = {parser.parse(text, yearfirst=True, ignoretz=True).date()}
-            else:
-                # Two defaults expose a missing part, and two orders an ambiguous one.
-                tries = (
-                    (dt.datetime(2001, 1, 1), True),
-                    (dt.datetime(2002, 2, 2), bool(re.fullmatch(r"[0-9.]+", text))),
-                )
-                readings = {
-                    parser.parse(text[:50], default=default, dayfirst=first, ignoretz=True).date()
-                    for default, first in tries
-                }
-        except (ValueError, OverflowError, ArithmeticError):
-            readings = set()
+        readings = _dates_in(text)
         if len(readings) == 1:
             self.date = readings.pop()
             return True
@@ -131,6 +115,23 @@ class Draft:
             f"The date {quote(text)} is unclear, so it is kept as a note. Write it as 2026-03-31."
         )
         return False
+
+
+def _dates_in(text: str) -> set[dt.date]:
+    from dateutil import parser  # slow to import, and most sheets have no date
+
+    is_dotted = bool(re.fullmatch(r"[0-9.]+", text))  # then the day comes first
+    # Two defaults expose a missing part, and two orders an ambiguous one.
+    tries = ((dt.datetime(2001, 1, 1), True), (dt.datetime(2002, 2, 2), is_dotted))
+    try:
+        if re.match(r"[0-9]{4}[-/.]", text):
+            return {parser.parse(text, yearfirst=True, ignoretz=True).date()}
+        return {
+            parser.parse(text[:50], default=default, dayfirst=day_first, ignoretz=True).date()
+            for default, day_first in tries
+        }
+    except (ValueError, ArithmeticError):
+        return set()
 
 
 def cell_at(cells: list[str], index: int | None) -> str:

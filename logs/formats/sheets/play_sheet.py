@@ -10,6 +10,7 @@ from engine.rulesets.toml_text import parse_toml
 from engine.words import fold, listing, quote, suggest, to_number
 from logs.formats.sheets.draft import IGNORED, Draft, cell_at, round_in
 from logs.formats.tables.delimited import swallowed_rows
+from logs.formats.tables.table import first_few
 from schema.limits import MAX_TEXT
 from schema.problems import Refused
 from schema.row import Number, Row
@@ -21,6 +22,7 @@ SESSION_COLUMNS = ("title", "date", "goal", "simulated", "ruleset")
 LATER_COLUMNS = {"minutes": "session minutes", "facts": "session details"}  # spelt so as to be no track's
 TRACK_PREFIX = "track:"  # for a track whose name is also a column's
 CELL_PREFIX = "cell:"
+_SEATING = ("seat", "join")
 # What people write in a cell to say that it is empty.
 _NOT_RECORDED = frozenset(
     {"-", "--", "–", "—", "n/a", "N/A", "NA", "#N/A", "null", "NULL", "None", "NaN", "nan"}
@@ -38,11 +40,15 @@ def cell_columns(game: AnyGame, *, switches: bool = False) -> dict[str, str]:
 
 
 def track_heading(game: AnyGame, key: str) -> str:
-    cells = (cell for action in game.all_actions.values() if action.since == 1 for cell in action.cells)
-    own = {cell for action in game.actions.values() for cell in action.cells}
-    cells = (cell for cell in cells if cell in own or cell not in SEAT_CELLS)
-    taken = {fold(column) for column in (*ROW_COLUMNS, *SESSION_COLUMNS, *cells)}
-    return f"{TRACK_PREFIX} {key}" if fold(key) in taken else key
+    """A name that Playtrace took for itself after the first release stays the track's."""
+    first = {cell for action in game.all_actions.values() if action.since == 1 for cell in action.cells}
+    taken = {*ROW_COLUMNS, *SESSION_COLUMNS, *(first - _seat_cells(game))}
+    return f"{TRACK_PREFIX} {key}" if fold(key) in map(fold, taken) else key
+
+
+def _seat_cells(game: AnyGame) -> set[str]:
+    """Those that tell of a seat, unless the game's own actions have them too."""
+    return SEAT_CELLS.keys() - {cell for action in game.actions.values() for cell in action.cells}
 
 
 def known_columns(game: AnyGame) -> list[str]:
@@ -65,36 +71,47 @@ def read_play_sheet(draft: Draft, catalog: Catalog, override: Ruleset | None) ->
         return
     game = game_for(draft.rules)
     tracks = _find_tracks(draft, game)
-    headings = {name: name for name in (*ROW_COLUMNS, *SESSION_COLUMNS)} | LATER_COLUMNS
-    headings |= cell_columns(game, switches="switch" in actions)
-    at = {
-        name: index
-        for name, heading in headings.items()
-        if (index := draft.column(fold(heading))) is not None and index not in tracks
-    }
+    at = _find_columns(draft, game, tracks, switches="switch" in actions)
+    seats = [cells for (_, cells), action in zip(lines, actions, strict=True) if action in _SEATING]
+    for name in _seat_cells(game) & at.keys():
+        if not any(cell_at(cells, at[name]) for cells in seats):  # the table's own column, by that name
+            del at[name]
     _describe_columns(draft, game, at, tracks)
     _read_details(draft, at, lines)
-    seated = {
-        cell_at(cells, at.get("player"))
-        for (_, cells), action in zip(lines, actions, strict=True)
-        if action == "seat"
-    }
-    names = {index: name for name, index in at.items() if name not in (*SESSION_COLUMNS, *LATER_COLUMNS)}
-    blanks = _NOT_RECORDED - seated
-    worded = ("note", "action", *game.word_cells)
-    carried: int | None = None  # a round that had a row to itself
-    for line, cells in lines:
-        said, seen = _read_cells(draft, line, cells, names, tracks, blanks, worded)
-        if game.action_called(said.get("action", "")) not in (
-            "seat",
-            "join",
-        ):  # a table may write a team on every row
-            said = {cell: text for cell, text in said.items() if cell not in SEAT_CELLS}
-        carried = _add_row(draft, game, line, said, seen, carried)
+    seated = {cell_at(cells, at.get("player")) for cells in seats}
+    _read_rows(draft, game, at, tracks, seated)
     draft.refusals += swallowed_rows(draft.table, len(draft.headings), action_at, game.all_actions)
     draft.rows = _with_rounds_filled_down(draft.rows, game)
     if not seated:
         draft.unseated = list({fold(row.player): row.player for row in draft.rows if row.player}.values())
+
+
+def _find_columns(draft: Draft, game: AnyGame, tracks: dict[int, str], *, switches: bool) -> dict[str, int]:
+    headings = {name: name for name in (*ROW_COLUMNS, *SESSION_COLUMNS)} | LATER_COLUMNS
+    return {
+        name: index
+        for name, heading in (headings | cell_columns(game, switches=switches)).items()
+        if (index := draft.column(fold(heading))) is not None and index not in tracks
+    }
+
+
+def _read_rows(
+    draft: Draft, game: AnyGame, at: dict[str, int], tracks: dict[int, str], seated: set[str]
+) -> None:
+    names = {index: name for name, index in at.items() if name not in (*SESSION_COLUMNS, *LATER_COLUMNS)}
+    blanks, worded = _NOT_RECORDED - seated, ("note", "action", *game.word_cells)
+    of_a_seat, said_of_seats, strays = sorted(_seat_cells(game) & at.keys()), set[str](), []
+    carried: int | None = None  # a round that had a row to itself
+    for line, cells in draft.lines():
+        said, seen = _read_cells(draft, line, cells, names, tracks, blanks, worded)
+        for name in filter(said.__contains__, of_a_seat):
+            if fold(said.get("action", "")) in _SEATING:
+                said_of_seats.add(said[name])
+            elif (text := said.pop(name)) not in said_of_seats:  # a table may repeat a team on every row
+                strays.append(f"{quote(text)} in row {line}")
+        carried = _add_row(draft, game, line, said, seen, carried)
+    if strays:
+        draft.notices.append(f"Left out, since only a seat has a team or details: {first_few(strays)}.")
 
 
 def _read_cells(
@@ -226,12 +243,19 @@ def _read_details(draft: Draft, at: dict[str, int], lines: Iterable[tuple[int, l
     }
     draft.title = first.get("title") or draft.title
     draft.goal = first.get("goal", "")[:MAX_TEXT]
-    minutes = to_number(first.get("minutes", ""))
-    draft.minutes = round(minutes) if minutes and 1 <= minutes <= MAX_MINUTES else None
+    if text := first.get("minutes"):
+        _read_minutes(draft, text)
     draft.facts = kept_facts(details_in(first.get("facts", "")))
     draft.simulated = fold(first.get("simulated", "")) in ("yes", "true", "1", "x")
     if (date := first.get("date")) and not draft.read_date(date):
         draft.add(draft.header_index + 1, None, "", "note", {}, {}, f"Date: {date}")
+
+
+def _read_minutes(draft: Draft, text: str) -> None:
+    if (minutes := to_number(text)) and 1 <= minutes <= MAX_MINUTES:
+        draft.minutes = round(minutes)
+    else:
+        draft.notices.append(f"The length {quote(text)} is left out. Write it as a number of minutes.")
 
 
 def _with_rounds_filled_down(rows: list[Row], game: AnyGame) -> list[Row]:

@@ -91,32 +91,19 @@ def _sheet(rules: Ruleset, rows: list[Row], about: dict[str, object], *, every_c
         if about.get(name) or (every_column and name == "date")
     ]
     tracks = [track.key for track in (*game.tracks, *game.table_tracks)]
-    sheet: Sheet = [
-        [
-            "round",
-            "player",
-            "action",
-            *cells.values(),
-            *(track_heading(game, key) for key in tracks),
-            "note",
-            *details,
-        ]
+    headings = [*cells.values(), *(track_heading(game, key) for key in tracks)]
+
+    def line_of(row: Row) -> list[object]:
+        said = (_as_number(row.cells.get(cell, "")) for cell in cells)
+        return [row.round, row.player, row.action, *said, *map(row.tracks.get, tracks), row.note]
+
+    return [
+        ["round", "player", "action", *headings, "note", *details],
+        [*line_of(Row(action="rules", cells={"value": rules.id})), *map(about.get, details)],
+        *([*line_of(row), *[""] * len(details)] for row in rows),
     ]
-    for row in [Row(action="rules", cells={"value": rules.id}), *rows]:
-        said = [
-            int(text) if text.isascii() and text.isdigit() and text == str(int(text[:9])) else text
-            for cell in cells
-            for text in [row.cells.get(cell, "")]
-        ]
-        sheet.append(
-            [
-                row.round,
-                row.player,
-                row.action,
-                *said,
-                *map(row.tracks.get, tracks),
-                row.note,
-                *(about.get(name) if len(sheet) == 1 else "" for name in details),
-            ]
-        )
-    return sheet
+
+
+def _as_number(text: str) -> int | str:
+    """Only where it reads back as the same text."""
+    return int(text) if re.fullmatch("0|[1-9][0-9]{0,8}", text) else text

@@ -22,6 +22,10 @@ _SEP_LINE = re.compile(r'"?sep=([,;\t|])"?[,;\t]*\n', re.IGNORECASE)
 # A text file can't hold a NUL, and its line ends are mended. So both are written as Excel does.
 _NEEDS_ESCAPE = re.compile(r"[\0\r]|_(?=x00(?:00|0D|5F)_)")
 _ESCAPED = re.compile(r"_x(00(?:00|0D|5F))_")
+_SWALLOWED = (
+    "A quotation mark opens here and closes further down, so that the rows between are lost in one cell. "
+    'Remove the marks, or write each as "" inside quotes.'
+)
 
 csv.field_size_limit(MAX_EXPORT_BYTES)
 
@@ -80,26 +84,30 @@ def swallowed_rows(
 ) -> list[Refusal]:
     """Two stray quotation marks make one cell of all the rows between them."""
 
-    def is_a_row(line: str) -> bool:
-        cells = [cell.strip() for cell in line.split(table.delimiter)]
-        if action_at is not None:
-            return action_at < len(cells) and cells[action_at].lower() in actions and action_at > 0
-        return len(cells) >= max(2, width - 1) and any(
-            to_number(cell) is not None for cell in cells[:3] + cells[-1:]
-        )
+    def is_a_row(cells: list[str], host: list[str], column: int) -> bool:
+        if action_at is None:
+            has_numbers = any(to_number(cell) is not None for cell in cells[:3] + cells[-1:])
+            return not table.is_own and len(cells) >= max(2, width - 1) and has_numbers
+        # A note may say anything. Where a program wrote the quotes, it must fit the columns exactly.
+        fits = len(cells) in (width, column + 1) or (action_at > 0 and not table.is_own)
+        has_an_action = action_at < len(cells) and cells[action_at].lower() in actions
+        return fits and has_an_action and _could_be_a_round(cells[0]) == _could_be_a_round(host[0])
 
-    message = (
-        "A quotation mark opens here and closes some rows further down, so that those rows are lost in one cell. "
-        'Remove the marks, or write each as "" inside quotes.'
-    )
-    if not table.delimiter or table.is_own:
+    def swallows(host: list[str], column: int) -> bool:
+        lines = (line.split(table.delimiter) for line in host[column].split("\n")[1:])
+        return any(is_a_row([*map(str.strip, cells)], host, column) for cells in lines)
+
+    if not table.delimiter:
         return []
     return [
-        Refusal(row=line, message=message)
+        Refusal(row=line, message=_SWALLOWED)
         for line, cells in enumerate(table.rows, 1)
-        for cell in cells
-        if "\n" in cell and any(map(is_a_row, cell.split("\n")[1:]))
+        if any("\n" in cell and swallows(cells, column) for column, cell in enumerate(cells))
     ]
+
+
+def _could_be_a_round(cell: str) -> bool:
+    return not cell or any(map(str.isdigit, cell))
 
 
 def write_csv(rows: Iterable[Sequence[Any]]) -> bytes:

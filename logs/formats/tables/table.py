@@ -1,7 +1,7 @@
 """A table of text, and where its header is."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -10,6 +10,7 @@ from schema.limits import MAX_COLUMNS, MAX_ROWS
 from schema.problems import Refused
 
 HEADER_WITHIN = 50
+MOST_NAMED = 10
 _SYNONYMS = {
     "rounds": "round",
     "turn": "round",
@@ -76,19 +77,10 @@ def find_header(rows: list[list[str]]) -> int:
     return marks.index(max(marks)) if marks else 0
 
 
-def merge_cells(rows: list[list[str]], ranges: Iterable[tuple[int, int, int, int]]) -> None:
-    """Each range, as its first row and column and those past its last, takes its first cell's text.
-
-    A title that is merged across its row stays one cell.
-    """
-    for top, left, bottom, right in ranges:
-        text = rows[top][left] if top < len(rows) and left < len(rows[top]) else ""
-        if text and (bottom - top > 1 or sum(map(bool, rows[top])) > 1):
-            right = min(right, MAX_COLUMNS)
-            for cells in rows[top:bottom]:
-                if cells:
-                    cells += [""] * (right - len(cells))
-                    cells[left:right] = [text] * (right - left)
+def first_few(places: Sequence[str]) -> str:
+    """For a notice, which counts the rest."""
+    named, more = ", ".join(places[:MOST_NAMED]), len(places) - MOST_NAMED
+    return f"{named} and {more:,} more" if more > 0 else named
 
 
 def guard(text: str) -> str:

@@ -2,12 +2,23 @@
 
 import datetime as dt
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from engine.words import listing, quote
+from openpyxl.utils import get_column_letter
+
+from engine.words import quote
 from logs.formats.tables.numbers import unmistakable
-from logs.formats.tables.table import Table, merge_cells
+from logs.formats.tables.table import Table, first_few
+from schema.limits import MAX_COLUMNS
 
-MOST_NAMED = 10
+
+class Span(NamedTuple):
+    """Its first row and column, from 0, and those past its last."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
 
 
 @dataclass
@@ -15,8 +26,12 @@ class Tab:
     title: str
     is_hidden: bool = False
     table: Table = field(default_factory=lambda: Table("", ""))
-    merged: list[tuple[int, int, int, int]] = field(default_factory=list)
+    merged: list[Span] = field(default_factory=list)
     uncalculated: list[str] = field(default_factory=list)  # cells whose formula has no saved value
+
+
+def cell_name(row: int, column: int) -> str:
+    return f"{get_column_letter(column + 1)}{row + 1}"
 
 
 def text_of(value: object) -> str:
@@ -24,25 +39,49 @@ def text_of(value: object) -> str:
         return value.date().isoformat()
     if isinstance(value, dt.timedelta):
         minutes, seconds = divmod(round(value.total_seconds()), 60)
-        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+        return f"{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
         return str(int(value))
     return "" if value is None else unmistakable(value)
 
 
 def tables_of(tabs: list[Tab], name: str, title: str) -> list[Table]:
-    shown, tables = [tab for tab in tabs if not tab.is_hidden], []
+    shown = [tab for tab in tabs if not tab.is_hidden]
     for tab in shown:
-        merge_cells(tab.table.rows, tab.merged)
-        if cells := tab.uncalculated:
-            named = [*cells[:MOST_NAMED], *[f"{len(cells) - MOST_NAMED:,} more"] * (len(cells) > MOST_NAMED)]
-            tab.table.notices.append(
-                f"The formulas in {listing(named)} have no saved value, and are read as blank. "
-                "Open the file in a spreadsheet and save it again."
-            )
-        is_alone = len(shown) == 1
-        own_name, own_title = (name, title) if is_alone else (f"{name}, tab '{tab.title}'", tab.title)
-        tables.append(replace(tab.table, name=own_name, title=own_title, is_a_tab=not is_alone))
+        _complete(tab)
+    if len(shown) == 1:
+        tables = [replace(shown[0].table, name=name, title=title)]
+    else:
+        tables = [
+            replace(tab.table, name=f"{name}, tab '{tab.title}'", title=tab.title, is_a_tab=True)
+            for tab in shown
+        ]
     if tables and (hidden := [quote(tab.title) for tab in tabs if tab.is_hidden]):
-        tables[0].notices.append(f"Skipped {listing(hidden[:MOST_NAMED])}, which the workbook hides.")
+        tables[0].notices.append(f"Skipped {first_few(hidden)}, which the workbook hides.")
     return tables
+
+
+def _complete(tab: Tab) -> None:
+    rows = tab.table.rows
+    while rows and not rows[-1]:  # formatting alone makes a tab long
+        rows.pop()
+    for span in tab.merged:
+        _fill(rows, span)
+    if tab.uncalculated:
+        tab.table.notices.append(
+            f"Formulas on {quote(tab.title)} have no saved value, and are read as blank: "
+            f"{first_few(tab.uncalculated)}. Open the file in a spreadsheet and save it again."
+        )
+
+
+def _fill(rows: list[list[str]], span: Span) -> None:
+    """With its first cell's text. A title, which has its rows to itself, stays one cell."""
+    filled = [cells for cells in rows[span.top : span.bottom] if cells]
+    if span.top >= len(rows) or span.left >= len(rows[span.top]):
+        return
+    text, right = rows[span.top][span.left], min(span.right, MAX_COLUMNS)
+    if len(filled) == 1 and sum(map(bool, filled[0])) == 1:
+        return
+    for cells in filled if text else ():
+        cells += [""] * (right - len(cells))
+        cells[span.left : right] = [text] * (right - span.left)

@@ -18,7 +18,7 @@ from openpyxl.utils import range_boundaries
 from logs.disk import disk_errors
 from logs.formats.tables import old_excel, open_document
 from logs.formats.tables.table import Table
-from logs.formats.tables.tabs import Tab, tables_of, text_of
+from logs.formats.tables.tabs import Span, Tab, tables_of, text_of
 from schema.limits import MAX_COLUMNS, MAX_EXPORT_BYTES, MAX_FILE_BYTES
 from schema.problems import Refused
 
@@ -57,11 +57,8 @@ def _tabs_in_archive(data: bytes) -> list[Tab]:
         if open_document.CONTENT in archive.namelist():
             return open_document.tabs_in(archive.read(open_document.CONTENT))
     with warnings.catch_warnings(action="ignore"):  # about styles and extensions that don't matter here
-        return [
-            *map(
-                _read_tab, openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets
-            )
-        ]
+        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        return [_read_tab(sheet) for sheet in book.worksheets]
 
 
 def _read_tab(sheet: Any) -> Tab:
@@ -70,11 +67,7 @@ def _read_tab(sheet: Any) -> Tab:
         return tab
     sheet.reset_dimensions()  # the stated size is often wrong
     for values in islice(sheet.iter_rows(values_only=True), _EXCEL_ROW_LIMIT):
-        if (
-            len(values) > MAX_COLUMNS
-            and values.count(None) >= len(values) - MAX_COLUMNS
-            and not any(values[MAX_COLUMNS:])
-        ):
+        if (beyond := values[MAX_COLUMNS:]).count(None) == len(beyond):
             values = values[:MAX_COLUMNS]  # formatting alone makes a row wide
         tab.table.append([_text(value) for value in values])
     with sheet._get_source() as source:  # the quick reader tells neither of merges nor of formulas
@@ -82,7 +75,7 @@ def _read_tab(sheet: Any) -> Tab:
     for span in _MERGED.findall(xml):
         left, top, right, bottom = range_boundaries(span.decode())
         if left and top and right and bottom:
-            tab.merged.append((top - 1, left - 1, bottom, right))
+            tab.merged.append(Span(top - 1, left - 1, bottom, right))
     tab.uncalculated = [cell.decode() for cell in _UNCALCULATED.findall(xml)]
     return tab
 

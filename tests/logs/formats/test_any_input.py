@@ -18,7 +18,7 @@ from logs.transfer.importing import accepted
 from pages.export import EXPORTS
 from schema import limits
 from schema.problems import Refused
-from schema.session import SessionFile
+from schema.session import JSON_FORMAT, SessionFile
 from tests.support.sheets import EXAMPLE, REAL, TABLE, read, workbook, written
 
 ODD = [
@@ -139,10 +139,10 @@ def bomb():
         (lambda: EXAMPLE + ",Bo,buy\n" * 201, "200 cards at most"),
         (lambda: EXAMPLE.replace("Bo", "B" * 81), "longer than 80"),
         (
-            lambda: "round,player,points\n" + "".join(f"1,P{seat},1\n" for seat in range(13)),
-            "12 players at most",
+            lambda: "round,player,points\n" + "".join(f"1,P{seat},1\n" for seat in range(101)),
+            "100 players at most",
         ),
-        (lambda: json.dumps({"playtrace_format": 2}), "newer Playtrace"),
+        (lambda: json.dumps({"playtrace_format": JSON_FORMAT + 1}), "newer Playtrace"),
         (lambda: '{"a":' + "[" * 100_000, "not valid JSON"),
     ],
     ids=range(11),

@@ -145,7 +145,7 @@ def test_all_refusals_are_reported_together_and_nothing_is_stored(cli, file):
         (EXAMPLE.replace("crystals-1", "cristals-1"), "Did you mean 'crystals-1'"),
         ("", "No header row"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(1, 200)), "not a text file"),
-        (b"PK\x03\x04 cut off", "not an Excel workbook"),
+        (b"PK\x03\x04 cut off", "not a workbook that can be read"),
     ],
     ids=range(8),
 )
