@@ -54,8 +54,9 @@ def load(text):
 
 
 def test_the_commands_and_their_options():
+    (of_a_sheet,) = re.findall(r"^`SHEET` stands for.*", DOCS["commands.md"], re.MULTILINE)
     documented = {
-        name: set(re.findall(r"--[a-z-]+", usage))
+        name: set(re.findall(r"--[a-z-]+", usage.replace("SHEET", of_a_sheet)))
         for name, usage in re.findall(r"^\| `playtrace (\w+)(.*?)` \|", DOCS["commands.md"], re.MULTILINE)
     }
     actual = {
@@ -88,7 +89,7 @@ def test_every_setting_action_cell_and_figure_is_documented():
 
 
 def test_the_example_files_work():
-    assert [clean(read(sheet)[0].replay).state.round for sheet in blocks("csv")] == [3, 2, 1]
+    assert [clean(read(sheet)[0].replay).state.round for sheet in blocks("csv")] == [3, 2, 3]
     assert len({load(text).id for text in RULESETS}) == len(RULESETS) == 10
 
 

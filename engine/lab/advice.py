@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from engine.asking import ACTION, CHANCE, END_TURN, Ask
+from engine.asking import ACTION, CHANCE, Ask
 from engine.bots.decision import Option
 from engine.bots.flat import quick_picks, shortlist
 from engine.bots.lookahead import HORIZON, Lookahead
@@ -14,6 +14,7 @@ from engine.bots.study import study_of
 from engine.bots.weighing import Worth, worths_of
 from engine.lab.intervals import sample_of, share_estimate
 from engine.lab.moments import Situation, next_situation, rows_with_states, situations_in
+from engine.lab.option_rows import row_of
 from engine.language.rows import label_of
 from engine.replay import Replay
 from engine.rulesets import thawed_game
@@ -85,30 +86,29 @@ def weigh(
     worths = worths_of(lookahead, situation, options, playouts, rng)
     pairs = [(option, worth) for option, worth in zip(options, worths, strict=True) if worth]
     pairs.sort(key=lambda pair: (round(pair[1].chance, 9), pair[1].appeal), reverse=True)
-    weighed, ask = (
-        [_weighed(situation, option, worth, rng, bool(lookahead.value)) for option, worth in pairs],
-        situation.ask,
-    )
-    if ask.by == CHANCE:
-        question = "Nothing to choose: chance comes first"
-    elif ask.about == ACTION:
-        question = "What to do"
-    else:
-        question = ask.label or f"{_QUESTIONS.get(ask.cell, 'Which')} ({ask.about})"
+    weighed = [_weighed(situation, option, worth, rng, bool(lookahead.value)) for option, worth in pairs]
     return Advice(
         player=state.names[situation.seat],
         seat=situation.seat,
         round=state.round,
-        question=label_of(question),
+        question=_question(situation.ask),
         options=weighed,
         method=_method(situation, lookahead, weighed, len(options)),
     )
 
 
+def _question(ask: Ask) -> str:
+    if ask.by == CHANCE:
+        return "Nothing to choose: chance comes first"
+    if ask.about == ACTION:
+        return "What to do"
+    return label_of(ask.label) or f"{_QUESTIONS.get(ask.cell, 'Which')} ({ask.about})"
+
+
 def _weighed(
     situation: Situation, option: Option, worth: Worth, rng: Random, is_judged: bool
 ) -> WeighedOption:
-    action, cells, words = _as_a_row(situation, option, rng)
+    action, cells, words = row_of(situation, option, rng)
     if worth.seen:
         # Judged chances keep close together, unlike wins and losses.
         least, most = min(worth.seen), max(worth.seen)
@@ -128,49 +128,6 @@ def _weighed(
         place=words[-1] if words[-1] in places and (len(words) > 1 or situation.ask.about != ACTION) else "",
         taken=option == situation.taken,
     )
-
-
-class _Gone(Exception):
-    pass
-
-
-def _as_a_row(situation: Situation, option: Option, rng: Random) -> tuple[str, dict[str, str], list[str]]:
-    """Its action, its cells and its words, which show only by playing it."""
-    game = situation.game
-    for _ in range(200):  # a card of an unseen hand is not in every guess
-        if (guess := situation.guess(game, rng)) is None:
-            continue
-        waiting, asked = [*guess.answers, *option][::-1], list[tuple[Ask, str]]()
-
-        def answer(ask: Ask, waiting: list[Any] = waiting, asked: list[tuple[Ask, str]] = asked) -> Any:
-            if not waiting:
-                return rng.choice(ask.options)
-            if waiting[-1] not in ask.options:
-                raise _Gone
-            if len(waiting) <= len(option):
-                asked.append((ask, ask.spell(waiting[-1])))
-            return waiting.pop()
-
-        state = guess.state.copy()
-        state.written = []
-        try:
-            game.step(state, answer)
-        except _Gone:
-            continue
-        action = state.written[0].action if state.written else END_TURN
-        cells = {
-            "card" if ask.about == ACTION else ask.cell: text
-            for ask, text in asked
-            if text and (ask.about != ACTION or text != action)
-        }
-        words = [
-            (label_of(action) if text == action else f"Play {text}")
-            if ask.about == ACTION
-            else text or "No card"
-            for ask, text in asked
-        ]
-        return action, cells, words or [label_of(action)]
-    return "", {}, [*map(str, option)]
 
 
 def _method(situation: Situation, lookahead: Lookahead, options: list[WeighedOption], listed: int) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from engine.lab.examination.words import FEWEST_WEIGHED
 from engine.words import count, shorten
 from pages.figures.colours import NEUTRAL, player_colour, series_colour
 from pages.figures.frame import Chart, Trace, chart, label
@@ -100,7 +101,11 @@ def _skill(found: Examination) -> Chart:
 
 
 def stakes_chart(title: str, series: Mapping[str, Mapping[str, Estimate]]) -> Chart:
-    shown = {name: gaps for name, gaps in series.items() if any(gap.count for gap in gaps.values())}
+    shown = {
+        name: gaps
+        for name, gaps in series.items()
+        if any(gap.count >= FEWEST_WEIGHED for gap in gaps.values())
+    }
     traces = [
         {
             "type": "scatter",
@@ -117,7 +122,9 @@ def stakes_chart(title: str, series: Mapping[str, Mapping[str, Estimate]]) -> Ch
             ],
         }
         for index, (name, by_phase) in enumerate(shown.items())
-        for gaps in [[by_phase[phase] for phase in PHASES]]
+        for gaps in [
+            [by_phase[phase] if by_phase[phase].count >= FEWEST_WEIGHED else Estimate() for phase in PHASES]
+        ]
     ]
     return chart(
         title,

@@ -5,6 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from engine.asking import BrokenRule
+from engine.bots.lookahead import Lookahead
+from engine.bots.search import has_search
+from engine.bots.study import study_of
 from engine.lab.examination.questions import Question
 from engine.lab.examination.tables import OutOfTime, Report, Table, report_of
 from engine.lab.workers import Workers
@@ -32,7 +35,7 @@ def answer_all(
     def tasks() -> Iterator[tuple[Any, ...]]:
         while clock() < began + seconds and (open_ones := [q for q in questions if q.wants_more()]):
             question = min(open_ones, key=lambda q: q.asked * _cost(q) / q.weight)
-            # A first game may have paid for the study of the game, so the batches grow by steps.
+            # Games differ in length, so the batches grow by steps.
             games = max(1, min(int(TASK_SECONDS / _cost(question)), 4 * question.answered))
             numbers = range(question.asked, min(question.enough, question.asked + games))
             question.asked = numbers.stop
@@ -62,7 +65,12 @@ def _play(frozen: dict[str, Any], tables: list[Table], clock: Clock, end: float,
         if clock() > very_end:
             raise OutOfTime
 
-    began, game, reports = clock(), thawed_game(frozen), list[Report]()
+    game, first = thawed_game(frozen), tables[0]
+    if clock() < end and (first.weighs_stakes or first.wanted or has_search(first.line_up)):
+        Lookahead(
+            study_of(game, first.players)
+        )  # a worker's one study is no cost of the question that came first
+    began, reports = clock(), list[Report]()
     try:
         for table in tables:
             if clock() < end:

@@ -13,6 +13,7 @@ from schema.lab import Estimate
 NO_SKILL = 0.1  # above a fair share
 NO_STAKES = 0.01
 MOST_NAMED = 6
+FEWEST_WEIGHED = 5
 LONGER = "A longer examination will tell more."
 
 
@@ -101,8 +102,10 @@ def _stakes(found: Examination) -> str:
             if early.count >= 20
             else f"No late choice was weighed. {LONGER}"
         )
+    if late.count < FEWEST_WEIGHED:
+        return f"Too few late choices were weighed to tell. {LONGER}"
     worth = f"late on, the best option beats an average one by {points(late.mean)} of the chance to win"
-    worth += f", against {points(early.mean)} early on" * bool(early.count)
+    worth += f", against {points(early.mean)} early on" * (early.count >= FEWEST_WEIGHED)
     if (late.high or 0) < NO_STAKES:
         return f"{'Hardly' if _is_real(late) else 'No'}: {worth}."
     if not _is_real(late):
@@ -131,6 +134,8 @@ def _options(found: Examination) -> str:
 
     parts = [named("dominant", "dominant"), named("dead", "dead"), named("dead", "never offered", never=True)]
     unclear = sum(option.verdict == "unclear" for option in found.options)
+    if unclear == len(found.options):
+        return f"The evidence is too thin to tell. {LONGER}"
     rest = f"; for {unclear} of the {len(found.options)} the evidence is too thin" * bool(unclear)
     if any(parts):
         return f"Yes: {'; '.join(filter(None, parts))}{rest}."

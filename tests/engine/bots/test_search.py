@@ -9,7 +9,7 @@ from engine.replay import Replay
 from engine.rulesets import bundled, changed, game_for
 from schema.problems import Refused
 from tests.support.choices import shell_game
-from tests.support.own_games import SCRIPTED
+from tests.support.own_games import SCRIPTED, own
 
 
 def results(game, bot, rival, games, players=2):
@@ -32,6 +32,24 @@ def test_it_finds_the_winning_move_at_nim(stones):
 def test_it_does_not_lose_noughts_and_crosses_to_random():
     found = [*results(game_for(SCRIPTED["noughts"]), "search", "random", 20)]
     assert ("lost" in found, found.count("won") >= 16) == (False, True)
+
+
+def test_it_finds_a_plan_that_random_play_seldom_stumbles_on():
+    actions = [
+        {"name": "chop", "gain": {"wood": 2}},
+        {"name": "sell", "cost": {"wood": 2}, "gain": {"gold": 3}},
+        {"name": "build", "cost": {"gold": 3}, "gain": {"points": 5}},
+        {"name": "burn", "do": "wood = 0"},
+        {"name": "feast", "do": "gold = 0"},
+    ]
+    game = own(
+        tracks=[{"name": name, "min": 0} for name in ("wood", "gold", "points")], actions=actions, end_at=10
+    )
+    search, aimless = (
+        [play(game, 1, seed, None, [bot]).figures["rounds"] for seed in range(4)]
+        for bot in ("search", "random")
+    )
+    assert (max(search) <= 8, sum(aimless) > 4 * 20) == (True, True)  # the shortest takes 6
 
 
 def test_it_holds_its_own_at_pig_against_twenty():
