@@ -9,6 +9,14 @@ from collections.abc import Sequence
 _SAMPLE_BYTES, _SAMPLE_WORDS = 200_000, 500
 _ACCENTED_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][\x40-\xff]{0,40}")
 _OTHER_SCRIPTS = ["cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gbk", "cp949", "big5"]
+# The bytes of a word in everyday characters. The Korean ones lie within the Chinese, and so come first.
+_COMMON_WORDS = {
+    "cp949": re.compile(rb"(?:[\xb0-\xc8][\xa1-\xfe])+"),
+    "gbk": re.compile(rb"(?:[\xb0-\xd7][\xa1-\xfe])+"),
+    "big5": re.compile(rb"(?:[\xa4-\xc6][\x40-\x7e\xa1-\xfe])+"),
+    "cp932": re.compile(rb"(?:[\x81-\x98][\x40-\xfc])+"),
+    "cp1255": re.compile(rb"[\xe0-\xfa]+"),
+}
 
 # What counts against a spelling, from a mere tie-breaker to a certainty.
 _RARE, _ODD, _WRONG = 1, 3, 6
@@ -52,8 +60,9 @@ _MISPLACED = re.compile(
             rf"ñ(?!{_VOWEL})|œ(?![ui])",  # ń, ś
             r"õ(?![en])|zû|ã[^oes]",  # ő, ű, ă
             r"ý\w|(?:[sz]l|[cçmz])ý",  # the dotless i
-            rf"(?:e|\Bi)\w*ı|(?<!{_VOWEL})ğ|auğ|[aeiouı]đ(?![aeiu]$)|đur$",  # ý, ð, and ğ
-            rf"{_CONSONANT}(?<![dlr])[šžśźżľ]{_CONSONANT}|^[dlr][šśźż][b-df-hj-np-t]|ś[sz]|śl$",  # Mac vowels
+            rf"(?:e|\Bi)\w*ı|(?<!{_VOWEL})ğ|auğ",  # ý, ð
+            r"[eiou]đ|ađ(?!a$)|đur$|[ªº]\w",  # ğ, ð, ş
+            rf"(?!rš[kt]|rž|dź|lżb){_CONSONANT}[šžśźżľ]{_CONSONANT}|^[žźż][bqs]|ś[sz]|śl$",  # a Mac's vowels
             rf"^ç(?!{_VOWEL})|^î[^ln]|^[^\Wàáåèéíóø0-9]$",  # a Mac's capital, or a mark on its own
         )
     )
@@ -115,6 +124,9 @@ def _other_script(words: Sequence[bytes]) -> str | None:
         spelt = [word.decode(page, "replace") for word in words]
         # Hebrew would pass for either, but for having no capitals.
         if any(map(str.istitle, spelt)) and sum(map(is_a_word, spelt)) >= 0.8 * len(spelt):
+            return page
+    for page, common in _COMMON_WORDS.items():
+        if all(map(common.fullmatch, words)):
             return page
     from charset_normalizer import from_bytes  # slow to import, and few files need it
 

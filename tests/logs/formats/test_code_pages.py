@@ -7,10 +7,10 @@ from tests.support.sheets import read
 
 WESTERN = [
     "Zoë Chloé Hélène François Léa Anaïs Jérôme Benoît Émile Noël Agnès Geneviève Maëlle Loïc André Inès",
-    "Jürgen Björn Jörg Müller Sören Käthe Günther Weiß Jäger Rüdiger",
+    "Jürgen Björn Jörg Müller Sören Käthe Günther Schröder Krüger Weiß Jäger Rüdiger",
     "José María Iñigo Ramón Sofía Jesús Raúl Begoña Martín Ángel Muñoz Andrés Inés Lucía Óscar",
     "João Conceição Gonçalo Simões Inês Antônio Sebastião Lúcia",
-    "Søren Bjørn Håkan Åsa Jørgen Mærsk Päivi Øyvind Göran",
+    "Søren Bjørn Håkan Åsa Jørgen Mærsk Päivi Østergaard Göran",
     "Niccolò Nicolò Mosè",
 ]
 NAMES = [
@@ -51,11 +51,18 @@ def test_punctuation_is_not_taken_for_letters(page, note):
     [
         ("cp932", "さくら たろう ゆうき 田中 山田さん ケンジ"),
         ("gbk", "王伟 李娜 张敏 刘洋 陈静 玩家 分数"),
+        ("big5", "王偉 李娜 張敏 劉洋 陳靜"),
+        ("cp1255", "דוד שרה משה רחל"),
         ("cp949", "김민수 이서연 박지훈 최유진 정하늘"),
     ],
 )
-def test_east_asian_names(page, names):
+def test_scripts_without_capitals(page, names):
     assert not misread(names.split(), page)
+
+
+def test_a_name_that_two_pages_spell_plausibly_goes_with_its_company():
+    assert not misread(["Øyvind", "Søren"], "mac_roman")
+    assert not misread(["Naďa", "Jiří"], "cp1250")
 
 
 def test_the_guess_is_told():

@@ -22,7 +22,7 @@ SHEETS = {
     "Flood.csv": (
         'Date,Version,Players,Minutes,Result\n2026-05-02,v3,"Kit, Lou",48,Lost\n2026-05-09,v4,Mo,61,Won\n'
     ),
-    "comings.csv": "Round,Kit,Lou,Mo\n1,1,2,\n2,3,4,\n3,5,6,2\n4,7,,4\n5,9,,9\n",
+    "comings.csv": "Round,Kit,Nia,Lou,Mo\n1,1,1,2,\n2,3,1,4,\n3,5,2,6,2\n4,7,3,,4\n5,9,5,,9\n",
     "nobody.xml": (
         '<plays><play id="1" date="2026-04-05" length="20"><item name="Mills"/></play>'
         '<play id="2" date="2026-04-05"><item name="Harbour"/></play></plays>'
