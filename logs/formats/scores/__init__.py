@@ -1,5 +1,12 @@
 """Score sheets and apps' exports. A sheet is taken apart into a few questions, each answered from evidence.
 
-blocks: where are the headers? columns: where are the players? records: what is a row?
-splitting: where does a game end? totals: what is a number? winners: who won?
+Where are the headers?     blocks
+What is each column?       headings, tracks
+Where are the players?     players, pairings, owners
+What is a row?             rows, rounds
+Where does a game end?     splitting
+What is a number?          values, totals
+Who won?                   winners
+
+`sheet` puts the questions in turn, and `wording` tells the user the answers.
 """

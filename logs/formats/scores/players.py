@@ -1,10 +1,21 @@
-"""Where are the players? In one column, in several, a column each, or nowhere."""
+"""Where are the players? In one column, in several, in a list, a column each, or nowhere."""
 
-from dataclasses import dataclass, field
+from collections import Counter
+from statistics import fmean
 
-from logs.formats.scores import columns as roles
-from logs.formats.scores.columns import Column
-from logs.formats.scores.values import names_in, verdict_in
+from logs.formats.scores import values
+from logs.formats.scores.columns import (
+    Column,
+    Role,
+    amounts_by_row,
+    are_zero_sum,
+    filled,
+    having,
+    recast,
+)
+from logs.formats.scores.owners import by_owners
+from logs.formats.scores.pairings import as_pairings
+from logs.formats.scores.slots import Arrangement, Slot, Where, are_headed_by_names
 from logs.formats.scores.vocabulary import (
     is_a_first_name,
     is_a_thing,
@@ -15,249 +26,215 @@ from logs.formats.scores.vocabulary import (
     words_of,
 )
 
-IN_A_COLUMN, IN_SEVERAL, A_COLUMN_EACH, IN_A_LIST, NOWHERE = "one", "several", "each", "list", "nowhere"
-ME = "Me"
-CLEAR = 1.5  # points of evidence for each heading
-_OF_A_PLAYER = (roles.NUMBER, roles.DETAIL, roles.RANK, roles.RESULT, roles.TEAM)
-_SAME_SIDE = {"opp": "opponent", "their": "opponent", "winning": "winner", "losing": "loser", "lose": "loser"}
-
-
-@dataclass
-class Slot:
-    """One player's cells in a row."""
-
-    name: str = ""  # if the heading gives it
-    names: Column | None = None
-    key: tuple[str, ...] = ()
-    columns: list[Column] = field(default_factory=list)
-
-
-@dataclass
-class Arrangement:
-    kind: str
-    slots: list[Slot] = field(default_factory=list)
-    is_clear: bool = True  # whether the headings could as well be of the other kind
-    could_be_either: bool = False
+PLAYERS, TRACKS = "players", "tracks"  # what the headings are
+# How like a name a heading is, in points. Below nought it is more like a thing.
+CERTAIN, LIKELY, CLEAR, POSSIBLE = 5, 3, 1.5, 1
+LONGEST_NAME = 30
 
 
 def arrange(columns: list[Column], wanted: str | None, tracks: set[str]) -> Arrangement:
     """`tracks` are those of any rules that were named."""
-    people = [column for column in columns if column.role == roles.PLAYER]
-    if len(named := _name_columns(columns, people)) > 1 or (named and _is_opponent(named[0])):
-        return Arrangement(IN_SEVERAL, _slots_of(named, columns))
-    if not people and wanted != "players":
-        people = _unheaded_names(columns)
-    if people and not (wanted == "players" and _headed_by_names(columns)):
-        people[0].role = roles.PLAYER
-        return Arrangement(IN_A_COLUMN, [Slot(names=people[0])])
-    if wanted != "tracks" and (slots := _owners(columns)):
-        return Arrangement(A_COLUMN_EACH, slots)
-    numbers = [
-        c
-        for c in columns
-        if c.role in (roles.NUMBER, roles.ACROSS) or (not c.cells and is_a_first_name(c.heading))
-    ]
-    numbers += [c for c in columns if c.role == roles.DETAIL and _holds_results(c)]
-    lists = [column for column in columns if column.role == roles.PLAYERS]
-    evidence = {column.at: _likeness_to_a_name(column, columns, tracks) for column in numbers}
-    likely = [column for column in numbers if evidence[column.at] > -CLEAR]
-    mean = sum(evidence[c.at] for c in likely) / len(likely) if likely else -CLEAR
-    against = len(numbers) - len(likely)
-    is_theirs = (
-        mean > 0
-        and (mean >= CLEAR or (len(likely) > max(1, against) and not lists))
-        and (len(likely) > 1 or not against)
-    )
-    if wanted == "players":
-        likely = (
-            likely if likely[1:] else [column for column in numbers if not is_only(column.heading, "total")]
-        )
-    if likely and (wanted == "players" or (wanted is None and is_theirs)):
-        slots = [Slot(column.name, columns=[column]) for column in sorted(likely, key=lambda c: c.at)]
-        slots += _named_like_things(columns, likely)
-        for slot in slots:
-            slot.columns[0].owner = slot.name
-        slots.sort(key=lambda slot: slot.columns[0].at)
-        return Arrangement(A_COLUMN_EACH, slots, wanted is not None or mean >= CLEAR, True)
-    if lists:
-        return Arrangement(IN_A_LIST, [Slot(names=lists[0])])
-    return Arrangement(NOWHERE, [], wanted is not None or len(likely) < max(2, against), len(numbers) > 1)
+    if found := as_pairings(columns) or _in_one_column(columns, wanted):
+        return found
+    if wanted != TRACKS and (found := by_owners(columns, is_wanted=wanted == PLAYERS)):
+        return found
+    headed = _Headings(columns, tracks)
+    if found := headed.as_players(wanted) or _in_a_list(columns):
+        return found
+    is_clear = wanted is not None or not headed.are_mostly_like_names
+    return Arrangement(Where.NOWHERE, is_clear=is_clear, could_be_either=len(headed.likeness) > 1)
 
 
-def _is_opponent(column: Column) -> bool:
-    return _key(column.heading)[:1] in (("opponent",), ("opponents",))
+def _in_one_column(columns: list[Column], wanted: str | None) -> Arrangement | None:
+    people = having(columns, Role.PLAYER)
+    if people and are_headed_by_names(columns) and (wanted == PLAYERS or _heads_the_header(people[0])):
+        people[0].role = Role.NUMBER if people[0].is_numeric else Role.DETAIL
+        return None
+    names = people[0] if people else None if wanted == PLAYERS else _unheaded_names(columns)
+    if not names:
+        return None
+    names.role = Role.PLAYER
+    return Arrangement(Where.IN_A_COLUMN, [Slot(names=names)])
 
 
-def _name_columns(columns: list[Column], people: list[Column]) -> list[Column]:
-    """Those that each hold one of a row's players."""
-    texts = [column for column in columns if column.cells and column.numeric < 0.5]
-    teams = [column for column in texts if column.role == roles.TEAM]
-    sides = [c for c in texts if c.role == roles.DETAIL and is_only(c.heading, "side")]
-    winners = [column for column in texts if column.role == roles.WINNER]
-    losers = [column for column in texts if column.role == roles.LOSER]
-    keyed = [column for column in people if _key(column.heading)]
-    if people[1:] and (keyed or len({person(column.heading) for column in people}) == 1):
-        has_places = any(roles.place_in(column.heading) for column in people)
-        return sorted(people + winners * has_places, key=lambda column: column.at)
-    for column in people[1:]:  # such as a name and a nickname
-        column.role = roles.DETAIL
-    del people[1:]
-    if people and roles.place_in(people[0].heading) and winners:
-        return winners[:1] + people
-    if not people:
-        for found in (teams, sides, winners[:1] + losers[:1]):
-            if found[1:]:
-                return found
-    return people
+def _heads_the_header(column: Column) -> bool:
+    """On a printed pad, Name is the label of the row of names, and below it come Birds and Eggs."""
+    return column.share(is_a_first_name) < 0.2
 
 
-def _key(heading: str) -> tuple[str, ...]:
-    """What tells one player's columns from another's: the 1 of Player 1 and Score 1."""
-    words = [_SAME_SIDE.get(word, word) for word in words_of(heading)]
-    return tuple(
-        w
-        for w in words
-        if w.isdigit() or w in listed("side") or w in ("opponent", "opponents", "winner", "loser")
-    )
-
-
-def _slots_of(named: list[Column], columns: list[Column]) -> list[Slot]:
-    slots = [Slot(names=column, key=_key(column.heading)) for column in named]
-    if len(slots) == 1:
-        slots.insert(0, Slot(ME))
-    for column in named:
-        column.owner = column.heading
-    loose: dict[str, list[Column]] = {}
-    for column in columns:
-        if column.role in (*_OF_A_PLAYER, roles.ACROSS) and column not in named:
-            key = _key(column.heading)
-            if owners := [slot for slot in slots if key and slot.key[: len(key)] == key]:
-                _attach(column, owners)
-            else:
-                loose.setdefault(
-                    "score" if says(column.heading, "score") else person(column.heading), []
-                ).append(column)
-    for kind, alike in loose.items():
-        lacking = [
-            slot
-            for slot in slots
-            if not (kind == "score" and any(says(c.heading, "score") for c in slot.columns))
-        ]
-        if len(alike) == len(lacking):
-            for column, slot in zip(alike, lacking, strict=True):
-                _attach(column, [slot])
-    return slots
-
-
-def _attach(column: Column, slots: list[Slot]) -> None:
-    others = (word for word in words_of(column.heading) if word not in _SAME_SIDE and not _key(word))
-    column.what = " ".join(word for word in others if word not in listed("player") and word != "s") or "score"
-    column.owner, column.role = column.heading, roles.NUMBER if column.role == roles.ACROSS else column.role
-    for slot in slots:
-        slot.columns.append(column)
-
-
-def _unheaded_names(columns: list[Column]) -> list[Column]:
+def _unheaded_names(columns: list[Column]) -> Column | None:
     """A column of names under a heading that is not known, or under none."""
-    texts = [c for c in columns if c.role in (roles.DETAIL, roles.TEAM) and c.cells and c.numeric < 0.5]
-    numbers = [column for column in columns if column.role in (roles.NUMBER, roles.ACROSS)]
-    if not numbers or _headed_by_names(columns):
-        return []
-    winners = {person(cell) for column in columns if column.role == roles.WINNER for cell in column.cells}
-    has_list = any(column.role == roles.PLAYERS for column in columns)
+    numbers = having(columns, Role.NUMBER, Role.ACROSS)
+    if not numbers or are_headed_by_names(columns) or having(columns, Role.PLAYERS):
+        return None
     rows = max(len(column.cells) for column in numbers)
-    full = [c for c in texts if len(c.cells) >= 0.9 * rows and c.share(lambda cell: len(cell) <= 30) > 0.9]
-    for column in [] if has_list else full:
-        is_won_by = column.share(lambda cell: person(cell) in winners) > 0.2
-        if column.role == roles.TEAM or is_won_by or column.share(is_a_first_name) > 0.4:
-            return [column]
-    order = next((c for c in columns if c.role in (roles.ROUND, roles.GAME_NUMBER) and c.cells), None)
-    repeats = order is not None and len(set(order.cells)) <= len(order.cells) / 2
-    is_across = any(column.role == roles.ACROSS for column in numbers)
-    is_listing = (
-        order is None and bool(full) and full[0].at <= 1 and all(is_a_thing(c.heading) for c in numbers)
-    )
-    is_listing &= not any(column.role in (roles.DATE, roles.RESULT) for column in columns)
-    return full[:1] if not has_list and (repeats or is_across or is_listing) else []
+    texts = [column for column in having(columns, Role.DETAIL, Role.TEAM) if _could_hold_names(column, rows)]
+    winners = _winners_in(columns)
+    for column in texts:
+        has_winners = column.share(lambda cell: person(cell) in winners) > 0.2
+        is_a_team = column.role is Role.TEAM and is_only(column.heading, "team", "player")
+        if (is_a_team or has_winners or column.share(is_a_first_name) > 0.4) and not _repeats_the_winner(
+            column, columns
+        ):
+            return column
+    return texts[0] if texts and _has_a_row_for_each_player(columns, texts[0]) else None
 
 
-def _headed_by_names(columns: list[Column]) -> bool:
-    return sum(column.role == roles.NUMBER and is_a_first_name(column.heading) for column in columns) > 1
+def _could_hold_names(column: Column, rows: int) -> bool:
+    is_short = column.share(lambda cell: len(cell) <= LONGEST_NAME) > 0.9
+    is_a_duty = says(column.heading, "duty", "seating")
+    return column.is_text and len(column.cells) >= 0.9 * rows and is_short and not is_a_duty
 
 
-def _owners(columns: list[Column]) -> list[Slot]:
-    """Headings such as Kit score, Lou score, Kit bid and Lou bid."""
-    for owner_first in (True, False):
-        split = {}
-        for column in columns:
-            words = column.heading.replace("_", " ").replace("'s ", " ").replace("’s ", " ").split()
-            if len(words) > 1 and column.role in (*_OF_A_PLAYER, roles.ACROSS):
-                cut = -1 if owner_first else 1
-                one, other = " ".join(words[:cut]).strip("(): -"), " ".join(words[cut:]).strip("(): -")
-                split[column.at] = (one, other) if owner_first else (other, one)
-        scorers = {
-            o
-            for o, what in split.values()
-            if says(what, "score")
-            and not is_a_thing(o)
-            and not is_only(o, "round", "final", "running", "winner", "game")
-        }
-        if len(scorers) > 1:
-            slots = {owner: Slot(owner) for owner, _ in split.values() if owner in scorers}
-            for column in columns:
-                owner, what = split.get(column.at, ("", ""))
-                if owner in slots:
-                    column.owner, column.what = owner, what
-                    column.role = roles.NUMBER if column.role == roles.ACROSS else column.role
-                    slots[owner].columns.append(column)
-            return [*slots.values()]
-    return []
+def _repeats_the_winner(column: Column, columns: list[Column]) -> bool:
+    return any(column.by_row == winners.by_row for winners in having(columns, Role.WINNER))
+
+
+def _has_a_row_for_each_player(columns: list[Column], names: Column) -> bool:
+    if having(columns, Role.ACROSS):
+        return True
+    if order := filled(columns, Role.ROUND, Role.GAME_NUMBER):
+        return order[0].variety <= len(order[0].by_row) / 2 and names.variety > 1
+    are_things = all(is_a_thing(column.heading) for column in having(columns, Role.NUMBER))
+    return names.at <= 1 and are_things and not having(columns, Role.DATE, Role.RESULT)
+
+
+def _winners_in(columns: list[Column]) -> set[str]:
+    cells = {cell for column in having(columns, Role.WINNER) for cell in column.cells}
+    return {person(name) for cell in cells for name in (cell, *values.names_in(cell))}
+
+
+def _in_a_list(columns: list[Column]) -> Arrangement | None:
+    lists = having(columns, Role.PLAYERS)
+    if not lists:
+        return None
+    scores = [column for column in having(columns, Role.NUMBER, Role.DETAIL) if says(column.heading, "score")]
+    recast([column for column in scores if _has_a_score_for_each(column, lists[0])], Role.ALL_SCORES)
+    return Arrangement(Where.IN_A_LIST, [Slot(names=lists[0])])
+
+
+def _has_a_score_for_each(scores: Column, names: Column) -> bool:
+    rows = [row for row in zip(scores.by_row, names.by_row, strict=True) if all(row)]
+    fits = sum(len(values.scores_in(cell)) == len(values.names_in(listing)) > 1 for cell, listing in rows)
+    return fits > len(rows) / 2
+
+
+class _Headings:
+    """Weighs whether the headings over the numbers are people's names."""
+
+    def __init__(self, columns: list[Column], tracks: set[str]) -> None:
+        self.columns, self.tracks, self.winners = columns, tracks, _winners_in(columns)
+        self.likeness = {column: self._likeness(column.heading) for column in columns if _has_scores(column)}
+        self.likely = [column for column, points in self.likeness.items() if points > -CLEAR]
+        self.unlikely = len(self.likeness) - len(self.likely)
+
+    @property
+    def are_mostly_like_names(self) -> bool:
+        return len(self.likely) >= max(2, self.unlikely)
+
+    def as_players(self, wanted: str | None) -> Arrangement | None:
+        mean = fmean(self.likeness[column] for column in self.likely) if self.likely else -CLEAR
+        if wanted == TRACKS or (wanted is None and not self._are_names(mean)):
+            return None
+        chosen = self.likely
+        if wanted and len(chosen) < 2:
+            chosen = [column for column in self.likeness if not is_only(column.heading, "total")]
+        chosen = self._without_derived(chosen)
+        slots = []
+        for column in sorted(chosen + self._named_like_words(chosen), key=lambda column: column.at):
+            slots.append(slot := Slot(column.name))
+            column.role = Role.DETAIL if _holds_results(column) else Role.NUMBER
+            slot.own(column)
+        is_clear = wanted is not None or mean >= CLEAR
+        return Arrangement(Where.A_COLUMN_EACH, slots, is_clear, could_be_either=True) if slots else None
+
+    def _are_names(self, mean: float) -> bool:
+        if mean >= CLEAR:
+            return len(self.likely) > 1 or not self.unlikely
+        has_a_score = any(is_only(c.heading, "score") and not says(c.heading, "total") for c in self.likeness)
+        is_denied = has_a_score or bool(having(self.columns, Role.PLAYERS))
+        return mean > 0 and len(self.likely) > max(1, self.unlikely) and not is_denied
+
+    def _likeness(self, heading: str) -> float:
+        words = words_of(heading)
+        if person(heading) in self.tracks or not words:
+            return -CERTAIN
+        is_a_seat = (
+            len(words) == 2 and says(heading, "player", "team") and not says(heading, "score", "number")
+        )
+        if is_a_seat or person(heading) in self.winners:
+            return CERTAIN
+        if is_a_first_name(heading) and not is_a_thing(heading):
+            return LIKELY
+        if len(words[0]) == 1 and len(words) == 1 and heading.isalpha():
+            return POSSIBLE  # an initial
+        if _is_a_known_word(heading) or words[0].isdigit():
+            return -LIKELY
+        return self._likeness_by_style(heading)
+
+    def _likeness_by_style(self, heading: str) -> float:
+        if len(words_of(heading)) > 3 or "_" in heading:
+            return -POSSIBLE
+        if heading[0].islower():
+            return -POSSIBLE / 2
+        others = [c.heading for c in self.columns if c.heading and c.role not in (Role.NUMBER, Role.DETAIL)]
+        has_the_only_capitals = bool(others) and all(other.islower() for other in others)
+        return 2 * POSSIBLE if has_the_only_capitals else POSSIBLE
+
+    def _without_derived(self, chosen: list[Column]) -> list[Column]:
+        """Without the stake that the others pay each other, and the Max beside a Min."""
+        if len(chosen) < 3 or are_zero_sum(chosen):
+            return chosen
+        for column in (chosen[-1], chosen[0]):
+            others = [other for other in chosen if other is not column]
+            is_the_stake = self.likeness[column] < LIKELY and are_zero_sum(others)
+            is_the_best = says(column.heading, "aggregate") and column.amounts == [
+                max(row) for row in amounts_by_row(others)
+            ]
+            if is_the_stake or is_the_best:
+                return others
+        return chosen
+
+    def _named_like_words(self, chosen: list[Column]) -> list[Column]:
+        """Somebody may be called Sum, Min or Rang."""
+        headings = Counter(person(column.heading) for column in self.columns)
+        return [
+            column
+            for column in self.columns
+            if column not in chosen
+            and column.is_numeric
+            and column.role is not Role.LEFT_OUT
+            and headings[person(column.heading)] == len(words_of(column.heading)) == 1
+            and (_is_called_sum(column, chosen) or _sits_among(column, chosen))
+        ]
+
+
+def _has_scores(column: Column) -> bool:
+    was_absent = not column.cells and is_a_first_name(column.heading)
+    return column.role in (Role.NUMBER, Role.ACROSS) or was_absent or _holds_results(column)
 
 
 def _holds_results(column: Column) -> bool:
     """W and L, or 1st and 2nd, under a name."""
-    is_result = column.share(lambda cell: verdict_in(cell) or roles.place_in(cell)) > 0.8
-    return is_result and is_a_first_name(column.heading)
+    if column.role is not Role.DETAIL or not is_a_first_name(column.heading):
+        return False
+    return column.is_mostly(lambda cell: values.verdict_in(cell) or values.place_in(cell))
 
 
-def _likeness_to_a_name(column: Column, columns: list[Column], tracks: set[str]) -> float:
-    heading, words = column.heading, words_of(column.heading)
-    if person(heading) in tracks or not words:
-        return -5
-    winners = (
-        name for c in columns if c.role == roles.WINNER for cell in c.cells[:200] for name in names_in(cell)
-    )
-    if person(heading) in set(map(person, winners)) or (
-        says(heading, "player", "team") and len(words) == 2 and not says(heading, "score", "number")
-    ):
-        return 5
-    if is_a_first_name(heading) and not says(heading, "score") and words[0] not in listed("things"):
-        return 3
-    if (
-        is_a_thing(heading)
-        or says(heading, "total")
-        or says(heading, "round", "game", "match", "number", "players", "minutes")
-        or words[0].isdigit()
-    ):
-        return 0 if words == ("max",) else -3
-    if len(words) > 3 or "_" in heading:
-        return -1
-    others = [c.heading for c in columns if c.role not in (roles.NUMBER, roles.DETAIL) and c.heading]
-    if heading[0].islower():
-        return -0.5
-    return 2 if others and all(other.islower() for other in others) else 1
+def _is_a_known_word(heading: str) -> bool:
+    kinds = ("total", "round", "game", "match", "number", "players", "minutes", "no_score")
+    return is_a_thing(heading) or says(heading, *kinds)
 
 
-def _named_like_things(columns: list[Column], players: list[Column]) -> list[Slot]:
-    """A column called Sum is a player's, unless it holds the others' sum."""
-    total = sum(column.number(cell) or 0 for column in players for cell in column.cells)
-    return [
-        Slot(column.name, columns=[column])
-        for column in columns
-        if column.role == roles.NUMBER
-        and column not in players
-        and len(words_of(column.heading)) == 1
-        and is_only(column.heading, "total")
-        and not is_only(column.heading, "no_player")
-        and abs(sum(column.number(cell) or 0 for cell in column.cells) - total) > 0.2 * abs(total)
-    ]
+def _is_called_sum(column: Column, players: list[Column]) -> bool:
+    if not is_only(column.heading, "total") or is_only(column.heading, "no_player"):
+        return False
+    total = sum(sum(player.amounts) for player in players)
+    return abs(sum(column.amounts) - total) > 0.2 * abs(total)
+
+
+def _sits_among(column: Column, players: list[Column]) -> bool:
+    is_between = bool(players) and players[0].at < column.at < players[-1].at
+    is_english = column.heading.lower() in listed("never_a_name")
+    is_counted = is_a_thing(column.heading) or says(column.heading, "total")
+    return is_between and not is_english and not is_counted

@@ -4,89 +4,98 @@ from collections import defaultdict
 from itertools import pairwise
 
 from engine.words import fold, quote
+from logs.formats.scores.columns import Role
 from logs.formats.scores.played import Scores
-from logs.formats.scores.records import PLAY, Record
+from logs.formats.scores.records import Game, Kind, Record, Text, is_sorted_by_player
 from logs.formats.scores.values import round_label
-from logs.formats.scores.vocabulary import is_only, person, says
+from logs.formats.scores.vocabulary import is_only, says
 
 LAST = 10**9
+JUST_AFTER = 2**-17  # sets a round in words between two numbered ones
 LONG_JUMP = 10
-_SET_UP = ("setup", "start", "initial", "starting")
 
 
-def number_rounds(game: list[Record], scores: Scores, *, has_one_player_a_row: bool) -> None:
-    def whose(record: Record) -> str:
-        return person(record.parts[0].name) if has_one_player_a_row and record.parts else ""
-
-    current, seen, worded = 0.0, set[str](), dict[str, float]()
-    for record in game:
-        if record.kind == PLAY:
-            written = _written(record, current, worded, whose(record) in seen)
-            if written is None:  # the round goes on until a player comes up again
-                written = (
-                    int(current) + 1
-                    if record.has_numbers and (whose(record) in seen or not current)
-                    else current
-                )
-            if written != current:
-                current, seen = written, set()
-            seen.add(whose(record))
-        record.round = current
+def number_rounds(game: Game, scores: Scores) -> None:
+    _follow_the_labels(game)
     by_player: defaultdict[str, list[Record]] = defaultdict(list)
     for record in game:
-        if record.kind == PLAY and record.has_numbers:
-            by_player[whose(record)].append(record)
-    for rows in by_player.values():
+        if record.is_play and record.has_numbers:
+            by_player[record.who].append(record)
+    is_a_list_for_each = not any(record.label for record in game) and is_sorted_by_player(game)
+    for who, rows in by_player.items():
         _mend_slips(rows, scores)
-        if not has_one_player_a_row and _runs_up_and_down(rows):
-            scores.remark(
-                "The rounds are taken in the order of their rows, and not by their numbers",
-                f"from row {rows[0].line}",
-            )
-            for number, record in enumerate(rows, 1):
-                record.round = number
+        _remark_on_leaps(rows, scores)
+        if is_a_list_for_each:
+            _number_in_order(rows)
+        elif not who and _runs_up_and_down(rows):
+            message = "The rounds are taken in the order of their rows, and not by their numbers"
+            scores.remark(message, f"from row {rows[0].line}")
+            _number_in_order(rows)
     _make_whole(game)
+    _set_subtotals_aside(game)
+    _keep_rounds_results_as_notes(game)
 
 
-def _written(record: Record, current: float, worded: dict[str, float], has_played: bool) -> float | None:
+def _follow_the_labels(game: Game) -> None:
+    """Without a label, the round goes on until a player comes up again."""
+    current, seen, worded = 0.0, set[str](), _WordedRounds()
+    for record in game:
+        if record.is_play:
+            has_played = record.who in seen
+            written: float | None = round_label(record.label)
+            if written is None and record.label and record.has_numbers:
+                written = worded.place_of(record.label, current, has_played=has_played)
+            elif written is None:
+                written = int(current) + 1 if record.has_numbers and (has_played or not current) else current
+            if written != current:
+                current, seen = written, set()
+            seen.add(record.who)
+        record.round = current
+
+
+class _WordedRounds:
     """A round in words comes after the one before it, and a final one after all."""
-    label = record.label
-    if (number := round_label(label)) is not None or not label or not record.has_numbers:
-        return number
-    if person(label).replace("-", "") in _SET_UP:
-        return 0
-    if says(label, "final") and is_only(label, "final", "score", "round", "game"):
-        return LAST
-    key = fold(label)
-    if key not in worded or (
-        has_played and worded[key] <= current and current != LAST and worded[key] != min(worded.values())
-    ):
-        worded[key] = max([current % LAST, *(at for at in worded.values() if at >= current)]) + 1e-4
-    return worded[key]
+
+    def __init__(self) -> None:
+        self.places: dict[str, float] = {}
+        self.latest = 0.0
+
+    def place_of(self, label: str, current: float, *, has_played: bool) -> float:
+        if is_only(label, "set_up"):
+            return 0
+        if says(label, "final") and is_only(label, "final", "score", "round", "game"):
+            return LAST
+        key = fold(label)
+        if key not in self.places or (has_played and self.places[key] <= current != LAST):
+            self.latest = self.places[key] = max(current % LAST, self.latest) + JUST_AFTER
+        return self.places[key]
+
+
+def _number_in_order(rows: list[Record]) -> None:
+    for number, record in enumerate(rows, 1):
+        record.round = number
 
 
 def _mend_slips(rows: list[Record], scores: Scores) -> None:
     for before, slip, after in zip(rows, rows[1:], rows[2:], strict=False):
-        if (
-            after.round == before.round + 2
-            and slip.round != before.round + 1
-            and slip.round == int(slip.round) != LAST
-        ):
+        is_numbered = slip.round == int(slip.round) != LAST
+        if is_numbered and after.round == before.round + 2 and slip.round != before.round + 1:
             slip.round = before.round + 1
             place = f"{quote(slip.label)} in row {slip.line} as round {slip.round:g}"
             scores.remark(
                 "By the rounds on either side, these are taken for slips, and read otherwise", place
             )
+
+
+def _remark_on_leaps(rows: list[Record], scores: Scores) -> None:
     for before, after in pairwise(sorted(rows, key=lambda record: record.round)):
         if LAST > after.round > max(before.round + LONG_JUMP, 3 * before.round):
-            scores.remark(
-                "The round leaps, and is read as it is written",
-                f"to {quote(after.label)} in row {after.line}",
-            )
+            place = f"to {quote(after.label)} in row {after.line}"
+            scores.remark("The round leaps, and is read as it is written", place)
 
 
 def _runs_up_and_down(rows: list[Record]) -> bool:
-    """As where a round is named by its number of cards. A sheet with its latest round on top is only upside down."""
+    """As where a round is named by its number of cards. With the latest round on top, the totals fall too."""
     rounds = [record.round for record in rows]
     if len(rounds) - len(set(rounds)) > 1:
         return True
@@ -94,7 +103,7 @@ def _runs_up_and_down(rows: list[Record]) -> bool:
     return len(rows) > 2 and rounds == sorted(rounds, reverse=True) and sums != sorted(sums, reverse=True)
 
 
-def _make_whole(game: list[Record]) -> None:
+def _make_whole(game: Game) -> None:
     whole, last, shift = {}, 0, 0
     for at in sorted({record.round for record in game}):
         if at == int(at) != LAST:
@@ -104,3 +113,25 @@ def _make_whole(game: list[Record]) -> None:
         whole[at] = last
     for record in game:
         record.round = whole[record.round]
+
+
+def _set_subtotals_aside(game: Game) -> None:
+    last = {record.who: record.round for record in game if record.is_play and record.has_numbers}
+    for record in game:
+        if record.kind is Kind.TOTAL and 0 < record.round < last.get(record.who, 0):
+            record.kind = Kind.ASIDE
+
+
+def _keep_rounds_results_as_notes(game: Game) -> None:
+    """A winner who changes from round to round has won only those rounds."""
+    played = [record for record in game if record.is_play]
+    for role in (Role.WINNER, Role.RESULT):
+        telling = [record for record in played if role in record.fields]
+        if len({fold(r.fields[role]) for r in telling}) > 1 and len({r.round for r in telling}) > 1:
+            for record in telling:
+                record.texts.append(Text(role.capitalize(), record.fields.pop(role), Role.NOTE))
+    parts = [part for record in played for part in record.parts if part.verdict]
+    if len({(part.name, part.verdict) for part in parts}) > len({part.name for part in parts}):
+        for part in parts:
+            part.texts.append(Text("Result", part.verdict, Role.NOTE))
+            part.verdict = ""

@@ -1,159 +1,219 @@
 """Where does a game end?"""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from engine.words import fold, to_number
-from logs.formats.scores import columns as roles
-from logs.formats.scores.records import PLAY, TOTAL, Record
-from logs.formats.scores.values import round_label
+from logs.formats.scores import values
+from logs.formats.scores.columns import Role
+from logs.formats.scores.layout import Layout
+from logs.formats.scores.names import settle_totals_among_names
+from logs.formats.scores.played import Scores
+from logs.formats.scores.records import Game, Kind, Record, is_sorted_by_player
+from logs.formats.scores.slots import Where
 
-Game = list[Record]
-
-
-def fill_down(records: list[Record], fields: tuple[str, ...]) -> None:
-    """People write a game's number, name and date on its first row only."""
-    known: dict[str, str] = {}
-    for record in records:
-        if record.fields.get(roles.GAME_NUMBER, known.get(roles.GAME_NUMBER)) != known.get(roles.GAME_NUMBER):
-            known.pop(roles.DATE, None)
-        for role in fields:
-            if text := record.fields.get(role):
-                known[role] = text
-            elif role in known:
-                record.fields[role] = known[role]
+NO_GAME = "Left out, as summing up or holding no game"
 
 
-def _who(record: Record) -> str:
-    return fold(record.parts[0].name) if len(record.parts) == 1 else ""
-
-
-def _numbered(record: Record) -> object:
-    text = record.fields.get(roles.GAME_NUMBER, "")
-    return text if (number := to_number(text)) is None else number
-
-
-def _repeats(records: list[Record], *fields: str) -> int:
-    """How many rows share their player and round with another of the same game."""
-    keys = [
-        (*(fold(r.fields.get(role, "")) for role in fields), _who(r), r.label)
-        for r in records
-        if r.kind == PLAY
-    ]
-    return len(keys) - len(set(keys))
-
-
-def games_in(records: list[Record], *, has_rounds: bool, has_one_player_a_row: bool) -> list[Game]:
-    if any(roles.GAME_NUMBER in record.fields for record in records) and (
-        numbered := _by_number(records, has_rounds)
-    ):
+def games_in(records: list[Record], layout: Layout, scores: Scores) -> list[Game]:
+    if layout.column(Role.ACROSS) and not layout.has_rounds:
+        records = _with_labels_as_games(records)
+    if layout.where is Where.IN_A_COLUMN:
+        settle_totals_among_names(records)
+    elif not layout.has_rounds:
+        return _one_to_a_row(records, layout, scores)
+    _fill_down(records)
+    split = _by_rounds if layout.has_rounds else _by_seats
+    if numbered := _by_number(records, has_rounds=layout.has_rounds):
         return numbered
-    keys = [roles.GAME] if has_rounds and not _each_day_is_a_game(records) else [roles.GAME, roles.DATE]
-    groups: dict[object, Game] = {}
+    keys = (Role.GAME, Role.DATE) if not layout.has_rounds or _days_are_games(records) else (Role.GAME,)
+    groups = _grouped(records, lambda record: _fields(record, keys))
+    return sorted((game for group in groups for game in split(group)), key=lambda game: game[0].line)
+
+
+def _with_labels_as_games(records: list[Record]) -> list[Record]:
     for record in records:
-        groups.setdefault(tuple(fold(record.fields.get(role, "")) for role in keys), []).append(record)
-    split = _by_rounds if has_rounds else _by_seats
-    games = [game for group in groups.values() for game in split(group, has_one_player_a_row)]
-    return sorted(games, key=lambda game: game[0].line)
+        if values.looks_like_a_date(record.label):
+            record.fields[Role.DATE] = record.label
+        record.fields[Role.GAME_NUMBER], record.label = record.label, ""
+    return [record for record in records if record.has_numbers]
 
 
-def _each_day_is_a_game(records: list[Record]) -> bool:
-    """And not one game over several days."""
-    days = {record.fields.get(roles.DATE) for record in records}
-    begun = {r.fields.get(roles.DATE) for r in records if round_label(r.label) == 1 or not r.label}
-    return days == begun and len(days) <= len(records) / 2
-
-
-def _by_number(records: list[Record], has_rounds: bool) -> list[Game]:
-    """The numbers may begin again on each day, or for each game. Empty if they only stand for its name."""
-    fields = [roles.GAME_NUMBER, roles.GAME]
-    if _repeats(records, *fields, roles.DATE) < _repeats(records, *fields) and not (
-        has_rounds and not records[0].label
-    ):
-        fields.append(roles.DATE)
-    names = {record.fields.get(roles.GAME) for record in records}
-    if (
-        not has_rounds
-        and None not in names
-        and _repeats(records, *fields)
-        and len(names) == len({*map(_numbered, records)})
-    ):
-        return []
-    groups: dict[tuple[object, ...], Game] = {}
+def _one_to_a_row(records: list[Record], layout: Layout, scores: Scores) -> list[Game]:
+    played = [record for record in records if _holds_a_game(record, layout.where)]
+    if len(played) > 2 and _is_an_unlabelled_total(played[-1], played[:-1]):
+        played.pop()
+    kept = set(played)
     for record in records:
-        key = (_numbered(record), *(fold(record.fields.get(role, "")) for role in fields[1:]))
-        groups.setdefault(key, []).append(record)
-    is_shuffled = sum(_numbered(one) != _numbered(other) for one, other in pairwise(records)) >= len(groups)
-    if is_shuffled and len(fields) == 2 and not any(isinstance(key[0], str) for key in groups):
-        return [groups[key] for key in sorted(groups, key=lambda key: to_number(str(key[0])) or 0)]
+        says_something = record.texts or any(part.numbers or part.texts for part in record.parts)
+        if record not in kept and (says_something or not record.is_play):
+            scores.remark(NO_GAME, f"row {record.line}")
+    return [[record] for record in played]
+
+
+def _holds_a_game(record: Record, where: Where) -> bool:
+    if not record.is_play:
+        return False
+    if record.fields.keys() & {Role.WINNER, Role.RESULT} or any(part.has_a_result for part in record.parts):
+        return True
+    numbers = [number for part in record.parts for number in part.numbers.values()]
+    if any(numbers) or (numbers and record.fields):
+        return True
+    if where in (Where.A_COLUMN_EACH, Where.IN_SEVERAL):
+        return where is Where.IN_SEVERAL and len(record.parts) > 1
+    return len(record.texts) + len(record.fields) + len(record.parts) > 2
+
+
+def _is_an_unlabelled_total(last: Record, games: list[Record]) -> bool:
+    def sums(records: list[Record]) -> dict[str, float]:
+        totals: defaultdict[str, float] = defaultdict(float)
+        for part in (part for record in records for part in record.parts if part.numbers):
+            totals[part.name] = values.tidy(totals[part.name] + sum(part.numbers.values()))
+        return totals
+
+    return last.has_numbers and not last.fields and sums([last]) == sums(games)
+
+
+def _fill_down(records: list[Record]) -> None:
+    """People write a game's number, name and date on its first row only."""
+    known: dict[Role, str] = {}
+    for record in records:
+        number = record.fields.get(Role.GAME_NUMBER)
+        if number and number != known.get(Role.GAME_NUMBER):
+            known.pop(Role.DATE, None)
+        for role in (Role.GAME_NUMBER, Role.GAME, Role.DATE):
+            if text := record.fields.get(role) or known.get(role):
+                known[role] = record.fields[role] = text
+
+
+def _grouped(records: list[Record], key: Callable[[Record], Hashable]) -> list[Game]:
+    groups: defaultdict[Hashable, Game] = defaultdict(list)
+    for record in records:
+        groups[key(record)].append(record)
     return [*groups.values()]
 
 
-def _is_double_spaced(records: list[Record]) -> bool:
-    return len(records) > 2 and all(record.follows_a_gap for record in records[1:] if record.kind == PLAY)
+def _fields(record: Record, roles: tuple[Role, ...]) -> tuple[str, ...]:
+    return tuple(fold(record.fields.get(role, "")).removesuffix(".0") for role in roles)
 
 
-def _by_seats(records: list[Record], _: bool) -> list[Game]:
-    """With a row for each seat, a game ends where a player comes up again."""
-    games, seated, gaps_count = [Game()], Counter[str](), not _is_double_spaced(records)
-    ranks: list[float] = []
+def _repeats(records: list[Record], roles: tuple[Role, ...]) -> int:
+    """How many rows share their player and round with another of the same game."""
+    seats = [
+        (_fields(record, roles), fold(record.name), record.label) for record in records if record.is_play
+    ]
+    return len(seats) - len(set(seats))
+
+
+def _days_are_games(records: list[Record]) -> bool:
+    """And not the sittings of one long game."""
+    days = {record.fields.get(Role.DATE) for record in records}
+    begun = {r.fields.get(Role.DATE) for r in records if not r.label or values.round_label(r.label) == 1}
+    return days == begun and len(days) <= len(records) / 2
+
+
+def _by_number(records: list[Record], *, has_rounds: bool) -> list[Game]:
+    """The numbers may begin again on each day, or for each title."""
+    if not any(Role.GAME_NUMBER in record.fields for record in records):
+        return []
+    keys: tuple[Role, ...] = (Role.GAME_NUMBER, Role.GAME)
+    repeats = _repeats(records, keys)
+    can_repeat = has_rounds and not records[0].label
+    if repeats and not can_repeat and _repeats(records, (*keys, Role.DATE)) < repeats:
+        return _grouped(records, lambda record: _fields(record, (*keys, Role.DATE)))
+    games = _grouped(records, lambda record: _fields(record, keys))
+    if repeats and not has_rounds and repeats >= len(games):  # it numbers the evenings, or the titles
+        return sorted((game for group in games for game in _by_seats(group)), key=lambda game: game[0].line)
+    changes = sum(_fields(one, keys) != _fields(other, keys) for one, other in pairwise(records))
+    is_shuffled = changes >= len(games)
+    return sorted(games, key=_number_of) if is_shuffled else games
+
+
+def _number_of(game: Game) -> float:
+    return to_number(game[0].fields.get(Role.GAME_NUMBER, "")) or 0
+
+
+def _breaks(records: list[Record]) -> set[Record]:
+    """The rows that come after a header or a blank row, unless every row comes after one."""
+    is_double_spaced = len(records) > 2 and all(r.follows_a_gap for r in records[1:] if r.is_play)
+    return {
+        record
+        for above, record in pairwise(records)
+        if record.block is not above.block or (record.follows_a_gap and not is_double_spaced)
+    }
+
+
+def _by_seats(records: list[Record]) -> list[Game]:
+    """With a row for each seat, a game ends where a player comes up again, or the ranks start again."""
+    games, breaks = [Game()], _breaks(records)
+    seated, ranks = Counter[str](), list[float]()
     for record in records:
-        if record.kind == PLAY and record.parts and record.parts[0].name:
-            rank = record.parts[0].rank
-            is_apart = (record.follows_a_gap and gaps_count) or (
-                bool(games[-1]) and record.block is not games[-1][0].block
-            )
+        if record.is_play and record.name:
+            name, rank = fold(record.name), record.parts[0].rank
             starts_again = rank == 1 and ranks[:1] == [1] and ranks[-1] > 1 and ranks == sorted(ranks)
-            if seated[_who(record)] or (len(seated) > 1 and (is_apart or starts_again)):
+            if seated[name] or (len(seated) > 1 and (record in breaks or starts_again)):
                 games.append([])
                 seated, ranks = Counter(), []
-            seated[_who(record)] += 1
+            seated[name] += 1
             ranks += [rank] if rank else []
         games[-1].append(record)
     return games
 
 
-def _by_rounds(records: list[Record], has_one_player_a_row: bool) -> list[Game]:
-    played = [record for record in records if record.kind == PLAY]
-    by_round = sum(one.label == other.label for one, other in pairwise(played))
-    is_by_player = has_one_player_a_row and sum(_who(a) == _who(b) for a, b in pairwise(played)) > by_round
-    gaps_count = not _is_double_spaced(records)
-    games, labels, seen, has_a_break = [Game()], list[int](), set[tuple[str, int | None]](), False
-    following = {id(one): round_label(other.label) for one, other in pairwise(played)}
+@dataclass
+class _Progress:
+    """How far a game's rounds have come."""
+
+    is_by_player: bool
+    numbers: list[int] = field(default_factory=list)  # in the order written, without repeats in a row
+    seen: set[tuple[str, int | str]] = field(default_factory=set)  # players, each with a round's label
+
+    def add(self, who: str, label: int | str) -> None:
+        self.seen.add((who, label))
+        if isinstance(label, int) and self.numbers[-1:] != [label]:
+            self.numbers.append(label)
+
+    def ends_before(self, who: str, label: int | str, following: int | str, *, has_a_break: bool) -> bool:
+        is_repeated = (who, label) in self.seen
+        if isinstance(label, str):
+            is_enough = is_repeated or (not label and not self.is_by_player and bool(self.seen))
+            return has_a_break and is_enough and not (self.numbers and not label)
+        if not self.numbers or label > self.numbers[-1]:
+            return False
+        if label == self.numbers[-1]:
+            return has_a_break and is_repeated
+        if self.is_by_player:
+            return is_repeated and label <= self.numbers[0]
+        is_counting_down = self.numbers[-2:] == [label + 2, label + 1] and not has_a_break
+        began_higher = self.numbers[0] > max(1, label)
+        is_a_late_entry = not is_repeated and self._goes_on_with(following) and not has_a_break
+        goes_on = is_counting_down or began_higher or is_a_late_entry
+        return (label <= 1 or has_a_break) and not goes_on
+
+    def _goes_on_with(self, label: int | str) -> bool:
+        return isinstance(label, int) and label >= max(3, self.numbers[-1])
+
+
+def _label_of(record: Record) -> int | str:
+    return fold(record.label) if (number := values.round_label(record.label)) is None else number
+
+
+def _by_rounds(records: list[Record]) -> list[Game]:
+    """A game ends where its rounds start again, which a blank row, a total or a header makes likelier."""
+    labels = {record: _label_of(record) for record in records if record.is_play}
+    following = {one: labels[other] for one, other in pairwise(labels)}
+    breaks, is_by_player = _breaks(records), is_sorted_by_player(records)
+    games, progress, has_a_break = [Game()], _Progress(is_by_player), False
     for record in records:
-        if record.kind != PLAY or not (record.has_numbers or round_label(record.label) is not None):
-            has_a_break |= record.kind == TOTAL or (record.follows_a_gap and gaps_count)
-            games[-1].append(record)
-            continue
-        label, who = round_label(record.label), _who(record) * has_one_player_a_row
-        has_a_break |= (record.follows_a_gap and gaps_count) or (
-            bool(games[-1]) and record.block is not games[-1][-1].block
-        )
-        if not seen:
-            is_new = False
-        elif label is None:
-            is_new = has_a_break and not labels and (not is_by_player or (who, None) in seen)
-        elif not labels or label > labels[-1]:
-            is_new = False
-        elif is_by_player:
-            is_new = (
-                (who, label) in seen
-                and label <= min(labels) < max(labels)
-                and (label < labels[-1] or has_a_break)
-            )
-        elif label < labels[-1]:
-            is_counting_down = labels[-2:] == [label + 2, label + 1] or labels[0] > max(1, label)
-            is_stray = (who, label) not in seen and (following.get(id(record)) or labels[-1]) >= max(
-                3, labels[-1]
-            )
-            is_new = (label <= 1 or has_a_break) and not is_counting_down and not is_stray
-        else:
-            is_new = has_a_break and (who, label) in seen
-        if is_new:
-            games.append([])
-            labels, seen = [], set()
+        has_a_break |= record in breaks or record.kind is Kind.TOTAL
+        if record.is_play and (record.has_numbers or isinstance(labels[record], int)):
+            label = labels[record]
+            if progress.ends_before(record.who, label, following.get(record, label), has_a_break=has_a_break):
+                games.append([])
+                progress = _Progress(is_by_player)
+            progress.add(record.who, label)
+            has_a_break = False
         games[-1].append(record)
-        labels += [] if label is None or labels[-1:] == [label] else [label]
-        seen.add((who, label))
-        has_a_break = False
     return games

@@ -1,12 +1,14 @@
 """What is a number: the running total, or that round's points?"""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
+from logs.formats.scores.layout import Layout
 from logs.formats.scores.played import Line, Played, Scores, Seat
+from logs.formats.scores.presence import find_comings_and_goings
 from logs.formats.scores.values import tidy
 from logs.formats.scores.vocabulary import says
 from schema.row import Number
@@ -19,105 +21,139 @@ UNRELATED, SURELY_UNRELATED = 1.3, 1.6
 
 class Finding(NamedTuple):
     reading: str
-    why: str = ""  # blank if it is only the likelier one
+    why: str = ""
+    is_clear: bool = True
 
 
-def _series(game: Played, track: str) -> Iterator[tuple[Seat, list[Number]]]:
+_BY_THE_SUMS = Finding(PER_ROUND, "they add up to the totals")
+_BY_THE_LAST = Finding(RUNNING, "the last ones are the totals")
+
+
+class Series(NamedTuple):
+    seat: Seat
+    numbers: list[Number]
+
+
+def make_running_totals(scores: Scores, layout: Layout, wanted: str | None) -> Finding | None:
+    """Gives how the lead track was read, if the games have rounds."""
+    games = scores.games
+    if not any(game.rounds for game in games):
+        return None
+    if wanted != RUNNING:
+        for game in games:
+            _take_a_last_row_as_totals(game, scores.lead)
+    found = Finding(wanted) if wanted else _reading_of_the_lead(scores, layout.tracks.lead_heading)
+    summed = [scores.lead] if found.reading == PER_ROUND else []
+    if wanted != RUNNING:
+        is_told = wanted == PER_ROUND and layout.has_one_player_a_row
+        others = [track for track in scores.tracks if track != scores.lead]
+        summed += [track for track in others if _is_summed_too(games, track, is_told=is_told)]
+    for game in games:
+        if not scores.is_tally:
+            find_comings_and_goings(game, scores)
+        _add_up(game, summed)
+        _remark_on_second_rows(game, scores, is_per_round=bool(summed))
+        _check_written_totals(game, scores)
+    return found
+
+
+def _reading_of_the_lead(scores: Scores, heading: str) -> Finding:
+    found = _reading_of(scores.games, scores.lead, heading, leans_to_running=scores.is_tally)
+    if found.is_clear or not heading or says(heading, "score"):
+        return found
+    # Gold and health rise and fall, so only a total shows that theirs are a round's.
+    return Finding(RUNNING, is_clear=found.reading == RUNNING)
+
+
+def _is_summed_too(games: list[Played], track: str, *, is_told: bool) -> bool:
+    found = _reading_of(games, track, "", leans_to_running=True)
+    return found != _BY_THE_LAST if is_told else found.reading == PER_ROUND and found.is_clear
+
+
+def _series(game: Played, track: str) -> list[Series]:
     numbers: defaultdict[str, list[Number]] = defaultdict(list)
     for line in game.lines:
         if line.seat and track in line.tracks:
             numbers[line.seat.name].append(line.tracks[track])
-    return ((seat, numbers[seat.name]) for seat in game.seats if seat.name in numbers)
+    return [Series(seat, numbers[seat.name]) for seat in game.seats if seat.name in numbers]
 
 
-def take_last_rows_as_totals(game: Played, track: str) -> None:
+def _take_a_last_row_as_totals(game: Played, track: str) -> None:
     """A last row that holds every player's sum is their total, whatever it is called."""
     last, series = game.rounds, [numbers for _, numbers in _series(game, track)]
-    closing = [line for line in game.lines if line.round == last and line.seat and track in line.tracks]
+
+    def is_closing(line: Line) -> bool:
+        return line.round == last and track in line.tracks
+
+    closing = [line for line in game.lines if is_closing(line)]
     if any(track in seat.final for seat in game.seats) or len(closing) < max(2, len(series)):
         return
-    # With only two rows before it, a running total of like rounds would pass too.
-    is_marked = any(says(line.text, "final") for line in closing)
-    is_long_enough = all(
-        len(numbers) > (2 if is_marked else 3) or (len(numbers) > 2 and numbers[:-1] != sorted(numbers[:-1]))
-        for numbers in series
-    )
-    if (
-        all(len(numbers) > 2 and tidy(sum(numbers[:-1])) == numbers[-1] for numbers in series)
-        and any(numbers[-1] for numbers in series)
-        and (is_long_enough or any(numbers[0] > numbers[1] for numbers in series))
-    ):
+    if _end_in_their_sums(series, is_marked=any(says(line.text, "final") for line in closing)):
         for line in closing:
             assert line.seat
             line.seat.final |= line.tracks
-        game.lines = [line for line in game.lines if all(line is not other for other in closing)]
+        game.lines = [line for line in game.lines if not is_closing(line)]
 
 
-def reading_of(games: list[Played], track: str, heading: str, *, leans_to_running: bool) -> Finding:
-    series = [pair for game in games for pair in _series(game, track) if pair[1][1:]]
+def _end_in_their_sums(series: list[list[Number]], *, is_marked: bool) -> bool:
+    if not all(len(numbers) > 2 and tidy(sum(numbers[:-1])) == numbers[-1] for numbers in series):
+        return False
+    # After only two rounds, a running total may be their sum by chance.
+    is_long = all(len(numbers) > 3 for numbers in series)
+    falls = any(numbers[0] > numbers[1] for numbers in series)
+    return any(numbers[-1] for numbers in series) and (is_marked or is_long or falls)
+
+
+def _reading_of(games: list[Played], track: str, heading: str, *, leans_to_running: bool) -> Finding:
+    series = [each for game in games for each in _series(game, track) if len(each.numbers) > 1]
     if not series:
-        return Finding(RUNNING, "each player has one")
-    stated = [
-        (seat.final[track], tidy(sum(numbers)), numbers[-1])
-        for seat, numbers in series
-        if track in seat.final
-    ]
-    sums = sum(total == summed != last for total, summed, last in stated)
-    lasts = sum(total == last != summed for total, summed, last in stated)
-    if sums != lasts:
-        return (
-            Finding(PER_ROUND, "they add up to the totals")
-            if sums > lasts
-            else Finding(RUNNING, "the last ones are the totals")
-        )
-    if says(heading, "running") != says(heading, "per_round") and not (
-        says(heading, "running") and says(heading, "total") and _swings(series)
-    ):
-        return Finding(RUNNING if says(heading, "running") else PER_ROUND, "their heading says so")
-    if by_winners := _by_winners(games, track):
-        return by_winners
-    steps = [after - before for _, numbers in series for before, after in pairwise(numbers)]
-    rises, falls = sum(step > 0 for step in steps), sum(step < 0 for step in steps)
-    if not falls or (not rises and falls > 2):
-        is_sure = max(rises, falls) >= SURE_RISES
-        return Finding(RUNNING, f"they never {'rise' if falls else 'fall'}" * is_sure)
-    if stated and any(total != summed for total, summed, _ in stated):
-        misses = [sum(abs(row[0] - row[at]) for row in stated) for at in (1, 2)]
-        return Finding(PER_ROUND if misses[0] < misses[1] else RUNNING)
-    is_unrelated = (
-        _ratio(series) > UNRELATED
-        and falls >= (3 if leans_to_running else 1)
-        and falls >= 0.2 * (rises + falls)
+        return Finding(RUNNING)
+    return (
+        _by_the_totals(series, track)
+        or _by_the_heading(series, heading)
+        or _by_the_winners(games, track)
+        or _by_one_direction(series)
+        or _by_the_nearer_total(series, track)
+        or _by_the_swings(series, leans_to_running=leans_to_running)
     )
-    return Finding(PER_ROUND if is_unrelated else RUNNING)
 
 
-def _ratio(series: list[tuple[Seat, list[Number]]]) -> float:
-    jumps = sum((after - before) ** 2 for _, numbers in series for before, after in pairwise(numbers))
-    spread = sum(
-        (number - mean) ** 2 for _, numbers in series for mean in [fmean(numbers)] for number in numbers
-    )
-    return jumps / spread if spread else 0
+def _written_totals(series: list[Series], track: str) -> list[tuple[Number, Number, Number]]:
+    """Each with the sum of its numbers, and the last of them."""
+    stated = [each for each in series if track in each.seat.final]
+    return [(seat.final[track], tidy(sum(numbers)), numbers[-1]) for seat, numbers in stated]
 
 
-def _swings(series: list[tuple[Seat, list[Number]]]) -> bool:
-    """A column called Total may be the total of one round's parts."""
-    falls = sum(after < before for _, numbers in series for before, after in pairwise(numbers))
-    return falls >= SURE_FALLS and _ratio(series) > SURELY_UNRELATED
+def _by_the_totals(series: list[Series], track: str) -> Finding | None:
+    totals = _written_totals(series, track)
+    sums = sum(total == summed != last for total, summed, last in totals)
+    lasts = sum(total == last != summed for total, summed, last in totals)
+    if sums == lasts:
+        return None
+    return _BY_THE_SUMS if sums > lasts else _BY_THE_LAST
 
 
-def _by_winners(games: list[Played], track: str) -> Finding | None:
+def _by_the_heading(series: list[Series], heading: str) -> Finding | None:
+    is_running = says(heading, "running")
+    if is_running == says(heading, "per_round"):
+        return None
+    swings = sum(step < 0 for step in _steps(series)) >= SURE_FALLS and _ratio(series) > SURELY_UNRELATED
+    if swings and says(heading, "total"):
+        return None  # it is the total of one round's parts
+    return Finding(RUNNING if is_running else PER_ROUND, "their heading says so")
+
+
+def _by_the_winners(games: list[Played], track: str) -> Finding | None:
     """Whether the named winners are at one end under one reading only."""
 
     def fits(final: Callable[[list[Number]], Number]) -> int:
-        ends = [0, 0]
+        highest = lowest = 0
         for game in games:
             finals = {seat.name: final(numbers) for seat, numbers in _series(game, track)}
-            winners = [finals[seat.name] for seat in game.winners if seat.name in finals]
-            if winners:
-                ends[0] += max(winners) == max(finals.values())
-                ends[1] += min(winners) == min(finals.values())
-        return max(ends)
+            if winners := [finals[seat.name] for seat in game.winners if seat.name in finals]:
+                highest += max(winners) == max(finals.values())
+                lowest += min(winners) == min(finals.values())
+        return max(highest, lowest)
 
     summed, last = fits(sum), fits(lambda numbers: numbers[-1])
     if abs(summed - last) < 2:
@@ -125,7 +161,45 @@ def _by_winners(games: list[Played], track: str) -> Finding | None:
     return Finding(PER_ROUND if summed > last else RUNNING, "the winners are the leaders only so")
 
 
-def add_up(game: Played, tracks: list[str]) -> None:
+def _steps(series: list[Series]) -> list[Number]:
+    return [after - before for _, numbers in series for before, after in pairwise(numbers)]
+
+
+def _by_one_direction(series: list[Series]) -> Finding | None:
+    steps = _steps(series)
+    rises, falls = sum(step > 0 for step in steps), sum(step < 0 for step in steps)
+    if falls and (rises or falls < 3):
+        return None
+    if max(rises, falls) < SURE_RISES:
+        return Finding(RUNNING, is_clear=False)
+    return Finding(RUNNING, "they never rise" if falls else "they never fall")
+
+
+def _by_the_nearer_total(series: list[Series], track: str) -> Finding | None:
+    totals = _written_totals(series, track)
+    off_the_sums = sum(abs(total - summed) for total, summed, _ in totals)
+    off_the_last = sum(abs(total - last) for total, _, last in totals)
+    if not off_the_sums:
+        return None
+    return Finding(PER_ROUND if off_the_sums < off_the_last else RUNNING, is_clear=False)
+
+
+def _by_the_swings(series: list[Series], *, leans_to_running: bool) -> Finding:
+    changes = [step for step in _steps(series) if step]
+    falls = sum(step < 0 for step in changes)
+    often_fall = falls >= max(3 if leans_to_running else 1, 0.2 * len(changes))
+    return Finding(PER_ROUND if often_fall and _ratio(series) > UNRELATED else RUNNING, is_clear=False)
+
+
+def _ratio(series: list[Series]) -> float:
+    spread = 0.0
+    for _, numbers in series:
+        mean = fmean(numbers)
+        spread += sum((number - mean) ** 2 for number in numbers)
+    return sum(step**2 for step in _steps(series)) / spread if spread else 0
+
+
+def _add_up(game: Played, tracks: list[str]) -> None:
     totals: defaultdict[tuple[str, str], float] = defaultdict(float)
     for line in game.lines:
         for track in tracks:
@@ -134,17 +208,19 @@ def add_up(game: Played, tracks: list[str]) -> None:
                 line.tracks[track] = tidy(totals[line.seat.name, track])
 
 
-def check_rounds(game: Played, scores: Scores, *, is_per_round: bool) -> None:
-    """Of a game whose numbers are running totals by now."""
+def _remark_on_second_rows(game: Played, scores: Scores, *, is_per_round: bool) -> None:
+    outcome = "are added together" if is_per_round else "are both kept, and the later one stands"
     earlier: dict[tuple[str, int], Line] = {}
     for line in game.lines:
         if line.seat and line.tracks:
             first = earlier.setdefault((line.seat.name, line.round), line)
             if first is not line and first.tracks.keys() & line.tracks.keys():
-                kind = "are added together" if is_per_round else "are both kept, and the later one stands"
-                scores.remark(
-                    f"Two rows for one player and round {kind}", f"rows {first.number} and {line.number}"
-                )
+                place = f"rows {first.number} and {line.number}"
+                scores.remark(f"Two rows for one player and round {outcome}", place)
+
+
+def _check_written_totals(game: Played, scores: Scores) -> None:
+    """One that the rounds bear out says nothing new."""
     for track in scores.tracks:
         for seat, numbers in _series(game, track):
             if seat.final.get(track) == numbers[-1]:
@@ -152,33 +228,3 @@ def check_rounds(game: Played, scores: Scores, *, is_per_round: bool) -> None:
             elif track in seat.final:
                 place = f"{seat.name} has {seat.final[track]}, not {numbers[-1]} (from row {seat.line})"
                 scores.remark("The written total stands, though the rounds give another", place)
-
-
-def find_comings_and_goings(game: Played, scores: Scores) -> None:
-    """Two rounds or more of blanks at either end, in a game where a blank is never a nought."""
-    played: defaultdict[str, set[int]] = defaultdict(set)
-    for line in game.lines:
-        if line.seat and line.tracks and line.round:
-            played[line.seat.name].add(line.round)
-    rounds = sorted(set().union(*played.values()))
-    place = {number: at for at, number in enumerate(rounds)}
-    if any(place[max(own)] - place[min(own)] + 1 > len(own) for own in played.values()):
-        return
-    if sum(len(own) == len(rounds) for own in played.values()) < min(2, len(played) - 1) or len(played) < 3:
-        return
-    for seat in game.seats:
-        if own := played.get(seat.name):
-            if place[min(own)] >= 2:
-                seat.joins = min(own)
-                scores.remark("Read as having joined late", f"{seat.name} in round {seat.joins}")
-            if place[max(own)] < len(rounds) - 2:
-                seat.leaves = max(own)
-                scores.remark(
-                    "Read as having left, and so as no winner by the scores",
-                    f"{seat.name} after round {seat.leaves}",
-                )
-    game.lines = [
-        line
-        for line in game.lines
-        if not line.seat or line.tracks or line.seat.joins <= line.round <= (line.seat.leaves or line.round)
-    ]

@@ -9,7 +9,7 @@ from functools import lru_cache
 from engine.state import DRAWN, LOST, WON
 from engine.words import to_number
 from logs.formats.scores.played import UNFINISHED
-from logs.formats.scores.vocabulary import is_only, listed, plain, words_of
+from logs.formats.scores.vocabulary import is_only, listed, plain, says, words_of
 from logs.formats.sheets.draft import round_in
 from schema.limits import MAX_NUMBER
 from schema.row import Number
@@ -20,14 +20,30 @@ _SUM = re.compile(rf"=?[+-]?{_AMOUNT}(?:[-+*]{_AMOUNT})+")
 _WITH_WORDS = re.compile(
     rf"[$€£]?\s*([+-]?[$€£]?{_AMOUNT})\s*(?:[$€£%*!]+|[^\W\d_]{{1,12}}\.?)?\s*(\([^()]*\))?"
 )
+_NO_AMOUNT = re.compile("[0-9](st|nd|rd|th|[ap]m|k)$")  # a place, a time of day or thousands
+_NAME_AND_SCORE = re.compile(r"(.*[^\W\d_]\.?)[\s:=(]+(-?[0-9]+(?:\.[0-9]+)?)\)?")
 _ORDINAL = re.compile(r"(?:=|t-?|#)?([0-9]{1,4})(?:st|nd|rd|th|e|er|re|eme|o|a|\.|°)?(?: ?(?:place|=))?")
 _ROUND = re.compile(
     r"([^\W\d_]{0,12})[\s.#:_-]*([0-9]{1,6})(?:st|nd|rd|th|e|er|re|\.0*|\))?(?![0-9/-]|\.[0-9])\s*(.*)"
 )
+_CLOCK = re.compile(r"([0-9]{1,3}):([0-5][0-9])(:[0-5][0-9](?:\.[0-9]+)?)?")
+_HOURS = re.compile(r"([0-9]{1,3}(?:\.[0-9]+)?) ?(?:h[a-z]*|std)\.? ?(?:([0-9]{1,2}) ?(?:m[a-z]*)?)?")
+_MINUTES = re.compile(r"([0-9]{1,5}(?:\.[0-9]+)?) ?(?:m[a-z]*\.?|')?")
 _YEAR_FIRST = re.compile(r"([0-9]{4})[-/.]([0-9]{1,2})[-/.]([0-9]{1,2})(?![0-9])")
 _YEAR_LAST = re.compile(r"([0-9]{1,2})([-/.])([0-9]{1,2})\2([0-9]{4}|[0-9]{2})(?![0-9.])")
 _MONTH = re.compile(r"\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b", re.IGNORECASE)
+_DAY_IN_FIGURES = re.compile(r"[0-3]?[0-9](?:/[0-3]?[0-9]|\.[01]?[0-9]\.)")
 _SEPARATOR = re.compile(r"\s*(?:[,;/&+|\n]|\s(?:and|und|et|y|vs\.?|v)\s)\s*")
+_ORDINAL_WORDS = "first second third fourth fifth sixth seventh eighth ninth tenth"
+_WORDED = {
+    word: number
+    for words in (
+        _ORDINAL_WORDS,
+        "one two three four five six seven eight nine ten",
+        "i ii iii iv v vi vii viii ix x",
+    )
+    for number, word in enumerate(words.split(), 1)
+}
 _EXCEL_DAYS = range(25_000, 60_000)  # 1968 to 2064, counted from the day below
 _EXCEL_START = dt.date(1899, 12, 30)
 
@@ -48,14 +64,19 @@ def number_in(
         return number
     if text[0] + text[-1] == "()" and (number := read(text[1:-1])) is not None:
         return -abs(number)
-    if _SUM.fullmatch(joined := text.replace(" ", "")) and (subtracts or "+" in joined[1:] or "*" in joined):
-        terms = [[read(part) for part in term.split("*")] for term in re.findall(r"[+-]?[^-+=]+", joined)]
-        if all(None not in term for term in terms):
-            total = tidy(sum(math.prod(float(part or 0) for part in term) for term in terms))
-            return total if abs(total) <= MAX_NUMBER else None
-    if (match := _WITH_WORDS.fullmatch(text)) and not re.search("[0-9](st|nd|rd|th|[ap]m|k)$", text.lower()):
-        return read(re.sub("[$€£]", "", match[1]))
-    return None
+    joined = text.replace(" ", "")
+    if _SUM.fullmatch(joined) and (subtracts or "+" in joined[1:] or "*" in joined):
+        return _worked_out(joined, read)
+    match = _WITH_WORDS.fullmatch(text)
+    return read(re.sub("[$€£]", "", match[1])) if match and not _NO_AMOUNT.search(text.lower()) else None
+
+
+def _worked_out(text: str, read: Callable[[str], Number | None]) -> Number | None:
+    terms = [[read(factor) for factor in term.split("*")] for term in re.findall(r"[+-]?[^-+=]+", text)]
+    if any(None in term for term in terms):
+        return None
+    total = tidy(sum(math.prod(float(factor or 0) for factor in term) for term in terms))
+    return total if abs(total) <= MAX_NUMBER else None
 
 
 def tidy(value: float) -> Number:
@@ -69,27 +90,32 @@ def pair_in(text: str) -> list[Number]:
     return [part for part in parts if part is not None] if None not in parts and parts[1:] else []
 
 
+def scores_in(text: str) -> list[Number]:
+    """A pair, or a list such as `10, 14, 3`."""
+    listed_scores = [to_number(part) for part in re.split(r"[\s,;|]+", text.strip("[] "))]
+    return pair_in(text) if None in listed_scores else [score for score in listed_scores if score is not None]
+
+
+def names_with_scores(entries: list[str]) -> list[tuple[str, Number]]:
+    """`Kit: 10` and `Lou (14)`. Empty unless every entry has one, and Player 2 has none."""
+    matches = [match for entry in entries if (match := _NAME_AND_SCORE.fullmatch(entry))]
+    if len(matches) < len(entries) or any(is_only(match[1], "player", "team") for match in matches):
+        return []
+    return [(match[1], tidy(float(match[2]))) for match in matches if len(match[2]) < 10]
+
+
 @lru_cache(maxsize=4096)
 def round_label(text: str) -> int | None:
-    """`3`, `Hand 3`, `3rd`, `third` and `5 (late)`."""
+    """`3`, `Hand 3`, `3rd`, `third` and `5 (late)`, but not `3 of a kind`."""
     if (number := round_in(text)) is not None:
         return number
     match = _ROUND.fullmatch(plain(text[:60]))
     if match and (len(match[1]) < 2 or is_only(match[1], "round", "game", "match", "number", "date")):
-        return int(match[2]) if not match[3][:1].isdigit() else None
+        rest = match[3]
+        is_a_phrase = not match[1] and rest[:1].isalpha() and len(rest.split()) > 2
+        return None if rest[:1].isdigit() or is_a_phrase else int(match[2])
     words = [word for word in words_of(text) if word not in listed("round")]
     return _WORDED.get(words[0]) if len(words) == 1 else None
-
-
-_WORDED = {
-    word: number
-    for words in (
-        "first second third fourth fifth sixth seventh eighth ninth tenth",
-        "one two three four five six seven eight nine ten",
-        "i ii iii iv v vi vii viii ix x",
-    )
-    for number, word in enumerate(words.split(), 1)
-}
 
 
 def rank_in(text: str) -> Number | None:
@@ -98,11 +124,20 @@ def rank_in(text: str) -> Number | None:
     return to_number(text) or _WORDED.get(plain(text))
 
 
+def place_in(text: str) -> Number | None:
+    """`1st`, `Second place` and `Runner-up`, but no plain number."""
+    words = plain(text).removesuffix("place").strip(" _")
+    if words_of(words) == ("runner", "up"):
+        return 2
+    is_an_ordinal = words in _ORDINAL_WORDS.split() or (words[:1].isdigit() and words[-2:].isalpha())
+    return rank_in(words) if is_an_ordinal else None
+
+
 @lru_cache(maxsize=4096)
 def verdict_in(text: str) -> str:
     """Also by its first word, as in `Lost in round 5`, or its second, as in `we won`."""
     whole, words = plain(text).removesuffix(".0"), words_of(text)
-    telling = [word for word in words[:2] if len(word) > 2 and word.isalpha() and word not in ("non", "sim")]
+    telling = [word for word in words[:2] if len(word) > 2 and word not in listed("only_alone")]
     if words[1:] and words[0] in listed("nobody") and words[1] in listed("won"):
         return LOST
     for word in (whole, *telling):
@@ -117,20 +152,24 @@ def names_in(text: str) -> list[str]:
     return [name for name in names if not is_blank(name)]
 
 
-def minutes_in(text: str, *, in_hours: bool = False) -> int | None:
+def minutes_in(text: str) -> int | None:
     """`75`, `75 min`, `1:15`, `1h15` and `1.25 hours`. A figure such as 45:00 has seconds."""
     words = plain(text).replace(",", ".").lstrip("~≈ ")
-    minutes: float | None = None
-    if match := re.fullmatch(r"([0-9]{1,3}):([0-5][0-9])(:[0-5][0-9](?:\.[0-9]+)?)?", words):
-        is_long = int(match[1]) >= 10 and match[3] in (None, ":00") and not in_hours
-        minutes = int(match[1]) + int(match[2]) / 60 if is_long else 60 * int(match[1]) + int(match[2])
-    elif match := re.fullmatch(
-        r"([0-9]{1,3}(?:\.[0-9]+)?) ?(?:h[a-z]*|std)\.? ?(?:([0-9]{1,2}) ?(?:m[a-z]*)?)?", words
-    ):
-        minutes = 60 * float(match[1]) + int(match[2] or 0)
-    elif match := re.fullmatch(r"([0-9]{1,5}(?:\.[0-9]+)?) ?(m[a-z]*\.?|')?", words):
-        minutes = float(match[1]) * (60 if in_hours and not match[2] else 1)
-    return None if minutes is None else round(minutes)
+    if match := _CLOCK.fullmatch(words):
+        first, second = int(match[1]), int(match[2])
+        has_no_hours = first >= 10 and match[3] in (None, ":00")
+        return round(first + second / 60) if has_no_hours else 60 * first + second
+    if match := _HOURS.fullmatch(words):
+        return round(60 * float(match[1])) + int(match[2] or 0)
+    match = _MINUTES.fullmatch(words)
+    return round(float(match[1])) if match else None
+
+
+def looks_like_a_day(text: str) -> bool:
+    """A date without its year: `25/6`, `25.6.` or `June 25`."""
+    words = words_of(text)
+    is_named = len(words) in (2, 3) and sum(map(str.isdigit, words)) == 1 and says(text, "months")
+    return is_named or bool(_DAY_IN_FIGURES.fullmatch(text))
 
 
 def looks_like_a_date(text: str) -> bool:
@@ -140,32 +179,40 @@ def looks_like_a_date(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def dates_in(text: str) -> tuple[dt.date | None, ...]:
     """With the day first, and with the month first. Empty if it is no date."""
-
-    def date(year: int, month: int, day: int) -> dt.date | None:
-        try:
-            return dt.date(year, month, day) if year > 1000 else None
-        except ValueError:
-            return None
-
     found: tuple[dt.date | None, ...] = ()
     if match := _YEAR_FIRST.match(text):
-        found = (date(*map(int, match.groups())),) * 2
+        found = (_date(*map(int, match.groups())),) * 2
     elif match := _YEAR_LAST.search(text[:24]):
-        one, other, year = int(match[1]), int(match[3]), int(match[4])
-        year += 0 if year > 99 else 2000 if year < 70 else 1900
-        found = date(year, other, one), date(year, *((other, one) if match[2] == "." else (one, other)))
+        one, other, year = int(match[1]), int(match[3]), _full_year(int(match[4]))
+        day_first = _date(year, other, one)
+        found = day_first, day_first if match[2] == "." else _date(year, one, other)
     elif len(text) < 50 and _MONTH.search(text) and len(re.findall("[0-9]+", text)) >= 2:
-        from dateutil import parser  # slow to import, and few sheets name their months
-
-        try:  # two defaults expose a missing part
-            read = {
-                parser.parse(text, default=dt.datetime(year, year % 10, year % 10), ignoretz=True).date()
-                for year in (2001, 2002)
-            }
-            found = (*read,) * 2 if len(read) == 1 else ()
-        except (ValueError, OverflowError, ArithmeticError):
-            found = ()
+        found = (_date_in_words(text),) * 2
     return found if any(found) else ()
+
+
+def _full_year(year: int) -> int:
+    if year > 99:
+        return year
+    return year + (2000 if year < 70 else 1900)
+
+
+def _date(year: int, month: int, day: int) -> dt.date | None:
+    try:
+        return dt.date(year, month, day) if year > 1000 else None
+    except ValueError:
+        return None
+
+
+def _date_in_words(text: str) -> dt.date | None:
+    from dateutil import parser  # slow to import, and few sheets name their months
+
+    defaults = dt.datetime(2001, 1, 1), dt.datetime(2002, 2, 2)  # two of them expose a missing part
+    try:
+        read = {parser.parse(text, default=default, ignoretz=True).date() for default in defaults}
+    except (ValueError, ArithmeticError):
+        return None
+    return read.pop() if len(read) == 1 else None
 
 
 class Calendar:

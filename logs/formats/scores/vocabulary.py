@@ -8,6 +8,7 @@ from pathlib import Path
 
 _BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _WORD = re.compile(r"[^\W\d_]+|[0-9]+|#")
+_FIGURES = re.compile(r"[0-9]+(?:st|nd|rd|th)?")
 _NO_BASE_LETTER = str.maketrans("łøđıß", "lodis")
 
 
@@ -35,12 +36,23 @@ def words_of(text: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(plain(_BETWEEN_WORDS.sub(" ", text[:100]))))
 
 
+def stem(text: str) -> str:
+    """Its words, without figures and such little ones as `of` and `#`."""
+    return " ".join(word for word in words_of(_FIGURES.sub(" ", text)) if word not in listed("filler"))
+
+
+def is_numbered(text: str) -> bool:
+    return any(map(str.isdigit, words_of(text)))
+
+
+@lru_cache(maxsize=8192)
 def says(text: str, *kinds: str) -> bool:
     """Whether any of its words is of one of these kinds."""
     words = words_of(text)
     return any(not listed(kind).isdisjoint((*words, "".join(words))) for kind in kinds)
 
 
+@lru_cache(maxsize=8192)
 def is_only(text: str, *kinds: str) -> bool:
     """Whether it has words, and all are of these kinds."""
     words = words_of(text)
@@ -50,11 +62,14 @@ def is_only(text: str, *kinds: str) -> bool:
     )
 
 
-def is_a_thing(heading: str) -> bool:
+def names_a_thing(heading: str) -> bool:
     things = listed("things")
-    return says(heading, "score") or any(
-        word in things or word.removesuffix("s") in things for word in words_of(heading)
-    )
+    return any(word in things or word.removesuffix("s") in things for word in words_of(heading))
+
+
+def is_a_thing(heading: str) -> bool:
+    """Something that is counted, such as gold or points."""
+    return says(heading, "score") or names_a_thing(heading)
 
 
 def is_a_first_name(text: str) -> bool:

@@ -1,36 +1,56 @@
 """Who won? What the sheet says outranks its scores."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 
 from engine.state import DRAWN, LOST, WON
-from engine.words import is_typo_of, quote
-from logs.formats.scores import columns as roles
+from engine.words import fold, is_typo_of, quote
 from logs.formats.scores import values
+from logs.formats.scores.columns import Role
 from logs.formats.scores.played import TABLE, UNFINISHED, UNKNOWN, Played, Scores, Seat
-from logs.formats.scores.vocabulary import is_only, listed, person, words_of
+from logs.formats.scores.slots import Key
+from logs.formats.scores.vocabulary import is_only, listed, person, stem, words_of
 
-Keys = Mapping[tuple[str, ...], list[Seat]]
+Keys = Mapping[Key, list[Seat]]
+_OPPOSITE = {WON: LOST, LOST: WON}
 
 
 def take_what_is_said(
-    game: Played, fields: Mapping[str, str], keys: Keys, scores: Scores, *, is_pairing: bool
+    game: Played, fields: Mapping[Role, str], keys: Keys, scores: Scores, *, is_pairing: bool
 ) -> None:
-    """In a pairing, a lone result is the first player's."""
-    seats = game.seats
-    if (text := fields.get(roles.WINNER)) and not _take_winner(game, text, keys):
-        scores.remark(
-            "The winner is none of the players, so the scores decide", f"{quote(text)} in row {game.line}"
-        )
+    if (text := fields.get(Role.WINNER)) and not _take_winner(game, text, keys):
+        message = "The winner is none of the players, so the scores decide"
+        scores.remark(message, f"{quote(text)} in row {game.line}")
         game.facts.setdefault("Winner", text)
-    if game.outcome:
+    if game.outcome or not game.seats:
         return
-    if verdict := values.verdict_in(fields.get(roles.RESULT, "")):
-        first = [seat for seat in seats if seat is seats[0] or (seat.team and seat.team == seats[0].team)]
-        for seat in seats:
-            is_opposed = is_pairing and all(seat is not other for other in first)
-            seat.verdict = {WON: LOST, LOST: WON}.get(verdict, verdict) if is_opposed else verdict
-    elif losers := _seats_named(fields.get(roles.LOSER, ""), seats, keys) if len(seats) == 2 else []:
-        next(seat for seat in seats if seat is not losers[0]).verdict = WON
+    sides = _sides(game.seats)
+    if verdict := values.verdict_in(fields.get(Role.RESULT, "")):
+        for seat in sides[0] if is_pairing else game.seats:  # in a pairing, a lone result is the first side's
+            seat.verdict = verdict
+    losers = _seats_named(fields.get(Role.LOSER, ""), game.seats, keys)
+    for seat in losers:
+        seat.verdict = LOST
+    if len(sides) == 2 and (is_pairing or losers):
+        _give_the_opposite(*sides)
+    _take_verdicts_and_ranks(game)
+
+
+def _sides(seats: list[Seat]) -> list[list[Seat]]:
+    sides: defaultdict[object, list[Seat]] = defaultdict(list)
+    for seat in seats:
+        sides[seat.team or id(seat)].append(seat)
+    return [*sides.values()]
+
+
+def _give_the_opposite(one: list[Seat], other: list[Seat]) -> None:
+    for told, untold in ((one, other), (other, one)):
+        for seat in untold:
+            seat.verdict = seat.verdict or _OPPOSITE.get(told[0].verdict, told[0].verdict)
+
+
+def _take_verdicts_and_ranks(game: Played) -> None:
+    seats = game.seats
     verdicts, ranks = {seat.verdict for seat in seats}, [seat.rank for seat in seats if seat.rank]
     if WON in verdicts or DRAWN in verdicts:
         game.outcome = WON if WON in verdicts else DRAWN
@@ -42,47 +62,60 @@ def take_what_is_said(
 
 
 def _take_winner(game: Played, text: str, keys: Keys) -> bool:
-    verdict, named = values.verdict_in(text), _seats_named(text, game.seats, keys)
-    is_tied = any(word in listed("drawn") for word in words_of(text) if len(word) > 2)
-    if named:
+    verdict = values.verdict_in(text)
+    if named := _seats_named(text, game.seats, keys):
+        is_tied = any(word in listed("drawn") for word in words_of(text) if len(word) > 2)
         game.outcome, game.winners = DRAWN if is_tied else WON, _with_teams(named, game.seats)
     elif is_only(text, "everybody") or verdict == WON:
         game.outcome, game.winners = WON, [*game.seats]
-    elif is_only(text, "nobody") or is_only(text.lower().removeprefix("the "), "nobody") or verdict == LOST:
+    elif is_only(stem(text), "nobody"):
         game.outcome = LOST
-    elif verdict:
+    else:
         game.outcome = verdict
     return bool(game.outcome)
 
 
 def _seats_named(text: str, seats: list[Seat], keys: Keys) -> list[Seat]:
-    """By name or team; failing that by their column, as in Player 2, or by the start of a name."""
-
-    def called(name: str) -> list[Seat]:
-        key, words = person(name), words_of(name.removesuffix(".0"))
-        if found := [
-            seat
-            for seat in seats
-            if key in (person(seat.name), person(seat.team), "team" + person(seat.team))
-        ]:
-            return found
-        own = tuple(word for word in words if word not in listed("player") and word not in listed("team"))
-        if found := [
-            seat for other, held in keys.items() if own and other[: len(own)] == own for seat in held
-        ]:
-            return found
-        within = f" {' '.join(words)} "
-        if found := [seat for seat in seats if f" {' '.join(words_of(seat.name))} " in within]:
-            return found[:1] if "beat" in words else found
-        begun = [
-            seat for seat in seats if person(seat.name).startswith(key) or is_typo_of(key, person(seat.name))
-        ]
-        return begun if len(begun) == 1 and not values.verdict_in(name) else []
-
     if not text:
         return []
-    whole = [seat for seat in seats if person(text) in (person(seat.name), person(seat.team))]
-    return whole or [*{id(seat): seat for name in values.names_in(text) for seat in called(name)}.values()]
+    if whole := _by_name(text, seats):
+        return whole
+    named = {
+        seat.name
+        for name in values.names_in(text)
+        for seat in _by_name(name, seats) or _by_column(name, keys) or _by_a_likeness(name, seats)
+    }
+    return [seat for seat in seats if seat.name in named]
+
+
+def _by_name(name: str, seats: list[Seat]) -> list[Seat]:
+    key = person(name.removesuffix(".0"))
+    by_own = [seat for seat in seats if key == person(seat.name.removesuffix(".0"))]
+    return by_own or [seat for seat in seats if seat.team and key.removeprefix("team") == _team_of(seat)]
+
+
+def _team_of(seat: Seat) -> str:
+    return person(seat.team).removeprefix("team")
+
+
+def _by_column(name: str, keys: Keys) -> list[Seat]:
+    """As in Player 2, or Red."""
+    words = words_of(name.removesuffix(".0"))
+    key = tuple(word for word in words if not is_only(word, "player", "team"))
+    return [seat for other, seats in keys.items() if key and other[: len(key)] == key for seat in seats]
+
+
+def _by_a_likeness(name: str, seats: list[Seat]) -> list[Seat]:
+    """Within a sentence, by its first letters, or misspelt."""
+    sentence, key = f" {' '.join(words_of(name))} ", person(name)
+    places = {seat.name: sentence.find(f" {' '.join(words_of(seat.name))} ") for seat in seats}
+    if within := [seat for seat in seats if places[seat.name] >= 0]:
+        return [min(within, key=lambda seat: places[seat.name])] if " beat " in sentence else within
+    alike = [
+        seat for seat in seats if person(seat.name).startswith(key) or is_typo_of(key, person(seat.name))
+    ]
+    is_a_verdict = len(key) > 1 and values.verdict_in(name)
+    return alike if len(alike) == 1 and not is_a_verdict else []
 
 
 def _with_teams(winners: list[Seat], seats: list[Seat]) -> list[Seat]:
@@ -92,40 +125,63 @@ def _with_teams(winners: list[Seat], seats: list[Seat]) -> list[Seat]:
 
 def _share(game: Played, leaders: list[Seat]) -> None:
     """Those who are level have drawn, unless they are one team."""
-    sides = {seat.team or id(seat) for seat in leaders}
-    game.outcome, game.winners = WON if len(sides) == 1 else DRAWN, _with_teams(leaders, game.seats)
+    game.outcome = WON if len(_sides(leaders)) == 1 else DRAWN
+    game.winners = _with_teams(leaders, game.seats)
+
+
+def decide(games: list[Played], track: str, is_lowest_best: bool | None) -> bool:
+    """Settles the games that only their scores can. Gives whether it was clear which end wins."""
+    by_title: defaultdict[str, list[Played]] = defaultdict(list)
+    for game in games:
+        by_title[fold(game.game)].append(game)
+    is_clear = True
+    for alike in by_title.values():
+        lowest = lowest_wins(alike, track) if is_lowest_best is None else is_lowest_best
+        _reopen_contests_that_nobody_won(alike)
+        for game in alike:
+            game.lowest_wins = bool(lowest)
+            decide_by_scores(game, track)
+        is_clear &= lowest is not None or not any(game.is_by_scores for game in alike)
+    return is_clear
+
+
+def _reopen_contests_that_nobody_won(games: list[Played]) -> None:
+    """Where the players play against each other, a column of noughts only fails to name the winner."""
+    if any(game.outcome == WON and len(game.winners) < len(game.seats) for game in games):
+        for game in games:
+            if game.outcome == LOST and len(game.seats) > 1 and all(seat.verdict for seat in game.seats):
+                game.outcome = ""
 
 
 def lowest_wins(games: list[Played], track: str) -> bool | None:
     """By where the named winners stand. None if nothing shows it."""
-    high = low = 0
+    highest = lowest = 0
     for game in games:
-        finals = game.finals(track) if game.outcome == WON else {}
+        finals = game.finals(track) if game.outcome in (WON, DRAWN) else {}
         won = [finals[seat.name] for seat in game.winners if seat.name in finals]
         if won and len(won) < len(finals) and len(set(finals.values())) > 1:
-            high, low = high + (max(won) == max(finals.values())), low + (min(won) == min(finals.values()))
-    return None if high == low else low > high
+            highest += max(won) == max(finals.values())
+            lowest += min(won) == min(finals.values())
+    return None if highest == lowest else lowest > highest
 
 
 def decide_by_scores(game: Played, track: str) -> None:
     finals = game.finals(track)
     present = [seat for seat in game.seats if seat.name in finals and not seat.leaves and seat.name != TABLE]
     if game.outcome == DRAWN and not game.winners:
-        level = _leaders(game, present, finals)
-        game.winners = level if level[1:] else [*game.seats]
-    elif not game.outcome and len(present) >= min(2, len(game.seats)) and present:
-        _share(game, _leaders(game, present, finals))
+        level = _leaders(present, finals, is_lowest_best=game.lowest_wins)
+        game.winners = level if len(level) > 1 else [*game.seats]
+    elif not game.outcome and present and len(present) >= min(2, len(game.seats)):
+        _share(game, _leaders(present, finals, is_lowest_best=game.lowest_wins))
         game.is_by_scores = True
     game.outcome = game.outcome or UNKNOWN
 
 
-def _leaders(game: Played, present: list[Seat], finals: Mapping[str, float]) -> list[Seat]:
+def _leaders(present: list[Seat], finals: Mapping[str, float], *, is_lowest_best: bool) -> list[Seat]:
     """A team has its players' sum, unless each of them is written with the team's score."""
-    sides: dict[object, list[Seat]] = {}
-    for seat in present:
-        sides.setdefault(seat.team or id(seat), []).append(seat)
-    scores = {side: [finals[seat.name] for seat in seats] for side, seats in sides.items()}
-    is_repeated = all(len(set(numbers)) == 1 for numbers in scores.values())
-    totals = {side: numbers[0] if is_repeated else sum(numbers) for side, numbers in scores.items()}
-    best = (min if game.lowest_wins else max)(totals.values(), default=0)
-    return [seat for side, seats in sides.items() if totals[side] == best for seat in seats]
+    sides = _sides(present)
+    scores = [[finals[seat.name] for seat in side] for side in sides]
+    is_repeated = all(len(set(numbers)) == 1 for numbers in scores)
+    totals = [numbers[0] if is_repeated else sum(numbers) for numbers in scores]
+    best = min(totals, default=0) if is_lowest_best else max(totals, default=0)
+    return [seat for side, total in zip(sides, totals, strict=True) if total == best for seat in side]
