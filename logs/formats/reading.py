@@ -21,7 +21,7 @@ from logs.formats.score_readings import (
     title_of,
 )
 from logs.formats.scores import apps
-from logs.formats.scores.played import Answers, Scores
+from logs.formats.scores.played import UNKNOWN, Answers, Played, Scores
 from logs.formats.scores.sheet import read_scores
 from logs.formats.session_files import format_of, parse_json, parse_session
 from logs.formats.sheets.corrections import Corrections
@@ -42,7 +42,7 @@ _OWN_EXPORT = re.compile(rb'\{\s*"playtrace_format"|PK\x03\x04|' + OWN_SHEET.pat
 _APP_EXPORT = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*"|<\?xml|<plays)')
 MAX_APP_BYTES = 3 * MAX_FILE_BYTES  # an app writes some kilobytes for a play, and its export can't be split
 # A browser puts a sentence of its own above the XML that it shows.
-_GEEK_PLAYS = re.compile(rb"^\s*(<\?xml[^>]*>\s*)?<plays?[\s>]", re.MULTILINE)
+_GEEK_PLAYS = re.compile(rb"(^|>)\s*<plays?[\s>]", re.MULTILINE)
 
 
 class IsABackup(Refused):
@@ -120,16 +120,19 @@ def open_data(data: bytes, name: str) -> Opened:
             from logs.formats.tables.workbook import read_workbook  # openpyxl is slow to import
 
             return read_workbook(data, name, title)
-        start = data[:2000].replace(b"\0", b"").lstrip(b" \t\r\n\xef\xbb\xbf\xfe\xff")
-        if re.match(rb'\{\s*"', start) or name.lower().endswith((".json", ".bgsplay")):
-            return _open_json(decode(data)[0], name, title)
-        if _GEEK_PLAYS.search(start):
-            return AppExport(partial(apps.read_geek, decode(data)[0], name, title))
-        if re.match(rb"<\?xml|<!doctype|<html", start, re.IGNORECASE):
-            raise Refused(
-                "This XML or HTML holds none of BoardGameGeek's plays. Save the table as CSV or .xlsx."
-            )
-        return [read_delimited(data, name, title)]
+        return _open_text(data, name, title)
+
+
+def _open_text(data: bytes, name: str, title: str) -> Opened:
+    start = data[:2000].replace(b"\0", b"").lstrip(b" \t\r\n\xef\xbb\xbf\xfe\xff")  # in any encoding
+    suffix = Path(name).suffix.lower()
+    if re.match(rb'(\[\s*)?\{\s*"', start) or suffix in (".json", ".bgsplay"):
+        return _open_json(decode(data)[0], name, title)
+    if _GEEK_PLAYS.search(start):
+        return AppExport(partial(apps.read_geek, decode(data)[0], name, title))
+    if re.match(rb"<" if suffix in (".xml", ".html") else rb"(?i)<\?xml|<!doctype|<html", start):
+        raise Refused("This XML or HTML holds none of BoardGameGeek's plays. Save the table as CSV or .xlsx.")
+    return [read_delimited(data, name, title)]
 
 
 def _open_json(text: str, name: str, title: str) -> Opened:
@@ -137,7 +140,7 @@ def _open_json(text: str, name: str, title: str) -> Opened:
     if isinstance(document, dict) and apps.is_bg_stats(document):
         return AppExport(partial(apps.read_bg_stats, document, name, title))
     version = format_of(document)
-    del document
+    del document  # it may be large, and is parsed again with its types
     return parse_session(text, version)
 
 
@@ -193,14 +196,20 @@ def reading_of(session: Session, name: str, rules: Ruleset | None) -> Reading:
 def _is_blank(found: Found, *, is_alone: bool) -> bool:
     if isinstance(found, Reading):
         return found.blank
-    has_only_notes = not any(game.seats for game in found.games) and not found.refusals
-    return bool(found.blank) or (has_only_notes and not is_alone)
+    # Beside other tabs, one with only notes or a list of names is their legend.
+    is_a_legend = not (is_alone or found.refusals or any(map(_tells_of_play, found.games)))
+    return bool(found.blank) or is_a_legend
+
+
+def _tells_of_play(game: Played) -> bool:
+    has_scores = game.rounds or any(seat.final for seat in game.seats)
+    return bool(game.seats and (has_scores or game.date or game.unclear_date or game.outcome != UNKNOWN))
 
 
 def _without_blanks(found: list[Found]) -> list[Found]:
     """A workbook's cover, legend, summary or unused tab is no reason to refuse its sessions."""
     if not found:
-        raise Refused("The workbook has no tabs. Add one with a session on it.")
+        raise Refused("The workbook shows no tabs. Add or unhide one with a session on it.")
     played, skipped = list[Found](), list[Found]()
     for each in found:
         (skipped if _is_blank(each, is_alone=len(found) == 1) else played).append(each)

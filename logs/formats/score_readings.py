@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -47,11 +48,18 @@ def _names_in(sheets: Iterable[Scores]) -> dict[str, str]:
     return names
 
 
+def _tabs_in(found: Sequence[Reading | Scores]) -> list[Scores]:
+    return [each for each in found if isinstance(each, Scores) and each.draft and each.draft.table.is_a_tab]
+
+
 def pick_game(found: list[Reading | Scores], wanted: str | None) -> list[Reading | Scores]:
-    """Of several games, the one that is named. Otherwise the name is for the only one."""
+    """Of several games or tabs, the one that is named. Otherwise the name is for the only one."""
     sheets = [each for each in found if isinstance(each, Scores)]
     if not wanted or not sheets:
         return found
+    tabs = [each for each in _tabs_in(sheets) if person(each.title) == person(wanted)]
+    if tabs and person(wanted) not in _names_in(sheets):
+        found, sheets = [*tabs], tabs
     names = _names_in(sheets)
     if len(names) > 1 and person(wanted) not in names:
         raise Refused(f"The file has no game called {quote(wanted)}. {suggest(wanted, names.values())}")
@@ -65,7 +73,7 @@ def pick_game(found: list[Reading | Scores], wanted: str | None) -> list[Reading
 
 def take_tab_titles(found: Sequence[Reading | Scores]) -> None:
     """A tab may be called after its day. Where some hold many games, they are called after the game."""
-    tabs = [each for each in found if isinstance(each, Scores) and each.draft and each.draft.table.is_a_tab]
+    tabs = _tabs_in(found)
     named = [tab for tab in tabs if _is_a_name(tab.title)]
     for tab in tabs:
         day = _day_in(tab.title)
@@ -101,15 +109,21 @@ def how_it_was_read(scores: Scores) -> str:
 def readings_of(
     found: Sequence[Reading | Scores], file_name: str, rules: Ruleset | None, progress: Progress = no_progress
 ) -> list[Reading]:
+    return [*one_by_one(found, file_name, rules, progress)]
+
+
+def one_by_one(
+    found: Sequence[Reading | Scores], file_name: str, rules: Ruleset | None, progress: Progress
+) -> Iterator[Reading]:
+    """For a caller that needn't keep thousands of replays. Notices are whole only at the end."""
     in_all = sum(len(each.games) if isinstance(each, Scores) else 1 for each in found)
     if in_all > MAX_GAMES_IN_A_FILE:
         raise Refused(f"A file holds {MAX_GAMES_IN_A_FILE:,} games at most. Split it.").within(file_name)
-    maker, readings = _Maker(title_of(file_name), rules, is_alone=in_all == 1), list[Reading]()
-    for each in found:
-        for reading in maker.readings(each) if isinstance(each, Scores) else [each]:
-            readings.append(reading)
-            progress(len(readings), in_all)
-    return readings
+    maker = _Maker(title_of(file_name), rules, is_alone=in_all == 1)
+    tables = (maker.readings(each) if isinstance(each, Scores) else [each] for each in found)
+    for done, reading in enumerate(chain.from_iterable(tables), 1):
+        yield reading
+        progress(done, in_all)
 
 
 class _Rules(NamedTuple):
@@ -242,7 +256,10 @@ def _as_note(row: Row) -> Row:
 
 def _details(game: Played, title: str, name: str) -> Details:
     """`name` is the game's, where its rules don't give it."""
-    facts, minutes = {GAME_FACT: name} if name else {}, game.minutes or None
+    facts = {key: " ".join(text.split()) for key, text in game.facts.items()}  # as an export writes them
+    if name:
+        facts[GAME_FACT] = name
+    minutes = game.minutes or None
     if minutes and minutes > MAX_MINUTES:
         facts["Length"], minutes = f"{minutes} minutes", None
     return Details(
@@ -250,7 +267,7 @@ def _details(game: Played, title: str, name: str) -> Details:
         date=game.date,
         archived=game.archived,
         minutes=minutes,
-        facts=kept_facts(game.facts | facts),
+        facts=kept_facts(facts),
     )
 
 

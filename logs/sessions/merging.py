@@ -25,6 +25,7 @@ Fate = Literal["added", "known", "extended", "copied"]
 Play = tuple[str, dt.date | None]
 Evening = tuple[str, dt.date | None, tuple[str, ...]]  # the rules, the date and the players
 MOST_TWINS_TRIED = 10  # one table plays no more games on a day, and undated sessions can be thousands
+SESSIONS_IN_AN_INSERT = 1000  # their records are several times their own size
 
 
 class Stored(NamedTuple):
@@ -87,6 +88,8 @@ class _Merger:
         self._last += 1
         self._new[self._last] = item
         self._note(item.session.id, item.summary, item.session.details.date)
+        if len(self._new) >= SESSIONS_IN_AN_INSERT:
+            self.flush()
         return Stored(item.session.id, fate)
 
     def flush(self) -> None:

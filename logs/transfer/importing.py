@@ -2,7 +2,7 @@
 
 import datetime as dt
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,9 +10,9 @@ from engine.actions import SEAT_CELLS
 from engine.rulesets import Catalog, thaw
 from logs.db.database import Database
 from logs.formats.collector import without_garbage_collection
-from logs.formats.reading import NO_ANSWERS, raise_refusals, read_file
+from logs.formats.reading import NO_ANSWERS, found_in, open_data, raise_refusals, read_bytes
 from logs.formats.readings import Reading
-from logs.formats.score_readings import Progress, no_progress
+from logs.formats.score_readings import Progress, no_progress, one_by_one
 from logs.formats.scores.played import Answers
 from logs.formats.sheets.draft import Draft
 from logs.formats.tables.table import MOST_NAMED
@@ -55,7 +55,8 @@ def import_files(
     entries = 0
     for path in paths:
         try:
-            taken = _take(read_file(path, catalog, rules, answers, progress), report.notices)
+            found = found_in(open_data(read_bytes(path), path.name), path.name, catalog, rules, answers)
+            taken = _take(one_by_one(found, path.name, rules, progress), report.notices)
         except Refused as refused:
             nothing = Refusal(source=path.name, message="Nothing from this file was stored.")
             report.refusals.extend([*refused.refusals, nothing])
@@ -71,13 +72,20 @@ def import_files(
     return report
 
 
-def _take(readings: Sequence[Reading], notices: list[str]) -> list[_Accepted]:
+def _take(readings: Iterable[Reading], notices: list[str]) -> list[_Accepted]:
     """A file's notices are given even if it is refused, since they may say why."""
-    by_table = {reading.name: reading for reading in readings}
+    by_table: dict[str, Reading] = {}
+    prepared, refused = list[tuple[Prepared, str]](), list[Reading]()
+    for reading in readings:
+        by_table[reading.name] = reading
+        if reading.refusals:
+            refused.append(reading)
+        elif not refused:
+            prepared.append((accepted(reading), reading.name))
     told = {name: [*filter(None, [each.how]), *each.notices] for name, each in by_table.items()}
     notices += [f"{name}: {sentence}" for name, sentences in told.items() for sentence in sentences]
-    raise_refusals(readings)
-    return [_Accepted(accepted(reading), told[reading.name]) for reading in readings]
+    raise_refusals(refused)
+    return [_Accepted(each, told[name]) for each, name in prepared]
 
 
 def _store(database: Database, batch: Sequence[_Accepted], report: Report) -> None:

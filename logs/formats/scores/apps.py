@@ -98,7 +98,8 @@ class _Plays:
         self.scores.remark(kind, f"{quote(text)} in {place}" if text else place)
 
     def _take_score(self, game: Played, seat: Seat, score: str) -> None:
-        if (number := values.number_in(score, subtracts=True)) is not None:
+        typed = score.replace("+-", "-").removesuffix("+")  # as a sum is left on the app's keypad
+        if (number := values.number_in(typed, subtracts=True)) is not None:
             seat.final[POINTS] = number
         elif score:
             seat.facts["Score"] = score

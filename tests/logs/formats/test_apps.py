@@ -6,6 +6,8 @@ import pytest
 
 from engine.rulesets import bundled, changed
 from logs.formats.exporting import game_name
+from logs.formats.reading import MAX_APP_BYTES
+from schema.limits import MAX_FILE_BYTES
 from schema.problems import Refused
 from tests.support.sheets import fates, read, result
 
@@ -95,6 +97,11 @@ def test_who_won(seats, about, winners, outcome):
     assert (replay.winners, replay.state.result(), replay.state.over) == (winners, outcome, True)
 
 
+@pytest.mark.parametrize(("score", "number"), [("21-15", 6), ("5+-2+", 3), ("-3", -3), ("1,5", 1.5), (7, 7)])
+def test_a_score_may_be_a_sum(score, number):
+    assert one(seat(KIT, score)).replay.final == {"Kit": number}
+
+
 def test_teams_count_only_where_the_play_uses_them():
     seats = seat(KIT, None, True, team="0"), seat(LOU, team="1"), seat(MO, None, True, team="0")
     replay = one(*seats, usesTeams=True).replay
@@ -167,6 +174,15 @@ def test_a_very_long_comment_is_kept_whole():
 def test_a_bad_export_is_refused(text, reason):
     with pytest.raises(Refused, match=reason):
         read(text, "export")
+
+
+def test_an_export_may_be_larger_than_a_sheet_but_has_its_limits():
+    export = stats(play(seat(KIT, "5", True)))
+    assert read(export + " " * MAX_FILE_BYTES)[0].replay.winners == ["Kit"]
+    with pytest.raises(Refused, match="larger than 60 MB"):
+        read(export + " " * MAX_APP_BYTES)
+    with pytest.raises(Refused, match="20,000 games at most"):
+        read(geek(logged(1, about='quantity="20001"')))
 
 
 def test_a_game_is_picked_or_named():

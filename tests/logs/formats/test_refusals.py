@@ -44,9 +44,8 @@ def test_a_note_may_have_several_lines(note):
 
 def test_an_export_may_hold_rules_and_a_note_that_quotes_a_row():
     rules = pad(id="mine", house_rules="In order:\n1, Kit, score, 3")
-    (reading,) = read(
-        PLAY.format('"We wrote\n1,Kit,score,3"'.replace("score,3", "scored,3"), ""), rules=rules
-    )
+    sheet = PLAY.replace(",", "\t").format('"We wrote\n1,Kit,score,3"', "")
+    (reading,) = read(sheet, rules=rules)
     (again,) = read(as_csv(reading.session, reading.replay))
     assert said(again.session) == said(reading.session)
 

@@ -115,6 +115,16 @@ def test_a_tab_for_each_game_may_be_called_after_its_day(save):
     ]
 
 
+def test_a_list_of_the_players_is_no_session(save):
+    members = Tab("Members", [["Name", "Town"], ["Kit", "Ely"], ["Lou", "Rye"]])
+    assert [result(reading) for reading in read(save(members, Tab("Friday", PAD)))] == [KIT_WON]
+
+
+def test_a_tab_is_picked_by_its_title(save):
+    (reading,) = read(save(Tab("Harbour", PAD[:2]), Tab("Mills", PAD)), game="Mills")
+    assert (game_name(reading.session, reading.replay), result(reading)) == ("Mills", KIT_WON)
+
+
 def diary(title, days):
     return Tab(title, [["Date", "Kit", "Lou"], *([dt.date(2026, 3, day), 9, day] for day in days)])
 
