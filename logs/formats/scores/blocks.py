@@ -89,7 +89,7 @@ def _merit_as_a_header(cells: list[str]) -> tuple[int, ...]:
 def blocks_of(rows: list[list[str]], header: int, headings: list[str]) -> list[Block]:
     """`headings` are the first block's, as the user has mapped them."""
     above = rows[header - 1] if header else []
-    blocks = [Block(header + 1, _with_the_row_above(headings, above), stated=_statements(rows[:header]))]
+    blocks = [Block(header + 1, _with_owners(headings, above), stated=_statements(rows[:header]))]
     follows_a_break = False
     for line, cells in enumerate(rows[header + 1 :], header + 2):
         if len(cells) == 1 and cells[0].startswith("#"):
@@ -105,6 +105,25 @@ def blocks_of(rows: list[list[str]], header: int, headings: list[str]) -> list[B
     return [each for block in filled for each in _side_by_side(block)]
 
 
+def _with_owners(headings: list[str], above: list[str]) -> list[str]:
+    if is_only(cell_at(headings, 0), "player") and len(set(filter(is_a_first_name, headings))) > 1:
+        return headings  # names that come up again are in the next game
+    return _with_the_name_before(_with_the_row_above(headings, above))
+
+
+def _with_the_name_before(headings: list[str]) -> list[str]:
+    """Kit, Total, Lou, Total become Kit, Kit Total, Lou, Lou Total."""
+    joined, owners, owner, uses = [], set(), "", Counter(_filled(headings))
+    for heading in headings:
+        if uses[heading] > 1:
+            owners.add(owner)
+            joined.append(f"{owner} {heading}")
+        else:
+            owner = heading or owner
+            joined.append(heading)
+    return joined if len(owners) > 1 and "" not in owners and any(map(is_a_first_name, owners)) else headings
+
+
 def _with_the_row_above(headings: list[str], above: list[str]) -> list[str]:
     """Under a row of names, the headings Bid, Score, Bid, Score become Kit Bid, Kit Score, and so on."""
     if len(set(_filled(above))) < 2 or _is_a_statement(above):
@@ -112,8 +131,7 @@ def _with_the_row_above(headings: list[str], above: list[str]) -> list[str]:
     joined, owner, uses = [], "", Counter(_filled(headings))
     for at, heading in enumerate(headings):
         owner = cell_at(above, at) or owner
-        is_owned = uses[heading] > 1 and not is_only(headings[0], "player")
-        joined.append(f"{owner} {heading}".strip() if is_owned else heading or cell_at(above, at))
+        joined.append(f"{owner} {heading}".strip() if uses[heading] > 1 else heading or cell_at(above, at))
     return joined
 
 

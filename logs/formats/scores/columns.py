@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from logs.formats.scores import values
 from logs.formats.scores.blocks import Block
@@ -73,7 +73,8 @@ class Column:
 
     @cached_property
     def filled_down(self) -> list[str]:
-        return [*accumulate(self.by_row, lambda above, cell: cell or above)]
+        above = ""
+        return [above := cell or above for cell in self.by_row]
 
     @cached_property
     def amounts(self) -> list[Number]:

@@ -46,9 +46,9 @@ def take_details(records: Game, game: Played) -> set[str]:
     seats = {seat.name: seat for seat in game.seats}
     for heading, by_player in steady.items():
         is_shared = _is_the_games(by_player, records[0], len(seats))
-        for name, (_, text) in by_player.items():
+        for name, first in by_player.items():
             facts = game.facts if is_shared or name not in seats else seats[name].facts
-            facts[heading] = text.removesuffix(".0")
+            facts[heading] = first.text.removesuffix(".0")
     return set(steady)
 
 

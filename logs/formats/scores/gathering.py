@@ -8,7 +8,7 @@ from logs.formats.scores.columns import Role
 from logs.formats.scores.layout import Layout
 from logs.formats.scores.names import Names
 from logs.formats.scores.played import TABLE, Line, Played, Scores, Seat
-from logs.formats.scores.records import Game, Kind, Part, Record, Text
+from logs.formats.scores.records import PLAYED_AS, Game, Kind, Part, Record, Text
 from logs.formats.scores.rounds import number_rounds
 from logs.formats.scores.slots import Key, Where
 from logs.formats.scores.splitting import NO_GAME
@@ -75,9 +75,12 @@ class _Gathering:
 
     def _seat_players(self) -> None:
         parts = [(record, part) for record in self.records for part in record.parts if part.name]
-        present = {part.name for record, part in parts if self._shows_presence(record, part)}
-        for record, part in parts:
-            if part.name in present and part.name not in self.seats:
+        present = [(record, part) for record, part in parts if self._shows_presence(record, part)]
+        if self.where is Where.A_COLUMN_EACH:  # they sit in the order of their columns
+            names = {part.name for _, part in present}
+            present = [(record, part) for record, part in parts if part.name in names]
+        for record, part in present:
+            if part.name not in self.seats:
                 self.seats[part.name] = seat = Seat(part.name, record.line)
                 self.keys[part.key].append(seat)
         self.game.seats = [*self.seats.values()]
@@ -85,7 +88,8 @@ class _Gathering:
     def _shows_presence(self, record: Record, part: Part) -> bool:
         """Whoever has only blanks under their name was not there."""
         if self.where is Where.A_COLUMN_EACH:
-            return part.has_a_result or (bool(part.numbers) and record.kind is not Kind.ASIDE)
+            is_written = bool(part.numbers) or any(text.heading == PLAYED_AS for text in part.texts)
+            return part.has_a_result or (is_written and record.kind is not Kind.ASIDE)
         if record.kind is Kind.ASIDE:
             return False
         return bool(part.numbers) or (record.is_play and (not self.has_rounds or self._was_played(record)))

@@ -1,10 +1,12 @@
 """What is each column? Its heading suggests a role, and its cells must bear that out."""
 
 from collections import Counter
+from itertools import pairwise
+from operator import itemgetter
 
 from engine.state import DRAWN
 from logs.formats.scores import values
-from logs.formats.scores.columns import Column, Role, filled, first_filled, having, recast
+from logs.formats.scores.columns import Column, Role, filled, first_filled, having
 from logs.formats.scores.vocabulary import (
     is_a_first_name,
     is_numbered,
@@ -189,9 +191,8 @@ def _numbers(column: Column) -> Role | None:
     if says(column.heading, "score", "result") and column.is_mostly(values.pair_in):
         return Role.ALL_SCORES
     share = column.share_of_numbers
-    if share > 0.5 or (share and says(column.heading, "score")):
-        return Role.NUMBER
-    return Role.NUMBER if column.is_numeric and is_a_first_name(column.heading) else None
+    is_expected = says(column.heading, "score") or is_a_first_name(column.heading)
+    return Role.NUMBER if share > 0.5 or (share and is_expected) else None
 
 
 _FINDERS = (
@@ -257,10 +258,25 @@ def _find_winners_named_like_verdicts(columns: list[Column]) -> None:
 
 
 def _find_tracks_of_a_tally(columns: list[Column]) -> None:
-    """By round, a position or a time is one more thing that the table keeps track of."""
-    if having(columns, Role.ROUND) and len(having(columns, Role.PLAYER)) == 1:
-        rivals = having(columns, Role.RANK, Role.MINUTES)
-        recast([c for c in rivals if c.is_numeric and says(c.heading, "also_a_track")], Role.NUMBER)
+    """A position or a time that changes by the round is one more thing that the table keeps track of."""
+    people = having(columns, Role.PLAYER)
+    if not having(columns, Role.ROUND) or len(people) > 1 or having(columns, Role.GAME_NUMBER):
+        return
+    for column in having(columns, Role.RANK, Role.MINUTES):
+        is_the_games = _is_a_final_rank(column, people) if column.role is Role.RANK else column.variety == 1
+        if column.is_numeric and (says(column.heading, "also_a_track") or not is_the_games):
+            column.role = Role.NUMBER
+
+
+def _is_a_final_rank(ranks: Column, people: list[Column]) -> bool:
+    """Somebody is first, and a player's rank stays the same until the rounds start again."""
+    if not people or 1 not in ranks.amounts:
+        return False
+    rows = [(name, rank) for name, rank in zip(people[0].by_row, ranks.by_row, strict=True) if rank]
+    changes = sum(
+        one[0] == other[0] and one != other for one, other in pairwise(sorted(rows, key=itemgetter(0)))
+    )
+    return changes <= len(rows) / 4
 
 
 def find_a_count(columns: list[Column]) -> None:

@@ -90,9 +90,8 @@ class Names:
         rounds: defaultdict[str, set[float]] = defaultdict(set)
         for record, part in played:
             rounds[part.name].add(record.round)
-        # Of two that are as rare, the later one is the slip.
-        rarest_first = sorted([*rounds][::-1], key=lambda name: len(rounds[name]))[:MOST_COMPARED]
-        for rare, common in combinations(rarest_first, 2):
+        commonest_first = sorted(rounds, key=lambda name: -len(rounds[name]))[:MOST_COMPARED]
+        for common, rare in combinations(commonest_first, 2):
             if not _could_be_a_slip(rare, common):
                 continue
             if rounds[rare] & rounds[common]:

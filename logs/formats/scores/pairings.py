@@ -4,8 +4,9 @@ from collections import defaultdict
 
 from logs.formats.scores.columns import MOST, Column, Role, having, recast
 from logs.formats.scores.slots import OF_A_PLAYER, Arrangement, Key, Slot, Where, are_headed_by_names
+from logs.formats.scores.tracks import could_be_a_score
 from logs.formats.scores.values import place_in
-from logs.formats.scores.vocabulary import is_only, listed, person, says, stem, words_of
+from logs.formats.scores.vocabulary import is_only, listed, names_a_thing, person, says, stem, words_of
 
 ME = "Me"
 _SIDES = {
@@ -26,7 +27,9 @@ def as_pairings(columns: list[Column]) -> Arrangement | None:
     others = [column for column in having(columns, *OF_A_PLAYER) if column not in named]
     _form_teams(slots, others)
     _share_out(others, slots)
-    return Arrangement(Where.IN_SEVERAL, slots)
+    if any(slot.key == ("0",) for slot in slots):  # then a winner of 0 is a seat, and no verdict
+        recast([c for c in having(columns, Role.RESULT) if says(c.heading, "winner")], Role.WINNER)
+    return Arrangement(Where.IN_SEVERAL, slots, unkeyed_scores=_share_out_unkeyed_scores(others, slots))
 
 
 def _key(heading: str) -> Key:
@@ -39,6 +42,8 @@ def _name_columns(columns: list[Column]) -> list[Column]:
     people = _without_aliases([c for c in columns if c.role is Role.PLAYER or _holds_team_members(c)])
     if len(people) == 2 and _is_written_from_both_sides(*people):
         recast([people.pop()], Role.DETAIL)
+    if len(people) == 1 and _key(people[0].heading) == ("opponent",):
+        return [c for c in having(texts, Role.TEAM) if is_only(c.heading, "team")][:1] + people
     if people or are_headed_by_names(columns):
         return people
     winners, losers = having(texts, Role.WINNER), having(texts, Role.LOSER)
@@ -107,6 +112,16 @@ def _share_out(columns: list[Column], slots: list[Slot]) -> None:
         if len(loose) == len(lacking):
             for column, slot in zip(loose, lacking, strict=True):
                 slot.own(column, _what(column.heading))
+
+
+def _share_out_unkeyed_scores(columns: list[Column], slots: list[Slot]) -> list[Column]:
+    """Such as For and Against, where there is nothing else and just one for each player."""
+    numbers = [column for column in having(columns, Role.NUMBER) if could_be_a_score(column)]
+    if len(numbers) != len(slots) or any(c.owner or names_a_thing(c.heading) for c in numbers):
+        return []
+    for column, slot in zip(numbers, slots, strict=True):
+        slot.own(column)
+    return numbers
 
 
 def _has_a_score(slot: Slot) -> bool:

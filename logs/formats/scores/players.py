@@ -25,6 +25,7 @@ from logs.formats.scores.vocabulary import (
     says,
     words_of,
 )
+from logs.formats.tables.table import column_key
 
 PLAYERS, TRACKS = "players", "tracks"  # what the headings are
 # How like a name a heading is, in points. Below nought it is more like a thing.
@@ -105,12 +106,21 @@ def _winners_in(columns: list[Column]) -> set[str]:
 
 
 def _in_a_list(columns: list[Column]) -> Arrangement | None:
-    lists = having(columns, Role.PLAYERS)
+    lists = having(columns, Role.PLAYERS) or [*filter(_holds_lists_of_names, having(columns, Role.DETAIL))]
     if not lists:
         return None
     scores = [column for column in having(columns, Role.NUMBER, Role.DETAIL) if says(column.heading, "score")]
     recast([column for column in scores if _has_a_score_for_each(column, lists[0])], Role.ALL_SCORES)
     return Arrangement(Where.IN_A_LIST, [Slot(names=lists[0])])
+
+
+def _holds_lists_of_names(column: Column) -> bool:
+    def is_a_list(cell: str) -> bool:
+        names = values.names_in(cell)
+        are_names = values.AHEAD_OF in cell or 2 * sum(map(is_a_first_name, names)) > len(names)
+        return len(names) > 1 and are_names and all(len(name.split()) <= 2 for name in names)
+
+    return column.is_mostly(is_a_list)
 
 
 def _has_a_score_for_each(scores: Column, names: Column) -> bool:
@@ -124,7 +134,9 @@ class _Headings:
 
     def __init__(self, columns: list[Column], tracks: set[str]) -> None:
         self.columns, self.tracks, self.winners = columns, tracks, _winners_in(columns)
-        self.likeness = {column: self._likeness(column.heading) for column in columns if _has_scores(column)}
+        self.words = _words_under_names(columns)
+        candidates = [column for column in columns if _has_scores(column) or column in self.words]
+        self.likeness = {column: self._likeness(column.heading) for column in candidates}
         self.likely = [column for column, points in self.likeness.items() if points > -CLEAR]
         self.unlikely = len(self.likeness) - len(self.likely)
 
@@ -143,7 +155,7 @@ class _Headings:
         slots = []
         for column in sorted(chosen + self._named_like_words(chosen), key=lambda column: column.at):
             slots.append(slot := Slot(column.name))
-            column.role = Role.DETAIL if _holds_results(column) else Role.NUMBER
+            column.role = Role.DETAIL if column in self.words else Role.NUMBER
             slot.own(column)
         is_clear = wanted is not None or mean >= CLEAR
         return Arrangement(Where.A_COLUMN_EACH, slots, is_clear, could_be_either=True) if slots else None
@@ -152,8 +164,12 @@ class _Headings:
         if mean >= CLEAR:
             return len(self.likely) > 1 or not self.unlikely
         has_a_score = any(is_only(c.heading, "score") and not says(c.heading, "total") for c in self.likeness)
-        is_denied = has_a_score or bool(having(self.columns, Role.PLAYERS))
-        return mean > 0 and len(self.likely) > max(1, self.unlikely) and not is_denied
+        if has_a_score or having(self.columns, Role.PLAYERS, Role.RESULT):
+            return False
+        # By round, words in lower case are things. Anywhere else they would leave the games without scores.
+        is_a_tally = any(column_key(column.heading) == Role.ROUND for column in self.columns)
+        least = 0 if is_a_tally or self.unlikely else -POSSIBLE
+        return mean > least and len(self.likely) > max(1, self.unlikely)
 
     def _likeness(self, heading: str) -> float:
         words = words_of(heading)
@@ -211,14 +227,19 @@ class _Headings:
 
 def _has_scores(column: Column) -> bool:
     was_absent = not column.cells and is_a_first_name(column.heading)
-    return column.role in (Role.NUMBER, Role.ACROSS) or was_absent or _holds_results(column)
+    return column.role in (Role.NUMBER, Role.ACROSS) or was_absent
 
 
-def _holds_results(column: Column) -> bool:
-    """W and L, or 1st and 2nd, under a name."""
-    if column.role is not Role.DETAIL or not is_a_first_name(column.heading):
-        return False
-    return column.is_mostly(lambda cell: values.verdict_in(cell) or values.place_in(cell))
+def _words_under_names(columns: list[Column]) -> list[Column]:
+    """W and L, 1st and 2nd, or the deck that each one played."""
+    texts = [column for column in having(columns, Role.DETAIL) if column.is_text]
+    named = [column for column in having(columns, Role.DETAIL) if is_a_first_name(column.heading)]
+    if not named or are_headed_by_names(columns):
+        return []
+    results = [c for c in texts if c.is_mostly(lambda cell: values.verdict_in(cell) or values.place_in(cell))]
+    if any(column in results for column in named):
+        return results
+    return [c for c in texts if not says(c.heading, "setting", "duty", "seating")] if len(named) > 1 else []
 
 
 def _is_a_known_word(heading: str) -> bool:

@@ -8,7 +8,7 @@ from logs.formats.scores import values
 from logs.formats.scores.columns import Column, Role, first_filled, having
 from logs.formats.scores.layout import Layout
 from logs.formats.scores.played import TABLE
-from logs.formats.scores.records import Kind, Part, Record, Text
+from logs.formats.scores.records import PLAYED_AS, Kind, Part, Record, Text
 from logs.formats.scores.slots import Slot, Where
 from logs.formats.scores.vocabulary import is_a_first_name, is_only, says, words_of
 from logs.formats.sheets.draft import cell_at
@@ -120,6 +120,8 @@ class _Reader:
             self._take_result(column, text, record, part)
         elif column.role is Role.DETAIL and not column.what and not values.is_blank(text):
             part.verdict, part.rank = values.verdict_in(text), values.rank_in(text)
+            if not part.has_a_result:
+                part.texts.append(Text(PLAYED_AS, text, Role.DETAIL))
         else:
             self._take(column, text, record, part)
 
@@ -143,6 +145,9 @@ class _Reader:
             return [Part(name, {self.layout.tracks.lead: score}) for name, score in scored]
         scorers = set(names) & set(values.names_in(record.fields.get(Role.WINNER, ""))) or set(names)
         parts = [Part(name, {**own.numbers} if name in scorers else {}) for name in names]
+        if values.AHEAD_OF in own.name:
+            for rank, part in enumerate(parts, 1):
+                part.rank = rank
         return parts or [Part(TABLE, own.numbers)] * bool(own.numbers)
 
     def _share_out_scores(self, record: Record) -> None:

@@ -11,6 +11,8 @@ from logs.formats.scores.slots import Key
 from logs.formats.scores.vocabulary import person
 from schema.row import Number
 
+PLAYED_AS = "Played as"  # the heading of a deck or a faction, which is written under its player's name
+
 
 class Kind(Enum):
     PLAY = auto()

@@ -1,7 +1,8 @@
 """What is a row: a round, or a whole game?"""
 
+from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from engine.words import fold
@@ -110,18 +111,20 @@ def _of_counted_rows(label: Column, shared: list[Column], players: Arrangement) 
     numbers = having(shared, Role.GAME_NUMBER)
     if numbers and numbers[0].variety > 1 and _share_of_new_seats(numbers, players) == 1:
         return Rows(GAMES)  # the column tells the order of turns, or how long the game took
-    changing = [column for column in _facts_of_games(shared) if column.variety > 1]
+    facts = [] if numbers or _restarts(label) else _facts_of_games(shared)
+    changing = [column for column in facts if column.variety > 1]
     if says(label.heading, "round") or label.share(lambda cell: says(cell, "round")) > 0.5:
-        never_restarts = (
-            len(set(zip(label.filled_down, label.filled_down[1:], strict=False))) < 2 * label.variety
-        )
-        is_doubtful = (
-            never_restarts and not numbers and bool(having(changing, Role.DATE, Role.GAME, Role.WINNER))
-        )
-        return Rows(ROUNDS, is_clear=not is_doubtful)
-    if changing and _share_of_new_seats([*numbers, label], players) == 1 and not _repeat(numbers, players):
-        return Rows(GAMES)
+        return Rows(ROUNDS, is_clear=not having(changing, Role.DATE, Role.GAME, Role.WINNER))
+    if facts:
+        return Rows(GAMES, is_clear=bool(changing))
+    if _restarts(label) and players.where is Where.IN_A_COLUMN and _share_of_new_seats([label], players) == 1:
+        return Rows(GAMES if having(shared, Role.DATE, *_TELL_A_RESULT) else ROUNDS, is_clear=False)
     return _by_the_numbers(shared, players, label.variety)
+
+
+def _restarts(label: Column) -> bool:
+    runs = [cell for cell, _ in groupby(label.cells)]
+    return len(runs) > label.variety
 
 
 def _repeat(numbers: list[Column], players: Arrangement) -> bool:
@@ -139,7 +142,8 @@ def _of_seats(shared: list[Column], players: Arrangement) -> Rows:
         return Rows(GAMES)
     if keys:
         return Rows(GAMES, is_clear=False)
-    return _by_the_numbers(shared, players, round(1 / _share_of_new_seats([], players)))
+    turns = Counter(players.names.cells if players.names else ())
+    return _by_the_numbers(shared, players, max(turns.values(), default=0))
 
 
 def _of_uncounted_rows(shared: list[Column], players: Arrangement) -> Rows:

@@ -131,6 +131,6 @@ def _read_results(scores: Scores, layout: Layout, answers: Answers, rules: AnyGa
         lowest_wins=all(game.lowest_wins for game in scores.games) if has_scores else None,
     )
     scores.how = [*wording.how_it_reads(scores, layout, numbers)]
-    scores.notices += wording.doubts(layout, numbers)
+    scores.notices += [*wording.doubts(layout, numbers), *wording.what_is_missing(scores, layout)]
     if not is_best_clear:
         scores.notices.append(wording.doubt_of_the_best(layout, scores.title))

@@ -40,6 +40,7 @@ class Arrangement:
     where: Where
     slots: list[Slot] = field(default_factory=list)
     is_clear: bool = True
+    unkeyed_scores: list[Column] = field(default_factory=list)  # given to the players in turn
     could_be_either: bool = False  # whether the headings could be taken for players or for tracks
 
     @property

@@ -62,7 +62,8 @@ def _holds_a_game(record: Record, where: Where) -> bool:
     if any(numbers) or (numbers and record.fields):
         return True
     if where in (Where.A_COLUMN_EACH, Where.IN_SEVERAL):
-        return where is Where.IN_SEVERAL and len(record.parts) > 1
+        present = [part for part in record.parts if part.texts or where is Where.IN_SEVERAL]
+        return len(present) > 1
     return len(record.texts) + len(record.fields) + len(record.parts) > 2
 
 
@@ -151,7 +152,8 @@ def _by_seats(records: list[Record]) -> list[Game]:
     seated, ranks = Counter[str](), list[float]()
     for record in records:
         if record.is_play and record.name:
-            name, rank = fold(record.name), record.parts[0].rank
+            (part,) = record.parts
+            name, rank = fold(part.name), None if part.team else part.rank
             starts_again = rank == 1 and ranks[:1] == [1] and ranks[-1] > 1 and ranks == sorted(ranks)
             if seated[name] or (len(seated) > 1 and (record in breaks or starts_again)):
                 games.append([])

@@ -8,7 +8,7 @@ from engine.words import fold
 from logs.formats.scores.columns import Column, Role, having, is_the_sum
 from logs.formats.scores.played import POINTS
 from logs.formats.scores.slots import Arrangement, Slot, Where
-from logs.formats.scores.vocabulary import is_only, names_a_thing, says
+from logs.formats.scores.vocabulary import is_only, names_a_thing, says, words_of
 
 USUAL_LEADS = ("points", "score", "vp")
 MOST_PARTS = 30
@@ -66,10 +66,16 @@ def tracks_of(columns: list[Column], players: Arrangement, known: Known, *, has_
     if has_rounds:
         return _of_a_tally(numbers)
     if players.where is not Where.IN_A_COLUMN:
-        numbers = [column for column in numbers if says(column.heading, "score", "total", "result")]
+        numbers = [column for column in numbers if _is_called_a_score(column.heading)]
     score, is_clear = _score_among(numbers)
     heading = score[0].heading if score else ""
     return Tracks({column.at: POINTS for column in score}, POINTS, heading, [] if is_clear else score)
+
+
+def _is_called_a_score(heading: str) -> bool:
+    """Total moves is none, though Total alone is."""
+    words = " ".join(word for word in words_of(heading) if not says(word, "total"))
+    return not words or says(words, "score") or is_only(words, "result", "final")
 
 
 def _of_slots(slots: list[Slot], known: Known, *, has_rounds: bool) -> Tracks:
@@ -112,7 +118,7 @@ def _of_a_tally(numbers: list[Column]) -> Tracks:
 
 def _score_among(numbers: list[Column]) -> tuple[list[Column], bool]:
     """The columns that make up a whole game's score, and whether that is clear."""
-    numbers = [column for column in numbers if _could_be_a_score(column)]
+    numbers = [column for column in numbers if could_be_a_score(column)]
     if len(numbers) < 2:
         return numbers, True
     lead = _lead_among(numbers)
@@ -128,7 +134,7 @@ def _score_among(numbers: list[Column]) -> tuple[list[Column], bool]:
     return parts if are_parts else [lead], False
 
 
-def _could_be_a_score(column: Column) -> bool:
+def could_be_a_score(column: Column) -> bool:
     is_a_players_own = bool(column.owner) and not column.what
     is_something_else = says(column.name, "no_score", "seating", "number") and not says(column.name, "score")
     return is_a_players_own or not is_something_else

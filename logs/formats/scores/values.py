@@ -14,6 +14,7 @@ from logs.formats.sheets.draft import round_in
 from schema.limits import MAX_NUMBER
 from schema.row import Number
 
+AHEAD_OF = ">"  # between names, in their finishing order
 _MINUSES = str.maketrans({"−": "-", "–": "-", "—": "-", "×": "*", "½": ".5", "\u00a0": " "})
 _AMOUNT = r"[0-9]+(?:[.,][0-9]+)*"
 _SUM = re.compile(rf"=?[+-]?{_AMOUNT}(?:[-+*]{_AMOUNT})+")
@@ -33,7 +34,7 @@ _YEAR_FIRST = re.compile(r"([0-9]{4})[-/.]([0-9]{1,2})[-/.]([0-9]{1,2})(?![0-9])
 _YEAR_LAST = re.compile(r"([0-9]{1,2})([-/.])([0-9]{1,2})\2([0-9]{4}|[0-9]{2})(?![0-9.])")
 _MONTH = re.compile(r"\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b", re.IGNORECASE)
 _DAY_IN_FIGURES = re.compile(r"[0-3]?[0-9](?:/[0-3]?[0-9]|\.[01]?[0-9]\.)")
-_SEPARATOR = re.compile(r"\s*(?:[,;/&+|\n]|\s(?:and|und|et|y|vs\.?|v)\s)\s*")
+_SEPARATOR = re.compile(r"\s*(?:[,;/&+|>\n]|\s(?:and|und|et|y|vs\.?|v)\s)\s*")
 _ORDINAL_WORDS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 _WORDED = {
     word: number

@@ -78,7 +78,7 @@ def _take_winner(game: Played, text: str, keys: Keys) -> bool:
 def _seats_named(text: str, seats: list[Seat], keys: Keys) -> list[Seat]:
     if not text:
         return []
-    if whole := _by_name(text, seats):
+    if whole := _by_name(text, seats) or _by_a_detail(text, seats):
         return whole
     named = {
         seat.name
@@ -92,6 +92,12 @@ def _by_name(name: str, seats: list[Seat]) -> list[Seat]:
     key = person(name.removesuffix(".0"))
     by_own = [seat for seat in seats if key == person(seat.name.removesuffix(".0"))]
     return by_own or [seat for seat in seats if seat.team and key.removeprefix("team") == _team_of(seat)]
+
+
+def _by_a_detail(text: str, seats: list[Seat]) -> list[Seat]:
+    """By their faction, deck or colour."""
+    holders = [seat for seat in seats if person(text) in map(person, seat.facts.values())]
+    return holders if len(holders) == 1 and not text.isdigit() and not values.verdict_in(text) else []
 
 
 def _team_of(seat: Seat) -> str:
@@ -162,6 +168,10 @@ def lowest_wins(games: list[Played], track: str) -> bool | None:
         if won and len(won) < len(finals) and len(set(finals.values())) > 1:
             highest += max(won) == max(finals.values())
             lowest += min(won) == min(finals.values())
+        elif finals and not game.winners:  # a tie is at the end where some are level
+            ordered = sorted(finals.values())
+            highest += ordered.count(ordered[-1]) > 1
+            lowest += ordered.count(ordered[0]) > 1
     return None if highest == lowest else lowest > highest
 
 

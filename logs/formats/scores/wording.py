@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from engine.words import listing, quote
 from logs.formats.scores.columns import Column, Role, having
 from logs.formats.scores.layout import Layout
-from logs.formats.scores.played import TABLE, Scores
+from logs.formats.scores.played import TABLE, UNKNOWN, Scores
 from logs.formats.scores.players import PLAYERS, TRACKS
 from logs.formats.scores.rows import GAMES, ROUNDS
 from logs.formats.scores.slots import Where
@@ -81,6 +81,8 @@ def doubts(layout: Layout, numbers: Finding | None) -> Iterator[str]:
     if guessed := layout.tracks.guessed:
         how = "are added up to make" if guessed[1:] else "is read as"
         yield f"{_quoted(guessed)} {how} the score. If another column holds it, call that one Score."
+    if in_turn := layout.players.unkeyed_scores:
+        yield f"{_quoted(in_turn)} are read as the players' scores, in the order of their columns."
     yield from _what_is_left_out(layout)
 
 
@@ -92,21 +94,23 @@ def _doubt_of_the_headings(layout: Layout) -> str:
 
 
 def _what_is_left_out(layout: Layout) -> Iterator[str]:
-    if layout.has_rounds and not layout.tracks.names:
-        yield (
-            "No column holds numbers, so the sheet is kept as notes. "
-            "A sheet of turns needs a column called 'action'."
-        )
     if layout.side_table:
         yield f"Left out, as a table of their own beside the games: {_quoted(layout.side_table)}."
     others = [c for c in having(layout.columns, Role.NUMBER) if not c.owner and not says(c.heading, "total")]
     if others and layout.where is Where.A_COLUMN_EACH:
         yield f"Not read as players: {_quoted(others)}. If one is, give the column another name."
-    elif others and layout.where is Where.IN_SEVERAL and not layout.tracks.names:
+
+
+def what_is_missing(scores: Scores, layout: Layout) -> Iterator[str]:
+    if layout.tracks.names:
+        return
+    if layout.has_rounds:
         yield (
-            f"Kept as details, since nothing says whose they are: {_quoted(others)}. "
-            "For scores, use headings such as Score 1 and Score 2."
+            "No column holds numbers, so the sheet is kept as notes. "
+            "A sheet of turns needs a column called 'action'."
         )
+    elif all(game.outcome == UNKNOWN and not game.finals(scores.lead) for game in scores.games):
+        yield "No scores or winners were found. If a column holds them, call it Score or Winner."
 
 
 def doubt_of_the_best(layout: Layout, title: str) -> str:

@@ -97,3 +97,17 @@ def test_a_row_of_totals_is_no_player():
 def test_a_note_has_no_say_in_how_numbers_are_read():
     played = read("round;player;points;comment\n1;Kit;1,125;19.30")[0].replay
     assert played.tracks() == ((1.125,),)
+
+
+@pytest.mark.parametrize("heading", ["position", "time", "rank"])
+def test_a_word_for_a_result_is_a_track_where_it_changes_by_the_round(heading):
+    (reading,) = read(f"round,{heading}\n1,4\n2,7\n")
+    assert reading.replay.round_tracks() == [{"Table": {heading: 4}}, {"Table": {heading: 7}}]
+
+
+def test_totals_of_things_are_a_note_and_the_notice_names_the_other_reading():
+    (reading,) = read("round,wood\n1,4\n2,3\nTotal,7\n")
+    assert (reading.replay.notes[0].text, "--scores per-round" in reading.notices[0]) == (
+        "Total; wood: 7",
+        True,
+    )
