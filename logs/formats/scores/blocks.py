@@ -8,7 +8,7 @@ from itertools import dropwhile, takewhile
 from statistics import median
 
 from logs.formats.scores.values import is_blank, looks_like_a_date, number_in, round_label
-from logs.formats.scores.vocabulary import is_a_first_name, is_only, person, says
+from logs.formats.scores.vocabulary import is_a_first_name, is_numbered, is_only, person, says, stem
 from logs.formats.sheets.draft import cell_at
 from logs.formats.tables.table import HEADER_WITHIN, header_score
 
@@ -47,6 +47,13 @@ def _is_a_title(cells: list[str]) -> bool:
     filled = _filled(cells)
     is_a_lone_word = len(filled) == 1 and len(cells) <= 2 and number_in(filled[0]) is None
     return not filled or is_a_lone_word or _is_a_statement(cells)
+
+
+def _announces_a_game(cells: list[str]) -> bool:
+    """Game 2, on a row of its own, parts two games as a blank row does."""
+    if len(filled := _filled(cells)) != 1:
+        return False
+    return is_numbered(filled[0]) and is_only(stem(filled[0]), "game", "match")
 
 
 def _could_be_a_header(cells: list[str]) -> bool:
@@ -99,7 +106,7 @@ def blocks_of(rows: list[list[str]], header: int, headings: list[str]) -> list[B
         elif cells and _heads_a_block(cells, blocks[-1], follows_a_break=follows_a_break):
             blocks.append(Block(line, cells, stated=_take_titles(blocks[-1])))
         else:
-            blocks[-1].rows.append((line, cells))
+            blocks[-1].rows.append((line, [] if _announces_a_game(cells) else cells))
         follows_a_break = _is_a_title(cells) or is_only(cells[0], "total", "winner")
     filled = [block for block in blocks if any(cells for _, cells in block.rows)] or blocks[:1]
     return [each for block in filled for each in _side_by_side(block)]

@@ -51,7 +51,9 @@ def _in_one_column(columns: list[Column], wanted: str | None) -> Arrangement | N
     if people and are_headed_by_names(columns) and (wanted == PLAYERS or _heads_the_header(people[0])):
         people[0].role = Role.NUMBER if people[0].is_numeric else Role.DETAIL
         return None
-    names = people[0] if people else None if wanted == PLAYERS else _unheaded_names(columns)
+    if not people and wanted == PLAYERS:
+        return None
+    names = people[0] if people else _unheaded_names(columns)
     if not names:
         return None
     names.role = Role.PLAYER
@@ -70,13 +72,8 @@ def _unheaded_names(columns: list[Column]) -> Column | None:
         return None
     rows = max(len(column.cells) for column in numbers)
     texts = [column for column in having(columns, Role.DETAIL, Role.TEAM) if _could_hold_names(column, rows)]
-    winners = _winners_in(columns)
     for column in texts:
-        has_winners = column.share(lambda cell: person(cell) in winners) > 0.2
-        is_a_team = column.role is Role.TEAM and is_only(column.heading, "team", "player")
-        if (is_a_team or has_winners or column.share(is_a_first_name) > 0.4) and not _repeats_the_winner(
-            column, columns
-        ):
+        if _holds_players(column, columns):
             return column
     return texts[0] if texts and _has_a_row_for_each_player(columns, texts[0]) else None
 
@@ -87,8 +84,13 @@ def _could_hold_names(column: Column, rows: int) -> bool:
     return column.is_text and len(column.cells) >= 0.9 * rows and is_short and not is_a_duty
 
 
-def _repeats_the_winner(column: Column, columns: list[Column]) -> bool:
-    return any(column.by_row == winners.by_row for winners in having(columns, Role.WINNER))
+def _holds_players(column: Column, columns: list[Column]) -> bool:
+    if any(column.by_row == other.by_row for other in having(columns, Role.WINNER)):
+        return False
+    winners = _winners_in(columns)
+    has_winners = column.share(lambda cell: person(cell) in winners) > 0.2
+    holds_teams = column.role is Role.TEAM and is_only(column.heading, "team", "player")
+    return holds_teams or has_winners or column.share(is_a_first_name) > 0.4
 
 
 def _has_a_row_for_each_player(columns: list[Column], names: Column) -> bool:

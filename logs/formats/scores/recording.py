@@ -89,7 +89,7 @@ class _Reader:
         is_the_tables = not column.owner and self.where is not Where.IN_A_COLUMN
         if part and column.at in self.tracks:
             texts += self._take_number(column, text, part)
-        elif values.is_blank(text) and not (column.role is Role.RESULT and values.verdict_in(text)):
+        elif values.is_blank(text) and not (column.role is Role.RESULT and _says_something(text)):
             return
         elif column.role in _OF_A_GAME or (column.role is Role.RESULT and is_the_tables):
             _take_field(column, text, record)
@@ -104,7 +104,7 @@ class _Reader:
         part.numbers[track] = values.tidy(part.numbers[track] + number) if track in part.numbers else number
         if self.layout.tracks.guessed[1:]:  # a part of the score is worth keeping by itself
             return [Text(column.name, text, Role.DETAIL)]
-        has_a_remark = text.endswith(")") and not text.startswith("(")
+        has_a_remark = text.endswith((")", "*")) and not text.startswith("(")
         return [Text(column.name, text, Role.NOTE)] * has_a_remark
 
     def _parts_in(self, slot: Slot, cells: list[str], record: Record) -> Iterator[Part]:
@@ -118,7 +118,7 @@ class _Reader:
     def _take_own(self, column: Column, text: str, record: Record, part: Part) -> None:
         if record.kind is Kind.ASIDE and _tells_the_result(record.label):
             self._take_result(column, text, record, part)
-        elif column.role is Role.DETAIL and not column.what and not values.is_blank(text):
+        elif column.role is Role.DETAIL and not column.what and _says_something(text):
             part.verdict, part.rank = values.verdict_in(text), values.rank_in(text)
             if not part.has_a_result:
                 part.texts.append(Text(PLAYED_AS, text, Role.DETAIL))
@@ -178,6 +178,11 @@ class _Reader:
         yield from spread
         if total and record.is_play:
             yield replace(another("Total", Part(own.name, total)), kind=Kind.TOTAL)
+
+
+def _says_something(text: str) -> bool:
+    """Among results, an x marks the winner. Anywhere else it is a blank."""
+    return not values.is_blank(text) or bool(values.verdict_in(text))
 
 
 def _is_an_aggregate(label: str) -> bool:

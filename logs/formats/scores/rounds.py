@@ -7,7 +7,7 @@ from engine.words import fold, quote
 from logs.formats.scores.columns import Role
 from logs.formats.scores.played import Scores
 from logs.formats.scores.records import Game, Kind, Record, Text, is_sorted_by_player
-from logs.formats.scores.values import round_label
+from logs.formats.scores.values import round_label, tidy
 from logs.formats.scores.vocabulary import is_only, says
 
 LAST = 10**9
@@ -16,6 +16,7 @@ LONG_JUMP = 10
 
 
 def number_rounds(game: Game, scores: Scores) -> None:
+    _find_unlabelled_totals(game)
     _follow_the_labels(game)
     by_player: defaultdict[str, list[Record]] = defaultdict(list)
     for record in game:
@@ -36,17 +37,28 @@ def number_rounds(game: Game, scores: Scores) -> None:
     _keep_rounds_results_as_notes(game)
 
 
+def _find_unlabelled_totals(game: Game) -> None:
+    """Among rounds that have labels, a row with none may add up all before it."""
+    sums: defaultdict[tuple[str, str], float] = defaultdict(float)
+    has_labels = False
+    for record in game:
+        if record.is_one_players or not record.is_play:
+            continue
+        numbers = {(part.name, track): n for part in record.parts for track, n in part.numbers.items()}
+        adds_up = any(numbers.values()) and all(tidy(sums[key]) == n for key, n in numbers.items())
+        if has_labels and not record.label and adds_up:
+            record.kind = Kind.TOTAL
+            continue
+        has_labels |= bool(record.label)
+        for key, number in numbers.items():
+            sums[key] += number
+
+
 def _follow_the_labels(game: Game) -> None:
-    """Without a label, the round goes on until a player comes up again."""
     current, seen, worded = 0.0, set[str](), _WordedRounds()
     for record in game:
         if record.is_play:
-            has_played = record.who in seen
-            written: float | None = round_label(record.label)
-            if written is None and record.label and record.has_numbers:
-                written = worded.place_of(record.label, current, has_played=has_played)
-            elif written is None:
-                written = int(current) + 1 if record.has_numbers and (has_played or not current) else current
+            written = _round_of(record, current, worded, has_played=record.who in seen)
             if written != current:
                 current, seen = written, set()
             seen.add(record.who)
@@ -69,6 +81,17 @@ class _WordedRounds:
         if key not in self.places or (has_played and self.places[key] <= current != LAST):
             self.latest = self.places[key] = max(current % LAST, self.latest) + JUST_AFTER
         return self.places[key]
+
+
+def _round_of(record: Record, current: float, worded: _WordedRounds, *, has_played: bool) -> float:
+    """Without a label, the round goes on until a player comes up again."""
+    if (number := round_label(record.label)) is not None:
+        return number
+    if not record.has_numbers:
+        return current
+    if record.label:
+        return worded.place_of(record.label, current, has_played=has_played)
+    return int(current) + 1 if has_played or not current else current
 
 
 def _number_in_order(rows: list[Record]) -> None:

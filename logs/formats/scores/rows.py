@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from engine.words import fold
@@ -111,20 +111,14 @@ def _of_counted_rows(label: Column, shared: list[Column], players: Arrangement) 
     numbers = having(shared, Role.GAME_NUMBER)
     if numbers and numbers[0].variety > 1 and _share_of_new_seats(numbers, players) == 1:
         return Rows(GAMES)  # the column tells the order of turns, or how long the game took
-    facts = [] if numbers or _restarts(label) else _facts_of_games(shared)
+    could_number_games = not numbers and _share_of_new_seats([label], players) == 1
+    facts = _facts_of_games(shared) if could_number_games else []
     changing = [column for column in facts if column.variety > 1]
     if says(label.heading, "round") or label.share(lambda cell: says(cell, "round")) > 0.5:
         return Rows(ROUNDS, is_clear=not having(changing, Role.DATE, Role.GAME, Role.WINNER))
     if facts:
         return Rows(GAMES, is_clear=bool(changing))
-    if _restarts(label) and players.where is Where.IN_A_COLUMN and _share_of_new_seats([label], players) == 1:
-        return Rows(GAMES if having(shared, Role.DATE, *_TELL_A_RESULT) else ROUNDS, is_clear=False)
     return _by_the_numbers(shared, players, label.variety)
-
-
-def _restarts(label: Column) -> bool:
-    runs = [cell for cell, _ in groupby(label.cells)]
-    return len(runs) > label.variety
 
 
 def _repeat(numbers: list[Column], players: Arrangement) -> bool:
@@ -147,7 +141,7 @@ def _of_seats(shared: list[Column], players: Arrangement) -> Rows:
 
 
 def _of_uncounted_rows(shared: list[Column], players: Arrangement) -> Rows:
-    scores = [column for slot in players.slots for column in slot.columns if column.role is Role.NUMBER]
+    scores = players.numbers
     rows = max((len(column.by_row) for column in (*shared, *scores)), default=0)
     if rows > 2 and _repeat(having(shared, Role.GAME_NUMBER), players):
         return Rows(ROUNDS)
@@ -167,7 +161,7 @@ def _only_grow(scores: list[Column]) -> bool:
 
 def _by_the_numbers(shared: list[Column], players: Arrangement, rows: int) -> Rows:
     """Where no heading says. A score that is made up of parts is a whole game's."""
-    scores = [column for slot in players.slots for column in slot.columns if column.role is Role.NUMBER]
+    scores = players.numbers
     has_parts = players.where is Where.IN_A_COLUMN and sum_among(having(shared, Role.NUMBER)) is not None
     is_long = rows > MOST_ROUNDS and players.where is not Where.NOWHERE and not _only_grow(scores)
     return Rows(GAMES if has_parts or is_long else ROUNDS, is_clear=False)

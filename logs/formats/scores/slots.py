@@ -47,6 +47,10 @@ class Arrangement:
     def names(self) -> Column | None:
         return self.slots[0].names if self.slots else None
 
+    @property
+    def numbers(self) -> list[Column]:
+        return [column for slot in self.slots for column in having(slot.columns, Role.NUMBER)]
+
 
 def are_headed_by_names(columns: list[Column]) -> bool:
     return sum(is_a_first_name(column.heading) for column in having(columns, Role.NUMBER)) > 1

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from engine.words import fold, to_number
 from logs.formats.scores import values
-from logs.formats.scores.columns import Role
+from logs.formats.scores.columns import MOST, Column, Role, having
 from logs.formats.scores.layout import Layout
 from logs.formats.scores.names import settle_totals_among_names
 from logs.formats.scores.played import Scores
@@ -24,7 +24,7 @@ def games_in(records: list[Record], layout: Layout, scores: Scores) -> list[Game
         settle_totals_among_names(records)
     elif not layout.has_rounds:
         return _one_to_a_row(records, layout, scores)
-    _fill_down(records)
+    _fill_down(records, [Role.GAME_NUMBER, Role.GAME, Role.DATE])
     split = _by_rounds if layout.has_rounds else _by_seats
     if numbered := _by_number(records, has_rounds=layout.has_rounds):
         return numbered
@@ -50,7 +50,14 @@ def _one_to_a_row(records: list[Record], layout: Layout, scores: Scores) -> list
         says_something = record.texts or any(part.numbers or part.texts for part in record.parts)
         if record not in kept and (says_something or not record.is_play):
             scores.remark(NO_GAME, f"row {record.line}")
+    sparse = [c.role for c in having(layout.columns, Role.DATE, Role.GAME) if _is_written_once(c)]
+    _fill_down(played, sparse)
     return [[record] for record in played]
+
+
+def _is_written_once(column: Column) -> bool:
+    """For a run of games. A blank here and there is only something forgotten."""
+    return any(column.by_row[:1]) and len(column.cells) < MOST * len(column.by_row)
 
 
 def _holds_a_game(record: Record, where: Where) -> bool:
@@ -77,14 +84,14 @@ def _is_an_unlabelled_total(last: Record, games: list[Record]) -> bool:
     return last.has_numbers and not last.fields and sums([last]) == sums(games)
 
 
-def _fill_down(records: list[Record]) -> None:
+def _fill_down(records: list[Record], roles: list[Role]) -> None:
     """People write a game's number, name and date on its first row only."""
     known: dict[Role, str] = {}
     for record in records:
         number = record.fields.get(Role.GAME_NUMBER)
-        if number and number != known.get(Role.GAME_NUMBER):
+        if number and number != known.get(Role.GAME_NUMBER, number):
             known.pop(Role.DATE, None)
-        for role in (Role.GAME_NUMBER, Role.GAME, Role.DATE):
+        for role in roles:
             if text := record.fields.get(role) or known.get(role):
                 known[role] = record.fields[role] = text
 
@@ -180,19 +187,23 @@ class _Progress:
     def ends_before(self, who: str, label: int | str, following: int | str, *, has_a_break: bool) -> bool:
         is_repeated = (who, label) in self.seen
         if isinstance(label, str):
-            is_enough = is_repeated or (not label and not self.is_by_player and bool(self.seen))
-            return has_a_break and is_enough and not (self.numbers and not label)
+            return has_a_break and self._could_start_without_a_number(label, is_repeated=is_repeated)
         if not self.numbers or label > self.numbers[-1]:
             return False
         if label == self.numbers[-1]:
             return has_a_break and is_repeated
         if self.is_by_player:
             return is_repeated and label <= self.numbers[0]
-        is_counting_down = self.numbers[-2:] == [label + 2, label + 1] and not has_a_break
-        began_higher = self.numbers[0] > max(1, label)
-        is_a_late_entry = not is_repeated and self._goes_on_with(following) and not has_a_break
-        goes_on = is_counting_down or began_higher or is_a_late_entry
-        return (label <= 1 or has_a_break) and not goes_on
+        if self.numbers[0] > max(1, label):  # the rounds count down from the start
+            return False
+        is_counting_down = self.numbers[-2:] == [label + 2, label + 1]
+        is_a_late_entry = not is_repeated and self._goes_on_with(following)
+        return has_a_break or (label <= 1 and not is_counting_down and not is_a_late_entry)
+
+    def _could_start_without_a_number(self, label: str, *, is_repeated: bool) -> bool:
+        if label:
+            return is_repeated
+        return not self.numbers and (is_repeated if self.is_by_player else bool(self.seen))
 
     def _goes_on_with(self, label: int | str) -> bool:
         return isinstance(label, int) and label >= max(3, self.numbers[-1])

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from engine.words import fold
 from logs.formats.scores.columns import Column, Role, having, is_the_sum
@@ -118,7 +119,7 @@ def _of_a_tally(numbers: list[Column]) -> Tracks:
 
 def _score_among(numbers: list[Column]) -> tuple[list[Column], bool]:
     """The columns that make up a whole game's score, and whether that is clear."""
-    numbers = [column for column in numbers if could_be_a_score(column)]
+    numbers = [c for c in numbers if could_be_a_score(c) and not _carries_over(c, numbers)]
     if len(numbers) < 2:
         return numbers, True
     lead = _lead_among(numbers)
@@ -132,6 +133,14 @@ def _score_among(numbers: list[Column]) -> tuple[list[Column], bool]:
     parts = scored if 2 * len(scored) > len(numbers) else numbers
     are_parts = len(parts) > 2 or all(names_a_thing(column.name) for column in parts)
     return parts if are_parts else [lead], False
+
+
+def _carries_over(column: Column, numbers: list[Column]) -> bool:
+    """Whether it adds up another column from game to game."""
+    others = (other.amounts for other in numbers if other.amounts != column.amounts)
+    return says(column.name, "running") and any(
+        [*accumulate(amounts)] == column.amounts for amounts in others
+    )
 
 
 def could_be_a_score(column: Column) -> bool:

@@ -10,7 +10,7 @@ from logs.formats.scores.players import PLAYERS, TRACKS
 from logs.formats.scores.rows import GAMES, ROUNDS
 from logs.formats.scores.slots import Where
 from logs.formats.scores.totals import PER_ROUND, RUNNING, Finding
-from logs.formats.scores.vocabulary import says
+from logs.formats.scores.vocabulary import names_a_thing, says
 
 FEW = 4  # names, which are enough to show which columns are meant
 MOST_NAMED = 10
@@ -99,6 +99,10 @@ def _what_is_left_out(layout: Layout) -> Iterator[str]:
     others = [c for c in having(layout.columns, Role.NUMBER) if not c.owner and not says(c.heading, "total")]
     if others and layout.where is Where.A_COLUMN_EACH:
         yield f"Not read as players: {_quoted(others)}. If one is, give the column another name."
+    parts = [column for column in others if names_a_thing(column.heading)]
+    has_a_total = any(column.at in layout.tracks.names for column in having(layout.columns, Role.NUMBER))
+    if parts and layout.column(Role.ACROSS) and layout.has_rounds and not has_a_total:
+        yield f"Not added to the rounds' scores: {_quoted(parts)}. If they count, add a column called Total."
 
 
 def what_is_missing(scores: Scores, layout: Layout) -> Iterator[str]:
