@@ -83,7 +83,10 @@ def _take(readings: Iterable[Reading], notices: list[str]) -> list[_Accepted]:
         elif not refused:
             prepared.append((accepted(reading), reading.name))
     told = {name: [*filter(None, [each.how]), *each.notices] for name, each in by_table.items()}
-    notices += [f"{name}: {sentence}" for name, sentences in told.items() for sentence in sentences]
+    for name, each in by_table.items():  # a log has one reading only, which needs no word
+        notices += [
+            f"{name}: {sentence}" for sentence in (told[name] if each.has_its_own_id else each.notices)
+        ]
     raise_refusals(refused)
     return [_Accepted(each, told[name]) for each, name in prepared]
 

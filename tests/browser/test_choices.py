@@ -58,5 +58,5 @@ def test_an_examination_can_be_cancelled_and_outlasts_a_reload(own_server, devic
     page.get_by_role("button", name="Examine this version").click()
     expect(page.get_by_text("games so far")).to_be_visible()
     page.reload()
-    expect(page.get_by_text("no player ever has a choice")).to_be_visible(timeout=90_000)
-    expect(page.get_by_text("Wins by seat: the line")).to_be_visible()
+    expect(page.get_by_role("heading", name="Is a seat favoured?")).to_be_visible(timeout=90_000)
+    expect(page.get_by_text("Simulated for 4 players")).to_be_attached()

@@ -111,6 +111,8 @@ def test_the_designer_goes_from_session_1_to_a_report_on_version_3(device, datab
     click(page, "Let bots play on")
     expect(page.get_by_text("Bare fights")).to_be_visible(timeout=120_000)
     click(page, "Find a cure", "radio")
+    fill(page, "Least length, % of the baseline", "25", "spinbutton")
+    fill(page, "Most seat advantage, points", "15", "spinbutton")
     click(page, "Find a cure")
     expect(page.get_by_text("The best of")).to_be_visible(timeout=400_000)
     settle(page)
@@ -136,7 +138,7 @@ def test_the_designer_goes_from_session_1_to_a_report_on_version_3(device, datab
 def test_another_designer_imports_a_score_sheet_then_defines_the_game_and_records_it(device, database, file):
     page = device("/files", 1280)
     page.locator("input[type=file]").set_input_files(file(REAL, "harbour.csv"))
-    expect(page.get_by_text("track: VP")).to_be_visible()
+    expect(page.get_by_text("Ada 4, Bo 2.5")).to_be_visible()
     click(page, "Store this session")
     click(page, "Open its dashboard", "link")
     expect(page.get_by_text("VP after each round")).to_be_visible()

@@ -46,6 +46,7 @@ def test_a_table_enters_a_rounds_points_and_somebody_joins(table):
         page.get_by_role("spinbutton", name="Points in this round").fill(points)
         page.keyboard.press("Enter")
         expect(page.get_by_role("heading", name=after)).to_be_visible()
+        page.wait_for_timeout(600)  # or the next Enter is taken for a double tap
     click(page, "Somebody joins or leaves", "link")
     fill(page, "Who joins", "Cy")
     click(page, "Join")

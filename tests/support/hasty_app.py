@@ -8,7 +8,9 @@ from playtrace.cli import main
 if __name__ == "__main__":
     sys.path[0] = str(APP_ROOT)
     from engine.lab import confirmation, cure
+    from engine.rulesets import changed
 
-    cure.HEATS, confirmation.GAMES = ((5, 12), (50, 3), (500, 3)), 4
-    cure.shelf = lambda game: {}
+    changes = [{"heal_cost": 2}, {"steal_on_win": True, "crystal_income": "passive"}]
+    cure.candidates = lambda baseline: [changed(baseline, change) for change in changes]
+    cure.HEATS, confirmation.GAMES = ((200, 2),), 3
     sys.exit(main())

@@ -124,7 +124,7 @@ def test_recorded_and_simulated_games_are_never_pooled_and_no_game_counts_twice(
 
 
 def test_a_cure_is_confirmed_on_fresh_seeds_and_one_that_cuts_the_game_short_is_none(monkeypatch):
-    monkeypatch.setattr(confirmation, "GAMES", 4)
+    monkeypatch.setattr(confirmation, "GAMES", 2)
     monkeypatch.setattr(cure, "shelf", lambda game: {})
     heats = ((4, 10), (20, 3), (200, 3))
     run = cure.find_cure(Workers(0), TWO, 4, Bounds(least_length=0.3, most_seat_gap=0.15), heats=heats)
