@@ -177,6 +177,8 @@ class _Gathering:
 
 
 def _people_in(text: str) -> list[str]:
+    if text == values.CROSSES:
+        return [text]
     names = values.names_in(text)
     return [
         name for name in names if not values.verdict_in(name) and not is_only(name, "everybody", "nobody")

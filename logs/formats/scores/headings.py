@@ -227,7 +227,8 @@ def _keep_one_of_each(columns: list[Column]) -> None:
     for role in (Role.ROUND, Role.DATE, Role.GAME, Role.MINUTES, Role.COUNT):
         _demote(sorted(having(columns, role), key=lambda column: column.heading.lower() != role)[1:])
     for role in (Role.WINNER, Role.LOSER):
-        headings = {column: column.heading for column in having(columns, role)}
+        names_before_ids = sorted(having(columns, role), key=lambda column: column.is_numeric)
+        headings = {column: column.heading for column in names_before_ids}
         _demote(
             [column for column, text in headings.items() if not (is_numbered(text) or says(text, "mate"))][1:]
         )

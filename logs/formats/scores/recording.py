@@ -89,12 +89,18 @@ class _Reader:
         is_the_tables = not column.owner and self.where is not Where.IN_A_COLUMN
         if part and column.at in self.tracks:
             texts += self._take_number(column, text, part)
-        elif values.is_blank(text) and not (column.role is Role.RESULT and _says_something(text)):
+        elif self._is_blank(column, text):
             return
         elif column.role in _OF_A_GAME or (column.role is Role.RESULT and is_the_tables):
             _take_field(column, text, record)
         elif not (part and _take_standing(column.role, text, part)):
             texts.append(_as_text(column, text))
+
+    def _is_blank(self, column: Column, text: str) -> bool:
+        if column.role is Role.RESULT:
+            return not _says_something(text)
+        is_a_name = text == values.CROSSES and column.role in _VERDICTS and self.where is Where.NOWHERE
+        return values.is_blank(text) and not is_a_name
 
     def _take_number(self, column: Column, text: str, part: Part) -> list[Text]:
         """Gives what the cell says beyond its number."""

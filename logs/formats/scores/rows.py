@@ -41,7 +41,7 @@ def settle_rows(columns: list[Column], players: Arrangement, wanted: str | None)
         numbers_games = players.where is not Where.IN_SEVERAL and not having(shared, Role.GAME_NUMBER)
         recast(having(columns, Role.ROUND), Role.GAME_NUMBER if numbers_games else Role.DETAIL)
     elif not having(shared, Role.ROUND):
-        _find_the_rounds(shared, players, is_wanted=bool(wanted))
+        _find_the_rounds(shared, players, is_wanted=bool(wanted) or _one_scores_in_each_row(players))
     return rows
 
 
@@ -146,12 +146,21 @@ def _of_uncounted_rows(shared: list[Column], players: Arrangement) -> Rows:
     if rows > 2 and _repeat(having(shared, Role.GAME_NUMBER), players):
         return Rows(ROUNDS)
     facts = _facts_of_games(shared)
+    if _one_scores_in_each_row(players) and not having(facts, Role.DATE, Role.GAME):
+        return Rows(ROUNDS, is_clear=False)
     if not facts:
         return Rows(ROUNDS) if rows == 1 else _by_the_numbers(shared, players, rows)
     if having(facts, *_TELL_A_RESULT) or rows == 1:
         return Rows(GAMES)
     is_one_evening = all(column.variety == 1 for column in facts)
     return Rows(GAMES, is_clear=not (is_one_evening or are_zero_sum(scores) or _only_grow(scores)))
+
+
+def _one_scores_in_each_row(players: Arrangement) -> bool:
+    """As in Skat, where each deal is called a game."""
+    rows = [sum(map(bool, row)) for row in zip(*(column.by_row for column in players.numbers), strict=False)]
+    is_wide = players.where is Where.A_COLUMN_EACH and len(players.slots) > 1
+    return is_wide and len(rows) > 2 and rows.count(1) > MOST * sum(map(bool, rows))
 
 
 def _only_grow(scores: list[Column]) -> bool:

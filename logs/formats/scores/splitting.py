@@ -1,5 +1,6 @@
 """Where does a game end?"""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from logs.formats.scores.records import Game, Kind, Record, is_sorted_by_player
 from logs.formats.scores.slots import Where
 
 NO_GAME = "Left out, as summing up or holding no game"
+_TIME_OF_DAY = re.compile(r"(?<=[0-9]),?[ T][0-9]{1,2}:[0-9]{2}.*")
 
 
 def games_in(records: list[Record], layout: Layout, scores: Scores) -> list[Game]:
@@ -25,6 +27,7 @@ def games_in(records: list[Record], layout: Layout, scores: Scores) -> list[Game
     elif not layout.has_rounds:
         return _one_to_a_row(records, layout, scores)
     _fill_down(records, [Role.GAME_NUMBER, Role.GAME, Role.DATE])
+    _drop_the_times_of_a_form(records)
     split = _by_rounds if layout.has_rounds else _by_seats
     if numbered := _by_number(records, has_rounds=layout.has_rounds):
         return numbered
@@ -94,6 +97,15 @@ def _fill_down(records: list[Record], roles: list[Role]) -> None:
         for role in roles:
             if text := record.fields.get(role) or known.get(role):
                 known[role] = record.fields[role] = text
+
+
+def _drop_the_times_of_a_form(records: list[Record]) -> None:
+    """A form stamps each row with the time that it was sent, which tells no games apart."""
+    stamps = [record.fields.get(Role.DATE, "") for record in records]
+    if len(set(stamps)) == len(stamps):
+        for record, stamp in zip(records, stamps, strict=True):
+            if stamp:
+                record.fields[Role.DATE] = _TIME_OF_DAY.sub("", stamp)
 
 
 def _grouped(records: list[Record], key: Callable[[Record], Hashable]) -> list[Game]:

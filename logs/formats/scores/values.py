@@ -46,6 +46,7 @@ _WORDED = {
     for number, word in enumerate(words.split(), 1)
 }
 _EXCEL_DAYS = range(25_000, 60_000)  # 1968 to 2064, counted from the day below
+CROSSES = "X"  # a blank or a tick, unless it is among the winners of a sheet that names no players
 _EXCEL_START = dt.date(1899, 12, 30)
 
 

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 _BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_GLUED = re.compile(r"\b(winner|loser|player|game|team|match|play|round)(?=(?:name|score|points|id|num)\b)")
 _WORD = re.compile(r"[^\W\d_]+|[0-9]+|#")
 _FIGURES = re.compile(r"[0-9]+(?:st|nd|rd|th)?")
 _NO_BASE_LETTER = str.maketrans("łøđıß", "lodis")
@@ -33,7 +34,7 @@ def plain(text: str) -> str:
 
 @lru_cache(maxsize=8192)
 def words_of(text: str) -> tuple[str, ...]:
-    return tuple(_WORD.findall(plain(_BETWEEN_WORDS.sub(" ", text[:100]))))
+    return tuple(_WORD.findall(_GLUED.sub(r"\1 ", plain(_BETWEEN_WORDS.sub(" ", text[:100])))))
 
 
 def stem(text: str) -> str:
