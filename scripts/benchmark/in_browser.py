@@ -11,13 +11,12 @@ from playwright.sync_api import Browser, Page
 from engine.replay import replay_of
 from engine.rulesets import bundled
 from logs.db.database import Database
-from logs.formats.exporting import as_json
 from logs.live import start_session
 from logs.sessions.store import load_session
 from schema.row import Row
 from schema.session import Details
 from scripts.benchmark.against_release import release
-from scripts.benchmark.bench import RULES, Bench, game_rows, report, seconds, session_of
+from scripts.benchmark.bench import RULES, Bench, game_rows, report, seconds
 from scripts.browser import Server, chromium, settle
 
 TAPS = 24
@@ -44,6 +43,20 @@ _STEP = """async (root) => {
   }
   return times;
 }"""
+
+# The release can't read today's exports, so its own code starts its session.
+_START_IN_THE_RELEASE = """
+import sys
+from pathlib import Path
+from engine.rulesets import bundled
+from logs.live import start_session
+from logs.migrations import open_database
+from schema.row import Row
+from schema.session import Details
+path, rules, *rows = sys.argv[1:]
+rows = [Row.model_validate_json(row) for row in rows]
+print(start_session(open_database(Path(path)), bundled()[rules], rows, Details()))
+"""
 
 
 def _open(browser: Browser, url: str, width: int = 1280) -> Page:
@@ -74,18 +87,11 @@ def _after_rounds(database: Database, rounds: int) -> str:
 
 def _tap_in_the_release(bench: Bench, browser: Browser) -> float:
     folder, path = release(bench), bench.folder / "release.duckdb"
-    rows = game_rows(0)[:8]
-    (file := bench.folder / "table.json").write_bytes(
-        as_json(session := session_of(rows), replay_of(session))
-    )
-    subprocess.run(
-        [sys.executable, "-m", "playtrace", "import", file, "--db", path],
-        cwd=folder,
-        capture_output=True,
-        check=True,
-    )
+    rows = [row.model_dump_json(exclude_defaults=True) for row in game_rows(0)[:8]]
+    words = [sys.executable, "-c", _START_IN_THE_RELEASE, str(path), RULES.id, *rows]
+    session = subprocess.check_output(words, cwd=folder, text=True).strip()
     with Server.playtrace(path, cwd=folder) as server:
-        page = _open(browser, f"{server.url}/record?session={session.id}", 390)
+        page = _open(browser, f"{server.url}/record?session={session}", 390)
         return _tap_time(page, '[data-control="offer:stay"]', ".playtrace[data-seq]")
 
 
