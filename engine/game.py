@@ -79,6 +79,8 @@ class Game(ABC, Generic[R, S]):
     shares_wins = False  # whether several may win together
     observed_cells: Mapping[str, str] = {}  # what the table's word may set besides tracks
     word_cells: tuple[str, ...] = ()  # those in which "-" and "None" may be answers
+    # Other words for an action, track, card or place, by its name in a sheet. Text is read with them.
+    synonyms: Mapping[str, tuple[str, ...]] = {}
     keeps_turns = True  # False if a passed-over turn means nothing, as on a score pad
     milestone_words = "a new best on the lead track"
     drought_words = "Nobody set a new best"

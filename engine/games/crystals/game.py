@@ -111,6 +111,21 @@ class Crystals(Game[CrystalsRules, CrystalsState]):
         Track("crystals", "Crystals", ceiling=1000),
     )
     actions: Mapping[str, Action] = {name: action for name, (action, _) in _ACTIONS.items()}
+    synonyms: Mapping[str, tuple[str, ...]] = {
+        "move": ("go", "walk"),
+        "stay": ("wait", "sit", "remain", "pass"),
+        "fight": ("attack", "battle"),
+        "retreat": ("flee",),
+        "buy": ("purchase",),
+        "health": ("hp", "life"),
+        "energy": ("bead", "cube"),
+        "crystals": ("gem",),
+        "A": ("ace",),
+        "J": ("jack",),
+        "Q": ("queen",),
+        "K": ("king",),
+        "$": ("energy tile", "dollar"),
+    }
     activities = ACTIVITIES
     idle_up_to = MOVING
     marks: Mapping[str, str] = {"fight": "Fight", "claim": "Claim", "out": "Elimination"}

@@ -35,6 +35,7 @@ class Race(Game[RaceRules, Course]):
             players_in=("target",),
         ),
     }
+    synonyms: Mapping[str, tuple[str, ...]] = {"throw": ("roll",), "square": ("space",)}
     activities = course.ACTIVITIES
     late_ratios = LATE_OPTIONS
     bots: type[Bots[Course]] = RaceBots

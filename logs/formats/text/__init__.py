@@ -1,0 +1,1 @@
+"""Turns as text: shorthand, sentences and write-ups."""
