@@ -13,8 +13,8 @@ from engine.games.crystals import income, legal, picture, sampling, spending
 from engine.games.crystals.added.agenda import CrystalsAdditions
 from engine.games.crystals.added.bots import AddedCrystalsBots
 from engine.games.crystals.bots import CrystalsBots
-from engine.games.crystals.cards import UNSEEN_CARD
-from engine.games.crystals.grid import SOME_ENERGY, SOME_HEALING, UNKNOWN
+from engine.games.crystals.cards import BATTLE, OPPONENT_ROLL, OWN_ROLL, UNSEEN_CARD
+from engine.games.crystals.grid import SOME_ENERGY, SOME_HEALING, UNKNOWN, VAGUE_CELLS
 from engine.games.crystals.holding import check_win
 from engine.games.crystals.offers.turn import setup_offers, turn_offers
 from engine.games.crystals.referee import fights, moves, purchases, tracks
@@ -24,6 +24,7 @@ from engine.games.crystals.ruleset import CrystalsRules
 from engine.games.crystals.script import BATTLE_CARD, deck_of
 from engine.games.crystals.state import ACTIVITIES, MOVING, CrystalsState, CrystalsTally
 from engine.games.crystals.step import step
+from engine.idiom import Idiom
 from engine.language.rows import PHRASE, cells_of
 from engine.offers import Offer
 from engine.scene import Board, Breakdown, ByRound, Odds, Paragraph, Scene
@@ -126,6 +127,13 @@ class Crystals(Game[CrystalsRules, CrystalsState]):
         "K": ("king",),
         "$": ("energy tile", "dollar"),
     }
+    idiom = Idiom(
+        *("move", "stay", "fight", "retreat", "buy", "heal", "play", "crystal"),
+        *("health", "energy", "crystals"),
+        stations={"health": VAGUE_CELLS[SOME_HEALING], "energy": VAGUE_CELLS[SOME_ENERGY]},
+        fight_cards=BATTLE,
+        bonuses={f"{change:+}": card for card, change in (OWN_ROLL | OPPONENT_ROLL).items()},
+    )
     activities = ACTIVITIES
     idle_up_to = MOVING
     marks: Mapping[str, str] = {"fight": "Fight", "claim": "Claim", "out": "Elimination"}

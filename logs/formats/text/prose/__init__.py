@@ -1,0 +1,1 @@
+"""Write-ups and dictated sentences. Each sentence becomes tags, clauses, happenings, and then rows."""

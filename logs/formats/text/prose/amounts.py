@@ -1,0 +1,258 @@
+"""Clauses about tracks: gains, losses and totals."""
+
+from logs.formats.text.prose import dice, fights, moves
+from logs.formats.text.prose.clauses import DENIED, DONE, EARLIER, MEANT, Clause, is_seat
+from logs.formats.text.prose.happenings import Count, Deed, Verdict
+from logs.formats.text.prose.numbers import Amount, amounts_in, share_of
+from logs.formats.text.prose.telling import DIE, Telling, full_life
+
+
+def _track_meant(telling: Telling, clause: Clause, seat: int, usual: str = "") -> str:
+    if (match := clause.find(r"T:(\d+)")) and (
+        track := telling.lexicon.tracks[int(match[1])]
+    ) != telling.idiom.prize:
+        return track
+    topic = telling.topic[0] if telling.topic and telling.topic[1] == seat else ""
+    game = telling.replay.game
+    lead = telling.idiom.life or (game.tracks[game.score_track].key if game.tracks else "")
+    is_of_prizes = topic == telling.idiom.prize and clause.verb != "have"
+    return usual or (lead if topic in ("", DIE) or is_of_prizes else topic)
+
+
+def total(
+    telling: Telling, clause: Clause, seat: int, track: str, value: int, *, is_a_guess: bool = False
+) -> None:
+    fight = telling.fight_of(seat)
+    has_gone_on = fight and any(
+        each.seat == seat
+        and (isinstance(each, Count) or (isinstance(each, Deed) and each.action != telling.idiom.retreat))
+        and getattr(each, "track", track) == track
+        for each in telling.since(fight)
+    )
+    if fight and track == telling.idiom.life and not has_gone_on and (fight.is_sure or fight.took_place):
+        fights.left_with(telling, fight, seat, value, is_sure=clause.is_named)
+    elif not clause.is_aside and track:
+        telling.add(Count(seat, telling.sentence, track, value, is_track_a_guess=is_a_guess))
+        telling.topic = track, seat
+
+
+def state(telling: Telling, clause: Clause, seats: list[int]) -> None:
+    """ "Has 4 health left", "is out", "is on the crystal", and what stands with no verb."""
+    if clause.mood != DONE or not seats:
+        return None
+    if clause.find("(?<!\\S )out(?! of| from| to)|(?<=, )out|(?<=and )out") and telling.idiom.life:
+        return falls(telling, clause, seats)
+    amounts = amounts_in(telling, clause)
+    if clause.find(f"(?:at|to) full|full {telling.life}") and not amounts and telling.idiom.life:
+        amounts = [Amount(telling.idiom.life, full_life(telling.replay, seats[0]), True)]
+    for place, seat in enumerate(seats):
+        own = share_of(amounts, place, len(seats))
+        for amount in own:
+            is_all_it_says = clause.begins(
+                rf"(?:T:\d+ )?(?:back |down |up )*(?:to |at |on |with )?#{amount.number}(?! measure)"
+            )
+            if (
+                amount.track
+                or is_all_it_says
+                or clause.verb in ("total", "bracket")
+                or (amount.is_total and (clause.find("left|down") or clause.verb == "have"))
+            ):
+                track = amount.track
+                total(
+                    telling,
+                    clause,
+                    seat,
+                    track or _track_meant(telling, clause, seat),
+                    amount.number,
+                    is_a_guess=not track,
+                )
+    if not amounts and clause.verb == "have" and telling.idiom.stay:
+        prize = telling.prize
+        if clause.begins(f"(?:back )?(?:on|at|in) (?:[PS]:\\d+|(?:@his 's )?{prize})"):
+            places = telling.places_in(clause.rest)
+            has_come = (
+                places
+                and telling.places.get(seats[0]) not in places
+                and not (telling.fight_of(seats[0]) or clause.find("measure"))
+            )
+            (moves.move if has_come else moves.stay)(telling, clause, seats)
+
+
+def aside_from_the_deed(telling: Telling, clause: Clause, seats: list[int]) -> None:
+    """ "Retreats with 6 health", and "stays for 2 beads"."""
+    if clause.mood == DONE and not clause.is_aside:
+        for amount in amounts_in(telling, clause):
+            is_gain = clause.find(f"for #{amount.number}") or clause.find(rf"\+{amount.number}")
+            for seat in (
+                seats
+                if amount.track and amount.track != telling.idiom.prize and (amount.is_total or is_gain)
+                else ()
+            ):
+                _changes(telling, clause, seat, [amount], 1)
+
+
+def bracket(telling: Telling, clause: Clause, seats: list[int]) -> None:
+    """A total that names nobody is of whoever, and whatever, was last spoken of."""
+    fight, topic = telling.fight, telling.topic
+    is_bare = not clause.find(r"T:\d+|left|->|→")
+    if fight and not fight.damage and dice.score_in_brackets(telling, clause, fight, seats):
+        return None
+    if (
+        topic
+        and topic[0] == DIE
+        and is_bare
+        and not (fight and fight.by_the_dice is not None and clause.verb != "bracket")
+    ):
+        return None
+    if clause.find(r"[+-]\d+ (?:to|on)|card") or (
+        telling.previous.verb == "play" and clause.find(r"[+-]\d+") and is_bare
+    ):
+        return None
+    if (
+        (match := clause.begins(r"([+-]\d+)"))
+        and seats
+        and not clause.find("card|to|on")
+        and not telling.previous.find(r"card|C:\d+")
+        and telling.previous.verb != "play"
+    ):
+        change = Clause(clause.subject, verb="gain" if int(match[1]) > 0 else "lose", rest=clause.rest)
+        return (gain if int(match[1]) > 0 else loss)(telling, change, seats)
+    if telling.places_in(clause.rest) and telling.previous.verb in ("move", "retreat", "stay") and seats:
+        doer = moves.stay if telling.previous.verb == "stay" else moves.move
+        doer(
+            telling,
+            Clause(clause.subject, verb=telling.previous.verb, mood=telling.previous.mood, rest=clause.rest),
+            seats,
+        )
+    if clause.is_named or len(seats) > 1:
+        state(telling, clause, seats)
+    elif topic and topic[0] != DIE and (topic[1] in seats or telling.fight_of(topic[1])):
+        state(telling, clause, [topic[1]])
+    elif not is_bare or clause.verb == "total" or clause.find("back|down|up") or (fight and fight.is_decided):
+        state(telling, clause, seats)
+
+
+def falls(telling: Telling, clause: Clause, seats: list[int]) -> None:
+    for seat in seats:
+        if clause.mood == DONE and seat in telling.living:
+            if fight := fights.outcome(telling, clause, seat, has_lost=True):
+                fights.left_with(telling, fight, seat, 0, is_sure=False)
+            else:
+                telling.add(Count(seat, telling.sentence, telling.idiom.life, 0))
+
+
+def loss(telling: Telling, clause: Clause, seats: list[int], *, is_dealt: bool = False) -> None:
+    """`is_dealt` if the subject is the one who causes it."""
+    idiom, amounts = telling.idiom, amounts_in(telling, clause)
+    if clause.mood != DONE or not seats or (clause.verb == "lose" and clause.begins("game")):
+        return
+    if clause.verb == "drop" and not amounts:
+        return
+    for place, seat in enumerate(seats):
+        amounts = share_of(amounts_in(telling, clause), place, len(seats))
+        tracks = {amount.track for amount in amounts} - {""}
+        if idiom.fight and (not tracks or idiom.life in tracks):
+            if (
+                not amounts
+                and clause.begins(r"(?:@his 's )?(?!T:\d+ to)(?:progress|count|tile|chance)")
+                and not telling.fight_of(seat)
+            ):
+                continue
+            if fight := fights.outcome(telling, clause, seat, has_lost=not is_dealt):
+                for amount in amounts:
+                    if amount.track in ("", idiom.life) and amount.is_total:
+                        fights.left_with(
+                            telling,
+                            fight,
+                            seat if fight.beaten is None else fight.beaten,
+                            amount.number,
+                            is_sure=False,
+                        )
+                    elif amount.track in ("", idiom.life):
+                        fight.damage = amount.number
+                if clause.find(f"(?:all|rest|last|left) (?:of )?(?:@his 's )?(?:left )?{telling.life}"):
+                    fights.left_with(telling, fight, seat, 0, is_sure=False)
+                telling.topic = idiom.life, seat if fight.beaten is None else fight.beaten
+                continue
+        victim = telling.object_of(clause, seat) if is_dealt else seat
+        if victim is not None:
+            _changes(telling, clause, victim, amounts, -1)
+
+
+def _changes(
+    telling: Telling, clause: Clause, seat: int, amounts: list[Amount], sign: int, usual: str = ""
+) -> None:
+    for amount in amounts:
+        track = amount.track or _track_meant(telling, clause, seat, usual)
+        if amount.is_total:
+            total(telling, clause, seat, track, amount.number)
+        elif track:
+            telling.add(Count(seat, telling.sentence, track, sign * amount.number, is_change=True))
+            telling.topic = track, seat
+
+
+def gain(telling: Telling, clause: Clause, seats: list[int]) -> None:
+    idiom, lexicon = telling.idiom, telling.lexicon
+    if clause.mood != DONE or (clause.is_aside and not telling.fight) or not seats:
+        if (
+            clause.mood == MEANT
+            and telling.previous.verb in ("move", "leave")
+            and clause.find(r"(?:at|on|in) P:\d+")
+            and not telling.previous.find(r"toward|[PS]:\d+|@\S+")
+        ):
+            moves.move(telling, Clause(verb="move", rest=clause.rest), seats)
+        if (
+            clause.mood not in (DONE, DENIED, EARLIER)
+            and seats
+            and idiom.fight
+            and (any(map(is_seat, clause.rest)) or (clause.find("back") and telling.fight_of(seats[0])))
+        ):
+            fights.attack(telling, Clause(verb="fight", mood=MEANT, rest=[*clause.rest, "@him"]), seats)
+        return
+    amounts, usual = amounts_in(telling, clause), idiom.life * (clause.verb == "heal")
+    for place, seat in enumerate(seats):
+        own = share_of(amounts, place, len(seats))
+        named = [lexicon.tracks[int(tag[2:])] for tag in clause.rest if tag[:2] == "T:"]
+        if clause.find(r"(?:at|from|on|in) S:\d+") and not telling.fight_of(seat):
+            moves.stay(
+                telling, Clause(verb="stay", rest=[tag for tag in clause.rest if tag[:2] == "S:"]), [seat]
+            )
+        if clause.find("full") and usual and not own:
+            own = [Amount(usual, full_life(telling.replay, seat), True)]
+        told = {amount.track or usual for amount in own}
+        for track in [*dict.fromkeys(named or filter(None, [usual]))][: 1 if own else None]:
+            if track not in told and "" not in told and (track != idiom.prize or not own):
+                telling.add(
+                    Count(seat, telling.sentence, track, 1 if track == idiom.prize else None, is_change=True)
+                )
+                telling.topic = track, seat
+        if own and not any(not amount.is_total for amount in own) and usual:
+            telling.add(Count(seat, telling.sentence, usual, None, is_change=True))
+        _changes(telling, clause, seat, own, 1, usual)
+
+
+def wins(telling: Telling, clause: Clause, seats: list[int]) -> None:
+    if clause.mood != DONE or not seats:
+        return None
+    if not telling.fight_of(seats[0]) and clause.find(r"T:\d+") and not clause.find(r"game|with|by|@\d+"):
+        return gain(telling, clause, seats)
+    if clause.begins("game") or not (
+        telling.idiom.fight and (loss_told := _wins_a_fight(telling, clause, seats))
+    ):
+        if clause.is_named or clause.find("game"):
+            telling.happenings += [Verdict(seat, telling.sentence) for seat in seats]
+    elif loss_told and clause.begins(f"{telling.prize}") and clause.verb == "win":
+        gain(telling, clause, seats)
+
+
+def _wins_a_fight(telling: Telling, clause: Clause, seats: list[int]) -> bool:
+    fight = fights.outcome(telling, clause, seats[0], has_lost=clause.is_passive)
+    for amount in amounts_in(telling, clause) if fight else ():
+        if fight and amount.is_total and amount.track in ("", telling.idiom.life):
+            is_own = bool(clause.find(r"with #\d+"))
+            fights.left_with(
+                telling, fight, seats[0], amount.number, is_sure=is_own and not clause.is_passive
+            )
+        elif fight and (amount.track == telling.idiom.life or clause.find(r"for #\d+")):
+            fight.damage = amount.number
+    return fight is not None

@@ -1,0 +1,324 @@
+"""A sentence's tags as clauses: who, which verb, whether it happened, and what follows the verb."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from logs.formats.text.prose.english import BASE, GERUND, PAST
+
+DONE, TRIED, MEANT, DENIED, EARLIER = "done", "tried", "meant", "denied", "earlier"
+_BEFORE_AN_OBJECT = frozenset(
+    [
+        "to",
+        "toward",
+        "with",
+        "against",
+        "from",
+        "on",
+        "at",
+        "by",
+        "for",
+        "of",
+        "off",
+        "than",
+        "upon",
+        "around",
+        "past",
+    ]
+)
+_NEVER_SUBJECTS = ("@him", "@his", "@them")
+_MOODS = {"not": DENIED, "will": MEANT, "wishes": MEANT, "before": MEANT, "tries": TRIED}
+_LEADING_ON = ("does", "ongoing", "starts", "causes", "will", "wishes", "tries")
+_SAME_IN_THE_PAST = ("V:beat", "V:deal", "V:bring")
+_BEFORE_A_SUBJECT = (
+    "",
+    "(",
+    ")",
+    "because",
+    "sees",
+    "that",
+    "when",
+    "where",
+    "if",
+    "will",
+    "before",
+    "measure",
+    "again",
+    "time",
+)
+_BREAKS = (",", ";", "and", "but", "while", "so", ":", "-", "which")
+
+
+@dataclass
+class Clause:
+    subject: tuple[str, ...] = ()  # tags
+    is_named: bool = False  # in this clause, and by no pronoun
+    verb: str = ""  # its heading in words.toml, or A:0 for a game's action; blank if it has none
+    form: str = ""
+    mood: str = DONE
+    is_passive: bool = False
+    is_aside: bool = False  # it gives a reason, or describes somebody
+    gender: str = ""  # of a pronoun
+    is_starting: bool = False  # "starts to walk"
+    is_ongoing: bool = False  # that, or "is walking"
+    is_impersonal: bool = False  # "it went badly"
+    is_noun: bool = False  # "the fight"
+    rest: list[str] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return f" {' '.join(self.rest)} "
+
+    def find(self, pattern: str) -> re.Match[str] | None:
+        """A pattern over whole tags."""
+        return re.search(f"(?<= )(?:{pattern})(?= )", self.text)
+
+    def begins(self, pattern: str) -> re.Match[str] | None:
+        return re.match(f"(?:{pattern})(?= )", self.text[1:])
+
+
+def is_verb(tag: str) -> bool:
+    return tag[:2] in ("V:", "A:")
+
+
+def is_seat(tag: str) -> bool:
+    return tag[:1] == "@" and tag[1:].isdigit()
+
+
+def clauses_of(tags: list[str]) -> list[Clause]:
+    parser = _Parser(_without_auxiliaries(tags))
+    while parser.at < len(parser.tags):
+        parser.take()
+    clauses = [clause for clause in parser.clauses if clause.verb or clause.rest]
+    # "After rolling a 4, Ada moves": what comes before any subject has the first one.
+    first = next((clause for clause in parser.clauses if clause.subject), None)
+    for clause in clauses:
+        if clause.subject or not first:
+            break
+        if clause.form == GERUND or clause.rest[:1] == ["with"]:
+            clause.subject = first.subject
+    return clauses
+
+
+def _without_auxiliaries(tags: list[str]) -> list[str]:
+    """ "Is attacked" and "gets attacked" become "passive attacked". "Has to" and "ends up" only lead on."""
+    kept = []
+    for at, tag in enumerate(tags):
+        ahead = [*(other for other in tags[at + 1 : at + 4] if other != "each"), "", ""]
+        verb = ahead[1] if ahead[0] == "not" else ahead[0]
+        is_auxiliary, is_be = tag.startswith(("V:have", "V:be:")), tag.startswith(("V:be:", "V:get"))
+        if is_auxiliary and (verb in _LEADING_ON or (verb == "to" and is_verb(ahead[1]))):
+            kept += ["does"] * (verb == "to")
+        elif (
+            (is_auxiliary or is_be)
+            and is_verb(verb)
+            and (not verb.endswith(BASE) or (is_be and verb.startswith(_SAME_IN_THE_PAST)))
+        ):
+            kept += ["ongoing" if verb.endswith(GERUND) else "passive"] * is_be
+        else:
+            kept.append(tag.replace("V:be:", "V:have:"))
+    return kept
+
+
+class _Parser:
+    def __init__(self, tags: list[str]) -> None:
+        self.tags, self.at = tags, 0
+        self.clauses = [Clause()]
+        self.lead: list[str] = []  # the words since the last verb or break
+        self.main: tuple[str, ...] = ()  # the subject that an aside interrupts
+        self.is_aside = False
+        self.outside: tuple[str, ...] | None = None  # the subject before an open bracket
+
+    @property
+    def clause(self) -> Clause:
+        return self.clauses[-1]
+
+    def _tag(self, ahead: int) -> str:
+        return self.tags[self.at + ahead] if 0 <= self.at + ahead < len(self.tags) else ""
+
+    def take(self) -> None:
+        tag = self._tag(0)
+        if is_verb(tag):
+            self._verb(tag)
+        elif tag[0] == "@":
+            self._player(tag)
+        elif tag == "(":
+            self.outside = self.clause.subject
+            self.clauses.append(Clause(self.clause.subject, verb="bracket"))
+        elif tag == ")":
+            before = next(
+                (c for c in self.clauses[:-6:-1] if c.verb != "bracket" and c.subject == self.outside),
+                Clause(),
+            )
+            self.clauses.append(
+                replace(
+                    before, is_named=False, rest=[], verb=before.verb * (before.verb in ("roll", "move", ""))
+                )
+            )
+        else:
+            self._word(tag)
+        self.at += 1
+
+    def _word(self, tag: str) -> None:
+        if tag in ("because", "sees"):
+            self.is_aside = True
+        elif tag in (",", ";", "but", "so") and self.is_aside:
+            is_over = self.clause.verb in ("have", "stay", "") or not self.clause.is_aside or tag != ","
+            self.is_aside = False
+            if is_over and self.main and self.clause.subject != self.main:
+                self.clauses.append(Clause(self.main))
+        if tag == "earlier":
+            self.clause.mood = EARLIER
+        elif tag == "will" and self.clause.verb and not is_verb(self._tag(1)) and not self._tag(1):
+            self.clause.mood = MEANT
+        self.lead = [] if tag in _BREAKS else [*self.lead[-8:], tag]
+        if (
+            self.clause.verb
+            or self.clause.rest
+            or tag not in ("all", ":", "-", ",", "each", "passive", "ongoing", "does", "and")
+        ):
+            self.clause.rest.append(tag)
+
+    def _player(self, tag: str) -> None:
+        before, after = self._tag(-1), self._tag(1)
+        if after == "'s" or tag == "@his":
+            self._owner(tag)
+        elif self._is_object(tag, before, after):
+            self.clause.rest.append(tag)
+            self.lead = [*self.lead, tag]
+            if "who" in (after, self._tag(2) * (after == ",")):
+                self.at += 1 + (after == ",")
+                self.main, self.is_aside = self.clause.subject, True
+                self._begin((tag,))
+        else:
+            group = [tag]
+            while step := self._next_in_group():
+                self.at += step
+                group.append(self._tag(0))
+            if not self.is_aside and before != "causes":
+                self.main = tuple(group)
+            if self._tag(1) == "who" or (self._tag(1), self._tag(2)) == (",", "who"):
+                self.at += 1 + (self._tag(1) == ",")
+            self._begin(tuple(group))
+
+    def _begin(self, subject: tuple[str, ...]) -> None:
+        self.lead = [word for word in self.lead if word in ("will", "wishes", "causes", "before")]
+        gender = subject[0] if subject[0] in ("@he", "@she") else ""
+        subject = ("@he",) if gender else subject
+        self.clauses.append(
+            Clause(subject, all(map(is_seat, subject)), is_aside=self.is_aside, gender=gender)
+        )
+
+    def _next_in_group(self) -> int:
+        joins = 2 if (self._tag(1), self._tag(2)) == (",", "and") else int(self._tag(1) in (",", "and", "/"))
+        return joins + 1 if joins and (is_seat(following := self._tag(joins + 1)) or following == "@?") else 0
+
+    def _is_object(self, tag: str, before: str, after: str) -> bool:
+        if before == "causes" or (before == "in" and is_verb(after)):
+            return False
+        if tag in _NEVER_SUBJECTS or (tag in ("@loser", "@winner") and before.startswith("V:have")):
+            return True
+        is_finite = is_verb(after) and not after.endswith((GERUND, BASE))
+        wants_an_object = self.clause.verb in (
+            "fight",
+            "beat",
+            "kill",
+            "head",
+            "push",
+            "move",
+            "other",
+        ) and not (self.clause.is_noun or self.clause.is_impersonal)
+        if tag in ("@he", "@she", "@they") or (is_finite and (self._has_object() or not wants_an_object)):
+            return False
+        if (
+            before in ("with", "to")
+            and after.endswith(GERUND)
+            and (self.clause.verb != "fight" or self._has_object())
+        ):
+            return False
+        if before == "with" and after in ("at", "on", "down", "left") and self._tag(2)[:1] != "P":
+            return False
+        if (
+            before == "and"
+            and len(self.clause.subject) > 1
+            and is_seat(self._tag(-2))
+            and not (is_verb(after) or after == "and")
+        ):
+            return True  # "... attack Bo and Cy, respectively"
+        if before == "after":
+            return self.clause.verb in ("move", "head") and not self.clause.rest[:-1]
+        if before in _BEFORE_AN_OBJECT or (is_verb(before) and not self.clause.is_noun):
+            return True
+        leads_on = is_verb(after) or after in (*_LEADING_ON, "passive", "not")
+        return (
+            bool(self.clause.subject)
+            and not leads_on
+            and before not in (*_BREAKS, *_BEFORE_A_SUBJECT)
+            and not before.startswith(("#", "T:", "P:"))
+        )
+
+    def _has_object(self) -> bool:
+        return any(map(is_seat, self.clause.rest))
+
+    def _owner(self, tag: str) -> None:
+        """ "Ada's health drops", "Ada's roll" and "on Ada's turn" are about Ada."""
+        step = int(tag != "@his")
+        thing, then = self._tag(1 + step), self._tag(2 + step)
+        is_topic = thing[:2] == "T:" and (is_verb(then) or then == "passive") and not is_verb(self._tag(-1))
+        self.at += step
+        if step and (thing.startswith("V:roll") or (thing == "measure" and not self.clause.verb)):
+            self._begin((tag,))
+        elif is_topic:
+            self._begin(("@he",) if tag == "@his" else (tag,))
+        else:
+            self.clause.rest += [tag, "'s"]
+
+    def _verb(self, tag: str) -> None:
+        sign, name, form = tag.split(":")
+        verb, clause, lead = name if sign == "V" else f"A:{name}", self.clause, self.lead
+        is_noun = (
+            self._tag(-1) in ("the", "@his", "'s", "this", "that", "in", "of") or self._tag(-1)[:1] == "%"
+        )
+        is_noun &= form != PAST and self._tag(-1) != "that" and (form != GERUND or self._tag(-1) == "the")
+        if (
+            (is_noun or form == BASE)
+            and verb == "fight"
+            and clause.verb in ("win", "lose", "tie")
+            and len(clause.rest) < 2
+        ):
+            return
+        new = Clause(clause.subject, verb=verb, form=form, is_aside=self.is_aside, is_noun=is_noun)
+        new.mood, new.is_passive = self._mood(new), "passive" in lead
+        new.is_impersonal = bool({"it", "which", "when", "game"} & {*lead[-2:]}) and not clause.is_named * (
+            not clause.verb
+        )
+        new.is_ongoing = bool({"starts", "ongoing"} & {*lead})
+        new.gender, new.is_starting = clause.gender, "starts" in lead
+        if not clause.verb and not any(word[0] in "#PS" for word in clause.rest):
+            new.is_named, new.rest = (
+                clause.is_named,
+                [word for word in clause.rest if word[:2] == "T:" and clause.rest == [word]],
+            )
+            self.clauses.pop()
+        elif lead and lead[-1] != "@him":
+            del clause.rest[len(clause.rest) - (clause.rest[-1:] == ["to"]) :]
+        self.clauses.append(new)
+        self.lead = []
+
+    def _mood(self, new: Clause) -> str:
+        lead = self.lead
+        before = next(
+            (clause for clause in self.clauses[:-4:-1] if clause.verb not in ("", "bracket")), Clause()
+        )
+        if moods := [
+            _MOODS[word] for word in lead if word in _MOODS and (word != "not" or "#" not in "".join(lead))
+        ]:
+            return DENIED if DENIED in moods else MEANT if MEANT in moods else TRIED
+        if lead[-1:] == ["to"] and not {"does", "ongoing", "starts", "causes"} & {*lead}:
+            is_its_point = before.verb in ("spend", "play") or (
+                before.verb == "roll" and new.verb in ("move", "get", "win", "beat", "head")
+            )
+            return before.mood if is_its_point else MEANT
+        if new.form == GERUND and lead[-1:] in (["for"], ["of"], ["from"], ["on"], ["about"], ["toward"]):
+            return MEANT
+        is_joined = self._tag(-1) in ("and", "or") and new.form == BASE == before.form
+        return before.mood if is_joined and before.mood != EARLIER else DONE

@@ -1,0 +1,56 @@
+"""A sentence that was spoken or typed at the table, read against the game as it stands."""
+
+from engine.offers import Offer
+from engine.replay import Replay
+from engine.replay.prompts import outlook
+from logs.formats.text.prose.cast import cast_of
+from logs.formats.text.prose.clauses import clauses_of
+from logs.formats.text.prose.happenings import Deed, Fight
+from logs.formats.text.prose.outline import LONGEST_SENTENCE, Sentence, sentences_of
+from logs.formats.text.prose.passages import read_passage
+from logs.formats.text.prose.scribe import Scribe
+from logs.formats.text.prose.tagging import lexicon_of
+from logs.formats.text.prose.telling import Background, Telling
+from logs.formats.text.prose.turns import turns_of, what_happened
+from schema.problems import Refused
+from schema.row import Row
+
+
+def read_sentence(replay: Replay, text: str) -> list[Row]:
+    """No rows if it tells of nothing in the game. At the table a doubt is refused, since one can ask."""
+    if len(text) > LONGEST_SENTENCE or not (sentences := sentences_of(text)):
+        return []
+    lexicon, cast, trial = lexicon_of(replay.game), cast_of(replay.players), replay.fork()
+    telling, prompts = Telling(trial, Background(lexicon)), outlook(replay).prompts
+    telling.subjects = [prompt.seat for prompt in prompts[:1] if prompt.seat >= 0]
+    due = next((offer for prompt in prompts[:1] for offer in prompt.offers if offer.main), None)
+    if due and due.row.action == lexicon.idiom.fight:
+        defender = replay.players.index(due.row.cells["target"])
+        telling.fight = telling.add(Fight(prompts[0].seat, sentences[0], defender))
+    read_passage(telling, [(each, clauses_of(cast.tags(each.text, lexicon))) for each in sentences], [])
+    if due and due.row.action == lexicon.idiom.retreat:
+        _take_as_the_retreat(telling, due)
+    scribe = Scribe(trial, is_live=True)
+    for turn in turns_of(
+        what_happened(telling.happenings, lexicon.idiom), lexicon.idiom, in_seat_order=False
+    ):
+        scribe.write_turn(turn)
+    _refuse_doubts(sentences, has_rows=bool(scribe.written))
+    return [row for _, row in scribe.written]
+
+
+def _take_as_the_retreat(telling: Telling, due: Offer) -> None:
+    first = telling.happenings[0] if telling.happenings else None
+    is_theirs = first and telling.replay.players[first.seat] == due.row.player
+    if (
+        isinstance(first, Deed)
+        and is_theirs
+        and first.action == telling.idiom.move
+        and "roll" not in first.cells
+    ):
+        first.action = due.row.action
+
+
+def _refuse_doubts(sentences: list[Sentence], *, has_rows: bool) -> None:
+    if has_rows and (doubts := [doubt for sentence in sentences for doubt in sentence.doubts]):
+        raise Refused(f"{doubts[0]} Say it more plainly, or tap it in.")

@@ -1,0 +1,251 @@
+"""A passage's sentences as happenings. Each verb goes to the reader for what it means there."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from engine.words import listing
+from logs.formats.text.prose import amounts, fights, moves
+from logs.formats.text.prose.clauses import DONE, Clause, is_seat
+from logs.formats.text.prose.english import GERUND
+from logs.formats.text.prose.happenings import Count, Deed
+from logs.formats.text.prose.numbers import amounts_in
+from logs.formats.text.prose.outline import Sentence
+from logs.formats.text.prose.senses import as_meant
+from logs.formats.text.prose.tagging import SLIP
+from logs.formats.text.prose.telling import Telling
+
+Reader = Callable[[Telling, Clause, list[int]], None]
+Parsed = list[tuple[Sentence, list[Clause]]]
+_OWN_DEEDS = ("move", "head", "leave", "stay", "fight", "gain", "get", "claim", "heal", "buy", "roll")
+
+
+def read_passage(telling: Telling, parsed: Parsed, following: Parsed) -> None:
+    """`following` is the next passage."""
+    _mend_slips(telling, parsed)
+    for telling.sentence, clauses in parsed:
+        telling.previous, telling.mentioned_in_this_sentence = Clause(), []
+        for clause, telling.following in zip(clauses, [*clauses[1:], Clause(verb="none")], strict=False):
+            clause = as_meant(telling, clause)
+            seats = telling.seats_of(clause)
+            reader = _reader_for(telling, clause, seats)
+            if reader:
+                reader(telling, clause, seats)
+            if clause.verb in ("move", "head", "retreat", "stay") and telling.idiom.move:
+                amounts.aside_from_the_deed(telling, clause, seats)
+            telling.note_mentions(clause)
+            telling.previous = clause if clause.verb not in ("", "bracket") else telling.previous
+    _take_back_arrivals(telling, following)
+
+
+def _take_back_arrivals(telling: Telling, following: Parsed) -> None:
+    """Whoever reaches a place in the next round, and gained nothing from it in this, was only on the way."""
+    clauses = [clause for _, own in following for clause in own]
+    for at, clause in enumerate(clauses):
+        is_an_arrival = (
+            clause.verb in ("move", "get")
+            and clause.mood == DONE
+            and clause.begins(r"(?:to |at |on )?(?:T:\d+ (?:at |on )?)?[PS]:\d+")
+        )
+        if not is_an_arrival or (clause.verb == "get" and clause.rest[0] != "to"):
+            continue
+        for tag in filter(is_seat, clause.subject):
+            move = telling.deed(seat := int(tag[1:]), telling.idiom.move)
+            is_disturbed = telling.fight_of(seat) or any(tag in earlier.rest for earlier in clauses[:at])
+            has_gained = any(
+                count.is_change
+                for count in telling.recent(Count, seat)
+                if move and count in telling.since(move)
+            )
+            if (
+                move
+                and move.cells.get("to") in telling.places_in(clause.rest)
+                and not (is_disturbed or has_gained)
+            ):
+                del move.cells["to"]
+                move.sentence.doubt("The next round has the arrival, so this is taken as setting out.")
+
+
+def _mend_slips(telling: Telling, parsed: Parsed) -> None:
+    """A player who isn't there, or is out, stands for the only one whose turn isn't told."""
+    doers = [
+        (sentence, clause)
+        for sentence, clauses in parsed
+        for clause in clauses
+        if clause.is_named or SLIP in clause.subject
+    ]
+    absent = {
+        SLIP,
+        *(f"@{seat}" for seat in range(len(telling.replay.players)) if seat not in telling.living),
+    }
+    told = {
+        int(tag[1:])
+        for _, clause in doers
+        for tag in clause.subject
+        if is_seat(tag) and clause.verb in _OWN_DEEDS
+    }
+    meant: dict[str, str] = {}
+    for at, (sentence, clause) in enumerate(doers):
+        for slip in absent.intersection(clause.subject) - meant.keys():
+            if slip != SLIP and (clause.verb not in _OWN_DEEDS or clause.mood != DONE or clause.find("out")):
+                continue
+            free = [seat for seat in telling.living if seat not in told]
+            before = [
+                int(tag[1:])
+                for _, c in doers[max(0, at - 9) : at]
+                for tag in c.subject
+                if is_seat(tag) and c.verb in _OWN_DEEDS
+            ]
+            later = [seat for seat in free if seat > max(before, default=-1)] if free[1:] else free
+            who = (
+                "There is no such player"
+                if slip == SLIP
+                else f"{telling.replay.players[int(slip[1:])]} is out"
+            )
+            if later:
+                meant[slip] = f"@{later[0]}"
+                told.add(later[0])
+                sentence.doubt(
+                    f"{who}, so this is read as {telling.replay.players[later[0]]}, whose turn isn't told."
+                )
+            else:
+                meant[slip] = SLIP
+                sentence.doubt(
+                    f"{who}. Write {listing((telling.replay.players[s] for s in telling.living), 'or')}."
+                )
+    for _, clauses in parsed if meant else ():
+        for clause in clauses:
+            if meant.keys() & {*clause.subject}:
+                clause.is_named |= SLIP in clause.subject
+                clause.subject = tuple(meant.get(tag, tag) for tag in clause.subject)
+
+
+def _brings(telling: Telling, clause: Clause, seats: list[int]) -> None:
+    """ "Leaving him with 4", "bringing her total to 7"."""
+    named = [int(tag[1:]) for tag in clause.rest[:1] if is_seat(tag)]
+    topic = [telling.topic[1]] if telling.topic else seats
+    amounts.state(
+        telling, replace(clause, verb="total", is_named=bool(named), is_aside=False), named or topic
+    )
+
+
+def _heals(telling: Telling, clause: Clause, seats: list[int]) -> None:
+    money, previous = telling.money, telling.previous
+    is_paid = clause.find(f"(?:with|for) (?:@his 's )?(?:#\\d+ )?{money}") or (
+        previous.verb == "spend" and previous.subject == clause.subject
+    )
+    if clause.mood == DONE and is_paid and telling.idiom.heal:
+        moves.heal(telling, seats)
+    elif clause.find(r"card|C:\d+"):
+        moves.play(telling, clause, seats)
+    cut = clause.text.partition(" with ")[0].partition(" for ")[0] if is_paid else clause.text
+    amounts.gain(telling, replace(clause, rest=cut.split()), seats)
+
+
+def _spends(telling: Telling, clause: Clause, seats: list[int]) -> None:
+    if not telling.idiom.buy:
+        return amounts.loss(telling, clause, seats)
+    bought = replace(
+        clause,
+        verb="buy",
+        rest=clause.text.replace(" on ", " for ").replace(" to ", " for ").partition(" for ")[2].split(),
+    )
+    if bought.find(r"card|C:\d+"):
+        moves.buy(telling, bought, seats)
+    elif (clause.mood == DONE and bought.find(rf"V:heal:\S+|{telling.life}")) or (
+        clause.mood == DONE and clause.find(rf"\+\d+ {telling.life}")
+    ):
+        moves.heal(telling, seats)
+    elif clause.find("measure") and telling.following.form != GERUND:
+        moves.stay(telling, clause, seats)
+
+
+def _kills(telling: Telling, clause: Clause, seats: list[int]) -> None:
+    other = telling.object_of(clause, seats[0]) if seats and not clause.is_passive else None
+    if other is not None and clause.mood == DONE:
+        fights.outcome(telling, clause, seats[0], has_lost=False)
+    elif other is not None:
+        fights.attack(telling, replace(clause, verb="fight"), seats)
+    if other is not None or clause.is_passive:
+        amounts.falls(
+            telling,
+            replace(clause, rest=[] if other is not None else clause.rest),
+            seats if other is None else [other],
+        )
+    else:
+        amounts.state(telling, clause, seats)
+
+
+def _deals(telling: Telling, clause: Clause, seats: list[int]) -> None:
+    if amounts_in(telling, clause):
+        is_own = clause.is_passive or (telling.fight and telling.fight.beaten is not None)
+        amounts.loss(
+            telling,
+            replace(clause, is_named=clause.is_named and not is_own),
+            seats,
+            is_dealt=not clause.is_passive,
+        )
+    else:
+        fights.attack(telling, clause, seats)
+
+
+def _attacks(telling: Telling, clause: Clause, seats: list[int]) -> None:
+    fights.attack(telling, clause, seats)
+    if clause.find(r"for #\d+|#\d+ damage"):
+        amounts.loss(telling, clause, seats, is_dealt=True)
+
+
+def _throws_for_a_deed(telling: Telling, clause: Clause, seats: list[int]) -> None:
+    """In a game with no idiom: the die of what the player just did, or of the one action that has a die."""
+    actions = telling.replay.game.actions
+    rolling = [
+        name for name in telling.lexicon.actions if "roll" in actions[name].cells and actions[name].in_turn
+    ]
+    face = clause.find(r"#(\d+)")
+    last = telling.recent(Deed, seats[0])[:1] if seats else []
+    if last and face and last[0].action in rolling and "roll" not in last[0].cells:
+        last[0].cells["roll"] = face[1]
+    elif len(rolling) == 1:
+        moves.act(telling, clause, seats, rolling[0])
+
+
+_OF_ANY_GAME: dict[str, Reader] = {
+    "": amounts.state,
+    "have": amounts.state,
+    "total": amounts.bracket,
+    "bracket": amounts.bracket,
+    "bring": _brings,
+    "gain": amounts.gain,
+    "heal": _heals,
+    "lose": amounts.loss,
+    "drop": amounts.loss,
+    "spend": _spends,
+    "win": amounts.wins,
+    "roll": _throws_for_a_deed,
+}
+_OF_AN_IDIOM: dict[str, Reader] = {
+    **dict.fromkeys(("move", "head", "leave", "retreat"), moves.move),
+    "roll": moves.roll,
+    "push": moves.push,
+    "stay": moves.stay,
+    "buy": moves.buy,
+    "play": moves.play,
+    "fight": _attacks,
+    "beat": amounts.wins,
+    "deal": _deals,
+    "tie": fights.tie,
+    "die": amounts.falls,
+    "kill": _kills,
+}
+
+
+def _reader_for(telling: Telling, clause: Clause, seats: list[int]) -> Reader | None:
+    if clause.verb.startswith("A:"):
+        moves.act(telling, clause, seats, telling.lexicon.actions[int(clause.verb[2:])])
+        totals = clause.text.partition(" to ")[2].split() if clause.find(r"to (?:T:\d+ )?#\d+") else []
+        amounts.state(telling, replace(clause, rest=["to", *totals]), seats)
+        return None
+    if clause.is_impersonal and clause.verb in ("move", "head", "leave", "stay", "have", "retreat"):
+        return None
+    if telling.idiom.move and clause.verb in _OF_AN_IDIOM:
+        return _OF_AN_IDIOM[clause.verb]
+    return _OF_ANY_GAME.get(clause.verb, amounts.state if clause.verb in _OF_AN_IDIOM else None)

@@ -1,0 +1,152 @@
+"""Which sense a verb has. One such as "gets" or "takes" means what follows it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from logs.formats.text.prose import dice
+from logs.formats.text.prose.clauses import DONE, MEANT, Clause
+from logs.formats.text.prose.english import PAST
+from logs.formats.text.prose.happenings import HIGHEST_FACE, Deed
+from logs.formats.text.prose.numbers import amounts_in
+from logs.formats.text.prose.telling import Telling
+
+Sense = Clause | str | None  # another clause, another verb, or nothing to say
+NO_VERB = "none"
+
+
+def as_meant(telling: Telling, clause: Clause) -> Clause:
+    for verbs, find in _SENSES:
+        if clause.verb in verbs and (sense := find(telling, clause)):
+            return replace(clause, verb=sense) if isinstance(sense, str) else sense
+    return clause
+
+
+def _a_claim(telling: Telling, clause: Clause) -> Clause:
+    return replace(clause, verb="gain", rest=[*[telling.prize] * bool(telling.idiom.prize), *clause.rest])
+
+
+def _with_no_verb(telling: Telling, clause: Clause) -> Sense:
+    """As in "and Bo a four", "Bo to A3" and "Bo -2 health"."""
+    fight = telling.fight
+    if fight and dice.has_a_score(clause) and not fight.throws[-1]:
+        return "roll"
+    if not clause.is_named:
+        return None
+    is_rolling = telling.previous.verb == "roll" or (fight and not fight.is_decided)
+    if clause.begins(r"#\d+") and not clause.find(r"T:\d+|left") and is_rolling:
+        return "roll"
+    if signed := clause.begins(r"([+-])\d+"):
+        return "gain" if signed[1] == "+" else "lose"
+    if telling.places_in(clause.rest):
+        return "have" if clause.begins("on|at") else "move"
+    if word := clause.begins("toward|after|against"):
+        return "fight" if word[0] == "against" else "head"
+    if telling.idiom.fight and clause.find(r"@\d+(?! 's)") and not clause.find("not|sees|from|because"):
+        return replace(clause, verb="fight", mood=MEANT)
+    return replace(telling.previous, subject=clause.subject) if clause.begins("same") else None
+
+
+def _of_a_total(telling: Telling, clause: Clause) -> Sense:
+    """As in "leaves him with 4" and "goes up to 7"."""
+    is_of_dice = clause.verb in ("move", "beat") and clause.find(
+        r"with #\d+(?! T:| left)|(?<!from )#\d+ (?:to|-) #\d+"
+    )
+    if is_of_dice or telling.places_in(clause.rest) or (clause.verb == "other" and clause.begins(r"%\d+")):
+        return None
+    if not any(amount.is_total for amount in amounts_in(telling, clause)):
+        return None
+    if (
+        clause.begins(f"@his 's {telling.life}")
+        and clause.find("down")
+        and telling.fight
+        and not telling.fight.is_decided
+    ):
+        return "deal"
+    if clause.begins(r"@\S+") and not clause.is_passive:
+        return "bring"
+    return "drop" if clause.verb in ("drop", "push") or clause.find("down") else "total"
+
+
+def _of_an_unknown_verb(telling: Telling, clause: Clause) -> Sense:
+    if clause.begins(r"@\S+(?! 's)"):
+        return replace(clause, verb="fight", mood=MEANT)
+    if clause.find(telling.life):
+        return "lose" if telling.fight and telling.fight.is_sure else NO_VERB
+    return None
+
+
+def _of_getting(telling: Telling, clause: Clause) -> Sense:
+    life, seats = telling.life, telling.seats_of(clause)
+    is_fighting = bool(telling.fight and {*seats} & {*telling.fight.seats})
+    if clause.is_ongoing and (clause.verb == "claim" or clause.begins(f"(?:@his 's )?{telling.prize}")):
+        return "stay"
+    if not clause.rest or clause.rest[0] in (",", "and"):
+        return _a_claim(telling, clause) if clause.verb == "claim" else NO_VERB
+    if clause.verb == "claim" and telling.idiom.prize and not clause.find(r"T:\d+|tile|game|victory"):
+        return _a_claim(telling, clause)
+    if clause.begins("(?:back )?(?:to|on|toward|there|not|off|away)(?! #| full)"):
+        return "move"
+    theirs = rf"(?:#\d+ of |all of )?@(?:his|\d+) 's (?:last |left )?(?:#\d+ )?{life}(?! back)"
+    if is_fighting and (clause.begins(theirs) or clause.find(rf"{life} (?:off|from|away from) (?:of )?@\S+")):
+        return "deal"
+    if clause.find("damage") or (is_fighting and clause.find(f"{life} (?:off|away)")):
+        return "lose"
+    if clause.begins(r"(?:#\d+ )?(?:card|C:\d+)"):
+        return "buy"
+    if clause.find(r"T:\d+") or not telling.idiom.move:
+        return "gain"
+    if clause.begins(r"#\d+"):
+        return _of_getting_a_number(telling, clause, is_fighting=is_fighting)
+    if clause.begins(r"[PS]:\d+"):  # "takes F4" is a claim by one who sits there
+        is_there = any(telling.places.get(seat) in telling.places_in(clause.rest) for seat in seats)
+        return _a_claim(telling, clause) if is_there else "move"
+    return _a_claim(telling, clause) if clause.begins("it") and clause.mood == DONE else "gain"
+
+
+def _of_getting_a_number(telling: Telling, clause: Clause, *, is_fighting: bool) -> str:
+    fight = telling.fight if is_fighting else None
+    if fight and (telling.previous.verb == "roll" or len(fight.throws[-1]) == 1):
+        return "roll"
+    if fight and fight.took_place:
+        return "lose"
+    has_acted = not fight and any(telling.recent(Deed, seat) for seat in telling.seats_of(clause))
+    return "roll" if clause.verb == "get" and not (has_acted or clause.find("back")) else "gain"
+
+
+def _of_having(telling: Telling, clause: Clause) -> Sense:
+    if role := clause.begins("@loser|@winner"):
+        return replace(clause, verb="lose" if role[0] == "@loser" else "win", rest=clause.rest[1:])
+    if clause.begins(r"down (?:by )?#\d+") or (
+        telling.following.verb == "gain"
+        and telling.following.form == PAST
+        and clause.begins(rf"#\d+ {telling.life}(?= $)")
+    ):
+        return "lose"
+    is_a_die = clause.begins(r"#\d+ and #\d+(?! T:)") or (
+        len(clause.rest) <= 2 and clause.begins(r"#\d+(?! T:| left)")
+    )
+    return "roll" if is_a_die and telling.fight and not telling.fight.is_decided else None
+
+
+def _of_reaching(telling: Telling, clause: Clause) -> Sense:
+    """No move is as long as in "reached 9"."""
+    match = clause.begins(rf"#(\d+)( {telling.life})?(?= $| ,| and)")
+    return "total" if match and (match[2] or int(match[1]) > HIGHEST_FACE) else None
+
+
+def _of_losing(telling: Telling, clause: Clause) -> Sense:
+    """In "loses, 9 health" that is what is left."""
+    return replace(clause, rest=["to", *clause.rest[1:]]) if clause.begins(r", #\d+ T:\d+") else None
+
+
+_SENSES: list[tuple[tuple[str, ...], Callable[[Telling, Clause], Sense]]] = [
+    (("",), _with_no_verb),
+    (("leave", "bring", "push", "move", "stay", "drop", "beat", "other"), _of_a_total),
+    (("other",), _of_an_unknown_verb),
+    (("gain", "get", "claim", "other"), _of_getting),
+    (("have",), _of_having),
+    (("move",), _of_reaching),
+    (("lose",), _of_losing),
+    (("push",), lambda telling, clause: clause.find(rf"#\d+ {telling.life}") and "deal"),
+    (("play",), lambda telling, clause: clause.find(telling.money) and "spend"),
+]

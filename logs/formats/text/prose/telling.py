@@ -1,0 +1,163 @@
+"""What a reader keeps in mind through a passage: who "he" is, which fight is on, what a total is of."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from engine.replay import Replay
+from logs.formats.text.prose.clauses import Clause, is_seat
+from logs.formats.text.prose.happenings import Deed, Fight, Happening
+from logs.formats.text.prose.outline import Sentence
+from logs.formats.text.prose.tagging import Lexicon
+
+H = TypeVar("H", bound=Happening)
+DIE = "a die"  # as a topic
+
+
+@dataclass
+class Background:
+    """What holds for a whole write-up."""
+
+    lexicon: Lexicon
+    genders: dict[int, str] = field(default_factory=dict)  # by seat, where the text shows one
+    opponents: dict[int, int] = field(default_factory=dict)  # whom each last fought or went after
+
+
+class Telling:
+    def __init__(self, replay: Replay, background: Background, *, spans_rounds: bool = False) -> None:
+        self.replay, self.lexicon, self.idiom = replay, background.lexicon, background.lexicon.idiom
+        self.genders, self.opponents, self.spans_rounds = (
+            background.genders,
+            background.opponents,
+            spans_rounds,
+        )
+        self.life, self.money, self.prize = (  # their tags
+            self.lexicon.track_tag(key) for key in (self.idiom.life, self.idiom.money, self.idiom.prize)
+        )
+        self.living = [seat for seat, is_out in enumerate(replay.state.out) if not is_out]
+        self.places = dict(enumerate(replay.game.scene(replay.state).tokens))  # as the passage begins
+        self.happenings: list[Happening] = []
+        self.sentence = Sentence("", 0)
+        self.previous = self.following = Clause()
+        self.subjects: list[int] = []  # the latest that were named
+        self.mentioned: list[int] = []  # the latest last
+        self.mentioned_in_this_sentence: list[int] = []
+        self.fight: Fight | None = None
+        self.topic: tuple[str, int] | None = None  # the track last spoken of, and whose
+
+    def add(self, happening: H) -> H:
+        self.happenings.append(happening)
+        return happening
+
+    def recent(self, kind: type[H], seat: int) -> list[H]:
+        """The latest first. No turn is told in more happenings than are searched."""
+        return [each for each in self.happenings[:-60:-1] if isinstance(each, kind) and each.seat == seat]
+
+    def deed(self, seat: int, action: str) -> Deed | None:
+        return next((deed for deed in self.recent(Deed, seat) if deed.action == action), None)
+
+    def fight_of(self, seat: int) -> Fight | None:
+        """A seat's latest fight. One that is still open goes before one that was only meant."""
+        fights = [each for each in self.happenings[:-60:-1] if isinstance(each, Fight) and seat in each.seats]
+        if self.fight in fights:
+            return self.fight
+        return next(
+            (each for each in fights if each.is_sure or each.took_place), fights[0] if fights else None
+        )
+
+    def is_in_this_breath(self, fight: Fight) -> bool:
+        return self.sentence in (fight.sentence, *fight.sentences[-1:])
+
+    def since(self, happening: Happening) -> list[Happening]:
+        latest = self.happenings[-60:]
+        return latest[latest.index(happening) + 1 :] if happening in latest else []
+
+    def speaks_of(self, fight: Fight) -> Fight:
+        self.fight = fight
+        if not self.is_in_this_breath(fight):
+            fight.sentences.append(self.sentence)
+        return fight
+
+    def seats_of(self, clause: Clause) -> list[int]:
+        named = [int(tag[1:]) for tag in clause.subject if is_seat(tag)]
+        if named:
+            return named
+        tag, fight = (*clause.subject, "@he")[0], self.fight
+        if (seat := self.by_gender(clause)) is not None:
+            return [seat]
+        if tag in ("@all", "@rest"):
+            busy = {each.seat for each in self.happenings[-60:]} | (
+                {fight.defender} if fight and tag == "@rest" else set()
+            )
+            return [seat for seat in self.living if seat not in busy]
+        if tag == "@they" and len(self.living) == 2 and not self.subjects[1:]:
+            return self.living
+        if fight and tag in ("@attacker", "@defender"):
+            return [fight.seats[tag == "@defender"]]
+        if fight and tag in ("@loser", "@winner") and (beaten := fight.beaten) is not None:
+            return [beaten if tag == "@loser" else fight.other(beaten)]
+        return (
+            []
+            if tag == "@?"
+            else self.subjects
+            if tag == "@they" or not clause.subject
+            else self.subjects[-1:]
+        )
+
+    def by_gender(self, clause: Clause) -> int | None:
+        """Whom "he" or "she" means, where the text elsewhere shows that it isn't the last subject."""
+        if (
+            not clause.gender
+            or not self.subjects
+            or self.genders.get(self.subjects[-1], clause.gender) == clause.gender
+        ):
+            return None
+        others = (
+            seat
+            for seat in reversed(self.mentioned[-3:])
+            if self.genders.get(seat, clause.gender) == clause.gender
+        )
+        return next(others, None)
+
+    def object_of(self, clause: Clause, seat: int | None) -> int | None:
+        """The other player in a clause, by name or as "him"."""
+        if named := [int(tag[1:]) for tag in clause.rest if is_seat(tag) and int(tag[1:]) != seat]:
+            return named[0]
+        return self.somebody_else(seat) if clause.find("@him|@them") else None
+
+    def somebody_else(self, seat: int | None) -> int | None:
+        if seat is not None and self.fight and seat in self.fight.seats:
+            return self.fight.other(seat)
+        return next(
+            (other for other in reversed(self.mentioned) if other != seat and other in self.living), None
+        )
+
+    def note_mentions(self, clause: Clause) -> None:
+        if (seat := self.by_gender(clause)) is not None and not clause.is_aside:
+            self.subjects = [seat]
+        if named := [int(tag[1:]) for tag in clause.subject if is_seat(tag)]:
+            self.subjects = named if not clause.is_aside or not self.subjects else self.subjects
+        named = [*named, *(int(tag[1:]) for tag in clause.rest if is_seat(tag))]
+        self.mentioned = [*self.mentioned[-8:], *named]
+        self.mentioned_in_this_sentence = [*self.mentioned_in_this_sentence[-8:], *named]
+
+    def places_in(self, tags: Sequence[str]) -> list[str]:
+        """Places and stations, as a cell holds them."""
+        lexicon = self.lexicon
+        return [
+            lexicon.places[int(tag[2:])]
+            if tag[0] == "P"
+            else self.idiom.stations[lexicon.tracks[int(tag[2:])]]
+            for tag in tags
+            if tag[:2] in ("P:", "S:")
+        ]
+
+    def value_of(self, seat: int, track: str) -> float:
+        """As the passage begins."""
+        return self.replay.game.values(self.replay.state, seat)[self.lexicon.tracks.index(track)]
+
+
+def full_life(replay: Replay, seat: int) -> int:
+    """What the player sat down with."""
+    seated = next(step for step in replay.steps if len(step.tracks) > seat)
+    return int(seated.tracks[seat][[track.key for track in replay.game.tracks].index(replay.game.idiom.life)])
