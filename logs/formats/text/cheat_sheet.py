@@ -1,0 +1,86 @@
+"""A key to the shorthand, in a game's own words."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from engine.asking import BrokenRule
+from engine.bots.playout import play, usual_players
+from engine.game import AnyGame
+from engine.replay import Replay
+from engine.replay.phrases import in_brief
+from engine.words import listing
+from logs.formats.text.spelling import in_words
+from schema.row import Row
+
+NAMES = ("Ada", "Bo", "Cy", "Di", "Eve", "Fay", "Gus", "Hal", "Ida", "Jo", "Kit", "Lou")
+GAMES_WATCHED, LONGEST_EXAMPLE = 2, 40
+
+
+def cheat_sheet(game: AnyGame) -> list[tuple[str, str]]:
+    """Pairs of an example line and its meaning."""
+    key = [*(_of_actions(game) if game.keeps_turns else _of_a_pad(game))]
+    if game.tracks:
+        track = game.tracks[0]
+        count = f"Ada {track.key} 8"
+        key += [(count, f"The table has Ada's {track.label.lower()} at 8")] * game.keeps_turns
+    key += [
+        (f"{track.key} 3", f"The table's {track.label.lower()} is at 3") for track in game.table_tracks[:1]
+    ]
+    return [
+        *key,
+        *[("?", "In place of anything that nobody saw")] * game.keeps_turns,
+        (";", "Between two entries on one line"),
+        ("# dragging", "A note. Any words may follow the #"),
+        ("Ada wins", "The table names a winner"),
+    ]
+
+
+def _of_a_pad(game: AnyGame) -> Iterator[tuple[str, str]]:
+    first, lead = game.tracks[0], game.tracks[game.lead_track]
+    yield "Ada 12", f"Ada now has {first.label.lower()} 12"
+    yield "Ada +5", f"Ada adds 5 to {lead.label.lower()}"
+    if others := [track for track in game.tracks if track is not lead]:
+        yield f"Ada {lead.key} 12 {others[0].key} 3", "Several tracks, by name"
+    yield "12; 9; 15", "The next three players, in turn order"
+
+
+def _of_actions(game: AnyGame) -> Iterator[tuple[str, str]]:
+    """Bots supply the examples, so that each is a line that the game can have."""
+    seen: dict[str, Row] = {}
+    for row in _rows_of_bots(game):
+        if row.action not in seen or _is_better(row, seen[row.action]):
+            seen[row.action] = row
+    for name, action in game.actions.items():
+        if action.by_program:
+            continue
+        row = seen.get(name) or Row(player="Ada" if action.needs_player else None, action=name)
+        if len(line := in_words(row, game)) > LONGEST_EXAMPLE or name not in seen:
+            asked = listing(label.partition(",")[0].lower() for label in action.cells.values())
+            yield (
+                in_words(row.model_copy(update={"cells": {}}), game),
+                action.label + f", then: {asked}" * bool(asked),
+            )
+        else:
+            yield line, in_brief(row, game)
+
+
+def _is_better(row: Row, other: Row) -> bool:
+    """The plainest row that has answers."""
+    return (not row.cells, len(row.cells)) < (not other.cells, len(other.cells))
+
+
+def _rows_of_bots(game: AnyGame) -> Iterator[Row]:
+    for seed in range(GAMES_WATCHED if game.bots else 0):
+        rows: list[Row] = []
+        with suppress(BrokenRule):
+            play(game, usual_players(game), seed, rows)
+        seats = Replay.of_rows(game, (row for row in rows if row.action == "seat")).players
+        yield from (_renamed(row, seats) for row in rows)
+
+
+def _renamed(row: Row, seats: Sequence[str]) -> Row:
+    names = dict(zip(seats, NAMES, strict=False))
+    cells = {
+        cell: ";".join(names.get(part, part) for part in text.split(";")) for cell, text in row.cells.items()
+    }
+    return row.model_copy(update={"player": names.get(row.player or ""), "cells": cells})

@@ -1,0 +1,157 @@
+"""The questions that an entry's words may answer: an offer's, or else the cells of its action."""
+
+from collections.abc import Container, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple, Protocol
+
+from engine.actions import NOTE_TAGS, SEAT_CELLS, Action
+from engine.game import AnyGame
+from engine.language.answers import JOINERS
+from engine.offers import Offer, Option, Question, choices, ruled_out
+from engine.state import State
+
+# What speaks against a way of placing the words. Only the sums' order matters.
+PASSED_OVER, LEFT_OPEN, NOT_OFFERED, OUT_OF_ORDER, UNKNOWN_WORD = 1, 4, 6, 12, 40
+_VALUES = {"end": ("draw", "lost", "finished", "tie", "drawn"), "note": tuple(NOTE_TAGS)}
+
+
+class Given(NamedTuple):
+    question: Question
+    text: str | None  # blank if it was not seen, None if it was left out
+
+
+class Next(NamedTuple):
+    question: Question
+    legal: tuple[str, ...]
+    cost: int = 0
+    skipped: tuple[Given, ...] = ()
+    takes_unseen: bool = True
+    needs_link: bool = False
+    is_fixed: bool = False  # no other answer belongs to this offer
+
+
+class Form(Protocol):
+    def after(self, given: Sequence[Given]) -> Iterator[Next]:
+        """The questions that the next word may answer."""
+
+    def cost_of_stopping(self, given: Sequence[Given]) -> int | None:
+        """None if the entry can't end here."""
+
+
+class OfferForm:
+    """The cells that the offer fills by itself come first, such as whom a fight is with."""
+
+    def __init__(self, game: AnyGame, state: State, offer: Offer, *, may_skip_dice: bool) -> None:
+        self.game, self.state, self.offer, self.may_skip_dice = game, state, offer, may_skip_dice
+        self.fixed = [
+            Question(cell, cell, "choice", (Option(text),), optional=offer.main)
+            for cell, text in offer.row.cells.items()
+        ]
+        self._grown: dict[tuple[str, ...], Question | None] = {}
+
+    def _next(self, given: Sequence[Given]) -> Next | None:
+        if len(given) < len(self.fixed):
+            question = self.fixed[len(given)]
+            return Next(question, (question.options[0].value,), takes_unseen=False, is_fixed=True)
+        offer, answers = self.offer, tuple(each.text or "" for each in given[len(self.fixed) :])
+        if offer.grows and answers:
+            if answers not in self._grown:
+                self._grown[answers] = self.game.next_question(self.state, offer, answers)
+            asked = self._grown[answers]
+            return Next(asked, tuple(option.value for option in asked.options)) if asked else None
+        if len(answers) >= len(offer.questions):
+            return None
+        question = offer.questions[len(answers)]
+        dice = (text for asked, text in given if asked.kind == "die" and text)
+        legal = offer.legal_after(answers) if all(map(str.isdecimal, dice)) else question.options
+        return Next(question, tuple(option.value for option in legal))
+
+    def _cost_of_skipping(self, question: Question, given: Sequence[Given]) -> int:
+        cells = {asked.cell: text or "" for asked, text in given}
+        is_free = question.optional or question.kind == "number" or ruled_out(question.unless, cells)
+        return 0 if is_free else LEFT_OPEN
+
+    def after(self, given: Sequence[Given]) -> Iterator[Next]:
+        skipped, cost = list[Given](), 0
+        while step := self._next(so_far := [*given, *skipped]):
+            question = step.question
+            is_asked = not ruled_out(question.unless, {asked.cell: text or "" for asked, text in so_far})
+            yield step._replace(
+                cost=cost + NOT_OFFERED * (not is_asked),
+                skipped=tuple(skipped),
+                takes_unseen=step.takes_unseen and not question.optional and cost < LEFT_OPEN,
+            )
+            is_a_die = question.kind == "die" and not self.offer.grows and (self.may_skip_dice or given)
+            if not (question.optional or is_a_die):
+                return
+            cost += self._cost_of_skipping(question, so_far) or PASSED_OVER * (is_asked and not step.is_fixed)
+            skipped.append(Given(question, None))
+
+    def cost_of_stopping(self, given: Sequence[Given]) -> int | None:
+        if len(given) < len(self.fixed) and not self.offer.main:
+            return None
+        if self.offer.grows:
+            return LEFT_OPEN * bool(self._next(given))
+        rest = self.offer.questions[max(0, len(given) - len(self.fixed)) :]
+        return sum(self._cost_of_skipping(question, given) for question in rest)
+
+
+class CellForm:
+    """For what the rules don't offer. Each word goes to the next cell that can hold it."""
+
+    def __init__(self, game: AnyGame, name: str, filled: Container[str] = ()) -> None:
+        action = game.all_actions[name]
+        self.questions = _questions(
+            tuple(cell for cell in action.cells if cell not in filled),
+            _VALUES.get(name, ()) if name not in game.actions else (),
+        )
+        self.lists = {"drawn", "choice", *["roll"] * ("roll" in game.word_cells or bool(action.trigger))}
+        if action.states_tracks and game.tracks:
+            self.questions += (Question(game.tracks[game.score_track].key, "", "number"),) * (name == "final")
+
+    def after(self, given: Sequence[Given]) -> Iterator[Next]:
+        last = self.questions.index(given[-1].question) if given else -1
+        filled = {each.question.cell for each in given}
+        for at, question in enumerate(self.questions):
+            legal = tuple(option.value for option in question.options)
+            if at == last and (question.cell in self.lists or question.cell == "roll"):
+                yield Next(question, legal, needs_link=question.cell not in self.lists)
+            elif question.cell not in filled or question.cell in self.lists:
+                cost = PASSED_OVER * (at - last if at > last else OUT_OF_ORDER + at)
+                follows_a_card = question.cell == "roll" and given and holds_cards(given[-1].question.cell)
+                yield Next(question, legal, 0 if follows_a_card else cost, takes_unseen=at == last + 1)
+
+    def cost_of_stopping(self, given: Sequence[Given]) -> int | None:
+        return 0
+
+
+@lru_cache(maxsize=256)
+def _questions(cells: tuple[str, ...], values: tuple[str, ...]) -> tuple[Question, ...]:
+    """A cell's name tells what it holds, alike in every game's sheets."""
+
+    def question(cell: str) -> Question:
+        if cell.endswith("roll"):
+            return Question(cell, cell, "die")
+        if cell in ("to", "place"):
+            return Question(cell, cell, "place")
+        if holds_cards(cell) or cell in ("target", "choice", "loser") or values:
+            return Question(
+                cell,
+                cell,
+                "choice",
+                choices(values),
+                optional=cell == "card" and "target_card" in cells,
+                joiner=JOINERS.get(cell, ";"),
+            )
+        return Question(cell, cell, "number", is_a_track=False)
+
+    return tuple(question(cell) for cell in cells if cell not in SEAT_CELLS)
+
+
+def holds_cards(cell: str) -> bool:
+    return cell.endswith("card") or cell == "drawn"
+
+
+def is_listed(action: Action) -> bool:
+    """Whether one entry may make a row for each of several places, as in a set-up."""
+    return not (action.needs_player or action.trigger) and "to" in action.cells

@@ -1,0 +1,83 @@
+"""One typed line, read against the table as it stands."""
+
+from contextlib import suppress
+
+from engine.actions import NOTE_TAGS
+from engine.replay import Replay
+from engine.words import fold
+from logs.formats.text.cheat_sheet import cheat_sheet
+from logs.formats.text.entries import LONGEST_NAME, EntryReader, NotShorthand
+from logs.formats.text.scribe import Scribe
+from logs.formats.text.table import Table
+from logs.formats.text.tokens import entry_of, split_line
+from schema.problems import Refused
+from schema.row import Row
+
+__all__ = ["NotShorthand", "cheat_sheet", "completions", "read_line"]
+
+MOST_COMPLETIONS = 12
+
+
+def read_line(replay: Replay, text: str) -> list[Row]:
+    """Never changes the replay. A blank line has no rows, nor has one that names the round that is due."""
+    scribe = Scribe(replay, stamps_rounds=True)
+    rows = [row for line in text.splitlines() for row in scribe.take(line)]
+    if not rows and scribe.round and scribe.round - replay.state.round not in (0, 1):
+        raise Refused(
+            f"This is round {replay.state.round}. To go on in another, write it before an entry: "
+            f"'round {scribe.round}; ...'."
+        )
+    return rows
+
+
+def completions(replay: Replay, text: str) -> list[str]:
+    """What may take the place of the line's last word, or follow its last space. Likeliest first."""
+    entries, note = split_line(text)
+    if note is not None:
+        return [tag for tag in NOTE_TAGS if tag.startswith(fold(note)) and tag != note]
+    is_fresh = not entries or text.rstrip().endswith(";")
+    typed = [] if is_fresh else entries.pop().split()
+    begun = typed.pop() if typed and not text[-1].isspace() else ""
+    scribe = Scribe(replay, stamps_rounds=True)
+    try:
+        for entry in entries:
+            list(scribe.take(entry))
+        table = Table(scribe.replay, scribe.round)
+        found = [
+            " ".join(words[back:])
+            for back in range(min(len(typed), LONGEST_NAME) + 1)
+            for word in _words_after(table, " ".join(typed[: len(typed) - back]))
+            if len(words := word.split()) > back
+            and fold("".join(words[:back])) == fold("".join(typed[len(typed) - back :]))
+            and fold("".join(words[back:])).startswith(fold(begun))
+        ]
+    except Refused:
+        return []
+    return [*dict.fromkeys(found)][:MOST_COMPLETIONS]
+
+
+def _words_after(table: Table, text: str) -> list[str]:
+    reader = EntryReader(table, entry_of(text))
+    end, game, heads = len(reader.tokens), table.game, reader.heads()
+    for head in heads:
+        with suppress(Refused):
+            stages = reader.stages(head)
+            next(filter(None, stages) if head.end < end or head.action else stages, None)
+    answers = [word for words in reader.placer.expected.get(end, ()) for word in words]
+    bare = [head.player for head in heads if head.end == end and not head.action]
+    if not bare:
+        return answers
+    offers = [each.offer for player in bare for each in table.open_to(player) or table.in_a_turn_of(player)]
+    offered = [offer.row.action for offer in offers if not offer.main]
+    players = [*filter(None, [table.actor]), *table.replay.players] * (None in bare)
+    common = [name for name, action in game.all_actions.items() if not action.by_program]
+    return [
+        *players[:1],
+        *offered,
+        *answers[:6],
+        *players,
+        *answers,
+        *reader.words.actions.names,
+        *reader.words.track,
+        *common,
+    ]

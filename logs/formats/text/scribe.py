@@ -1,0 +1,135 @@
+"""Takes down lines of shorthand one after another, each against the table that the last has left."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from engine.actions import NOTE_TAGS
+from engine.replay import Replay
+from engine.words import fold
+from logs.formats.text.entries import Candidate, EntryReader
+from logs.formats.text.forms import is_listed
+from logs.formats.text.seating import seats_in
+from logs.formats.text.spelt_out import made_row, with_named
+from logs.formats.text.table import Table, Trial, tried, waiting_for
+from logs.formats.text.tokens import Entry, entry_of, keys_of, split_line
+from logs.formats.text.vocabulary import COORDINATE, vocabulary_of
+from schema.limits import MAX_ROUNDS
+from schema.problems import Refused
+from schema.row import Row
+
+PLAYERS = re.compile(r"players\b\s*+:?\s*+(.*)", re.IGNORECASE | re.DOTALL)
+_ROUND = re.compile(
+    r"(round|turn|r(?=[0-9]++\s*+:))\s*+([0-9]{1,9}|\?|(?<=\s)[a-z-]{3,13})\s*+(?:[:.,]|$)(.*)", re.I | re.S
+)
+_NOTE = re.compile(r"\s*+note\s*+:(.*)", re.IGNORECASE | re.DOTALL)
+
+
+def round_line(entry: str) -> tuple[int | None, str] | None:
+    """The round, or None for `round ?`, and what follows it."""
+    if not (match := _ROUND.fullmatch(entry)):
+        return None
+    number = "".join(keys_of(match[2]))
+    if number == "?" or number.isdecimal():
+        return None if number == "?" else int(number), match[3].strip()
+    return None
+
+
+class Scribe:
+    def __init__(self, replay: Replay, *, stamps_rounds: bool) -> None:
+        """With no `round` line a row's round is blank, as in a sheet, unless the scribe `stamps_rounds`."""
+        self.replay, self.stamps_rounds = replay, stamps_rounds
+        self.round: int | None = None
+        self.last_round = MAX_ROUNDS  # that the turns may run on into, before the next `round` line
+        self.acted: frozenset[str | None] = frozenset()  # in the round that is written
+
+    def take(self, text: str) -> Iterator[Row]:
+        """The table moves on with each row. The replay that it began from is never changed."""
+        entries, note = ([], said[1].strip()) if (said := _NOTE.fullmatch(text)) else split_line(text)
+        tag, colon, rest = (note or "").partition(":")
+        tag = fold(tag.rstrip(".!"))
+        last = None
+        for entry in entries:
+            for row in self._rows_of(entry):
+                yield from [last] if last else []
+                last = row
+        if last and note and tag not in NOTE_TAGS and not last.note:
+            last, note = made_row(**last.model_dump() | {"note": note}), None
+        yield from [last] if last else []
+        if note and tag in NOTE_TAGS:
+            yield self.add(made_row(action="note", cells={"value": tag}, note=rest.strip() * bool(colon)))
+        elif note:
+            yield self.add(made_row(action="note", note=note))
+
+    def is_round_line(self, entry: str) -> bool:
+        """A game may have an action or a player called `turn`."""
+        game, first = self.replay.game, fold(entry[:4])
+        taken = first == "turn" and first in map(
+            fold, (*game.actions, *self.replay.players, *vocabulary_of(game).track)
+        )
+        return not taken and round_line(entry) is not None
+
+    def _rows_of(self, text: str) -> Iterator[Row]:
+        if self.is_round_line(text) and (found := round_line(text)):
+            if (found[0] or 0) > MAX_ROUNDS:
+                raise Refused(f"A session has {MAX_ROUNDS:,} rounds at most. Correct the round.")
+            (self.round, text), self.acted = found, frozenset()
+        if seats := PLAYERS.fullmatch(text):
+            yield from map(self.add, seats_in(seats[1], self.replay.game))
+            return
+        for entry in self._listed(entry_of(text)):
+            if not entry.tokens and (action := dict(entry.named).get("action")) is not None:
+                yield self.add(with_named(made_row(action=action), entry.named, self.replay.game))
+            elif entry.tokens or entry.named:
+                table = Table(self.replay, self.round)
+                yield self._keep(EntryReader(table, entry).read(partial(self._attempt, table=table)))
+
+    def _listed(self, entry: Entry) -> list[Entry]:
+        """`crystals A3 C5` is an entry for each place."""
+        game, tokens = self.replay.game, entry.tokens
+        words = vocabulary_of(game)
+        verbs = words.actions.at(tokens, 0)
+        if len(verbs) != 1 or entry.named or not is_listed(game.all_actions[verbs[0].value]):
+            return [entry]
+        verb, at, found = tokens[: verbs[0].end], verbs[0].end, []
+        while at < len(tokens):
+            places = words.places.at(tokens, at)
+            if places or tokens[at].key == "?" or COORDINATE.fullmatch(tokens[at].key):
+                found.append(Entry(verb + tokens[at : (at := places[-1].end if places else at + 1)], ()))
+            elif tokens[at].key in ("and", "on", "at"):
+                at += 1
+            else:
+                return [entry]
+        return found if found[1:] and not verbs[0].guesses else [entry]
+
+    def add(self, row: Row) -> Row:
+        return self._keep(self._attempt(Candidate(0, 0, row), None))
+
+    def _attempt(self, candidate: Candidate, table: Table | None) -> Trial:
+        row, game = candidate.row, self.replay.game
+        action = game.all_actions.get(game.action_called(row.action))
+        in_turn = bool(action and action.in_turn)
+        written = self.round if self.round is not None or not self.stamps_rounds else candidate.offered_round
+        if row.round is None and written is not None:
+            if in_turn and row.player in self.acted and self.round and self.round < self.last_round:
+                onward = tried(self.replay, row).step.round
+                written = onward if written < onward <= self.last_round else written
+            row = row.model_copy(update={"round": written})
+        trial = tried(self.replay, row)
+        if trial.step.refusals:
+            raise Refused(*(refusal.model_copy(update={"row": None}) for refusal in trial.step.refusals))
+        if candidate.is_anonymous and table and table.prompts and in_turn:
+            waiting = table.prompts[0]
+            if waiting.state and 0 < waiting.state.round < trial.step.round:
+                raise Refused(f"{waiting_for(waiting)} Enter that, or say whose turn this is.")
+        return trial
+
+    def _keep(self, trial: Trial) -> Row:
+        row, self.replay = trial.row, trial.after
+        if trial.step.action and trial.step.action.in_turn:
+            if self.round and row.round and row.round > self.round:
+                self.round, self.acted = row.round, frozenset()
+            self.acted |= {row.player}
+        if self.stamps_rounds and row.round is None and trial.step.round:
+            return row.model_copy(update={"round": trial.step.round})
+        return row

@@ -1,0 +1,97 @@
+"""The table as an entry finds it: who is to act, what is offered, and what a row would do."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from engine import turns
+from engine.game import Deed
+from engine.offers import Offer, Prompt
+from engine.replay import Replay
+from engine.replay.prompts import outlook
+from engine.replay.step import Logged, Step
+from engine.state import NOBODY, State
+from engine.words import listing
+from schema.row import Row
+
+
+class Open(NamedTuple):
+    offer: Offer
+    state: State  # in which it grows
+    is_prompted: bool  # the tap board shows it now
+
+
+class Trial(NamedTuple):
+    """A row, applied to a copy of the table."""
+
+    after: Replay
+    step: Step
+
+    @property
+    def row(self) -> Row:
+        assert self.step.logged
+        return self.step.logged.row
+
+
+def tried(replay: Replay, row: Row) -> Trial:
+    after = replay.fork()
+    after.scenes, after.before_play = False, None
+    after.add(Logged(row))
+    return Trial(after, next(step for step in reversed(after.steps) if step.logged))
+
+
+def waiting_for(prompt: Prompt) -> str:
+    labels = dict.fromkeys(offer.label for offer in prompt.offers if not offer.hidden)
+    return f"Next is: {listing([*labels][:6], 'or')}."
+
+
+class Table:
+    """Works out only what is asked of it, and never changes the replay."""
+
+    def __init__(self, replay: Replay, written_round: int | None = None) -> None:
+        self.replay, self.game, self.written_round = replay, replay.game, written_round
+        self._own_turns: dict[int, list[Open]] = {}
+
+    @cached_property
+    def prompts(self) -> list[Prompt]:
+        now, written = outlook(self.replay), self.written_round or 0
+        is_set_up = bool(now.prompts) and not now.state.round
+        if written <= now.state.round or not now.prompts or (is_set_up and written == 1 and now.state.due):
+            return now.prompts
+        (later := self.replay.fork()).stop_looking_ahead()
+        later.pacer.enter_round(later, written)
+        return outlook(later).prompts
+
+    @cached_property
+    def actor(self) -> str | None:
+        state = self.replay.state
+        seat = self.prompts[0].seat if self.prompts else NOBODY
+        if seat == NOBODY and state.names:
+            seat = turns.next_due(self.game, state)[1]
+        return None if seat == NOBODY else state.names[seat]
+
+    def open_to(self, player: str | None) -> list[Open]:
+        """For None, to whoever is to act."""
+        return [
+            Open(offer, prompt.state or self.replay.state, True)
+            for prompt in (self.prompts if player else self.prompts[:1])
+            for offer in prompt.offers
+            if not (offer.hidden or offer.is_gap) and player in (None, offer.row.player)
+        ]
+
+    def in_a_turn_of(self, player: str | None) -> list[Open]:
+        """What would be offered if the turns before theirs were passed over."""
+        state, first = self.replay.state, self.prompts[0] if self.prompts else None
+        if (name := player or self.actor) is None or state.over:
+            return []
+        seat = state.names.index(name)
+        is_theirs = first and first.seat == seat and not (first.state and first.state.due)
+        if state.out[seat] or (is_theirs and not player):
+            return []
+        if seat not in self._own_turns:
+            (later := self.replay.fork()).stop_looking_ahead()
+            later.pacer.enter_turn(later, seat, None, Deed(lambda: None, needs_new_turn=True))
+            offers = self.game.offers(later.state) if later.state.seat == seat else []
+            self._own_turns[seat] = [
+                Open(o, later.state, False) for o in offers if not (o.hidden or o.is_gap)
+            ]
+        return self._own_turns[seat]

@@ -1,0 +1,114 @@
+"""A line of shorthand, cut into its entries and their words."""
+
+import json
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from engine.words import fold, quote
+from schema.problems import Refused
+
+# An open quotation runs to the end, so that no stretch of a line is scanned twice.
+QUOTED = r'"(?:[^"\\]|\\.)*+"?|[“„][^“”]*+[”“]?'
+_BREAK = re.compile(rf"{QUOTED}|[;#]")
+_CHUNK = re.compile(rf'({QUOTED}|[^\s,()="“„]++)(?:\s*+=\s*+({QUOTED}|[^\s,]*+))?|=')
+_PIECE = re.compile(
+    r"(?P<link>(?<=[0-9?])[-+:](?=[0-9?])|(?<=.)\+(?=[^0-9+]))?"
+    r"(?P<word>[-+]?[0-9]++(?:\.[0-9]++)?|[?$]|.[^+?$]*+)"
+)
+_DASHES = str.maketrans("–—−‑＋？", "----+?")
+_UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_NUMBERS = {word: n for n, word in enumerate(f"{_UNITS} sixteen seventeen eighteen nineteen".split())}
+_NUMBERS |= {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
+_NUMBERS |= {
+    f"{tens}-{unit}": _NUMBERS[tens] + _NUMBERS[unit]
+    for tens in _TENS.split()
+    for unit in _UNITS.split()[1:10]
+}
+_SIGNS = {"plus": "+", "minus": "-"}
+_BARE = re.compile(r'[^\s,;#="“„]+')
+
+
+class Token(NamedTuple):
+    text: str
+    key: str  # folded, and in digits if it is a number
+    link: str = ""  # what ties it to the word before: "+" as in 3+5, or "-" as in 5-3
+    is_quoted: bool = False
+
+
+class Entry(NamedTuple):
+    tokens: tuple[Token, ...]
+    named: tuple[tuple[str, str], ...]  # what was written as name=value
+
+
+def split_line(text: str) -> tuple[list[str], str | None]:
+    """The entries, and the note if there is one."""
+    entries, start, note = [], 0, None
+    for mark in _BREAK.finditer(text):
+        if mark[0] == "#":
+            text, note = text[: mark.start()], text[mark.end() :].strip()
+            break
+        if mark[0] == ";":
+            entries.append(text[start : mark.start()])
+            start = mark.end()
+    return [entry.strip() for entry in (*entries, text[start:]) if entry.strip(" \t.,")], note
+
+
+def entry_of(text: str) -> Entry:
+    tokens, named = list[Token](), []
+    for chunk in _CHUNK.finditer(text):
+        if chunk[2] is not None:
+            named.append((unquoted(chunk[1]), unquoted(chunk[2])))
+        elif is_quoted(chunk[0]):
+            tokens.append(Token(word := unquoted(chunk[0]), "".join(keys_of(word)), is_quoted=True))
+        else:
+            _add_pieces(tokens, chunk[0])
+    return Entry(tuple(tokens), tuple(named))
+
+
+def _add_pieces(tokens: list[Token], chunk: str) -> None:
+    for piece in _PIECE.finditer(chunk.translate(_DASHES).rstrip(".!:…")):
+        text, key = piece["word"], fold(piece["word"])
+        before = tokens[-1] if tokens else Token("", "")
+        if f"{fold(before.text)}-{key}" in _NUMBERS:
+            text, key = f"{tokens.pop().text} {text}", f"{fold(before.text)}-{key}"
+        key = str(_NUMBERS.get(key, key))
+        if before.key in _SIGNS and key.isdigit():
+            text, key = f"{tokens.pop().text} {text}", _SIGNS[before.key] + key
+        tokens.append(Token(text, key, (piece["link"] or "").replace(":", "-")))
+
+
+@lru_cache(maxsize=4096)
+def keys_of(name: str) -> tuple[str, ...]:
+    """A name's words, as they would be read if somebody typed it."""
+    tokens: list[Token] = []
+    for chunk in re.split(r"[\s,()_]+", name):
+        _add_pieces(tokens, chunk)
+    return tuple(token.link + token.key for token in tokens) or (name,)
+
+
+def is_quoted(text: str) -> bool:
+    return text.startswith(('"', "“", "„"))
+
+
+def unquoted(text: str) -> str:
+    if not is_quoted(text):
+        return text
+    if len(text) < 2 or text[-1] not in '"”“':
+        raise Refused(f"The quotation mark in {quote(text)} is never closed. Close it.")
+    try:
+        inner = str(json.loads(text, strict=False))
+    except ValueError:
+        return text[1:-1]
+    return inner.encode(errors="replace").decode()  # half of a surrogate pair can't be stored
+
+
+def quoted(text: str) -> str:
+    """On one line, and with nothing in it that a text editor would change."""
+    marked = json.dumps(text, ensure_ascii=False)
+    return "".join(letter if letter.isprintable() else json.dumps(letter)[1:-1] for letter in marked)
+
+
+def as_value(text: str) -> str:
+    return text if _BARE.fullmatch(text) and text.isprintable() else quoted(text)

@@ -1,0 +1,157 @@
+"""The words of a game, and how they are found in what somebody typed."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from engine.game import AnyGame
+from logs.formats.text.tokens import Token, keys_of
+
+SHORTEST_ASIDE = 3  # letters of a synonym or a common row, so that one letter is left to the game's own words
+COMMON_WORDS = {"observe": ("has", "had"), "end": ("wins", "won", "winner"), "rating": ("rates", "rated")}
+_PAST = {
+    "fight": "fought",
+    "buy": "bought",
+    "throw": "threw",
+    "draw": "drew",
+    "go": "went",
+    "flee": "fled",
+    "sit": "sat",
+    "hold": "held",
+    "lay": "laid",
+    "pay": "paid",
+    "shoot": "shot",
+    "build": "built",
+    "sell": "sold",
+    "strike": "struck",
+    "leave": "left",
+    "take": "took",
+    "send": "sent",
+    "give": "gave",
+    "steal": "stole",
+    "run": "ran",
+    "make": "made",
+    "dig": "dug",
+    "spend": "spent",
+    "choose": "chose",
+}
+COORDINATE = re.compile(r"[a-z]{1,2}[0-9]+")
+_NUMBERED_PLAYER = re.compile(r"(?:p|player)([0-9]+)")
+
+
+class Match(NamedTuple):
+    value: str
+    end: int  # the token after it
+    guesses: int = 0  # 1 if it was cut short or spelt out
+
+
+class Words:
+    def __init__(
+        self,
+        names: Iterable[str],
+        synonyms: Mapping[str, Iterable[str]] | None = None,
+        forms: Callable[[str], Iterable[str]] = lambda word: (),
+        asides: Iterable[str] = (),
+    ) -> None:
+        """`forms` gives a word's inflections. `asides` are names that yield to the others."""
+        self.names = [*dict.fromkeys(names)]
+        own = [(name, name) for name in self.names]
+        other = [(name, name) for name in asides]
+        other += [(word, name) for _, name in own + other for word in (synonyms or {}).get(name, ())]
+        inflected = [(form, name) for word, name in own + other for form in forms(word)]
+        self._whole: dict[str, dict[str, int]] = {}  # for each spelling, its names and its number of words
+        for spellings in (inflected, other, own):
+            level: dict[str, dict[str, int]] = {}
+            for word, name in spellings:
+                level.setdefault("".join(keys_of(word)), {})[name] = len(keys_of(word))
+            self._whole |= level
+        self._longest = 1 + max((len(keys_of(word)) for word, _ in own + other), default=0)
+        self._sorted = [
+            sorted(
+                (spaced, name) for word, name in level if not COORDINATE.fullmatch(spaced := _spaced(word))
+            )
+            for level in (own, other)
+        ]
+
+    def at(self, tokens: Sequence[Token], start: int) -> list[Match]:
+        """A whole word is never taken for the beginning of a longer one."""
+        found: list[Match] = []
+        keys: list[str] = []
+        for end, token in enumerate(tokens[start : start + self._longest], start + 1):
+            key = token.link * bool(keys) + token.key
+            if keys and (token.is_quoted or tokens[start].is_quoted):
+                break
+            keys.append(key)
+            whole = self._whole.get("".join(keys), {})
+            if len(keys) > 1 and keys[-2][-1:].isdigit() and key[:1].isdigit():  # 1 2 is not 12
+                whole = {name: words for name, words in whole.items() if words == len(keys)}
+            if whole:
+                names = [token.text] if len(keys) == 1 and token.text in whole else whole
+                found = [match for match in found if not match.guesses]
+                found += [Match(name, end, len(keys) > whole[name]) for name in names]
+            elif not token.is_quoted and not key[-1:].isdigit():
+                found += [Match(name, end, 1) for name in self._beginning_with(" ".join(keys))]
+        return found
+
+    def _beginning_with(self, typed: str) -> list[str]:
+        for spellings in self._sorted[: 1 + (len(typed) >= SHORTEST_ASIDE)]:
+            first, last = (bisect_left(spellings, (bound,)) for bound in (typed, f"{typed}\U0010ffff"))
+            if first < last:
+                return [*dict.fromkeys(name for _, name in spellings[first:last])]
+        return []
+
+
+def _spaced(word: str) -> str:
+    return " ".join(keys_of(word))
+
+
+def verb_forms(name: str) -> list[str]:
+    verb, space, rest = name.lower().replace("_", " ").partition(" ")
+    stem, last = verb.removesuffix("e"), verb[-1:]
+    forms = [f"{verb}s", f"{verb}es", f"{stem}ed", f"{stem}ing", f"{verb}{last}ed", f"{verb}{last}ing"]
+    forms += [f"{verb[:-1]}ies", f"{verb[:-1]}ied"] * (last == "y") + [_PAST.get(verb, verb)]
+    return [form + space + rest for form in forms] if len(verb) > 1 else []
+
+
+def noun_forms(name: str) -> list[str]:
+    return [name[:-1] if name.endswith("s") else f"{name}s"] if len(name) > 2 else []
+
+
+@lru_cache(maxsize=64)
+def players_called(names: tuple[str, ...]) -> Words:
+    numbers = {
+        name: match[1] for name in names if (match := _NUMBERED_PLAYER.fullmatch("".join(keys_of(name))))
+    }
+    return Words(names, {name: (f"P{number}", f"Player {number}") for name, number in numbers.items()})
+
+
+class Vocabulary:
+    def __init__(self, game: AnyGame) -> None:
+        self.game, synonyms = game, game.synonyms
+        own = [name for name, action in game.actions.items() if not action.by_program]
+        common = {name: words for name, words in COMMON_WORDS.items() if name not in game.actions}
+        self.actions = Words(
+            own, {**common, **synonyms}, verb_forms, [name for name in game.all_actions if name not in own]
+        )
+        self.track = {track.key: track for track in (*game.tracks, *game.table_tracks)}
+        labels = {key: (track.label, *synonyms.get(key, ())) for key, track in self.track.items()}
+        self.tracks = Words(self.track, labels, noun_forms)
+        self.places = Words((place.id for place in game.board().places), synonyms)
+        listed = getattr(game.rules, "cards", ())  # also those that can't be played
+        cards = (card.name for card in listed if hasattr(card, "name"))
+        self.cards = Words([*game.card_names(), *cards], synonyms)
+        self.among = lru_cache(maxsize=256)(self._among)
+        self.labels = lru_cache(maxsize=256)(self._labels)
+
+    def _among(self, options: tuple[str, ...]) -> Words:
+        return Words(options, self.game.synonyms)
+
+    def _labels(self, cell: str) -> Words:
+        return Words([cell], forms=verb_forms)
+
+
+@lru_cache(maxsize=16)
+def vocabulary_of(game: AnyGame) -> Vocabulary:
+    return Vocabulary(game)
