@@ -1,5 +1,6 @@
 """One typed line, read against the table as it stands."""
 
+import re
 from contextlib import suppress
 
 from engine.actions import NOTE_TAGS
@@ -16,18 +17,38 @@ from schema.row import Row
 __all__ = ["NotShorthand", "cheat_sheet", "completions", "read_line"]
 
 MOST_COMPLETIONS = 12
+FEWEST_SPOKEN_WORDS = 4
+_SPOKEN = re.compile(r" (?:and|but|the|an?) .* (?:and|but|the|an?) ")
 
 
 def read_line(replay: Replay, text: str) -> list[Row]:
     """Never changes the replay. A blank line has no rows, nor has one that names the round that is due."""
+    if _SPOKEN.search(text):  # shorthand would take "a three" for an Ace and a 3
+        with suppress(Refused):
+            if spoken := _as_a_sentence(replay, text):
+                return spoken
     scribe = Scribe(replay, stamps_rounds=True)
-    rows = [row for line in text.splitlines() for row in scribe.take(line)]
+    try:
+        rows = [row for line in text.splitlines() for row in scribe.take(line)]
+    except Refused:
+        if spoken := _as_a_sentence(replay, text):
+            return spoken
+        raise
     if not rows and scribe.round and scribe.round - replay.state.round not in (0, 1):
         raise Refused(
             f"This is round {replay.state.round}. To go on in another, write it before an entry: "
             f"'round {scribe.round}; ...'."
         )
     return rows
+
+
+def _as_a_sentence(replay: Replay, text: str) -> list[Row]:
+    """A few words with a slip in them are shorthand, and get its refusal."""
+    if len(text.split()) < FEWEST_SPOKEN_WORDS or "#" in text:
+        return []
+    from logs.formats.text.prose.dictation import read_sentence  # its words take a while to load
+
+    return read_sentence(replay, text)
 
 
 def completions(replay: Replay, text: str) -> list[str]:

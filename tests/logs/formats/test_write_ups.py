@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from engine.replay import Replay
 from engine.rulesets import bundled, game_for
+from logs.formats.text.lines import read_line
 from logs.formats.text.prose import english
 from logs.formats.text.prose.dictation import read_sentence
 from logs.formats.text.prose.readings import read_write_ups, trouble_with
@@ -203,14 +204,21 @@ def test_dictated_sentences_follow_the_table():
         ("Ada runs off to C3", (2, "Ada", "retreat", {"to": "C3"})),
         ("Ada has eight health left", (2, "Ada", "observe", {"health": 8})),
     ]:
-        (row,) = read_sentence(Replay.of_rows(game, rows), spoken)
+        (row,) = read_line(Replay.of_rows(game, rows), spoken)
         assert (row.round, row.player, row.action, row.cells | row.tracks) == expected
         rows.append(row)
     replay = Replay.of_rows(game, rows)
     assert not replay.findings
     assert read_sentence(replay, "Who wants tea") == []
     with pytest.raises(Refused, match="die can't show 9"):
-        read_sentence(replay, "Ada rolled a nine and walked to C4")
+        read_line(replay, "Ada rolled a nine and walked to C4")
+    for spoken in (
+        "Cy rolled a four and moved to A3",
+        "Ada rolled a 3 and moved to G14",
+        "Ada move 4 A3 banana",
+    ):
+        with pytest.raises(Refused):
+            read_line(replay, spoken)
 
 
 VOCABULARY = sorted(

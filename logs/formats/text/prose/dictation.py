@@ -1,10 +1,12 @@
 """A sentence that was spoken or typed at the table, read against the game as it stands."""
 
+import re
+
 from engine.offers import Offer
 from engine.replay import Replay
 from engine.replay.prompts import outlook
 from logs.formats.text.prose.cast import cast_of
-from logs.formats.text.prose.clauses import clauses_of
+from logs.formats.text.prose.clauses import clauses_of, is_verb
 from logs.formats.text.prose.happenings import Deed, Fight
 from logs.formats.text.prose.outline import LONGEST_SENTENCE, Sentence, sentences_of
 from logs.formats.text.prose.passages import read_passage
@@ -14,6 +16,8 @@ from logs.formats.text.prose.telling import Background, Telling
 from logs.formats.text.prose.turns import turns_of, what_happened
 from schema.problems import Refused
 from schema.row import Row
+
+_OPENINGS = ("and", "so", "but", "after", "next", "ok", "okay", "ongoing", "does", "tries")
 
 
 def read_sentence(replay: Replay, text: str) -> list[Row]:
@@ -27,7 +31,8 @@ def read_sentence(replay: Replay, text: str) -> list[Row]:
     if due and due.row.action == lexicon.idiom.fight:
         defender = replay.players.index(due.row.cells["target"])
         telling.fight = telling.add(Fight(prompts[0].seat, sentences[0], defender))
-    read_passage(telling, [(each, clauses_of(cast.tags(each.text, lexicon))) for each in sentences], [])
+    tagged = [cast.tags(each.text, lexicon) for each in sentences]
+    read_passage(telling, [*zip(sentences, map(clauses_of, tagged), strict=True)], [])
     if due and due.row.action == lexicon.idiom.retreat:
         _take_as_the_retreat(telling, due)
     scribe = Scribe(trial, is_live=True)
@@ -36,7 +41,18 @@ def read_sentence(replay: Replay, text: str) -> list[Row]:
     ):
         scribe.write_turn(turn)
     _refuse_doubts(sentences, has_rows=bool(scribe.written))
-    return [row for _, row in scribe.written]
+    rows = [row for _, row in scribe.written]
+    return [] if any(_has_more_to_say(tags, rows) for tags in tagged) else rows
+
+
+def _has_more_to_say(tags: list[str], rows: list[Row]) -> bool:
+    """A number that no row holds, a place off the board, or a doer who isn't seated."""
+    held = {f"#{n}" for row in rows for n in re.findall("[0-9]+", str([row.cells, row.tracks]))}
+    is_counted = any(row.tracks or not row.cells for row in rows)  # "gains 2" is held as a total
+    if not is_counted and any(tag[0] == "#" and tag not in held for tag in tags):
+        return True
+    is_a_stranger = tags[1:] and is_verb(tags[1]) and tags[0].isalpha() and tags[0] not in _OPENINGS
+    return bool(is_a_stranger) or any(re.fullmatch("[a-z][0-9]+", tag) for tag in tags)
 
 
 def _take_as_the_retreat(telling: Telling, due: Offer) -> None:
