@@ -90,6 +90,9 @@ class Game(ABC, Generic[R, S]):
 
     def __init__(self, rules: R) -> None:
         self.rules = rules
+        if listed := getattr(rules, "synonyms", None):
+            own = self.synonyms
+            self.synonyms = {**own, **{name: (*own.get(name, ()), *words) for name, words in listed.items()}}
 
     @classmethod
     def for_rules(cls, rules: Any) -> "AnyGame":

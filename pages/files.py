@@ -11,6 +11,7 @@ from logs.formats.tables.workbook import write_workbook
 from logs.sessions.catalog import StoredCatalog
 from logs.transfer.backup import backup_bytes, restore_bytes
 from logs.transfer.tidy_tables import tidy_table
+from pages.export.paper import record_sheet
 from pages.parts.address import choose_view, database, from_address, in_address
 from pages.parts.choices import choose_rules
 from pages.parts.downloads import download
@@ -60,6 +61,7 @@ elif view == "templates":
     with st.container(horizontal=True):
         download("Excel", f"{rules.id}-template.xlsx", lambda: write_workbook(template(rules)))
         download("CSV", f"{rules.id}-template.csv", lambda: write_csv(template(rules)))
+        download("Record sheet to print", f"{rules.id}-record-sheet.html", lambda: record_sheet(rules))
 elif view == "tables":
     st.caption(
         "Tidy tables of every stored session. "

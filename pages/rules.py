@@ -7,6 +7,7 @@ from engine.rulesets import to_toml
 from engine.rulesets.ideas import shelf
 from logs.formats.ruleset_files import read_ruleset
 from logs.sessions.catalog import StoredCatalog, save_ruleset
+from pages.export.paper import record_sheet
 from pages.parts.address import choose_view, database, go, link
 from pages.parts.choices import choose_rules
 from pages.parts.downloads import download
@@ -22,6 +23,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     rules = choose_rules("Ruleset", catalog)
     link("record", "Record a game", rules=rules.id)
     link("rules", "Define your own game", rules=STARTER_RULESET, view="new")
+    download("Record sheet to print", f"{rules.id}-record-sheet.html", lambda: record_sheet(rules))
 ideas = {"ideas": "Ideas"} if shelf(rules.game) else {}
 view = choose_view(
     {"book": "Rulebook", **ideas, "new": "New version", "differences": "Differences", "file": "File"}

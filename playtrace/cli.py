@@ -107,7 +107,7 @@ def parser() -> argparse.ArgumentParser:
         type=Path,
         required=True,
         metavar="FILE",
-        help=".csv, .xlsx, .json, .md or .html; for a table, .csv or .parquet",
+        help=".csv, .xlsx, .json, .txt, .md or .html; for a table, .csv or .parquet",
     )
     export.add_argument(
         "--table", choices=("sessions", "rounds", "tracks"), help="a tidy table in place of the log"
@@ -117,6 +117,9 @@ def parser() -> argparse.ArgumentParser:
     rules.add_argument("rules", nargs="?", metavar="RULES", help="an id or a TOML file")
     rules.add_argument(
         "--save", action="store_true", help="store the file's ruleset, so that its id works everywhere"
+    )
+    rules.add_argument(
+        "--paper", type=Path, metavar="FILE", help="write a one-page record sheet to print, as .html"
     )
 
     for name, does, example, many in (

@@ -11,7 +11,7 @@ from pydantic_core import to_jsonable_python
 from schema.limits import MAX_PLAYERS, MAX_TEXT
 
 FINGERPRINT_LENGTH = 16
-DESCRIPTIVE_KEYS = frozenset({"id", "game", "based_on", "why", "house_rules"})
+DESCRIPTIVE_KEYS = frozenset({"id", "game", "based_on", "why", "house_rules", "synonyms"})
 
 
 class Editing(NamedTuple):

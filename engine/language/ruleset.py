@@ -4,7 +4,7 @@ import json
 from functools import lru_cache
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from engine.actions import reserved_names
 from engine.language.names import Script
@@ -26,6 +26,17 @@ class ScriptedRules(Ruleset):
     )
     helpers: Code = later_setting("", "Helpers", AS_TEXT)
     strategies: Annotated[dict[Name, Code], Field(max_length=50)] = later_setting({}, "Strategies", AS_TEXT)
+
+    synonyms: Annotated[dict[Name, Annotated[list[Name], Field(max_length=20)]], Field(max_length=500)] = (
+        later_setting({}, "Other words", AS_TEXT)
+    )
+
+    @field_validator("synonyms", mode="before")
+    @classmethod
+    def _one_word_or_several(cls, value: Any) -> Any:
+        if not isinstance(value, dict):
+            return value
+        return {name: [words] if isinstance(words, str) else words for name, words in value.items()}
 
     def script(self) -> Script:
         raise NotImplementedError

@@ -165,7 +165,7 @@ def to_toml(rules: Ruleset) -> str:
 def settings_as_text(rules: Ruleset, keys: Iterable[str] = ()) -> str:
     """To be edited: the settings that are not at their defaults, or only these."""
     short = rules.model_dump(
-        mode="json", exclude_none=True, exclude_defaults=True, exclude=set(DESCRIPTIVE_KEYS)
+        mode="json", exclude_none=True, exclude_defaults=True, exclude={*DESCRIPTIVE_KEYS} - {"synonyms"}
     )
     return write_toml({key: value for key, value in short.items() if not keys or key in keys})
 

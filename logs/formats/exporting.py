@@ -8,10 +8,11 @@ from engine.measures.results import minutes_of
 from engine.measures.synopsis import synopsis
 from engine.replay import Replay
 from engine.replay.step import round_name
-from engine.rulesets import name_of, thaw
+from engine.rulesets import bundled, name_of, thaw, to_toml
 from engine.words import without_controls
 from logs.formats.sheets.writing import session_sheet
 from logs.formats.tables.delimited import write_csv
+from logs.formats.text.spelling import beyond_its_sentence
 from schema.limits import MAX_FILE_BYTES
 from schema.session import GAME_FACT, Session, SessionFile
 
@@ -71,9 +72,18 @@ def as_markdown(session: Session, replay: Replay) -> bytes:
             lines.append(f"- {_plain(step.text)}")
             if step.note:
                 lines.append(f"  - Note: {_plain(step.note)}")
+            if unsaid := beyond_its_sentence(step, replay.game):
+                lines.append(f"  - Recorded: {_plain(unsaid)}")
             if finding := replay.flagged.get(index):
                 lines.append(f"  - **Finding:** {_plain(finding.message)}")
         lines.append("")
+    if bundled().get((rules := thaw(session.rules)).id) != rules:  # so that the log reads back anywhere
+        lines += [
+            "## Rules",
+            "",
+            *(f"    {line}" for line in to_toml(rules).removesuffix("\n").split("\n")),
+            "",
+        ]
     return "\n".join(lines).encode()
 
 

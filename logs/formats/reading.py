@@ -30,6 +30,7 @@ from logs.formats.sheets.play_sheet import read_play_sheet
 from logs.formats.tables.delimited import OWN_SHEET, read_delimited
 from logs.formats.tables.encoding import decode
 from logs.formats.tables.table import Table
+from logs.formats.text.kinds import Written, is_written, read_text
 from schema.limits import MAX_EXPORT_BYTES, MAX_FILE_BYTES
 from schema.problems import Refusal, Refused
 from schema.row import Row
@@ -73,7 +74,7 @@ class AppExport(NamedTuple):
     read: Callable[[bool | None], Scores]
 
 
-Opened = Session | list[Table] | AppExport
+Opened = Session | list[Table] | AppExport | Written
 Found = Reading | Scores  # the sessions of the second are made only when they are needed
 
 
@@ -132,6 +133,10 @@ def _open_text(data: bytes, name: str, title: str) -> Opened:
         return AppExport(partial(apps.read_geek, decode(data)[0], name, title))
     if re.match(rb"<" if suffix in (".xml", ".html") else rb"(?i)<\?xml|<!doctype|<html", start):
         raise Refused("This XML or HTML holds none of BoardGameGeek's plays. Save the table as CSV or .xlsx.")
+    if not OWN_SHEET.match(data):
+        text, code_page = decode(data)
+        if is_written(text, is_named_a_sheet=suffix in (".csv", ".tsv")):
+            return Written(text, title, code_page)
     return [read_delimited(data, name, title)]
 
 
@@ -157,6 +162,8 @@ def found_in(
     with _placed_in(name):
         if isinstance(opened, Session):
             return [reading_of(opened, name, rules)]
+        if isinstance(opened, Written):
+            return [*read_text(opened, name, catalog, rules, corrections)]
         if isinstance(opened, AppExport):
             lowest = answers.lowest_wins
             if lowest is None and rules:

@@ -7,6 +7,7 @@ from engine.replay import Replay, replay_of
 from engine.rulesets import thaw
 from logs.db.database import Database
 from logs.formats.exporting import as_csv, as_json, as_markdown, as_workbook
+from logs.formats.text.writing import as_shorthand
 from schema.session import Session
 
 
@@ -24,6 +25,7 @@ def _as_report(session: Session, replay: Replay) -> bytes:
 EXPORTS = {
     ".html": Export("Report with replay (HTML)", _as_report),
     ".md": Export("Play log (Markdown)", as_markdown),
+    ".txt": Export("Shorthand (text)", as_shorthand),
     ".csv": Export("Sheet (CSV)", as_csv),
     ".xlsx": Export("Sheet (Excel)", as_workbook),
     ".json": Export("Everything, with history (JSON)", as_json),

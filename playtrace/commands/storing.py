@@ -101,12 +101,22 @@ def _write(path: Path, pieces: Iterable[bytes]) -> None:
 def run_rules(options: Namespace) -> None:
     database = open_database(options.db)
     catalog = StoredCatalog(database)
+    if options.paper and (not options.rules or options.paper.suffix.lower() not in (".html", ".htm")):
+        raise Refused(
+            "Name the rules and an .html file, as in 'playtrace rules crystals-2 --paper sheet.html'."
+        )
     if not options.rules:
         say_table([(rules.id, rules.why) for rules in catalog.values()])
         return
     rules = find_rules(options.rules, catalog)
     if options.save:
         save_ruleset(database, rules)
+    if options.paper:
+        from pages.export.paper import record_sheet
+
+        _write(options.paper, [record_sheet(rules)])
+        say(f"Wrote {options.paper}. Open it in a browser and print it.")
+        return
     for line in to_toml(rules).removesuffix("\n").split("\n"):
         say(line)
 

@@ -97,10 +97,11 @@ class Placer:
         return self.tokens[at].key if at < len(self.tokens) and not self.tokens[at].is_quoted else ""
 
     def _answered(self, path: Placing, step: Next, manner: Manner) -> Iterator[Placing]:
-        question, starts = step.question, [(path.end, step.cost)]
+        question, starts = step.question, [(path.end, step.cost)] * (not step.needs_label)
         if step.cost < NOT_OFFERED:
             self.expect(path.end, step.legal or self._usual(question, manner))
-        if path.end == len(self.tokens) or not self._may_follow(path, step):
+        is_past_them = path.tracks and path.guesses and not path.given  # p 2 3 is no track and then a die
+        if path.end == len(self.tokens) or is_past_them or not self._may_follow(path, step):
             return
         for label in self.words.labels(question.cell).at(self.tokens, path.end):
             if not label.guesses and question.cell != "to":
@@ -109,6 +110,7 @@ class Placer:
                 )
                 self.expect(label.end, step.legal or self._usual(question, manner))
         for start, cost in starts:
+            step = step._replace(takes_unseen=step.takes_unseen or start > path.end)
             for match, more in self._answers(start, step, manner) if start < len(self.tokens) else ():
                 given = (*path.given, *step.skipped, Given(question, match.value))
                 total, guesses = (
@@ -120,7 +122,7 @@ class Placer:
     def _may_follow(self, path: Placing, step: Next) -> bool:
         link, before = self.tokens[path.end].link, path.given[-1].question if path.given else None
         if not link or not before:
-            return not link and not step.needs_link
+            return not step.needs_link and (not link or step.question.kind == "number")
         if link == "+":
             return before.cell == step.question.cell and not step.skipped
         return before.kind == step.question.kind == "die" and not step.skipped and not step.needs_link
@@ -148,9 +150,11 @@ class Placer:
             yield from self._several(at, step)
         elif question.kind == "number":
             # With no action, +5 is what a turn brought and 5 is the total.
-            is_signed, number = token.key.startswith(("+", "-")), to_number(token.key)
+            is_signed, number = (token.link + token.key).startswith(("+", "-")), to_number(token.key)
             if number is not None and (manner.is_named or is_signed != question.is_a_track):
                 yield Match(str(number), at + 1), 0
+        elif step.is_fixed and question.optional:  # it goes without saying, so A is a card and not Ada
+            yield from ((match, 0) for match in self._among(step.legal, at) if not match.guesses)
         elif offered := self._among(step.legal, at):
             yield from (
                 (match, 0) for match in offered if not match.guesses or not self._is_whole(at, step, manner)
@@ -186,8 +190,10 @@ class Placer:
             yield Match(token.key, at + 1), cost
         elif question.kind == "place" and (COORDINATE.fullmatch(token.key) or token.key == "$"):
             yield Match(token.text, at + 1), NOT_OFFERED
-        elif manner.is_named and self._is_left_to_the_referee(question, manner):
+        elif manner.is_named and step.takes_unseen and self._is_left_to_the_referee(question, manner):
             for end in range(at + 1, min(len(self.tokens), at + LONGEST_UNKNOWN) + 1):
+                if self._key(end - 1) in manner.action.cells:
+                    return
                 spelt = (t.key if t.key.isdigit() else t.text for t in self.tokens[at:end])
                 yield Match(" ".join(spelt), end), UNKNOWN_WORD + 2 * FILLER * (end - at)
 
@@ -225,7 +231,10 @@ class Placer:
         pairs += [(m, at, m.end, 2 * FILLER) for m in tracks.at(self.tokens, at + 1) if not m.guesses]
         for match, number_at, end, cost in pairs:
             key, floor = self._key(number_at), self.words.track[match.value].floor
-            is_a_change = key.startswith("+") or (key.startswith("-") and floor is not None and floor >= 0)
+            is_tied = number_at < len(self.tokens) and self.tokens[number_at].link
+            is_a_change = (
+                is_tied or key.startswith("+") or (key.startswith("-") and floor is not None and floor >= 0)
+            )
             if (
                 (number := to_number(key)) is not None
                 and not is_a_change

@@ -28,9 +28,9 @@ def cheat_sheet(game: AnyGame) -> list[tuple[str, str]]:
     ]
     return [
         *key,
-        *[("?", "In place of anything that nobody saw")] * game.keeps_turns,
+        *[("?", "Nobody saw it")] * game.keeps_turns,
         (";", "Between two entries on one line"),
-        ("# dragging", "A note. Any words may follow the #"),
+        ("# dragging", "A note, in any words"),
         ("Ada wins", "The table names a winner"),
     ]
 
@@ -75,10 +75,10 @@ def _rows_of_bots(game: AnyGame) -> Iterator[Row]:
         with suppress(BrokenRule):
             play(game, usual_players(game), seed, rows)
         seats = Replay.of_rows(game, (row for row in rows if row.action == "seat")).players
-        yield from (_renamed(row, seats) for row in rows)
+        yield from (renamed(row, seats) for row in rows)
 
 
-def _renamed(row: Row, seats: Sequence[str]) -> Row:
+def renamed(row: Row, seats: Sequence[str]) -> Row:
     names = dict(zip(seats, NAMES, strict=False))
     cells = {
         cell: ";".join(names.get(part, part) for part in text.split(";")) for cell, text in row.cells.items()

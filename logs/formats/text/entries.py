@@ -27,6 +27,10 @@ class NotShorthand(Refused):
     """A word has no place in any reading, so the line may be a sentence."""
 
 
+class NotNext(NotShorthand):
+    """It leaves out the player or the action, and isn't what the table is waiting for."""
+
+
 class Head(NamedTuple):
     player: str | None  # None if it is left out
     action: str | None
@@ -101,7 +105,9 @@ class EntryReader:
         for who in [*self.players.at(tokens, 0), Match("", 0)]:
             player = who.value or None
             self.placer.expect(who.end, ())
-            for verb in actions.at(tokens, who.end):
+            verbs = actions.at(tokens, who.end)
+            longest = max((verb.end for verb in verbs if not verb.guesses), default=0)
+            for verb in (verb for verb in verbs if verb.end >= longest):
                 kind = kinds[verb.value]
                 is_common = verb.value not in self.game.actions
                 if not player or kind.needs_player or kind.trigger or is_common:
@@ -225,6 +231,7 @@ class EntryReader:
         if at < 2 and self.tokens[0].key.isdigit() and self.table.prompts:
             word = " ".join(token.link + token.text for token in self.tokens).replace(" -", "-")
             fix = f"{waiting_for(self.table.prompts[0])} For anything else, name the player and the action."
+            return NotNext(f"{quote(word)} doesn't fit here. {fix}")
         return NotShorthand(f"{quote(word)} doesn't fit here. {fix}")
 
 

@@ -12,6 +12,7 @@ from engine.state import State
 
 # What speaks against a way of placing the words. Only the sums' order matters.
 PASSED_OVER, LEFT_OPEN, NOT_OFFERED, OUT_OF_ORDER, UNKNOWN_WORD = 1, 4, 6, 12, 40
+FEW_CELLS = 4  # so many may be given in any order
 _VALUES = {"end": ("draw", "lost", "finished", "tie", "drawn"), "note": tuple(NOTE_TAGS)}
 
 
@@ -27,6 +28,7 @@ class Next(NamedTuple):
     skipped: tuple[Given, ...] = ()
     takes_unseen: bool = True
     needs_link: bool = False
+    needs_label: bool = False
     is_fixed: bool = False  # no other answer belongs to this offer
 
 
@@ -119,7 +121,15 @@ class CellForm:
             elif question.cell not in filled or question.cell in self.lists:
                 cost = PASSED_OVER * (at - last if at > last else OUT_OF_ORDER + at)
                 follows_a_card = question.cell == "roll" and given and holds_cards(given[-1].question.cell)
-                yield Next(question, legal, 0 if follows_a_card else cost, takes_unseen=at == last + 1)
+                is_far_back = at < last and len(self.questions) > FEW_CELLS and not follows_a_card
+                yield Next(
+                    question,
+                    legal,
+                    0 if follows_a_card else cost,
+                    (),
+                    at == last + 1,
+                    needs_label=is_far_back,
+                )
 
     def cost_of_stopping(self, given: Sequence[Given]) -> int | None:
         return 0

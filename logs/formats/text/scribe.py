@@ -7,7 +7,7 @@ from functools import partial
 from engine.actions import NOTE_TAGS
 from engine.replay import Replay
 from engine.words import fold
-from logs.formats.text.entries import Candidate, EntryReader
+from logs.formats.text.entries import Candidate, EntryReader, NotNext
 from logs.formats.text.forms import is_listed
 from logs.formats.text.seating import seats_in
 from logs.formats.text.spelt_out import made_row, with_named
@@ -121,7 +121,7 @@ class Scribe:
         if candidate.is_anonymous and table and table.prompts and in_turn:
             waiting = table.prompts[0]
             if waiting.state and 0 < waiting.state.round < trial.step.round:
-                raise Refused(f"{waiting_for(waiting)} Enter that, or say whose turn this is.")
+                raise NotNext(f"{waiting_for(waiting)} Enter that, or say whose turn this is.")
         return trial
 
     def _keep(self, trial: Trial) -> Row:

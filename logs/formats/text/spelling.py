@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 
 from engine.game import AnyGame
+from engine.replay.step import Step
 from engine.words import fold
 from logs.formats.sheets.play_sheet import CELL_PREFIX, ROW_COLUMNS, TRACK_PREFIX
 from logs.formats.text.tokens import as_value, quoted
 from schema.row import Row
 
 _PLAIN = re.compile(r"[\w$?+'-]+( [\w$?+'-]+)*")
+_CUT_SHORT = re.compile(r"\.\.\.|, which has no effect")
 _COMMON_VERBS = {"join": "joins", "leave": "leaves", "rating": "rates"}
 
 
@@ -26,7 +28,11 @@ def in_words(row: Row, game: AnyGame) -> str:
         return _joined(row, "", *points, *(map(str, row.tracks.values()) if is_plain else _tracks(row)))
     if (row.action == "observe" and not cells) or (cells.keys() == {"roll", "to"} and row.player):
         verb = ""
-    return _joined(row, verb, *_answers(row, game), *_tracks(row))
+    return (
+        ", ".join([_joined(row, verb, *_answers(row, game)), *_tracks(row)])
+        if verb
+        else _joined(row, *_answers(row, game), *_tracks(row))
+    )
 
 
 def spellings(row: Row, game: AnyGame) -> Iterator[str]:
@@ -46,6 +52,22 @@ def in_full(row: Row, game: AnyGame) -> str:
     fields = {"round": row.round, "player": row.player, "action": row.action}
     said = [f"{name}={as_value(str(value))}" for name, value in fields.items() if value is not None]
     return " ".join([*said, *_named(row, game), *[f"note={quoted(row.note)}"] * bool(row.note)])
+
+
+def beyond_its_sentence(step: Step, game: AnyGame) -> str:
+    """What a play log must add, as name=value, for a step's row to be read back from it."""
+    if not step.logged or not step.action:
+        return ""
+    row, is_long = step.logged.row, step.action.by_program or bool(_CUT_SHORT.search(step.text))
+    cells = {
+        cell: text
+        for cell, text in row.cells.items()
+        if is_long or "?" in text[1:] or text[:2] in ("?;", "?+")
+    }
+    is_told = step.action.states_tracks or not game.keeps_turns or "The table has" in step.text
+    said = _named(row.model_copy(update={"cells": cells, "tracks": {} if is_told else row.tracks}), game)
+    is_unnamed = row.action == "end" and row.player and row.player not in step.text
+    return " ".join([f"player={as_value(row.player or '')}"] * bool(is_unnamed) + said)
 
 
 def _joined(row: Row, *words: str) -> str:
@@ -72,11 +94,13 @@ def _answers(row: Row, game: AnyGame) -> list[str]:
         order.remove("target_roll")
     for cell in order:
         words = " ".join(map(as_word, cells[cell].split(";")))
-        if action and len(action.cells) > 5 and cell not in ("target", "roll"):  # too many to tell by order
+        if (
+            action and "target_roll" in action.cells and cell not in ("target", "roll")
+        ):  # too many to tell by order
             labelled.append(f"{cell.replace('_', ' ')} {words}")
         else:
             said.append(words)
-    return said + labelled
+    return [", ".join([" ".join(said), *labelled])]
 
 
 def _tracks(row: Row) -> list[str]:

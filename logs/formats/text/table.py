@@ -24,7 +24,11 @@ class Trial(NamedTuple):
     """A row, applied to a copy of the table."""
 
     after: Replay
-    step: Step
+    at: int  # of the row's step
+
+    @property
+    def step(self) -> Step:
+        return self.after.steps[self.at]
 
     @property
     def row(self) -> Row:
@@ -36,7 +40,7 @@ def tried(replay: Replay, row: Row) -> Trial:
     after = replay.fork()
     after.scenes, after.before_play = False, None
     after.add(Logged(row))
-    return Trial(after, next(step for step in reversed(after.steps) if step.logged))
+    return Trial(after, next(at for at in reversed(range(len(after.steps))) if after.steps[at].logged))
 
 
 def waiting_for(prompt: Prompt) -> str:

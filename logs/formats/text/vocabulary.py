@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from engine.game import AnyGame
+from engine.words import fold
 from logs.formats.text.tokens import Token, keys_of
 
 SHORTEST_ASIDE = 3  # letters of a synonym or a common row, so that one letter is left to the game's own words
@@ -59,7 +60,8 @@ class Words:
         self.names = [*dict.fromkeys(names)]
         own = [(name, name) for name in self.names]
         other = [(name, name) for name in asides]
-        other += [(word, name) for _, name in own + other for word in (synonyms or {}).get(name, ())]
+        listed = {fold(name): words for name, words in (synonyms or {}).items()}
+        other += [(word, name) for _, name in own + other for word in listed.get(fold(name), ())]
         inflected = [(form, name) for word, name in own + other for form in forms(word)]
         self._whole: dict[str, dict[str, int]] = {}  # for each spelling, its names and its number of words
         for spellings in (inflected, other, own):

@@ -19,6 +19,7 @@ from logs.formats.scores.played import Scores
 from logs.formats.sheets.corrections import Corrections, text_in
 from logs.formats.sheets.draft import IGNORED, Draft, cell_at
 from logs.formats.sheets.play_sheet import ROW_COLUMNS, known_columns
+from logs.formats.text.drafts import TEXT, TextDraft
 from logs.sessions.catalog import StoredCatalog
 from logs.transfer.importing import accepted, import_sessions
 from pages.figures.session_tables import remarks_table
@@ -169,7 +170,9 @@ def _show(found: Found, corrections: Corrections, key: str) -> None:
             st.text(f"{byline(found.session, found.replay)}\n{result_in_words(found.replay)}")
         for notice in found.notices:
             st.info(plain(notice))
-    if draft:
+    if isinstance(draft, TextDraft):
+        _refusals(found, draft, corrections, key)
+    elif draft:
         _refusals(found, draft, corrections, key)
         with st.expander("What was done with each column", key=f"{key}-columns"):
             _columns(draft, corrections, key)
@@ -194,7 +197,9 @@ def _refusals(reading: Found, draft: Draft, corrections: Corrections, key: str) 
     ):
         corrections.seat_everybody = True
         st.rerun()
-    fixable = [(r.row, r.cell, r) for r in reading.refusals if r.row and r not in general][:CORRECTED_AT_ONCE]
+    is_text = isinstance(draft, TextDraft)
+    placed = (r for r in reading.refusals if r not in general)
+    fixable = [(r.row, TEXT if is_text else r.cell, r) for r in placed if r.row][:CORRECTED_AT_ONCE]
     if not fixable:
         return
     form, given = Form(f"{key}-fixes"), []
@@ -204,7 +209,10 @@ def _refusals(reading: Found, draft: Draft, corrections: Corrections, key: str) 
             continue
         with st.container(horizontal=True, vertical_alignment="bottom"):
             text = cell and form.text(
-                f"{line}-{cell}", f"Row {line}, {cell}", text_in(draft, line, cell), width=200
+                f"{line}-{cell}",
+                f"Line {line}" if is_text else f"Row {line}, {cell}",
+                text_in(draft, line, cell),
+                width=400 if is_text else 200,
             )
             given.append((line, cell, text or "", form.tick(f"{line}-{cell}-out", "Leave this row out")))
     if form.button("Apply the corrections"):

@@ -1,0 +1,277 @@
+"""One line of shorthand, against a table."""
+
+from collections import defaultdict
+from random import Random
+from statistics import mean
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.bots.playout import play
+from engine.replay import Replay
+from engine.replay.step import Logged
+from engine.rulesets import bundled, changed, game_for, resolve, settings_as_text, to_toml
+from engine.rulesets.toml_text import parse_toml
+from logs.formats.text.cheat_sheet import renamed
+from logs.formats.text.lines import cheat_sheet, completions, read_line
+from logs.formats.text.scribe import Scribe
+from schema.problems import Refused
+
+SET_UP = "players Ada A1, Bo A12; crystals A3 C5 D9 F4"
+FIGHT = f"{SET_UP}; Ada 6 A7; Bo 5 A7"
+
+
+def table(rules, text):
+    replay = Replay(game_for(bundled()[rules] if isinstance(rules, str) else rules))
+    for row in read_line(replay, text):
+        replay.add(Logged(row))
+    return replay
+
+
+def said(replay, text):
+    return "; ".join(
+        " ".join(
+            map(
+                str,
+                [
+                    row.round,
+                    row.player,
+                    row.action,
+                    *(f"{k}={v}" for k, v in (row.cells | row.tracks).items()),
+                ],
+            )
+        )
+        for row in read_line(replay, text)
+    )
+
+
+@pytest.mark.parametrize(
+    ("rules", "before", "lines", "meaning"),
+    [
+        (
+            "crystals-2",
+            SET_UP,
+            "Ada 4 A3|4a3|ad m 4 a3|Four a three.|Ada rolled a 4 and moved to A3",
+            "1 Ada move roll=4 to=A3",
+        ),
+        ("crystals-2", SET_UP, "s|Ada stays|ADA WAITED|“Ada” stay", "1 Ada stay"),
+        ("crystals-2", SET_UP, "Bo 6 ?|Bo 6|bo six unseen", "1 Bo move roll=6"),
+        ("crystals-2", SET_UP, "1 $|1$|one dollar|1 energy tile", "1 Ada move roll=1 to=$"),
+        ("crystals-2", SET_UP, "b k|Ada bought a king|buy card=K", "1 Ada buy card=K"),
+        ("crystals-2", SET_UP, "h|heal", "1 Ada heal"),
+        ("crystals-2", SET_UP, "Bo health 8|Bo hp is eight|Bo has 8 health", "None Bo observe health=8"),
+        ("crystals-2", SET_UP, "Bo wins|winner Bo", "None Bo end"),
+        ("crystals-2", SET_UP, "# dragging|#Dragging.", "None None note value=dragging"),
+        (
+            "crystals-2",
+            FIGHT,
+            "5-3|5 3|5–3|five to three|Bo fights Ada 5-3|f 5 - 3",
+            "1 Bo fight target=Ada roll=5 target_roll=3",
+        ),
+        (
+            "crystals-2",
+            FIGHT,
+            "A 5-3|Bo fights Ada A 5-3|fight ace 5-3",
+            "1 Bo fight target=Ada card=A roll=5 target_roll=3",
+        ),
+        ("crystals-2", FIGHT, "- A 5-3", "1 Bo fight target=Ada target_card=A roll=5 target_roll=3"),
+        (
+            "crystals-2",
+            FIGHT,
+            "Bo fights Ada, loser Ada, damage 2",
+            "1 Bo fight target=Ada loser=Ada damage=2",
+        ),
+        ("crystals-2", f"{FIGHT}; 5-3", "c7|C seven|Ada retreats C7|r c7", "1 Ada retreat to=C7"),
+        ("score-pad", "players Ada Bo", "Ada 12|12|Ada points twelve|Ada 12 points", "1 Ada score points=12"),
+        ("score-pad", "players Ada Bo; +1; +1", "Ada +5|Ada+5|plus five", "2 Ada add value=5"),
+        ("score-pad", "players Ada Bo; +1; +1", "Ada 21|twenty one", "2 Ada score points=21"),
+        ("score-pad", "players Ada Bo; 1", "Mary Ann joins", "1 Mary Ann join"),
+        ("score-pad", "players Mary Ann, Åsa, 李明", "mary ann 3|Mary 3|m 3", "1 Mary Ann score points=3"),
+        ("score-pad", "players Mary Ann, Åsa, 李明", "李明 3|李 3", "1 李明 score points=3"),
+        ("crystals-2", "players Stay, Bo", "Stay stay|stay", "1 Stay stay"),
+        ("pig", "players 2", "P2 roll 3|Player two rolled three|p 2 3", "1 P2 roll roll=3"),
+        ("swords-and-agiels-1", "players Ada, Bo", "6|Ada throws 6|Ada rolled a six", "1 Ada throw roll=6"),
+        ("skirmish", "players Ada, Bo", "B2|m b2|Ada moves to B2", "1 Ada move target=B2"),
+        ("skirmish", "players Ada, Bo", "Ada shoots Bo 2", "1 Ada shoot target=Bo roll=2"),
+        (
+            "village-work",
+            "players Ada, Bo",
+            "market wood|Ada sends a worker to Mar w",
+            "1 Ada send a worker target=Market choice=wood",
+        ),
+    ],
+)
+def test_these_lines_mean_the_same(rules, before, lines, meaning):
+    replay = table(rules, before)
+    steps = [*replay.steps]
+    assert {line: said(replay, line) for line in lines.split("|")} == dict.fromkeys(lines.split("|"), meaning)
+    assert replay.steps == steps
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("b 5", ["Ada buys a card: 5", "Bo rolls 5"]),
+        ("Ada 9 A3", ["'9'", "1 to 6"]),
+        ("Ada 4 Z99", ["'Z99'", "A1 to F12"]),
+        ("Adda 4 A3", ["'Adda'", "'Ada'"]),
+        ("Ada 4 A3 banana", ["'banana'", "#"]),
+        ("Ada health -2", ["'-2'"]),
+        ("5-3", ["Move or Stay"]),
+        ('"Ada 4', ["never closed"]),
+    ],
+)
+def test_a_refusal_names_the_word_and_the_fix(line, words):
+    with pytest.raises(Refused) as refused:
+        read_line(table("crystals-2", SET_UP), line)
+    assert [word for word in words if word not in str(refused.value)] == []
+
+
+@pytest.mark.parametrize("line", ["Ada 1 F9", "Ada plays Q", "Ada fights Bo 5-3", "Ada buys K", "Ada 3+5 A9"])
+def test_a_line_that_breaks_a_rule_is_a_finding(line):
+    replay = table("crystals-2", f"{SET_UP}; {line}")
+    assert (len(replay.findings), replay.refusals) == (1, [])
+
+
+def test_completions_follow_the_table():
+    replay = table("crystals-2", SET_UP)
+    assert completions(replay, "")[:2] == ["Ada", "stay"]
+    assert completions(replay, "Ada 4 b") == ["B1", "B2", "B3", "B4"]
+    assert completions(replay, "s; ")[0] == "Bo"
+    assert completions(replay, "# dr") == ["dragging"]
+    assert completions(table("high-water", "players Ada"), "Ada fill b") == ["bags"]
+
+
+def test_listed_synonyms_are_read_and_change_no_fingerprint():
+    pig = bundled()["pig"]
+    worded = changed(pig, {"id": "worded", "synonyms": {"Hold": ["bank", "cash in"], "pot": "kitty"}})
+    assert (
+        said(table(worded, "players Ada Bo; 4"), "cashes in; Ada kitty 0")
+        == "1 Ada hold; 1 Ada observe pot=0"
+    )
+    assert worded.fingerprint() == pig.fingerprint()
+    assert "synonyms" not in pig.model_dump()
+    assert resolve(parse_toml(to_toml(worded)), {}).synonyms == worded.synonyms
+    assert "kitty" in settings_as_text(worded)
+
+
+@pytest.mark.parametrize("rules", bundled())
+def test_the_key_has_each_action(rules):
+    game = game_for(bundled()[rules])
+    key = " ".join(f"{line} {meaning}" for line, meaning in cheat_sheet(game)).lower()
+    names = [name for name, action in game.actions.items() if not action.by_program and game.keeps_turns]
+    assert "ada" in key
+    assert [name for name in names if name not in key] == []
+
+
+def test_a_turn_of_crystals_takes_about_six_keystrokes():
+    """With each line as short as still reads the same. `strokes` also counts the Enter after each."""
+    game, strokes, typed = game_for(bundled()["crystals-2"]), [], []
+    for seed in range(3):
+        play(game, 4, seed, rows := [])
+        rows = [renamed(row, [seat.player for seat in rows[:4]]) for row in rows]
+        replay, keys = Replay.of_rows(game, (row for row in rows if not row.round)), defaultdict(list)
+        for row in (row for row in rows if row.round):
+            cells = {cell: text for cell, text in row.cells.items() if cell not in ("loser", "damage")}
+            line = next(line for line in _short_lines(row) if _reads_as(replay, line, row, cells))
+            replay.add(Logged(row))
+            keys[replay.steps[-1].turn].append(line)
+        typed += [len("".join(lines)) for lines in keys.values()]
+        strokes += [len("".join(lines)) + len(lines) for lines in keys.values()]
+    print("keystrokes", mean(typed), mean(strokes), len(strokes))
+    assert mean(typed) < 6.5
+
+
+def _short_lines(row):
+    cells, words = row.cells, [*row.cells.values()]
+    if row.action == "fight":
+        cards = [cells.get("card", "-" * ("target_card" in cells)), cells.get("target_card")]
+        words = [*cards, "-".join(filter(None, map(cells.get, ("roll", "target_roll"))))]
+    plain = " ".join(filter(None, words))
+    cut, named = f"{row.action[0]} {plain}".strip(), f"{row.action} {plain}"
+    return [plain.replace(" ", ""), plain, cut, f"{row.player[0]} {cut}", named, f"{row.player} {named}"]
+
+
+def _reads_as(replay, line, row, cells):
+    try:
+        found = read_line(replay, line)
+    except Refused:
+        return False
+    return [(r.round, r.player, r.action, r.cells) for r in found] == [
+        (row.round, row.player, row.action, cells)
+    ]
+
+
+WORDS = [
+    *[
+        "Ada",
+        "Bo",
+        "a",
+        "b",
+        "4",
+        "5-3",
+        "3+5",
+        "+5",
+        "-",
+        "?",
+        "$",
+        "A3",
+        "K",
+        ";",
+        "#",
+        "=",
+        '"',
+        "“",
+        ",",
+        ":",
+    ],
+    *[
+        "fights",
+        "stays",
+        "play",
+        "round",
+        "players",
+        "health",
+        "points",
+        "roll",
+        "to=",
+        "note=",
+        "round=",
+        "end",
+    ],
+    *[
+        "joins",
+        "action=seat",
+        "Penny",
+        "first hands",
+        "crystals",
+        "twenty",
+        "plus",
+        "²",
+        "٣",
+        "1e999",
+        "9" * 30,
+    ],
+]
+TABLES = [("crystals-2", SET_UP), ("crystals-2", FIGHT), *((name, "players Ada Bo") for name in bundled())]
+
+
+@settings(max_examples=150, deadline=None)
+@given(
+    st.sampled_from(TABLES),
+    st.lists(st.sampled_from(WORDS) | st.text(max_size=4), max_size=7),
+    st.integers(0, 9),
+)
+def test_any_line_is_rows_that_apply_or_a_refusal(start, words, seed):
+    replay, rng = table(*start), Random(seed)
+    line = "".join(word + rng.choice([" ", " ", ""]) for word in words)
+    assert len(completions(replay, line)) <= 12
+    try:
+        rows = [*Scribe(replay, stamps_rounds=True).take(line)]
+    except Refused as refused:
+        assert str(refused)
+        return
+    for row in rows:
+        replay.add(Logged(row))
+    assert replay.refusals == []
