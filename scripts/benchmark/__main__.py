@@ -4,7 +4,15 @@ import sys
 import tempfile
 from pathlib import Path
 
-from scripts.benchmark import against_release, choices, collections, in_browser, on_command_line, own_games
+from scripts.benchmark import (
+    against_release,
+    choices,
+    collections,
+    in_browser,
+    on_command_line,
+    own_games,
+    shorthand,
+)
 from scripts.benchmark.bench import Bench
 
 BENCHMARKS = {
@@ -23,6 +31,7 @@ BENCHMARKS = {
     "memory": on_command_line.simulation_memory,
     "start": on_command_line.start_up,
     "cure": on_command_line.cure,
+    "shorthand": shorthand.growth,
     "growth": on_command_line.growth,
 }
 

@@ -8,7 +8,7 @@ from engine.rulesets import Catalog
 from logs.formats.readings import Reading
 from logs.formats.sheets.corrections import Corrections
 from logs.formats.tables.table import HEADER_WITHIN, header_score
-from logs.formats.text.drafts import table_of
+from logs.formats.text.drafts import TextDraft, table_of
 from logs.formats.text.play_log import is_play_log, read_play_log
 from logs.formats.text.prose.outline import is_prose
 from logs.formats.text.prose.readings import read_write_ups
@@ -78,7 +78,10 @@ def read_text(
     readings = read_shorthand(table, catalog, rules)
     if not (_is_mostly_unread(readings) and is_prose(text)):
         return readings
-    readings = [each.reading for each in read_write_ups(text, name, written.title, catalog, rules)]
+    corrected = "\n".join("".join(cells) for cells in table.rows)
+    readings = [each.reading for each in read_write_ups(corrected, name, written.title, catalog, rules)]
+    for reading in readings:  # with a draft, it is known by its play and stored once
+        reading.draft = reading.draft or TextDraft(table)
     readings[0].notices[:0] = table.notices
     return readings
 

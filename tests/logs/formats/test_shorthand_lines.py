@@ -179,8 +179,8 @@ def test_a_turn_of_crystals_takes_about_six_keystrokes():
             keys[replay.steps[-1].turn].append(line)
         typed += [len("".join(lines)) for lines in keys.values()]
         strokes += [len("".join(lines)) + len(lines) for lines in keys.values()]
-    print("keystrokes", mean(typed), mean(strokes), len(strokes))
     assert mean(typed) < 6.5
+    assert mean(strokes) < 8.5
 
 
 def _short_lines(row):
