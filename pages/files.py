@@ -16,8 +16,10 @@ from pages.parts.address import choose_view, database, from_address, in_address
 from pages.parts.choices import choose_rules
 from pages.parts.downloads import download
 from pages.parts.files.import_preview import preview
+from pages.parts.files.paste import pasted_text, read_the_paste
 from pages.parts.files.uploads import uploads
 from pages.parts.text import plain, refusals_shown
+from schema.ruleset import Ruleset
 from schema.session import now
 
 TABLES = {
@@ -31,17 +33,7 @@ def whole_table(table: str, suffix: str) -> bytes:
     return b"".join(tidy_table(store, table, suffix))
 
 
-st.title("Files")
-store = database()
-catalog = StoredCatalog(store)
-view = choose_view({"import": "Import", "templates": "Templates", "tables": "Tables", "backup": "Backup"})
-
-if view == "import":
-    st.caption(
-        "Your score sheets as you keep them, an export of BG Stats or BoardGameGeek, or a Playtrace log. "
-        "Nothing is stored until you say so."
-    )
-    files = uploads("import", "CSV, Excel, OpenDocument, JSON or XML", several=True)
+def rules_played(otherwise: str) -> Ruleset | None:
     names = {name: name_of(rules) for name, rules in catalog.items()}
     name = from_address("under", names, None)
     st.selectbox(
@@ -49,12 +41,41 @@ if view == "import":
         [*names],
         None,
         names.__getitem__,
-        placeholder="As the file says",
+        placeholder=otherwise,
         width=240,
         **in_address("under", name),
     )
+    return catalog.get(name or "")
+
+
+st.title("Files")
+store = database()
+catalog = StoredCatalog(store)
+view = choose_view(
+    {
+        "import": "Import",
+        "paste": "Paste a write-up",
+        "templates": "Templates",
+        "tables": "Tables",
+        "backup": "Backup",
+    }
+)
+
+if view == "import":
+    st.caption(
+        "Your score sheets as you keep them, an export of BG Stats or BoardGameGeek, or a Playtrace log. "
+        "Nothing is stored until you say so."
+    )
+    files = uploads("import", "CSV, Excel, OpenDocument, JSON or XML", several=True)
+    played = rules_played("As the file says")
     for file in dict.fromkeys(files):
-        preview(file, catalog, catalog.get(name or ""))
+        preview(file, catalog, played)
+elif view == "paste":
+    text = pasted_text()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        played = rules_played("As the text says")
+        st.button("Read it")  # the text is sent as it is left
+    read_the_paste(text, catalog, played)
 elif view == "templates":
     st.caption("A sheet with every column of a game, and a few example rows to replace with your own.")
     rules = choose_rules("Rules", catalog)

@@ -86,6 +86,12 @@ def read_text(
     return readings
 
 
+def is_a_write_up(text: str, catalog: Catalog, rules: Ruleset | None) -> bool:
+    if is_play_log(text) or not is_written(text) or not is_prose(text):
+        return False
+    return _is_mostly_unread(read_shorthand(table_of(text, "", "", {}), catalog, rules))
+
+
 def _is_mostly_unread(readings: list[Reading]) -> bool:
     """A write-up may begin as shorthand does, with its rules and players."""
     rows = (row for reading in readings if reading.draft for row in reading.draft.rows)

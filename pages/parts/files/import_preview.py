@@ -122,12 +122,12 @@ def _offer_to_store(held: _Held, file_id: str, name: str, rules: Ruleset | None)
     with st.container():
         if storing:
             try:
-                _store(held.found, name, rules, games)
+                store_found(held.found, name, rules, games)
             except Refused as refused:
                 show_refusals(refused)
 
 
-def _store(found: list[Found], name: str, rules: Ruleset | None, games: int) -> None:
+def store_found(found: list[Found], name: str, rules: Ruleset | None, games: int) -> None:
     bar = st.empty()
 
     def show_progress(done: int, steps: int) -> None:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 
 from logs.formats.text.prose.english import BASE, GERUND, PAST
+from logs.formats.text.prose.english import PRESENT
 
 DONE, TRIED, MEANT, DENIED, EARLIER = "done", "tried", "meant", "denied", "earlier"
 _BEFORE_AN_OBJECT = frozenset(
@@ -291,6 +292,9 @@ class _Parser:
         new.is_impersonal = bool({"it", "which", "when", "game"} & {*lead[-2:]}) and not clause.is_named * (
             not clause.verb
         )
+        # In "The cat walked in", something other than a player does it.
+        is_anothers = bool(lead) and lead[-1].isalpha() and lead[-1] not in (*_LEADING_ON, *_BEFORE_AN_OBJECT, "passive", "not", "each", "again")
+        new.is_impersonal |= is_anothers and not clause.subject and form in (PAST, PRESENT)
         new.is_ongoing = bool({"starts", "ongoing"} & {*lead})
         new.gender, new.is_starting = clause.gender, "starts" in lead
         if not clause.verb and not any(word[0] in "#PS" for word in clause.rest):

@@ -244,7 +244,7 @@ def _reader_for(telling: Telling, clause: Clause, seats: list[int]) -> Reader | 
         totals = clause.text.partition(" to ")[2].split() if clause.find(r"to (?:T:\d+ )?#\d+") else []
         amounts.state(telling, replace(clause, rest=["to", *totals]), seats)
         return None
-    if clause.is_impersonal and clause.verb in ("move", "head", "leave", "stay", "have", "retreat"):
+    if clause.is_impersonal and clause.verb in ("move", "head", "leave", "stay", "have", "retreat", "buy"):
         return None
     if telling.idiom.move and clause.verb in _OF_AN_IDIOM:
         return _OF_AN_IDIOM[clause.verb]
