@@ -37,7 +37,8 @@ def beside_its_draft(sentences: Sequence[Sentence], replay: Replay) -> str:
             [f"<mark>{escape(trouble)}</mark>"] if trouble else [] if own else [f"<small>{aside}</small>"]
         )
         look = "" if not trouble else "doubt" if sentence.rows else "unread"
-        return f'<tr class="{look}"><td>{escape(shorten(sentence.text, 600))}</td><td>{"<br>".join(lines)}</td></tr>'
+        text = escape(shorten(sentence.text, 600))
+        return f'<tr class="{look}"><td>{text}</td><td>{"<br>".join(lines)}</td></tr>'
 
     shown = [each for each in sentences if each.round or each.rows][:MOST_SENTENCES]
     body = "".join(

@@ -8,7 +8,7 @@ from engine.rulesets import Catalog
 from logs.formats.readings import Reading
 from logs.formats.sheets.corrections import Corrections
 from logs.formats.tables.table import HEADER_WITHIN, header_score
-from logs.formats.text.drafts import TextDraft, table_of
+from logs.formats.text.drafts import table_of
 from logs.formats.text.play_log import is_play_log, read_play_log
 from logs.formats.text.prose.outline import is_prose
 from logs.formats.text.prose.readings import read_write_ups
@@ -80,8 +80,6 @@ def read_text(
         return readings
     corrected = "\n".join("".join(cells) for cells in table.rows)
     readings = [each.reading for each in read_write_ups(corrected, name, written.title, catalog, rules)]
-    for reading in readings:  # with a draft, it is known by its play and stored once
-        reading.draft = reading.draft or TextDraft(table)
     readings[0].notices[:0] = table.notices
     return readings
 
@@ -94,7 +92,8 @@ def is_a_write_up(text: str, catalog: Catalog, rules: Ruleset | None) -> bool:
 
 def _is_mostly_unread(readings: list[Reading]) -> bool:
     """A write-up may begin as shorthand does, with its rules and players."""
-    rows = (row for reading in readings if reading.draft for row in reading.draft.rows)
-    played = sum(row.action not in ("seat", "note") for row in rows)
+    rows = [row for reading in readings if reading.draft for row in reading.draft.rows]
+    is_seated = any(row.action == "seat" for row in rows)
+    played = is_seated * sum(row.action not in ("seat", "note") for row in rows)
     refused = sum(len(reading.refusals) for reading in readings)
-    return refused > played
+    return 2 * refused > played

@@ -3,8 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from logs.formats.text.prose.english import BASE, GERUND, PAST
-from logs.formats.text.prose.english import PRESENT
+from logs.formats.text.prose.english import BASE, GERUND, PAST, PRESENT
 
 DONE, TRIED, MEANT, DENIED, EARLIER = "done", "tried", "meant", "denied", "earlier"
 _BEFORE_AN_OBJECT = frozenset(
@@ -289,11 +288,15 @@ class _Parser:
             return
         new = Clause(clause.subject, verb=verb, form=form, is_aside=self.is_aside, is_noun=is_noun)
         new.mood, new.is_passive = self._mood(new), "passive" in lead
-        new.is_impersonal = bool({"it", "which", "when", "game"} & {*lead[-2:]}) and not clause.is_named * (
-            not clause.verb
+        new.is_impersonal = bool({"it", "which", "when", "game"} & {*lead[-2:]}) and bool(
+            clause.verb or not clause.is_named
         )
         # In "The cat walked in", something other than a player does it.
-        is_anothers = bool(lead) and lead[-1].isalpha() and lead[-1] not in (*_LEADING_ON, *_BEFORE_AN_OBJECT, "passive", "not", "each", "again")
+        is_anothers = (
+            bool(lead)
+            and lead[-1].isalpha()
+            and lead[-1] not in (*_LEADING_ON, *_BEFORE_AN_OBJECT, "passive", "not", "each", "again")
+        )
         new.is_impersonal |= is_anothers and not clause.subject and form in (PAST, PRESENT)
         new.is_ongoing = bool({"starts", "ongoing"} & {*lead})
         new.gender, new.is_starting = clause.gender, "starts" in lead

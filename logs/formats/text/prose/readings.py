@@ -7,6 +7,8 @@ from engine.replay import Replay
 from engine.rulesets import Catalog, game_for, look_up
 from engine.words import shorten
 from logs.formats.readings import Reading, entries_of
+from logs.formats.tables.table import Table
+from logs.formats.text.drafts import TextDraft
 from logs.formats.text.prose.outline import Outline, Sentence, outlines_of
 from logs.formats.text.prose.write_up import read_outline
 from schema.problems import Refusal, Refused
@@ -78,5 +80,6 @@ def _read(outline: Outline, name: str, title: str, rules: Ruleset) -> ReadWriteU
     ]
     more = [f"{len(marked) - MOST_LISTED:,} more sentences are like these."] * (len(marked) > MOST_LISTED)
     reading = Reading(name, session, replay, refusals=replay.refusals, notices=marked[:MOST_LISTED] + more)
+    reading.draft = TextDraft(Table(name, title))  # so that it is known by its play, as a sheet is
     reading.how = f"Read as a write-up of one session under {rules.id}."
     return ReadWriteUp(reading, write_up.sentences)

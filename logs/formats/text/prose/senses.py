@@ -78,6 +78,8 @@ def _of_an_unknown_verb(telling: Telling, clause: Clause) -> Sense:
 def _of_getting(telling: Telling, clause: Clause) -> Sense:
     life, seats = telling.life, telling.seats_of(clause)
     is_fighting = bool(telling.fight and {*seats} & {*telling.fight.seats})
+    if clause.is_impersonal and not clause.subject and not is_fighting:
+        return NO_VERB
     if clause.is_ongoing and (clause.verb == "claim" or clause.begins(f"(?:@his 's )?{telling.prize}")):
         return "stay"
     if not clause.rest or clause.rest[0] in (",", "and"):
