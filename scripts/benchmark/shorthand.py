@@ -7,7 +7,7 @@ from logs.formats.exporting import as_markdown
 from logs.formats.reading import read_data
 from scripts.benchmark.bench import Bench, best_by_turns, report
 
-ROUNDS = 100
+ROUNDS = 40
 
 
 def _text(rounds: int, between: str) -> bytes:

@@ -128,6 +128,15 @@ def test_refused_cells_are_corrected_and_columns_mapped_before_anything_is_store
     assert list_sessions(database, search="friday")[0]["players"] == ["Ada", "Bo"]
 
 
+def test_a_refused_line_of_shorthand_is_corrected_before_it_is_stored(database):
+    app = page("files")
+    app.file_uploader[0].upload("monday.txt", b"rules crystals-1\nplayers Ada, Bo\nAda 9 A3\nBo stays\n")
+    assert labelled(run(app).button, "Store this session").disabled
+    labelled(app.text_input, "Line 3").set_value("Ada 2 A3")
+    press(press(app, "Apply the corrections"), "Store this session")
+    assert list_sessions(database, search="monday")[0]["players"] == ["Ada", "Bo"]
+
+
 def test_a_tallys_compare_link_opens_its_own_game(cli, file):
     (stored,) = cli("import", file("round,player,fish\n1,Kit,3\n1,Lou,2\n", "harbour.csv"), "--json").json
     links = [link.proto for link in page("dashboard", session=stored["id"]).get("page_link")]
