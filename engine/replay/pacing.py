@@ -59,10 +59,13 @@ class Pacer:
         written_round = None if when == "setup" or (written_round or 0) < state.round else written_round
         last_round = 0 if when == "setup" else written_round or state.round + 1
         self._check_the_table_is_full(replay)
+        expected_at = None  # once at each place, or a doubt would grant extra turns without end
         while not state.over and state.round <= last_round and state.names:
             if state.due and state.round >= (written_round or 0) and agenda.is_next(state, action, seat):
                 return True
-            if when == "turn_start" and self._is_between_turns(replay):
+            place = state.round, state.round_closed, state.reached, state.last_seat
+            if when == "turn_start" and self._is_between_turns(replay) and place != expected_at:
+                expected_at = place
                 agenda.expect(state, seat, written_round)
             self._move_on(replay, present=seat if written_round in (None, state.round) else NOBODY)
         replay.go_back(mark)

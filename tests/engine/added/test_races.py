@@ -2,10 +2,13 @@
 
 import pytest
 
+from engine.replay import Replay
 from engine.replay.prompts import outlook
-from engine.rulesets import bundled, changed
+from engine.rulesets import bundled, changed, game_for
 from schema.problems import Refused
-from tests.support.tabletop import clean, race, track
+from schema.row import Row
+from tests.support.own_games import ADDED
+from tests.support.tabletop import clean, race, rows_of, track
 
 STARTED = {"throw_to_start": 0}
 TO_CHANCE = "Ada adjust square=5; 1 Ada throw roll=2"
@@ -71,3 +74,10 @@ def test_an_unseen_throw_may_have_bumped_somebody():
 def test_nobody_holds_cards():
     with pytest.raises(Refused, match="Nobody holds cards in a race"):
         changed(bundled()["swords-and-agiels-1"], card("draw()"))
+
+
+def test_a_trigger_that_never_comes_is_not_sought_through_endless_extra_turns():
+    script = "Ada seat; Bo seat; 2 Ada throw roll=1; 1 Ada throw; Bo throw square=-1"
+    rows = [*rows_of(script, ["square"]), Row(round=3, player="Bo", action="a push", cells={"choice": "1"})]
+    played = Replay.of_rows(game_for(ADDED["race-everything"]), rows)
+    assert (played.steps[-1].text, played.refusals) == ("A push: what follows is unsure.", [])
