@@ -12,7 +12,6 @@ from logs.formats.scores.records import PLAYED_AS, Game, Kind, Part, Record, Tex
 from logs.formats.scores.rounds import number_rounds
 from logs.formats.scores.slots import Key, Where
 from logs.formats.scores.splitting import NO_GAME
-from logs.formats.scores.vocabulary import is_only
 from logs.formats.scores.winners import take_what_is_said
 from logs.formats.sheets.draft import round_in
 from schema.limits import MAX_SEATS_ON_A_PAD
@@ -99,7 +98,7 @@ class _Gathering:
 
     def _seat_the_unnamed(self) -> None:
         """A diary may give only the winner, or only the number of players."""
-        winners, losers = (_people_in(self.fields.get(role, "")) for role in (Role.WINNER, Role.LOSER))
+        winners, losers = (values.people_in(self.fields.get(role, "")) for role in (Role.WINNER, Role.LOSER))
         names = [*dict.fromkeys(winners + losers)]
         players = values.number_in(self.fields.get(Role.COUNT, ""))
         if isinstance(players, int) and len(names) < players <= MAX_SEATS_ON_A_PAD:
@@ -174,15 +173,6 @@ class _Gathering:
         """With a row for each seat, it is on every row, or on the first alone."""
         notes = [[text for text in other.texts if text.role is not Role.DETAIL] for other in self.records]
         return all(note == notes[0] for note in notes) or (record is self.records[0] and not any(notes[1:]))
-
-
-def _people_in(text: str) -> list[str]:
-    if text == values.CROSSES:
-        return [text]
-    names = values.names_in(text)
-    return [
-        name for name in names if not values.verdict_in(name) and not is_only(name, "everybody", "nobody")
-    ]
 
 
 def _has_a_telling_label(record: Record) -> bool:

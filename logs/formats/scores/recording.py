@@ -99,8 +99,8 @@ class _Reader:
     def _is_blank(self, column: Column, text: str) -> bool:
         if column.role is Role.RESULT:
             return not _says_something(text)
-        is_a_name = text == values.CROSSES and column.role in _VERDICTS and self.where is Where.NOWHERE
-        return values.is_blank(text) and not is_a_name
+        names_players = column.role in _VERDICTS and self.where is Where.NOWHERE
+        return values.is_blank(text) and not (names_players and values.people_in(text))
 
     def _take_number(self, column: Column, text: str, part: Part) -> list[Text]:
         """Gives what the cell says beyond its number."""

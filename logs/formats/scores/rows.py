@@ -34,14 +34,15 @@ class Rows(NamedTuple):
 def settle_rows(columns: list[Column], players: Arrangement, wanted: str | None) -> Rows:
     """Also gives the columns the roles that follow from the answer."""
     shared = [column for column in columns if column.cells and not column.owner]
-    rows = Rows(wanted) if wanted else _by_the_evidence(shared, players)
+    one_scores = not wanted and _one_scores_in_each_row(players)
+    rows = Rows(wanted) if wanted else _by_the_evidence(shared, players, one_scores=one_scores)
     if having(shared, Role.ACROSS):
         recast(having(shared, Role.ROUND), Role.DETAIL)
     elif rows.are == GAMES:
         numbers_games = players.where is not Where.IN_SEVERAL and not having(shared, Role.GAME_NUMBER)
         recast(having(columns, Role.ROUND), Role.GAME_NUMBER if numbers_games else Role.DETAIL)
     elif not having(shared, Role.ROUND):
-        _find_the_rounds(shared, players, is_wanted=bool(wanted) or _one_scores_in_each_row(players))
+        _find_the_rounds(shared, players, is_wanted=bool(wanted) or one_scores)
     return rows
 
 
@@ -71,7 +72,7 @@ def _share_of_new_seats(keys: Sequence[Column], players: Arrangement) -> float:
     return len(set(seats)) / len(seats) if seats else 0
 
 
-def _by_the_evidence(shared: list[Column], players: Arrangement) -> Rows:
+def _by_the_evidence(shared: list[Column], players: Arrangement, *, one_scores: bool) -> Rows:
     if across := having(shared, Role.ACROSS):
         return _of_columns_across(across[0].heading, shared[0].heading)
     if players.where is Where.IN_A_LIST:
@@ -82,7 +83,7 @@ def _by_the_evidence(shared: list[Column], players: Arrangement) -> Rows:
         return _of_counted_rows(labels[0], shared, players)
     if players.where is Where.IN_A_COLUMN:
         return _of_seats(shared, players)
-    return _of_uncounted_rows(shared, players)
+    return _of_uncounted_rows(shared, players, one_scores=one_scores)
 
 
 def _of_columns_across(heading: str, corner: str) -> Rows:
@@ -140,13 +141,13 @@ def _of_seats(shared: list[Column], players: Arrangement) -> Rows:
     return _by_the_numbers(shared, players, max(turns.values(), default=0))
 
 
-def _of_uncounted_rows(shared: list[Column], players: Arrangement) -> Rows:
+def _of_uncounted_rows(shared: list[Column], players: Arrangement, *, one_scores: bool) -> Rows:
     scores = players.numbers
     rows = max((len(column.by_row) for column in (*shared, *scores)), default=0)
     if rows > 2 and _repeat(having(shared, Role.GAME_NUMBER), players):
         return Rows(ROUNDS)
     facts = _facts_of_games(shared)
-    if _one_scores_in_each_row(players) and not having(facts, Role.DATE, Role.GAME):
+    if one_scores and not having(facts, Role.DATE, Role.GAME):
         return Rows(ROUNDS, is_clear=False)
     if not facts:
         return Rows(ROUNDS) if rows == 1 else _by_the_numbers(shared, players, rows)
@@ -158,9 +159,10 @@ def _of_uncounted_rows(shared: list[Column], players: Arrangement) -> Rows:
 
 def _one_scores_in_each_row(players: Arrangement) -> bool:
     """As in Skat, where each deal is called a game."""
+    if players.where is not Where.A_COLUMN_EACH or len(players.slots) < 2:
+        return False
     rows = [sum(map(bool, row)) for row in zip(*(column.by_row for column in players.numbers), strict=False)]
-    is_wide = players.where is Where.A_COLUMN_EACH and len(players.slots) > 1
-    return is_wide and len(rows) > 2 and rows.count(1) > MOST * sum(map(bool, rows))
+    return len(rows) > 2 and rows.count(1) > MOST * sum(map(bool, rows))
 
 
 def _only_grow(scores: list[Column]) -> bool:

@@ -46,7 +46,6 @@ _WORDED = {
     for number, word in enumerate(words.split(), 1)
 }
 _EXCEL_DAYS = range(25_000, 60_000)  # 1968 to 2064, counted from the day below
-CROSSES = "X"  # a blank or a tick, unless it is among the winners of a sheet that names no players
 _EXCEL_START = dt.date(1899, 12, 30)
 
 
@@ -152,6 +151,13 @@ def verdict_in(text: str) -> str:
 def names_in(text: str) -> list[str]:
     names = (name.strip("'\" ") for name in _SEPARATOR.split(text.strip("[]")))
     return [name for name in names if not is_blank(name)]
+
+
+def people_in(text: str) -> list[str]:
+    """Among winners or losers. Of all the ways to write a blank, only X is also a name, as in noughts."""
+    if is_blank(text):
+        return [text] if text == "X" else []
+    return [n for n in names_in(text) if not verdict_in(n) and not is_only(n, "everybody", "nobody")]
 
 
 def minutes_in(text: str) -> int | None:
