@@ -25,7 +25,9 @@ def gather(groups: list[Game], layout: Layout, scores: Scores) -> list[Played]:
             number_rounds(records, scores)
         names.settle(records)
         gathering = _Gathering(records, layout, scores)
-        if gathering.is_played or (len(groups) == 1 and gathering.game.lines):
+        if gathering.is_a_footer and len(groups) > 1:
+            scores.remark(NO_GAME, f"row {gathering.game.line}")
+        elif gathering.is_played or (len(groups) == 1 and gathering.game.lines):
             kept.append(gathering)
         elif gathering.game.lines:
             scores.remark(NO_GAME, f"row {gathering.game.line}")
@@ -66,6 +68,12 @@ class _Gathering:
     @property
     def is_played(self) -> bool:
         return not self.has_rounds or any(record.has_numbers for record in self.records)
+
+    @property
+    def is_a_footer(self) -> bool:
+        """Nobody played, and a word such as Total stands where the date would."""
+        has_only_words = bool(self.dates) and not any(map(str.isdigit, "".join(self.dates)))
+        return self.where is Where.IN_A_COLUMN and not self.game.seats and has_only_words
 
     @property
     def unplayed_rows(self) -> int:
