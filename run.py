@@ -16,7 +16,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-SIDE_BY_SIDE = ["--numprocesses=2", "--dist=worksteal"]  # or one worker gets all of the slow browser tests
+# One worker more than two cores, since tests often wait. Stealing shares out the slow browser tests.
+SIDE_BY_SIDE = ["--numprocesses=3", "--dist=worksteal"]
 NETWORK_TROUBLE = r"ConnectionError|ConnectTimeout|ReadTimeout|ProxyError|SSLError|Retrying \("
 
 

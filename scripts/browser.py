@@ -15,7 +15,8 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 ROOT = Path(__file__).resolve().parent.parent
 CHROMIUM_VARIABLE = "PLAYTRACE_CHROMIUM"
-_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+# The shell has no windows to draw, which halves the work of opening a page.
+_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 

@@ -1,9 +1,12 @@
 import json
+import os
+import shutil
 from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
+from logs.transfer import opening
 from logs.transfer.opening import open_database
 from playtrace.cli import main
 
@@ -22,9 +25,39 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    # The lab's processes take the lowest priority, and would starve beside another worker's tests.
+    if hasattr(config, "workerinput") and hasattr(os, "nice"):
+        os.nice(max(0, 18 - os.nice(0)))
+
+
+@pytest.fixture(scope="session")
+def new_database(tmp_path_factory):
+    """The file as the app first makes it."""
+    made = open_database(tmp_path_factory.mktemp("new") / "playtrace.duckdb")
+    with made.reading():
+        return made.path
+
+
+@pytest.fixture
+def copied_databases(new_database, monkeypatch):
+    """Making a database takes longer than most tests, so in this process a first use copies one."""
+    bring_up_to_date = opening.bring_up_to_date
+
+    def copy_if_new(path, **steps):
+        if path.parent.is_dir() and not any(name.startswith(path.name) for name in os.listdir(path.parent)):
+            shutil.copy(new_database, path)
+        else:
+            bring_up_to_date(path, **steps)
+
+    monkeypatch.setattr(opening, "bring_up_to_date", copy_if_new)
+
+
 @pytest.fixture(autouse=True)
-def database(tmp_path, monkeypatch):
+def database(tmp_path, monkeypatch, request):
     """Every test has its own, and none can reach the user's."""
+    if not request.node.get_closest_marker("makes_databases"):
+        request.getfixturevalue("copied_databases")
     monkeypatch.setenv("PLAYTRACE_DB", str(tmp_path / "playtrace.duckdb"))
     return open_database()
 

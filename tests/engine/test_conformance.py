@@ -6,6 +6,7 @@ After a deliberate change of rules or wording, run with PLAYTRACE_REWRITE_GOLDEN
 import json
 import os
 from dataclasses import fields
+from functools import cache
 from pathlib import Path
 from random import Random
 
@@ -244,31 +245,34 @@ CELLS = st.sampled_from(
 )
 
 
+@cache
+def any_row(game):
+    actions = Replay(game).actions
+    tracks = [track.key for track in (*game.tracks, *game.table_tracks)] or ["x"]
+    by_action = {
+        name: st.builds(
+            Row,
+            round=st.none() | st.integers(0, 9),
+            player=st.sampled_from(["P1", "P2", "P3"]),
+            action=st.just(name),
+            cells=st.dictionaries(st.sampled_from([*action.cells, "x"]), CELLS, max_size=4),
+            tracks=st.dictionaries(st.sampled_from(tracks), st.integers(-1, 5), max_size=1),
+        )
+        for name, action in actions.items()
+    }
+    return st.sampled_from([*game.actions, *actions]).flatmap(by_action.get)
+
+
+@cache
+def first_rows(game):
+    return random_game(game, 3, Random(0), 12).rows
+
+
 @every_game
 @settings(max_examples=settings().max_examples // 4)
 @given(data=st.data())
 def test_a_session_opens_whatever_is_wrong_in_it(game, data):
-    actions = Replay(game).actions
-    rows = random_game(game, 3, Random(0), 12).rows
-    for _ in range(25):
-        action = data.draw(st.sampled_from([*game.actions, *actions]))
-        rows.append(
-            Row(
-                round=data.draw(st.none() | st.integers(0, 9)),
-                player=data.draw(st.sampled_from(["P1", "P2", "P3"])),
-                action=action,
-                cells=data.draw(
-                    st.dictionaries(st.sampled_from([*actions[action].cells, "x"]), CELLS, max_size=4)
-                ),
-                tracks=data.draw(
-                    st.dictionaries(
-                        st.sampled_from([track.key for track in (*game.tracks, *game.table_tracks)] or ["x"]),
-                        st.integers(-1, 5),
-                        max_size=1,
-                    )
-                ),
-            )
-        )
+    rows = first_rows(game) + [data.draw(any_row(game)) for _ in range(25)]
     played = Replay.of_rows(game, rows, scenes=True)
     assert len(played.rows) == len(rows)
     outlook(played), measure_replay(played), played.round_tracks()

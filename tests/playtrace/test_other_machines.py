@@ -21,6 +21,7 @@ from scripts.browser import ROOT
 from tests.support.processes import python
 from tests.support.sheets import EXAMPLE
 
+pytestmark = pytest.mark.makes_databases
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 GERMAN = {
     32: "Der Prozess kann nicht auf die Datei zugreifen, da sie von einem anderen Prozess verwendet wird.",

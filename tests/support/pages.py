@@ -1,7 +1,13 @@
+from functools import cache
+
+from streamlit.components.v2 import manifest_scanner
 from streamlit.testing.v1 import AppTest
 
 import pages  # noqa: F401  (first, since the app's entry has this file on its path under the same name)
 from scripts.browser import ROOT
+
+# Each AppTest would read every installed package's metadata again, which takes longer than the page.
+manifest_scanner.scan_component_manifests = cache(manifest_scanner.scan_component_manifests)
 
 
 def page(name, **query):

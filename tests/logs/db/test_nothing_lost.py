@@ -21,6 +21,7 @@ from tests.support.processes import WRITER, python
 from tests.support.sheets import EXAMPLE
 from tests.support.tabletop import rows_of, seated
 
+pytestmark = pytest.mark.makes_databases
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX limits and permissions")
 
 
