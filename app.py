@@ -9,6 +9,7 @@ from pages.parts.text import show_refusals
 from pages.server.access import Gate
 from pages.server.api import ROUTES
 from pages.server.device import NameDevices
+from pages.server.table import TABLE_ROUTE
 from schema.problems import Refused
 
 PAGES = ("Sessions", "Record", "Replay", "Dashboard", "Compare", "Lab", "Rules", "Files")
@@ -33,4 +34,4 @@ def main() -> None:
             st.page_link("pages/sessions.py", label="Back to the sessions")
 
 
-app = st.App(main, middleware=[Middleware(Gate), Middleware(NameDevices)], routes=ROUTES)
+app = st.App(main, middleware=[Middleware(Gate), Middleware(NameDevices)], routes=[*ROUTES, TABLE_ROUTE])

@@ -24,6 +24,9 @@ def record(live: LiveSession) -> None:
         components.recorder(table_view(snapshot))
         if snapshot.replay.game.takes_newcomers and snapshot.replay.status == "in progress":
             link("record", "Somebody joins or leaves", session=live.id, view="forms", open="table")
+        st.caption(
+            f"[The table's page](/table?session={live.id}) is this board alone. It records offline too."
+        )
     else:
         screen = Screen(live)
         {"forms": turn_forms, "fix": log_editor, "finish": finish}[view](screen)

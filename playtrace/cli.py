@@ -73,6 +73,7 @@ def parser() -> argparse.ArgumentParser:
     serve.add_argument(
         "--share", action="store_true", help="let phones on this network in, behind an access code"
     )
+    serve.add_argument("--new-code", action="store_true", help="with --share: replace the kept access code")
 
     for name, does in (
         ("check", "List a log's findings."),

@@ -49,7 +49,7 @@ class Server:
             self.port = probe.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
         self._command = [word.replace("{port}", str(self.port)) for word in command]
-        self._cwd, self._environment = cwd, environment
+        self._cwd, self.environment = cwd, environment
 
     @classmethod
     def playtrace(
@@ -65,7 +65,7 @@ class Server:
 
     def start(self) -> None:
         self.process = subprocess.Popen(
-            self._command, cwd=self._cwd, env=os.environ | self._environment, stdout=subprocess.DEVNULL
+            self._command, cwd=self._cwd, env=os.environ | self.environment, stdout=subprocess.DEVNULL
         )
         for _ in range(1200):
             if self.process.poll() is not None:

@@ -1,8 +1,9 @@
 """What an entry must pass before it is stored."""
 
+import datetime as dt
 from collections.abc import Sequence
 
-from logs.live.snapshot import Snapshot
+from logs.live.snapshot import Snapshot, extended
 from schema.problems import Refused
 from schema.session import Entry
 from schema.sizes import check_size
@@ -38,6 +39,15 @@ def _bears_on(mine: Entry, theirs: Entry, now: Snapshot) -> bool:
     if mine.target:
         return mine.target == theirs.target
     return not now.is_remark(theirs)
+
+
+def with_entries(before: Snapshot, entries: Sequence[Entry], at: dt.datetime, *, anyway: bool) -> Snapshot:
+    """The session as it would be with these, if they pass. Nothing is stored."""
+    stamped = [entry.model_copy(update={"at": at}) for entry in entries]
+    check_targets(before, stamped)
+    after = extended(before, before.session, stamped)
+    check_rules(before, after, anyway=anyway)
+    return after
 
 
 def check_targets(before: Snapshot, entries: Sequence[Entry]) -> None:

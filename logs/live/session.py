@@ -2,13 +2,13 @@
 
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from engine.replay import Replay
 from engine.rulesets import game_for
 from logs.db.database import Database
-from logs.live.entry_checks import check_conflict, check_rules, check_targets
+from logs.live.entry_checks import check_conflict, with_entries
 from logs.live.snapshot import Snapshot, extended
 from logs.sessions.merging import merge_sessions
 from logs.sessions.store import Overtaken, append_entries, read_session, refresh_summaries
@@ -53,27 +53,32 @@ class LiveSession:
 
     def submit(self, entries: Sequence[Entry], seen: int | None, *, anyway: bool = False) -> Snapshot:
         """Store entries made on a screen that showed `seen` of them; None if that doesn't matter."""
+
+        def checked(before: Snapshot) -> Snapshot:
+            landed = {entry.id for entry in before.session.entries}
+            if not (new := {entry.id: entry for entry in entries if entry.id not in landed}):
+                return before  # a retry
+            if seen is not None:
+                check_conflict(before, seen, list(new.values()), own={entry.id for entry in entries})
+            return with_entries(before, [*new.values()], now(), anyway=anyway)
+
+        return self.extend(checked, seen)
+
+    def extend(self, longer: Callable[[Snapshot], Snapshot], seen: int | None = None) -> Snapshot:
+        """Store, in one write, what `longer` adds. It is asked again if another process wrote first."""
         with self._lock:
             before = self._snapshot if self._snapshot and self._snapshot.seq == seen else self.current()
-            while True:
-                landed = {entry.id for entry in before.session.entries}
-                if not (new := {entry.id: entry for entry in entries if entry.id not in landed}):
-                    return before  # a retry
-                if seen is not None:
-                    check_conflict(before, seen, list(new.values()), own={entry.id for entry in entries})
-                stamped = [entry.model_copy(update={"at": now()}) for entry in new.values()]
-                check_targets(before, stamped)
-                after = extended(before, before.session, stamped)
-                check_rules(before, after, anyway=anyway)
+            while (after := longer(before)).seq > before.seq:
                 try:
-                    append_entries(self.database, self.id, before.seq, stamped)
+                    append_entries(self.database, self.id, before.seq, after.session.entries[before.seq :])
                 except Overtaken:
                     before = self.current(force=True)
                     continue
                 self._snapshot = after
                 if after.replay.status != "in progress":
                     threading.Thread(target=_summarise_quietly, args=(self.database,)).start()
-                return after
+                break
+            return after
 
 
 def _summarise_quietly(database: Database) -> None:

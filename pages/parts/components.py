@@ -21,7 +21,7 @@ def _mount(name: str, module: str, view: View, key: str, **callbacks: Any) -> No
 
 
 def recorder(view: View) -> None:
-    _mount("Recorder", "recorder/recorder.js", view, f"recorder-{view['session']}")
+    _mount("Recorder", "recorder/embedded.js", view, f"recorder-{view['session']}")
 
 
 def player(view: View) -> None:

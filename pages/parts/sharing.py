@@ -12,7 +12,7 @@ def share_button(session_id: str | None = None) -> None:
     if not (link := os.environ.get(LINK_VARIABLE)):
         return
     if session_id:
-        link = link.replace("/?", f"/record?session={session_id}&")
+        link = link.replace("/?", f"/table?session={session_id}&")
     with st.popover("Share"):
         st.image(segno.make(link).png_data_uri(scale=6))
         st.code(link, language=None, wrap_lines=True)

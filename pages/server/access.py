@@ -3,16 +3,23 @@
 import hashlib
 import ipaddress
 import os
+import re
 import secrets
 import time
+from contextlib import suppress
+from pathlib import Path
 from urllib.parse import urlencode
 
 from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from schema.problems import Refused
+
 CODE_VARIABLE, LINK_VARIABLE = "PLAYTRACE_ACCESS_CODE", "PLAYTRACE_SHARE_LINK"
 COOKIE = "playtrace_access"
+COOKIE_SECONDS = 7 * 24 * 3600
+TABLE_PATH = "/table"
 FREE_GUESSES, LONGEST_WAIT = 3, 60.0
 _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"  # nothing that looks like something else
 
@@ -29,6 +36,23 @@ _FORM = """<form onsubmit="const to = new window.URL(location);
 
 def new_code() -> str:
     return "".join(secrets.choice(_ALPHABET) for _ in range(8))
+
+
+def kept_code(database: Path, *, renew: bool = False) -> str:
+    """The same after a restart, so that a phone with waiting entries is let back in."""
+    path = Path(f"{database}.code")
+    with suppress(OSError, ValueError):
+        if not renew and re.fullmatch(r"[a-z0-9]{8}", code := path.read_text(encoding="ascii").strip()):
+            return code
+    code = new_code()
+    try:
+        path.touch(mode=0o600)
+        path.write_text(code, encoding="ascii")
+    except OSError as error:
+        raise Refused(
+            f"The access code can't be kept in {path}: {error.strerror}. Set one in {CODE_VARIABLE}."
+        ) from None
+    return code
 
 
 class Gate:
@@ -100,7 +124,9 @@ class Gate:
         )
         path = "/" + request.scope["path"].lstrip("/\\")
         response = RedirectResponse(f"{path}?{query}" if query else path, 303)
-        response.set_cookie(COOKIE, self.token, max_age=7 * 24 * 3600, httponly=True, samesite="lax")
+        response.set_cookie(COOKIE, self.token, max_age=COOKIE_SECONDS, httponly=True, samesite="lax")
+        if path == TABLE_PATH:  # so that the QR code's link opens offline, for as long as its cookie lasts
+            response.headers["Cache-Control"] = f"private, max-age={COOKIE_SECONDS}, immutable"
         return response
 
 

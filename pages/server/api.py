@@ -1,9 +1,11 @@
 """The tap board's and the replay's line to the log. It is not a public interface."""
 
-from collections.abc import Callable
+import json
+import time
+from collections.abc import Awaitable, Callable
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -13,23 +15,27 @@ from logs.disk import StorageError
 from logs.lab.adviser import ADVISER
 from logs.lab.results import worked_out_for
 from logs.live import LiveSession, live_session
+from logs.live.catching_up import caught_up
 from logs.live.entry_checks import RuleBreak
+from logs.live.parcels import Parcel, preview, take
 from logs.live.snapshot import Snapshot
 from logs.sessions.store import UnknownSession
 from logs.transfer.opening import open_database
+from pages.web.table_page import table_page
 from pages.web.views import View, replay_view, table_view, tree_view
-from schema.limits import MAX_RULESET_BYTES
+from pages.web.vocabulary import vocabulary_view
 from schema.problems import Refused
-from schema.session import Entry
 from schema.wording import in_one_line
 
-MOST_ANSWERS = 1000
+MOST_ANSWERS = MOST_PARCELS = 1000
+MOST_BYTES = 4 * 1024 * 1024
 
 
-class Submission(BaseModel):
-    entry: Entry
-    seen: NonNegativeInt | None  # how many entries the screen showed; None for a remark
-    anyway: bool = False
+class Delivery(BaseModel):
+    """One entry whose maker awaits the answer, or all those of a run that waited."""
+
+    parcels: Annotated[list[Parcel], Field(min_length=1, max_length=MOST_PARCELS)]
+    waited: bool = False
 
 
 _VIEWS: dict[str, Callable[[LiveSession, Snapshot], View]] = {
@@ -61,10 +67,16 @@ def exchange(session_id: str, view: str, seen: str, body: bytes | None) -> dict[
 
 def _submit(live: LiveSession, body: bytes) -> Snapshot:
     try:
-        submission = Submission.model_validate_json(body)
+        sent = json.loads(body)
+        # A page that an earlier release drew sends a bare parcel.
+        delivery = Delivery.model_validate(sent if "parcels" in sent else {"parcels": [sent]})
     except ValidationError as error:
         raise Refused(f"Not saved. {in_one_line(error)}") from None
-    return live.submit([submission.entry], submission.seen, anyway=submission.anyway)
+    except (ValueError, TypeError, RecursionError):
+        raise Refused("Not saved. The entry did not arrive whole. Enter it again.") from None
+    if delivery.waited:
+        return live.extend(lambda before: caught_up(before, delivery.parcels))
+    return take(live, delivery.parcels[0])
 
 
 async def _endpoint(request: Request) -> Response:
@@ -74,7 +86,7 @@ async def _endpoint(request: Request) -> Response:
     if request.method == "POST":
         body = b""
         async for chunk in request.stream():
-            if len(body := body + chunk) > MAX_RULESET_BYTES:
+            if len(body := body + chunk) > MOST_BYTES:
                 return Response(status_code=413)
     answer = await run_in_threadpool(
         exchange,
@@ -83,7 +95,25 @@ async def _endpoint(request: Request) -> Response:
         request.query_params.get("seen", ""),
         body,
     )
-    return JSONResponse(answer) if answer else Response(status_code=204)
+    # By these a page corrects its clock, and learns that it is from before an upgrade.
+    headers = {"Playtrace-Time": f"{time.time() * 1000:.0f}", "Playtrace-Build": table_page().build}
+    return JSONResponse(answer, headers=headers) if answer else Response(status_code=204, headers=headers)
+
+
+def _consulting(answer: Callable[[Snapshot, str], View]) -> Callable[[Request], Awaitable[Response]]:
+    """An endpoint that looks at a session, and at the `text` in its query."""
+
+    def consult(request: Request) -> View | None:
+        try:
+            snapshot = live_session(open_database(), request.path_params["session"]).current()
+        except Refused:
+            return None
+        return answer(snapshot, request.query_params.get("text", ""))
+
+    async def endpoint(request: Request) -> Response:
+        return JSONResponse(await run_in_threadpool(consult, request))
+
+    return endpoint
 
 
 class Asking(BaseModel):
@@ -131,5 +161,7 @@ async def _what_else(request: Request) -> Response:
 ROUTES = [
     Route("/api/sessions/{session}/what-else", _what_else),
     Route("/api/sessions/{session}/ask", _ask),
+    Route("/api/sessions/{session}/line", _consulting(lambda now, text: preview(now, text)._asdict())),
+    Route("/api/sessions/{session}/vocabulary", _consulting(lambda now, _: vocabulary_view(now.replay))),
     Route("/api/sessions/{session}/{view}", _endpoint, methods=["GET", "POST"]),
 ]

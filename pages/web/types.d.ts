@@ -15,7 +15,7 @@ type Unless = Record<string, string>[];
 interface Choice { value: string; label: string; steps: number; after: string; unless: Unless; weight: number }
 interface Question {
   cell: string; label: string; kind: "die" | "place" | "choice" | "number" | "draw" | "some"; options: Choice[]; optional: boolean;
-  unseen: boolean; unless: Unless; start: number; is_a_track: boolean; joiner: string; typed: boolean; sides: number; sizes: [number, number];
+  unseen: boolean; unless: Unless; start: number | string; is_a_track: boolean; joiner: string; typed: boolean; sides: number; sizes: [number, number];
 }
 interface Tree { questions: Question[]; nodes: [question: number, leads: Record<string, number | null>][] }
 interface Offer { id: string; label: string; row: Row; questions: Question[]; key: string; instead: string; main: boolean; hidden: boolean; hint: string; tree?: Tree }
@@ -25,6 +25,13 @@ interface SessionView { session: string; seq: number; players: Player[]; board: 
 interface TableView extends SessionView {
   round: number; play_seq: number; revision: { seq: number; words: string }; heading: string; last: string; news: string;
   stranded: number; prompts: Prompt[]; counting: Offer[]; moment: Moment; recent: [string, string][]; undo: string; redo: string;
+  held: Held[]; isGuess?: boolean; turn?: Turn;
+}
+interface Held { key: number; text: string; reason: string }
+interface Preview { completions: string[]; steps: [sentence: string, finding: string][]; refusal: string }
+interface Vocabulary {
+  offers: Offer[]; words: string[]; help: [example: string, meaning: string][]; tracks: string[]; lead: number; is_pad: boolean;
+  habits: Record<string, { needs_player: boolean; in_turn: boolean; again: Record<string, boolean>; follows: boolean }>;
 }
 interface Step extends Moment {
   round: number; turn: number; text: string; note: string; finding: string; marks: string[];
@@ -49,19 +56,27 @@ interface Series { label: string; format(value: number): string; points(): numbe
 interface Hands {
   typed: string; render(): void; keepDraft(): void; answer(index: number, value: string): unknown; tap(control: string, event: Event): void;
   button(control: string, action: () => unknown, attributes: object, ...content: unknown[]): HTMLButtonElement;
+  restart(): void; choose(offer: Offer): unknown; chooseSeat(seat: number): void; rollForMe(): unknown; send(entry: Entry): void;
 }
+interface LineHooks { vocabulary(): Vocabulary | null; isOffline(): boolean; onSend(line: string): boolean }
+/** What the page around the tap board tells it, and wants to hear. */
+interface Setting { isOwnPage?: boolean; trouble?: string; onTrouble?(message: string): unknown; onBuild?(build: string): unknown }
 
-interface Sending { seen: number | null; anyway?: boolean }
-interface Parcel extends Sending { key: string; url: string; madeAt: number; tendedAt?: number; entry: Entry; problem?: string; message?: string }
-interface Reply { trouble?: string; problem?: string; message?: string; view?: any }
+interface Turn { next: number; last: number }
+interface Sending { seen: number | null; anyway?: boolean; line?: string; why?: string; mends?: number; text?: string; turn?: Turn }
+interface Parcel extends Sending {
+  key: string; url: string; entry: Entry; order: number; madeAt: number; at: number | null; waited?: boolean; tried?: boolean; withdrawn?: boolean;
+}
+interface Reply { trouble?: string; problem?: string; message?: string; view?: any; build?: string }
 interface Arrival { fresh?: boolean; stored?: Parcel | null }
 interface LinkOptions {
   url: string; everyMs: number; seen(): number;
   onView(view: any, arrival: Arrival): void; onAnswer(reply: Reply, sent: Parcel): void; onTrouble(message: string): void;
+  trouble?: string; onWaiting?(): void; onBuild?(build: string): unknown;
 }
 
 type SetState = (name: string, value: unknown) => void;
 interface Mounted { update(data: any): void; stop?(): void }
 
-interface Window { playtraceMended?: boolean }
+interface Window { playtraceMended?: boolean; playtraceLinks?: Set<string> }
 declare const Plotly: any;

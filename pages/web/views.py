@@ -13,6 +13,7 @@ from engine.offers import Offer, Prompt
 from engine.replay import Replay
 from engine.replay.prompts import MOST_ASKS_AHEAD, Tree, outlook, tree_of
 from engine.scene import Board, Scene
+from logs.live.held import held_in
 from logs.live.snapshot import Snapshot
 from pages.figures.colours import ink_on, player_colour
 from schema.choices import SessionStakes
@@ -45,8 +46,9 @@ def table_view(snapshot: Snapshot) -> View:
         "last": replay.steps[-1].text if replay.steps else "",
         "news": news,
         "stranded": sum(bool(step.refusals) for step in replay.steps),
+        "held": [item._asdict() for item in held_in(replay)],
         "prompts": [_prompt_view(game, prompt) for prompt in prompts],
-        "counting": [_offer_view(offer) for offer in game.counting_offers(state)],
+        "counting": [offer_view(offer) for offer in game.counting_offers(state)],
         "moment": {
             "seat": prompts[0].seat if prompts and prompts[0].offers else state.winner,
             "out": state.out,
@@ -147,14 +149,14 @@ def _latest_revision(snapshot: Snapshot) -> View:
 def _prompt_view(game: AnyGame, prompt: Prompt) -> View:
     runs = max(1, MOST_ASKS_AHEAD // max(1, sum(offer.grows > 1 for offer in prompt.offers)))
     offers = [
-        _offer_view(offer)
+        offer_view(offer)
         | ({"tree": _tree_view(tree_of(game, prompt, offer, [], runs))} if offer.grows else {})
         for offer in prompt.offers
     ]
     return {"heading": prompt.heading, "seat": prompt.seat, "offers": offers}
 
 
-def _offer_view(offer: Offer) -> View:
+def offer_view(offer: Offer) -> View:
     plain = offer.with_questions(()) if offer.grows else offer  # its tree has them
     return {**asdict(plain), "row": offer.row.model_dump(exclude={"line"}), "grows": bool(offer.grows)}
 

@@ -13,7 +13,7 @@ import segno
 
 from logs.sessions.store import refresh_summaries
 from logs.transfer.opening import open_database
-from pages.server.access import CODE_VARIABLE, LINK_VARIABLE, new_code
+from pages.server.access import CODE_VARIABLE, LINK_VARIABLE, kept_code
 from playtrace import APP_ROOT
 from playtrace.terminal import say
 from schema.problems import Refused
@@ -22,6 +22,8 @@ FIRST_PORT = 8501
 
 
 def run_serve(options: Namespace) -> None:
+    if options.new_code and (not options.share or os.environ.get(CODE_VARIABLE)):
+        raise Refused(f"--new-code renews the code of --share. Add --share, and leave {CODE_VARIABLE} unset.")
     database = open_database(options.db)
     refresh_summaries(database)  # so that a bad database is reported here, not in a browser
     os.environ["PLAYTRACE_DB"] = str(database.path)
@@ -29,7 +31,8 @@ def run_serve(options: Namespace) -> None:
     port = _free_port(address, options.port)
     link = f"http://localhost:{port}/"
     if options.share:
-        code = os.environ.setdefault(CODE_VARIABLE, new_code())
+        code = os.environ.get(CODE_VARIABLE) or kept_code(database.path, renew=options.new_code)
+        os.environ[CODE_VARIABLE] = code
         link += f"?code={code}"
         shared = os.environ[LINK_VARIABLE] = f"http://{_network_address()}:{port}/?code={code}"
         say(f"Phones on this network can open {shared}")

@@ -14,9 +14,11 @@ from scripts.benchmark import (
     shorthand,
 )
 from scripts.benchmark.bench import Bench
+from scripts.benchmark.first_tap import first_tap
 
 BENCHMARKS = {
     "tap": in_browser.taps,
+    "table": first_tap,
     "replay": in_browser.replay_step,
     "scale": in_browser.at_scale,
     "import": on_command_line.importing,

@@ -54,7 +54,7 @@ def device(browser, server):
         page.on("request", watch)
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.goto(path)
-        if not path.startswith("file:"):
+        if not path.startswith(("file:", "/table")):
             settle(page)
         return page
 
@@ -74,9 +74,9 @@ def own_server(browser, database):
 
 @pytest.fixture
 def table(server, device):
-    def sit_down(script=TABLE, rules="crystals-1", **settings):
+    def sit_down(script=TABLE, rules="crystals-1", page="record", **settings):
         session = seated(server.database, rules, script, **settings)
-        fingers = Fingers(device(f"/record?session={session}"))
+        fingers = Fingers(device(f"/{page}?session={session}"))
         fingers.session, fingers.stored = session, lambda: replay_of(load_session(server.database, session))
         return fingers
 

@@ -149,7 +149,7 @@ class TestWithTheServerGone:
         fingers.tap("roll-0:1")
         server.kill()
         fingers.page.locator('[data-place="F2"]').dispatch_event("click")
-        expect(fingers.page.locator(".status")).to_have_text("Not saved")
+        expect(fingers.page.locator(".status")).to_have_text("Offline: 1 entry waits")
         server.start()
         fingers.page.reload()
         expect(fingers.root).to_have_attribute("data-seq", "8")

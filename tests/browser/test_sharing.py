@@ -75,16 +75,17 @@ def test_by_default_it_listens_on_loopback_and_other_sites_are_turned_away(share
     ] == [200, 403, 403]
 
 
-def test_share_makes_a_random_code_and_prints_a_link_and_a_qr_code(monkeypatch, capsys):
-    launches, codes = [], set()
+def test_share_keeps_a_random_code_until_it_is_renewed_and_prints_a_qr_code(monkeypatch, capsys):
+    launches, codes = [], []
     monkeypatch.setattr("streamlit.web.cli.main", lambda words, **_: launches.append(words))
     monkeypatch.setattr("playtrace.commands.serve._free_port", lambda *_: 8501)
-    for _ in range(2):
+    for more in ([], [], ["--new-code"], []):
         monkeypatch.setattr("os.environ", {"PLAYTRACE_DB": os.environ["PLAYTRACE_DB"]})
-        assert main(["serve", "--share", "--no-browser"]) == 0
+        assert main(["serve", "--share", "--no-browser", *more]) == 0
         printed = capsys.readouterr().out
-        codes.add(printed.partition("?code=")[2][:8])
-    assert (len(codes), "█" in printed, "--server.address=0.0.0.0" in launches[0]) == (2, True, True)
+        codes.append(printed.partition("?code=")[2][:8])
+    assert codes[0] == codes[1] != codes[2] == codes[3]
+    assert ("█" in printed, "--server.address=0.0.0.0" in launches[0]) == (True, True)
 
 
 def test_a_port_in_use_is_refused(cli):

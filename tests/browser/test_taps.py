@@ -46,18 +46,25 @@ def test_two_tabs_offline_keep_both_entries_and_any_page_sends_them(server, tabl
     other = first.page.context.new_page()
     other.goto(first.page.url)
     second = Fingers(other)
-    for fingers, controls in ((first, ["offer:stay", "dragging"]), (second, ["roll-0:1", "place:A2"])):
+    for fingers in (first, second):
         cut_off(fingers.page)
-        for control in controls:
-            fingers.page.locator(f'[data-control="{control}"], [data-place="{control[6:]}"]').click()
-        expect(fingers.page.locator(".status")).to_have_text("Not saved")
+        expect(fingers.page.locator(".status")).to_have_text("Offline")
+    first.tap("offer:stay")
+    first.page.locator('[data-control="dragging"]').click()
+    expect(other.locator(".recorder h3")).to_contain_text("Probably Bo")
+    second.tap("roll-0:1")
+    second.tap("place:F2")
+    expect(first.page.locator(".status")).to_have_text("Offline: 3 entries wait")
     other.close()
     first.page.goto("/rules")
+    expect(first.page.locator(".unsent")).to_contain_text("3 entries wait")
     first.page.unroute("**/api/**")
-    expect(first.page.locator(".unsent")).to_contain_text('"Ada rolls 1 and moves to A2" was not saved')
-    assert [row.action for row in first.stored().rows[6:]] == ["stay", "note"]
-    first.page.reload()
-    click(first.page, "Discard it")
+    expect(first.page.locator(".unsent")).to_have_count(0)
+    assert [(row.player, row.action) for row in first.stored().rows[6:]] == [
+        ("Ada", "stay"),
+        (None, "note"),
+        ("Bo", "move"),
+    ]
     assert not [key for key in first.page.evaluate("Object.keys(localStorage)") if "/api/" in key]
 
 

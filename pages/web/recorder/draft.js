@@ -1,5 +1,6 @@
 // An offer whose questions are being answered. Mirrors Offer.answered in engine/offers.py.
 
+import { hasOwn, lastOf } from "../shared/dom.js";
 import { randomBytes } from "../shared/outbox.js";
 
 const EVERY_ANSWER = "\n";
@@ -27,9 +28,9 @@ export class Draft {
 
   // Follows the last answer. False if only the server knows where that leads.
   follow() {
-    const [tree, node] = this.nodes.at(-1);
+    const [tree, node] = lastOf(this.nodes);
     const leads = tree.nodes[node][1];
-    const next = Object.hasOwn(leads, this.answers.at(-1)) ? leads[this.answers.at(-1)] : leads[EVERY_ANSWER];
+    const next = hasOwn(leads, lastOf(this.answers)) ? leads[lastOf(this.answers)] : leads[EVERY_ANSWER];
     if (typeof next === "number") this.grow(tree, next);
     return next !== undefined;
   }

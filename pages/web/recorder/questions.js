@@ -19,15 +19,15 @@ export function drawQuestion(draft, index, hands) {
       question.kind === "some" ? drawSome(draft, index, hands) : options.map((option) => pick(option.value, hasPips ? dieFace(option.value) : option.label)),
       question.unseen && (options.length > 0 || !question.options[0]?.after) && pick("", isDie ? "?" : "Didn't see it", isDie ? "Didn't see it" : null),
     ),
-    question.typed && drawTyped(question, index, hands),
+    question.typed && drawTyped(question, index, hands, draft.answers[index]),
   );
 }
 
 /** @param {Question} question @param {number} index @param {Hands} hands */
-function drawTyped(question, index, hands) {
+function drawTyped(question, index, hands, given) {
   const take = () => (input.value.trim() ? hands.answer(index, input.value.trim()) : input.focus());
   const input = el("input", {
-    type: "text", maxlength: 80, inputmode: question.sides ? "numeric" : null, "aria-label": `${question.label}, typed`,
+    type: "text", value: question.options.some(({ value }) => value === given) ? null : given, maxlength: 80, inputmode: question.sides ? "numeric" : null, "aria-label": `${question.label}, typed`,
     placeholder: question.options.length ? "Or another" : "Type it", onkeydown: (event) => event.key === "Enter" && hands.tap(`${question.cell}-${index}=typed`, event),
   });
   return el("div", { class: "typed" }, input, hands.button(`${question.cell}-${index}=typed`, take, {}, "OK"));

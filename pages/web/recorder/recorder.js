@@ -1,26 +1,40 @@
 // The tap board. It knows no game: the server says what may be entered and checks each entry.
 
 import { Draft, byChance } from "./draft.js";
-import { drawQuestion } from "./questions.js";
-import { chip, el, focusOn, focusedIn, onShortcut, refill } from "../shared/dom.js";
+import { activePlace, drawPad } from "./pad.js";
+import { chip, el, focusOn, focusedIn, lastIndexWhere, lastOf, onShortcut, refill } from "../shared/dom.js";
+import { forTheBrowser, forTheTab, keepFor, viewKey, vocabularyKey } from "../shared/storage.js";
+import { guessedView, turnAfter } from "./guess.js";
+import { heldPanel, troublePanel } from "./panels.js";
+import { openLink, supersedes } from "../shared/link.js";
+import { asText, isAllKept } from "../shared/outbox.js";
+import { LOCKED_OUT, consult } from "../shared/requests.js";
+import { controlForKey } from "./keys.js";
+import { countWaiting } from "../shared/waiting.js";
 import { drawBoard } from "../shared/board.js";
-import { forTheTab } from "../shared/outbox.js";
-import { notePanel } from "../shared/notes.js";
-import { fetchTree, openLink, supersedes } from "../shared/link.js";
 import { drawTracks } from "../shared/tracks.js";
+import { lineBox } from "./line.js";
+import { notePanel } from "../shared/notes.js";
 
 const DOUBLE_TAP_MS = 400;
 const DOUBLE_TAP_PIXELS = 12;
 const REACTION_MS = 350; // a finger that lands sooner after a change was aimed at what was there before
-const REMARK_CONTROLS = ["note", "dragging", "late"];
+const REMARK_CONTROLS = ["note", "dragging", "late", "line"];
 
-/** @param {HTMLElement} root @param {TableView} first @returns {Mounted} */
-export function mountRecorder(root, first) {
-  let view = first;
+/** @param {HTMLElement} root @param {TableView} first @param {Setting} setting @returns {Mounted} */
+export function mountTapBoard(root, first, setting) {
+  const { session } = first;
+  let known = first; // as the server last told it
+  let view = first; // as it is shown: the same, or a guess once entries wait
+  /** @type {Vocabulary | null} */
+  let vocabulary = forTheBrowser.get(vocabularyKey(session));
+  let learnedFor = ""; // the table whose vocabulary has been asked for
+  let guessedFrom = ""; // what the guess rests on
+  let isStumped = false; // a question that only the server knows could not be fetched
   /** @type {Draft} */
   let draft = null;
   let drawn = null; // the draft that the pad shows
-  let trouble = "";
+  let trouble = setting.trouble ?? "";
   let aside = ""; // why a tap was not taken
   let rewound = false; // by another device, which must be acknowledged
   let isAsking = false; // the server, for the questions that follow
@@ -35,38 +49,90 @@ export function mountRecorder(root, first) {
   const heading = el("h3", {});
   const status = el("span", { class: "status", role: "status" });
   const news = el("p", { class: "news", "aria-live": "polite" });
-  const [offline, notice, alert] = [0, 1, 2].map(() => el("div", { role: "alert" }));
+  const [notice, alert] = [0, 1].map(() => el("div", { role: "alert" }));
   const notes = notePanel(`table-${view.session}`, remark);
+  const offline = troublePanel(session, setting.isOwnPage);
+  const line = lineBox(session, { vocabulary: () => vocabulary, isOffline: () => Boolean(trouble || view.isGuess), onSend: sendLine });
+  const held = heldPanel(
+    ({ key }, text) => mayTake("held") && send({}, { seen: known.seq, line: text, mends: key, anyway: true }),
+    ({ key, text }) => mayTake("held") && send({ kind: "remove", target: key }, { seen: known.seq, text: `# Dismissed: ${text}` }),
+  );
   const [table, pad, tracks, tools, recent] = ["stage", "pad", "scores", "tools buttons", "recent"].map((name) => el("div", { class: name }));
   root.append(el(
     "div", { class: "recorder" },
     el("div", { class: "top" }, el("div", { class: "bar" }, heading, status), news), table,
-    el("div", { class: "side" }, offline, notice, alert, notes.node, pad, tools), tracks, recent,
+    el("div", { class: "side" }, notice, alert, notes.node, pad, line.node, tools, offline.node, held.node), tracks, recent,
   ));
 
   const link = openLink({
     url: `/api/sessions/${view.session}/table`,
     everyMs: 800,
-    seen: () => view.seq,
+    trouble,
+    seen: () => known.seq,
     onView: update,
     onAnswer: answered,
+    onBuild: setting.onBuild,
+    onWaiting() {
+      const saved = forTheBrowser.get(viewKey(session)); // another tab may have sent them
+      if (saved && !plays().length && trouble) update(saved);
+      follow();
+    },
     onTrouble(message) {
-      trouble = message;
-      showStatus();
+      const hasChanged = message !== trouble;
+      [trouble, isStumped] = [message, isStumped && Boolean(message)];
+      setting.onTrouble?.(message);
+      if (hasChanged) queueMicrotask(() => (follow(), line.refresh(), render())); // after the view that may come with it
+      if (!message) learnVocabulary();
     },
   });
+  const plays = () => link.waiting.filter((parcel) => parcel.seen !== null);
   // Until an entry of play is answered, nobody knows what may come next.
-  const busy = () => link.waiting.some((parcel) => parcel.seen !== null);
+  const busy = () => plays().some((parcel) => !parcel.waited);
+  const mustGuess = () => !busy() && (isStumped || plays().length > 0);
+
+  async function learnVocabulary() {
+    const table = JSON.stringify([known.players, known.tracks, known.board.places.length]);
+    if (table === learnedFor) return;
+    learnedFor = table;
+    const learned = await consult(session, "vocabulary");
+    if (learned) keepFor(session, vocabularyKey(session), (vocabulary = learned));
+    else learnedFor = "";
+  }
+
+  // Shows a guess while entries wait, and the server's view again afterwards.
+  function follow() {
+    const grounds = mustGuess() ? JSON.stringify([plays().map(({ key }) => key), known.seq]) : "";
+    if (grounds === guessedFrom) return showStatus(), showNews(), refill(tools, drawTools());
+    guessedFrom = grounds;
+    view = grounds ? guessedView(known, vocabulary, plays(), null) : known;
+    line.refresh();
+    if (grounds) return restart();
+    if (!trouble) overtakenAt = performance.now();
+    // A turn that was begun on the guessed pad names its player, so it holds here too.
+    return draft?.begun && (draft.open() >= 0 || draft.hasNumbers) ? render() : restart();
+  }
+
+  function chooseSeat(seat) {
+    const begun = draft;
+    view = guessedView(known, vocabulary, plays(), seat);
+    if (!begun?.offer.row.player || begun.hasNumbers) return restart();
+    begun.offer = { ...begun.offer, row: { ...begun.offer.row, player: view.players[seat].name } };
+    return render();
+  }
 
   /** @param {TableView} next @param {Arrival} [arrival] */
   function update(next, { fresh, stored } = {}) {
-    if (board && (!supersedes(next, view, fresh) || (!fresh && busy()))) return;
-    if (!board || JSON.stringify([next.board, next.players]) !== JSON.stringify([view.board, view.players])) {
+    if (board && (!supersedes(next, known, fresh) || (!fresh && plays().length))) return;
+    if (!board || JSON.stringify([next.board, next.players]) !== JSON.stringify([known.board, known.players])) {
       board = drawBoard(next.board, next.players, (id, event) => tap(`place:${id}`, event));
       refill(table, board.node);
     }
-    const before = view;
-    view = next;
+    const before = known;
+    known = next;
+    keepFor(session, viewKey(session), known);
+    if (guessedFrom || mustGuess()) return follow();
+    view = known;
+    line.refresh();
     if (stored && stored.seen !== null) return restart();
     // A note, or any entry that leaves the same turn to play, leaves a half-entered one as it is.
     if (JSON.stringify(next.prompts) === JSON.stringify(before.prompts)) return render();
@@ -95,20 +161,27 @@ export function mountRecorder(root, first) {
   }
 
   function keepDraft() {
-    const open = draft && !busy() && (draft.open() >= 0 || draft.hasNumbers);
+    const open = draft && !busy() && !view.isGuess && (draft.open() >= 0 || draft.hasNumbers);
     forTheTab.set(draftKey, open ? { playSeq: view.play_seq, draft } : null);
   }
 
   /** @param {Entry} entry @param {Sending} [options] */
-  function send(entry, options = { seen: view.seq }) {
+  function send(entry, options = { seen: known.seq }) {
     if (options.seen !== null) [alert, notice].forEach((node) => refill(node));
-    link.send(entry, options);
-    showStatus();
+    link.send(entry, { turn: turnAfter(view, vocabulary, options.line ?? entry.row), text: asText([{ entry }]), ...options });
+    follow();
     keepDraft();
   }
 
+  function sendLine(text) {
+    const isNote = text.startsWith("#");
+    if (!mayTake(isNote ? "note" : "send")) return false;
+    send({}, { seen: isNote ? null : known.seq, line: text });
+    return true;
+  }
+
   function remark(row) {
-    send({ row: { round: view.round || null, ...row } }, { seen: null });
+    send({ row: { round: (!trouble && view.round) || null, ...row } }, { seen: null });
   }
 
   /** @param {Reply} reply @param {Parcel} sent */
@@ -116,18 +189,24 @@ export function mountRecorder(root, first) {
     if (problem === "rule") askWhetherItHappened(message, sent);
     else if (problem) refill(alert, el("div", { class: "panel bad" }, message));
     if (problem && sent.entry.row?.note) notes.giveBack(sent.entry.row.note);
+    if (sent.line !== undefined) return void (problem && !sent.mends && line.giveBack(sent.line));
     // What was entered stays, all but the last answer, so that one tap corrects it.
     if (problem && draft?.offer.tree) draft.reopen(draft.questions.length - 1);
     else if (problem && draft && !draft.hasNumbers && draft.open() < 0) {
-      const place = draft.questions.findLastIndex((question) => question.kind === "place");
-      draft.answers = place < 0 ? draft.answers.map(() => null) : draft.answers.with(place, null);
+      const place = lastIndexWhere(draft.questions, (question) => question.kind === "place");
+      draft.answers = draft.answers.map((given, index) => (place < 0 || index === place ? null : given));
     }
     render();
   }
 
   function askWhetherItHappened(message, sent) {
     const reason = el("input", { type: "text", maxlength: 500, placeholder: "Why? (optional)", "aria-label": "Reason" });
-    const confirm = () => send({ row: { ...sent.entry.row, note: reason.value.trim() } }, { seen: sent.seen, anyway: true });
+    function confirm() {
+      const [why, options] = [reason.value.trim(), { seen: sent.seen, anyway: true }];
+      if (sent.line === undefined) return send({ row: { ...sent.entry.row, note: why } }, options);
+      line.takeAgain(sent.line);
+      return send({}, { ...options, line: sent.line, why });
+    }
     refill(alert, el(
       "div", { class: "panel warn" }, el("p", {}, `Not saved. ${message}`), reason,
       el("div", { class: "buttons" }, el("button", { onclick: confirm }, "The table did it anyway"), el("button", { class: "quiet", onclick: () => refill(alert) }, "Let me fix it")),
@@ -139,9 +218,15 @@ export function mountRecorder(root, first) {
     if (REMARK_CONTROLS.includes(control)) return "";
     if (isAsking) return "That tap was not taken, since the next question was still on its way.";
     if (rewound) return "That tap was not taken. Check whose turn it is, and press Carry on.";
-    if (busy() || (link.waiting.length && ["undo", "redo"].includes(control))) return "That tap was not taken, since the entry before it was still being saved.";
-    if (performance.now() - overtakenAt < REACTION_MS) return `That tap was not taken: another device had just entered "${view.undo}".`;
+    if (busy() || (link.waiting.some(({ waited }) => !waited) && ["undo", "redo"].includes(control))) return "That tap was not taken, since the entry before it was still being saved.";
+    if (performance.now() - overtakenAt < REACTION_MS) return `That tap was not taken: the table had just moved on to "${view.undo}".`;
     return "";
+  }
+
+  function mayTake(control) {
+    aside = reasonToRefuse(control);
+    showNews();
+    return !aside;
   }
 
   function tap(control, event) {
@@ -150,9 +235,7 @@ export function mountRecorder(root, first) {
     const sameSpot = event.detail > 0 && Math.hypot(event.clientX - lastTap.x, event.clientY - lastTap.y) < DOUBLE_TAP_PIXELS;
     if (at - lastTap.at < DOUBLE_TAP_MS && (control === lastTap.control || sameSpot)) return;
     lastTap = { control, at, x: event.clientX, y: event.clientY };
-    aside = reasonToRefuse(control);
-    showNews();
-    if (!aside) controls.get(control)?.();
+    if (mayTake(control)) controls.get(control)?.();
   }
 
   /** @param {Offer} offer */
@@ -191,9 +274,13 @@ export function mountRecorder(root, first) {
       if (!growing.follow()) {
         isAsking = true;
         const { seat } = view.prompts.find(({ offers }) => offers.some(({ id, row }) => id === growing.offer.id && row.player === growing.offer.row.player));
-        const tree = await fetchTree(view.session, { seat, offer: growing.offer.id, answers: growing.answers });
+        const tree = trouble ? null : await consult(session, "ask", { q: JSON.stringify({ seat, offer: growing.offer.id, answers: growing.answers }) });
         isAsking = false;
         if (draft !== growing) return;
+        if (!tree && trouble) {
+          [isStumped, aside] = [true, "Only Playtrace knows what that asks next. Enter the turn on this pad, or as a line."];
+          return follow();
+        }
         if (!tree) {
           growing.reopen(last);
           aside = "That tap was not taken, since Playtrace could not be asked what comes next. Tap again.";
@@ -219,61 +306,13 @@ export function mountRecorder(root, first) {
     return el("button", { "data-control": control, onclick: (event) => tap(control, event), ...attributes }, content);
   }
 
-  function activePlace() {
-    const open = draft?.open("place") ?? -1;
-    return open >= 0 || draft?.offer.tree ? open : (draft?.questions.findLastIndex((question) => question.kind === "place") ?? -1);
-  }
-
-  /** @param {Prompt} prompt @param {number} position */
-  function drawOffers(prompt, position) {
-    const shown = prompt.offers.filter((offer) => (position || !offer.main) && !offer.hidden);
-    return shown.map((offer) => button(
-      `${["offer", "still"][position] ?? `or-${position}`}:${offer.id}`, () => choose(offer),
-      { class: !position && offer.key === "s" ? "primary" : null, title: !position && offer.key ? `Key: ${offer.key}` : null }, offer.label, offer.hint && el("small", {}, offer.hint),
-    ));
-  }
-
-  function drawPad() {
-    const [prompt, ...others] = view.prompts;
-    const counting = view.counting.length > 0 && el(
-      "div", { class: "buttons still" }, el("span", { class: "label" }, "Set the numbers of"),
-      view.counting.map((offer) => button(`offer:${offer.id}`, () => choose(offer), {}, offer.label)),
-    );
-    const still = () => others.map((other, at) => el("div", { class: "buttons still" }, el("span", { class: "label" }, other.seat >= 0 && chip(view.players[other.seat]), other.heading), drawOffers(other, at + 1)));
-    if (!prompt?.offers.length && !draft) {
-      const address = (page) => `/${page}?session=${view.session}`;
-      const links = [["Rate the game", `${address("record")}&view=finish`], ["Replay", address("replay")], ["Dashboard", address("dashboard")], ["Same again", `/record?again=${view.session}`]];
-      return [el("div", { class: "buttons" }, links.map(([label, href]) => el("a", { class: "button", href }, label))), still(), counting];
-    }
-    const apart = draft && !(draft.offer.main && prompt?.offers.some(({ id, row }) => id === draft.offer.id && row.player === draft.offer.row.player));
-    // The last answer that is needed saves the entry, so those that aren't come first.
-    const hands = { typed, render, keepDraft, answer, tap, button };
-    const grows = Boolean(draft?.offer.tree);
-    const isShown = (question, index) => (grows ? index === draft.questions.length - 1 : draft.isAsked(index) && (question.kind !== "place" || index === activePlace()));
-    const questions = (optional) => draft?.questions.map((question, index) => question.optional === optional && isShown(question, index) && drawQuestion(draft, index, hands));
-    const given = grows ? draft.answers.slice(0, -1) : [];
-    const lastAsked = () => Math.max(0, draft.questions.slice(0, -1).findLastIndex(({ kind, options }) => kind !== "draw" || options.length > 1));
-    return [
-      (apart || grows) && el("strong", {}, [...new Set([draft.offer.row.player, draft.offer.label])].filter(Boolean).join(": ")),
-      given.length > 0 && el("span", { class: "so-far" }, `So far: ${given.map((value) => value || "?").join(", ")}`),
-      questions(true),
-      questions(false),
-      el(
-        "div", { class: "buttons main" },
-        draft?.hasNumbers && button("save", () => send({ row: draft.row() }), { class: "primary" }, "Save"),
-        given.length ? button("back", () => (draft.reopen(lastAsked()), render()), {}, "Back") : apart ? button("back", restart, {}, "Back") : drawOffers(prompt, 0),
-        draft?.chance >= 0 && button("roll", rollForMe, { class: "quiet", title: "Key: r" }, draft.questions[draft.chance].kind === "draw" ? "Draw for me" : "Roll for me"),
-        grows && draft.questions.at(-1).kind === "draw" && button("rest", () => send({ row: draft.row() }), { class: "quiet" }, "Didn't see the rest"),
-      ),
-      !apart && still(),
-      !apart && counting,
-    ];
-  }
-
   function drawTools() {
+    const waits = lastOf(link.waiting.filter(({ waited }) => waited));
+    const undone = waits ? asText([waits]) : trouble ? "" : view.undo;
+    controls.set("line", line.open);
     return [
-      button("undo", () => view.undo && send({ kind: "undo" }), { disabled: !view.undo, title: "Key: u" }, view.undo ? `Undo: ${view.undo}` : "Undo"),
-      view.redo && button("redo", () => send({ kind: "redo" }), { title: "Key: y" }, `Redo: ${view.redo}`),
+      button("undo", () => (waits ? link.takeBack() : undone && send({ kind: "undo" })), { disabled: !undone, title: "Key: u" }, undone ? `Undo: ${undone}` : "Undo"),
+      !trouble && view.redo && button("redo", () => send({ kind: "redo" }), { title: "Key: y" }, `Redo: ${view.redo}`),
       button("note", notes.open, { title: "Key: n" }, "Note"),
       button("dragging", () => remark({ action: "note", cells: { value: "dragging" } }), {}, "This is dragging"),
       button("late", () => remark({ action: "late" }), {}, "Late game starts here"),
@@ -282,17 +321,20 @@ export function mountRecorder(root, first) {
 
   function showStatus() {
     const waits = link.waiting.length;
-    status.textContent = trouble ? (waits ? "Not saved" : "Offline") : waits ? "Saving…" : "Saved";
+    status.textContent = trouble ? (waits ? `Offline: ${countWaiting(waits)}` : "Offline") : waits ? "Saving…" : "Saved";
     status.className = `status ${trouble ? "bad" : waits ? "" : "good"}`;
-    const unsaved = waits > 1 ? `Your last ${waits} entries are not saved yet, and are` : "Your last entry is not saved yet, and is";
-    const words = trouble && `${trouble} ${waits ? `${unsaved} sent as soon as that is possible.` : "All that is shown here is saved."}`;
-    if (words !== offline.textContent) refill(offline, words && el("div", { class: "panel bad" }, words));
+    offline.show(trouble, link.waiting);
     root.dataset.seq = String(view.seq);
-    root.classList.toggle("stalled", Boolean(trouble) || rewound || busy());
+    root.classList.toggle("stalled", rewound || busy());
   }
 
   function showNews() {
-    refill(news, aside ? el("mark", {}, aside) : [view.last, view.news && el("b", {}, ` ${view.news}`)]);
+    const waits = trouble || view.isGuess ? link.waiting.slice(-1) : [];
+    const warning = !isAllKept() && trouble ? "Storage is full or off: keep this page open." : trouble === LOCKED_OUT ? "Enter the new access code below." : trouble && "Play on, and don't reload.";
+    const told = trouble || view.isGuess
+      ? [waits.length ? `Waits: ${asText(waits)}` : "The table as last seen.", warning && el("b", { class: "apart" }, warning)]
+      : [view.held.length > 0 && el("mark", {}, `Kept, but not applied: ${view.held.length}. See below.`), ` ${view.last}`, view.news && el("b", {}, ` ${view.news}`)];
+    refill(news, aside ? el("mark", {}, aside) : told);
   }
 
   function render() {
@@ -304,58 +346,38 @@ export function mountRecorder(root, first) {
     keepDraft();
     const wasTyping = active?.matches("input") && pad.contains(active);
     if (!wasTyping || drawn !== draft) {
+      const hands = { typed, render, restart, keepDraft, answer, choose, chooseSeat, rollForMe, send, tap, button };
       [controls, drawn] = [new Map(), draft];
-      refill(pad, view.stranded > 0 && el("div", { class: "panel warn" }, `Earlier entries that no longer apply: ${view.stranded}. See Fix.`), drawPad());
+      refill(pad, view.stranded > 0 && el("div", { class: "panel warn" }, `Earlier entries that no longer apply: ${view.stranded}. See Fix.`), drawPad(view, draft, hands));
       if (wasTyping) focusOn(pad, "input");
     }
     refill(tools, drawTools());
-    refill(tracks, drawTracks(view, view.moment));
+    held.show(trouble ? [] : view.held);
+    refill(tracks, view.moment.tracks.length > 0 || !view.isGuess ? drawTracks(view, view.moment) : el("p", { class: "label" }, "Pieces and numbers show again once Playtrace has read what waits."));
     refill(recent, view.recent.map(([sentence, finding]) => el("p", {}, sentence, finding && el("span", { class: "finding" }, finding))));
     board.show(view.moment);
-    const place = activePlace();
+    const place = activePlace(draft);
     if (place >= 0) for (const { id } of view.board.places) controls.set(`place:${id}`, () => answer(place, id));
     board.light(new Set(place < 0 ? [] : draft.options(place).map((option) => option.value)), draft?.answers.filter((_, at) => draft.questions[at].kind === "place") ?? []);
     showStatus();
     if (focused) focusOn(root, `[data-control="${CSS.escape(focused)}"]`);
   }
 
-  function controlForKey(key) {
-    const open = draft?.open() ?? -1;
-    const question = draft?.questions[open];
-    if (question?.kind === "place") {
-      const wanted = key === "enter" ? typed : typed + key;
-      const lit = draft.options(open).map((option) => option.value);
-      const named = view.board.places.map(({ id }) => id).filter((id) => wanted && id.toLowerCase().startsWith(wanted));
-      const fitting = named.some((id) => lit.includes(id)) ? named.filter((id) => lit.includes(id)) : named;
-      const exact = fitting.find((id) => id.toLowerCase() === wanted);
-      if (exact && (fitting.length === 1 || key === "enter")) return `place:${exact}`;
-      if (fitting.length && key !== "enter") {
-        typed = wanted;
-        render();
-        return "typing";
-      }
-    } else if (question && key !== "0") {
-      const options = draft.options(open);
-      const option = options.find(({ value }) => value.toLowerCase() === key) ?? (options.some(({ value }) => value.length === 1) ? null : options[key - 1]);
-      if (option) return `${question.cell}-${open}:${option.value}`;
-    }
-    if (question?.unseen && (key === "?" || key === "0")) return `${question.cell}-${open}:`;
-    const offer = view.prompts[0]?.offers.find((candidate) => candidate.key === key);
-    return offer ? `offer:${offer.id}` : { u: "undo", y: "redo", n: "note", r: "roll" }[key];
-  }
-
   const stopKeys = onShortcut((event) => {
     if (rewound && ["Enter", "Escape"].includes(event.key)) return carryOn(), true;
     if (event.key === "Escape") return void restart();
-    const control = !event.repeat && controlForKey(event.key.toLowerCase());
-    if (control && control !== "typing") tap(control, event);
+    const control = !event.repeat && controlForKey(event.key.toLowerCase(), view, draft, typed);
+    if (typeof control === "string") tap(control, event);
+    else if (control) (typed = control.typed), render();
     return Boolean(control);
   });
 
   const begun = forTheTab.get(draftKey);
+  line.restore();
   update(first);
   restart();
-  if (begun?.playSeq === view.play_seq && begun.draft) {
+  if (!trouble) learnVocabulary();
+  if (!view.isGuess && begun?.playSeq === view.play_seq && begun.draft) {
     draft = Object.assign(new Draft(begun.draft.offer), begun.draft);
     render();
   }

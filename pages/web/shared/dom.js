@@ -24,11 +24,18 @@ export const focusedIn = (node) => /** @type {HTMLElement} */ (/** @type {Docume
 /** @param {ParentNode} parent @param {string} selector */
 export const focusOn = (parent, selector) => /** @type {HTMLElement} */ (parent.querySelector(selector))?.focus({ preventScroll: true });
 
+// Phones that are five years old lack these as methods.
+export const hasOwn = (object, key) => Object.prototype.hasOwnProperty.call(object, key);
+/** @type {<T>(list: T[]) => T} */
+export const lastOf = (list) => list[list.length - 1];
+/** @type {<T>(list: T[], test: (item: T) => boolean) => number} */
+export const lastIndexWhere = (list, test) => list.map(test).lastIndexOf(true);
+
 const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };
 
 /** @param {string | number} face */
 export function dieFace(face) {
-  if (!Object.hasOwn(PIPS, face)) return el("span", { class: "die word" }, face);
+  if (!hasOwn(PIPS, face)) return el("span", { class: "die word" }, face);
   const pips = PIPS[face].map((at) => svg("circle", { cx: 5 + (at % 3) * 5, cy: 5 + Math.floor(at / 3) * 5, r: 1.8 }));
   return svg("svg", { class: "die", viewBox: "0 0 20 20", role: "img", "aria-label": face }, pips);
 }

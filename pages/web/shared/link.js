@@ -1,6 +1,7 @@
 // A view's line to the server: it sends what waits, in order, and otherwise asks for news.
 
-import { ask, dropParcel, keepParcel, newParcel, waitingParcels } from "./outbox.js";
+import { firstRun, hasWaited, keepParcel, newParcel, waitingParcels, withdrawParcel } from "./outbox.js";
+import { ask, deliver } from "./requests.js";
 
 const RETRY_MS = 1200;
 
@@ -9,54 +10,89 @@ const RETRY_MS = 1200;
 /** @type {(next: SessionView, shown: SessionView, fresh?: boolean) => boolean} */
 export const supersedes = (next, shown, fresh) => (fresh ? next.seq !== shown.seq : next.seq > shown.seq);
 
+/** The addresses that a view on this page is sending to. Each component has its own copy of this module. */
+export const openLinks = () => (window.playtraceLinks ??= new Set());
+
 /** @param {LinkOptions} options */
-export function openLink({ url, everyMs, seen, onView, onAnswer, onTrouble }) {
-  const waiting = waitingParcels().filter((parcel) => parcel.url === url && !parcel.problem);
+export function openLink({ url, everyMs, seen, onView, onAnswer, onTrouble, onWaiting, onBuild, trouble = "" }) {
+  const awaited = new Set(); // the keys of this view's parcels whose answers it will show
+  let waiting = waitingParcels(url);
   let timer = null;
-  let stopped = false;
+  let [stopped, isPosting, isReachable] = [false, false, !trouble];
   let exchanges = 0;
 
+  function reread() {
+    const before = JSON.stringify(waiting);
+    waiting = waitingParcels(url);
+    if (JSON.stringify(waiting) !== before) onWaiting?.();
+  }
+
+  function stopAwaiting() {
+    for (const parcel of waitingParcels(url)) if (awaited.has(parcel.key)) keepParcel({ ...parcel, waited: true });
+    awaited.clear();
+  }
+
+  // Nothing is sent into the void, so that Undo can simply drop what has not been tried.
+  function toSend() {
+    const [first] = waiting;
+    if (!first || !isReachable) return [];
+    return awaited.has(first.key) ? [first] : hasWaited(first) ? firstRun(waiting) : [];
+  }
+
   async function exchange() {
+    if (isPosting) return;
     clearTimeout(timer);
-    const mine = ++exchanges;
-    const [sent] = waiting;
-    for (const parcel of waiting) keepParcel(parcel);
-    const answer = await ask(url, seen(), sent);
+    reread();
+    const [mine, sent] = [++exchanges, toSend()];
+    const [answered] = sent.filter(({ key }) => awaited.has(key));
+    isPosting = sent.length > 0;
+    const reply = await (isPosting ? deliver(sent, !answered) : ask(url, seen()));
     if (stopped || mine !== exchanges) return;
-    const answered = sent && !answer.trouble;
-    if (answered) dropParcel(waiting.shift());
-    timer = setTimeout(exchange, answer.trouble ? RETRY_MS : waiting.length ? 0 : everyMs);
-    onTrouble(answer.trouble ?? "");
-    if (answer.view) onView(answer.view, { fresh: true, stored: answered && !answer.problem ? sent : null });
-    if (answered) onAnswer(answer, sent);
+    [isPosting, isReachable] = [false, !reply.trouble];
+    if (reply.trouble) stopAwaiting();
+    else awaited.delete(answered?.key);
+    const hadWaiting = waiting.length > 0;
+    waiting = waitingParcels(url);
+    // While entries wait, the trouble is not over, and a view that lacks them is no news.
+    const isBehind = !sent.length && toSend().length > 0;
+    timer = setTimeout(exchange, reply.trouble ? RETRY_MS : toSend().length ? 0 : everyMs);
+    if (!isBehind) onTrouble((trouble = reply.trouble ?? ""));
+    if (reply.view && !isBehind) onView(reply.view, { fresh: true, stored: answered && !reply.problem ? answered : null });
+    if (answered && !reply.trouble) onAnswer(reply, answered);
+    if (hadWaiting || waiting.length) onWaiting?.();
+    if (reply.build && !waiting.length) onBuild?.(reply.build);
   }
 
   const wake = () => document.hidden || exchange();
-  document.addEventListener("visibilitychange", wake);
+  /** @type {[EventTarget, string, () => unknown][]} */
+  const listeners = [[document, "visibilitychange", wake], [window, "online", wake], [window, "storage", reread], [window, "pagehide", stopAwaiting]];
+  for (const [target, type, listener] of listeners) target.addEventListener(type, listener);
+  openLinks().add(url);
   timer = setTimeout(exchange, waiting.length ? 0 : everyMs);
 
   return {
-    waiting,
+    get waiting() {
+      return waiting.filter((parcel) => !parcel.withdrawn);
+    },
+    /** @param {Entry} entry @param {Sending} options */
     send(entry, options) {
-      waiting.push(newParcel(url, entry, options));
-      keepParcel(waiting.at(-1));
-      if (waiting.length === 1) exchange();
+      const parcel = { ...newParcel(url, entry, options), waited: Boolean(trouble) || waiting.some(({ waited }) => waited) };
+      if (!parcel.waited) awaited.add(parcel.key);
+      keepParcel(parcel);
+      waiting = waitingParcels(url);
+      if (isReachable) exchange();
+    },
+    takeBack() {
+      const last = waitingParcels(url).filter((parcel) => !parcel.withdrawn).pop();
+      if (last) withdrawParcel(last);
+      reread();
     },
     stop() {
       stopped = true;
       clearTimeout(timer);
-      document.removeEventListener("visibilitychange", wake);
-      for (const parcel of waiting) keepParcel(parcel, 0);
+      for (const [target, type, listener] of listeners) target.removeEventListener(type, listener);
+      openLinks().delete(url);
+      stopAwaiting();
     },
   };
-}
-
-/** The questions that follow some answers; null if the server can't say. @returns {Promise<Tree | null>} */
-export async function fetchTree(session, asking) {
-  try {
-    const response = await fetch(`/api/sessions/${session}/ask?${new URLSearchParams({ q: JSON.stringify(asking) })}`, { cache: "no-store", signal: AbortSignal.timeout(8000) });
-    return await response.json();
-  } catch {
-    return null;
-  }
 }

@@ -1,7 +1,7 @@
 // The form for a note. Its text outlasts a reload and a change of view, until it is sent or cancelled.
 
 import { el, refill } from "./dom.js";
-import { forTheTab } from "./outbox.js";
+import { forTheTab } from "./storage.js";
 
 /** @param {string} name @param {(row: Row) => void} onSave */
 export function notePanel(name, onSave) {

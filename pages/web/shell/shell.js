@@ -1,11 +1,13 @@
-// On every page: sends entries that no open view is sending, and shows those that were not stored.
+// On every page: sends the entries that no view on it is sending, and shows those that must wait.
 
-import { ask, dropParcel, forTheBrowser, keepParcel, waitingParcels } from "../shared/outbox.js";
+import { asText, dropParcel, firstRun, hasWaited, sessionOf, waitingParcels } from "../shared/outbox.js";
+import { copyBox, countWaiting } from "../shared/waiting.js";
+import { ask, deliver } from "../shared/requests.js";
 import { el, refill } from "../shared/dom.js";
 import { mendStreamlit } from "./mends.js";
+import { openLinks } from "../shared/link.js";
 
 const ROUND_MS = 1000;
-const UNTENDED_MS = 2500;
 
 /** @param {HTMLElement} root @returns {Mounted} */
 export function mountShell(root) {
@@ -15,49 +17,38 @@ export function mountShell(root) {
   mendStreamlit();
   root.classList.remove("playtrace");
 
-  const untended = () => waitingParcels().filter((parcel) => !(Date.now() - parcel.tendedAt < UNTENDED_MS));
+  const untended = (url) => (openLinks().has(url) ? [] : waitingParcels(url).filter(hasWaited));
 
-  async function deliver() {
-    const stuck = new Map(); // an address's later entries wait behind its first
-    for (const parcel of untended().filter(({ problem }) => !problem)) {
-      if (stuck.has(parcel.url)) continue;
-      const { trouble, problem, message } = await ask(parcel.url, "", parcel);
-      if (trouble) stuck.set(parcel.url, trouble);
-      else if (!problem) dropParcel(parcel);
-      else if (forTheBrowser.get(parcel.key)) keepParcel({ ...parcel, problem, message }, 0);
+  async function sendAll() {
+    const stuck = [];
+    for (const url of new Set(waitingParcels().map((parcel) => parcel.url))) {
+      let { trouble } = untended(url).length ? await ask(url, "") : { trouble: "" };
+      while (!trouble && untended(url).length) ({ trouble } = await deliver(firstRun(untended(url)), true));
+      if (trouble) stuck.push([url, trouble, asText(untended(url))]);
     }
     if (stopped) return;
-    show(untended().filter((parcel) => parcel.problem || stuck.has(parcel.url)), stuck);
-    timer = setTimeout(deliver, ROUND_MS);
+    show(stuck.filter(([, , lines]) => lines));
+    timer = setTimeout(sendAll, ROUND_MS);
   }
 
-  function show(parcels, stuck) {
-    const now = JSON.stringify([parcels, [...stuck]]);
-    if (now === shown) return;
-    shown = now;
-    root.classList.toggle("playtrace", parcels.length > 0);
-    refill(root, parcels.map((parcel) => banner(parcel, stuck.get(parcel.url))));
+  function show(stuck) {
+    if (JSON.stringify(stuck) === shown) return;
+    shown = JSON.stringify(stuck);
+    root.classList.toggle("playtrace", stuck.length > 0);
+    refill(root, stuck.map(banner));
   }
 
-  /** @param {Parcel} parcel @param {string} [trouble] */
-  function banner(parcel, trouble) {
-    const words = parcel.problem
-      ? `An entry that was waiting in this browser is not saved. ${parcel.message}`
-      : `${trouble} An entry is waiting in this browser, and is sent as soon as that is possible.`;
-    const act = (label, work) => el("button", { onclick: () => (work(), node.remove()) }, label);
-    const node = el(
-      "div", { class: "panel bad unsent", role: "alert" }, el("p", {}, words),
-      parcel.entry.row?.note && el("span", { class: "note" }, parcel.entry.row.note),
-      el(
-        "div", { class: "buttons" },
-        parcel.problem === "rule" && act("The table did it anyway", () => keepParcel({ ...parcel, problem: null, anyway: true }, 0)),
-        el("a", { class: "button", href: `/record?session=${parcel.url.split("/")[3]}` }, "Open its table"),
-        act("Discard it", () => dropParcel(parcel)),
-      ),
+  function banner([url, trouble, lines]) {
+    const count = countWaiting(untended(url).filter((parcel) => !parcel.withdrawn).length);
+    const discard = () => confirm(`${count}. Discard for good?`) && untended(url).forEach(dropParcel);
+    const box = copyBox();
+    box.show(lines);
+    return el(
+      "div", { class: "panel bad unsent", role: "alert" }, el("p", {}, `${trouble} ${count} in this browser, to be sent as soon as that is possible.`), box.node,
+      el("div", { class: "buttons" }, el("a", { class: "button", href: `/table?session=${sessionOf(url)}` }, "Open its table"), el("button", { onclick: discard }, "Discard")),
     );
-    return node;
   }
 
-  timer = setTimeout(deliver, ROUND_MS);
+  timer = setTimeout(sendAll, ROUND_MS);
   return { update() {}, stop: () => ((stopped = true), clearTimeout(timer)) };
 }

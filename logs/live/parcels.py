@@ -1,0 +1,114 @@
+"""What a browser sends: an entry that was tapped, or a line of text that becomes entries."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import BaseModel, Field, FiniteFloat, NonNegativeInt, ValidationError
+
+from engine.replay import Replay
+from logs.formats.text.lines import completions, read_line
+from logs.live.entry_checks import check_conflict, with_entries
+from logs.live.held import held_in
+from logs.live.session import LiveSession
+from logs.live.snapshot import Snapshot
+from schema.problems import Refused
+from schema.row import Row
+from schema.session import Entry, new_id, now
+from schema.wording import in_one_line
+
+MOST_COMPLETIONS = 8
+
+
+class SaysNothing(Refused):
+    """A line such as `round 4`, when that round is due."""
+
+
+class Parcel(BaseModel):
+    # Its id is the parcel's. It is checked later, so that one bad entry can't hold up those behind it.
+    entry: dict[str, Any]
+    seen: NonNegativeInt | None = None  # how many entries the screen showed; None for a remark
+    anyway: bool = False
+    line: str | None = None  # to be read, in place of the entry's row
+    why: Annotated[str, Field(max_length=500)] = ""  # the table broke a rule with this line
+    mends: int | None = None  # the held entry whose place the line takes
+    text: str = ""  # a tapped entry as shorthand, in case it must be held
+    at: FiniteFloat | None = None  # when it was made, in ms, by the server's clock as the browser knew it
+    age: FiniteFloat = 0  # how long ago that was, in ms, by the browser's own
+    withdrawn: bool = False  # undone after a try at sending it, which may have arrived
+
+    @property
+    def id(self) -> str:
+        return str(self.entry.setdefault("id", new_id()))
+
+    def owns(self, entry: Entry) -> bool:
+        return entry.id.partition("_")[0] == self.id
+
+    def entries(self, snapshot: Snapshot) -> list[Entry]:
+        try:
+            if self.line is None:
+                return [Entry.model_validate({**self.entry, "id": self.id})]
+            return self._entries_of(self.line, snapshot)
+        except ValidationError as error:
+            raise Refused(f"Not saved. {in_one_line(error)}") from None
+
+    def _entries_of(self, line: str, snapshot: Snapshot) -> list[Entry]:
+        *earlier, last = _rows_of(line, _before(snapshot, self.mends) if self.mends else snapshot.replay)
+        if self.why:
+            last = Row.model_validate(last.model_dump() | {"note": f"{last.note} {self.why}".strip()})
+        return [
+            *(
+                Entry(id=f"{self.id}_{n}", kind="insert" if self.mends else "add", target=self.mends, row=row)
+                for n, row in enumerate(earlier, 1)
+            ),
+            Entry(id=self.id, kind="amend" if self.mends else "add", target=self.mends, row=last),
+        ]
+
+
+def _rows_of(line: str, replay: Replay) -> Sequence[Row]:
+    if not (rows := read_line(replay, line)):
+        raise SaysNothing("The line says nothing to store. Write a turn, or # and a note.")
+    return [row.model_copy(update={"line": None}) for row in rows]
+
+
+def _before(snapshot: Snapshot, key: int) -> Replay:
+    """The table as a held entry found it."""
+    if all(held.key != key for held in held_in(snapshot.replay)):
+        raise Refused("That entry has been mended or dismissed already.")
+    log = snapshot.history.log
+    return Replay(snapshot.replay.game, log[: [logged.key for logged in log].index(key)])
+
+
+def take(live: LiveSession, parcel: Parcel) -> Snapshot:
+    """Store a parcel whose maker awaits the answer, and so can be asked to correct it."""
+
+    def checked(before: Snapshot) -> Snapshot:
+        if any(map(parcel.owns, before.session.entries)):
+            return before  # a retry
+        entries = parcel.entries(before)
+        if parcel.seen is not None:
+            check_conflict(before, parcel.seen, entries, own=set())
+        return with_entries(before, entries, now(), anyway=parcel.anyway)
+
+    return live.extend(checked, parcel.seen)
+
+
+class Preview(NamedTuple):
+    completions: list[str]
+    steps: list[tuple[str, str]]  # a sentence, and its finding
+    refusal: str = ""
+
+
+def preview(before: Snapshot, line: str) -> Preview:
+    """How a line would be read."""
+    words = completions(before.replay, line)[:MOST_COMPLETIONS]
+    try:
+        after = with_entries(before, Parcel(entry={}, line=line).entries(before), now(), anyway=True).replay
+    except Refused as refused:
+        return Preview(words, [], refused.reasons)
+    found = {at: finding.message for at, finding in after.flagged.items() if at not in before.replay.flagged}
+    steps = [
+        (f"{step.sentence} {step.note}".strip(), found.get(at, ""))
+        for at, step in enumerate(after.steps)
+        if at in found or (step.logged.key > before.seq if step.logged else at >= len(before.replay.steps))
+    ]
+    return Preview(words, steps)

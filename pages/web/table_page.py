@@ -1,0 +1,68 @@
+"""The table's page as one text, with its styles rewritten for browsers that are five years old."""
+
+import hashlib
+import re
+from functools import cache
+from typing import NamedTuple
+from urllib.parse import quote
+
+from pages.web import script, styles, text_of
+
+_LIGHT = {"ink": "#1f2933", "paper": "#ffffff", "accent": "#2563eb"}
+_DARK = {"ink": "#e6e9ee", "paper": "#12161c", "accent": "#4c86f5"}
+_MIX = re.compile(r"color-mix\(in srgb, var\(--(\w+)\) (\d+)%, (?:var\(--(\w+)\)|transparent)\)")
+_NAMED_COLOUR = re.compile(r"--(\w+): (#[0-9a-f]{6})\b")
+
+
+class TablePage(NamedTuple):
+    html: str
+    build: str  # changes whenever the page does
+
+
+@cache
+def table_page() -> TablePage:
+    code = script("table/page.js")
+    build = hashlib.sha256((code + table_styles()).encode()).hexdigest()[:12]
+    body = f'<main class="playtrace" data-build="{build}"></main><noscript>Turn on JavaScript.</noscript>'
+    return TablePage(_document(f'{body}<script type="module">{code}</script>'), build)
+
+
+def plain_page(body: str) -> str:
+    return _document(f'<main class="playtrace plain">{body}</main>')
+
+
+def _document(body: str) -> str:
+    return (
+        '<!doctype html><html lang="en"><meta charset="utf-8"><title>Playtrace</title>'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f'<link rel="icon" href="data:image/svg+xml,{quote(text_of("icon.svg"))}">'
+        f'<style>{table_styles()}</style><body><div class="scroller">{body}</div>'
+    )
+
+
+@cache
+def table_styles() -> str:
+    """Mixed colours are worked out for both themes, and the page stands in for its container."""
+    css = styles("base", "board", "recorder", "table").replace("@container (", "@media (")
+    mixes = sorted(set(_MIX.findall(css)))
+
+    def theme(own: dict[str, str]) -> str:
+        colours = dict(_NAMED_COLOUR.findall(css)) | own
+        mixed = "".join(
+            f"--{top}-{share}-{under}: {_mixed(colours[top], int(share) / 100, colours.get(under))};"
+            for top, share, under in mixes
+        )
+        return (
+            f":root {{ --st-text-color: {own['ink']}; --st-background-color: {own['paper']}; "
+            f"--st-primary-color: {own['accent']}; {mixed} }}"
+        )
+
+    named = _MIX.sub(lambda mix: f"var(--{mix[1]}-{mix[2]}-{mix[3] or ''})", css)
+    return f"{theme(_LIGHT)}\n@media (prefers-color-scheme: dark) {{ {theme(_DARK)} }}\n{named}"
+
+
+def _mixed(top: str, share: float, under: str | None) -> str:
+    if under is None:
+        return f"{top}{round(255 * share):02x}"
+    pairs = zip(bytes.fromhex(top[1:]), bytes.fromhex(under[1:]), strict=True)
+    return "#" + bytes(round(one * share + other * (1 - share)) for one, other in pairs).hex()
