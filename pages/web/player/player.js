@@ -69,7 +69,10 @@ export function mountPlayer(root, first) {
       if (problem) notes.giveBack(sent.entry.row.note);
       else go(position + 1);
     },
-    onTrouble: (message) => message && link.waiting.length && refill(panel, el("div", { class: "panel bad" }, `${message} Your note is sent as soon as that is possible.`)),
+    onTrouble(message) {
+      if (!message) panel.querySelector(".waits")?.remove();
+      else if (link.waiting.length) refill(panel, el("div", { class: "panel bad waits" }, `${message} Your note is sent as soon as that is possible.`));
+    },
   });
 
   /** @param {ReplayView} next @param {Arrival} [arrival] */

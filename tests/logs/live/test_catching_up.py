@@ -158,3 +158,20 @@ def test_a_preview_tells_the_steps_a_finding_or_the_refusal_and_stores_nothing(l
     assert "zzz" in preview(now, "zzz").refusal
     assert "stay" in preview(now, "Ada st").completions
     assert live.current(force=True).seq == 6
+
+
+@pytest.mark.parametrize(
+    ("rules", "line", "action"),
+    [
+        ("crystals-1", "Ada fight target=Bo roll=5 target_roll=3", "fight"),
+        ("crystals-1", "late", "late"),
+        ("score-pad", "Ada add value=-4", "add"),
+        ("score-pad", "Ada score points=0", "score"),
+        ("high-water", 'Ada "fill bags"', "fill bags"),
+        ("pig", "Ada roll roll=3 # lucky", "roll"),
+    ],
+)
+def test_taps_as_the_browser_writes_them_out_read_back(database, rules, line, action):
+    live = LiveSession(database, seated(database, rules, "Ada seat; Bo seat"))
+    stored = deliver(live, run(line, seen=2))
+    assert (held(stored), stored.replay.rows[-1].action) == ([], action)
