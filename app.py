@@ -5,6 +5,7 @@ from starlette.middleware import Middleware
 
 from pages import web
 from pages.parts.desk import at_the_desk
+from pages.parts.game.chosen import game_in_the_menu
 from pages.parts.text import show_refusals
 from pages.server.access import Gate
 from pages.server.api import ROUTES
@@ -22,11 +23,10 @@ def main() -> None:
         layout="wide",
         initial_sidebar_state="collapsed",
     )
-    st.html(f"<style>{web.styles('app', 'tables')}</style>")
-    page = st.navigation(
-        [st.Page(f"pages/{title.lower()}.py", title=title) for title in PAGES], position="top"
-    )
-    with at_the_desk(page.title):
+    st.html(f"<style>{web.styles('app', 'tables', 'history')}</style>")
+    others = [st.Page(f"pages/{title.lower()}.py", title=title) for title in PAGES]
+    page = st.navigation([st.Page("pages/game.py", title=game_in_the_menu()), *others], position="top")
+    with at_the_desk(page.url_path):
         try:
             page.run()
         except Refused as refused:

@@ -56,6 +56,7 @@ class Game(ABC, Generic[R, S]):
     key: ClassVar[str]
     title: ClassVar[str]
     model: ClassVar[type[Ruleset]]
+    is_one_game: ClassVar[bool] = False  # all its rulesets are versions of the game of that title
 
     tracks: tuple[Track, ...]
     table_tracks: tuple[Track, ...] = ()  # numbers that belong to no player

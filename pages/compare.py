@@ -22,7 +22,6 @@ from pages.parts.text import plain
 
 FIRST_GAMES = 1000
 
-st.title("Compare versions")
 store = database()
 filters, versions, names = choose_versions(store)
 if not versions:

@@ -1,13 +1,12 @@
 """Lab: let bots play other rules before the table does."""
 
-import streamlit as st
-
 from pages.parts.address import choose_view
+from pages.parts.game.chosen import page_title
 from pages.parts.lab.examination import examine_a_version
 from pages.parts.lab.experiments import find_a_cure, try_a_change
 from pages.parts.lab.what_if import what_if
 
-st.title("Lab")
+page_title("Lab")
 view = choose_view(
     {"cure": "Find a cure", "change": "Try a change", "examine": "Examine", "what-if": "What if"}
 )

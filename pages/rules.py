@@ -11,16 +11,17 @@ from pages.export.paper import record_sheet
 from pages.parts.address import choose_view, database, go, link
 from pages.parts.choices import choose_rules
 from pages.parts.downloads import download
+from pages.parts.game.chosen import page_title
 from pages.parts.rules.editor import new_version
 from pages.parts.rules.reader import rulebook, versions
 from pages.parts.rules.shelf import idea_shelf
 from pages.parts.text import show_refusals
 from schema.problems import Refused
 
-st.title("Rules")
+page_title("Rules")
 catalog = StoredCatalog(database())
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    rules = choose_rules("Ruleset", catalog)
+    rules = choose_rules("Version", catalog)
     link("record", "Record a game", rules=rules.id)
     link("rules", "Define your own game", rules=STARTER_RULESET, view="new")
     download("Record sheet to print", f"{rules.id}-record-sheet.html", lambda: record_sheet(rules))

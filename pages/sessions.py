@@ -9,6 +9,7 @@ from logs.sessions.queries import list_sessions, result_label
 from logs.sessions.store import set_archived
 from pages.parts.address import database, from_address, go, in_address, link, set_address
 from pages.parts.desk import desk
+from pages.parts.game.chosen import chosen_game, page_title
 from pages.parts.sharing import share_button
 from pages.parts.text import plain
 
@@ -74,7 +75,7 @@ def show(session: dict[str, Any]) -> None:
                 move(id_, not archived)
 
 
-st.title("Sessions")
+page_title("Sessions")
 search, archived = st.query_params.get("search", ""), "archived" in st.query_params
 page = from_address("page", range(1, 10_000), 1)
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -101,7 +102,12 @@ if visit.get("kept", [None])[0] == query:
 else:
     visit.pop("kept", None)
     sessions = list_sessions(
-        database(), archived=archived, search=search, limit=PAGE_SIZE + 1, offset=(page - 1) * PAGE_SIZE
+        database(),
+        game=chosen_game().keys,
+        archived=archived,
+        search=search,
+        limit=PAGE_SIZE + 1,
+        offset=(page - 1) * PAGE_SIZE,
     )
 for session in sessions[:PAGE_SIZE]:
     show(session)

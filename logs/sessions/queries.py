@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.bots.playout import BOTS_VERSION
+from engine.games import STARTER_RULESET
 from engine.lab.intervals import Sample
 from engine.measures.metrics import FIGURES
 from engine.rulesets import name_of, thaw
@@ -15,10 +16,16 @@ from logs.sessions.store import refresh_summaries
 from schema.lab import Estimate
 from schema.limits import MAX_PLAYERS
 from schema.ruleset import FINGERPRINT_LENGTH, Ruleset
+from schema.session import GAME_FACT, Session
 
 RECORDED, BY_BOTS, BOT_SESSIONS = "recorded", "simulated", "simulated, step by step"
 SOURCES = (RECORDED, BY_BOTS, BOT_SESSIONS)
 MOST_POINTS = 60
+
+# What ties a session to its game: the id of its rules, or on the blank pad the name that its sheet gave.
+PLAYED_UNDER = (
+    f"if(rules_id = '{STARTER_RULESET}', coalesce('game: ' || facts['{GAME_FACT}'], rules_id), rules_id)"
+)
 
 _FIGURES = ", ".join(FIGURES)
 RESULTS = ("mean_score", "winning_score", "margin", "minutes")
@@ -84,16 +91,23 @@ class Group(NamedTuple):
         return together > (self.games - self.unfinished) / 2 and (self.players > 1 or self.lost > 0)
 
 
+def game_key(session: Session) -> str:
+    """As PLAYED_UNDER."""
+    rules_id, name = str(session.rules["id"]), session.details.facts.get(GAME_FACT)
+    return f"game: {name}" if rules_id == STARTER_RULESET and name is not None else rules_id
+
+
 def list_sessions(
     database: Database,
     *,
     ids: Sequence[str] | None = None,
+    game: Sequence[str] | None = None,
     archived: bool | None = None,
     search: str = "",
     limit: int | None = None,
     offset: int = 0,
 ) -> list[Fields]:
-    """The newest come first."""
+    """The newest come first. `game` holds the keys of one."""
     refresh_summaries(database)
     with database.reading() as connection:
         sessions = select(
@@ -106,13 +120,21 @@ def list_sessions(
                    if(contains(rules_id, '='), sessions.rules, NULL) AS rules_name
             FROM sessions JOIN summaries USING (number)
             WHERE ($ids::VARCHAR[] IS NULL OR id IN (SELECT unnest($ids::VARCHAR[])))
+              AND ($game::VARCHAR[] IS NULL OR {PLAYED_UNDER} IN (SELECT unnest($game::VARCHAR[])))
               AND archived = coalesce($archived, archived)
               AND ($search = '' OR contains(
                   lower(concat_ws(' ', title, id, rules_id, game_name, date,
                                   array_to_string(players || teams || {_DETAILS}, ' '))),
                   lower($search)))
             ORDER BY changed_at DESC, number LIMIT $limit OFFSET $offset""",
-            {"ids": ids, "archived": archived, "search": search.strip(), "limit": limit, "offset": offset},
+            {
+                "ids": ids,
+                "game": game,
+                "archived": archived,
+                "search": search.strip(),
+                "limit": limit,
+                "offset": offset,
+            },
         )
     for session in sessions:
         scores = (

@@ -102,17 +102,30 @@ def prepare(session: Session, replay: Replay | None = None, *, from_sheet: bool 
         }
         for number, (tally, stale) in enumerate(zip(measures.rounds, measures.stale, strict=True), 1)
     ]
-    remarks = [
+    remarks: list[Fields] = [
         *(
-            {"step": f.step, "round": f.round, "kind": "finding", "player": f.player, "text": f.message}
+            {
+                "step": f.step,
+                "round": f.round,
+                "kind": "finding",
+                "player": f.player,
+                "text": f.message,
+                "entry": None,
+            }
             for f in findings
         ),
         *(
             {"step": n.step, "round": n.round, "kind": n.tag or "note", "player": None, "text": n.text}
+            | {"entry": _entry_of(session, replay, n.step)}
             for n in replay.notes
         ),
     ]
     return Prepared(session, summary, rounds, remarks, from_sheet)
+
+
+def _entry_of(session: Session, replay: Replay, step: int) -> str | None:
+    logged = replay.steps[step].logged
+    return session.entries[logged.key - 1].id if logged and 0 < logged.key <= len(session.entries) else None
 
 
 def write_summaries(connection: Connection, numbered: dict[int, Prepared]) -> None:

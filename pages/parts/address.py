@@ -10,6 +10,7 @@ from logs.db.database import Database
 from logs.live import LiveSession, live_session
 from logs.sessions.queries import list_sessions
 from logs.transfer.opening import open_database
+from pages.parts.game.chosen import chosen_game
 from schema.problems import Refused
 
 T = TypeVar("T")
@@ -29,13 +30,14 @@ def open_live(session_id: str) -> LiveSession:
 
 def choose_session() -> LiveSession:
     """The session in the address; failing that, the one last looked at, or the newest."""
-    listed = list_sessions(database(), archived=False, limit=RECENT_SESSIONS)
-    recent = {session["id"]: session["title"] for session in listed}
-    wanted = (
-        st.query_params.get("session") or st.session_state.get("last_session") or next(iter(recent), None)
+    listed = list_sessions(
+        database(), game=(game := chosen_game()).keys, archived=False, limit=RECENT_SESSIONS
     )
+    recent = {session["id"]: session["title"] for session in listed}
+    last = st.session_state.get("last_session")
+    wanted = st.query_params.get("session") or (last if last in recent else next(iter(recent), None))
     if wanted is None:
-        raise Refused("Every session is archived. Bring one back, or record a new one.")
+        raise Refused(f"{game.name} has no session to show. Record one, import one, or bring one back.")
     live = open_live(wanted)
     titles = {wanted: live.current().session.details.title, **recent}
     if st.query_params.get("session") != wanted:

@@ -12,20 +12,24 @@ from engine.measures.metrics import FIGURES, Figure
 from engine.rulesets import Catalog, look_up, name_of
 from pages.parts.address import from_address, in_address
 from pages.parts.forms import Form
+from pages.parts.game.chosen import chosen_game
 from schema.ruleset import Ruleset
 
 
 def choose_rules(label: str, catalog: Catalog, default: str = "", name: str = "rules") -> Ruleset:
-    """The ruleset in the address; failing that the default, or the one last chosen."""
-    first, last = next(iter(catalog)), st.session_state.get("last_rules", "")
-    if name not in st.query_params and not default and last != first and last in catalog:
+    """A version of the chosen game: the one in the address, the default, or the one last chosen."""
+    game = chosen_game()
+    versions = {id_: catalog.get(id_, rules) for id_, rules in game.versions.items()}
+    last = st.session_state.get("last_rules", "")
+    if name not in st.query_params and not default and last != game.latest.id and last in versions:
         st.query_params[name] = last
-    rules = look_up(st.query_params.get(name, default or first), catalog)
-    st.session_state["last_rules"] = rules.id
+    rules = look_up(st.query_params.get(name, default or game.latest.id), {**versions, **catalog})
+    st.session_state["last_rules"], versions[rules.id] = rules.id, rules
+    versions |= {default: catalog[default]} if default else {}
     st.selectbox(
         label,
-        list(catalog),
-        format_func=lambda id_: name_of(catalog[id_]),
+        list(versions),
+        format_func=lambda id_: name_of(versions[id_]),
         width=240,
         **in_address(name, rules.id, drops=["run"]),
     )

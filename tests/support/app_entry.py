@@ -9,7 +9,9 @@ from scripts.browser import ROOT
 
 
 def page_under_test(source, title, make=st.Page):
-    return make(ROOT / source, title=title, default=title.lower() == st.session_state["page_under_test"])
+    return make(
+        ROOT / source, title=title, default=source == f"pages/{st.session_state['page_under_test']}.py"
+    )
 
 
 def from_root(function):

@@ -106,6 +106,7 @@ class Crystals(Game[CrystalsRules, CrystalsState]):
     key = "crystals"
     title = "Crystals"
     model = CrystalsRules
+    is_one_game = True
     tracks = (
         Track("health", "Health"),
         Track("energy", "Beads"),

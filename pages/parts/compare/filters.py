@@ -6,8 +6,7 @@ from collections.abc import Collection
 
 import streamlit as st
 
-from engine.games import GAMES
-from engine.rulesets import look_up, name_of, origin_of
+from engine.rulesets import look_up, name_of
 from engine.words import count
 from logs.db.database import Database
 from logs.sessions.catalog import StoredCatalog
@@ -22,6 +21,7 @@ from logs.sessions.queries import (
 )
 from pages.parts.address import from_address, in_address, set_address
 from pages.parts.forms import ANY_DATE
+from pages.parts.game.chosen import all_games, choose_game, chosen_game, page_title
 from pages.parts.text import plain
 from schema.limits import MAX_PLAYERS
 from schema.ruleset import Ruleset
@@ -36,35 +36,27 @@ def choose_versions(database: Database) -> tuple[Filters, dict[str, Ruleset], di
     known = _known_versions(database, catalog)
     wanted = _linked(known, catalog)
     known[first := wanted.version_key()] = wanted
+    games = all_games()
+    game = games.of_rules(wanted) if st.query_params.keys() & {"rules", "versions"} else None
+    choose_game(game := game or chosen_game())
+    page_title("Compare")
     plain_names = {print_: name_of(rules) for print_, rules in known.items()}
     taken = Counter(plain_names.values())
     names = {
         p: name if taken[name] == 1 else f"{name} ({p.rpartition('-')[2][:4]})"
         for p, name in plain_names.items()
     }
-    options = [print_ for print_, rules in known.items() if rules.game == wanted.game]
-    family = [
-        print_
-        for print_ in options
-        if catalog.get(known[print_].id) == known[print_]
-        and origin_of(known[print_], catalog) == origin_of(wanted, catalog)
-        and (catalog.get(wanted.id) == wanted or wanted.based_on)
-    ]
+    # A link may name versions of two games, such as an example and what was made from it.
+    kin = [print_ for print_, rules in known.items() if rules.game == wanted.game]
+    own = {rules.version_key() for rules in game.versions.values()} | {first}
+    options = [print_ for print_ in kin if print_ in own or games.of_rules(known[print_]) is game]
+    family = [print_ for print_ in options if catalog.get(known[print_].id) == known[print_]]
     shown = [print_ for print_ in options if print_ in family[-SHOWN_AT_FIRST:] or print_ == first]
     if (listed := st.query_params.get("versions")) is not None:
-        shown = [*dict.fromkeys(key for name in listed.split(",") for key in _meant(name, options))]
-
-    def first_of(game: str) -> str:
-        return next(rules.id for rules in catalog.values() if rules.game == game)
+        shown = [*dict.fromkeys(key for name in listed.split(",") for key in _meant(name, kin))]
+        options = [*dict.fromkeys([*options, *shown])]
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.selectbox(
-            "Game",
-            list(GAMES),
-            format_func=lambda key: GAMES[key].title,
-            width=150,
-            **in_address("rules", wanted.game, first_of, drops=["versions"]),
-        )
         st.multiselect(
             "Versions",
             options,
@@ -106,7 +98,8 @@ def _meant(key: str, known: Collection[str]) -> list[str]:
 def _linked(known: dict[str, Ruleset], catalog: StoredCatalog) -> Ruleset:
     """A link names a version by its name or by its key."""
     if not (name := st.query_params.get("rules")):
-        return next(iter(known.values()))
+        listed = _meant(st.query_params.get("versions", "").partition(",")[0], known)
+        return known[listed[0]] if listed else chosen_game().latest
     if name not in catalog and (keys := _meant(name, known)):
         return known[keys[0]]
     return look_up(name, {**known, **{rules.id: rules for rules in known.values()}, **catalog})

@@ -13,6 +13,7 @@ from pages.figures.version_tables import cures_table
 from pages.parts.address import database, link, open_live
 from pages.parts.choices import choose_bots, choose_players, choose_rules
 from pages.parts.forms import Form, within
+from pages.parts.game.chosen import chosen_game
 from pages.parts.lab import results
 from pages.parts.lab.jobs import job_status, start_job
 from pages.parts.rules.settings_form import simple_settings
@@ -29,15 +30,18 @@ BOUNDS = {  # each with its label and its greatest value
 
 
 def choose_baseline(label: str = "Baseline") -> tuple[Ruleset, dict[str, Ruleset]]:
-    """The rules to start from, and all that bots can play. A linked session brings its own."""
+    """The rules to start from, and the versions that bots can play. A linked session brings its own."""
     everything, default = dict(StoredCatalog(database())), ""
     if session_id := st.query_params.get("session"):
         own = thaw(open_live(session_id).current().session.rules)
         if game_for(own).bots:
             everything[default := own.id] = own
-    linked = st.query_params.get("rules")
-    catalog = {name: rules for name, rules in everything.items() if game_for(rules).bots or name == linked}
-    return choose_rules(label, catalog, default), catalog
+    rules = choose_rules(label, everything, default)
+    if not game_for(rules).bots:
+        st.info("Bots need actions to choose among, and this version only keeps scores.")
+        link("rules", "Give it actions in a new version", rules=rules.id, view="new")
+        st.stop()
+    return rules, {name: other for name, other in chosen_game().versions.items() if game_for(other).bots}
 
 
 def _runs_from(baseline: Ruleset, kind: str) -> list[LabRun]:

@@ -16,6 +16,7 @@ from pages.parts.address import database, link, open_live
 from pages.parts.choices import choose_players, choose_rules
 from pages.parts.desk import desk
 from pages.parts.forms import Form
+from pages.parts.game.chosen import chosen_game, page_title
 from pages.parts.text import plain, show_refusals
 from schema.limits import MAX_NAME, MAX_TEXT
 from schema.problems import Refused
@@ -27,10 +28,10 @@ NOT_SEEN = "Not recorded"
 
 
 def new_session() -> None:
-    st.title("Record a session")
+    page_title("Record a session")
     recent = [
         session
-        for session in list_sessions(database(), archived=False, limit=20)
+        for session in list_sessions(database(), game=chosen_game().keys, archived=False, limit=20)
         if session["date"] and not session["simulated"]
     ]
     catalog, earlier = dict(StoredCatalog(database())), None
@@ -41,7 +42,7 @@ def new_session() -> None:
     else:
         _shortcuts(recent)
     with st.container(horizontal=True):
-        rules = choose_rules("Rules", catalog, own.id if earlier else "")
+        rules = choose_rules("Version", catalog, own.id if earlier else "")
         count = choose_players(game_for(rules), len(earlier.replay.players) if earlier else None)
     st.caption(plain(rules.why))
     if earlier:

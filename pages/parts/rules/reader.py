@@ -6,7 +6,7 @@ import streamlit as st
 
 from engine.game import AnyGame
 from engine.replay.step import round_name
-from engine.rulesets import game_for, name_of, origin_of, rulebook_of
+from engine.rulesets import game_for, name_of, rulebook_of
 from engine.scene import Paragraph
 from logs.sessions.catalog import StoredCatalog
 from logs.sessions.queries import rule_questions
@@ -14,6 +14,7 @@ from pages.figures.tables import Cell, html_table, replay_link
 from pages.figures.version_tables import settings_table
 from pages.parts import components
 from pages.parts.address import database
+from pages.parts.game.chosen import chosen_game
 from pages.parts.text import plain
 from pages.web.views import board_view
 from schema.ruleset import Ruleset
@@ -92,11 +93,15 @@ def _boards(game: AnyGame) -> None:
 
 
 def versions(rules: Ruleset, catalog: StoredCatalog) -> None:
-    kin = [name for name, other in catalog.items() if other.game == rules.game and name != rules.id]
+    kin = [
+        name
+        for name, other in chosen_game().versions.items()
+        if other.game == rules.game and name != rules.id and name in catalog
+    ]
+    kin = [*dict.fromkeys([*kin, *[rules.based_on] * (rules.based_on in catalog)])]
     related = [name for name in kin if name == rules.based_on or catalog[name].based_on == rules.id]
-    family = [name for name in kin if origin_of(catalog[name], catalog) == origin_of(rules, catalog)]
     chosen = st.multiselect(
-        "Compare with", kin, related or family[:1], lambda name: name_of(catalog[name]), key=f"kin-{rules.id}"
+        "Compare with", kin, related or kin[:1], lambda name: name_of(catalog[name]), key=f"kin-{rules.id}"
     )
     st.html(
         settings_table([rules, *(catalog[name] for name in chosen)])

@@ -1,0 +1,39 @@
+"""Which game a version of the rules belongs to, by the name that people call it."""
+
+import re
+
+from engine.games import EXAMPLES, GAMES, STARTER_RULESET
+from engine.rulesets import Catalog, bundled, lineage
+from schema.ruleset import Ruleset
+
+_SMALL_WORDS = ("a", "and", "in", "of", "on", "the", "to")
+
+
+def game_title(rules: Ruleset, catalog: Catalog) -> str:
+    """That of the first of its line, unless a version on the way has a title of its own."""
+    if GAMES[rules.game].is_one_game:
+        return GAMES[rules.game].title
+    line = lineage(rules, catalog)
+    for version, base in zip(line, [*line[1:], None], strict=True):
+        if title := getattr(version, "title", ""):
+            return str(title)
+        if base is None or _only_began_from(version, base):
+            break
+    return title_from(version.id)
+
+
+def _only_began_from(version: Ruleset, base: Ruleset) -> bool:
+    """A blank pad or an example is a starting point. Only a version that keeps its name is one of it."""
+    is_a_start = base.id in (STARTER_RULESET, *EXAMPLES) and bundled()[base.id] == base
+    return is_a_start and not version.id.casefold().startswith(base.id)
+
+
+def title_from(rules_id: str) -> str:
+    """`swords-and-agiels-1` is Swords and Agiels."""
+    stem = re.sub(r"(?i)[-_ ]v?[0-9]{1,3}$", "", rules_id.partition("+")[0]) or rules_id
+    if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", stem):
+        return stem
+    words = stem.split("-")
+    return " ".join(
+        word if at and word in _SMALL_WORDS else word.capitalize() for at, word in enumerate(words)
+    )

@@ -1,0 +1,1 @@
+"""What a designer keeps about a game over many evenings."""

@@ -1,0 +1,155 @@
+"""The games of a database: each a name, its versions, and the sessions played of them."""
+
+import json
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from engine.rulesets import Catalog, bundled, origin_of, thaw
+from engine.rulesets.titles import game_title
+from engine.words import fold, quote, suggest
+from logs.db.database import Database, select
+from logs.design.records import keep_records, read_records, write_records
+from logs.sessions.catalog import own_rulesets
+from logs.sessions.queries import PLAYED_UNDER, game_key
+from schema.problems import Refused
+from schema.ruleset import Ruleset
+from schema.session import Session, now
+
+SAMPLE_SESSIONS = ("session-1", "session-2", "simulated-race")
+LONGEST_NAME = 200
+_NAME, _SETTING = "game name", "setting"
+_LAST_GAME, _SAMPLES_AWAY = "last game", "samples away"
+
+
+@dataclass
+class DesignedGame:
+    name: str
+    versions: dict[str, Ruleset] = field(default_factory=dict)  # the saved ones by id, oldest first
+    keys: list[str] = field(default_factory=list)  # by which queries find its sessions: see PLAYED_UNDER
+    titles: list[str] = field(default_factory=list)  # folded: what its rules call it. Records use the first.
+    sessions: int = 0
+    last_played: float = 0  # when a session of the designer's own last changed
+    is_own: bool = False  # the designer has a version or a session of it
+
+    @property
+    def latest(self) -> Ruleset:
+        """The version that it is at: the designer's newest, or else the first of a sample."""
+        own = [
+            rules
+            for rules in self.versions.values()
+            if bundled().get(rules.id) != rules and not rules.is_variant
+        ]
+        return own[-1] if own else next(iter(self.versions.values()))
+
+
+@dataclass
+class Games:
+    catalog: Catalog
+    renamed: dict[str, str]  # by folded title
+    last_used: str
+    samples_are_away: bool
+    by_name: dict[str, DesignedGame] = field(default_factory=dict)  # folded
+    by_key: dict[str, DesignedGame] = field(default_factory=dict)
+
+    def called(self, name: str) -> DesignedGame:
+        """Also by a name that it had before."""
+        if found := self.by_name.get(fold(name)) or self.by_name.get(fold(self.renamed.get(fold(name), ""))):
+            return found
+        raise Refused(
+            f"There is no game {quote(name)}. {suggest(name, (game.name for game in self.listed()))}"
+        )
+
+    def of_rules(self, rules: Ruleset) -> DesignedGame | None:
+        return self.by_key.get(rules.id) or self.by_name.get(
+            fold(self._name_for(game_title(rules, self.catalog)))
+        )
+
+    def of_session(self, session: Session) -> DesignedGame | None:
+        return self.by_key.get(game_key(session))
+
+    def listed(self) -> list[DesignedGame]:
+        """The designer's own, the latest first, and then the samples unless they are put away."""
+        games = sorted(self.by_name.values(), key=lambda game: (not game.is_own, -game.last_played))
+        return [game for game in games if game.is_own or not self.samples_are_away]
+
+    def usual(self) -> DesignedGame | None:
+        """The one last used. None for a database that nobody has done anything with."""
+        last = self.by_name.get(fold(self._name_for(self.last_used)))
+        return last or next((game for game in self.listed() if game.is_own), None)
+
+    def _name_for(self, title: str) -> str:
+        return self.renamed.get(fold(title), title)
+
+    def enter(self, key: str, title: str) -> DesignedGame:
+        name = self._name_for(title)
+        game = self.by_key[key] = self.by_name.setdefault(fold(name), DesignedGame(name))
+        game.keys += [key] * (key not in game.keys)
+        game.titles += [fold(title)] * (fold(title) not in game.titles)
+        return game
+
+
+def games_in(database: Database) -> Games:
+    return _games_in(database, database.stamp())
+
+
+@lru_cache(maxsize=4)
+def _games_in(database: Database, _stamp: tuple[int, ...]) -> Games:
+    """It needs no fresh summary, so a page can ask while a table is recording."""
+    with database.reading() as connection:
+        catalog, settings = {**bundled(), **own_rulesets(connection)}, read_records(connection, _SETTING)
+        games = Games(
+            catalog, read_records(connection, _NAME), settings.get(_LAST_GAME, ""), _SAMPLES_AWAY in settings
+        )
+        played = select(
+            connection,
+            f"""SELECT played.*, rules, facts['Game'] AS called FROM sessions JOIN (
+                    SELECT {PLAYED_UNDER} AS key, min(number) AS number,
+                           count(*) FILTER (NOT archived) AS sessions,
+                           max(epoch(changed_at)) FILTER (id NOT IN ? AND NOT simulated) AS last_played
+                    FROM sessions JOIN summaries USING (number) GROUP BY ALL
+                ) AS played USING (number) ORDER BY number""",
+            [[*SAMPLE_SESSIONS]],
+        )
+    # Rules that were made from a sheet's columns have no name but the sheet's.
+    sheet_names = {row["key"]: row["called"] for row in played if row["key"].startswith("tally-")}
+    for rules in catalog.values():
+        game = games.enter(rules.id, sheet_names.get(origin_of(rules, catalog)) or game_title(rules, catalog))
+        game.versions[rules.id] = rules
+        game.is_own |= bundled().get(rules.id) != rules
+    for row in played:
+        rules = thaw(json.loads(row["rules"]))
+        title = game_title(rules, catalog) if row["key"] == rules.id else row["called"]
+        game = games.by_key.get(row["key"]) or games.enter(row["key"], title)
+        game.versions = game.versions or {rules.id: rules}
+        game.sessions += row["sessions"]
+        game.last_played = max(game.last_played, row["last_played"] or 0)
+        game.is_own |= row["last_played"] is not None
+    return games
+
+
+def remember_game(database: Database, game: DesignedGame) -> None:
+    keep_records(database, _SETTING, {_LAST_GAME: game.titles[0]})
+
+
+def rename_game(database: Database, game: DesignedGame, name: str) -> None:
+    """Under another game's name, the two become one. No rules and no session change."""
+    if not 0 < len(name := " ".join(name.split())) <= LONGEST_NAME:
+        raise Refused(f"A game's name has 1 to {LONGEST_NAME} characters. Write one.")
+    other = games_in(database).by_name.get(fold(name))
+    keep_records(
+        database, _NAME, dict.fromkeys(game.titles, other.name if other and other is not game else name)
+    )
+
+
+def part_games(database: Database, game: DesignedGame) -> None:
+    """Undoes any renaming."""
+    keep_records(database, _NAME, dict.fromkeys(game.titles))
+
+
+def put_samples_away(database: Database, *, away: bool) -> None:
+    with database.writing() as connection:
+        write_records(connection, _SETTING, {_SAMPLES_AWAY: away or None})
+        connection.execute(
+            "UPDATE sessions SET archived = ?, changed_at = ? WHERE id IN ?",
+            [away, now(), [*SAMPLE_SESSIONS]],
+        )

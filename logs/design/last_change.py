@@ -1,0 +1,119 @@
+"""What a game's last change did, in a few sentences that claim no more than the games show."""
+
+from statistics import fmean
+
+from engine.lab.examination.words import FEWEST_WEIGHED, points
+from engine.lab.few_games import could_tell, differ
+from engine.rulesets import bundled
+from engine.words import count, listing, shorten
+from logs.design.versions import FUN, MINUTES, ROUNDS, STALE, History, Version
+from schema.lab import Estimate
+
+ENOUGH_EACH = 4  # the fewest games of each version that can show a difference
+# A figure's unit, and what a fall and a rise of it mean.
+_WORDS = {
+    ROUNDS: ("rounds", "shorter", "longer"),
+    MINUTES: ("minutes", "shorter", "longer"),
+    STALE: ("stale rounds", "less stale", "staler"),
+    FUN: ("of 5 for fun", "less fun", "more fun"),
+}
+
+
+def figure_text(value: float) -> str:
+    return f"{value:,.1f}".removesuffix(".0")
+
+
+def last_changed(history: History) -> Version | None:
+    """The designer's newest version. Of a sample, the last that was played."""
+    changed = [version for version in history.versions if version.base]
+    known = [
+        version for version in changed if version.sessions or bundled().get(version.rules.id) != version.rules
+    ]
+    return next(reversed(known or changed), None)
+
+
+def what_it_did(history: History) -> list[str]:
+    if not (new := last_changed(history)) or not (old := new.base):
+        only = history.versions[-1]
+        played = f"played {count(only.sessions, 'time')}" if only.sessions else "not played yet"
+        return [
+            f"There is one version so far, {played}.",
+            "Change a rule, and this says what the change did.",
+        ]
+    return [
+        f"The last change was from {old.name} to {new.name} ({shorten(new.change.rstrip('.'), 200)}).",
+        *_at_the_table(old, new, [history.length, STALE, FUN]),
+        *_with_bots(old, new),
+    ]
+
+
+def _at_the_table(old: Version, new: Version, figures: list[str]) -> list[str]:
+    if unplayed := [version.name for version in (new, old) if not version.sessions]:
+        return [f"Nobody has played {listing(unplayed, 'or')} yet, so the table can't say what it did."]
+    clear, unclear, early = [], [], []
+    for figure in figures:
+        if (before := old.values(figure)) and (after := new.values(figure)):
+            unit, fall, rise = _WORDS[figure]
+            means = f"{figure_text(fmean(after))} {unit} against {figure_text(fmean(before))}"
+            if differ(before, after):
+                clear.append(f"{rise if fmean(after) > fmean(before) else fall} ({means})")
+            elif could_tell(len(before), len(after)):
+                unclear.append(means)
+            else:
+                early.append(means)
+    sentences = [f"At the table it was {listing(clear)}."] * bool(clear)
+    sentences += [
+        f"The rest may be chance: {listing(unclear)}."
+        if clear
+        else f"No difference is clear: {listing(unclear)}."
+    ] * bool(unclear)
+    if not (clear or unclear):
+        games = f"{count(new.sessions, 'game')} of {new.name} and {old.sessions:,} of {old.name}"
+        broken_off = new.unfinished + old.unfinished
+        games += f", {broken_off:,} of them unfinished" * bool(broken_off)
+        sentences.append(
+            f"There are too few games to tell: {games}. "
+            f"It takes at least {ENOUGH_EACH} finished ones of each."
+        )
+    if early:
+        sentences.append(f"{'Too few to tell' if clear or unclear else 'So far'}: {listing(early)}.")
+    if clear and _usual_table(old) != _usual_table(new):
+        sentences.append(
+            f"Mind that it mostly had {_usual_table(new)} players, and {old.name} {_usual_table(old)}."
+        )
+    return sentences
+
+
+def _usual_table(version: Version) -> int:
+    return version.tables.most_common(1)[0][0]
+
+
+def _with_bots(old: Version, new: Version) -> list[str]:
+    clear, unclear = [], []
+    for figure in (ROUNDS, STALE) if old.bot_games and new.bot_games else ():
+        before, after = old.by_bots[figure], new.by_bots[figure]
+        if before.mean is not None and after.mean is not None:
+            unit, fall, rise = _WORDS[figure]
+            means = f"{figure_text(after.mean)} {unit} against {figure_text(before.mean)}"
+            if _are_apart(before, after):
+                clear.append(f"{rise if after.mean > before.mean else fall} ({means})")
+            else:
+                unclear.append(means)
+    sentences = [f"In simulated games it is {listing(clear)}."] * bool(clear)
+    sentences += [f"Simulated games show no clear difference: {listing(unclear)}."] * bool(
+        unclear and not clear
+    )
+    if old.examination and new.examination:
+        before, after = old.examination.stakes["late"], new.examination.stakes["late"]
+        if min(before.count, after.count) >= FEWEST_WEIGHED:
+            doubt = "" if _are_apart(before, after) else ", which is no clear difference"
+            sentences.append(
+                f"To bots, a late choice is worth {points(after.mean)} against {points(before.mean)}{doubt}."
+            )
+    return sentences
+
+
+def _are_apart(one: Estimate, other: Estimate) -> bool:
+    if one.low is None or one.high is None or other.low is None or other.high is None:
+        return False
+    return one.low > other.high or other.low > one.high

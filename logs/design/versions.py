@@ -1,0 +1,130 @@
+"""A game's versions in order, with what people and bots have made of each."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from engine.bots.playout import usual_players
+from engine.rulesets import game_for, name_of, thaw
+from engine.rulesets.differences import describe_change
+from logs.db.database import Database, select
+from logs.design.games import DesignedGame
+from logs.lab.results import best_examination
+from logs.sessions.queries import BY_BOTS, PLAYED_UNDER, Filters, compare_groups
+from logs.sessions.store import refresh_summaries
+from schema.choices import Examination
+from schema.lab import Estimate
+from schema.ruleset import Ruleset
+
+ROUNDS, MINUTES, STALE, FUN = "rounds", "minutes", "stale_rounds", "fun"
+
+
+class Played(NamedTuple):
+    """One session's figure."""
+
+    value: float
+    session: str
+    is_whole: bool  # a game that was broken off would have run longer, and may have gone staler
+
+
+@dataclass
+class Version:
+    rules: Ruleset
+    base: "Version | None" = None  # the one that it was made from
+    sessions: int = 0
+    evenings: int = 0  # different dates, and one for each session without
+    unfinished: int = 0
+    tables: Counter[int] = field(default_factory=Counter)  # sessions by their number of players
+    played: dict[str, list[Played]] = field(default_factory=dict)
+    by_bots: dict[str, Estimate] = field(default_factory=dict)
+    bot_games: int = 0
+    examination: Examination | None = None
+
+    @property
+    def name(self) -> str:
+        return name_of(self.rules)
+
+    @property
+    def change(self) -> str:
+        return describe_change(self.base.rules, self.rules) if self.base else ""
+
+    def values(self, figure: str) -> list[float]:
+        return [each.value for each in self.played.get(figure, ()) if each.is_whole]
+
+
+class History(NamedTuple):
+    versions: list[Version]
+    players: int  # at the bots' table: the number that people have played with most
+
+    @property
+    def length(self) -> str:
+        """Rounds, unless only results were recorded."""
+        has_rounds = any(version.played.get(ROUNDS) or version.bot_games for version in self.versions)
+        return (
+            ROUNDS
+            if has_rounds or not any(version.played.get(MINUTES) for version in self.versions)
+            else MINUTES
+        )
+
+
+def history_of(database: Database, game: DesignedGame) -> History:
+    refresh_summaries(database)
+    versions: dict[str, Version] = {}
+    for rules in game.versions.values():
+        versions.setdefault(rules.version_key(), Version(rules))
+    _add_sessions(database, game, versions)
+    by_id = {rules.id: versions[rules.version_key()] for rules in game.versions.values()}
+    ordered = [
+        version for version in versions.values() if version.sessions or not version.rules.is_variant
+    ] or [*versions.values()]
+    for before, version in zip([None, *ordered], ordered, strict=False):
+        base = by_id.get(version.rules.based_on, before)
+        version.base = (
+            base if base is not version and base and base.rules.game == version.rules.game else None
+        )
+    tables = sum((version.tables for version in ordered), Counter[int]())
+    players = max(tables, key=tables.__getitem__, default=0) or usual_players(game_for(ordered[-1].rules))
+    for group in compare_groups(database, Filters([*versions], [BY_BOTS], players), ROUNDS):
+        versions[group.version_key].by_bots, versions[group.version_key].bot_games = (
+            group.figures,
+            group.games,
+        )
+    for version in ordered:
+        version.examination = best_examination(database, version.rules, players)
+    return History(ordered, players)
+
+
+def _add_sessions(database: Database, game: DesignedGame, versions: dict[str, Version]) -> None:
+    with database.reading() as connection:
+        rows = select(
+            connection,
+            f"""SELECT played.*, rules FROM sessions JOIN (
+                    SELECT version_key, min(number) AS number, count(*) AS sessions,
+                           count(DISTINCT date) + count_if(date IS NULL) AS evenings,
+                           count_if(NOT finished) AS unfinished, histogram(player_count) AS tables,
+                           list((id, finished, nullif(rounds, 0), coalesce(minutes, timed_minutes),
+                                 if(rounds > 0, stale_rounds, NULL), list_avg(fun))
+                                ORDER BY number) AS figures
+                    FROM sessions JOIN summaries USING (number)
+                    WHERE {PLAYED_UNDER} IN (SELECT unnest(?::VARCHAR[])) AND NOT archived AND NOT simulated
+                      AND (rounds > 0 OR finished)
+                    GROUP BY version_key
+                ) AS played USING (number) ORDER BY number""",
+            [game.keys],
+        )
+    for row in rows:
+        version = versions.get(row["version_key"]) or Version(thaw(json.loads(row["rules"])))
+        versions[row["version_key"]] = version
+        version.sessions, version.evenings, version.unfinished = (
+            row["sessions"],
+            row["evenings"],
+            row["unfinished"],
+        )
+        version.tables = Counter(row["tables"])
+        for at, figure in enumerate((ROUNDS, MINUTES, STALE, FUN), 2):
+            version.played[figure] = [
+                Played(each[at], each[0], each[1] or figure == FUN)
+                for each in row["figures"]
+                if each[at] is not None
+            ]

@@ -1,0 +1,1 @@
+"""The game's page, and the choice of game that every page follows."""

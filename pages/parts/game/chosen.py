@@ -1,0 +1,69 @@
+"""The game that this tab is about. A link to a session or to rules chooses theirs."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from engine.rulesets import look_up
+from engine.words import shorten
+from logs.design.games import DesignedGame, Games, games_in, remember_game
+from logs.live import live_session
+from logs.transfer.opening import open_database
+from pages.parts.text import plain
+from schema.problems import Refused
+
+_KEY = "chosen-game"
+
+
+def all_games() -> Games:
+    return games_in(open_database())
+
+
+def game_so_far() -> DesignedGame | None:
+    """None until a newcomer has taken one of the ways in."""
+    games = all_games()
+    if linked := _linked(games):
+        choose_game(linked)
+        return linked
+    with suppress(Refused):
+        return games.called(st.session_state.get(_KEY, ""))
+    return games.usual()
+
+
+def chosen_game() -> DesignedGame:
+    games = all_games()
+    return game_so_far() or next(iter(games.listed() or games.by_name.values()))
+
+
+def game_in_the_menu() -> str:
+    """What is wrong with the link or the database is for the page to say."""
+    with suppress(Refused):
+        return plain(shorten(game.name, 24)) if (game := game_so_far()) else "Start"
+    return "Game"
+
+
+def page_title(title: str) -> None:
+    """On a phone the menu is shut, so the title says which game this is."""
+    st.title(f"{title} :gray[· {plain(shorten(chosen_game().name, 40))}]", anchor=False)
+
+
+def choose_game(game: DesignedGame) -> None:
+    if st.session_state.get(_KEY) != game.name:
+        st.session_state[_KEY] = game.name
+        if all_games().last_used not in game.titles:
+            with suppress(Refused):  # a database that can't be written can still be looked at
+                remember_game(open_database(), game)
+
+
+def _linked(games: Games) -> DesignedGame | None:
+    """A wrong session or ruleset is left for its page to point out."""
+    query = st.query_params
+    with suppress(Refused):
+        if session_id := query.get("session") or query.get("again"):
+            return games.of_session(live_session(open_database(), session_id).current().session)
+    if name := query.get("game"):
+        return games.called(name)
+    with suppress(Refused):
+        if rules := query.get("rules"):
+            return games.of_rules(look_up(rules, games.catalog))
+    return None

@@ -1,0 +1,77 @@
+"""The three ways in, for a new database and for a new game."""
+
+import datetime as dt
+import re
+
+import streamlit as st
+
+from engine.games import STARTER_RULESET
+from engine.words import quote, repeated
+from logs.design.new_game import first_version
+from logs.live import start_session
+from pages.parts.address import database, go, link
+from pages.parts.desk import desk
+from pages.parts.forms import Form
+from pages.parts.text import refusals_shown
+from schema.limits import MAX_NAME
+from schema.problems import Refused
+from schema.row import Row
+from schema.session import Details, new_id
+
+
+def welcome() -> None:
+    st.title("Which game are you working on?", anchor=False)
+    st.caption("Each of these is about a minute from a first chart.")
+    own, others = st.columns([3, 2], gap="medium")
+    with own.container(border=True):
+        _record_my_game()
+    with others.container(border=True):
+        st.subheader("Bring my notes or sheets", anchor=False)
+        st.caption("Score sheets, an export of BG Stats or BoardGameGeek, or an evening written up in words.")
+        with st.container(horizontal=True):
+            if st.button("Import a file"):
+                go("files")
+            if st.button("Paste a write-up"):
+                go("files", view="paste")
+    with others.container(border=True):
+        st.subheader("Look at the Crystals example", anchor=False)
+        st.caption("Two real playtests of a prototype whose late game went stale.")
+        if st.button("Open the example"):
+            go("dashboard", session="session-1")
+
+
+def _record_my_game() -> None:
+    form = Form("new-game")
+    st.subheader("Record my game", anchor=False)
+    name = form.text("name", "The game's name", max_chars=100)
+    players = form.text("players", "The players, in turn order", placeholder="Ada, Bo, Cy", max_chars=2000)
+    tracks = form.text(
+        "tracks", "What each player counts", "points", max_chars=1000, help="Such as: gold, points"
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        is_starting = form.button("Start recording", type="primary")
+        link("rules", "Or write its rules first", rules=STARTER_RULESET, view="new")
+    with refusals_shown():
+        if is_starting:
+            seats = [Row(player=player, action="seat") for player in _names_in(players, "players")]
+            rules = first_version(database(), name, _names_in(tracks, "things to count"))
+            # The id is drawn once, so that a double tap starts one session.
+            session_id = desk().visit.setdefault("new_id", new_id())
+            start_session(
+                database(),
+                rules,
+                seats,
+                Details(title=f"Playtest of {name}", date=dt.date.today()),
+                session_id=session_id,
+            )
+            form.clear()
+            form.lead_to("record", session=session_id)
+
+
+def _names_in(text: str, what: str) -> list[str]:
+    names = [name for part in re.split(r"[,;]| and | & ", text) if (name := part.strip())]
+    if not names or max(map(len, names)) > MAX_NAME:
+        raise Refused(f"Name the {what}, with commas between them and {MAX_NAME} letters each at most.")
+    if (twice := repeated(names)) is not None:
+        raise Refused(f"{quote(twice)} is among the {what} twice. Give each a name of its own.")
+    return names
