@@ -18,6 +18,7 @@ from pages.parts.downloads import download
 from pages.parts.files.import_preview import preview
 from pages.parts.files.paste import pasted_text, read_the_paste
 from pages.parts.files.uploads import uploads
+from pages.parts.game.chosen import chosen_game
 from pages.parts.text import plain, refusals_shown
 from schema.ruleset import Ruleset
 from schema.session import now
@@ -34,7 +35,11 @@ def whole_table(table: str, suffix: str) -> bytes:
 
 
 def rules_played(otherwise: str) -> Ruleset | None:
-    names = {name: name_of(rules) for name, rules in catalog.items()}
+    names = {
+        name: name_of(rules)
+        for name, rules in {**chosen_game().versions, **catalog}.items()
+        if name in catalog
+    }
     name = from_address("under", names, None)
     st.selectbox(
         "Rules",
