@@ -5,9 +5,10 @@ import streamlit as st
 from engine.measures.metrics import measure_replay
 from engine.measures.synopsis import synopsis
 from engine.rulesets import thaw
+from engine.words import count
 from logs.formats.exporting import byline
 from logs.sessions.catalog import StoredCatalog, saved_as
-from pages.figures.session import TRACKS_AT_ONCE, charted_tracks, first_tracks, session_charts
+from pages.figures.session import TRACKS_AT_ONCE, charted_tracks, leading_tracks, session_charts
 from pages.figures.session_tables import (
     details_table,
     figures_table,
@@ -15,6 +16,7 @@ from pages.figures.session_tables import (
     remarks_table,
     result_table,
 )
+from pages.figures.timelines import timelines
 from pages.parts.address import choose_session, database, go, in_address, link
 from pages.parts.charts import show_charts
 from pages.parts.downloads import session_downloads
@@ -58,42 +60,41 @@ if replay.has_only_a_result:
 if not measures.rounds:
     link("record", "Record its first turn", session=live.id)
     st.stop()
-if replay.game.bots:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if not replay.state.over and st.button("Let bots play on", type="primary"):
+tracks, labels = leading_tracks(replay), charted_tracks(replay)
+if (listed := st.query_params.get("tracks")) is not None:
+    tracks = [index for index in labels if str(index) in listed.split(",")]
+clicked = show_charts(timelines(replay, measures, tracks), f"session-{live.id}")
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.caption("A point on a chart leads to that moment in the replay.", width="content")
+    if replay.game.bots:
+        if not replay.state.over and st.button("Let bots play on"):
             step = len(replay.steps) - 1
             start_what_if(session, step, replay.game.rules)
             go("lab", view="what-if", session=live.id, step=step)
         link("lab", "Find a cure for these rules", view="cure", session=live.id)
 
-st.caption("A point on a chart leads to that moment in the replay.")
-tracks, labels = first_tracks(replay), charted_tracks(replay)
-if len(labels) > TRACKS_AT_ONCE:
-    if (listed := st.query_params.get("tracks")) is not None:
-        tracks = [index for index in labels if str(index) in listed.split(",")]
-    st.multiselect(
-        "Tracks to chart",
-        list(labels),
-        format_func=labels.__getitem__,
-        **in_address("tracks", tracks, lambda chosen: ",".join(map(str, chosen))),
-    )
-clicked = show_charts(session_charts(replay, measures, tracks), f"session-{live.id}")
-if clicked:
-    go("replay", session=live.id, step=clicked[0])
-
-figures, remarks = st.columns(2, gap="medium")
-with figures:
-    st.subheader("Figures", anchor=False)
+remarks = f"{count(len(replay.findings), 'finding')} and {count(len(replay.notes), 'note')}"
+with st.expander(remarks):
+    st.html(remarks_table(replay, live.id) or "<p>None. Notes can be added in the replay.</p>")
+ending = result_table(replay) * (replay.state.over or replay.ended) + details_table(session.details)
+if ending or replay.ratings:
+    with st.expander(
+        "Result and ratings" if ending and replay.ratings else "Result" if ending else "Ratings"
+    ):
+        st.html(ending + ratings_table(replay))
+with st.expander("Figures"):
     st.caption(f"A milestone is {replay.game.milestone_words}.")
     st.html(figures_table(replay, measures))
-with remarks:
-    if result_html := result_table(replay) * (replay.state.over or replay.ended) + details_table(
-        session.details
-    ):
-        st.subheader("Result", anchor=False)
-        st.html(result_html)
-    st.subheader("Findings and notes", anchor=False)
-    st.html(remarks_table(replay, live.id) or "<p>None. Notes can be added in the replay.</p>")
-    if ratings := ratings_table(replay):
-        st.subheader("Ratings", anchor=False)
-        st.html(ratings)
+with (more := st.expander("More charts", key="more-charts", on_change="rerun")):
+    if more.open:  # they take longer to draw than all the rest
+        if len(labels) > TRACKS_AT_ONCE:
+            st.multiselect(
+                "Tracks to chart above",
+                list(labels),
+                format_func=labels.__getitem__,
+                **in_address("tracks", tracks, lambda chosen: ",".join(map(str, chosen))),
+            )
+        others = [track for track in labels if track not in tracks][: TRACKS_AT_ONCE - 2]
+        clicked += show_charts(session_charts(replay, measures, others), f"more-{live.id}")
+if clicked:
+    go("replay", session=live.id, step=clicked[0])

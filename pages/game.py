@@ -5,13 +5,14 @@ import streamlit as st
 from pages.parts.address import choose_view, go
 from pages.parts.game.chosen import game_so_far
 from pages.parts.game.header import header
+from pages.parts.game.questions import show_questions
 from pages.parts.game.versions import show_versions
 from pages.parts.game.welcome import welcome
 
-VIEWS = {"versions": ("Versions", show_versions)}
+VIEWS = {"versions": ("Versions", show_versions), "questions": ("Questions", show_questions)}
 
 if st.query_params.keys() & {"search", "archived", "page"}:  # the list of sessions once had this address
-    go("sessions", **st.query_params.to_dict())
+    go("sessions", among="all", **st.query_params.to_dict())
 if st.query_params.get("view") == "new" or not (game := game_so_far()):
     welcome()
 else:

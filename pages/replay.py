@@ -4,6 +4,7 @@ import streamlit as st
 
 from engine.bots.seating import can_search
 from engine.lab.chances import chances_in_words
+from logs.design.photos import photos_in
 from logs.formats.exporting import byline
 from logs.lab.jobs import run_chances, run_stakes
 from logs.lab.results import worked_out_for
@@ -27,7 +28,7 @@ if not replay.steps:
     raise Refused("This session has no entries. Choose Edit to seat its players.")
 
 chances, stakes = worked_out_for(live.database, session, replay)
-view = replay_view(session, replay, chances, stakes)
+view = replay_view(session, replay, chances, stakes, photos=photos_in(live.database, session))
 with st.container():
     step = step_in_address(len(replay.steps) - 1)
 components.player(view if step is None else view | {"start": step})

@@ -1,15 +1,20 @@
 """Sessions: what is stored, and the way to everything else."""
 
+from html import escape
 from typing import Any
 
 import streamlit as st
 
-from engine.words import count
+from engine.words import count, shorten
+from logs.design.questions import answers_holding
 from logs.sessions.queries import list_sessions, result_label
+from logs.sessions.search import where_found, words_in
 from logs.sessions.store import set_archived
+from pages.figures.tables import replay_link
 from pages.parts.address import database, from_address, go, in_address, link, set_address
 from pages.parts.desk import desk
 from pages.parts.game.chosen import chosen_game, page_title
+from pages.parts.sessions.filters import NAMES, choose_filters
 from pages.parts.sharing import share_button
 from pages.parts.text import plain
 
@@ -37,7 +42,12 @@ def _players(session: dict[str, Any]) -> str:
     )
 
 
-def show(session: dict[str, Any]) -> None:
+def _around(text: str, words: list[str]) -> str:
+    at = min((place for word in words if (place := text.lower().find(word)) >= 0), default=0)
+    return "..." * (at > 40) + shorten(text[max(0, at - 40) :], 140)
+
+
+def show(session: dict[str, Any], hit: dict[str, Any] | None) -> None:
     id_ = session["id"]
     with st.container(
         border=True, horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"
@@ -48,6 +58,7 @@ def show(session: dict[str, Any]) -> None:
             ] * bool(session["findings"])
             st.markdown(f"**{plain(session['title'] or id_)}** {' '.join(badges)}")
             facts = [
+                is_everywhere and session["game"] != session["rules_name"] and session["game"],
                 session["rules_name"],
                 session["date"] or "no date",
                 _players(session),
@@ -56,6 +67,14 @@ def show(session: dict[str, Any]) -> None:
                 result_label(session),
             ]
             st.caption(plain(" · ".join(str(fact) for fact in facts if fact)))
+            if hit:
+                said = f"{hit['kind'].capitalize()}: {_around(hit['text'], words_in(search))}"
+                to = replay_link(id_, hit["step"]) if hit["step"] is not None else ""
+                st.html(
+                    f'<a class="hit" href="{escape(to)}" target="_self">{escape(said)}</a>'
+                    if to
+                    else f'<span class="hit">{escape(said)}</span>'
+                )
         with st.container(horizontal=True, width="content", vertical_alignment="center", gap="xsmall"):
             if session["archived"] != archived:
                 if st.button("Undo", key=f"undo-{id_}", type="tertiary", icon=":material/undo:"):
@@ -75,7 +94,11 @@ def show(session: dict[str, Any]) -> None:
                 move(id_, not archived)
 
 
-page_title("Sessions")
+game, is_everywhere = chosen_game(), st.query_params.get("among") == "all"
+if is_everywhere:
+    st.title("Sessions :gray[· all games]", anchor=False)
+else:
+    page_title("Sessions")
 search, archived = st.query_params.get("search", ""), "archived" in st.query_params
 page = from_address("page", range(1, 10_000), 1)
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -86,16 +109,19 @@ with st.container(horizontal=True, vertical_alignment="center"):
     share_button()
     st.text_input(
         "Search",
-        placeholder="Search games, players, details",
+        placeholder="Search titles, notes, answers, players",
         label_visibility="collapsed",
-        width=250,
+        width=255,
         **in_address("search", search, lambda text: text or None, drops=["page"]),
     )
-    st.toggle(
-        "Archived", **in_address("archived", archived, lambda on: "yes" if on else None, drops=["page"])
-    )
+    narrowing, narrowed = choose_filters(game)
+with st.container(horizontal=True, vertical_alignment="center"):
+    if narrowed:
+        st.caption(plain(f"Only sessions: {narrowed}."), width="content")
+        st.button("Clear", type="tertiary", on_click=set_address, kwargs=dict.fromkeys([*NAMES, "page"]))
 
-visit, query = desk().visit, (search, archived, page)
+answers = answers_holding(database(), words_in(search)) if search.strip() else {}
+visit, query = desk().visit, (game.name, st.query_params.to_dict())
 if visit.get("kept", [None])[0] == query:
     ids = visit["kept"][1]
     sessions = sorted(list_sessions(database(), ids=ids), key=lambda session: ids.index(session["id"]))
@@ -103,18 +129,33 @@ else:
     visit.pop("kept", None)
     sessions = list_sessions(
         database(),
-        game=chosen_game().keys,
+        game=None if is_everywhere else game.keys,
         archived=archived,
         search=search,
+        narrowing=narrowing._replace(also=[*answers]),
         limit=PAGE_SIZE + 1,
         offset=(page - 1) * PAGE_SIZE,
     )
+hits = {id_: {"kind": "answer", "text": text, "step": None} for id_, text in answers.items()}
+hits |= where_found(database(), [session["id"] for session in sessions], search)
 for session in sessions[:PAGE_SIZE]:
-    show(session)
+    show(session, hits.get(session["id"]))
 if not sessions:
-    st.info("No session matches. Clear the search, or switch between archived and current sessions.")
+    st.info(
+        "No session matches. Clear the search or the filters."
+        if search or narrowed
+        else plain(f"{game.name} has no sessions yet.")
+    )
 with st.container(horizontal=True):
     if page > 1:
         st.button("Newer", on_click=set_address, kwargs={"page": page - 1})
     if len(sessions) > PAGE_SIZE:
         st.button("Older", on_click=set_address, kwargs={"page": page + 1})
+    if search or is_everywhere:
+        label = plain(f"Only {shorten(game.name, 40)}") if is_everywhere else "Search all games"
+        st.button(
+            label,
+            type="tertiary",
+            on_click=set_address,
+            kwargs={"among": None if is_everywhere else "all", "page": None},
+        )

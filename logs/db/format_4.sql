@@ -9,3 +9,6 @@ CREATE TABLE design_records (kind VARCHAR NOT NULL, id VARCHAR NOT NULL, changed
 ALTER TABLE summary_remarks ADD COLUMN entry VARCHAR;
 CREATE OR REPLACE VIEW remarks AS
 SELECT s.id AS session, r.* EXCLUDE (number, entry) FROM sessions s JOIN summary_remarks r USING (number);
+
+-- The picture of a note, by the id of its entry.
+CREATE TABLE photos (entry VARCHAR NOT NULL, jpeg BLOB NOT NULL);

@@ -10,6 +10,7 @@ from engine.rulesets import game_for, name_of, thaw
 from engine.rulesets.differences import describe_change
 from logs.db.database import Database, select
 from logs.design.games import DesignedGame
+from logs.design.questions import questions_of
 from logs.lab.results import best_examination
 from logs.sessions.queries import BY_BOTS, PLAYED_UNDER, Filters, compare_groups
 from logs.sessions.store import refresh_summaries
@@ -32,6 +33,7 @@ class Played(NamedTuple):
 class Version:
     rules: Ruleset
     base: "Version | None" = None  # the one that it was made from
+    closes: list[str] = field(default_factory=list)  # questions and ideas
     sessions: int = 0
     evenings: int = 0  # different dates, and one for each session without
     unfinished: int = 0
@@ -83,6 +85,9 @@ def history_of(database: Database, game: DesignedGame) -> History:
         version.base = (
             base if base is not version and base and base.rules.game == version.rules.game else None
         )
+    for question in questions_of(database, game):
+        if question.fate.state == "closed" and question.fate.version in by_id:
+            by_id[question.fate.version].closes.append(question.text)
     tables = sum((version.tables for version in ordered), Counter[int]())
     players = max(tables, key=tables.__getitem__, default=0) or usual_players(game_for(ordered[-1].rules))
     for group in compare_groups(database, Filters([*versions], [BY_BOTS], players), ROUNDS):

@@ -34,6 +34,7 @@ class Parcel(BaseModel):
     text: str = ""  # a tapped entry as shorthand, in case it must be held
     at: FiniteFloat | None = None  # when it was made, in ms, by the server's clock as the browser knew it
     age: FiniteFloat = 0  # how long ago that was, in ms, by the browser's own
+    photo: str = ""  # of a note, as a data URL
     withdrawn: bool = False  # undone after a try at sending it, which may have arrived
 
     @property

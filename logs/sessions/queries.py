@@ -12,6 +12,7 @@ from engine.measures.metrics import FIGURES
 from engine.rulesets import name_of, thaw
 from engine.words import listing
 from logs.db.database import Database, Fields, select
+from logs.sessions.search import DETAILS, EVERYTHING, Narrowing, conditions
 from logs.sessions.store import refresh_summaries
 from schema.lab import Estimate
 from schema.limits import MAX_PLAYERS
@@ -29,7 +30,6 @@ PLAYED_UNDER = (
 
 _FIGURES = ", ".join(FIGURES)
 RESULTS = ("mean_score", "winning_score", "margin", "minutes")
-_DETAILS = "[detail.name || ': ' || detail.value FOR detail IN details]"
 _SHARED = f"version_key, player_count, finished, outcome, winner_seats, won_by, cards, {_FIGURES}"
 _GAMES = f"""
     SELECT if(simulated, '{BOT_SESSIONS}', '{RECORDED}') AS source,
@@ -45,7 +45,7 @@ _CHOSEN = f"""WITH games AS NOT MATERIALIZED (
     FROM ({_GAMES}) WHERE list_contains($versions::VARCHAR[], version_key)
     AND list_contains($sources::VARCHAR[], source)
     AND player_count = coalesce($players, player_count)
-    AND ($detail = '' OR list_contains({_DETAILS}, $detail))
+    AND ($detail = '' OR list_contains({DETAILS}, $detail))
     AND coalesce(
         ($since::DATE IS NULL OR date >= $since) AND ($until::DATE IS NULL OR date <= $until), $undated))"""
 
@@ -104,11 +104,13 @@ def list_sessions(
     game: Sequence[str] | None = None,
     archived: bool | None = None,
     search: str = "",
+    narrowing: Narrowing = EVERYTHING,
     limit: int | None = None,
     offset: int = 0,
 ) -> list[Fields]:
     """The newest come first. `game` holds the keys of one."""
     refresh_summaries(database)
+    wanted, parameters = conditions(search, narrowing)
     with database.reading() as connection:
         sessions = select(
             connection,
@@ -122,16 +124,13 @@ def list_sessions(
             WHERE ($ids::VARCHAR[] IS NULL OR id IN (SELECT unnest($ids::VARCHAR[])))
               AND ($game::VARCHAR[] IS NULL OR {PLAYED_UNDER} IN (SELECT unnest($game::VARCHAR[])))
               AND archived = coalesce($archived, archived)
-              AND ($search = '' OR contains(
-                  lower(concat_ws(' ', title, id, rules_id, game_name, date,
-                                  array_to_string(players || teams || {_DETAILS}, ' '))),
-                  lower($search)))
+              AND {wanted}
             ORDER BY changed_at DESC, number LIMIT $limit OFFSET $offset""",
             {
                 "ids": ids,
                 "game": game,
                 "archived": archived,
-                "search": search.strip(),
+                **parameters,
                 "limit": limit,
                 "offset": offset,
             },
@@ -144,6 +143,19 @@ def list_sessions(
         frozen = session["rules_name"]
         session["rules_name"] = name_of(thaw(json.loads(frozen))) if frozen else session["rules"]
     return sessions
+
+
+def players_of(database: Database, game: Sequence[str], most: int = 300) -> list[str]:
+    """The commonest names at its tables."""
+    with database.reading() as connection:
+        rows = connection.execute(
+            f"""SELECT name FROM (
+                    SELECT unnest(players) AS name FROM sessions JOIN summaries USING (number)
+                    WHERE {PLAYED_UNDER} IN (SELECT unnest(?::VARCHAR[])))
+                GROUP BY name ORDER BY count(*) DESC, name LIMIT ?""",
+            [game, most],
+        ).fetchall()
+    return sorted((name for (name,) in rows), key=str.casefold)
 
 
 def result_label(session: Fields) -> str:
@@ -169,26 +181,13 @@ def played_versions(database: Database) -> dict[str, Ruleset]:
     return versions
 
 
-def rule_questions(database: Database, game: str, limit: int = 50) -> list[Fields]:
-    refresh_summaries(database)
-    with database.reading() as connection:
-        return select(
-            connection,
-            """
-            SELECT id, title, rules_id AS rules, step, round, text FROM summary_remarks
-            JOIN sessions USING (number) JOIN summaries USING (number)
-            WHERE kind = 'question' AND game = ? AND NOT archived ORDER BY number DESC, step LIMIT ?""",
-            [game, limit],
-        )
-
-
 def details_among(database: Database, versions: Sequence[str], most: int = 300) -> list[str]:
     """The commonest named details of these versions' sessions, as "name: value"."""
     with database.reading() as connection:
         rows = connection.execute(
             f"""SELECT detail FROM (
                     SELECT detail, count(*) AS times FROM (
-                        SELECT unnest({_DETAILS}) AS detail FROM summaries
+                        SELECT unnest({DETAILS}) AS detail FROM summaries
                         WHERE list_contains(?::VARCHAR[], version_key))
                     GROUP BY detail ORDER BY times DESC, detail LIMIT ?)
                 ORDER BY detail""",

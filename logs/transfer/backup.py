@@ -10,6 +10,7 @@ from pathlib import Path
 from engine.words import count, listing
 from logs.db.database import Database, attached, copy_database, is_blank, transaction
 from logs.db.failures import WHEN_DAMAGED, plain_errors
+from logs.design.photos import merge_photos
 from logs.design.records import merge_records
 from logs.disk import is_database
 from logs.sessions.catalog import adopt_rulesets, own_rulesets
@@ -99,6 +100,7 @@ def _merge(database: Database, backup: Database, name: str) -> str:
         stored = merge_sessions(connection, prepared)
         notices = adopt_rulesets(connection, rulesets.values())
         merge_records(connection, source)
+        merge_photos(connection, source)
         for table, key in _LAB_KEYS.items():
             connection.execute(
                 f"INSERT INTO {table} FROM {source}.{table} AS theirs ANTI JOIN {table} AS mine USING ({key})"

@@ -36,9 +36,16 @@ def export(database: Database, session: Session, suffix: str) -> bytes:
     """The report also gets what the bots have worked out."""
     if suffix != ".html":
         return EXPORTS[suffix].make(session, replay_of(session))
+    from logs.design.photos import photos_in
     from logs.lab.results import best_examination, worked_out_for
     from pages.export.report import report
 
     replay = replay_of(session, scenes=True)
     examination = best_examination(database, thaw(session.rules), len(replay.players))
-    return report(session, replay, *worked_out_for(database, session, replay), examination)
+    return report(
+        session,
+        replay,
+        *worked_out_for(database, session, replay),
+        examination,
+        photos_in(database, session, embedded=True),
+    )

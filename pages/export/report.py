@@ -1,6 +1,7 @@
 """One HTML file with everything about a session. It opens offline and fetches nothing."""
 
 import json
+from collections.abc import Mapping
 from html import escape
 
 from plotly.offline import get_plotlyjs
@@ -34,11 +35,12 @@ def report(
     chances: WinChances | None = None,
     stakes: SessionStakes | None = None,
     examination: Examination | None = None,
+    photos: Mapping[str, str] | None = None,
 ) -> bytes:
     measures = measure_replay(replay)
     figures = session_charts(replay, measures)
     examined = examination_charts(examination) if examination else {}
-    view = replay_view(session, replay, chances, stakes, live=False)
+    view = replay_view(session, replay, chances, stakes, live=False, photos=photos)
     # With no "<" in it, nothing in the data can close its script element.
     data = json.dumps({"replay": view, "figures": figures, "examined": examined}).replace("<", "\\u003c")
     title, goal = escape(session.details.title or session.id), session.details.goal

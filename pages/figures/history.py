@@ -63,7 +63,15 @@ def _about(version: Version, *, has_links: bool) -> str:
         else escape(version.name)
     )
     change = f"From {version.base.name}: {shorten(version.change, 300)}" if version.base else ""
-    lines = "".join(f"<small>{escape(line)}</small>" for line in (shorten(rules.why, 400), change) if line)
+    lines = "".join(
+        f"<small>{escape(line)}</small>"
+        for line in (
+            shorten(rules.why, 400),
+            change,
+            *(f"Closes: {shorten(text, 120)}" for text in version.closes[:5]),
+        )
+        if line
+    )
     return f'<div class="about"><b>{name}</b>{lines}</div>'
 
 

@@ -22,10 +22,13 @@ def charted_tracks(replay: Replay) -> dict[int, str]:
     return {index: track.label for index, track in enumerate(every) if track.charted}
 
 
-def first_tracks(replay: Replay) -> list[int]:
-    """As many as a page draws at once, with the lead track among them."""
-    tracks = sorted(charted_tracks(replay), key=lambda track: track != replay.game.lead_track)
-    return sorted(tracks[:TRACKS_AT_ONCE])
+def leading_tracks(replay: Replay) -> list[int]:
+    """Two that tell most of the story: the score, the lead track, and then the first."""
+    game = replay.game
+    tracks = sorted(
+        charted_tracks(replay), key=lambda track: track not in (game.lead_track, game.score_track)
+    )
+    return sorted(tracks[:2])
 
 
 def session_charts(replay: Replay, measures: Measures, tracks: Sequence[int] | None = None) -> list[Chart]:

@@ -1,5 +1,6 @@
 """What a page shows lives in its address, so that a reload or a link brings it back."""
 
+import datetime as dt
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
@@ -15,6 +16,8 @@ from schema.problems import Refused
 
 T = TypeVar("T")
 RECENT_SESSIONS = 50
+# Streamlit keeps the old date, in red, for one outside its bounds. So there are none.
+ANY_DATE: dict[str, Any] = {"min_value": dt.date.min, "max_value": dt.date.max}
 
 
 def database() -> Database:
@@ -84,6 +87,19 @@ def set_address(**changes: object) -> None:
 
 def from_address(name: str, options: Iterable[T], default: T) -> T:
     return next((option for option in options if str(option) == st.query_params.get(name)), default)
+
+
+def date_in_address(name: str) -> dt.date | None:
+    try:
+        return dt.date.fromisoformat(st.query_params.get(name, ""))
+    except ValueError:
+        return None
+
+
+def date_input(label: str, drops: Sequence[str] = ()) -> dt.date | None:
+    date = date_in_address(name := label.lower())
+    st.date_input(label, None, **ANY_DATE, **in_address(name, date, drops=drops))
+    return date
 
 
 def choose_view(views: Mapping[str, str]) -> str:

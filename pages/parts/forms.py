@@ -10,15 +10,13 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from pages.parts.address import go
+from pages.parts.address import ANY_DATE, go
 from pages.parts.desk import Field, desk
 from pages.parts.text import plain
 from schema.problems import Refused
 from schema.row import Number
 
 T = TypeVar("T")
-# Streamlit keeps the old date, in red, for one outside its bounds. So there are none.
-ANY_DATE: dict[str, Any] = {"min_value": dt.date.min, "max_value": dt.date.max}
 
 
 class Form:

@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, ValidationError
@@ -11,6 +12,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from logs.design.photos import keep_photo, photo_of, photos_in
 from logs.disk import StorageError
 from logs.lab.adviser import ADVISER
 from logs.lab.results import worked_out_for
@@ -28,7 +30,7 @@ from schema.problems import Refused
 from schema.wording import in_one_line
 
 MOST_ANSWERS = MOST_PARCELS = 1000
-MOST_BYTES = 4 * 1024 * 1024
+MOST_BYTES = 16 * 1024 * 1024
 
 
 class Delivery(BaseModel):
@@ -41,7 +43,10 @@ class Delivery(BaseModel):
 _VIEWS: dict[str, Callable[[LiveSession, Snapshot], View]] = {
     "table": lambda _, snapshot: table_view(snapshot),
     "replay": lambda live, now: replay_view(
-        now.session, now.replay, *worked_out_for(live.database, now.session, now.replay)
+        now.session,
+        now.replay,
+        *worked_out_for(live.database, now.session, now.replay),
+        photos=photos_in(live.database, now.session),
     ),
 }
 
@@ -74,9 +79,30 @@ def _submit(live: LiveSession, body: bytes) -> Snapshot:
         raise Refused(f"Not saved. {in_one_line(error)}") from None
     except (ValueError, TypeError, RecursionError):
         raise Refused("Not saved. The entry did not arrive whole. Enter it again.") from None
+    for parcel in delivery.parcels:
+        _keep_its_photo(live, parcel, is_awaited=not delivery.waited)
     if delivery.waited:
         return live.extend(lambda before: caught_up(before, delivery.parcels))
     return take(live, delivery.parcels[0])
+
+
+def _keep_its_photo(live: LiveSession, parcel: Parcel, *, is_awaited: bool) -> None:
+    """A bad photo must not hold up a queue. Whoever awaits the answer can take another."""
+    try:
+        if parcel.photo:
+            keep_photo(live.database, parcel.id[:64], parcel.photo)
+    except Refused as refused:
+        if is_awaited or isinstance(refused, StorageError):
+            raise
+
+
+async def _photo(request: Request) -> Response:
+    with suppress(Refused):
+        if jpeg := await run_in_threadpool(photo_of, open_database(), request.path_params["entry"]):
+            return Response(
+                jpeg, media_type="image/jpeg", headers={"Cache-Control": "private, max-age=86400"}
+            )
+    return Response(status_code=404)
 
 
 async def _endpoint(request: Request) -> Response:
@@ -159,6 +185,7 @@ async def _what_else(request: Request) -> Response:
 
 
 ROUTES = [
+    Route("/api/photos/{entry}", _photo),
     Route("/api/sessions/{session}/what-else", _what_else),
     Route("/api/sessions/{session}/ask", _ask),
     Route("/api/sessions/{session}/line", _consulting(lambda now, text: preview(now, text)._asdict())),

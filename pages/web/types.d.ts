@@ -34,7 +34,7 @@ interface Vocabulary {
   habits: Record<string, { needs_player: boolean; in_turn: boolean; again: Record<string, boolean>; follows: boolean }>;
 }
 interface Step extends Moment {
-  round: number; turn: number; text: string; note: string; finding: string; marks: string[];
+  round: number; turn: number; text: string; note: string; photo: string | null; finding: string; marks: string[];
   shown: [number, number[], string, string[]][]; changes: Record<number, number[]>; key: number;
 }
 interface ReplayView extends SessionView {
@@ -63,7 +63,7 @@ interface LineHooks { vocabulary(): Vocabulary | null; isOffline(): boolean; onS
 interface Setting { isOwnPage?: boolean; trouble?: string; onTrouble?(message: string): unknown; onBuild?(build: string): unknown }
 
 interface Turn { next: number; last: number }
-interface Sending { seen: number | null; anyway?: boolean; line?: string; why?: string; mends?: number; text?: string; turn?: Turn }
+interface Sending { photo?: string; seen: number | null; anyway?: boolean; line?: string; why?: string; mends?: number; text?: string; turn?: Turn }
 interface Parcel extends Sending {
   key: string; url: string; entry: Entry; order: number; madeAt: number; at: number | null; waited?: boolean; tried?: boolean; withdrawn?: boolean;
 }

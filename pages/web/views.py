@@ -1,5 +1,6 @@
 """A session as the plain data that the browser's parts draw."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -70,6 +71,7 @@ def replay_view(
     stakes: SessionStakes | None = None,
     *,
     live: bool = True,
+    photos: Mapping[str, str] | None = None,
 ) -> View:
     steps = []
     for index, step in enumerate(replay.steps):
@@ -81,6 +83,9 @@ def replay_view(
                 "seat": step.seat,
                 "text": step.text,
                 "note": step.note,
+                "photo": photos.get(session.entries[step.logged.key - 1].id)
+                if photos and step.logged
+                else None,
                 "finding": finding,
                 "marks": [kind for kind, _ in step.marks] + ["finding"] * bool(finding),
                 "shown": [tuple(shown) for shown in step.shown],

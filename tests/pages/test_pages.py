@@ -142,7 +142,7 @@ def test_a_tallys_compare_link_opens_its_own_game(cli, file):
     links = [link.proto for link in page("dashboard", session=stored["id"]).get("page_link")]
     (query,) = [link.query_string for link in links if "Compare" in link.label]
     app = page("compare", **dict(parse_qsl(query)))
-    assert (app.title[0].value, "recorded, 2 players" in words(app)) == ("Compare :gray[· sheet]", True)
+    assert (app.title[0].value, "recorded, 2 players" in words(app)) == ("Compare :gray[· harbour]", True)
 
 
 def test_a_new_version_keeps_its_tracks_names_and_can_clear_its_ending(database):

@@ -1,6 +1,5 @@
 """Which games the Compare page looks at."""
 
-import datetime as dt
 from collections import Counter
 from collections.abc import Collection
 
@@ -19,8 +18,7 @@ from logs.sessions.queries import (
     played_versions,
     undated_sessions,
 )
-from pages.parts.address import from_address, in_address, set_address
-from pages.parts.forms import ANY_DATE
+from pages.parts.address import date_input, from_address, in_address, set_address
 from pages.parts.game.chosen import all_games, choose_game, chosen_game, page_title
 from pages.parts.text import plain
 from schema.limits import MAX_PLAYERS
@@ -122,7 +120,7 @@ def _filters(versions: list[str], details: list[str]) -> Filters:
     counts = range(1, MAX_PLAYERS + 1)
     players = from_address("players", counts, None)
     st.selectbox("Players", counts, None, placeholder="Any number", **in_address("players", players))
-    since, until = _date("From"), _date("Until")
+    since, until = date_input("From"), date_input("Until")
     detail = st.query_params.get("detail", "")
     if details or detail:
         options = [*dict.fromkeys([*details, *filter(None, [detail])])]
@@ -130,15 +128,6 @@ def _filters(versions: list[str], details: list[str]) -> Filters:
             "With the detail", options, None, placeholder="Any", **in_address("detail", detail or None)
         )
     return Filters(versions, sources, players, since, until, "undated" in st.query_params, detail)
-
-
-def _date(label: str) -> dt.date | None:
-    try:
-        date = dt.date.fromisoformat(st.query_params.get(label.lower(), ""))
-    except ValueError:
-        date = None
-    st.date_input(label, None, **ANY_DATE, **in_address(label.lower(), date))
-    return date
 
 
 def _in_words(filters: Filters) -> str:

@@ -158,7 +158,7 @@ def store_found(found: list[Found], name: str, rules: Ruleset | None, games: int
         link("replay", f"Open {which} replay", session=first)
         if report.stored[1:]:
             link("compare", "Compare them", rules=prepared[0].summary["version_key"])
-            link("sessions", "See them all", session=first)
+            link("sessions", "See them all", among="all")
 
 
 def _show(found: Found, corrections: Corrections, key: str) -> None:

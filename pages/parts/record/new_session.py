@@ -9,6 +9,7 @@ from engine.game import AnyGame
 from engine.replay import Replay
 from engine.rulesets import game_for, name_of, thaw
 from engine.words import listing, shorten
+from logs.design.questions import next_goal
 from logs.live import start_session
 from logs.sessions.catalog import StoredCatalog
 from logs.sessions.queries import list_sessions
@@ -116,8 +117,13 @@ def _table_form(form: Form, rules: Ruleset, count: int, last_table: list[Row], l
     with st.container(horizontal=True, wrap=False):
         title = form.text("title", "Title", placeholder=untitled, max_chars=300)
         date = form.date("date", "Date", dt.date.today(), width=140)
+    question = next_goal(database(), chosen_game())
     goal = form.text(
-        "goal", "Goal", last.goal, placeholder="What should this session find out?", max_chars=MAX_TEXT
+        "goal",
+        "Goal",
+        " ".join(question.text.split()) if question else last.goal,
+        placeholder="What should this session find out?",
+        max_chars=MAX_TEXT,
     )
     with st.container(horizontal=True):
         is_starting = form.button("Start", type="primary")

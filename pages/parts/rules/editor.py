@@ -10,11 +10,14 @@ from engine.language.glossary import glossary
 from engine.language.ruleset import ScriptedRules
 from engine.rulesets import changed, name_of, settings_as_text, with_text
 from engine.rulesets.ideas import shelf
+from engine.words import shorten
+from logs.design.questions import Fate, questions_of, settle
 from logs.sessions.catalog import StoredCatalog, next_name, save_ruleset
 from pages.figures.version_tables import settings_table
 from pages.parts.address import database, link
 from pages.parts.desk import desk
 from pages.parts.forms import Form
+from pages.parts.game.chosen import chosen_game
 from pages.parts.rules.board_editor import board_settings
 from pages.parts.rules.settings_form import simple_settings
 from pages.parts.rules.tables_form import tables
@@ -64,6 +67,7 @@ def _save(form: Form, base: Ruleset, attempt: Attempt, *, shows_mistakes: bool) 
         max_chars=MAX_TEXT,
         placeholder="In words. Nothing checks them, and the bots can't follow them.",
     )
+    closes = _questions_closed(form)
     # The buttons stand above what changes with each input, so that they keep still under a finger.
     with st.container(horizontal=True):
         saving = form.button("Save this version", type="primary")
@@ -74,12 +78,27 @@ def _save(form: Form, base: Ruleset, attempt: Attempt, *, shows_mistakes: bool) 
             raise refused
         if rules and saving:
             save_ruleset(database(), rules)
+            if closes:
+                settle(database(), closes, Fate("closed", version=rules.id))
             form.clear()
             form.lead_to("rules", rules=rules.id)
         if rules:
             st.html(settings_table([base, rules]) or "<p>Nothing differs from the original yet.</p>")
     except Refused as problem:
         show_refusals(Refused(*["Not saved."] * saving, *problem.refusals), placed=False)
+
+
+def _questions_closed(form: Form) -> list[str]:
+    questions = questions_of(database(), chosen_game())
+    texts = {each.id: shorten(" ".join(each.text.split()), 90) for each in questions if each.is_open}
+    with st.container():
+        return (
+            form.several(
+                "closes", "Questions and ideas that it closes", [*texts], format_func=texts.__getitem__
+            )
+            if texts
+            else []
+        )
 
 
 def _examples() -> None:

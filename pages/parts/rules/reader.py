@@ -8,8 +8,8 @@ from engine.game import AnyGame
 from engine.replay.step import round_name
 from engine.rulesets import game_for, name_of, rulebook_of
 from engine.scene import Paragraph
+from logs.design.questions import QUESTION, questions_of
 from logs.sessions.catalog import StoredCatalog
-from logs.sessions.queries import rule_questions
 from pages.figures.tables import Cell, html_table, replay_link
 from pages.figures.version_tables import settings_table
 from pages.parts import components
@@ -19,6 +19,7 @@ from pages.parts.text import plain
 from pages.web.views import board_view
 from schema.ruleset import Ruleset
 
+MOST_QUESTIONS = 50
 _BADGES = {
     "assumed": " :orange-badge[assumed]",
     "gap": " :red-badge[gap in the rules]",
@@ -44,11 +45,12 @@ def rulebook(rules: Ruleset, catalog: StoredCatalog) -> None:
         st.subheader("Open questions", anchor=False)
         asked = [
             (
-                Cell(round_name(q["round"]), f"{q['title']}, {q['rules']}", replay_link(q["id"], q["step"])),
-                q["text"],
+                Cell(round_name(at.round), f"{at.title}, {at.rules}", replay_link(at.session, at.step)),
+                each.text,
             )
-            for q in rule_questions(database(), rules.game)
-        ]
+            for each in questions_of(database(), chosen_game())
+            if each.is_open and each.kind == QUESTION and (at := each.moment)
+        ][:MOST_QUESTIONS]
         ours = [
             ("Assumed: is it so?" if rule.source == "assumed" else "Left open", rule.text)
             for rule in book

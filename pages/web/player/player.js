@@ -110,7 +110,8 @@ export function mountPlayer(root, first) {
 
   /** @param {Step} step */
   function remarks(step) {
-    return [step.note && el("span", { class: "note" }, step.note), step.finding && el("span", { class: "finding" }, step.finding)];
+    const photo = step.photo && el("img", { class: "photo", src: step.photo, alt: "The note's photo", loading: "lazy" });
+    return [step.note && el("span", { class: "note" }, step.note, photo), step.finding && el("span", { class: "finding" }, step.finding)];
   }
 
   function drawChart() {
@@ -198,9 +199,9 @@ export function mountPlayer(root, first) {
     refill(play, autoplay ? pauseIcon : playIcon);
   }
 
-  function sendNote(row) {
+  function sendNote(row, photo) {
     const target = view.steps.slice(position + 1).find((step) => step.key)?.key;
-    link.send({ row: { ...row, round: view.steps[position].round || null }, ...(target && { kind: "insert", target }) }, { seen: null });
+    link.send({ row: { ...row, round: view.steps[position].round || null }, ...(target && { kind: "insert", target }) }, { seen: null, photo });
   }
 
   const stopKeys = onShortcut((event, target) => {

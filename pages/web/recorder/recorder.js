@@ -180,8 +180,8 @@ export function mountTapBoard(root, first, setting) {
     return true;
   }
 
-  function remark(row) {
-    send({ row: { round: (!trouble && view.round) || null, ...row } }, { seen: null });
+  function remark(row, photo) {
+    send({ row: { round: (!trouble && view.round) || null, ...row } }, { seen: null, photo });
   }
 
   /** @param {Reply} reply @param {Parcel} sent */

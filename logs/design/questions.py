@@ -1,0 +1,122 @@
+"""The questions and ideas of a game, and what became of each."""
+
+import datetime as dt
+from typing import Literal, NamedTuple
+
+from engine.words import fold
+from logs.db.database import Database, select
+from logs.design.games import DesignedGame
+from logs.design.records import keep_records, read_records, records_of
+from logs.sessions.queries import PLAYED_UNDER
+from logs.sessions.store import refresh_summaries
+from schema.limits import MAX_TEXT
+from schema.problems import Refused
+from schema.session import new_id
+
+QUESTION, IDEA, DRAGGING = "question", "idea", "dragging"
+State = Literal["open", "answered", "dropped", "closed"]
+_FATE, _WRITTEN, _NEXT_GOAL = "question's fate", "written question", "next goal"
+
+
+class Moment(NamedTuple):
+    session: str
+    title: str
+    date: dt.date | None
+    rules: str
+    step: int
+    round: int
+    entry: str
+
+
+class Fate(NamedTuple):
+    state: State = "open"
+    answer: str = ""
+    version: str = ""  # that closed it
+    session: str = ""  # that answered it
+
+
+class Question(NamedTuple):
+    id: str
+    kind: str
+    text: str
+    moment: Moment | None  # None if it was written down away from the table
+    fate: Fate = Fate()
+
+    @property
+    def is_open(self) -> bool:
+        return self.fate.state == "open" and self.kind != DRAGGING
+
+    @property
+    def outcome(self) -> str:
+        state, answer, version, _ = self.fate
+        opening = f"Closed by {version}" if state == "closed" else state.capitalize()
+        return f"{opening}: {answer}" if answer else opening
+
+
+def questions_of(database: Database, game: DesignedGame) -> list[Question]:
+    """Those written down here, and then those of the table. The newest come first."""
+    refresh_summaries(database)
+    with database.reading() as connection:
+        fates = {id_: Fate(**body) for id_, body in read_records(connection, _FATE).items()}
+        written = read_records(connection, _WRITTEN)
+        noted = select(
+            connection,
+            f"""SELECT id AS session, title, date, rules_id AS rules, step, round, entry, kind, text
+                FROM summary_remarks JOIN sessions USING (number) JOIN summaries USING (number)
+                WHERE kind IN ('{QUESTION}', '{IDEA}', '{DRAGGING}') AND NOT simulated
+                  AND {PLAYED_UNDER} IN (SELECT unnest(?::VARCHAR[]))
+                ORDER BY date DESC NULLS LAST, number DESC, step""",
+            [game.keys],
+        )
+    found = [
+        Question(id_, body["kind"], body["text"], None)
+        for id_, body in reversed(written.items())
+        if body["game"] in game.titles
+    ]
+    for row in noted:
+        kind, text = row.pop("kind"), row.pop("text")
+        found.append(Question(f"{row['session']}/{row['entry']}", kind, text, Moment(**row)))
+    return [question._replace(fate=fates.get(question.id, Fate())) for question in found]
+
+
+def write_down(database: Database, game: DesignedGame, kind: str, text: str, id_: str | None = None) -> None:
+    if not 0 < len(text.strip()) <= MAX_TEXT:
+        raise Refused(f"Write the {kind} first, in {MAX_TEXT:,} characters at most.")
+    keep_records(
+        database, _WRITTEN, {id_ or new_id(): {"game": game.titles[0], "kind": kind, "text": text.strip()}}
+    )
+
+
+def settle(database: Database, ids: list[str], fate: Fate) -> None:
+    if fate.state == "answered" and not fate.answer.strip():
+        raise Refused("Write the answer first.")
+    keep_records(database, _FATE, dict.fromkeys(ids, fate._asdict()))
+
+
+def make_the_next_goal(database: Database, game: DesignedGame, question: Question | None) -> None:
+    keep_records(database, _NEXT_GOAL, dict.fromkeys(game.titles, question and question.id))
+
+
+def next_goal(
+    database: Database, game: DesignedGame, questions: list[Question] | None = None
+) -> Question | None:
+    """It stays the goal for as long as it is open."""
+    goals = records_of(database, _NEXT_GOAL)
+    if not (wanted := {goals[title] for title in game.titles if title in goals}):
+        return None
+    questions = questions_of(database, game) if questions is None else questions
+    return next((question for question in questions if question.id in wanted and question.is_open), None)
+
+
+def asked_by(goal: str, questions: list[Question]) -> list[Question]:
+    """Those that a session with this goal set out to answer."""
+    return [each for each in questions if goal and each.kind != DRAGGING and fold(each.text) == fold(goal)]
+
+
+def answers_holding(database: Database, words: list[str]) -> dict[str, str]:
+    """By the session in which the question was asked or answered."""
+    found: dict[str, str] = {}
+    for id_, body in records_of(database, _FATE).items():
+        if (fate := Fate(**body)).answer and all(word in fate.answer.lower() for word in words):
+            found |= dict.fromkeys([id_.partition("/")[0], fate.session], fate.answer)
+    return found

@@ -1,0 +1,73 @@
+from engine.rulesets import changed
+from logs.design.games import games_in
+from logs.design.new_game import first_version
+from logs.design.questions import questions_of
+from logs.sessions.catalog import save_ruleset
+from logs.sessions.queries import list_sessions
+from tests.support.evenings import evening
+from tests.support.pages import labelled, page, press, words
+
+
+def kelp(database):
+    rules = first_version(database, "Kelp", ["points"])
+    evening(database, rules, 3, notes=[("question", "May I *trade*?"), ("idea", "A tax")], title="Monday")
+    return rules
+
+
+def test_a_new_database_offers_three_ways_in_and_then_opens_on_the_game_last_used(database):
+    app = page("game")
+    assert [each.value for each in app.subheader] == [
+        "Record my game",
+        "Bring my notes or sheets",
+        "Look at the Crystals example",
+    ]
+    labelled(app.text_input, "The game's name").set_value("Kelp")
+    labelled(app.text_input, "The players, in turn order").set_value("Ada, ada")
+    assert "twice" in press(app, "Start recording").error[0].value
+    labelled(app.text_input, "The players, in turn order").set_value("Ada, Bo and Cy")
+    labelled(app.button, "Start recording").click().run()
+    assert [(s["game"], s["players"]) for s in list_sessions(database, limit=1)] == [
+        ("Kelp", ["Ada", "Bo", "Cy"])
+    ]
+    assert page("game").title[0].value == "Kelp"
+    page("dashboard", session="session-2")
+    assert page("game").title[0].value == "Crystals"
+
+
+def test_every_page_shows_only_the_chosen_game(database):
+    save_ruleset(database, changed(kelp(database), {"id": "kelp-2", "end_at": 30}))
+    listed = words(page("sessions"))
+    assert ("Monday" in listed, "Session 1" in listed) == (True, False)
+    for name in ("record", "rules"):
+        version = labelled(page(name).selectbox, "Version")
+        assert (version.options, version.value) == (["kelp-1", "kelp-2"], "kelp-2")
+    assert labelled(page("compare").multiselect, "Versions").options == ["kelp-1", "kelp-2"]
+    assert labelled(page("replay").selectbox, "Session").options == ["Monday"]
+    assert "only keeps scores" in words(page("lab"))
+    assert "Session 1" in words(page("sessions", among="all", search="session"))
+    assert "There is no game 'Kalp'. Did you mean 'Kelp'?" in words(page("game", game="Kalp"))
+
+
+def test_a_question_becomes_a_goal_and_is_asked_about_at_finish(database):
+    kelp(database)
+    app = page("game", view="questions")
+    assert [text.value for text in app.text] == ["May I *trade*?", "A tax"]
+    next(button for button in app.button if button.label == "Make it the next goal").click().run()
+    goal = labelled(page("record").text_input, "Goal").value
+    session = evening(database, games_in(database).called("Kelp").latest, 2, goal=goal)
+    app = page("record", session=session, view="finish")
+    labelled(app.text_input, "What did it show?").set_value("Once a round.")
+    assert "Answered: Once a round." in words(press(app, "Save the answer"))
+    assert labelled(page("record").text_input, "Goal").value == ""
+    assert "Answer: Once a round." in words(page("sessions", search="round once"))
+
+
+def test_a_new_version_closes_an_idea(database):
+    kelp(database)
+    app = page("rules", view="new")
+    idea = questions_of(database, games_in(database).called("Kelp"))[1]
+    labelled(app.multiselect, "Questions and ideas that it closes").set_value([idea.id])
+    labelled(app.text_area, "House rules that no setting covers").set_value("Pay a tax.")
+    labelled(app.button, "Save this version").click().run()
+    assert "Closes: A tax" in words(page("game"))
+    assert "Closed by kelp-2" in words(page("game", view="questions", show="settled"))
