@@ -7,6 +7,7 @@ from logs.live import LiveSession
 from pages.parts import components
 from pages.parts.address import choose_view, link, open_live
 from pages.parts.record.finish import finish
+from pages.parts.record.goal import ask_about_the_goal
 from pages.parts.record.log_editor import log_editor
 from pages.parts.record.new_session import new_session
 from pages.parts.record.saving import Screen
@@ -29,6 +30,8 @@ def record(live: LiveSession) -> None:
         )
     else:
         screen = Screen(live)
+        if view == "finish":
+            ask_about_the_goal(snapshot.session)
         {"forms": turn_forms, "fix": log_editor, "finish": finish}[view](screen)
         screen.follow_other_devices()
     session = snapshot.session

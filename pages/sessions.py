@@ -44,7 +44,8 @@ def _players(session: dict[str, Any]) -> str:
 
 def _around(text: str, words: list[str]) -> str:
     at = min((place for word in words if (place := text.lower().find(word)) >= 0), default=0)
-    return "..." * (at > 40) + shorten(text[max(0, at - 40) :], 140)
+    start = text.rfind(" ", 0, max(0, at - 30)) + 1
+    return "..." * bool(start) + shorten(text[start:], 140)
 
 
 def show(session: dict[str, Any], hit: dict[str, Any] | None) -> None:

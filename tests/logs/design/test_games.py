@@ -40,7 +40,7 @@ def test_a_new_database_has_no_game_until_one_is_used(database):
 )
 def test_a_version_belongs_to_the_game_that_people_would_say(database, rules, game):
     save_ruleset(database, saved := resolve(rules, bundled()))
-    save_ruleset(database, changed(saved, {"id": "next", "max_players": 3}))
+    save_ruleset(database, changed(saved, {"id": "next", "house_rules": "No table talk."}))
     assert names(database) == [game]
     assert games_in(database).called(game).latest.id == "next"
 
