@@ -10,6 +10,7 @@ from pages.parts.text import show_refusals
 from pages.server.access import Gate
 from pages.server.api import ROUTES
 from pages.server.device import NameDevices
+from pages.server.feedback import FEEDBACK_ROUTE
 from pages.server.table import TABLE_ROUTE
 from schema.problems import Refused
 
@@ -23,7 +24,7 @@ def main() -> None:
         layout="wide",
         initial_sidebar_state="collapsed",
     )
-    st.html(f"<style>{web.styles('app', 'tables', 'history')}</style>")
+    st.html(f"<style>{web.styles('app', 'tables', 'history', 'feedback')}</style>")
     others = [st.Page(f"pages/{title.lower()}.py", title=title) for title in PAGES]
     page = st.navigation([st.Page("pages/game.py", title=game_in_the_menu()), *others], position="top")
     with at_the_desk(page.url_path):
@@ -34,4 +35,8 @@ def main() -> None:
             st.page_link("pages/sessions.py", label="Back to the sessions")
 
 
-app = st.App(main, middleware=[Middleware(Gate), Middleware(NameDevices)], routes=[*ROUTES, TABLE_ROUTE])
+app = st.App(
+    main,
+    middleware=[Middleware(Gate), Middleware(NameDevices)],
+    routes=[*ROUTES, TABLE_ROUTE, FEEDBACK_ROUTE],
+)

@@ -26,6 +26,7 @@ class Action(NamedTuple):
 
 
 NOTE_TAGS = {"dragging": "This is dragging", "question": "Rule question", "idea": "Idea"}
+SCALE, CHOICE, FREE_TEXT = "scale", "choice", "text"  # the kinds of question that players are asked
 
 # Format 3 brought these. A game's own track or cell of such a name keeps its column.
 SEAT_CELLS = {"team": "Team", "details": "Details"}
@@ -65,6 +66,17 @@ COMMON_ACTIONS = {
         is_play=False,
         is_remark=True,
         closes=True,
+    ),
+    # The answer is the note. A cell of its own would take over a column that older sheets may have.
+    "feedback": _aside(
+        "Feedback",
+        {"value": "Kind: question"},
+        phrase="{player}'s feedback",
+        is_play=False,
+        is_remark=True,
+        closes=True,
+        by_program=True,
+        since=4,
     ),
     "switch": _for_all(
         "Change of rules", {"value": "Ruleset, as TOML"}, phrase="A change of rules", by_program=True

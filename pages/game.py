@@ -4,12 +4,17 @@ import streamlit as st
 
 from pages.parts.address import choose_view, go
 from pages.parts.game.chosen import game_so_far
+from pages.parts.game.feedback import show_feedback
 from pages.parts.game.header import header
 from pages.parts.game.questions import show_questions
 from pages.parts.game.versions import show_versions
 from pages.parts.game.welcome import welcome
 
-VIEWS = {"versions": ("Versions", show_versions), "questions": ("Questions", show_questions)}
+VIEWS = {
+    "versions": ("Versions", show_versions),
+    "questions": ("Questions", show_questions),
+    "feedback": ("Feedback", show_feedback),
+}
 
 if st.query_params.keys() & {"search", "archived", "page"}:  # the list of sessions once had this address
     go("sessions", among="all", **st.query_params.to_dict())

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from engine.actions import NOTE_TAGS
+from engine.actions import CHOICE, FREE_TEXT, NOTE_TAGS, SCALE
 from engine.cells import Cells
 from engine.game import Deed
 from engine.replay.seats import read_join, read_leave, read_seat
@@ -12,6 +12,7 @@ from engine.replay.verdicts import read_end
 from engine.rulesets import game_for, name_of, resolve
 from engine.rulesets.toml_text import parse_toml
 from engine.state import NOBODY
+from engine.words import fold, quote, to_number
 from schema.problems import Refused
 
 if TYPE_CHECKING:
@@ -71,6 +72,28 @@ def _read_rating(replay: "Replay", cells: Cells) -> Deed:
     return Deed(apply)
 
 
+def _read_feedback(replay: "Replay", cells: Cells) -> Deed:
+    written, answer = " ".join((cells.text("value") or "").split()), cells.row.note.strip()
+    kind, _, question = written.partition(":")
+    kind, question = fold(kind), question.strip()
+    if kind not in (SCALE, CHOICE, FREE_TEXT):
+        kind, question = FREE_TEXT, written
+    if not question:
+        cells.refuse("value", "A 'feedback' row needs its question. Write it as 'scale: Was it clear?'.")
+    if not answer:
+        cells.refuse("note", "A 'feedback' row needs the answer as its note. Fill it in.")
+    elif kind == SCALE and (mark := to_number(answer)) in range(1, 6):
+        answer = f"{mark:.0f}"
+    elif kind == SCALE:
+        cells.refuse("note", f"{quote(answer)} is not on the scale. Write a whole number from 1 to 5.")
+
+    def apply() -> None:
+        replay.feedback[cells.seat, kind, question] = answer
+        replay.state.told.say(f"{replay.players[cells.seat]} gives feedback. “{question}”")
+
+    return Deed(apply)
+
+
 def _read_switch(replay: "Replay", cells: Cells) -> Deed:
     game = replay.game
     try:
@@ -99,5 +122,6 @@ READERS: dict[str, Callable[["Replay", Cells], Deed]] = {
     "late": _read_late,
     "end": read_end,
     "rating": _read_rating,
+    "feedback": _read_feedback,
     "switch": _read_switch,
 }

@@ -51,6 +51,7 @@ class Replay:
         self.flagged: dict[int, Finding] = {}  # by step
         self.notes: list[Note] = []
         self.ratings: dict[int, Rating] = {}
+        self.feedback: dict[tuple[int, str, str], str] = {}  # answers by seat, kind and question
         self.late_mark: int | None = None
         self.ended = False  # an `end` row stands, with no play after it
         self.named: frozenset[int] = frozenset()  # the seats in those rows
@@ -125,6 +126,7 @@ class Replay:
         twin.state.story = Story(len(self.steps))
         twin.steps, twin.notes = self.steps.copy(), self.notes.copy()
         twin.flagged, twin.ratings = self.flagged.copy(), self.ratings.copy()
+        twin.feedback = self.feedback.copy()
         return twin
 
     @property

@@ -33,7 +33,7 @@ def apply_row(replay: "Replay", logged: Logged) -> None:
         state.told.say(f"This entry does not apply. {reasons}", "refused", cells.seat)
         replay.close_step(logged, cells.seat, refusals=tuple(cells.refusals))
         return
-    if (row := cells.row).action == "note" or row.note:
+    if (row := cells.row).action == "note" or (row.note and read[0] is not COMMON_ACTIONS["feedback"]):
         tag = cells.clean.get("value", "") if row.action == "note" else ""
         replay.notes.append(Note(len(replay.steps), row.round or state.round, tag, row.note))
         state.told.marks.append(("note", cells.seat))

@@ -12,3 +12,8 @@ SELECT s.id AS session, r.* EXCLUDE (number, entry) FROM sessions s JOIN summary
 
 -- The picture of a note, by the id of its entry.
 CREATE TABLE photos (entry VARCHAR NOT NULL, jpeg BLOB NOT NULL);
+
+-- The players' ratings, comments and answers to the designer's questions.
+CREATE TABLE summary_answers (number INTEGER, player VARCHAR, question VARCHAR, kind VARCHAR, answer VARCHAR);
+CREATE VIEW feedback AS
+SELECT s.id AS session, s.simulated, a.* EXCLUDE (number) FROM sessions s JOIN summary_answers a USING (number);

@@ -16,6 +16,9 @@ from schema.row import Row
 from schema.ruleset import FINGERPRINT_LENGTH
 from schema.session import Session
 
+RATING, COMMENT = "rating", "comment"
+RATING_QUESTIONS = ((RATING, "Fun"), (RATING, "The late game"), (COMMENT, "Comment"))  # as in a Rating
+
 
 class Prepared(NamedTuple):
     """A session with all that is to be stored of it, computed before the database is locked."""
@@ -24,6 +27,7 @@ class Prepared(NamedTuple):
     summary: Fields
     rounds: list[Fields]
     remarks: list[Fields]
+    answers: list[Fields]
     from_sheet: bool = False  # then it is the same as any stored session with the same play
     other_ids: tuple[str, ...] = ()  # under which it may be stored already
     other_plays: tuple[tuple[str, dt.date | None], ...] = ()  # the same, as fingerprints with their dates
@@ -120,7 +124,21 @@ def prepare(session: Session, replay: Replay | None = None, *, from_sheet: bool 
             for n in replay.notes
         ),
     ]
-    return Prepared(session, summary, rounds, remarks, from_sheet)
+    return Prepared(session, summary, rounds, remarks, answers_in(replay), from_sheet)
+
+
+def answers_in(replay: Replay) -> list[Fields]:
+    """What stands of each player's ratings and feedback."""
+    rated = {
+        (seat, *question): str(answer)
+        for seat, rating in replay.ratings.items()
+        for question, answer in zip(RATING_QUESTIONS, rating, strict=True)
+        if answer
+    }
+    return [
+        {"player": replay.players[seat], "question": question, "kind": kind, "answer": answer}
+        for (seat, kind, question), answer in (rated | replay.feedback).items()
+    ]
 
 
 def _entry_of(session: Session, replay: Replay, step: int) -> str | None:
@@ -144,6 +162,11 @@ def write_summaries(connection: Connection, numbered: dict[int, Prepared]) -> No
         "summary_remarks",
         [{"number": number, **row} for number, item in numbered.items() for row in item.remarks],
     )
+    insert(
+        connection,
+        "summary_answers",
+        [{"number": number, **row} for number, item in numbered.items() for row in item.answers],
+    )
 
 
 def mark_stale(connection: Connection, number: int) -> None:
@@ -151,5 +174,5 @@ def mark_stale(connection: Connection, number: int) -> None:
 
 
 def drop_summaries(connection: Connection, numbers: list[int]) -> None:
-    for table in ("summaries", "summary_rounds", "summary_remarks"):
+    for table in ("summaries", "summary_rounds", "summary_remarks", "summary_answers"):
         connection.execute(f"DELETE FROM {table} WHERE number IN (SELECT unnest(?))", [numbers])

@@ -19,7 +19,7 @@ from schema.problems import Refused
 CODE_VARIABLE, LINK_VARIABLE = "PLAYTRACE_ACCESS_CODE", "PLAYTRACE_SHARE_LINK"
 COOKIE = "playtrace_access"
 COOKIE_SECONDS = 7 * 24 * 3600
-TABLE_PATH = "/table"
+TABLE_PATH, FEEDBACK_PATH = "/table", "/feedback"
 FREE_GUESSES, LONGEST_WAIT = 3, 60.0
 _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"  # nothing that looks like something else
 
@@ -89,6 +89,8 @@ class Gate:
                     form=False,
                 )
             )
+        if request.scope["path"] == FEEDBACK_PATH and request.scope.get("method") in ("GET", "POST"):
+            return None  # that route asks for its own key
         known = secrets.compare_digest(
             request.cookies.get(COOKIE, "").encode(errors="replace"), self.token.encode()
         )

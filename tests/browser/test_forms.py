@@ -36,6 +36,8 @@ class TestAfterARestart:
         finish, details, tracks = view("finish"), view("finish"), view("fix")
         change, turn = view("fix", f"{TABLE}; 1 Ada move to=A2"), view("forms")
         start, version = device("/record", 1280), device("/rules?rules=market-day&view=new", 1280)
+        finish.get_by_text("Type in ratings").click()
+        details.get_by_text("Title, date and goal").click()
         box(finish, "Bo: fun", "radiogroup").get_by_text("4").click()
         typed = [
             (finish, "Bo: comment", "textbox", "Too long.", "End the session"),
@@ -138,6 +140,7 @@ def test_a_new_version_outlasts_a_look_at_the_rulebook_and_saves_only_what_it_sh
 
 def test_details_from_two_devices_merge_and_a_clash_is_told(server, view):
     page = view("finish")
+    page.get_by_text("Title, date and goal").click()
     stored = lambda: load_session(server.database, page.session).details  # noqa: E731
     fill(page, "Goal", "Mine")
     change_details(
@@ -158,6 +161,7 @@ def test_details_from_two_devices_merge_and_a_clash_is_told(server, view):
 def test_enter_neither_ends_a_game_nor_starts_one_and_same_again_seats_the_same_table(server, view):
     scores = "Kit seat; Lou seat; Max seat; 1 Kit observe; 1 Lou score"
     page = view("finish", scores, "score-pad", 390)
+    page.get_by_text("Type in ratings").click()
     box(page, "Kit: comment").fill("Fine.")
     page.keyboard.press("Enter")
     settle(page)

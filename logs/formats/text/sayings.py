@@ -25,6 +25,7 @@ _PARTS = {
     "<inputs>": r"(?P<inputs>(?:[ ,].{0,2000}?)??)",
 }
 _COMMON = (
+    ("feedback", "^<player> gives feedback"),
     (
         "seat",
         r"^(?P<player>.{1,80}) takes seat [0-9]+"
@@ -87,6 +88,7 @@ _WORDED = {
 }
 _TAGS = {words: tag for tag, words in NOTE_TAGS.items()}
 _VERBS = {"rolls": "roll", "draws": "drawn", "chooses": "choice"}
+_FEEDBACK = re.compile(r".{1,80}? gives feedback\.(?= “)")
 _UNSEEN = re.compile(r"(an|[0-9]{1,3}) unseen \w+")
 
 
@@ -103,6 +105,8 @@ class Sayings:
             self._for, self._patterns = (game, len(replay.players)), [*_patterns(game, replay.players)]
         spaced = {" ".join(name.split()): name for name in replay.players}
         disputed = _disputed(game, text)
+        if "feedback" not in game.actions and (opening := _FEEDBACK.match(text)):
+            text, disputed = opening[0], {}  # the question may read like any other row
         for action, fixed, pattern in self._patterns:
             if not (match := pattern.search(text)):
                 continue

@@ -1,16 +1,26 @@
-"""The end of a session: its result, the players' ratings, and its details."""
+"""The end of a session: its result, the players' feedback, and its details."""
 
+import os
+from html import escape
+from urllib.parse import urljoin
+
+import segno
 import streamlit as st
 
 from engine.measures.synopsis import result_in_words
+from engine.replay import Replay
 from engine.replay.step import Rating
+from engine.words import listing
+from logs.design.feedback_form import yet_to_answer
 from logs.sessions.store import change_details
 from pages.figures.session_tables import result_table
 from pages.parts.address import link
-from pages.parts.forms import within
+from pages.parts.forms import Form, within
 from pages.parts.record.endings import ending_form
 from pages.parts.record.saving import Screen
 from pages.parts.text import plain
+from pages.server.access import LINK_VARIABLE
+from pages.server.feedback import RECORDER, form_address
 from schema.limits import MAX_TEXT
 from schema.problems import Refused
 from schema.row import Row
@@ -36,23 +46,74 @@ def finish(screen: Screen) -> None:
     with st.container():
         if (replay.state.over or replay.ended) and (table := result_table(replay)):
             st.html(table)
-    result, details = st.columns([3, 2], gap="medium")
-    with result.container(border=True):
-        _result_form(screen)
-    with details.container(border=True):
+    form, is_open = screen.form("finish"), not replay.state.over and not replay.ended
+    with st.container():  # the ratings that were typed in are saved with the result, but stand below it
+        result = st.container(border=True) if is_open else None
+    _ask_the_players(screen)
+    with st.expander("Type in ratings", key=form.key("ratings")):
+        ratings = _typed_ratings(form, replay)
+        if not is_open and form.button("Save the ratings"):
+            screen.save(form, lambda: _entries(ratings))
+    with st.expander("Title, date and goal", key=form.key("details")):
         _details_form(screen)
+    if result:
+        with result:
+            _result_form(screen, form, ratings)
 
 
-def _result_form(screen: Screen) -> None:
-    replay, form = screen.snapshot.replay, screen.form("finish")
-    still_open = not replay.state.over and not replay.ended
-    is_only_a_result = still_open and not replay.state.round
-    rows: list[Row] = []
+def _result_form(screen: Screen, form: Form, ratings: list[Row]) -> None:
+    replay = screen.snapshot.replay
     with st.container():
-        ending = ending_form(form, replay) if still_open else list
-        minutes = form.number("minutes", "Minutes, if known", None, width=160) if is_only_a_result else None
-    early_button = st.container()  # a session with only a result should need no scrolling
-    st.caption("Ratings are optional: 1 is dull, 5 is great.")
+        ending = ending_form(form, replay)
+        minutes = None if replay.state.round else form.number("minutes", "Minutes, if known", None, width=160)
+
+    def entries() -> list[Entry]:
+        saved = _entries([*ending(), *ratings])
+        if minutes:
+            shown = screen.snapshot.session.details
+            length = {"minutes": within("Minutes", round(minutes), 1, MAX_MINUTES)}
+            change_details(screen.live.database, screen.live.id, shown, shown.model_copy(update=length))
+        return saved
+
+    if form.button("End the session", type="primary"):
+        screen.save(form, entries)
+
+
+def _entries(rows: list[Row]) -> list[Entry]:
+    if not rows:
+        raise Refused("Every rating here is saved already.")
+    return [Entry(row=row) for row in rows]
+
+
+def _ask_the_players(screen: Screen) -> None:
+    replay = screen.snapshot.replay
+    waiting = yet_to_answer(replay)
+    done = [name for name in replay.players if name not in waiting]
+    with st.container(border=True):
+        st.markdown("**Feedback**")
+        so_far = f"Answered: {listing(done)}. Still to answer: {listing(waiting)}."
+        st.text("Nobody has answered yet." if not done else so_far if waiting else "Everybody has answered.")
+        try:
+            address = form_address(screen.live)
+        except Refused as refused:  # a database that can't be written can still be looked at
+            st.caption(plain(refused.reasons))
+            return
+        if shared := os.environ.get(LINK_VARIABLE):
+            link_to_form = urljoin(shared, address)  # which leaves the access code behind
+            st.image(segno.make(link_to_form).png_data_uri(scale=5))
+            st.caption(f"Each player scans this. It opens [the form]({link_to_form}) and nothing else.")
+        else:
+            st.caption("For a QR code for the players' phones, start with `playtrace serve --share`.")
+        st.html(
+            f'<a class="pass-round" href="{escape(address)}&amp;passed={RECORDER}" target="_self">'
+            "Pass this device round</a>"
+        )
+
+
+def _typed_ratings(form: Form, replay: Replay) -> list[Row]:
+    """Those that differ from what is saved."""
+    st.caption("1 is dull, 5 is great.")
+    rows = []
     for seat, name in enumerate(replay.players):
         before = replay.ratings.get(seat, Rating(None, None, ""))
         with st.container(horizontal=True):
@@ -60,30 +121,20 @@ def _result_form(screen: Screen) -> None:
                 "fun": form.mark(f"fun-{seat}", f"{name}: fun", before.fun),
                 "late_fun": form.mark(f"late-{seat}", f"{name}: the late game", before.late_fun),
             }
+        one_line = " ".join(before.comment.split())  # the input can hold no more
         comment = form.text(
             f"comment-{seat}",
             f"{name}: comment",
-            before.comment,
+            one_line,
             max_chars=MAX_TEXT,
             placeholder="Comment",
             label_visibility="collapsed",
         )
-        if (*marks.values(), comment) != before:
+        if (*marks.values(), comment) != before._replace(comment=one_line):
             cells = {cell: str(mark) for cell, mark in marks.items() if mark}
-            rows.append(Row(player=name, action="rating", cells=cells, note=comment))
-
-    def entries() -> list[Entry]:
-        if not (saved := [*ending(), *rows]):
-            raise Refused("Every rating here is saved already.")
-        if minutes:
-            shown = screen.snapshot.session.details
-            length = {"minutes": within("Minutes", round(minutes), 1, MAX_MINUTES)}
-            change_details(screen.live.database, screen.live.id, shown, shown.model_copy(update=length))
-        return [Entry(row=row) for row in saved]
-
-    with early_button if is_only_a_result else st.container():
-        if form.button("End the session" if still_open else "Save the ratings", type="primary"):
-            screen.save(form, entries)
+            note = before.comment if comment == one_line else comment
+            rows.append(Row(player=name, action="rating", cells=cells, note=note))
+    return rows
 
 
 def _details_form(screen: Screen) -> None:

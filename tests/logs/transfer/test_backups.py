@@ -28,6 +28,7 @@ TABLES = (
     "summaries",
     "summary_rounds",
     "summary_remarks",
+    "summary_answers",
 )
 
 

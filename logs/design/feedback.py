@@ -1,0 +1,183 @@
+"""The questions that a game's players are asked, and their answers down its versions."""
+
+import datetime as dt
+import json
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from engine.actions import CHOICE, FREE_TEXT, SCALE
+from engine.rulesets import name_of, thaw
+from engine.words import fold, quote
+from logs.db.database import Database, select
+from logs.design.games import DesignedGame
+from logs.design.records import keep_records, records_of
+from logs.sessions.queries import PLAYED_UNDER
+from logs.sessions.store import refresh_summaries
+from logs.sessions.summary import COMMENT, RATING, RATING_QUESTIONS
+from schema.problems import Refused
+
+MOST_QUESTIONS, MOST_OPTIONS, LONGEST_QUESTION, LONGEST_OPTION = 30, 12, 300, 80
+MOST_TEXTS = 100  # of one question and version
+MARKS = ("1", "2", "3", "4", "5")
+_RECORDS = "feedback questions"
+
+
+class Question(NamedTuple):
+    kind: str
+    text: str
+    options: tuple[str, ...] = ()  # of a choice
+    low: str = ""  # the words for a scale's ends
+    high: str = ""
+
+    @property
+    def is_a_scale(self) -> bool:
+        return self.kind in (SCALE, RATING)
+
+    @property
+    def is_free(self) -> bool:
+        return self.kind in (FREE_TEXT, COMMENT)
+
+    @property
+    def allowed(self) -> tuple[str, ...]:
+        return MARKS if self.is_a_scale else self.options
+
+    @property
+    def ends(self) -> str:
+        return ", ".join(f"{mark} is {word}" for mark, word in ((1, self.low), (5, self.high)) if word)
+
+    @property
+    def wording(self) -> str:
+        """As it is kept with an answer. A scale's ends are part of what the answer means."""
+        return f"{self.text} ({self.ends})" if self.ends and self.kind == SCALE else self.text
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.kind, self.wording
+
+
+USUAL = tuple(
+    Question(kind, text, (), "dull", "great") if kind == RATING else Question(kind, text)
+    for kind, text in RATING_QUESTIONS
+)
+
+
+def questions_of(database: Database, game: DesignedGame | None) -> list[Question]:
+    kept = [body for title, body in records_of(database, _RECORDS).items() if game and title in game.titles]
+    if not kept:
+        return [*USUAL]
+    return [Question(**fields | {"options": tuple(fields["options"])}) for fields in kept[-1]]
+
+
+def add_question(database: Database, game: DesignedGame, question: Question) -> None:
+    question, asked = _tidied(question), questions_of(database, game)
+    if any(fold(other.text) == fold(question.text) for other in asked):
+        raise Refused(f"{quote(question.text)} is asked already. Remove that one, or word this otherwise.")
+    if len(asked) >= MOST_QUESTIONS:
+        raise Refused(f"A form has {MOST_QUESTIONS} questions at most. Remove one first.")
+    _keep(database, game, [*asked, question])
+
+
+def remove_question(database: Database, game: DesignedGame, question: Question) -> None:
+    """Its answers stay, since they are in the sessions' logs."""
+    _keep(database, game, [other for other in questions_of(database, game) if other != question])
+
+
+def move_question_up(database: Database, game: DesignedGame, question: Question) -> None:
+    asked = questions_of(database, game)
+    if question in asked[1:]:
+        at = asked.index(question)
+        asked.insert(at - 1, asked.pop(at))
+        _keep(database, game, asked)
+
+
+def _keep(database: Database, game: DesignedGame, questions: Sequence[Question]) -> None:
+    keep_records(database, _RECORDS, {game.titles[0]: [question._asdict() for question in questions]})
+
+
+def _tidied(question: Question) -> Question:
+    text, low, high, *listed = (
+        " ".join(words.split()) for words in (question.text, question.low, question.high, *question.options)
+    )
+    options = tuple(dict.fromkeys(filter(None, listed)))
+    if not 0 < len(text) <= LONGEST_QUESTION:
+        raise Refused(f"A question has 1 to {LONGEST_QUESTION} characters. Write one.")
+    if question.kind == CHOICE and not 2 <= len(options) <= MOST_OPTIONS:
+        raise Refused(f"A choice has 2 to {MOST_OPTIONS} options. Write each on a line of its own.")
+    if len(longest := max(low, high, *options, key=len)) > LONGEST_OPTION:
+        raise Refused(f"{quote(longest)} has more than {LONGEST_OPTION} characters. Shorten it.")
+    return Question(question.kind, text, options, low, high)
+
+
+class Said(NamedTuple):
+    """An answer in a player's own words."""
+
+    text: str
+    player: str
+    session: str
+    title: str
+    date: dt.date | None
+
+
+@dataclass
+class Answers:
+    """To one question, under one version."""
+
+    version: str
+    total: int = 0
+    counts: Counter[str] = field(default_factory=Counter)  # of a scale or a choice
+    texts: list[Said] = field(default_factory=list)  # the latest first
+
+    @property
+    def mean(self) -> float:
+        return sum(int(mark) * times for mark, times in self.counts.items()) / self.total
+
+
+class Answered(NamedTuple):
+    question: Question
+    is_asked: bool  # still
+    versions: list[Answers]
+
+
+def feedback_of(database: Database, game: DesignedGame) -> list[Answered]:
+    """Each question that has answers, in the form's order. Simulated and archived sessions don't count."""
+    refresh_summaries(database)
+    answers = f"""WITH answers AS (
+        SELECT number, id, title, date, version_key, player, kind, question, answer,
+               kind IN ('{FREE_TEXT}', '{COMMENT}') AS is_free
+        FROM sessions JOIN summaries USING (number) JOIN summary_answers USING (number)
+        WHERE {PLAYED_UNDER} IN (SELECT unnest(?::VARCHAR[])) AND NOT archived AND NOT simulated)"""
+    with database.reading() as connection:
+        rows = select(
+            connection,
+            f"""{answers}
+            SELECT grouped.*, rules FROM sessions JOIN (
+                SELECT kind, question, version_key, min(number) AS number, count(*) AS total,
+                       histogram(answer) FILTER (NOT is_free) AS counts,
+                       max_by((answer, player, id, title, date), (coalesce(date, DATE '0001-01-01'), number),
+                              {MOST_TEXTS}) FILTER (is_free) AS texts
+                FROM answers GROUP BY ALL
+            ) AS grouped USING (number) ORDER BY number, question""",
+            [game.keys],
+        )
+    names: dict[str, str] = {}
+    for rules in game.versions.values():
+        names.setdefault(rules.version_key(), name_of(rules))
+    found: dict[tuple[str, str], dict[str, Answers]] = {}
+    for row in rows:
+        if (version := row["version_key"]) not in names:
+            names[version] = name_of(thaw(json.loads(row["rules"])))
+        found.setdefault((row["kind"], row["question"]), {})[version] = Answers(
+            names[version], row["total"], Counter(row["counts"]), [Said(*said) for said in row["texts"] or ()]
+        )
+    asked, usual = ({each.key: each for each in listed} for listed in (questions_of(database, game), USUAL))
+    return [
+        Answered(
+            asked.get(key) or usual.get(key) or Question(*key),
+            key in asked,
+            [found[key][version] for version in names if version in found[key]],
+        )
+        for key in dict.fromkeys([*asked, *found])
+        if key in found
+    ]

@@ -1,0 +1,105 @@
+"""/feedback: one session's form. The gate lets anybody by, so the link's key is checked here."""
+
+from collections.abc import Mapping
+from html import escape
+from urllib.parse import parse_qsl, urlencode
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.routing import Route
+
+from logs.design.feedback_form import form_key, opens_form, questions_for, store_answers, yet_to_answer
+from logs.disk import StorageError
+from logs.live import LiveSession, live_session
+from logs.transfer.opening import open_database
+from pages.server.access import FEEDBACK_PATH
+from pages.web.feedback_page import answer_form, field_of, page, thanks, trouble
+from schema.problems import Refused
+
+MOST_BYTES = 1024 * 1024
+RECORDER = "recorder"
+_HEADERS = {
+    "Cache-Control": "no-store",  # Back must not show the next player what the last one wrote
+    "Referrer-Policy": "same-origin",
+    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:",
+}
+_WRONG_LINK = "This link opens no form. Scan the QR code on the session's Finish view again."
+_NO_DATABASE = "Playtrace can't use its database just now. Tell the host, and try again."
+
+
+def form_address(live: LiveSession) -> str:
+    return _address(live.id, form_key(live.database, live.id))
+
+
+def _address(session_id: str, key: str) -> str:
+    return f"{FEEDBACK_PATH}?{urlencode({'session': session_id, 'key': key})}"
+
+
+async def _endpoint(request: Request) -> Response:
+    sent = None
+    if request.method == "POST":
+        body = b""
+        async for chunk in request.stream():
+            if len(body := body + chunk) > MOST_BYTES:
+                return _page(trouble("These answers are too long. Go back and shorten them."), 413)
+        sent = dict(parse_qsl(body.decode(errors="replace")))
+    return await run_in_threadpool(respond, request.query_params, sent)
+
+
+def respond(query: Mapping[str, str], sent: Mapping[str, str] | None) -> Response:
+    session_id, key = query.get("session", ""), query.get("key", "")
+    try:
+        if not opens_form(database := open_database(), session_id, key):
+            return _page(trouble(_WRONG_LINK), 404)
+        return _form(live_session(database, session_id), _address(session_id, key), query, sent)
+    except StorageError:  # its own words name files, which are not for guests
+        return _page(trouble(_NO_DATABASE), 503)
+    except Refused:
+        return _page(trouble(_WRONG_LINK), 404)
+
+
+def _form(
+    live: LiveSession, address: str, query: Mapping[str, str], sent: Mapping[str, str] | None
+) -> Response:
+    session, _, replay = live.current()
+    questions, waiting = questions_for(live), yet_to_answer(replay)
+    passed = query.get("passed")  # whose phone goes round
+    here = f"{address}&{urlencode({'passed': passed})}" if passed else address
+
+    def form(above: str, status: int = 200) -> Response:
+        body = answer_form(here, replay.players, waiting, questions, sent or {})
+        return _page(f"<h1>{escape(session.details.title or 'Feedback')}</h1>{above}{body}", status)
+
+    if sent is not None:
+        fields = {field_of(question): question for question in questions}
+        try:
+            if sent.keys() - {"player", *fields}:
+                raise Refused("The questions have just been changed. Look over your answers.")
+            answers = {
+                question: sent.get(name, "").replace("\r\n", "\n") for name, question in fields.items()
+            }
+            store_answers(live, sent.get("player", ""), answers)
+        except StorageError:
+            return form(trouble(f"Not saved. {_NO_DATABASE}"), 503)
+        except Refused as refused:
+            return form(trouble(f"Not saved. {refused.reasons}"), 422)
+        return RedirectResponse(f"{here}&{urlencode({'thanks': sent['player']})}", 303, _HEADERS)
+    if (player := query.get("thanks", "")) not in replay.players:
+        return form("")
+    if passed and waiting:
+        return form(thanks(player, waiting))
+    if passed == RECORDER:
+        way_on = "Back to the session", f"/record?{urlencode({'session': live.id, 'view': 'finish'})}"
+    else:
+        way_on = (
+            ("Pass this phone on", f"{address}&passed=player") if waiting else ("Change an answer", address)
+        )
+    return _page(thanks(player, waiting, way_on))
+
+
+def _page(body: str, status: int = 200) -> Response:
+    return HTMLResponse(page(body), status, _HEADERS)
+
+
+FEEDBACK_ROUTE = Route(FEEDBACK_PATH, _endpoint, methods=["GET", "POST"])
