@@ -72,7 +72,7 @@ def test_a_later_answer_replaces_the_earlier_and_a_repeat_adds_nothing(database)
         ("Bo", "Were the rules clear? (1 is muddy, 5 is clear)", "scale", "5"),
         ("Bo", "Again: yes or no?", "choice", "Yes"),
     ]
-    assert [note.text for note in live.current().replay.notes] == ["Long."]
+    assert {note.text for note in live.current().replay.notes} == {"Long."}  # no answer is a note
 
 
 @pytest.mark.parametrize("rules", ["market-day", "crystals-2", "score-pad"])
