@@ -16,6 +16,7 @@ from pages.parts.address import database, from_address, go
 from pages.parts.charts import show_charts
 from pages.parts.choices import choose_figure
 from pages.parts.compare.examinations import show_examinations
+from pages.parts.compare.experience import show_fun_by_plays
 from pages.parts.compare.filters import choose_versions
 from pages.parts.lab.jobs import job_status, start_job
 from pages.parts.text import plain
@@ -61,6 +62,9 @@ if not groups:
     st.info("No game matches. Widen the filters, record a session, or let bots play.")
     show_examinations(versions, names, filters.players)
     st.stop()
+
+if "fun" in st.query_params or any(group.ratings["fun"][0] for group in groups):
+    show_fun_by_plays(store, filters, names)
 
 by_bots = {group.version_key for group in groups if group.source != RECORDED}
 most = charts.spread_limit(groups, key)

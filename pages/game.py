@@ -7,6 +7,7 @@ from pages.parts.game.chosen import game_so_far
 from pages.parts.game.feedback import show_feedback
 from pages.parts.game.header import header
 from pages.parts.game.questions import show_questions
+from pages.parts.game.testers import show_testers
 from pages.parts.game.versions import show_versions
 from pages.parts.game.welcome import welcome
 
@@ -14,6 +15,7 @@ VIEWS = {
     "versions": ("Versions", show_versions),
     "questions": ("Questions", show_questions),
     "feedback": ("Feedback", show_feedback),
+    "testers": ("Testers", show_testers),
 }
 
 if st.query_params.keys() & {"search", "archived", "page"}:  # the list of sessions once had this address

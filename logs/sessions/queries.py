@@ -41,9 +41,10 @@ _GAMES = f"""
     FROM lab_games JOIN (SELECT unnest($versions::VARCHAR[]) AS version_key)
     ON rules_key = left(version_key, {FINGERPRINT_LENGTH}) -- bots know no house rules
     WHERE bots_version = {BOTS_VERSION} AND line_up = ''"""
-_CHOSEN = f"""WITH games AS NOT MATERIALIZED (
+CHOSEN = f"""WITH games AS NOT MATERIALIZED (
     FROM ({_GAMES}) WHERE list_contains($versions::VARCHAR[], version_key)
     AND list_contains($sources::VARCHAR[], source)
+    AND ($among::VARCHAR IS NULL OR number IN (SELECT unnest($among::VARCHAR::INTEGER[])))
     AND player_count = coalesce($players, player_count)
     AND ($detail = '' OR list_contains({DETAILS}, $detail))
     AND coalesce(
@@ -58,6 +59,11 @@ class Filters(NamedTuple):
     until: dt.date | None = None
     undated: bool = False  # whether sessions with no date pass a filter by date
     detail: str = ""  # as "name: value"
+    among: Sequence[int] | None = None  # the numbers of sessions
+
+    def parameters(self) -> Fields:
+        """For CHOSEN. A long list is quicker as text."""
+        return self._asdict() | {"among": None if self.among is None else json.dumps(self.among)}
 
 
 class Group(NamedTuple):
@@ -199,8 +205,8 @@ def details_among(database: Database, versions: Sequence[str], most: int = 300) 
 def undated_sessions(database: Database, filters: Filters) -> int:
     """How many sessions would pass the filters if only they had a date."""
     with database.reading() as connection:
-        query = f"{_CHOSEN} SELECT count(*) FROM games WHERE date IS NULL"
-        return int(connection.execute(query, filters._replace(undated=True)._asdict()).fetchall()[0][0])
+        query = f"{CHOSEN} SELECT count(*) FROM games WHERE date IS NULL"
+        return int(connection.execute(query, filters._replace(undated=True).parameters()).fetchall()[0][0])
 
 
 def compare_groups(database: Database, filters: Filters, focus: str) -> list[Group]:
@@ -219,11 +225,11 @@ def compare_groups(database: Database, filters: Filters, focus: str) -> list[Gro
         f"count(*) FILTER (outcome = 'won' AND {seat + 1} IN winner_seats)" for seat in range(MAX_PLAYERS)
     )
     seats = f"[{', '.join(wins)}] AS seat_wins"
-    parameters = filters._asdict()
+    parameters = filters.parameters()
     with database.reading() as connection:
         totals = select(
             connection,
-            f"""{_CHOSEN}
+            f"""{CHOSEN}
             SELECT version_key, source, player_count, count(*) AS games, count_if(NOT finished) AS unfinished,
                    {samples}, {ratings},
                    count(*) FILTER (outcome = 'drawn') AS draws, count(*) FILTER (outcome = 'lost') AS lost,
@@ -236,7 +242,7 @@ def compare_groups(database: Database, filters: Filters, focus: str) -> list[Gro
             parameters,
         )
         cards = connection.execute(
-            f"""{_CHOSEN}
+            f"""{CHOSEN}
             SELECT (version_key, source, player_count), card, sum(times) FROM (
                 SELECT version_key, source, player_count,
                        unnest(map_keys(cards)) AS card, unnest(map_values(cards)) AS times

@@ -1,11 +1,12 @@
 """The players' answers down a game's versions, as HTML that wraps on a phone and needs no script."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from html import escape
 from urllib.parse import urlencode
 
 from engine.words import count
 from logs.design.feedback import MARKS, Answered, Answers, Said
+from logs.design.testers_plays import BANDS
 
 TEXTS_IN_SIGHT = 4
 TALLEST_BAR = 44  # pixels, for a mark that everybody gave
@@ -17,6 +18,18 @@ def feedback_html(feedback: Sequence[Answered], *, has_links: bool, rename: Rena
     """All that people wrote goes through `rename`. Empty if nobody has answered."""
     sections = "".join(_section(answered, has_links=has_links, rename=rename) for answered in feedback)
     return sections and f'<div class="feedback">{sections}</div>'
+
+
+def fun_by_plays_html(versions: Mapping[str, Mapping[str, tuple[int, float]]]) -> str:
+    def draw(name: str, bands: Mapping[str, tuple[int, float]]) -> str:
+        rated = [(band.label, *bands[key]) for key, band in BANDS.items() if key in bands]
+        bars = "".join(
+            _bar(label, mean / len(MARKS), f"{mean:.1f} of 5 <small>({ratings:,})</small>")
+            for label, ratings, mean in rated
+        )
+        return _version(name, count(sum(ratings for _, ratings, _ in rated), "rating"), bars)
+
+    return f'<div class="feedback">{"".join(draw(*version) for version in versions.items())}</div>'
 
 
 def _section(answered: Answered, *, has_links: bool, rename: Rename) -> str:

@@ -8,6 +8,7 @@ import streamlit as st
 from engine.rulesets import look_up, name_of
 from engine.words import count
 from logs.db.database import Database
+from logs.design.testers_plays import BANDS
 from logs.sessions.catalog import StoredCatalog
 from logs.sessions.queries import (
     BY_BOTS,
@@ -19,6 +20,7 @@ from logs.sessions.queries import (
     undated_sessions,
 )
 from pages.parts.address import date_input, from_address, in_address, set_address
+from pages.parts.compare.experience import HOW_A_TABLE_COUNTS, by_experience, chosen_band
 from pages.parts.game.chosen import all_games, choose_game, chosen_game, page_title
 from pages.parts.text import plain
 from schema.limits import MAX_PLAYERS
@@ -63,7 +65,7 @@ def choose_versions(database: Database) -> tuple[Filters, dict[str, Ruleset], di
             **in_address("versions", shown, ",".join),
         )
         with st.popover("Filters"):
-            filters = _filters(shown, details_among(database, shown))
+            filters = by_experience(database, _filters(shown, details_among(database, shown)))
     if narrowed := _in_words(filters):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(narrowed, width="content")
@@ -137,8 +139,10 @@ def _in_words(filters: Filters) -> str:
         filters.detail and f"with “{plain(filters.detail)}”",
         filters.since and f"from {filters.since}",
         filters.until and f"until {filters.until}",
+        (band := chosen_band()) and f"at the table's {BANDS[band].label.lower()}",
     ]
-    return f"Only games {' '.join(map(str, filter(None, parts)))}." if any(parts) else ""
+    how = f" {HOW_A_TABLE_COUNTS}" * bool(band)
+    return f"Only games {' '.join(map(str, filter(None, parts)))}.{how}" if any(parts) else ""
 
 
 def _offer_undated(sessions: int, *, included: bool) -> None:
