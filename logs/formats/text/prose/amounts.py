@@ -1,5 +1,7 @@
 """Clauses about tracks: gains, losses and totals."""
 
+from dataclasses import replace
+
 from logs.formats.text.prose import dice, fights, moves
 from logs.formats.text.prose.clauses import DENIED, DONE, EARLIER, MEANT, Clause, is_seat
 from logs.formats.text.prose.happenings import Count, Deed, Verdict
@@ -48,6 +50,8 @@ def state(telling: Telling, clause: Clause, seats: list[int]) -> None:
     for place, seat in enumerate(seats):
         own = share_of(amounts, place, len(seats))
         for amount in own:
+            if amount.track == telling.idiom.prize and not _holds_prizes(telling, clause):
+                continue
             is_all_it_says = clause.begins(
                 rf"(?:T:\d+ )?(?:back |down |up )*(?:to |at |on |with )?#{amount.number}(?! measure)"
             )
@@ -76,6 +80,16 @@ def state(telling: Telling, clause: Clause, seats: list[int]) -> None:
                 and not (telling.fight_of(seats[0]) or clause.find("measure"))
             )
             (moves.move if has_come else moves.stay)(telling, clause, seats)
+        elif clause.begins("(?:@his 's )?tile"):
+            moves.stay(telling, clause, seats)
+
+
+def _holds_prizes(telling: Telling, clause: Clause) -> bool:
+    """As against being near one, or without one."""
+    return (
+        not clause.find(rf"not|will|(?:to|toward|on|at|for|from|of) [#%]\d+ {telling.prize}")
+        or clause.verb == "total"
+    )
 
 
 def aside_from_the_deed(telling: Telling, clause: Clause, seats: list[int]) -> None:
@@ -209,6 +223,15 @@ def gain(telling: Telling, clause: Clause, seats: list[int]) -> None:
         ):
             fights.attack(telling, Clause(verb="fight", mood=MEANT, rest=[*clause.rest, "@him"]), seats)
         return
+    fight = telling.fight
+    if (
+        fight
+        and seats == [fight.beaten]
+        and clause.find(telling.prize)
+        and not clause.is_named
+        and telling.is_in_this_breath(fight)
+    ):
+        seats = [fight.other(seats[0])]
     amounts, usual = amounts_in(telling, clause), idiom.life * (clause.verb == "heal")
     for place, seat in enumerate(seats):
         own = share_of(amounts, place, len(seats))
@@ -232,6 +255,15 @@ def gain(telling: Telling, clause: Clause, seats: list[int]) -> None:
 
 
 def wins(telling: Telling, clause: Clause, seats: list[int]) -> None:
+    if clause.is_impersonal:  # "it worked"
+        if telling.fight and not telling.fight.is_decided and clause.mood in (DONE, DENIED):
+            fights.outcome(
+                telling,
+                replace(clause, subject=(f"@{telling.fight.seat}",), is_impersonal=False),
+                telling.fight.seat,
+                has_lost=clause.mood == DENIED,
+            )
+        return None
     if clause.mood != DONE or not seats:
         return None
     if not telling.fight_of(seats[0]) and clause.find(r"T:\d+") and not clause.find(r"game|with|by|@\d+"):

@@ -117,6 +117,7 @@ def _named(told: Sequence[Sentence], opening: Sequence[Sentence], lexicon: Lexic
     introduced = {
         word for sentence in opening if _LISTED.search(sentence.text) for word in phrase_of(sentence.text)
     }
+    mentions = Counter(word for sentence in told for word in phrase_of(sentence.text))
     has_capitals = any(word not in lower for word in spellings)
     rounds_told = max(2, len(told) // 10)
     found = Counter[str]()
@@ -124,7 +125,9 @@ def _named(told: Sequence[Sentence], opening: Sequence[Sentence], lexicon: Lexic
         if word == WRITER:
             found[word] = times * (times >= rounds_told or bool(introduced & FIRST_PERSON.keys()))
         elif word not in lower if has_capitals else times >= 3:
-            found[spellings[word]] = times * (times > 1 or word in introduced or len(told) < 12)
+            found[spellings[word]] = times * (
+                times > 1 or len(told) < 12 or (word in introduced and mentions[word] > 2)
+            )
     return +found
 
 

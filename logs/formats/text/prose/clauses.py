@@ -26,7 +26,7 @@ _BEFORE_AN_OBJECT = frozenset(
     ]
 )
 _NEVER_SUBJECTS = ("@him", "@his", "@them")
-_MOODS = {"not": DENIED, "will": MEANT, "wishes": MEANT, "before": MEANT, "tries": TRIED}
+_MOODS = {"not": DENIED, "will": MEANT, "wishes": MEANT, "tries": TRIED}
 _LEADING_ON = ("does", "ongoing", "starts", "causes", "will", "wishes", "tries")
 _SAME_IN_THE_PAST = ("V:beat", "V:deal", "V:bring")
 _BEFORE_A_SUBJECT = (
@@ -63,6 +63,7 @@ class Clause:
     is_impersonal: bool = False  # "it went badly"
     is_noun: bool = False  # "the fight"
     rest: list[str] = field(default_factory=list)
+    named_before: list[int] = field(default_factory=list)  # between the subject and the verb
 
     @property
     def text(self) -> str:
@@ -281,7 +282,7 @@ class _Parser:
         is_noun &= form != PAST and self._tag(-1) != "that" and (form != GERUND or self._tag(-1) == "the")
         if (
             (is_noun or form == BASE)
-            and verb == "fight"
+            and verb in ("fight", "roll")
             and clause.verb in ("win", "lose", "tie")
             and len(clause.rest) < 2
         ):
@@ -305,7 +306,7 @@ class _Parser:
                 clause.is_named,
                 [word for word in clause.rest if word[:2] == "T:" and clause.rest == [word]],
             )
-            self.clauses.pop()
+            new.named_before = [int(word[1:]) for word in self.clauses.pop().rest if is_seat(word)]
         elif lead and lead[-1] != "@him":
             del clause.rest[len(clause.rest) - (clause.rest[-1:] == ["to"]) :]
         self.clauses.append(new)
@@ -320,6 +321,8 @@ class _Parser:
             _MOODS[word] for word in lead if word in _MOODS and (word != "not" or "#" not in "".join(lead))
         ]:
             return DENIED if DENIED in moods else MEANT if MEANT in moods else TRIED
+        if "before" in lead and new.verb in ("gain", "get", "claim", "fight", "die"):
+            return MEANT
         if lead[-1:] == ["to"] and not {"does", "ongoing", "starts", "causes"} & {*lead}:
             is_its_point = before.verb in ("spend", "play") or (
                 before.verb == "roll" and new.verb in ("move", "get", "win", "beat", "head")

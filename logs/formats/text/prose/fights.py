@@ -62,6 +62,15 @@ def _likely_opponent(telling: Telling, clause: Clause, seat: int) -> int | None:
 def attack(telling: Telling, clause: Clause, seats: list[int]) -> None:
     if clause.mood in (DENIED, EARLIER) or not seats:
         return
+    if (
+        clause.find("back")
+        and not clause.is_named
+        and telling.fight
+        and telling.fight.has_its_cost
+        and not any(map(is_seat, clause.subject))
+    ):
+        seats = [telling.fight.defender]
+        telling.subjects = seats
     is_sure, seat = clause.mood != MEANT, seats[0]
     targets = [int(tag[1:]) for tag in clause.rest if is_seat(tag) and int(tag[1:]) not in seats]
     if seats[1:] and (targets or all(_has_another_foe(telling, clause, s, seats) for s in seats)):
@@ -189,7 +198,9 @@ def fight_for(telling: Telling, clause: Clause, seat: int, *, as_loser: bool) ->
             (mover for mover in movers if mover != seat and _may_have_come_for(telling, mover, seat)), None
         )
         is_of_a_fight = (
-            clause.verb in ("win", "beat") or clause.find("again|damage") or _has_moved(telling, seat)
+            clause.verb in ("win", "beat")
+            or clause.find(f"again|damage|{telling.life}")
+            or _has_moved(telling, seat)
         )
         other = (
             _likely_opponent(telling, clause, seat)
@@ -219,7 +230,7 @@ def _lost(telling: Telling, fight: Fight, clause: Clause, loser: int) -> int:
         clause.is_named
         or telling.by_gender(clause) is not None
         or (
-            clause.verb in ("win", "beat", "lose")
+            clause.verb in ("win", "beat", "lose", "kill", "push")
             and any(map(is_seat, clause.subject))
             and not clause.is_impersonal
         )
@@ -251,3 +262,15 @@ def left_with(telling: Telling, fight: Fight, seat: int, life: int, *, is_sure: 
     if 0 not in telling.speaks_of(fight).lives.values() or (is_sure and seat != fight.beaten):
         fight.lives[seat if is_sure else LOSER] = life
     telling.topic = telling.idiom.life, seat
+
+
+def whatever_the_verb(telling: Telling, clause: Clause, seats: list[int]) -> None:
+    """Doing anything to another player may begin a fight, and a score is its dice."""
+    if len(seats) != 1 or clause.is_aside or clause.mood in (DENIED, EARLIER):
+        return
+    if not (fight := telling.fight_of(seats[0])):
+        other = clause.find(r"(?:with|on|at|against) @(\d+)(?! 's)")
+        if other and int(other[1]) != seats[0] and not clause.find("from|not"):
+            begin(telling, seats[0], int(other[1]), is_sure=False)
+    elif not fight.throws[-1] and not fight.has_its_cost and clause.find("against") and has_a_score(clause):
+        take_details(telling, clause, fight, seats[0], fight.loser)

@@ -118,6 +118,9 @@ def _is_a_retreat(telling: Telling, clause: Clause, seat: int) -> bool:
         and not telling.is_in_this_breath(fight)
     ):
         return False
+    has_a_turn_left = seat != fight.seat and not telling.recent(Deed, seat)
+    if has_a_turn_left and clause.find(r"S:\d+") and not telling.is_in_this_breath(fight):
+        return False
     if clause.verb == "retreat" or clause.find("back|away|off|measure"):
         return (fight.took_place or clause.verb == "retreat") and not _has_own_move_since(
             telling, fight, seat
@@ -237,3 +240,17 @@ def act(telling: Telling, clause: Clause, seats: list[int], action: str) -> None
         ):
             cells = {cell: text for cell, text in (said | {"roll": rolled}).items() if text and cell in asked}
             telling.add(Deed(seat, telling.sentence, action, cells))
+
+
+def turn_to_the_mover(telling: Telling, seats: list[int]) -> None:
+    """A total after somebody's own move is theirs, and of what their station pays."""
+    last, idiom = telling.happenings[-1] if telling.happenings else None, telling.idiom
+    if (
+        isinstance(last, Deed)
+        and last.sentence is telling.sentence
+        and last.seat in seats
+        and last.action != idiom.retreat
+    ):
+        paid = [track for track, station in idiom.stations.items() if station == last.cells.get("to")]
+        is_theirs = telling.topic and telling.topic[1] == last.seat and telling.topic[0] != DIE
+        telling.topic = (paid[0], last.seat) if paid else telling.topic if is_theirs else None

@@ -17,6 +17,7 @@ _TOTALS = (
     r"%(?P<n>\d+) T:(?P<track>\d+)",
 )
 _AMOUNT = re.compile(rf"(?<= )(?:#|[+-])(?P<n>\d+)(?:{_TRACK}|(?P<damage> damage))?(?! card)(?= )")
+_BEFORE_AN_AMOUNT = re.compile(r"(?:^|^ @\S+|^ \w+|(?<= )(?:by|for|and|of|total|[,:=]|T:\d+)) $")
 _PATTERNS = [re.compile(f"(?<= )(?:{pattern})(?= )") for pattern in _TOTALS]
 
 
@@ -27,7 +28,7 @@ class Amount(NamedTuple):
 
 
 def amounts_in(telling: Telling, clause: Clause) -> list[Amount]:
-    text, found = clause.text, []
+    text, found = clause.text.partition(" which ")[0] + " ", []
     text = re.sub(r"#\d+ (?:to @\S+ 's|against(?: @\S+ 's)?) #\d+(?! T:)", "dice", text)
     if clause.verb in ("win", "beat") or (clause.verb == "lose" and not clause.find(r"from #\d+ to")):
         text = re.sub(r"#\d+ (?:to|-) #\d+(?! T:)|with #\d+(?! T:| left)|by #\d+", "dice", text)
@@ -43,9 +44,10 @@ def amounts_in(telling: Telling, clause: Clause) -> list[Amount]:
         for match in pattern.finditer(text):
             found.append((match.start(), Amount(track_of(match), int(match["n"]), True)))
         text = pattern.sub(lambda match: "x" * len(match[0]), text)
-    found += [
-        (match.start(), Amount(track_of(match), int(match["n"]), False)) for match in _AMOUNT.finditer(text)
-    ]
+    for match in _AMOUNT.finditer(text):
+        # With no track, a number is an amount only where one belongs: not the 1 of "in one go".
+        if track_of(match) or _BEFORE_AN_AMOUNT.search(text, 0, match.start()):
+            found.append((match.start(), Amount(track_of(match), int(match["n"]), False)))
     return [amount for _, amount in sorted(found)]
 
 

@@ -25,12 +25,16 @@ def read_passage(telling: Telling, parsed: Parsed, following: Parsed) -> None:
     for telling.sentence, clauses in parsed:
         telling.previous, telling.mentioned_in_this_sentence = Clause(), []
         for clause, telling.following in zip(clauses, [*clauses[1:], Clause(verb="none")], strict=False):
+            telling.mentioned += clause.named_before
             clause = as_meant(telling, clause)
             seats = telling.seats_of(clause)
             reader = _reader_for(telling, clause, seats)
             if reader:
                 reader(telling, clause, seats)
+            if telling.idiom.fight:
+                fights.whatever_the_verb(telling, clause, seats)
             if clause.verb in ("move", "head", "retreat", "stay") and telling.idiom.move:
+                moves.turn_to_the_mover(telling, seats)
                 amounts.aside_from_the_deed(telling, clause, seats)
             telling.note_mentions(clause)
             telling.previous = clause if clause.verb not in ("", "bracket") else telling.previous

@@ -14,6 +14,9 @@ from logs.formats.text.prose.telling import full_life
 from logs.formats.text.prose.turns import Turn
 from schema.row import Number, Row
 
+LIKELY_CHANGE = 3  # of a track outside a fight
+EARLIEST_CLAIM = 3  # before this round, one that the rules don't bear out means an arrival
+
 
 class Scribe:
     def __init__(self, replay: Replay, *, is_live: bool = False) -> None:
@@ -167,6 +170,13 @@ class Scribe:
             and each.track in idiom.stations
             and each.value in (None, 1)
         ]
+        totals = (
+            each for each in turn if isinstance(each, Count) and each.seat == deed.seat and not each.is_change
+        )
+        has_means |= any(
+            each.track == idiom.life and (each.value or 0) > self.value(each.seat, idiom.life) + 1
+            for each in totals
+        )
         is_placed = deed.action == idiom.stay and game.scene(self.replay.state).tokens[deed.seat] is not None
         is_leaving = deed.action == idiom.move and gains[:1] and gains[0] in self._claims_before
         return idiom.stations[gains[0].track] if gains and not (has_means or is_placed or is_leaving) else ""
@@ -178,6 +188,13 @@ class Scribe:
                 (key for key in (track, *self.keys) if key in self.keys and self.value(seat, key) == value),
                 track,
             )
+            if (
+                track in self.keys
+                and self.idiom.life
+                and abs(self.value(seat, track) - (value or 0)) > LIKELY_CHANGE
+            ):
+                count.sentence.doubt(f"The text doesn't say what the {value} counts, so it isn't entered.")
+                return
         if track not in self.keys:
             if value is not None and not count.is_change:
                 self.write(count.sentence, "observe", tracks={track: value})
@@ -191,12 +208,7 @@ class Scribe:
             ):
                 count.sentence.doubt("How much isn't told, and the rules give nothing here.")
             return
-        if (
-            track == self.idiom.prize
-            and not untold
-            and count not in self._claims_before
-            and self._has_just_come(own, count)
-        ):
+        if track == self.idiom.prize and not untold and self._has_just_come(own, count):
             count.sentence.doubt("This is taken to mean its tile, since the player has only just come there.")
             return
         if count.is_change:
@@ -211,7 +223,7 @@ class Scribe:
                     f"{self.replay.players[seat]} has lost nothing to regain, so this isn't entered."
                 )
                 return
-        if not (self.replay.state.out[seat] and value == now):
+        if not self.replay.state.out[seat] or (track == self.idiom.life and value != now):
             self.write(count.sentence, "observe", seat, tracks={track: value})
 
     def _has_just_come(self, own: list[Happening], count: Count) -> bool:
@@ -219,8 +231,9 @@ class Scribe:
             isinstance(each, Fight) or (isinstance(each, Deed) and each.action == self.idiom.move)
             for each in own
         )
+        has_come &= count not in self._claims_before
         return (count.is_change or count.value == self.value(count.seat, count.track) + 1) and (
-            has_come or self.round == 1
+            has_come or 0 < self.round < EARLIEST_CLAIM
         )
 
     def _fight(self, fight: Fight) -> None:

@@ -37,6 +37,12 @@ def _with_no_verb(telling: Telling, clause: Clause) -> Sense:
         return "roll"
     if signed := clause.begins(r"([+-])\d+"):
         return "gain" if signed[1] == "+" else "lose"
+    if telling.previous.verb == "gain" and (place := clause.begins(r"(?:@\S+ (?:'s )?)?(%\d+)(?! T:)")):
+        return (
+            replace(clause, verb="gain", rest=[place[1], telling.prize])
+            if telling.previous.find(telling.prize)
+            else None
+        )
     if telling.places_in(clause.rest):
         return "have" if clause.begins("on|at") else "move"
     if word := clause.begins("toward|after|against"):
@@ -51,6 +57,8 @@ def _of_a_total(telling: Telling, clause: Clause) -> Sense:
     is_of_dice = clause.verb in ("move", "beat") and clause.find(
         r"with #\d+(?! T:| left)|(?<!from )#\d+ (?:to|-) #\d+"
     )
+    if clause.verb != "other" and clause.find("(?:to|at) full"):
+        return "total"
     if is_of_dice or telling.places_in(clause.rest) or (clause.verb == "other" and clause.begins(r"%\d+")):
         return None
     if not any(amount.is_total for amount in amounts_in(telling, clause)):
@@ -63,6 +71,10 @@ def _of_a_total(telling: Telling, clause: Clause) -> Sense:
     ):
         return "deal"
     if clause.begins(r"@\S+") and not clause.is_passive:
+        if clause.verb in ("push", "beat") or (
+            clause.find("down") and telling.fight and not telling.fight.is_decided
+        ):
+            return "deal"
         return "bring"
     return "drop" if clause.verb in ("drop", "push") or clause.find("down") else "total"
 
@@ -86,6 +98,8 @@ def _of_getting(telling: Telling, clause: Clause) -> Sense:
         return _a_claim(telling, clause) if clause.verb == "claim" else NO_VERB
     if clause.verb == "claim" and telling.idiom.prize and not clause.find(r"T:\d+|tile|game|victory"):
         return _a_claim(telling, clause)
+    if clause.begins(r"(?:@him |@them )(?:back )?(?:to|on) [PST]:\d+|tile (?:at|on) P:\d+"):
+        return "move"
     if clause.begins("(?:back )?(?:to|on|toward|there|not|off|away)(?! #| full)"):
         return "move"
     theirs = rf"(?:#\d+ of |all of )?@(?:his|\d+) 's (?:last |left )?(?:#\d+ )?{life}(?! back)"
@@ -97,6 +111,8 @@ def _of_getting(telling: Telling, clause: Clause) -> Sense:
         return "buy"
     if clause.find(r"T:\d+") or not telling.idiom.move:
         return "gain"
+    if is_fighting and telling.previous.verb == "play":  # "to add two"
+        return NO_VERB
     if clause.begins(r"#\d+"):
         return _of_getting_a_number(telling, clause, is_fighting=is_fighting)
     if clause.begins(r"[PS]:\d+"):  # "takes F4" is a claim by one who sits there
@@ -136,6 +152,11 @@ def _of_reaching(telling: Telling, clause: Clause) -> Sense:
     return "total" if match and (match[2] or int(match[1]) > HIGHEST_FACE) else None
 
 
+def _of_using(telling: Telling, clause: Clause) -> Sense:
+    is_of_money = clause.begins("@them") and telling.topic and telling.topic[0] == telling.idiom.money
+    return "spend" if is_of_money or clause.find(telling.money) else None
+
+
 def _of_losing(telling: Telling, clause: Clause) -> Sense:
     """In "loses, 9 health" that is what is left."""
     return replace(clause, rest=["to", *clause.rest[1:]]) if clause.begins(r", #\d+ T:\d+") else None
@@ -150,5 +171,5 @@ _SENSES: list[tuple[tuple[str, ...], Callable[[Telling, Clause], Sense]]] = [
     (("move",), _of_reaching),
     (("lose",), _of_losing),
     (("push",), lambda telling, clause: clause.find(rf"#\d+ {telling.life}") and "deal"),
-    (("play",), lambda telling, clause: clause.find(telling.money) and "spend"),
+    (("play",), _of_using),
 ]

@@ -5,13 +5,14 @@ game's own actions. T:0 is a track, P:0 a place, S:0 some station that pays a tr
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 
 from engine.game import AnyGame
 from engine.words import is_typo_of
 from logs.formats.text.prose import english
 from logs.formats.text.prose.english import Phrase, number_in, ordinal_in, phrase_of
+from schema.limits import MAX_PLAYERS
 
 SLIP = "@?"  # a numbered player who isn't at the table
 FIRST_PERSON = {"i": "", "me": "", "myself": "", "i'm": "", "i've": "", "my": "'s"}
@@ -23,9 +24,16 @@ _UNKNOWN_VERB = re.compile(
     r"((?:@\d+|@s?he|and|,) (?:each )?)([a-z]{2,}(?:ed|ing|s))(?: up)?(?= (?:[@#%]|T:))"
 )
 _HEADINGS = {*english.WORDS, *english.HELPERS, "plus", "minus", "across", "during", "regarding", "including"}
-_REWORDINGS = (
+_REWORDINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"(?<!by )(#[1-6]) (?:for|from) (@\d+)(?! 's)", r", \2 V:roll:past \1"),  # a 6 for Ada
     (r"(?:^|(?<=, )|(?<=but )|(?<=and ))(@\d+) 's (#[1-6])(?! T:| card)", r"\1 V:roll:past \2"),  # Ada's 6
+    (
+        r"@all (?:except|but) ((?:@\d+ (?:and )?)+)",
+        lambda match: f"@all-but:{','.join(re.findall('[0-9]+', match[1]))} ",
+    ),
+    (r"V:other:past (@\S+) from game", r"V:kill:past \1"),
+    (r"full (V:heal:\w+)", r"\1 full"),
+    (r"does (to [PS]:)", r"V:move:past \1"),  # proceeds to C7
     (r"(#\d+ T:\d+) V:be:\w+ (V:(?:lose|gain):past) by (@\d+)", r"\3 \2 \1"),  # 3 health is lost by Ada
 )
 _ARTICLES = ("a", "an", "the", "another", "some")
@@ -126,7 +134,7 @@ def lexicon_of(game: AnyGame) -> Lexicon:
 
 def numbered_players(words: Sequence[str], at: int) -> tuple[list[int], int]:
     """Of "P2", "player two" and "Players 1, 2 and 4": the numbers, and how many words that took."""
-    word, rest = words[at], [*words[at + 1 : at + 14], "", ""]
+    word, rest = words[at], [*words[at + 1 : at + 14], "", "", ""]
     if match := _PLAYER.fullmatch(word):
         return [int(match[1])], 1
     if rest[0] == "player" and (place := ordinal_in(word)) and number_in(rest[1]) is None:
@@ -136,6 +144,12 @@ def numbered_players(words: Sequence[str], at: int) -> tuple[list[int], int]:
     if not (first := number_in(rest[0])):
         is_misheard = word == "player" and rest[0] in _MISHEARD and rest[1].endswith(("s", "ed"))
         return ([_MISHEARD[rest[0]]], 2) if is_misheard else ([], 0)
+    if (
+        word == "players"
+        and rest[1] in ("-", "to", "through")
+        and first < (last := number_in(rest[2]) or 0) <= MAX_PLAYERS
+    ):
+        return [*range(first, last + 1)], 4
     numbers, taken = [first], 1
     while True:
         joins = 2 if rest[taken : taken + 2] == [",", "and"] else int(rest[taken] in (",", "and", "&", "/"))
@@ -143,7 +157,7 @@ def numbered_players(words: Sequence[str], at: int) -> tuple[list[int], int]:
         is_listed = word == "players" or (
             rest[taken] in ("and", "&") and following[1:2] not in (["health"], ["hp"])
         )
-        if not (joins and is_listed and len(following) > 2 and (number := number_in(following[0]))):
+        if not (joins and is_listed and len(following) > 3 and (number := number_in(following[0]))):
             return numbers, taken + 1
         numbers.append(number)
         taken += joins + 1
@@ -228,6 +242,12 @@ def _in_its_place(tag: str, words: Sequence[str], at: int, before: Sequence[str]
         return ["it"]
     if word == "no" and follows.startswith(("health", "hp", "life", "more")) and last.startswith("V:have"):
         return ["#0"]
+    if word in ("successful", "victorious", "unsuccessful"):
+        return ["V:lose:gerund" if word[0] == "u" or last == "not" else "V:win:gerund"]
+    if word in ("fails", "failed") and follows != "to":
+        return ["V:lose:past"]
+    if word == "one" and last in ("on", "to") and follows in ("", ",", "and", "of", "too"):
+        return ["one"] if last == "on" else [tag]
     if word == "one" and last in ("the", "that", "this", "last"):
         return ["one"]
     return [tag] if tag else []
@@ -260,7 +280,9 @@ def _tidied(tags: list[str]) -> list[str]:
         elif tag in ("a", "an", "another") and following[:2] == "T:":
             kept.append("#1")
         elif tag in _ARTICLES:
-            kept += ["the"] * following.startswith(("V:fight", "V:move", "V:win", "V:heal", "V:beat"))
+            kept += ["the"] * following.startswith(
+                ("V:fight", "V:roll:base", "V:move", "V:win", "V:heal", "V:beat")
+            )
         elif tag == "@her":
             kept.append(
                 "@his"

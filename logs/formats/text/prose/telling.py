@@ -85,6 +85,8 @@ class Telling:
         tag, fight = (*clause.subject, "@he")[0], self.fight
         if (seat := self.by_gender(clause)) is not None:
             return [seat]
+        if tag.startswith("@all-but:"):
+            return [seat for seat in self.living if str(seat) not in tag.partition(":")[2].split(",")]
         if tag in ("@all", "@rest"):
             busy = {each.seat for each in self.happenings[-60:]} | (
                 {fight.defender} if fight and tag == "@rest" else set()
