@@ -16,6 +16,7 @@ _NO_FIRST_NAMES = frozenset({"the", "mrs", "big", "little", "old", "young", "new
 # Scripts that put no space between words, so a name in them stands whole wherever it stands.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _LETTER = rf"[^\W_{_UNSPACED}]"
+_EDGE = f"(?:(?<!{_LETTER})|(?!{_LETTER}))"  # anywhere but inside a word
 
 
 def likely_pairs(testers: Sequence[Tester]) -> Iterator[tuple[Tester, Tester]]:
@@ -62,13 +63,11 @@ def without_names(database: Database, game: DesignedGame) -> Callable[[str], str
         return str
     by_key |= first_names
     names = sorted({*labels, *first_names, *(name.casefold() for name in labels)}, key=len, reverse=True)
-    pattern = re.compile("|".join(map(_whole, names)), re.IGNORECASE)
+    pattern = re.compile(f"{_EDGE}(?:{'|'.join(map(_loosely, names))}){_EDGE}", re.IGNORECASE)
     return lambda text: pattern.sub(
         lambda found: by_key.get(fold(found[0]), "a tester"), unicodedata.normalize("NFC", text)
     )
 
 
-def _whole(name: str) -> str:
-    words = r"\s+".join(re.sub("['’]", "['’]", re.escape(word)) for word in name.split())
-    before, after = (bool(re.match(_LETTER, end)) for end in (name[0], name[-1]))
-    return f"(?<!{_LETTER})" * before + words + f"(?!{_LETTER})" * after
+def _loosely(name: str) -> str:
+    return r"\s+".join(re.sub("['’]", "['’]", re.escape(word)) for word in name.split())

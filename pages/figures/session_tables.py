@@ -53,7 +53,12 @@ def ratings_table(replay: Replay) -> str:
         )
         for seat, rating in sorted(replay.ratings.items())
     ]
-    return html_table(("Player", "Fun", "Late game", "Comment"), rows) if rows else ""
+    answers = [
+        (replay.players[seat], Cell(answer, question))
+        for (seat, _, question), answer in sorted(replay.feedback.items(), key=lambda pair: pair[0][0])
+    ]
+    tables = ((("Player", "Fun", "Late game", "Comment"), rows), (("Player", "Answer"), answers))
+    return "".join(html_table(header, body) for header, body in tables if body)
 
 
 def result_table(replay: Replay) -> str:

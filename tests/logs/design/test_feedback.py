@@ -13,7 +13,7 @@ from logs.design.feedback import (
     questions_of,
     remove_question,
 )
-from logs.design.feedback_form import form_key, opens_form, store_answers, yet_to_answer
+from logs.design.feedback_form import form_key, opens_form, questions_for, store_answers, yet_to_answer
 from logs.design.games import rename_game
 from logs.formats.reading import read_data
 from logs.sessions.catalog import save_ruleset
@@ -21,6 +21,7 @@ from logs.transfer.backup import back_up, restore
 from logs.transfer.opening import open_database
 from pages.export import EXPORTS
 from pages.figures.feedback import feedback_html
+from pages.figures.session_tables import ratings_table
 from schema.problems import Refused
 from schema.row import Row
 from tests.support.tables import RULES, evening, game_of
@@ -82,6 +83,7 @@ def test_every_export_that_reads_back_carries_the_answers(database, rules):
     store_answers(live, "Bo", {AGAIN: "-"})
     session, _, replay = live.current()
     assert len(replay.feedback) == 4
+    assert f"2<small>{CLEAR.wording}</small>" in ratings_table(replay)
     for ending in ("json", "csv", "xlsx", "txt", "md"):
         (reading,) = read_data(EXPORTS[f".{ending}"].make(session, replay), f"a.{ending}", bundled(), None)
         assert reading.whole()[1].feedback == replay.feedback, ending
@@ -96,6 +98,15 @@ def test_a_row_needs_its_question_and_an_answer_that_fits():
     assert replay("Tell me: why?", "So.").feedback == {(0, "text", "Tell me: why?"): "So."}
     for value, note, cell in (("scale:", "4", "value"), ("scale: A", "2.5", "note"), ("text: A", "", "note")):
         assert [refusal.cell for refusal in replay(value, note).refusals] == [cell]
+
+
+def test_a_game_s_own_action_keeps_the_name(database):
+    actions = [action.model_dump() for action in RULES.actions]
+    actions[0]["name"] = "Feedback"
+    save_ruleset(database, rules := changed(RULES, {"id": "market-day-2", "actions": actions}))
+    add_question(database, game_of(database), CLEAR)
+    assert questions_for(evening(database, "Ada,Bo", rules=rules)) == [*USUAL]
+    assert questions_for(evening(database, "Ada,Bo")) == [*USUAL, CLEAR]
 
 
 def test_answers_are_counted_by_version_and_keep_their_wording(database):
