@@ -32,13 +32,13 @@ def last_changed(history: History) -> Version | None:
     return next(reversed(known or changed), None)
 
 
-def what_it_did(history: History) -> list[str]:
+def what_it_did(history: History, *, advises: bool = True) -> list[str]:
     if not (new := last_changed(history)) or not (old := new.base):
         only = history.versions[-1]
         played = f"played {count(only.sessions, 'time')}" if only.sessions else "not played yet"
         return [
             f"There is one version so far, {played}.",
-            "Change a rule, and this says what the change did.",
+            *["Change a rule, and this says what the change did."] * advises,
         ]
     return [
         f"The last change was from {old.name} to {new.name} ({shorten(new.change.rstrip('.'), 200)}).",

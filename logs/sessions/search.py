@@ -17,7 +17,9 @@ RESULTS = {
 DETAILS = "[detail.name || ': ' || detail.value FOR detail IN details]"
 _ABOUT = f"""concat_ws(' ', title, id, goal, rules_id, game_name, date,
                        array_to_string(players || teams || {DETAILS}, ' '))"""
-_SAID = "SELECT number, step, kind, text FROM summary_remarks"
+_SAID = """SELECT number, step, kind, text FROM summary_remarks
+           UNION ALL SELECT number, NULL, 'feedback', answer FROM summary_answers
+           WHERE kind NOT IN ('rating', 'scale')"""
 _SEATS = "[seat FOR seat IN range(1, len(players) + 1) IF players[seat] IN $player::VARCHAR[]]"
 
 

@@ -11,7 +11,7 @@ from logs.db.database import Database
 from logs.live import LiveSession, live_session
 from logs.sessions.queries import list_sessions
 from logs.transfer.opening import open_database
-from pages.parts.game.chosen import chosen_game
+from pages.parts.game.chosen import chosen_game, name_in_hand
 from schema.problems import Refused
 
 T = TypeVar("T")
@@ -82,6 +82,8 @@ def in_address(
 def set_address(**changes: object) -> None:
     """As one step for the Back button. None takes a name out."""
     query = {**st.query_params.to_dict(), **changes}
+    if not query.keys() & {"game", "session", "rules"} and (name := name_in_hand()):
+        query["game"] = name  # or a reload would follow another tab to its game
     st.query_params.from_dict({name: str(value) for name, value in query.items() if value is not None})
 
 

@@ -25,7 +25,10 @@ class Bench:
     def database(self, name: str, sessions: int = 0) -> Database:
         """Holds that many whole games, stored as if people had recorded them."""
         database = open_database(self.folder / f"{name}.duckdb")
-        games = [prepare(session_of(game_rows(seed))) for seed in range(min(sessions, DISTINCT_GAMES))]
+        games = [
+            prepare(session_of([*game_rows(seed), *_notes(seed)]))
+            for seed in range(min(sessions, DISTINCT_GAMES))
+        ]
         for start in range(0, max(1, sessions), DISTINCT_GAMES):
             copies = [
                 item._replace(session=item.session.model_copy(update={"id": f"game-{start + n}"}))
@@ -33,6 +36,13 @@ class Bench:
             ]
             import_sessions(database, copies)
         return database
+
+
+def _notes(seed: int) -> list[Row]:
+    """Something to search: three for each session, and in one session in ten a rule question."""
+    texts = [f"Note {n} of game {seed}, on how the table took the last fight." for n in range(3)]
+    asked = [Row(action="note", cells={"value": "question"}, note="May two Kings both retreat?")]
+    return [Row(action="note", note=text) for text in texts] + asked * (seed % 10 == 0)
 
 
 def game_rows(seed: int) -> list[Row]:

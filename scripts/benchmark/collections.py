@@ -65,7 +65,7 @@ def _opening_sessions(database: Database) -> float:
         page = browser.new_page()
 
         def open_it() -> None:
-            page.goto(server.url)
+            page.goto(f"{server.url}/sessions?among=all")
             page.get_by_role("button", name="Older").wait_for()
 
         open_it()

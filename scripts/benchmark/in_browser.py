@@ -173,6 +173,13 @@ def replay_step(bench: Bench) -> None:
     )
 
 
+_LISTS = {
+    "sessions": ("/sessions", "text=Older"),
+    "search": ("/sessions?search=kings+retreat&result=won", "text=Older"),
+    "game": ("/", "text=The last change"),
+}
+
+
 def at_scale(bench: Bench) -> None:
     times: dict[tuple[str, int], float] = {}
     memory: dict[int, float] = {}
@@ -190,6 +197,15 @@ def at_scale(bench: Bench) -> None:
                     _load(page, f"{server.url}/replay?session={session}", ".told p") for session in unopened
                 )
                 _load(page, f"{server.url}/dashboard?session={unopened[0]}", "text=Health after each round")
+                if stored:
+                    loads = [
+                        [_load(page, server.url + path, sign) for path, sign in _LISTS.values()]
+                        for _ in range(6)
+                    ]
+                    times |= {
+                        (name, stored): median(own[1:])
+                        for name, own in zip(_LISTS, zip(*loads, strict=True), strict=True)
+                    }
                 memory[stored] = psutil.Process(server.process.pid).memory_info().rss / 2**20
                 page.close()
     many, few = times["compare", 10_000], times["compare", 100]
@@ -201,6 +217,17 @@ def at_scale(bench: Bench) -> None:
         "at most 2×, under 2 s",
         many <= 2 * few and many < 2,
     )
+    search, plain = times["search", 10_000] * 1000, times["sessions", 10_000] * 1000
+    report(
+        "A search of 10,000 sessions",
+        "ms",
+        search,
+        (plain, "opening Sessions"),
+        "at most 1.2×",
+        search <= 1.2 * plain,
+    )
+    many, few = times["game", 10_000] * 1000, times["game", 100] * 1000
+    report("The game's page, 10,000 sessions", "ms", many, (few, "with 100"), "at most 2×", many <= 2 * few)
     for what, key in (
         ("Opening a replay, 10,000 others stored", "open"),
         ("The same without the browser", "read"),

@@ -8,8 +8,7 @@ from tests.support.fingers import box, choose, click, fill
 
 
 def test_the_labs_result_outlasts_back_and_reload_and_is_saved_once_under_each_name(server, device):
-    page = device("/lab?view=change", 1280)
-    choose(page, "Baseline", "swords-and-agiels-1")
+    page = device("/lab?view=change&game=Swords+and+Agiels", 1280)
     fill(page, "Throw needed to start", "0", "spinbutton")
     fill(page, "Games of each", "5", "spinbutton")
     box(page, "Run", "button").click()
@@ -35,7 +34,7 @@ def test_the_labs_result_outlasts_back_and_reload_and_is_saved_once_under_each_n
 
 
 def test_compares_filters_outlast_back_and_reload(device):
-    page = device("/compare?from=2001-01-01", 1280)
+    page = device("/compare?game=Crystals&from=2001-01-01", 1280)
     expect(page.get_by_text("with no date are left out")).to_be_visible()
     click(page, "Include")
     choose(page, "Figure", "Longest drought")

@@ -1,4 +1,4 @@
-"""Three users, each on a wheel that is installed and run outside the checkout."""
+"""Four users, each on a wheel that is installed and run outside the checkout."""
 
 import re
 import subprocess
@@ -58,7 +58,7 @@ def test_a_playtester_records_a_whole_game_on_a_phone(device, database):
     def short_with_cards(rows):
         return len(rows) < 75 and any(row.action == "fight" and "card" in row.cells for row in rows)
 
-    page, rules = device("/"), bundled()["crystals-1"]
+    page, rules = device("/sessions"), bundled()["crystals-1"]
     click(page, "Record a new session")
     rows = start_as_the_bots_did(page, rules, 3, short_with_cards)
     fingers, taps = Fingers(page), {}
@@ -103,6 +103,7 @@ def test_a_playtester_records_a_whole_game_on_a_phone(device, database):
 @pytest.mark.parametrize("server", [[str(ROOT / "tests/support/hasty_app.py")]], indirect=True, ids=["hasty"])
 def test_the_designer_goes_from_session_1_to_a_report_on_version_3(device, database, tmp_path):
     page = device("/", 1280)
+    click(page, "Open the example")
     page.locator('a[href*="replay?session=session-1"]').click()
     for slip in ("the table had 4", "rests on an assumption"):
         page.locator('[data-jump="finding"]').click()
@@ -144,7 +145,7 @@ def test_another_designer_imports_a_score_sheet_then_defines_the_game_and_record
     expect(page.get_by_text("VP after each round")).to_be_visible()
 
     click(page, "Rules", "link")
-    choose(page, "Ruleset", "tally-gold-vp-cards")
+    choose(page, "Version", "tally-gold-vp-cards")
     settle(page)
     click(page, "New version", "radio")
     fill(page, "Name", "harbour-1")
@@ -166,3 +167,73 @@ def test_another_designer_imports_a_score_sheet_then_defines_the_game_and_record
         fingers.enter(f"offer:action-{action}")
     expect(page.locator(".recorder h3")).to_contain_text(re.compile("won in round 2"))
     assert list_sessions(database)[0]["rules"] == "harbour-1"
+
+
+def tables_that_scroll_sideways(page):
+    sizes = "node => node.offsetParent && node.scrollWidth > node.clientWidth + 1"
+    return [
+        table.inner_text()[:40]
+        for table in page.locator(".sheet, .scores, .history").all()
+        if table.evaluate(sizes)
+    ]
+
+
+def play_a_round(page, *scores):
+    for score in scores:
+        seq = int(Fingers(page).root.get_attribute("data-seq"))
+        page.locator(".line input").fill(score)
+        page.keyboard.press("Enter")
+        expect(Fingers(page).root).to_have_attribute("data-seq", str(seq + 1))
+
+
+def test_a_question_leads_to_a_version_and_that_to_its_answer(device, database, tmp_path):
+    page = device("/")
+    fill(page, "The game's name", "Kelp")
+    fill(page, "The players, in turn order", "Ada, Bo")
+    click(page, "Start recording")
+    play_a_round(page, "Ada 3", "Bo 5", "Ada 9", "Bo 6")
+    page.locator('[data-control="note"]').click()
+    page.get_by_role("textbox", name="Note").fill("Did Ada win by going first?")
+    page.locator("input[type=file]").set_input_files(ROOT / "docs" / "images" / "replay.png")
+    click(page, "Rule question")
+    expect(page.locator(".status")).to_have_text("Saved")
+
+    page.goto("/?view=questions")
+    expect(page.get_by_alt_text("The note's photo")).to_have_js_property("naturalWidth", 1280)
+    click(page, "Make it the next goal")
+    expect(page.get_by_text("The next goal", exact=True)).to_be_visible()
+    page.get_by_role("link", name="Playtest of Kelp, round 3").click()
+    expect(page.locator(".told")).to_contain_text("going first?")
+    expect(page.locator(".told img")).to_be_visible()
+
+    page.goto("/")
+    click(page, "Make a new version", "link")
+    fill(page, "Why this version", "To see whether the first seat matters")
+    fill(page, "House rules that no setting covers", "Bo starts with a point.")
+    click(page, "Save this version")
+    click(page, "Record a game", "link")
+    expect(page.get_by_role("textbox", name="Goal")).to_have_value("Did Ada win by going first?")
+    choose(page, "Players", "2")
+    settle(page)
+    click(page, "Start")
+    play_a_round(page, "Ada 4", "Bo 7")
+    click(page, "Finish", "radio")
+    fill(page, "What did it show?", "No: Bo won from the second seat.")
+    click(page, "Save the answer")
+    expect(page.get_by_text("Answered: No: Bo won")).to_be_visible()
+    click(page, "End the session")
+    expect(page.get_by_text("Reopen the session")).to_be_visible()
+
+    page.goto("/")
+    expect(page.get_by_text("too few games to tell")).to_be_visible()
+    click(page, "Report")
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Without names").click()
+    started.value.save_as(tmp_path / "kelp.html")
+    report = device((tmp_path / "kelp.html").as_uri())
+    expect(report.get_by_text(re.compile(r"Answered: No: Tester \d won"))).to_be_visible()
+    assert not re.search(r"\b(Ada|Bo)\b", report.content())
+    assert tables_that_scroll_sideways(report) == []
+    page.goto("/compare")
+    expect(page.get_by_text("Every figure")).to_be_visible()
+    assert tables_that_scroll_sideways(page) == []

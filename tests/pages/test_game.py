@@ -1,9 +1,12 @@
+import re
+
 from engine.rulesets import changed
 from logs.design.games import games_in
 from logs.design.new_game import first_version
 from logs.design.questions import questions_of
 from logs.sessions.catalog import save_ruleset
 from logs.sessions.queries import list_sessions
+from pages.export.game_report import game_report
 from tests.support.evenings import evening
 from tests.support.pages import labelled, page, press, words
 
@@ -71,3 +74,14 @@ def test_a_new_version_closes_an_idea(database):
     labelled(app.button, "Save this version").click().run()
     assert "Closes: A tax" in words(page("game"))
     assert "Closed by kelp-2" in words(page("game", view="questions", show="settled"))
+
+
+def test_the_games_report_is_one_file_that_can_leave_the_names_out(database):
+    rules = first_version(database, "Kelp <b>", ["points"])
+    evening(database, rules, 3, fun=4, notes=[("idea", "ada wants a <tax>")], title="Ada's evening")
+    game = games_in(database).called("Kelp <b>")
+    named, nameless = (game_report(database, game, with_names=wanted).decode() for wanted in (True, False))
+    assert "1 game of 1 version by 2 testers" in named
+    assert "ada wants a &lt;tax&gt;" in named
+    assert "Tester 1 wants a &lt;tax&gt;" in nameless
+    assert not re.search(r"(?i)\b(ada|bo)\b|<script|href=|Kelp <b>", nameless)

@@ -26,8 +26,14 @@ def game_so_far() -> DesignedGame | None:
         choose_game(linked)
         return linked
     with suppress(Refused):
-        return games.called(st.session_state.get(_KEY, ""))
-    return games.usual()
+        return games.called(name_in_hand())
+    if usual := games.usual():
+        st.session_state[_KEY] = usual.name
+    return usual
+
+
+def name_in_hand() -> str:
+    return str(st.session_state.get(_KEY, ""))
 
 
 def chosen_game() -> DesignedGame:
@@ -61,9 +67,7 @@ def _linked(games: Games) -> DesignedGame | None:
     with suppress(Refused):
         if session_id := query.get("session") or query.get("again"):
             return games.of_session(live_session(open_database(), session_id).current().session)
-    if name := query.get("game"):
-        return games.called(name)
     with suppress(Refused):
         if rules := query.get("rules"):
             return games.of_rules(look_up(rules, games.catalog))
-    return None
+    return games.called(name) if (name := query.get("game")) else None

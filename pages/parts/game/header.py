@@ -1,11 +1,16 @@
 """The top of the game's page: which game, and what can be done to the game as a whole."""
 
+from functools import partial
+
 import streamlit as st
 
 from logs.design.games import DesignedGame, part_games, put_samples_away, rename_game
+from pages.export.game_report import game_report
 from pages.parts.address import database, go, in_address, link, set_address
+from pages.parts.downloads import download
 from pages.parts.forms import Form
 from pages.parts.game.chosen import all_games
+from pages.parts.sharing import share_button
 from pages.parts.text import plain, refusals_shown
 
 
@@ -15,8 +20,17 @@ def header(game: DesignedGame) -> None:
         with st.popover("Games", type="tertiary"):
             _games(game)
         st.space("stretch")
-        if st.button("Record a session", type="primary"):
+        share_button()
+        with st.popover("Report"):
+            st.caption("One file to send or print: the versions, the players' word, the rules.")
+            for label, with_names in (("With the testers' names", True), ("Without names", False)):
+                download(label, f"{game.name}-report.html", partial(_report, game, with_names=with_names))
+        if st.button("Record", type="primary"):
             go("record", game=game.name)
+
+
+def _report(game: DesignedGame, *, with_names: bool) -> bytes:
+    return game_report(database(), game, with_names=with_names)
 
 
 def _games(game: DesignedGame) -> None:

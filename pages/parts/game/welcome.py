@@ -12,6 +12,7 @@ from logs.live import start_session
 from pages.parts.address import database, go, link
 from pages.parts.desk import desk
 from pages.parts.forms import Form
+from pages.parts.sharing import share_button
 from pages.parts.text import refusals_shown
 from schema.limits import MAX_NAME
 from schema.problems import Refused
@@ -38,6 +39,7 @@ def welcome() -> None:
         st.caption("Two real playtests of a prototype whose late game went stale.")
         if st.button("Open the example"):
             go("dashboard", session="session-1")
+    share_button()
 
 
 def _record_my_game() -> None:

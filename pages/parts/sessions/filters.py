@@ -4,6 +4,7 @@ import streamlit as st
 
 from engine.rulesets import name_of
 from logs.design.games import DesignedGame
+from logs.design.testers import spellings_of
 from logs.sessions.queries import players_of
 from logs.sessions.search import RESULTS, Narrowing
 from pages.parts.address import database, date_in_address, date_input, from_address, in_address
@@ -42,9 +43,9 @@ def choose_filters(game: DesignedGame) -> tuple[Narrowing, str]:
         until and f"until {until}",
     ]
     key = game.versions[version].version_key() if version else None
-    return Narrowing(key, since, until, [player] if player else (), result), ", ".join(
-        map(str, filter(None, said))
-    )
+    return Narrowing(
+        key, since, until, [player, *spellings_of(database(), player)] if player else (), result
+    ), ", ".join(map(str, filter(None, said)))
 
 
 def _choice(label: str, options: dict[str, str], chosen: str | None, **look: str) -> None:
