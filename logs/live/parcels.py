@@ -6,7 +6,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import BaseModel, Field, FiniteFloat, NonNegativeInt, ValidationError
 
 from engine.replay import Replay
-from logs.formats.text.lines import completions, read_line
+from logs.formats.text.lines import NotShorthand, completions, read_line
 from logs.live.entry_checks import check_conflict, with_entries
 from logs.live.held import held_in
 from logs.live.session import LiveSession
@@ -105,7 +105,8 @@ def preview(before: Snapshot, line: str) -> Preview:
     try:
         after = with_entries(before, Parcel(entry={}, line=line).entries(before), now(), anyway=True).replay
     except Refused as refused:
-        return Preview(words, [], refused.reasons)
+        is_half_typed = isinstance(refused, NotShorthand) and words and line.split()[-1:] != words[:1]
+        return Preview(words, [], "Go on typing, or tap a word." if is_half_typed else refused.reasons)
     found = {at: finding.message for at, finding in after.flagged.items() if at not in before.replay.flagged}
     steps = [
         (f"{step.sentence} {step.note}".strip(), found.get(at, ""))

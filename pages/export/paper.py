@@ -59,7 +59,8 @@ def record_sheet(rules: Ruleset) -> bytes:
 {"".join(f'<p class="line">{line}</p>' for line in lines)}
 <div class="top">{_board(board) if board.places else ""}
 <div class="key"><p>Write each turn in its box, where the name can be left out. Any word may be cut short.
-Afterwards type the boxes into Playtrace, a line for each.</p><dl>{pairs}</dl></div></div>
+Afterwards type it in on Files: the lines above, then a line for each box.
+After an empty box, give the name.</p><dl>{pairs}</dl></div></div>
 {_rounds(game, _rows_beside(board, len(key)))}
 </body></html>
 """.encode(errors="replace")

@@ -31,7 +31,7 @@ interface Held { key: number; text: string; reason: string }
 interface Preview { completions: string[]; steps: [sentence: string, finding: string][]; refusal: string }
 interface Vocabulary {
   offers: Offer[]; words: string[]; help: [example: string, meaning: string][]; tracks: string[]; lead: number; is_pad: boolean;
-  habits: Record<string, { needs_player: boolean; in_turn: boolean; again: Record<string, boolean>; follows: boolean }>;
+  habits: Record<string, { needs_player: boolean; in_turn: boolean; sets_up: boolean; again: Record<string, boolean>; follows: boolean }>;
 }
 interface Step extends Moment {
   round: number; turn: number; text: string; note: string; photo: string | null; finding: string; marks: string[];

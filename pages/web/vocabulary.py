@@ -16,7 +16,7 @@ from engine.bots.playout import play, usual_players
 from engine.game import AnyGame
 from engine.offers import FACES, Offer, Question, choices
 from engine.replay import Replay
-from logs.formats.text.lines import cheat_sheet
+from logs.formats.text.cheat_sheet import cheat_sheet, less_outcome
 from pages.web.views import View, offer_view
 from schema.problems import Refused
 from schema.row import Row
@@ -29,7 +29,6 @@ USUALLY = 0.8
 def vocabulary_view(replay: Replay) -> View:
     game = replay.game
     rows, seated = _sample(game)
-    turns = [row for row in rows if row.action in game.actions and game.actions[row.action].in_turn]
     often = Counter(row.action for row in rows)
     offers = [
         _offer(game, name, action, [row for row in rows if row.action == name], seated, replay.players)
@@ -52,7 +51,7 @@ def vocabulary_view(replay: Replay) -> View:
     ]
     return {
         "offers": [offer_view(offer) | {"main": offer is main} for offer in offers],
-        "habits": _habits(game, turns),
+        "habits": _habits(game, rows),
         "words": [*dict.fromkeys(words)],
         "help": cheat_sheet(game),
         "tracks": [track.key for track in game.tracks],
@@ -69,16 +68,8 @@ def _sample(game: AnyGame) -> tuple[list[Row], set[str]]:
         if len(rows) < ENOUGH_ROWS:
             with suppress(Refused, BrokenRule):  # a faulty rule ends that game, and its rows so far will do
                 play(game, usual_players(game), seed, one_game := list[Row]())
-            rows += [_less_outcome(game, row) for row in one_game[:ENOUGH_ROWS]]
+            rows += [less_outcome(game, row) for row in one_game[:ENOUGH_ROWS]]
     return rows, {row.player for row in rows if row.player}
-
-
-def _less_outcome(game: AnyGame, row: Row) -> Row:
-    """Bots also write what follows from two sides' dice, such as who lost. Nobody need be asked that."""
-    cells = [*game.all_actions[row.action].cells]
-    dice = [at for at, cell in enumerate(cells) if cell.endswith("roll")]
-    late = {cell for cell in cells[dice[-1] + 1 :] if not cell.endswith("card")} if dice[1:] else set()
-    return row.model_copy(update={"cells": {c: text for c, text in row.cells.items() if c not in late}})
 
 
 def _offer(
@@ -130,8 +121,10 @@ def _questions(
     return choice(sorted({value for value in values if ";" not in value} - seated), typed=True)
 
 
-def _habits(game: AnyGame, turns: Sequence[Row]) -> View:
+def _habits(game: AnyGame, rows: Sequence[Row]) -> View:
     """Whether each action `follows` others in a turn, and whether its player goes `again`, by the roll."""
+    turns = [row for row in rows if row.action in game.actions and game.actions[row.action].in_turn]
+    before_play = {row.action for row in rows} - {row.action for row in rows if row.round}
     later: dict[str, list[bool]] = {name: [] for name in game.actions}
     for one, other in pairwise(turns):
         later[other.action] += [one.player == other.player] * (one.action != other.action)
@@ -147,6 +140,7 @@ def _habits(game: AnyGame, turns: Sequence[Row]) -> View:
         name: {
             "needs_player": action.needs_player,
             "in_turn": action.in_turn,
+            "sets_up": name in before_play,
             "follows": name in following,
             "again": {
                 roll: 2 * sum(seen) > len(seen)

@@ -146,6 +146,25 @@ def test_a_score_pad_goes_on_counting_offline_even_with_no_storage(table):
     assert (fingers.stored().tracks(), fingers.stored().findings) == (((8,), (10,)), [])
 
 
+def test_many_tracks_are_stacked_on_a_phone_and_only_there(table):
+    tracks = [{"name": f"resource_{letter}"} for letter in "abcdef"]
+    page = table("Ada seat; Bo seat", "score-pad", page="table", tracks=tracks).page
+    expect(page.locator(".tracks thead")).to_be_hidden()
+    assert page.locator(".scores").evaluate("(box) => box.scrollWidth <= box.clientWidth")
+    page.set_viewport_size({"width": 1280, "height": 740})
+    expect(page.locator(".tracks thead")).to_be_visible()
+
+
+def test_the_record_sheet_downloads_and_prints_on_one_page(device, tmp_path):
+    page = device("/rules?rules=crystals-2", 1280)
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Record sheet to print").click()
+    started.value.save_as(sheet := tmp_path / started.value.suggested_filename)
+    page.goto(sheet.as_uri())
+    expect(page.get_by_role("img", name="The board")).to_contain_text("F12")
+    assert [page.pdf(format=paper).count(b"/Type /Page\n") for paper in ("A4", "Letter")] == [1, 1]
+
+
 def test_an_entry_whose_answer_was_lost_can_still_be_undone(table):
     fingers = table(page="table")
     page = fingers.page

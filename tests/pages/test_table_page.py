@@ -47,6 +47,7 @@ def test_the_pad_asks_what_the_board_would_and_knows_who_is_likely_next():
     asked = {name: [q["cell"] for q in o["questions"] if not q["optional"]] for name, o in offers.items()}
     assert (asked["move"], asked["fight"]) == (["roll", "to"], ["target", "roll", "target_roll"])
     assert (offers["move"]["main"], found["habits"]["fight"]["follows"]) == (True, True)
+    assert [name for name, habit in found["habits"].items() if habit["sets_up"]] == ["crystal"]
     assert not any(found["habits"]["move"]["again"].values())
     again = vocabulary("pig")["habits"]["roll"]["again"]
     assert (again["1"], again[""]) == (False, True)

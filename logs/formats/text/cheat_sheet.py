@@ -24,7 +24,7 @@ def cheat_sheet(game: AnyGame) -> list[tuple[str, str]]:
         count = f"Ada {track.key} 8"
         key += [(count, f"The table has Ada's {track.label.lower()} at 8")] * game.keeps_turns
     key += [
-        (f"{track.key} 3", f"The table's {track.label.lower()} is at 3") for track in game.table_tracks[:1]
+        (f"{track.key} 3", f"The table has {track.label.lower()} at 3") for track in game.table_tracks[:1]
     ]
     return [
         *key,
@@ -47,9 +47,8 @@ def _of_a_pad(game: AnyGame) -> Iterator[tuple[str, str]]:
 def _of_actions(game: AnyGame) -> Iterator[tuple[str, str]]:
     """Bots supply the examples, so that each is a line that the game can have."""
     seen: dict[str, Row] = {}
-    for row in _rows_of_bots(game):
-        if row.action not in seen or _is_better(row, seen[row.action]):
-            seen[row.action] = row
+    for row in sorted(_rows_of_bots(game), key=_faults):
+        seen.setdefault(row.action, row)
     for name, action in game.actions.items():
         if action.by_program:
             continue
@@ -64,9 +63,9 @@ def _of_actions(game: AnyGame) -> Iterator[tuple[str, str]]:
             yield line, in_brief(row, game)
 
 
-def _is_better(row: Row, other: Row) -> bool:
-    """The plainest row that has answers."""
-    return (not row.cells, len(row.cells)) < (not other.cells, len(other.cells))
+def _faults(row: Row) -> tuple[bool, bool, int]:
+    """The best example is short and has answers. Two that are alike, as in a tie, teach less."""
+    return not row.cells, len({*row.cells.values()}) < len(row.cells), len(row.cells)
 
 
 def _rows_of_bots(game: AnyGame) -> Iterator[Row]:
@@ -75,7 +74,15 @@ def _rows_of_bots(game: AnyGame) -> Iterator[Row]:
         with suppress(BrokenRule):
             play(game, usual_players(game), seed, rows)
         seats = Replay.of_rows(game, (row for row in rows if row.action == "seat")).players
-        yield from (renamed(row, seats) for row in rows)
+        yield from (renamed(less_outcome(game, row), seats) for row in rows)
+
+
+def less_outcome(game: AnyGame, row: Row) -> Row:
+    """Bots also write what follows from two sides' dice, such as who lost. Nobody need be asked that."""
+    cells = [*game.all_actions[row.action].cells]
+    dice = [at for at, cell in enumerate(cells) if cell.endswith("roll")]
+    late = {cell for cell in cells[dice[-1] + 1 :] if not cell.endswith("card")} if dice[1:] else set()
+    return row.model_copy(update={"cells": {c: text for c, text in row.cells.items() if c not in late}})
 
 
 def renamed(row: Row, seats: Sequence[str]) -> Row:

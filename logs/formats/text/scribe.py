@@ -15,7 +15,7 @@ from logs.formats.text.table import Table, Trial, tried, waiting_for
 from logs.formats.text.tokens import Entry, entry_of, keys_of, split_line
 from logs.formats.text.vocabulary import COORDINATE, vocabulary_of
 from schema.limits import MAX_ROUNDS
-from schema.problems import Refused
+from schema.problems import Refusal, Refused
 from schema.row import Row
 
 PLAYERS = re.compile(r"players\b\s*+:?\s*+(.*)", re.IGNORECASE | re.DOTALL)
@@ -33,6 +33,12 @@ def round_line(entry: str) -> tuple[int | None, str] | None:
     if number == "?" or number.isdecimal():
         return None if number == "?" else int(number), match[3].strip()
     return None
+
+
+def _for_a_line(refusal: Refusal) -> Refusal:
+    """The referee speaks of a sheet's cells, but a line has none to leave blank."""
+    message = refusal.message.replace("or leave it blank.", "or ? if nobody saw it.")
+    return refusal.model_copy(update={"row": None, "message": message.replace("or leave it blank", "or ?")})
 
 
 class Scribe:
@@ -117,7 +123,7 @@ class Scribe:
             row = row.model_copy(update={"round": written})
         trial = tried(self.replay, row)
         if trial.step.refusals:
-            raise Refused(*(refusal.model_copy(update={"row": None}) for refusal in trial.step.refusals))
+            raise Refused(*map(_for_a_line, trial.step.refusals))
         if candidate.is_anonymous and table and table.prompts and in_turn:
             waiting = table.prompts[0]
             if waiting.state and 0 < waiting.state.round < trial.step.round:

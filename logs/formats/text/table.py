@@ -44,8 +44,10 @@ def tried(replay: Replay, row: Row) -> Trial:
 
 
 def waiting_for(prompt: Prompt) -> str:
-    labels = dict.fromkeys(offer.label for offer in prompt.offers if not offer.hidden)
-    return f"Next is: {listing([*labels][:6], 'or')}."
+    labels: dict[str, str] = {}
+    for offer in (offer for offer in prompt.offers if not offer.hidden):
+        labels.setdefault(offer.row.action, offer.label)  # further offers are other ways to tap the same
+    return f"Next is: {listing([*labels.values()][:6], 'or')}."
 
 
 class Table:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from engine.words import fold, quote
+from logs.formats.text.prose.english import NUMBERS
 from schema.problems import Refused
 
 # An open quotation runs to the end, so that no stretch of a line is scanned twice.
@@ -17,14 +18,12 @@ _PIECE = re.compile(
     r"(?P<word>[-+]?[0-9]++(?:\.[0-9]++)?|[?$]|.[^+?$]*+)"
 )
 _DASHES = str.maketrans("–—−‑＋？", "----+?")
-_UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_NUMBERS = {word: n for n, word in enumerate(f"{_UNITS} sixteen seventeen eighteen nineteen".split())}
-_NUMBERS |= {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
-_NUMBERS |= {
-    f"{tens}-{unit}": _NUMBERS[tens] + _NUMBERS[unit]
-    for tens in _TENS.split()
-    for unit in _UNITS.split()[1:10]
+_NUMBERS = NUMBERS | {
+    f"{tens}-{unit}".removesuffix("-zero"): 10 * count + number
+    for count, tens in enumerate(_TENS.split(), 2)
+    for unit, number in NUMBERS.items()
+    if number < 10
 }
 _SIGNS = {"plus": "+", "minus": "-"}
 _BARE = re.compile(r'[^\s,;#="“„]+')

@@ -7,7 +7,7 @@ import { drawStrip } from "./strip.js";
 import { drawTimeline, seriesOf } from "./timeline.js";
 import { notePanel } from "../shared/notes.js";
 import { openLink, supersedes } from "../shared/link.js";
-import { drawTracks } from "../shared/tracks.js";
+import { drawTracks, tracksBox } from "../shared/tracks.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 8];
 const STEP_MS = 1100; // of autoplay at 1×
@@ -25,7 +25,8 @@ export function mountPlayer(root, first) {
   let autoplay = null;
   let addressTimer = null;
 
-  const [stage, scores, chart, panel, jumps] = ["stage", "scores", "chart", "", "buttons jumps"].map((name) => el("div", { class: name }));
+  const scores = tracksBox();
+  const [stage, chart, panel, jumps] = ["stage", "chart", "", "buttons jumps"].map((name) => el("div", { class: name }));
   const told = el("div", { class: "told", "aria-live": "polite" });
   const log = el("div", { class: "log", onclick: (event) => event.target.closest("[data-step]") && go(Number(event.target.closest("[data-step]").dataset.step)) });
   const scrubber = el("input", { type: "range", min: 0, "aria-label": "Step", oninput: () => go(Number(scrubber.value)) });

@@ -31,7 +31,8 @@ export function guessedView(known, vocabulary, plays, chosen) {
   const blank = { ...known, isGuess: true, turn: { next, last }, round: 0, news: "", counting: [], held: [], stranded: 0, recent: [], undo: "", redo: "" };
   const view = { ...blank, heading: chosen === null ? `Probably ${name}` : name, moment: { ...known.moment, seat, scene: NO_SCENE, tracks: [] } };
   if (vocabulary?.is_pad && known.prompts[0]?.offers.length) return onThePad(view, known, vocabulary, plays);
-  const offersOf = (whose) => (vocabulary?.offers ?? []).map((offer) => ({ ...offer, row: { ...offer.row, player: vocabulary.habits[offer.id].needs_player ? known.players[whose].name : null } }));
+  const offers = (vocabulary?.offers ?? []).filter(({ id }) => !(known.round && vocabulary.habits[id].sets_up));
+  const offersOf = (whose) => offers.map((offer) => ({ ...offer, row: { ...offer.row, player: vocabulary.habits[offer.id].needs_player ? known.players[whose].name : null } }));
   const later = last >= 0 && last !== seat ? offersOf(last).filter(({ id }) => vocabulary.habits[id].follows) : [];
   const still = later.length ? [{ heading: `Or still ${known.players[last].name}`, seat: last, offers: later }] : [];
   return { ...view, prompts: [{ heading: view.heading, seat, offers: offersOf(seat) }, ...still] };

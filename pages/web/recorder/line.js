@@ -35,7 +35,7 @@ export function lineBox(session, { vocabulary, isOffline, onSend }) {
   const beside = (attributes, label) => el("button", { onmousedown: (event) => event.preventDefault(), ...attributes }, label);
   const sender = beside({ class: "primary", onclick: submit }, "Send");
   const helper = beside({ "aria-label": "How to write a line", "aria-expanded": "false", onclick: toggleHelp }, "?");
-  const node = el("div", { class: "line" }, el("div", { class: "entry" }, input, sender, helper), chips, reading, help);
+  const node = el("div", { class: "typing" }, el("div", { class: "entry" }, input, sender, helper), chips, reading, help);
 
   function toggleHelp() {
     help.hidden = !help.hidden;
@@ -61,7 +61,7 @@ export function lineBox(session, { vocabulary, isOffline, onSend }) {
     sender.hidden = !text.trim();
     node.classList.toggle("begun", !sender.hidden);
     offer(wordsFor(vocabulary()?.words ?? [], text));
-    refill(reading, text.trim() && isOffline() && "It will be read once Playtrace is back. Begin with the player's name.");
+    refill(reading, /^\s*[^\s#]/.test(text) && isOffline() && "It will be read once Playtrace is back, so it should name its player.");
     if (!text.trim() || isOffline()) return;
     timer = setTimeout(async () => {
       /** @type {Preview} */

@@ -1,4 +1,4 @@
-// What the tap board says of a lost connection, and of entries that waited and could not be applied.
+// What the tap board says when something is amiss: a lost connection, an entry that was not applied, a broken rule.
 
 import { LOCKED_OUT, enterCode } from "../shared/requests.js";
 import { asText, isAllKept } from "../shared/outbox.js";
@@ -51,4 +51,22 @@ export function heldPanel(onMend, onDismiss) {
       ));
     },
   };
+}
+
+/** @param {string} message @param {(why: string) => void} onConfirm @param {() => void} onCancel */
+export function ruleBreakPanel(message, onConfirm, onCancel) {
+  const reason = el("input", { type: "text", maxlength: 500, placeholder: "Why? (optional)", "aria-label": "Reason" });
+  return el(
+    "div", { class: "panel warn" }, el("p", {}, `Not saved. ${message}`), reason,
+    el("div", { class: "buttons" }, el("button", { onclick: () => onConfirm(reason.value.trim()) }, "The table did it anyway"), el("button", { class: "quiet", onclick: onCancel }, "Let me fix it")),
+  );
+}
+
+/** @param {TableView} view @param {{ rewound: boolean, cleared: boolean }} outcome @param {() => void} onCarryOn */
+export function overtakenPanel(view, { rewound, cleared }, onCarryOn) {
+  return (rewound || cleared) && el(
+    "div", { class: "panel warn" },
+    el("p", {}, `Another device entered "${rewound ? view.revision.words : view.undo}". ${cleared ? "What you had begun was not stored." : ""}`),
+    rewound && el("button", { class: "primary", onclick: onCarryOn }, `Carry on with ${view.heading}`),
+  );
 }

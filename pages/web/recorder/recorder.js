@@ -2,22 +2,22 @@
 
 import { Draft, byChance } from "./draft.js";
 import { activePlace, drawPad } from "./pad.js";
-import { chip, el, focusOn, focusedIn, lastIndexWhere, lastOf, onShortcut, refill } from "../shared/dom.js";
-import { forTheBrowser, forTheTab, keepFor, viewKey, vocabularyKey } from "../shared/storage.js";
+import { el, focusOn, focusedIn, lastIndexWhere, lastOf, onShortcut, refill } from "../shared/dom.js";
+import { forTheBrowser, forTheTab, keepFor, viewKey } from "../shared/storage.js";
 import { guessedView, turnAfter } from "./guess.js";
-import { heldPanel, troublePanel } from "./panels.js";
+import { heldPanel, overtakenPanel, ruleBreakPanel, troublePanel } from "./panels.js";
 import { openLink, supersedes } from "../shared/link.js";
-import { asText, isAllKept } from "../shared/outbox.js";
-import { LOCKED_OUT, consult } from "../shared/requests.js";
+import { asText } from "../shared/outbox.js";
+import { consult } from "../shared/requests.js";
 import { controlForKey } from "./keys.js";
-import { countWaiting } from "../shared/waiting.js";
+import { doubleTapGuard } from "./taps.js";
 import { drawBoard } from "../shared/board.js";
-import { drawTracks } from "../shared/tracks.js";
+import { drawTracks, tracksBox } from "../shared/tracks.js";
+import { keptVocabulary } from "./vocabulary.js";
+import { topBanner } from "./banner.js";
 import { lineBox } from "./line.js";
 import { notePanel } from "../shared/notes.js";
 
-const DOUBLE_TAP_MS = 400;
-const DOUBLE_TAP_PIXELS = 12;
 const REACTION_MS = 350; // a finger that lands sooner after a change was aimed at what was there before
 const REMARK_CONTROLS = ["note", "dragging", "late", "line"];
 
@@ -26,9 +26,7 @@ export function mountTapBoard(root, first, setting) {
   const { session } = first;
   let known = first; // as the server last told it
   let view = first; // as it is shown: the same, or a guess once entries wait
-  /** @type {Vocabulary | null} */
-  let vocabulary = forTheBrowser.get(vocabularyKey(session));
-  let learnedFor = ""; // the table whose vocabulary has been asked for
+  const vocabulary = keptVocabulary(session);
   let guessedFrom = ""; // what the guess rests on
   let isStumped = false; // a question that only the server knows could not be fetched
   /** @type {Draft} */
@@ -40,27 +38,26 @@ export function mountTapBoard(root, first, setting) {
   let isAsking = false; // the server, for the questions that follow
   let overtakenAt = -Infinity;
   let typed = ""; // a place's name, as far as it has been typed
-  let lastTap = { control: "", at: -Infinity };
+  const isDoubleTap = doubleTapGuard();
   let controls = new Map();
   /** @type {ReturnType<typeof drawBoard>} */
   let board = null;
   const draftKey = `playtrace-draft:${view.session}`;
 
-  const heading = el("h3", {});
-  const status = el("span", { class: "status", role: "status" });
-  const news = el("p", { class: "news", "aria-live": "polite" });
+  const banner = topBanner();
   const [notice, alert] = [0, 1].map(() => el("div", { role: "alert" }));
   const notes = notePanel(`table-${view.session}`, remark);
   const offline = troublePanel(session, setting.isOwnPage);
-  const line = lineBox(session, { vocabulary: () => vocabulary, isOffline: () => Boolean(trouble || view.isGuess), onSend: sendLine });
+  const line = lineBox(session, { vocabulary: vocabulary.get, isOffline: () => Boolean(trouble || view.isGuess), onSend: sendLine });
   const held = heldPanel(
     ({ key }, text) => mayTake("held") && send({}, { seen: known.seq, line: text, mends: key, anyway: true }),
     ({ key, text }) => mayTake("held") && send({ kind: "remove", target: key }, { seen: known.seq, text: `# Dismissed: ${text}` }),
   );
-  const [table, pad, tracks, tools, recent] = ["stage", "pad", "scores", "tools buttons", "recent"].map((name) => el("div", { class: name }));
+  const tracks = tracksBox();
+  const [table, pad, tools, recent] = ["stage", "pad", "tools buttons", "recent"].map((name) => el("div", { class: name }));
   root.append(el(
     "div", { class: "recorder" },
-    el("div", { class: "top" }, el("div", { class: "bar" }, heading, status), news), table,
+    banner.node, table,
     el("div", { class: "side" }, notice, alert, notes.node, pad, line.node, tools, offline.node, held.node), tracks, recent,
   ));
 
@@ -82,7 +79,7 @@ export function mountTapBoard(root, first, setting) {
       [trouble, isStumped] = [message, isStumped && Boolean(message)];
       setting.onTrouble?.(message);
       if (hasChanged) queueMicrotask(() => (follow(), line.refresh(), render())); // after the view that may come with it
-      if (!message) learnVocabulary();
+      if (!message) vocabulary.learn(known);
     },
   });
   const plays = () => link.waiting.filter((parcel) => parcel.seen !== null);
@@ -90,21 +87,12 @@ export function mountTapBoard(root, first, setting) {
   const busy = () => plays().some((parcel) => !parcel.waited);
   const mustGuess = () => !busy() && (isStumped || plays().length > 0);
 
-  async function learnVocabulary() {
-    const table = JSON.stringify([known.players, known.tracks, known.board.places.length]);
-    if (table === learnedFor) return;
-    learnedFor = table;
-    const learned = await consult(session, "vocabulary");
-    if (learned) keepFor(session, vocabularyKey(session), (vocabulary = learned));
-    else learnedFor = "";
-  }
-
   // Shows a guess while entries wait, and the server's view again afterwards.
   function follow() {
     const grounds = mustGuess() ? JSON.stringify([plays().map(({ key }) => key), known.seq]) : "";
     if (grounds === guessedFrom) return showStatus(), showNews(), refill(tools, drawTools());
     guessedFrom = grounds;
-    view = grounds ? guessedView(known, vocabulary, plays(), null) : known;
+    view = grounds ? guessedView(known, vocabulary.get(), plays(), null) : known;
     line.refresh();
     if (grounds) return restart();
     if (!trouble) overtakenAt = performance.now();
@@ -114,7 +102,7 @@ export function mountTapBoard(root, first, setting) {
 
   function chooseSeat(seat) {
     const begun = draft;
-    view = guessedView(known, vocabulary, plays(), seat);
+    view = guessedView(known, vocabulary.get(), plays(), seat);
     if (!begun?.offer.row.player || begun.hasNumbers) return restart();
     begun.offer = { ...begun.offer, row: { ...begun.offer.row, player: view.players[seat].name } };
     return render();
@@ -138,12 +126,7 @@ export function mountTapBoard(root, first, setting) {
     if (JSON.stringify(next.prompts) === JSON.stringify(before.prompts)) return render();
     overtakenAt = performance.now();
     rewound = next.revision.seq > before.seq || next.seq < before.seq;
-    const cleared = draft?.begun ? "What you had begun was not stored." : "";
-    refill(notice, (rewound || cleared) && el(
-      "div", { class: "panel warn" },
-      el("p", {}, `Another device entered "${rewound ? next.revision.words : next.undo}". ${cleared}`),
-      rewound && el("button", { class: "primary", onclick: carryOn }, `Carry on with ${next.heading}`),
-    ));
+    refill(notice, overtakenPanel(next, { rewound, cleared: Boolean(draft?.begun) }, carryOn));
     restart();
   }
 
@@ -168,7 +151,7 @@ export function mountTapBoard(root, first, setting) {
   /** @param {Entry} entry @param {Sending} [options] */
   function send(entry, options = { seen: known.seq }) {
     if (options.seen !== null) [alert, notice].forEach((node) => refill(node));
-    link.send(entry, { turn: turnAfter(view, vocabulary, options.line ?? entry.row), text: asText([{ entry }]), ...options });
+    link.send(entry, { turn: turnAfter(view, vocabulary.get(), options.line ?? entry.row), text: asText([{ entry }]), ...options });
     follow();
     keepDraft();
   }
@@ -200,17 +183,13 @@ export function mountTapBoard(root, first, setting) {
   }
 
   function askWhetherItHappened(message, sent) {
-    const reason = el("input", { type: "text", maxlength: 500, placeholder: "Why? (optional)", "aria-label": "Reason" });
-    function confirm() {
-      const [why, options] = [reason.value.trim(), { seen: sent.seen, anyway: true }];
+    function confirm(why) {
+      const options = { seen: sent.seen, anyway: true };
       if (sent.line === undefined) return send({ row: { ...sent.entry.row, note: why } }, options);
       line.takeAgain(sent.line);
       return send({}, { ...options, line: sent.line, why });
     }
-    refill(alert, el(
-      "div", { class: "panel warn" }, el("p", {}, `Not saved. ${message}`), reason,
-      el("div", { class: "buttons" }, el("button", { onclick: confirm }, "The table did it anyway"), el("button", { class: "quiet", onclick: () => refill(alert) }, "Let me fix it")),
-    ));
+    refill(alert, ruleBreakPanel(message, confirm, () => refill(alert)));
   }
 
   // A tap acts on the screen that it was aimed at, or not at all.
@@ -230,12 +209,7 @@ export function mountTapBoard(root, first, setting) {
   }
 
   function tap(control, event) {
-    const at = event.timeStamp;
-    // A second tap on the same spot is a double tap even if another control has appeared there.
-    const sameSpot = event.detail > 0 && Math.hypot(event.clientX - lastTap.x, event.clientY - lastTap.y) < DOUBLE_TAP_PIXELS;
-    if (at - lastTap.at < DOUBLE_TAP_MS && (control === lastTap.control || sameSpot)) return;
-    lastTap = { control, at, x: event.clientX, y: event.clientY };
-    if (mayTake(control)) controls.get(control)?.();
+    if (!isDoubleTap(control, event) && mayTake(control)) controls.get(control)?.();
   }
 
   /** @param {Offer} offer */
@@ -320,28 +294,20 @@ export function mountTapBoard(root, first, setting) {
   }
 
   function showStatus() {
-    const waits = link.waiting.length;
-    status.textContent = trouble ? (waits ? `Offline: ${countWaiting(waits)}` : "Offline") : waits ? "Saving…" : "Saved";
-    status.className = `status ${trouble ? "bad" : waits ? "" : "good"}`;
+    banner.showStatus(trouble, link.waiting.length);
     offline.show(trouble, link.waiting);
     root.dataset.seq = String(view.seq);
     root.classList.toggle("stalled", rewound || busy());
   }
 
   function showNews() {
-    const waits = trouble || view.isGuess ? link.waiting.slice(-1) : [];
-    const warning = !isAllKept() && trouble ? "Storage is full or off: keep this page open." : trouble === LOCKED_OUT ? "Enter the new access code below." : trouble && "Play on, and don't reload.";
-    const told = trouble || view.isGuess
-      ? [waits.length ? `Waits: ${asText(waits)}` : "The table as last seen.", warning && el("b", { class: "apart" }, warning)]
-      : [view.held.length > 0 && el("mark", {}, `Kept, but not applied: ${view.held.length}. See below.`), ` ${view.last}`, view.news && el("b", {}, ` ${view.news}`)];
-    refill(news, aside ? el("mark", {}, aside) : told);
+    banner.showNews(view, trouble, link.waiting, aside);
   }
 
   function render() {
     const active = focusedIn(root);
     const focused = active?.dataset?.control;
-    const player = view.players[view.prompts[0]?.seat];
-    refill(heading, player && chip(player), view.heading);
+    banner.showTurn(view);
     showNews();
     keepDraft();
     const wasTyping = active?.matches("input") && pad.contains(active);
@@ -376,7 +342,7 @@ export function mountTapBoard(root, first, setting) {
   line.restore();
   update(first);
   restart();
-  if (!trouble) learnVocabulary();
+  if (!trouble) vocabulary.learn(known);
   if (!view.isGuess && begun?.playSeq === view.play_seq && begun.draft) {
     draft = Object.assign(new Draft(begun.draft.offer), begun.draft);
     render();

@@ -4,6 +4,22 @@ import { chip, el } from "./dom.js";
 
 const MOST_KINDS_SHOWN = 24;
 
+/** Holds the tracks, and stacks them if the columns don't fit. They stay so at that width, so that no step makes them jump. */
+export function tracksBox() {
+  const node = el("div", { class: "scores" });
+  let width = 0;
+  const fit = () => node.scrollWidth > node.clientWidth && node.classList.add("stacked");
+  function resized() {
+    if (node.clientWidth === width) return;
+    width = node.clientWidth;
+    node.classList.remove("stacked");
+    fit();
+  }
+  new MutationObserver(fit).observe(node, { childList: true });
+  new ResizeObserver(() => requestAnimationFrame(resized)).observe(node);
+  return node;
+}
+
 /** @param {SessionView} view @param {Moment} moment @param {Moment} [before] */
 export function drawTracks(view, moment, before) {
   function drawValue(seat, track, value, earlier) {
@@ -20,7 +36,7 @@ export function drawTracks(view, moment, before) {
     return el(
       "tr", { class: `${moment.out[seat] ? "out" : ""} ${seat === moment.seat ? "active" : ""}` },
       el("th", { scope: "row" }, chip(view.players[seat]), el("span", { class: "name" }, view.players[seat].name), remark && el("small", {}, remark), pilesOf(seat)),
-      values.map((value, track) => view.tracks[track] && el("td", { class: "number" }, drawValue(seat, track, value, before?.tracks[seat]?.[track]))),
+      values.map((value, track) => view.tracks[track] && el("td", { class: "number", "data-track": view.tracks[track] }, drawValue(seat, track, value, before?.tracks[seat]?.[track]))),
     );
   });
   const numbers = view.table_tracks.map((label, track) => label && el("span", { class: "shared" }, `${label} `, el("b", {}, drawValue(-1, track, moment.table[track], before?.table[track]))));

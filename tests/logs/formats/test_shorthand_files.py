@@ -209,3 +209,12 @@ def test_the_record_sheet_has_the_board_and_keeps_text_as_text():
         words in sheet for words in (">A1<", ">F12<", "&lt;b&gt;mine", "<code>crystals</code>", "fights")
     )
     assert "<b>mine" not in sheet
+
+
+@pytest.mark.parametrize(
+    ("rules", "words"), [("pig", "Ada hold"), ("score-pad", "Ada +5"), ("chutes-and-ladders", "→38")]
+)
+def test_the_command_writes_a_record_sheet_in_the_games_words(cli, tmp_path, rules, words):
+    assert cli("rules", rules, "--paper", tmp_path / "sheet.html").status == 0
+    sheet = (tmp_path / "sheet.html").read_text(encoding="utf-8")
+    assert (f"rules {rules}" in sheet, words in sheet) == (True, True)

@@ -113,8 +113,8 @@ def test_these_lines_mean_the_same(rules, before, lines, meaning):
     ("line", "words"),
     [
         ("b 5", ["Ada buys a card: 5", "Bo rolls 5"]),
-        ("Ada 9 A3", ["'9'", "1 to 6"]),
-        ("Ada 4 Z99", ["'Z99'", "A1 to F12"]),
+        ("Ada 9 A3", ["'9'", "1 to 6", "or ? if nobody saw it."]),
+        ("Ada 4 Z99", ["'Z99'", "A1 to F12", "or ? if nobody saw it."]),
         ("Adda 4 A3", ["'Adda'", "'Ada'"]),
         ("Ada 4 A3 banana", ["'banana'", "#"]),
         ("Ada health -2", ["'-2'"]),
@@ -132,6 +132,17 @@ def test_a_refusal_names_the_word_and_the_fix(line, words):
 def test_a_line_that_breaks_a_rule_is_a_finding(line):
     replay = table("crystals-2", f"{SET_UP}; {line}")
     assert (len(replay.findings), replay.refusals) == (1, [])
+
+
+def test_a_refusal_names_each_action_that_is_due_once():
+    with pytest.raises(Refused, match=r"Next is: Draw\. "):
+        table("swords-and-agiels-1", "players Ada, Bo; 6; 3; 2; 4; 6")
+
+
+def test_the_key_shows_a_plain_fight_that_is_no_tie():
+    (fight,) = (line for line, _ in cheat_sheet(game_for(bundled()["crystals-2"])) if "fights" in line)
+    attack, defence = fight.split()[-1].split("-")
+    assert attack != defence
 
 
 def test_completions_follow_the_table():

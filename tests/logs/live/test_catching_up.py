@@ -156,6 +156,8 @@ def test_a_preview_tells_the_steps_a_finding_or_the_refusal_and_stores_nothing(l
     assert preview(now, "2 a3").steps == [("Round 1: Ada rolls 2 and moves to A3.", "")]
     assert "rolled 1" in preview(now, "Ada move roll=1 to=A5").steps[0][1]
     assert "zzz" in preview(now, "zzz").refusal
+    assert preview(now, "4 b").refusal == "Go on typing, or tap a word."
+    assert "could mean" in preview(now, "b 5").refusal
     assert "stay" in preview(now, "Ada st").completions
     assert live.current(force=True).seq == 6
 
