@@ -100,7 +100,7 @@ elif view == "tables":
                 download(label, f"{table}{suffix}", partial(whole_table, table, suffix))
 else:
     st.caption(
-        "A backup holds every session with its history, your rulesets and the lab's results. "
+        "A backup holds every session with its history, your games' rules and questions, and the lab's results. "
         "Restoring adds what is missing and never overwrites newer work."
     )
     download("Download a backup", f"playtrace-{now():%Y-%m-%d}.backup", partial(backup_bytes, store))

@@ -25,6 +25,10 @@ NIGHTS = """Date,Game,Player,Score,Colour
 2026-03-15,Harbour,Lou,60,blue
 ,,Kit,44,red
 """
+WRITE_UP = """An invented evening. The crystals lie on B4, C9, E6 and D2.
+Turn 1: Players 1 and 2 threw a three and a five, respectively, and reached B4 and C9.
+Turn 2: Player 2 goes for Player 1 and attacks. He rolls a two and Player 1 a six (Total: 5). Somebody fetched tea.
+Turn 3: Player 1 stays. Player 5 limps to a healing station."""
 
 
 def _weigh_a_move(page: Page) -> None:
@@ -54,9 +58,11 @@ def main() -> None:
         table = start_session(database, bundled()["crystals-1"], seats + crystals, Details(title="Example"))
         pictures = {
             "replay": ("/replay?session=session-1&step=36", WIDE),
+            "game": ("/?game=Crystals", (1280, 640)),
+            "write-up": ("/files?view=paste&under=crystals-1", (1280, 1120)),
             "record": (f"/record?session={table}", PHONE),
             "dashboard": (f"/dashboard?session={open_game(database, run, 0, 4)}", WIDE),
-            "compare": ("/compare", WIDE),
+            "compare": ("/compare?game=Crystals", WIDE),
             "score-sheet": ("/files", (1280, 1050)),
             "what-else": (f"/replay?session={open_game(database, run, 1, 4)}&step=12", (1280, 1100)),
             "examination": ("/lab?view=examine&rules=crystals-2", (1280, 1420)),
@@ -75,6 +81,10 @@ def main() -> None:
                         "buffer": NIGHTS.encode(),
                     }
                     page.locator("input[type=file]").set_input_files(upload)
+                if name == "write-up":
+                    page.get_by_label("Your write-up").fill(WRITE_UP)
+                    page.get_by_role("button", name="Read it").click()
+                    page.get_by_text("Your text").wait_for()
                 if name == "what-else":
                     _weigh_a_move(page)
                 page.wait_for_timeout(1500)  # for the charts
