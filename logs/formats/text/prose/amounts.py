@@ -68,7 +68,7 @@ def state(telling: Telling, clause: Clause, seats: list[int]) -> None:
                     seat,
                     track or _track_meant(telling, clause, seat),
                     amount.number,
-                    is_a_guess=not track,
+                    is_a_guess=not (track or _is_its_topic(telling, seat)),
                 )
     if not amounts and clause.verb == "have" and telling.idiom.stay:
         prize = telling.prize
@@ -82,6 +82,10 @@ def state(telling: Telling, clause: Clause, seats: list[int]) -> None:
             (moves.move if has_come else moves.stay)(telling, clause, seats)
         elif clause.begins("(?:@his 's )?tile"):
             moves.stay(telling, clause, seats)
+
+
+def _is_its_topic(telling: Telling, seat: int) -> bool:
+    return telling.topic is not None and telling.topic[1] == seat and telling.topic[0] == telling.idiom.life
 
 
 def _holds_prizes(telling: Telling, clause: Clause) -> bool:

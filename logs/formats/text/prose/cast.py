@@ -169,8 +169,9 @@ def genders_in(sentences: Iterable[Sentence], cast: Cast, lexicon: Lexicon) -> d
         if match := _PRONOUN.search(sentence.text):
             seats = _seats_in([Sentence(sentence.text[: match.start()], 0)], cast, lexicon)
             votes.update((seat, "@she" if match[1] else "@he") for seat in seats if not seats[1:])
+    writer = {int(tag[1:]): "@i" for phrase, tag in cast.names.items() if phrase == ("i",)}
     return {
         seat: one
         for (seat, one), times in votes.items()
         if times > votes[seat, "@he" if one == "@she" else "@she"]
-    }
+    } | writer

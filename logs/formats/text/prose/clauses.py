@@ -41,6 +41,7 @@ _BEFORE_A_SUBJECT = (
     "if",
     "will",
     "before",
+    "so_that",
     "measure",
     "again",
     "time",
@@ -162,7 +163,10 @@ class _Parser:
     def _word(self, tag: str) -> None:
         if tag in ("because", "sees"):
             self.is_aside = True
-        elif tag in (",", ";", "but", "so") and self.is_aside:
+        elif self.is_aside and (
+            tag in (",", ";", "but", "so")
+            or (tag == "and" and self.clause.verb == "have" and is_verb(self._tag(1)))
+        ):
             is_over = self.clause.verb in ("have", "stay", "") or not self.clause.is_aside or tag != ","
             self.is_aside = False
             if is_over and self.main and self.clause.subject != self.main:
@@ -202,7 +206,7 @@ class _Parser:
             self._begin(tuple(group))
 
     def _begin(self, subject: tuple[str, ...]) -> None:
-        self.lead = [word for word in self.lead if word in ("will", "wishes", "causes", "before")]
+        self.lead = [word for word in self.lead if word in ("will", "wishes", "causes", "before", "so_that")]
         gender = subject[0] if subject[0] in ("@he", "@she") else ""
         subject = ("@he",) if gender else subject
         self.clauses.append(
@@ -233,7 +237,7 @@ class _Parser:
         if (
             before in ("with", "to")
             and after.endswith(GERUND)
-            and (self.clause.verb != "fight" or self._has_object())
+            and (self.clause.verb != "fight" or self._has_object() or self._tag(-2) == ",")
         ):
             return False
         if before == "with" and after in ("at", "on", "down", "left") and self._tag(2)[:1] != "P":
@@ -321,6 +325,8 @@ class _Parser:
             _MOODS[word] for word in lead if word in _MOODS and (word != "not" or "#" not in "".join(lead))
         ]:
             return DENIED if DENIED in moods else MEANT if MEANT in moods else TRIED
+        if "so_that" in lead and new.form != PAST and new.verb not in ("lose", "drop", "have"):
+            return MEANT
         if "before" in lead and new.verb in ("gain", "get", "claim", "fight", "die"):
             return MEANT
         if lead[-1:] == ["to"] and not {"does", "ongoing", "starts", "causes"} & {*lead}:

@@ -94,6 +94,7 @@ def attack(telling: Telling, clause: Clause, seats: list[int]) -> None:
         fight = begin(telling, *((other, seat) if is_reversed else (seat, other)), is_sure=is_sure)
     else:
         return
+    fight.is_attacker_a_guess |= clause.subject == ("@he",) and fight.sentence is telling.sentence
     if is_sure:
         fight.place = next(
             (p for p in telling.places_in(clause.rest) if p in telling.lexicon.places), fight.place
@@ -247,6 +248,14 @@ def outcome(telling: Telling, clause: Clause, seat: int, *, has_lost: bool) -> F
     """Of "wins", "beats", "loses" and the like."""
     if not (fight := fight_for(telling, clause, seat, as_loser=has_lost)):
         return None
+    is_reversed = fight.by_the_dice == seat and not has_lost
+    if (
+        is_reversed
+        and seat == fight.defender
+        and clause.verb in ("win", "beat")
+        and (fight.lives or fight.damage)
+    ):
+        fight = begin(telling, seat, fight.seat, is_sure=True)  # the loser's own turn
     loser = _lost(telling, fight, clause, seat if has_lost else fight.other(seat))
     if clause.verb in ("win", "beat", "lose") and not clause.find(r"from #\d+ to"):
         take_details(telling, clause, fight, seat, loser)
@@ -269,8 +278,20 @@ def whatever_the_verb(telling: Telling, clause: Clause, seats: list[int]) -> Non
     if len(seats) != 1 or clause.is_aside or clause.mood in (DENIED, EARLIER):
         return
     if not (fight := telling.fight_of(seats[0])):
-        other = clause.find(r"(?:with|on|at|against) @(\d+)(?! 's)")
-        if other and int(other[1]) != seats[0] and not clause.find("from|not"):
-            begin(telling, seats[0], int(other[1]), is_sure=False)
-    elif not fight.throws[-1] and not fight.has_its_cost and clause.find("against") and has_a_score(clause):
+        named = clause.find(r"(?:with|on|at|against) @(\d+)(?! 's)")
+        wanted = (
+            telling.places_in(clause.rest) if clause.verb in ("gain", "get") or clause.find("back") else []
+        )
+        others = (
+            [int(named[1])] if named else [seat for seat, place in telling.places.items() if place in wanted]
+        )
+        if others and others[0] != seats[0] and not clause.find("from|not"):
+            fight = begin(telling, seats[0], others[0], is_sure=False)
+    if (
+        fight
+        and not fight.throws[-1]
+        and not fight.has_its_cost
+        and clause.find("against")
+        and has_a_score(clause)
+    ):
         take_details(telling, clause, fight, seats[0], fight.loser)

@@ -42,6 +42,7 @@ class Fight(Happening):
     cards: dict[int, str] = field(default_factory=dict)
     place: str = ""
     loser: int | None = None
+    is_attacker_a_guess: bool = False  # a pronoun
     is_loser_a_guess: bool = False
     damage: int | None = None
     lives: dict[int, int] = field(default_factory=dict)  # what each is said to have left, or LOSER

@@ -254,3 +254,20 @@ def turn_to_the_mover(telling: Telling, seats: list[int]) -> None:
         paid = [track for track, station in idiom.stations.items() if station == last.cells.get("to")]
         is_theirs = telling.topic and telling.topic[1] == last.seat and telling.topic[0] != DIE
         telling.topic = (paid[0], last.seat) if paid else telling.topic if is_theirs else None
+
+
+def name_the_card(telling: Telling, clause: Clause) -> None:
+    """As in "uses her card, which is a Queen"."""
+    if not clause.find(r"C:\d+") or clause.verb not in ("have", "", "other", "bracket"):
+        return
+    last = telling.happenings[-1] if telling.happenings else None
+    if (
+        isinstance(last, Deed)
+        and last.sentence is telling.sentence
+        and last.action in (telling.idiom.play, telling.idiom.buy)
+    ):
+        last.cells.setdefault("card", card_in(telling, clause))
+    elif telling.fight:
+        telling.fight.cards |= {
+            seat: card_in(telling, clause) for seat, card in telling.fight.cards.items() if card == "?"
+        }

@@ -33,6 +33,7 @@ def read_passage(telling: Telling, parsed: Parsed, following: Parsed) -> None:
                 reader(telling, clause, seats)
             if telling.idiom.fight:
                 fights.whatever_the_verb(telling, clause, seats)
+                moves.name_the_card(telling, clause)
             if clause.verb in ("move", "head", "retreat", "stay") and telling.idiom.move:
                 moves.turn_to_the_mover(telling, seats)
                 amounts.aside_from_the_deed(telling, clause, seats)

@@ -24,7 +24,7 @@ class Scribe:
         self.is_live = is_live
         self.replay, self.idiom = replay, replay.game.idiom
         self.keys = [track.key for track in replay.game.tracks]
-        self.round = 0
+        self.round, self.goes_on = 0, False  # whether later rounds are told
         self._claims_before: list[Count] = []  # what this turn's player gained before moving
         self.written: list[tuple[Sentence, Row]] = []
         self._changes = Counter[
@@ -224,7 +224,19 @@ class Scribe:
                 )
                 return
         if not self.replay.state.out[seat] or (track == self.idiom.life and value != now):
-            self.write(count.sentence, "observe", seat, tracks={track: value})
+            self._observe(count.sentence, seat, track, value)
+
+    def _observe(self, sentence: Sentence, seat: int, track: str, value: int) -> None:
+        """One that would end the game while the text goes on is a misreading."""
+        mark = (
+            self.replay.mark()
+            if self.goes_on and track == self.idiom.prize and not self.replay.state.over
+            else None
+        )
+        if self.write(sentence, "observe", seat, tracks={track: value}) and mark and self.replay.state.over:
+            self.replay.go_back(mark)
+            del self.written[-1], sentence.rows[-1]
+            sentence.doubt("That many would have ended the game, so it isn't entered.")
 
     def _has_just_come(self, own: list[Happening], count: Count) -> bool:
         has_come = any(
@@ -238,6 +250,7 @@ class Scribe:
 
     def _fight(self, fight: Fight) -> None:
         names, life = self.replay.players, self.idiom.life
+        self._check_the_attacker(fight)
         loser = self._loser_of(fight)
         throws = fight.throws if fight.throws[-1] or loser is not None else fight.throws[:-1]
         cards = {
@@ -257,6 +270,16 @@ class Scribe:
         for seat, told in fight.lives.items():
             if seat not in (loser, LOSER):
                 self.write([fight.sentence, *fight.sentences][-1], "observe", seat, tracks={life: told})
+
+    def _check_the_attacker(self, fight: Fight) -> None:
+        """A pronoun yields to the one player whose life fits both the damage and what is left."""
+        left = fight.lives.get(LOSER)
+        if not (fight.is_attacker_a_guess and left and fight.damage) or fight.throws[-1]:
+            return
+        seats = range(len(self.replay.players))
+        fitting = [seat for seat in seats if self.value(seat, self.idiom.life) == left + fight.damage]
+        if len(fitting) == 1 and fitting[0] not in fight.seats:
+            fight.seat = fight.loser = fitting[0]
 
     def _loser_of(self, fight: Fight) -> int | None:
         """Where only a pronoun tells, the one whose life fits the numbers."""

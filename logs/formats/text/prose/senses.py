@@ -71,8 +71,16 @@ def _of_a_total(telling: Telling, clause: Clause) -> Sense:
     ):
         return "deal"
     if clause.begins(r"@\S+") and not clause.is_passive:
-        if clause.verb in ("push", "beat") or (
-            clause.find("down") and telling.fight and not telling.fight.is_decided
+        other = clause.begins(r"@(\d+)")
+        is_unfought = (
+            other
+            and int(other[1]) not in telling.seats_of(clause)
+            and not ((f := telling.fight_of(int(other[1]))) and f.is_sure)
+        )
+        if (
+            (is_unfought and telling.idiom.fight and not clause.find(telling.money))
+            or clause.verb in ("push", "beat")
+            or (clause.find("down") and telling.fight and not telling.fight.is_decided)
         ):
             return "deal"
         return "bring"
@@ -170,6 +178,11 @@ _SENSES: list[tuple[tuple[str, ...], Callable[[Telling, Clause], Sense]]] = [
     (("have",), _of_having),
     (("move",), _of_reaching),
     (("lose",), _of_losing),
-    (("push",), lambda telling, clause: clause.find(rf"#\d+ {telling.life}") and "deal"),
+    (
+        ("push",),
+        lambda telling, clause: (
+            (clause.begins(r"#\d+ off") or clause.find(rf"#\d+ {telling.life}")) and "deal"
+        ),
+    ),
     (("play",), _of_using),
 ]

@@ -32,6 +32,8 @@ _REWORDINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
         lambda match: f"@all-but:{','.join(re.findall('[0-9]+', match[1]))} ",
     ),
     (r"V:other:past (@\S+) from game", r"V:kill:past \1"),
+    (r"(?:with )?(?:difference|margin) of (#\d+)", r"by \1"),
+    (r"V:be:\w+ (?:%\d+|last|next) (?:one |player )?to (V:\w+):base", r"\1:past"),  # is the first to get
     (r"full (V:heal:\w+)", r"\1 full"),
     (r"does (to [PS]:)", r"V:move:past \1"),  # proceeds to C7
     (r"(#\d+ T:\d+) V:be:\w+ (V:(?:lose|gain):past) by (@\d+)", r"\3 \2 \1"),  # 3 health is lost by Ada

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from engine.replay import Replay
-from logs.formats.text.prose.clauses import Clause, is_seat
+from logs.formats.text.prose.clauses import DONE, Clause, is_seat
 from logs.formats.text.prose.happenings import Deed, Fight, Happening
 from logs.formats.text.prose.outline import Sentence
 from logs.formats.text.prose.tagging import Lexicon
@@ -34,6 +34,7 @@ class Telling:
         self.life, self.money, self.prize = (  # their tags
             self.lexicon.track_tag(key) for key in (self.idiom.life, self.idiom.money, self.idiom.prize)
         )
+        self.genders = dict(self.genders)  # this passage's pronouns add to them
         self.living = [seat for seat, is_out in enumerate(replay.state.out) if not is_out]
         self.places = dict(enumerate(replay.game.scene(replay.state).tokens))  # as the passage begins
         self.happenings: list[Happening] = []
@@ -137,6 +138,18 @@ class Telling:
     def note_mentions(self, clause: Clause) -> None:
         if (seat := self.by_gender(clause)) is not None and not clause.is_aside:
             self.subjects = [seat]
+            self.genders.setdefault(seat, clause.gender)
+        elif (
+            clause.gender
+            and clause.mood == DONE
+            and len(self.subjects) == 1
+            and not clause.is_aside
+            and self.fight
+            and not self.fight.is_decided
+        ):
+            self.genders.setdefault(self.subjects[0], clause.gender)
+        if clause.subject in (("@all",), ("@rest",)):  # no "he" means them
+            self.subjects = [int(tag[1:]) for tag in clause.rest if is_seat(tag)][:1] or self.subjects
         if named := [int(tag[1:]) for tag in clause.subject if is_seat(tag)]:
             self.subjects = named if not clause.is_aside or not self.subjects else self.subjects
         named = [*named, *(int(tag[1:]) for tag in clause.rest if is_seat(tag))]

@@ -126,7 +126,7 @@ def _length_of_play(passage: Passage, *, is_last: bool) -> int:
 def _tell(
     scribe: Scribe, background: Background, passage: Passage, of_play: Parsed, following: Parsed
 ) -> None:
-    sentences, lexicon = passage.sentences, background.lexicon
+    sentences, lexicon, scribe.goes_on = passage.sentences, background.lexicon, bool(following)
     for at, sentence in enumerate(sentences):
         sentence.round, sentence.is_of_play = passage.first, at < len(of_play)
     for start in range(0, len(of_play), SENTENCES_AT_ONCE):
