@@ -77,7 +77,9 @@ def state(telling: Telling, clause: Clause, seats: list[int]) -> None:
             has_come = (
                 places
                 and telling.places.get(seats[0]) not in places
-                and not (telling.fight_of(seats[0]) or clause.find("measure"))
+                and not (
+                    telling.fight_of(seats[0]) or (clause.find("measure") and telling.replay.state.round)
+                )
             )
             (moves.move if has_come else moves.stay)(telling, clause, seats)
         elif clause.begins("(?:@his 's )?tile"):

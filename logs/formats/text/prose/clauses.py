@@ -127,7 +127,7 @@ class _Parser:
         self.clauses = [Clause()]
         self.lead: list[str] = []  # the words since the last verb or break
         self.main: tuple[str, ...] = ()  # the subject that an aside interrupts
-        self.is_aside = False
+        self.is_aside = self.interrupts = False  # the second of "before he could take it, and wins"
         self.outside: tuple[str, ...] | None = None  # the subject before an open bracket
 
     @property
@@ -171,6 +171,9 @@ class _Parser:
             self.is_aside = False
             if is_over and self.main and self.clause.subject != self.main:
                 self.clauses.append(Clause(self.main))
+        elif tag == "," and self.interrupts and self.main and self._tag(1) in ("and", "but"):
+            self.interrupts = False
+            self.clauses.append(Clause(self.main))
         if tag == "earlier":
             self.clause.mood = EARLIER
         elif tag == "will" and self.clause.verb and not is_verb(self._tag(1)) and not self._tag(1):
@@ -199,7 +202,10 @@ class _Parser:
             while step := self._next_in_group():
                 self.at += step
                 group.append(self._tag(0))
-            if not self.is_aside and before != "causes":
+            if "because" in self.lead and before not in ("because", "that"):  # "because of the card, Ada"
+                self.is_aside = False
+            self.interrupts = before in ("before", "so_that", "will", "when")
+            if not (self.is_aside or self.interrupts) and before != "causes":
                 self.main = tuple(group)
             if self._tag(1) == "who" or (self._tag(1), self._tag(2)) == (",", "who"):
                 self.at += 1 + (self._tag(1) == ",")

@@ -212,7 +212,7 @@ def fight_for(telling: Telling, clause: Clause, seat: int, *, as_loser: bool) ->
         )
         if other is None:
             return None
-    is_attacked = _has_moved(telling, other) and not _has_moved(telling, seat)
+    is_attacked = _may_have_come_for(telling, other, seat) and not _has_moved(telling, seat)
     if as_loser and not is_attacked and not _has_moved(telling, seat):
         telling.sentence.doubt(f"{telling.replay.players[seat]} is taken to be the attacker.")
     return begin(telling, *((other, seat) if is_attacked else (seat, other)), is_sure=True)

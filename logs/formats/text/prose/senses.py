@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from logs.formats.text.prose import dice
 from logs.formats.text.prose.clauses import DONE, MEANT, Clause
-from logs.formats.text.prose.english import PAST
+from logs.formats.text.prose.english import BASE, PAST
 from logs.formats.text.prose.happenings import HIGHEST_FACE, Deed
 from logs.formats.text.prose.numbers import amounts_in
 from logs.formats.text.prose.telling import Telling
@@ -108,6 +108,8 @@ def _of_getting(telling: Telling, clause: Clause) -> Sense:
         return _a_claim(telling, clause)
     if clause.begins(r"(?:@him |@them )(?:back )?(?:to|on) [PST]:\d+|tile (?:at|on) P:\d+"):
         return "move"
+    if is_fighting and clause.begins(r"off #\d+"):
+        return "deal"
     if clause.begins("(?:back )?(?:to|on|toward|there|not|off|away)(?! #| full)"):
         return "move"
     theirs = rf"(?:#\d+ of |all of )?@(?:his|\d+) 's (?:last |left )?(?:#\d+ )?{life}(?! back)"
@@ -126,20 +128,27 @@ def _of_getting(telling: Telling, clause: Clause) -> Sense:
     if clause.begins(r"[PS]:\d+"):  # "takes F4" is a claim by one who sits there
         is_there = any(telling.places.get(seat) in telling.places_in(clause.rest) for seat in seats)
         return _a_claim(telling, clause) if is_there else "move"
-    return _a_claim(telling, clause) if clause.begins("it") and clause.mood == DONE else "gain"
+    is_the_prize = clause.begins("theirs") or (clause.begins("it") and telling.previous.find(telling.prize))
+    return _a_claim(telling, clause) if is_the_prize and clause.mood == DONE else "gain"
 
 
 def _of_getting_a_number(telling: Telling, clause: Clause, *, is_fighting: bool) -> str:
     fight = telling.fight if is_fighting else None
+    if clause.find("back"):
+        return "gain"
     if fight and (telling.previous.verb == "roll" or len(fight.throws[-1]) == 1):
         return "roll"
-    if fight and fight.took_place:
+    if fight and (fight.took_place or (fight.is_sure and clause.verb != "get")):
         return "lose"
     has_acted = not fight and any(telling.recent(Deed, seat) for seat in telling.seats_of(clause))
-    return "roll" if clause.verb == "get" and not (has_acted or clause.find("back")) else "gain"
+    return "roll" if clause.verb == "get" and not has_acted else "gain"
 
 
 def _of_having(telling: Telling, clause: Clause) -> Sense:
+    if (
+        clause.form == BASE and clause.begins("@them|it") and telling.previous.find(telling.prize)
+    ):  # "gets to keep it"
+        return _a_claim(telling, clause)
     if role := clause.begins("@loser|@winner"):
         return replace(clause, verb="lose" if role[0] == "@loser" else "win", rest=clause.rest[1:])
     if clause.begins(r"down (?:by )?#\d+") or (
@@ -148,9 +157,7 @@ def _of_having(telling: Telling, clause: Clause) -> Sense:
         and clause.begins(rf"#\d+ {telling.life}(?= $)")
     ):
         return "lose"
-    is_a_die = clause.begins(r"#\d+ and #\d+(?! T:)") or (
-        len(clause.rest) <= 2 and clause.begins(r"#\d+(?! T:| left)")
-    )
+    is_a_die = clause.begins(r"#\d+ and #\d+(?! T:)|#\d+(?! T:| left| total)")
     return "roll" if is_a_die and telling.fight and not telling.fight.is_decided else None
 
 

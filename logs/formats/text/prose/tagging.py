@@ -33,7 +33,13 @@ _REWORDINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     ),
     (r"V:other:past (@\S+) from game", r"V:kill:past \1"),
     (r"(?:with )?(?:difference|margin) of (#\d+)", r"by \1"),
-    (r"V:be:\w+ (?:%\d+|last|next) (?:one |player )?to (V:\w+):base", r"\1:past"),  # is the first to get
+    (
+        r"V:be:\w+ (?:(?:%\d+|last|next) (?:one |player )?|one )to (V:\w+):base",
+        r"\1:past",
+    ),  # is the first to get
+    (r"because (@\d+)(?= ,|$)", r"and \1 same"),  # as did Ada
+    (r"V:get:\w+ to (?=V:)", "does to "),
+    (r"(#\d+) (@\S+ 's #\d+)(?! T:)", r"\1 against \2"),  # a 5 over her 3
     (r"full (V:heal:\w+)", r"\1 full"),
     (r"does (to [PS]:)", r"V:move:past \1"),  # proceeds to C7
     (r"(#\d+ T:\d+) V:be:\w+ (V:(?:lose|gain):past) by (@\d+)", r"\3 \2 \1"),  # 3 health is lost by Ada
@@ -241,7 +247,7 @@ def _in_its_place(tag: str, words: Sequence[str], at: int, before: Sequence[str]
         and last.startswith(("V:gain", "V:get", "V:claim"))
         and follows in ("", ",", "and", "too", "as")
     ):
-        return ["it"]
+        return ["theirs"]
     if word == "no" and follows.startswith(("health", "hp", "life", "more")) and last.startswith("V:have"):
         return ["#0"]
     if word in ("successful", "victorious", "unsuccessful"):
