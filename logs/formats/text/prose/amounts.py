@@ -146,10 +146,15 @@ def bracket(telling: Telling, clause: Clause, seats: list[int]) -> None:
         )
     if clause.is_named or len(seats) > 1:
         state(telling, clause, seats)
-    elif topic and topic[0] != DIE and (topic[1] in seats or telling.fight_of(topic[1])):
+    elif topic and topic[0] != DIE and (topic[1] in seats or _fought_with(telling, topic[1], seats)):
         state(telling, clause, [topic[1]])
     elif not is_bare or clause.verb == "total" or clause.find("back|down|up") or (fight and fight.is_decided):
         state(telling, clause, seats)
+
+
+def _fought_with(telling: Telling, seat: int, others: list[int]) -> bool:
+    fight = telling.fight_of(seat)
+    return fight is not None and (not others or fight.other(seat) in others)
 
 
 def falls(telling: Telling, clause: Clause, seats: list[int]) -> None:

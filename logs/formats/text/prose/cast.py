@@ -23,6 +23,9 @@ _PRONOUN = re.compile(
     r"(?i)\b(?:(she|hers|herself"
     r"|her(?= (?!a |an |the |to |off|out|and |with |at |for |by |in |on |back|down)[a-z]))|he|his|himself)\b"
 )
+_OBJECT_PRONOUN = re.compile(
+    r"(?<=[sd] )(?:(him)\b|her(?=[,.]| (?:and|but|again|off|out|down|with|for|by)\b))"
+)
 _LETTERED = re.compile(r"\b[Pp]layer ([A-L])\b")
 _STARTS = re.compile(r"(?i)\b(?:go(?:es|ing)?|went|go|plays?|played|moves?|was|is) first\b")
 
@@ -169,6 +172,9 @@ def genders_in(sentences: Iterable[Sentence], cast: Cast, lexicon: Lexicon) -> d
         if match := _PRONOUN.search(sentence.text):
             seats = _seats_in([Sentence(sentence.text[: match.start()], 0)], cast, lexicon)
             votes.update((seat, "@she" if match[1] else "@he") for seat in seats if not seats[1:])
+        if match := _OBJECT_PRONOUN.search(sentence.text):  # "Ada reaches Bo and attacks him"
+            seats = _seats_in([Sentence(sentence.text[: match.start()], 0)], cast, lexicon)
+            votes.update((seat, "@he" if match[1] else "@she") for seat in seats[1:] if not seats[2:])
     writer = {int(tag[1:]): "@i" for phrase, tag in cast.names.items() if phrase == ("i",)}
     return {
         seat: one

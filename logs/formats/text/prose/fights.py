@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from logs.formats.text.prose.clauses import DENIED, DONE, EARLIER, MEANT, Clause, is_seat
 from logs.formats.text.prose.dice import card_in, faces_in, has_a_score, take_details, throw
+from logs.formats.text.prose.english import GERUND
 from logs.formats.text.prose.happenings import LOSER, Deed, Fight
 from logs.formats.text.prose.telling import Telling
 
@@ -117,6 +118,14 @@ def roll(telling: Telling, clause: Clause, seats: list[int]) -> bool:
     """Whether the dice were a fight's."""
     fight = telling.fight_of(seats[0]) if seats and clause.is_named else telling.fight
     faces = faces_in(clause)
+    is_of_two = clause.find("against") and has_a_score(clause)
+    if (
+        is_of_two
+        and seats
+        and not telling.fight_of(seats[0])
+        and (other := _likely_opponent(telling, clause, seats[0])) is not None
+    ):
+        fight = begin(telling, seats[0], other, is_sure=True)
     if not fight or not seats:
         return False
     if not clause.is_named and len(seats) < 2 and not has_a_score(clause) and seats[0] in fight.seats:
@@ -163,7 +172,12 @@ def _is_for_the_fight(telling: Telling, clause: Clause, fight: Fight, seat: int)
             fight.has_its_cost and not telling.is_in_this_breath(fight) and following.verb != "roll"
         )
         return len(dice) < 2 and not has_moved_on
-    return fight.is_sure or _has_moved(telling, fight.seat) or following.verb in ("roll", "")
+    return (
+        fight.is_sure
+        or bool(fight.cards)
+        or _has_moved(telling, fight.seat)
+        or following.verb in ("roll", "")
+    )
 
 
 def tie(telling: Telling, clause: Clause, seats: list[int]) -> None:
@@ -200,6 +214,7 @@ def fight_for(telling: Telling, clause: Clause, seat: int, *, as_loser: bool) ->
         )
         is_of_a_fight = (
             clause.verb in ("win", "beat")
+            or (clause.verb == "lose" and clause.form == GERUND)
             or clause.find(f"again|damage|{telling.life}")
             or _has_moved(telling, seat)
         )

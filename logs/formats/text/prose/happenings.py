@@ -80,7 +80,7 @@ class Fight(Happening):
 
     @property
     def took_place(self) -> bool:
-        return self.is_decided or len(self.throws[-1]) == 2 or len(self.throws) > 1
+        return self.is_decided or len(self.throws[-1]) + bool(self.cards) >= 2 or len(self.throws) > 1
 
 
 @dataclass(eq=False)

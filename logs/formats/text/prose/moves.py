@@ -216,7 +216,12 @@ def play(telling: Telling, clause: Clause, seats: list[int]) -> None:
     if clause.mood != DONE or not seats or not (card or clause.find("card")):
         return
     seat = seats[0]
-    if (fight := telling.fight_of(seat)) and (not fight.is_decided or telling.is_in_this_breath(fight)):
+    is_for_a_fight = not card or card in telling.idiom.fight_cards
+    if (
+        is_for_a_fight
+        and (fight := telling.fight_of(seat))
+        and (not fight.is_decided or telling.is_in_this_breath(fight))
+    ):
         if fight.cards.get(seat, "?") == "?":
             telling.speaks_of(fight).cards[seat] = card or "?"
     else:

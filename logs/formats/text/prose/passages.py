@@ -28,6 +28,16 @@ def read_passage(telling: Telling, parsed: Parsed, following: Parsed) -> None:
             telling.mentioned += clause.named_before
             clause = as_meant(telling, clause)
             seats = telling.seats_of(clause)
+            if (
+                telling.idiom.fight
+                and clause.named_before
+                and seats
+                and not telling.fight_of(seats[0])
+                and clause.named_before[-1] != seats[0]
+            ):
+                fights.begin(
+                    telling, seats[0], clause.named_before[-1], is_sure=False
+                )  # "sneaks up on Bo and ..."
             reader = _reader_for(telling, clause, seats)
             if reader:
                 reader(telling, clause, seats)
@@ -156,8 +166,14 @@ def _spends(telling: Telling, clause: Clause, seats: list[int]) -> None:
     )
     if bought.find(r"card|C:\d+"):
         moves.buy(telling, bought, seats)
-    elif (clause.mood == DONE and bought.find(rf"V:heal:\S+|{telling.life}")) or (
-        clause.mood == DONE and clause.find(rf"\+\d+ {telling.life}")
+    elif (
+        (clause.mood == DONE and bought.find(rf"V:heal:\S+|{telling.life}"))
+        or (clause.mood == DONE and clause.find(rf"\+\d+ {telling.life}"))
+        or (
+            clause.mood == DONE
+            and telling.following.verb not in ("heal", "buy", "gain", "get")
+            and telling.following.find(r"to (?:#\d+|full)")
+        )
     ):
         moves.heal(telling, seats)
     elif clause.find("measure") and telling.following.form != GERUND:

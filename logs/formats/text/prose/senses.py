@@ -30,11 +30,11 @@ def _with_no_verb(telling: Telling, clause: Clause) -> Sense:
     fight = telling.fight
     if fight and dice.has_a_score(clause) and not fight.throws[-1]:
         return "roll"
+    is_rolling = telling.previous.verb == "roll" or (fight and not fight.is_decided)
+    if clause.subject and clause.begins(r"#\d+") and not clause.find(r"T:\d+|left") and is_rolling:
+        return "roll"
     if not clause.is_named:
         return None
-    is_rolling = telling.previous.verb == "roll" or (fight and not fight.is_decided)
-    if clause.begins(r"#\d+") and not clause.find(r"T:\d+|left") and is_rolling:
-        return "roll"
     if signed := clause.begins(r"([+-])\d+"):
         return "gain" if signed[1] == "+" else "lose"
     if telling.previous.verb == "gain" and (place := clause.begins(r"(?:@\S+ (?:'s )?)?(%\d+)(?! T:)")):
@@ -106,6 +106,10 @@ def _of_getting(telling: Telling, clause: Clause) -> Sense:
         return _a_claim(telling, clause) if clause.verb == "claim" else NO_VERB
     if clause.verb == "claim" and telling.idiom.prize and not clause.find(r"T:\d+|tile|game|victory"):
         return _a_claim(telling, clause)
+    if clause.begins(rf"(?:\w+ )?{telling.prize} tile") and clause.verb != "claim":
+        return "move"
+    if clause.begins(r"one (?:at|on|in) P:\d+"):
+        return _a_claim(telling, clause)
     if clause.begins(r"(?:@him |@them )(?:back )?(?:to|on) [PST]:\d+|tile (?:at|on) P:\d+"):
         return "move"
     if is_fighting and clause.begins(r"off #\d+"):
@@ -149,6 +153,15 @@ def _of_having(telling: Telling, clause: Clause) -> Sense:
         clause.form == BASE and clause.begins("@them|it") and telling.previous.find(telling.prize)
     ):  # "gets to keep it"
         return _a_claim(telling, clause)
+    if clause.begins(r"#\d+ damage (?:to|on|for) @\d+"):
+        return replace(
+            clause,
+            verb="lose",
+            subject=(clause.rest[3],),
+            is_named=True,
+            is_impersonal=False,
+            rest=clause.rest[:2],
+        )
     if role := clause.begins("@loser|@winner"):
         return replace(clause, verb="lose" if role[0] == "@loser" else "win", rest=clause.rest[1:])
     if clause.begins(r"down (?:by )?#\d+") or (
@@ -188,7 +201,7 @@ _SENSES: list[tuple[tuple[str, ...], Callable[[Telling, Clause], Sense]]] = [
     (
         ("push",),
         lambda telling, clause: (
-            (clause.begins(r"#\d+ off") or clause.find(rf"#\d+ {telling.life}")) and "deal"
+            (clause.begins(r"#\d+ off") or clause.find(rf"#\d+ (?:{telling.life}|damage)")) and "deal"
         ),
     ),
     (("play",), _of_using),

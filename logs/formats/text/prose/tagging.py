@@ -40,6 +40,9 @@ _REWORDINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"because (@\d+)(?= ,|$)", r"and \1 same"),  # as did Ada
     (r"V:get:\w+ to (?=V:)", "does to "),
     (r"(#\d+) (@\S+ 's #\d+)(?! T:)", r"\1 against \2"),  # a 5 over her 3
+    (r"V:retreat:\w+ (to (?:#|full))", r"back \1"),  # back up to 9
+    (r"V:fight:\w+ V:move:\w+ to (@\d+)", r"\1 V:win:past"),  # the fight goes to Ada
+    (r"#\d+ (V:tie)", r"\1"),
     (r"full (V:heal:\w+)", r"\1 full"),
     (r"does (to [PS]:)", r"V:move:past \1"),  # proceeds to C7
     (r"(#\d+ T:\d+) V:be:\w+ (V:(?:lose|gain):past) by (@\d+)", r"\3 \2 \1"),  # 3 health is lost by Ada
@@ -184,6 +187,8 @@ def tags_of(
         players, length = numbered_players(words, at)
         if players and tuple(words[at : at + length]) not in names:
             tags += " and ".join(numbers.get(number, SLIP) for number in players).split()
+        elif words[at : at + 2] == ["the", "players"] and numbered_players(words, at + 1)[0]:
+            length = 1
         elif words[at] in FIRST_PERSON and (me := names.get(("i",))):
             tags += [me, *FIRST_PERSON[words[at]].split(), *["V:have:present"] * ("'" in words[at])]
             length = 1
