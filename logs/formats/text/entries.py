@@ -12,7 +12,7 @@ from logs.formats.text.forms import CellForm, OfferForm
 from logs.formats.text.spelt_out import made_row, with_named
 from logs.formats.text.table import Open, Table, Trial, waiting_for
 from logs.formats.text.tokens import Entry
-from logs.formats.text.vocabulary import Match, players_called, vocabulary_of
+from logs.formats.text.vocabulary import COORDINATE, Match, players_called, vocabulary_of
 from schema.problems import Refused
 from schema.row import Row
 
@@ -135,7 +135,9 @@ class EntryReader:
             yield [*self._by_cells(head, head.action, 0)]
             return
         offers = table.open_to(head.player)
-        yield self._by_offers(head, offers) or [*self._only_tracks(head)]
+        offered = self._by_offers(head, offers)
+        may_be_a_track = not offered or (head.player and self._is_a_split_place(head))
+        yield [*offered, *(self._only_tracks(head) if may_be_a_track else ())]
         later = table.in_a_turn_of(head.player)
         yield self._by_offers(head, later)
         main = {each.offer.row.action: each.offer.row.cells for each in (*later, *offers) if each.offer.main}
@@ -150,13 +152,13 @@ class EntryReader:
                 yield [found for name in in_turn for found in self._by_cells(head, name, 2)]
 
     def _by_offers(self, head: Head, offers: Iterable[Open]) -> list[Candidate]:
-        found = []
+        found, is_a_verb = [], self.words.actions.at(self.tokens, head.end)
+        may_skip = bool(head.action) or not is_a_verb or self._is_a_split_place(head)
         for offer, state, is_prompted in sorted(offers, key=lambda each: not each.offer.main):
             if head.action not in (None, name := offer.row.action):
                 continue
             is_a_score = bool(offer.questions) and all(q.kind == "number" for q in offer.questions)
             is_plain = bool(head.action) or offer.main or is_a_score
-            may_skip = bool(head.action) or not self.words.actions.at(self.tokens, head.end)
             form = OfferForm(self.game, state, offer, may_skip_dice=may_skip)
             manner = Manner(name, self.game.actions[name], bool(head.action), is_plain)
             for placing in self.placer.placings(form, head.end, manner):
@@ -171,6 +173,11 @@ class EntryReader:
                         Candidate(doubt, placing.cost, row, offer.row.round if is_prompted else None)
                     )
         return found
+
+    def _is_a_split_place(self, head: Head) -> bool:
+        """`e 1` is a tile as dictation writes it, but also `energy 1` cut short."""
+        places = self.words.places.at(self.tokens, head.end)
+        return any(match.end == head.end + 2 and COORDINATE.fullmatch(fold(match.value)) for match in places)
 
     def _is_a_total(self, questions: Iterable[Question], placing: Placing) -> bool:
         """On a score pad, a new number on the lead track is a turn."""

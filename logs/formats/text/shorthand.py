@@ -111,7 +111,7 @@ def _read_lines(draft: TextDraft, rules: Ruleset, lines: list[Line]) -> None:
             if (about := ABOUT.fullmatch(text)) and not _is_the_games_word(about[1], scribe):
                 _read_about(draft, number, about[1].lower(), _value(about[2]))
                 continue
-            for row in scribe.take(text):
+            for row in scribe.take(_less_bullet(text, scribe)):
                 draft.rows.append(row.model_copy(update={"line": number}))
                 is_unsure &= not (row.player and text.startswith(row.player))
                 if len(draft.rows) > MAX_ROWS:
@@ -119,11 +119,21 @@ def _read_lines(draft: TextDraft, rules: Ruleset, lines: list[Line]) -> None:
         except Refused as refused:
             if not (is_unsure and isinstance(refused, NotNext)):  # that only follows from the line before
                 for refusal in refused.refusals:
-                    draft.refuse(number, refusal.cell, refusal.message)
+                    is_unseated = refusal.cell == "player" and not (
+                        scribe.replay.players or PLAYERS.fullmatch(text)
+                    )
+                    draft.refuse(number, refusal.cell, _NOBODY if is_unseated else refusal.message)
             is_over = scribe.replay.state.over and refused.refusals[0].cell == "action"
             if is_over or PLAYERS.fullmatch(text) or not scribe.replay.players:
                 return  # every further line would say the same
             is_unsure = True
+
+
+def _less_bullet(text: str, scribe: Scribe) -> str:
+    """A dash may also say that no card was played, so it is a bullet only before a whole name."""
+    mark, _, rest = text.partition(" ")
+    is_named = rest.startswith(tuple(f"{name} " for name in scribe.replay.players if name[1:]))
+    return rest if mark in ("•", "*") or (mark == "-" and is_named) else text
 
 
 def _rounds_in(text: str) -> Iterator[int]:
@@ -145,9 +155,9 @@ def _read_about(draft: TextDraft, line: int, word: str, text: str) -> None:
         draft.simulated = fold(text) not in ("no", "false")
     elif word == "detail":
         draft.facts = kept_facts(draft.facts | details_in(text))
-    elif word == "date" and not draft.read_date(text):
+    elif word == "date" and text and not draft.read_date(text):
         draft.add(line, None, "", "note", {}, {}, f"Date: {text}")
-    elif word == "minutes":
+    elif word == "minutes" and text:
         if not 1 <= (minutes := to_number(text) or 0) <= MAX_MINUTES:
             raise Refused(f"{quote(text)} is not a length. Write it as a number of minutes.")
         draft.minutes = round(minutes)

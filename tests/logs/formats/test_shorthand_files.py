@@ -203,6 +203,16 @@ crystals-1+card\\_cost=2 · 2026-03-04 · Ada, Bo
     assert replay.notes[0].text == "*ouch*"
 
 
+@pytest.mark.parametrize(
+    ("plain", "written"), [("\nBo", "\n- Bo"), ("\nAda", "\n• Ada"), ("players", "date\nminutes\nplayers")]
+)
+def test_bullets_and_details_left_blank_change_nothing(plain, written):
+    found, wanted = (read(text).whole()[1].rows for text in (EVENING.replace(plain, written), EVENING))
+    assert [row.model_dump(exclude={"line"}) for row in found] == [
+        row.model_dump(exclude={"line"}) for row in wanted
+    ]
+
+
 def test_the_record_sheet_has_the_board_and_keeps_text_as_text():
     sheet = record_sheet(changed(bundled()["crystals-2"], {"id": "<b>mine"})).decode()
     assert all(

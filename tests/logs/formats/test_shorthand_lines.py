@@ -113,6 +113,9 @@ def test_these_lines_mean_the_same(rules, before, lines, meaning):
     ("line", "words"),
     [
         ("b 5", ["Ada buys a card: 5", "Bo rolls 5"]),
+        ("Ada e 1", ["moves to E1", "could mean"]),
+        ("Ada c 1", ["moves to C1", "could mean"]),
+        ("Ada b 2", ["moves to B2", "Ada buys a card: 2"]),
         ("Ada 9 A3", ["'9'", "1 to 6", "or ? if nobody saw it."]),
         ("Ada 4 Z99", ["'Z99'", "A1 to F12", "or ? if nobody saw it."]),
         ("Adda 4 A3", ["'Adda'", "'Ada'"]),
