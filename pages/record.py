@@ -23,8 +23,10 @@ def record(live: LiveSession) -> None:
         share_button(live.id)
     if view == "board":
         components.recorder(table_view(snapshot))
-        if snapshot.replay.game.takes_newcomers and snapshot.replay.status == "in progress":
-            link("record", "Somebody joins or leaves", session=live.id, view="forms", open="table")
+        with st.container(horizontal=True):
+            link("dashboard", "See the charts", session=live.id)
+            if snapshot.replay.game.takes_newcomers and snapshot.replay.status == "in progress":
+                link("record", "Somebody joins or leaves", session=live.id, view="forms", open="table")
         st.caption(
             f"[The table's page](/table?session={live.id}) is this board alone. It records offline too."
         )

@@ -18,13 +18,14 @@ from pages.parts.rules.shelf import idea_shelf
 from pages.parts.text import show_refusals
 from schema.problems import Refused
 
-page_title("Rules")
+if (st.query_params.get("rules"), st.query_params.get("view")) == (STARTER_RULESET, "new"):
+    st.title("Rules :gray[· a new game]", anchor=False)
+else:
+    page_title("Rules")
 catalog = StoredCatalog(database())
 with st.container(horizontal=True, vertical_alignment="bottom"):
     rules = choose_rules("Version", catalog)
     link("record", "Record a game", rules=rules.id)
-    link("rules", "Define your own game", rules=STARTER_RULESET, view="new")
-    download("Record sheet to print", f"{rules.id}-record-sheet.html", lambda: record_sheet(rules))
 ideas = {"ideas": "Ideas"} if shelf(rules.game) else {}
 view = choose_view(
     {"book": "Rulebook", **ideas, "new": "New version", "differences": "Differences", "file": "File"}
@@ -39,7 +40,9 @@ elif view == "new":
 elif view == "differences":
     versions(rules, catalog)
 else:
-    download("Download this ruleset as TOML", f"{rules.id}.toml", lambda: to_toml(rules).encode())
+    with st.container(horizontal=True):
+        download("Download this ruleset as TOML", f"{rules.id}.toml", lambda: to_toml(rules).encode())
+        download("Record sheet to print", f"{rules.id}-record-sheet.html", lambda: record_sheet(rules))
     if (file := st.file_uploader("Add a ruleset from a TOML file", max_upload_size=1)) is not None:
         try:
             uploaded = read_ruleset(file.getvalue(), file.name, catalog)

@@ -105,8 +105,6 @@ page = from_address("page", range(1, 10_000), 1)
 with st.container(horizontal=True, vertical_alignment="center"):
     if st.button("Record a new session", type="primary"):
         go("record")
-    if st.button("Import a sheet"):
-        go("files")
     share_button()
     st.text_input(
         "Search",
@@ -148,6 +146,8 @@ if not sessions:
         else plain(f"{game.name} has no sessions yet.")
     )
 with st.container(horizontal=True):
+    if not (sessions or search or narrowed):
+        link("files", "Import a sheet")
     if page > 1:
         st.button("Newer", on_click=set_address, kwargs={"page": page - 1})
     if len(sessions) > PAGE_SIZE:

@@ -22,10 +22,14 @@ def game_title(rules: Ruleset, catalog: Catalog) -> str:
     return title_from(version.id)
 
 
+def is_a_starting_point(rules: Ruleset) -> bool:
+    """The blank pad, or an example."""
+    return rules.id in (STARTER_RULESET, *EXAMPLES) and bundled()[rules.id] == rules
+
+
 def _only_began_from(version: Ruleset, base: Ruleset) -> bool:
-    """A blank pad or an example is a starting point. Only a version that keeps its name is one of it."""
-    is_a_start = base.id in (STARTER_RULESET, *EXAMPLES) and bundled()[base.id] == base
-    return is_a_start and not version.id.casefold().startswith(base.id)
+    """Only a version that keeps a starting point's name is one of it."""
+    return is_a_starting_point(base) and not version.id.casefold().startswith(base.id)
 
 
 def title_from(rules_id: str) -> str:

@@ -73,9 +73,11 @@ class Games:
         return [game for game in games if game.is_own or not self.samples_are_away]
 
     def usual(self) -> DesignedGame | None:
-        """The one last used. None for a database that nobody has done anything with."""
+        """The one last used. None while there is no game of the designer's, and no sample in use."""
         last = self.by_name.get(fold(self._name_for(self.last_used)))
-        return last or next((game for game in self.listed() if game.is_own), None)
+        if last and (last.is_own or not self.samples_are_away):
+            return last
+        return next((game for game in self.listed() if game.is_own), None)
 
     def _name_for(self, title: str) -> str:
         return self.renamed.get(fold(title), title)

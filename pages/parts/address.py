@@ -12,7 +12,7 @@ from logs.live import LiveSession, live_session
 from logs.sessions.queries import list_sessions
 from logs.transfer.opening import open_database
 from pages.parts.game.chosen import chosen_game, name_in_hand
-from schema.problems import Refused
+from pages.parts.text import plain
 
 T = TypeVar("T")
 RECENT_SESSIONS = 50
@@ -40,7 +40,10 @@ def choose_session() -> LiveSession:
     last = st.session_state.get("last_session")
     wanted = st.query_params.get("session") or (last if last in recent else next(iter(recent), None))
     if wanted is None:
-        raise Refused(f"{game.name} has no session to show. Record one, import one, or bring one back.")
+        st.info(plain(f"{game.name} has no session to show."))
+        link("record", "Record one")
+        link("files", "Import a sheet")
+        st.stop()
     live = open_live(wanted)
     titles = {wanted: live.current().session.details.title, **recent}
     if st.query_params.get("session") != wanted:

@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from engine.rulesets import changed
 from logs.design.games import games_in
 from logs.design.new_game import first_version
@@ -8,7 +10,7 @@ from logs.sessions.catalog import save_ruleset
 from logs.sessions.queries import list_sessions
 from pages.export.game_report import game_report
 from tests.support.evenings import evening
-from tests.support.pages import labelled, page, press, words
+from tests.support.pages import labelled, page, press, run, words
 
 
 def kelp(database):
@@ -85,3 +87,50 @@ def test_the_games_report_is_one_file_that_can_leave_the_names_out(database):
     assert "ada wants a &lt;tax&gt;" in named
     assert "Tester 1 wants a &lt;tax&gt;" in nameless
     assert not re.search(r"(?i)\b(ada|bo)\b|<script|href=|Kelp <b>", nameless)
+
+
+@pytest.mark.parametrize(
+    ("start", "name", "game", "version"),
+    [
+        ("score-pad", "Moon *Base*", "Moon *Base*", "moon-base-1"),
+        ("score-pad", "", "My Game", "my-game-1"),
+        ("pig", "Pig Pen", "Pig Pen", "pig-pen-1"),
+        ("pig", "", "Pig", "pig-2"),
+    ],
+)
+def test_a_starting_point_is_not_chosen_but_the_game_made_from_it_is(database, start, name, game, version):
+    kelp(database)
+    app = page("rules", rules=start, view="new")
+    assert page("game").title[0].value == "Kelp"
+    labelled(app.text_input, "The game's name").set_value(name)
+    press(run(app), "Save this version")
+    usual = games_in(database).usual()
+    assert (usual.name, usual.latest.id) == (game, version)
+
+
+def test_samples_that_are_put_away_stay_away_until_they_are_brought_back(database):
+    app = press(page("game", game="Crystals"), "Put the samples away")
+    assert app.title[0].value == page("game").title[0].value == "Which game are you working on?"
+    labelled(app.button, "Bring the samples back").click().run()
+    assert "Session 1" in words(page("sessions"))
+    kelp(database)
+    assert press(page("game", game="Crystals"), "Put the samples away").title[0].value == "Kelp"
+
+
+def test_an_import_chooses_its_game(database):
+    kelp(database)
+    app = page("files", game="Kelp")
+    app.file_uploader[0].set_value([("Harbour.csv", b"Round,Ada,Bo\n1,3,4\n2,5,9\n", "text/csv")])
+    run(press(run(app), "Store this session"))
+    assert page("game").title[0].value == "Harbour"
+
+
+def test_a_game_with_no_session_has_a_way_on_from_every_page(database):
+    first_version(database, "Kelp", ["points"])
+    for name in ("sessions", "replay", "dashboard", "compare", "lab", "rules", "record"):
+        app = page(name)
+        assert (list(app.error), "rystals" in words(app)) == ([], False), name
+    assert [link.proto.label for link in page("dashboard").get("page_link")] == [
+        ":blue[Record one]",
+        ":blue[Import a sheet]",
+    ]

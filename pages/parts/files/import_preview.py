@@ -29,6 +29,7 @@ from pages.parts.desk import desk
 from pages.parts.files.score_preview import answers_given, ask_questions, forget_answers, show_games
 from pages.parts.files.uploads import Upload, hand_to
 from pages.parts.forms import Form
+from pages.parts.game.chosen import choose_game_of
 from pages.parts.text import plain, show_refusals
 from schema.limits import MAX_PLAYERS
 from schema.problems import Refused
@@ -141,6 +142,7 @@ def store_found(found: list[Found], name: str, rules: Ruleset | None, games: int
         prepared.append(accepted(reading))
         show_progress(done, 2 * games)
     report = import_sessions(database(), prepared)
+    choose_game_of(report.stored[0].id)
     bar.empty()
     for notice in report.notices[:MOST_NOTICES]:
         st.info(plain(notice))

@@ -5,6 +5,7 @@ from contextlib import suppress
 import streamlit as st
 
 from engine.rulesets import look_up
+from engine.rulesets.titles import is_a_starting_point
 from engine.words import shorten
 from logs.design.games import DesignedGame, Games, games_in, remember_game
 from logs.live import live_session
@@ -23,7 +24,8 @@ def game_so_far() -> DesignedGame | None:
     """None until a newcomer has taken one of the ways in."""
     games = all_games()
     if linked := _linked(games):
-        choose_game(linked)
+        if not _is_only_borrowed(linked):
+            choose_game(linked)
         return linked
     with suppress(Refused):
         return games.called(name_in_hand())
@@ -59,6 +61,23 @@ def choose_game(game: DesignedGame) -> None:
         if all_games().last_used not in game.titles:
             with suppress(Refused):  # a database that can't be written can still be looked at
                 remember_game(open_database(), game)
+
+
+def forget_the_game() -> None:
+    st.session_state.pop(_KEY, None)
+
+
+def choose_game_of(session_id: str) -> None:
+    if game := all_games().of_session(live_session(open_database(), session_id).current().session):
+        choose_game(game)
+        if "game" in st.query_params:  # or the next run would go back to that one
+            st.query_params["game"] = game.name
+
+
+def _is_only_borrowed(game: DesignedGame) -> bool:
+    """Whoever looks at the blank pad or an example, to make a game from it, has not left their own."""
+    query = st.query_params
+    return "rules" in query and "view" in query and not game.is_own and is_a_starting_point(game.latest)
 
 
 def _linked(games: Games) -> DesignedGame | None:

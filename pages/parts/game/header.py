@@ -9,7 +9,7 @@ from pages.export.game_report import game_report
 from pages.parts.address import database, go, in_address, link, set_address
 from pages.parts.downloads import download
 from pages.parts.forms import Form
-from pages.parts.game.chosen import all_games
+from pages.parts.game.chosen import all_games, forget_the_game
 from pages.parts.sharing import share_button
 from pages.parts.text import plain, refusals_shown
 
@@ -60,7 +60,7 @@ def _games(game: DesignedGame) -> None:
         away = not games.samples_are_away
         if st.button("Put the samples away" if away else "Bring the samples back", type="tertiary"):
             put_samples_away(database(), away=away)
-            own = [each.name for each in games.listed() if each.is_own]
             if away and not game.is_own:
-                set_address(game=(*own, None)[0], view=None if own else "new")
+                forget_the_game()
+                st.query_params.clear()
             st.rerun()

@@ -2,22 +2,32 @@
 
 import datetime as dt
 import re
+from typing import Any
 
 import streamlit as st
 
 from engine.games import STARTER_RULESET
 from engine.words import quote, repeated
+from logs.design.games import put_samples_away
 from logs.design.new_game import first_version
 from logs.live import start_session
 from pages.parts.address import database, go, link
 from pages.parts.desk import desk
 from pages.parts.forms import Form
+from pages.parts.game.chosen import all_games
 from pages.parts.sharing import share_button
 from pages.parts.text import refusals_shown
 from schema.limits import MAX_NAME
 from schema.problems import Refused
 from schema.row import Row
 from schema.session import Details, new_id
+
+NEW_GAME = "new-game"
+
+
+def ask_its_name(**look: Any) -> str:
+    """One input for here and for Rules, so that a name typed in one is in the other."""
+    return Form(NEW_GAME).text("name", "The game's name", max_chars=100, **look)
 
 
 def welcome() -> None:
@@ -37,15 +47,18 @@ def welcome() -> None:
     with others.container(border=True):
         st.subheader("Look at the Crystals example", anchor=False)
         st.caption("Two real playtests of a prototype whose late game went stale.")
-        if st.button("Open the example"):
+        are_away = all_games().samples_are_away
+        if st.button("Bring the samples back" if are_away else "Open the example"):
+            if are_away:
+                put_samples_away(database(), away=False)
             go("dashboard", session="session-1")
     share_button()
 
 
 def _record_my_game() -> None:
-    form = Form("new-game")
+    form = Form(NEW_GAME)
     st.subheader("Record my game", anchor=False)
-    name = form.text("name", "The game's name", max_chars=100)
+    name = ask_its_name()
     players = form.text("players", "The players, in turn order", placeholder="Ada, Bo, Cy", max_chars=2000)
     tracks = form.text(
         "tracks", "What each player counts", "points", max_chars=1000, help="Such as: gold, points"

@@ -10,7 +10,9 @@ from engine.language.glossary import glossary
 from engine.language.ruleset import ScriptedRules
 from engine.rulesets import changed, name_of, settings_as_text, with_text
 from engine.rulesets.ideas import shelf
+from engine.rulesets.titles import is_a_starting_point, title_from
 from engine.words import shorten
+from logs.design.new_game import version_name
 from logs.design.questions import Fate, questions_of, settle
 from logs.sessions.catalog import StoredCatalog, next_name, save_ruleset
 from pages.figures.version_tables import settings_table
@@ -18,6 +20,7 @@ from pages.parts.address import database, link
 from pages.parts.desk import desk
 from pages.parts.forms import Form
 from pages.parts.game.chosen import chosen_game
+from pages.parts.game.welcome import NEW_GAME, ask_its_name
 from pages.parts.rules.board_editor import board_settings
 from pages.parts.rules.settings_form import simple_settings
 from pages.parts.rules.tables_form import tables
@@ -29,6 +32,7 @@ from schema.ruleset import Ruleset
 
 AS_FORMS, AS_TEXT = "Forms", "Text"
 FROM_FORMS = "text-from-forms"
+UNNAMED = "My game"
 
 Attempt = tuple[Ruleset | None, Refused | None]
 
@@ -38,23 +42,33 @@ def new_version(base: Ruleset, catalog: StoredCatalog) -> None:
     if base.id == STARTER_RULESET:
         _examples()
     else:
-        st.caption(
-            plain(
-                f"A copy of {name_of(base)} to change. "
-                "The original, and every session played under it, stay as they are."
-            )
-        )
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            kept = "The original, and every session played under it, stay as they are."
+            st.caption(plain(f"A copy of {name_of(base)} to change. {kept}"), width="content")
+            link("rules", "Define your own game", rules=STARTER_RULESET, view="new")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = form.text("id", "Name", next_name(base, catalog), max_chars=100, width=240)
+        title, usual = _new_game(base, catalog)
+        name = form.text("id", "Name", usual, max_chars=100, width=240)
         why = form.text("why", "Why this version", max_chars=MAX_TEXT, width=600)
         as_text = isinstance(base, ScriptedRules) and _choose_mode(form, base)
     about = {"id": name, "why": why, "house_rules": form.held("house_rules", base.house_rules)}
+    about |= {"title": title} if title else {}
     if as_text:
         editing, beside = st.columns([3, 2], gap="medium")
         with editing:
             _save(form, base, _from_text(form, base, about, beside), shows_mistakes=False)
     else:
         _save(form, base, _from_forms(form, base, about), shows_mistakes=True)
+
+
+def _new_game(base: Ruleset, catalog: StoredCatalog) -> tuple[str, str]:
+    """The name of the game that this begins, if it begins one, and a name for the version."""
+    if not is_a_starting_point(base):
+        return "", next_name(base, catalog)
+    is_blank = base.id == STARTER_RULESET
+    hint = UNNAMED if is_blank else f"Blank for a version of {title_from(base.id)}"
+    title = " ".join(ask_its_name(placeholder=hint, width=280).split())
+    return title, version_name(title or UNNAMED, catalog) if title or is_blank else next_name(base, catalog)
 
 
 def _save(form: Form, base: Ruleset, attempt: Attempt, *, shows_mistakes: bool) -> None:
@@ -81,6 +95,8 @@ def _save(form: Form, base: Ruleset, attempt: Attempt, *, shows_mistakes: bool) 
             if closes:
                 settle(database(), closes, Fate("closed", version=rules.id))
             form.clear()
+            if is_a_starting_point(base):
+                Form(NEW_GAME).clear()
             form.lead_to("rules", rules=rules.id)
         if rules:
             st.html(settings_table([base, rules]) or "<p>Nothing differs from the original yet.</p>")

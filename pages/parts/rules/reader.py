@@ -42,7 +42,6 @@ def rulebook(rules: Ruleset, catalog: StoredCatalog) -> None:
             st.text(rules.house_rules)
     with side:
         _boards(game)
-        st.subheader("Open questions", anchor=False)
         asked = [
             (
                 Cell(round_name(at.round), f"{at.title}, {at.rules}", replay_link(at.session, at.step)),
@@ -56,11 +55,9 @@ def rulebook(rules: Ruleset, catalog: StoredCatalog) -> None:
             for rule in book
             if rule.source in ("assumed", "gap")
         ]
-        st.html(
-            html_table((), [*asked, *ours])
-            if asked or ours
-            else "<p>None. Rule questions noted during play appear here.</p>"
-        )
+        if asked or ours:
+            st.subheader("Open questions", anchor=False)
+            st.html(html_table((), [*asked, *ours]))
 
 
 def _paragraphs(paragraphs: list[Paragraph]) -> None:
