@@ -35,7 +35,7 @@ def last_changed(history: History) -> Version | None:
 def what_it_did(history: History, *, advises: bool = True) -> list[str]:
     if not (new := last_changed(history)) or not (old := new.base):
         only = history.versions[-1]
-        played = f"played {count(only.sessions, 'time')}" if only.sessions else "not played yet"
+        played = {0: "not played yet", 1: "played once"}.get(only.sessions, f"played {only.sessions:,} times")
         return [
             f"There is one version so far, {played}.",
             *["Change a rule, and this says what the change did."] * advises,

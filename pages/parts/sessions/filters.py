@@ -29,16 +29,12 @@ def choose_filters(game: DesignedGame) -> tuple[Narrowing, str]:
         st.toggle(
             "Archived", **in_address("archived", archived, lambda on: "yes" if on else None, drops=["page"])
         )
+    is_theirs = player and result in ("won", "drawn", "lost")
     said = [
         "archived" * archived,
         version and f"of {name_of(game.versions[version])}",
-        player and f"with {player}",
-        result
-        and (
-            f"that {player} {result.replace('drawn', 'drew')}"
-            if player and result in ("won", "drawn", "lost")
-            else result
-        ),
+        player and not is_theirs and f"with {player}",
+        result and (f"that {player} {result.replace('drawn', 'drew')}" if is_theirs else result),
         since and f"from {since}",
         until and f"until {until}",
     ]
