@@ -23,10 +23,11 @@ def record(live: LiveSession) -> None:
         share_button(live.id)
     if view == "board":
         components.recorder(table_view(snapshot))
-        with st.container(horizontal=True):
-            link("dashboard", "See the charts", session=live.id)
-            if snapshot.replay.game.takes_newcomers and snapshot.replay.status == "in progress":
-                link("record", "Somebody joins or leaves", session=live.id, view="forms", open="table")
+        if snapshot.replay.status == "in progress":  # after that, the board itself leads on
+            with st.container(horizontal=True):
+                link("dashboard", "See the charts", session=live.id)
+                if snapshot.replay.game.takes_newcomers:
+                    link("record", "Somebody joins or leaves", session=live.id, view="forms", open="table")
         st.caption(
             f"[The table's page](/table?session={live.id}) is this board alone. It records offline too."
         )

@@ -11,6 +11,7 @@ from logs.sessions.queries import list_sessions
 from pages.export.game_report import game_report
 from tests.support.evenings import evening
 from tests.support.pages import labelled, page, press, run, words
+from tests.support.tabletop import seated
 
 
 def kelp(database):
@@ -134,3 +135,16 @@ def test_a_game_with_no_session_has_a_way_on_from_every_page(database):
         ":blue[Record one]",
         ":blue[Import a sheet]",
     ]
+
+
+def test_a_game_in_progress_leads_to_its_charts_and_a_result_is_the_players_own(database):
+    session = seated(database, "score-pad", "Ada seat; Bo seat")
+    assert page("record", session=session).get("page_link")[0].proto.label == ":blue[See the charts]"
+    assert "Only sessions: that Ada won" in words(page("sessions", player="Ada", result="won"))
+
+
+def test_a_name_from_the_first_screen_is_there_for_the_rules(database):
+    app = page("game")
+    labelled(app.text_input, "The game's name").set_value("Kelp")
+    press(app, ":blue[Or write its rules first]")
+    assert labelled(app.text_input, "Name").value == "kelp-1"

@@ -61,3 +61,9 @@ def test_the_command_line_stores_the_draft_and_lists_its_doubts(cli, file):
         "row 10, round 4: 6 against 2 takes Player 2 from 10 to 6"
         in cli("check", path, "--rules", "crystals-1").out
     )
+
+
+def test_sentences_without_rounds_are_not_taken_for_a_sheet(database):
+    app = pasted("Ada and Bo played.\n\nAda scored 3 points, and Bo won!")
+    assert "Begin each round with its number" in words(app)
+    assert not app.error

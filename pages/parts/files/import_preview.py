@@ -142,7 +142,7 @@ def store_found(found: list[Found], name: str, rules: Ruleset | None, games: int
         prepared.append(accepted(reading))
         show_progress(done, 2 * games)
     report = import_sessions(database(), prepared)
-    choose_game_of(report.stored[0].id)
+    game = choose_game_of(report.stored[0].id)
     bar.empty()
     for notice in report.notices[:MOST_NOTICES]:
         st.info(plain(notice))
@@ -158,6 +158,8 @@ def store_found(found: list[Found], name: str, rules: Ruleset | None, games: int
         first, which = report.stored[0].id, "its" if len(report.stored) == 1 else "the first one's"
         link("dashboard", f"Open {which} dashboard", session=first)
         link("replay", f"Open {which} replay", session=first)
+        if game:
+            link("game", plain(f"Go to {game.name}"), game=game.name)
         if report.stored[1:]:
             link("compare", "Compare them", rules=prepared[0].summary["version_key"])
             link("sessions", "See them all", among="all")

@@ -11,7 +11,7 @@ from engine.words import count
 from logs.formats.exporting import byline
 from logs.formats.reading import Found, raise_refusals
 from logs.formats.readings import Reading
-from logs.formats.text.kinds import Written, is_a_write_up, read_text
+from logs.formats.text.kinds import Written, is_a_write_up, is_written, read_text
 from logs.formats.text.prose.readings import ReadWriteUp, names_its_rules, read_write_ups, trouble_with
 from logs.formats.text.writing import as_shorthand
 from logs.sessions.catalog import StoredCatalog
@@ -46,6 +46,9 @@ def read_the_paste(text: str, catalog: StoredCatalog, rules: Ruleset | None) -> 
     """Shorthand, a play log and a table are previewed as a file of theirs would be."""
     if not text:
         return
+    if not is_written(text) and all(line.endswith((".", "!", "?")) for line in _lines_of(text)):
+        st.info("No round was found. Begin each round with its number, as in “Round 1: Ada ...”.")
+        return
     if not is_a_write_up(text, catalog, rules):
         preview(Upload("Pasted text.txt", text.encode(errors="replace")), catalog, rules)
         return
@@ -66,6 +69,10 @@ def read_the_paste(text: str, catalog: StoredCatalog, rules: Ruleset | None) -> 
                 store_found(found, TITLE, None, len(found))
             except Refused as refused:
                 show_refusals(refused)
+
+
+def _lines_of(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines() if line.strip()]
 
 
 def _read(text: str, catalog: StoredCatalog, rules: Ruleset | None) -> list[tuple[ReadWriteUp, str]]:

@@ -80,6 +80,7 @@ def ask_questions(file_id: str, sheets: Sequence[Scores], file_title: str, *, ha
             st.text_input(
                 "Game",
                 placeholder=hint,
+                help="Single games with the same columns and no name are taken for plays of one game.",
                 max_chars=MAX_NAME,
                 width=220,
                 **control("game", given.get("game", "")),

@@ -14,6 +14,7 @@ from pages.parts.text import plain
 from schema.problems import Refused
 
 _KEY = "chosen-game"
+_VIEWS_OF_RULES = ("new", "book", "differences", "file")
 
 
 def all_games() -> Games:
@@ -67,17 +68,18 @@ def forget_the_game() -> None:
     st.session_state.pop(_KEY, None)
 
 
-def choose_game_of(session_id: str) -> None:
+def choose_game_of(session_id: str) -> DesignedGame | None:
     if game := all_games().of_session(live_session(open_database(), session_id).current().session):
         choose_game(game)
         if "game" in st.query_params:  # or the next run would go back to that one
             st.query_params["game"] = game.name
+    return game
 
 
 def _is_only_borrowed(game: DesignedGame) -> bool:
     """Whoever looks at the blank pad or an example, to make a game from it, has not left their own."""
-    query = st.query_params
-    return "rules" in query and "view" in query and not game.is_own and is_a_starting_point(game.latest)
+    is_on_rules = "rules" in st.query_params and st.query_params.get("view") in _VIEWS_OF_RULES
+    return is_on_rules and not game.is_own and is_a_starting_point(game.latest)
 
 
 def _linked(games: Games) -> DesignedGame | None:

@@ -11,7 +11,7 @@ from engine.words import quote, repeated
 from logs.design.games import put_samples_away
 from logs.design.new_game import first_version
 from logs.live import start_session
-from pages.parts.address import database, go, link
+from pages.parts.address import database, go
 from pages.parts.desk import desk
 from pages.parts.forms import Form
 from pages.parts.game.chosen import all_games
@@ -65,7 +65,8 @@ def _record_my_game() -> None:
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         is_starting = form.button("Start recording", type="primary")
-        link("rules", "Or write its rules first", rules=STARTER_RULESET, view="new")
+        if st.button(":blue[Or write its rules first]", type="tertiary"):  # a link would lose the name
+            go("rules", rules=STARTER_RULESET, view="new")
     with refusals_shown():
         if is_starting:
             seats = [Row(player=player, action="seat") for player in _names_in(players, "players")]
