@@ -100,8 +100,8 @@ elif view == "tables":
                 download(label, f"{table}{suffix}", partial(whole_table, table, suffix))
 else:
     st.caption(
-        "A backup holds every session with its history, your games' rules and questions, and the lab's results. "
-        "Restoring adds what is missing and never overwrites newer work."
+        "A backup holds every session with its history, your games' rules and questions, "
+        "and the lab's results. Restoring adds what is missing and never overwrites newer work."
     )
     download("Download a backup", f"playtrace-{now():%Y-%m-%d}.backup", partial(backup_bytes, store))
     for upload in uploads("backup", "A backup to restore", several=False):
