@@ -27,7 +27,8 @@ NIGHTS = """Date,Game,Player,Score,Colour
 """
 WRITE_UP = """An invented evening. The crystals lie on B4, C9, E6 and D2.
 Turn 1: Players 1 and 2 threw a three and a five, respectively, and reached B4 and C9.
-Turn 2: Player 2 goes for Player 1 and attacks. He rolls a two and Player 1 a six (Total: 5). Somebody fetched tea.
+Turn 2: Player 2 goes for Player 1 and attacks. He rolls a two and Player 1 a six (Total: 5).
+Somebody fetched tea.
 Turn 3: Player 1 stays. Player 5 limps to a healing station."""
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from logs.formats.text.prose import dice, fights, moves
+from logs.formats.text.prose import dice, fights, moves, outcomes
 from logs.formats.text.prose.clauses import DENIED, DONE, EARLIER, MEANT, Clause, is_seat
 from logs.formats.text.prose.happenings import Count, Deed, Verdict
 from logs.formats.text.prose.numbers import Amount, amounts_in, share_of
@@ -32,7 +32,7 @@ def total(
         for each in telling.since(fight)
     )
     if fight and track == telling.idiom.life and not has_gone_on and (fight.is_sure or fight.took_place):
-        fights.left_with(telling, fight, seat, value, is_sure=clause.is_named)
+        outcomes.left_with(telling, fight, seat, value, is_sure=clause.is_named)
     elif not clause.is_aside and track:
         telling.add(Count(seat, telling.sentence, track, value, is_track_a_guess=is_a_guess))
         telling.topic = track, seat
@@ -160,8 +160,8 @@ def _fought_with(telling: Telling, seat: int, others: list[int]) -> bool:
 def falls(telling: Telling, clause: Clause, seats: list[int]) -> None:
     for seat in seats:
         if clause.mood == DONE and seat in telling.living:
-            if fight := fights.outcome(telling, clause, seat, has_lost=True):
-                fights.left_with(telling, fight, seat, 0, is_sure=False)
+            if fight := outcomes.outcome(telling, clause, seat, has_lost=True):
+                outcomes.left_with(telling, fight, seat, 0, is_sure=False)
             else:
                 telling.add(Count(seat, telling.sentence, telling.idiom.life, 0))
 
@@ -183,10 +183,10 @@ def loss(telling: Telling, clause: Clause, seats: list[int], *, is_dealt: bool =
                 and not telling.fight_of(seat)
             ):
                 continue
-            if fight := fights.outcome(telling, clause, seat, has_lost=not is_dealt):
+            if fight := outcomes.outcome(telling, clause, seat, has_lost=not is_dealt):
                 for amount in amounts:
                     if amount.track in ("", idiom.life) and amount.is_total:
-                        fights.left_with(
+                        outcomes.left_with(
                             telling,
                             fight,
                             seat if fight.beaten is None else fight.beaten,
@@ -196,7 +196,7 @@ def loss(telling: Telling, clause: Clause, seats: list[int], *, is_dealt: bool =
                     elif amount.track in ("", idiom.life):
                         fight.damage = amount.number
                 if clause.find(f"(?:all|rest|last|left) (?:of )?(?:@his 's )?(?:left )?{telling.life}"):
-                    fights.left_with(telling, fight, seat, 0, is_sure=False)
+                    outcomes.left_with(telling, fight, seat, 0, is_sure=False)
                 telling.topic = idiom.life, seat if fight.beaten is None else fight.beaten
                 continue
         victim = telling.object_of(clause, seat) if is_dealt else seat
@@ -268,7 +268,7 @@ def gain(telling: Telling, clause: Clause, seats: list[int]) -> None:
 def wins(telling: Telling, clause: Clause, seats: list[int]) -> None:
     if clause.is_impersonal:  # "it worked"
         if telling.fight and not telling.fight.is_decided and clause.mood in (DONE, DENIED):
-            fights.outcome(
+            outcomes.outcome(
                 telling,
                 replace(clause, subject=(f"@{telling.fight.seat}",), is_impersonal=False),
                 telling.fight.seat,
@@ -289,11 +289,11 @@ def wins(telling: Telling, clause: Clause, seats: list[int]) -> None:
 
 
 def _wins_a_fight(telling: Telling, clause: Clause, seats: list[int]) -> bool:
-    fight = fights.outcome(telling, clause, seats[0], has_lost=clause.is_passive)
+    fight = outcomes.outcome(telling, clause, seats[0], has_lost=clause.is_passive)
     for amount in amounts_in(telling, clause) if fight else ():
         if fight and amount.is_total and amount.track in ("", telling.idiom.life):
             is_own = bool(clause.find(r"with #\d+"))
-            fights.left_with(
+            outcomes.left_with(
                 telling, fight, seats[0], amount.number, is_sure=is_own and not clause.is_passive
             )
         elif fight and (amount.track == telling.idiom.life or clause.find(r"for #\d+")):

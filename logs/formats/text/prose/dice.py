@@ -63,7 +63,7 @@ def throw(telling: Telling, fight: Fight, seat: int, face: int) -> None:
     elif seat in last and seat == fight.seat:  # the first was for the move
         move = telling.deed(seat, telling.idiom.move) or Deed(seat, fight.sentence, telling.idiom.move)
         move.cells.setdefault("roll", str(last[seat]))
-        if move not in telling.happenings[-60:]:
+        if move not in telling.latest:
             telling.happenings.insert(telling.happenings.index(fight), move)
     last[seat] = face
 

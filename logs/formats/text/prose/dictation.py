@@ -10,9 +10,10 @@ from logs.formats.text.prose.clauses import clauses_of, is_verb
 from logs.formats.text.prose.happenings import Deed, Fight
 from logs.formats.text.prose.outline import LONGEST_SENTENCE, Sentence, sentences_of
 from logs.formats.text.prose.passages import read_passage
-from logs.formats.text.prose.scribe import Scribe
+from logs.formats.text.prose.row_writer import RowWriter
 from logs.formats.text.prose.tagging import lexicon_of
 from logs.formats.text.prose.telling import Background, Telling
+from logs.formats.text.prose.turn_rows import write_turn
 from logs.formats.text.prose.turns import turns_of, what_happened
 from schema.problems import Refused
 from schema.row import Row
@@ -35,13 +36,13 @@ def read_sentence(replay: Replay, text: str) -> list[Row]:
     read_passage(telling, [*zip(sentences, map(clauses_of, tagged), strict=True)], [])
     if due and due.row.action == lexicon.idiom.retreat:
         _take_as_the_retreat(telling, due)
-    scribe = Scribe(trial, is_live=True)
+    writer = RowWriter(trial, is_live=True)
     for turn in turns_of(
         what_happened(telling.happenings, lexicon.idiom), lexicon.idiom, in_seat_order=False
     ):
-        scribe.write_turn(turn)
-    _refuse_doubts(sentences, has_rows=bool(scribe.written))
-    rows = [row for _, row in scribe.written]
+        write_turn(writer, turn)
+    _refuse_doubts(sentences, has_rows=bool(writer.written))
+    rows = [row for _, row in writer.written]
     return [] if any(_has_more_to_say(tags, rows) for tags in tagged) else rows
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from logs.formats.text.prose import fights
+from logs.formats.text.prose import fight_rolls, fights, outcomes
 from logs.formats.text.prose.clauses import DENIED, DONE, EARLIER, MEANT, Clause, is_seat
 from logs.formats.text.prose.dice import card_in
 from logs.formats.text.prose.happenings import Deed, Fight
@@ -28,7 +28,7 @@ def _own_move(telling: Telling, seat: int) -> Deed:
 
 
 def roll(telling: Telling, clause: Clause, seats: list[int]) -> None:
-    if clause.mood != DONE or (telling.idiom.fight and fights.roll(telling, clause, seats)):
+    if clause.mood != DONE or (telling.idiom.fight and fight_rolls.roll(telling, clause, seats)):
         return
     faces = re.findall(_FACE, clause.text)
     for seat, face in zip(
@@ -164,7 +164,7 @@ def push(telling: Telling, clause: Clause, seats: list[int]) -> None:
     if not has_object and not clause.is_passive and not telling.fight_of(seats[0]):
         return move(telling, clause, seats)
     if (
-        fight := fights.outcome(telling, clause, seats[0], has_lost=not has_object)
+        fight := outcomes.outcome(telling, clause, seats[0], has_lost=not has_object)
     ) and fight.beaten is not None:
         retreat(telling, fight.beaten, (*_destinations(telling, clause), "")[0])
 

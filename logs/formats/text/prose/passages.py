@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from engine.words import listing
-from logs.formats.text.prose import amounts, fights, moves
+from logs.formats.text.prose import amounts, fight_rolls, fights, moves, outcomes
 from logs.formats.text.prose.clauses import DONE, Clause, is_seat
 from logs.formats.text.prose.english import GERUND
 from logs.formats.text.prose.happenings import Count, Deed
@@ -183,7 +183,7 @@ def _spends(telling: Telling, clause: Clause, seats: list[int]) -> None:
 def _kills(telling: Telling, clause: Clause, seats: list[int]) -> None:
     other = telling.object_of(clause, seats[0]) if seats and not clause.is_passive else None
     if other is not None and clause.mood == DONE:
-        fights.outcome(telling, clause, seats[0], has_lost=False)
+        outcomes.outcome(telling, clause, seats[0], has_lost=False)
     elif other is not None:
         fights.attack(telling, replace(clause, verb="fight"), seats)
     if other is not None or clause.is_passive:
@@ -253,7 +253,7 @@ _OF_AN_IDIOM: dict[str, Reader] = {
     "fight": _attacks,
     "beat": amounts.wins,
     "deal": _deals,
-    "tie": fights.tie,
+    "tie": fight_rolls.tie,
     "die": amounts.falls,
     "kill": _kills,
 }

@@ -11,6 +11,7 @@ from logs.formats.text.prose.outline import Sentence
 from logs.formats.text.prose.tagging import Lexicon
 
 H = TypeVar("H", bound=Happening)
+REMEMBERED = 60
 DIE = "a die"  # as a topic
 
 
@@ -50,16 +51,20 @@ class Telling:
         self.happenings.append(happening)
         return happening
 
+    @property
+    def latest(self) -> list[Happening]:
+        """The newest first. No turn is told in more, and time stays in proportion to the text."""
+        return self.happenings[:-REMEMBERED:-1]
+
     def recent(self, kind: type[H], seat: int) -> list[H]:
-        """The latest first. No turn is told in more happenings than are searched."""
-        return [each for each in self.happenings[:-60:-1] if isinstance(each, kind) and each.seat == seat]
+        return [each for each in self.latest if isinstance(each, kind) and each.seat == seat]
 
     def deed(self, seat: int, action: str) -> Deed | None:
         return next((deed for deed in self.recent(Deed, seat) if deed.action == action), None)
 
     def fight_of(self, seat: int) -> Fight | None:
         """A seat's latest fight. One that is still open goes before one that was only meant."""
-        fights = [each for each in self.happenings[:-60:-1] if isinstance(each, Fight) and seat in each.seats]
+        fights = [each for each in self.latest if isinstance(each, Fight) and seat in each.seats]
         if self.fight in fights:
             return self.fight
         return next(
@@ -70,7 +75,7 @@ class Telling:
         return self.sentence in (fight.sentence, *fight.sentences[-1:])
 
     def since(self, happening: Happening) -> list[Happening]:
-        latest = self.happenings[-60:]
+        latest = self.latest[::-1]
         return latest[latest.index(happening) + 1 :] if happening in latest else []
 
     def speaks_of(self, fight: Fight) -> Fight:
@@ -89,7 +94,7 @@ class Telling:
         if tag.startswith("@all-but:"):
             return [seat for seat in self.living if str(seat) not in tag.partition(":")[2].split(",")]
         if tag in ("@all", "@rest"):
-            busy = {each.seat for each in self.happenings[-60:]} | (
+            busy = {each.seat for each in self.latest} | (
                 {fight.defender} if fight and tag == "@rest" else set()
             )
             return [seat for seat in self.living if seat not in busy]

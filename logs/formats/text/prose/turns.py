@@ -26,7 +26,7 @@ def what_happened(happenings: Sequence[Happening], idiom: Idiom) -> list[Happeni
     stayers = {each.seat for each in happenings if isinstance(each, Deed) and each.action == idiom.stay}
     kept: list[Happening] = []
     for each in happenings:
-        if isinstance(each, Fight) and not each.took_place:
+        if isinstance(each, Fight) and not _has_an_outcome(each, idiom):
             if each.is_sure:
                 each.sentence.doubt("No outcome is told, so no fight is entered.")
         elif not (
@@ -38,6 +38,14 @@ def what_happened(happenings: Sequence[Happening], idiom: Idiom) -> list[Happeni
         ):
             kept.append(each)
     return kept
+
+
+def _has_an_outcome(fight: Fight, idiom: Idiom) -> bool:
+    """One die is enough only with a card that wins outright."""
+    is_outright = any(card not in ("?", *idiom.bonuses.values()) for card in fight.cards.values())
+    return fight.took_place and (
+        is_outright or fight.is_decided or len(fight.throws[-1]) != 1 or len(fight.throws) > 1
+    )
 
 
 def over_rounds(happenings: Sequence[Happening], rounds: int, idiom: Idiom) -> list[list[Happening]]:

@@ -11,9 +11,10 @@ from logs.formats.text.prose.clauses import DONE, clauses_of
 from logs.formats.text.prose.happenings import Fight, Verdict
 from logs.formats.text.prose.outline import Outline, Passage, Sentence
 from logs.formats.text.prose.passages import Parsed, read_passage
-from logs.formats.text.prose.scribe import Scribe
+from logs.formats.text.prose.row_writer import RowWriter
 from logs.formats.text.prose.tagging import Lexicon, lexicon_of
 from logs.formats.text.prose.telling import Background, Telling
+from logs.formats.text.prose.turn_rows import write_turn
 from logs.formats.text.prose.turns import over_rounds, turns_of, what_happened
 from schema.limits import MAX_TEXT
 from schema.problems import Refusal, Refused
@@ -45,11 +46,11 @@ def read_outline(outline: Outline, game: AnyGame) -> WriteUp:
                 "as in 'Player 1 rolled a 4' or 'Ada rolled a 4'.",
             )
         )
-    scribe = Scribe(Replay(game))
+    writer = RowWriter(Replay(game))
     opening = Sentence("", (*outline.opening, *outline.before, Sentence("", 1))[0].line)
-    _set_up(scribe, outline, cast, lexicon, opening)
+    _set_up(writer, outline, cast, lexicon, opening)
     set_up = [each for each in outline.opening if each.text.strip(".:*_ ") != outline.title]
-    rows = [*_paragraphs(outline.before), *_with_their_words(scribe, set_up)]
+    rows = [*_paragraphs(outline.before), *_with_their_words(writer, set_up)]
     sentences = [*outline.before, *outline.opening]
     parsed = [
         [(s, clauses_of(cast.tags(s.text, lexicon))) for s in passage.sentences]
@@ -60,23 +61,23 @@ def read_outline(outline: Outline, game: AnyGame) -> WriteUp:
     for passage, own, following in zip(outline.passages, parsed, [*parsed[1:], []], strict=True):
         of_play = _length_of_play(passage, is_last=passage is last_of_play)
         _tell(
-            scribe,
+            writer,
             background,
             passage,
             own[:of_play],
             following[: SENTENCES_AT_ONCE * (passage is not last_of_play)],
         )
-        _name_the_winner(scribe, own[of_play:])
+        _name_the_winner(writer, own[of_play:])
         sentences += passage.sentences
-        rows += _with_their_words(scribe, passage.sentences)
-    if not scribe.replay.state.over and not scribe.replay.ended:
+        rows += _with_their_words(writer, passage.sentences)
+    if not writer.replay.state.over and not writer.replay.ended:
         rows.append(Row(action="end", line=sentences[-1].line if sentences else 1))
     return WriteUp(outline.title, sentences, rows)
 
 
-def _set_up(scribe: Scribe, outline: Outline, cast: Cast, lexicon: Lexicon, opening: Sentence) -> None:
+def _set_up(writer: RowWriter, outline: Outline, cast: Cast, lexicon: Lexicon, opening: Sentence) -> None:
     """The prizes lie on the places that the opening lists after naming them."""
-    game, idiom = scribe.replay.game, lexicon.idiom
+    game, idiom = writer.replay.game, lexicon.idiom
     starts, prizes = dict[str, str](), dict[str, Sentence]()
     is_of_prizes = False
     for sentence in outline.opening or outline.before[-5:]:
@@ -94,10 +95,10 @@ def _set_up(scribe: Scribe, outline: Outline, cast: Cast, lexicon: Lexicon, open
                 listed[lexicon.places[int(tag[2:])]] = sentence
         prizes = listed if len(listed) > 2 else prizes | listed
     for name in cast.players:
-        scribe.write(opening, "seat", player=name, cells={"to": starts.get(name, "")})
+        writer.write(opening, "seat", player=name, cells={"to": starts.get(name, "")})
     for place, sentence in prizes.items() if idiom.lay_prize else ():
-        if game.setup_offers(scribe.replay.state):
-            scribe.write(sentence, idiom.lay_prize, cells={"to": place})
+        if game.setup_offers(writer.replay.state):
+            writer.write(sentence, idiom.lay_prize, cells={"to": place})
 
 
 def _length_of_play(passage: Passage, *, is_last: bool) -> int:
@@ -124,13 +125,13 @@ def _length_of_play(passage: Passage, *, is_last: bool) -> int:
 
 
 def _tell(
-    scribe: Scribe, background: Background, passage: Passage, of_play: Parsed, following: Parsed
+    writer: RowWriter, background: Background, passage: Passage, of_play: Parsed, following: Parsed
 ) -> None:
-    sentences, lexicon, scribe.goes_on = passage.sentences, background.lexicon, bool(following)
+    sentences, lexicon, writer.goes_on = passage.sentences, background.lexicon, bool(following)
     for at, sentence in enumerate(sentences):
         sentence.round, sentence.is_of_play = passage.first, at < len(of_play)
     for start in range(0, len(of_play), SENTENCES_AT_ONCE):
-        telling = Telling(scribe.replay, background, spans_rounds=passage.last != passage.first)
+        telling = Telling(writer.replay, background, spans_rounds=passage.last != passage.first)
         read_passage(telling, of_play[start : start + SENTENCES_AT_ONCE], following)
         happenings = [
             each
@@ -139,9 +140,9 @@ def _tell(
         ]
         rounds = (passage.last or passage.first) - passage.first + 1
         for number, in_round in enumerate(over_rounds(happenings, rounds, lexicon.idiom), passage.first):
-            scribe.begin_round(max(number, scribe.round))
+            writer.begin_round(max(number, writer.round))
             for turn in turns_of(in_round, lexicon.idiom):
-                scribe.write_turn(turn)
+                write_turn(writer, turn)
         _credit(telling)
     if passage.last is None and passage.heading:
         for sentence, _ in of_play:
@@ -153,7 +154,7 @@ def _tell(
             sentences[0].text = f"{passage.heading}: {sentences[0].text}"
 
 
-def _name_the_winner(scribe: Scribe, summary: Parsed) -> None:
+def _name_the_winner(writer: RowWriter, summary: Parsed) -> None:
     for sentence, clauses in summary:
         for clause in clauses:
             is_the_game = not clause.rest or clause.rest[0] in (
@@ -165,10 +166,10 @@ def _name_the_winner(scribe: Scribe, summary: Parsed) -> None:
                 "on",
                 ",",
             )
-            is_open = not (scribe.replay.ended or scribe.replay.state.over)
+            is_open = not (writer.replay.ended or writer.replay.state.over)
             if clause.verb == "win" and clause.is_named and clause.mood == DONE and is_the_game and is_open:
                 for tag in clause.subject:
-                    scribe.write(sentence, "end", int(tag[1:]))
+                    writer.write(sentence, "end", int(tag[1:]))
 
 
 def _credit(telling: Telling) -> None:
@@ -190,9 +191,9 @@ def _paragraphs(sentences: list[Sentence]) -> list[Row]:
     return [Row(action="note", note=text, line=line) for line, text in notes]
 
 
-def _with_their_words(scribe: Scribe, sentences: list[Sentence]) -> list[Row]:
+def _with_their_words(writer: RowWriter, sentences: list[Sentence]) -> list[Row]:
     """The rows written since the last call. A sentence is its first row's note, or else a note of its own."""
-    written, scribe.written = scribe.written, []
+    written, writer.written = writer.written, []
     rows, unplaced = [], dict.fromkeys(sentences)
     for sentence, row in written:
         note = sentence.text if unplaced.pop(sentence, False) is None else ""
