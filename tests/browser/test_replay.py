@@ -65,7 +65,7 @@ def test_it_follows_a_game_in_progress_and_takes_a_note_afterwards(server, devic
 @pytest.mark.parametrize("width", [390, 1280])
 def test_a_point_on_a_chart_leads_to_that_moment(device, width):
     page = device("/dashboard?session=session-1", width)
-    expect(page.get_by_text("Fights and cards by player")).to_be_attached()
+    expect(page.get_by_text("More charts")).to_be_attached()
     settle(page)
     spot = middle_of(page.locator(".scatterlayer .trace").nth(1).locator(".point").nth(6))
     if width < 500:
@@ -93,7 +93,7 @@ def test_a_jump_is_placed_by_tapping_the_board(server, device):
 def test_the_middle_of_each_marker_leads_to_its_own_step(device, width):
     page = device("/dashboard?session=session-1", width)
     for trace, point, step in ((4, 0, 18), (5, 1, 42), (6, 0, 44)):
-        expect(page.get_by_text("Fights and cards by player")).to_be_attached()
+        expect(page.get_by_text("More charts")).to_be_attached()
         settle(page)
         traces = page.locator(".scatterlayer").first.locator(".trace").filter(has=page.locator(".point"))
         spot = middle_of(traces.nth(trace).locator(".point").nth(point))
