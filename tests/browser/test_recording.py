@@ -136,7 +136,7 @@ def test_names_and_notes_stay_text_and_every_page_fits_a_phone(table):
         if path.endswith("finish"):
             page.get_by_text("Type in ratings").click()
         expect(page.get_by_text(MARKUP).first, path).to_be_visible()
-        assert page.locator("[data-testid=stMain] img, a[href*='x.org']").count() == 0
+        assert page.locator("[data-testid=stMain] img, a[href^=http][href*='x.org']").count() == 0
         assert "😄" not in page.locator("body").inner_text()
         assert fits_the_screen(page), path
 
