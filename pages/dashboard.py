@@ -73,9 +73,11 @@ with st.container(horizontal=True, vertical_alignment="center"):
             go("lab", view="what-if", session=live.id, step=step)
         link("lab", "Find a cure for these rules", view="cure", session=live.id)
 
-remarks = f"{count(len(replay.findings), 'finding')} and {count(len(replay.notes), 'note')}"
-with st.expander(remarks):
-    st.html(remarks_table(replay, live.id) or "<p>None. Notes can be added in the replay.</p>")
+if remarks := remarks_table(replay, live.id):
+    kinds = {"finding": len(replay.findings), "note": len(replay.notes)}
+    told = [count(number, kind) for kind, number in kinds.items() if number]
+    with st.expander(" and ".join(told) or "Entries that don't apply"):
+        st.html(remarks)
 ending = result_table(replay) * (replay.state.over or replay.ended) + details_table(session.details)
 if ending or replay.ratings:
     with st.expander(

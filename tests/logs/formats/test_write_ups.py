@@ -29,16 +29,18 @@ def play_of(reading):
     ]
 
 
-def test_the_rounds_of_write_ups_in_many_voices_come_out_right():
+@pytest.mark.parametrize(("corpus", "floor"), [("tuned", 0.97), ("tuned_in_part", 0.91), ("unseen", 0.84)])
+def test_the_rounds_of_write_ups_in_many_voices_come_out_right(corpus, floor):
     right = total = 0
-    for case in TUNED:
+    for case in cases_in(corpus)["write_up"]:
         replay = read(case["text"], case["rules"]).reading.replay
         got = zip(track_by_round(replay, "health"), track_by_round(replay, "crystals"), strict=True)
         right += sum(
             a == b for a, b in zip(got, zip(case["health"], case["crystals"], strict=True), strict=False)
         )
         total += len(case["health"])
-    assert right / total > 0.97
+    print(f"{corpus}: {right} of {total} rounds")
+    assert right / total > floor
 
 
 @pytest.mark.parametrize("case", TUNED[:4], ids=lambda case: case["name"])

@@ -244,6 +244,8 @@ def gain(telling: Telling, clause: Clause, seats: list[int]) -> None:
     ):
         seats = [fight.other(seats[0])]
     amounts, usual = amounts_in(telling, clause), idiom.life * (clause.verb == "heal")
+    if clause.begins(telling.prize):  # "claims it and leads with two"
+        amounts = [each._replace(track=each.track or idiom.prize * each.is_total) for each in amounts]
     for place, seat in enumerate(seats):
         own = share_of(amounts, place, len(seats))
         named = [lexicon.tracks[int(tag[2:])] for tag in clause.rest if tag[:2] == "T:"]

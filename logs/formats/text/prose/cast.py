@@ -146,7 +146,7 @@ def _is_doer(words: Sequence[str], at: int, lexicon: Lexicon) -> bool:
         tag, _ = lexicon.meaning_at(words, following, {})
         if tag.startswith(("V:", "A:", "#", "+")) or tag in ("does", "ongoing", "starts", "tries", ":", "to"):
             return True
-        if tag not in ("", "and", "each") and words[following - 1] != "and":
+        if tag not in ("", "and", "each", "not") and words[following - 1] != "and":
             return False
     return False
 

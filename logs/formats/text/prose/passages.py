@@ -164,16 +164,17 @@ def _spends(telling: Telling, clause: Clause, seats: list[int]) -> None:
         verb="buy",
         rest=clause.text.replace(" on ", " for ").replace(" to ", " for ").partition(" for ")[2].split(),
     )
+    following, healed = telling.following, clause.find(r"(?:back|up) (?:up )?to (#\d+|full)")
     if bought.find(r"card|C:\d+"):
         moves.buy(telling, bought, seats)
-    elif (
-        (clause.mood == DONE and bought.find(rf"V:heal:\S+|{telling.life}"))
-        or (clause.mood == DONE and clause.find(rf"\+\d+ {telling.life}"))
-        or (
-            clause.mood == DONE
-            and telling.following.verb not in ("heal", "buy", "gain", "get")
-            and telling.following.find(r"to (?:#\d+|full)")
-        )
+    elif clause.mood == DONE and healed:
+        moves.heal(telling, seats)
+        amounts.state(telling, replace(clause, verb="total", rest=["to", healed[1], telling.life]), seats)
+    elif clause.mood == DONE and (
+        bought.find(rf"V:heal:\S+|{telling.life}")
+        or clause.find(rf"\+\d+ {telling.life}")
+        or (following.verb not in ("heal", "buy", "gain", "get") and following.find(r"to #\d+|full"))
+        or (following.verb == "get" and following.begins(r"(?:back|up) (?:up )?to (?:#\d+|full)"))
     ):
         moves.heal(telling, seats)
     elif clause.find("measure") and telling.following.form != GERUND:

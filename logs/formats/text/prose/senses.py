@@ -59,6 +59,8 @@ def _of_a_total(telling: Telling, clause: Clause) -> Sense:
     )
     if clause.verb != "other" and clause.find("(?:to|at) full"):
         return "total"
+    if clause.verb == "bring" and clause.begins(r"@him (?:on|to|at) [PS]:\d+"):  # "puts himself on C8"
+        return replace(clause, verb="move", rest=clause.rest[1:])
     if is_of_dice or telling.places_in(clause.rest) or (clause.verb == "other" and clause.begins(r"%\d+")):
         return None
     if not any(amount.is_total for amount in amounts_in(telling, clause)):
@@ -80,7 +82,11 @@ def _of_a_total(telling: Telling, clause: Clause) -> Sense:
         if (
             (is_unfought and telling.idiom.fight and not clause.find(telling.money))
             or clause.verb in ("push", "beat")
-            or (clause.find("down") and telling.fight and not telling.fight.is_decided)
+            or (
+                (clause.find("down") or telling.previous.verb == "fight")
+                and telling.fight
+                and not telling.fight.is_decided
+            )
         ):
             return "deal"
         return "bring"
@@ -112,6 +118,8 @@ def _of_getting(telling: Telling, clause: Clause) -> Sense:
         return _a_claim(telling, clause)
     if clause.begins(r"(?:@him |@them )(?:back )?(?:to|on) [PST]:\d+|tile (?:at|on) P:\d+"):
         return "move"
+    if clause.begins(f"to #1 {telling.prize}"):  # "gets to a crystal"
+        return replace(clause, verb="move", rest=["to", *clause.rest[2:]])
     if is_fighting and clause.begins(r"off #\d+"):
         return "deal"
     if clause.begins("(?:back )?(?:to|on|toward|there|not|off|away)(?! #| full)"):
