@@ -17,7 +17,7 @@ from schema.session import Session, now
 
 SAMPLE_SESSIONS = ("session-1", "session-2", "simulated-race")
 LONGEST_NAME = 200
-_NAME, _SETTING = "game name", "setting"
+_NAME, _FORMER_NAME, _SETTING = "game name", "former game name", "setting"
 _LAST_GAME, _SAMPLES_AWAY = "last game", "samples away"
 
 
@@ -46,6 +46,7 @@ class DesignedGame:
 class Games:
     catalog: Catalog
     renamed: dict[str, str]  # by folded title
+    former: dict[str, str]  # a title of the game that once had each folded name
     last_used: str
     samples_are_away: bool
     by_name: dict[str, DesignedGame] = field(default_factory=dict)  # folded
@@ -53,8 +54,9 @@ class Games:
 
     def called(self, name: str) -> DesignedGame:
         """Also by a name that it had before."""
-        if found := self.by_name.get(fold(name)) or self.by_name.get(fold(self.renamed.get(fold(name), ""))):
-            return found
+        for known in (name, self._name_for(name), self._name_for(self.former.get(fold(name), name))):
+            if found := self.by_name.get(fold(known)):
+                return found
         raise Refused(
             f"There is no game {quote(name)}. {suggest(name, (game.name for game in self.listed()))}"
         )
@@ -99,9 +101,8 @@ def _games_in(database: Database, _stamp: tuple[int, ...]) -> Games:
     """It needs no fresh summary, so a page can ask while a table is recording."""
     with database.reading() as connection:
         catalog, settings = {**bundled(), **own_rulesets(connection)}, read_records(connection, _SETTING)
-        games = Games(
-            catalog, read_records(connection, _NAME), settings.get(_LAST_GAME, ""), _SAMPLES_AWAY in settings
-        )
+        names = read_records(connection, _NAME), read_records(connection, _FORMER_NAME)
+        games = Games(catalog, *names, settings.get(_LAST_GAME, ""), _SAMPLES_AWAY in settings)
         played = select(
             connection,
             f"""SELECT played.*, rules, facts['Game'] AS called FROM sessions JOIN (
@@ -138,14 +139,18 @@ def rename_game(database: Database, game: DesignedGame, name: str) -> None:
     if not 0 < len(name := " ".join(name.split())) <= LONGEST_NAME:
         raise Refused(f"A game's name has 1 to {LONGEST_NAME} characters. Write one.")
     other = games_in(database).by_name.get(fold(name))
-    keep_records(
-        database, _NAME, dict.fromkeys(game.titles, other.name if other and other is not game else name)
-    )
+    _call(database, game, other.name if other and other is not game else name)
 
 
 def part_games(database: Database, game: DesignedGame) -> None:
     """Undoes any renaming."""
-    keep_records(database, _NAME, dict.fromkeys(game.titles))
+    _call(database, game, None)
+
+
+def _call(database: Database, game: DesignedGame, name: str | None) -> None:
+    with database.writing() as connection:
+        write_records(connection, _NAME, dict.fromkeys(game.titles, name))
+        write_records(connection, _FORMER_NAME, {fold(game.name): game.titles[0]})  # for its links
 
 
 def put_samples_away(database: Database, *, away: bool) -> None:

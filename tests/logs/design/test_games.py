@@ -107,3 +107,12 @@ def test_the_last_change_is_told_once_there_are_games_enough(database):
     assert "it was shorter (6 rounds against 11.5) and more fun (4.8 of 5 for fun against 2)" in told()
     old, new = history_of(database, games_in(database).called("Kelp")).versions
     assert (old.evenings, old.sessions, new.sessions) == (2, 4, 5)
+
+
+def test_every_name_that_a_game_has_had_still_finds_it(database):
+    evening(database, first_version(database, "Kelp", ["points"]), 3)
+    for old, new in (("Kelp", "Weed"), ("Weed", "Wrack"), ("Wrack", "Reef")):
+        rename_game(database, games_in(database).called(old), new)
+    assert {games_in(database).called(name).name for name in ("Kelp", "weed", "Wrack", "Reef")} == {"Reef"}
+    part_games(database, games_in(database).called("Reef"))
+    assert games_in(database).called("Reef").name == "Kelp"
