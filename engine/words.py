@@ -22,6 +22,10 @@ def fold(text: str) -> str:
     return "".join(plain.replace("_", " ").split()) or plain
 
 
+def without_accents(text: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+
+
 @lru_cache(maxsize=4096)
 def to_number(text: str) -> Number | None:
     """`4`, `4.0` and `4,0` are all 4. None if the text is no number."""

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from engine.words import count, shorten
-from logs.design.questions import answers_holding
+from logs.design.questions import answers_holding, written_down_holding
 from logs.sessions.queries import list_sessions, result_label
 from logs.sessions.search import where_found, words_in
 from logs.sessions.store import set_archived
@@ -137,6 +137,9 @@ else:
     )
 hits = {id_: {"kind": "answer", "text": text, "step": None} for id_, text in answers.items()}
 hits |= where_found(database(), [session["id"] for session in sessions], search)
+if search.strip() and (written := written_down_holding(database(), game, words_in(search))):
+    more = f" (and {len(written) - 1:,} more)" * bool(written[1:])
+    link("game", plain(f"Under Questions: {shorten(written[0].text, 60)}{more}"), view="questions")
 for session in sessions[:PAGE_SIZE]:
     show(session, hits.get(session["id"]))
 if not sessions:

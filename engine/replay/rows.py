@@ -64,6 +64,7 @@ def _apply(replay: "Replay", cells: Cells, action: Action, deed: Deed) -> None:
             replay.before_play(replay)
         deed.apply()
     if row.tracks:
+        seat = cells.seat  # whoever joins has one only now
         if not action.states_tracks:
             fit_tracks(replay, seat, row, action)
         take_tracks(replay, seat, row, action)

@@ -11,9 +11,8 @@ from engine.actions import CHOICE, FREE_TEXT, SCALE
 from engine.rulesets import name_of, thaw
 from engine.words import fold, quote
 from logs.db.database import Database, select
-from logs.design.games import DesignedGame
+from logs.design.games import IS_ITS_PLAY, VERSION_PLAYED, DesignedGame
 from logs.design.records import keep_records, records_of
-from logs.sessions.queries import PLAYED_UNDER
 from logs.sessions.store import refresh_summaries
 from logs.sessions.summary import COMMENT, RATING, RATING_QUESTIONS
 from schema.problems import Refused
@@ -144,29 +143,27 @@ def feedback_of(database: Database, game: DesignedGame) -> list[Answered]:
     """Each question that has answers, in the form's order. Simulated and archived sessions don't count."""
     refresh_summaries(database)
     answers = f"""WITH answers AS (
-        SELECT number, id, title, date, version_key, player, kind, question, answer,
+        SELECT number, id, title, date, {VERSION_PLAYED} AS version, player, kind, question, answer,
                kind IN ('{FREE_TEXT}', '{COMMENT}') AS is_free
         FROM sessions JOIN summaries USING (number) JOIN summary_answers USING (number)
-        WHERE {PLAYED_UNDER} IN (SELECT unnest(?::VARCHAR[])) AND NOT archived AND NOT simulated)"""
+        WHERE {IS_ITS_PLAY})"""
     with database.reading() as connection:
         rows = select(
             connection,
             f"""{answers}
             SELECT grouped.*, rules FROM sessions JOIN (
-                SELECT kind, question, version_key, min(number) AS number, count(*) AS total,
+                SELECT kind, question, version, min(number) AS number, count(*) AS total,
                        histogram(answer) FILTER (NOT is_free) AS counts,
                        max_by((answer, player, id, title, date), (coalesce(date, DATE '0001-01-01'), number),
                               {MOST_TEXTS}) FILTER (is_free) AS texts
                 FROM answers GROUP BY ALL
             ) AS grouped USING (number) ORDER BY number, question""",
-            [game.keys],
+            game.parameters,
         )
-    names: dict[str, str] = {}
-    for rules in game.versions.values():
-        names.setdefault(rules.version_key(), name_of(rules))
+    names = {id_: name_of(rules) for id_, rules in game.versions.items()}
     found: dict[tuple[str, str], dict[str, Answers]] = {}
     for row in rows:
-        if (version := row["version_key"]) not in names:
+        if (version := row["version"]) not in names:
             names[version] = name_of(thaw(json.loads(row["rules"])))
         found.setdefault((row["kind"], row["question"]), {})[version] = Answers(
             names[version], row["total"], Counter(row["counts"]), [Said(*said) for said in row["texts"] or ()]

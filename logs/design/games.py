@@ -20,6 +20,17 @@ LONGEST_NAME = 200
 _NAME, _FORMER_NAME, _SETTING = "game name", "former game name", "setting"
 _LAST_GAME, _SAMPLES_AWAY = "last game", "samples away"
 
+# The id of the saved version with a session's name and settings, or else of the first with its settings,
+# or else its key. It takes a game's `parameters`.
+VERSION_PLAYED = """coalesce(map($known::VARCHAR[], $ids::VARCHAR[])[rules_id || ' ' || version_key],
+                             map($known::VARCHAR[], $ids::VARCHAR[])[version_key], version_key)"""
+IS_ITS_PLAY = f"{PLAYED_UNDER} IN (SELECT unnest($keys::VARCHAR[])) AND NOT archived AND NOT simulated"
+
+
+def is_from_a_sheet(rules_id: str) -> bool:
+    """Such rules were made from a sheet's columns, and have no name but the sheet's."""
+    return rules_id.startswith("tally-")
+
 
 @dataclass
 class DesignedGame:
@@ -32,6 +43,14 @@ class DesignedGame:
     is_own: bool = False  # the designer has a version or a session of it
 
     @property
+    def parameters(self) -> dict[str, list[str]]:
+        """For VERSION_PLAYED and IS_ITS_PLAY."""
+        keys = {id_: rules.version_key() for id_, rules in self.versions.items()}
+        ids = {key: id_ for id_, key in reversed(keys.items())}
+        ids |= {f"{id_} {key}": id_ for id_, key in keys.items()}
+        return {"keys": self.keys, "known": [*ids], "ids": [*ids.values()]}
+
+    @property
     def latest(self) -> Ruleset:
         """The version that it is at: the designer's newest, or else the first of a sample."""
         own = [
@@ -39,6 +58,7 @@ class DesignedGame:
             for rules in self.versions.values()
             if bundled().get(rules.id) != rules and not rules.is_variant
         ]
+        own.sort(key=lambda rules: not is_from_a_sheet(rules.id))
         return own[-1] if own else next(iter(self.versions.values()))
 
 
@@ -113,8 +133,7 @@ def _games_in(database: Database, _stamp: tuple[int, ...]) -> Games:
                 ) AS played USING (number) ORDER BY number""",
             [[*SAMPLE_SESSIONS]],
         )
-    # Rules that were made from a sheet's columns have no name but the sheet's.
-    sheet_names = {row["key"]: row["called"] for row in played if row["key"].startswith("tally-")}
+    sheet_names = {row["key"]: row["called"] for row in played if is_from_a_sheet(row["key"])}
     for rules in catalog.values():
         game = games.enter(rules.id, sheet_names.get(origin_of(rules, catalog)) or game_title(rules, catalog))
         game.versions[rules.id] = rules

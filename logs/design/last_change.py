@@ -37,13 +37,17 @@ def what_it_did(history: History, *, advises: bool = True) -> list[str]:
         only = history.versions[-1]
         played = {0: "not played yet", 1: "played once"}.get(only.sessions, f"played {only.sessions:,} times")
         return [
-            f"There is one version so far, {played}.",
+            "No version was made from another."
+            if history.versions[1:]
+            else f"There is one version so far, {played}.",
             *["Change a rule, and this says what the change did."] * advises,
         ]
+    plays_alike = old.rules.version_key() == new.rules.version_key()
+    change = (plays_alike and new.rules.why) or new.change
     return [
-        f"The last change was from {old.name} to {new.name} ({shorten(new.change.rstrip('.'), 200)}).",
+        f"The last change was from {old.name} to {new.name} ({shorten(change.rstrip('.'), 200)}).",
         *_at_the_table(old, new, [history.length, STALE, FUN]),
-        *_with_bots(old, new),
+        *([] if plays_alike else _with_bots(old, new)),
     ]
 
 
@@ -67,7 +71,13 @@ def _at_the_table(old: Version, new: Version, figures: list[str]) -> list[str]:
         if clear
         else f"No difference is clear: {listing(unclear)}."
     ] * bool(unclear)
-    if not (clear or unclear):
+    finished = min(version.sessions - version.unfinished for version in (old, new))
+    if not (clear or unclear) and finished >= ENOUGH_EACH:
+        sentences.append(
+            "Too few of the games have a length or a rating to tell. "
+            f"It takes at least {ENOUGH_EACH} of each version."
+        )
+    elif not (clear or unclear):
         games = f"{count(new.sessions, 'game')} of {new.name} and {old.sessions:,} of {old.name}"
         broken_off = new.unfinished + old.unfinished
         games += f", {broken_off:,} of them unfinished" * bool(broken_off)

@@ -24,6 +24,8 @@ def first_version(database: Database, name: str, tracks: list[str]) -> Ruleset:
         raise Refused(
             f"There is a game called {quote(known.name)} already. Choose it under Games, or use another name."
         )
+    if renamed := games.renamed.get(fold(name)):
+        raise Refused(f"{quote(name)} is the first name of {quote(renamed)}. Use another name.")
     taken = {*map(fold, games.catalog)}
     rules_id = next(id_ for n in range(len(taken) + 1) if fold(id_ := f"{stem}{'x' * n}-1") not in taken)
     save_ruleset(database, rules := resolve(settings | {"id": rules_id}, {}))

@@ -3,10 +3,10 @@
 import datetime as dt
 from typing import Literal, NamedTuple
 
-from engine.words import fold
+from engine.words import fold, without_accents
 from logs.db.database import Database, select
 from logs.design.games import DesignedGame
-from logs.design.records import keep_records, read_records, records_of
+from logs.design.records import keep_records, records_of
 from logs.sessions.queries import PLAYED_UNDER
 from logs.sessions.store import refresh_summaries
 from schema.limits import MAX_TEXT
@@ -56,9 +56,8 @@ class Question(NamedTuple):
 def questions_of(database: Database, game: DesignedGame) -> list[Question]:
     """Those written down here, and then those of the table. The newest come first."""
     refresh_summaries(database)
+    fates = _fates(database)
     with database.reading() as connection:
-        fates = {id_: Fate(**body) for id_, body in read_records(connection, _FATE).items()}
-        written = read_records(connection, _WRITTEN)
         noted = select(
             connection,
             f"""SELECT id AS session, title, date, rules_id AS rules, step, round, entry, kind, text
@@ -68,15 +67,23 @@ def questions_of(database: Database, game: DesignedGame) -> list[Question]:
                 ORDER BY date DESC NULLS LAST, number DESC, step""",
             [game.keys],
         )
-    found = [
-        Question(id_, body["kind"], body["text"], None)
-        for id_, body in reversed(written.items())
-        if body["game"] in game.titles
-    ]
+    found = _written_down(database, game)
     for row in noted:
         kind, text = row.pop("kind"), row.pop("text")
         found.append(Question(f"{row['session']}/{row['entry']}", kind, text, Moment(**row)))
     return [question._replace(fate=fates.get(question.id, Fate())) for question in found]
+
+
+def _fates(database: Database) -> dict[str, Fate]:
+    return {id_: Fate(**body) for id_, body in records_of(database, _FATE).items()}
+
+
+def _written_down(database: Database, game: DesignedGame) -> list[Question]:
+    return [
+        Question(id_, body["kind"], body["text"], None)
+        for id_, body in reversed(records_of(database, _WRITTEN).items())
+        if body["game"] in game.titles
+    ]
 
 
 def write_down(database: Database, game: DesignedGame, kind: str, text: str, id_: str | None = None) -> None:
@@ -116,7 +123,19 @@ def asked_by(goal: str, questions: list[Question]) -> list[Question]:
 def answers_holding(database: Database, words: list[str]) -> dict[str, str]:
     """By the session in which the question was asked or answered."""
     found: dict[str, str] = {}
-    for id_, body in records_of(database, _FATE).items():
-        if (fate := Fate(**body)).answer and all(word in fate.answer.lower() for word in words):
+    for id_, fate in _fates(database).items():
+        if fate.answer and _holds(fate.answer, words):
             found |= dict.fromkeys([id_.partition("/")[0], fate.session], fate.answer)
     return found
+
+
+def written_down_holding(database: Database, game: DesignedGame, words: list[str]) -> list[Question]:
+    """These belong to no session, so a search of the sessions would miss them."""
+    fates = _fates(database)
+    questions = [each._replace(fate=fates.get(each.id, Fate())) for each in _written_down(database, game)]
+    return [each for each in questions if _holds(f"{each.text} {each.fate.answer}", words)]
+
+
+def _holds(text: str, words: list[str]) -> bool:
+    bare = without_accents(text.lower())
+    return all(without_accents(word) in bare for word in words)

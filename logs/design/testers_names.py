@@ -5,14 +5,22 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 
-from engine.words import fold, is_typo_of
+from engine.words import fold, is_typo_of, without_accents
 from logs.db.database import Database
 from logs.design.games import DesignedGame
 from logs.design.testers import Tester, ever_seated
 
 MOST_COMPARED = 300
 SHORTEST_SLIP = 4  # Tim is no slip for Tom
-_NO_FIRST_NAMES = frozenset({"the", "mrs", "big", "little", "old", "young", "new", "our", "team", "player"})
+_NO_NAMES = frozenset(
+    re.findall(r"\w+", "the and of from my mr mrs big little old young new our team player")
+)
+_ALSO_WORDS = frozenset(
+    re.findall(
+        r"\w+", "will may mark max bill grace hope rose chase drew pat sue rob art ace an so he do win"
+    )
+)
+_NAME_WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
 # Scripts that put no space between words, so a name in them stands whole wherever it stands.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _LETTER = rf"[^\W_{_UNSPACED}]"
@@ -28,8 +36,7 @@ def likely_pairs(testers: Sequence[Tester]) -> Iterator[tuple[Tester, Tester]]:
 
 
 def _bare_words(name: str) -> list[str]:
-    letters = (c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
-    return re.findall(r"[^\W_]+", "".join(letters))
+    return re.findall(r"[^\W_]+", without_accents(name.casefold()))
 
 
 def _look_alike(one: list[str], other: list[str]) -> bool:
@@ -44,29 +51,40 @@ def _look_alike(one: list[str], other: list[str]) -> bool:
 
 
 def without_names(database: Database, game: DesignedGame) -> Callable[[str], str]:
-    """Puts "Tester 1" and so on for every spelling of each name, and for a full name's first word."""
+    """Puts "Tester 1" and so on for every spelling of each name, and for each word of a longer one."""
     people = [
         tester.person for tester in sorted(ever_seated(database, game), key=lambda each: not each.plays)
     ]
     labels = {
-        " ".join(unicodedata.normalize("NFC", name).split()): f"Tester {number}"
+        spelling: f"Tester {number}"
         for number, person in enumerate(people, 1)
         for name in person.spellings
+        for spelling in _with_and_without_accents(" ".join(name.split()))
+        if not (len(spelling) == 1 and spelling.isascii())  # a letter names nobody
     }
-    by_key = {fold(name): label for name, label in labels.items()}
-    first_names: dict[str, str] = {}
-    for name, label in labels.items():
-        first = name.partition(" ")[0]
-        if len(first) > 2 and first.isalpha() and fold(first) not in by_key.keys() | _NO_FIRST_NAMES:
-            first_names[fold(first)] = label if first_names.get(fold(first), label) == label else "a tester"
     if not labels:
         return str
-    by_key |= first_names
-    names = sorted({*labels, *first_names, *(name.casefold() for name in labels)}, key=len, reverse=True)
+    by_key = {fold(name): label for name, label in labels.items()}
+    parts, surnames = dict[str, str](), set[str]()
+    for name, label in labels.items():
+        for place, word in enumerate(_NAME_WORD.findall(name)):
+            if len(word) > 1 and fold(word) not in by_key.keys() | _NO_NAMES:
+                parts[fold(word)] = label if parts.get(fold(word), label) == label else "a tester"
+                surnames.update([fold(word)] * bool(place))
+    by_key |= parts
+    need_a_capital = _ALSO_WORDS | (surnames - {fold(name.split()[0]) for name in labels})
+    names = sorted({*labels, *parts, *(name.casefold() for name in labels)}, key=len, reverse=True)
     pattern = re.compile(f"{_EDGE}(?:{'|'.join(map(_loosely, names))}){_EDGE}", re.IGNORECASE)
-    return lambda text: pattern.sub(
-        lambda found: by_key.get(fold(found[0]), "a tester"), unicodedata.normalize("NFC", text)
-    )
+
+    def label_for(found: re.Match[str]) -> str:
+        is_a_word = found[0].islower() and fold(found[0]) in need_a_capital and found[0] not in labels
+        return found[0] if is_a_word else by_key.get(fold(found[0]), "a tester")
+
+    return lambda text: pattern.sub(label_for, unicodedata.normalize("NFC", text))
+
+
+def _with_and_without_accents(name: str) -> list[str]:
+    return [unicodedata.normalize("NFC", each) for each in (name, without_accents(name))]
 
 
 def _loosely(name: str) -> str:

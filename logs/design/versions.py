@@ -9,10 +9,10 @@ from engine.bots.playout import usual_players
 from engine.rulesets import game_for, name_of, thaw
 from engine.rulesets.differences import describe_change
 from logs.db.database import Database, select
-from logs.design.games import DesignedGame
+from logs.design.games import IS_ITS_PLAY, VERSION_PLAYED, DesignedGame, is_from_a_sheet
 from logs.design.questions import questions_of
 from logs.lab.results import best_examination
-from logs.sessions.queries import BY_BOTS, PLAYED_UNDER, Filters, compare_groups
+from logs.sessions.queries import BY_BOTS, Filters, compare_groups
 from logs.sessions.store import refresh_summaries
 from schema.choices import Examination
 from schema.lab import Estimate
@@ -49,6 +49,8 @@ class Version:
 
     @property
     def change(self) -> str:
+        if self.base and self.base.rules.version_key() == self.rules.version_key():
+            return "No setting differs"
         return describe_change(self.base.rules, self.rules) if self.base else ""
 
     def values(self, figure: str) -> list[float]:
@@ -72,16 +74,16 @@ class History(NamedTuple):
 
 def history_of(database: Database, game: DesignedGame) -> History:
     refresh_summaries(database)
-    versions: dict[str, Version] = {}
-    for rules in game.versions.values():
-        versions.setdefault(rules.version_key(), Version(rules))
+    by_id = {rules.id: Version(rules) for rules in game.versions.values()}
+    versions = [*by_id.values()]
     _add_sessions(database, game, versions)
-    by_id = {rules.id: versions[rules.version_key()] for rules in game.versions.values()}
     ordered = [
-        version for version in versions.values() if version.sessions or not version.rules.is_variant
-    ] or [*versions.values()]
+        version for version in versions if version.sessions or not version.rules.is_variant
+    ] or versions
+    ordered.sort(key=lambda version: not is_from_a_sheet(version.rules.id))  # a sheet holds past games
     for before, version in zip([None, *ordered], ordered, strict=False):
-        base = by_id.get(version.rules.based_on, before)
+        follows = before and not is_from_a_sheet(before.rules.id)
+        base = by_id.get(version.rules.based_on, before if follows else None)
         version.base = (
             base if base is not version and base and base.rules.game == version.rules.game else None
         )
@@ -90,37 +92,36 @@ def history_of(database: Database, game: DesignedGame) -> History:
             by_id[question.fate.version].closes.append(question.text)
     tables = sum((version.tables for version in ordered), Counter[int]())
     players = max(tables, key=tables.__getitem__, default=0) or usual_players(game_for(ordered[-1].rules))
-    for group in compare_groups(database, Filters([*versions], [BY_BOTS], players), ROUNDS):
-        versions[group.version_key].by_bots, versions[group.version_key].bot_games = (
-            group.figures,
-            group.games,
-        )
+    keys = [*{version.rules.version_key() for version in ordered}]
+    groups = {g.version_key: g for g in compare_groups(database, Filters(keys, [BY_BOTS], players), ROUNDS)}
     for version in ordered:
+        if group := groups.get(version.rules.version_key()):
+            version.by_bots, version.bot_games = group.figures, group.games
         version.examination = best_examination(database, version.rules, players)
     return History(ordered, players)
 
 
-def _add_sessions(database: Database, game: DesignedGame, versions: dict[str, Version]) -> None:
+def _add_sessions(database: Database, game: DesignedGame, versions: list[Version]) -> None:
     with database.reading() as connection:
         rows = select(
             connection,
             f"""SELECT played.*, rules FROM sessions JOIN (
-                    SELECT version_key, min(number) AS number, count(*) AS sessions,
+                    SELECT {VERSION_PLAYED} AS version, min(number) AS number, count(*) AS sessions,
                            count(DISTINCT date) + count_if(date IS NULL) AS evenings,
                            count_if(NOT finished) AS unfinished, histogram(player_count) AS tables,
                            list((id, finished, nullif(rounds, 0), coalesce(minutes, timed_minutes),
                                  if(rounds > 0, stale_rounds, NULL), list_avg(fun))
                                 ORDER BY number) AS figures
                     FROM sessions JOIN summaries USING (number)
-                    WHERE {PLAYED_UNDER} IN (SELECT unnest(?::VARCHAR[])) AND NOT archived AND NOT simulated
-                      AND (rounds > 0 OR finished)
-                    GROUP BY version_key
+                    WHERE {IS_ITS_PLAY} AND (rounds > 0 OR finished)
+                    GROUP BY 1
                 ) AS played USING (number) ORDER BY number""",
-            [game.keys],
+            game.parameters,
         )
+    by_id = {version.rules.id: version for version in versions}
     for row in rows:
-        version = versions.get(row["version_key"]) or Version(thaw(json.loads(row["rules"])))
-        versions[row["version_key"]] = version
+        if not (version := by_id.get(row["version"])):
+            versions.append(version := Version(thaw(json.loads(row["rules"]))))
         version.sessions, version.evenings, version.unfinished = (
             row["sessions"],
             row["evenings"],

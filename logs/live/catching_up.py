@@ -7,10 +7,12 @@ in the game as its device knew it, which settles its player and round whatever o
 import datetime as dt
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Literal
 
 from engine.cells import seats_called
 from engine.replay.step import Step
 from engine.words import fold
+from logs.formats.text.scribe import round_line
 from logs.live.entry_checks import Conflict, check_conflict, with_entries
 from logs.live.held import held_note, is_held
 from logs.live.parcels import Parcel, SaysNothing
@@ -54,7 +56,9 @@ class _Run:
             added = [entry for entry in earlier if entry.kind == "add"]
             self.known = extended(None, before.session, [*entries[: self.seen], *added])
         # After a line that could not be read, nobody knows whose turn it is.
-        self.is_lost = any(is_held(entry.row) for entry in earlier)
+        self.is_lost = False
+        self._recall(earlier)
+        self.round_line = ""  # that stood alone, and holds for the next turn
         self.latest = max((entry.at for entry in earlier if entry.at), default=None)
 
     def take(self, parcel: Parcel) -> None:
@@ -62,7 +66,8 @@ class _Run:
         if parcel.withdrawn:
             return self._withdraw(parcel, stored, at)
         if stored and not self.has_parted:
-            self.is_lost = any(is_held(e.row) or (self.is_lost and self.real.is_remark(e)) for _, e in stored)
+            self._recall([entry for _, entry in stored])
+            self.round_line *= all(self.real.is_remark(entry) for _, entry in stored)
             return None
         was_lost = self.is_lost
         try:
@@ -72,6 +77,7 @@ class _Run:
                 self.real = with_entries(self.real, entries, at, anyway=True)
         except SaysNothing:
             self.is_lost = was_lost
+            self.round_line = parcel.line if parcel.line and round_line(parcel.line) else self.round_line
         except Refused as refused:
             if not stored:
                 self._hold(parcel, refused.reasons, at)
@@ -79,10 +85,19 @@ class _Run:
             self.known = self.real
         return None
 
+    def _recall(self, stored: Sequence[Entry]) -> None:
+        for entry in stored:
+            self.is_lost = is_held(entry.row) or (self.is_lost and self.real.is_remark(entry))
+
     def _read(self, parcel: Parcel, at: dt.datetime) -> tuple[list[Entry], list[Step], Snapshot]:
         """Its entries with their rounds written in, their steps, and the device's game after them."""
         was_lost, self.is_lost = self.is_lost, True
         entries = parcel.entries(self.known)
+        if self.round_line and parcel.line and not all(map(self.real.is_remark, entries)):
+            entries = parcel.model_copy(update={"line": f"{self.round_line}\n{parcel.line}"}).entries(
+                self.known
+            )
+        self.round_line *= all(map(self.real.is_remark, entries))
         if any(entry.kind != "add" for entry in entries):
             self.is_lost = was_lost
             if parcel.seen is not None:
@@ -122,6 +137,10 @@ class _Run:
             for seq, entry in stored
             if entry.kind == "add" and self.real.step_of(seq)
         ]
+        for seq, entry in stored if len(stored) == 1 else ():
+            if seq == self.real.seq and entry.kind != "add":  # anything later would be undone instead
+                opposite: Literal["undo", "redo"] = "redo" if entry.kind == "undo" else "undo"
+                removals = [Entry(id=f"{parcel.id}_u{seq}", at=at, kind=opposite)]
         self.real = extended(self.real, self.real.session, removals)
         if not self.has_parted:
             self.known = self.real
@@ -138,7 +157,9 @@ class _Run:
 
 def _names(line: str, seat: int, snapshot: Snapshot) -> bool:
     """Whether a line begins with this player, in full or cut short."""
-    names, word = snapshot.replay.players, line.split()[0]
+    opening, _, rest = line.partition(";")
+    line = (found[1] or rest) if (found := round_line(opening.strip())) else line
+    names, word = snapshot.replay.players, next(iter(line.split()), "")
     return (
         bool(fold(word) and not word.isdigit() and fold(names[seat]).startswith(fold(word)))
         or seats_called(word if not word.isdigit() else "", names) == [seat]

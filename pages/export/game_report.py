@@ -35,17 +35,26 @@ Rename = Callable[[str], str]
 def game_report(database: Database, game: DesignedGame, *, with_names: bool = True) -> bytes:
     rename: Rename = str if with_names else without_names(database, game)
     history, catalog = history_of(database, game), games_in(database).catalog
-    sessions = [s for s in list_sessions(database, game=game.keys, archived=False) if not s["simulated"]]
+    sessions = [
+        session
+        for session in list_sessions(database, game=game.keys, archived=False)
+        if not session["simulated"] and (session["rounds"] or session["outcome"])
+    ]
     sessions.sort(key=lambda session: str(session["date"] or ""), reverse=True)
-    questions = [each for each in questions_of(database, game) if each.kind != DRAGGING]
+    archived = {session["id"] for session in list_sessions(database, game=game.keys, archived=True)}
+    questions = [
+        each
+        for each in questions_of(database, game)
+        if each.kind != DRAGGING and not (each.is_open and each.moment and each.moment.session in archived)
+    ]
     sections = (
         ("The versions", history_chart(history, has_links=False, rename=rename)),
         ("How a game goes", _a_game(database, sessions, rename)),
         ("What the players said", feedback_html(feedback_of(database, game), has_links=False, rename=rename)),
-        ("What the bots found (simulated)", _examined(history)),
+        ("What the bots found (simulated)", _examined(history, rename)),
         ("Questions that were settled", _questions([each for each in questions if not each.is_open], rename)),
         ("Still open", _questions([each for each in questions if each.is_open], rename)),
-        (f"The rules of {game.latest.id}", _rules(game.latest, catalog, rename)),
+        (f"The rules of {rename(game.latest.id)}", _rules(game.latest, catalog, rename)),
         ("The playtests", _playtests(sessions, rename)),
     )
     return f"""<!doctype html>
@@ -81,21 +90,22 @@ def _a_game(database: Database, sessions: list[Fields], rename: Rename) -> str:
         return ""
     sketch = score_sketch(replay_of(load_session(database, latest["id"])), rename)
     which = "finished game" if latest["outcome"] else "game"
-    return sketch and f"<p>The latest {which}, under {escape(latest['rules_name'])}.</p>{sketch}"
+    return sketch and f"<p>The latest {which}, under {escape(rename(latest['rules_name']))}.</p>{sketch}"
 
 
-def _examined(history: History) -> str:
+def _examined(history: History, rename: Rename) -> str:
     version = next((each for each in reversed(history.versions) if each.examination), None)
     if not version or not (found := version.examination):
         return ""
     table = html_table((), [(answer.question, answer.sentence) for answer in answers(found)])
-    return f"{table}<p><small>{escape(f'Of {version.name}. {method(found)} {found.caveat}')}</small></p>"
+    about = f"Of {rename(version.name)}. {method(found)} {rename(found.caveat)}"
+    return f"{table}<p><small>{escape(about)}</small></p>"
 
 
 def _questions(questions: list[Question], rename: Rename) -> str:
     rows = [
         (
-            Cell(each.kind.capitalize(), each.moment.rules if each.moment else ""),
+            Cell(each.kind.capitalize(), rename(each.moment.rules) if each.moment else ""),
             Cell(rename(each.text), "" if each.is_open else rename(each.outcome)),
         )
         for each in questions
@@ -106,7 +116,7 @@ def _questions(questions: list[Question], rename: Rename) -> str:
 def _playtests(sessions: list[Fields], rename: Rename) -> str:
     rows = [
         (
-            Cell(str(session["date"] or "No date"), session["rules_name"]),
+            Cell(str(session["date"] or "No date"), rename(session["rules_name"])),
             rename(", ".join(session["players"])),
             Cell(
                 rename(result_label(session)), count(session["rounds"], "round") if session["rounds"] else ""

@@ -60,7 +60,7 @@ def _about(version: Version, rename: Callable[[str], str], *, has_links: bool) -
     name = (
         _link("rules", version.name, rules=rules.id)
         if has_links and not rules.is_variant
-        else escape(version.name)
+        else escape(rename(version.name))
     )
     change = f"From {version.base.name}: {shorten(version.change, 300)}" if version.base else ""
     lines = "".join(

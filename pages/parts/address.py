@@ -130,7 +130,7 @@ def step_in_address(last: int) -> int | None:
     return last if text.isdigit() else None
 
 
-def link(page: str, label: str, **query: object) -> None:
+def link(page: str, label: str, /, **query: object) -> None:
     st.page_link(
         f"pages/{page}.py",
         label=f":blue[{label}]",
@@ -138,5 +138,5 @@ def link(page: str, label: str, **query: object) -> None:
     )
 
 
-def go(page: str, **query: object) -> None:
+def go(page: str, /, **query: object) -> None:
     st.switch_page(f"pages/{page}.py", query_params={key: str(value) for key, value in query.items()})

@@ -79,9 +79,10 @@ def _submit(live: LiveSession, body: bytes) -> Snapshot:
         raise Refused(f"Not saved. {in_one_line(error)}") from None
     except (ValueError, TypeError, RecursionError):
         raise Refused("Not saved. The entry did not arrive whole. Enter it again.") from None
+    is_a_run = delivery.waited or len(delivery.parcels) > 1
     for parcel in delivery.parcels:
-        _keep_its_photo(live, parcel, is_awaited=not delivery.waited)
-    if delivery.waited:
+        _keep_its_photo(live, parcel, is_awaited=not is_a_run)
+    if is_a_run:
         return live.extend(lambda before: caught_up(before, delivery.parcels))
     return take(live, delivery.parcels[0])
 

@@ -104,7 +104,7 @@ def test_a_playtester_records_a_whole_game_on_a_phone(device, database):
 def test_the_designer_goes_from_session_1_to_a_report_on_version_3(device, database, tmp_path):
     page = device("/", 1280)
     click(page, "Open the example")
-    page.locator('a[href*="replay?session=session-1"]').click()
+    page.locator('a[href$="replay?session=session-1"]').click()
     for slip in ("the table had 4", "rests on an assumption"):
         page.locator('[data-jump="finding"]').click()
         expect(page.locator(".told .finding")).to_contain_text(slip)
@@ -181,7 +181,7 @@ def tables_that_scroll_sideways(page):
 def play_a_round(page, *scores):
     for score in scores:
         seq = int(Fingers(page).root.get_attribute("data-seq"))
-        page.locator(".line input").fill(score)
+        page.locator(".typing input").fill(score)
         page.keyboard.press("Enter")
         expect(Fingers(page).root).to_have_attribute("data-seq", str(seq + 1))
 

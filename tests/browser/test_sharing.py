@@ -128,5 +128,5 @@ def test_the_link_is_copied_over_plain_http(browser, database):
         page.get_by_test_id("stCode").hover()
         page.get_by_role("button", name="Copy to clipboard").click()
         page.keyboard.press("Escape")
-        page.get_by_role("textbox", name="Search").press("ControlOrMeta+v")
-        expect(page.get_by_role("textbox", name="Search")).to_have_value(link)
+        page.get_by_role("textbox", name="The game's name").press("ControlOrMeta+v")
+        expect(page.get_by_role("textbox", name="The game's name")).to_have_value(link)

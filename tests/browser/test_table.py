@@ -156,7 +156,7 @@ def test_many_tracks_are_stacked_on_a_phone_and_only_there(table):
 
 
 def test_the_record_sheet_downloads_and_prints_on_one_page(device, tmp_path):
-    page = device("/rules?rules=crystals-2", 1280)
+    page = device("/rules?rules=crystals-2&view=file", 1280)
     with page.expect_download() as started:
         page.get_by_role("button", name="Record sheet to print").click()
     started.value.save_as(sheet := tmp_path / started.value.suggested_filename)

@@ -5,7 +5,7 @@ import pytest
 from engine.rulesets import changed
 from logs.design.games import games_in
 from logs.design.new_game import first_version
-from logs.design.questions import questions_of
+from logs.design.questions import Fate, questions_of, settle, write_down
 from logs.sessions.catalog import save_ruleset
 from logs.sessions.queries import list_sessions
 from pages.export.game_report import game_report
@@ -88,6 +88,24 @@ def test_the_games_report_is_one_file_that_can_leave_the_names_out(database):
     assert "ada wants a &lt;tax&gt;" in named
     assert "Tester 1 wants a &lt;tax&gt;" in nameless
     assert not re.search(r"(?i)\b(ada|bo)\b|<script|href=|Kelp <b>", nameless)
+
+
+def test_the_report_hides_a_name_in_a_version_and_leaves_out_what_does_not_count(database):
+    save_ruleset(database, second := changed(kelp(database), {"id": "kelp-Ada", "end_at": 30}))
+    evening(database, second, 3, fun=4, notes=[("idea", "A toll")])
+    evening(database, second, 3, notes=[("idea", "A false start")], archived=True)
+    evening(database, second, 0, is_finished=False)
+    report = game_report(database, games_in(database).called("Kelp"), with_names=False).decode()
+    assert ("2 games of 2 versions" in report, "A toll" in report) == (True, True)
+    assert not re.search(r"\bAda\b|A false start", report)
+
+
+def test_a_search_finds_a_question_that_belongs_to_no_session(database):
+    kelp(database)
+    write_down(database, games_in(database).called("Kelp"), "idea", "A market", "written")
+    settle(database, ["written"], Fate("answered", "Only at the café"))
+    links = page("sessions", search="cafe market").get("page_link")
+    assert any("Under Questions: A market" in link.proto.label for link in links)
 
 
 @pytest.mark.parametrize(

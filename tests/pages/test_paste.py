@@ -67,3 +67,8 @@ def test_sentences_without_rounds_are_not_taken_for_a_sheet(database):
     app = pasted("Ada and Bo played.\n\nAda scored 3 points, and Bo won!")
     assert "Begin each round with its number" in words(app)
     assert not app.error
+
+
+def test_two_sessions_may_give_the_same_draft(database):
+    app = pasted(f"Session 1\n{TEXT}\n\nSession 1\n{TEXT}", under="crystals-1")
+    assert [area.label for area in app.text_area].count("The draft") == 2

@@ -61,7 +61,9 @@ def read_the_paste(text: str, catalog: StoredCatalog, rules: Ruleset | None) -> 
         show_refusals(refused)
         return
     storing = st.container()
-    found = [each for number, write_up in enumerate(write_ups) for each in _show(write_up, number, catalog)]
+    found, drafts = [], [draft for _, draft in write_ups[:SESSIONS_SHOWN]]
+    for number, write_up in enumerate(write_ups):
+        found += _show(write_up, number, drafts[:number].count(write_up[1]), catalog)
     label = "Store this session" if len(found) == 1 else f"Store these {len(found):,} sessions"
     with storing:
         if st.button(label, type="primary", disabled=not found or any(each.refusals for each in found)):
@@ -87,8 +89,8 @@ def _read(text: str, catalog: StoredCatalog, rules: Ruleset | None) -> list[tupl
     return found
 
 
-def _show(write_up: tuple[ReadWriteUp, str], number: int, catalog: StoredCatalog) -> list[Found]:
-    """Gives what is to be stored of it."""
+def _show(write_up: tuple[ReadWriteUp, str], number: int, twins: int, catalog: StoredCatalog) -> list[Found]:
+    """Gives what is to be stored of it. `twins` earlier ones have the same draft."""
     (reading, sentences), draft = write_up
     if number >= SESSIONS_SHOWN:
         return [reading]
@@ -101,7 +103,7 @@ def _show(write_up: tuple[ReadWriteUp, str], number: int, catalog: StoredCatalog
             f"and {count(len(replay.findings), 'finding')}."
         )
         # By its content, so that mending one session's text leaves another's mended draft alone.
-        form = Form(f"draft-{hashlib.sha256(draft.encode()).hexdigest()[:16]}")
+        form = Form(f"draft-{hashlib.sha256(draft.encode()).hexdigest()[:16]}-{twins}")
         with st.expander("Mend the draft", key=f"mend-{number}"):
             st.caption(
                 "It is in shorthand, a line for each entry. A change to the text above makes a new draft."

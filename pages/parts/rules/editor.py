@@ -33,6 +33,10 @@ from schema.ruleset import Ruleset
 AS_FORMS, AS_TEXT = "Forms", "Text"
 FROM_FORMS = "text-from-forms"
 UNNAMED = "My game"
+_NOTHING_DIFFERS = (
+    "<p>Nothing differs from the original yet. Write a change that no setting covers under House rules, "
+    "or Compare will count the games of both together.</p>"
+)
 
 Attempt = tuple[Ruleset | None, Refused | None]
 
@@ -99,7 +103,7 @@ def _save(form: Form, base: Ruleset, attempt: Attempt, *, shows_mistakes: bool) 
                 Form(NEW_GAME).clear()
             form.lead_to("rules", rules=rules.id)
         if rules:
-            st.html(settings_table([base, rules]) or "<p>Nothing differs from the original yet.</p>")
+            st.html(settings_table([base, rules]) or _NOTHING_DIFFERS)
     except Refused as problem:
         show_refusals(Refused(*["Not saved."] * saving, *problem.refusals), placed=False)
 

@@ -70,14 +70,14 @@ export function mountTapBoard(root, first, setting) {
     onAnswer: answered,
     onBuild: setting.onBuild,
     onWaiting() {
-      const saved = forTheBrowser.get(viewKey(session)); // another tab may have sent them
-      if (saved && !plays().length && trouble) update(saved);
+      catchUpWithOtherTabs();
       follow();
     },
     onTrouble(message) {
       const hasChanged = message !== trouble;
       [trouble, isStumped] = [message, isStumped && Boolean(message)];
       setting.onTrouble?.(message);
+      catchUpWithOtherTabs();
       if (hasChanged) queueMicrotask(() => (follow(), line.refresh(), render())); // after the view that may come with it
       if (!message) vocabulary.learn(known);
     },
@@ -86,6 +86,12 @@ export function mountTapBoard(root, first, setting) {
   // Until an entry of play is answered, nobody knows what may come next.
   const busy = () => plays().some((parcel) => !parcel.waited);
   const mustGuess = () => !busy() && (isStumped || plays().length > 0);
+
+  // Another tab may have sent what waited, or gone on while this one slept.
+  function catchUpWithOtherTabs() {
+    const saved = forTheBrowser.get(viewKey(session));
+    if (saved && !plays().length && trouble) update(saved);
+  }
 
   // Shows a guess while entries wait, and the server's view again afterwards.
   function follow() {

@@ -44,7 +44,9 @@ export function openLink({ url, everyMs, seen, onView, onAnswer, onTrouble, onWa
     clearTimeout(timer);
     reread();
     const [mine, sent] = [++exchanges, toSend()];
-    const [answered] = sent.filter(({ key }) => awaited.has(key));
+    // One that goes behind another tab's is part of a run, which gets no answer of its own.
+    const answered = sent.length === 1 && awaited.has(sent[0].key) ? sent[0] : undefined;
+    if (!answered) for (const { key } of sent) awaited.delete(key);
     isPosting = sent.length > 0;
     const reply = await (isPosting ? deliver(sent, !answered) : ask(url, seen()));
     if (stopped || mine !== exchanges) return;

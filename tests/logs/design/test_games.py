@@ -2,8 +2,10 @@ import datetime as dt
 
 import pytest
 
+from engine.games import score_pad_settings
 from engine.lab.few_games import could_tell, differ
 from engine.rulesets import bundled, changed, resolve
+from logs.design.feedback import feedback_of
 from logs.design.games import games_in, part_games, put_samples_away, remember_game, rename_game
 from logs.design.last_change import what_it_did
 from logs.design.new_game import first_version
@@ -116,3 +118,47 @@ def test_every_name_that_a_game_has_had_still_finds_it(database):
     assert {games_in(database).called(name).name for name in ("Kelp", "weed", "Wrack", "Reef")} == {"Reef"}
     part_games(database, games_in(database).called("Reef"))
     assert games_in(database).called("Reef").name == "Kelp"
+
+
+def test_versions_with_the_same_settings_keep_their_own_games(database):
+    first = first_version(database, "Kelp", ["points"])
+    save_ruleset(database, second := changed(first, {"id": "kelp-2", "why": "A smaller board."}))
+    evening(database, first, 9, fun=2)
+    evening(database, second, 4, fun=5)
+    evening(database, changed(second, {"id": "kelp-2-unsaved", "title": "Kelp"}), 7)
+    game = games_in(database).called("Kelp")
+    history = history_of(database, game)
+    assert [(each.name, each.values("rounds")) for each in history.versions] == [
+        ("kelp-1", [9, 7]),
+        ("kelp-2", [4]),
+    ]
+    assert what_it_did(history)[0] == "The last change was from kelp-1 to kelp-2 (A smaller board)."
+    assert [each.version for each in feedback_of(database, game)[0].versions] == ["kelp-1", "kelp-2"]
+
+
+def test_games_enough_with_only_results_are_not_called_too_few(database):
+    first = first_version(database, "Kelp", ["points"])
+    save_ruleset(database, second := changed(first, {"id": "kelp-2", "house_rules": "No trading."}))
+    for rules in [first, second] * 4:
+        evening(database, rules, 0)
+    told = what_it_did(history_of(database, games_in(database).called("Kelp")))
+    assert told[1].startswith("Too few of the games have a length or a rating")
+
+
+def test_old_sheets_that_join_a_game_are_not_its_last_change(database):
+    first = first_version(database, "Kelp", ["points"])
+    save_ruleset(database, changed(first, {"id": "kelp-2", "house_rules": "No trading."}))
+    save_ruleset(database, sheet := resolve(score_pad_settings(["gold"]) | {"id": "tally-gold"}, {}))
+    evening(database, sheet, 0)
+    rename_game(database, games_in(database).of_rules(sheet), "Kelp")
+    game = games_in(database).called("Kelp")
+    history = history_of(database, game)
+    assert [each.base and each.base.name for each in history.versions] == [None, None, "kelp-1"]
+    assert game.latest.id == "kelp-2"
+
+
+def test_a_new_game_is_not_taken_into_one_that_once_had_its_name(database):
+    first_version(database, "Moon", ["points"])
+    rename_game(database, games_in(database).called("Moon"), "Mars")
+    with pytest.raises(Refused, match="first name of 'Mars'"):
+        first_version(database, "Moon", ["gold"])

@@ -93,6 +93,13 @@ def test_text_without_names(database):
     ) == ("Tester 1's board, Tester 1 and Adam; Tester 2, Tester 3, Tester 4, P3, Tester 5さん, Tester 6 did")
 
 
+def test_parts_of_names_go_too_and_ordinary_words_stay(database):
+    evening(database, "Anne-Marie Roy,Jo Park,José,Will")
+    assert without_names(database, game_of(database))(
+        "Anne-Marie, jo, Jose, Park and Will will park on it"
+    ) == ("Tester 1, Tester 2, Tester 3, Tester 2 and Tester 4 will park on it")
+
+
 def test_experience_is_counted_by_date_over_all_versions(database):
     save_ruleset(database, second := changed(RULES, {"id": "market-day-2", "max_players": 3}))
     evening(database, "Ada,Bo,Cy", 20, second, fun=(5, 4, 1), title="regulars and a newcomer")

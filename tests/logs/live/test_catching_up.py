@@ -1,5 +1,6 @@
 """Lines, and entries that waited in a browser."""
 
+import json
 import time
 
 import pytest
@@ -9,6 +10,7 @@ from logs.live.catching_up import caught_up
 from logs.live.entry_checks import Conflict, RuleBreak
 from logs.live.held import held_in
 from logs.live.parcels import Parcel, preview, take
+from pages.server.api import exchange
 from schema.problems import Refused
 from tests.support.tabletop import enter_elsewhere, rows_of, seated
 
@@ -64,6 +66,37 @@ def test_after_a_line_that_fails_only_those_that_name_their_player_are_applied(l
     stored = deliver(live, parcels)
     assert held(stored) == ["Ada 2 Z99", "1 F2"]
     assert turns(stored) == [(1, "Bo", "stay"), (2, "Ada", "stay")]
+
+
+def test_a_player_who_was_named_in_an_earlier_delivery_settles_whose_turn_it_is(live):
+    parcels = run("Ada 2 Z99", "Bo stays", "stay", "stay")
+    deliver(live, parcels[:2])
+    assert held(deliver(live, parcels[2:])) == ["Ada 2 Z99"]
+
+
+def test_a_player_may_be_named_after_the_round(live):
+    assert held(deliver(live, run("Ada 2 Z99", "round 1; Bo stays"))) == ["Ada 2 Z99"]
+    later = [Parcel(entry={"id": f"b-{n}"}, line=t) for n, t in enumerate(["Z", "round 2: Ada stays"])]
+    assert turns(deliver(live, later)) == [(1, "Bo", "stay"), (2, "Ada", "stay")]
+
+
+def test_a_round_on_a_line_of_its_own_holds_for_the_next_turn(live):
+    stored = deliver(live, run("Ada stays", "round 2", "# hm", "Bo stays", "Ada stays"))
+    assert turns(stored) == [(1, "Ada", "stay"), (2, "Bo", "stay"), (3, "Ada", "stay")]
+
+
+def test_an_undo_that_was_taken_back_on_its_way_is_reversed_once(live):
+    deliver(live, run("Ada stays"))
+    take(live, undo := Parcel(entry={"id": "next-0", "kind": "undo"}, seen=7))
+    for _ in range(2):
+        assert turns(deliver(live, [undo.model_copy(update={"withdrawn": True})])) == [(1, "Ada", "stay")]
+
+
+def test_every_parcel_of_a_delivery_is_stored_even_if_none_waited(live):
+    body = {"waited": False, "parcels": [each.model_dump() for each in run("Ada stays", "# mine")]}
+    exchange(live.id, "table", "", json.dumps(body).encode())
+    stored = live.current(force=True)
+    assert (turns(stored), stored.replay.notes[-1].text) == ([(1, "Ada", "stay")], "mine")
 
 
 def test_a_line_of_several_rows_is_held_whole(live):
