@@ -1,5 +1,6 @@
 """Back and reload bring back what was on the screen."""
 
+import pytest
 from playwright.sync_api import expect
 
 from logs.sessions.catalog import StoredCatalog

@@ -63,7 +63,7 @@ def test_players_join_leave_and_come_back():
 
 def test_a_track_on_the_row_of_one_who_joins_or_comes_back_is_theirs():
     played = pad("Ada add value=9; Di join points=4; Ada leave; Ada join points=7", "Ada Bo")
-    assert played.final == {"Ada": 7, "Bo": 0, "Di": 4}
+    assert played.final == {"Ada": 7, "Bo": None, "Di": 4}
 
 
 @pytest.mark.parametrize(
