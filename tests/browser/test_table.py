@@ -178,6 +178,18 @@ def test_an_entry_whose_answer_was_lost_can_still_be_undone(table):
     assert len(fingers.stored().rows) == 6
 
 
+def test_a_tab_that_slept_goes_on_from_what_another_tab_recorded(table):
+    fingers = table(page="table")
+    asleep = fingers.page.context.new_page()
+    asleep.add_init_script("addEventListener('storage', (event) => event.stopImmediatePropagation())")
+    asleep.goto(fingers.page.url)
+    shows(asleep, "Saved")
+    asleep.route("**/api/**", lambda route: route.abort())
+    shows(asleep, "Offline")
+    fingers.enter("offer:stay")
+    expect(asleep.locator(".recorder h3")).to_contain_text("Round 1: Bo")
+
+
 def test_only_the_table_itself_is_cached_and_an_upgrade_replaces_it(server, device):
     session = seated(server.database, "score-pad", f"'{MARKUP}' seat")
     page = device("/table")
