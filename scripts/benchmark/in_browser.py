@@ -197,15 +197,12 @@ def at_scale(bench: Bench) -> None:
                     _load(page, f"{server.url}/replay?session={session}", ".told p") for session in unopened
                 )
                 _load(page, f"{server.url}/dashboard?session={unopened[0]}", "text=Health after each round")
-                if stored:
-                    loads = [
-                        [_load(page, server.url + path, sign) for path, sign in _LISTS.values()]
-                        for _ in range(6)
-                    ]
-                    times |= {
-                        (name, stored): median(own[1:])
-                        for name, own in zip(_LISTS, zip(*loads, strict=True), strict=True)
-                    }
+                names = {0: [], 100: ["game"], 10_000: [*_LISTS]}[stored]  # 100 have one page of hits
+                loads = [
+                    {name: _load(page, server.url + _LISTS[name][0], _LISTS[name][1]) for name in names}
+                    for _ in range(6)
+                ]
+                times |= {(name, stored): median(each[name] for each in loads[1:]) for name in names}
                 memory[stored] = psutil.Process(server.process.pid).memory_info().rss / 2**20
                 page.close()
     many, few = times["compare", 10_000], times["compare", 100]
@@ -248,8 +245,11 @@ def _load(page: Page, url: str, last_to_appear: str) -> float:
     def load() -> None:
         page.goto(url, wait_until="commit")
         # A locator's own wait backs off to half a second, which would blur the time.
-        while not page.locator(last_to_appear).count():
+        for _ in range(4000):
+            if page.locator(last_to_appear).count():
+                return
             page.wait_for_timeout(15)
+        raise TimeoutError(f"{url} did not show {last_to_appear}.")
 
     page.goto("about:blank")
     return seconds(load)
