@@ -23,3 +23,6 @@ class Idiom(NamedTuple):
     stations: Mapping[str, str] = {}  # a track: the vague place that pays it
     fight_cards: tuple[str, ...] = ()
     bonuses: Mapping[str, str] = {}  # such as "+2": the card that gives it in a fight
+    heal_price: int = 0  # in money, as is a card's
+    card_price: int = 0
+    prize_wait: int = 0  # the rounds from reaching a prize to having it

@@ -166,6 +166,9 @@ class Crystals(Game[CrystalsRules, CrystalsState]):
     def __init__(self, rules: CrystalsRules) -> None:
         super().__init__(rules)
         self.deck = deck_of(rules)
+        self.idiom = self.idiom._replace(
+            heal_price=rules.heal_cost, card_price=rules.card_cost, prize_wait=rules.turns_to_claim
+        )
         grid = self.grid = rules.grid
         self.seat_places = tuple(grid.names[tile] for tile in grid.corners)
         self._energy_tiles = frozenset([SOME_ENERGY, *map(grid.names.index, rules.energy_tiles)])

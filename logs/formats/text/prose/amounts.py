@@ -148,7 +148,7 @@ def bracket(telling: Telling, clause: Clause, seats: list[int]) -> None:
         state(telling, clause, seats)
     elif topic and topic[0] != DIE and (topic[1] in seats or _fought_with(telling, topic[1], seats)):
         state(telling, clause, [topic[1]])
-    elif not is_bare or clause.verb == "total" or clause.find("back|down|up") or (fight and fight.is_decided):
+    elif not is_bare or clause.verb == "total" or telling.previous.find("tile") or clause.find("back|down|up") or (fight and fight.is_decided):
         state(telling, clause, seats)
 
 
@@ -210,7 +210,7 @@ def _changes(
     for amount in amounts:
         track = amount.track or _track_meant(telling, clause, seat, usual)
         if amount.is_total:
-            total(telling, clause, seat, track, amount.number)
+            total(telling, clause, seat, track, amount.number, is_a_guess=not amount.track and track == telling.idiom.money)
         elif track:
             telling.add(Count(seat, telling.sentence, track, sign * amount.number, is_change=True))
             telling.topic = track, seat
@@ -258,9 +258,8 @@ def gain(telling: Telling, clause: Clause, seats: list[int]) -> None:
         told = {amount.track or usual for amount in own}
         for track in [*dict.fromkeys(named or filter(None, [usual]))][: 1 if own else None]:
             if track not in told and "" not in told and (track != idiom.prize or not own):
-                telling.add(
-                    Count(seat, telling.sentence, track, 1 if track == idiom.prize else None, is_change=True)
-                )
+                count = Count(seat, telling.sentence, track, 1 if track == idiom.prize else None, is_change=True)
+                telling.add(count).is_only_if_due = bool(clause.find("due|free"))
                 telling.topic = track, seat
         if own and not any(not amount.is_total for amount in own) and usual:
             telling.add(Count(seat, telling.sentence, usual, None, is_change=True))

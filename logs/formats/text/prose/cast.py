@@ -26,6 +26,7 @@ _PRONOUN = re.compile(
 _OBJECT_PRONOUN = re.compile(
     r"(?<=[sd] )(?:(him)\b|her(?=[,.]| (?:and|but|again|off|out|down|with|for|by)\b))"
 )
+_PARTNER = re.compile(r"\b(?:with|against|could|and) (?:my \w+,? )?([A-Z][a-z]+)|\b([A-Z][a-z]+) and (?:I|me)\b")
 _LETTERED = re.compile(r"\b[Pp]layer ([A-L])\b")
 _STARTS = re.compile(r"(?i)\b(?:go(?:es|ing)?|went|go|plays?|played|moves?|was|is) first\b")
 
@@ -106,21 +107,22 @@ def _numbered_table(mentions: Counter[int], told: Sequence[Sentence], lexicon: L
 
 def _named(told: Sequence[Sentence], opening: Sequence[Sentence], lexicon: Lexicon) -> Counter[str]:
     """How often each word is the doer of a verb. It takes two, or one and a capital or an introduction."""
-    doers, spellings, lower = Counter[str](), dict[str, str](), set[str]()
-    for sentence in told:
-        written = words_of(sentence.text)
+    doers, mentions, spellings = Counter[str](), Counter[str](), dict[str, str]()
+    sentences = [_with_whole_names(words_of(sentence.text), sentence.text) for sentence in told]
+    lower = {word for written in sentences for word in written if word.islower()}
+    for written in sentences:
         words = [word.casefold() for word in written]
-        lower.update(word for word in written if word.islower())
+        mentions.update(words)
         for at, word in enumerate(words[:-1]):
             if word == "i":
                 doers[WRITER] += _is_doer(words, at, lexicon) and not lexicon.knows(word)
-            elif _may_be_a_name(word, lexicon) and _is_doer(words, at, lexicon):
+            elif _may_be_a_name(words, at, lexicon, lower) and _is_doer(words, at, lexicon):
                 doers[word] += 1
                 spellings.setdefault(word, written[at][0].upper() + written[at][1:])
     introduced = {
         word for sentence in opening if _LISTED.search(sentence.text) for word in phrase_of(sentence.text)
     }
-    mentions = Counter(word for sentence in told for word in phrase_of(sentence.text))
+    inside = {word.casefold() for written in sentences for word in written[1:] if word.istitle()}
     has_capitals = any(word not in lower for word in spellings)
     rounds_told = max(2, len(told) // 10)
     found = Counter[str]()
@@ -128,23 +130,35 @@ def _named(told: Sequence[Sentence], opening: Sequence[Sentence], lexicon: Lexic
         if word == WRITER:
             found[word] = times * (times >= rounds_told or bool(introduced & FIRST_PERSON.keys()))
         elif word not in lower if has_capitals else times >= 3:
-            found[spellings[word]] = times * (
-                times > 1 or len(told) < 12 or (word in introduced and mentions[word] > 2)
-            )
+            is_known = (word in introduced or word in inside) and mentions[word] > 2
+            found[spellings[word]] = times * (times > 1 or len(told) < 12 or is_known)
+    if [*+found] == [WRITER]:  # the other is named once, and is "she" from then on
+        partners = (match[1] or match[2] for s in opening for match in _PARTNER.finditer(s.text))
+        found.update(name for name in partners if not lexicon.knows(name.casefold()))
     return +found
 
 
-def _may_be_a_name(word: str, lexicon: Lexicon) -> bool:
-    is_common = (
-        word in _NO_NAMES or word in english.NUMBERS or lexicon.meanings.get((word,), "will") != "will"
-    )
-    return word.isalpha() and 1 < len(word) <= MAX_NAME and not is_common
+def _with_whole_names(written: list[str], text: str) -> list[str]:
+    """As Hye-jin is."""
+    spaced = " ".join(written)
+    for name in re.findall(r"\b[A-Z][a-z]+-[A-Za-z]+", text):
+        spaced = spaced.replace(name.replace("-", " - "), name)
+    return spaced.split()
+
+
+def _may_be_a_name(words: Sequence[str], at: int, lexicon: Lexicon, lower: set[str]) -> bool:
+    """Will and Nick are names where a verb follows, and they never stand without their capital."""
+    word, meaning = words[at], lexicon.meanings.get((words[at],), "will")
+    if meaning.endswith(":base") and word not in lower:
+        return lexicon.meaning_at(words, at + 1, {})[0].endswith((":past", ":present"))
+    is_common = word in _NO_NAMES or word in english.NUMBERS or meaning != "will"
+    return word.replace("-", "").isalpha() and 1 < len(word) <= MAX_NAME and not is_common
 
 
 def _is_doer(words: Sequence[str], at: int, lexicon: Lexicon) -> bool:
     for following in range(at + 1, min(at + 4, len(words))):
         tag, _ = lexicon.meaning_at(words, following, {})
-        if tag.startswith(("V:", "A:", "#", "+")) or tag in ("does", "ongoing", "starts", "tries", ":", "to"):
+        if tag.startswith(("V:", "A:", "#", "+")) or tag in ("does", "ongoing", "starts", "tries", ":", "to", "->", "→"):
             return True
         if tag not in ("", "and", "each", "not") and words[following - 1] != "and":
             return False
@@ -168,9 +182,12 @@ def _with_its_first(cast: Cast, outline: Outline, lexicon: Lexicon) -> Cast:
 def genders_in(sentences: Iterable[Sentence], cast: Cast, lexicon: Lexicon) -> dict[int, str]:
     """From the pronouns that follow the only player whom a sentence has named so far."""
     votes = Counter[tuple[int, str]]()
+    last: list[int] = []
     for sentence in sentences:
+        before, last = last, _seats_in([sentence], cast, lexicon)
         if match := _PRONOUN.search(sentence.text):
             seats = _seats_in([Sentence(sentence.text[: match.start()], 0)], cast, lexicon)
+            seats = seats or before * (not match.start())
             votes.update((seat, "@she" if match[1] else "@he") for seat in seats if not seats[1:])
         if match := _OBJECT_PRONOUN.search(sentence.text):  # "Ada reaches Bo and attacks him"
             seats = _seats_in([Sentence(sentence.text[: match.start()], 0)], cast, lexicon)

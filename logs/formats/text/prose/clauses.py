@@ -25,7 +25,7 @@ _BEFORE_AN_OBJECT = frozenset(
         "past",
     ]
 )
-_NEVER_SUBJECTS = ("@him", "@his", "@them")
+_NEVER_SUBJECTS = ("@him", "@her", "@them")
 _MOODS = {"not": DENIED, "will": MEANT, "wishes": MEANT, "tries": TRIED}
 _LEADING_ON = ("does", "ongoing", "starts", "causes", "will", "wishes", "tries")
 _SAME_IN_THE_PAST = ("V:beat", "V:deal", "V:bring")
@@ -59,6 +59,7 @@ class Clause:
     is_passive: bool = False
     is_aside: bool = False  # it gives a reason, or describes somebody
     gender: str = ""  # of a pronoun
+    object_gender: str = ""
     is_starting: bool = False  # "starts to walk"
     is_ongoing: bool = False  # that, or "is walking"
     is_impersonal: bool = False  # "it went badly"
@@ -188,9 +189,11 @@ class _Parser:
 
     def _player(self, tag: str) -> None:
         before, after = self._tag(-1), self._tag(1)
-        if after == "'s" or tag == "@his":
+        if after == "'s":
             self._owner(tag)
         elif self._is_object(tag, before, after):
+            if tag in ("@him", "@her"):
+                self.clause.object_gender, tag = "@he" if tag == "@him" else "@she", "@him"
             self.clause.rest.append(tag)
             self.lead = [*self.lead, tag]
             if "who" in (after, self._tag(2) * (after == ",")):
@@ -272,11 +275,10 @@ class _Parser:
 
     def _owner(self, tag: str) -> None:
         """ "Ada's health drops", "Ada's roll" and "on Ada's turn" are about Ada."""
-        step = int(tag != "@his")
-        thing, then = self._tag(1 + step), self._tag(2 + step)
+        thing, then = self._tag(2), self._tag(3)
         is_topic = thing[:2] == "T:" and (is_verb(then) or then == "passive") and not is_verb(self._tag(-1))
-        self.at += step
-        if step and (thing.startswith("V:roll") or (thing == "measure" and not self.clause.verb)):
+        self.at += 1
+        if tag != "@his" and (thing.startswith("V:roll") or (thing == "measure" and not self.clause.verb)):
             self._begin((tag,))
         elif is_topic:
             self._begin(("@he",) if tag == "@his" else (tag,))
@@ -287,7 +289,7 @@ class _Parser:
         sign, name, form = tag.split(":")
         verb, clause, lead = name if sign == "V" else f"A:{name}", self.clause, self.lead
         is_noun = (
-            self._tag(-1) in ("the", "@his", "'s", "this", "that", "in", "of") or self._tag(-1)[:1] == "%"
+            self._tag(-1) in ("the", "'s", "this", "that", "in", "of") or self._tag(-1)[:1] == "%"
         )
         is_noun &= form != PAST and self._tag(-1) != "that" and (form != GERUND or self._tag(-1) == "the")
         if (

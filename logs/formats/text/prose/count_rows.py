@@ -13,10 +13,7 @@ def write_count(writer: RowWriter, count: Count, before: list[Happening], *, is_
     """`is_early` if it was told before its player's move."""
     seat, track, value = count.seat, count.track, count.value
     if count.is_track_a_guess:
-        track = next(
-            (key for key in (track, *writer.keys) if key in writer.keys and writer.value(seat, key) == value),
-            track,
-        )
+        track = _track_that_fits(writer, seat, track, value or 0)
         if (
             track in writer.keys
             and writer.idiom.life
@@ -29,13 +26,15 @@ def write_count(writer: RowWriter, count: Count, before: list[Happening], *, is_
             writer.write(count.sentence, "observe", tracks={track: value})
         return
     now, key = writer.value(seat, track), (seat, track, value is None or value > 0)
-    untold = writer.untold.pop(key, 0)
+    untold = writer.untold[key] if value is None else writer.untold.pop(key, 0)
     own = [each for each in before if each.seat == seat]
     if value is None:
         if not untold and not any(
             isinstance(each, Deed) and each.action == writer.idiom.heal for each in own
         ):
             count.sentence.doubt("How much isn't told, and the rules give nothing here.")
+        return
+    if count.is_only_if_due and not untold and not _is_due(writer, seat):
         return
     if track == writer.idiom.prize and not untold and _has_just_come(writer, [] if is_early else own, count):
         count.sentence.doubt("This is taken to mean its tile, since the player has only just come there.")
@@ -47,6 +46,9 @@ def write_count(writer: RowWriter, count: Count, before: list[Happening], *, is_
         missing = 0 if is_spent else max(0, abs(value) - untold)
         writer.untold[key] = max(0, untold - abs(value)) * (track == writer.idiom.prize)
         value = int(now + missing if value > 0 else now - missing)
+        if track == writer.idiom.life and now < (full := full_life(writer.replay, seat)) < value:
+            is_a_total = count.value and max(now, LIKELY_CHANGE + 1) <= count.value <= full  # "heals, nine"
+            value = count.value or 0 if is_a_total else full
         if track == writer.idiom.life and missing and value > max(now, full_life(writer.replay, seat)):
             count.sentence.doubt(
                 f"{writer.replay.players[seat]} has lost nothing to regain, so this isn't entered."
@@ -54,6 +56,15 @@ def write_count(writer: RowWriter, count: Count, before: list[Happening], *, is_
             return
     if not writer.replay.state.out[seat] or (track == writer.idiom.life and value != now):
         _observe(writer, count.sentence, seat, track, value)
+
+
+def _track_that_fits(writer: RowWriter, seat: int, likely: str, value: int) -> str:
+    """Of a bare number: the track that stands at it, or else a life that has risen a little."""
+    life = writer.idiom.life
+    fitting = [key for key in (likely, *writer.keys) if key in writer.keys and writer.value(seat, key) == value]
+    has_risen = life and 0 < value - writer.value(seat, life) <= LIKELY_CHANGE
+    is_far = likely not in writer.keys or abs(writer.value(seat, likely) - value) > 2
+    return fitting[0] if fitting else life if has_risen and is_far else likely
 
 
 def _observe(writer: RowWriter, sentence: Sentence, seat: int, track: str, value: int) -> None:
@@ -67,6 +78,11 @@ def _observe(writer: RowWriter, sentence: Sentence, seat: int, track: str, value
         writer.replay.go_back(mark)
         del writer.written[-1], sentence.rows[-1]
         sentence.doubt("That many would have ended the game, so it isn't entered.")
+
+
+def _is_due(writer: RowWriter, seat: int) -> bool:
+    place = writer.replay.game.scene(writer.replay.state).tokens[seat]
+    return writer.has_waited(seat) >= writer.idiom.prize_wait and place not in writer.idiom.stations.values()
 
 
 def _has_just_come(writer: RowWriter, own: list[Happening], count: Count) -> bool:

@@ -18,9 +18,13 @@ def faces_in(clause: Clause) -> list[int]:
 def take_details(telling: Telling, clause: Clause, fight: Fight, seat: int, loser: int | None = None) -> None:
     """The card and the dice that may follow any verb of a fight."""
     if card := card_in(telling, clause):
-        fight.cards.setdefault(seat, card)
+        is_met = clause.find(r"(?:to|against) (?:@\S+ 's )?C:\d+")
+        hold(telling, fight, fight.other(seat) if is_met else seat, card)
     if match := clause.find(_SCORE):
         dice = int(match[1]), int(match[2])
+        if loser is not None and fight.cards and not fight.throws[-1]:  # "wins 6 to 2" counts the card in
+            fight.damage = abs(dice[0] - dice[1]) or None
+            return
         if loser is not None and not fight.cards:
             seat, dice = loser, (min(dice), max(dice))
         if fight.throws[-1].get(seat) in (None, dice[0]) or len(fight.throws[-1]) == 2:
@@ -30,6 +34,17 @@ def take_details(telling: Telling, clause: Clause, fight: Fight, seat: int, lose
         throw(telling, fight, seat, int(match[1]))
     elif match := clause.find(f"@\\S+ 's {_ONE_DIE}"):
         throw(telling, fight, fight.other(seat), int(match[1]))
+
+
+def hold(telling: Telling, fight: Fight, seat: int, card: str) -> None:
+    """A seat plays a card in the fight. Two that win outright cancel."""
+    if fight.cards.get(seat, "?") != "?":
+        return
+    fight.cards[seat] = card
+    if telling.wins_outright(card) and fight.outright == fight.other(seat):
+        fight.outright = fight.loser = None
+    elif telling.wins_outright(card):
+        fight.outright, fight.loser, fight.is_loser_a_guess = seat, fight.other(seat), False
 
 
 def card_in(telling: Telling, clause: Clause, *, bare: bool = False) -> str:
@@ -76,7 +91,7 @@ def score_in_brackets(telling: Telling, clause: Clause, fight: Fight, seats: lis
         and telling.topic[0] == DIE
         and (card := card_in(telling, Clause(verb="roll", rest=clause.rest)))
     ):
-        fight.cards.setdefault(telling.topic[1], card)
+        hold(telling, fight, telling.topic[1], card)
         return True
     if (
         clause.verb == "bracket"

@@ -13,6 +13,8 @@ _PLAIN = str.maketrans({"’": "'", "‘": "'", "−": "-", "–": "-", "—": "
 _WORD = re.compile(
     r"->|→|(?<![\w)])[+-](?=[0-9])[0-9]{1,9}|[0-9]{1,9}(?![^\W_])|[^\W_]+(?:'(?!s\b)[^\W_]+)?|'s\b|[$&(),;:/=+-]"
 )
+_RUN_TOGETHER = re.compile(r"(?i)(?<=[0-9])(?=(?:hp|dmg)\b)")
+_WITH = re.compile(r"(?i)\bw/(o\b)?")
 
 
 def phrases(entries: str) -> list[Phrase]:
@@ -29,7 +31,8 @@ ORDINALS = {word: number for number, (word,) in enumerate(LISTS["ordinals"])}
 
 def words_of(text: str) -> list[str]:
     """Words, numbers and the punctuation that shapes a sentence, as they are written."""
-    return _WORD.findall(unicodedata.normalize("NFKC", text).translate(_PLAIN))
+    text = unicodedata.normalize("NFKC", text).translate(_PLAIN)
+    return _WORD.findall(_RUN_TOGETHER.sub(" ", _WITH.sub(lambda match: "with" + "out" * bool(match[1]) + " ", text)))
 
 
 def phrase_of(text: str) -> Phrase:
@@ -50,6 +53,8 @@ def forms_of(verb: Phrase) -> dict[Phrase, str]:
     """Forms that English doesn't have do no harm, since nobody writes them."""
     word, rest = verb[0], verb[1:]
     stems = {word, word.removesuffix("e"), word + word[-1], re.sub("y$", "i", word)}
+    if re.fullmatch("[^aeiou]+[aeiou][^aeiouwxy]", word):  # "hoped" is not of "hop"
+        stems.remove(word)
     forms = {f"{stem}ed": PAST for stem in stems} | {f"{stem}ing": GERUND for stem in stems}
     forms |= dict.fromkeys([f"{word}s", f"{word}es", re.sub("y$", "ies", word)], PRESENT)
     for form in _FILE["irregular"].get(word, "").split():

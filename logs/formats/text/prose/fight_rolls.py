@@ -1,7 +1,7 @@
 """Clauses about rolling, where the dice are a fight's."""
 
 from logs.formats.text.prose.clauses import DONE, Clause
-from logs.formats.text.prose.dice import card_in, faces_in, has_a_score, take_details, throw
+from logs.formats.text.prose.dice import card_in, faces_in, has_a_score, hold, take_details, throw
 from logs.formats.text.prose.fights import begin, has_moved, likely_opponent
 from logs.formats.text.prose.happenings import Fight
 from logs.formats.text.prose.outcomes import lost
@@ -22,6 +22,13 @@ def roll(telling: Telling, clause: Clause, seats: list[int]) -> bool:
         fight = begin(telling, seats[0], other, is_sure=True)
     if not fight or not seats:
         return False
+    if len(faces) == 1 and not fight.has_its_cost and (fight.outright is not None or clause.find("for damage")):
+        if fight.outright is None:
+            telling.speaks_of(fight).damage = faces[0]
+        else:
+            throw(telling, fight, fight.outright, faces[0])
+        telling.topic = telling.idiom.life, seats[0] if fight.beaten is None else fight.beaten
+        return True
     if not clause.is_named and len(seats) < 2 and not has_a_score(clause) and seats[0] in fight.seats:
         if faces[1:] or ("@they" in clause.subject and (clause.find("each|same") or not fight.throws[-1])):
             seats = [*fight.seats]
@@ -40,7 +47,7 @@ def roll(telling: Telling, clause: Clause, seats: list[int]) -> bool:
     elif faces:
         throw(telling, fight, seat, faces[0])
         if card := card_in(telling, clause):
-            fight.cards.setdefault(seat, card)
+            hold(telling, fight, seat, card)
     if lower := clause.find("(lower|less|V:bring:base)|higher|better"):
         lost(telling, fight, clause, seat if lower[1] else fight.other(seat))
         if by := telling.speaks_of(fight) and clause.find(r"by #(\d+)"):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from logs.formats.text.prose.clauses import DENIED, EARLIER, MEANT, Clause, is_seat
-from logs.formats.text.prose.dice import has_a_score, take_details
+from logs.formats.text.prose.dice import card_in, has_a_score, hold, take_details
 from logs.formats.text.prose.happenings import Fight
 from logs.formats.text.prose.telling import Telling
 
@@ -31,7 +31,7 @@ def begin(telling: Telling, attacker: int, defender: int, *, is_sure: bool) -> F
         *telling.idiom.fight_cards,
     ):
         telling.happenings.remove(play)
-        fight.cards[attacker] = play.cells.get("card", "?")
+        hold(telling, fight, attacker, play.cells.get("card", "?"))
     telling.fight = fight
     return fight
 
@@ -46,6 +46,9 @@ def likely_opponent(telling: Telling, clause: Clause, seat: int) -> int | None:
         return fight.other(seat)
     guesses = [
         *telling.mentioned_in_this_sentence[::-1],
+        *telling.hurt_ahead() * (len(clause.subject) < 2),
+        telling.opponents.get(seat) if clause.find("again|back") else None,
+        telling.fight.defender if telling.fight and telling.fight.is_sure else None,
         telling.opponents.get(seat),
         telling.somebody_else(seat),
         *telling.living * (len(telling.living) == 2),
@@ -125,11 +128,12 @@ def whatever_the_verb(telling: Telling, clause: Clause, seats: list[int]) -> Non
         )
         if others and others[0] != seats[0] and not clause.find("from|not"):
             fight = begin(telling, seats[0], others[0], is_sure=False)
-    if (
-        fight
-        and not fight.throws[-1]
-        and not fight.has_its_cost
-        and clause.find("against")
-        and has_a_score(clause)
-    ):
+    if not fight or fight.has_its_cost or clause.mood == MEANT:
+        return
+    if not fight.throws[-1] and has_a_score(clause) and ((fight.is_sure and not clause.find("which|from")) or clause.find("against")):
         take_details(telling, clause, fight, seats[0], fight.loser)
+    elif fight.is_sure and clause.verb not in ("buy", "play") and (card := card_in(telling, clause)):
+        if telling.wins_outright(card) and fight.outright is None and fight is telling.fight:
+            take_details(telling, clause, telling.speaks_of(fight), seats[0])
+    elif fight.is_sure and fight.beaten is not None and (margin := clause.find(r"by #(\d+)")):
+        telling.speaks_of(fight).damage = int(margin[1])

@@ -30,6 +30,7 @@ class Count(Happening):
     value: int | None  # None for a gain of no told size
     is_change: bool = False
     is_track_a_guess: bool = False
+    is_only_if_due: bool = False  # words that mean a prize only from one who has waited long enough
 
 
 @dataclass(eq=False)
@@ -40,6 +41,7 @@ class Fight(Happening):
     is_sure: bool = True  # or only meant, until an outcome shows that it took place
     throws: list[dict[int, int]] = field(default_factory=lambda: [{}])  # by seat; each but the last was a tie
     cards: dict[int, str] = field(default_factory=dict)
+    outright: int | None = None  # who played a card that wins by itself; their die is the damage
     place: str = ""
     loser: int | None = None
     is_attacker_a_guess: bool = False  # a pronoun
@@ -76,7 +78,7 @@ class Fight(Happening):
 
     @property
     def has_its_cost(self) -> bool:
-        return self.damage is not None or bool(self.lives) or self.by_the_dice is not None
+        return self.damage is not None or bool(self.lives) or self.by_the_dice is not None or self.outright in self.throws[-1]
 
     @property
     def took_place(self) -> bool:

@@ -4,10 +4,11 @@ import re
 
 from logs.formats.text.prose import fight_rolls, fights, outcomes
 from logs.formats.text.prose.clauses import DENIED, DONE, EARLIER, MEANT, Clause, is_seat
-from logs.formats.text.prose.dice import card_in
+from logs.formats.text.prose.dice import card_in, hold
 from logs.formats.text.prose.happenings import Deed, Fight
 from logs.formats.text.prose.telling import DIE, Telling
 
+MOST_HEALINGS = 5
 _FACE = r"(?<= )#(\d+)(?! T:| damage| card)(?= )"
 
 
@@ -192,7 +193,7 @@ def buy(telling: Telling, clause: Clause, seats: list[int]) -> None:
     if clause.mood != DONE or clause.is_aside:
         return None
     if clause.find(telling.life):
-        return heal(telling, seats)
+        return heal(telling, seats, clause)
     several = clause.find("#([2-4]) card")
     card = "" if several else card_in(telling, clause)
     for seat in seats:
@@ -205,9 +206,13 @@ def buy(telling: Telling, clause: Clause, seats: list[int]) -> None:
         telling.topic = telling.idiom.money, seat
 
 
-def heal(telling: Telling, seats: list[int]) -> None:
+def heal(telling: Telling, seats: list[int], *payments: Clause) -> None:
+    """So often as the money in one of the `payments` pays for."""
+    paid = next(filter(None, (clause.find(rf"#(\d+) {telling.money}") for clause in payments)), None)
+    times = min(MOST_HEALINGS, int(paid[1]) // telling.idiom.heal_price) if paid and telling.idiom.heal_price else 1
     for seat in seats:
-        telling.add(Deed(seat, telling.sentence, telling.idiom.heal))
+        for _ in range(max(1, times)):
+            telling.add(Deed(seat, telling.sentence, telling.idiom.heal))
         telling.topic = telling.idiom.life, seat
 
 
@@ -222,8 +227,10 @@ def play(telling: Telling, clause: Clause, seats: list[int]) -> None:
         and (fight := telling.fight_of(seat))
         and (not fight.is_decided or telling.is_in_this_breath(fight))
     ):
-        if fight.cards.get(seat, "?") == "?":
-            telling.speaks_of(fight).cards[seat] = card or "?"
+        for one in fight.seats if seats[1:] else [seat]:
+            hold(telling, telling.speaks_of(fight), one, card or "?")
+    elif telling.wins_outright(card) and (other := fights.likely_opponent(telling, clause, seat)) is not None:
+        hold(telling, fights.begin(telling, seat, other, is_sure=True), seat, card)
     else:
         telling.add(Deed(seat, telling.sentence, telling.idiom.play, {"card": card} if card else {}))
 
@@ -272,7 +279,6 @@ def name_the_card(telling: Telling, clause: Clause) -> None:
         and last.action in (telling.idiom.play, telling.idiom.buy)
     ):
         last.cells.setdefault("card", card_in(telling, clause))
-    elif telling.fight:
-        telling.fight.cards |= {
-            seat: card_in(telling, clause) for seat, card in telling.fight.cards.items() if card == "?"
-        }
+    elif fight := telling.fight:
+        for seat in [seat for seat, card in fight.cards.items() if card == "?"]:
+            hold(telling, fight, seat, card_in(telling, clause))

@@ -24,7 +24,9 @@ def read_passage(telling: Telling, parsed: Parsed, following: Parsed) -> None:
     _mend_slips(telling, parsed)
     for telling.sentence, clauses in parsed:
         telling.previous, telling.mentioned_in_this_sentence = Clause(), []
-        for clause, telling.following in zip(clauses, [*clauses[1:], Clause(verb="none")], strict=False):
+        for at, clause in enumerate(clauses):
+            telling.ahead = clauses[at + 1 : at + 7]
+            telling.following = telling.ahead[0] if telling.ahead else Clause(verb="none")
             telling.mentioned += clause.named_before
             clause = as_meant(telling, clause)
             seats = telling.seats_of(clause)
@@ -149,7 +151,7 @@ def _heals(telling: Telling, clause: Clause, seats: list[int]) -> None:
         previous.verb == "spend" and previous.subject == clause.subject
     )
     if clause.mood == DONE and is_paid and telling.idiom.heal:
-        moves.heal(telling, seats)
+        moves.heal(telling, seats, clause, previous)
     elif clause.find(r"card|C:\d+"):
         moves.play(telling, clause, seats)
     cut = clause.text.partition(" with ")[0].partition(" for ")[0] if is_paid else clause.text
@@ -168,17 +170,25 @@ def _spends(telling: Telling, clause: Clause, seats: list[int]) -> None:
     if bought.find(r"card|C:\d+"):
         moves.buy(telling, bought, seats)
     elif clause.mood == DONE and healed:
-        moves.heal(telling, seats)
+        moves.heal(telling, seats, clause)
         amounts.state(telling, replace(clause, verb="total", rest=["to", healed[1], telling.life]), seats)
     elif clause.mood == DONE and (
         bought.find(rf"V:heal:\S+|{telling.life}")
         or clause.find(rf"\+\d+ {telling.life}")
         or (following.verb not in ("heal", "buy", "gain", "get") and following.find(r"to #\d+|full"))
+        or (following.verb not in ("heal", "buy") and _only_pays_for_health(telling, clause))
         or (following.verb == "get" and following.begins(r"(?:back|up) (?:up )?to (?:#\d+|full)"))
     ):
-        moves.heal(telling, seats)
+        moves.heal(telling, seats, clause)
     elif clause.find("measure") and telling.following.form != GERUND:
         moves.stay(telling, clause, seats)
+
+
+def _only_pays_for_health(telling: Telling, clause: Clause) -> bool:
+    paid, idiom = clause.find(rf"#(\d+) {telling.money}"), telling.idiom
+    if not (paid and idiom.heal_price and idiom.card_price):
+        return False
+    return int(paid[1]) % idiom.heal_price == 0 < int(paid[1]) % idiom.card_price
 
 
 def _kills(telling: Telling, clause: Clause, seats: list[int]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from logs.formats.text.prose import dice
 from logs.formats.text.prose.clauses import DONE, MEANT, Clause
-from logs.formats.text.prose.english import BASE, PAST
+from logs.formats.text.prose.english import BASE, GERUND, PAST
 from logs.formats.text.prose.happenings import HIGHEST_FACE, Deed
 from logs.formats.text.prose.numbers import amounts_in
 from logs.formats.text.prose.telling import Telling
@@ -23,6 +23,11 @@ def as_meant(telling: Telling, clause: Clause) -> Clause:
 
 def _a_claim(telling: Telling, clause: Clause) -> Clause:
     return replace(clause, verb="gain", rest=[*[telling.prize] * bool(telling.idiom.prize), *clause.rest])
+
+
+def _a_claim_if_due(telling: Telling, clause: Clause) -> Clause:
+    """As in "Ada collects", which may as well be of money."""
+    return replace(clause, verb="gain", rest=["due", telling.prize] if telling.idiom.prize else [])
 
 
 def _with_no_verb(telling: Telling, clause: Clause) -> Sense:
@@ -94,10 +99,15 @@ def _of_a_total(telling: Telling, clause: Clause) -> Sense:
 
 
 def _of_an_unknown_verb(telling: Telling, clause: Clause) -> Sense:
+    if clause.begins(r"@\S+ for #\d+(?! T:)") or clause.begins(rf"@\S+ for #\d+ {telling.life}"):
+        return "deal"
     if clause.begins(r"@\S+(?! 's)"):
         return replace(clause, verb="fight", mood=MEANT)
+    if clause.begins(rf"(?:back )?(?:to|on) (?:[a-z]+ )?(?:[PS]:\d+|{telling.prize})"):
+        return "move"
     if clause.find(telling.life):
-        return "lose" if telling.fight and telling.fight.is_sure else NO_VERB
+        fights = filter(None, map(telling.fight_of, telling.seats_of(clause)))
+        return "lose" if any(not fight.has_its_cost for fight in fights) else "heal"
     return None
 
 
@@ -109,10 +119,13 @@ def _of_getting(telling: Telling, clause: Clause) -> Sense:
     if clause.is_ongoing and (clause.verb == "claim" or clause.begins(f"(?:@his 's )?{telling.prize}")):
         return "stay"
     if not clause.rest or clause.rest[0] in (",", "and"):
-        return _a_claim(telling, clause) if clause.verb == "claim" else NO_VERB
+        if clause.verb == "claim":
+            return _a_claim(telling, clause)
+        is_a_deed = clause.verb != "other" and clause.form != GERUND and not clause.is_passive
+        return _a_claim_if_due(telling, clause) if is_a_deed else NO_VERB
     if clause.verb == "claim" and telling.idiom.prize and not clause.find(r"T:\d+|tile|game|victory"):
         return _a_claim(telling, clause)
-    if clause.begins(rf"(?:\w+ )?{telling.prize} tile") and clause.verb != "claim":
+    if clause.begins(rf"(?:\w+ ){{0,3}}{telling.prize} tile") and clause.verb != "claim":
         return "move"
     if clause.begins(r"one (?:at|on|in) P:\d+"):
         return _a_claim(telling, clause)
@@ -146,7 +159,10 @@ def _of_getting(telling: Telling, clause: Clause) -> Sense:
 
 def _of_getting_a_number(telling: Telling, clause: Clause, *, is_fighting: bool) -> str:
     fight = telling.fight if is_fighting else None
-    if clause.find("back"):
+    has_moved_on = fight and any(
+        isinstance(each, Deed) and each.action != telling.idiom.retreat for each in telling.since(fight)
+    )
+    if clause.find("back") or (fight and fight.has_its_cost and (has_moved_on or telling.previous.find(r"S:\d+"))):
         return "gain"
     if fight and (telling.previous.verb == "roll" or len(fight.throws[-1]) == 1):
         return "roll"
@@ -170,6 +186,8 @@ def _of_having(telling: Telling, clause: Clause) -> Sense:
             is_impersonal=False,
             rest=clause.rest[:2],
         )
+    if clause.begins(f"(?:@his 's )?(?:%\\d+ )?{telling.prize}(?! tile)"):
+        return _a_claim_if_due(telling, clause)
     if role := clause.begins("@loser|@winner"):
         return replace(clause, verb="lose" if role[0] == "@loser" else "win", rest=clause.rest[1:])
     if clause.begins(r"down (?:by )?#\d+") or (

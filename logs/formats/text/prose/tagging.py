@@ -5,13 +5,14 @@ game's own actions. T:0 is a track, P:0 a place, S:0 some station that pays a tr
 """
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from engine.game import AnyGame
 from engine.words import is_typo_of
 from logs.formats.text.prose import english
 from logs.formats.text.prose.english import Phrase, number_in, ordinal_in, phrase_of
+from logs.formats.text.prose.rewording import Rewordings
 from schema.limits import MAX_PLAYERS
 
 SLIP = "@?"  # a numbered player who isn't at the table
@@ -22,31 +23,9 @@ _MISHEARD = {"to": 2, "too": 2, "for": 4, "won": 1}
 _OBJECTS = ("him", "her", "them", "me", "it", "himself", "herself", "myself")
 _UNKNOWN_VERB = re.compile(
     r"((?:@\d+|@s?he|and|,) (?:each )?)([a-z]{2,}(?:ed|ing|s))(?: up)?(?= (?:[@#%]|T:))"
+    r"|((?:^|(?<=[,;] )|(?<=and )|(?<=but ))(?:@\d+|@s?he) (?:each )?)([a-z]{2,}(?:ed|s))(?= (?:to|on|off|back|up|down) )"
 )
 _HEADINGS = {*english.WORDS, *english.HELPERS, "plus", "minus", "across", "during", "regarding", "including"}
-_REWORDINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
-    (r"(?<!by )(#[1-6]) (?:for|from) (@\d+)(?! 's)", r", \2 V:roll:past \1"),  # a 6 for Ada
-    (r"(?:^|(?<=, )|(?<=but )|(?<=and ))(@\d+) 's (#[1-6])(?! T:| card)", r"\1 V:roll:past \2"),  # Ada's 6
-    (
-        r"@all (?:except|but) ((?:@\d+ (?:and )?)+)",
-        lambda match: f"@all-but:{','.join(re.findall('[0-9]+', match[1]))} ",
-    ),
-    (r"V:other:past (@\S+) from game", r"V:kill:past \1"),
-    (r"(?:with )?(?:difference|margin) of (#\d+)", r"by \1"),
-    (
-        r"V:be:\w+ (?:(?:%\d+|last|next) (?:one |player )?|one )to (V:\w+):base",
-        r"\1:past",
-    ),  # is the first to get
-    (r"because (@\d+)(?= ,|$)", r"and \1 same"),  # as did Ada
-    (r"V:get:\w+ to (?=V:)", "does to "),
-    (r"(#\d+) (@\S+ 's #\d+)(?! T:)", r"\1 against \2"),  # a 5 over her 3
-    (r"V:retreat:\w+ (to (?:#|full))", r"back \1"),  # back up to 9
-    (r"V:fight:\w+ V:move:\w+ to (@\d+)", r"\1 V:win:past"),  # the fight goes to Ada
-    (r"#\d+ (V:tie)", r"\1"),
-    (r"full (V:heal:\w+)", r"\1 full"),
-    (r"does (to [PS]:)", r"V:move:past \1"),  # proceeds to C7
-    (r"(#\d+ T:\d+) V:be:\w+ (V:(?:lose|gain):past) by (@\d+)", r"\3 \2 \1"),  # 3 health is lost by Ada
-)
 _ARTICLES = ("a", "an", "the", "another", "some")
 
 
@@ -64,6 +43,8 @@ class Lexicon:
         self.meanings: dict[Phrase, str] = {}
         self._add_english()
         self._add_the_game()
+        tags = {role: self.track_tag(getattr(self.idiom, role)) for role in ("life", "money", "prize")}
+        self.rewordings = Rewordings(tags | {"life_station": self.meanings.get(("healer",), "tile")})
         self._firsts = {phrase[0] for phrase in self.meanings}
         tracks = (
             phrase[0] for phrase, tag in self.meanings.items() if tag[:2] == "T:" and len(phrase[0]) > 5
@@ -199,7 +180,7 @@ def tags_of(
             tag, length = lexicon.meaning_at(words, at, names)
             tags += _in_its_place(tag, words, at, tags)
         at += length
-    return _reworded(_with_unknown_verbs(_tidied(tags)))
+    return lexicon.rewordings.applied_to(_with_unknown_verbs(_tidied(tags)), len(numbers))
 
 
 def _join_phrasal_verbs(words: list[str], lexicon: Lexicon, called: set[str]) -> None:
@@ -233,15 +214,21 @@ def _in_its_place(tag: str, words: Sequence[str], at: int, before: Sequence[str]
     """For the words whose meaning their neighbours settle."""
     word, last = words[at], before[-1] if before else ""
     follows = words[at + 1] if at + 1 < len(words) else ""
+    if word == "own" and last in ("@his", "@her", "'s"):
+        return []
+    if word == "the" and tag == "@they" and words[at + 2 : at + 3] not in ([], ["of"], ["at"], ["on"]):
+        return ["the_two"]
+    if word in ("do", "does", "did", "doing") and number_in(follows) is not None:
+        return ["V:deal:past"]
     if word == "left" and (last[:1] == "#" or (last[:2] == "T:" and before[-2:-1] != ["the"])):
         return ["left"]
     if word == "left" and follows in ("with", "at", "on") and (follows != "on" or last.startswith("V:be:")):
         return ["V:have:past"]
-    if word == "damage" or (word == "hits" and last[:1] != "#"):
+    if word == "damage" or (word == "hits" and last[:1] != "#" and follows != "back"):
         return ["damage" if word == "damage" else "V:deal:present"]
     if word in ("moves", "steps") and tag == "measure" and last[:1] != "#":
         return ["V:move:present"]
-    if word == "die" and last in ("the", "a", "one", "#1", "@his", "@her"):
+    if word == "die" and last in ("the", "a", "one", "#1", "@his", "@her", "damage"):
         return ["dice"]
     if word == "draw" and last == "a":
         return ["V:tie:base"]
@@ -271,14 +258,9 @@ def _with_unknown_verbs(tags: list[str]) -> list[str]:
     text = " ".join(
         tag for tag in tags if not (tag.endswith("ly") and tag.isalpha() and tag not in _HEADINGS)
     )
-    return _UNKNOWN_VERB.sub(lambda m: m[0] if m[2] in _HEADINGS else f"{m[1]}V:other:past", text).split()
-
-
-def _reworded(tags: list[str]) -> list[str]:
-    text = " ".join(tags)
-    for pattern, plainly in _REWORDINGS:
-        text = re.sub(pattern, plainly, text)
-    return text.split()
+    return _UNKNOWN_VERB.sub(
+        lambda m: m[0] if (m[2] or m[4]) in _HEADINGS else f"{m[1] or m[3]}V:other:past", text
+    ).split()
 
 
 def _tidied(tags: list[str]) -> list[str]:
@@ -286,7 +268,9 @@ def _tidied(tags: list[str]) -> list[str]:
     kept: list[str] = []
     for tag, following in zip(tags, [*tags[1:], ""], strict=False):
         last = kept[-1] if kept else ""
-        if tag == "measure" and last[:1] in ("#", "%"):
+        if tag == "the_two":
+            kept.append("#2" if following in ("damage", "card", "for") or following[:2] == "T:" else "@they")
+        elif tag == "measure" and last[:1] in ("#", "%"):
             kept[-1] = tag
         elif tag[:1] == "#" and last == "measure":
             continue
@@ -299,9 +283,13 @@ def _tidied(tags: list[str]) -> list[str]:
         elif tag == "@her":
             kept.append(
                 "@his"
-                if following[:1] in ("T", "#", "C", "%") or following in ("card", "measure", "last", "left")
-                else "@him"
+                if following[:1] in ("T", "C", "%") or following in ("card", "measure", "last", "left", "tile", "luck")
+                or (following[:1] == "#" and not last.startswith(("V:beat", "V:deal")))
+                else "@her"
             )
+            kept += ["'s"] * (kept[-1] == "@his")
+        elif tag == "@his":
+            kept += [tag, "'s"]
         elif not (tag == last and tag[:2] in ("T:", "S:")):
             kept.append(tag)
     return kept

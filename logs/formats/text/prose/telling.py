@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from engine.replay import Replay
 from logs.formats.text.prose.clauses import DONE, Clause, is_seat
+from logs.formats.text.prose.english import PAST
 from logs.formats.text.prose.happenings import Deed, Fight, Happening
 from logs.formats.text.prose.outline import Sentence
 from logs.formats.text.prose.tagging import Lexicon
@@ -21,7 +22,9 @@ class Background:
 
     lexicon: Lexicon
     genders: dict[int, str] = field(default_factory=dict)  # by seat, where the text shows one
+    repeats_pronouns: bool = False  # as in "Ada moves and she heals"
     opponents: dict[int, int] = field(default_factory=dict)  # whom each last fought or went after
+    subjects: list[int] = field(default_factory=list)  # the last that the passage before named
 
 
 class Telling:
@@ -35,6 +38,7 @@ class Telling:
         self.life, self.money, self.prize = (  # their tags
             self.lexicon.track_tag(key) for key in (self.idiom.life, self.idiom.money, self.idiom.prize)
         )
+        self.earlier_subjects, self.repeats_pronouns = background.subjects, background.repeats_pronouns
         self.genders = dict(self.genders)  # this passage's pronouns add to them
         self.living = [seat for seat, is_out in enumerate(replay.state.out) if not is_out]
         self.places = dict(enumerate(replay.game.scene(replay.state).tokens))  # as the passage begins
@@ -44,6 +48,7 @@ class Telling:
         self.subjects: list[int] = []  # the latest that were named
         self.mentioned: list[int] = []  # the latest last
         self.mentioned_in_this_sentence: list[int] = []
+        self.ahead: list[Clause] = []  # the rest of the sentence
         self.fight: Fight | None = None
         self.topic: tuple[str, int] | None = None  # the track last spoken of, and whose
 
@@ -104,41 +109,78 @@ class Telling:
             return [fight.seats[tag == "@defender"]]
         if fight and tag in ("@loser", "@winner") and (beaten := fight.beaten) is not None:
             return [beaten if tag == "@loser" else fight.other(beaten)]
-        return (
-            []
-            if tag == "@?"
-            else self.subjects
-            if tag == "@they" or not clause.subject
-            else self.subjects[-1:]
-        )
+        if tag == "@?":
+            return []
+        if not clause.subject:  # in a diary, a sentence with none is the writer's
+            writer = [seat for seat, gender in self.genders.items() if gender == "@i"]
+            return self.subjects or writer * (clause.form == PAST and not clause.is_impersonal)
+        subjects = self.subjects or self.earlier_subjects
+        return subjects if tag == "@they" else subjects[-1:]
+
+    def may_be(self, seat: int, gender: str) -> bool:
+        return not gender or self.genders.get(seat, gender) == gender
 
     def by_gender(self, clause: Clause) -> int | None:
-        """Whom "he" or "she" means, where the text elsewhere shows that it isn't the last subject."""
-        if (
-            not clause.gender
-            or not self.subjects
-            or self.genders.get(self.subjects[-1], clause.gender) == clause.gender
-        ):
+        """Whom "he" or "she" means, where the text shows that it isn't the last subject."""
+        subjects, fight = self.subjects or self.earlier_subjects, self.fight
+        if not clause.gender:
             return None
-        others = (
-            seat
-            for seat in reversed(self.mentioned[-3:])
-            if self.genders.get(seat, clause.gender) == clause.gender
-        )
-        return next(others, None)
+        if subjects and self.may_be(subjects[-1], clause.gender):
+            # In "attacks Bo and he loses", no pronoun would be needed for the attacker.
+            is_a_switch = (
+                fight
+                and not self.repeats_pronouns
+                and self.previous.mood == DONE
+                and self.previous.is_named
+                and self.previous.verb == "fight"
+                and self.previous.find(f"@{fight.defender}.* and(?= $)")
+                and clause.verb in ("lose", "drop")
+                and self.may_be(fight.defender, clause.gender)
+            )
+            return fight.defender if fight and is_a_switch else None
+        near = (self.mentioned or self.earlier_subjects)[:-4:-1]
+        anywhere = [seat for seat in self.living if self.may_be(seat, clause.gender)]
+        is_clear = len(anywhere) == 1 and not (fight and not fight.has_its_cost)
+        others = [*(seat for seat in near if self.may_be(seat, clause.gender)), *anywhere * is_clear]
+        return others[0] if others else None
 
     def object_of(self, clause: Clause, seat: int | None) -> int | None:
         """The other player in a clause, by name or as "him"."""
         if named := [int(tag[1:]) for tag in clause.rest if is_seat(tag) and int(tag[1:]) != seat]:
             return named[0]
-        return self.somebody_else(seat) if clause.find("@him|@them") else None
+        return self.somebody_else(seat, clause.object_gender) if clause.find("@him|@them") else None
 
-    def somebody_else(self, seat: int | None) -> int | None:
+    def somebody_else(self, seat: int | None, gender: str = "") -> int | None:
+        """A second attacker goes for the same defender."""
         if seat is not None and self.fight and seat in self.fight.seats:
             return self.fight.other(seat)
-        return next(
-            (other for other in reversed(self.mentioned) if other != seat and other in self.living), None
-        )
+        is_the_last_news = self.fight and self.mentioned and not {*self.mentioned[-2:]} - {*self.fight.seats, seat}
+        others = [
+            other
+            for other in (
+                *self.mentioned_in_this_sentence[::-1],
+                *([] if self.fight else self.mentioned[::-1]),
+                *self.hurt_ahead(),
+                *([self.fight.defender] if self.fight and is_the_last_news else []),
+                *self.mentioned[::-1],
+                *self.earlier_subjects,
+                self.opponents.get(-1 if seat is None else seat),
+                *self.living * (len(self.living) == 2),
+            )
+            if other is not None and other != seat and other in self.living
+        ]
+        return next((other for other in others if self.may_be(other, gender)), others[0] if others else None)
+
+    def hurt_ahead(self) -> list[int]:
+        """Those whom the rest of the sentence names as a fight's other side."""
+        seats = []
+        for clause in self.ahead:
+            if clause.is_named and clause.verb in ("fight", "move", "head", "stay", "buy", "heal"):
+                break
+            is_of_a_fight = clause.verb in ("lose", "win", "drop", "retreat", "push", "beat", "deal", "bring")
+            if is_of_a_fight or clause.find(self.life):
+                seats += [int(tag[1:]) for tag in (*clause.subject, *clause.rest) if is_seat(tag)]
+        return seats
 
     def note_mentions(self, clause: Clause) -> None:
         if (seat := self.by_gender(clause)) is not None and not clause.is_aside:
@@ -171,6 +213,9 @@ class Telling:
             for tag in tags
             if tag[:2] in ("P:", "S:")
         ]
+
+    def wins_outright(self, card: str) -> bool:
+        return card in self.idiom.fight_cards and card not in self.idiom.bonuses.values()
 
     def value_of(self, seat: int, track: str) -> float:
         """As the passage begins."""

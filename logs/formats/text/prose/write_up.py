@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from engine.game import AnyGame
 from engine.replay import Replay
@@ -57,9 +58,20 @@ def read_outline(outline: Outline, game: AnyGame) -> WriteUp:
         for passage in outline.passages
     ]
     background = Background(lexicon, genders_in((s for own in parsed for s, _ in own), cast, lexicon))
+    background.repeats_pronouns = any(
+        clause.gender and before.is_named and before.rest[-1:] == ["and"] and not before.find(r"@\d+")
+        for own in parsed
+        for _, clauses in own
+        for before, clause in pairwise(clauses)
+    )
     last_of_play = [passage for passage in outline.passages if passage.heading][-1]
+    is_compact = len(outline.passages) > 2 and not any(
+        sentence.opens_a_paragraph
+        for passage in outline.passages[: outline.passages.index(last_of_play)]
+        for sentence in passage.sentences[1:]
+    )
     for passage, own, following in zip(outline.passages, parsed, [*parsed[1:], []], strict=True):
-        of_play = _length_of_play(passage, is_last=passage is last_of_play)
+        of_play = _length_of_play(passage, is_last=passage is last_of_play, is_compact=is_compact)
         _tell(
             writer,
             background,
@@ -101,23 +113,22 @@ def _set_up(writer: RowWriter, outline: Outline, cast: Cast, lexicon: Lexicon, o
             writer.write(sentence, idiom.lay_prize, cells={"to": place})
 
 
-def _length_of_play(passage: Passage, *, is_last: bool) -> int:
-    """How many of its sentences come before any summary."""
+def _length_of_play(passage: Passage, *, is_last: bool, is_compact: bool) -> int:
+    """How many of its sentences come before any summary. `is_compact` if a round is one paragraph."""
     for at, sentence in enumerate(passage.sentences):
         if passage.last is None and (
             not passage.heading or _SUMMING_UP.search(sentence.text) or _HABITS.search(sentence.text)
         ):
             return at
-        is_apart = (
-            at
-            and sentence.line > passage.sentences[at - 1].line + 1 + len(passage.sentences[at - 1].text) // 70
-        )
         if (
             is_last
             and at
             and (
                 _SUMMING_UP.match(sentence.text)
-                or (is_apart and (_SUMMING_UP.search(sentence.text) or _HABITS.search(sentence.text)))
+                or (
+                    sentence.opens_a_paragraph
+                    and (is_compact or _SUMMING_UP.search(sentence.text) or _HABITS.search(sentence.text))
+                )
             )
         ):
             return at
@@ -133,6 +144,7 @@ def _tell(
     for start in range(0, len(of_play), SENTENCES_AT_ONCE):
         telling = Telling(writer.replay, background, spans_rounds=passage.last != passage.first)
         read_passage(telling, of_play[start : start + SENTENCES_AT_ONCE], following)
+        background.subjects = telling.subjects or background.subjects
         happenings = [
             each
             for each in what_happened(telling.happenings, lexicon.idiom)
