@@ -52,6 +52,10 @@ def state(telling: Telling, clause: Clause, seats: list[int]) -> None:
         for amount in own:
             if amount.track == telling.idiom.prize and not _holds_prizes(telling, clause):
                 continue
+            is_a_gain = clause.find(rf"for #{amount.number} T:\d+") or clause.find(rf"#1 T:\d+ each")
+            if is_a_gain and not amount.is_total and amount.track != telling.idiom.prize:
+                _changes(telling, clause, seat, [amount], 1)
+                continue
             is_all_it_says = clause.begins(
                 rf"(?:T:\d+ )?(?:back |down |up )*(?:to |at |on |with )?#{amount.number}(?! measure)"
             )
@@ -102,6 +106,8 @@ def aside_from_the_deed(telling: Telling, clause: Clause, seats: list[int]) -> N
     """ "Retreats with 6 health", and "stays for 2 beads"."""
     if clause.mood == DONE and not clause.is_aside:
         for amount in amounts_in(telling, clause):
+            if amount.track == telling.idiom.life and clause.find(f", #{amount.number} {telling.life}"):
+                amount = amount._replace(is_total=amount.number > 1)
             is_gain = clause.find(f"for #{amount.number}") or clause.find(rf"\+{amount.number}")
             for seat in (
                 seats
@@ -124,6 +130,8 @@ def bracket(telling: Telling, clause: Clause, seats: list[int]) -> None:
         and not (fight and fight.by_the_dice is not None and clause.verb != "bracket")
     ):
         return None
+    if fight and clause.begins(rf"-\d+ {telling.life}") and fight.beaten is not None:
+        return loss(telling, Clause(verb="lose", rest=clause.rest), [fight.beaten])
     if clause.find(r"[+-]\d+ (?:to|on)|card") or (
         telling.previous.verb == "play" and clause.find(r"[+-]\d+") and is_bare
     ):
@@ -173,6 +181,8 @@ def loss(telling: Telling, clause: Clause, seats: list[int], *, is_dealt: bool =
         return
     if clause.verb == "drop" and not amounts:
         return
+    if clause.is_impersonal and telling.fight and not amounts:  # "it backfired"
+        clause, seats = replace(clause, is_named=True), [telling.fight.seat]
     for place, seat in enumerate(seats):
         amounts = share_of(amounts_in(telling, clause), place, len(seats))
         tracks = {amount.track for amount in amounts} - {""}
@@ -212,7 +222,8 @@ def _changes(
         if amount.is_total:
             total(telling, clause, seat, track, amount.number, is_a_guess=not amount.track and track == telling.idiom.money)
         elif track:
-            telling.add(Count(seat, telling.sentence, track, sign * amount.number, is_change=True))
+            is_bare = not (amount.track or usual)
+            telling.add(Count(seat, telling.sentence, track, sign * amount.number, True, is_bare))
             telling.topic = track, seat
 
 
@@ -268,7 +279,8 @@ def gain(telling: Telling, clause: Clause, seats: list[int]) -> None:
 
 def wins(telling: Telling, clause: Clause, seats: list[int]) -> None:
     if clause.is_impersonal:  # "it worked"
-        if telling.fight and not telling.fight.is_decided and clause.mood in (DONE, DENIED):
+        is_told = clause.mood in (DONE, DENIED) and not clause.is_aside
+        if telling.fight and not telling.fight.is_decided and is_told:
             outcomes.outcome(
                 telling,
                 replace(clause, subject=(f"@{telling.fight.seat}",), is_impersonal=False),

@@ -23,6 +23,8 @@ _BEFORE_AN_OBJECT = frozenset(
         "upon",
         "around",
         "past",
+        "behind",
+        "beside",
     ]
 )
 _NEVER_SUBJECTS = ("@him", "@her", "@them")
@@ -64,6 +66,7 @@ class Clause:
     is_ongoing: bool = False  # that, or "is walking"
     is_impersonal: bool = False  # "it went badly"
     is_noun: bool = False  # "the fight"
+    round: int = 0  # as in "on turn 9"
     rest: list[str] = field(default_factory=list)
     named_before: list[int] = field(default_factory=list)  # between the subject and the verb
 
@@ -125,7 +128,7 @@ def _without_auxiliaries(tags: list[str]) -> list[str]:
 class _Parser:
     def __init__(self, tags: list[str]) -> None:
         self.tags, self.at = tags, 0
-        self.clauses = [Clause()]
+        self.clauses, self.round = [Clause()], 0
         self.lead: list[str] = []  # the words since the last verb or break
         self.main: tuple[str, ...] = ()  # the subject that an aside interrupts
         self.is_aside = self.interrupts = False  # the second of "before he could take it, and wins"
@@ -144,6 +147,11 @@ class _Parser:
             self._verb(tag)
         elif tag[0] == "@":
             self._player(tag)
+        elif tag[:2] == "R:":  # it tells of the clause that it ends, or else of those that follow
+            if self.clause.verb and self._tag(-3) not in _BREAKS:
+                self.clause.round = int(tag[2:])
+            else:
+                self.round = int(tag[2:])
         elif tag == "(":
             self.outside = self.clause.subject
             self.clauses.append(Clause(self.clause.subject, verb="bracket"))
@@ -217,7 +225,7 @@ class _Parser:
     def _begin(self, subject: tuple[str, ...]) -> None:
         self.lead = [word for word in self.lead if word in ("will", "wishes", "causes", "before", "so_that")]
         gender = subject[0] if subject[0] in ("@he", "@she") else ""
-        subject = ("@he",) if gender else subject
+        subject = ("@he", *subject[1:]) if gender else subject
         self.clauses.append(
             Clause(subject, all(map(is_seat, subject)), is_aside=self.is_aside, gender=gender)
         )
@@ -276,7 +284,7 @@ class _Parser:
     def _owner(self, tag: str) -> None:
         """ "Ada's health drops", "Ada's roll" and "on Ada's turn" are about Ada."""
         thing, then = self._tag(2), self._tag(3)
-        is_topic = thing[:2] == "T:" and (is_verb(then) or then == "passive") and not is_verb(self._tag(-1))
+        is_topic = (thing[:2] == "T:" or thing == "card") and (is_verb(then) or then == "passive") and not is_verb(self._tag(-1))
         self.at += 1
         if tag != "@his" and (thing.startswith("V:roll") or (thing == "measure" and not self.clause.verb)):
             self._begin((tag,))
@@ -300,6 +308,7 @@ class _Parser:
         ):
             return
         new = Clause(clause.subject, verb=verb, form=form, is_aside=self.is_aside, is_noun=is_noun)
+        new.round = self.round
         new.mood, new.is_passive = self._mood(new), "passive" in lead
         new.is_impersonal = bool({"it", "which", "when", "game"} & {*lead[-2:]}) and bool(
             clause.verb or not clause.is_named

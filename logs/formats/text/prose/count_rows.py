@@ -12,7 +12,12 @@ EARLIEST_CLAIM = 3  # before this round, one that the rules don't bear out means
 def write_count(writer: RowWriter, count: Count, before: list[Happening], *, is_early: bool) -> None:
     """`is_early` if it was told before its player's move."""
     seat, track, value = count.seat, count.track, count.value
-    if count.is_track_a_guess:
+    if count.is_track_a_guess and count.is_change:  # "takes one"
+        is_fit = writer.idiom.life and writer.value(seat, writer.idiom.life) == full_life(writer.replay, seat)
+        is_unpaid = not any(n for (whose, _, rose), n in writer.untold.items() if whose == seat and rose)
+        if track == writer.idiom.life and value == 1 and is_fit and is_unpaid and _is_due(writer, seat):
+            track = writer.idiom.prize
+    elif count.is_track_a_guess:
         track = _track_that_fits(writer, seat, track, value or 0)
         if (
             track in writer.keys
@@ -33,6 +38,9 @@ def write_count(writer: RowWriter, count: Count, before: list[Happening], *, is_
             isinstance(each, Deed) and each.action == writer.idiom.heal for each in own
         ):
             count.sentence.doubt("How much isn't told, and the rules give nothing here.")
+        return
+    has_one_now = any(isinstance(each, Count) and each.track == track for each in own)
+    if count.is_only_if_due and has_one_now:
         return
     if count.is_only_if_due and not untold and not _is_due(writer, seat):
         return

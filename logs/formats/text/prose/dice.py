@@ -54,7 +54,7 @@ def card_in(telling: Telling, clause: Clause, *, bare: bool = False) -> str:
         return cards[int(match[1])]
     names = {card.casefold(): card for card in cards}
     for pattern in (
-        r"card (?:of |: |number |\( )?#?(\w+)",
+        r"card (?:of |[:,(] |number )?#?(\w+)",
         r"#?(\w+) card",
         *[r"(?<!\S )(?:@\S+ 's )?#?(\w+)(?! T:)"] * bare,
     ):

@@ -44,6 +44,8 @@ def _loser_of(writer: RowWriter, fight: Fight) -> int | None:
     lives = {seat: writer.value(seat, writer.idiom.life) for seat in fight.seats}
     if fight.beaten is not None and not (fight.is_loser_a_guess and fight.by_the_dice is None):
         return fight.beaten
+    if fight.beaten is not None and (loser := _by_dice_and_cards(writer, fight)) is not None:
+        return loser
     if dropped := [seat for seat, told in fight.lives.items() if seat != LOSER and told < lives[seat]]:
         return dropped[0]
     told = fight.lives.get(LOSER)
@@ -60,6 +62,14 @@ def _loser_of(writer: RowWriter, fight: Fight) -> int | None:
             f"No name says who lost, so it is taken to be {writer.replay.players[fight.beaten]}."
         )
     return fight.beaten
+
+
+def _by_dice_and_cards(writer: RowWriter, fight: Fight) -> int | None:
+    bonuses = {card: int(bonus) for bonus, card in writer.idiom.bonuses.items()}
+    if len(fight.throws[-1]) < 2 or not {*fight.cards.values()} <= bonuses.keys():
+        return None
+    totals = {seat: face + abs(bonuses.get(fight.cards.get(seat, ""), 0)) for seat, face in fight.throws[-1].items()}
+    return min(totals, key=totals.__getitem__) if len({*totals.values()}) == 2 else None
 
 
 def _outcome(writer: RowWriter, fight: Fight, loser: int | None, totals: dict[int, int]) -> dict[str, str]:

@@ -95,6 +95,8 @@ def attack(telling: Telling, clause: Clause, seats: list[int]) -> None:
         fight = begin(telling, *((other, seat) if is_reversed else (seat, other)), is_sure=is_sure)
     else:
         return
+    if clause.object_gender and other is not None:
+        telling.genders.setdefault(other, clause.object_gender)
     fight.is_attacker_a_guess |= clause.subject == ("@he",) and fight.sentence is telling.sentence
     if is_sure:
         fight.place = next(
@@ -130,7 +132,7 @@ def whatever_the_verb(telling: Telling, clause: Clause, seats: list[int]) -> Non
             fight = begin(telling, seats[0], others[0], is_sure=False)
     if not fight or fight.has_its_cost or clause.mood == MEANT:
         return
-    if not fight.throws[-1] and has_a_score(clause) and ((fight.is_sure and not clause.find("which|from")) or clause.find("against")):
+    if not fight.throws[-1] and has_a_score(clause) and ((fight.is_sure and not clause.find("which|from")) or clause.find("against") or telling.is_in_this_breath(fight)):
         take_details(telling, clause, fight, seats[0], fight.loser)
     elif fight.is_sure and clause.verb not in ("buy", "play") and (card := card_in(telling, clause)):
         if telling.wins_outright(card) and fight.outright is None and fight is telling.fight:

@@ -13,6 +13,7 @@ LOSER = -5  # whoever lost the fight, where a pronoun leaves that open
 class Happening:
     seat: int
     sentence: Sentence
+    round: int = field(default=0, kw_only=True)  # where its own words give one
 
 
 @dataclass(eq=False)

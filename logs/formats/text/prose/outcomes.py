@@ -27,7 +27,7 @@ def fight_for(telling: Telling, clause: Clause, seat: int, *, as_loser: bool) ->
             (mover for mover in movers if mover != seat and _may_have_come_for(telling, mover, seat)), None
         )
         is_of_a_fight = (
-            clause.verb in ("win", "beat")
+            clause.verb in ("win", "beat", "defend")
             or (clause.verb == "lose" and clause.form == GERUND)
             or clause.find(f"again|damage|{telling.life}")
             or has_moved(telling, seat)
@@ -56,7 +56,7 @@ def _may_have_come_for(telling: Telling, mover: int, seat: int) -> bool:
 
 def lost(telling: Telling, fight: Fight, clause: Clause, loser: int) -> int:
     """Gives the loser. A pronoun yields to what is known."""
-    is_sure = (
+    is_sure = clause.verb != "defend" and (  # one may defend, and lose
         clause.is_named
         or telling.by_gender(clause) is not None
         or (
@@ -86,7 +86,7 @@ def outcome(telling: Telling, clause: Clause, seat: int, *, has_lost: bool) -> F
     ):
         fight = begin(telling, seat, fight.seat, is_sure=True)  # the loser's own turn
     loser = lost(telling, fight, clause, seat if has_lost else fight.other(seat))
-    if clause.verb in ("win", "beat", "lose") and not clause.find(r"from #\d+ to"):
+    if clause.verb in ("win", "beat", "lose", "defend", "kill") and not clause.find(r"from #\d+ to"):
         take_details(telling, clause, fight, seat, loser)
         telling.topic = telling.idiom.life, loser
     if match := clause.find(r"by #(\d+)"):

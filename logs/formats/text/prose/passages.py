@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.words import listing
 from logs.formats.text.prose import amounts, fight_rolls, fights, moves, outcomes
-from logs.formats.text.prose.clauses import DONE, Clause, is_seat
+from logs.formats.text.prose.clauses import DONE, EARLIER, Clause, is_seat
 from logs.formats.text.prose.english import GERUND
 from logs.formats.text.prose.happenings import Count, Deed
 from logs.formats.text.prose.numbers import amounts_in
@@ -28,6 +28,9 @@ def read_passage(telling: Telling, parsed: Parsed, following: Parsed) -> None:
             telling.ahead = clauses[at + 1 : at + 7]
             telling.following = telling.ahead[0] if telling.ahead else Clause(verb="none")
             telling.mentioned += clause.named_before
+            telling.round_told = clause.round
+            if 0 < clause.round < telling.sentence.round:
+                clause = replace(clause, mood=EARLIER)
             clause = as_meant(telling, clause)
             seats = telling.seats_of(clause)
             if (
@@ -184,6 +187,12 @@ def _spends(telling: Telling, clause: Clause, seats: list[int]) -> None:
         moves.stay(telling, clause, seats)
 
 
+def _plays(telling: Telling, clause: Clause, seats: list[int]) -> None:
+    moves.play(telling, clause, seats)
+    if healed := clause.find(rf"for (#\d+ {telling.life})"):
+        amounts.gain(telling, replace(clause, verb="heal", rest=healed[1].split()), seats)
+
+
 def _only_pays_for_health(telling: Telling, clause: Clause) -> bool:
     paid, idiom = clause.find(rf"#(\d+) {telling.money}"), telling.idiom
     if not (paid and idiom.heal_price and idiom.card_price):
@@ -260,9 +269,10 @@ _OF_AN_IDIOM: dict[str, Reader] = {
     "push": moves.push,
     "stay": moves.stay,
     "buy": moves.buy,
-    "play": moves.play,
+    "play": _plays,
     "fight": _attacks,
     "beat": amounts.wins,
+    "defend": amounts.wins,
     "deal": _deals,
     "tie": fight_rolls.tie,
     "die": amounts.falls,

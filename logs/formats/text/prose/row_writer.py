@@ -19,7 +19,7 @@ class RowWriter:
         self.replay, self.idiom = replay, replay.game.idiom
         self.keys = [track.key for track in replay.game.tracks]
         self.round, self.goes_on = 0, False  # whether later rounds are told
-        self.unsettled: dict[int, list[int]] = {}  # the rounds in which each seat moved, or gained a prize
+        self.unsettled: dict[str | None, list[int]] = {}  # the rounds in which each player moved, or gained a prize
         self.written: list[tuple[Sentence, Row]] = []
         # What the rules have changed and no sentence has told yet, by seat, track and whether it rose.
         self.untold = Counter[tuple[int, str, bool]]()
@@ -31,7 +31,7 @@ class RowWriter:
 
     def has_waited(self, seat: int) -> int:
         """The rounds since a seat last moved, before this one."""
-        return self.round - max((n for n in self.unsettled.get(seat, []) if n < self.round), default=1)
+        return self.round - max((n for n in self.unsettled.get(self.replay.players[seat], []) if n < self.round), default=1)
 
     def value(self, seat: int, track: str) -> Number:
         return self.replay.game.values(self.replay.state, seat)[self.keys.index(track)]
@@ -69,8 +69,9 @@ class RowWriter:
                 for key, was, now in zip(self.keys, old, new, strict=True) if old is not new else ():
                     if key not in row.tracks or whose != seat:
                         self.untold[whose, key, now > was] += int(abs(now - was))
-        if seat is not None and (action in (self.idiom.move, self.idiom.retreat) or self.idiom.prize in row.tracks):
-            self.unsettled[seat] = [*self.unsettled.get(seat, [])[-3:], self.round]
+        if action in (self.idiom.move, self.idiom.retreat, self.idiom.fight) or self.idiom.prize in row.tracks:
+            for name in {row.player, row.cells.get("loser")}:
+                self.unsettled[name] = [*self.unsettled.get(name, [])[-3:], self.round]
         if self.is_live:
             row = row.model_copy(
                 update={"round": next(s.round for s in reversed(steps) if s.logged) or None, "line": None}

@@ -36,7 +36,7 @@ def _with_no_verb(telling: Telling, clause: Clause) -> Sense:
     if fight and dice.has_a_score(clause) and not fight.throws[-1]:
         return "roll"
     is_rolling = telling.previous.verb == "roll" or (fight and not fight.is_decided)
-    if clause.subject and clause.begins(r"#\d+") and not clause.find(r"T:\d+|left") and is_rolling:
+    if clause.subject and clause.begins(r"#\d+") and not clause.find(r"T:\d+|left|->|→") and is_rolling:
         return "roll"
     if not clause.is_named:
         return None
@@ -146,7 +146,7 @@ def _of_getting(telling: Telling, clause: Clause) -> Sense:
         return "buy"
     if clause.find(r"T:\d+") or not telling.idiom.move:
         return "gain"
-    if is_fighting and telling.previous.verb == "play":  # "to add two"
+    if is_fighting and telling.previous.verb == "play" and not clause.find("back"):  # "to add two"
         return NO_VERB
     if clause.begins(r"#\d+"):
         return _of_getting_a_number(telling, clause, is_fighting=is_fighting)
@@ -213,7 +213,9 @@ def _of_using(telling: Telling, clause: Clause) -> Sense:
 
 def _of_losing(telling: Telling, clause: Clause) -> Sense:
     """In "loses, 9 health" that is what is left."""
-    return replace(clause, rest=["to", *clause.rest[1:]]) if clause.begins(r", #\d+ T:\d+") else None
+    if not (match := clause.begins(r"((?:#\d+ \S+ #\d+ )?), (#\d+ T:\d+)")):
+        return None
+    return replace(clause, rest=f"{match[1]}, to {clause.text[1 + match.start(2) :]}".split())
 
 
 _SENSES: list[tuple[tuple[str, ...], Callable[[Telling, Clause], Sense]]] = [

@@ -1,7 +1,7 @@
 """A sentence as tags: each word, or phrase, replaced by what it means in one game.
 
 @0 is a seat, and @he a pronoun. #3 is a number, and %3 an ordinal. V:move:past is a verb, A:0:past one of the
-game's own actions. T:0 is a track, P:0 a place, S:0 some station that pays a track, and C:0 a card.
+game's own actions. T:0 is a track, P:0 a place, S:0 some station that pays a track, C:0 a card, and R:9 a round.
 """
 
 import re
@@ -26,6 +26,7 @@ _UNKNOWN_VERB = re.compile(
     r"|((?:^|(?<=[,;] )|(?<=and )|(?<=but ))(?:@\d+|@s?he) (?:each )?)([a-z]{2,}(?:ed|s))(?= (?:to|on|off|back|up|down) )"
 )
 _HEADINGS = {*english.WORDS, *english.HELPERS, "plus", "minus", "across", "during", "regarding", "including"}
+_OWNED = ("card", "measure", "last", "left", "tile", "luck", "V:roll:base", "V:move:base", "V:fight:base")
 _ARTICLES = ("a", "an", "the", "another", "some")
 
 
@@ -99,6 +100,7 @@ class Lexicon:
             len(word) < 5
             or word in ("player", "players")
             or word in self._firsts
+            or word in self._mendable
             or word in english.NUMBERS
             or word in english.ORDINALS
         ):
@@ -248,8 +250,12 @@ def _in_its_place(tag: str, words: Sequence[str], at: int, before: Sequence[str]
         return ["V:lose:past"]
     if word == "one" and last in ("on", "to") and follows in ("", ",", "and", "of", "too"):
         return ["one"] if last == "on" else [tag]
-    if word == "one" and last in ("the", "that", "this", "last"):
+    if word == "one" and (last in ("the", "that", "this", "last", "free") or words[at - 1] == "onto"):
         return ["one"]
+    if word in ("target", "find", "show") and last[:1] != "@" and last not in ("to", "and", "each"):
+        return [word]
+    if word in ("turn", "round") and (number := number_in(follows)) and last in ("on", "in", "during"):
+        return [tag, f"R:{number}"]
     return [tag] if tag else []
 
 
@@ -272,7 +278,7 @@ def _tidied(tags: list[str]) -> list[str]:
             kept.append("#2" if following in ("damage", "card", "for") or following[:2] == "T:" else "@they")
         elif tag == "measure" and last[:1] in ("#", "%"):
             kept[-1] = tag
-        elif tag[:1] == "#" and last == "measure":
+        elif tag[:1] == "#" and (last == "measure" or last[:2] == "R:"):
             continue
         elif tag in ("a", "an", "another") and following[:2] == "T:":
             kept.append("#1")
@@ -283,7 +289,7 @@ def _tidied(tags: list[str]) -> list[str]:
         elif tag == "@her":
             kept.append(
                 "@his"
-                if following[:1] in ("T", "C", "%") or following in ("card", "measure", "last", "left", "tile", "luck")
+                if following[:1] in ("T", "C", "%") or following in _OWNED
                 or (following[:1] == "#" and not last.startswith(("V:beat", "V:deal")))
                 else "@her"
             )

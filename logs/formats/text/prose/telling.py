@@ -1,11 +1,11 @@
 """What a reader keeps in mind through a passage: who "he" is, which fight is on, what a total is of."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from engine.replay import Replay
-from logs.formats.text.prose.clauses import DONE, Clause, is_seat
+from logs.formats.text.prose.clauses import DENIED, DONE, Clause, is_seat
 from logs.formats.text.prose.english import PAST
 from logs.formats.text.prose.happenings import Deed, Fight, Happening
 from logs.formats.text.prose.outline import Sentence
@@ -48,11 +48,13 @@ class Telling:
         self.subjects: list[int] = []  # the latest that were named
         self.mentioned: list[int] = []  # the latest last
         self.mentioned_in_this_sentence: list[int] = []
+        self.round_told = 0  # by the clause that is being read
         self.ahead: list[Clause] = []  # the rest of the sentence
         self.fight: Fight | None = None
         self.topic: tuple[str, int] | None = None  # the track last spoken of, and whose
 
     def add(self, happening: H) -> H:
+        happening.round = self.round_told
         self.happenings.append(happening)
         return happening
 
@@ -91,6 +93,8 @@ class Telling:
 
     def seats_of(self, clause: Clause) -> list[int]:
         named = [int(tag[1:]) for tag in clause.subject if is_seat(tag)]
+        if named and clause.gender:  # "she and I"
+            return [*dict.fromkeys([*self.seats_of(replace(clause, subject=("@he",))), *named])]
         if named:
             return named
         tag, fight = (*clause.subject, "@he")[0], self.fight
@@ -115,7 +119,12 @@ class Telling:
             writer = [seat for seat, gender in self.genders.items() if gender == "@i"]
             return self.subjects or writer * (clause.form == PAST and not clause.is_impersonal)
         subjects = self.subjects or self.earlier_subjects
+        if tag == "@they" and clause.verb == "heal" and (patients := self._at_the_station(self.idiom.life))[1:]:
+            return subjects if subjects[1:] else patients
         return subjects if tag == "@they" else subjects[-1:]
+
+    def _at_the_station(self, track: str) -> list[int]:
+        return [seat for seat in self.living if self.places.get(seat) == self.idiom.stations.get(track, "")]
 
     def may_be(self, seat: int, gender: str) -> bool:
         return not gender or self.genders.get(seat, gender) == gender
@@ -138,7 +147,7 @@ class Telling:
                 and self.may_be(fight.defender, clause.gender)
             )
             return fight.defender if fight and is_a_switch else None
-        near = (self.mentioned or self.earlier_subjects)[:-4:-1]
+        near = [*(fight.seats if fight else ()), *(self.mentioned or self.earlier_subjects)[:-4:-1]]
         anywhere = [seat for seat in self.living if self.may_be(seat, clause.gender)]
         is_clear = len(anywhere) == 1 and not (fight and not fight.has_its_cost)
         others = [*(seat for seat in near if self.may_be(seat, clause.gender)), *anywhere * is_clear]
@@ -195,7 +204,8 @@ class Telling:
             and not self.fight.is_decided
         ):
             self.genders.setdefault(self.subjects[0], clause.gender)
-        if clause.subject in (("@all",), ("@rest",)):  # no "he" means them
+        is_nobody = not clause.subject and clause.mood == DENIED
+        if is_nobody or clause.subject in (("@all",), ("@rest",)):  # no "he" means them
             self.subjects = [int(tag[1:]) for tag in clause.rest if is_seat(tag)][:1] or self.subjects
         if named := [int(tag[1:]) for tag in clause.subject if is_seat(tag)]:
             self.subjects = named if not clause.is_aside or not self.subjects else self.subjects

@@ -48,9 +48,9 @@ def _has_an_outcome(fight: Fight, idiom: Idiom) -> bool:
     )
 
 
-def over_rounds(happenings: Sequence[Happening], rounds: int, idiom: Idiom) -> list[list[Happening]]:
+def over_rounds(happenings: Sequence[Happening], numbers: range, idiom: Idiom) -> list[list[Happening]]:
     """Of a range of rounds: setting out comes first, fights and totals last, and staying throughout."""
-    if rounds == 1:
+    if (rounds := len(numbers)) == 1:
         return [[*happenings]]
     spread: list[list[Happening]] = [[] for _ in range(rounds)]
     fights_left = defaultdict[int, int](int)
@@ -59,7 +59,10 @@ def over_rounds(happenings: Sequence[Happening], rounds: int, idiom: Idiom) -> l
     reached = defaultdict[int, int](int)  # the round that each player's story has come to
     for each in happenings:
         at = reached[each.seat]
-        if isinstance(each, Fight):
+        if each.round in numbers:
+            at = reached[each.seat] = numbers.index(each.round)
+            fights_left[each.seat] -= isinstance(each, Fight)
+        elif isinstance(each, Fight):
             at = reached[each.seat] = reached[each.defender] = max(at, rounds - fights_left[each.seat], 0)
             fights_left[each.seat] -= 1
         elif isinstance(each, Deed) and each.action == idiom.stay:
@@ -72,7 +75,7 @@ def over_rounds(happenings: Sequence[Happening], rounds: int, idiom: Idiom) -> l
         elif not isinstance(each, Deed) or each.action != idiom.retreat:
             at = reached[each.seat] = max(at, rounds - 1 - fights_left[each.seat])
         spread[at].append(each)
-        if isinstance(each, Fight):
+        if isinstance(each, Fight) and each.round not in numbers:
             each.sentence.doubt("The text doesn't say in which of these rounds, so the fight is put late.")
     return spread
 

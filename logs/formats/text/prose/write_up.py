@@ -150,7 +150,7 @@ def _tell(
             for each in what_happened(telling.happenings, lexicon.idiom)
             if not (following and isinstance(each, Verdict))
         ]
-        rounds = (passage.last or passage.first) - passage.first + 1
+        rounds = range(passage.first, (passage.last or passage.first) + 1)
         for number, in_round in enumerate(over_rounds(happenings, rounds, lexicon.idiom), passage.first):
             writer.begin_round(max(number, writer.round))
             for turn in turns_of(in_round, lexicon.idiom):
