@@ -167,7 +167,9 @@ def _fought_with(telling: Telling, seat: int, others: list[int]) -> bool:
 
 def falls(telling: Telling, clause: Clause, seats: list[int]) -> None:
     for seat in seats:
-        if clause.mood == DONE and seat in telling.living:
+        if clause.mood == DONE and telling.plays_on(seat):
+            telling.sentence.doubt(f"{telling.replay.players[seat]} plays on, so isn't taken to be out.")
+        elif clause.mood == DONE and seat in telling.living:
             if fight := outcomes.outcome(telling, clause, seat, has_lost=True):
                 outcomes.left_with(telling, fight, seat, 0, is_sure=False)
             else:
@@ -220,7 +222,7 @@ def _changes(
     for amount in amounts:
         track = amount.track or _track_meant(telling, clause, seat, usual)
         if amount.is_total:
-            total(telling, clause, seat, track, amount.number, is_a_guess=not amount.track and track == telling.idiom.money)
+            total(telling, clause, seat, track, amount.number, is_a_guess=not (amount.track or usual))
         elif track:
             is_bare = not (amount.track or usual)
             telling.add(Count(seat, telling.sentence, track, sign * amount.number, True, is_bare))

@@ -322,7 +322,7 @@ class _Parser:
         new.is_impersonal |= is_anothers and not clause.subject and form in (PAST, PRESENT)
         new.is_ongoing = bool({"starts", "ongoing"} & {*lead})
         new.gender, new.is_starting = clause.gender, "starts" in lead
-        if not clause.verb and not any(word[0] in "#PS" for word in clause.rest):
+        if not clause.verb and not any(re.match(r"[#PS]|[+-]\d", word) for word in clause.rest):
             new.is_named, new.rest = (
                 clause.is_named,
                 [word for word in clause.rest if word[:2] == "T:" and clause.rest == [word]],

@@ -13,8 +13,17 @@ _PLAIN = str.maketrans({"’": "'", "‘": "'", "−": "-", "–": "-", "—": "
 _WORD = re.compile(
     r"->|→|(?<![\w)])[+-](?=[0-9])[0-9]{1,9}|[0-9]{1,9}(?![^\W_])|[^\W_]+(?:'(?!s\b)[^\W_]+)?|'s\b|[$&(),;:/=+-]"
 )
-_RUN_TOGETHER = re.compile(r"(?i)(?<=[0-9])(?=(?:hp|dmg)\b)")
-_WITH = re.compile(r"(?i)\bw/(o\b)?")
+_SPELLINGS = [
+    (re.compile(pattern, re.IGNORECASE), plainly)
+    for pattern, plainly in (
+        (r"(?<=[0-9])(?=(?:hp|dmg)\b)", " "),
+        (r"\bw/o\b", "without"),
+        (r"\bw/", "with "),
+        (r"\b(out|re|counter)-(?=[a-z])", r"\1"),
+        (r"\b(plus|minus)-", r"\1 "),
+        (r"\([0-9]{1,2}:[0-9]{2}\)", " "),  # the time of a chat's message
+    )
+]
 
 
 def phrases(entries: str) -> list[Phrase]:
@@ -32,7 +41,9 @@ ORDINALS = {word: number for number, (word,) in enumerate(LISTS["ordinals"])}
 def words_of(text: str) -> list[str]:
     """Words, numbers and the punctuation that shapes a sentence, as they are written."""
     text = unicodedata.normalize("NFKC", text).translate(_PLAIN)
-    return _WORD.findall(_RUN_TOGETHER.sub(" ", _WITH.sub(lambda match: "with" + "out" * bool(match[1]) + " ", text)))
+    for pattern, plainly in _SPELLINGS:
+        text = pattern.sub(plainly, text)
+    return _WORD.findall(text)
 
 
 def phrase_of(text: str) -> Phrase:
@@ -52,6 +63,8 @@ def ordinal_in(word: str) -> int | None:
 def forms_of(verb: Phrase) -> dict[Phrase, str]:
     """Forms that English doesn't have do no harm, since nobody writes them."""
     word, rest = verb[0], verb[1:]
+    if re.fullmatch("[a-z]{3,}[^e]ed", word):  # listed so because its other forms are nouns
+        return {verb: PAST}
     stems = {word, word.removesuffix("e"), word + word[-1], re.sub("y$", "i", word)}
     if re.fullmatch("[^aeiou]+[aeiou][^aeiouwxy]", word):  # "hoped" is not of "hop"
         stems.remove(word)

@@ -18,7 +18,8 @@ _ROUND = re.compile(
     (?: (?:turns?|rounds?|rd\.?|(?P<short>[tr]))[ ]{{0,2}}\#?(?P<first>{NUMBER})
         (?: (?:[ ]?(?:[-–—/&]|,(?=[ ]?[0-9]+(?:,|[ ]and|:))|,?[ ]?and|to|through|thru)
             [ ]?(?:turn[ ]|round[ ]|[tr])?) (?P<last>{NUMBER})){{0,6}}
-      | (?P<nth>{ORDINAL}|opening|next|following)(?:[ ]and[ ](?P<last_nth>{ORDINAL}))?[ ](?:turn|round)s?\b )
+      | (?P<nth>{ORDINAL}|opening|next|following)(?:[ ]and[ ](?P<last_nth>{ORDINAL}))?[ ](?:turn|round)s?\b
+      | (?P<bare>{ORDINAL})(?=,) )
     (?P<open> [ ]?\+ | [ ]?[-–][ ]?(?:end|\?) | [ ]to[ ](?:the[ ])?end
       | [ ](?:and[ ])?(?:onwards?|beyond|after(?=:)|later|up(?=:)|on(?=[:,.])) )?
     (?P<mark>[*_]{{0,2}}[ ]?(?:\([^()\n]{{0,30}}\))?(?:[:.),]|[ ][-–—]|[ \t]*$))?"""
@@ -28,7 +29,7 @@ _LIST_ITEM = re.compile(
 )
 _NO_NEWS = re.compile(r"(?i)\b(?:before|since|than|like|as|his|her|their|my|its|a|every|each|one) $")
 _JOINT = re.compile(r"(?i)(?:[,;] (?:and|but|so|while|then)|[,;]| and| but| so| while| then) ")
-_SENTENCE_END = re.compile(r"[.!?][\")”]?\s+|\n\s*\n")
+_SENTENCE_END = re.compile(r"[.!?][\")”]?\s+|\n\s*\n|\n(?![a-z])")
 
 
 class Heading(NamedTuple):
@@ -57,11 +58,11 @@ def finder_for(text: str) -> Finder:
 def _leads(text: str, at: int) -> str:
     """Whether this place begins a "line", a "sentence", or neither."""
     before = text[max(0, at - 14) : at].rstrip(DRESSING)
-    return "line" if not before or before.endswith("\n") else "sentence" * before.endswith((*".!?)",))
+    return "line" if not before or before.endswith("\n") else "sentence" * before.endswith((*".!?)]",))
 
 
 def _heading_of(text: str, match: re.Match[str], reached: int) -> Heading:
-    nth, lead = (match["nth"] or "").lower(), (match["lead"] or "").lower()
+    nth, lead = (match["nth"] or match["bare"] or "").lower(), (match["lead"] or "").lower()
     first = (
         {"opening": 1, "next": reached + 1, "following": reached + 1}.get(nth, ordinal_in(nth))
         if nth
@@ -79,14 +80,19 @@ def _heading_of(text: str, match: re.Match[str], reached: int) -> Heading:
 
 
 def _is_relative(match: re.Match[str]) -> bool:
-    return (match["nth"] or "").lower() in ("next", "following")
+    """Such as "the next turn" and "On the third,", which only a story's order makes a round."""
+    return bool(match["bare"]) or (match["nth"] or "").lower() in ("next", "following")
+
+
+def _is_dictated(text: str, start: int, end: int) -> bool:
+    return text.count(".", start, end) * 400 < end - start
 
 
 def _standing(text: str, start: int, end: int) -> list[Heading]:
     """A mention of a round is a heading if it stands like one, and the count of rounds bears it out."""
     found: list[Heading] = []
     reached = 0
-    is_dictated = text.count(".", start, end) * 400 < end - start
+    is_dictated = _is_dictated(text, start, end)
     for match in _ROUND.finditer(text, start, end):
         heading, leads = _heading_of(text, match, reached), _leads(text, match.start())
         first = heading.first
@@ -108,7 +114,7 @@ def _standing(text: str, start: int, end: int) -> list[Heading]:
 def _mentioned(text: str, start: int, end: int) -> list[Heading]:
     """In "I spent two beads on turn seven", the round begins with its sentence or its clause."""
     found: list[Heading] = []
-    reached, told_up_to = 0, start
+    reached, told_up_to, is_dictated = 0, start, _is_dictated(text, start, end)
     matches = [
         match
         for match in _ROUND.finditer(text, start, end)
@@ -125,10 +131,10 @@ def _mentioned(text: str, start: int, end: int) -> list[Heading]:
         if not is_afresh and (
             not reached < heading.first <= reached + LONGEST_LEAP
             or is_a_forecast
-            or (_is_relative(match) and not (leads and reached))
+            or (_is_relative(match) and not (leads and reached > 0 and heading.first == reached + 1))
         ):
             continue
-        if not leads:
+        if not (leads or is_dictated):
             cut = _start_of_clause(text, told_up_to, match.start(), is_first=not found)
             heading = heading._replace(start=cut, end=cut)
         found.append(heading)

@@ -7,7 +7,7 @@ from logs.formats.text.prose.clauses import Clause
 from logs.formats.text.prose.telling import Telling
 
 _TRACK = r"(?: (?:of )?(?:@\S+ 's )?T:(?P<track>\d+))"
-_NO_OTHER = r"(?! card| damage| against| to #| - #)"
+_NO_OTHER = r"(?! card| damage| against| to #| - #| V:roll| of (?!@\S+ 's T:|T:))"
 _TOTALS = (
     rf"(?:from )?#\d+ (?:to|->|→) #(?P<n>\d+){_TRACK}?",
     rf"#(?P<n>\d+) (?:/|out of) #\d+{_TRACK}?",

@@ -57,6 +57,16 @@ def read_passage(telling: Telling, parsed: Parsed, following: Parsed) -> None:
     _take_back_arrivals(telling, following)
 
 
+def doers_in(parsed: Parsed) -> list[int]:
+    return [
+        int(tag[1:])
+        for _, clauses in parsed
+        for clause in clauses
+        if clause.is_named and clause.verb in _OWN_DEEDS and clause.mood == DONE and not clause.is_aside
+        for tag in clause.subject
+    ]
+
+
 def _take_back_arrivals(telling: Telling, following: Parsed) -> None:
     """Whoever reaches a place in the next round, and gained nothing from it in this, was only on the way."""
     clauses = [clause for _, own in following for clause in own]
@@ -200,8 +210,21 @@ def _only_pays_for_health(telling: Telling, clause: Clause) -> bool:
     return int(paid[1]) % idiom.heal_price == 0 < int(paid[1]) % idiom.card_price
 
 
+def _the_fallen(telling: Telling, killer: int, likely: int) -> int:
+    """Of "kills him": the fight's loser, or else one who never plays again."""
+    fight = telling.fight
+    if fight and killer in fight.seats:
+        return fight.by_the_dice if fight.by_the_dice is not None else likely
+    others = [seat for seat in (likely, *telling.living) if seat != killer and not telling.plays_on(seat)]
+    return min(others, key=lambda seat: telling.value_of(seat, telling.idiom.life), default=likely)
+
+
 def _kills(telling: Telling, clause: Clause, seats: list[int]) -> None:
     other = telling.object_of(clause, seats[0]) if seats and not clause.is_passive else None
+    if other is not None and not any(map(is_seat, clause.rest)):
+        other = _the_fallen(telling, seats[0], other)
+        seats = [telling.fight.other(other)] if telling.fight and other == seats[0] else seats
+        clause = replace(clause, rest=[f"@{other}", *clause.rest])
     if other is not None and clause.mood == DONE:
         outcomes.outcome(telling, clause, seats[0], has_lost=False)
     elif other is not None:

@@ -16,7 +16,7 @@ from logs.formats.text.prose.rewording import Rewordings
 from schema.limits import MAX_PLAYERS
 
 SLIP = "@?"  # a numbered player who isn't at the table
-FIRST_PERSON = {"i": "", "me": "", "myself": "", "i'm": "", "i've": "", "my": "'s"}
+FIRST_PERSON = {"i": "", "me": "", "i'm": "", "i've": "", "my": "'s"}
 LONGEST_PHRASE = 5
 _PLAYER = re.compile(r"(?:p|pl|player)([0-9]{1,2})")
 _MISHEARD = {"to": 2, "too": 2, "for": 4, "won": 1}
@@ -286,6 +286,8 @@ def _tidied(tags: list[str]) -> list[str]:
             kept += ["the"] * following.startswith(
                 ("V:fight", "V:roll:base", "V:move", "V:win", "V:heal", "V:beat")
             )
+        elif tag == "@her" and following[:2] == "T:" and last in ("", ",", "and", "so"):  # "her health is 8"
+            kept.append("@she")
         elif tag == "@her":
             kept.append(
                 "@his"

@@ -24,6 +24,7 @@ class Background:
     genders: dict[int, str] = field(default_factory=dict)  # by seat, where the text shows one
     repeats_pronouns: bool = False  # as in "Ada moves and she heals"
     opponents: dict[int, int] = field(default_factory=dict)  # whom each last fought or went after
+    acting: dict[int, list[int]] = field(default_factory=dict)  # by seat, the rounds of its own deeds
     subjects: list[int] = field(default_factory=list)  # the last that the passage before named
 
 
@@ -39,6 +40,7 @@ class Telling:
             self.lexicon.track_tag(key) for key in (self.idiom.life, self.idiom.money, self.idiom.prize)
         )
         self.earlier_subjects, self.repeats_pronouns = background.subjects, background.repeats_pronouns
+        self.acting = background.acting
         self.genders = dict(self.genders)  # this passage's pronouns add to them
         self.living = [seat for seat, is_out in enumerate(replay.state.out) if not is_out]
         self.places = dict(enumerate(replay.game.scene(replay.state).tokens))  # as the passage begins
@@ -125,6 +127,10 @@ class Telling:
 
     def _at_the_station(self, track: str) -> list[int]:
         return [seat for seat in self.living if self.places.get(seat) == self.idiom.stations.get(track, "")]
+
+    def plays_on(self, seat: int) -> bool:
+        """One later deed may be a slip of the pen, but two are not."""
+        return all(n > self.sentence.round for n in [0, 0, *self.acting.get(seat, [])][-2:])
 
     def may_be(self, seat: int, gender: str) -> bool:
         return not gender or self.genders.get(seat, gender) == gender

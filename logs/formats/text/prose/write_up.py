@@ -11,7 +11,7 @@ from logs.formats.text.prose.cast import Cast, find_cast, genders_in
 from logs.formats.text.prose.clauses import DONE, clauses_of
 from logs.formats.text.prose.happenings import Fight, Verdict
 from logs.formats.text.prose.outline import Outline, Passage, Sentence
-from logs.formats.text.prose.passages import Parsed, read_passage
+from logs.formats.text.prose.passages import Parsed, doers_in, read_passage
 from logs.formats.text.prose.row_writer import RowWriter
 from logs.formats.text.prose.tagging import Lexicon, lexicon_of
 from logs.formats.text.prose.telling import Background, Telling
@@ -64,6 +64,9 @@ def read_outline(outline: Outline, game: AnyGame) -> WriteUp:
         for _, clauses in own
         for before, clause in pairwise(clauses)
     )
+    for passage, own in zip(outline.passages, parsed, strict=True):
+        for seat in doers_in(own) if passage.last else ():
+            background.acting.setdefault(seat, []).append(passage.first)
     last_of_play = [passage for passage in outline.passages if passage.heading][-1]
     is_compact = len(outline.passages) > 2 and not any(
         sentence.opens_a_paragraph
