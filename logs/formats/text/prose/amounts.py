@@ -47,6 +47,8 @@ def state(telling: Telling, clause: Clause, seats: list[int]) -> None:
     amounts = amounts_in(telling, clause)
     if clause.find(f"(?:at|to) full|full {telling.life}") and not amounts and telling.idiom.life:
         amounts = [Amount(telling.idiom.life, full_life(telling.replay, seats[0]), True)]
+    if clause.find(f"(?:at|to|on) half {telling.life}") and full_life(telling.replay, seats[0]) % 2 == 0:
+        amounts = amounts or [Amount(telling.idiom.life, full_life(telling.replay, seats[0]) // 2, True)]
     for place, seat in enumerate(seats):
         own = share_of(amounts, place, len(seats))
         for amount in own:
@@ -183,8 +185,10 @@ def loss(telling: Telling, clause: Clause, seats: list[int], *, is_dealt: bool =
         return
     if clause.verb == "drop" and not amounts:
         return
-    if clause.is_impersonal and telling.fight and not amounts:  # "it backfired"
+    if clause.is_impersonal and telling.fight and telling.fight.is_sure and not amounts:  # "it backfired"
         clause, seats = replace(clause, is_named=True), [telling.fight.seat]
+    if clause.find("damage @(?:him|her)") and not is_dealt:  # "takes 2 damage himself"
+        clause = replace(clause, is_named=True)
     for place, seat in enumerate(seats):
         amounts = share_of(amounts_in(telling, clause), place, len(seats))
         tracks = {amount.track for amount in amounts} - {""}

@@ -26,7 +26,7 @@ _PRONOUN = re.compile(
 _OBJECT_PRONOUN = re.compile(
     r"(?<=[sd] )(?:(him)\b|her(?=[,.]| (?:and|but|again|off|out|down|with|for|by)\b))"
 )
-_PARTNER = re.compile(r"\b(?:with|against|could|and) (?:my \w+,? )?([A-Z][a-z]+)|\b([A-Z][a-z]+) and (?:I|me)\b")
+_PARTNER = re.compile(r"\b(?:with|w/?|against|could|and) (?:my \w+,? )?([A-Z][a-z]+)|\b([A-Z][a-z]+) and (?:I|me)\b")
 _LETTERED = re.compile(r"\b[Pp]layer ([A-L])\b")
 _STARTS = re.compile(r"(?i)\b(?:go(?:es|ing)?|went|go|plays?|played|moves?|was|is) first\b")
 

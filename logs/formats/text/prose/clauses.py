@@ -48,6 +48,7 @@ _BEFORE_A_SUBJECT = (
     "again",
     "time",
 )
+_BRIEF = ("have", "get", "gain", "claim", "heal")  # of "before he scores" and "while she is down"
 _BREAKS = (",", ";", "and", "but", "while", "so", ":", "-", "which")
 
 
@@ -180,7 +181,10 @@ class _Parser:
             self.is_aside = False
             if is_over and self.main and self.clause.subject != self.main:
                 self.clauses.append(Clause(self.main))
-        elif tag == "," and self.interrupts and self.main and self._tag(1) in ("and", "but"):
+        elif self.interrupts and self.main and (
+            (tag == "," and self._tag(1) in ("and", "but"))
+            or (tag == "and" and is_verb(self._tag(1)) and self.clause.verb in _BRIEF and len(self.clause.rest) < 2)
+        ):
             self.interrupts = False
             self.clauses.append(Clause(self.main))
         if tag == "earlier":
@@ -215,7 +219,7 @@ class _Parser:
                 group.append(self._tag(0))
             if "because" in self.lead and before not in ("because", "that"):  # "because of the card, Ada"
                 self.is_aside = False
-            self.interrupts = before in ("before", "so_that", "will", "when")
+            self.interrupts = before in ("before", "so_that", "will", "when") or (before == "while" and not is_seat(tag))
             if not (self.is_aside or self.interrupts) and before != "causes":
                 self.main = tuple(group)
             if self._tag(1) == "who" or (self._tag(1), self._tag(2)) == (",", "who"):
@@ -310,7 +314,7 @@ class _Parser:
         new = Clause(clause.subject, verb=verb, form=form, is_aside=self.is_aside, is_noun=is_noun)
         new.round = self.round
         new.mood, new.is_passive = self._mood(new), "passive" in lead
-        new.is_impersonal = bool({"it", "which", "when", "game"} & {*lead[-2:]}) and bool(
+        new.is_impersonal = bool({"it", "which", "when", "game"} & {*lead[-2:], self._tag(-1)}) and bool(
             clause.verb or not clause.is_named
         )
         # In "The cat walked in", something other than a player does it.

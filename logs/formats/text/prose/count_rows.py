@@ -13,9 +13,7 @@ def write_count(writer: RowWriter, count: Count, before: list[Happening], *, is_
     """`is_early` if it was told before its player's move."""
     seat, track, value = count.seat, count.track, count.value
     if count.is_track_a_guess and count.is_change:  # "takes one"
-        is_fit = writer.idiom.life and writer.value(seat, writer.idiom.life) == full_life(writer.replay, seat)
-        is_unpaid = not any(n for (whose, _, rose), n in writer.untold.items() if whose == seat and rose)
-        if track == writer.idiom.life and value == 1 and is_fit and is_unpaid and _is_due(writer, seat):
+        if value == 1 and writer.is_due(seat) and not writer.untold[seat, track, True]:
             track = writer.idiom.prize
     elif count.is_track_a_guess:
         track = _track_that_fits(writer, seat, track, value or 0)
@@ -42,7 +40,7 @@ def write_count(writer: RowWriter, count: Count, before: list[Happening], *, is_
     has_one_now = any(isinstance(each, Count) and each.track == track for each in own)
     if count.is_only_if_due and has_one_now:
         return
-    if count.is_only_if_due and not untold and not _is_due(writer, seat):
+    if count.is_only_if_due and not untold and not writer.is_due(seat):
         return
     if track == writer.idiom.prize and not untold and _has_just_come(writer, [] if is_early else own, count):
         count.sentence.doubt("This is taken to mean its tile, since the player has only just come there.")
@@ -86,11 +84,6 @@ def _observe(writer: RowWriter, sentence: Sentence, seat: int, track: str, value
         writer.replay.go_back(mark)
         del writer.written[-1], sentence.rows[-1]
         sentence.doubt("That many would have ended the game, so it isn't entered.")
-
-
-def _is_due(writer: RowWriter, seat: int) -> bool:
-    place = writer.replay.game.scene(writer.replay.state).tokens[seat]
-    return writer.has_waited(seat) >= writer.idiom.prize_wait and place not in writer.idiom.stations.values()
 
 
 def _has_just_come(writer: RowWriter, own: list[Happening], count: Count) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from logs.formats.text.prose.clauses import DENIED, EARLIER, MEANT, Clause, is_seat
+from logs.formats.text.prose.clauses import DENIED, DONE, EARLIER, MEANT, Clause, is_seat
 from logs.formats.text.prose.dice import card_in, has_a_score, hold, take_details
 from logs.formats.text.prose.happenings import Fight
 from logs.formats.text.prose.telling import Telling
@@ -130,6 +130,11 @@ def whatever_the_verb(telling: Telling, clause: Clause, seats: list[int]) -> Non
         )
         if others and others[0] != seats[0] and not clause.find("from|not"):
             fight = begin(telling, seats[0], others[0], is_sure=False)
+    is_armed = clause.find(r"with (?:@\S+ 's )?C:\d+") and telling.wins_outright(card_in(telling, clause))
+    is_scored = clause.find(r"#[1-8] against (?:@\S+ 's )?#[1-8](?! T:)")
+    if not fight and clause.mood == DONE and (is_armed or is_scored):
+        other = likely_opponent(telling, clause, seats[0])
+        fight = None if other is None else begin(telling, seats[0], other, is_sure=True)
     if not fight or fight.has_its_cost or clause.mood == MEANT:
         return
     if not fight.throws[-1] and has_a_score(clause) and ((fight.is_sure and not clause.find("which|from")) or clause.find("against") or telling.is_in_this_breath(fight)):

@@ -19,13 +19,13 @@ _ROUND = re.compile(
         (?: (?:[ ]?(?:[-–—/&]|,(?=[ ]?[0-9]+(?:,|[ ]and|:))|,?[ ]?and|to|through|thru)
             [ ]?(?:turn[ ]|round[ ]|[tr])?) (?P<last>{NUMBER})){{0,6}}
       | (?P<nth>{ORDINAL}|opening|next|following)(?:[ ]and[ ](?P<last_nth>{ORDINAL}))?[ ](?:turn|round)s?\b
-      | (?P<bare>{ORDINAL})(?=,) )
+      | (?P<bare>{ORDINAL})(?=[,:.]|[ ](?-i:[A-Z]|s?he\b|they\b)) )
     (?P<open> [ ]?\+ | [ ]?[-–][ ]?(?:end|\?) | [ ]to[ ](?:the[ ])?end
       | [ ](?:and[ ])?(?:onwards?|beyond|after(?=:)|later|up(?=:)|on(?=[:,.])) )?
     (?P<mark>[*_]{{0,2}}[ ]?(?:\([^()\n]{{0,30}}\))?(?:[:.),]|[ ][-–—]|[ \t]*$))?"""
 )
 _LIST_ITEM = re.compile(
-    r"(?m)^[ \t]{0,8}(?P<first>[0-9]{1,3})(?:[-–](?P<last>[0-9]{1,3}))?[.):](?=[ \t]+[^\s])"
+    r"(?m)^[ \t]{0,8}(?P<first>[0-9]{1,3})(?:[-–](?P<last>[0-9]{1,3}))?(?:[.):]| [-–—])(?=[ \t]+[^\s])"
 )
 _NO_NEWS = re.compile(r"(?i)\b(?:before|since|than|like|as|his|her|their|my|its|a|every|each|one) $")
 _JOINT = re.compile(r"(?i)(?:[,;] (?:and|but|so|while|then)|[,;]| and| but| so| while| then) ")
@@ -131,7 +131,7 @@ def _mentioned(text: str, start: int, end: int) -> list[Heading]:
         if not is_afresh and (
             not reached < heading.first <= reached + LONGEST_LEAP
             or is_a_forecast
-            or (_is_relative(match) and not (leads and reached > 0 and heading.first == reached + 1))
+            or (_is_relative(match) and not ((leads or (match["lead"] or "").lower() == "in the ") and reached and heading.first < reached + LONGEST_LEAP))
         ):
             continue
         if not (leads or is_dictated):
@@ -159,6 +159,6 @@ def _listed(text: str, start: int, end: int) -> list[Heading]:
         first = int(match["first"])
         last = max(first, int(match["last"] or 0))
         if first in (1, reached + 1) and last - first <= LONGEST_RANGE:
-            found.append(Heading(*match.span(), first, last, match[0].strip(" \t.):"), is_plain=True))
+            found.append(Heading(*match.span(), first, last, match[0].strip(" \t.):-–—"), is_plain=True))
             reached = last
     return found

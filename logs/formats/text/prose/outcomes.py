@@ -77,7 +77,8 @@ def outcome(telling: Telling, clause: Clause, seat: int, *, has_lost: bool) -> F
     """Of "wins", "beats", "loses" and the like."""
     if not (fight := fight_for(telling, clause, seat, as_loser=has_lost)):
         return None
-    is_reversed = fight.by_the_dice == seat and not has_lost
+    is_settled = fight.by_the_dice is not None or not fight.is_loser_a_guess
+    is_reversed = fight.beaten == seat and is_settled and not has_lost
     if (
         is_reversed
         and seat == fight.defender

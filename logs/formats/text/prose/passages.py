@@ -53,6 +53,8 @@ def read_passage(telling: Telling, parsed: Parsed, following: Parsed) -> None:
                 moves.turn_to_the_mover(telling, seats)
                 amounts.aside_from_the_deed(telling, clause, seats)
             telling.note_mentions(clause)
+            if clause.subject and not telling.subjects and clause.subject[0] in ("@he", "@they"):
+                telling.subjects = seats
             telling.previous = clause if clause.verb not in ("", "bracket") else telling.previous
     _take_back_arrivals(telling, following)
 
@@ -161,7 +163,7 @@ def _brings(telling: Telling, clause: Clause, seats: list[int]) -> None:
 def _heals(telling: Telling, clause: Clause, seats: list[int]) -> None:
     money, previous = telling.money, telling.previous
     is_paid = clause.find(f"(?:with|for) (?:@his 's )?(?:#\\d+ )?{money}") or (
-        previous.verb == "spend" and previous.subject == clause.subject
+        previous.verb == "spend" and previous.subject == clause.subject and not previous.begins("measure")
     )
     if clause.mood == DONE and is_paid and telling.idiom.heal:
         moves.heal(telling, seats, clause, previous)
@@ -210,11 +212,11 @@ def _only_pays_for_health(telling: Telling, clause: Clause) -> bool:
     return int(paid[1]) % idiom.heal_price == 0 < int(paid[1]) % idiom.card_price
 
 
-def _the_fallen(telling: Telling, killer: int, likely: int) -> int:
+def _the_fallen(telling: Telling, killer: int, likely: int, *, is_impersonal: bool) -> int:
     """Of "kills him": the fight's loser, or else one who never plays again."""
     fight = telling.fight
     if fight and killer in fight.seats:
-        return fight.by_the_dice if fight.by_the_dice is not None else likely
+        return killer if fight.by_the_dice == killer and telling.previous.verb == "roll" and is_impersonal else likely
     others = [seat for seat in (likely, *telling.living) if seat != killer and not telling.plays_on(seat)]
     return min(others, key=lambda seat: telling.value_of(seat, telling.idiom.life), default=likely)
 
@@ -222,7 +224,7 @@ def _the_fallen(telling: Telling, killer: int, likely: int) -> int:
 def _kills(telling: Telling, clause: Clause, seats: list[int]) -> None:
     other = telling.object_of(clause, seats[0]) if seats and not clause.is_passive else None
     if other is not None and not any(map(is_seat, clause.rest)):
-        other = _the_fallen(telling, seats[0], other)
+        other = _the_fallen(telling, seats[0], other, is_impersonal=clause.is_impersonal)
         seats = [telling.fight.other(other)] if telling.fight and other == seats[0] else seats
         clause = replace(clause, rest=[f"@{other}", *clause.rest])
     if other is not None and clause.mood == DONE:

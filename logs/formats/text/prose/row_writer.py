@@ -29,9 +29,12 @@ class RowWriter:
         self.round = number
         self.untold = Counter({key: n for key, n in self.untold.items() if key[1] == self.idiom.prize})
 
-    def has_waited(self, seat: int) -> int:
-        """The rounds since a seat last moved, before this one."""
-        return self.round - max((n for n in self.unsettled.get(self.replay.players[seat], []) if n < self.round), default=1)
+    def is_due(self, seat: int, number: int = 0) -> bool:
+        """Whether a seat may have sat on a prize for long enough, as this round or another begins."""
+        number = number or self.round
+        since = max((n for n in self.unsettled.get(self.replay.players[seat], []) if n < number), default=1)
+        place = self.replay.game.scene(self.replay.state).tokens[seat] if self.idiom.prize_wait else None
+        return 0 < self.idiom.prize_wait <= number - since and place not in self.idiom.stations.values()
 
     def value(self, seat: int, track: str) -> Number:
         return self.replay.game.values(self.replay.state, seat)[self.keys.index(track)]

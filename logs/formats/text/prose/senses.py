@@ -62,8 +62,10 @@ def _of_a_total(telling: Telling, clause: Clause) -> Sense:
     is_of_dice = clause.verb in ("move", "beat") and clause.find(
         r"with #\d+(?! T:| left)|(?<!from )#\d+ (?:to|-) #\d+"
     )
-    if clause.verb != "other" and clause.find("(?:to|at) full"):
+    if clause.verb != "other" and clause.find(f"(?:to|at) full|(?:to|at) half {telling.life}"):
         return "total"
+    if clause.verb == "bring" and clause.find(r"by #\d+") and not clause.find(r"@\S+"):  # "is reduced by 4"
+        return "drop" if telling.fight else "gain"
     if clause.verb == "bring" and clause.begins(r"@him (?:on|to|at) [PS]:\d+"):  # "puts himself on C8"
         return replace(clause, verb="move", rest=clause.rest[1:])
     if is_of_dice or telling.places_in(clause.rest) or (clause.verb == "other" and clause.begins(r"%\d+")):
@@ -117,11 +119,13 @@ def _of_getting(telling: Telling, clause: Clause) -> Sense:
     if clause.is_impersonal and not clause.subject and not is_fighting:
         return NO_VERB
     if clause.is_ongoing and (clause.verb == "claim" or clause.begins(f"(?:@his 's )?{telling.prize}")):
-        return "stay"
-    if not clause.rest or clause.rest[0] in (",", "and"):
+        is_due = {*seats} <= {*telling.due} and not clause.is_starting and clause.verb != "claim"
+        return _a_claim_if_due(telling, clause) if is_due else "stay"
+    if not clause.rest or clause.rest[0] in (",", "and", ";", "again", "too"):
         if clause.verb == "claim":
             return _a_claim(telling, clause)
         is_a_deed = clause.verb != "other" and clause.form != GERUND and not clause.is_passive
+        is_a_deed &= telling.following.verb != "bracket"  # "earns (5)"
         return _a_claim_if_due(telling, clause) if is_a_deed else NO_VERB
     if clause.verb == "claim" and telling.idiom.prize and not clause.find(r"T:\d+|tile|game|victory"):
         return _a_claim(telling, clause)
@@ -138,7 +142,7 @@ def _of_getting(telling: Telling, clause: Clause) -> Sense:
     if clause.begins("(?:back )?(?:to|on|toward|there|not|off|away)(?! #| full)"):
         return "move"
     theirs = rf"(?:#\d+ of |all of )?@(?:his|\d+) 's (?:last |left )?(?:#\d+ )?{life}(?! back)"
-    if is_fighting and (clause.begins(theirs) or clause.find(rf"{life} (?:off|from|away from) (?:of )?@\S+")):
+    if is_fighting and (clause.begins(theirs) or clause.find(rf"(?:{life}|#\d+) (?:off|from|not) (?:of )?@\S+")):
         return "deal"
     if clause.find("damage") or (is_fighting and clause.find(f"{life} (?:off|away)")):
         return "lose"
@@ -154,7 +158,10 @@ def _of_getting(telling: Telling, clause: Clause) -> Sense:
         is_there = any(telling.places.get(seat) in telling.places_in(clause.rest) for seat in seats)
         return _a_claim(telling, clause) if is_there else "move"
     is_the_prize = clause.begins("theirs") or (clause.begins("it") and telling.previous.find(telling.prize))
-    return _a_claim(telling, clause) if is_the_prize and clause.mood == DONE else "gain"
+    if is_the_prize and clause.mood == DONE:
+        return _a_claim(telling, clause)
+    is_something = clause.begins(r"it(?= $| ,| and)|@his 's [a-z]+(?= $| ,| and)") and not clause.find("tile|measure")
+    return _a_claim_if_due(telling, clause) if is_something and not is_fighting and clause.verb != "other" else "gain"
 
 
 def _of_getting_a_number(telling: Telling, clause: Clause, *, is_fighting: bool) -> str:
@@ -169,7 +176,8 @@ def _of_getting_a_number(telling: Telling, clause: Clause, *, is_fighting: bool)
     if fight and (fight.took_place or (fight.is_sure and clause.verb != "get")):
         return "lose"
     has_acted = not fight and any(telling.recent(Deed, seat) for seat in telling.seats_of(clause))
-    return "roll" if clause.verb == "get" and not has_acted else "gain"
+    is_a_prize = clause.begins("#1") and {*telling.seats_of(clause)} <= {*telling.due} and not fight
+    return "roll" if clause.verb == "get" and not (has_acted or is_a_prize) else "gain"
 
 
 def _of_having(telling: Telling, clause: Clause) -> Sense:

@@ -45,7 +45,9 @@ class Lexicon:
         self._add_english()
         self._add_the_game()
         tags = {role: self.track_tag(getattr(self.idiom, role)) for role in ("life", "money", "prize")}
-        self.rewordings = Rewordings(tags | {"life_station": self.meanings.get(("healer",), "tile")})
+        for station in ("life_station", "money_station"):
+            tags[station] = self.meanings.get(english.THINGS[station][0], "tile")
+        self.rewordings = Rewordings(tags)
         self._firsts = {phrase[0] for phrase in self.meanings}
         tracks = (
             phrase[0] for phrase, tag in self.meanings.items() if tag[:2] == "T:" and len(phrase[0]) > 5
@@ -149,7 +151,7 @@ def numbered_players(words: Sequence[str], at: int) -> tuple[list[int], int]:
         joins = 2 if rest[taken : taken + 2] == [",", "and"] else int(rest[taken] in (",", "and", "&", "/"))
         following = rest[taken + joins :]
         is_listed = word == "players" or (
-            rest[taken] in ("and", "&") and following[1:2] not in (["health"], ["hp"])
+            rest[taken] in ("and", "&") and following[1:2] not in (["health"], ["hp"], ["damage"], ["for"])
         )
         if not (joins and is_listed and len(following) > 3 and (number := number_in(following[0]))):
             return numbers, taken + 1
@@ -216,6 +218,10 @@ def _in_its_place(tag: str, words: Sequence[str], at: int, before: Sequence[str]
     """For the words whose meaning their neighbours settle."""
     word, last = words[at], before[-1] if before else ""
     follows = words[at + 1] if at + 1 < len(words) else ""
+    if word == "gone" and last.startswith(("'s", "V:be:")) and follows in ("", ",", "and"):
+        return ["out"]
+    if word == "may" and follows in ("take", "collect", "claim", "keep", "also", "now"):
+        return ["does"]
     if word == "own" and last in ("@his", "@her", "'s"):
         return []
     if word == "the" and tag == "@they" and words[at + 2 : at + 3] not in ([], ["of"], ["at"], ["on"]):
@@ -250,7 +256,7 @@ def _in_its_place(tag: str, words: Sequence[str], at: int, before: Sequence[str]
         return ["V:lose:past"]
     if word == "one" and last in ("on", "to") and follows in ("", ",", "and", "of", "too"):
         return ["one"] if last == "on" else [tag]
-    if word == "one" and (last in ("the", "that", "this", "last", "free") or words[at - 1] == "onto"):
+    if word == "one" and (last in ("the", "that", "this", "last", "free") or words[at - 1] in ("onto", "another", "next", "other")):
         return ["one"]
     if word in ("target", "find", "show") and last[:1] != "@" and last not in ("to", "and", "each"):
         return [word]

@@ -25,6 +25,7 @@ class Background:
     repeats_pronouns: bool = False  # as in "Ada moves and she heals"
     opponents: dict[int, int] = field(default_factory=dict)  # whom each last fought or went after
     acting: dict[int, list[int]] = field(default_factory=dict)  # by seat, the rounds of its own deeds
+    due: list[int] = field(default_factory=list)  # who may have waited long enough for a prize
     subjects: list[int] = field(default_factory=list)  # the last that the passage before named
 
 
@@ -40,7 +41,7 @@ class Telling:
             self.lexicon.track_tag(key) for key in (self.idiom.life, self.idiom.money, self.idiom.prize)
         )
         self.earlier_subjects, self.repeats_pronouns = background.subjects, background.repeats_pronouns
-        self.acting = background.acting
+        self.acting, self.due = background.acting, background.due
         self.genders = dict(self.genders)  # this passage's pronouns add to them
         self.living = [seat for seat, is_out in enumerate(replay.state.out) if not is_out]
         self.places = dict(enumerate(replay.game.scene(replay.state).tokens))  # as the passage begins
@@ -102,6 +103,11 @@ class Telling:
         tag, fight = (*clause.subject, "@he")[0], self.fight
         if (seat := self.by_gender(clause)) is not None:
             return [seat]
+        is_a_claim = clause.verb in ("gain", "get", "claim") and not self.subjects and clause.subject
+        if is_a_claim and (clause.find(self.prize) or clause.begins(r"#1(?! T:)") or clause.verb == "claim"):
+            due = [seat for seat in self.due if self.may_be(seat, clause.gender)]
+            if len(due) > 1 if tag in ("@they", "@all") else tag == "@he" and len(due) == 1:
+                return due
         if tag.startswith("@all-but:"):
             return [seat for seat in self.living if str(seat) not in tag.partition(":")[2].split(",")]
         if tag in ("@all", "@rest"):

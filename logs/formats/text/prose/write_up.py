@@ -145,6 +145,8 @@ def _tell(
     for at, sentence in enumerate(sentences):
         sentence.round, sentence.is_of_play = passage.first, at < len(of_play)
     for start in range(0, len(of_play), SENTENCES_AT_ONCE):
+        seats = range(len(writer.replay.players))
+        background.due = [seat for seat in seats if writer.is_due(seat, passage.last or passage.first)]
         telling = Telling(writer.replay, background, spans_rounds=passage.last != passage.first)
         read_passage(telling, of_play[start : start + SENTENCES_AT_ONCE], following)
         background.subjects = telling.subjects or background.subjects
