@@ -52,9 +52,11 @@ def state(telling: Telling, clause: Clause, seats: list[int]) -> None:
     for place, seat in enumerate(seats):
         own = share_of(amounts, place, len(seats))
         for amount in own:
+            if clause.find(f"wishes|#{amount.number} T:\\d+ measure"):
+                continue
             if amount.track == telling.idiom.prize and not _holds_prizes(telling, clause):
                 continue
-            is_a_gain = clause.find(rf"for #{amount.number} T:\d+") or clause.find(rf"#1 T:\d+ each")
+            is_a_gain = clause.find(rf"for #{amount.number} T:\d+") or clause.find(rf"#1 T:\d+ each|\+{amount.number} T:\d+")
             if is_a_gain and not amount.is_total and amount.track != telling.idiom.prize:
                 _changes(telling, clause, seat, [amount], 1)
                 continue

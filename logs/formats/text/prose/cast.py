@@ -19,13 +19,6 @@ _LISTED = re.compile(r"(?i)\b(?:players?|order|cast|table|with|seats?|playing|te
 _THE_WRITER = re.compile(
     r"\b(?:[Mm]e|I|[Mm]yself) \(([A-Z]\w{1,30})\)|(\w{2,30}) \((?:me|myself|that's me)\)"
 )
-_PRONOUN = re.compile(
-    r"(?i)\b(?:(she|hers|herself"
-    r"|her(?= (?!a |an |the |to |off|out|and |with |at |for |by |in |on |back|down)[a-z]))|he|his|himself)\b"
-)
-_OBJECT_PRONOUN = re.compile(
-    r"(?<=[sd] )(?:(him)\b|her(?=[,.]| (?:and|but|again|off|out|down|with|for|by)\b))"
-)
 _PARTNER = re.compile(r"\b(?:with|w/?|against|could|and) (?:my \w+,? )?([A-Z][a-z]+)|\b([A-Z][a-z]+) and (?:I|me)\b")
 _LETTERED = re.compile(r"\b[Pp]layer ([A-L])\b")
 _STARTS = re.compile(r"(?i)\b(?:go(?:es|ing)?|went|go|plays?|played|moves?|was|is) first\b")
@@ -177,24 +170,3 @@ def _with_its_first(cast: Cast, outline: Outline, lexicon: Lexicon) -> Cast:
             if len(seats := _seats_in([before], cast, lexicon)) == 1:
                 return cast_of(cast.players[seats[0] :] + cast.players[: seats[0]])
     return cast
-
-
-def genders_in(sentences: Iterable[Sentence], cast: Cast, lexicon: Lexicon) -> dict[int, str]:
-    """From the pronouns that follow the only player whom a sentence has named so far."""
-    votes = Counter[tuple[int, str]]()
-    last: list[int] = []
-    for sentence in sentences:
-        before, last = last, _seats_in([sentence], cast, lexicon)
-        if match := _PRONOUN.search(sentence.text):
-            seats = _seats_in([Sentence(sentence.text[: match.start()], 0)], cast, lexicon)
-            seats = seats or before * (not match.start())
-            votes.update((seat, "@she" if match[1] else "@he") for seat in seats if not seats[1:])
-        if match := _OBJECT_PRONOUN.search(sentence.text):  # "Ada reaches Bo and attacks him"
-            seats = _seats_in([Sentence(sentence.text[: match.start()], 0)], cast, lexicon)
-            votes.update((seat, "@he" if match[1] else "@she") for seat in seats[1:] if not seats[2:])
-    writer = {int(tag[1:]): "@i" for phrase, tag in cast.names.items() if phrase == ("i",)}
-    return {
-        seat: one
-        for (seat, one), times in votes.items()
-        if times > votes[seat, "@he" if one == "@she" else "@she"]
-    } | writer

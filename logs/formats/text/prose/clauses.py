@@ -48,6 +48,7 @@ _BEFORE_A_SUBJECT = (
     "again",
     "time",
 )
+_OWNERS = {"@his": "@he", "@her": "@she", "@their": ""}
 _BRIEF = ("have", "get", "gain", "claim", "heal")  # of "before he scores" and "while she is down"
 _BREAKS = (",", ";", "and", "but", "while", "so", ":", "-", "which")
 
@@ -63,6 +64,8 @@ class Clause:
     is_aside: bool = False  # it gives a reason, or describes somebody
     gender: str = ""  # of a pronoun
     object_gender: str = ""
+    owner_gender: str = ""  # of the first "his" or "her"
+    joint: str = ""  # the word before its subject
     is_starting: bool = False  # "starts to walk"
     is_ongoing: bool = False  # that, or "is walking"
     is_impersonal: bool = False  # "it went badly"
@@ -121,6 +124,7 @@ def _without_auxiliaries(tags: list[str]) -> list[str]:
             and (not verb.endswith(BASE) or (is_be and verb.startswith(_SAME_IN_THE_PAST)))
         ):
             kept += ["ongoing" if verb.endswith(GERUND) else "passive"] * is_be
+            kept += ["had"] * (tag == "V:have:past" and verb.endswith(PAST))
         else:
             kept.append(tag.replace("V:be:", "V:have:"))
     return kept
@@ -130,6 +134,9 @@ class _Parser:
     def __init__(self, tags: list[str]) -> None:
         self.tags, self.at = tags, 0
         self.clauses, self.round = [Clause()], 0
+        self.joint = ""
+        self.is_unreal = False  # after "could have"
+        self.is_relative = False  # within "the tile that Bo left"
         self.lead: list[str] = []  # the words since the last verb or break
         self.main: tuple[str, ...] = ()  # the subject that an aside interrupts
         self.is_aside = self.interrupts = False  # the second of "before he could take it, and wins"
@@ -171,6 +178,14 @@ class _Parser:
         self.at += 1
 
     def _word(self, tag: str) -> None:
+        if self.is_relative and tag in _BREAKS and self.clause.verb:
+            follows = self._tag(1 + (self._tag(1) in ("and", "does", "tries")))
+            is_of_who = self.clause.subject == self.main and tag != ","
+            self.is_relative = is_of_who
+            if is_verb(follows) and not follows.endswith(GERUND) and not is_of_who:
+                self.lead, self.is_aside = [], False
+                self._begin(self.main)
+                return
         if tag in ("because", "sees"):
             self.is_aside = True
         elif self.is_aside and (
@@ -195,7 +210,7 @@ class _Parser:
         if (
             self.clause.verb
             or self.clause.rest
-            or tag not in ("all", ":", "-", ",", "each", "passive", "ongoing", "does", "and")
+            or tag not in ("all", ":", "-", ",", "each", "passive", "had", "ongoing", "does", "and")
         ):
             self.clause.rest.append(tag)
 
@@ -213,16 +228,19 @@ class _Parser:
                 self.main, self.is_aside = self.clause.subject, True
                 self._begin((tag,))
         else:
-            group = [tag]
+            group, self.joint = [tag], before
             while step := self._next_in_group():
                 self.at += step
                 group.append(self._tag(0))
             if "because" in self.lead and before not in ("because", "that"):  # "because of the card, Ada"
                 self.is_aside = False
             self.interrupts = before in ("before", "so_that", "will", "when") or (before == "while" and not is_seat(tag))
-            if not (self.is_aside or self.interrupts) and before != "causes":
+            is_of_a_thing = before in ("tile", "card", "one") or before[:2] in ("S:", "T:", "C:", "P:")
+            self.is_relative |= bool(self.main) and (before == "that" or (is_of_a_thing and after == "had"))
+            if not (self.is_aside or self.interrupts or self.is_relative) and before != "causes":
                 self.main = tuple(group)
             if self._tag(1) == "who" or (self._tag(1), self._tag(2)) == (",", "who"):
+                self.is_relative = self._tag(1) == "," and before in ("", *_BREAKS)
                 self.at += 1 + (self._tag(1) == ",")
             self._begin(tuple(group))
 
@@ -231,7 +249,7 @@ class _Parser:
         gender = subject[0] if subject[0] in ("@he", "@she") else ""
         subject = ("@he", *subject[1:]) if gender else subject
         self.clauses.append(
-            Clause(subject, all(map(is_seat, subject)), is_aside=self.is_aside, gender=gender)
+            Clause(subject, all(map(is_seat, subject)), is_aside=self.is_aside, gender=gender, joint=self.joint)
         )
 
     def _next_in_group(self) -> int:
@@ -243,7 +261,7 @@ class _Parser:
             return False
         if tag in _NEVER_SUBJECTS or (tag in ("@loser", "@winner") and before.startswith("V:have")):
             return True
-        is_finite = is_verb(after) and not after.endswith((GERUND, BASE))
+        is_finite = after == "had" or (is_verb(after) and not after.endswith((GERUND, BASE)))
         wants_an_object = self.clause.verb in (
             "fight",
             "beat",
@@ -274,7 +292,7 @@ class _Parser:
             return self.clause.verb in ("move", "head") and not self.clause.rest[:-1]
         if before in _BEFORE_AN_OBJECT or (is_verb(before) and not self.clause.is_noun):
             return True
-        leads_on = is_verb(after) or after in (*_LEADING_ON, "passive", "not")
+        leads_on = is_verb(after) or after in (*_LEADING_ON, "passive", "had", "not")
         return (
             bool(self.clause.subject)
             and not leads_on
@@ -289,13 +307,15 @@ class _Parser:
         """ "Ada's health drops", "Ada's roll" and "on Ada's turn" are about Ada."""
         thing, then = self._tag(2), self._tag(3)
         is_topic = (thing[:2] == "T:" or thing == "card") and (is_verb(then) or then == "passive") and not is_verb(self._tag(-1))
+        gender = _OWNERS.get(tag)
         self.at += 1
-        if tag != "@his" and (thing.startswith("V:roll") or (thing == "measure" and not self.clause.verb)):
+        if gender is None and (thing.startswith("V:roll") or (thing == "measure" and not self.clause.verb)):
             self._begin((tag,))
         elif is_topic:
-            self._begin(("@he",) if tag == "@his" else (tag,))
+            self._begin((tag if gender is None else gender or "@he",))
         else:
-            self.clause.rest += [tag, "'s"]
+            self.clause.rest += [tag if gender is None else "@his", "'s"]
+            self.clause.owner_gender = self.clause.owner_gender or gender or ""
 
     def _verb(self, tag: str) -> None:
         sign, name, form = tag.split(":")
@@ -318,19 +338,18 @@ class _Parser:
             clause.verb or not clause.is_named
         )
         # In "The cat walked in", something other than a player does it.
-        is_anothers = (
-            bool(lead)
-            and lead[-1].isalpha()
-            and lead[-1] not in (*_LEADING_ON, *_BEFORE_AN_OBJECT, "passive", "not", "each", "again")
-        )
+        doer = next((word for word in reversed(lead) if word not in ("passive", "had")), "")
+        is_anothers = doer.isalpha() and doer not in (*_LEADING_ON, *_BEFORE_AN_OBJECT, "not", "each", "again")
         new.is_impersonal |= is_anothers and not clause.subject and form in (PAST, PRESENT)
         new.is_ongoing = bool({"starts", "ongoing"} & {*lead})
+        self.is_unreal = "will" in lead
         new.gender, new.is_starting = clause.gender, "starts" in lead
         if not clause.verb and not any(re.match(r"[#PS]|[+-]\d", word) for word in clause.rest):
             new.is_named, new.rest = (
                 clause.is_named,
                 [word for word in clause.rest if word[:2] == "T:" and clause.rest == [word]],
             )
+            new.joint = clause.joint
             new.named_before = [int(word[1:]) for word in self.clauses.pop().rest if is_seat(word)]
         elif lead and lead[-1] != "@him":
             del clause.rest[len(clause.rest) - (clause.rest[-1:] == ["to"]) :]
@@ -346,6 +365,8 @@ class _Parser:
             _MOODS[word] for word in lead if word in _MOODS and (word != "not" or "#" not in "".join(lead))
         ]:
             return DENIED if DENIED in moods else MEANT if MEANT in moods else TRIED
+        if "had" in lead and (self.is_aside or self.is_relative):
+            return EARLIER
         if "so_that" in lead and new.form != PAST and new.verb not in ("lose", "drop", "have"):
             return MEANT
         if "before" in lead and new.verb in ("gain", "get", "claim", "fight", "die"):
@@ -357,5 +378,6 @@ class _Parser:
             return before.mood if is_its_point else MEANT
         if new.form == GERUND and lead[-1:] in (["for"], ["of"], ["from"], ["on"], ["about"], ["toward"]):
             return MEANT
-        is_joined = self._tag(-1) in ("and", "or") and new.form == BASE == before.form
+        is_joined = self._tag(-1) in ("and", "or") and new.form == before.form
+        is_joined &= new.form == BASE or (new.form == PAST and before.mood == MEANT and self.is_unreal)
         return before.mood if is_joined and before.mood != EARLIER else DONE

@@ -37,6 +37,8 @@ def begin(telling: Telling, attacker: int, defender: int, *, is_sure: bool) -> F
 
 
 def likely_opponent(telling: Telling, clause: Clause, seat: int) -> int | None:
+    if (named := clause.find(r"(?:on|against) @(\d+)(?! 's)")) and int(named[1]) != seat:
+        return int(named[1])
     move = telling.deed(seat, telling.idiom.move)
     for place in [*telling.places_in(clause.rest), *([move.cells.get("to")] if move else [])]:
         for other, theirs in telling.places.items():
@@ -140,7 +142,8 @@ def whatever_the_verb(telling: Telling, clause: Clause, seats: list[int]) -> Non
     if not fight.throws[-1] and has_a_score(clause) and ((fight.is_sure and not clause.find("which|from")) or clause.find("against") or telling.is_in_this_breath(fight)):
         take_details(telling, clause, fight, seats[0], fight.loser)
     elif fight.is_sure and clause.verb not in ("buy", "play") and (card := card_in(telling, clause)):
-        if telling.wins_outright(card) and fight.outright is None and fight is telling.fight:
+        is_news = fight.outright is None or (clause.is_named and seats[0] != fight.outright)
+        if telling.wins_outright(card) and is_news and fight is telling.fight:
             take_details(telling, clause, telling.speaks_of(fight), seats[0])
     elif fight.is_sure and fight.beaten is not None and (margin := clause.find(r"by #(\d+)")):
         telling.speaks_of(fight).damage = int(margin[1])

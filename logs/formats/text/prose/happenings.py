@@ -74,6 +74,11 @@ class Fight(Happening):
         )
 
     @property
+    def cost(self) -> int | None:
+        faces = self.throws[-1].values()
+        return self.damage or (None if self.by_the_dice is None else max(faces) - min(faces))
+
+    @property
     def is_decided(self) -> bool:
         return self.beaten is not None or self.damage is not None or bool(self.lives)
 

@@ -119,7 +119,8 @@ def _is_a_retreat(telling: Telling, clause: Clause, seat: int) -> bool:
         and not telling.is_in_this_breath(fight)
     ):
         return False
-    has_a_turn_left = seat != fight.seat and not telling.recent(Deed, seat)
+    moves = (telling.idiom.move, telling.idiom.stay, telling.idiom.retreat)
+    has_a_turn_left = seat != fight.seat and not any(telling.deed(seat, action) for action in moves)
     if has_a_turn_left and clause.find(r"S:\d+") and not telling.is_in_this_breath(fight):
         return False
     if clause.verb == "retreat" or clause.find("back|away|off|measure"):
@@ -128,7 +129,7 @@ def _is_a_retreat(telling: Telling, clause: Clause, seat: int) -> bool:
         )
     is_same_breath = telling.is_in_this_breath(fight)
     has_had_a_turn = seat == fight.seat or any(
-        deed.action != telling.idiom.retreat for deed in telling.recent(Deed, seat)
+        deed.action in (telling.idiom.move, telling.idiom.stay) for deed in telling.recent(Deed, seat)
     )
     return (
         fight.is_decided

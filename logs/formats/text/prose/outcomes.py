@@ -59,6 +59,7 @@ def lost(telling: Telling, fight: Fight, clause: Clause, loser: int) -> int:
     is_sure = clause.verb != "defend" and (  # one may defend, and lose
         clause.is_named
         or telling.by_gender(clause) is not None
+        or clause.subject in (("@attacker",), ("@defender",))
         or (
             clause.verb in ("win", "beat", "lose", "kill", "push")
             and any(map(is_seat, clause.subject))

@@ -1,5 +1,6 @@
 """A passage's sentences as happenings. Each verb goes to the reader for what it means there."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -7,12 +8,12 @@ from engine.words import listing
 from logs.formats.text.prose import amounts, fight_rolls, fights, moves, outcomes
 from logs.formats.text.prose.clauses import DONE, EARLIER, Clause, is_seat
 from logs.formats.text.prose.english import GERUND
-from logs.formats.text.prose.happenings import Count, Deed
+from logs.formats.text.prose.happenings import Count, Deed, Fight
 from logs.formats.text.prose.numbers import amounts_in
 from logs.formats.text.prose.outline import Sentence
 from logs.formats.text.prose.senses import as_meant
 from logs.formats.text.prose.tagging import SLIP
-from logs.formats.text.prose.telling import Telling
+from logs.formats.text.prose.telling import Telling, full_life
 
 Reader = Callable[[Telling, Clause, list[int]], None]
 Parsed = list[tuple[Sentence, list[Clause]]]
@@ -31,6 +32,9 @@ def read_passage(telling: Telling, parsed: Parsed, following: Parsed) -> None:
             telling.round_told = clause.round
             if 0 < clause.round < telling.sentence.round:
                 clause = replace(clause, mood=EARLIER)
+            if clause.find("same (?:amount|margin)") and (damage := telling.last_damage):
+                rest = re.sub("same (?:amount|margin)", f"#{damage} damage", clause.text).split()
+                clause = replace(clause, rest=rest, mood=DONE if clause.mood == EARLIER else clause.mood)
             clause = as_meant(telling, clause)
             seats = telling.seats_of(clause)
             if (
@@ -57,6 +61,27 @@ def read_passage(telling: Telling, parsed: Parsed, following: Parsed) -> None:
                 telling.subjects = seats
             telling.previous = clause if clause.verb not in ("", "bracket") else telling.previous
     _take_back_arrivals(telling, following)
+    _heed_who_heals(telling, [*parsed, *following])
+
+
+def _heed_who_heals(telling: Telling, parsed: Parsed) -> None:
+    """Where only a pronoun tells who lost, it is the one who has no other wound to tend afterwards."""
+    life, healers = telling.idiom.life, set[int]()
+    fought = [each for each in telling.happenings if isinstance(each, Fight) and each.took_place]
+    doubtful = {each.sentence: each for each in fought if each.is_loser_a_guess and each.by_the_dice is None}
+    for sentence, clauses in reversed(parsed):
+        if (fight := doubtful.get(sentence)) and fight.loser is not None and fight.loser not in healers:
+            other = fight.other(fight.loser)
+            is_unhurt = telling.value_of(other, life) == full_life(telling.replay, other)
+            if other in healers and is_unhurt and sum(other in each.seats for each in fought) == 1:
+                fight.loser = other
+        for clause in clauses:
+            if clause.verb == "fight":
+                healers -= {int(tag[1:]) for tag in (*clause.subject, *clause.rest) if is_seat(tag) and sentence.round > telling.sentence.round}
+            elif clause.is_named and (
+                clause.verb == "heal" or telling.idiom.stations.get(life) in telling.places_in(clause.rest)
+            ):
+                healers |= {int(tag[1:]) for tag in clause.subject}
 
 
 def doers_in(parsed: Parsed) -> list[int]:
@@ -216,7 +241,7 @@ def _the_fallen(telling: Telling, killer: int, likely: int, *, is_impersonal: bo
     """Of "kills him": the fight's loser, or else one who never plays again."""
     fight = telling.fight
     if fight and killer in fight.seats:
-        return killer if fight.by_the_dice == killer and telling.previous.verb == "roll" and is_impersonal else likely
+        return killer if fight.beaten == killer and is_impersonal else likely
     others = [seat for seat in (likely, *telling.living) if seat != killer and not telling.plays_on(seat)]
     return min(others, key=lambda seat: telling.value_of(seat, telling.idiom.life), default=likely)
 
@@ -231,7 +256,7 @@ def _kills(telling: Telling, clause: Clause, seats: list[int]) -> None:
         outcomes.outcome(telling, clause, seats[0], has_lost=False)
     elif other is not None:
         fights.attack(telling, replace(clause, verb="fight"), seats)
-    if other is not None or clause.is_passive:
+    if other is not None or (clause.is_passive and not clause.is_impersonal):
         amounts.falls(
             telling,
             replace(clause, rest=[] if other is not None else clause.rest),
@@ -243,7 +268,7 @@ def _kills(telling: Telling, clause: Clause, seats: list[int]) -> None:
 
 def _deals(telling: Telling, clause: Clause, seats: list[int]) -> None:
     if amounts_in(telling, clause):
-        is_own = clause.is_passive or (telling.fight and telling.fight.beaten is not None)
+        is_own = not clause.is_passive and telling.fight and telling.fight.beaten is not None
         amounts.loss(
             telling,
             replace(clause, is_named=clause.is_named and not is_own),

@@ -40,6 +40,8 @@ def _with_no_verb(telling: Telling, clause: Clause) -> Sense:
         return "roll"
     if not clause.is_named:
         return None
+    if clause.begins(r"#\d+ damage to @\S+"):  # "does the same amount to him"
+        return "deal"
     if signed := clause.begins(r"([+-])\d+"):
         return "gain" if signed[1] == "+" else "lose"
     if telling.previous.verb == "gain" and (place := clause.begins(r"(?:@\S+ (?:'s )?)?(%\d+)(?! T:)")):
@@ -109,13 +111,15 @@ def _of_an_unknown_verb(telling: Telling, clause: Clause) -> Sense:
         return "move"
     if clause.find(telling.life):
         fights = filter(None, map(telling.fight_of, telling.seats_of(clause)))
-        return "lose" if any(not fight.has_its_cost for fight in fights) else "heal"
+        return "lose" if any(not each.has_its_cost or telling.is_in_this_breath(each) for each in fights) else "heal"
     return None
 
 
 def _of_getting(telling: Telling, clause: Clause) -> Sense:
     life, seats = telling.life, telling.seats_of(clause)
     is_fighting = bool(telling.fight and {*seats} & {*telling.fight.seats})
+    if clause.begins(r"#\d+(?= $| ,| and)") and telling.previous.verb == "lose":  # "and Bo takes two"
+        return "lose"
     if clause.is_impersonal and not clause.subject and not is_fighting:
         return NO_VERB
     if clause.is_ongoing and (clause.verb == "claim" or clause.begins(f"(?:@his 's )?{telling.prize}")):
@@ -156,7 +160,9 @@ def _of_getting(telling: Telling, clause: Clause) -> Sense:
         return _of_getting_a_number(telling, clause, is_fighting=is_fighting)
     if clause.begins(r"[PS]:\d+"):  # "takes F4" is a claim by one who sits there
         is_there = any(telling.places.get(seat) in telling.places_in(clause.rest) for seat in seats)
-        return _a_claim(telling, clause) if is_there else "move"
+        is_due = clause.begins(r"P:\d+") and clause.verb != "get" and {*seats} <= {*telling.due}
+        is_due = is_due and not any(telling.places.get(seat) or telling.recent(Deed, seat) for seat in seats)
+        return _a_claim(telling, clause) if is_there or is_due else "move"
     is_the_prize = clause.begins("theirs") or (clause.begins("it") and telling.previous.find(telling.prize))
     if is_the_prize and clause.mood == DONE:
         return _a_claim(telling, clause)
@@ -171,7 +177,8 @@ def _of_getting_a_number(telling: Telling, clause: Clause, *, is_fighting: bool)
     )
     if clause.find("back") or (fight and fight.has_its_cost and (has_moved_on or telling.previous.find(r"S:\d+"))):
         return "gain"
-    if fight and (telling.previous.verb == "roll" or len(fight.throws[-1]) == 1):
+    is_to_roll = fight and clause.verb == "get" and not fight.is_decided
+    if fight and (is_to_roll or telling.previous.verb == "roll" or len(fight.throws[-1]) == 1):
         return "roll"
     if fight and (fight.took_place or (fight.is_sure and clause.verb != "get")):
         return "lose"
@@ -194,7 +201,7 @@ def _of_having(telling: Telling, clause: Clause) -> Sense:
             is_impersonal=False,
             rest=clause.rest[:2],
         )
-    if clause.begins(f"(?:@his 's )?(?:%\\d+ )?{telling.prize}(?! tile)"):
+    if clause.begins(rf"(?:@his 's )?(?:[%P]:?\d+ )?{telling.prize}(?! tile)|P:\d+(?= $| ,| and)"):
         return _a_claim_if_due(telling, clause)
     if role := clause.begins("@loser|@winner"):
         return replace(clause, verb="lose" if role[0] == "@loser" else "win", rest=clause.rest[1:])

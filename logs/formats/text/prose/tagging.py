@@ -26,7 +26,7 @@ _UNKNOWN_VERB = re.compile(
     r"|((?:^|(?<=[,;] )|(?<=and )|(?<=but ))(?:@\d+|@s?he) (?:each )?)([a-z]{2,}(?:ed|s))(?= (?:to|on|off|back|up|down) )"
 )
 _HEADINGS = {*english.WORDS, *english.HELPERS, "plus", "minus", "across", "during", "regarding", "including"}
-_OWNED = ("card", "measure", "last", "left", "tile", "luck", "V:roll:base", "V:move:base", "V:fight:base")
+_OWNED = ("count", "position", "card", "measure", "last", "left", "tile", "luck", "V:roll:base", "V:move:base", "V:fight:base")
 _ARTICLES = ("a", "an", "the", "another", "some")
 
 
@@ -218,11 +218,11 @@ def _in_its_place(tag: str, words: Sequence[str], at: int, before: Sequence[str]
     """For the words whose meaning their neighbours settle."""
     word, last = words[at], before[-1] if before else ""
     follows = words[at + 1] if at + 1 < len(words) else ""
-    if word == "gone" and last.startswith(("'s", "V:be:")) and follows in ("", ",", "and"):
+    if word == "gone" and words[at - 1] in ("'s", "is") and follows in ("", ",", "and"):
         return ["out"]
     if word == "may" and follows in ("take", "collect", "claim", "keep", "also", "now"):
         return ["does"]
-    if word == "own" and last in ("@his", "@her", "'s"):
+    if word == "own" and last in ("@his", "@her", "@their", "'s"):
         return []
     if word == "the" and tag == "@they" and words[at + 2 : at + 3] not in ([], ["of"], ["at"], ["on"]):
         return ["the_two"]
@@ -242,12 +242,6 @@ def _in_its_place(tag: str, words: Sequence[str], at: int, before: Sequence[str]
         return ["V:tie:base"]
     if word == "down" and follows in ("to", "at") and not last.startswith("V:"):
         return ["down"] if last[:1] in "@#T" and last not in ("@he", "@she", "@they") else ["V:drop:past"]
-    if (
-        word in ("his", "hers", "theirs", "mine")
-        and last.startswith(("V:gain", "V:get", "V:claim"))
-        and follows in ("", ",", "and", "too", "as")
-    ):
-        return ["theirs"]
     if word == "no" and follows.startswith(("health", "hp", "life", "more")) and last.startswith("V:have"):
         return ["#0"]
     if word in ("successful", "victorious", "unsuccessful"):
@@ -295,14 +289,10 @@ def _tidied(tags: list[str]) -> list[str]:
         elif tag == "@her" and following[:2] == "T:" and last in ("", ",", "and", "so"):  # "her health is 8"
             kept.append("@she")
         elif tag == "@her":
-            kept.append(
-                "@his"
-                if following[:1] in ("T", "C", "%") or following in _OWNED
-                or (following[:1] == "#" and not last.startswith(("V:beat", "V:deal")))
-                else "@her"
-            )
-            kept += ["'s"] * (kept[-1] == "@his")
-        elif tag == "@his":
+            is_an_owner = following[:1] in ("T", "C", "%") or following in _OWNED
+            is_an_owner |= following[:1] == "#" and not last.startswith(("V:beat", "V:deal", "V:cost", "give"))
+            kept += [tag, *["'s"] * is_an_owner]
+        elif tag in ("@his", "@their"):
             kept += [tag, "'s"]
         elif not (tag == last and tag[:2] in ("T:", "S:")):
             kept.append(tag)

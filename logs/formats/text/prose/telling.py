@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from engine.replay import Replay
 from logs.formats.text.prose.clauses import DENIED, DONE, Clause, is_seat
-from logs.formats.text.prose.english import PAST
+from logs.formats.text.prose.english import GERUND, PAST
 from logs.formats.text.prose.happenings import Deed, Fight, Happening
 from logs.formats.text.prose.outline import Sentence
 from logs.formats.text.prose.tagging import Lexicon
@@ -26,6 +26,7 @@ class Background:
     opponents: dict[int, int] = field(default_factory=dict)  # whom each last fought or went after
     acting: dict[int, list[int]] = field(default_factory=dict)  # by seat, the rounds of its own deeds
     due: list[int] = field(default_factory=list)  # who may have waited long enough for a prize
+    damage: int | None = None  # of the last fight
     subjects: list[int] = field(default_factory=list)  # the last that the passage before named
 
 
@@ -41,6 +42,7 @@ class Telling:
             self.lexicon.track_tag(key) for key in (self.idiom.life, self.idiom.money, self.idiom.prize)
         )
         self.earlier_subjects, self.repeats_pronouns = background.subjects, background.repeats_pronouns
+        self.earlier_damage = background.damage
         self.acting, self.due = background.acting, background.due
         self.genders = dict(self.genders)  # this passage's pronouns add to them
         self.living = [seat for seat, is_out in enumerate(replay.state.out) if not is_out]
@@ -103,6 +105,10 @@ class Telling:
         tag, fight = (*clause.subject, "@he")[0], self.fight
         if (seat := self.by_gender(clause)) is not None:
             return [seat]
+        if fight and tag == "@he" and fight.beaten == fight.defender and self.may_be(fight.defender, clause.gender):
+            is_hurt = clause.verb in ("heal", "retreat") or self.idiom.stations.get(self.idiom.life) in self.places_in(clause.rest)
+            if is_hurt and clause.gender and {*self.subjects} <= {*fight.seats}:
+                self.subjects = [fight.defender]
         is_a_claim = clause.verb in ("gain", "get", "claim") and not self.subjects and clause.subject
         if is_a_claim and (clause.find(self.prize) or clause.begins(r"#1(?! T:)") or clause.verb == "claim"):
             due = [seat for seat in self.due if self.may_be(seat, clause.gender)]
@@ -134,6 +140,11 @@ class Telling:
     def _at_the_station(self, track: str) -> list[int]:
         return [seat for seat in self.living if self.places.get(seat) == self.idiom.stations.get(track, "")]
 
+    @property
+    def last_damage(self) -> int | None:
+        told = (each.cost for each in self.latest if isinstance(each, Fight))
+        return next(filter(None, told), self.earlier_damage)
+
     def plays_on(self, seat: int) -> bool:
         """One later deed may be a slip of the pen, but two are not."""
         return all(n > self.sentence.round for n in [0, 0, *self.acting.get(seat, [])][-2:])
@@ -150,12 +161,12 @@ class Telling:
             # In "attacks Bo and he loses", no pronoun would be needed for the attacker.
             is_a_switch = (
                 fight
-                and not self.repeats_pronouns
-                and self.previous.mood == DONE
-                and self.previous.is_named
+                and clause.joint == "and"
                 and self.previous.verb == "fight"
-                and self.previous.find(f"@{fight.defender}.* and(?= $)")
-                and clause.verb in ("lose", "drop")
+                and self.previous.form != GERUND
+                and (not self.repeats_pronouns or self.previous.object_gender == clause.gender)
+                and (self.genders.get(fight.seat) != clause.gender or self.genders.get(fight.defender) == clause.gender)
+                and (clause.verb in ("lose", "drop") or clause.find("damage"))
                 and self.may_be(fight.defender, clause.gender)
             )
             return fight.defender if fight and is_a_switch else None
@@ -179,6 +190,7 @@ class Telling:
         others = [
             other
             for other in (
+                *([self.fight.defender] if self.fight and self.fight.sentence is self.sentence else []),
                 *self.mentioned_in_this_sentence[::-1],
                 *([] if self.fight else self.mentioned[::-1]),
                 *self.hurt_ahead(),

@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain
 
 from engine.game import AnyGame
 from engine.replay import Replay
 from logs.formats.text.prose import english
-from logs.formats.text.prose.cast import Cast, find_cast, genders_in
+from logs.formats.text.prose.cast import Cast, find_cast
 from logs.formats.text.prose.clauses import DONE, clauses_of
+from logs.formats.text.prose.genders import genders_in, repeats_pronouns
 from logs.formats.text.prose.happenings import Fight, Verdict
 from logs.formats.text.prose.outline import Outline, Passage, Sentence
 from logs.formats.text.prose.passages import Parsed, doers_in, read_passage
@@ -57,13 +58,9 @@ def read_outline(outline: Outline, game: AnyGame) -> WriteUp:
         [(s, clauses_of(cast.tags(s.text, lexicon))) for s in passage.sentences]
         for passage in outline.passages
     ]
-    background = Background(lexicon, genders_in((s for own in parsed for s, _ in own), cast, lexicon))
-    background.repeats_pronouns = any(
-        clause.gender and before.is_named and before.rest[-1:] == ["and"] and not before.find(r"@\d+")
-        for own in parsed
-        for _, clauses in own
-        for before, clause in pairwise(clauses)
-    )
+    clauses = [[each for _, each in own] for own in parsed]
+    writers = {int(tag[1:]): "@i" for phrase, tag in cast.names.items() if phrase == ("i",)}
+    background = Background(lexicon, genders_in(clauses) | writers, repeats_pronouns(chain(*clauses)))
     for passage, own in zip(outline.passages, parsed, strict=True):
         for seat in doers_in(own) if passage.last else ():
             background.acting.setdefault(seat, []).append(passage.first)
@@ -149,6 +146,7 @@ def _tell(
         background.due = [seat for seat in seats if writer.is_due(seat, passage.last or passage.first)]
         telling = Telling(writer.replay, background, spans_rounds=passage.last != passage.first)
         read_passage(telling, of_play[start : start + SENTENCES_AT_ONCE], following)
+        background.damage = telling.last_damage
         background.subjects = telling.subjects or background.subjects
         happenings = [
             each
