@@ -296,7 +296,7 @@ def wins(telling: Telling, clause: Clause, seats: list[int]) -> None:
                 has_lost=clause.mood == DENIED,
             )
         return None
-    if clause.mood != DONE or not seats:
+    if clause.mood != DONE or not seats or (clause.is_ongoing and not clause.find(r"by #\d+")):  # "is winning"
         return None
     if not telling.fight_of(seats[0]) and clause.find(r"T:\d+") and not clause.find(r"game|with|by|@\d+"):
         return gain(telling, clause, seats)

@@ -87,6 +87,7 @@ def attack(telling: Telling, clause: Clause, seats: list[int]) -> None:
     if (
         fight
         and is_theirs
+        and not fight.is_over
         and (clause.is_noun or not fight.is_decided or seat == fight.seat or telling.is_in_this_breath(fight))
     ):
         telling.fight, fight.is_sure = fight, fight.is_sure or is_sure

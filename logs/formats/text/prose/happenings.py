@@ -42,6 +42,7 @@ class Fight(Happening):
     is_sure: bool = True  # or only meant, until an outcome shows that it took place
     throws: list[dict[int, int]] = field(default_factory=lambda: [{}])  # by seat; each but the last was a tie
     cards: dict[int, str] = field(default_factory=dict)
+    is_over: bool = False  # the defender's own turn has begun
     outright: int | None = None  # who played a card that wins by itself; their die is the damage
     place: str = ""
     loser: int | None = None

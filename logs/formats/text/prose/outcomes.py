@@ -17,6 +17,8 @@ def fight_for(telling: Telling, clause: Clause, seat: int, *, as_loser: bool) ->
         if isinstance(each, Fight) and seat in each.seats and other in each.seats
     ]
     if fight := latest[0] if latest else telling.fight_of(seat) if other is None else None:
+        if fight.is_over and clause.verb in ("win", "beat", "lose", "deal") and not telling.is_in_this_breath(fight):
+            return begin(telling, fight.defender, fight.seat, is_sure=True)
         if fight.has_its_cost and clause.find("again") and not telling.is_in_this_breath(fight):
             # Within one round, the second fight is the other player's.
             return begin(telling, *(fight.seats if telling.spans_rounds else fight.seats[::-1]), is_sure=True)

@@ -25,6 +25,7 @@ def read_passage(telling: Telling, parsed: Parsed, following: Parsed) -> None:
     _mend_slips(telling, parsed)
     for telling.sentence, clauses in parsed:
         telling.previous, telling.mentioned_in_this_sentence = Clause(), []
+        is_own_turn = False
         for at, clause in enumerate(clauses):
             telling.ahead = clauses[at + 1 : at + 7]
             telling.following = telling.ahead[0] if telling.ahead else Clause(verb="none")
@@ -37,6 +38,9 @@ def read_passage(telling: Telling, parsed: Parsed, following: Parsed) -> None:
                 clause = replace(clause, rest=rest, mood=DONE if clause.mood == EARLIER else clause.mood)
             clause = as_meant(telling, clause)
             seats = telling.seats_of(clause)
+            is_own_turn = is_own_turn or bool(clause.find("own_turn"))
+            if is_own_turn and clause.subject and (fight := telling.fight) and seats == [fight.defender]:
+                fight.is_over = fight.has_its_cost
             if (
                 telling.idiom.fight
                 and clause.named_before

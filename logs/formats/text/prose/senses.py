@@ -161,7 +161,8 @@ def _of_getting(telling: Telling, clause: Clause) -> Sense:
     if clause.begins(r"[PS]:\d+"):  # "takes F4" is a claim by one who sits there
         is_there = any(telling.places.get(seat) in telling.places_in(clause.rest) for seat in seats)
         is_due = clause.begins(r"P:\d+") and clause.verb != "get" and {*seats} <= {*telling.due}
-        is_due = is_due and not any(telling.places.get(seat) or telling.recent(Deed, seat) for seat in seats)
+        is_known = any(telling.places.get(seat) in telling.lexicon.places for seat in seats)
+        is_due = is_due and not is_known and not any(telling.recent(Deed, seat) for seat in seats)
         return _a_claim(telling, clause) if is_there or is_due else "move"
     is_the_prize = clause.begins("theirs") or (clause.begins("it") and telling.previous.find(telling.prize))
     if is_the_prize and clause.mood == DONE:
@@ -201,7 +202,7 @@ def _of_having(telling: Telling, clause: Clause) -> Sense:
             is_impersonal=False,
             rest=clause.rest[:2],
         )
-    if clause.begins(rf"(?:@his 's )?(?:[%P]:?\d+ )?{telling.prize}(?! tile)|P:\d+(?= $| ,| and)"):
+    if clause.begins(rf"(?:@his 's )?(?:%1 |P:\d+ )?{telling.prize}(?! tile)|P:\d+(?= $| ,| and)"):
         return _a_claim_if_due(telling, clause)
     if role := clause.begins("@loser|@winner"):
         return replace(clause, verb="lose" if role[0] == "@loser" else "win", rest=clause.rest[1:])

@@ -222,6 +222,8 @@ def _in_its_place(tag: str, words: Sequence[str], at: int, before: Sequence[str]
         return ["out"]
     if word == "may" and follows in ("take", "collect", "claim", "keep", "also", "now"):
         return ["does"]
+    if word in ("turn", "turns") and (last in ("and", "to") or last[1:].isdigit()) and last[0] in "@at":
+        return ["turned"] if follows not in ("", ",", "and") else [tag]
     if word == "own" and last in ("@his", "@her", "@their", "'s"):
         return []
     if word == "the" and tag == "@they" and words[at + 2 : at + 3] not in ([], ["of"], ["at"], ["on"]):

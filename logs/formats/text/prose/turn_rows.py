@@ -1,5 +1,7 @@
 """A turn as rows."""
 
+from itertools import takewhile
+
 from logs.formats.text.prose.count_rows import write_count
 from logs.formats.text.prose.fight_rows import write_fight
 from logs.formats.text.prose.happenings import HIGHEST_FACE, Count, Deed, Fight, Happening, Verdict
@@ -56,7 +58,7 @@ def _with_a_first_row(writer: RowWriter, turn: Turn) -> tuple[list[Happening], l
     at = happenings.index(first)
     early = [
         each
-        for each in happenings[:at]
+        for each in takewhile(lambda each: not _is_spending(writer, each), happenings[:at])
         if isinstance(each, Count) and each.seat == turn.seat and _comes_with_the_turn(writer, each)
     ]
     if isinstance(first, Fight):  # its damage would hide them
@@ -74,6 +76,10 @@ def _with_a_first_row(writer: RowWriter, turn: Turn) -> tuple[list[Happening], l
         *early,
         *happenings[at + 1 :],
     ], early
+
+
+def _is_spending(writer: RowWriter, happening: Happening) -> bool:
+    return isinstance(happening, Deed) and happening.action in (writer.idiom.heal, writer.idiom.play)
 
 
 def _comes_with_the_turn(writer: RowWriter, count: Count) -> bool:
