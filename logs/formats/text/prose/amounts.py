@@ -31,6 +31,8 @@ def total(
         and getattr(each, "track", track) == track
         for each in telling.since(fight)
     )
+    if fight and is_a_guess and not clause.subject and fight.has_its_cost and not telling.is_in_this_breath(fight):
+        return
     if fight and track == telling.idiom.life and not has_gone_on and (fight.is_sure or fight.took_place):
         outcomes.left_with(telling, fight, seat, value, is_sure=clause.is_named)
     elif not clause.is_aside and track:
@@ -115,7 +117,7 @@ def aside_from_the_deed(telling: Telling, clause: Clause, seats: list[int]) -> N
             is_gain = clause.find(f"for #{amount.number}") or clause.find(rf"\+{amount.number}")
             for seat in (
                 seats
-                if amount.track and amount.track != telling.idiom.prize and (amount.is_total or is_gain)
+                if (amount.track or clause.find(r", \+1(?= $| ,)")) and amount.track != telling.idiom.prize and (amount.is_total or is_gain)
                 else ()
             ):
                 _changes(telling, clause, seat, [amount], 1)

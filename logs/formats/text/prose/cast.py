@@ -15,11 +15,12 @@ from schema.limits import MAX_NAME, MAX_PLAYERS
 WRITER = "Me"
 MENTIONS_TO_TELL_A_SLIP = 12
 _NO_NAMES = {word for (word,) in english.LISTS["no_names"]}
+_CALENDAR = {word for (word,) in english.LISTS["calendar"]}
 _LISTED = re.compile(r"(?i)\b(?:players?|order|cast|table|with|seats?|playing|testers)\b")
 _THE_WRITER = re.compile(
     r"\b(?:[Mm]e|I|[Mm]yself) \(([A-Z]\w{1,30})\)|(\w{2,30}) \((?:me|myself|that's me)\)"
 )
-_PARTNER = re.compile(r"\b(?:with|w/?|against|could|and) (?:my \w+,? )?([A-Z][a-z]+)|\b([A-Z][a-z]+) and (?:I|me)\b")
+_BESIDE_A_PARTNER = ("with", "w", "against", "vs", "v", "and", "could", "versus")
 _LETTERED = re.compile(r"\b[Pp]layer ([A-L])\b")
 _STARTS = re.compile(r"(?i)\b(?:go(?:es|ing)?|went|go|plays?|played|moves?|was|is) first\b")
 
@@ -126,9 +127,23 @@ def _named(told: Sequence[Sentence], opening: Sequence[Sentence], lexicon: Lexic
             is_known = (word in introduced or word in inside) and mentions[word] > 2
             found[spellings[word]] = times * (times > 1 or len(told) < 12 or is_known)
     if [*+found] == [WRITER]:  # the other is named once, and is "she" from then on
-        partners = (match[1] or match[2] for s in opening for match in _PARTNER.finditer(s.text))
-        found.update(name for name in partners if not lexicon.knows(name.casefold()))
+        found.update(_partner(opening, told, lexicon))
     return +found
+
+
+def _partner(opening: Sequence[Sentence], told: Sequence[Sentence], lexicon: Lexicon) -> list[str]:
+    """The opening's likeliest name: it does something, stands beside "with", or has a capital of its own."""
+    signs, is_lower_case = Counter[str](), not any(s.text[:1].isupper() for s in told)
+    for sentence in opening:
+        written = [word for word in words_of(sentence.text) if word.isalpha()]
+        words = [word.casefold() for word in written]
+        for at, word in enumerate(words):
+            is_odd = word in _CALENDAR or words[max(0, at - 1)] in ("dear", "hi", "to", "at", "on", "boxing")
+            if (written[at].istitle() or is_lower_case) and not is_odd and _may_be_a_name(words, at, lexicon, {*words}):
+                is_beside = {*words[max(0, at - 1) : at + 2]} & {*_BESIDE_A_PARTNER}
+                signs[word.title()] += 3 * bool(is_beside) + 2 * _is_doer(words, at, lexicon) + (not is_lower_case and (at > 0 or bool(is_beside)))
+    is_spoken_of = any({"he", "she"} & {*phrase_of(sentence.text)} for sentence in told)
+    return [name for name, _ in (+signs).most_common(1) if is_spoken_of]
 
 
 def _with_whole_names(written: list[str], text: str) -> list[str]:

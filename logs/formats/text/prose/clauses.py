@@ -1,6 +1,7 @@
 """A sentence's tags as clauses: who, which verb, whether it happened, and what follows the verb."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from logs.formats.text.prose.english import BASE, GERUND, PAST, PRESENT
@@ -92,6 +93,10 @@ def is_verb(tag: str) -> bool:
 
 def is_seat(tag: str) -> bool:
     return tag[:1] == "@" and tag[1:].isdigit()
+
+
+def seats_in(tags: Iterable[str]) -> list[int]:
+    return [int(tag[1:]) for tag in tags if is_seat(tag)]
 
 
 def clauses_of(tags: list[str]) -> list[Clause]:
@@ -340,7 +345,8 @@ class _Parser:
         # In "The cat walked in", something other than a player does it.
         doer = next((word for word in reversed(lead) if word not in ("passive", "had")), "")
         is_anothers = doer.isalpha() and doer not in (*_LEADING_ON, *_BEFORE_AN_OBJECT, "not", "each", "again")
-        new.is_impersonal |= is_anothers and not clause.subject and form in (PAST, PRESENT)
+        new.is_impersonal |= is_anothers and (not clause.subject or (verb == "have" and bool(clause.verb))) and form in (PAST, PRESENT)
+        new.is_passive |= clause.is_passive and self._tag(-1) == "and" and verb in ("beat", "kill", "push") and form == PAST and self._tag(1)[:1] != "@"
         new.is_ongoing = bool({"starts", "ongoing"} & {*lead})
         self.is_unreal = "will" in lead
         new.gender, new.is_starting = clause.gender, "starts" in lead

@@ -22,8 +22,11 @@ def take_details(telling: Telling, clause: Clause, fight: Fight, seat: int, lose
         hold(telling, fight, fight.other(seat) if is_met else seat, card)
     if match := clause.find(_SCORE):
         dice = int(match[1]), int(match[2])
-        if loser is not None and fight.cards and not fight.throws[-1]:  # "wins 6 to 2" counts the card in
-            fight.damage = abs(dice[0] - dice[1]) or None
+        # "Wins 6 to 2" counts the card in.
+        if clause.find("in_all") or (loser is not None and fight.cards and not fight.throws[-1]):
+            telling.speaks_of(fight).damage = abs(dice[0] - dice[1]) or None
+            if fight.loser is None and fight.damage:
+                fight.loser, fight.is_loser_a_guess = seat if dice[0] < dice[1] else fight.other(seat), True
             return
         if loser is not None and not fight.cards:
             seat, dice = loser, (min(dice), max(dice))

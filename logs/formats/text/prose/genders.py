@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from logs.formats.text.prose.clauses import Clause, is_seat
+from logs.formats.text.prose.clauses import Clause, is_seat, seats_in
 
 HE, SHE = "@he", "@she"
 SURE, LIKELY = 3, 1  # what a sign counts
@@ -29,17 +29,13 @@ def genders_in(passages: Iterable[list[list[Clause]]]) -> dict[int, str]:
     return {seat: HE if lead > 0 else SHE for seat, lead in leads.items() if lead}
 
 
-def _seats(tags: Iterable[str]) -> list[int]:
-    return [int(tag[1:]) for tag in tags if is_seat(tag)]
-
-
 def _signs(sentences: list[list[Clause]]) -> Iterator[tuple[int, str, int]]:
     earlier: list[int] = []
     for clauses in sentences:
         named: list[int] = []  # so far in this sentence
         signs, is_crowded = set[tuple[int, str, int]](), False
         for clause in clauses:
-            doers = _seats(clause.subject)
+            doers = seats_in(clause.subject)
             named = [*dict.fromkeys([*named[-3:], *clause.named_before, *doers])]
             others = [seat for seat in named if seat not in doers]
             if clause.gender and not is_crowded and len(alone := named or earlier) == 1:
@@ -53,9 +49,9 @@ def _signs(sentences: list[list[Clause]]) -> Iterator[tuple[int, str, int]]:
                     is_sure = clause.verb in _OF_OWN_THINGS and not any(map(is_seat, clause.rest))
                     signs.add((doers[0], clause.owner_gender, SURE if is_sure else LIKELY))
             # Somebody who is not named is in the sentence from here on.
-            is_crowded |= bool(clause.gender and not named) or (clause.verb == "fight" and not _seats(clause.rest))
+            is_crowded |= bool(clause.gender and not named) or (clause.verb == "fight" and not seats_in(clause.rest))
             is_crowded |= clause.verb in ("kill", "die") or bool(clause.find("out"))
-            named = [*dict.fromkeys([*named, *_seats(clause.rest)])]
+            named = [*dict.fromkeys([*named, *seats_in(clause.rest)])]
         earlier = [] if is_crowded else named
         yield from signs
 
@@ -66,7 +62,7 @@ def _unlike_fighters(sentences: list[list[Clause]]) -> Iterator[tuple[int, int]]
     for clauses in sentences:
         pronouns = set[str]()
         for clause in clauses:
-            doers, others = _seats(clause.subject), _seats(clause.rest)
+            doers, others = seats_in(clause.subject), seats_in(clause.rest)
             if clause.verb == "fight" and len(doers) == 1 and others:
                 fighters, pronouns = [doers[0], others[0]], set()
             elif not {*doers} <= {*fighters}:

@@ -12,20 +12,20 @@ LONGEST_RANGE = 12  # a longer run of rounds is told in sum
 LONGEST_LEAP = 3  # from one round that is told to the next
 NUMBER = rf"(?:[0-9]{{1,5}}|{'|'.join(sorted(NUMBERS, key=len, reverse=True))})\b"
 ORDINAL = rf"(?:[0-9]{{1,3}}(?:st|nd|rd|th)|{'|'.join(ORDINALS)})\b"
-_LEAD = r"(?<![^\W_]) (?P<lead>(?:in|on|during|for|by|from|at)[ ](?:the[ ])?|the[ ])?"
+_LEAD = r"(?<![^\W_]) (?P<lead>(?:in|on|during|for|by|from|at)[ ](?:the[ ]|our[ ])?|the[ ]|our[ ])?"
 _ROUND = re.compile(
     rf"""(?imx) {_LEAD}
-    (?: (?:turns?|rounds?|rd\.?|(?P<short>[tr]))[ ]{{0,2}}\#?(?P<first>{NUMBER})
+    (?: (?:turns?|rounds?|rn?d\.?|(?<![^\n])move|(?P<short>[tr]))[ ]{{0,2}}\#?(?P<first>{NUMBER})
         (?: (?:[ ]?(?:[-–—/&]|,(?=[ ]?[0-9]+(?:,|[ ]and|:))|,?[ ]?and|to|through|thru)
             [ ]?(?:turn[ ]|round[ ]|[tr])?) (?P<last>{NUMBER})){{0,6}}
-      | (?P<nth>{ORDINAL}|opening|next|following)(?:[ ]and[ ](?P<last_nth>{ORDINAL}))?[ ](?:turn|round)s?\b
+      | (?P<nth>{ORDINAL}|opening|next|following)(?:[ ]and[ ](?:(?P<last_nth>{ORDINAL})|last|final))?[ ](?:go[ ]round|turn|round)s?\b
       | (?P<bare>{ORDINAL})(?=[,:.]|[ ](?-i:[A-Z]|s?he\b|they\b)) )
     (?P<open> [ ]?\+ | [ ]?[-–][ ]?(?:end|\?) | [ ]to[ ](?:the[ ])?end
       | [ ](?:and[ ])?(?:onwards?|beyond|after(?=:)|later|up(?=:)|on(?=[:,.])) )?
     (?P<mark>[*_]{{0,2}}[ ]?(?:\([^()\n]{{0,30}}\))?(?:[:.),]|[ ][-–—]|[ \t]*$))?"""
 )
 _LIST_ITEM = re.compile(
-    r"(?m)^[ \t]{0,8}(?P<first>[0-9]{1,3})(?:[-–](?P<last>[0-9]{1,3}))?(?:[.):]| [-–—])(?=[ \t]+[^\s])"
+    r"(?m)^[ \t]{0,8}(?P<sign>#)?(?P<first>[0-9]{1,3})(?:[-–](?P<last>[0-9]{1,3}))?(?:[.):]| [-–—]|(?(sign)|(?!)))(?=[ \t]+[^\s])"
 )
 _NO_NEWS = re.compile(r"(?i)\b(?:before|since|than|like|as|his|her|their|my|its|a|every|each|one) $")
 _JOINT = re.compile(r"(?i)(?:[,;] (?:and|but|so|while|then)|[,;]| and| but| so| while| then) ")
@@ -47,11 +47,10 @@ Finder = Callable[[str, int, int], list[Heading]]
 def finder_for(text: str) -> Finder:
     """A text keeps to one way, so its pages of rules aren't taken for a story or a list."""
     standing = _standing(text, 0, len(text))
-    if sum(heading.is_plain for heading in standing) > max(1, len(standing) / 2):
-        return _standing
+    plain = sum(heading.is_plain for heading in standing)
     for finder in (_mentioned, _listed):
-        if len(finder(text, 0, len(text))) > max(2, len(standing)):
-            return finder
+        if (found := len(finder(text, 0, len(text)))) > max(2, len(standing)) and plain < found / 2:
+            return _standing if finder is _listed and plain > 1 else finder
     return _standing
 
 
@@ -159,6 +158,6 @@ def _listed(text: str, start: int, end: int) -> list[Heading]:
         first = int(match["first"])
         last = max(first, int(match["last"] or 0))
         if first in (1, reached + 1) and last - first <= LONGEST_RANGE:
-            found.append(Heading(*match.span(), first, last, match[0].strip(" \t.):-–—"), is_plain=True))
+            found.append(Heading(*match.span(), first, last, match[0].strip(" \t#.):-–—"), is_plain=True))
             reached = last
     return found

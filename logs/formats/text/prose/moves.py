@@ -3,7 +3,7 @@
 import re
 
 from logs.formats.text.prose import fight_rolls, fights, outcomes
-from logs.formats.text.prose.clauses import DENIED, DONE, EARLIER, MEANT, Clause, is_seat
+from logs.formats.text.prose.clauses import DENIED, DONE, EARLIER, MEANT, Clause, is_seat, seats_in
 from logs.formats.text.prose.dice import card_in, hold
 from logs.formats.text.prose.happenings import Deed, Fight
 from logs.formats.text.prose.telling import DIE, Telling
@@ -97,7 +97,7 @@ def move(telling: Telling, clause: Clause, seats: list[int]) -> None:
 
 def _goes_after(telling: Telling, clause: Clause, seat: int, place: str, position: int) -> None:
     """Reaching a player may be all that is told of an attack."""
-    others = [int(tag[1:]) for tag in clause.rest if is_seat(tag)]
+    others = seats_in(clause.rest)
     others = others[position:] or others
     others += [other for other in [telling.object_of(clause, seat)] if other is not None]
     others += [other for other, theirs in telling.places.items() if place and theirs == place]

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from engine.words import listing
 from logs.formats.text.prose import amounts, fight_rolls, fights, moves, outcomes
-from logs.formats.text.prose.clauses import DONE, EARLIER, Clause, is_seat
+from logs.formats.text.prose.clauses import DONE, EARLIER, Clause, is_seat, seats_in
 from logs.formats.text.prose.english import GERUND
 from logs.formats.text.prose.happenings import Count, Deed, Fight
 from logs.formats.text.prose.numbers import amounts_in
@@ -85,16 +85,16 @@ def _heed_who_heals(telling: Telling, parsed: Parsed) -> None:
             elif clause.is_named and (
                 clause.verb == "heal" or telling.idiom.stations.get(life) in telling.places_in(clause.rest)
             ):
-                healers |= {int(tag[1:]) for tag in clause.subject}
+                healers |= {*seats_in(clause.subject)}
 
 
 def doers_in(parsed: Parsed) -> list[int]:
     return [
-        int(tag[1:])
+        seat
         for _, clauses in parsed
         for clause in clauses
         if clause.is_named and clause.verb in _OWN_DEEDS and clause.mood == DONE and not clause.is_aside
-        for tag in clause.subject
+        for seat in seats_in(clause.subject)
     ]
 
 
@@ -182,7 +182,7 @@ def _mend_slips(telling: Telling, parsed: Parsed) -> None:
 
 def _brings(telling: Telling, clause: Clause, seats: list[int]) -> None:
     """ "Leaving him with 4", "bringing her total to 7"."""
-    named = [int(tag[1:]) for tag in clause.rest[:1] if is_seat(tag)]
+    named = seats_in(clause.rest[:1])
     topic = [telling.topic[1]] if telling.topic else seats
     amounts.state(
         telling, replace(clause, verb="total", is_named=bool(named), is_aside=False), named or topic

@@ -35,7 +35,8 @@ def _with_no_verb(telling: Telling, clause: Clause) -> Sense:
     fight = telling.fight
     if fight and dice.has_a_score(clause) and not fight.throws[-1]:
         return "roll"
-    is_rolling = telling.previous.verb == "roll" or (fight and not fight.is_decided)
+    is_rolling = not fight.is_decided if fight else False
+    is_rolling |= telling.previous.verb == "roll" and not (fight and len(fight.throws[-1]) == 2)
     if clause.subject and clause.begins(r"#\d+") and not clause.find(r"T:\d+|left|->|→") and is_rolling:
         return "roll"
     if not clause.is_named:
@@ -146,7 +147,9 @@ def _of_getting(telling: Telling, clause: Clause) -> Sense:
     if clause.begins("(?:back )?(?:to|on|toward|there|not|off|away)(?! #| full)"):
         return "move"
     theirs = rf"(?:#\d+ of |all of )?@(?:his|\d+) 's (?:last |left )?(?:#\d+ )?{life}(?! back)"
-    if is_fighting and (clause.begins(theirs) or clause.find(rf"(?:{life}|#\d+) (?:off|from|not) (?:of )?@\S+")):
+    if clause.begins(rf"#\d+ (?:{life} )?off (?:of )?@\S+(?! 's)") or (
+        is_fighting and (clause.begins(theirs) or clause.find(rf"(?:{life}|#\d+) (?:off|from|not) (?:of )?@\S+"))
+    ):
         return "deal"
     if clause.find("damage") or (is_fighting and clause.find(f"{life} (?:off|away)")):
         return "lose"
@@ -202,7 +205,7 @@ def _of_having(telling: Telling, clause: Clause) -> Sense:
             is_impersonal=False,
             rest=clause.rest[:2],
         )
-    if clause.begins(rf"(?:@his 's )?(?:%1 |P:\d+ )?{telling.prize}(?! tile)|P:\d+(?= $| ,| and)"):
+    if clause.begins(rf"(?:@his 's )?(?:%1 |P:\d+ )?{telling.prize}(?! tile)|P:\d+(?= $| ,| and)|theirs"):
         return _a_claim_if_due(telling, clause)
     if role := clause.begins("@loser|@winner"):
         return replace(clause, verb="lose" if role[0] == "@loser" else "win", rest=clause.rest[1:])

@@ -207,7 +207,7 @@ def _spoken_place(words: Sequence[str], at: int, lexicon: Lexicon) -> str:
     if len(letter) > 1 or number is None or not letter.isalpha():
         return ""
     if letter == "a" and (
-        not at or words[at - 1] not in ("to", "on", "onto", "at") or words[at - 2].isdigit()
+        not at or words[at - 1] not in ("to", "on", "onto", "at") or any(number_in(word) is not None for word in words[max(0, at - 3) : at - 1])
     ):
         return ""
     tag = lexicon.meanings.get((f"{letter}{number}",), "")
@@ -224,6 +224,8 @@ def _in_its_place(tag: str, words: Sequence[str], at: int, before: Sequence[str]
         return ["does"]
     if word in ("turn", "turns") and (last in ("and", "to") or last[1:].isdigit()) and last[0] in "@at":
         return ["turned"] if follows not in ("", ",", "and") else [tag]
+    if word in ("works", "worked", "work") and last in ("it", "wishes", "not", "which", "that") and follows != "out":
+        return ["V:win:past"]
     if word == "own" and last in ("@his", "@her", "@their", "'s"):
         return []
     if word == "the" and tag == "@they" and words[at + 2 : at + 3] not in ([], ["of"], ["at"], ["on"]):
@@ -252,7 +254,8 @@ def _in_its_place(tag: str, words: Sequence[str], at: int, before: Sequence[str]
         return ["V:lose:past"]
     if word == "one" and last in ("on", "to") and follows in ("", ",", "and", "of", "too"):
         return ["one"] if last == "on" else [tag]
-    if word == "one" and (last in ("the", "that", "this", "last", "free") or words[at - 1] in ("onto", "another", "next", "other")):
+    is_a_thing = words[at - 1] in ("onto", "next", "other", "the", "that", "this", "last") or last == "free"
+    if word == "one" and (is_a_thing or [*words[at - 2 : at]] in (["to", "another"], ["on", "another"])):
         return ["one"]
     if word in ("target", "find", "show") and last[:1] != "@" and last not in ("to", "and", "each"):
         return [word]

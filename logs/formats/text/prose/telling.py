@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from engine.replay import Replay
-from logs.formats.text.prose.clauses import DENIED, DONE, Clause, is_seat
+from logs.formats.text.prose.clauses import DENIED, DONE, Clause, is_seat, seats_in
 from logs.formats.text.prose.english import GERUND, PAST
 from logs.formats.text.prose.happenings import Deed, Fight, Happening
 from logs.formats.text.prose.outline import Sentence
@@ -97,7 +97,7 @@ class Telling:
         return fight
 
     def seats_of(self, clause: Clause) -> list[int]:
-        named = [int(tag[1:]) for tag in clause.subject if is_seat(tag)]
+        named = seats_in(clause.subject)
         if named and clause.gender:  # "she and I"
             return [*dict.fromkeys([*self.seats_of(replace(clause, subject=("@he",))), *named])]
         if named:
@@ -116,6 +116,8 @@ class Telling:
                 return due
         if tag.startswith("@all-but:"):
             return [seat for seat in self.living if str(seat) not in tag.partition(":")[2].split(",")]
+        if tag == "@all" and fight and not fight.is_decided and clause.verb in ("roll", "get", "tie", "play"):
+            return [*fight.seats]
         if tag in ("@all", "@rest"):
             busy = {each.seat for each in self.latest} | (
                 {fight.defender} if fight and tag == "@rest" else set()
@@ -212,7 +214,7 @@ class Telling:
                 break
             is_of_a_fight = clause.verb in ("lose", "win", "drop", "retreat", "push", "beat", "deal", "bring")
             if is_of_a_fight or clause.find(self.life):
-                seats += [int(tag[1:]) for tag in (*clause.subject, *clause.rest) if is_seat(tag)]
+                seats += seats_in((*clause.subject, *clause.rest))
         return seats
 
     def note_mentions(self, clause: Clause) -> None:
@@ -230,8 +232,8 @@ class Telling:
             self.genders.setdefault(self.subjects[0], clause.gender)
         is_nobody = not clause.subject and clause.mood == DENIED
         if is_nobody or clause.subject in (("@all",), ("@rest",)):  # no "he" means them
-            self.subjects = [int(tag[1:]) for tag in clause.rest if is_seat(tag)][:1] or self.subjects
-        if named := [int(tag[1:]) for tag in clause.subject if is_seat(tag)]:
+            self.subjects = seats_in(clause.rest)[:1] or self.subjects
+        if named := seats_in(clause.subject):
             self.subjects = named if not clause.is_aside or not self.subjects else self.subjects
         named = [*named, *(int(tag[1:]) for tag in clause.rest if is_seat(tag))]
         self.mentioned = [*self.mentioned[-8:], *named]
