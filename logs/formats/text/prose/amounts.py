@@ -69,6 +69,7 @@ def state(telling: Telling, clause: Clause, seats: list[int]) -> None:
                 amount.track
                 or is_all_it_says
                 or clause.verb in ("total", "bracket")
+                or clause.find("->|→")
                 or (amount.is_total and (clause.find("left|down") or clause.verb == "have"))
             ):
                 track = amount.track
@@ -102,10 +103,9 @@ def _is_its_topic(telling: Telling, seat: int) -> bool:
 
 def _holds_prizes(telling: Telling, clause: Clause) -> bool:
     """As against being near one, or without one."""
-    return (
-        not clause.find(rf"not|will|(?:to|toward|on|at|for|from|of) [#%]\d+ {telling.prize}")
-        or clause.verb == "total"
-    )
+    is_held = clause.find(rf"(?<!@\d 's )(?<!@his 's )(?<!from )(?<!of )(?<!for )#\d+ {telling.prize}|{telling.prize} (?:[:=] )?#\d+")
+    is_held = is_held or clause.begins(rf"(?:with )?(?:@\S+ 's )?[#%]\d+ {telling.prize}")
+    return clause.verb == "total" or bool(is_held and not clause.find(rf"not|will|(?:to|toward|on|at) #\d+ {telling.prize}"))
 
 
 def aside_from_the_deed(telling: Telling, clause: Clause, seats: list[int]) -> None:
@@ -187,7 +187,11 @@ def loss(telling: Telling, clause: Clause, seats: list[int], *, is_dealt: bool =
     idiom, amounts = telling.idiom, amounts_in(telling, clause)
     if clause.mood != DONE or not seats or (clause.verb == "lose" and clause.begins("game")):
         return
+    amounts = [each for each in amounts if not (each.track == idiom.prize and each.is_total)]
     if clause.verb == "drop" and not amounts:
+        return
+    is_no_news = idiom.life and amounts[:1] == [(idiom.life, telling.value_of(seats[0], idiom.life), True)]
+    if is_no_news and not telling.fight_of(seats[0]):  # "Ada, down to 4 health, attacks"
         return
     if clause.is_impersonal and telling.fight and telling.fight.is_sure and not amounts:  # "it backfired"
         clause, seats = replace(clause, is_named=True), [telling.fight.seat]
@@ -298,6 +302,9 @@ def wins(telling: Telling, clause: Clause, seats: list[int]) -> None:
                 has_lost=clause.mood == DENIED,
             )
         return None
+    if clause.mood == DENIED and telling.fight and seats == [telling.fight.seat] and not clause.find("game"):
+        if clause.verb == "win" and not telling.fight.is_decided and telling.is_in_this_breath(telling.fight):
+            return loss(telling, replace(clause, verb="lose", mood=DONE), seats)
     if clause.mood != DONE or not seats or (clause.is_ongoing and not clause.find(r"by #\d+")):  # "is winning"
         return None
     if not telling.fight_of(seats[0]) and clause.find(r"T:\d+") and not clause.find(r"game|with|by|@\d+"):

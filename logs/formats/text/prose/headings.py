@@ -48,8 +48,9 @@ def finder_for(text: str) -> Finder:
     """A text keeps to one way, so its pages of rules aren't taken for a story or a list."""
     standing = _standing(text, 0, len(text))
     plain = sum(heading.is_plain for heading in standing)
+    is_late = bool(standing) and standing[0].first > 2  # the first rounds are told as a story
     for finder in (_mentioned, _listed):
-        if (found := len(finder(text, 0, len(text)))) > max(2, len(standing)) and plain < found / 2:
+        if (found := len(finder(text, 0, len(text)))) > max(2, len(standing)) and (plain < found / 2 or is_late):
             return _standing if finder is _listed and plain > 1 else finder
     return _standing
 

@@ -111,7 +111,7 @@ def _goes_after(telling: Telling, clause: Clause, seat: int, place: str, positio
 
 def _is_a_retreat(telling: Telling, clause: Clause, seat: int) -> bool:
     fight = telling.fight_of(seat)
-    if not fight or clause.mood != DONE or fight.beaten not in (None, seat) or not fight.is_sure:
+    if not fight or clause.mood != DONE or fight.beaten not in (None, seat) or not fight.is_sure or fight.is_over:
         return False
     if (
         telling.deed(seat, telling.idiom.retreat) in telling.since(fight)
@@ -121,7 +121,7 @@ def _is_a_retreat(telling: Telling, clause: Clause, seat: int) -> bool:
         return False
     moves = (telling.idiom.move, telling.idiom.stay, telling.idiom.retreat)
     has_a_turn_left = seat != fight.seat and not any(telling.deed(seat, action) for action in moves)
-    if has_a_turn_left and clause.find(r"S:\d+") and not telling.is_in_this_breath(fight):
+    if has_a_turn_left and clause.find(r"S:\d+") and (clause.is_named or not telling.is_in_this_breath(fight)):
         return False
     if clause.verb == "retreat" or clause.find("back|away|off|measure"):
         return (fight.took_place or clause.verb == "retreat") and not _has_own_move_since(

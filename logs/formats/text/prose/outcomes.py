@@ -17,6 +17,9 @@ def fight_for(telling: Telling, clause: Clause, seat: int, *, as_loser: bool) ->
         if isinstance(each, Fight) and seat in each.seats and other in each.seats
     ]
     if fight := latest[0] if latest else telling.fight_of(seat) if other is None else None:
+        mover = next((each for each in telling.since(fight) if each.seat not in fight.seats), None)
+        if mover and fight.has_its_cost and mover.sentence is telling.sentence and as_loser and other is None:
+            return begin(telling, mover.seat, seat, is_sure=True)  # "Cy follows, and she loses two more"
         if fight.is_over and clause.verb in ("win", "beat", "lose", "deal") and not telling.is_in_this_breath(fight):
             return begin(telling, fight.defender, fight.seat, is_sure=True)
         if fight.has_its_cost and clause.find("again") and not telling.is_in_this_breath(fight):

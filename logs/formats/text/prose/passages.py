@@ -63,6 +63,8 @@ def read_passage(telling: Telling, parsed: Parsed, following: Parsed) -> None:
             telling.note_mentions(clause)
             if clause.subject and not telling.subjects and clause.subject[0] in ("@he", "@they"):
                 telling.subjects = seats
+            if clause.verb in _OWN_DEEDS and clause.mood == DONE:
+                telling.last_deed = clause
             telling.previous = clause if clause.verb not in ("", "bracket") else telling.previous
     _take_back_arrivals(telling, following)
     _heed_who_heals(telling, [*parsed, *following])

@@ -39,8 +39,14 @@ def _with_no_verb(telling: Telling, clause: Clause) -> Sense:
     is_rolling |= telling.previous.verb == "roll" and not (fight and len(fight.throws[-1]) == 2)
     if clause.subject and clause.begins(r"#\d+") and not clause.find(r"T:\d+|left|->|→") and is_rolling:
         return "roll"
+    if fight and clause.begins(r"#\d+ damage(?! to)") and not clause.subject:
+        return "lose"
+    if clause.subject and clause.begins("same") and telling.last_deed.verb:
+        return replace(telling.last_deed, subject=clause.subject, is_named=clause.is_named, gender=clause.gender)
     if not clause.is_named:
         return None
+    if telling.previous.verb == "gain" and clause.begins(r"#\d+ T:\d+(?! left)") and clause.joint == "and":
+        return "gain"
     if clause.begins(r"#\d+ damage to @\S+"):  # "does the same amount to him"
         return "deal"
     if signed := clause.begins(r"([+-])\d+"):
@@ -57,7 +63,7 @@ def _with_no_verb(telling: Telling, clause: Clause) -> Sense:
         return "fight" if word[0] == "against" else "head"
     if telling.idiom.fight and clause.find(r"@\d+(?! 's)") and not clause.find("not|sees|from|because"):
         return replace(clause, verb="fight", mood=MEANT)
-    return replace(telling.previous, subject=clause.subject) if clause.begins("same") else None
+    return None
 
 
 def _of_a_total(telling: Telling, clause: Clause) -> Sense:
@@ -121,6 +127,7 @@ def _of_getting(telling: Telling, clause: Clause) -> Sense:
     is_fighting = bool(telling.fight and {*seats} & {*telling.fight.seats})
     if clause.begins(r"#\d+(?= $| ,| and)") and telling.previous.verb == "lose":  # "and Bo takes two"
         return "lose"
+    is_early = 0 < telling.sentence.round <= telling.idiom.prize_wait
     if clause.is_impersonal and not clause.subject and not is_fighting:
         return NO_VERB
     if clause.is_ongoing and (clause.verb == "claim" or clause.begins(f"(?:@his 's )?{telling.prize}")):
@@ -137,7 +144,7 @@ def _of_getting(telling: Telling, clause: Clause) -> Sense:
     if clause.begins(rf"(?:\w+ ){{0,3}}{telling.prize} tile") and clause.verb != "claim":
         return "move"
     if clause.begins(r"one (?:at|on|in) P:\d+"):
-        return _a_claim(telling, clause)
+        return "move" if is_early else _a_claim(telling, clause)
     if clause.begins(r"(?:@him |@them )(?:back )?(?:to|on) [PST]:\d+|tile (?:at|on) P:\d+"):
         return "move"
     if clause.begins(f"to #1 {telling.prize}"):  # "gets to a crystal"
@@ -168,7 +175,7 @@ def _of_getting(telling: Telling, clause: Clause) -> Sense:
         is_due = is_due and not is_known and not any(telling.recent(Deed, seat) for seat in seats)
         return _a_claim(telling, clause) if is_there or is_due else "move"
     is_the_prize = clause.begins("theirs") or (clause.begins("it") and telling.previous.find(telling.prize))
-    if is_the_prize and clause.mood == DONE:
+    if is_the_prize and clause.mood == DONE and not is_early:
         return _a_claim(telling, clause)
     is_something = clause.begins(r"it(?= $| ,| and)|@his 's [a-z]+(?= $| ,| and)") and not clause.find("tile|measure")
     return _a_claim_if_due(telling, clause) if is_something and not is_fighting and clause.verb != "other" else "gain"

@@ -49,7 +49,7 @@ class Telling:
         self.places = dict(enumerate(replay.game.scene(replay.state).tokens))  # as the passage begins
         self.happenings: list[Happening] = []
         self.sentence = Sentence("", 0)
-        self.previous = self.following = Clause()
+        self.previous = self.following = self.last_deed = Clause()
         self.subjects: list[int] = []  # the latest that were named
         self.mentioned: list[int] = []  # the latest last
         self.mentioned_in_this_sentence: list[int] = []
@@ -114,6 +114,8 @@ class Telling:
             due = [seat for seat in self.due if self.may_be(seat, clause.gender)]
             if len(due) > 1 if tag in ("@they", "@all") else tag == "@he" and len(due) == 1:
                 return due
+        if fight and tag in ("@him", "@her", "@them") and self.previous.verb == "fight":  # "making him lose"
+            return [fight.defender]
         if tag.startswith("@all-but:"):
             return [seat for seat in self.living if str(seat) not in tag.partition(":")[2].split(",")]
         if tag == "@all" and fight and not fight.is_decided and clause.verb in ("roll", "get", "tie", "play"):
@@ -171,6 +173,9 @@ class Telling:
                 and (clause.verb in ("lose", "drop") or clause.find("damage"))
                 and self.may_be(fight.defender, clause.gender)
             )
+            # Nor is it the attacker in "attacks Bo, but he wins".
+            is_a_contrast = clause.joint == "but" and self.previous.verb in ("fight", "push") and clause.verb in ("win", "defend", "beat")
+            is_a_switch = is_a_switch or (fight and is_a_contrast and self.may_be(fight.defender, clause.gender))
             return fight.defender if fight and is_a_switch else None
         near = [*(fight.seats if fight else ()), *(self.mentioned or self.earlier_subjects)[:-4:-1]]
         anywhere = [seat for seat in self.living if self.may_be(seat, clause.gender)]
@@ -221,15 +226,14 @@ class Telling:
         if (seat := self.by_gender(clause)) is not None and not clause.is_aside:
             self.subjects = [seat]
             self.genders.setdefault(seat, clause.gender)
-        elif (
-            clause.gender
-            and clause.mood == DONE
-            and len(self.subjects) == 1
-            and not clause.is_aside
-            and self.fight
-            and not self.fight.is_decided
-        ):
-            self.genders.setdefault(self.subjects[0], clause.gender)
+        elif self.fight and len(self.subjects) == 1 and not clause.is_aside and clause.mood == DONE:
+            is_on = not self.fight.is_decided or self.is_in_this_breath(self.fight)
+            if clause.gender and is_on and not (self.fight.is_decided and clause.verb not in ("win", "beat")):
+                self.genders.setdefault(self.subjects[0], clause.gender)
+        doers = seats_in(clause.subject)
+        if clause.object_gender and self.fight and len(doers) == 1 and doers[0] in self.fight.seats:
+            if clause.find("(?:against|on|at) @him"):
+                self.genders.setdefault(self.fight.other(doers[0]), clause.object_gender)
         is_nobody = not clause.subject and clause.mood == DENIED
         if is_nobody or clause.subject in (("@all",), ("@rest",)):  # no "he" means them
             self.subjects = seats_in(clause.rest)[:1] or self.subjects
