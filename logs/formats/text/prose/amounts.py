@@ -31,9 +31,20 @@ def total(
         and getattr(each, "track", track) == track
         for each in telling.since(fight)
     )
-    if fight and is_a_guess and not clause.subject and fight.has_its_cost and not telling.is_in_this_breath(fight):
+    if (
+        fight
+        and is_a_guess
+        and not clause.subject
+        and fight.has_its_cost
+        and not telling.is_in_this_breath(fight)
+    ):
         return
-    if fight and track == telling.idiom.life and not has_gone_on and (fight.is_sure or fight.took_place):
+    if (
+        fight
+        and track == telling.idiom.life
+        and not has_gone_on
+        and (fight.is_sure or fight.took_place or value < telling.value_of(seat, track))
+    ):
         outcomes.left_with(telling, fight, seat, value, is_sure=clause.is_named)
     elif not clause.is_aside and track:
         telling.add(Count(seat, telling.sentence, track, value, is_track_a_guess=is_a_guess))
@@ -58,7 +69,9 @@ def state(telling: Telling, clause: Clause, seats: list[int]) -> None:
                 continue
             if amount.track == telling.idiom.prize and not _holds_prizes(telling, clause):
                 continue
-            is_a_gain = clause.find(rf"for #{amount.number} T:\d+") or clause.find(rf"#1 T:\d+ each|\+{amount.number} T:\d+")
+            is_a_gain = clause.find(rf"for #{amount.number} T:\d+") or clause.find(
+                rf"#1 T:\d+ each|\+{amount.number} T:\d+"
+            )
             if is_a_gain and not amount.is_total and amount.track != telling.idiom.prize:
                 _changes(telling, clause, seat, [amount], 1)
                 continue
@@ -103,9 +116,13 @@ def _is_its_topic(telling: Telling, seat: int) -> bool:
 
 def _holds_prizes(telling: Telling, clause: Clause) -> bool:
     """As against being near one, or without one."""
-    is_held = clause.find(rf"(?<!@\d 's )(?<!@his 's )(?<!from )(?<!of )(?<!for )#\d+ {telling.prize}|{telling.prize} (?:[:=] )?#\d+")
+    is_held = clause.find(
+        rf"(?<!@\d 's )(?<!@his 's )(?<!from )(?<!of )(?<!for )#\d+ {telling.prize}|{telling.prize} (?:[:=] )?#\d+"
+    )
     is_held = is_held or clause.begins(rf"(?:with )?(?:@\S+ 's )?[#%]\d+ {telling.prize}")
-    return clause.verb == "total" or bool(is_held and not clause.find(rf"not|will|(?:to|toward|on|at) #\d+ {telling.prize}"))
+    return clause.verb == "total" or bool(
+        is_held and not clause.find(rf"not|will|(?:to|toward|on|at) #\d+ {telling.prize}")
+    )
 
 
 def aside_from_the_deed(telling: Telling, clause: Clause, seats: list[int]) -> None:
@@ -117,7 +134,9 @@ def aside_from_the_deed(telling: Telling, clause: Clause, seats: list[int]) -> N
             is_gain = clause.find(f"for #{amount.number}") or clause.find(rf"\+{amount.number}")
             for seat in (
                 seats
-                if (amount.track or clause.find(r", \+1(?= $| ,)")) and amount.track != telling.idiom.prize and (amount.is_total or is_gain)
+                if (amount.track or clause.find(r", \+1(?= $| ,)"))
+                and amount.track != telling.idiom.prize
+                and (amount.is_total or is_gain)
                 else ()
             ):
                 _changes(telling, clause, seat, [amount], 1)
@@ -162,7 +181,13 @@ def bracket(telling: Telling, clause: Clause, seats: list[int]) -> None:
         state(telling, clause, seats)
     elif topic and topic[0] != DIE and (topic[1] in seats or _fought_with(telling, topic[1], seats)):
         state(telling, clause, [topic[1]])
-    elif not is_bare or clause.verb == "total" or telling.previous.find("tile") or clause.find("back|down|up") or (fight and fight.is_decided):
+    elif (
+        not is_bare
+        or clause.verb == "total"
+        or telling.previous.find("tile")
+        or clause.find("back|down|up")
+        or (fight and fight.is_decided)
+    ):
         state(telling, clause, seats)
 
 
@@ -283,7 +308,9 @@ def gain(telling: Telling, clause: Clause, seats: list[int]) -> None:
         told = {amount.track or usual for amount in own}
         for track in [*dict.fromkeys(named or filter(None, [usual]))][: 1 if own else None]:
             if track not in told and "" not in told and (track != idiom.prize or not own):
-                count = Count(seat, telling.sentence, track, 1 if track == idiom.prize else None, is_change=True)
+                count = Count(
+                    seat, telling.sentence, track, 1 if track == idiom.prize else None, is_change=True
+                )
                 telling.add(count).is_only_if_due = bool(clause.find("due|free"))
                 telling.topic = track, seat
         if own and not any(not amount.is_total for amount in own) and usual:
@@ -305,7 +332,9 @@ def wins(telling: Telling, clause: Clause, seats: list[int]) -> None:
     if clause.mood == DENIED and telling.fight and seats == [telling.fight.seat] and not clause.find("game"):
         if clause.verb == "win" and not telling.fight.is_decided and telling.is_in_this_breath(telling.fight):
             return loss(telling, replace(clause, verb="lose", mood=DONE), seats)
-    if clause.mood != DONE or not seats or (clause.is_ongoing and not clause.find(r"by #\d+")):  # "is winning"
+    if (
+        clause.mood != DONE or not seats or (clause.is_ongoing and not clause.find(r"by #\d+"))
+    ):  # "is winning"
         return None
     if not telling.fight_of(seats[0]) and clause.find(r"T:\d+") and not clause.find(r"game|with|by|@\d+"):
         return gain(telling, clause, seats)

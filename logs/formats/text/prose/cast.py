@@ -139,9 +139,17 @@ def _partner(opening: Sequence[Sentence], told: Sequence[Sentence], lexicon: Lex
         words = [word.casefold() for word in written]
         for at, word in enumerate(words):
             is_odd = word in _CALENDAR or words[max(0, at - 1)] in ("dear", "hi", "to", "at", "on", "boxing")
-            if (written[at].istitle() or is_lower_case) and not is_odd and _may_be_a_name(words, at, lexicon, {*words}):
+            if (
+                (written[at].istitle() or is_lower_case)
+                and not is_odd
+                and _may_be_a_name(words, at, lexicon, {*words})
+            ):
                 is_beside = {*words[max(0, at - 1) : at + 2]} & {*_BESIDE_A_PARTNER}
-                signs[word.title()] += 3 * bool(is_beside) + 2 * _is_doer(words, at, lexicon) + (not is_lower_case and (at > 0 or bool(is_beside)))
+                signs[word.title()] += (
+                    3 * bool(is_beside)
+                    + 2 * _is_doer(words, at, lexicon)
+                    + (not is_lower_case and (at > 0 or bool(is_beside)))
+                )
     is_spoken_of = any({"he", "she"} & {*phrase_of(sentence.text)} for sentence in told)
     return [name for name, _ in (+signs).most_common(1) if is_spoken_of]
 
@@ -166,7 +174,16 @@ def _may_be_a_name(words: Sequence[str], at: int, lexicon: Lexicon, lower: set[s
 def _is_doer(words: Sequence[str], at: int, lexicon: Lexicon) -> bool:
     for following in range(at + 1, min(at + 4, len(words))):
         tag, _ = lexicon.meaning_at(words, following, {})
-        if tag.startswith(("V:", "A:", "#", "+")) or tag in ("does", "ongoing", "starts", "tries", ":", "to", "->", "→"):
+        if tag.startswith(("V:", "A:", "#", "+")) or tag in (
+            "does",
+            "ongoing",
+            "starts",
+            "tries",
+            ":",
+            "to",
+            "->",
+            "→",
+        ):
             return True
         if tag not in ("", "and", "each", "not") and words[following - 1] != "and":
             return False

@@ -38,6 +38,7 @@ _BEFORE_A_SUBJECT = (
     ")",
     "because",
     "sees",
+    "earlier",
     "that",
     "when",
     "where",
@@ -100,6 +101,8 @@ def seats_in(tags: Iterable[str]) -> list[int]:
 
 
 def clauses_of(tags: list[str]) -> list[Clause]:
+    if "you" in tags and not any(tag[0] == "@" for tag in tags):  # a remark on the game
+        return []
     parser = _Parser(_without_auxiliaries(tags))
     while parser.at < len(parser.tags):
         parser.take()
@@ -183,7 +186,7 @@ class _Parser:
         self.at += 1
 
     def _word(self, tag: str) -> None:
-        if self.is_relative and tag in _BREAKS and self.clause.verb:
+        if self.is_relative and tag in _BREAKS and (self.clause.verb or self.clause.rest):
             follows = self._tag(1 + (self._tag(1) in ("and", "does", "tries")))
             is_of_who = self.clause.subject == self.main and tag != ","
             self.is_relative = is_of_who
@@ -201,9 +204,18 @@ class _Parser:
             self.is_aside = False
             if is_over and self.main and self.clause.subject != self.main:
                 self.clauses.append(Clause(self.main))
-        elif self.interrupts and self.main and (
-            (tag == "," and self._tag(1) in ("and", "but"))
-            or (tag == "and" and is_verb(self._tag(1)) and self.clause.verb in _BRIEF and len(self.clause.rest) < 2)
+        elif (
+            self.interrupts
+            and self.main
+            and (
+                (tag == "," and self._tag(1) in ("and", "but"))
+                or (
+                    tag == "and"
+                    and is_verb(self._tag(1))
+                    and self.clause.verb in _BRIEF
+                    and len(self.clause.rest) < 2
+                )
+            )
         ):
             self.interrupts = False
             self.clauses.append(Clause(self.main))
@@ -239,7 +251,9 @@ class _Parser:
                 group.append(self._tag(0))
             if "because" in self.lead and before not in ("because", "that"):  # "because of the card, Ada"
                 self.is_aside = False
-            self.interrupts = before in ("before", "so_that", "will", "when") or (before == "while" and not is_seat(tag))
+            self.interrupts = before in ("before", "so_that", "will", "when") or (
+                before == "while" and not is_seat(tag)
+            )
             is_of_a_thing = before in ("tile", "card", "one") or before[:2] in ("S:", "T:", "C:", "P:")
             self.is_relative |= bool(self.main) and (before == "that" or (is_of_a_thing and after == "had"))
             if not (self.is_aside or self.interrupts or self.is_relative) and before != "causes":
@@ -251,10 +265,12 @@ class _Parser:
 
     def _begin(self, subject: tuple[str, ...]) -> None:
         self.lead = [word for word in self.lead if word in ("will", "wishes", "causes", "before", "so_that")]
-        gender = subject[0] if subject[0] in ("@he", "@she") else ""
+        gender = {"@he": "@he", "@him": "@he", "@she": "@she", "@her": "@she"}.get(subject[0], "")
         subject = ("@he", *subject[1:]) if gender else subject
         self.clauses.append(
-            Clause(subject, all(map(is_seat, subject)), is_aside=self.is_aside, gender=gender, joint=self.joint)
+            Clause(
+                subject, all(map(is_seat, subject)), is_aside=self.is_aside, gender=gender, joint=self.joint
+            )
         )
 
     def _next_in_group(self) -> int:
@@ -311,7 +327,11 @@ class _Parser:
     def _owner(self, tag: str) -> None:
         """ "Ada's health drops", "Ada's roll" and "on Ada's turn" are about Ada."""
         thing, then = self._tag(2), self._tag(3)
-        is_topic = (thing[:2] == "T:" or thing == "card") and (is_verb(then) or then == "passive") and not is_verb(self._tag(-1))
+        is_topic = (
+            (thing[:2] == "T:" or thing == "card")
+            and (is_verb(then) or then == "passive")
+            and not is_verb(self._tag(-1))
+        )
         gender = _OWNERS.get(tag)
         self.at += 1
         if gender is None and (thing.startswith("V:roll") or (thing == "measure" and not self.clause.verb)):
@@ -325,9 +345,7 @@ class _Parser:
     def _verb(self, tag: str) -> None:
         sign, name, form = tag.split(":")
         verb, clause, lead = name if sign == "V" else f"A:{name}", self.clause, self.lead
-        is_noun = (
-            self._tag(-1) in ("the", "'s", "this", "that", "in", "of") or self._tag(-1)[:1] == "%"
-        )
+        is_noun = self._tag(-1) in ("the", "'s", "this", "that", "in", "of") or self._tag(-1)[:1] == "%"
         is_noun &= form != PAST and self._tag(-1) != "that" and (form != GERUND or self._tag(-1) == "the")
         if (
             (is_noun or form == BASE)
@@ -344,9 +362,25 @@ class _Parser:
         )
         # In "The cat walked in", something other than a player does it.
         doer = next((word for word in reversed(lead) if word not in ("passive", "had")), "")
-        is_anothers = doer.isalpha() and doer not in (*_LEADING_ON, *_BEFORE_AN_OBJECT, "not", "each", "again")
-        new.is_impersonal |= is_anothers and (not clause.subject or (verb == "have" and bool(clause.verb))) and form in (PAST, PRESENT)
-        new.is_passive |= clause.is_passive and self._tag(-1) == "and" and verb in ("beat", "kill", "push") and form == PAST and self._tag(1)[:1] != "@"
+        is_anothers = doer.isalpha() and doer not in (
+            *_LEADING_ON,
+            *_BEFORE_AN_OBJECT,
+            "not",
+            "each",
+            "again",
+        )
+        new.is_impersonal |= (
+            is_anothers
+            and (not clause.subject or (verb == "have" and bool(clause.verb)))
+            and form in (PAST, PRESENT)
+        )
+        new.is_passive |= (
+            clause.is_passive
+            and self._tag(-1) == "and"
+            and verb in ("beat", "kill", "push")
+            and form == PAST
+            and self._tag(1)[:1] != "@"
+        )
         new.is_ongoing = bool({"starts", "ongoing"} & {*lead})
         self.is_unreal = "will" in lead
         new.gender, new.is_starting = clause.gender, "starts" in lead
@@ -383,6 +417,8 @@ class _Parser:
             )
             return before.mood if is_its_point else MEANT
         if new.form == GERUND and lead[-1:] in (["for"], ["of"], ["from"], ["on"], ["about"], ["toward"]):
+            return MEANT
+        if new.form == GERUND and lead == ["by"] and before.mood == MEANT:
             return MEANT
         is_joined = self._tag(-1) in ("and", "or") and new.form == before.form
         is_joined &= new.form == BASE or (new.form == PAST and before.mood == MEANT and self.is_unreal)

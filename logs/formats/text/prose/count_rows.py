@@ -38,7 +38,7 @@ def write_count(writer: RowWriter, count: Count, before: list[Happening], *, is_
             count.sentence.doubt("How much isn't told, and the rules give nothing here.")
         return
     has_one_now = any(isinstance(each, Count) and each.track == track for each in own)
-    if count.is_only_if_due and has_one_now:
+    if track == writer.idiom.prize and count.is_change and has_one_now and not untold:  # told twice
         return
     if count.is_only_if_due and not untold and not writer.is_due(seat):
         return
@@ -67,7 +67,9 @@ def write_count(writer: RowWriter, count: Count, before: list[Happening], *, is_
 def _track_that_fits(writer: RowWriter, seat: int, likely: str, value: int) -> str:
     """Of a bare number: the track that stands at it, or else a life that has risen a little."""
     life = writer.idiom.life
-    fitting = [key for key in (likely, *writer.keys) if key in writer.keys and writer.value(seat, key) == value]
+    fitting = [
+        key for key in (likely, *writer.keys) if key in writer.keys and writer.value(seat, key) == value
+    ]
     has_risen = life and 0 < value - writer.value(seat, life) <= LIKELY_CHANGE
     is_far = likely not in writer.keys or abs(writer.value(seat, likely) - value) > 2
     return fitting[0] if fitting else life if has_risen and is_far else likely

@@ -22,7 +22,11 @@ def roll(telling: Telling, clause: Clause, seats: list[int]) -> bool:
         fight = begin(telling, seats[0], other, is_sure=True)
     if not fight or not seats:
         return False
-    if len(faces) == 1 and not fight.has_its_cost and (fight.outright is not None or clause.find("for damage")):
+    if (
+        len(faces) == 1
+        and not fight.has_its_cost
+        and (fight.outright is not None or clause.find("for damage"))
+    ):
         if fight.outright is None:
             telling.speaks_of(fight).damage = faces[0]
         else:

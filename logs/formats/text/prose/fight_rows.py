@@ -68,7 +68,9 @@ def _by_dice_and_cards(writer: RowWriter, fight: Fight) -> int | None:
     bonuses = {card: int(bonus) for bonus, card in writer.idiom.bonuses.items()}
     if len(fight.throws[-1]) < 2 or not {*fight.cards.values()} <= bonuses.keys():
         return None
-    totals = {seat: face + abs(bonuses.get(fight.cards.get(seat, ""), 0)) for seat, face in fight.throws[-1].items()}
+    totals = {
+        seat: face + abs(bonuses.get(fight.cards.get(seat, ""), 0)) for seat, face in fight.throws[-1].items()
+    }
     return min(totals, key=totals.__getitem__) if len({*totals.values()}) == 2 else None
 
 

@@ -121,6 +121,9 @@ def has_moved(telling: Telling, seat: int) -> bool:
 
 def whatever_the_verb(telling: Telling, clause: Clause, seats: list[int]) -> None:
     """Doing anything to another player may begin a fight, and a score is its dice."""
+    fight, margin = telling.fight, clause.find(r"by #(\d+)")
+    if fight and margin and fight.beaten is not None and not fight.has_its_cost and clause.mood == DONE:
+        telling.speaks_of(fight).damage = int(margin[1])
     if len(seats) != 1 or clause.is_aside or clause.mood in (DENIED, EARLIER):
         return
     if not (fight := telling.fight_of(seats[0])):
@@ -138,13 +141,19 @@ def whatever_the_verb(telling: Telling, clause: Clause, seats: list[int]) -> Non
     if not fight and clause.mood == DONE and (is_armed or is_scored):
         other = likely_opponent(telling, clause, seats[0])
         fight = None if other is None else begin(telling, seats[0], other, is_sure=True)
-    if not fight or fight.has_its_cost or clause.mood == MEANT:
+    if not fight or fight.has_its_cost or (clause.mood == MEANT and not is_scored):
         return
-    if not fight.throws[-1] and has_a_score(clause) and ((fight.is_sure and not clause.find("which|from")) or clause.find("against") or telling.is_in_this_breath(fight)):
+    if (
+        not fight.throws[-1]
+        and has_a_score(clause)
+        and (
+            (fight.is_sure and not clause.find("which|from"))
+            or clause.find("against")
+            or telling.is_in_this_breath(fight)
+        )
+    ):
         take_details(telling, clause, fight, seats[0], fight.loser)
     elif fight.is_sure and clause.verb not in ("buy", "play") and (card := card_in(telling, clause)):
         is_news = fight.outright is None or (clause.is_named and seats[0] != fight.outright)
         if telling.wins_outright(card) and is_news and fight is telling.fight:
             take_details(telling, clause, telling.speaks_of(fight), seats[0])
-    elif fight.is_sure and fight.beaten is not None and (margin := clause.find(r"by #(\d+)")):
-        telling.speaks_of(fight).damage = int(margin[1])

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from logs.formats.text.prose.clauses import Clause, is_seat, seats_in
+from logs.formats.text.prose.clauses import Clause, seats_in
 
 HE, SHE = "@he", "@she"
 SURE, LIKELY = 3, 1  # what a sign counts
 _OTHER = {HE: SHE, SHE: HE}
+_JOINTS = ("", ",", ";", "(", "and", "but", "so", "because", "while", "where", "when", "before", "that")
 _OF_OWN_THINGS = ("gain", "get", "claim", "spend", "play", "stay", "buy", "heal", "win")
 
 
@@ -38,18 +39,25 @@ def _signs(sentences: list[list[Clause]]) -> Iterator[tuple[int, str, int]]:
             doers = seats_in(clause.subject)
             named = [*dict.fromkeys([*named[-3:], *clause.named_before, *doers])]
             others = [seat for seat in named if seat not in doers]
-            if clause.gender and not is_crowded and len(alone := named or earlier) == 1:
+            if (
+                clause.gender
+                and clause.joint in _JOINTS
+                and not is_crowded
+                and len(alone := named or earlier) == 1
+            ):
                 signs.add((alone[0], clause.gender, SURE if named else LIKELY))
             if clause.object_gender and doers and len(others) == 1 and not is_crowded:
                 signs.add((others[0], clause.object_gender, LIKELY))
             if clause.owner_gender and len(doers) == 1 and not is_crowded:
                 if clause.find(r"#\d+ against @his"):
                     signs |= {(seat, clause.owner_gender, LIKELY) for seat in others[-1:]}
-                elif not others or clause.verb in _OF_OWN_THINGS:
-                    is_sure = clause.verb in _OF_OWN_THINGS and not any(map(is_seat, clause.rest))
+                elif not others or (clause.verb in _OF_OWN_THINGS and not clause.find("of @his")):
+                    is_sure = clause.verb in _OF_OWN_THINGS and len(named) == 1 and not seats_in(clause.rest)
                     signs.add((doers[0], clause.owner_gender, SURE if is_sure else LIKELY))
             # Somebody who is not named is in the sentence from here on.
-            is_crowded |= bool(clause.gender and not named) or (clause.verb == "fight" and not seats_in(clause.rest))
+            is_crowded |= bool(clause.gender and not named) or (
+                clause.verb == "fight" and not seats_in(clause.rest)
+            )
             is_crowded |= clause.verb in ("kill", "die") or bool(clause.find("out"))
             named = [*dict.fromkeys([*named, *seats_in(clause.rest)])]
         earlier = [] if is_crowded else named

@@ -85,7 +85,12 @@ class Fight(Happening):
 
     @property
     def has_its_cost(self) -> bool:
-        return self.damage is not None or bool(self.lives) or self.by_the_dice is not None or self.outright in self.throws[-1]
+        return (
+            self.damage is not None
+            or bool(self.lives)
+            or self.by_the_dice is not None
+            or self.outright in self.throws[-1]
+        )
 
     @property
     def took_place(self) -> bool:

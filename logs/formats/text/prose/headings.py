@@ -50,7 +50,9 @@ def finder_for(text: str) -> Finder:
     plain = sum(heading.is_plain for heading in standing)
     is_late = bool(standing) and standing[0].first > 2  # the first rounds are told as a story
     for finder in (_mentioned, _listed):
-        if (found := len(finder(text, 0, len(text)))) > max(2, len(standing)) and (plain < found / 2 or is_late):
+        if (found := len(finder(text, 0, len(text)))) > max(2, len(standing)) and (
+            plain < found / 2 or is_late
+        ):
             return _standing if finder is _listed and plain > 1 else finder
     return _standing
 
@@ -75,7 +77,10 @@ def _heading_of(text: str, match: re.Match[str], reached: int) -> Heading:
         first if first <= MAX_ROUNDS - LONGEST_RANGE else 0,
         None if is_open else max(first, last),
         match[0].strip(f"{DRESSING}:.,)"),
-        _leads(text, match.start()) == "line" and bool(match["mark"]) and not lead and not _is_relative(match),
+        _leads(text, match.start()) == "line"
+        and bool(match["mark"])
+        and not lead
+        and not _is_relative(match),
     )
 
 
@@ -131,7 +136,14 @@ def _mentioned(text: str, start: int, end: int) -> list[Heading]:
         if not is_afresh and (
             not reached < heading.first <= reached + LONGEST_LEAP
             or is_a_forecast
-            or (_is_relative(match) and not ((leads or (match["lead"] or "").lower() == "in the ") and reached and heading.first < reached + LONGEST_LEAP))
+            or (
+                _is_relative(match)
+                and not (
+                    (leads or (match["lead"] or "").lower() == "in the ")
+                    and reached
+                    and heading.first < reached + LONGEST_LEAP
+                )
+            )
         ):
             continue
         if not (leads or is_dictated):

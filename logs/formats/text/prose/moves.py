@@ -111,7 +111,13 @@ def _goes_after(telling: Telling, clause: Clause, seat: int, place: str, positio
 
 def _is_a_retreat(telling: Telling, clause: Clause, seat: int) -> bool:
     fight = telling.fight_of(seat)
-    if not fight or clause.mood != DONE or fight.beaten not in (None, seat) or not fight.is_sure or fight.is_over:
+    if (
+        not fight
+        or clause.mood != DONE
+        or fight.beaten not in (None, seat)
+        or not fight.is_sure
+        or fight.is_over
+    ):
         return False
     if (
         telling.deed(seat, telling.idiom.retreat) in telling.since(fight)
@@ -121,7 +127,11 @@ def _is_a_retreat(telling: Telling, clause: Clause, seat: int) -> bool:
         return False
     moves = (telling.idiom.move, telling.idiom.stay, telling.idiom.retreat)
     has_a_turn_left = seat != fight.seat and not any(telling.deed(seat, action) for action in moves)
-    if has_a_turn_left and clause.find(r"S:\d+") and (clause.is_named or not telling.is_in_this_breath(fight)):
+    if (
+        has_a_turn_left
+        and clause.find(r"S:\d+")
+        and (clause.is_named or not telling.is_in_this_breath(fight))
+    ):
         return False
     if clause.verb == "retreat" or clause.find("back|away|off|measure"):
         return (fight.took_place or clause.verb == "retreat") and not _has_own_move_since(
@@ -210,7 +220,11 @@ def buy(telling: Telling, clause: Clause, seats: list[int]) -> None:
 def heal(telling: Telling, seats: list[int], *payments: Clause) -> None:
     """So often as the money in one of the `payments` pays for."""
     paid = next(filter(None, (clause.find(rf"#(\d+) {telling.money}") for clause in payments)), None)
-    times = min(MOST_HEALINGS, int(paid[1]) // telling.idiom.heal_price) if paid and telling.idiom.heal_price else 1
+    times = (
+        min(MOST_HEALINGS, int(paid[1]) // telling.idiom.heal_price)
+        if paid and telling.idiom.heal_price
+        else 1
+    )
     for seat in seats:
         for _ in range(max(1, times)):
             telling.add(Deed(seat, telling.sentence, telling.idiom.heal))

@@ -30,7 +30,9 @@ class Amount(NamedTuple):
 def amounts_in(telling: Telling, clause: Clause) -> list[Amount]:
     text, found = clause.text.partition(" which ")[0] + " ", []
     text = re.sub(r"#\d+ (?:to @\S+ 's|against(?: @\S+ 's)?) #\d+(?! T:)", "dice", text)
-    if clause.verb in ("win", "beat", "defend") or (clause.verb == "lose" and not clause.find(r"from #\d+ to")):
+    if clause.verb in ("win", "beat", "defend") or (
+        clause.verb == "lose" and not clause.find(r"from #\d+ to")
+    ):
         text = re.sub(r"#\d+ (?:to|-) #\d+(?! T:)|with #\d+(?! T:| left)|by #\d+", "dice", text)
     if clause.verb in ("deal", "lose"):  # a card's bonus
         text = re.sub(r"(with|of) [+-]\d+(?! T:| damage)", r"\1 card", text)

@@ -20,7 +20,13 @@ def fight_for(telling: Telling, clause: Clause, seat: int, *, as_loser: bool) ->
         mover = next((each for each in telling.since(fight) if each.seat not in fight.seats), None)
         if mover and fight.has_its_cost and mover.sentence is telling.sentence and as_loser and other is None:
             return begin(telling, mover.seat, seat, is_sure=True)  # "Cy follows, and she loses two more"
-        if fight.is_over and clause.verb in ("win", "beat", "lose", "deal") and not telling.is_in_this_breath(fight):
+        told = clause.begins(r"#(\d+)") if as_loser and seat == fight.defender and clause.is_named else None
+        is_over = fight.is_over or (told and fight.damage not in (None, int(told[1])))
+        if (
+            is_over
+            and clause.verb in ("win", "beat", "lose", "deal")
+            and not telling.is_in_this_breath(fight)
+        ):
             return begin(telling, fight.defender, fight.seat, is_sure=True)
         if fight.has_its_cost and clause.find("again") and not telling.is_in_this_breath(fight):
             # Within one round, the second fight is the other player's.
@@ -67,7 +73,9 @@ def lost(telling: Telling, fight: Fight, clause: Clause, loser: int) -> int:
         or clause.subject in (("@attacker",), ("@defender",))
         or (
             clause.verb in ("win", "beat", "lose", "kill", "push")
-            and any(map(is_seat, clause.subject))
+            and (
+                any(map(is_seat, clause.subject)) or (not clause.joint and fight.sentence is telling.sentence)
+            )
             and not clause.is_impersonal
         )
     )

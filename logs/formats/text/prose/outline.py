@@ -135,8 +135,6 @@ def is_prose(text: str) -> bool:
     headings = finder_for(sample.text)(sample.text, 0, len(sample.text))
     told = [each.text for each in sample.sentences(headings[0].start, len(sample.text))] if headings else []
     wordy = sum(len(words) for words in told if len(words.partition("#")[0].split()) > 5)
-    runs_on = sum(
-        bool(sample.text[each.end : each.end + 40].partition("\n")[0].strip()) for each in headings
-    )
+    runs_on = sum(bool(sample.text[each.end : each.end + 40].partition("\n")[0].strip()) for each in headings)
     is_listed = len(re.findall(r"(?m)^[ \t]*[-*•][ ]", sample.text)) > len(headings)
     return bool(told) and (is_listed or 2 * wordy > sum(map(len, told)) or 2 * runs_on > len(headings))

@@ -83,7 +83,11 @@ def _heed_who_heals(telling: Telling, parsed: Parsed) -> None:
                 fight.loser = other
         for clause in clauses:
             if clause.verb == "fight":
-                healers -= {int(tag[1:]) for tag in (*clause.subject, *clause.rest) if is_seat(tag) and sentence.round > telling.sentence.round}
+                healers -= {
+                    int(tag[1:])
+                    for tag in (*clause.subject, *clause.rest)
+                    if is_seat(tag) and sentence.round > telling.sentence.round
+                }
             elif clause.is_named and (
                 clause.verb == "heal" or telling.idiom.stations.get(life) in telling.places_in(clause.rest)
             ):
@@ -185,7 +189,9 @@ def _mend_slips(telling: Telling, parsed: Parsed) -> None:
 def _brings(telling: Telling, clause: Clause, seats: list[int]) -> None:
     """ "Leaving him with 4", "bringing her total to 7"."""
     named = seats_in(clause.rest[:1])
-    topic = [telling.topic[1]] if telling.topic else seats
+    topic, fight = [telling.topic[1]] if telling.topic else seats, telling.fight
+    if fight and not fight.is_decided and clause.begins("@him|@them") and seats[:1] == [fight.seat]:
+        topic = [fight.defender]
     amounts.state(
         telling, replace(clause, verb="total", is_named=bool(named), is_aside=False), named or topic
     )

@@ -7,7 +7,9 @@ from pathlib import Path
 
 FILE = tomllib.loads(Path(__file__).with_name("rewordings.toml").read_text(encoding="utf-8"))
 _ALL_BUT = re.compile(r"@all (?:except|but) ((?:@\d+ (?:and )?)+)")
-_STANDINGS = re.compile(r"(T:\d+) (?:\w+ ){0,3}?(?::|V:be:\w+|-) ((?:(?:@\d+ (?:[:=] |at |on )?)?#\d+ ?(?:, and |[,;/] |and |$)){2,})")
+_STANDINGS = re.compile(
+    r"(T:\d+) (?:\w+ ){0,3}?(?::|V:be:\w+|-) ((?:(?:@\d+ (?:[:=] |at |on )?)?#\d+ ?(?:, and |[,;/] |and |$)){2,})"
+)
 
 
 class Rewordings:

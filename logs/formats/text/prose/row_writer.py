@@ -19,7 +19,9 @@ class RowWriter:
         self.replay, self.idiom = replay, replay.game.idiom
         self.keys = [track.key for track in replay.game.tracks]
         self.round, self.goes_on = 0, False  # whether later rounds are told
-        self.unsettled: dict[str | None, list[int]] = {}  # the rounds in which each player moved, or gained a prize
+        self.unsettled: dict[
+            str | None, list[int]
+        ] = {}  # the rounds in which each player moved, or gained a prize
         self.written: list[tuple[Sentence, Row]] = []
         # What the rules have changed and no sentence has told yet, by seat, track and whether it rose.
         self.untold = Counter[tuple[int, str, bool]]()
@@ -72,7 +74,10 @@ class RowWriter:
                 for key, was, now in zip(self.keys, old, new, strict=True) if old is not new else ():
                     if key not in row.tracks or whose != seat:
                         self.untold[whose, key, now > was] += int(abs(now - was))
-        if action in (self.idiom.move, self.idiom.retreat, self.idiom.fight) or self.idiom.prize in row.tracks:
+        if (
+            action in (self.idiom.move, self.idiom.retreat, self.idiom.fight)
+            or self.idiom.prize in row.tracks
+        ):
             for name in {row.player, row.cells.get("loser")}:
                 self.unsettled[name] = [*self.unsettled.get(name, [])[-3:], self.round]
         if self.is_live:

@@ -42,7 +42,9 @@ def _with_no_verb(telling: Telling, clause: Clause) -> Sense:
     if fight and clause.begins(r"#\d+ damage(?! to)") and not clause.subject:
         return "lose"
     if clause.subject and clause.begins("same") and telling.last_deed.verb:
-        return replace(telling.last_deed, subject=clause.subject, is_named=clause.is_named, gender=clause.gender)
+        return replace(
+            telling.last_deed, subject=clause.subject, is_named=clause.is_named, gender=clause.gender
+        )
     if not clause.is_named:
         return None
     if telling.previous.verb == "gain" and clause.begins(r"#\d+ T:\d+(?! left)") and clause.joint == "and":
@@ -118,7 +120,11 @@ def _of_an_unknown_verb(telling: Telling, clause: Clause) -> Sense:
         return "move"
     if clause.find(telling.life):
         fights = filter(None, map(telling.fight_of, telling.seats_of(clause)))
-        return "lose" if any(not each.has_its_cost or telling.is_in_this_breath(each) for each in fights) else "heal"
+        return (
+            "lose"
+            if any(not each.has_its_cost or telling.is_in_this_breath(each) for each in fights)
+            else "heal"
+        )
     return None
 
 
@@ -155,7 +161,8 @@ def _of_getting(telling: Telling, clause: Clause) -> Sense:
         return "move"
     theirs = rf"(?:#\d+ of |all of )?@(?:his|\d+) 's (?:last |left )?(?:#\d+ )?{life}(?! back)"
     if clause.begins(rf"#\d+ (?:{life} )?off (?:of )?@\S+(?! 's)") or (
-        is_fighting and (clause.begins(theirs) or clause.find(rf"(?:{life}|#\d+) (?:off|from|not) (?:of )?@\S+"))
+        is_fighting
+        and (clause.begins(theirs) or clause.find(rf"(?:{life}|#\d+) (?:off|from|not) (?:of )?@\S+"))
     ):
         return "deal"
     if clause.find("damage") or (is_fighting and clause.find(f"{life} (?:off|away)")):
@@ -177,8 +184,14 @@ def _of_getting(telling: Telling, clause: Clause) -> Sense:
     is_the_prize = clause.begins("theirs") or (clause.begins("it") and telling.previous.find(telling.prize))
     if is_the_prize and clause.mood == DONE and not is_early:
         return _a_claim(telling, clause)
-    is_something = clause.begins(r"it(?= $| ,| and)|@his 's [a-z]+(?= $| ,| and)") and not clause.find("tile|measure")
-    return _a_claim_if_due(telling, clause) if is_something and not is_fighting and clause.verb != "other" else "gain"
+    is_something = clause.begins(r"it(?= $| ,| and)|@his 's [a-z]+(?= $| ,| and)") and not clause.find(
+        "tile|measure"
+    )
+    return (
+        _a_claim_if_due(telling, clause)
+        if is_something and not is_fighting and clause.verb != "other"
+        else "gain"
+    )
 
 
 def _of_getting_a_number(telling: Telling, clause: Clause, *, is_fighting: bool) -> str:
@@ -186,7 +199,9 @@ def _of_getting_a_number(telling: Telling, clause: Clause, *, is_fighting: bool)
     has_moved_on = fight and any(
         isinstance(each, Deed) and each.action != telling.idiom.retreat for each in telling.since(fight)
     )
-    if clause.find("back") or (fight and fight.has_its_cost and (has_moved_on or telling.previous.find(r"S:\d+"))):
+    if clause.find("back") or (
+        fight and fight.has_its_cost and (has_moved_on or telling.previous.find(r"S:\d+"))
+    ):
         return "gain"
     is_to_roll = fight and clause.verb == "get" and not fight.is_decided
     if fight and (is_to_roll or telling.previous.verb == "roll" or len(fight.throws[-1]) == 1):

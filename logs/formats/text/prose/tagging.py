@@ -26,7 +26,20 @@ _UNKNOWN_VERB = re.compile(
     r"|((?:^|(?<=[,;] )|(?<=and )|(?<=but ))(?:@\d+|@s?he) (?:each )?)([a-z]{2,}(?:ed|s))(?= (?:to|on|off|back|up|down) )"
 )
 _HEADINGS = {*english.WORDS, *english.HELPERS, "plus", "minus", "across", "during", "regarding", "including"}
-_OWNED = ("count", "position", "card", "measure", "last", "left", "tile", "luck", "V:roll:base", "V:move:base", "V:fight:base")
+_OWNED = (
+    "way",
+    "count",
+    "position",
+    "card",
+    "measure",
+    "last",
+    "left",
+    "tile",
+    "luck",
+    "V:roll:base",
+    "V:move:base",
+    "V:fight:base",
+)
 _ARTICLES = ("a", "an", "the", "another", "some")
 
 
@@ -207,7 +220,9 @@ def _spoken_place(words: Sequence[str], at: int, lexicon: Lexicon) -> str:
     if len(letter) > 1 or number is None or not letter.isalpha():
         return ""
     if letter == "a" and (
-        not at or words[at - 1] not in ("to", "on", "onto", "at") or any(number_in(word) is not None for word in words[max(0, at - 3) : at - 1])
+        not at
+        or words[at - 1] not in ("to", "on", "onto", "at")
+        or any(number_in(word) is not None for word in words[max(0, at - 3) : at - 1])
     ):
         return ""
     tag = lexicon.meanings.get((f"{letter}{number}",), "")
@@ -224,8 +239,14 @@ def _in_its_place(tag: str, words: Sequence[str], at: int, before: Sequence[str]
         return ["does"]
     if word in ("turn", "turns") and (last in ("and", "to") or last[1:].isdigit()) and last[0] in "@at":
         return ["turned"] if follows not in ("", ",", "and") else [tag]
-    if word in ("works", "worked", "work") and last in ("it", "wishes", "not", "which", "that") and follows != "out":
+    if (
+        word in ("works", "worked", "work")
+        and last in ("it", "wishes", "not", "which", "that")
+        and follows != "out"
+    ):
         return ["V:win:past"]
+    if word == "once" and follows in ("he", "she", "they", "i", "player"):
+        return ["will"]
     if word == "own" and last in ("@his", "@her", "@their", "'s"):
         return []
     if word == "the" and tag == "@they" and words[at + 2 : at + 3] not in ([], ["of"], ["at"], ["on"]):
@@ -295,7 +316,9 @@ def _tidied(tags: list[str]) -> list[str]:
             kept.append("@she")
         elif tag == "@her":
             is_an_owner = following[:1] in ("T", "C", "%") or following in _OWNED
-            is_an_owner |= following[:1] == "#" and not last.startswith(("V:beat", "V:deal", "V:cost", "give"))
+            is_an_owner |= following[:1] == "#" and not last.startswith(
+                ("V:beat", "V:deal", "V:cost", "give")
+            )
             kept += [tag, *["'s"] * is_an_owner]
         elif tag in ("@his", "@their"):
             kept += [tag, "'s"]

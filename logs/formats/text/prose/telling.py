@@ -105,8 +105,15 @@ class Telling:
         tag, fight = (*clause.subject, "@he")[0], self.fight
         if (seat := self.by_gender(clause)) is not None:
             return [seat]
-        if fight and tag == "@he" and fight.beaten == fight.defender and self.may_be(fight.defender, clause.gender):
-            is_hurt = clause.verb in ("heal", "retreat") or self.idiom.stations.get(self.idiom.life) in self.places_in(clause.rest)
+        if (
+            fight
+            and tag == "@he"
+            and fight.beaten == fight.defender
+            and self.may_be(fight.defender, clause.gender)
+        ):
+            is_hurt = clause.verb in ("heal", "retreat") or self.idiom.stations.get(
+                self.idiom.life
+            ) in self.places_in(clause.rest)
             if is_hurt and clause.gender and {*self.subjects} <= {*fight.seats}:
                 self.subjects = [fight.defender]
         is_a_claim = clause.verb in ("gain", "get", "claim") and not self.subjects and clause.subject
@@ -114,8 +121,6 @@ class Telling:
             due = [seat for seat in self.due if self.may_be(seat, clause.gender)]
             if len(due) > 1 if tag in ("@they", "@all") else tag == "@he" and len(due) == 1:
                 return due
-        if fight and tag in ("@him", "@her", "@them") and self.previous.verb == "fight":  # "making him lose"
-            return [fight.defender]
         if tag.startswith("@all-but:"):
             return [seat for seat in self.living if str(seat) not in tag.partition(":")[2].split(",")]
         if tag == "@all" and fight and not fight.is_decided and clause.verb in ("roll", "get", "tie", "play"):
@@ -137,7 +142,11 @@ class Telling:
             writer = [seat for seat, gender in self.genders.items() if gender == "@i"]
             return self.subjects or writer * (clause.form == PAST and not clause.is_impersonal)
         subjects = self.subjects or self.earlier_subjects
-        if tag == "@they" and clause.verb == "heal" and (patients := self._at_the_station(self.idiom.life))[1:]:
+        if (
+            tag == "@they"
+            and clause.verb == "heal"
+            and (patients := self._at_the_station(self.idiom.life))[1:]
+        ):
             return subjects if subjects[1:] else patients
         return subjects if tag == "@they" else subjects[-1:]
 
@@ -159,6 +168,10 @@ class Telling:
     def by_gender(self, clause: Clause) -> int | None:
         """Whom "he" or "she" means, where the text shows that it isn't the last subject."""
         subjects, fight = self.subjects or self.earlier_subjects, self.fight
+        if fight and clause.joint == "causes" and not fight.is_decided and not seats_in(clause.subject):
+            # "Making him lose" is of the other fighter.
+            others = [seat for seat in fight.seats[::-1] if self.may_be(seat, clause.gender)]
+            return min(others, key=subjects.__contains__, default=None)
         if not clause.gender:
             return None
         if subjects and self.may_be(subjects[-1], clause.gender):
@@ -169,13 +182,22 @@ class Telling:
                 and self.previous.verb == "fight"
                 and self.previous.form != GERUND
                 and (not self.repeats_pronouns or self.previous.object_gender == clause.gender)
-                and (self.genders.get(fight.seat) != clause.gender or self.genders.get(fight.defender) == clause.gender)
-                and (clause.verb in ("lose", "drop") or clause.find("damage"))
+                and (
+                    self.genders.get(fight.seat) != clause.gender
+                    or self.genders.get(fight.defender) == clause.gender
+                )
+                and (clause.verb in ("lose", "drop") or clause.find(f"damage|with #\\d+ {self.life}"))
                 and self.may_be(fight.defender, clause.gender)
             )
             # Nor is it the attacker in "attacks Bo, but he wins".
-            is_a_contrast = clause.joint == "but" and self.previous.verb in ("fight", "push") and clause.verb in ("win", "defend", "beat")
-            is_a_switch = is_a_switch or (fight and is_a_contrast and self.may_be(fight.defender, clause.gender))
+            is_a_contrast = (
+                clause.joint == "but"
+                and self.previous.verb in ("fight", "push")
+                and clause.verb in ("win", "defend", "beat")
+            )
+            is_a_switch = is_a_switch or (
+                fight and is_a_contrast and self.may_be(fight.defender, clause.gender)
+            )
             return fight.defender if fight and is_a_switch else None
         near = [*(fight.seats if fight else ()), *(self.mentioned or self.earlier_subjects)[:-4:-1]]
         anywhere = [seat for seat in self.living if self.may_be(seat, clause.gender)]
@@ -193,7 +215,9 @@ class Telling:
         """A second attacker goes for the same defender."""
         if seat is not None and self.fight and seat in self.fight.seats:
             return self.fight.other(seat)
-        is_the_last_news = self.fight and self.mentioned and not {*self.mentioned[-2:]} - {*self.fight.seats, seat}
+        is_the_last_news = (
+            self.fight and self.mentioned and not {*self.mentioned[-2:]} - {*self.fight.seats, seat}
+        )
         others = [
             other
             for other in (
@@ -217,7 +241,17 @@ class Telling:
         for clause in self.ahead:
             if clause.is_named and clause.verb in ("fight", "move", "head", "stay", "buy", "heal"):
                 break
-            is_of_a_fight = clause.verb in ("lose", "win", "drop", "retreat", "push", "beat", "deal", "bring")
+            is_of_a_fight = clause.verb in (
+                "lose",
+                "win",
+                "drop",
+                "retreat",
+                "push",
+                "beat",
+                "deal",
+                "bring",
+                "fight",
+            )
             if is_of_a_fight or clause.find(self.life):
                 seats += seats_in((*clause.subject, *clause.rest))
         return seats
