@@ -6,12 +6,13 @@ from engine.offers import Offer
 from engine.replay import Replay
 from engine.replay.prompts import outlook
 from logs.formats.text.prose.cast import cast_of
-from logs.formats.text.prose.clauses import clauses_of, is_verb
+from logs.formats.text.prose.clauses import is_verb
 from logs.formats.text.prose.happenings import Deed, Fight
+from logs.formats.text.prose.lexicon import lexicon_of
 from logs.formats.text.prose.outline import LONGEST_SENTENCE, Sentence, sentences_of
+from logs.formats.text.prose.parsing import clauses_of
 from logs.formats.text.prose.passages import read_passage
 from logs.formats.text.prose.row_writer import RowWriter
-from logs.formats.text.prose.tagging import lexicon_of
 from logs.formats.text.prose.telling import Background, Telling
 from logs.formats.text.prose.turn_rows import write_turn
 from logs.formats.text.prose.turns import turns_of, what_happened

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from logs.formats.text.prose import pronouns
 from logs.formats.text.prose.clauses import DENIED, DONE, EARLIER, MEANT, Clause, is_seat
 from logs.formats.text.prose.dice import card_in, has_a_score, hold, take_details
 from logs.formats.text.prose.happenings import Fight
@@ -24,7 +25,7 @@ def begin(telling: Telling, attacker: int, defender: int, *, is_sure: bool) -> F
             fight.seat, fight.defender, fight.sentence = attacker, defender, telling.sentence
         fight.is_sure |= is_sure
     else:
-        telling.opponents |= {attacker: defender, defender: attacker}
+        telling.background.opponents |= {attacker: defender, defender: attacker}
         fight = telling.add(Fight(attacker, telling.sentence, defender, is_sure))
     if (play := telling.deed(attacker, telling.idiom.play)) and play.cells.get("card", "?") in (
         "?",
@@ -48,11 +49,11 @@ def likely_opponent(telling: Telling, clause: Clause, seat: int) -> int | None:
         return fight.other(seat)
     guesses = [
         *telling.mentioned_in_this_sentence[::-1],
-        *telling.hurt_ahead() * (len(clause.subject) < 2),
-        telling.opponents.get(seat) if clause.find("again|back") else None,
+        *pronouns.hurt_ahead(telling) * (len(clause.subject) < 2),
+        telling.background.opponents.get(seat) if clause.find("again|back") else None,
         telling.fight.defender if telling.fight and telling.fight.is_sure else None,
-        telling.opponents.get(seat),
-        telling.somebody_else(seat),
+        telling.background.opponents.get(seat),
+        pronouns.somebody_else(telling, seat),
         *telling.living * (len(telling.living) == 2),
     ]
     guess = next((other for other in guesses if other != seat and other in telling.living), None)
@@ -81,7 +82,7 @@ def attack(telling: Telling, clause: Clause, seats: list[int]) -> None:
             own = targets[place : place + 1] or targets[-1:]
             attack(telling, replace(clause, rest=[f"@{target}" for target in own]), [one])
         return
-    other = seats[1] if seats[1:] else telling.object_of(clause, seat)
+    other = seats[1] if seats[1:] else pronouns.object_of(telling, clause, seat)
     fight = telling.fight_of(seat) if other is None or seats[1:] else None
     is_theirs = fight and other in (None, *fight.seats)
     if (
@@ -112,7 +113,7 @@ def _has_another_foe(telling: Telling, clause: Clause, seat: int, seats: list[in
     """Then "Ada and Bo fight" is two fights."""
     if fight := telling.fight_of(seat):
         return fight.other(seat) not in seats
-    return bool(clause.find("again")) and telling.opponents.get(seat, seat) not in seats
+    return bool(clause.find("again")) and telling.background.opponents.get(seat, seat) not in seats
 
 
 def has_moved(telling: Telling, seat: int) -> bool:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from logs.formats.text.prose.clauses import Clause, seats_in
 
-HE, SHE = "@he", "@she"
+HE, SHE, WRITER = "@he", "@she", "@i"
 SURE, LIKELY = 3, 1  # what a sign counts
 _OTHER = {HE: SHE, SHE: HE}
 _JOINTS = ("", ",", ";", "(", "and", "but", "so", "because", "while", "where", "when", "before", "that")

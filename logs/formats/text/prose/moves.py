@@ -2,7 +2,7 @@
 
 import re
 
-from logs.formats.text.prose import fight_rolls, fights, outcomes
+from logs.formats.text.prose import fight_rolls, fights, outcomes, pronouns
 from logs.formats.text.prose.clauses import DENIED, DONE, EARLIER, MEANT, Clause, is_seat, seats_in
 from logs.formats.text.prose.dice import card_in, hold
 from logs.formats.text.prose.happenings import Deed, Fight
@@ -99,7 +99,7 @@ def _goes_after(telling: Telling, clause: Clause, seat: int, place: str, positio
     """Reaching a player may be all that is told of an attack."""
     others = seats_in(clause.rest)
     others = others[position:] or others
-    others += [other for other in [telling.object_of(clause, seat)] if other is not None]
+    others += [other for other in [pronouns.object_of(telling, clause, seat)] if other is not None]
     others += [other for other, theirs in telling.places.items() if place and theirs == place]
     if (
         telling.idiom.fight
@@ -172,7 +172,7 @@ def push(telling: Telling, clause: Clause, seats: list[int]) -> None:
         return None
     if clause.mood != DONE:
         return fights.attack(telling, Clause(verb="fight", mood=MEANT, rest=clause.rest), seats)
-    has_object = telling.object_of(clause, seats[0]) is not None and not clause.is_passive
+    has_object = pronouns.object_of(telling, clause, seats[0]) is not None and not clause.is_passive
     if not has_object and not clause.is_passive and not telling.fight_of(seats[0]):
         return move(telling, clause, seats)
     if (

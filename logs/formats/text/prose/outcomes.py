@@ -1,5 +1,6 @@
 """Clauses about who wins or loses a fight, and what they have left."""
 
+from logs.formats.text.prose import pronouns
 from logs.formats.text.prose.clauses import Clause, is_seat
 from logs.formats.text.prose.dice import take_details
 from logs.formats.text.prose.english import GERUND
@@ -10,7 +11,7 @@ from logs.formats.text.prose.telling import Telling
 
 def fight_for(telling: Telling, clause: Clause, seat: int, *, as_loser: bool) -> Fight | None:
     """The fight in which a seat wins or loses, even if no attack was told."""
-    other = telling.object_of(clause, seat)
+    other = pronouns.object_of(telling, clause, seat)
     latest = [
         each
         for each in telling.latest
@@ -69,7 +70,7 @@ def lost(telling: Telling, fight: Fight, clause: Clause, loser: int) -> int:
     """Gives the loser. A pronoun yields to what is known."""
     is_sure = clause.verb != "defend" and (  # one may defend, and lose
         clause.is_named
-        or telling.by_gender(clause) is not None
+        or pronouns.by_gender(telling, clause) is not None
         or clause.subject in (("@attacker",), ("@defender",))
         or (
             clause.verb in ("win", "beat", "lose", "kill", "push")

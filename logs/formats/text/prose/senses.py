@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from logs.formats.text.prose import dice
+from logs.formats.text.prose import dice, pronouns
 from logs.formats.text.prose.clauses import DONE, MEANT, Clause
 from logs.formats.text.prose.english import BASE, GERUND, PAST
 from logs.formats.text.prose.happenings import HIGHEST_FACE, Deed
@@ -94,7 +94,7 @@ def _of_a_total(telling: Telling, clause: Clause) -> Sense:
         other = clause.begins(r"@(\d+)")
         is_unfought = (
             other
-            and int(other[1]) not in telling.seats_of(clause)
+            and int(other[1]) not in pronouns.seats_of(telling, clause)
             and not ((f := telling.fight_of(int(other[1]))) and f.is_sure)
         )
         if (
@@ -119,7 +119,7 @@ def _of_an_unknown_verb(telling: Telling, clause: Clause) -> Sense:
     if clause.begins(rf"(?:back )?(?:to|on) (?:[a-z]+ )?(?:[PS]:\d+|{telling.prize})"):
         return "move"
     if clause.find(telling.life):
-        fights = filter(None, map(telling.fight_of, telling.seats_of(clause)))
+        fights = filter(None, map(telling.fight_of, pronouns.seats_of(telling, clause)))
         return (
             "lose"
             if any(not each.has_its_cost or telling.is_in_this_breath(each) for each in fights)
@@ -129,7 +129,7 @@ def _of_an_unknown_verb(telling: Telling, clause: Clause) -> Sense:
 
 
 def _of_getting(telling: Telling, clause: Clause) -> Sense:
-    life, seats = telling.life, telling.seats_of(clause)
+    life, seats = telling.life, pronouns.seats_of(telling, clause)
     is_fighting = bool(telling.fight and {*seats} & {*telling.fight.seats})
     if clause.begins(r"#\d+(?= $| ,| and)") and telling.previous.verb == "lose":  # "and Bo takes two"
         return "lose"
@@ -137,7 +137,7 @@ def _of_getting(telling: Telling, clause: Clause) -> Sense:
     if clause.is_impersonal and not clause.subject and not is_fighting:
         return NO_VERB
     if clause.is_ongoing and (clause.verb == "claim" or clause.begins(f"(?:@his 's )?{telling.prize}")):
-        is_due = {*seats} <= {*telling.due} and not clause.is_starting and clause.verb != "claim"
+        is_due = {*seats} <= {*telling.background.due} and not clause.is_starting and clause.verb != "claim"
         return _a_claim_if_due(telling, clause) if is_due else "stay"
     if not clause.rest or clause.rest[0] in (",", "and", ";", "again", "too"):
         if clause.verb == "claim":
@@ -177,7 +177,7 @@ def _of_getting(telling: Telling, clause: Clause) -> Sense:
         return _of_getting_a_number(telling, clause, is_fighting=is_fighting)
     if clause.begins(r"[PS]:\d+"):  # "takes F4" is a claim by one who sits there
         is_there = any(telling.places.get(seat) in telling.places_in(clause.rest) for seat in seats)
-        is_due = clause.begins(r"P:\d+") and clause.verb != "get" and {*seats} <= {*telling.due}
+        is_due = clause.begins(r"P:\d+") and clause.verb != "get" and {*seats} <= {*telling.background.due}
         is_known = any(telling.places.get(seat) in telling.lexicon.places for seat in seats)
         is_due = is_due and not is_known and not any(telling.recent(Deed, seat) for seat in seats)
         return _a_claim(telling, clause) if is_there or is_due else "move"
@@ -208,8 +208,12 @@ def _of_getting_a_number(telling: Telling, clause: Clause, *, is_fighting: bool)
         return "roll"
     if fight and (fight.took_place or (fight.is_sure and clause.verb != "get")):
         return "lose"
-    has_acted = not fight and any(telling.recent(Deed, seat) for seat in telling.seats_of(clause))
-    is_a_prize = clause.begins("#1") and {*telling.seats_of(clause)} <= {*telling.due} and not fight
+    has_acted = not fight and any(telling.recent(Deed, seat) for seat in pronouns.seats_of(telling, clause))
+    is_a_prize = (
+        clause.begins("#1")
+        and {*pronouns.seats_of(telling, clause)} <= {*telling.background.due}
+        and not fight
+    )
     return "roll" if clause.verb == "get" and not (has_acted or is_a_prize) else "gain"
 
 

@@ -8,13 +8,15 @@ from engine.game import AnyGame
 from engine.replay import Replay
 from logs.formats.text.prose import english
 from logs.formats.text.prose.cast import Cast, find_cast
-from logs.formats.text.prose.clauses import DONE, clauses_of
-from logs.formats.text.prose.genders import genders_in, repeats_pronouns
+from logs.formats.text.prose.clauses import DONE, Parsed
+from logs.formats.text.prose.genders import WRITER, genders_in, repeats_pronouns
 from logs.formats.text.prose.happenings import Fight, Verdict
+from logs.formats.text.prose.hindsight import doers_in
+from logs.formats.text.prose.lexicon import Lexicon, lexicon_of
 from logs.formats.text.prose.outline import Outline, Passage, Sentence
-from logs.formats.text.prose.passages import Parsed, doers_in, read_passage
+from logs.formats.text.prose.parsing import clauses_of
+from logs.formats.text.prose.passages import read_passage
 from logs.formats.text.prose.row_writer import RowWriter
-from logs.formats.text.prose.tagging import Lexicon, lexicon_of
 from logs.formats.text.prose.telling import Background, Telling
 from logs.formats.text.prose.turn_rows import write_turn
 from logs.formats.text.prose.turns import over_rounds, turns_of, what_happened
@@ -59,7 +61,7 @@ def read_outline(outline: Outline, game: AnyGame) -> WriteUp:
         for passage in outline.passages
     ]
     clauses = [[each for _, each in own] for own in parsed]
-    writers = {int(tag[1:]): "@i" for phrase, tag in cast.names.items() if phrase == ("i",)}
+    writers = {int(tag[1:]): WRITER for phrase, tag in cast.names.items() if phrase == ("i",)}
     background = Background(lexicon, genders_in(clauses) | writers, repeats_pronouns(chain(*clauses)))
     for passage, own in zip(outline.passages, parsed, strict=True):
         for seat in doers_in(own) if passage.last else ():
