@@ -25,6 +25,10 @@ def bracket(telling: Telling, clause: Clause, seats: list[int]) -> None:
         return None
     if fight and clause.begins(rf"-\d+ {telling.life}") and fight.beaten is not None:
         return loss(telling, Clause(verb="lose", rest=clause.rest), [fight.beaten])
+    if clause.begins(rf"-\d+ {telling.money}") and seats:  # "(-2 beads, +2 health)"
+        if healed := clause.find(rf"\+(\d+) {telling.life}"):
+            changes(telling, clause, seats[0], [Amount(telling.idiom.life, int(healed[1]), False)], 1)
+        return None
     if clause.find(r"[+-]\d+ (?:to|on)|card") or (
         telling.previous.verb == "play" and clause.find(r"[+-]\d+") and is_bare
     ):
@@ -101,6 +105,9 @@ def loss(telling: Telling, clause: Clause, seats: list[int], *, is_dealt: bool =
                         )
                     elif amount.track in ("", idiom.life):
                         fight.damage = amount.number
+                life = telling.value_of(seat, idiom.life)
+                if clause.begins(f"half (?:of )?(?:@his 's )?{telling.life}") and life % 2 == 0:
+                    fight.damage = int(life) // 2
                 if clause.find(f"(?:all|rest|last|left) (?:of )?(?:@his 's )?(?:left )?{telling.life}"):
                     outcomes.left_with(telling, fight, seat, 0, is_sure=False)
                 telling.topic = idiom.life, seat if fight.beaten is None else fight.beaten

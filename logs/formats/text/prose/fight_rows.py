@@ -42,6 +42,9 @@ def _check_the_attacker(writer: RowWriter, fight: Fight) -> None:
 def _loser_of(writer: RowWriter, fight: Fight) -> int | None:
     """Where only a pronoun tells, the one whose life fits the numbers."""
     lives = {seat: writer.value(seat, writer.idiom.life) for seat in fight.seats}
+    unhurt = [seat for seat in fight.seats if fight.lives.get(seat) == lives[seat]]
+    if unhurt == [fight.beaten] and fight.lives.get(LOSER) == 0 and fight.by_the_dice is None:
+        return fight.other(unhurt[0])
     if fight.beaten is not None and not (fight.is_loser_a_guess and fight.by_the_dice is None):
         return fight.beaten
     if fight.beaten is not None and (loser := _by_dice_and_cards(writer, fight)) is not None:

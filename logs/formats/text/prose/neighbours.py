@@ -46,6 +46,8 @@ def in_its_place(tag: str, words: Sequence[str], at: int, before: Sequence[str])
         return ["V:win:past"]
     if word == "once" and follows in ("he", "she", "they", "i", "player"):
         return ["will"]
+    if word == "all" and not tag and last.startswith("V:heal"):  # "all the way"
+        return ["full"]
     if word == "own" and last in ("@his", "@her", "@their", "'s"):
         return []
     if word == "the" and tag == "@they" and words[at + 2 : at + 3] not in ([], ["of"], ["at"], ["on"]):

@@ -165,6 +165,7 @@ class _Parser:
             or (tag == "and" and self.clause.verb == "have" and is_verb(self._tag(1)))
         ):
             is_over = self.clause.verb in ("have", "stay", "") or not self.clause.is_aside or tag != ","
+            is_over |= self.clause.mood == EARLIER
             self.is_aside = False
             if is_over and self.main and self.clause.subject != self.main:
                 self.clauses.append(Clause(self.main))

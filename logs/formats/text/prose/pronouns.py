@@ -47,6 +47,8 @@ def _fighters(telling: Telling, fight: Fight, clause: Clause, tag: str) -> list[
         return [fight.seats[tag == "@defender"]]
     if tag in ("@loser", "@winner") and (beaten := fight.beaten) is not None:
         return [beaten if tag == "@loser" else fight.other(beaten)]
+    if tag == "@foe" and telling.subjects[-1:] in ([fight.seat], [fight.defender]):
+        return [fight.other(telling.subjects[-1])]
     if tag == "@all" and not fight.is_decided and clause.verb in ("roll", "get", "tie", "play"):
         return [*fight.seats]
     is_hurt = clause.verb in ("heal", "retreat") or telling.is_of_a_healing_station(clause)
@@ -63,10 +65,16 @@ def _fighters(telling: Telling, fight: Fight, clause: Clause, tag: str) -> list[
 
 
 def _claimants(telling: Telling, clause: Clause, tag: str) -> list[int]:
-    """Where a round opens with "they collect", it is those who have waited long enough."""
-    if clause.verb not in ("gain", "get", "claim") or telling.subjects or not clause.subject:
+    """In "they collect", it is those who have waited long enough."""
+    if clause.verb not in ("gain", "get", "claim") or not clause.subject:
         return []
-    if not (clause.verb == "claim" or clause.find(telling.prize) or clause.begins(r"#1(?! T:)")):
+    is_named_so = clause.verb == "claim" or clause.find(telling.prize)
+    if telling.subjects:  # a "he" who can't have one yields to the one who can
+        has_killed = telling.fight and 0 in telling.fight.lives.values()
+        is_due = telling.subjects[-1] in telling.background.due
+        if has_killed or is_due or tag != "@he" or clause.joint or not is_named_so:
+            return []
+    elif not (is_named_so or clause.begins(r"#1(?! T:)")):
         return []
     due = [seat for seat in telling.background.due if _may_be(telling, seat, clause.gender)]
     is_fitting = len(due) > 1 if tag in ("@they", "@all") else tag == "@he" and len(due) == 1
@@ -84,6 +92,8 @@ def _everybody(telling: Telling, tag: str) -> list[int]:
 def _they(telling: Telling, clause: Clause) -> list[int]:
     if len(telling.living) == 2 and not telling.subjects[1:]:
         return telling.living
+    if telling.fight and telling.previous.verb == "fight" and telling.previous.begins("@them.* and(?= $)"):
+        return [telling.fight.defender]  # "attacks them, and they lose"
     subjects, station = _last_subjects(telling), telling.idiom.stations.get(telling.idiom.life, "")
     patients = [seat for seat in telling.living if telling.places.get(seat) == station]
     return patients if clause.verb == "heal" and patients[1:] and not subjects[1:] else subjects
@@ -165,7 +175,7 @@ def note_mentions(telling: Telling, clause: Clause, seats: list[int]) -> None:
     """`seats` are whom its subject was taken to mean."""
     doers, others = seats_in(clause.subject), seats_in(clause.rest)
     _learn_genders(telling, clause, doers)
-    is_nobody = not clause.subject and clause.mood == DENIED
+    is_nobody = not clause.subject and (clause.mood == DENIED or bool(clause.find(r"for @\d+")))
     if is_nobody or clause.subject in (("@all",), ("@rest",)):  # no "he" means them
         telling.subjects = others[:1] or telling.subjects
     if doers and not (clause.is_aside and telling.subjects):

@@ -51,6 +51,8 @@ def _with_no_verb(telling: Telling, clause: Clause) -> Sense:
         return "gain"
     if clause.begins(r"#\d+ damage to @\S+"):  # "does the same amount to him"
         return "deal"
+    if telling.previous.verb in ("win", "lose") and clause.begins(r"by #\d+"):  # "and Bo by two"
+        return telling.previous.verb
     if signed := clause.begins(r"([+-])\d+"):
         return "gain" if signed[1] == "+" else "lose"
     if telling.previous.verb == "gain" and (place := clause.begins(r"(?:@\S+ (?:'s )?)?(%\d+)(?! T:)")):
@@ -77,7 +79,9 @@ def _of_a_total(telling: Telling, clause: Clause) -> Sense:
         return "total"
     if clause.verb == "bring" and clause.find(r"by #\d+") and not clause.find(r"@\S+"):  # "is reduced by 4"
         return "drop" if telling.fight else "gain"
-    if clause.verb == "bring" and clause.begins(r"@him (?:on|to|at) [PS]:\d+"):  # "puts himself on C8"
+    if clause.verb == "bring" and clause.begins(
+        r"(?:@him|@them) (?:on|to|at) [PS]:\d+"
+    ):  # "puts himself on C8"
         return replace(clause, verb="move", rest=clause.rest[1:])
     if is_of_dice or telling.places_in(clause.rest) or (clause.verb == "other" and clause.begins(r"%\d+")):
         return None
@@ -133,7 +137,8 @@ def _of_getting(telling: Telling, clause: Clause) -> Sense:
     is_fighting = bool(telling.fight and {*seats} & {*telling.fight.seats})
     if clause.begins(r"#\d+(?= $| ,| and)") and telling.previous.verb == "lose":  # "and Bo takes two"
         return "lose"
-    is_early = 0 < telling.sentence.round <= telling.idiom.prize_wait
+    cannot_claim = 0 < telling.sentence.round <= telling.idiom.prize_wait
+    cannot_claim |= any(telling.places.get(seat) in telling.idiom.stations.values() for seat in seats)
     if clause.is_impersonal and not clause.subject and not is_fighting:
         return NO_VERB
     if clause.is_ongoing and (clause.verb == "claim" or clause.begins(f"(?:@his 's )?{telling.prize}")):
@@ -150,7 +155,7 @@ def _of_getting(telling: Telling, clause: Clause) -> Sense:
     if clause.begins(rf"(?:\w+ ){{0,3}}{telling.prize} tile") and clause.verb != "claim":
         return "move"
     if clause.begins(r"one (?:at|on|in) P:\d+"):
-        return "move" if is_early else _a_claim(telling, clause)
+        return "move" if cannot_claim else _a_claim(telling, clause)
     if clause.begins(r"(?:@him |@them )(?:back )?(?:to|on) [PST]:\d+|tile (?:at|on) P:\d+"):
         return "move"
     if clause.begins(f"to #1 {telling.prize}"):  # "gets to a crystal"
@@ -182,9 +187,9 @@ def _of_getting(telling: Telling, clause: Clause) -> Sense:
         is_due = is_due and not is_known and not any(telling.recent(Deed, seat) for seat in seats)
         return _a_claim(telling, clause) if is_there or is_due else "move"
     is_the_prize = clause.begins("theirs") or (clause.begins("it") and telling.previous.find(telling.prize))
-    if is_the_prize and clause.mood == DONE and not is_early:
+    if is_the_prize and clause.mood == DONE and not cannot_claim:
         return _a_claim(telling, clause)
-    is_something = clause.begins(r"it(?= $| ,| and)|@his 's [a-z]+(?= $| ,| and)") and not clause.find(
+    is_something = clause.begins(r"(?:it|@them|last one|@his 's [a-z]+)(?= $| ,| and)") and not clause.find(
         "tile|measure"
     )
     return (
@@ -256,6 +261,14 @@ def _of_using(telling: Telling, clause: Clause) -> Sense:
     return "spend" if is_of_money or clause.find(telling.money) else None
 
 
+def _of_defending(telling: Telling, clause: Clause) -> Sense:
+    """With nobody attacking, to stand one's ground is to stay."""
+    is_attacked = clause.find(r"@\S+(?! 's)") or any(
+        map(telling.fight_of, pronouns.seats_of(telling, clause))
+    )
+    return None if is_attacked else "stay"
+
+
 def _of_losing(telling: Telling, clause: Clause) -> Sense:
     """In "loses, 9 health" that is what is left."""
     if not (match := clause.begins(r"((?:#\d+ \S+ #\d+ )?), (#\d+ T:\d+)")):
@@ -265,7 +278,7 @@ def _of_losing(telling: Telling, clause: Clause) -> Sense:
 
 _SENSES: list[tuple[tuple[str, ...], Callable[[Telling, Clause], Sense]]] = [
     (("",), _with_no_verb),
-    (("leave", "bring", "push", "move", "stay", "drop", "beat", "other"), _of_a_total),
+    (("leave", "bring", "push", "move", "head", "stay", "drop", "beat", "other"), _of_a_total),
     (("other",), _of_an_unknown_verb),
     (("gain", "get", "claim", "other"), _of_getting),
     (("have",), _of_having),
@@ -278,4 +291,5 @@ _SENSES: list[tuple[tuple[str, ...], Callable[[Telling, Clause], Sense]]] = [
         ),
     ),
     (("play",), _of_using),
+    (("defend",), _of_defending),
 ]

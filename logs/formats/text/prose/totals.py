@@ -43,7 +43,7 @@ def total(
         and not has_gone_on
         and (fight.is_sure or fight.took_place or value < telling.value_of(seat, track))
     ):
-        outcomes.left_with(telling, fight, seat, value, is_sure=clause.is_named)
+        outcomes.left_with(telling, fight, seat, value, is_sure=clause.is_named or "@rest" in clause.subject)
     elif not clause.is_aside and track:
         telling.add(Count(seat, telling.sentence, track, value, is_track_a_guess=is_a_guess))
         telling.topic = track, seat
@@ -142,6 +142,13 @@ def aside_from_the_deed(telling: Telling, clause: Clause, seats: list[int]) -> N
 
 def falls(telling: Telling, clause: Clause, seats: list[int]) -> None:
     for seat in seats:
+        if (
+            telling.plays_on(seat)
+            and not clause.is_named
+            and clause.gender
+            and (fight := telling.fight_of(seat))
+        ):
+            seat = fight.other(seat)
         if clause.mood == DONE and telling.plays_on(seat):
             telling.sentence.doubt(f"{telling.replay.players[seat]} plays on, so isn't taken to be out.")
         elif clause.mood == DONE and seat in telling.living:
