@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from engine.words import fold, quote
-from logs.formats.text.prose.english import NUMBERS
+from logs.formats.text.prose.grammar.english import NUMBERS
 from schema.problems import Refused
 
 # An open quotation runs to the end, so that no stretch of a line is scanned twice.

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from engine.replay import Replay
 from engine.rulesets import bundled, game_for
 from logs.formats.text.lines import read_line
-from logs.formats.text.prose import english
 from logs.formats.text.prose.dictation import read_sentence
+from logs.formats.text.prose.grammar import english
 from logs.formats.text.prose.readings import read_write_ups, trouble_with
 from schema.problems import Refused
 from schema.row import Row

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from engine.cells import seats_called
-from logs.formats.text.prose import english
-from logs.formats.text.prose.english import Phrase, phrase_of, words_of
-from logs.formats.text.prose.lexicon import Lexicon
+from logs.formats.text.prose.grammar import english
+from logs.formats.text.prose.grammar.english import Phrase, phrase_of, words_of
+from logs.formats.text.prose.grammar.lexicon import Lexicon
+from logs.formats.text.prose.grammar.tagging import FIRST_PERSON, numbered_players, tags_of
 from logs.formats.text.prose.outline import Outline, Sentence
-from logs.formats.text.prose.tagging import FIRST_PERSON, numbered_players, tags_of
 from schema.limits import MAX_NAME, MAX_PLAYERS
 
 WRITER = "Me"

@@ -6,16 +6,16 @@ from engine.offers import Offer
 from engine.replay import Replay
 from engine.replay.prompts import outlook
 from logs.formats.text.prose.cast import cast_of
-from logs.formats.text.prose.clauses import is_verb
-from logs.formats.text.prose.happenings import Deed, Fight
-from logs.formats.text.prose.lexicon import lexicon_of
+from logs.formats.text.prose.grammar.clauses import is_verb
+from logs.formats.text.prose.grammar.lexicon import lexicon_of
+from logs.formats.text.prose.grammar.parsing import clauses_of
+from logs.formats.text.prose.meaning.happenings import Deed, Fight
+from logs.formats.text.prose.meaning.passages import read_passage
+from logs.formats.text.prose.meaning.telling import Background, Telling
 from logs.formats.text.prose.outline import LONGEST_SENTENCE, Sentence, sentences_of
-from logs.formats.text.prose.parsing import clauses_of
-from logs.formats.text.prose.passages import read_passage
-from logs.formats.text.prose.row_writer import RowWriter
-from logs.formats.text.prose.telling import Background, Telling
-from logs.formats.text.prose.turn_rows import write_turn
-from logs.formats.text.prose.turns import turns_of, what_happened
+from logs.formats.text.prose.rows.row_writer import RowWriter
+from logs.formats.text.prose.rows.turn_rows import write_turn
+from logs.formats.text.prose.rows.turns import turns_of, what_happened
 from schema.problems import Refused
 from schema.row import Row
 

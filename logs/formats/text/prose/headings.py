@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from logs.formats.text.prose.english import NUMBERS, ORDINALS, number_in, ordinal_in
+from logs.formats.text.prose.grammar.english import NUMBERS, ORDINALS, number_in, ordinal_in
 from schema.limits import MAX_ROUNDS
 
 DRESSING = " \t>#*_-•=|"
@@ -18,14 +18,16 @@ _ROUND = re.compile(
     (?: (?:turns?|rounds?|rn?d\.?|(?<![^\n])move|(?P<short>[tr]))[ ]{{0,2}}\#?(?P<first>{NUMBER})
         (?: (?:[ ]?(?:[-–—/&]|,(?=[ ]?[0-9]+(?:,|[ ]and|:))|,?[ ]?and|to|through|thru)
             [ ]?(?:turn[ ]|round[ ]|[tr])?) (?P<last>{NUMBER})){{0,6}}
-      | (?P<nth>{ORDINAL}|opening|next|following)(?:[ ]and[ ](?:(?P<last_nth>{ORDINAL})|last|final))?[ ](?:go[ ]round|turn|round)s?\b
+      | (?P<nth>{ORDINAL}|opening|next|following)
+        (?:[ ]and[ ](?:(?P<last_nth>{ORDINAL})|last|final))?[ ](?:go[ ]round|turn|round)s?\b
       | (?P<bare>{ORDINAL})(?=[,:.]|[ ](?-i:[A-Z]|s?he\b|they\b)) )
     (?P<open> [ ]?\+ | [ ]?[-–][ ]?(?:end|\?) | [ ]to[ ](?:the[ ])?end
       | [ ](?:and[ ])?(?:onwards?|beyond|after(?=:)|later|up(?=:)|on(?=[:,.])) )?
     (?P<mark>[*_]{{0,2}}[ ]?(?:\([^()\n]{{0,30}}\))?(?:[:.),]|[ ][-–—]|[ \t]*$))?"""
 )
 _LIST_ITEM = re.compile(
-    r"(?m)^[ \t]{0,8}(?P<sign>#)?(?P<first>[0-9]{1,3})(?:[-–](?P<last>[0-9]{1,3}))?(?:[.):]| [-–—]|(?(sign)|(?!)))(?=[ \t]+[^\s])"
+    r"""(?mx) ^[ \t]{0,8} (?P<sign>\#)? (?P<first>[0-9]{1,3}) (?:[-–](?P<last>[0-9]{1,3}))?
+    (?: [.):] | [ ][-–—] | (?(sign)|(?!)) ) (?=[ \t]{1,8}\S)"""
 )
 _NO_NEWS = re.compile(r"(?i)\b(?:before|since|than|like|as|his|her|their|my|its|a|every|each|one) $")
 _JOINT = re.compile(r"(?i)(?:[,;] (?:and|but|so|while|then)|[,;]| and| but| so| while| then) ")

@@ -6,20 +6,20 @@ from itertools import chain
 
 from engine.game import AnyGame
 from engine.replay import Replay
-from logs.formats.text.prose import english
 from logs.formats.text.prose.cast import Cast, find_cast
-from logs.formats.text.prose.clauses import DONE, Parsed
-from logs.formats.text.prose.genders import WRITER, genders_in, repeats_pronouns
-from logs.formats.text.prose.happenings import Fight, Verdict
-from logs.formats.text.prose.hindsight import doers_in
-from logs.formats.text.prose.lexicon import Lexicon, lexicon_of
+from logs.formats.text.prose.grammar import english
+from logs.formats.text.prose.grammar.clauses import DONE, Parsed
+from logs.formats.text.prose.grammar.genders import WRITER, genders_in, repeats_pronouns
+from logs.formats.text.prose.grammar.lexicon import Lexicon, lexicon_of
+from logs.formats.text.prose.grammar.parsing import clauses_of
+from logs.formats.text.prose.meaning.happenings import Fight, Verdict
+from logs.formats.text.prose.meaning.hindsight import doers_in
+from logs.formats.text.prose.meaning.passages import read_passage
+from logs.formats.text.prose.meaning.telling import Background, Telling
 from logs.formats.text.prose.outline import Outline, Passage, Sentence
-from logs.formats.text.prose.parsing import clauses_of
-from logs.formats.text.prose.passages import read_passage
-from logs.formats.text.prose.row_writer import RowWriter
-from logs.formats.text.prose.telling import Background, Telling
-from logs.formats.text.prose.turn_rows import write_turn
-from logs.formats.text.prose.turns import over_rounds, turns_of, what_happened
+from logs.formats.text.prose.rows.row_writer import RowWriter
+from logs.formats.text.prose.rows.turn_rows import write_turn
+from logs.formats.text.prose.rows.turns import over_rounds, turns_of, what_happened
 from schema.limits import MAX_TEXT
 from schema.problems import Refusal, Refused
 from schema.row import Row

@@ -1,17 +1,15 @@
-"""Which sense a verb has. One such as "gets" or "takes" means what follows it."""
+"""Which sense a verb has. One such as "has" or "leaves" means what follows it."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
-from logs.formats.text.prose import dice, pronouns
-from logs.formats.text.prose.clauses import DONE, MEANT, Clause
-from logs.formats.text.prose.english import BASE, GERUND, PAST
-from logs.formats.text.prose.happenings import HIGHEST_FACE, Deed
-from logs.formats.text.prose.numbers import amounts_in
-from logs.formats.text.prose.telling import Telling
-
-Sense = Clause | str | None  # another clause, another verb, or nothing to say
-NO_VERB = "none"
+from logs.formats.text.prose.grammar.clauses import MEANT, Clause
+from logs.formats.text.prose.grammar.english import BASE, PAST
+from logs.formats.text.prose.meaning import dice, pronouns
+from logs.formats.text.prose.meaning.getting import Sense, a_claim, a_claim_if_due, of_getting
+from logs.formats.text.prose.meaning.happenings import HIGHEST_FACE
+from logs.formats.text.prose.meaning.numbers import amounts_in
+from logs.formats.text.prose.meaning.telling import Telling
 
 
 def as_meant(telling: Telling, clause: Clause) -> Clause:
@@ -19,15 +17,6 @@ def as_meant(telling: Telling, clause: Clause) -> Clause:
         if clause.verb in verbs and (sense := find(telling, clause)):
             return replace(clause, verb=sense) if isinstance(sense, str) else sense
     return clause
-
-
-def _a_claim(telling: Telling, clause: Clause) -> Clause:
-    return replace(clause, verb="gain", rest=[*[telling.prize] * bool(telling.idiom.prize), *clause.rest])
-
-
-def _a_claim_if_due(telling: Telling, clause: Clause) -> Clause:
-    """As in "Ada collects", which may as well be of money."""
-    return replace(clause, verb="gain", rest=["due", telling.prize] if telling.idiom.prize else [])
 
 
 def _with_no_verb(telling: Telling, clause: Clause) -> Sense:
@@ -79,9 +68,7 @@ def _of_a_total(telling: Telling, clause: Clause) -> Sense:
         return "total"
     if clause.verb == "bring" and clause.find(r"by #\d+") and not clause.find(r"@\S+"):  # "is reduced by 4"
         return "drop" if telling.fight else "gain"
-    if clause.verb == "bring" and clause.begins(
-        r"(?:@him|@them) (?:on|to|at) [PS]:\d+"
-    ):  # "puts himself on C8"
+    if clause.verb == "bring" and clause.begins(r"@(?:him|them) (?:on|to|at) [PS]:\d+"):  # "puts her on C8"
         return replace(clause, verb="move", rest=clause.rest[1:])
     if is_of_dice or telling.places_in(clause.rest) or (clause.verb == "other" and clause.begins(r"%\d+")):
         return None
@@ -132,101 +119,11 @@ def _of_an_unknown_verb(telling: Telling, clause: Clause) -> Sense:
     return None
 
 
-def _of_getting(telling: Telling, clause: Clause) -> Sense:
-    life, seats = telling.life, pronouns.seats_of(telling, clause)
-    is_fighting = bool(telling.fight and {*seats} & {*telling.fight.seats})
-    if clause.begins(r"#\d+(?= $| ,| and)") and telling.previous.verb == "lose":  # "and Bo takes two"
-        return "lose"
-    cannot_claim = 0 < telling.sentence.round <= telling.idiom.prize_wait
-    cannot_claim |= any(telling.places.get(seat) in telling.idiom.stations.values() for seat in seats)
-    if clause.is_impersonal and not clause.subject and not is_fighting:
-        return NO_VERB
-    if clause.is_ongoing and (clause.verb == "claim" or clause.begins(f"(?:@his 's )?{telling.prize}")):
-        is_due = {*seats} <= {*telling.background.due} and not clause.is_starting and clause.verb != "claim"
-        return _a_claim_if_due(telling, clause) if is_due else "stay"
-    if not clause.rest or clause.rest[0] in (",", "and", ";", "again", "too"):
-        if clause.verb == "claim":
-            return _a_claim(telling, clause)
-        is_a_deed = clause.verb != "other" and clause.form != GERUND and not clause.is_passive
-        is_a_deed &= telling.following.verb != "bracket"  # "earns (5)"
-        return _a_claim_if_due(telling, clause) if is_a_deed else NO_VERB
-    if clause.verb == "claim" and telling.idiom.prize and not clause.find(r"T:\d+|tile|game|victory"):
-        return _a_claim(telling, clause)
-    if clause.begins(rf"(?:\w+ ){{0,3}}{telling.prize} tile") and clause.verb != "claim":
-        return "move"
-    if clause.begins(r"one (?:at|on|in) P:\d+"):
-        return "move" if cannot_claim else _a_claim(telling, clause)
-    if clause.begins(r"(?:@him |@them )(?:back )?(?:to|on) [PST]:\d+|tile (?:at|on) P:\d+"):
-        return "move"
-    if clause.begins(f"to #1 {telling.prize}"):  # "gets to a crystal"
-        return replace(clause, verb="move", rest=["to", *clause.rest[2:]])
-    if is_fighting and clause.begins(r"off #\d+"):
-        return "deal"
-    if clause.begins("(?:back )?(?:to|on|toward|there|not|off|away)(?! #| full)"):
-        return "move"
-    theirs = rf"(?:#\d+ of |all of )?@(?:his|\d+) 's (?:last |left )?(?:#\d+ )?{life}(?! back)"
-    if clause.begins(rf"#\d+ (?:{life} )?off (?:of )?@\S+(?! 's)") or (
-        is_fighting
-        and (clause.begins(theirs) or clause.find(rf"(?:{life}|#\d+) (?:off|from|not) (?:of )?@\S+"))
-    ):
-        return "deal"
-    if clause.find("damage") or (is_fighting and clause.find(f"{life} (?:off|away)")):
-        return "lose"
-    if clause.begins(r"(?:#\d+ )?(?:card|C:\d+)"):
-        return "buy"
-    if clause.find(r"T:\d+") or not telling.idiom.move:
-        return "gain"
-    if is_fighting and telling.previous.verb == "play" and not clause.find("back"):  # "to add two"
-        return NO_VERB
-    if clause.begins(r"#\d+"):
-        return _of_getting_a_number(telling, clause, is_fighting=is_fighting)
-    if clause.begins(r"[PS]:\d+"):  # "takes F4" is a claim by one who sits there
-        is_there = any(telling.places.get(seat) in telling.places_in(clause.rest) for seat in seats)
-        is_due = clause.begins(r"P:\d+") and clause.verb != "get" and {*seats} <= {*telling.background.due}
-        is_known = any(telling.places.get(seat) in telling.lexicon.places for seat in seats)
-        is_due = is_due and not is_known and not any(telling.recent(Deed, seat) for seat in seats)
-        return _a_claim(telling, clause) if is_there or is_due else "move"
-    is_the_prize = clause.begins("theirs") or (clause.begins("it") and telling.previous.find(telling.prize))
-    if is_the_prize and clause.mood == DONE and not cannot_claim:
-        return _a_claim(telling, clause)
-    is_something = clause.begins(r"(?:it|@them|last one|@his 's [a-z]+)(?= $| ,| and)") and not clause.find(
-        "tile|measure"
-    )
-    return (
-        _a_claim_if_due(telling, clause)
-        if is_something and not is_fighting and clause.verb != "other"
-        else "gain"
-    )
-
-
-def _of_getting_a_number(telling: Telling, clause: Clause, *, is_fighting: bool) -> str:
-    fight = telling.fight if is_fighting else None
-    has_moved_on = fight and any(
-        isinstance(each, Deed) and each.action != telling.idiom.retreat for each in telling.since(fight)
-    )
-    if clause.find("back") or (
-        fight and fight.has_its_cost and (has_moved_on or telling.previous.find(r"S:\d+"))
-    ):
-        return "gain"
-    is_to_roll = fight and clause.verb == "get" and not fight.is_decided
-    if fight and (is_to_roll or telling.previous.verb == "roll" or len(fight.throws[-1]) == 1):
-        return "roll"
-    if fight and (fight.took_place or (fight.is_sure and clause.verb != "get")):
-        return "lose"
-    has_acted = not fight and any(telling.recent(Deed, seat) for seat in pronouns.seats_of(telling, clause))
-    is_a_prize = (
-        clause.begins("#1")
-        and {*pronouns.seats_of(telling, clause)} <= {*telling.background.due}
-        and not fight
-    )
-    return "roll" if clause.verb == "get" and not (has_acted or is_a_prize) else "gain"
-
-
 def _of_having(telling: Telling, clause: Clause) -> Sense:
     if (
         clause.form == BASE and clause.begins("@them|it") and telling.previous.find(telling.prize)
     ):  # "gets to keep it"
-        return _a_claim(telling, clause)
+        return a_claim(telling, clause)
     if clause.begins(r"#\d+ damage (?:to|on|for) @\d+"):
         return replace(
             clause,
@@ -237,7 +134,7 @@ def _of_having(telling: Telling, clause: Clause) -> Sense:
             rest=clause.rest[:2],
         )
     if clause.begins(rf"(?:@his 's )?(?:%1 |P:\d+ )?{telling.prize}(?! tile)|P:\d+(?= $| ,| and)|theirs"):
-        return _a_claim_if_due(telling, clause)
+        return a_claim_if_due(telling, clause)
     if role := clause.begins("@loser|@winner"):
         return replace(clause, verb="lose" if role[0] == "@loser" else "win", rest=clause.rest[1:])
     if clause.begins(r"down (?:by )?#\d+") or (
@@ -280,7 +177,7 @@ _SENSES: list[tuple[tuple[str, ...], Callable[[Telling, Clause], Sense]]] = [
     (("",), _with_no_verb),
     (("leave", "bring", "push", "move", "head", "stay", "drop", "beat", "other"), _of_a_total),
     (("other",), _of_an_unknown_verb),
-    (("gain", "get", "claim", "other"), _of_getting),
+    (("gain", "get", "claim", "other"), of_getting),
     (("have",), _of_having),
     (("move",), _of_reaching),
     (("lose",), _of_losing),

@@ -1,11 +1,11 @@
 """Clauses about rolling, where the dice are a fight's."""
 
-from logs.formats.text.prose.clauses import DONE, Clause
-from logs.formats.text.prose.dice import card_in, faces_in, has_a_score, hold, take_details, throw
-from logs.formats.text.prose.fights import begin, has_moved, likely_opponent
-from logs.formats.text.prose.happenings import Fight
-from logs.formats.text.prose.outcomes import lost
-from logs.formats.text.prose.telling import Telling
+from logs.formats.text.prose.grammar.clauses import DONE, Clause
+from logs.formats.text.prose.meaning.dice import card_in, faces_in, has_a_score, hold, take_details, throw
+from logs.formats.text.prose.meaning.fights import begin, has_moved, likely_opponent
+from logs.formats.text.prose.meaning.happenings import Fight
+from logs.formats.text.prose.meaning.outcomes import lost
+from logs.formats.text.prose.meaning.telling import Telling
 
 
 def roll(telling: Telling, clause: Clause, seats: list[int]) -> bool:

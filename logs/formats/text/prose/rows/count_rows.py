@@ -1,9 +1,9 @@
 """What a text says of a track, as an observation."""
 
-from logs.formats.text.prose.happenings import Count, Deed, Fight, Happening
+from logs.formats.text.prose.meaning.happenings import Count, Deed, Fight, Happening
+from logs.formats.text.prose.meaning.telling import full_life
 from logs.formats.text.prose.outline import Sentence
-from logs.formats.text.prose.row_writer import RowWriter
-from logs.formats.text.prose.telling import full_life
+from logs.formats.text.prose.rows.row_writer import RowWriter
 
 LIKELY_CHANGE = 3  # of a track outside a fight
 EARLIEST_CLAIM = 3  # before this round, one that the rules don't bear out means an arrival

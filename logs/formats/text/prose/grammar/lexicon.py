@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from engine.game import AnyGame
 from engine.words import is_typo_of
-from logs.formats.text.prose import english
-from logs.formats.text.prose.english import Phrase, number_in, ordinal_in, phrase_of
-from logs.formats.text.prose.rewording import Rewordings
+from logs.formats.text.prose.grammar import english
+from logs.formats.text.prose.grammar.english import Phrase, number_in, ordinal_in, phrase_of
+from logs.formats.text.prose.grammar.rewording import Rewordings
 
 LONGEST_PHRASE = 5
 

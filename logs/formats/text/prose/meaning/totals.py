@@ -1,10 +1,10 @@
 """Clauses that say where a track stands."""
 
-from logs.formats.text.prose import moves, outcomes
-from logs.formats.text.prose.clauses import DONE, Clause
-from logs.formats.text.prose.happenings import Count, Deed
-from logs.formats.text.prose.numbers import Amount, amounts_in, share_of
-from logs.formats.text.prose.telling import DIE, Telling, full_life
+from logs.formats.text.prose.grammar.clauses import DONE, Clause
+from logs.formats.text.prose.meaning import moves, outcomes
+from logs.formats.text.prose.meaning.happenings import Count, Deed
+from logs.formats.text.prose.meaning.numbers import Amount, amounts_in, share_of
+from logs.formats.text.prose.meaning.telling import DIE, Telling, full_life
 
 
 def _track_meant(telling: Telling, clause: Clause, seat: int, usual: str = "") -> str:
@@ -67,9 +67,7 @@ def state(telling: Telling, clause: Clause, seats: list[int]) -> None:
                 continue
             if amount.track == telling.idiom.prize and not _holds_prizes(telling, clause):
                 continue
-            is_a_gain = clause.find(rf"for #{amount.number} T:\d+") or clause.find(
-                rf"#1 T:\d+ each|\+{amount.number} T:\d+"
-            )
+            is_a_gain = clause.find(rf"(?:for #|\+){amount.number} T:\d+|#1 T:\d+ each")
             if is_a_gain and not amount.is_total and amount.track != telling.idiom.prize:
                 changes(telling, clause, seat, [amount], 1)
                 continue
@@ -114,30 +112,22 @@ def _is_its_topic(telling: Telling, seat: int) -> bool:
 
 def _holds_prizes(telling: Telling, clause: Clause) -> bool:
     """As against being near one, or without one."""
-    is_held = clause.find(
-        rf"(?<!@\d 's )(?<!@his 's )(?<!from )(?<!of )(?<!for )#\d+ {telling.prize}|{telling.prize} (?:[:=] )?#\d+"
-    )
-    is_held = is_held or clause.begins(rf"(?:with )?(?:@\S+ 's )?[#%]\d+ {telling.prize}")
-    return clause.verb == "total" or bool(
-        is_held and not clause.find(rf"not|will|(?:to|toward|on|at) #\d+ {telling.prize}")
-    )
+    prize = telling.prize
+    is_counted = clause.find(rf"(?<!'s )(?<!from )(?<!of )(?<!for )#\d+ {prize}|{prize} (?:[:=] )?#\d+")
+    is_held = is_counted or clause.begins(rf"(?:with )?(?:@\S+ 's )?[#%]\d+ {prize}")
+    is_wanting = clause.find(rf"not|will|(?:to|toward|on|at) #\d+ {prize}")
+    return clause.verb == "total" or bool(is_held and not is_wanting)
 
 
 def aside_from_the_deed(telling: Telling, clause: Clause, seats: list[int]) -> None:
     """ "Retreats with 6 health", and "stays for 2 beads"."""
-    if clause.mood == DONE and not clause.is_aside:
-        for amount in amounts_in(telling, clause):
-            if amount.track == telling.idiom.life and clause.find(f", #{amount.number} {telling.life}"):
-                amount = amount._replace(is_total=amount.number > 1)
-            is_gain = clause.find(f"for #{amount.number}") or clause.find(rf"\+{amount.number}")
-            for seat in (
-                seats
-                if (amount.track or clause.find(r", \+1(?= $| ,)"))
-                and amount.track != telling.idiom.prize
-                and (amount.is_total or is_gain)
-                else ()
-            ):
-                changes(telling, clause, seat, [amount], 1)
+    for amount in amounts_in(telling, clause) if clause.mood == DONE and not clause.is_aside else ():
+        if amount.track == telling.idiom.life and clause.find(f", #{amount.number} {telling.life}"):
+            amount = amount._replace(is_total=amount.number > 1)
+        is_told = amount.is_total or clause.find(rf"for #{amount.number}|\+{amount.number}")
+        has_a_track = amount.track or clause.find(r", \+1(?= $| ,)")
+        for seat in seats if is_told and has_a_track and amount.track != telling.idiom.prize else ():
+            changes(telling, clause, seat, [amount], 1)
 
 
 def falls(telling: Telling, clause: Clause, seats: list[int]) -> None:
@@ -167,5 +157,14 @@ def changes(
             total(telling, clause, seat, track, amount.number, is_a_guess=not (amount.track or usual))
         elif track:
             is_bare = not (amount.track or usual)
-            telling.add(Count(seat, telling.sentence, track, sign * amount.number, True, is_bare))
+            telling.add(
+                Count(
+                    seat,
+                    telling.sentence,
+                    track,
+                    sign * amount.number,
+                    is_change=True,
+                    is_track_a_guess=is_bare,
+                )
+            )
             telling.topic = track, seat

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from logs.formats.text.prose import amounts, moves, totals
-from logs.formats.text.prose.clauses import DONE, Clause
-from logs.formats.text.prose.english import GERUND
-from logs.formats.text.prose.telling import Telling
+from logs.formats.text.prose.grammar.clauses import DONE, Clause
+from logs.formats.text.prose.grammar.english import GERUND
+from logs.formats.text.prose.meaning import amounts, moves, totals
+from logs.formats.text.prose.meaning.telling import Telling
 
 
 def heals(telling: Telling, clause: Clause, seats: list[int]) -> None:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from logs.formats.text.prose import english
-from logs.formats.text.prose.english import number_in
+from logs.formats.text.prose.grammar import english
+from logs.formats.text.prose.grammar.english import number_in
 
 _UNKNOWN_VERB = re.compile(
     r"((?:@\d+|@s?he|and|,) (?:each )?)([a-z]{2,}(?:ed|ing|s))(?: up)?(?= (?:[@#%]|T:))"
-    r"|((?:^|(?<=[,;] )|(?<=and )|(?<=but ))(?:@\d+|@s?he) (?:each )?)([a-z]{2,}(?:ed|s))(?= (?:to|on|off|back|up|down) )"
+    r"|((?:^|(?<=[,;] )|(?<=and )|(?<=but ))(?:@\d+|@s?he) (?:each )?)([a-z]{2,}(?:ed|s))"
+    r"(?= (?:to|on|off|back|up|down) )"
 )
 _HEADINGS = {*english.WORDS, *english.HELPERS, "plus", "minus", "across", "during", "regarding", "including"}
 _OWNED = (

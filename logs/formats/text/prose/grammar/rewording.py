@@ -5,10 +5,11 @@ import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 
-FILE = tomllib.loads(Path(__file__).with_name("rewordings.toml").read_text(encoding="utf-8"))
+_FILE = tomllib.loads(Path(__file__).with_name("rewordings.toml").read_text(encoding="utf-8"))
 _ALL_BUT = re.compile(r"@all (?:except|but) ((?:@\d+ (?:and )?)+)")
 _STANDINGS = re.compile(
-    r"(T:\d+) (?:\w+ ){0,3}?(?::|V:be:\w+|-) ((?:(?:@\d+ (?:[:=] |at |on )?)?#\d+ ?(?:, and |[,;/] |and |$)){2,})"
+    r"(T:\d+) (?:\w+ ){0,3}?(?::|V:be:\w+|-) "
+    r"((?:(?:@\d+ (?:[:=] |at |on )?)?#\d+ ?(?:, and |[,;/] |and |$)){2,})"
 )
 
 
@@ -17,12 +18,12 @@ class Rewordings:
         """`of_the_game` has the tags of its tracks and stations."""
 
         def spelt_out(text: str) -> str:
-            return re.sub(r"<([a-z_]+)>", lambda match: (FILE["names"] | of_the_game)[match[1]], text)
+            return re.sub(r"<([a-z_]+)>", lambda match: (_FILE["names"] | of_the_game)[match[1]], text)
 
         # One that ends in a space has left the next tag to a lookahead.
         self.patterns = {
             example: (re.compile(rf"(?<!\S)(?:{spelt_out(pattern)})(?:(?<= )|(?!\S))"), spelt_out(plainly))
-            for example, (pattern, plainly) in FILE["rewordings"].items()
+            for example, (pattern, plainly) in _FILE["rewordings"].items()
         }
 
     def applied_to(self, tags: list[str], players: int) -> list[str]:

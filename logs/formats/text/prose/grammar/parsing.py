@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from logs.formats.text.prose.clauses import (
+from logs.formats.text.prose.grammar.clauses import (
     DENIED,
     DONE,
     EARLIER,
@@ -14,7 +14,7 @@ from logs.formats.text.prose.clauses import (
     is_verb,
     seats_in,
 )
-from logs.formats.text.prose.english import BASE, GERUND, PAST, PRESENT
+from logs.formats.text.prose.grammar.english import BASE, GERUND, PAST, PRESENT
 
 _BEFORE_AN_OBJECT = frozenset(
     [

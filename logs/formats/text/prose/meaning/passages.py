@@ -3,12 +3,17 @@
 import re
 from dataclasses import replace
 
-from logs.formats.text.prose import fights, moves, pronouns, totals
-from logs.formats.text.prose.clauses import DONE, EARLIER, Clause, Parsed
-from logs.formats.text.prose.hindsight import OWN_DEEDS, heed_who_heals, mend_slips, take_back_arrivals
-from logs.formats.text.prose.readers import reader_for
-from logs.formats.text.prose.senses import as_meant
-from logs.formats.text.prose.telling import Telling
+from logs.formats.text.prose.grammar.clauses import DONE, EARLIER, Clause, Parsed
+from logs.formats.text.prose.meaning import fights, moves, pronouns, totals
+from logs.formats.text.prose.meaning.hindsight import (
+    OWN_DEEDS,
+    heed_who_heals,
+    mend_slips,
+    take_back_arrivals,
+)
+from logs.formats.text.prose.meaning.readers import reader_for
+from logs.formats.text.prose.meaning.senses import as_meant
+from logs.formats.text.prose.meaning.telling import Telling
 
 CLAUSES_AHEAD = 7
 _THE_SAME = "same (?:amount|margin)"

@@ -1,15 +1,16 @@
 """A sentence as tags: each word, or phrase, replaced by what it means in one game.
 
-@0 is a seat, and @he a pronoun. #3 is a number, and %3 an ordinal. V:move:past is a verb, A:0:past one of the
-game's own actions. T:0 is a track, P:0 a place, S:0 some station that pays a track, C:0 a card, and R:9 a round.
+@0 is a seat, and @he a pronoun. #3 is a number, and %3 an ordinal. V:move:past is a verb, and A:0:past one of
+the game's own actions. T:0 is a track, P:0 a place, S:0 some station that pays a track, C:0 a card, and R:9 a
+round that a sentence names.
 """
 
 import re
 from collections.abc import Mapping, Sequence
 
-from logs.formats.text.prose.english import Phrase, number_in, ordinal_in, phrase_of
-from logs.formats.text.prose.lexicon import Lexicon
-from logs.formats.text.prose.neighbours import in_its_place, tidied, with_unknown_verbs
+from logs.formats.text.prose.grammar.english import Phrase, number_in, ordinal_in, phrase_of
+from logs.formats.text.prose.grammar.lexicon import Lexicon
+from logs.formats.text.prose.grammar.neighbours import in_its_place, tidied, with_unknown_verbs
 from schema.limits import MAX_PLAYERS
 
 SLIP = "@?"  # a numbered player who isn't at the table

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from logs.formats.text.prose import dice, fights, moves, outcomes, pronouns
-from logs.formats.text.prose.clauses import DENIED, DONE, EARLIER, MEANT, Clause, is_seat
-from logs.formats.text.prose.happenings import Count, Verdict
-from logs.formats.text.prose.numbers import Amount, amounts_in, share_of
-from logs.formats.text.prose.telling import DIE, Telling, full_life
-from logs.formats.text.prose.totals import changes, state
+from logs.formats.text.prose.grammar.clauses import DENIED, DONE, EARLIER, MEANT, Clause, is_seat
+from logs.formats.text.prose.meaning import dice, fights, moves, outcomes, pronouns
+from logs.formats.text.prose.meaning.happenings import Count, Fight, Verdict
+from logs.formats.text.prose.meaning.numbers import Amount, amounts_in, share_of
+from logs.formats.text.prose.meaning.telling import DIE, Telling, full_life
+from logs.formats.text.prose.meaning.totals import changes, state
 
 
 def bracket(telling: Telling, clause: Clause, seats: list[int]) -> None:
@@ -94,27 +94,27 @@ def loss(telling: Telling, clause: Clause, seats: list[int], *, is_dealt: bool =
             ):
                 continue
             if fight := outcomes.outcome(telling, clause, seat, has_lost=not is_dealt):
-                for amount in amounts:
-                    if amount.track in ("", idiom.life) and amount.is_total:
-                        outcomes.left_with(
-                            telling,
-                            fight,
-                            seat if fight.beaten is None else fight.beaten,
-                            amount.number,
-                            is_sure=False,
-                        )
-                    elif amount.track in ("", idiom.life):
-                        fight.damage = amount.number
-                life = telling.value_of(seat, idiom.life)
-                if clause.begins(f"half (?:of )?(?:@his 's )?{telling.life}") and life % 2 == 0:
-                    fight.damage = int(life) // 2
-                if clause.find(f"(?:all|rest|last|left) (?:of )?(?:@his 's )?(?:left )?{telling.life}"):
-                    outcomes.left_with(telling, fight, seat, 0, is_sure=False)
-                telling.topic = idiom.life, seat if fight.beaten is None else fight.beaten
+                _charge(telling, clause, fight, seat, amounts)
                 continue
         victim = pronouns.object_of(telling, clause, seat) if is_dealt else seat
         if victim is not None:
             changes(telling, clause, victim, amounts, -1)
+
+
+def _charge(telling: Telling, clause: Clause, fight: Fight, seat: int, amounts: list[Amount]) -> None:
+    """What a fight cost its loser."""
+    life = telling.idiom.life
+    for amount in amounts:
+        if amount.track in ("", life) and amount.is_total:
+            loser = seat if fight.beaten is None else fight.beaten
+            outcomes.left_with(telling, fight, loser, amount.number, is_sure=False)
+        elif amount.track in ("", life):
+            fight.damage = amount.number
+    if clause.begins(f"half (?:of )?(?:@his 's )?{telling.life}") and telling.value_of(seat, life) % 2 == 0:
+        fight.damage = int(telling.value_of(seat, life)) // 2
+    if clause.find(f"(?:all|rest|last|left) (?:of )?(?:@his 's )?(?:left )?{telling.life}"):
+        outcomes.left_with(telling, fight, seat, 0, is_sure=False)
+    telling.topic = life, seat if fight.beaten is None else fight.beaten
 
 
 def gain(telling: Telling, clause: Clause, seats: list[int]) -> None:
@@ -180,12 +180,14 @@ def wins(telling: Telling, clause: Clause, seats: list[int]) -> None:
                 has_lost=clause.mood == DENIED,
             )
         return None
-    if clause.mood == DENIED and telling.fight and seats == [telling.fight.seat] and not clause.find("game"):
-        if clause.verb == "win" and not telling.fight.is_decided and telling.is_in_this_breath(telling.fight):
-            return loss(telling, replace(clause, verb="lose", mood=DONE), seats)
-    if (
-        clause.mood != DONE or not seats or (clause.is_ongoing and not clause.find(r"by #\d+"))
-    ):  # "is winning"
+    fight = telling.fight
+    is_the_attacker = (
+        fight and seats == [fight.seat] and not fight.is_decided and telling.is_in_this_breath(fight)
+    )
+    if is_the_attacker and clause.verb == "win" and clause.mood == DENIED and not clause.find("game"):
+        return loss(telling, replace(clause, verb="lose", mood=DONE), seats)
+    is_only_ahead = clause.is_ongoing and not clause.find(r"by #\d+")  # "is winning"
+    if clause.mood != DONE or not seats or is_only_ahead:
         return None
     if not telling.fight_of(seats[0]) and clause.find(r"T:\d+") and not clause.find(r"game|with|by|@\d+"):
         return gain(telling, clause, seats)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from logs.formats.text.prose.clauses import Clause, seats_in
+from logs.formats.text.prose.grammar.clauses import Clause, seats_in
 
 HE, SHE, WRITER = "@he", "@she", "@i"
 SURE, LIKELY = 3, 1  # what a sign counts

@@ -2,11 +2,11 @@
 
 from itertools import takewhile
 
-from logs.formats.text.prose.count_rows import write_count
-from logs.formats.text.prose.fight_rows import write_fight
-from logs.formats.text.prose.happenings import HIGHEST_FACE, Count, Deed, Fight, Happening, Verdict
-from logs.formats.text.prose.row_writer import RowWriter
-from logs.formats.text.prose.turns import Turn
+from logs.formats.text.prose.meaning.happenings import HIGHEST_FACE, Count, Deed, Fight, Happening, Verdict
+from logs.formats.text.prose.rows.count_rows import write_count
+from logs.formats.text.prose.rows.fight_rows import write_fight
+from logs.formats.text.prose.rows.row_writer import RowWriter
+from logs.formats.text.prose.rows.turns import Turn
 
 
 def write_turn(writer: RowWriter, turn: Turn) -> None:

@@ -1,7 +1,7 @@
 """A fight as rows: one for each tie, and one for the outcome."""
 
-from logs.formats.text.prose.happenings import HIGHEST_FACE, LOSER, Fight
-from logs.formats.text.prose.row_writer import RowWriter
+from logs.formats.text.prose.meaning.happenings import HIGHEST_FACE, LOSER, Fight
+from logs.formats.text.prose.rows.row_writer import RowWriter
 
 
 def write_fight(writer: RowWriter, fight: Fight) -> None:

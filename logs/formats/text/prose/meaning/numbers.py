@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from logs.formats.text.prose.clauses import Clause
-from logs.formats.text.prose.telling import Telling
+from logs.formats.text.prose.grammar.clauses import Clause
+from logs.formats.text.prose.meaning.telling import Telling
 
 _TRACK = r"(?: (?:of )?(?:@\S+ 's )?T:(?P<track>\d+))"
 _NO_OTHER = r"(?! card| damage| against| to #| - #| V:roll| of (?!@\S+ 's T:|T:))"

@@ -1,13 +1,13 @@
-"""What a reader keeps in mind through a passage: who was last named, which fight is on, what a total is of."""
+"""What a reader keeps in mind through a passage: who was named, which fight is on, what a total is of."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from engine.replay import Replay
-from logs.formats.text.prose.clauses import Clause
-from logs.formats.text.prose.happenings import Deed, Fight, Happening
-from logs.formats.text.prose.lexicon import Lexicon
+from logs.formats.text.prose.grammar.clauses import Clause
+from logs.formats.text.prose.grammar.lexicon import Lexicon
+from logs.formats.text.prose.meaning.happenings import Deed, Fight, Happening
 from logs.formats.text.prose.outline import Sentence
 
 H = TypeVar("H", bound=Happening)

@@ -2,11 +2,11 @@
 
 import re
 
-from logs.formats.text.prose import fight_rolls, fights, outcomes, pronouns
-from logs.formats.text.prose.clauses import DENIED, DONE, EARLIER, MEANT, Clause, is_seat, seats_in
-from logs.formats.text.prose.dice import card_in, hold
-from logs.formats.text.prose.happenings import Deed, Fight
-from logs.formats.text.prose.telling import DIE, Telling
+from logs.formats.text.prose.grammar.clauses import DENIED, DONE, EARLIER, MEANT, Clause, is_seat, seats_in
+from logs.formats.text.prose.meaning import fight_rolls, fights, outcomes, pronouns
+from logs.formats.text.prose.meaning.dice import card_in, hold
+from logs.formats.text.prose.meaning.happenings import Deed, Fight
+from logs.formats.text.prose.meaning.telling import DIE, Telling
 
 MOST_HEALINGS = 5
 _FACE = r"(?<= )#(\d+)(?! T:| damage| card)(?= )"

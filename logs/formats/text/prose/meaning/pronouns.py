@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from logs.formats.text.prose.clauses import DENIED, DONE, Clause, seats_in
-from logs.formats.text.prose.english import GERUND, PAST
-from logs.formats.text.prose.genders import WRITER
-from logs.formats.text.prose.happenings import Fight
-from logs.formats.text.prose.tagging import SLIP
-from logs.formats.text.prose.telling import Telling
+from logs.formats.text.prose.grammar.clauses import DENIED, DONE, Clause, seats_in
+from logs.formats.text.prose.grammar.english import GERUND, PAST
+from logs.formats.text.prose.grammar.genders import WRITER
+from logs.formats.text.prose.grammar.tagging import SLIP
+from logs.formats.text.prose.meaning.happenings import Fight
+from logs.formats.text.prose.meaning.telling import Telling
 
 _OF_A_FIGHT = ("lose", "win", "drop", "retreat", "push", "beat", "deal", "bring", "fight")
 _OF_A_NEW_TURN = ("fight", "move", "head", "stay", "buy", "heal")
@@ -193,10 +193,9 @@ def _learn_genders(telling: Telling, clause: Clause, doers: list[int]) -> None:
         telling.subjects = [seat]
         if clause.gender:
             telling.genders.setdefault(seat, clause.gender)
-    elif (
-        fight and clause.gender and len(telling.subjects) == 1 and not clause.is_aside and clause.mood == DONE
-    ):
-        if not fight.is_decided or (clause.verb in ("win", "beat") and telling.is_in_this_breath(fight)):
+    elif fight and clause.gender and len(telling.subjects) == 1 and not clause.is_aside:
+        is_on = not fight.is_decided or (clause.verb in ("win", "beat") and telling.is_in_this_breath(fight))
+        if is_on and clause.mood == DONE:
             telling.genders.setdefault(telling.subjects[0], clause.gender)
     if fight and len(doers) == 1 and doers[0] in fight.seats and clause.find("(?:against|on|at) @him"):
         telling.genders.setdefault(fight.other(doers[0]), clause.object_gender)

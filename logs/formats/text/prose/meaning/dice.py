@@ -2,9 +2,9 @@
 
 import re
 
-from logs.formats.text.prose.clauses import Clause
-from logs.formats.text.prose.happenings import Deed, Fight
-from logs.formats.text.prose.telling import DIE, Telling
+from logs.formats.text.prose.grammar.clauses import Clause
+from logs.formats.text.prose.meaning.happenings import Deed, Fight
+from logs.formats.text.prose.meaning.telling import DIE, Telling
 
 _WHOSE = r"(?: @\S+)?(?: 's)?"
 _SCORE = rf"#(\d+) (?:against|to|-|/|:|V:beat:\S+){_WHOSE} #(\d+)(?! T:| damage)"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from engine.idiom import Idiom
-from logs.formats.text.prose.happenings import Count, Deed, Fight, Happening
+from logs.formats.text.prose.meaning.happenings import Count, Deed, Fight, Happening
 
 
 @dataclass

@@ -1,12 +1,12 @@
 """Clauses about who wins or loses a fight, and what they have left."""
 
-from logs.formats.text.prose import pronouns
-from logs.formats.text.prose.clauses import Clause, is_seat
-from logs.formats.text.prose.dice import take_details
-from logs.formats.text.prose.english import GERUND
-from logs.formats.text.prose.fights import begin, has_moved, likely_opponent
-from logs.formats.text.prose.happenings import LOSER, Deed, Fight
-from logs.formats.text.prose.telling import Telling
+from logs.formats.text.prose.grammar.clauses import Clause, is_seat
+from logs.formats.text.prose.grammar.english import GERUND
+from logs.formats.text.prose.meaning import pronouns
+from logs.formats.text.prose.meaning.dice import take_details
+from logs.formats.text.prose.meaning.fights import begin, has_moved, likely_opponent
+from logs.formats.text.prose.meaning.happenings import LOSER, Deed, Fight
+from logs.formats.text.prose.meaning.telling import Telling
 
 
 def fight_for(telling: Telling, clause: Clause, seat: int, *, as_loser: bool) -> Fight | None:

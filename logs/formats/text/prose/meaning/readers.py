@@ -3,11 +3,20 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from logs.formats.text.prose import amounts, fight_rolls, fights, moves, outcomes, payments, pronouns, totals
-from logs.formats.text.prose.clauses import DONE, Clause, is_seat, seats_in
-from logs.formats.text.prose.happenings import Deed
-from logs.formats.text.prose.numbers import amounts_in
-from logs.formats.text.prose.telling import Telling
+from logs.formats.text.prose.grammar.clauses import DONE, Clause, is_seat, seats_in
+from logs.formats.text.prose.meaning import (
+    amounts,
+    fight_rolls,
+    fights,
+    moves,
+    outcomes,
+    payments,
+    pronouns,
+    totals,
+)
+from logs.formats.text.prose.meaning.happenings import Deed
+from logs.formats.text.prose.meaning.numbers import amounts_in
+from logs.formats.text.prose.meaning.telling import Telling
 
 Reader = Callable[[Telling, Clause, list[int]], None]
 

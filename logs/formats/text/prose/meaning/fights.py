@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from logs.formats.text.prose import pronouns
-from logs.formats.text.prose.clauses import DENIED, DONE, EARLIER, MEANT, Clause, is_seat
-from logs.formats.text.prose.dice import card_in, has_a_score, hold, take_details
-from logs.formats.text.prose.happenings import Fight
-from logs.formats.text.prose.telling import Telling
+from logs.formats.text.prose.grammar.clauses import DENIED, DONE, EARLIER, MEANT, Clause, is_seat
+from logs.formats.text.prose.meaning import pronouns
+from logs.formats.text.prose.meaning.dice import card_in, has_a_score, hold, take_details
+from logs.formats.text.prose.meaning.happenings import Fight
+from logs.formats.text.prose.meaning.telling import Telling
 
 
 def begin(telling: Telling, attacker: int, defender: int, *, is_sure: bool) -> Fight:

@@ -1,0 +1,1 @@
+"""From a sentence's words to its clauses."""

@@ -1,0 +1,1 @@
+"""From clauses to what happened at the table."""
