@@ -29,7 +29,8 @@ _LIST_ITEM = re.compile(
     r"""(?mx) ^[ \t]{0,8} (?P<sign>\#)? (?P<first>[0-9]{1,3}) (?:[-–](?P<last>[0-9]{1,3}))?
     (?: [.):] | [ ][-–—] | (?(sign)|(?!)) ) (?=[ \t]{1,8}\S)"""
 )
-_NO_NEWS = re.compile(r"(?i)\b(?:before|since|than|like|as|his|her|their|my|its|a|every|each|one) $")
+_NO_NEWS = re.compile(r"(?i)\b(?:before|since|than|like|as) $")
+_ONE_OF_MANY = re.compile(r"(?i)\b(?:his|her|their|my|its|a|every|each|one) $")  # "her second turn"
 _JOINT = re.compile(r"(?i)(?:[,;] (?:and|but|so|while|then)|[,;]| and| but| so| while| then) ")
 _SENTENCE_END = re.compile(r"[.!?][\")”]?\s+|\n\s*\n|\n(?![a-z])")
 
@@ -125,7 +126,8 @@ def _mentioned(text: str, start: int, end: int) -> list[Heading]:
     matches = [
         match
         for match in _ROUND.finditer(text, start, end)
-        if not _NO_NEWS.search(text[max(0, match.start() - 8) : match.start()])
+        if not _NO_NEWS.search(before := text[max(0, match.start() - 8) : match.start()])
+        and (match["lead"] or not _ONE_OF_MANY.search(before))
     ]
     for match, following in zip(matches, [*matches[1:], None], strict=False):
         heading, leads = _heading_of(text, match, reached), _leads(text, match.start())

@@ -146,6 +146,7 @@ def _tell(
     for start in range(0, len(of_play), SENTENCES_AT_ONCE):
         seats = range(len(writer.replay.players))
         background.due = [seat for seat in seats if writer.is_due(seat, passage.last or passage.first)]
+        background.stations = {seat: writer.station_of(seat, passage.first) for seat in seats}
         telling = Telling(writer.replay, background, spans_rounds=passage.last != passage.first)
         read_passage(telling, of_play[start : start + SENTENCES_AT_ONCE], following)
         background.damage = telling.last_damage

@@ -73,7 +73,7 @@ def loss(telling: Telling, clause: Clause, seats: list[int], *, is_dealt: bool =
     idiom, amounts = telling.idiom, amounts_in(telling, clause)
     if clause.mood != DONE or not seats or (clause.verb == "lose" and clause.begins("game")):
         return
-    amounts = [each for each in amounts if not (each.track == idiom.prize and each.is_total)]
+    amounts = [each for each in amounts if not (each.track and each.track == idiom.prize and each.is_total)]
     if clause.verb == "drop" and not amounts:
         return
     is_no_news = idiom.life and amounts[:1] == [(idiom.life, telling.value_of(seats[0], idiom.life), True)]

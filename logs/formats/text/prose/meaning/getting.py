@@ -42,7 +42,7 @@ def _are_due(telling: Telling, seats: list[int]) -> bool:
 
 def _cannot_claim(telling: Telling, seats: list[int]) -> bool:
     is_early = 0 < telling.sentence.round <= telling.idiom.prize_wait
-    return is_early or any(telling.places.get(seat) in telling.idiom.stations.values() for seat in seats)
+    return is_early or any(telling.background.stations.get(seat) for seat in seats)
 
 
 def _of_claiming(telling: Telling, clause: Clause, seats: list[int]) -> Sense:

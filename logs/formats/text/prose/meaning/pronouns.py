@@ -94,8 +94,10 @@ def _they(telling: Telling, clause: Clause) -> list[int]:
         return telling.living
     if telling.fight and telling.previous.verb == "fight" and telling.previous.begins("@them.* and(?= $)"):
         return [telling.fight.defender]  # "attacks them, and they lose"
-    subjects, station = _last_subjects(telling), telling.idiom.stations.get(telling.idiom.life, "")
-    patients = [seat for seat in telling.living if telling.places.get(seat) == station]
+    subjects, station = _last_subjects(telling), telling.idiom.stations.get(telling.idiom.life)
+    patients = [
+        seat for seat in telling.living if station and telling.background.stations.get(seat) == station
+    ]
     return patients if clause.verb == "heal" and patients[1:] and not subjects[1:] else subjects
 
 

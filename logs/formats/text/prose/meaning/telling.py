@@ -25,6 +25,7 @@ class Background:
     opponents: dict[int, int] = field(default_factory=dict)  # whom each last fought or went after
     acting: dict[int, list[int]] = field(default_factory=dict)  # by seat, the rounds of its own deeds
     due: list[int] = field(default_factory=list)  # who may have waited long enough for a prize
+    stations: dict[int, str] = field(default_factory=dict)  # the kind that each is on, if any
     damage: int | None = None  # of the last fight
     subjects: list[int] = field(default_factory=list)  # the last that the passage before named
 
@@ -95,7 +96,7 @@ class Telling:
 
     def plays_on(self, seat: int) -> bool:
         """One later deed may be a slip of the pen, but two are not."""
-        return all(n > self.sentence.round for n in [0, 0, *self.background.acting.get(seat, [])][-2:])
+        return all(n > self.sentence.round for n in [0, 0, *self.background.acting.get(seat, [])[-2:]][-2:])
 
     def places_in(self, tags: Sequence[str]) -> list[str]:
         """Places and stations, as a cell holds them."""

@@ -65,7 +65,7 @@ def state(telling: Telling, clause: Clause, seats: list[int]) -> None:
         for amount in own:
             if clause.find(f"wishes|#{amount.number} T:\\d+ measure"):
                 continue
-            if amount.track == telling.idiom.prize and not _holds_prizes(telling, clause):
+            if amount.track and amount.track == telling.idiom.prize and not _holds_prizes(telling, clause):
                 continue
             is_a_gain = clause.find(rf"(?:for #|\+){amount.number} T:\d+|#1 T:\d+ each")
             if is_a_gain and not amount.is_total and amount.track != telling.idiom.prize:

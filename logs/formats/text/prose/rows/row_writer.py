@@ -22,6 +22,7 @@ class RowWriter:
         self.unsettled: dict[
             str | None, list[int]
         ] = {}  # the rounds in which each player moved, or gained a prize
+        self.stations: dict[str | None, dict[int, str]] = {}  # by round, the kind that each was left on
         self.written: list[tuple[Sentence, Row]] = []
         # What the rules have changed and no sentence has told yet, by seat, track and whether it rose.
         self.untold = Counter[tuple[int, str, bool]]()
@@ -35,8 +36,12 @@ class RowWriter:
         """Whether a seat may have sat on a prize for long enough, as this round or another begins."""
         number = number or self.round
         since = max((n for n in self.unsettled.get(self.replay.players[seat], []) if n < number), default=1)
-        place = self.replay.game.scene(self.replay.state).tokens[seat] if self.idiom.prize_wait else None
-        return 0 < self.idiom.prize_wait <= number - since and place not in self.idiom.stations.values()
+        return 0 < self.idiom.prize_wait <= number - since and not self.station_of(seat, number)
+
+    def station_of(self, seat: int, number: int) -> str:
+        """As a round begins."""
+        told = self.stations.get(self.replay.players[seat], {})
+        return next((told[n] for n in reversed(told) if n < number), "")
 
     def value(self, seat: int, track: str) -> Number:
         return self.replay.game.values(self.replay.state, seat)[self.keys.index(track)]
@@ -74,12 +79,7 @@ class RowWriter:
                 for key, was, now in zip(self.keys, old, new, strict=True) if old is not new else ():
                     if key not in row.tracks or whose != seat:
                         self.untold[whose, key, now > was] += int(abs(now - was))
-        if (
-            action in (self.idiom.move, self.idiom.retreat, self.idiom.fight)
-            or self.idiom.prize in row.tracks
-        ):
-            for name in {row.player, row.cells.get("loser")}:
-                self.unsettled[name] = [*self.unsettled.get(name, [])[-3:], self.round]
+        self._follow(row)
         if self.is_live:
             row = row.model_copy(
                 update={"round": next(s.round for s in reversed(steps) if s.logged) or None, "line": None}
@@ -87,3 +87,13 @@ class RowWriter:
         self.written.append((sentence, row))
         sentence.rows.append(row)
         return True
+
+    def _follow(self, row: Row) -> None:
+        idiom, to = self.idiom, row.cells.get("to", "")
+        has_moved = row.action in (idiom.move, idiom.retreat, idiom.fight)
+        for name in {row.player, row.cells.get("loser")} if has_moved or idiom.prize in row.tracks else ():
+            self.unsettled[name] = [*self.unsettled.get(name, [])[-3:], self.round]
+            if has_moved:
+                self.stations.setdefault(name, {})[self.round] = ""
+        if to in idiom.stations.values():
+            self.stations.setdefault(row.player, {})[self.round] = to

@@ -29,6 +29,8 @@ def what_happened(happenings: Sequence[Happening], idiom: Idiom) -> list[Happeni
         if isinstance(each, Fight) and not _has_an_outcome(each, idiom):
             if each.is_sure:
                 each.sentence.doubt("No outcome is told, so no fight is entered.")
+        elif isinstance(each, Deed) and not each.action:  # this game has no such thing
+            continue
         elif not (
             isinstance(each, Deed)
             and each.action == idiom.move
