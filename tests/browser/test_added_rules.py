@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from logs.sessions.catalog import StoredCatalog
+from scripts.browser import settle
 from tests.support.fingers import click, fill, fits_the_screen
 from tests.support.tabletop import CRYSTALS
 
@@ -10,6 +11,7 @@ from tests.support.tabletop import CRYSTALS
 def test_an_idea_is_picked_turned_tried_and_saved(server, device):
     page = device("/rules?rules=crystals-2&view=ideas")
     page.get_by_text("A round limit").click()
+    settle(page)
     fill(page, "Last round", "9", "spinbutton")
     expect(page.get_by_text("After round 9 the most crystals win")).to_be_visible()
     assert fits_the_screen(page)

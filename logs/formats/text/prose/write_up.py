@@ -8,12 +8,12 @@ from engine.game import AnyGame
 from engine.replay import Replay
 from logs.formats.text.prose.cast import Cast, find_cast
 from logs.formats.text.prose.grammar import english
-from logs.formats.text.prose.grammar.clauses import DONE, Parsed
+from logs.formats.text.prose.grammar.clauses import DONE
 from logs.formats.text.prose.grammar.genders import WRITER, genders_in, repeats_pronouns
 from logs.formats.text.prose.grammar.lexicon import Lexicon, lexicon_of
 from logs.formats.text.prose.grammar.parsing import clauses_of
 from logs.formats.text.prose.meaning.happenings import Fight, Verdict
-from logs.formats.text.prose.meaning.hindsight import doers_in
+from logs.formats.text.prose.meaning.hindsight import Parsed, doers_in
 from logs.formats.text.prose.meaning.passages import read_passage
 from logs.formats.text.prose.meaning.telling import Background, Telling
 from logs.formats.text.prose.outline import Outline, Passage, Sentence

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from logs.formats.text.prose.outline import Sentence
-
 DONE, TRIED, MEANT, DENIED, EARLIER = "done", "tried", "meant", "denied", "earlier"
 
 
@@ -40,9 +38,6 @@ class Clause:
 
     def begins(self, pattern: str) -> re.Match[str] | None:
         return re.match(f"(?:{pattern})(?= )", self.text[1:])
-
-
-Parsed = list[tuple[Sentence, list[Clause]]]
 
 
 def is_verb(tag: str) -> bool:

@@ -1,11 +1,13 @@
 """What the rest of a passage, or the next one, shows about a reading."""
 
 from engine.words import listing
-from logs.formats.text.prose.grammar.clauses import DONE, Parsed, is_seat, seats_in
+from logs.formats.text.prose.grammar.clauses import DONE, Clause, is_seat, seats_in
 from logs.formats.text.prose.grammar.tagging import SLIP
 from logs.formats.text.prose.meaning.happenings import Count, Fight
 from logs.formats.text.prose.meaning.telling import Telling, full_life
+from logs.formats.text.prose.outline import Sentence
 
+Parsed = list[tuple[Sentence, list[Clause]]]
 OWN_DEEDS = ("move", "head", "leave", "stay", "fight", "gain", "get", "claim", "heal", "buy", "roll")
 
 

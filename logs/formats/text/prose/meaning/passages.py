@@ -3,10 +3,11 @@
 import re
 from dataclasses import replace
 
-from logs.formats.text.prose.grammar.clauses import DONE, EARLIER, Clause, Parsed
+from logs.formats.text.prose.grammar.clauses import DONE, EARLIER, Clause
 from logs.formats.text.prose.meaning import fights, moves, pronouns, totals
 from logs.formats.text.prose.meaning.hindsight import (
     OWN_DEEDS,
+    Parsed,
     heed_who_heals,
     mend_slips,
     take_back_arrivals,
