@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -29,6 +30,12 @@ def pytest_configure(config):
     # The lab's processes take the lowest priority, and would starve beside another worker's tests.
     if hasattr(config, "workerinput") and hasattr(os, "nice"):
         os.nice(max(0, 18 - os.nice(0)))
+
+
+def pytest_collection_finish():
+    # Or every full collection walks all the libraries and all the tests again.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

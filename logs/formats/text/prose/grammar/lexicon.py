@@ -1,7 +1,7 @@
 """The tag of every word and phrase that means something in one game."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from engine.game import AnyGame
 from engine.words import is_typo_of
@@ -10,6 +10,23 @@ from logs.formats.text.prose.grammar.english import Phrase, number_in, ordinal_i
 from logs.formats.text.prose.grammar.rewording import Rewordings
 
 LONGEST_PHRASE = 5
+
+
+def _meanings_of_a_verb(tag: str, verb: Phrase) -> dict[Phrase, str]:
+    return {form: f"{tag}:{kind}" for form, kind in english.forms_of(verb).items()}
+
+
+@cache
+def _everyday_meanings() -> dict[Phrase, str]:
+    meanings = dict.fromkeys(english.LISTS["fillers"], "")
+    for heading, verbs in english.HELPERS.items():
+        meanings |= {form: heading for verb in verbs for form in english.forms_of(verb)}
+    for heading, verbs in english.VERBS.items():
+        for verb in verbs:
+            meanings |= _meanings_of_a_verb(f"V:{heading}", verb)
+    for heading, words in english.WORDS.items():
+        meanings |= dict.fromkeys(words, heading)
+    return meanings
 
 
 class Lexicon:
@@ -38,14 +55,7 @@ class Lexicon:
         self.mended = lru_cache(maxsize=4096)(self._mended)
 
     def _add_english(self) -> None:
-        self.meanings |= dict.fromkeys(english.LISTS["fillers"], "")
-        for heading, verbs in english.HELPERS.items():
-            self.meanings |= {form: heading for verb in verbs for form in english.forms_of(verb)}
-        for heading, verbs in english.VERBS.items():
-            for verb in verbs:
-                self._add_verb(f"V:{heading}", verb)
-        for heading, words in english.WORDS.items():
-            self.meanings |= dict.fromkeys(words, heading)
+        self.meanings |= _everyday_meanings()
         for role in ("life", "money"):
             if key := getattr(self.idiom, role):
                 self.meanings |= dict.fromkeys(english.THINGS[role], self.track_tag(key))
@@ -54,16 +64,13 @@ class Lexicon:
                         english.THINGS[f"{role}_station"], f"S:{self.tracks.index(key)}"
                     )
 
-    def _add_verb(self, tag: str, verb: Phrase) -> None:
-        self.meanings |= {form: f"{tag}:{kind}" for form, kind in english.forms_of(verb).items()}
-
     def _add_the_game(self) -> None:
         def names(*keys: str) -> list[Phrase]:
             return [*filter(None, map(phrase_of, (*keys, *self.game.synonyms.get(keys[0], ()))))]
 
         for index, name in enumerate(self.actions):
             for verb in names(name):
-                self._add_verb(f"A:{index}", verb)
+                self.meanings |= _meanings_of_a_verb(f"A:{index}", verb)
         for index, track in enumerate((*self.game.tracks, *self.game.table_tracks)):
             for noun in names(track.key, track.label):
                 self.meanings |= dict.fromkeys(english.plurals_of(noun), f"T:{index}")

@@ -30,7 +30,7 @@ class Rewordings:
         text = _ALL_BUT.sub(lambda m: f"@all-but:{','.join(re.findall('[0-9]+', m[1]))} ", " ".join(tags))
         text = _STANDINGS.sub(lambda match: _one_by_one(match, players), text)
         for pattern, plainly in self.patterns.values():
-            text = pattern.sub(plainly, text)
+            text = pattern.sub(plainly, text) if pattern.search(text) else text
         return text.split()
 
 
