@@ -11,7 +11,6 @@ from logs.formats.tables.table import HEADER_WITHIN, header_score
 from logs.formats.text.drafts import table_of
 from logs.formats.text.play_log import is_play_log, read_play_log
 from logs.formats.text.prose.outline import is_prose
-from logs.formats.text.prose.readings import read_write_ups
 from logs.formats.text.shorthand import ABOUT, MARGIN, RULES, read_shorthand
 from schema.ruleset import Ruleset
 
@@ -79,6 +78,8 @@ def read_text(
     if not (_is_mostly_unread(readings) and is_prose(text)):
         return readings
     corrected = "\n".join("".join(cells) for cells in table.rows)
+    from logs.formats.text.prose.readings import read_write_ups  # slow to import
+
     readings = [each.reading for each in read_write_ups(corrected, name, written.title, catalog, rules)]
     readings[0].notices[:0] = table.notices
     return readings

@@ -53,11 +53,8 @@ FLOORS = {
 def test_the_rounds_of_write_ups_in_many_voices_come_out_right(corpus, floor):
     right, total = Counter(), Counter()
     for case in cases_in(corpus)["write_up"]:
-        try:
-            replay = read(case["text"], case["rules"]).reading.replay
-            got = zip(track_by_round(replay, "health"), track_by_round(replay, "crystals"), strict=True)
-        except Refused:
-            got = []
+        replay = read(case["text"], case["rules"]).reading.replay
+        got = zip(track_by_round(replay, "health"), track_by_round(replay, "crystals"), strict=True)
         told, voice = zip(case["health"], case["crystals"], strict=True), case.get("voice", "any")
         right[voice] += sum(a == b for a, b in zip(got, told, strict=False))
         total[voice] += len(case["health"])

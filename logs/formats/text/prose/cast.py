@@ -103,7 +103,7 @@ def _numbered_table(mentions: Counter[int], told: Sequence[Sentence], lexicon: L
 def _named(told: Sequence[Sentence], opening: Sequence[Sentence], lexicon: Lexicon) -> Counter[str]:
     """How often each word is the doer of a verb. It takes two, or one and a capital or an introduction."""
     doers, mentions, spellings = Counter[str](), Counter[str](), dict[str, str]()
-    sentences = [_with_whole_names(words_of(sentence.text), sentence.text) for sentence in told]
+    sentences = [_words_with_whole_names(sentence.text) for sentence in told]
     lower = {word for written in sentences for word in written if word.islower()}
     for written in sentences:
         words = [word.casefold() for word in written]
@@ -155,9 +155,9 @@ def _partner(opening: Sequence[Sentence], told: Sequence[Sentence], lexicon: Lex
     return [name for name, _ in (+signs).most_common(1) if is_spoken_of]
 
 
-def _with_whole_names(written: list[str], text: str) -> list[str]:
+def _words_with_whole_names(text: str) -> list[str]:
     """As Hye-jin is."""
-    spaced = " ".join(written)
+    spaced = " ".join(words_of(text))
     for name in re.findall(r"\b[A-Z][a-z]+-[A-Za-z]+", text):
         spaced = spaced.replace(name.replace("-", " - "), name)
     return spaced.split()

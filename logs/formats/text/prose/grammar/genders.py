@@ -8,7 +8,6 @@ from logs.formats.text.prose.grammar.clauses import Clause, seats_in
 
 HE, SHE, WRITER = "@he", "@she", "@i"
 SURE, LIKELY = 3, 1  # what a sign counts
-_OTHER = {HE: SHE, SHE: HE}
 _JOINTS = ("", ",", ";", "(", "and", "but", "so", "because", "while", "where", "when", "before", "that")
 _OF_OWN_THINGS = ("gain", "get", "claim", "spend", "play", "stay", "buy", "heal", "win")
 
@@ -76,7 +75,7 @@ def _unlike_fighters(sentences: list[list[Clause]]) -> Iterator[tuple[int, int]]
             elif not {*doers} <= {*fighters}:
                 fighters = []
             pronouns |= {clause.gender, clause.object_gender, clause.owner_gender}
-        if fighters and pronouns >= _OTHER.keys():
+        if fighters and pronouns >= {HE, SHE}:
             yield fighters[0], fighters[1]
 
 

@@ -59,6 +59,7 @@ _BEFORE_A_SUBJECT = (
     "again",
     "time",
 )
+_GENDERS = {"@he": "@he", "@him": "@he", "@she": "@she", "@her": "@she"}
 _OWNERS = {"@his": "@he", "@her": "@she", "@their": ""}
 _BRIEF = ("have", "get", "gain", "claim", "heal")  # of "before he scores" and "while she is down"
 _BREAKS = (",", ";", "and", "but", "while", "so", ":", "-", "which")
@@ -202,7 +203,7 @@ class _Parser:
             self._owner(tag)
         elif self._is_object(tag, before, after):
             if tag in ("@him", "@her"):
-                self.clause.object_gender, tag = "@he" if tag == "@him" else "@she", "@him"
+                self.clause.object_gender, tag = _GENDERS[tag], "@him"
             self.clause.rest.append(tag)
             self.lead = [*self.lead, tag]
             if "who" in (after, self._tag(2) * (after == ",")):
@@ -230,7 +231,7 @@ class _Parser:
 
     def _begin(self, subject: tuple[str, ...]) -> None:
         self.lead = [word for word in self.lead if word in ("will", "wishes", "causes", "before", "so_that")]
-        gender = {"@he": "@he", "@him": "@he", "@she": "@she", "@her": "@she"}.get(subject[0], "")
+        gender = _GENDERS.get(subject[0], "")
         subject = ("@he", *subject[1:]) if gender else subject
         self.clauses.append(
             Clause(

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from logs.formats.text.prose.grammar.clauses import DENIED, DONE, EARLIER, MEANT, Clause, is_seat
+from logs.formats.text.prose.grammar.clauses import DENIED, DONE, EARLIER, MEANT, Clause, is_seat, seats_in
 from logs.formats.text.prose.meaning import pronouns
 from logs.formats.text.prose.meaning.dice import card_in, has_a_score, hold, take_details
 from logs.formats.text.prose.meaning.happenings import Fight
@@ -76,7 +76,7 @@ def attack(telling: Telling, clause: Clause, seats: list[int]) -> None:
         seats = [telling.fight.defender]
         telling.subjects = seats
     is_sure, seat = clause.mood != MEANT, seats[0]
-    targets = [int(tag[1:]) for tag in clause.rest if is_seat(tag) and int(tag[1:]) not in seats]
+    targets = [target for target in seats_in(clause.rest) if target not in seats]
     if seats[1:] and (targets or all(_has_another_foe(telling, clause, s, seats) for s in seats)):
         for place, one in enumerate(seats):
             own = targets[place : place + 1] or targets[-1:]

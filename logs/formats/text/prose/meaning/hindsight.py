@@ -24,11 +24,8 @@ def heed_who_heals(telling: Telling, parsed: Parsed) -> None:
                 fight.loser = other
         for clause in clauses:
             if clause.verb == "fight":
-                healers -= {
-                    int(tag[1:])
-                    for tag in (*clause.subject, *clause.rest)
-                    if is_seat(tag) and sentence.round > telling.sentence.round
-                }
+                if sentence.round > telling.sentence.round:
+                    healers -= {*seats_in((*clause.subject, *clause.rest))}
             elif clause.is_named and (clause.verb == "heal" or telling.is_of_a_healing_station(clause)):
                 healers |= {*seats_in(clause.subject)}
 
@@ -83,24 +80,16 @@ def mend_slips(telling: Telling, parsed: Parsed) -> None:
         SLIP,
         *(f"@{seat}" for seat in range(len(telling.replay.players)) if seat not in telling.living),
     }
-    told = {
-        int(tag[1:])
-        for _, clause in doers
-        for tag in clause.subject
-        if is_seat(tag) and clause.verb in OWN_DEEDS
-    }
+    told = {seat for _, clause in doers if clause.verb in OWN_DEEDS for seat in seats_in(clause.subject)}
     meant: dict[str, str] = {}
     for at, (sentence, clause) in enumerate(doers):
         for slip in absent.intersection(clause.subject) - meant.keys():
             if slip != SLIP and (clause.verb not in OWN_DEEDS or clause.mood != DONE or clause.find("out")):
                 continue
             free = [seat for seat in telling.living if seat not in told]
-            before = [
-                int(tag[1:])
-                for _, c in doers[max(0, at - 9) : at]
-                for tag in c.subject
-                if is_seat(tag) and c.verb in OWN_DEEDS
-            ]
+            before = seats_in(
+                tag for _, c in doers[max(0, at - 9) : at] if c.verb in OWN_DEEDS for tag in c.subject
+            )
             later = [seat for seat in free if seat > max(before, default=-1)] if free[1:] else free
             who = (
                 "There is no such player"

@@ -2,7 +2,7 @@
 
 import re
 
-from logs.formats.text.prose.grammar.clauses import DENIED, DONE, EARLIER, MEANT, Clause, is_seat, seats_in
+from logs.formats.text.prose.grammar.clauses import DENIED, DONE, EARLIER, MEANT, Clause, seats_in
 from logs.formats.text.prose.meaning import fight_rolls, fights, outcomes, pronouns
 from logs.formats.text.prose.meaning.dice import card_in, hold
 from logs.formats.text.prose.meaning.happenings import Deed, Fight
@@ -257,7 +257,7 @@ def act(telling: Telling, clause: Clause, seats: list[int], action: str) -> None
     lexicon, asked = telling.lexicon, telling.replay.game.actions[action].cells
     faces = re.findall(_FACE, clause.text.partition(" to ")[0])
     cards = [lexicon.cards[int(tag[2:])] for tag in clause.rest if tag[:2] == "C:"]
-    targets = [telling.replay.players[int(tag[1:])] for tag in clause.rest if is_seat(tag)]
+    targets = [telling.replay.players[seat] for seat in seats_in(clause.rest)]
     for seat, face in zip(seats, shared_out(faces, seats), strict=True):
         named = [*targets, *telling.places_in(clause.rest), *([] if "card" in asked else cards)]
         said = {"card": "".join(cards[:1]), "target" if "target" in asked else "choice": "".join(named[:1])}

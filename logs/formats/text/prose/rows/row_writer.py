@@ -19,9 +19,8 @@ class RowWriter:
         self.replay, self.idiom = replay, replay.game.idiom
         self.keys = [track.key for track in replay.game.tracks]
         self.round, self.goes_on = 0, False  # whether later rounds are told
-        self.unsettled: dict[
-            str | None, list[int]
-        ] = {}  # the rounds in which each player moved, or gained a prize
+        # The rounds in which each player moved, or gained a prize.
+        self.unsettled: dict[str | None, list[int]] = {}
         self.stations: dict[str | None, dict[int, str]] = {}  # by round, the kind that each was left on
         self.written: list[tuple[Sentence, Row]] = []
         # What the rules have changed and no sentence has told yet, by seat, track and whether it rose.
