@@ -6,6 +6,7 @@ after a save must not be cut off halfway.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -74,7 +75,7 @@ def at_the_desk(page: str) -> Iterator[None]:
         st.rerun()
 
 
-@st.fragment(run_every="1d")
+@st.fragment(run_every=timedelta(days=1))
 def _rerun_on_reconnecting() -> None:
     """Streamlit runs a page with a timer again once it reconnects, and only such a page.
 

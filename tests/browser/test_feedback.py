@@ -37,6 +37,7 @@ def test_the_link_on_finish_opens_one_form_and_nothing_else(browser, database):
         phone.get_by_role("button", name="Send").click()
         expect(phone.get_by_role("alert")).to_contain_text("The questions have just been changed")
         phone.get_by_role("button", name="Send").click()
+        expect(phone.get_by_role("status")).to_contain_text("Thank you, Bo.")
         phone.reload()
         expect(phone.get_by_role("status")).to_contain_text("Thank you, Bo.")
         replay = live.current(force=True).replay
