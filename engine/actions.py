@@ -12,6 +12,7 @@ class Action(NamedTuple):
     in_turn: bool = True  # False if the row starts nobody's turn
     phrase: str = ""  # a row in a few words; what stands in [brackets] is left out if a cell in it is blank
     players_in: tuple[str, ...] = ()  # the cells that may name a player
+    secret_cells: tuple[str, ...] = ()  # those that may tell of a card that stays face down
     is_play: bool = True  # False if it has no bearing on how the game goes on
     is_remark: bool = False  # it conflicts with no other device's entry
     closes: bool = False  # it tells how the session ended, so bots that play on leave it out

@@ -202,6 +202,10 @@ class Game(ABC, Generic[R, S]):
         """Deal again what a seat can't know. For NOBODY, that is only what the log leaves unknown."""
         return
 
+    def face_down(self, state: S, but: int) -> S | None:
+        """A copy in which every card that the seat `but` can't see is unseen. None if nothing is secret."""
+        return None
+
     def next_ask(self, state: S, answers: Iterable[Any]) -> Ask | None:
         """What the next row asks after these answers; None if it needs no more. The state is unchanged."""
         trial = state.copy()

@@ -36,6 +36,7 @@ class Question:
     typed: bool = False  # other answers than the options may be typed
     sides: int = 0  # of a die that has too many for options
     sizes: tuple[int, int] = (0, 0)  # of "some": the fewest and the most to take
+    follows_a_secret: bool = False  # face down, only the true cards could tell that it is asked
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +99,8 @@ class Prompt:
     seat: int
     offers: list[Offer] = field(default_factory=list)
     state: State | None = None  # in which its offers grow
+    is_secret: bool = False  # cards lie face down, and the true offers may give them away
+    is_face_down: bool = False  # these offers stand in for the true ones, and their weights are no odds
 
 
 def ruled_out(unless: Iterable[Mapping[str, str]], cells: Mapping[str, str]) -> bool:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from engine.state import NOBODY
+
 
 class Place(NamedTuple):
     id: str  # what a sheet calls it
@@ -38,6 +40,10 @@ class Cards(NamedTuple):
     cards: tuple[tuple[str, int], ...]  # those that are shown, and how many of each
     hidden: int = 0  # how many more it holds
     unsure: bool = False
+    is_secret: bool = False  # only its owner may see the cards
+
+    def face_down(self) -> "Cards":
+        return self._replace(cards=(), hidden=self.hidden + sum(copies for _, copies in self.cards))
 
 
 class Scene(NamedTuple):
@@ -49,6 +55,16 @@ class Scene(NamedTuple):
     marks: tuple[tuple[str, str], ...] = ()  # (place, a few characters on it)
     closed: tuple[str, ...] = ()  # places where nobody may end a move
     walls: tuple[str, ...] = ()  # those of them that nobody may pass through either
+
+    @property
+    def secret_seats(self) -> tuple[int, ...]:
+        """The seats that hold a secret card which the log knows."""
+        return tuple(sorted({pile.seat for pile in self.piles if pile.is_secret and pile.cards}))
+
+    def face_down(self, but: int = NOBODY) -> "Scene":
+        """The scene as an onlooker sees it, or as the player in the seat `but` does."""
+        piles = (pile.face_down() if pile.is_secret and pile.seat != but else pile for pile in self.piles)
+        return self._replace(piles=tuple(piles))
 
 
 class Breakdown(NamedTuple):

@@ -1,7 +1,32 @@
 """What the rules have to say about one step while they apply it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+
+class Secret(str):
+    """Words that tell of a secret card. They carry the words that an onlooker may hear instead."""
+
+    openly = ""
+
+
+def secret(words: str, openly: str) -> Secret:
+    kept = Secret(words)
+    kept.openly = openly
+    return kept
+
+
+def openly(words: str) -> str:
+    return words.openly if isinstance(words, Secret) else words
+
+
+def joined(sentences: Iterable[str]) -> str:
+    """The sentences as one text, which is a secret if any of them is."""
+    parts = [*sentences]
+    if not any(isinstance(part, Secret) for part in parts):
+        return " ".join(parts)
+    return secret(" ".join(parts), " ".join(filter(None, map(openly, parts))))
 
 
 class Flag(NamedTuple):
@@ -19,6 +44,12 @@ class Shown(NamedTuple):
     dice: tuple[int, ...] = ()
     card: str = ""
     faces: tuple[str, ...] = ()  # of dice that are no d6
+
+
+class ShownInSecret(Shown):
+    """What an onlooker must not be shown."""
+
+    __slots__ = ()
 
 
 @dataclass(slots=True)

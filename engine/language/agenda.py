@@ -3,14 +3,15 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from engine import turns
 from engine.agenda import Agenda
 from engine.asking import Answer, BrokenRule, Unanswered, in_order
-from engine.language import gaps
+from engine.language import gaps, secrecy
 from engine.language.answers import Asker
 from engine.language.compiler import FAILURES
 from engine.language.effects import Effects, outside
@@ -133,7 +134,7 @@ class RuleAgenda(Agenda[W]):
 
     @contextmanager
     def asking(self, world: W, answer: Answer) -> Iterator[Asker]:
-        world.asker = asker = Asker(answer)
+        world.asker = asker = Asker(answer, is_face_down=world.face_up is not None)
         try:
             yield asker
         except FAILURES as error:
@@ -179,7 +180,7 @@ class RuleAgenda(Agenda[W]):
     def offers_for_due(self, world: W) -> list[Offer]:
         """None for a trigger that has nothing to ask but which of some like cards is drawn."""
         due, answers = world.due[0], list[str]()
-        if not self.asks(world):
+        if not self.asks(cast(W, world.face_up or world)):
             return []
         trigger = self.rules.triggers[due.trigger]
         row = Row(
@@ -201,16 +202,26 @@ class RuleAgenda(Agenda[W]):
     def next_question(
         self, world: W, step: Any, chosen: Sequence[Any], answers: Sequence[str]
     ) -> Question | None:
-        def next_ask(written: Sequence[Any]) -> Any:
-            trial = world.copy()
-            trial.story, trial.journal = Story(0), None
+        def next_ask(start: World, written: Sequence[Any]) -> Any:
+            trial = start.copy()
+            trial.story, trial.journal, trial.face_up = Story(0), None, world.face_up
             try:
                 step(trial, in_order([*chosen, *written]))
             except Unanswered as unanswered:
                 return unanswered.ask
             return None
 
-        return next_question(next_ask, world.names, answers)
+        question = next_question(partial(next_ask, world), world.names, answers)
+        if question or not (face_up := world.face_up):
+            return question
+
+        # The rule may have stopped at a secret card. The row must still answer all that it truly asks.
+        def widened(written: Sequence[Any]) -> Any:
+            ask = next_ask(face_up, written)
+            return ask and secrecy.widened(self.program.names, world, ask)
+
+        question = next_question(widened, world.names, answers)
+        return question and replace(question, follows_a_secret=True)
 
     # Doubts.
 

@@ -1,6 +1,6 @@
 """Answers as a rule gets them: options from a bot, or text from a row."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from engine.asking import Answer, Ask
@@ -40,17 +40,37 @@ def option_written(ask: Ask, text: str) -> Any:
 class Asker:
     """Puts a rule's questions to whoever answers, and keeps the answers for the row."""
 
-    def __init__(self, answer: Answer) -> None:
-        self.answer = answer
+    def __init__(self, answer: Answer, *, is_face_down: bool = False) -> None:
+        self.answer, self.is_face_down = answer, is_face_down
         self.given: list[tuple[str, str]] = []  # (cell, text)
         self.written = 0  # characters
+        self.has_peeked = False  # at a secret card, so what the rule asks or says next may tell of it
+        self.secrets: set[int] = set()  # places in `given`
+        self._unmoved: dict[int, list[str]] = {}  # of those, the cards that may yet be laid face up
+
+    def keep_secret(self, cards: Collection[str] = ()) -> None:
+        """The last answer is a secret, unless each of these cards next moves face up."""
+        self.secrets.add(at := len(self.given) - 1)
+        if cards:
+            self._unmoved[at] = [*cards]
+
+    def note_move(self, cards: Collection[str], *, is_face_up: bool) -> None:
+        for at, waiting in [*self._unmoved.items()]:
+            if len(left := [card for card in waiting if card not in cards]) == len(waiting):
+                continue
+            self._unmoved[at] = left if is_face_up else []
+            if is_face_up and not left:
+                self.secrets.remove(at)
 
     def ask(self, ask: Ask) -> Any:
         return self.answer(ask)
 
-    def has_forced(self, cell: str) -> bool:
-        """Whether a question with one option is put all the same. A draw always has its entry."""
-        return cell == "drawn"
+    def has_forced(self, cell: str, *, by_a_secret: bool = False) -> bool:
+        """Whether a question with one option is put all the same. A draw always has its entry.
+
+        `by_a_secret` is whether it has only one because some secret cards are all alike.
+        """
+        return cell == "drawn" or (by_a_secret and self.is_face_down)
 
     def trusts_a_guess(self) -> bool:
         """Whether to put a question that may have had one option, had its cards been seen."""
@@ -70,6 +90,7 @@ class Habit(NamedTuple):
     forced_draws: bool = True
     forced_choices: bool = False
     guesses: bool = True
+    face_down: bool = False  # whoever wrote it couldn't see that some secret cards were all alike
 
 
 class RowAsker(Asker):
@@ -84,11 +105,13 @@ class RowAsker(Asker):
         self.had_entries, self.lacked = bool(self.left), set[str]()
         self.met_forced = self.guessed = False
 
-    def has_forced(self, cell: str) -> bool:
+    def has_forced(self, cell: str, *, by_a_secret: bool = False) -> bool:
         if cell == "target":
             return bool(self.left.get(cell))
         self.met_forced = True
-        return self.habit.forced_draws if cell == "drawn" else self.habit.forced_choices
+        if cell == "drawn":
+            return self.habit.forced_draws
+        return self.habit.forced_choices or (by_a_secret and self.habit.face_down)
 
     def trusts_a_guess(self) -> bool:
         self.guessed = True

@@ -240,6 +240,8 @@ def _plain(x: Expressions, node: ast.Call, name: str, function: Function) -> Com
     elif name == "end_turn":
         x.me(node, "end_turn()")
     texts = {key: value.text for key, value in given.items()}
+    if name in ("draw", "move", "len"):
+        texts |= {key: value.unread for key, value in given.items() if value.unread}
     texts["me"] = x.me(node, f"{name}()") if "{me}" in function.python else ""
     text = function.python.format(looker="me" if x.scope.role == "strategy" else "None", **texts)
     x.scope.is_counted |= name not in _FREE

@@ -27,12 +27,14 @@ from engine.language.values import (
     spell,
 )
 from engine.language.world import World
+from engine.story import secret
 from engine.words import listing, quote, shorten, suggest, to_number
 from schema.limits import MAX_RULESET_BYTES
 from schema.problems import Refusal, Refused
 
 MOST_SAID = 30  # sentences in a step
 LONGEST_OPTION = 200  # characters
+SECRET_SLIP = "What the row names could not be chosen here."  # everybody reads a finding
 
 
 @dataclass(slots=True)
@@ -46,7 +48,17 @@ class AskSome(Ask):
 
 class CarefulLibrary(Library):
     def field(self, world: World, owner: Any, name: str, looker: Player | None = None) -> Any:
-        return Unsure(0) if isinstance(owner, Unsure) else super().field(world, owner, name, looker)
+        if isinstance(owner, Unsure):
+            return Unsure(0)
+        found = super().field(world, owner, name, looker)
+        return (
+            self.peek(world, found) if isinstance(found, Pile) and self.names.is_secret(found.at) else found
+        )
+
+    def peek(self, world: World, pile: Pile) -> Pile:
+        if world.asker:
+            world.asker.has_peeked = True
+        return pile
 
     def as_place(self, value: Any) -> Any:
         if type(value) is Unsure:
@@ -73,7 +85,8 @@ class CarefulLibrary(Library):
         if world.story and len(world.story.sentences) < MOST_SAID:
             words = " ".join(self._in_words(world, thing) for thing in things).strip()
             words = shorten(words[:1].upper() + words[1:], 300)
-            world.story.say(words if words.endswith((".", "!", "?")) else f"{words}.")
+            sentence = words if words.endswith((".", "!", "?")) else f"{words}."
+            world.story.say(secret(sentence, "") if world.asker.has_peeked else sentence)
 
     def _in_words(self, world: World, thing: Any) -> str:
         if not isinstance(thing, list):
@@ -107,6 +120,12 @@ class CarefulLibrary(Library):
         if world.asker.written > MAX_RULESET_BYTES:
             raise Mistake("This asks for more than one row can hold. Spread it over several actions.")
         world.asker.given.append((ask.cell, text))
+        if world.story and ask.kind != "draw" and world.asker.has_peeked:
+            parts = [value] if type(value) is not list else value
+            if cards := [part for part in parts if type(part) is Card]:
+                world.asker.keep_secret(cards)
+            elif ask.kind != "die" and not isinstance(value, Player | Space):
+                world.asker.keep_secret()
         return value
 
     def _unseen(self, world: World, cell: str, what: str) -> Stop:
@@ -124,11 +143,12 @@ class CarefulLibrary(Library):
         if isinstance(written := face, Written) and (face := option_written(ask, written.text)) is NOT_FOUND:
             if written.is_unseen:
                 raise self._unseen(world, "roll", "a die")
-            sides = (
-                f"1 to {len(faces)}"
-                if isinstance(faces, range)
-                else listing(dict.fromkeys(map(ask.spell, faces[:20])), "or")
-            )
+            if isinstance(faces, range):
+                sides = f"1 to {len(faces)}"
+            elif world.asker.has_peeked:
+                sides = "what it showed"
+            else:
+                sides = listing(dict.fromkeys(map(ask.spell, faces[:20])), "or")
             raise _refusal(
                 "roll", f"This die can't show {quote(written.text)}. Write {sides}, or ? if nobody saw it."
             )
@@ -137,6 +157,9 @@ class CarefulLibrary(Library):
     def choose(self, world: World, options: Any, by: Any, question: Any, cell: str = "choice") -> Any:
         items, by, question = list(a_list(options)), self.player(by), as_question(question)
         if not any(isinstance(each, Unsure) for each in items):
+            are_alike = len(items) > 1 and all(type(each) is Card and each == items[0] for each in items)
+            if are_alike and world.asker.has_peeked and world.asker.has_forced(cell, by_a_secret=True):
+                return self.answered(world, self._ask(world, cell, by.at, items[:1], "choice", question))
             return super().choose(world, items, by, question, cell)
         if len(items) == 1 and not (cell == "target" and world.asker.has_forced(cell)):
             return items[0]
@@ -183,7 +206,8 @@ class CarefulLibrary(Library):
         if not any(isinstance(each, Unsure) for each in held):
             ask.items = held = self.sealed(compared(world, held), PLAYERS[by])
             ask.options = selections(world, held, fewest, most)
-            is_asked = len(ask.options) > 1 or world.asker.has_forced("choice")
+            by_a_secret = world.asker.has_peeked and most > 0 and fewest < len(held)
+            is_asked = len(ask.options) > 1 or world.asker.has_forced("choice", by_a_secret=by_a_secret)
             return self.unsealed(world, self.answered(world, ask) if is_asked else ask.options[0])
         if fewest == len(held) or not most:
             return held[:most]
@@ -201,7 +225,7 @@ class CarefulLibrary(Library):
         return cards
 
     def _hidden_cards(self, world: World) -> set[Card]:
-        hidden = (pile for pile in world.piles if self.names.pile_and_owner(pile.at)[0].seen_by != "all")
+        hidden = (pile for pile in world.piles if self.names.is_secret(pile.at))
         return {card for pile in hidden for card in knowledge.known(pile)}
 
     def answered(self, world: World, ask: Ask) -> Any:
@@ -218,7 +242,9 @@ class CarefulLibrary(Library):
         if reply.is_unseen or "?" in reply.text.split("+"):
             raise self._unseen(world, ask.cell, f"a {ask.cell}")
         chosen = self._like(world, ask, ask.options[0], reply.text)
-        if chosen not in ask.options:
+        if chosen not in ask.options and world.asker.has_peeked:
+            world.told.flag(SECRET_SLIP)
+        elif chosen not in ask.options:
             offered = listing([*map(ask.spell, ask.options[:8]), *["others"] * (len(ask.options) > 8)], "or")
             world.told.flag(f"{ask.spell(chosen)} could not be chosen here. The choice was {offered}.")
         return self._note(world, ask, chosen)
@@ -238,6 +264,8 @@ class CarefulLibrary(Library):
             chosen.append(item := self._like(world, ask, ask.items[0], part) if item is NOT_FOUND else item)
             if item in left:
                 left.remove(item)
+            elif world.asker.has_peeked:
+                world.told.flag(SECRET_SLIP)
             else:
                 world.told.flag(
                     f"{ask.spell(item)} could not be chosen here{' so often' * (item in ask.items)}."
@@ -252,7 +280,7 @@ class CarefulLibrary(Library):
     def _like(self, world: World, ask: Ask, example: Any, text: str) -> Any:
         """What the table chose stands, if it exists."""
         found: Any = None
-        known = [*map(ask.spell, ask.options[:200])]
+        known = [] if world.asker.has_peeked else [*map(ask.spell, ask.options[:200])]
         if isinstance(example, Player):
             seats, known = seats_called(text.strip(), world.names), world.names
             found = PLAYERS[seats[0]] if len(seats) == 1 else None
@@ -263,7 +291,8 @@ class CarefulLibrary(Library):
         elif type(example) in (int, float):
             found = to_number(text)
         if found is None:
-            raise _refusal(ask.cell, f"There is no {quote(text)} to choose. {suggest(text, known)}")
+            fix = suggest(text, known) if known else "Write what was chosen, or ? if nobody saw it."
+            raise _refusal(ask.cell, f"There is no {quote(text)} to choose. {fix}")
         return found
 
     def card_called(self, text: str) -> Card | None:
@@ -305,12 +334,22 @@ class CarefulLibrary(Library):
             raise _refusal(
                 "drawn", f"There is no card {quote(written.text)}. {suggest(written.text, self.names.cards)}"
             )
+        is_secret = self._is_face_down(source, to)
         if card is None:
             card = knowledge.take_unseen(world, source)
         elif not knowledge.take(world, source, card):
-            world.told.flag(f"{card} can't have been drawn: {self.pile_in_words(world, source)} had none.")
+            number = 1 + sum(cell == "drawn" for cell, _ in world.asker.given)
+            which = f"Card {number} of this row" if is_secret else card
+            world.told.flag(f"{which} can't have been drawn: {self.pile_in_words(world, source)} had none.")
         self._arrive(world, [card], source, to, is_whole=False)
-        return self._note(world, ask, card)
+        self._note(world, ask, card)
+        world.asker.has_peeked |= is_secret
+        if is_secret and type(card) is Card:
+            world.asker.keep_secret()
+        return card
+
+    def _is_face_down(self, source: Pile, to: Pile) -> bool:
+        return self.names.is_secret(source.at) and self.names.is_secret(to.at)
 
     def move(self, world: World, cards: Any, source: Any, to: Any) -> None:
         source, to = self.pile(source), self.pile(to)
@@ -331,7 +370,7 @@ class CarefulLibrary(Library):
         spend(world, len(moving) + (list.__len__(to) + (len(moving) if cards is source else 0)) // 20)
         if moving:
             self._arrive(world, moving, source, to, is_whole=cards is source)
-            self._tell_of_cards(world, moving, to)
+            self._tell_of_cards(world, moving, source, to)
 
     def _take(self, world: World, source: Pile, card: Any) -> Any:
         if type(card) is not UnseenCard:
@@ -353,13 +392,19 @@ class CarefulLibrary(Library):
         if world.journal is not None:
             world.note((tuple(c if type(c) is Card else None for c in cards), source.at, to.at, is_whole))
 
-    def _tell_of_cards(self, world: World, cards: list[Any], to: Pile) -> None:
-        if world.story and len(world.story.sentences) < MOST_SAID:
-            named = len(cards) <= 4 and all(type(card) is Card for card in cards)
-            what = listing(cards) if named else "A card" if len(cards) == 1 else f"{len(cards)} cards"
-            world.story.say(
-                f"{what} {'goes' if len(cards) == 1 else 'go'} to {self.pile_in_words(world, to)}."
-            )
+    def _tell_of_cards(self, world: World, cards: list[Any], source: Pile, to: Pile) -> None:
+        if not world.story:
+            return
+        known, is_secret = [card for card in cards if type(card) is Card], self._is_face_down(source, to)
+        world.asker.note_move(known, is_face_up=not is_secret)
+        if len(world.story.sentences) < MOST_SAID:
+            where = f"{'goes' if len(cards) == 1 else 'go'} to {self.pile_in_words(world, to)}."
+            counted = f"A card {where}" if len(cards) == 1 else f"{len(cards)} cards {where}"
+            if len(known) == len(cards) <= 4:
+                named = f"{listing(cards)} {where}"
+                world.story.say(secret(named, counted) if is_secret else named)
+            else:
+                world.story.say(counted)
 
     def pile_in_words(self, world: World, pile: Pile | SealedPile) -> str:
         slot, owner = self.names.pile_and_owner(pile.at)

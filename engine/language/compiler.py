@@ -30,7 +30,7 @@ _LIBRARY = (
     "player a_space as_place field look best space distance within ahead living fallen others players_on "
     "after "
     "roll dice choose choose_some draw move play prefer say end_turn extra_turn skip_turn first_player "
-    "eliminate win tie lose end_game milestone late_game this_round"
+    "eliminate win tie lose end_game milestone late_game this_round peek"
 )
 
 

@@ -212,6 +212,8 @@ class Expressions:
         )
         if self.scope.role == "strategy" and pile.seen_by != "all" and (pile.seen_by, whose) != ("owner", ME):
             return Compiled(f"look({text}, me)", kinds.PILE, effect, sealed=pile.seen_by == "nobody")
+        if self.careful and pile.seen_by != "all":
+            return Compiled(f"peek(g, {text})", kinds.PILE, effect, unread=text)
         return Compiled(text, kinds.PILE, effect)
 
     # Fields.

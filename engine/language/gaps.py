@@ -41,6 +41,7 @@ def blur(rules: Rules, world: World, effects: Effects, me: int, held: Mapping[st
             world.may_be_out |= {seat for seat in seats if not world.out[seat]}
             world.doubts |= {"over", "turn"}
         elif what == "pile":
+            knowledge.lose_track(world)
             slots = names.piles.values() if which == ANYONE else [names.piles[identifier(str(which))]]
             for at in {
                 names.pile_at(slot, seat)

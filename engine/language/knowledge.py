@@ -19,6 +19,7 @@ from engine.words import quote
 from schema.problems import Refused
 
 ANY_POOL = -1  # after a slip in the log, a card may be any at all
+ANY_PILE = -1
 ORDER = attrgetter("order")
 
 
@@ -163,6 +164,8 @@ def _shuffled(names: Names, world: World, seat: int, rng: Random) -> list[Pile]:
 def _view_of(names: Names, players: int, seat: int, pages: tuple[tuple[Movement, ...], ...]) -> View:
     view = View(starting_piles(names, players), {})
     for cards, source, to, whole in (movement for page in pages for movement in page):
+        if source == ANY_PILE:
+            continue
         pile = view.piles[source]
         if (names.is_visible(source, seat) or names.is_visible(to, seat)) and not (whole and None in cards):
             for card in cards:
@@ -212,4 +215,12 @@ def adopt_cards(names: Names, world: World) -> None:
         cards[:] = [names.cards[card] if type(card) is Card else card for card in list.copy(cards)]
     for pile in world.piles:
         put(pile, ())
-    world.journal = None if world.journal is None else []
+    if world.journal is not None:
+        world.journal = []
+        lose_track(world)
+
+
+def lose_track(world: World) -> None:
+    """Cards may have gone from any pile to any other, in movements that the journal lacks."""
+    if world.journal is not None:
+        world.note(((), ANY_PILE, ANY_PILE, False))

@@ -112,6 +112,10 @@ class Library:
     def look(self, pile: Pile, looker: Player) -> Pile | SealedPile:
         return pile if self.names.is_visible(pile.at, looker.at) else SealedPile(pile)
 
+    def peek(self, world: World, pile: Pile) -> Pile:
+        """The rule looks at the cards of a secret pile."""
+        return pile
+
     def best(
         self, world: World, pick: Callable[..., Any], items: Any, name: Any, looker: Player | None
     ) -> list[Any]:

@@ -248,6 +248,9 @@ class Names:
         seat, index = divmod(at - len(table), len(own))
         return own[index], seat
 
+    def is_secret(self, at: int) -> bool:
+        return self.pile_and_owner(at)[0].seen_by != "all"
+
     def is_visible(self, at: int, seat: int) -> bool:
         pile, owner = self.pile_and_owner(at)
         return pile.seen_by == "all" or (pile.seen_by == "owner" and owner == seat)

@@ -12,15 +12,21 @@ from engine.language.effects import ASKING, DRAWS, ME, Effect, Effects, outside
 from engine.language.limits import MOST_STEPS_IN_A_GAME, STEPS_FOR_A_ROW
 from engine.language.operations import a_list
 from engine.language.program import Move, Program, amounts_as_effects
-from engine.language.values import Mistake, Pile, Player, Stop, UnseenCard, Unsure, guess, spell
+from engine.language.values import Mistake, Pile, Player, Stop, UnseenCard, Unsure, guess
 from engine.language.world import World
 from engine.state import NOBODY, Due
-from engine.story import Shown, Story
-from engine.words import listing, quote, shorten
+from engine.story import Secret, Shown, ShownInSecret, Story, openly, secret
+from engine.words import fold, listing, quote, shorten
 from schema.problems import Refused
 
-_OTHER_HABITS = (Habit(forced_draws=False), Habit(forced_choices=True), Habit(False, True))
+_OTHER_HABITS = (
+    Habit(forced_draws=False),
+    Habit(forced_choices=True),
+    Habit(False, True),
+    Habit(face_down=True),
+)
 _VERBS = {"target": "", "roll": ", rolls", "drawn": ", draws", "choice": ", chooses"}
+_FACE_DOWN = ""  # in place of a card's name; no answer is spelt so
 MOST_CHANGES = 12
 
 
@@ -115,8 +121,8 @@ class Referee:
     def why_not(self, world: World, me: Player, move: Move) -> str:
         name, hand = world.names[me.at], Pile() if move.card is None else self.rules.hand(world, me)
         if move.card is not None and move.card not in knowledge.could_hold(world, hand, [move.card]):
-            held = listing(dict.fromkeys(spell(card, ()) for card in list.copy(hand)))
-            return f"{name} plays {move.name}, but holds {held or 'no card'}."
+            card = "a card" if self.names.played_to.seen_by != "all" else move.name
+            return f"{name} plays {card}, but holds no {'such ' if list.copy(hand) else ''}card."
         return self.why_illegal(world, me, move)
 
     def why_illegal(self, world: World, me: Player, move: Move) -> str:
@@ -238,23 +244,31 @@ class Referee:
         """`quiet` leaves out a rule that did nothing."""
         story = world.told
         if result.mistake:
-            story.say(f"{opening}, which has no effect.")
+            story.say(_followed_by(opening, ", which has no effect.", is_secret=self._holds_cards(result)))
             story.flag(f"A mistake in the rules. {result.mistake}")
             return
-        inputs, changes = _inputs(result.asker.given), self._changes(world, before)
-        inputs = f" on{inputs}" if is_card and inputs.startswith(" ") else inputs
+        asker, changes = result.asker, self._changes(world, before)
+        inputs, open_inputs = _inputs(asker.given, is_card), _inputs(_openly_given(asker), is_card)
+        is_secret = bool(asker.secrets) or (bool(asker.left_over()) and self._holds_cards(result))
+        first = _followed_by(opening, f"{inputs}.", f"{open_inputs}.", is_secret=is_secret)
         stops = [f"The rule stops at {result.stop.what}."] if result.stop else []
         if inputs or changes or result.story.sentences or not quiet:
-            story.sentences += [f"{opening}{inputs}.", *changes, *result.story.sentences, *stops]
+            story.sentences += [first, *changes, *result.story.sentences, *stops]
         story.marks += result.story.marks
         for step, flag in result.story.flags.items():
             story.flags.setdefault(step, flag)
         if not result.stop and (left_over := result.asker.left_over()):
             cell, text = left_over[0]
-            story.flag(f"The rule asks for nothing more, but the row has {quote(text)} under {cell}.")
+            what = "another card" if any(fold(text) == fold(c) for c in self.names.cards) else quote(text)
+            story.flag(f"The rule asks for nothing more, but the row has {what} under {cell}.")
         faces = tuple(text for cell, text in result.asker.given if cell == "roll")[:12]
         if faces and seat != NOBODY:
-            story.shown.append(Shown(seat, faces=faces))
+            is_secret = any(asker.given[at][0] == "roll" for at in asker.secrets)
+            story.shown.append((ShownInSecret if is_secret else Shown)(seat, faces=faces))
+
+    def _holds_cards(self, result: Followed) -> bool:
+        """Whether what the rule left unread of its row may be a secret."""
+        return result.asker.had_entries and bool(self.names.cards)
 
     def _changes(self, world: World, before: World) -> list[str]:
         names, found = self.names, []
@@ -298,10 +312,29 @@ def _change(old: Any, new: Any) -> str:
     return "" if old == new else f"{guess(old)} → {new}"
 
 
-def _inputs(given: list[tuple[str, str]]) -> str:
+def _followed_by(opening: str, words: str, open_words: str = "", *, is_secret: bool) -> str:
+    if is_secret or isinstance(opening, Secret):
+        return secret(opening + words, openly(opening) + (open_words or words))
+    return opening + words
+
+
+def _openly_given(asker: Asker) -> list[tuple[str, str]]:
+    """A secret choice is left out, since that there was one may itself tell of the cards."""
+    return [
+        (cell, _FACE_DOWN if at in asker.secrets else text)
+        for at, (cell, text) in enumerate(asker.given)
+        if at not in asker.secrets or cell == "drawn"
+    ]
+
+
+def _inputs(given: list[tuple[str, str]], is_card: bool) -> str:
     text = ""
     for cell, entries in groupby(given, lambda pair: pair[0]):
         texts = [{"-": "nothing"}.get(entry, entry) for _, entry in entries]
+        if face_down := texts.count(_FACE_DOWN):
+            texts = [t for t in texts if t != _FACE_DOWN] + [
+                "a card" if face_down == 1 else f"{face_down} cards"
+            ]
         if unseen := texts.count("?"):
             noun = {"roll": "die", "drawn": "card"}.get(cell, cell)
             texts = [
@@ -309,4 +342,4 @@ def _inputs(given: list[tuple[str, str]]) -> str:
                 f"an unseen {noun}" if unseen == 1 else f"{unseen} unseen {noun}s",
             ]
         text += f"{_VERBS[cell]} {shorten(listing(texts), 200)}"
-    return text
+    return f" on{text}" if is_card and text.startswith(" ") else text

@@ -6,6 +6,7 @@ from engine.actions import Action
 from engine.cells import Cells, seats_called
 from engine.game import Track
 from engine.language import effects as does
+from engine.language import kinds
 from engine.language.answers import Written
 from engine.language.effects import Effects
 from engine.language.parts import TrackPart
@@ -39,13 +40,28 @@ def cells_of(program: Program, *moves: Move) -> dict[str, str]:
     return found
 
 
+def secret_cells(program: Program, *moves: Move) -> tuple[str, ...]:
+    """The cells that may tell of a secret card, in the row of one of these moves or of a trigger."""
+    names = program.names
+    if not names.cards:
+        return ()
+    is_aimed_openly = all(
+        not move.targets or move.target_kind in (kinds.PLAYER, names.space_kind) for move in moves
+    )
+    return (*_CELLS,) if is_aimed_openly else (*_CELLS, "target")
+
+
 def move_actions(program: Program) -> dict[str, Action]:
     found = {}
     for move in program.careful.actions:
         cells = cells_of(program, move) | {str(fact): _FACTS[fact] for fact in move.part.asks}
         phrase = "{player}: {label}[ {card}]" + PHRASE
         found[move.name] = Action(
-            label_of(move.name), cells, phrase=phrase * bool(cells), players_in=("target", "choice")
+            label_of(move.name),
+            cells,
+            phrase=phrase if cells else "",
+            players_in=("target", "choice"),
+            secret_cells=() if move.part.asks else secret_cells(program, move),
         )
     return found
 
@@ -61,6 +77,7 @@ def trigger_actions(program: Program) -> dict[str, Action]:
             in_turn=False,
             phrase="[{player}: ]{label}" + PHRASE,
             players_in=("choice",),
+            secret_cells=secret_cells(program),
             trigger=trigger.part.when,
         )
         for trigger in rules.triggers

@@ -19,6 +19,7 @@ class Compiled(NamedTuple):
     text: str
     kind: Kind
     pile: Effect | None = None  # which one, if the text says
+    unread: str = ""  # for a secret pile, its text where the rule doesn't look at its cards
     sealed: bool = False  # a strategy can never look into it
 
 

@@ -59,6 +59,9 @@ class World(State):
     journal: list[Movement] | None = None
     journal_pages: tuple[tuple[Movement, ...], ...] = ()
 
+    # In a copy whose secret cards are unseen, the world as it truly is.
+    face_up: "World | None" = field(default=None, repr=False)
+
     # Who answers: an asker for a step, and the rest for bots that play on alone.
     asker: Any = field(default=None, repr=False, metadata=NEVER_TAKEN_BACK)
     random: Callable[[], float] = field(default=_unset, repr=False, metadata=NEVER_TAKEN_BACK)

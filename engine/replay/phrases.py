@@ -10,8 +10,12 @@ from schema.row import Row
 _OPTIONAL, _FIELD = re.compile(r"\[([^\]]*)\]|([^\[]+)"), re.compile(r"\{(\w+)\}")
 
 
-def in_brief(row: Row, game: AnyGame) -> str:
+def in_brief(row: Row, game: AnyGame, *, face_down: bool = False) -> str:
+    """With `face_down`, the cells that may hold a secret are left out."""
     action = game.all_actions.get(game.action_called(row.action), Action(row.action))
+    if face_down:
+        shown = {cell: text for cell, text in row.cells.items() if cell not in action.secret_cells}
+        row = row.model_copy(update={"cells": shown})
     fields = {
         **{cell: shorten(text, 30) for cell, text in row.cells.items()},
         "player": row.player or "",

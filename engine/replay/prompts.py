@@ -1,7 +1,7 @@
 """What to show a recorder now: the player to act, and the one who has just finished."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ from engine.offers import UNSEEN, Offer, Prompt, Question
 from engine.replay.replay import Replay
 from engine.replay.step import round_name
 from engine.state import NOBODY, State
+from engine.story import joined, openly, secret
 from schema.limits import MAX_ROUNDS
 
 EVERY_ANSWER = "\n"  # which no cell holds
@@ -21,42 +22,60 @@ class Outlook(NamedTuple):
     prompts: list[Prompt]  # the player to act comes first
     news: str = ""  # what the start of that turn brings
 
+    @property
+    def open_news(self) -> str:
+        """The news as an onlooker may hear it."""
+        return openly(self.news)
 
-def outlook(replay: Replay) -> Outlook:
+
+Prompting = Callable[[str, int, State], Prompt]  # from a heading, a seat and a state
+
+
+def outlook(replay: Replay, *, face_down: bool = False, but: int = NOBODY) -> Outlook:
+    """With `face_down`, the offers give away no secret card, other than those of the seat `but`."""
     game, state = replay.game, replay.state
+
+    def prompting(heading: str, seat: int, state: State) -> Prompt:
+        covered = game.face_down(state, but)
+        if face_down and covered:
+            return Prompt(heading, seat, game.offers(covered), covered, is_secret=True, is_face_down=True)
+        return Prompt(heading, seat, game.offers(state), state, is_secret=covered is not None)
+
     if replay.ended or not state.names or state.round > MAX_ROUNDS:
         return Outlook(state, [])
     if state.over:
-        return Outlook(state, _last_chance(replay))
+        return Outlook(state, _last_chance(replay, prompting))
     if state.round == 0 and not state.round_closed and (setup := game.setup_offers(state)):
         return Outlook(state, [Prompt(round_name(0), NOBODY, setup)])
     now = replay.fork()
     now.stop_looking_ahead()
     if (state := now.state).seat != NOBODY and not state.due and not game.turn_is_done(state):
-        return Outlook(state, [_prompt(game, state)])
+        return Outlook(state, [_prompt(prompting, state)])
     ahead = _run_on(now.fork())
-    prompts = [_prompt(game, ahead.state)] if ahead.state.seat != NOBODY or ahead.state.due else []
+    prompts = [_prompt(prompting, ahead.state)] if ahead.state.seat != NOBODY or ahead.state.due else []
     if ahead.state.round > MAX_ROUNDS or not (prompts and prompts[0].offers):
         ahead, prompts = now, []
-    prompts += _leftovers(game, state)
+    prompts += _leftovers(prompting, state)
     for seat in game.agenda.may_be_next(state) if game.agenda and not ahead.state.due else ():
         if all(prompt.seat != seat for prompt in prompts):
             (other := now.fork()).pacer.enter_turn(other, seat, None, Deed(lambda: None))
-            prompts.append(replace(_prompt(game, other.state), heading=f"Or {state.names[seat]}"))
-    news = [*(step.text for step in ahead.steps[len(replay.steps) :]), *ahead.state.told.sentences]
-    return Outlook(ahead.state, [prompt for prompt in prompts if prompt.offers], " ".join(news))
+            prompts.append(replace(_prompt(prompting, other.state), heading=f"Or {state.names[seat]}"))
+    news = [secret(step.text, step.open_text) for step in ahead.steps[len(replay.steps) :]]
+    news_in_one = joined([*news, *ahead.state.told.sentences])
+    return Outlook(ahead.state, [prompt for prompt in prompts if prompt.offers], news_in_one)
 
 
-def _leftovers(game: AnyGame, state: State) -> list[Prompt]:
-    is_open = state.seat != NOBODY and not state.due and not state.out[state.seat]
-    offers = game.offers(state) if is_open else []
-    return [Prompt(f"{state.names[state.seat]} can still", state.seat, offers, state)] if offers else []
+def _leftovers(prompting: Prompting, state: State) -> list[Prompt]:
+    if state.seat == NOBODY or state.due or state.out[state.seat]:
+        return []
+    prompt = prompting(f"{state.names[state.seat]} can still", state.seat, state)
+    return [prompt] if prompt.offers else []
 
 
-def _last_chance(replay: Replay) -> list[Prompt]:
+def _last_chance(replay: Replay, prompting: Prompting) -> list[Prompt]:
     """A game may end with a turn in which there is more to spend."""
     (now := replay.fork()).stop_looking_ahead()
-    leftovers = [] if now.state.over else _leftovers(now.game, now.state)
+    leftovers = [] if now.state.over else _leftovers(prompting, now.state)
     return [Prompt("", NOBODY), *leftovers] if leftovers else []
 
 
@@ -66,10 +85,10 @@ def _run_on(ahead: Replay) -> Replay:
     return ahead
 
 
-def _prompt(game: AnyGame, state: State) -> Prompt:
+def _prompt(prompting: Prompting, state: State) -> Prompt:
     seat = state.due[0].seat if state.due else state.seat
     heading = round_name(state.round) + ("" if seat == NOBODY else f": {state.names[seat]}")
-    return Prompt(heading, seat, game.offers(state), state)
+    return prompting(heading, seat, state)
 
 
 def grown(game: AnyGame, prompt: Prompt, offer: Offer, answers: Sequence[str]) -> Offer:
@@ -101,6 +120,8 @@ def tree_of(
         is_known = not path and offer.questions
         question = offer.questions[0] if is_known else game.next_question(prompt.state, offer, path)
         runs -= 1
+        if prompt.is_face_down and tree.nodes and (question is None or question.follows_a_secret):
+            continue  # where an answer leads may tell of a secret, so it is looked up once it is given
         leads[path[-1] if path else UNSEEN] = None if question is None else len(tree.nodes)
         if question is None:
             continue

@@ -12,7 +12,7 @@ from engine.replay.rows import apply_row
 from engine.replay.step import Logged, Note, Rating, Step
 from engine.rulesets import game_for, thaw
 from engine.state import NOBODY, State
-from engine.story import Story
+from engine.story import Secret, Story, joined
 from schema.limits import MAX_TEXT
 from schema.problems import Finding, Refusal
 from schema.row import Number, Row
@@ -142,13 +142,14 @@ class Replay:
     ) -> None:
         """Make a step of all that the rules have said since the last one."""
         game, state, story = self.game, self.state, self.state.told
+        text = joined(story.sentences)
         self.steps.append(
             Step(
                 logged,
                 state.round,
                 self.pacer.turn,
                 seat,
-                " ".join(story.sentences),
+                str(text),
                 story.marks,
                 story.shown,
                 self.tracks(),
@@ -158,6 +159,7 @@ class Replay:
                 action,
                 game.table_values(state),
                 game.unsure(state),
+                text.openly if isinstance(text, Secret) else None,
             )
         )
         for index, flag in story.flags.items():

@@ -9,6 +9,7 @@ from engine.replay.common_rows import READERS
 from engine.replay.step import Logged, Note
 from engine.replay.tracks import check_tracks, fit_tracks, take_tracks
 from engine.state import NOBODY, WON
+from engine.story import secret
 from engine.words import listing, quote, suggest
 from schema.limits import MAX_ROUNDS
 from schema.problems import Refused
@@ -30,7 +31,7 @@ def apply_row(replay: "Replay", logged: Logged) -> None:
             ]
     if read is None or cells.refusals:
         reasons = " ".join(refusal.message for refusal in cells.refusals)
-        state.told.say(f"This entry does not apply. {reasons}", "refused", cells.seat)
+        state.told.say(_unread(replay, cells, f"This entry does not apply. {reasons}"), "refused", cells.seat)
         replay.close_step(logged, cells.seat, refusals=tuple(cells.refusals))
         return
     if (row := cells.row).action == "note" or (row.note and read[0] is not COMMON_ACTIONS["feedback"]):
@@ -51,7 +52,8 @@ def _apply(replay: "Replay", cells: Cells, action: Action, deed: Deed) -> None:
         replay.play_to_an_end()
     elif action.trigger and not pacer.reach_trigger(replay, row.action, seat, row.round):
         is_excused = replay.game.agenda and replay.game.agenda.excuses(state, row.action, seat)
-        state.told.say(f"{action.label}: {'what follows is unsure' if is_excused else 'nothing happens'}.")
+        outcome = "what follows is unsure" if is_excused else "nothing happens"
+        state.told.say(_unread(replay, cells, f"{action.label}: {outcome}."))
         if not is_excused:
             state.told.flag(f"The rules ask nothing for {quote(row.action)} here.")
         return
@@ -70,6 +72,14 @@ def _apply(replay: "Replay", cells: Cells, action: Action, deed: Deed) -> None:
         take_tracks(replay, seat, row, action)
     if action.is_play:
         pacer.wrap_up(replay)
+
+
+def _unread(replay: "Replay", cells: Cells, sentence: str) -> str:
+    """No rule has read this row, so whatever may be a secret in it is taken for one."""
+    action = replay.actions.get(cells.row.action)
+    if action and any(map(cells.text, action.secret_cells)):
+        return secret(sentence, sentence)
+    return sentence
 
 
 def _read(replay: "Replay", cells: Cells) -> tuple[Action, Deed] | None:

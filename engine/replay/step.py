@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engine.actions import Action
 from engine.scene import Scene
-from engine.story import Shown
+from engine.story import Shown, ShownInSecret
 from schema.problems import Refusal
 from schema.row import Number, Row
 
@@ -33,6 +33,20 @@ class Step(NamedTuple):
     action: Action | None = None  # the kind of its row, if that applies
     table: tuple[Number, ...] = ()  # the table's own tracks
     unsure: tuple[tuple[int, int], ...] = ()  # (seat, track); NOBODY is the table
+    told_openly: str | None = None  # in place of the text, if that or the row holds a secret
+
+    @property
+    def has_secret(self) -> bool:
+        return self.told_openly is not None
+
+    @property
+    def open_text(self) -> str:
+        """The text as an onlooker may hear it."""
+        return self.text if self.told_openly is None else self.told_openly
+
+    @property
+    def open_shown(self) -> list[Shown]:
+        return [shown for shown in self.shown if not isinstance(shown, ShownInSecret)]
 
     @property
     def is_play(self) -> bool:

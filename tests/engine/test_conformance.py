@@ -164,6 +164,7 @@ def test_redeal_keeps_all_that_the_seat_knows(game):
             scene.tokens,
             scene.items,
             scene.remarks[seat : seat + 1],
+            [(*pile[:2], sorted(pile.cards)) for pile in scene.face_down(seat).piles],
             own_choice,
             state.out,
             state.seat,

@@ -27,10 +27,10 @@ EFFECTS = {
     "Q": "heal fully",
     "K": "win the fight at once",
 }
-_FULL_NAMES = {"A": "Ace", "J": "Jack", "Q": "Queen", "K": "King"}
+FULL_NAMES = {"A": "Ace", "J": "Jack", "Q": "Queen", "K": "King"}
 SPELLINGS = {
     **{fold(card): card for card in EFFECTS},
-    **{fold(name): card for card, name in _FULL_NAMES.items()},
+    **{fold(name): card for card, name in FULL_NAMES.items()},
     "1": "A",
     UNSEEN_CARD: UNSEEN_CARD,
 }
@@ -47,4 +47,4 @@ class Deck(NamedTuple):
 def a_card(card: str) -> str:
     if card == UNSEEN_CARD:
         return "an unseen card"
-    return f"{'an' if card[0] in 'AEIOaeio8' else 'a'} {_FULL_NAMES.get(card, card)}"
+    return f"{'an' if card[0] in 'AEIOaeio8' else 'a'} {FULL_NAMES.get(card, card)}"

@@ -25,7 +25,7 @@ from engine.games.crystals.script import BATTLE_CARD, deck_of
 from engine.games.crystals.state import ACTIVITIES, MOVING, CrystalsState, CrystalsTally
 from engine.games.crystals.step import step
 from engine.idiom import Idiom
-from engine.language.rows import PHRASE, cells_of
+from engine.language.rows import PHRASE, cells_of, secret_cells
 from engine.offers import Offer
 from engine.scene import Board, Breakdown, ByRound, Odds, Paragraph, Scene
 from engine.state import Tally
@@ -65,7 +65,9 @@ _ACTIONS: dict[str, tuple[Action, Callable[[CrystalsState, Cells], Deed]]] = {
         moves.read_retreat,
     ),
     "buy": (
-        Action("Buy a card", {"card": "Card"}, phrase="{player} buys a card[: {card}]"),
+        Action(
+            "Buy a card", {"card": "Card"}, phrase="{player} buys a card[: {card}]", secret_cells=("card",)
+        ),
         purchases.read_buy,
     ),
     "heal": (Action("Heal", phrase="{player} heals"), purchases.read_heal),
@@ -212,6 +214,9 @@ class Crystals(Game[CrystalsRules, CrystalsState]):
     def redeal(self, state: CrystalsState, seat: int, rng: Random) -> None:
         sampling.redeal(state, seat, rng)
 
+    def face_down(self, state: CrystalsState, but: int) -> CrystalsState | None:
+        return sampling.face_down(state, but)
+
     def begin_turn(self, state: CrystalsState, again: bool) -> None:
         income.begin_turn(state, again)
         if (state.late_round or state.story) and not again:  # a recorder may mark any round as late
@@ -331,16 +336,21 @@ class AddedCrystals(WithAdditions[CrystalsRules, CrystalsState], Crystals):
         of_a_turn, asking = (
             cells_of(added.program, *moves) for moves in (added.turn_cards, added.fight_cards)
         )
+        secrets = secret_cells(added.program, *added.turn_cards, *added.fight_cards)
         if of_a_turn:
             cells = {**actions["play"].cells, **of_a_turn, "target": "Target"}
             actions["play"] = Action(
-                "Play a card", cells, phrase=actions["play"].phrase + PHRASE, players_in=_NAMING
+                "Play a card",
+                cells,
+                phrase=actions["play"].phrase + PHRASE,
+                players_in=_NAMING,
+                secret_cells=secrets,
             )
         if added.fight_cards:
             phrase = "{player} plays {card}" + PHRASE
             cells = {"card": "Card", **asking}
             actions[BATTLE_CARD] = Action(
-                "Battle card", cells, in_turn=False, phrase=phrase, players_in=_NAMING
+                "Battle card", cells, in_turn=False, phrase=phrase, players_in=_NAMING, secret_cells=secrets
             )
         self.add_to(Crystals(rules), added, actions)
 

@@ -1,8 +1,11 @@
 """The board and the table, as the pages draw them."""
 
+from collections import Counter
+
+from engine.games.crystals.cards import FULL_NAMES, UNSEEN_CARD
 from engine.games.crystals.ruleset import CrystalsRules
 from engine.games.crystals.state import CrystalsState
-from engine.scene import Board, Odds, Place, Scene
+from engine.scene import Board, Cards, Odds, Place, Scene
 
 
 def board(rules: CrystalsRules) -> Board:
@@ -31,15 +34,21 @@ def scene(table: CrystalsState) -> Scene:
         parts = [
             f"on {table.grid.say(tile)}" if tile < 0 and not table.out[seat] else "",
             f"sitting {turns}/{table.rules.turns_to_claim}" if turns else "",
-            f"cards {' '.join(table.hands[seat])}" if table.hands[seat] else "",
-            "cards unsure" if table.is_hazy(seat) else "",
         ]
         remarks.append(", ".join(filter(None, parts)))
     crystals, closed = (
         tuple(names[tile] for tile in tiles) for tiles in (table.crystals, sorted(table.closed))
     )
     walls = tuple(names[tile] for tile in sorted(table.grid.walls))
-    return Scene(tuple(tokens), tuple(badges), tuple(remarks), crystals, closed=closed, walls=walls)
+    hands = tuple(_hand(table, seat) for seat, hand in enumerate(table.hands) if hand or table.is_hazy(seat))
+    return Scene(tuple(tokens), tuple(badges), tuple(remarks), crystals, hands, closed=closed, walls=walls)
+
+
+def _hand(table: CrystalsState, seat: int) -> Cards:
+    cards = Counter(table.hands[seat])
+    unseen = cards.pop(UNSEEN_CARD, 0)
+    named = tuple((FULL_NAMES.get(card, card), copies) for card, copies in cards.items())
+    return Cards("hand", seat, named, unseen, table.is_hazy(seat), is_secret=True)
 
 
 def odds(rules: CrystalsRules) -> Odds:

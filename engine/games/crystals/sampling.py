@@ -16,6 +16,17 @@ def redeal(table: CrystalsState, seat: int, rng: Random) -> None:
     _deal_unseen(table, rng)
 
 
+def face_down(table: CrystalsState, but: int) -> CrystalsState | None:
+    hidden = [seat for seat in range(len(table.hands)) if seat != but]
+    if all(card == UNSEEN_CARD for seat in hidden for card in table.hands[seat]):
+        return None
+    twin = table.copy()
+    twin.face_up = table
+    for seat in hidden:
+        twin.hands[seat] = [UNSEEN_CARD] * len(table.hands[seat])
+    return twin
+
+
 def suppose_tiles(table: CrystalsState, rng: Random) -> None:
     names = table.grid.names
     while table.unplaced:

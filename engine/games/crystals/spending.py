@@ -5,6 +5,7 @@ from engine.games.crystals.holding import lift_crystal
 from engine.games.crystals.income import mend
 from engine.games.crystals.state import BUYING, MENDING, PLAYING, CrystalsState
 from engine.language.values import HazyPile
+from engine.story import secret
 from engine.words import count
 
 
@@ -21,8 +22,8 @@ def buy(table: CrystalsState, card: str) -> None:
     _pay(table, table.rules.card_cost, BUYING)
     draw(table, table.seat, card)
     if table.story:
-        seen = "" if card == UNSEEN_CARD else f": {a_card(card)}"
-        table.story.say(f"{table.names[table.seat]} buys a card{seen}.")
+        buys = f"{table.names[table.seat]} buys a card"
+        table.story.say(f"{buys}." if card == UNSEEN_CARD else secret(f"{buys}: {a_card(card)}.", f"{buys}."))
     if table.added:
         table.added.after_action(table, "buy")
 

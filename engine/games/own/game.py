@@ -18,7 +18,7 @@ from engine.games.own.rulebook import rulebook
 from engine.games.own.ruleset import OwnRules
 from engine.games.own.sprint import Sprint
 from engine.language import effects as does
-from engine.language import gaps, knowledge
+from engine.language import gaps, knowledge, secrecy
 from engine.language.agenda import TRIGGER_OFFER
 from engine.language.offers import counting_offers
 from engine.language.program import PLAY
@@ -153,6 +153,9 @@ class OwnGame(Game[OwnRules, OwnState]):
             state.write(reading.SUPPOSE, None, value=seed)
         if seat != NOBODY and self.names.cards:
             knowledge.redeal(self.names, state, seat, rng)
+
+    def face_down(self, state: OwnState, but: int) -> OwnState | None:
+        return secrecy.face_down(self.names, state, but)
 
     def begin_turn(self, state: OwnState, again: bool) -> None:
         self.course.open_turn(state, again)

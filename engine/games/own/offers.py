@@ -71,7 +71,7 @@ def _with_questions(course: Course, state: OwnState, offer: Offer, move: Move) -
 
 def _goes_without_saying(offer: Offer, others: list[Offer]) -> bool:
     """Whether a tap on its first answer can mean no other action, which saves the tap on its name."""
-    if not offer.grows:
+    if not offer.grows or offer.questions[0].follows_a_secret:
         return False
     kind = offer.questions[0].kind
     rivals = [other for other in others if other.questions and other.questions[0].kind == kind]

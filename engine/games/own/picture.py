@@ -148,6 +148,7 @@ def _piles(names: Names, world: World) -> tuple[Cards, ...]:
                     counts,
                     size - len(cards),
                     type(pile) is HazyPile,
+                    slot.seen_by != "all",
                 )
             )
     return tuple(found) if names.cards else ()

@@ -10,9 +10,9 @@ from engine.language import gaps, wording
 from engine.language.answers import Written
 from engine.language.careful import CarefulLibrary
 from engine.language.program import PLAY
-from engine.language.rows import PHRASE, cells_of, facts_in_words, move_actions, trigger_actions
+from engine.language.rows import PHRASE, cells_of, facts_in_words, move_actions, secret_cells, trigger_actions
 from engine.language.values import PLAYERS, Card, Unsure
-from engine.story import Shown
+from engine.story import Shown, ShownInSecret, secret
 from engine.words import count, fold, quote, suggest, to_number
 
 SUPPOSE, PLACE = "suppose", "place"
@@ -29,10 +29,12 @@ def actions_of(course: Course) -> dict[str, Action]:
         name = next((name for name in found if fold(name) == PLAY), PLAY)
         cells = {"card": "Card"} | cells_of(course.program, *rules.cards.values())
         own = found.get(name, Action("Play a card"))
+        secrets = secret_cells(course.program, *rules.cards.values())
         found[name] = own._replace(
             cells=cells | dict(own.cells),
             phrase="{player} plays[ {card}]" + PHRASE,
             players_in=("target", "choice"),
+            secret_cells=(*secrets, "card") if _plays_face_down(course) else secrets,
         )
     found = trigger_actions(course.program) | found
     found = dict(sorted(found.items(), key=lambda pair: bool(pair[1].trigger)))
@@ -43,6 +45,10 @@ def actions_of(course: Course) -> dict[str, Action]:
     return found
 
 
+def _plays_face_down(course: Course) -> bool:
+    return bool(course.rules.cards) and course.program.names.played_to.seen_by != "all"
+
+
 def read(course: Course, state: OwnState, name: str, action: Action, activity: int, cells: Cells) -> Deed:
     if action.trigger:
         return Deed(lambda: course.follow_due(state, cells.row.cells))
@@ -51,6 +57,8 @@ def read(course: Course, state: OwnState, name: str, action: Action, activity: i
     own = next((move for move in course.rules.actions if move.name == name), None)
     card = _read_card(course, cells) if own is None or "card" in action.cells else None
     move = course.rules.cards.get(card, own) if card is not None and fold(name) == PLAY else own
+
+    is_secret = move is not None and move.card is not None and _plays_face_down(course)
 
     def apply() -> None:
         story, player = state.told, state.names[state.seat]
@@ -70,11 +78,12 @@ def read(course: Course, state: OwnState, name: str, action: Action, activity: i
                 + terms
                 + facts_in_words(state, move, cells, card)
             )
+            opening = secret(opening, f"{player} plays a card") if is_secret else opening
             said = {cell: text for cell, text in cells.row.cells.items() if cell not in move.part.asks}
             cells.clean |= course.follow_move(state, move, said, opening=opening)
         played = card if move is None or "card" in move.part.asks else move.card
         if played or move is None:
-            story.shown.append(Shown(state.seat, card=played or "?"))
+            story.shown.append((ShownInSecret if is_secret else Shown)(state.seat, card=played or "?"))
             story.marks.append(("card", state.seat))
             state.credit(card_entry(played or "unseen"), state.seat)
         state.spend_turn_on(activity)

@@ -8,7 +8,7 @@ from engine.games.crystals.referee.tiles import read_tile
 from engine.games.crystals.script import ENERGY
 from engine.games.crystals.state import MOST_PIECES, CrystalsState
 from engine.story import Shown
-from engine.words import count, listing
+from engine.words import count
 
 
 def read_heal(table: CrystalsState, cells: Cells) -> Deed:
@@ -29,7 +29,7 @@ def read_buy(table: CrystalsState, cells: Cells) -> Deed:
         if not table.pile and not table.discards and not table.is_hazy():
             table.told.flag("Every card is in somebody's hand, so there is none to buy.")
         elif card != UNSEEN_CARD and card not in spending.may_be_drawn(table):
-            table.told.flag(f"The deck can't have held {a_card(card)}: every copy is in a hand or discarded.")
+            table.told.flag("The deck can't have held that card: every copy is in a hand or discarded.")
         spending.buy(table, card)
 
     return Deed(apply)
@@ -51,10 +51,8 @@ def check_holds(table: CrystalsState, seat: int, card: str) -> None:
     if table.is_hazy(seat):
         return
     if not hand or (card != UNSEEN_CARD and card not in spending.may_hold(table, seat)):
-        table.told.flag(
-            f"{table.names[seat]} plays {a_card(card)}, but holds {listing(map(a_card, hand)) or 'no card'}.",
-            seat,
-        )
+        lack = "no such card" if hand else "no card"
+        table.told.flag(f"{table.names[seat]} plays {a_card(card)}, but holds {lack}.", seat)
 
 
 def read_play(table: CrystalsState, cells: Cells) -> Deed:

@@ -121,7 +121,7 @@ def test_an_empty_deck_is_refilled_from_the_discards():
 
 
 def test_a_third_king_is_a_finding():
-    assert "King" in only_finding(crystals("Ada adjust energy=9" + "; 1 Ada buy card=K" * 3)).message
+    assert "every copy" in only_finding(crystals("Ada adjust energy=9" + "; 1 Ada buy card=K" * 3)).message
 
 
 def test_sudden_death_takes_one_health_a_turn_down_to_one():
