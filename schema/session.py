@@ -2,20 +2,21 @@
 
 import datetime as dt
 import secrets
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
 from schema.limits import MAX_COLUMNS, MAX_TEXT
 from schema.row import Row, Text
 
-JSON_FORMAT = 2
+JSON_FORMAT = 3
 MAX_MINUTES = 100_000
 GAME_FACT = "Game"  # names the game of a sheet whose rules don't
 _EARLIEST, _LATEST = (dt.datetime(year, 1, 1, tzinfo=dt.UTC) for year in (2, 9999))
 
 Identifier = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 EntryKind = Literal["add", "insert", "amend", "remove", "undo", "redo"]
+Editor = Literal["start", "merge", "designer"]  # each overrules those before it
 
 
 def new_id() -> str:
@@ -24,6 +25,11 @@ def new_id() -> str:
 
 def now() -> dt.datetime:
     return dt.datetime.now(dt.UTC)
+
+
+def just_after(earlier: dt.datetime, time: dt.datetime) -> dt.datetime:
+    """An edit must count as later than those before it, even if another machine's clock was ahead."""
+    return max(time, earlier + dt.timedelta(microseconds=1))
 
 
 def _within_the_calendar(time: dt.datetime) -> dt.datetime:
@@ -75,6 +81,31 @@ def kept_facts(facts: dict[str, str]) -> dict[str, str]:
     return {name[:MAX_TEXT]: text[:MAX_TEXT] for name, text in [*facts.items()][:MAX_COLUMNS]}
 
 
+class Edit(BaseModel):
+    """A value that one of a session's details has had."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    field: str
+    value: Any = None  # as in JSON
+    at: Time
+    by: Editor
+
+    @model_validator(mode="after")
+    def _fits_its_field(self) -> Self:
+        Details.model_validate({self.field: self.value})
+        return self
+
+
+class Record(NamedTuple):
+    """One edit of something that a designer keeps beside the sessions."""
+
+    kind: str
+    id: str
+    changed_at: dt.datetime
+    body: Any  # as in JSON; None takes the record back
+
+
 class Session(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
@@ -84,6 +115,39 @@ class Session(BaseModel):
     changed_at: Time = Field(default_factory=now)  # when the details last changed
     rules: dict[str, Any]  # every setting, so that no later edit changes the replay
     entries: list[Entry] = Field(default_factory=list)
+    edits: list[Edit] = Field(default_factory=list)  # empty until the details are first changed
+    version_of: Identifier | None = None  # the session whose play went another way after a shared start
+    other_ids: list[Identifier] = Field(default_factory=list)  # that it has had in other databases
+
+    @property
+    def family(self) -> str:
+        """The id that all versions of one evening's game have in common."""
+        return self.version_of or self.id
+
+
+class Settled(BaseModel):
+    """What became of a question or an idea that was noted in a session."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    entry: Identifier
+    at: Time
+    state: Literal["open", "answered", "dropped", "closed"]
+    answer: Text = ""
+    version: Text = ""
+    session: Text = ""
+    version_key: Text = ""
+
+
+class Attachments(BaseModel):
+    """What belongs to a session and is kept beside its log."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", ser_json_bytes="base64", val_json_bytes="base64")
+
+    photos: dict[Identifier, bytes] = {}  # by the id of the note's entry
+    settled: list[Settled] = []
+    # The SHA-256 of each feedback link's key, which recognises a link and can't make one.
+    feedback_links: list[Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]] = []
 
 
 class SessionFile(BaseModel):
@@ -91,3 +155,4 @@ class SessionFile(BaseModel):
 
     playtrace_format: int = JSON_FORMAT
     session: Session
+    attachments: Attachments = Attachments()

@@ -3,16 +3,16 @@
 import datetime as dt
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 from engine.actions import CHOICE, FREE_TEXT, SCALE
 from engine.rulesets import name_of, thaw
 from engine.words import fold, quote
 from logs.db.database import Database, select
 from logs.design.games import IS_ITS_PLAY, VERSION_PLAYED, DesignedGame
-from logs.design.records import keep_records, records_of
+from logs.design.records import keep_records, read_edits
 from logs.sessions.store import refresh_summaries
 from logs.sessions.summary import COMMENT, RATING, RATING_QUESTIONS
 from schema.problems import Refused
@@ -20,7 +20,7 @@ from schema.problems import Refused
 MOST_QUESTIONS, MOST_OPTIONS, LONGEST_QUESTION, LONGEST_OPTION = 30, 12, 300, 80
 MOST_TEXTS = 100  # of one question and version
 MARKS = ("1", "2", "3", "4", "5")
-_RECORDS = "feedback questions"
+QUESTION_LISTS = "feedback questions"  # the kind of record. Each edit is one change to a game's list.
 
 
 class Question(NamedTuple):
@@ -29,6 +29,10 @@ class Question(NamedTuple):
     options: tuple[str, ...] = ()  # of a choice
     low: str = ""  # the words for a scale's ends
     high: str = ""
+
+    @classmethod
+    def of(cls, fields: Mapping[str, Any]) -> Self:
+        return cls(**{**fields, "options": tuple(fields["options"])})
 
     @property
     def is_a_scale(self) -> bool:
@@ -63,10 +67,18 @@ USUAL = tuple(
 
 
 def questions_of(database: Database, game: DesignedGame | None) -> list[Question]:
-    kept = [body for title, body in records_of(database, _RECORDS).items() if game and title in game.titles]
-    if not kept:
-        return [*USUAL]
-    return [Question(**fields | {"options": tuple(fields["options"])}) for fields in kept[-1]]
+    """The changes to the list are made one after the other, so those of two laptops all count."""
+    with database.reading() as connection:
+        edits = read_edits(connection, QUESTION_LISTS)
+    asked = {question.key: question for question in USUAL}
+    for change in (edit.body for edit in edits if game and edit.id in game.titles):
+        for question in map(Question.of, change["added"]):
+            options = dict.fromkeys([*asked.get(question.key, question).options, *question.options])
+            asked[question.key] = question._replace(options=tuple(options))
+        for key in change["removed"]:
+            asked.pop(tuple(key), None)
+        asked = {key: asked[key] for key in [*map(tuple, change["order"]), *asked] if key in asked}
+    return [*asked.values()]
 
 
 def add_question(database: Database, game: DesignedGame, question: Question) -> None:
@@ -75,12 +87,17 @@ def add_question(database: Database, game: DesignedGame, question: Question) -> 
         raise Refused(f"{quote(question.text)} is asked already. Remove that one, or word this otherwise.")
     if len(asked) >= MOST_QUESTIONS:
         raise Refused(f"A form has {MOST_QUESTIONS} questions at most. Remove one first.")
-    _keep(database, game, [*asked, question])
+    _keep(database, game, [*asked, question], added=[question])
 
 
 def remove_question(database: Database, game: DesignedGame, question: Question) -> None:
     """Its answers stay, since they are in the sessions' logs."""
-    _keep(database, game, [other for other in questions_of(database, game) if other != question])
+    _keep(
+        database,
+        game,
+        [other for other in questions_of(database, game) if other != question],
+        removed=[question],
+    )
 
 
 def move_question_up(database: Database, game: DesignedGame, question: Question) -> None:
@@ -91,8 +108,19 @@ def move_question_up(database: Database, game: DesignedGame, question: Question)
         _keep(database, game, asked)
 
 
-def _keep(database: Database, game: DesignedGame, questions: Sequence[Question]) -> None:
-    keep_records(database, _RECORDS, {game.titles[0]: [question._asdict() for question in questions]})
+def _keep(
+    database: Database,
+    game: DesignedGame,
+    order: Sequence[Question],
+    added: Sequence[Question] = (),
+    removed: Sequence[Question] = (),
+) -> None:
+    change = {
+        "added": [question._asdict() for question in added],
+        "removed": [question.key for question in removed],
+        "order": [question.key for question in order],
+    }
+    keep_records(database, QUESTION_LISTS, {game.titles[0]: change})
 
 
 def _tidied(question: Question) -> Question:

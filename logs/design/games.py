@@ -11,9 +11,10 @@ from logs.db.database import Database, select
 from logs.design.records import keep_records, read_records, write_records
 from logs.sessions.catalog import own_rulesets
 from logs.sessions.queries import PLAYED_UNDER, game_key
+from logs.sessions.store import edit_details
 from schema.problems import Refused
 from schema.ruleset import Ruleset
-from schema.session import Session, now
+from schema.session import Session
 
 SAMPLE_SESSIONS = ("session-1", "session-2", "simulated-race")
 LONGEST_NAME = 200
@@ -175,7 +176,5 @@ def _call(database: Database, game: DesignedGame, name: str | None) -> None:
 def put_samples_away(database: Database, *, away: bool) -> None:
     with database.writing() as connection:
         write_records(connection, _SETTING, {_SAMPLES_AWAY: away or None})
-        connection.execute(
-            "UPDATE sessions SET archived = ?, changed_at = ? WHERE id IN ?",
-            [away, now(), [*SAMPLE_SESSIONS]],
-        )
+        for session_id in SAMPLE_SESSIONS:
+            edit_details(connection, session_id, {"archived": away})

@@ -1,9 +1,14 @@
-"""Photos of the table. Each belongs to a note, and is kept small and with nothing but its pixels."""
+"""Photos of the table. Each belongs to a note, and is kept small and with nothing but its pixels.
+
+With every insert DuckDB writes the last 122,880 rows of a table anew. So the pictures lie on
+shelves, which are small tables, and the table `photos` says which shelf each is on.
+"""
 
 import base64
 import binascii
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from logs.db.database import Connection, Database
 from schema.problems import Refused
@@ -11,11 +16,12 @@ from schema.session import Session
 
 LONGEST_SIDE = 1280
 MOST_PIXELS = 60_000_000
+SHELF_BYTES = 2 * 2**20  # smaller shelves would be more tables, which every action has to load
 _QUALITY = 72
 
 
 def shrunk(data: bytes) -> bytes:
-    """Upright, and drawn afresh: no place, time or camera comes along."""
+    """The picture upright, on white, and drawn afresh: no place, time or camera comes along."""
     from PIL import Image, ImageOps  # slow to import
 
     try:
@@ -23,51 +29,96 @@ def shrunk(data: bytes) -> bytes:
             if image.width * image.height > MOST_PIXELS:
                 raise ValueError
             image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-            upright = ImageOps.exif_transpose(image).convert("RGB")
+            upright = ImageOps.exif_transpose(image).convert("RGBA")
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         raise Refused("The photo can't be read. Take it again, or choose a JPEG or PNG.") from None
-    Image.frombytes("RGB", upright.size, upright.tobytes()).save(
-        file := io.BytesIO(), "JPEG", quality=_QUALITY
-    )
+    paper = Image.new("RGB", upright.size, "white")
+    paper.paste(upright, mask=upright)
+    paper.save(file := io.BytesIO(), "JPEG", quality=_QUALITY)
     return file.getvalue()
 
 
+def fit_to_keep(data: bytes) -> bytes:
+    """A picture that was shrunk before stays as it is, since each new JPEG loses a little."""
+    from PIL import Image
+
+    afresh = shrunk(data)
+    with suppress(OSError), Image.open(io.BytesIO(data), formats=("JPEG",)) as image:
+        is_bare = all(str(key).startswith("jfif") for key in image.info)
+        if is_bare and max(image.size) <= LONGEST_SIDE:
+            return data
+    return afresh
+
+
 def keep_photo(database: Database, entry_id: str, data_url: str) -> None:
-    """Sending it twice keeps one."""
     try:
         jpeg = shrunk(base64.b64decode(data_url.partition(",")[2]))
     except (binascii.Error, ValueError):
         raise Refused("The photo did not arrive whole. Take it again.") from None
     with database.writing() as connection:
-        connection.execute(
-            "INSERT INTO photos SELECT $entry, $jpeg WHERE $entry NOT IN (SELECT entry FROM photos)",
-            {"entry": entry_id, "jpeg": jpeg},
-        )
+        shelve(connection, entry_id, jpeg)
+
+
+def shelve(connection: Connection, entry_id: str, jpeg: bytes) -> None:
+    """A note that has a photo already keeps it."""
+    if connection.execute("FROM photos WHERE entry = ?", [entry_id]).fetchall():
+        return
+    last = connection.execute("SELECT shelf, sum(bytes) FROM photos GROUP BY 1 ORDER BY 1 DESC LIMIT 1")
+    shelf, filled = next(iter(last.fetchall()), (0, SHELF_BYTES))
+    if filled + len(jpeg) > SHELF_BYTES:
+        shelf += 1
+        connection.execute(f"CREATE TABLE photo_shelf_{shelf} (entry VARCHAR NOT NULL, jpeg BLOB NOT NULL)")
+    connection.execute(f"INSERT INTO photo_shelf_{shelf} VALUES (?, ?)", [entry_id, jpeg])
+    connection.execute("INSERT INTO photos VALUES (?, ?, ?)", [entry_id, shelf, len(jpeg)])
+
+
+def _pictures(
+    connection: Connection, entry_ids: list[str], source: str = "playtrace"
+) -> Iterator[tuple[str, bytes]]:
+    shelves = connection.execute(
+        f"""SELECT shelf, list(entry) FROM {source}.photos WHERE entry IN (SELECT unnest(?::VARCHAR[]))
+            GROUP BY shelf ORDER BY shelf""",
+        [entry_ids],
+    ).fetchall()
+    for shelf, wanted in shelves:
+        query = f"FROM {source}.photo_shelf_{int(shelf)} WHERE list_contains(?, entry)"
+        yield from connection.execute(query, [wanted]).fetchall()
+
+
+def pictures_of(database: Database, entry_ids: Iterable[str]) -> dict[str, bytes]:
+    with database.reading() as connection:
+        return dict(_pictures(connection, [*entry_ids]))
 
 
 def photo_of(database: Database, entry_id: str) -> bytes | None:
-    with database.reading() as connection:
-        rows = connection.execute("SELECT jpeg FROM photos WHERE entry = ?", [entry_id]).fetchall()
-    return bytes(rows[0][0]) if rows else None
+    return pictures_of(database, [entry_id]).get(entry_id)
 
 
 def photos_among(database: Database, entry_ids: Iterable[str], *, embedded: bool = False) -> dict[str, str]:
     """What an image's `src` is for each that has one: an address in the app, or `embedded` for a file."""
     if not (wanted := [*entry_ids]):
         return {}
-    source = "'data:image/jpeg;base64,' || base64(jpeg)" if embedded else "'/api/photos/' || entry"
+    if embedded:
+        return {
+            entry: f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
+            for entry, jpeg in pictures_of(database, wanted).items()
+        }
     with database.reading() as connection:
-        query = f"SELECT entry, {source} FROM photos WHERE entry IN (SELECT unnest(?::VARCHAR[]))"
-        return dict(connection.execute(query, [wanted]).fetchall())
+        query = "SELECT entry FROM photos WHERE entry IN (SELECT unnest(?::VARCHAR[]))"
+        return {entry: f"/api/photos/{entry}" for (entry,) in connection.execute(query, [wanted]).fetchall()}
+
+
+def notes_of(session: Session) -> list[str]:
+    """The ids of the entries that can have a photo."""
+    return [entry.id for entry in session.entries if entry.at and entry.row and entry.row.action == "note"]
 
 
 def photos_in(database: Database, session: Session, *, embedded: bool = False) -> dict[str, str]:
-    notes = (entry.id for entry in session.entries if entry.at and entry.row and entry.row.action == "note")
-    return photos_among(database, notes, embedded=embedded)
+    return photos_among(database, notes_of(session), embedded=embedded)
 
 
 def merge_photos(connection: Connection, source: str) -> None:
-    """From an attached backup."""
-    connection.execute(
-        f"INSERT INTO photos FROM {source}.photos AS theirs ANTI JOIN photos AS mine USING (entry)"
-    )
+    """Adds those of an attached backup."""
+    missing = connection.execute(f"SELECT entry FROM {source}.photos EXCEPT SELECT entry FROM photos")
+    for entry, jpeg in _pictures(connection, [entry for (entry,) in missing.fetchall()], source):
+        shelve(connection, entry, jpeg)

@@ -3,10 +3,12 @@
 import datetime as dt
 from typing import Literal, NamedTuple
 
+from engine.rulesets import bundled
 from engine.words import fold, without_accents
-from logs.db.database import Database, select
+from logs.db.database import Connection, Database, select
 from logs.design.games import DesignedGame
-from logs.design.records import keep_records, records_of
+from logs.design.records import keep_records, records_of, write_records
+from logs.sessions.catalog import own_rulesets
 from logs.sessions.queries import PLAYED_UNDER
 from logs.sessions.store import refresh_summaries
 from schema.limits import MAX_TEXT
@@ -15,7 +17,7 @@ from schema.session import new_id
 
 QUESTION, IDEA, DRAGGING = "question", "idea", "dragging"
 State = Literal["open", "answered", "dropped", "closed"]
-_FATE, _WRITTEN, _NEXT_GOAL = "question's fate", "written question", "next goal"
+FATES, _WRITTEN, _NEXT_GOAL = "question's fate", "written question", "next goal"
 
 
 class Moment(NamedTuple):
@@ -33,6 +35,7 @@ class Fate(NamedTuple):
     answer: str = ""
     version: str = ""  # that closed it
     session: str = ""  # that answered it
+    version_key: str = ""  # of `version`, whose name may mean other rules in another database
 
 
 class Question(NamedTuple):
@@ -48,7 +51,7 @@ class Question(NamedTuple):
 
     @property
     def outcome(self) -> str:
-        state, answer, version, _ = self.fate
+        state, answer, version, *_ = self.fate
         opening = f"Closed by {version}" if state == "closed" else state.capitalize()
         return f"{opening}: {answer}" if answer else opening
 
@@ -75,7 +78,7 @@ def questions_of(database: Database, game: DesignedGame) -> list[Question]:
 
 
 def _fates(database: Database) -> dict[str, Fate]:
-    return {id_: Fate(**body) for id_, body in records_of(database, _FATE).items()}
+    return {id_: Fate(**body) for id_, body in records_of(database, FATES).items()}
 
 
 def _written_down(database: Database, game: DesignedGame) -> list[Question]:
@@ -97,7 +100,14 @@ def write_down(database: Database, game: DesignedGame, kind: str, text: str, id_
 def settle(database: Database, ids: list[str], fate: Fate) -> None:
     if fate.state == "answered" and not fate.answer.strip():
         raise Refused("Write the answer first.")
-    keep_records(database, _FATE, dict.fromkeys(ids, fate._asdict()))
+    with database.writing() as connection:
+        fate = fate._replace(version_key=version_key_of(connection, fate.version))
+        write_records(connection, FATES, dict.fromkeys(ids, fate._asdict()))
+
+
+def version_key_of(connection: Connection, name: str) -> str:
+    rules = {**bundled(), **own_rulesets(connection)}.get(name) if name else None
+    return rules.version_key() if rules else ""
 
 
 def make_the_next_goal(database: Database, game: DesignedGame, question: Question | None) -> None:

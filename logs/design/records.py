@@ -1,11 +1,19 @@
-"""Small records of any kind, each under an id. Of two edits, the later stands, also in a restore."""
+"""Small records of any kind, each under an id.
+
+An edit is added and never overwritten, and the latest stands. So two databases merge by pooling their edits.
+"""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from logs.db.database import Connection, Database, insert
-from schema.session import now
+from logs.sessions.store import time_from
+from schema.session import Record, just_after, now
+
+_IS_KNOWN = """EXISTS (
+    FROM design_records AS old WHERE old.kind = new.kind AND old.id = new.id
+    AND old.changed_at = new.changed_at AND old.body IS NOT DISTINCT FROM new.body)"""
 
 
 def records_of(database: Database, kind: str) -> dict[str, Any]:
@@ -14,12 +22,21 @@ def records_of(database: Database, kind: str) -> dict[str, Any]:
 
 
 def read_records(connection: Connection, kind: str) -> dict[str, Any]:
-    """The least recently changed come first."""
+    """The bodies that stand. The least recently changed come first."""
+    standing: dict[str, Any] = {}
+    for edit in read_edits(connection, kind):
+        standing.pop(edit.id, None)
+        if edit.body is not None:
+            standing[edit.id] = edit.body
+    return standing
+
+
+def read_edits(connection: Connection, kind: str) -> list[Record]:
+    """The oldest come first."""
     rows = connection.execute(
-        "SELECT id, body FROM design_records WHERE kind = ? AND body IS NOT NULL ORDER BY changed_at, rowid",
-        [kind],
+        "SELECT epoch_us(changed_at), id, body FROM design_records WHERE kind = ? ORDER BY ALL", [kind]
     ).fetchall()
-    return {id_: json.loads(body) for id_, body in rows}
+    return [Record(kind, id_, time_from(at), body and json.loads(body)) for at, id_, body in rows]
 
 
 def keep_records(database: Database, kind: str, bodies: Mapping[str, Any]) -> None:
@@ -28,24 +45,17 @@ def keep_records(database: Database, kind: str, bodies: Mapping[str, Any]) -> No
 
 
 def write_records(connection: Connection, kind: str, bodies: Mapping[str, Any]) -> None:
-    """A body of None takes a record back, so that an older backup doesn't bring it in again."""
-    connection.execute(
-        "DELETE FROM design_records WHERE kind = ? AND id IN (SELECT unnest(?))", [kind, [*bodies]]
-    )
-    records = [
-        {"kind": kind, "id": id_, "changed_at": now(), "body": None if body is None else json.dumps(body)}
-        for id_, body in bodies.items()
-    ]
-    insert(connection, "design_records", records)
+    """A body of None takes a record back."""
+    query = "SELECT coalesce(max(epoch_us(changed_at)), 0) FROM design_records WHERE kind = ?"
+    at = just_after(time_from(connection.execute(query, [kind]).fetchall()[0][0]), now())
+    add_edits(connection, (Record(kind, id_, at, body) for id_, body in bodies.items()))
+
+
+def add_edits(connection: Connection, edits: Iterable[Record]) -> None:
+    rows = [edit._asdict() | {"body": None if edit.body is None else json.dumps(edit.body)} for edit in edits]
+    insert(connection, "design_records", rows, unless=_IS_KNOWN)
 
 
 def merge_records(connection: Connection, source: str) -> None:
-    """From an attached backup."""
-    connection.execute(
-        f"""DELETE FROM design_records AS mine WHERE EXISTS (
-                FROM {source}.design_records AS theirs
-                WHERE theirs.kind = mine.kind AND theirs.id = mine.id
-                  AND theirs.changed_at > mine.changed_at);
-            INSERT INTO design_records
-            FROM {source}.design_records AS theirs ANTI JOIN design_records AS mine USING (kind, id)"""
-    )
+    """Adds those of an attached backup."""
+    connection.execute(f"INSERT INTO design_records FROM {source}.design_records new WHERE NOT {_IS_KNOWN}")

@@ -5,10 +5,11 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from logs.db.database import Connection, Fields, insert, select
-from logs.sessions.store import entry_records, read_session, session_row, write_details
+from logs.sessions.details import with_details_of_both
+from logs.sessions.store import entry_records, head_record, read_session, session_row, write_head
 from logs.sessions.summary import Prepared, mark_stale, write_summaries
 from logs.sessions.twins import (
     came_from_a_sheet,
@@ -183,8 +184,9 @@ def _parting(stored: Session, incoming: Session) -> str | None:
 
 def _catch_up(connection: Connection, stored: Session, incoming: Session) -> Fate:
     number = session_row(connection, incoming.id)["number"]
-    if incoming.changed_at > stored.changed_at:
-        write_details(connection, number, incoming.details, incoming.changed_at)
+    merged, _ = with_details_of_both(stored, incoming)
+    if merged != stored:
+        write_head(connection, number, merged)
         mark_stale(connection, number)
     if not (more := incoming.entries[len(stored.entries) :]):
         return "known"
@@ -200,13 +202,8 @@ def _as_copy(session: Session, parting: str) -> Session:
     return session.model_copy(update={"id": f"{session.id[:50]}-{suffix}", "details": details})
 
 
-def _session_record(number: int, session: Session) -> dict[str, Any]:
-    plain = session.model_dump(include={"id", "simulated", "changed_at"})
-    return {"number": number, **plain, **session.details.model_dump(), "rules": json.dumps(session.rules)}
-
-
 def _insert_sessions(connection: Connection, new: dict[int, Prepared]) -> None:
-    insert(connection, "sessions", [_session_record(number, item.session) for number, item in new.items()])
+    insert(connection, "sessions", [head_record(number, item.session) for number, item in new.items()])
     insert(
         connection,
         "entries",

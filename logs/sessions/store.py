@@ -1,13 +1,15 @@
-"""Sessions in the database. Entries are only ever added."""
+"""Sessions in the database. Recording only ever adds entries."""
 
 import datetime as dt
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from engine.words import quote
 from logs.db.database import Connection, Database, insert, select
+from logs.sessions.details import edited
 from logs.sessions.summary import drop_summaries, mark_stale, prepare, write_summaries
+from schema.limits import MAX_ROWS
 from schema.problems import Refused
 from schema.row import Row
 from schema.session import Details, Entry, Session, now
@@ -31,7 +33,7 @@ def load_session(database: Database, session_id: str) -> Session:
 
 
 def read_session(connection: Connection, session_id: str, after: int = 0) -> Session:
-    """With `after`, only the entries that follow that many."""
+    """With `after`, it has only the entries that follow that many."""
     head = session_row(connection, session_id)
     rows = connection.execute(
         "SELECT id, epoch_us(entered_at), kind, target, body FROM entries WHERE number = ? AND seq > ? "
@@ -42,12 +44,15 @@ def read_session(connection: Connection, session_id: str, after: int = 0) -> Ses
         id=session_id,
         details=Details(**{key: head[key] for key in Details.model_fields}),
         simulated=head["simulated"],
-        changed_at=_time(head["changed_at"]),
+        changed_at=time_from(head["changed_at"]),
         rules=json.loads(head["rules"]),
+        edits=json.loads(head["edits"]),
+        version_of=head["version_of"],
+        other_ids=head["other_ids"],
         entries=[
             Entry(
                 id=id_,
-                at=None if at is None else _time(at),
+                at=None if at is None else time_from(at),
                 kind=kind,
                 target=target,
                 row=body and Row.model_validate_json(body),
@@ -78,15 +83,18 @@ def change_details(database: Database, session_id: str, shown: Details, wanted: 
                     f"Not saved: another device has changed the {key} to {quote(str(row[key] or ''))}. "
                     "Yours is kept here. Save again to replace theirs."
                 )
-        details = Details(**{key: row[key] for key in Details.model_fields} | changes)
-        write_details(connection, row["number"], details, now())
+        edit_details(connection, session_id, changes)
 
 
 def set_archived(database: Database, session_id: str, archived: bool) -> None:
     with database.writing() as connection:
-        connection.execute(
-            "UPDATE sessions SET archived = ?, changed_at = ? WHERE id = ?", [archived, now(), session_id]
-        )
+        edit_details(connection, session_id, {"archived": archived})
+
+
+def edit_details(connection: Connection, session_id: str, changes: Mapping[str, Any]) -> None:
+    head = read_session(connection, session_id, after=MAX_ROWS)
+    if changes := {key: value for key, value in changes.items() if value != getattr(head.details, key)}:
+        write_head(connection, session_row(connection, session_id)["number"], edited(head, changes, now()))
 
 
 def refresh_summaries(database: Database) -> None:
@@ -127,18 +135,21 @@ def entry_records(number: int, after: int, entries: Sequence[Entry]) -> list[dic
     ]
 
 
-def write_details(connection: Connection, number: int, details: Details, at: dt.datetime) -> None:
-    connection.execute(
-        "UPDATE sessions SET title = ?, date = ?, goal = ?, archived = ?, minutes = ?, changed_at = ?, "
-        "facts = map(?::VARCHAR[], ?::VARCHAR[]) WHERE number = ?",
-        [
-            *details.model_dump(exclude={"facts"}).values(),
-            at,
-            [*details.facts],
-            [*details.facts.values()],
-            number,
-        ],
-    )
+def head_record(number: int, session: Session) -> dict[str, Any]:
+    """The session's row in the table `sessions`."""
+    return {
+        "number": number,
+        **session.model_dump(include={"id", "simulated", "changed_at", "version_of", "other_ids"}),
+        **session.details.model_dump(),
+        "rules": json.dumps(session.rules),
+        "edits": json.dumps([edit.model_dump(mode="json") for edit in session.edits]),
+    }
+
+
+def write_head(connection: Connection, number: int, session: Session) -> None:
+    """Stores all of a session but its log."""
+    connection.execute("DELETE FROM sessions WHERE number = ?", [number])
+    insert(connection, "sessions", [head_record(number, session)])
 
 
 def session_row(connection: Connection, session_id: str) -> dict[str, Any]:
@@ -155,5 +166,5 @@ def _length(connection: Connection, number: int) -> int:
     return int(connection.execute("SELECT count(*) FROM entries WHERE number = ?", [number]).fetchall()[0][0])
 
 
-def _time(microseconds: int) -> dt.datetime:
+def time_from(microseconds: int) -> dt.datetime:
     return dt.datetime(1970, 1, 1, tzinfo=dt.UTC) + dt.timedelta(microseconds=microseconds)

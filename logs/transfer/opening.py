@@ -6,7 +6,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from logs.db.database import Database
+from logs.db.database import Connection, Database
 from logs.db.migrations import bring_up_to_date
 from logs.sessions.upgrading import upgrade_sessions
 from logs.transfer.samples import add_samples
@@ -20,6 +20,16 @@ def default_path() -> Path:
 
 def open_database(path: Path | None = None) -> Database:
     """Nothing touches the disk until the database is first used."""
-    return Database(
-        path or default_path(), partial(bring_up_to_date, fill=add_samples, upgrade=upgrade_sessions)
-    )
+    return Database(path or default_path(), partial(bring_up_to_date, fill=_fill, upgrade=_upgrade))
+
+
+def _fill(connection: Connection) -> None:
+    _upgrade(connection, 0)  # a new file has gone through every format
+    add_samples(connection)
+
+
+def _upgrade(connection: Connection, from_version: int) -> None:
+    from logs.design.upgrading import upgrade_design  # slow to import, and seldom needed
+
+    upgrade_sessions(connection, from_version)
+    upgrade_design(connection, from_version)

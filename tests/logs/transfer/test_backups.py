@@ -123,7 +123,8 @@ def test_what_each_released_format_stored_opens_whole(cli, database, tmp_path, v
     assert stored_runs(database, "compare")[0].results[0].games == 20
     other = tmp_path / "other.duckdb"
     assert cli("import", RELEASED / f"{version}.json", "--db", other).status == 0
-    assert load_session(open_database(other), "edited") == load_session(database, "edited")
+    exported = json.loads((RELEASED / f"{version}.json").read_text())["session"]["id"]
+    assert load_session(open_database(other), exported) == load_session(database, exported)
 
 
 def test_a_later_restore_extends_the_copy_instead_of_making_another(cli, database, tmp_path):
