@@ -11,6 +11,7 @@ from engine.words import count
 from logs.lab.jobs import run_comparison
 from logs.sessions.queries import BY_BOTS, RECORDED, compare_groups
 from pages.figures import versions as charts
+from pages.figures.spread import spread, spread_limit
 from pages.figures.version_tables import groups_table, settings_table
 from pages.parts.address import database, from_address, go
 from pages.parts.charts import show_charts
@@ -31,7 +32,7 @@ if not versions:
 
 figures = {key: f for rules in versions.values() for key, f in figures_of(game_for(rules)).items()}
 groups = compare_groups(store, filters, key := from_address("figure", figures, next(iter(figures))))
-if not groups or any(group.figures["rounds"].count for group in groups):
+if not groups or any(group.figures["rounds"].count or group.points_with("rounds") for group in groups):
     choose_figure(figures)
 else:  # only results were recorded
     figures = {}
@@ -43,10 +44,11 @@ untried = [
     and game_for(rules).bots
     and rules.min_players <= (filters.players or rules.min_players) <= rules.max_players
 ]
+which = "each version" if len(untried) == len(versions) else "each version that they haven't played"
 if (
     untried
     and BY_BOTS in filters.sources
-    and st.button(f"Let bots play {FIRST_GAMES:,} games of each version", type="primary")
+    and st.button(f"Let bots play {FIRST_GAMES:,} games of {which}", type="primary")
 ):
     start_job(
         "Bots play",
@@ -67,9 +69,9 @@ if "fun" in st.query_params or any(group.ratings["fun"][0] for group in groups):
     show_fun_by_plays(store, filters, names)
 
 by_bots = {group.version_key for group in groups if group.source != RECORDED}
-most = charts.spread_limit(groups, key)
+most = spread_limit(groups, key)
 spreads = [
-    charts.spread(f"{names[print_]}, {count(players, 'player')}", list(alike), key, most)
+    spread(f"{names[print_]}, {count(players, 'player')}", list(alike), key, most)
     for (print_, players), alike in groupby(groups, lambda group: (group.version_key, group.players))
 ]
 if clicked := show_charts([item for item in spreads if item["data"]], f"spread-{key}"):
@@ -86,7 +88,8 @@ show_examinations(versions, names, filters.players)
 st.subheader("Every figure", anchor=False)
 st.caption(
     f"A milestone is {game_for(next(iter(versions.values()))).milestone_words}. "
-    "Brackets hold the mean's 95% interval, once there are enough games."
+    "Brackets hold the mean's 95% interval, once there are enough games. "
+    "Of an unfinished session, only the ratings count toward a mean."
     if figures
     else "These games have only their results, so no figure by round is recorded."
 )

@@ -14,7 +14,7 @@ from engine.bots.playout import (
 )
 from engine.bots.search import has_search
 from engine.bots.seating import bots_of
-from engine.lab.statistics import METHOD, Scoreboard
+from engine.lab.statistics import METHOD, Scoreboard, scoreboards
 from engine.lab.workers import Workers
 from engine.rulesets import game_for, thaw, thawed_game
 from engine.words import count
@@ -65,7 +65,7 @@ def compare(
         )
     frozen = [rules.model_dump(mode="json") for rules in versions]
     workers.expected = max(workers.expected, workers.done + len(seeds) * len(versions))
-    boards = [Scoreboard(game_for(rules), players) for rules in versions]
+    boards = scoreboards([*map(game_for, versions)], players)
     tasks = in_tasks(seeds, len(versions), is_slow=has_search(line_up))
     for batch in workers.map(_play_all, ((frozen, players, task, line_up) for task in tasks)):
         score(workers, boards, batch)

@@ -2,33 +2,46 @@
 
 import math
 from collections.abc import Sequence
-from itertools import combinations
-from random import Random
-from statistics import NormalDist, fmean, variance
+from statistics import fmean, variance
 
-LEVEL = 0.05
-SHUFFLES = 4000
-MANY = 30  # games on each side, from which their means are near enough to normal
+FEWEST = 4  # games on each side
+# A game's page tests up to six figures, and all of them together may mislead one time in twenty.
+# Each gets less than its sixth, because a few lopsided games pass a t test more often than they should.
+LEVEL = 0.005
+_SLICES = 400
 
 
 def could_tell(one: int, other: int) -> bool:
     """Whether so many games could show a difference, even if they all pointed the same way."""
-    return math.comb(one + other, min(one, other, MANY)) * LEVEL >= 2 and min(one, other) > 1
+    return min(one, other) >= FEWEST
 
 
 def differ(one: Sequence[float], other: Sequence[float]) -> bool:
-    """A permutation test of the two means, which assumes nothing of how the games are spread."""
+    """Whether the means are apart by both Welch's test and Student's.
+
+    Welch's is misled by a few games that happen to be alike, and Student's by a few that are spread
+    more widely than the many.
+    """
     if not could_tell(len(one), len(other)):
         return False
-    few, many = sorted((one, other), key=len)
-    if len(few) >= MANY:
-        error = math.sqrt(variance(few) / len(few) + variance(many) / len(many))
-        return abs(fmean(few) - fmean(many)) > NormalDist().inv_cdf(1 - LEVEL / 2) * error
-    pool, rng = [*few, *many], Random(0)
-    is_exact = math.comb(len(pool), len(few)) <= SHUFFLES
-    draws = (
-        combinations(pool, len(few)) if is_exact else (rng.sample(pool, len(few)) for _ in range(SHUFFLES))
+    gap, sides = abs(fmean(one) - fmean(other)), [(len(games), variance(games)) for games in (one, other)]
+    own_error = sum(spread / size for size, spread in sides)
+    if own_error < 1e-18:
+        return gap > 1e-9
+    own_freedom = own_error**2 / sum((spread / size) ** 2 / (size - 1) for size, spread in sides)
+    freedom = len(one) + len(other) - 2
+    pooled_spread = sum((size - 1) * spread for size, spread in sides) / freedom
+    pooled_error = sum(pooled_spread / size for size, _ in sides)
+    return (
+        chance_beyond(gap / math.sqrt(own_error), own_freedom) <= LEVEL
+        and chance_beyond(gap / math.sqrt(pooled_error), freedom) <= LEVEL
     )
-    sums, seen = [*map(math.fsum, draws)], math.fsum(few)
-    as_far = min(sum(total <= seen + 1e-9 for total in sums), sum(total >= seen - 1e-9 for total in sums))
-    return 2 * as_far <= LEVEL * len(sums)
+
+
+def chance_beyond(t: float, freedom: float) -> float:
+    """The chance that Student's t lies further from zero. Its density is summed over the angle of t."""
+    freedom = min(freedom, 200)  # more would change little, and need finer slices
+    start = math.atan(t / math.sqrt(freedom))
+    width = (math.pi / 2 - start) / _SLICES
+    area = width * sum(math.cos(start + (at + 0.5) * width) ** (freedom - 1) for at in range(_SLICES))
+    return 2 * area * math.exp(math.lgamma((freedom + 1) / 2) - math.lgamma(freedom / 2)) / math.sqrt(math.pi)

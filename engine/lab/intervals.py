@@ -60,6 +60,10 @@ class Sample:
         """The sum of squares about the mean."""
         return max(0.0, self.squares - self.total * self.mean)
 
+    @property
+    def reach(self) -> float:
+        return max(LEAST_REACH, self.most - self.least)
+
     def estimate(self, *, share: bool, level: float = 0.95) -> Estimate:
         """No figure is below zero, and a share is not above one."""
         if not self.count:
@@ -67,8 +71,7 @@ class Sample:
         mostly_zero = not share and self.zeros > self.count / 2
         if self.count < (FEWEST_IF_MOSTLY_ZERO if mostly_zero else FEWEST_GAMES):
             return Estimate(mean=self.mean, count=self.count)
-        reach = max(LEAST_REACH, self.most - self.least)
-        bottom, top = (0, 1) if share else (max(0, self.least - reach), self.most + reach)
+        bottom, top = (0, 1) if share else (max(0, self.least - self.reach), self.most + self.reach)
         return self.between(bottom, top, level)
 
     def between(self, bottom: float, top: float, level: float = 0.95) -> Estimate:
@@ -124,10 +127,8 @@ class Pairs:
     my_total: float = 0.0
     base_total: float = 0.0
     products: float = 0.0
-    alike: bool = True
 
     def add(self, mine: float | None, base: float | None) -> None:
-        self.alike &= mine == base
         if mine is not None:
             self.mine.add(mine)
         if base is not None:
@@ -146,12 +147,13 @@ class Pairs:
         mean, count = mine.mean - base.mean, min(mine.count, base.count)
         if mine.low is None or mine.high is None or base.low is None or base.high is None:
             return Estimate(mean=mean, count=count)
-        if self.alike:
-            return Estimate(mean=0, low=0, high=0, count=count)
         likeness = self._correlation()
+        # However alike the pairs were, the change may tell in a rare game that none of them was.
+        unseen = 1 - ((1 - level) / 2) ** (1 / count)
+        least_margin = unseen * (1 if share else max(self.mine.reach, self.base.reach))
 
         def margin(one: float, other: float) -> float:
-            return math.sqrt(max(0, one**2 + other**2 - 2 * likeness * one * other))
+            return math.sqrt(max(least_margin**2, one**2 + other**2 - 2 * likeness * one * other))
 
         return Estimate(
             mean=mean,

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from engine.bots.playout import Outcome, house_rules_ignored
 from engine.game import AnyGame
-from engine.lab.intervals import Pairs, Sample
+from engine.lab.intervals import FEWEST_IF_MOSTLY_ZERO, Pairs, Sample
 from engine.measures.metrics import FIGURES
 from engine.state import LOST, WON
 from schema.lab import Estimate, VersionResult
 
-# Raise this whenever the same games would give other intervals: stored runs say which they used.
-METHOD = 2
+# Raise this whenever the same games would give other intervals: stored runs are then worked out again.
+METHOD = 3
 # Bonferroni: a change that does nothing is clear in any of the figures one time in twenty at most.
 LEVEL_OF_A_DIFFERENCE = 1 - 0.05 / len(FIGURES)
 INTERVALS = (
@@ -23,7 +23,8 @@ INTERVALS = (
 class Scoreboard:
     """One version's games, beside the baseline's games of the same seeds."""
 
-    def __init__(self, game: AnyGame, players: int) -> None:
+    def __init__(self, game: AnyGame, players: int, *, plays_alike: bool = False) -> None:
+        self.plays_alike = plays_alike  # by the baseline's very rules, so that there is no difference
         self.rules_id, self.tracks = game.rules.id, [track.key for track in game.tracks]
         self.caveat = house_rules_ignored(game.rules)
         self.games = self.unfinished = self.late_games = self.lost = 0
@@ -73,20 +74,29 @@ class Scoreboard:
             metrics={
                 key: pairs.mine.estimate(share=FIGURES[key].share) for key, pairs in self.figures.items()
             },
-            differences=_differences(self.figures) if self.by_mix else {},
-            differences_by_mix={mix: _differences(figures) for mix, figures in self.by_mix.items()},
+            differences=self._differences(self.figures) if self.by_mix else {},
+            differences_by_mix={mix: self._differences(figures) for mix, figures in self.by_mix.items()},
         )
+
+    def _differences(self, figures: dict[str, Pairs]) -> dict[str, Estimate]:
+        found = {
+            key: pairs.difference(share=FIGURES[key].share, level=LEVEL_OF_A_DIFFERENCE)
+            for key, pairs in figures.items()
+        }
+        for difference in found.values():
+            if self.plays_alike and difference.low is not None:
+                difference.low = difference.high = 0
+        return found
+
+
+def scoreboards(games: Sequence[AnyGame], players: int) -> list[Scoreboard]:
+    """Gives one for each version. The first is the baseline."""
+    baseline = games[0].rules.fingerprint()
+    return [Scoreboard(game, players, plays_alike=game.rules.fingerprint() == baseline) for game in games]
 
 
 def _pairs() -> dict[str, Pairs]:
     return {key: Pairs(Sample(), Sample()) for key in FIGURES}
-
-
-def _differences(figures: dict[str, Pairs]) -> dict[str, Estimate]:
-    return {
-        key: pairs.difference(share=FIGURES[key].share, level=LEVEL_OF_A_DIFFERENCE)
-        for key, pairs in figures.items()
-    }
 
 
 def direction(difference: Estimate) -> int:
@@ -99,12 +109,18 @@ def direction(difference: Estimate) -> int:
 def holds_for(result: VersionResult, key: str) -> str:
     """Whether each mix of bots shows the difference that all games together do."""
     difference = result.differences.get(key, Estimate())
+    if difference.mean is None:
+        return ""
     if difference.low is None:
-        return "" if difference.mean is None else "too few games to tell"
+        return "too few games to tell" if difference.count < FEWEST_IF_MOSTLY_ZERO else "no interval"
     if not (overall := direction(difference)):
         return "no clear difference"
     mixes = [direction(differences[key]) for differences in result.differences_by_mix.values()]
+    if len(mixes) < 2:
+        return "a clear difference"
     reverse = f", reversed in {mixes.count(-overall)}" if -overall in mixes else ""
+    if overall not in mixes:
+        return f"clear over all games, but in no mix alone{reverse}"
     return f"clear in {mixes.count(overall)} of {len(mixes)} mixes{reverse}"
 
 
@@ -127,6 +143,10 @@ def share_in_words(games: int, of: int) -> str:
     """Rounding never turns a few games into none, or nearly all into all."""
     text = f"{games / of:.0%}"
     return {"0%": "under 1%", "100%": "over 99%"}.get(text, text) if 0 < games < of else text
+
+
+def late_games_in_words(result: VersionResult) -> str:
+    return share_in_words(round(result.late_games * result.games), result.games)
 
 
 def with_interval(key: str, value: Estimate, *, signed: bool = False) -> str:

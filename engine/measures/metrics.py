@@ -17,16 +17,31 @@ class Figure(NamedTuple):
     label: str
     meaning: str
     share: bool = False
+    ratio: bool = False  # one game's may be a fraction, though it is no share
 
     def format(self, value: float | None, *, signed: bool = False) -> str:
         if value is None:
             return "not recorded"
-        sign = "+" if signed else ""
+        if self.share and signed:
+            return f"{_rounded(value * 100, 1 if 0 < abs(value) < 0.01 else 0, signed=True)} pt"
         if self.share:
-            return f"{value * 100:{sign}.0f}{' pt' if signed else '%'}"
-        return (
-            f"{value:{sign}}" if isinstance(value, int) else f"{value:{sign}.{1 if abs(value) >= 1 else 2}f}"
-        )
+            return f"{value:.0%}"
+        return _rounded(value, 0 if isinstance(value, int) else _places(value), signed=signed)
+
+
+def amount(value: float) -> str:
+    """A figure as `Figure.format` rounds it, without zeros at the end."""
+    return f"{value:z,.{_places(value)}f}".rstrip("0").removesuffix(".")
+
+
+def _places(value: float) -> int:
+    return 1 if abs(value) >= 1 else 2
+
+
+def _rounded(value: float, places: int, *, signed: bool) -> str:
+    """What rounds to zero has no sign."""
+    sign = "+" if signed and round(value, places) else ""
+    return f"{value:{sign}z.{places}f}"
 
 
 FIGURES = {
@@ -56,12 +71,14 @@ FIGURES = {
         share=True,
     ),
     "healing_ratio": Figure(
-        "Healing ratio", "Health regained over health lost, late. Near 1, the game is going nowhere."
+        "Healing ratio",
+        "Health regained over health lost, late. Near 1, the game is going nowhere.",
+        ratio=True,
     ),
     "rounds_out": Figure("Rounds out", "Rounds that the first player to fall spent watching."),
     "lead_changes": Figure("Lead changes", "How often a round ends with a new leader. For context only."),
     "late_options": Figure(
-        "Late options", "The kinds of action that are open as a late turn begins, on average."
+        "Late options", "The kinds of action that are open as a late turn begins, on average.", ratio=True
     ),
 }
 

@@ -21,6 +21,8 @@ class ResultFigures(NamedTuple):
 
 def result_figures(replay: Replay) -> ResultFigures:
     state, sign = replay.state, -1 if replay.game.lowest_wins else 1
+    if unsure_scores(replay):
+        return ResultFigures(None, None, None)
     scores = {name: score for name, score in replay.final.items() if score is not None and state.over}
     present = {
         name: score
@@ -37,6 +39,12 @@ def result_figures(replay: Replay) -> ResultFigures:
     return ResultFigures(
         sum(present.values()) / len(present) if present else None, sign * max(won) if won else None, margin
     )
+
+
+def unsure_scores(replay: Replay) -> list[int]:
+    """The seats whose score rests on something that nobody saw."""
+    unsure = replay.game.unsure(replay.state)
+    return [seat for seat in range(len(replay.players)) if (seat, replay.game.score_track) in unsure]
 
 
 def best_sides(scores: Iterable[tuple[T, float]], *, lowest_wins: bool) -> list[T]:

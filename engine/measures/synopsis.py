@@ -5,8 +5,9 @@ from operator import or_
 
 from engine.measures.metrics import Measures
 from engine.replay import Replay
+from engine.replay.step import Note
 from engine.replay.verdicts import VERDICT
-from engine.state import LOST, UNTOLD, WON
+from engine.state import LOST, NOBODY, UNTOLD, WON
 from engine.words import count, listing
 
 # A longer gap between two entries is a break, not play.
@@ -59,16 +60,48 @@ def synopsis(replay: Replay, measures: Measures) -> list[str]:
     )
     if last - first >= 2:
         sentences.append(f"{game.drought_words} for {last - first + 1} rounds, from round {first} to {last}.")
-    stale = sum(measures.stale)
-    sentences.append(
-        f"It had {count(stale, 'stale round')} in {len(measures.rounds)}." if stale else "No round was stale."
-    )
+    sentences.append(_staleness(replay, measures))
     sentences += game.late_remarks(measures.late)
+    sentences += _doubts(replay)
     if dragging := sorted({note.round for note in replay.notes if note.tag == "dragging"}):
         sentences.append(
             f"The table said that it dragged in round{'s' * (len(dragging) > 1)} {listing(dragging)}."
         )
     return sentences
+
+
+def _staleness(replay: Replay, measures: Measures) -> str:
+    stale, rounds = sum(measures.stale), len(measures.rounds)
+    if replay.state.over:
+        return f"It had {count(stale, 'stale round')} in {rounds}." if stale else "No round was stale."
+    if stale:
+        return f"It had {count(stale, 'stale round')} in the {rounds} that the log covers."
+    return f"The log can't say whether the game went stale: up to round {rounds}, where it stops, it had not."
+
+
+def _doubts(replay: Replay) -> list[str]:
+    """A sentence on the numbers that were unsure as a round ended, if any were."""
+    game, ends = replay.game, [replay.steps[end] for end in replay.round_ends()[1:]]
+    rounds = [number for number, step in enumerate(ends, 1) if step.unsure]
+    if not rounds:
+        return []
+    names = dict.fromkeys(
+        (game.table_tracks if seat == NOBODY else game.tracks)[track].label.lower()
+        for step in ends
+        for seat, track in step.unsure
+    )
+    return [
+        f"The log leaves {listing(names)} unsure in {count(len(rounds), 'round')}, "
+        f"first in round {rounds[0]}, and the figures take the numbers as they stand."
+    ]
+
+
+def closing_notes(replay: Replay) -> list[Note]:
+    """What was written down after the last turn of a session that has ended, such as a verdict on it."""
+    if not (replay.state.over or replay.ended):
+        return []
+    last_turn = max((index for index, step in enumerate(replay.steps) if step.is_play), default=0)
+    return [note for note in replay.notes if note.step > last_turn and not note.tag]
 
 
 def _droughts(measures: Measures) -> list[bool]:

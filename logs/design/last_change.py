@@ -3,13 +3,13 @@
 from statistics import fmean
 
 from engine.lab.examination.words import FEWEST_WEIGHED, points
-from engine.lab.few_games import could_tell, differ
+from engine.lab.few_games import FEWEST, could_tell, differ
+from engine.measures.metrics import amount
 from engine.rulesets import bundled
 from engine.words import count, listing, shorten
 from logs.design.versions import FUN, MINUTES, ROUNDS, STALE, History, Version
 from schema.lab import Estimate
 
-ENOUGH_EACH = 4  # the fewest games of each version that can show a difference
 # A figure's unit, and what a fall and a rise of it mean.
 _WORDS = {
     ROUNDS: ("rounds", "shorter", "longer"),
@@ -17,10 +17,6 @@ _WORDS = {
     STALE: ("stale rounds", "less stale", "staler"),
     FUN: ("of 5 for fun", "less fun", "more fun"),
 }
-
-
-def figure_text(value: float) -> str:
-    return f"{value:,.1f}".removesuffix(".0")
 
 
 def last_changed(history: History) -> Version | None:
@@ -56,11 +52,14 @@ def _at_the_table(old: Version, new: Version, figures: list[str]) -> list[str]:
         return [f"Nobody has played {listing(unplayed, 'or')} yet, so the table can't say what it did."]
     clear, unclear, early = [], [], []
     for figure in figures:
-        if (before := old.values(figure)) and (after := new.values(figure)):
+        was, now = old.mean(figure), new.mean(figure)
+        if was is not None and now is not None:
+            before, after = old.values(figure), new.values(figure)
             unit, fall, rise = _WORDS[figure]
-            means = f"{figure_text(fmean(after))} {unit} against {figure_text(fmean(before))}"
-            if differ(before, after):
-                clear.append(f"{rise if fmean(after) > fmean(before) else fall} ({means})")
+            means = f"{amount(now)} {unit} against {amount(was)}"
+            # A table's ratings are tested as one, so a large table may tip their mean the other way.
+            if differ(before, after) and (now > was) == (fmean(after) > fmean(before)):
+                clear.append(f"{rise if now > was else fall} ({means})")
             elif could_tell(len(before), len(after)):
                 unclear.append(means)
             else:
@@ -72,18 +71,17 @@ def _at_the_table(old: Version, new: Version, figures: list[str]) -> list[str]:
         else f"No difference is clear: {listing(unclear)}."
     ] * bool(unclear)
     finished = min(version.sessions - version.unfinished for version in (old, new))
-    if not (clear or unclear) and finished >= ENOUGH_EACH:
+    if not (clear or unclear) and finished >= FEWEST:
         sentences.append(
             "Too few of the games have a length or a rating to tell. "
-            f"It takes at least {ENOUGH_EACH} of each version."
+            f"It takes at least {FEWEST} of each version."
         )
     elif not (clear or unclear):
         games = f"{count(new.sessions, 'game')} of {new.name} and {old.sessions:,} of {old.name}"
         broken_off = new.unfinished + old.unfinished
         games += f", {broken_off:,} of them unfinished" * bool(broken_off)
         sentences.append(
-            f"There are too few games to tell: {games}. "
-            f"It takes at least {ENOUGH_EACH} finished ones of each."
+            f"There are too few games to tell: {games}. It takes at least {FEWEST} finished ones of each."
         )
     if early:
         sentences.append(f"{'Too few to tell' if clear or unclear else 'So far'}: {listing(early)}.")
@@ -104,7 +102,7 @@ def _with_bots(old: Version, new: Version) -> list[str]:
         before, after = old.by_bots[figure], new.by_bots[figure]
         if before.mean is not None and after.mean is not None:
             unit, fall, rise = _WORDS[figure]
-            means = f"{figure_text(after.mean)} {unit} against {figure_text(before.mean)}"
+            means = f"{amount(after.mean)} {unit} against {amount(before.mean)}"
             if _are_apart(before, after):
                 clear.append(f"{rise if after.mean > before.mean else fall} ({means})")
             else:

@@ -11,13 +11,24 @@ from logs.sessions.catalog import save_ruleset
 from schema.problems import Refused
 from schema.ruleset import Ruleset
 
+_NAMES_OF_A_SCORE = ("victorypoints", "vp", "vps", "points", "score")  # the surest first
 
-def first_version(database: Database, name: str, tracks: list[str]) -> Ruleset:
-    """Asking twice gives the same one."""
+
+def evident_lead(tracks: list[str]) -> str | None:
+    """The track that decides the winner, if there is only one, or if its name says so."""
+    by_fold = {fold(track): track for track in tracks}
+    named = (by_fold[name] for name in _NAMES_OF_A_SCORE if name in by_fold)
+    return next(named, tracks[0] if len(tracks) == 1 else None)
+
+
+def first_version(database: Database, name: str, tracks: list[str], lead: str = "") -> Ruleset:
+    """Asking twice gives the same one. `lead` decides the winner, where the names don't say which does."""
     if not (name := " ".join(name.split())):
         raise Refused("Give the game a name. It can be changed later.")
     games, stem = games_in(database), _stem(name)
     settings = score_pad_settings(tracks) | {"title": name, "why": "The first version."}
+    if len(tracks) > 1:
+        settings["lead_track"] = lead or evident_lead(tracks) or tracks[0]
     if known := games.by_name.get(fold(name)):
         if known.latest.fingerprint() == resolve(settings | {"id": stem}, {}).fingerprint():
             return known.latest

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from dataclasses import dataclass, field
+from statistics import fmean
 from typing import NamedTuple
 
 from engine.bots.playout import usual_players
@@ -12,7 +13,7 @@ from logs.db.database import Database, select
 from logs.design.games import IS_ITS_PLAY, VERSION_PLAYED, DesignedGame, is_from_a_sheet
 from logs.design.questions import questions_of
 from logs.lab.results import best_examination
-from logs.sessions.queries import BY_BOTS, Filters, compare_groups
+from logs.sessions.queries import BY_BOTS, IS_A_GAME, MINUTES_PLAYED, Filters, compare_groups
 from logs.sessions.store import refresh_summaries
 from schema.choices import Examination
 from schema.lab import Estimate
@@ -27,6 +28,7 @@ class Played(NamedTuple):
     value: float
     session: str
     is_whole: bool  # a game that was broken off would have run longer, and may have gone staler
+    weight: int  # for fun, the number of ratings
 
 
 @dataclass
@@ -55,6 +57,11 @@ class Version:
 
     def values(self, figure: str) -> list[float]:
         return [each.value for each in self.played.get(figure, ()) if each.is_whole]
+
+    def mean(self, figure: str) -> float | None:
+        """The mean of the finished games, or for fun that of all the ratings."""
+        whole = [each for each in self.played.get(figure, ()) if each.is_whole]
+        return fmean([each.value for each in whole], [each.weight for each in whole]) if whole else None
 
 
 class History(NamedTuple):
@@ -109,11 +116,11 @@ def _add_sessions(database: Database, game: DesignedGame, versions: list[Version
                     SELECT {VERSION_PLAYED} AS version, min(number) AS number, count(*) AS sessions,
                            count(DISTINCT date) + count_if(date IS NULL) AS evenings,
                            count_if(NOT finished) AS unfinished, histogram(player_count) AS tables,
-                           list((id, finished, nullif(rounds, 0), coalesce(minutes, timed_minutes),
-                                 if(rounds > 0, stale_rounds, NULL), list_avg(fun))
+                           list((id, finished, nullif(rounds, 0), {MINUTES_PLAYED},
+                                 if(rounds > 0, stale_rounds, NULL), list_avg(fun), len(fun))
                                 ORDER BY number) AS figures
                     FROM sessions JOIN summaries USING (number)
-                    WHERE {IS_ITS_PLAY} AND (rounds > 0 OR finished)
+                    WHERE {IS_ITS_PLAY} AND {IS_A_GAME}
                     GROUP BY 1
                 ) AS played USING (number) ORDER BY number""",
             game.parameters,
@@ -130,7 +137,7 @@ def _add_sessions(database: Database, game: DesignedGame, versions: list[Version
         version.tables = Counter(row["tables"])
         for at, figure in enumerate((ROUNDS, MINUTES, STALE, FUN), 2):
             version.played[figure] = [
-                Played(each[at], each[0], each[1] or figure == FUN)
+                Played(each[at], each[0], each[1] or figure == FUN, each[-1] if figure == FUN else 1)
                 for each in row["figures"]
                 if each[at] is not None
             ]

@@ -39,10 +39,15 @@ def run_comparison(
     games: int,
     seed: int,
     line_up: Sequence[str] = (),
+    run_id: str = "",
 ) -> LabRun:
+    """A page draws `run_id` beforehand, so that its address can name the result while the bots play."""
     with _keeping(database, versions[0], line_up) as keeper:
-        seeds = experiment.seeds_for(seed, games)
-        return keeper.finish(experiment.compare(workers, versions, players, seeds, keeper, line_up))
+        run = experiment.compare(
+            workers, versions, players, experiment.seeds_for(seed, games), keeper, line_up
+        )
+        run.id = run_id or run.id
+        return keeper.finish(run)
 
 
 def run_cure(
@@ -53,11 +58,12 @@ def run_cure(
     bounds: Bounds,
     seed: int,
     line_up: Sequence[str] = (),
+    run_id: str = "",
 ) -> LabRun:
     with _keeping(database, baseline, line_up) as keeper:
-        return keeper.finish(
-            cure.find_cure(workers, baseline, players, bounds, seed, keeper, line_up=line_up)
-        )
+        run = cure.find_cure(workers, baseline, players, bounds, seed, keeper, line_up=line_up)
+        run.id = run_id or run.id
+        return keeper.finish(run)
 
 
 @contextmanager
@@ -69,7 +75,13 @@ def _keeping(database: Database, rules: Ruleset, line_up: Sequence[str]) -> Iter
 
 
 def run_what_if(
-    workers: Workers, database: Database, session: Session, step: int, other: Ruleset, games: int
+    workers: Workers,
+    database: Database,
+    session: Session,
+    step: int,
+    other: Ruleset,
+    games: int,
+    run_id: str = "",
 ) -> LabRun:
     own, rows = thaw(session.rules), what_if.rows_until(replay_of(session), step)
     versions = [own] if other.version_key() == own.version_key() else [own, other]
@@ -78,6 +90,7 @@ def run_what_if(
         run = what_if.what_if(workers, branches, experiment.seeds_for(1, games))
     except BrokenRule as broken:
         raise with_game_to_watch(database, broken, (own, rows)) from None
+    run.id = run_id or run.id
     run.session, run.step, run.start = session.id, step, fingerprint(own.fingerprint(), rows)
     save_result(database, run)
     return run
@@ -108,12 +121,13 @@ def run_examination(
     seconds: float,
     seed: int = 1,
     line_up: Sequence[str] = (),
+    run_id: str = "",
 ) -> Examination:
     try:
         result = examine(workers, rules, players, time.time, seconds, seed, line_up)
     except BrokenRule as broken:
         raise with_game_to_watch(database, broken) from None
-    result.id = examination_prefix(rules) + result.id
+    result.id = run_id or examination_prefix(rules) + result.id
     save_result(database, result)
     return result
 

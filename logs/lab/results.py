@@ -6,10 +6,12 @@ from typing import Any
 
 from engine.asking import BrokenRule
 from engine.bots.playout import BOTS_VERSION, GAMES_PER_SEED, Outcome, play
+from engine.lab.statistics import METHOD
 from engine.lab.what_if import branch, continuation, rows_until
 from engine.replay import Replay, replay_of
 from engine.rulesets import game_for, name_of, thaw
 from logs.db.database import Database, insert
+from logs.lab.reworking import reworked
 from logs.live import start_session
 from logs.sessions.store import load_session
 from logs.sessions.summary import fingerprint
@@ -113,6 +115,7 @@ def save_result(database: Database, result: LabRun | WinChances | SessionStakes 
 
 
 def stored_runs(database: Database, kind: str, limit: int = 100) -> list[LabRun]:
+    """The newest first, as they were stored. `stored_run` gives the one to show."""
     with database.reading() as connection:
         rows = connection.execute(
             "SELECT body FROM lab_results WHERE kind = ? ORDER BY made_at DESC LIMIT ?", [kind, limit]
@@ -121,11 +124,21 @@ def stored_runs(database: Database, kind: str, limit: int = 100) -> list[LabRun]
 
 
 def stored_run(database: Database, run_id: str) -> LabRun | None:
+    """An earlier release's run is worked out again as it is first read."""
     with database.reading() as connection:
         rows = connection.execute(
             "SELECT body FROM lab_results WHERE id = ? AND kind IN ('compare', 'cure', 'what-if')", [run_id]
         ).fetchall()
-    return LabRun.model_validate_json(rows[0][0]) if rows else None
+    if not rows:
+        return None
+    if (run := LabRun.model_validate_json(rows[0][0])).method >= METHOD:
+        return run
+    if (run := reworked(database, run)).method == METHOD:
+        with suppress(Refused), database.writing() as connection:  # it is kept only to save the time
+            connection.execute(
+                "UPDATE lab_results SET body = ? WHERE id = ?", [run.model_dump_json(), run_id]
+            )
+    return run
 
 
 def _play_key(session: Session, replay: Replay) -> str:

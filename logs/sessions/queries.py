@@ -31,24 +31,30 @@ PLAYED_UNDER = (
 _FIGURES = ", ".join(FIGURES)
 RESULTS = ("mean_score", "winning_score", "margin", "minutes")
 _SHARED = f"version_key, player_count, finished, outcome, winner_seats, won_by, cards, {_FIGURES}"
+IS_A_GAME = "(rounds > 0 OR finished)"
+MINUTES_PLAYED = "coalesce(minutes, timed_minutes)"
+# A session that was broken off would have run longer, so it counts toward no mean. A game of the bots
+# that never ends is a result of the rules, and counts as it does in the lab.
 _GAMES = f"""
-    SELECT if(simulated, '{BOT_SESSIONS}', '{RECORDED}') AS source,
+    SELECT finished AS counts, if(simulated, '{BOT_SESSIONS}', '{RECORDED}') AS source,
            id, title, date, number, fun, late_fun, {_SHARED},
-           mean_score, winning_score, margin, coalesce(minutes, timed_minutes) AS minutes, details
-    FROM sessions JOIN summaries USING (number) WHERE NOT archived AND (rounds > 0 OR finished)
+           mean_score, winning_score, margin, {MINUTES_PLAYED} AS minutes, details
+    FROM sessions JOIN summaries USING (number) WHERE NOT archived AND {IS_A_GAME}
     UNION ALL BY NAME
-    SELECT '{BY_BOTS}' AS source, made_on AS date, {_SHARED}
+    SELECT true AS counts, '{BY_BOTS}' AS source, {_SHARED}
     FROM lab_games JOIN (SELECT unnest($versions::VARCHAR[]) AS version_key)
     ON rules_key = left(version_key, {FINGERPRINT_LENGTH}) -- bots know no house rules
     WHERE bots_version = {BOTS_VERSION} AND line_up = ''"""
 CHOSEN = f"""WITH games AS NOT MATERIALIZED (
     FROM ({_GAMES}) WHERE list_contains($versions::VARCHAR[], version_key)
     AND list_contains($sources::VARCHAR[], source)
-    AND ($among::VARCHAR IS NULL OR number IN (SELECT unnest($among::VARCHAR::INTEGER[])))
     AND player_count = coalesce($players, player_count)
-    AND ($detail = '' OR list_contains({DETAILS}, $detail))
-    AND coalesce(
-        ($since::DATE IS NULL OR date >= $since) AND ($until::DATE IS NULL OR date <= $until), $undated))"""
+    AND (source = '{BY_BOTS}' OR ( -- the rest is about evenings, and bots have none
+        ($among::VARCHAR IS NULL OR number IN (SELECT unnest($among::VARCHAR::INTEGER[])))
+        AND ($detail = '' OR list_contains({DETAILS}, $detail))
+        AND coalesce(
+            ($since::DATE IS NULL OR date >= $since) AND ($until::DATE IS NULL OR date <= $until),
+            $undated))))"""
 
 
 class Filters(NamedTuple):
@@ -90,6 +96,10 @@ class Group(NamedTuple):
     def won(self) -> int:
         return sum(self.won_by.values())
 
+    def points_with(self, key: str) -> list[Fields]:
+        """The latest sessions that have this figure, the oldest first."""
+        return [point for point in reversed(self.points) if point[key] is not None]
+
     @property
     def is_cooperative(self) -> bool:
         """Most games were won or lost by all. Alone, that shows only once one is lost."""
@@ -124,7 +134,7 @@ def list_sessions(
             SELECT id, title, date, rules_id AS rules, players, rounds, status, winner,
                    list_select(players, winner_seats) AS winners, outcome,
                    finding_count AS findings, simulated, archived, game_name AS game, finals AS final,
-                   coalesce(minutes, timed_minutes) AS minutes, details,
+                   {MINUTES_PLAYED} AS minutes, details,
                    if(contains(rules_id, '='), sessions.rules, NULL) AS rules_name
             FROM sessions JOIN summaries USING (number)
             WHERE ($ids::VARCHAR[] IS NULL OR id IN (SELECT unnest($ids::VARCHAR[])))
@@ -187,6 +197,16 @@ def played_versions(database: Database) -> dict[str, Ruleset]:
     return versions
 
 
+def recorded_versions(database: Database) -> set[str]:
+    """The keys of the versions that people have played."""
+    with database.reading() as connection:
+        rows = connection.execute(
+            f"""SELECT DISTINCT version_key FROM sessions JOIN summaries USING (number)
+                WHERE NOT archived AND NOT simulated AND {IS_A_GAME}"""
+        ).fetchall()
+    return {key for (key,) in rows}
+
+
 def details_among(database: Database, versions: Sequence[str], most: int = 300) -> list[str]:
     """The commonest named details of these versions' sessions, as "name: value"."""
     with database.reading() as connection:
@@ -205,18 +225,22 @@ def details_among(database: Database, versions: Sequence[str], most: int = 300) 
 def undated_sessions(database: Database, filters: Filters) -> int:
     """How many sessions would pass the filters if only they had a date."""
     with database.reading() as connection:
-        query = f"{CHOSEN} SELECT count(*) FROM games WHERE date IS NULL"
+        query = f"{CHOSEN} SELECT count(*) FROM games WHERE date IS NULL AND source <> '{BY_BOTS}'"
         return int(connection.execute(query, filters._replace(undated=True).parameters()).fetchall()[0][0])
+
+
+def _sample(value: str) -> str:
+    """SQL for the fields of a Sample."""
+    return (
+        f"(count({value}), sum({value}), sum({value} ** 2), sum({value} ** 3), min({value}), max({value}), "
+        f"count_if({value} = 0))"
+    )
 
 
 def compare_groups(database: Database, filters: Filters, focus: str) -> list[Group]:
     if focus not in FIGURES:
         raise ValueError(focus)
-    samples = ", ".join(
-        f"(count({key}), sum({key}), sum({key} ** 2), sum({key} ** 3), min({key}), max({key}), "
-        f"count_if({key} = 0)) AS {key}"
-        for key in (*FIGURES, *RESULTS)
-    )
+    samples = ", ".join(f"{_sample(f'if(counts, {key}, NULL)')} AS {key}" for key in (*FIGURES, *RESULTS))
     ratings = ", ".join(
         f"(coalesce(sum(len({key})), 0), sum(list_sum({key})) / nullif(sum(len({key})), 0)) AS {key}"
         for key in ("fun", "late_fun")
@@ -235,7 +259,7 @@ def compare_groups(database: Database, filters: Filters, focus: str) -> list[Gro
                    count(*) FILTER (outcome = 'drawn') AS draws, count(*) FILTER (outcome = 'lost') AS lost,
                    count(*) FILTER (outcome = 'won' AND len(winner_seats) = player_count) AS won_together,
                    {seats}, histogram(won_by) FILTER (outcome = 'won') AS ways,
-                   histogram(round({focus}::DOUBLE * 20) / 20) AS spread,
+                   histogram(round({focus}::DOUBLE, 3)) FILTER (counts) AS spread,
                    max_by(struct_pack(id, title, finished, {_FIGURES}, {", ".join(RESULTS)}),
                           number, {MOST_POINTS}) AS points
             FROM games GROUP BY ALL""",
@@ -246,7 +270,7 @@ def compare_groups(database: Database, filters: Filters, focus: str) -> list[Gro
             SELECT (version_key, source, player_count), card, sum(times) FROM (
                 SELECT version_key, source, player_count,
                        unnest(map_keys(cards)) AS card, unnest(map_values(cards)) AS times
-                FROM games
+                FROM games WHERE counts
             ) GROUP BY ALL ORDER BY card""",
             parameters,
         ).fetchall()

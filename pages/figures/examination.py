@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from engine.lab.examination.words import FEWEST_WEIGHED
+from engine.lab.examination.words import FEWEST_WEIGHED, points
 from engine.words import count, shorten
 from pages.figures.colours import NEUTRAL, player_colour, series_colour
 from pages.figures.frame import Chart, Trace, chart, label
@@ -100,6 +100,12 @@ def _skill(found: Examination) -> Chart:
     )
 
 
+def _not_below_zero(gap: Estimate) -> Estimate:
+    """The best option is never worse than another, so the chart stops at zero, as the sentences do."""
+    mean, low, high = (end and max(0.0, end) for end in (gap.mean, gap.low, gap.high))
+    return Estimate(mean=mean, low=low, high=high, count=gap.count)
+
+
 def stakes_chart(title: str, series: Mapping[str, Mapping[str, Estimate]]) -> Chart:
     shown = {
         name: gaps
@@ -117,13 +123,14 @@ def stakes_chart(title: str, series: Mapping[str, Mapping[str, Estimate]]) -> Ch
             "line": {"width": 1.5},
             "error_y": _whiskers(gaps, series_colour(index), 100),
             "hoverinfo": "text",
-            "hovertext": [
-                f"{100 * (gap.mean or 0):.1f} points, from {count(gap.count, 'decision')}" for gap in gaps
-            ],
+            "hovertext": [f"{points(gap.mean)}, from {count(gap.count, 'decision')}" for gap in gaps],
         }
         for index, (name, by_phase) in enumerate(shown.items())
         for gaps in [
-            [by_phase[phase] if by_phase[phase].count >= FEWEST_WEIGHED else Estimate() for phase in PHASES]
+            [
+                _not_below_zero(by_phase[phase]) if by_phase[phase].count >= FEWEST_WEIGHED else Estimate()
+                for phase in PHASES
+            ]
         ]
     ]
     return chart(

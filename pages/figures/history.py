@@ -5,15 +5,14 @@ It is HTML, so that its words wrap on a phone and a report needs no script.
 
 from collections.abc import Callable
 from html import escape
-from statistics import fmean
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 from engine.bots.seating import can_search
 from engine.lab.examination.words import FEWEST_WEIGHED, points
+from engine.measures.metrics import amount
 from engine.rulesets import game_for
 from engine.words import count, shorten
-from logs.design.last_change import figure_text
 from logs.design.versions import FUN, MINUTES, ROUNDS, STALE, History, Played, Version
 
 MOST_DOTS = 40
@@ -88,7 +87,7 @@ def _dot(played: Played, top: float, *, has_links: bool) -> str:
     address = escape(urlencode({"session": played.session}))
     link = f'href="/dashboard?{address}" target="_self" tabindex="-1"' * has_links
     look = f'class="dot{"" if played.is_whole else " open"}" style="left:{_at(played.value, top)}"'
-    return f'<a {look} {link} title="{figure_text(played.value)}"></a>'
+    return f'<a {look} {link} title="{amount(played.value)}"></a>'
 
 
 def _evenings(versions: list[Version]) -> Column:
@@ -115,8 +114,8 @@ def _figure(versions: list[Version], figure: str, *, has_links: bool) -> Column:
     top = 5 if figure == FUN else max([*seen, *(by_bots(version) or 0 for version in versions), 1])
 
     def draw(version: Version) -> str:
-        played, whole, bots = version.played.get(figure, []), version.values(figure), by_bots(version)
-        marks = f'<i class="bar" style="width:{_at(fmean(whole), top)}"></i>' if whole else ""
+        played, mean, bots = version.played.get(figure, []), version.mean(figure), by_bots(version)
+        marks = "" if mean is None else f'<i class="bar" style="width:{_at(mean, top)}"></i>'
         marks += "".join(_dot(each, top, has_links=has_links) for each in played[-MOST_DOTS:])
         marks += "" if bots is None else f'<i class="bots" style="left:{_at(bots, top)}"></i>'
         absent = (
@@ -124,8 +123,8 @@ def _figure(versions: list[Version], figure: str, *, has_links: bool) -> Column:
             if played
             else ("Not rated" if figure == FUN else "Not recorded") * bool(version.sessions)
         )
-        small = ["" if whole else absent, "" if bots is None else f"<em>{figure_text(bots)} simulated</em>"]
-        return _cell(marks, figure_text(fmean(whole)) if whole else "", " · ".join(filter(None, small)))
+        small = [absent if mean is None else "", "" if bots is None else f"<em>{amount(bots)} simulated</em>"]
+        return _cell(marks, "" if mean is None else amount(mean), " · ".join(filter(None, small)))
 
     return Column(_TITLES[figure], draw)
 
@@ -158,7 +157,8 @@ def _legend(history: History) -> str:
     versions = history.versions
     parts = [
         "A dot is a game, and a bar their mean." * any(version.sessions for version in versions),
-        "A hollow dot is an unfinished game, which no mean counts." * any(v.unfinished for v in versions),
+        "A hollow dot is an unfinished game, which counts only for its fun."
+        * any(v.unfinished for v in versions),
         f"A violet line is the bots' mean, with {count(history.players, 'player')}."
         * any(v.bot_games for v in versions),
         "A choice's worth is what the best option adds to the chance to win."

@@ -198,7 +198,7 @@ def _breakdowns(replay: Replay) -> list[Chart]:
         range(len(replay.players)),
         [label(name, 14) for name in replay.players],
     )
-    charts = []
+    charts, doubt = [], ", as far as it was seen" if any(step.unsure for step in replay.steps) else ""
     for title, unit, entries in replay.game.breakdowns:
         series = {entry: [ledger.get((entry, seat), 0) for seat in seats] for entry in entries}
         traces = [
@@ -208,6 +208,14 @@ def _breakdowns(replay: Replay) -> list[Chart]:
         ]
         span = max((abs(value) for values in series.values() for value in values), default=0)
         charts.append(
-            chart(title, "Player", unit, traces, showlegend=True, x={"type": "category"}, y=whole_ticks(span))
+            chart(
+                title + doubt,
+                "Player",
+                unit,
+                traces,
+                showlegend=True,
+                x={"type": "category"},
+                y=whole_ticks(span),
+            )
         )
     return charts

@@ -2,6 +2,7 @@
 
 from engine.actions import NOTE_TAGS
 from engine.measures.metrics import Measures, figures_of
+from engine.measures.results import unsure_scores
 from engine.replay import Replay
 from engine.replay.step import round_name
 from engine.state import WON
@@ -64,7 +65,8 @@ def ratings_table(replay: Replay) -> str:
 def result_table(replay: Replay) -> str:
     """Each player's score, team and details. Empty if there is nothing but names."""
     final, game, result = replay.final, replay.game, replay.state.result()
-    has_scores = any(score is not None for score in final.values())
+    unsure = unsure_scores(replay) if replay.state.round else []
+    has_scores = bool(unsure) or any(score is not None for score in final.values())
     if not (has_scores or any(replay.teams) or any(replay.facts) or replay.winners[1:]):
         return ""
 
@@ -76,7 +78,8 @@ def result_table(replay: Replay) -> str:
             replay.teams[seat] and f"team {replay.teams[seat]}",
         ]
         details = "; ".join(f"{key}: {text}" for key, text in replay.facts[seat].items())
-        score = "not recorded" if final[name] is None else str(final[name])
+        unknown = "unsure" if seat in unsure else "not recorded"
+        score = unknown if final[name] is None else str(final[name])
         return [
             Cell(name, ", ".join(filter(None, about))),
             *[score] * has_scores,

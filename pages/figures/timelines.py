@@ -110,7 +110,8 @@ class Timeline:
         if len(rounds) <= MOST_DOTTED_ROUNDS:
             return rounds
         values = {number: self._value(seat, number) or 0 for number in rounds}
-        bends = [n for n in rounds if not values.get(n - 1) == values[n] == values.get(n + 1)]
+        looks = {number: (values[number], self._is_unsure(seat, number)) for number in rounds}
+        bends = [n for n in rounds if not looks.get(n - 1) == looks[n] == looks.get(n + 1)]
         if len(bends) <= MOST_POINTS:
             return bends
         size = math.ceil(2 * len(bends) / MOST_POINTS)  # each stretch keeps its lowest and highest
@@ -128,14 +129,16 @@ class Timeline:
             for number in rounds
         }
         dots: dict[str, Any] = {"size": 4}
+        is_dotted = len(self.ends) <= MOST_DOTTED_ROUNDS
         if unsure:
+            sure_size = 4 if is_dotted else 0
             dots = {
-                "size": [9 if n in unsure else 4 for n in rounds],
+                "size": [9 if n in unsure else sure_size for n in rounds],
                 "symbol": ["circle-open" if n in unsure else "circle" for n in rounds],
             }
         return {
             "type": "scatter",
-            "mode": "lines+markers" if len(self.ends) <= MOST_DOTTED_ROUNDS else "lines",
+            "mode": "lines+markers" if is_dotted or unsure else "lines",
             "name": player,
             "x": rounds,
             "y": [self._height(seat, number) for number in rounds],

@@ -1,15 +1,15 @@
 """Tables of many games, by version of the rules."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from engine.lab.cure import cures_in
 from engine.lab.intervals import share_estimate
-from engine.lab.statistics import holds_for, share_in_words, wins_in_words, with_interval
-from engine.measures.metrics import FIGURES
+from engine.lab.statistics import holds_for, late_games_in_words, share_in_words, wins_in_words, with_interval
+from engine.measures.metrics import FIGURES, amount
 from engine.rulesets import game_for, name_of, thaw
 from engine.rulesets.differences import differences
 from engine.words import count
-from logs.sessions.queries import Group
+from logs.sessions.queries import BY_BOTS, Group
 from pages.figures.tables import Cell, figure_name, html_table
 from schema.choices import OptionUse
 from schema.lab import Estimate, LabRun, VersionResult
@@ -61,18 +61,15 @@ def _results_rows(groups: Sequence[Group]) -> list[Sequence[str | Cell]]:
 
     def figure(group: Group, key: str) -> Cell:
         sample = group.results[key]
-        singles = [point[key] for point in reversed(group.points) if point[key] is not None]
-        if not sample.count or len(singles) == sample.count < FEWEST_FOR_A_MEAN:
-            return Cell(", ".join(map(_amount, singles)) or "not recorded")
-        return Cell(
-            _amount(sample.mean),
-            f"from {_amount(sample.least)} to {_amount(sample.most)}, in {sample.count:,} games",
+        return _each_session(group, key, sample.count, amount) or Cell(
+            amount(sample.mean),
+            f"from {amount(sample.least)} to {amount(sample.most)}, {_counted_in(group, sample.count)}",
         )
 
     rows: list[Sequence[str | Cell]] = [
         (Cell(*words), *(figure(group, key) for group in groups))
         for key, words in RESULT_WORDS.items()
-        if any(group.results[key].count for group in groups)
+        if any(group.results[key].count or group.points_with(key) for group in groups)
     ]
     if any(group.is_cooperative for group in groups):
         rows.insert(
@@ -85,19 +82,28 @@ def _results_rows(groups: Sequence[Group]) -> list[Sequence[str | Cell]]:
     return rows
 
 
-def _amount(value: float) -> str:
-    return f"{value:,.1f}".removesuffix(".0")
+def _each_session(group: Group, key: str, counted: int, words: Callable[[float], str]) -> Cell | None:
+    """A few sessions speak for themselves. None means that there are enough for a mean."""
+    points = group.points_with(key)
+    finished = [words(point[key]) for point in points if point["finished"]]
+    unfinished = ", ".join(words(point[key]) for point in points if not point["finished"])
+    if counted >= FEWEST_FOR_A_MEAN or counted > len(finished):
+        return None
+    if finished:
+        return Cell(", ".join(finished), f"and unfinished: {unfinished}" if unfinished else "")
+    return Cell(unfinished, "unfinished") if unfinished else Cell("not recorded")
+
+
+def _counted_in(group: Group, counted: int) -> str:
+    return f"in {counted:,} games" if group.source == BY_BOTS else f"in {counted:,} finished games"
 
 
 def groups_table(names: Mapping[str, str], groups: Sequence[Group], figures: Iterable[str]) -> str:
     def figure(group: Group, key: str) -> Cell:
         value = group.figures[key]
-        if value.mean is None:
-            return Cell("not recorded")
-        singles = [point[key] for point in reversed(group.points) if point[key] is not None]
-        if len(singles) == value.count < FEWEST_FOR_A_MEAN:  # each session speaks for itself
-            return Cell(", ".join(map(FIGURES[key].format, singles)))
-        remarks = [f"in {value.count:,} games"] * (value.count < group.games)
+        if few := _each_session(group, key, value.count, FIGURES[key].format):
+            return few
+        remarks = [_counted_in(group, value.count)] * (value.count < group.games)
         return Cell(
             with_interval(key, value), ", ".join(remarks + ["too few for an interval"] * (value.low is None))
         )
@@ -162,7 +168,7 @@ def run_table(run: LabRun, names: Sequence[str], seats: Sequence[str] = ()) -> s
         (
             Cell("Games with a late game"),
             *(
-                Cell(f"{r.late_games:.0%}", f"{r.unfinished} unfinished" if r.unfinished else "")
+                Cell(late_games_in_words(r), f"{r.unfinished} unfinished" if r.unfinished else "")
                 for r in results
             ),
         ),
@@ -215,7 +221,8 @@ def cures_table(run: LabRun, names: Sequence[str]) -> str:
                 ),
                 *[with_search(r)] * bool(searched),
                 Cell(
-                    FIGURES["rounds"].format(r.metrics["rounds"].mean), f"a late game in {r.late_games:.0%}"
+                    FIGURES["rounds"].format(r.metrics["rounds"].mean),
+                    f"a late game in {late_games_in_words(r)}",
                 ),
                 *(with_interval(key, r.metrics[key]) for key in beside),
                 Cell(
@@ -232,8 +239,8 @@ def moves_table(uses: Sequence[OptionUse]) -> str:
         if gap.mean is None or gap.low is None or gap.high is None:
             return Cell("")
         return Cell(
-            f"{gap.mean * 100:+.1f}",
-            f"{gap.low * 100:+.1f} to {gap.high * 100:+.1f}, {count(gap.count, 'trial')}",
+            f"{gap.mean * 100:+z.1f}",
+            f"{gap.low * 100:+z.1f} to {gap.high * 100:+z.1f}, {count(gap.count, 'trial')}",
         )
 
     return html_table(

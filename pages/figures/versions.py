@@ -4,87 +4,16 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
+from engine.lab.statistics import with_interval
 from engine.measures.metrics import FIGURES
 from engine.words import count
-from logs.sessions.queries import BY_BOTS, MOST_POINTS, RECORDED, Group
+from logs.sessions.queries import MOST_POINTS, Group
 from pages.figures.colours import NEUTRAL, series_colour
 from pages.figures.frame import Chart, Trace, bars, chart, label
 from schema.lab import Estimate, LabRun
 from schema.limits import MAX_PLAYERS
 
-BINS = 24
 FEWEST_FOR_A_BOX = 5
-
-
-def spread(name: str, groups: list[Group], key: str, most: float) -> Chart:
-    """One version: the bots' games as bars, and the recorded evenings as points on them."""
-    figure = FIGURES[key]
-    width = 0.05 if most <= 2 and (figure.share or key == "healing_ratio") else max(1, round(most / BINS))
-    traces: list[Trace] = []
-    for group in groups:
-        if group.source == BY_BOTS and group.spread:
-            bins: dict[int, float] = {}
-            for value, games in group.spread.items():
-                index = int(min(value, most) / width + 1e-6)
-                bins[index] = bins.get(index, 0) + games / group.figures[key].count
-            centres = [index * width + (0 if width < 1 else (width - 1) / 2) for index in bins]
-            traces.append(
-                bars(
-                    f"{group.figures[key].count:,} simulated games",
-                    centres,
-                    list(bins.values()),
-                    series_colour(0),
-                    width=width * 0.9,
-                    opacity=0.7,
-                )
-            )
-        for finished in (True, False):
-            points = [
-                point for point in group.points if point[key] is not None and point["finished"] == finished
-            ]
-            if points and group.source == RECORDED:
-                traces.append(
-                    {
-                        "type": "scatter",
-                        "mode": "markers",
-                        "name": "Recorded" if finished else "Recorded, unfinished",
-                        "cliponaxis": False,
-                        "x": [point[key] for point in points],
-                        "y": [0] * len(points),
-                        "customdata": [[point["id"]] for point in points],
-                        "marker": {
-                            "size": 14,
-                            "color": "#D55E00",
-                            "symbol": "diamond" if finished else "diamond-open",
-                            "line": {"width": 2, "color": "#D55E00"},
-                        },
-                        "hoverinfo": "text+x",
-                        "hovertext": [label(point["title"], 40) for point in points],
-                    }
-                )
-    x = {"tickformat": ".0%" if figure.share else "", "range": [-width, most + width]}
-    return chart(
-        f"{figure.label}: {name}",
-        f"{figure.label} (the last bar holds all above)",
-        "Share of simulated games",
-        traces,
-        showlegend=True,
-        height=300,
-        x=x,
-        y={"tickformat": ".0%", "rangemode": "nonnegative"},
-    )
-
-
-def spread_limit(groups: list[Group], key: str) -> float:
-    """Where the charts end: past every recorded session, and 97% of each version's simulated games."""
-    limits = [1.0]
-    for group in groups:
-        left = 0.97 * sum(group.spread.values()) if group.source == BY_BOTS else sum(group.spread.values())
-        for value, games in sorted(group.spread.items()):
-            if (left := left - games) <= 0:
-                limits.append(value)
-                break
-    return max(limits)
 
 
 def outcomes(named: Mapping[str, Group]) -> list[Chart]:
@@ -112,7 +41,8 @@ def outcomes(named: Mapping[str, Group]) -> list[Chart]:
         return {ending: games / group.games for ending, games in found.items() if games}
 
     def card_use(group: Group) -> dict[str, float]:
-        return {card: times / group.games for card, times in group.cards.items()}
+        games = group.figures["rounds"].count  # a session that has only its result names no cards
+        return {card: times / games for card, times in group.cards.items() if games}
 
     shares = {"tickformat": ".0%"}
     charts = [
@@ -128,13 +58,13 @@ def outcomes(named: Mapping[str, Group]) -> list[Chart]:
     ]
     charts += [
         side_by_side("How games ended", "Ending", "Share of games", endings, y=shares),
-        side_by_side("Card use", "Card", "Times a game", card_use),
+        side_by_side("Card use", "Card", "Times in a whole game", card_use),
     ]
     return [item for item in charts if item["data"]]
 
 
 def results(named: Mapping[str, Group]) -> list[Chart]:
-    """Each recorded game as a point, by version."""
+    """Each finished session as a point, by version."""
 
     def points(key: str, title: str) -> Chart:
         traces = [
@@ -154,7 +84,7 @@ def results(named: Mapping[str, Group]) -> list[Chart]:
                 "fillcolor": "rgba(0,0,0,0)",
             }
             for index, (name, group) in enumerate(named.items())
-            if (found := [point for point in group.points if point[key] is not None])
+            if (found := [point for point in group.points_with(key) if point["finished"]])
         ]
         latest = f", in the latest {MOST_POINTS} games" * any(
             group.games > MOST_POINTS and group.results[key].count for group in named.values()
@@ -175,18 +105,18 @@ def _level(y: float) -> dict[str, Any]:
 def differences(run: LabRun, names: list[str], key: str) -> Chart:
     """Each version's change from the baseline, over all games and for each mix of bots."""
     figure, results = FIGURES[key], run.results[1:]
-    rows = [label(name, 26) for name in names[1:]]
+    rows, scale = [label(name, 26) for name in names[1:]], 100 if figure.share else 1
 
     def dots(name: str, values: list[Estimate], colour: str, size: int, shift: float) -> Trace:
         above, below = (
-            [None if (end := getattr(v, side)) is None else abs(end - v.mean) for v in values]
+            [None if (end := getattr(v, side)) is None else abs(end - v.mean) * scale for v in values]
             for side in ("high", "low")
         )
         return {
             "type": "scatter",
             "mode": "markers",
             "name": label(name),
-            "x": [value.mean for value in values],
+            "x": [None if value.mean is None else value.mean * scale for value in values],
             "y": [row + shift for row in range(len(rows))],
             "marker": {"size": size, "color": colour},
             "error_x": {
@@ -196,7 +126,8 @@ def differences(run: LabRun, names: list[str], key: str) -> Chart:
                 "width": 0,
                 "color": colour,
             },
-            "hoverinfo": "name+x",
+            "hoverinfo": "name+text",
+            "hovertext": [with_interval(key, value, signed=True) for value in values],
         }
 
     mixes = list(results[0].differences_by_mix)
@@ -215,7 +146,7 @@ def differences(run: LabRun, names: list[str], key: str) -> Chart:
     ]
     return chart(
         f"{figure.label} against the baseline (simulated)",
-        "Difference, with its 95% interval",
+        "Difference in points, with its interval" if figure.share else "Difference, with its interval",
         "Version",
         traces,
         height=220 + 70 * len(rows),
@@ -224,7 +155,6 @@ def differences(run: LabRun, names: list[str], key: str) -> Chart:
             "showgrid": True,
             "zeroline": True,
             "zerolinecolor": NEUTRAL,
-            "tickformat": ".0%" if figure.share else "",
         },
         y={
             "tickvals": list(range(len(rows))),

@@ -7,7 +7,14 @@ from typing import Any
 from engine.bots.playout import CAVEAT, play
 from engine.lab.cure import passed_over, recommendation
 from engine.lab.experiment import caveats
-from engine.lab.statistics import INTERVALS, holds_for, share_in_words, wins_in_words, with_interval
+from engine.lab.statistics import (
+    INTERVALS,
+    holds_for,
+    late_games_in_words,
+    share_in_words,
+    wins_in_words,
+    with_interval,
+)
 from engine.measures.metrics import figures_of
 from engine.rulesets import changed, game_for, name_of, thaw
 from engine.rulesets.differences import describe_change
@@ -160,7 +167,7 @@ def _show(run: LabRun) -> None:
         say(
             f"  Wins by seat: {wins_in_words(result)}. Drawn: {share_in_words(result.draws, result.games)}. "
             + f"Lost by all: {share_in_words(result.lost, result.games)}. " * bool(result.lost)
-            + f"A late game in {result.late_games:.0%}. Unfinished: {result.unfinished}."
+            + f"A late game in {late_games_in_words(result)}. Unfinished: {result.unfinished}."
         )
         if found := result.with_search:
             stale = with_interval("stale_rounds", found.stale_rounds)

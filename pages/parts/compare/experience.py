@@ -6,7 +6,7 @@ import streamlit as st
 
 from logs.db.database import Database
 from logs.design.testers_plays import BANDS, fun_by_plays, sessions_at
-from logs.sessions.queries import RECORDED, Filters
+from logs.sessions.queries import Filters
 from pages.figures.feedback import fun_by_plays_html
 from pages.parts.address import from_address, in_address
 from pages.parts.game.chosen import chosen_game
@@ -34,8 +34,7 @@ def by_experience(database: Database, filters: Filters) -> Filters:
     )
     if band is None:
         return filters
-    people = [source for source in filters.sources if source == RECORDED]
-    return filters._replace(sources=people, among=sessions_at(database, chosen_game(), band))
+    return filters._replace(among=sessions_at(database, chosen_game(), band))
 
 
 def show_fun_by_plays(database: Database, filters: Filters, names: Mapping[str, str]) -> None:

@@ -17,6 +17,7 @@ from logs.sessions.queries import (
     Filters,
     details_among,
     played_versions,
+    recorded_versions,
     undated_sessions,
 )
 from pages.parts.address import date_input, from_address, in_address, set_address
@@ -32,8 +33,8 @@ _SOURCE_NAMES = dict(zip(SOURCES, ("recorded", "simulated", "opened"), strict=Tr
 
 def choose_versions(database: Database) -> tuple[Filters, dict[str, Ruleset], dict[str, str]]:
     """Gives the filters, and the chosen versions and their names by key."""
-    catalog = StoredCatalog(database)
-    known = _known_versions(database, catalog)
+    catalog, played = StoredCatalog(database), played_versions(database)
+    known = _known_versions(played, catalog)
     wanted = _linked(known, catalog)
     known[first := wanted.version_key()] = wanted
     games = all_games()
@@ -51,7 +52,14 @@ def choose_versions(database: Database) -> tuple[Filters, dict[str, Ruleset], di
     own = {rules.version_key() for rules in game.versions.values()} | {first}
     options = [print_ for print_ in kin if print_ in own or games.of_rules(known[print_]) is game]
     family = [print_ for print_ in options if catalog.get(known[print_].id) == known[print_]]
-    shown = [print_ for print_ in options if print_ in family[-SHOWN_AT_FIRST:] or print_ == first]
+    recorded = recorded_versions(database)
+    # The newest come last, and so do those that people played, and before them those that bots did.
+    ranked = sorted(
+        (print_ for print_ in options if print_ in family or print_ in recorded or print_ == first),
+        key=lambda print_: (print_ in recorded, print_ in played),
+    )
+    linked = first if "rules" in st.query_params else None
+    shown = [print_ for print_ in options if print_ in ranked[-SHOWN_AT_FIRST:] or print_ == linked]
     if (listed := st.query_params.get("versions")) is not None:
         shown = [*dict.fromkeys(key for name in listed.split(",") for key in _meant(name, kin))]
         options = [*dict.fromkeys([*options, *shown])]
@@ -74,9 +82,8 @@ def choose_versions(database: Database) -> tuple[Filters, dict[str, Ruleset], di
     return filters, {print_: known[print_] for print_ in shown}, names
 
 
-def _known_versions(database: Database, catalog: StoredCatalog) -> dict[str, Ruleset]:
+def _known_versions(played: dict[str, Ruleset], catalog: StoredCatalog) -> dict[str, Ruleset]:
     """Saved versions first, under their saved names; then the lab's unsaved variants."""
-    played = played_versions(database)
     saved: dict[str, Ruleset] = {}
     for rules in catalog.values():
         print_ = rules.version_key()
@@ -142,6 +149,12 @@ def _in_words(filters: Filters) -> str:
         (band := chosen_band()) and f"at the table's {BANDS[band].label.lower()}",
     ]
     how = f" {HOW_A_TABLE_COUNTS}" * bool(band)
+    if any(parts[1:]) and BY_BOTS in filters.sources:
+        how += (
+            " Of these filters, only the number of players applies to simulated games."
+            if filters.players
+            else " Simulated games are all shown."
+        )
     return f"Only games {' '.join(map(str, filter(None, parts)))}.{how}" if any(parts) else ""
 
 
