@@ -3,9 +3,9 @@
 import streamlit as st
 
 from engine.measures.metrics import measure_replay
-from engine.measures.synopsis import synopsis
+from engine.measures.synopsis import closing_notes, synopsis
 from engine.rulesets import thaw
-from engine.words import count
+from engine.words import count, shorten
 from logs.formats.exporting import byline
 from logs.sessions.catalog import StoredCatalog, saved_as
 from pages.figures.session import TRACKS_AT_ONCE, charted_tracks, leading_tracks, session_charts
@@ -23,6 +23,8 @@ from pages.parts.downloads import session_downloads
 from pages.parts.lab.what_if import start_what_if
 from pages.parts.text import plain
 from schema.ruleset import Ruleset
+
+MOST_CLOSING_NOTES = 3
 
 
 def _link_name(rules: Ruleset) -> str:
@@ -57,6 +59,8 @@ if replay.has_only_a_result:
         show_charts(session_charts(replay, measures), f"session-{live.id}")
     st.caption("Its rounds were not recorded, so it has no figures by round.")
     st.stop()
+for note in closing_notes(replay)[-MOST_CLOSING_NOTES:]:
+    st.markdown(f"> {plain(shorten(note.text, 400))}")
 if not measures.rounds:
     link("record", "Record its first turn", session=live.id)
     st.stop()
@@ -69,8 +73,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if replay.game.bots:
         if not replay.state.over and st.button("Let bots play on"):
             step = len(replay.steps) - 1
-            start_what_if(session, step, replay.game.rules)
-            go("lab", view="what-if", session=live.id, step=step)
+            if started := start_what_if(session, step, replay.game.rules):
+                go("lab", view="what-if", session=live.id, step=step, run=started)
         link("lab", "Find a cure for these rules", view="cure", session=live.id)
 
 if remarks := remarks_table(replay, live.id):

@@ -74,7 +74,13 @@ def in_address(
     name: str, value: Any, written: Callable[[Any], object] = lambda value: value, drops: Sequence[str] = ()
 ) -> dict[str, Any]:
     """Arguments for a widget that shows `value` and writes its changes to the address."""
-    key = f"address-{name}"
+    # When a link changes the value, the widget gets a new key. Or the browser's next message, such as
+    # the text that was typed before the tap, would report the old value, and that would undo the link.
+    counter = f"address-{name}-changes"
+    changes = st.session_state.get(counter, 0)
+    if st.session_state.get(f"address-{name}-{changes}", value) != value:
+        changes = st.session_state[counter] = changes + 1
+    key = f"address-{name}-{changes}"
     st.session_state[key] = value
     return {
         "key": key,
@@ -88,6 +94,12 @@ def set_address(**changes: object) -> None:
     if not query.keys() & {"game", "session", "rules"} and (name := name_in_hand()):
         query["game"] = name  # or a reload would follow another tab to its game
     st.query_params.from_dict({name: str(value) for name, value in query.items() if value is not None})
+
+
+def keep_in_address(**values: object) -> None:
+    """Writes down what the page chose by default, so that a link shows the same later."""
+    if any(st.query_params.get(name) != str(value) for name, value in values.items()):
+        set_address(**values)
 
 
 def from_address(name: str, options: Iterable[T], default: T) -> T:
@@ -110,7 +122,7 @@ def date_input(label: str, drops: Sequence[str] = ()) -> dt.date | None:
 def choose_view(views: Mapping[str, str]) -> str:
     """One of a page's views, by its name in the address."""
     view = from_address("view", views, next(iter(views)))
-    st.segmented_control(
+    st.container(key="address-view", width="content").segmented_control(
         "View",
         list(views),
         format_func=views.__getitem__,

@@ -40,7 +40,7 @@ def choose_players(game: AnyGame, default: int | None = None) -> int:
     counts = range(game.rules.min_players, game.max_players() + 1)
     usual = default if default is not None and default in counts else usual_players(game)
     players = from_address("players", counts, usual)
-    st.selectbox("Players", counts, width=90, **in_address("players", players))
+    st.selectbox("Players", counts, width=90, **in_address("players", players, drops=["run"]))
     return players
 
 

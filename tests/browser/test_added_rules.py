@@ -17,6 +17,8 @@ def test_an_idea_is_picked_turned_tried_and_saved(server, device):
     assert fits_the_screen(page)
     click(page, "Try it in the Lab")
     expect(page.get_by_text("A round limit: last round 9").first).to_be_attached(timeout=90_000)
+    expect(page.get_by_role("combobox", name="An idea to add")).to_have_value("A round limit")
+    expect(page.get_by_role("spinbutton", name="Last round")).to_have_value("9")
     page.go_back()
     fill(page, "Name", "crystals-short")
     click(page, "Save as a new version")

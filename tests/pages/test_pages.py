@@ -87,7 +87,7 @@ def test_the_lab_compares_a_change_and_saves_it(database):
     labelled(app.number_input, "Games of each").set_value(200)
     press(app, "Run")
     BENCH.job.thread.join()
-    assert "clear in 1 of 1 mixes" in words(run(app))
+    assert "a clear difference" in words(run(app))
     press(app, "Save as a new version")
     assert StoredCatalog(database)["swords-and-agiels-2"].throw_to_start == 0
     press(app, "Watch this game")

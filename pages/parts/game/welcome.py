@@ -9,7 +9,7 @@ import streamlit as st
 from engine.games import STARTER_RULESET
 from engine.words import quote, repeated
 from logs.design.games import put_samples_away
-from logs.design.new_game import first_version
+from logs.design.new_game import evident_lead, first_version
 from logs.live import start_session
 from pages.parts.address import database, go
 from pages.parts.desk import desk
@@ -68,20 +68,38 @@ def _record_my_game() -> None:
         if st.button(":blue[Or write its rules first]", type="tertiary"):  # a link would lose the name
             go("rules", rules=STARTER_RULESET, view="new")
     with refusals_shown():
-        if is_starting:
-            seats = [Row(player=player, action="seat") for player in _names_in(players, "players")]
-            rules = first_version(database(), name, _names_in(tracks, "things to count"))
-            # The id is drawn once, so that a double tap starts one session.
-            session_id = desk().visit.setdefault("new_id", new_id())
-            start_session(
-                database(),
-                rules,
-                seats,
-                Details(title=f"Playtest of {name}", date=dt.date.today()),
-                session_id=session_id,
-            )
-            form.clear()
-            form.lead_to("record", session=session_id)
+        if is_starting or desk().visit.get("asks_the_lead"):
+            desk().visit["asks_the_lead"] = False
+            seats, counted = _names_in(players, "players"), _names_in(tracks, "things to count")
+            lead = evident_lead(counted)
+            if lead is None:
+                desk().visit["asks_the_lead"] = True
+                if lead := _ask_the_lead(form, counted):
+                    _start(form, name, seats, counted, lead)
+            elif is_starting:
+                _start(form, name, seats, counted, lead)
+
+
+def _ask_the_lead(form: Form, tracks: list[str]) -> str | None:
+    st.text("Which of these decides the winner?")
+    with st.container(horizontal=True):
+        pressed = [track for track in tracks if form.button(track, f"lead-{track}")]
+    return next(iter(pressed), None)
+
+
+def _start(form: Form, name: str, players: list[str], tracks: list[str], lead: str) -> None:
+    rules = first_version(database(), name, tracks, lead)
+    # The id is drawn once, so that a double tap starts one session.
+    session_id = desk().visit.setdefault("new_id", new_id())
+    start_session(
+        database(),
+        rules,
+        [Row(player=player, action="seat") for player in players],
+        Details(title=f"Playtest of {name}", date=dt.date.today()),
+        session_id=session_id,
+    )
+    form.clear()
+    form.lead_to("record", session=session_id)
 
 
 def _names_in(text: str, what: str) -> list[str]:

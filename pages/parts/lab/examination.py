@@ -6,14 +6,15 @@ from engine.lab.examination.words import answers, method
 from engine.rulesets import game_for
 from engine.words import count
 from logs.lab.jobs import run_examination
-from logs.lab.results import examinations_of
+from logs.lab.results import examination_prefix, examinations_of
 from pages.figures.examination import examination_charts
 from pages.figures.version_tables import moves_table
-from pages.parts.address import database, from_address, in_address, link
+from pages.parts.address import database, from_address, in_address, link, set_address
 from pages.parts.charts import show_charts
 from pages.parts.choices import choose_players
-from pages.parts.lab.experiments import choose_baseline
-from pages.parts.lab.jobs import job_status, start_job
+from pages.parts.lab.chosen_run import choose_result
+from pages.parts.lab.experiments import baseline_in_address, choose_baseline
+from pages.parts.lab.jobs import job_status, start_run
 from pages.parts.text import plain
 from schema.choices import Examination
 
@@ -29,36 +30,36 @@ def examine_a_version() -> None:
             "Time", [*TIMES], format_func=TIMES.__getitem__, width=140, **in_address("seconds", seconds)
         )
         examining = st.button("Examine this version", type="primary")
-    if examining:
-        start_job("Examining", lambda workers: run_examination(workers, store, rules, players, seconds))
-    job_status()
+    if examining and (
+        started := start_run(
+            "Examining",
+            lambda workers, run_id: run_examination(workers, store, rules, players, seconds, run_id=run_id),
+            examination_prefix(rules),
+        )
+    ):
+        set_address(**baseline_in_address(rules), run=started)
+    is_busy = job_status()
     stored = {found.id: found for found in examinations_of(store, rules)}
-    if not stored:
+    usual = next((found.id for found in stored.values() if found.players == players), next(iter(stored), ""))
+    labels = {id_: _label(found) for id_, found in stored.items()}
+    if chosen := choose_result(labels, usual, is_busy=is_busy, about=baseline_in_address(rules)):
+        link("compare", "Compare with other versions", rules=rules.id)
+        _show(stored[chosen])
+    elif not (stored or is_busy):
         st.info(
             "Press Examine this version. Bots that look ahead find out whether skill wins, which cards and "
             "strategies are too strong, and which seat is favoured. You can leave this page meanwhile."
         )
-        return
-    newest = next((found.id for found in stored.values() if found.players == players), next(iter(stored)))
-    found = stored[from_address("run", stored, newest)]
-    st.subheader("Result :violet-badge[Simulated]", anchor=False)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.selectbox(
-            "Run",
-            [*stored],
-            format_func=lambda id_: _label(stored[id_]),
-            label_visibility="collapsed",
-            width=400,
-            **in_address("run", found.id),
-        )
-        link("compare", "Compare with other versions", rules=rules.id)
-    _show(found)
 
 
 def _label(found: Examination) -> str:
-    bots = f" ({', '.join(found.line_up)})" * bool(found.line_up)
-    when = f"{found.at.astimezone():%Y-%m-%d %H:%M:%S}"
-    return f"{when}: {count(found.players, 'player')}{bots}, {found.allowed:g} s"
+    parts = [
+        count(found.players, "player"),
+        ", ".join(found.line_up),
+        TIMES.get(round(found.allowed), f"{found.allowed:g} seconds"),
+        f"{found.at.astimezone():%Y-%m-%d %H:%M:%S}",
+    ]
+    return " · ".join(filter(None, parts))
 
 
 def _show(found: Examination) -> None:

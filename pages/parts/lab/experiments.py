@@ -1,5 +1,7 @@
 """Trying a change, and searching for a cure."""
 
+from typing import Any
+
 import streamlit as st
 
 from engine.lab.cure import cures_in, passed_over, recommendation
@@ -10,17 +12,18 @@ from logs.lab.jobs import run_comparison, run_cure
 from logs.lab.results import stored_runs
 from logs.sessions.catalog import StoredCatalog
 from pages.figures.version_tables import cures_table
-from pages.parts.address import database, link, open_live
+from pages.parts.address import database, from_address, in_address, link, open_live, set_address
 from pages.parts.choices import choose_bots, choose_players, choose_rules
 from pages.parts.forms import Form, within
 from pages.parts.game.chosen import chosen_game
 from pages.parts.lab import results
-from pages.parts.lab.jobs import job_status, start_job
-from pages.parts.rules.settings_form import simple_settings
+from pages.parts.lab.jobs import job_status, start_run
+from pages.parts.rules.settings_form import idea_settings, simple_settings
 from pages.parts.text import plain, refusals_shown
 from schema.lab import Bounds, LabRun
 from schema.ruleset import Ruleset
 
+GAMES, GAMES_OF_AN_IDEA = 2000, 1000
 BOUNDS = {  # each with its label and its greatest value
     "least_length": ("Least length, % of the baseline", 200),
     "least_late_games": ("Least games with a late game, %", 100),
@@ -44,9 +47,36 @@ def choose_baseline(label: str = "Baseline") -> tuple[Ruleset, dict[str, Ruleset
     return rules, {name: other for name, other in chosen_game().versions.items() if game_for(other).bots}
 
 
+def baseline_in_address(baseline: Ruleset) -> dict[str, str]:
+    """The game's newest version is only today's default. A linked session says its rules itself."""
+    return {} if "session" in st.query_params else {"rules": baseline.id}
+
+
+def _choose_idea(baseline: Ruleset) -> dict[str, Any]:
+    """Gives the changes that add an idea from the shelf, with its dials as they were turned there."""
+    if not (ideas := shelf(baseline.game)):
+        return {}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        key = from_address("idea", ideas, None)
+        st.selectbox(
+            "An idea to add",
+            list(ideas),
+            None,
+            lambda key: ideas[key].title,
+            placeholder="None",
+            width=260,
+            **in_address("idea", key),
+        )
+        return idea_settings(baseline, ideas[key]) if key else {}
+
+
 def _runs_from(baseline: Ruleset, kind: str) -> list[LabRun]:
     key = baseline.version_key()
     return [run for run in stored_runs(database(), kind) if thaw(run.versions[0]).version_key() == key]
+
+
+def change_form(baseline: Ruleset) -> Form:
+    return Form(f"try[{baseline.id}]")
 
 
 def try_a_change() -> None:
@@ -54,7 +84,7 @@ def try_a_change() -> None:
     with st.container(horizontal=True):
         baseline, catalog = choose_baseline()
         players = choose_players(game_for(baseline))
-    form = Form(f"try[{baseline.id}]")
+    form = change_form(baseline)
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             st.caption(
@@ -63,8 +93,9 @@ def try_a_change() -> None:
                 width="content",
             )
             if shelf(baseline.game):
-                link("rules", "Ideas to try", rules=baseline.id, view="ideas")
-        changes = simple_settings(form, baseline, leave_out=("min_players", "max_players"))
+                link("rules", "Ideas to try", rules=baseline.id, view="ideas", players=players)
+        changes = _choose_idea(baseline)
+        changes |= simple_settings(form, baseline, leave_out=("min_players", "max_players", *changes))
         with st.container(horizontal=True, vertical_alignment="bottom"):
             kin = [
                 name for name, rules in catalog.items() if rules.game == baseline.game and name != baseline.id
@@ -77,11 +108,18 @@ def try_a_change() -> None:
                 width=340,
             )
             bots = choose_bots(form, game_for(baseline))
-            games = form.number("games", "Games of each", 2000, step=500, width=160)
+            games = form.number(
+                "games",
+                "Games of each",
+                from_address("games", [GAMES_OF_AN_IDEA], GAMES),
+                step=500,
+                width=160,
+            )
             seed = form.number("seed", "Seed", 1, width=130)
             running = form.button("Run", type="primary")
             if form.button("Reset", "reset", type="tertiary"):
                 form.clear()
+                set_address(idea=None, games=None)
     with refusals_shown():
         if running:
             versions = [
@@ -90,12 +128,20 @@ def try_a_change() -> None:
                 *(catalog[name] for name in others),
             ]
             size = within("Games of each", games, 20, MAX_GAMES), within("Seed", seed, 0, 2**31 - 1)
-            start_job(
-                "Bots play", lambda workers: run_comparison(workers, store, versions, players, *size, bots)
-            )
-    job_status()
+            if started := start_run(
+                "Bots play",
+                lambda workers, run_id: run_comparison(
+                    workers, store, versions, players, *size, bots, run_id
+                ),
+            ):
+                set_address(**baseline_in_address(baseline), run=started)
+    is_busy = job_status()
     if run := results.choose_run(
-        _runs_from(baseline, "compare"), "Change a setting and press Run to see what it does."
+        _runs_from(baseline, "compare"),
+        "Change a setting and press Run to see what it does.",
+        players,
+        is_busy=is_busy,
+        **baseline_in_address(baseline),
     ):
         results.show_differences(run)
         results.show_figures(run)
@@ -126,14 +172,21 @@ def find_a_cure() -> None:
             shares = {
                 key: within(label, percents[key], 0, most) / 100 for key, (label, most) in BOUNDS.items()
             }
-            start_job(
+            if started := start_run(
                 "Searching for a cure",
-                lambda workers: run_cure(workers, store, baseline, players, Bounds(**shares), 1),
-            )
-    job_status()
+                lambda workers, run_id: run_cure(
+                    workers, store, baseline, players, Bounds(**shares), 1, (), run_id
+                ),
+            ):
+                set_address(**baseline_in_address(baseline), run=started)
+    is_busy = job_status()
     runs = _runs_from(baseline, "cure")
     if run := results.choose_run(
-        runs, "Press Find a cure. The search takes a few minutes, and you can leave this page meanwhile."
+        runs,
+        "Press Find a cure. The search takes a few minutes, and you can leave this page meanwhile.",
+        players,
+        is_busy=is_busy,
+        **baseline_in_address(baseline),
     ):
         st.markdown(f"##### {plain(recommendation(run))}", anchors=False)
         for why_not in passed_over(run):

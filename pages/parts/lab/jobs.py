@@ -9,6 +9,7 @@ from logs.lab.jobs import BENCH, Job
 from pages.parts.address import link
 from pages.parts.text import plain, show_refusals
 from schema.problems import Refused
+from schema.session import new_id
 
 
 def start_job(label: str, work: Callable[[Workers], object]) -> bool:
@@ -17,20 +18,27 @@ def start_job(label: str, work: Callable[[Workers], object]) -> bool:
     except Refused as refused:
         show_refusals(refused)
         return False
-    if "run" in st.query_params:  # the new result is to take its place
-        del st.query_params["run"]
     return True
 
 
-def job_status() -> None:
+def start_run(label: str, work: Callable[..., object], prefix: str = "") -> str | None:
+    """Starts work that stores its result under a `run_id`, and gives that, for the address."""
+    run_id = st.session_state["awaited_run"] = prefix + new_id()
+    return run_id if start_job(label, lambda workers: work(workers, run_id=run_id)) else None
+
+
+def job_status() -> bool:
+    """Shows how far the bots are, and gives whether they are still at work."""
     with st.container():
         if BENCH.job and BENCH.job.running:
             st.session_state["job"] = BENCH.job
             _progress(BENCH.job)
-        elif (job := st.session_state.pop("job", None)) and job.problem:
+            return True
+        if (job := st.session_state.pop("job", None)) and job.problem:
             st.warning(plain(job.problem))
             if job.session:
                 link("replay", "Watch that game", session=job.session)
+    return False
 
 
 @st.fragment(run_every=0.7)

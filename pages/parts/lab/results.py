@@ -2,22 +2,24 @@
 
 import streamlit as st
 
-from engine.bots.playout import CAVEAT
+from engine.bots.playout import CAVEAT, GAMES_PER_SEED
 from engine.lab.experiment import caveats
 from engine.lab.statistics import INTERVALS, METHOD
 from engine.measures.metrics import figures_of
 from engine.rulesets import game_for, name_of, thaw
 from engine.rulesets.differences import describe_change
+from engine.words import count, listing, shorten
 from logs.lab.results import open_game, stored_run
 from logs.sessions.catalog import StoredCatalog, next_name, save_ruleset, saved_as
 from pages.figures.version_tables import run_table
 from pages.figures.versions import differences
-from pages.parts.address import database, from_address, in_address, link
+from pages.parts.address import database, link
 from pages.parts.charts import show_charts
 from pages.parts.choices import choose_figure
 from pages.parts.forms import Form, within
+from pages.parts.lab.chosen_run import choose_result
 from pages.parts.text import plain, refusals_shown
-from schema.lab import LabRun
+from schema.lab import Bounds, LabRun
 
 
 def version_names(run: LabRun) -> list[str]:
@@ -28,42 +30,51 @@ def version_names(run: LabRun) -> list[str]:
     ]
 
 
-def choose_run(runs: list[LabRun], if_none: str) -> LabRun | None:
-    """The run in the address, or else the newest."""
-    by_id = {run.id: run for run in runs}
-    if (linked := st.query_params.get("run")) and linked not in by_id:
-        if found := stored_run(database(), linked):
-            by_id[linked] = found
-        else:
-            st.warning("The link names a result that is not stored here.")
-    if not by_id:
-        st.info(if_none)
+def run_label(run: LabRun) -> str:
+    """What was tried comes first, since a phone cuts off the rest."""
+    baseline, *others = version_names(run)
+    if run.kind == "cure":
+        tried = f"A cure for {baseline}"
+    elif others:
+        tried = f"{shorten(listing(others), 120)}, against {baseline}"
+    else:
+        tried = baseline
+    parts = [
+        f"From step {run.step}" if run.kind == "what-if" else "",
+        tried,
+        count(run.players, "player"),
+        ", ".join(run.line_up),
+        f"{run.results[0].games:,} games",
+        f"seed {run.first_seed // GAMES_PER_SEED}" if run.kind == "compare" else "",
+        _bounds_in_words(run.bounds) if run.bounds and run.bounds != Bounds() else "",
+        f"{run.at.astimezone():%Y-%m-%d %H:%M:%S}",
+    ]
+    return " · ".join(filter(None, parts))
+
+
+def _bounds_in_words(bounds: Bounds) -> str:
+    return f"bounds {', '.join(f'{share * 100:.0f}' for _, share in bounds)}"
+
+
+def choose_run(
+    runs: list[LabRun], if_none: str, players: int | None = None, *, is_busy: bool, **about: object
+) -> LabRun | None:
+    """The run in the address, or else the newest, for so many players if there is one."""
+    linked = stored_run(database(), st.query_params.get("run", ""))
+    by_id = {run.id: run for run in [*runs, *filter(None, [linked])]}
+    usual = next((run.id for run in runs if run.players == players), next(iter(by_id), ""))
+    labels = {id_: run_label(run) for id_, run in by_id.items()}
+    if not (run_id := choose_result(labels, usual, is_busy=is_busy, about=about)):
+        if not (by_id or is_busy):
+            st.info(if_none)
         return None
-    labels = {
-        run.id: (
-            f"{run.at.astimezone():%Y-%m-%d %H:%M:%S}: "
-            f"{name_of(thaw(run.versions[0]))}, {run.results[0].games:,} games, {run.players} players"
-            + f" ({', '.join(run.line_up)})"
-            * bool(run.line_up)
-        )
-        for run in by_id.values()
-    }
-    st.subheader("Result :violet-badge[Simulated]", anchor=False)
-    chosen = by_id[from_address("run", by_id, next(iter(by_id)))]
-    st.selectbox(
-        "Run",
-        list(labels),
-        format_func=labels.__getitem__,
-        label_visibility="collapsed",
-        width=480,
-        **in_address("run", chosen.id),
-    )
+    chosen = linked or stored_run(database(), run_id) or by_id[run_id]
     for caveat in caveats(chosen):
         st.warning(plain(caveat))
     if chosen.method < METHOD:
-        st.warning(
-            "An earlier Playtrace worked this out. Its intervals may be too narrow, and its differences "
-            "count only the seeds that gave a figure in both versions. Run it again."
+        st.caption(
+            "An earlier Playtrace made this run and did not keep its games. "
+            "Where an interval is missing, run it again."
         )
     return chosen
 

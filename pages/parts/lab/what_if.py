@@ -6,19 +6,22 @@ from engine.rulesets import thaw
 from logs.lab.jobs import run_what_if
 from logs.lab.results import stored_runs
 from logs.sessions.catalog import StoredCatalog
-from pages.parts.address import choose_session, database, in_address, step_in_address
+from pages.parts.address import choose_session, database, in_address, set_address, step_in_address
 from pages.parts.choices import choose_rules
 from pages.parts.lab import results
-from pages.parts.lab.jobs import job_status, start_job
+from pages.parts.lab.jobs import job_status, start_run
 from schema.ruleset import Ruleset
 from schema.session import Session
 
 GAMES = 1000
 
 
-def start_what_if(session: Session, step: int, rules: Ruleset) -> None:
+def start_what_if(session: Session, step: int, rules: Ruleset) -> str | None:
     store = database()
-    start_job("Bots play on", lambda workers: run_what_if(workers, store, session, step, rules, GAMES))
+    return start_run(
+        "Bots play on",
+        lambda workers, run_id: run_what_if(workers, store, session, step, rules, GAMES, run_id),
+    )
 
 
 def what_if() -> None:
@@ -37,14 +40,16 @@ def what_if() -> None:
     }
     with st.container(horizontal=True, vertical_alignment="bottom"):
         rules = choose_rules("Play on under", catalog, own.id, "under")
-        if st.button("Let bots play on", type="primary"):
-            start_what_if(session, step, rules)
+        if st.button("Let bots play on", type="primary") and (started := start_what_if(session, step, rules)):
+            set_address(step=step, run=started)
     st.caption(
         "Tiles and cards that the log leaves unknown are sampled afresh for each game, to fit what is known."
     )
-    job_status()
+    is_busy = job_status()
     runs = [run for run in stored_runs(database(), "what-if") if run.session == session.id]
-    if run := results.choose_run(runs, "Choose a step, and let bots play on from it."):
+    if run := results.choose_run(
+        runs, "Choose a step, and let bots play on from it.", is_busy=is_busy, step=step
+    ):
         st.text(
             f"From step {run.step}. The figures cover the whole game: "
             "the rounds in the log, and the bots' after them."

@@ -7,6 +7,7 @@ import streamlit as st
 from pydantic.fields import FieldInfo
 
 from engine.rulesets.differences import choice_in_words
+from engine.rulesets.ideas import IDEAS, Idea
 from pages.parts.forms import Form
 from schema.ruleset import Ruleset, editing_of
 
@@ -19,8 +20,9 @@ def simple_settings(form: Form, rules: Ruleset, leave_out: tuple[str, ...] = ())
     keys = [key for key in current if key not in leave_out and not editing_of(fields[key]).editor]
     given: dict[str, Any] = {}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        given |= dial_inputs(form, current.get("dials", {}))
-        current |= {f"dials.{name}": value for name, value in current.get("dials", {}).items()}
+        dials = current.get("dials", {})
+        given |= _dial_inputs(form, {name: dials[name] for name in dials if f"dials.{name}" not in leave_out})
+        current |= {f"dials.{name}": value for name, value in dials.items()}
         for key in keys:
             if fields[key].annotation is not bool:
                 given[key] = _input(form, key, fields[key], current[key])
@@ -31,7 +33,18 @@ def simple_settings(form: Form, rules: Ruleset, leave_out: tuple[str, ...] = ())
     return {key: value for key, value in given.items() if value != current[key]}
 
 
-def dial_inputs(form: Form, dials: Mapping[str, Any]) -> dict[str, Any]:
+def idea_form(base: Ruleset, idea: Idea) -> Form:
+    """The shelf and the Lab share it, so that a dial turned on one is turned on the other."""
+    return Form(f"idea[{base.id}][{idea.key}]")
+
+
+def idea_settings(base: Ruleset, idea: Idea) -> dict[str, Any]:
+    """Draws an idea's dials, and gives the changes that add it."""
+    dials = {name: base.settings()["dials"].get(name, usual) for name, usual in idea.dials.items()}
+    return {IDEAS: idea.key, **_dial_inputs(idea_form(base, idea), dials)}
+
+
+def _dial_inputs(form: Form, dials: Mapping[str, Any]) -> dict[str, Any]:
     given = {}
     for name, value in dials.items():
         if not isinstance(value, list):

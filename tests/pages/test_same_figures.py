@@ -1,0 +1,143 @@
+"""A figure is the same in every chart, table and sentence, and claims no more than the log knows."""
+
+import re
+
+import pytest
+
+from engine.lab.statistics import wins_in_words, with_interval
+from engine.lab.workers import Workers
+from engine.measures.metrics import FIGURES, measure_replay
+from engine.measures.results import result_figures
+from engine.measures.synopsis import synopsis
+from engine.replay import Replay
+from engine.rulesets import bundled, changed, game_for
+from logs.design.games import games_in
+from logs.design.new_game import first_version
+from logs.design.versions import history_of
+from logs.lab.jobs import run_comparison
+from logs.sessions.catalog import save_ruleset
+from logs.sessions.queries import BY_BOTS, Filters, compare_groups
+from logs.sessions.store import refresh_summaries
+from pages.figures import timelines, versions
+from pages.figures.history import history_chart
+from pages.figures.session import session_charts
+from pages.figures.session_tables import result_table
+from pages.figures.spread import spread, spread_limit
+from pages.figures.version_tables import groups_table, run_table
+from schema.row import Row
+from tests.support.evenings import evening
+from tests.support.pages import labelled, page, words
+
+TWO = bundled()["crystals-2"]
+
+
+def cells(table, heading):
+    """The large text of each cell in a row."""
+    (row,) = re.findall(rf"<tr><th>{heading}(?:<small>[^<]*</small>)?</th>(.*?)</tr>", table)
+    return re.findall(r"<td[^>]*>([^<]*)", row)
+
+
+def groups_of(database, rules, key="rounds", **filters):
+    refresh_summaries(database)
+    groups = compare_groups(database, Filters([rules.version_key()], **filters), key)
+    return groups, groups_table({rules.version_key(): rules.id}, groups, FIGURES)
+
+
+def test_the_bots_charts_agree_with_compares_table_and_the_labs(database):
+    run = run_comparison(Workers(0), database, [TWO, changed(TWO, {"card_cost": 2})], 4, 90, 1)
+    lab, (result, other) = run_table(run, ["a", "b"]), run.results
+    for key, figure in FIGURES.items():
+        groups, table = groups_of(database, TWO, key, sources=[BY_BOTS])
+        bars, line = spread("", groups, key, spread_limit(groups, key))["data"]
+        (cell,), mean = cells(table, figure.label), result.metrics[key].mean
+        assert cell == cells(lab, figure.label)[0]
+        assert (line["x"][0], line["name"]) == (pytest.approx(mean), f"Their mean, {cell.split()[0]}")
+        assert sum(bars["y"]) == pytest.approx(1)
+        drawn = sum(x * y for x, y in zip(bars["x"], bars["y"], strict=True))
+        assert drawn == pytest.approx(mean, abs=bars["width"] / 3), key
+
+        dots = versions.differences(run, ["a", "b"], key)["data"][0]
+        assert dots["hovertext"] == [with_interval(key, other.differences[key], signed=True)]
+        assert dots["hovertext"][0] in lab
+        assert dots["x"][0] == pytest.approx(float(dots["hovertext"][0].split()[0]), abs=0.5)
+
+    seats, endings, cards = (chart["data"][0] for chart in versions.outcomes({"a": groups[0]}))
+    assert [", ".join(f"{share:.0%}" for share in seats["y"])] == [wins_in_words(result)]
+    assert [round(share * 90) for share in endings["y"]] == [result.won_by[way] for way in groups[0].won_by]
+    assert [round(times * 90) for times in cards["y"]] == [*groups[0].cards.values()]
+
+
+def test_compare_and_the_games_page_count_the_same_sessions_and_ratings(database):
+    rules = first_version(database, "Kelp", ["points"])
+    for rounds in (7, 8, 8, 8, 8, 8, 7, 7, 8, 8):
+        evening(database, rules, rounds, fun=4, minutes=10 * rounds)
+    evening(database, rules, 1, is_finished=False, minutes=5)
+    (group,), table = groups_of(database, rules)
+    history = history_of(database, games_in(database).called("Kelp"))
+    assert (cells(table, "Rounds"), cells(table, "Minutes")) == (["7.7"], ["77"])
+    assert "<span>7.7</span>" in history_chart(history, has_links=False)
+    assert history.versions[0].mean("minutes") == 77
+    minutes = versions.results({"kelp": group})[-1]["data"][0]["y"]
+    assert sum(minutes) / len(minutes) == 77
+
+    points = spread("", [group], "rounds", 8)["data"]
+    places = {place for trace in points for place in zip(trace["x"], trace["y"], strict=True)}
+    assert len(places) == 11
+
+
+def test_fun_is_the_mean_of_all_ratings_and_an_unfinished_session_says_so(database):
+    rules = first_version(database, "Kelp", ["points"])
+    evening(database, rules, 6, fun=5, players=("Ada", "Bo", "Cy"))
+    evening(database, rules, 2, fun=1, is_finished=False)
+    groups, table = groups_of(database, rules)
+    ratings = [group.ratings["fun"] for group in groups]
+    (version,) = history_of(database, games_in(database).called("Kelp")).versions
+    assert version.mean("fun") == sum(number * mean for number, mean in ratings) / 5 == 3.4
+    assert "2<small>unfinished</small>" in table
+
+
+@pytest.mark.parametrize("query", [{"until": "2001-01-01"}, {"detail": "Map: small"}, {"plays": "10-"}])
+def test_a_filter_on_evenings_leaves_the_bots_games(database, query):
+    run_comparison(Workers(0), database, [TWO], 4, 5, 1)
+    app = page("compare", versions=TWO.version_key(), **query)
+    assert "simulated, 4 players" in words(app)
+    assert not [button for button in app.button if "Let bots" in button.label]
+
+
+def test_compare_begins_with_the_versions_that_were_played(database):
+    saved = [first_version(database, "Kelp", ["points"])]
+    for number in range(2, 8):
+        saved.append(changed(saved[-1], {"id": f"kelp-{number}", "end_after_round": 10 + number}))
+        save_ruleset(database, saved[-1])
+    for rules in saved[:3]:
+        evening(database, rules, 2)
+    shown = labelled(page("compare", game="Kelp").multiselect, "Versions").value
+    assert shown == [rules.version_key() for rules in (*saved[:3], saved[-1])]
+
+
+def test_a_log_that_stops_early_is_not_called_fresh_and_its_verdict_is_shown():
+    app = page("dashboard", session="session-2")
+    top = " ".join(each.value for each in app.markdown).replace("\u2060", "")
+    assert "No round was stale" not in top
+    assert "The log can't say whether the game went stale" in top
+    assert "The designer's verdict: still somewhat stale" in top
+
+
+@pytest.mark.parametrize("rounds", [3, timelines.MOST_DOTTED_ROUNDS + 5])
+def test_an_unsure_number_is_shown_as_unsure(rounds):
+    actions = [{"name": "gamble", "do": "me.points += roll(6)"}]
+    rules = changed(bundled()["score-pad"], {"actions": actions})
+    rows = [Row(player=name, action="seat") for name in ("Ada", "Bo")]
+    for number in range(1, rounds + 1):
+        rows += [
+            Row(round=number, player="Ada", action="gamble", cells={"roll": "6"}),
+            Row(round=number, player="Bo", action="gamble" if number == 2 else "pass"),
+        ]
+    replay = Replay.of_rows(game_for(rules), [*rows, Row(action="end", player="Ada")])
+    measures = measure_replay(replay)
+    line = session_charts(replay, measures)[0]["data"][1]
+    assert "markers" in line["mode"]
+    assert line["marker"]["symbol"][line["x"].index(2)] == "circle-open"
+    assert cells(result_table(replay), "Bo") == ["unsure"]
+    assert f"points unsure in {rounds - 1} rounds, first in round 2" in " ".join(synopsis(replay, measures))
+    assert result_figures(replay).mean_score is None
