@@ -2,6 +2,7 @@
 
 import html
 import textwrap
+from collections.abc import Iterable
 from typing import Any
 
 # Plain dicts: building Plotly's own objects costs more than all the rest of a dashboard.
@@ -74,6 +75,15 @@ def chart(
 
 def bars(name: str, x: list[Any], y: list[Any], colour: str, **more: Any) -> Trace:
     return {"type": "bar", "name": label(name), "x": x, "y": y, "marker": {"color": colour}, **more}
+
+
+def stacked(values: Iterable[float], apart: float) -> list[int]:
+    """Gives each value the lowest level on which no other is nearer than `apart`."""
+    placed: list[tuple[float, int]] = []
+    for value in values:
+        taken = {level for other, level in placed if abs(value - other) < apart}
+        placed.append((value, min(set(range(len(taken) + 1)) - taken)))
+    return [level for _, level in placed]
 
 
 def whole_ticks(span: float) -> dict[str, Any]:

@@ -14,8 +14,10 @@ from engine.measures.metrics import amount
 from engine.rulesets import game_for
 from engine.words import count, shorten
 from logs.design.versions import FUN, MINUTES, ROUNDS, STALE, History, Played, Version
+from pages.figures.frame import stacked
 
 MOST_DOTS = 40
+_DOTS_ACROSS, _DOT_PIXELS, _MOST_PIXELS_STACKED = 14, 10, 50
 _TITLES = {ROUNDS: "Length in rounds", MINUTES: "Length in minutes", STALE: "Stale rounds", FUN: "Fun, of 5"}
 
 
@@ -78,15 +80,20 @@ def _at(value: float, top: float) -> str:
     return f"{100 * min(1, max(0, value) / top):.1f}%"
 
 
-def _cell(marks: str, words: str, small: str = "") -> str:
-    parts = (f'<div class="scale">{marks}</div>', f"<span>{words}</span>", f"<small>{small}</small>")
+def _cell(marks: str, words: str, small: str = "", more_pixels: float = 0) -> str:
+    parts = (
+        f'<div class="scale" style="height:{14 + more_pixels:.0f}px">{marks}</div>',
+        f"<span>{words}</span>",
+        f"<small>{small}</small>",
+    )
     return "".join(part for part, content in zip(parts, (marks, words, small), strict=True) if content)
 
 
-def _dot(played: Played, top: float, *, has_links: bool) -> str:
+def _dot(played: Played, top: float, pixels_down: float, *, has_links: bool) -> str:
     address = escape(urlencode({"session": played.session}))
     link = f'href="/dashboard?{address}" target="_self" tabindex="-1"' * has_links
-    look = f'class="dot{"" if played.is_whole else " open"}" style="left:{_at(played.value, top)}"'
+    place = f"left:{_at(played.value, top)};margin-top:{pixels_down:.0f}px"
+    look = f'class="dot{"" if played.is_whole else " open"}" style="{place}"'
     return f'<a {look} {link} title="{amount(played.value)}"></a>'
 
 
@@ -116,7 +123,12 @@ def _figure(versions: list[Version], figure: str, *, has_links: bool) -> Column:
     def draw(version: Version) -> str:
         played, mean, bots = version.played.get(figure, []), version.mean(figure), by_bots(version)
         marks = "" if mean is None else f'<i class="bar" style="width:{_at(mean, top)}"></i>'
-        marks += "".join(_dot(each, top, has_links=has_links) for each in played[-MOST_DOTS:])
+        dots = played[-MOST_DOTS:]
+        levels = stacked((each.value for each in dots), top / _DOTS_ACROSS)
+        highest = max(levels, default=0)
+        step = min(_DOT_PIXELS, _MOST_PIXELS_STACKED / max(1, highest))
+        for each, level in zip(dots, levels, strict=True):
+            marks += _dot(each, top, level * step, has_links=has_links)
         marks += "" if bots is None else f'<i class="bots" style="left:{_at(bots, top)}"></i>'
         absent = (
             "No finished game"
@@ -124,7 +136,9 @@ def _figure(versions: list[Version], figure: str, *, has_links: bool) -> Column:
             else ("Not rated" if figure == FUN else "Not recorded") * bool(version.sessions)
         )
         small = [absent if mean is None else "", "" if bots is None else f"<em>{amount(bots)} simulated</em>"]
-        return _cell(marks, "" if mean is None else amount(mean), " · ".join(filter(None, small)))
+        return _cell(
+            marks, "" if mean is None else amount(mean), " · ".join(filter(None, small)), highest * step
+        )
 
     return Column(_TITLES[figure], draw)
 

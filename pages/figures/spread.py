@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from engine.measures.metrics import FIGURES
 from logs.sessions.queries import BOT_SESSIONS, BY_BOTS, MOST_POINTS, RECORDED, Group
 from pages.figures.colours import series_colour
-from pages.figures.frame import Chart, Trace, bars, chart, label
+from pages.figures.frame import Chart, Trace, bars, chart, label, stacked
 
 MOST_BARS = 40
 SHOWN = 0.99  # of each version's simulated games, before the last bar
@@ -85,16 +85,8 @@ def _bars(group: Group, key: str, most: float) -> list[Trace]:
 
 def _points(groups: Sequence[Group], key: str, apart: float) -> list[Trace]:
     """Sessions that would cover each other are stacked."""
-    rows: list[list[float]] = []
-
-    def place(value: float) -> int:
-        free = (at for at, row in enumerate(rows) if all(abs(value - other) >= apart for other in row))
-        if (level := next(free, len(rows))) == len(rows):
-            rows.append([])
-        rows[level].append(value)
-        return level
-
-    traces = []
+    values = {point["id"]: point[key] for group in groups for point in group.points_with(key)}
+    levels, traces = dict(zip(values, stacked(values.values(), apart), strict=True)), []
     for group in groups:
         for finished in (True, False):
             if points := [point for point in group.points_with(key) if point["finished"] == finished]:
@@ -109,7 +101,7 @@ def _points(groups: Sequence[Group], key: str, apart: float) -> list[Trace]:
                         "cliponaxis": False,
                         "yaxis": "y2",
                         "x": [point[key] for point in points],
-                        "y": [place(point[key]) for point in points],
+                        "y": [levels[point["id"]] for point in points],
                         "customdata": [[point["id"]] for point in points],
                         "marker": {
                             "size": 11,

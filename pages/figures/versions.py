@@ -1,5 +1,6 @@
 """Charts of many games, by version of the rules."""
 
+import math
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
@@ -7,13 +8,15 @@ from typing import Any
 from engine.lab.statistics import with_interval
 from engine.measures.metrics import FIGURES
 from engine.words import count
+from logs.db.database import Fields
 from logs.sessions.queries import MOST_POINTS, Group
 from pages.figures.colours import NEUTRAL, series_colour
-from pages.figures.frame import Chart, Trace, bars, chart, label
+from pages.figures.frame import Chart, Trace, bars, chart, label, stacked
 from schema.lab import Estimate, LabRun
 from schema.limits import MAX_PLAYERS
 
 FEWEST_FOR_A_BOX = 5
+_POINTS_HIGH = 24  # as many as fit above each other
 
 
 def outcomes(named: Mapping[str, Group]) -> list[Chart]:
@@ -67,34 +70,60 @@ def results(named: Mapping[str, Group]) -> list[Chart]:
     """Each finished session as a point, by version."""
 
     def points(key: str, title: str) -> Chart:
-        traces = [
-            {
-                "type": "box",
-                "name": label(name, 18),
-                "y": [point[key] for point in found],
-                "customdata": [[point["id"]] for point in found],
-                "hovertext": [label(point["title"], 40) for point in found],
-                "hoverinfo": "text+y",
-                "hoveron": "points",
-                "boxpoints": "all",
-                "pointpos": 0,
-                "jitter": 0.5,
-                "marker": {"color": series_colour(index), "size": 8},
-                "line": {"width": 1 if len(found) >= FEWEST_FOR_A_BOX else 0},
-                "fillcolor": "rgba(0,0,0,0)",
-            }
+        shown = [
+            (name, series_colour(index), found)
             for index, (name, group) in enumerate(named.items())
             if (found := [point for point in group.points_with(key) if point["finished"]])
         ]
-        latest = f", in the latest {MOST_POINTS} games" * any(
-            group.games > MOST_POINTS and group.results[key].count for group in named.values()
-        )
-        return chart(
-            title + latest, "", title, traces, showlegend=False, height=320, y={"rangemode": "tozero"}
-        )
+        values = [0, *(point[key] for _, _, found in shown for point in found)]
+        apart = (max(values) - min(values) or 1) / _POINTS_HIGH
+        traces = [
+            trace
+            for at, (_, colour, found) in enumerate(shown)
+            for trace in _column(at, colour, found, key, apart)
+        ]
+        if any(group.games > MOST_POINTS and group.results[key].count for group in named.values()):
+            heading = f"{title}, in the latest {MOST_POINTS} games"
+        else:
+            heading = title
+        x = {
+            "tickvals": [*range(len(shown))],
+            "ticktext": [label(name, 18) for name, _, _ in shown],
+            "range": [-0.5, len(shown) - 0.5],
+            "zeroline": False,
+        }
+        return chart(heading, "", title, traces, showlegend=False, height=320, x=x, y={"rangemode": "tozero"})
 
     titles = {"winning_score": "Winning score", "margin": "Winning margin", "minutes": "Minutes"}
     return [item for key, title in titles.items() if (item := points(key, title))["data"]]
+
+
+def _column(at: int, colour: str, sessions: list[Fields], key: str, apart: float) -> list[Trace]:
+    """One version's points, side by side where they are close, and their box if there are enough."""
+    values = [session[key] for session in sessions]
+    levels = stacked(values, apart)
+    step = min(0.12, 0.8 / (max(levels) + 1))
+    dots = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": [at + step * math.ceil(level / 2) * (-1) ** level for level in levels],
+        "y": values,
+        "customdata": [[session["id"]] for session in sessions],
+        "hovertext": [label(session["title"], 40) for session in sessions],
+        "hoverinfo": "text+y",
+        "marker": {"color": colour, "size": 8},
+    }
+    box = {
+        "type": "box",
+        "x0": at,
+        "y": values,
+        "width": 0.6,
+        "boxpoints": False,
+        "hoverinfo": "skip",
+        "line": {"width": 1, "color": colour},
+        "fillcolor": "rgba(0,0,0,0)",
+    }
+    return [dots, box] if len(values) >= FEWEST_FOR_A_BOX else [dots]
 
 
 def _level(y: float) -> dict[str, Any]:

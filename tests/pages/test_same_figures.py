@@ -75,10 +75,13 @@ def test_compare_and_the_games_page_count_the_same_sessions_and_ratings(database
     (group,), table = groups_of(database, rules)
     history = history_of(database, games_in(database).called("Kelp"))
     assert (cells(table, "Rounds"), cells(table, "Minutes")) == (["7.7"], ["77"])
-    assert "<span>7.7</span>" in history_chart(history, has_links=False)
+    drawn = history_chart(history, has_links=False)
+    assert "<span>7.7</span>" in drawn
+    assert len(set(re.findall(r'class="dot" style="(left:100.0%[^"]*)', drawn))) == 7  # those of 8 rounds
     assert history.versions[0].mean("minutes") == 77
-    minutes = versions.results({"kelp": group})[-1]["data"][0]["y"]
-    assert sum(minutes) / len(minutes) == 77
+    minutes = versions.results({"kelp": group})[-1]["data"][0]
+    assert sum(minutes["y"]) / 10 == 77
+    assert len(set(zip(minutes["x"], minutes["y"], strict=True))) == 10
 
     points = spread("", [group], "rounds", 8)["data"]
     places = {place for trace in points for place in zip(trace["x"], trace["y"], strict=True)}
