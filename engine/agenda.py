@@ -66,6 +66,18 @@ class Agenda(ABC, Generic[S]):
         """Other seats than the obvious one, where something went unseen."""
         return []
 
+    def may_play_on(self, state: S) -> bool:
+        """Whether something unseen may have left the last player more to do."""
+        return False
+
+    def with_doubts_of(self, ahead: S, now: S) -> S:
+        """A state that play would reach from `now`, with the doubts that were passed over on the way."""
+        return ahead
+
+    def go_on(self, state: S, *, knows_the_round: bool) -> None:
+        """The table says that play has come this far."""
+        return
+
     def is_in_doubt(self, state: S) -> bool:
         """Whether something unseen may have ended the game or changed the order of play."""
         return False

@@ -11,6 +11,7 @@ from engine.agenda import Agenda
 from engine.answering import RANDOM, Bots, Choosers
 from engine.asking import Answer, Ask, Unanswered, in_order, step_by_offers
 from engine.cells import Cells
+from engine.counting import counting_offers
 from engine.idiom import Idiom
 from engine.offers import Offer, Question
 from engine.scene import Board, Breakdown, ByRound, Odds, Paragraph, Scene
@@ -221,8 +222,8 @@ class Game(ABC, Generic[R, S]):
         return None
 
     def counting_offers(self, state: S) -> list[Offer]:
-        """Rows by which the table tells numbers that the rules can't. They are part of no turn."""
-        return []
+        """Rows by which the table tells what the rules can't. They are part of no turn."""
+        return counting_offers(self, state)
 
     def mixes(self) -> Mapping[str, tuple[str, ...]]:
         """The ways of filling a table with bots: each is the styles that its seats are drawn from."""

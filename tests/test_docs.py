@@ -78,11 +78,9 @@ def test_every_setting_action_cell_and_figure_is_documented():
     names = set(FIGURES)
     for rules in bundled().values():
         actions = Replay(game_for(rules)).actions
-        names |= {
-            rules.id,
-            *rules.settings(),
-            *(cell for action in actions.values() for cell in action.cells),
-        }
+        own = {part["name"] for key in ("tracks", "piles") for part in rules.settings().get(key, [])}
+        cells = {cell for action in actions.values() for cell in action.cells} - own
+        names |= {rules.id, *rules.settings(), *cells}
         declared = (part for key in ("actions", "triggers") for part in rules.settings().get(key, []))
         names |= set(actions) - {part["name"] for part in declared}
     assert {name for name in names if f"`{name}`" not in EVERYTHING} == set()

@@ -30,6 +30,7 @@ _OF_PLAYERS = ("player", "place", "pile", "out", "skip")
 class Additions(RuleAgenda[X]):
     observes_ahead = False
     own_tracks = 0  # the script's first tracks, which are the game's own
+    told_otherwise: tuple[str, ...] = ()  # tracks of a space that the game's own rows tell
     reads_cards = False  # whether a rule can tell what is hidden
 
     def __init__(self, settings: AddedRules) -> None:

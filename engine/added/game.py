@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import chain
 from random import Random
 from typing import Any, TypeVar
 
@@ -11,10 +10,12 @@ from engine.added.agenda import Additions, X
 from engine.added.ruleset import ASSUME, AddedRules
 from engine.asking import Answer
 from engine.cells import Cells
+from engine.counting import OBSERVE, counting_offers
 from engine.game import Deed, Game, Track
 from engine.language import gaps, wording
 from engine.language.agenda import TRIGGER_OFFER
-from engine.language.offers import counting_offers, fact_question
+from engine.language.observing import Observer, both
+from engine.language.offers import fact_question
 from engine.language.program import Move
 from engine.language.rows import facts_in_words, label_of, move_actions, tracks_of, trigger_actions
 from engine.language.values import Unsure, guess
@@ -43,6 +44,8 @@ class WithAdditions(Game[R, X]):
         self.can_fall = plain.can_fall or program.does("out")
         self.shares_wins = program.does("winner")
         self.word_cells = ("drawn", "choice")
+        self.observer = Observer(added, added.told_otherwise)
+        self.observed_cells = {**plain.observed_cells, **self.observer.cells}
 
     def new_state(self) -> X:
         self.added.lay_out(state := self.plain.new_state())
@@ -78,7 +81,9 @@ class WithAdditions(Game[R, X]):
             self.added.end_turn(state)
 
     def turn_is_done(self, state: X) -> bool:
-        is_cut_short = state.turn_ended or state.out[state.seat] or "turn" in state.doubts
+        # A turn that a trigger may have ended before it began is still offered, or none ever might be.
+        may_have_ended = "turn" in state.doubts and state.actions_taken > 0
+        is_cut_short = state.turn_ended or state.out[state.seat] or may_have_ended
         return self.plain.turn_is_done(state) or (is_cut_short and not self.added.is_busy(state))
 
     def turns_to_miss(self, state: X, seat: int) -> int:
@@ -134,6 +139,10 @@ class WithAdditions(Game[R, X]):
 
     def read_own(self, state: X, action: str, cells: Cells) -> Deed:
         return self.plain.read(state, action, cells)
+
+    def read_observed(self, state: X, cells: Cells, *, overrules: bool) -> Deed | None:
+        own = self.plain.read_observed(state, cells, overrules=overrules)
+        return both(own, self.observer.read(state, cells, overrules=overrules))
 
     def _check_turn(self, state: X) -> None:
         state.may_be_out -= {state.seat}
@@ -196,10 +205,18 @@ class WithAdditions(Game[R, X]):
         return move and added.question_of(state, seat, move, answers)
 
     def counting_offers(self, state: X) -> list[Offer]:
-        if not (unsure := self.unsure(state)) and not any(track.by_hand for track in self.rules.add_tracks):
-            return []
+        observer, by_hand = self.observer, [track.name for track in self.rules.add_tracks if track.by_hand]
         self.added.before_rule(state := state.copy(), NOBODY)
-        return counting_offers(self.added.names, state, unsure, places=False, shift=self._shift)
+        plain = self.plain.counting_offers(state)
+        own = {offer.row.player: offer.questions for offer in plain if offer.row.action == OBSERVE}
+
+        def more(seat: int) -> list[Question]:
+            asked = own.get(None if seat == NOBODY else state.names[seat], ())
+            return observer.questions(state, seat) + [each for each in asked if each.kind != "number"]
+
+        found = counting_offers(self, state, by_hand, more)
+        found += [offer for offer in plain if offer.row.action != OBSERVE]
+        return found + observer.offers(state) + observer.next_offers(state)
 
     # Tracks.
 
@@ -220,7 +237,7 @@ class WithAdditions(Game[R, X]):
             for seat, at in gaps.unsure_tracks(state)
             if seat == NOBODY or at >= self.added.own_tracks
         )
-        return tuple(sorted(chain(state.vague, added)))
+        return tuple(sorted({*self.plain.unsure(state), *state.vague, *added}))
 
     def _store_of(self, state: X, seat: int, key: str) -> tuple[list[Any], int] | None:
         """Where an added track is kept."""

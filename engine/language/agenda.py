@@ -228,6 +228,23 @@ class RuleAgenda(Agenda[W]):
     def is_in_doubt(self, state: W) -> bool:
         return not state.doubts.isdisjoint(("over", "extra", "turn"))
 
+    def may_play_on(self, state: W) -> bool:
+        if "turn" in state.doubts and state.seat != NOBODY and not self.is_spent(state):
+            return True
+        return "extra" in state.doubts and state.last_seat != NOBODY and not state.round_closed
+
+    def with_doubts_of(self, ahead: W, now: W) -> W:
+        if now.due or not self.may_be_next(now):
+            return ahead
+        doubting = ahead.copy()
+        doubting.doubts |= {"next"}
+        doubting.may_be_out |= {seat for seat in now.may_be_out if not ahead.out[seat]}
+        return doubting
+
+    def go_on(self, state: W, *, knows_the_round: bool) -> None:
+        state.doubts -= {"over", "turn", "round"} if knows_the_round else {"over", "turn"}
+        state.may_be_out -= {state.seat}
+
     def pass_into(self, state: W, seat: int) -> None:
         state.is_absent = not state.skips[seat] and (seat in state.may_skip or seat in state.may_be_out)
 

@@ -75,7 +75,7 @@ class CarefulLibrary(Library):
 
     def living(self, world: World) -> list[Player]:
         if world.may_be_out:
-            raise Stop("to know who is still in")
+            raise Stop("not knowing who is still in")
         return world.players
 
     def this_round(self, world: World) -> Any:

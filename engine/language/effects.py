@@ -15,7 +15,7 @@ Effects = frozenset[Effect]
 
 ROLLS, DRAWS, CHOOSES, PLAYS, SAYS, PREFERS = map(Effect, ("roll", "draw", "choice", "play", "say", "prefer"))
 ENDS_TURN, GIVES_TURN, SETS_FIRST, ENDS_GAME = map(Effect, ("turn", "extra", "first", "over"))
-MILESTONE, LATE_GAME, NAMES_WINNER = map(Effect, ("milestone", "late", "winner"))
+MILESTONE, LATE_GAME, NAMES_WINNER, NAMES_RESULT = map(Effect, ("milestone", "late", "winner", "result"))
 ASKING = frozenset({ROLLS, DRAWS, CHOOSES, PLAYS})
 
 

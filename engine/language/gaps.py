@@ -74,13 +74,18 @@ def unsure_tracks(world: World) -> tuple[tuple[int, int], ...]:
 
 
 def has_gaps(world: World) -> bool:
+    return is_blurred(world) or any(map(knowledge.unseen, world.piles))
+
+
+def is_blurred(world: World) -> bool:
+    """Whether a rule that stopped has left anything unsure."""
     lists = (*world.values, *world.on_spaces, world.table, world.places, *(due.given for due in world.due))
     return bool(
         world.doubts
         or world.may_skip
         or world.may_be_out
         or any(isinstance(value, Unsure) for values in lists for value in values)
-        or any(type(pile) is HazyPile or knowledge.unseen(pile) for pile in world.piles)
+        or any(type(pile) is HazyPile for pile in world.piles)
     )
 
 

@@ -1,18 +1,19 @@
 """Runs a rule on the answers in a row, and tells what it did."""
 
+import re
 from collections.abc import Callable, Mapping
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from engine.asking import Unanswered, stop
-from engine.language import gaps, knowledge
+from engine.language import gaps, kinds, knowledge
 from engine.language.answers import Asker, Habit, RowAsker, Written
 from engine.language.compiler import FAILURES
 from engine.language.effects import ASKING, DRAWS, ME, Effect, Effects, outside
 from engine.language.limits import MOST_STEPS_IN_A_GAME, STEPS_FOR_A_ROW
 from engine.language.operations import a_list
 from engine.language.program import Move, Program, amounts_as_effects
-from engine.language.values import Mistake, Pile, Player, Stop, UnseenCard, Unsure, guess
+from engine.language.values import Card, Mistake, Pile, Player, Stop, UnseenCard, Unsure, guess
 from engine.language.world import World
 from engine.state import NOBODY, Due
 from engine.story import Secret, Shown, ShownInSecret, Story, openly, secret
@@ -27,6 +28,7 @@ _OTHER_HABITS = (
 )
 _VERBS = {"target": "", "roll": ", rolls", "drawn": ", draws", "choice": ", chooses"}
 _FACE_DOWN = ""  # in place of a card's name; no answer is spelt so
+_HELPER = re.compile(r"def\s+(\w+)")
 MOST_CHANGES = 12
 
 
@@ -186,11 +188,26 @@ class Referee:
         except Stop as stopped:
             if not everything or any(cell == "target" for cell, _ in world.asker.given):
                 raise stopped from None
+            if move.target_kind == kinds.CARD:
+                everything = self._cards_within_reach(world, me, move) or everything
         except Mistake:
             return self.rules.aim(world, me, move)  # which names the rule
         return self.rules.library.pick(
             world, everything * (2 if len(everything) == 1 else 1), me, "", "target"
         )
+
+    def _cards_within_reach(self, world: World, me: Player, move: Move) -> list[Card]:
+        """The cards that may be in the piles that a target names. It is empty if the text doesn't tell."""
+        names, code, found = self.names, move.part.target, set()
+        words = set(re.findall(r"\w+", code))
+        if "card" in words or re.search("[\"']", code) or words & set(_HELPER.findall(names.script.helpers)):
+            return []
+        for name in words & names.piles.keys():
+            seats = range(len(world.names)) if re.search(rf"\.\s*{name}\b", code) else [me.at]
+            for seat in seats:
+                pile = world.piles[names.pile_at(names.piles[name], seat)]
+                found.update(knowledge.could_hold(world, pile, names.cards.values()))
+        return sorted(found, key=knowledge.ORDER)
 
     def play_unseen_card(self, world: World, me: Player) -> None:
         rules = self.rules
@@ -245,7 +262,8 @@ class Referee:
         story = world.told
         if result.mistake:
             story.say(_followed_by(opening, ", which has no effect.", is_secret=self._holds_cards(result)))
-            story.flag(f"A mistake in the rules. {result.mistake}")
+            slip = result.story.flags.get(story.step)  # the rule may have failed only because of that
+            story.flag(slip.message if slip else f"A mistake in the rules. {result.mistake}")
             return
         asker, changes = result.asker, self._changes(world, before)
         inputs, open_inputs = _inputs(asker.given, is_card), _inputs(_openly_given(asker), is_card)

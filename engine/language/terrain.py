@@ -5,7 +5,7 @@ from typing import Any
 
 from engine.language.parts import MOST_SPACES, BoardPart
 from engine.language.values import Mistake, NamedSpace, NumberedSpace, Space
-from engine.words import fold, quote, repeated, suggest
+from engine.words import fold, quote, repeated, suggest, to_number
 
 
 class Terrain:
@@ -66,6 +66,11 @@ class Terrain:
             for other in others:
                 self.neighbours[at[place]].append(at[other])
                 self.neighbours[at[other]].append(at[place])
+
+    def written(self, text: str) -> Any:
+        """The space that a cell names, or None."""
+        number = to_number(text)
+        return self.find(number if number is not None and self.is_track else text)
 
     def find(self, name: str | float) -> Space | None:
         return self._by_name.get(name, self._by_name.get(fold(name)) if isinstance(name, str) else None)

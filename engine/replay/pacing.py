@@ -45,6 +45,15 @@ class Pacer:
         if slip:
             state.told.flag(slip)
 
+    def reach_turn(self, replay: "Replay", seat: int, written_round: int | None) -> None:
+        """Make it `seat`'s turn, for a row that is no part of that turn."""
+        game, turn, had_rows = replay.game, self.turn, self._has_rows
+        assert game.agenda
+        game.agenda.go_on(undoubted := replay.state.copy(), knows_the_round=False)
+        is_done = undoubted.seat == seat and game.turn_is_done(undoubted)
+        self.enter_turn(replay, seat, written_round, Deed(lambda: None, needs_new_turn=is_done))
+        self._has_rows = had_rows and turn == self.turn
+
     def enter_round(self, replay: "Replay", round_number: int) -> None:
         """Begin a round without beginning anybody's turn."""
         if round_number > replay.state.round and not replay.state.over:

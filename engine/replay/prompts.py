@@ -49,9 +49,14 @@ def outlook(replay: Replay, *, face_down: bool = False, but: int = NOBODY) -> Ou
         return Outlook(state, [Prompt(round_name(0), NOBODY, setup)])
     now = replay.fork()
     now.stop_looking_ahead()
-    if (state := now.state).seat != NOBODY and not state.due and not game.turn_is_done(state):
-        return Outlook(state, [_prompt(prompting, state)])
-    ahead = _run_on(now.fork())
+    state, told = now.state, len(replay.steps)
+    while game.agenda and state.due and not state.over and not game.offers(state):
+        game.agenda.run_unrecorded(state)
+    if state.seat != NOBODY and not state.due and not game.turn_is_done(state):
+        return Outlook(state, [_prompt(prompting, state)], joined(state.told.sentences))
+    ahead = now.fork()
+    ahead.state.story = state.told.copy()
+    _run_on(ahead)
     prompts = [_prompt(prompting, ahead.state)] if ahead.state.seat != NOBODY or ahead.state.due else []
     if ahead.state.round > MAX_ROUNDS or not (prompts and prompts[0].offers):
         ahead, prompts = now, []
@@ -60,9 +65,10 @@ def outlook(replay: Replay, *, face_down: bool = False, but: int = NOBODY) -> Ou
         if all(prompt.seat != seat for prompt in prompts):
             (other := now.fork()).pacer.enter_turn(other, seat, None, Deed(lambda: None))
             prompts.append(replace(_prompt(prompting, other.state), heading=f"Or {state.names[seat]}"))
-    news = [secret(step.text, step.open_text) for step in ahead.steps[len(replay.steps) :]]
+    news = [secret(step.text, step.open_text) for step in ahead.steps[told:]]
     news_in_one = joined([*news, *ahead.state.told.sentences])
-    return Outlook(ahead.state, [prompt for prompt in prompts if prompt.offers], news_in_one)
+    shown = game.agenda.with_doubts_of(ahead.state, state) if game.agenda else ahead.state
+    return Outlook(shown, [prompt for prompt in prompts if prompt.offers], news_in_one)
 
 
 def _leftovers(prompting: Prompting, state: State) -> list[Prompt]:
@@ -79,10 +85,9 @@ def _last_chance(replay: Replay, prompting: Prompting) -> list[Prompt]:
     return [Prompt("", NOBODY), *leftovers] if leftovers else []
 
 
-def _run_on(ahead: Replay) -> Replay:
+def _run_on(ahead: Replay) -> None:
     ahead.scenes = False
     ahead.pacer.run_on(ahead, lambda: bool(ahead.game.offers(ahead.state)))
-    return ahead
 
 
 def _prompt(prompting: Prompting, state: State) -> Prompt:

@@ -93,15 +93,14 @@ class Replay:
     def play_to_an_end(self) -> bool:
         """End the game, if it ends with no further row. Unseen draws need none."""
         agenda, state = self.game.agenda, self.state
-        if (
-            not agenda
-            or state.over
-            or agenda.is_in_doubt(state)
-            or len(state.names) < self.game.rules.min_players
-        ):
+        if not agenda or state.over or len(state.names) < self.game.rules.min_players:
             return False
         mark = self.mark()
-        self.pacer.run_on(self, lambda: "question" in agenda.asks(state), lambda: agenda.is_in_doubt(state))
+
+        def needs_an_answer() -> bool:
+            return "question" in agenda.asks(state) and bool(self.game.offers(state))
+
+        self.pacer.run_on(self, needs_an_answer, lambda: not state.due and agenda.may_play_on(state))
         if state.over and not agenda.needs_a_row(state):
             self.pacer.tell(self)
         else:

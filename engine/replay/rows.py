@@ -4,10 +4,12 @@ from typing import TYPE_CHECKING
 
 from engine.actions import COMMON_ACTIONS, Action
 from engine.cells import Cells
+from engine.counting import UP_NEXT
 from engine.game import Deed
 from engine.replay.common_rows import READERS
 from engine.replay.step import Logged, Note
 from engine.replay.tracks import check_tracks, fit_tracks, take_tracks
+from engine.replay.up_next import play_up_to
 from engine.state import NOBODY, WON
 from engine.story import secret
 from engine.words import listing, quote, suggest
@@ -43,9 +45,12 @@ def apply_row(replay: "Replay", logged: Logged) -> None:
 
 def _apply(replay: "Replay", cells: Cells, action: Action, deed: Deed) -> None:
     state, pacer, row, seat = replay.state, replay.pacer, cells.row, cells.seat
+    moment = ""
     if action.in_turn:
         replay.ended = False
         pacer.enter_turn(replay, seat, row.round, deed)
+    elif UP_NEXT in action.cells and cells.text(UP_NEXT) not in (None, "?"):
+        moment = play_up_to(replay, cells)
     elif action.states_tracks:
         pacer.enter_round(replay, row.round or 0)
     elif action.closes:
@@ -59,7 +64,7 @@ def _apply(replay: "Replay", cells: Cells, action: Action, deed: Deed) -> None:
         return
     if action.in_turn and state.over:  # won as the turn began, unless the row's tracks deny it
         take_tracks(replay, seat, row, action)
-    if action.states_tracks:
+    if action.states_tracks and not moment:
         fit_tracks(replay, seat, row, action)
     if not (action.in_turn and (state.over or state.seat != seat)):
         if replay.before_play and (action.in_turn or action.trigger):
@@ -70,6 +75,8 @@ def _apply(replay: "Replay", cells: Cells, action: Action, deed: Deed) -> None:
         if not action.states_tracks:
             fit_tracks(replay, seat, row, action)
         take_tracks(replay, seat, row, action)
+    if moment:
+        state.told.say(moment)
     if action.is_play:
         pacer.wrap_up(replay)
 
@@ -91,7 +98,8 @@ def _read(replay: "Replay", cells: Cells) -> tuple[Action, Deed] | None:
         cells.row = cells.row.model_copy(update={"action": name})
     of_the_table = {track.key for track in game.table_tracks}
     own_tracks = cells.row.tracks.keys() - of_the_table
-    if own_tracks or (action.needs_player and not (action.states_tracks and cells.row.tracks)):
+    may_be_the_tables = action.states_tracks and (cells.row.tracks or any(map(cells.text, action.cells)))
+    if own_tracks or (action.needs_player and not may_be_the_tables):
         cells.require("player", "a player")
     if name != "seat" and action is not COMMON_ACTIONS["join"]:
         seat = cells.player("player", living=name in game.actions and not action.trigger)

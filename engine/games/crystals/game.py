@@ -8,6 +8,7 @@ from engine.actions import Action
 from engine.added.game import WithAdditions
 from engine.asking import Answer
 from engine.cells import Cells
+from engine.counting import PLACE
 from engine.game import LATE_OPTIONS, AnyGame, Bots, Deed, Game, Track
 from engine.games.crystals import income, legal, picture, sampling, spending
 from engine.games.crystals.added.agenda import CrystalsAdditions
@@ -16,7 +17,7 @@ from engine.games.crystals.bots import CrystalsBots
 from engine.games.crystals.cards import BATTLE, OPPONENT_ROLL, OWN_ROLL, UNSEEN_CARD
 from engine.games.crystals.grid import SOME_ENERGY, SOME_HEALING, UNKNOWN, VAGUE_CELLS
 from engine.games.crystals.holding import check_win
-from engine.games.crystals.offers.turn import setup_offers, turn_offers
+from engine.games.crystals.offers.turn import setup_offers, telling_offers, turn_offers
 from engine.games.crystals.referee import fights, moves, purchases, tracks
 from engine.games.crystals.referee.tiles import read_tile
 from engine.games.crystals.rulebook import rulebook
@@ -155,6 +156,7 @@ class Crystals(Game[CrystalsRules, CrystalsState]):
     }
     side_figure = "bare_fight_share"
     can_fall = True
+    observed_cells: Mapping[str, str] = {PLACE: "Tile"}
     seat_label = "Corner"
     bots: type[Bots[CrystalsState]] = CrystalsBots
     milestone_words = "a crystal taken or changing hands, or a player going out"
@@ -247,6 +249,15 @@ class Crystals(Game[CrystalsRules, CrystalsState]):
 
     def offers(self, state: CrystalsState) -> list[Offer]:
         return turn_offers(state)
+
+    def counting_offers(self, state: CrystalsState) -> list[Offer]:
+        return telling_offers(self, state)
+
+    def unsure(self, state: CrystalsState) -> tuple[tuple[int, int], ...]:
+        return state.unsure()
+
+    def read_observed(self, state: CrystalsState, cells: Cells, *, overrules: bool) -> Deed | None:
+        return moves.read_place(state, cells, overrules=overrules)
 
     def values(self, state: CrystalsState, seat: int) -> tuple[Number, ...]:
         return state.health[seat], state.energy[seat], state.held[seat]

@@ -1,6 +1,8 @@
 """The start of a turn, and what stations pay."""
 
+from engine.games.crystals.grid import UNKNOWN
 from engine.games.crystals.holding import check_win, claim
+from engine.games.crystals.script import ENERGY, HEALTH
 from engine.games.crystals.state import CrystalsState, Landing
 from engine.words import count
 
@@ -65,6 +67,11 @@ def _collect(table: CrystalsState, seat: int) -> tuple[int, int]:
         return beads, 0
     if tile in table.healing_tiles and table.health[seat] < table.rules.max_health:
         return 0, mend(table, seat, 1)
+    if tile == UNKNOWN and seat in table.last_seen:  # any other unknown tile is a starting corner
+        if table.rules.energy_tiles:
+            table.may_be_more |= {(seat, ENERGY)}
+        if table.rules.healing_tiles:
+            table.may_have_healed(seat)
     return 0, 0
 
 
@@ -80,6 +87,8 @@ def mend(table: CrystalsState, seat: int, amount: int) -> int:
     gain = max(0, min(amount, table.rules.max_health - table.health[seat]))
     change_health(table, seat, gain)
     if table.story:
+        if amount >= table.rules.max_health:
+            table.damage_unknown.discard(seat)
         table.story.say(f"{table.names[seat]} heals {gain} and is at {table.health[seat]}.")
     return gain
 
@@ -88,5 +97,7 @@ def change_health(table: CrystalsState, seat: int, change: int) -> None:
     table.health[seat] += change
     if change > 0:
         table.tally.healed += change
+        if table.may_be_more and table.health[seat] >= table.rules.max_health:
+            table.may_be_more -= {(seat, HEALTH)}
     else:
         table.tally.lost -= change

@@ -8,6 +8,7 @@ from engine.added.state import AddedState
 from engine.games.crystals.cards import Deck
 from engine.games.crystals.grid import UNKNOWN, Grid
 from engine.games.crystals.ruleset import CrystalsRules
+from engine.games.crystals.script import HEALTH
 from engine.language.values import HazyPile
 from engine.state import Due, Tally
 
@@ -129,6 +130,9 @@ class CrystalsState(AddedState):
     claimed_on: dict[int, int] = field(default_factory=dict)
     beaten_by: dict[int, int] = field(default_factory=dict)  # in their latest turn or defence
     damage_unknown: set[int] = field(default_factory=set)
+    may_be_more: frozenset[tuple[int, int]] = (
+        frozenset()
+    )  # (seat, track) that something unseen may have raised
     unseen_card_step: int = -1
     falls_in_turn: int = 0
 
@@ -155,6 +159,15 @@ class CrystalsState(AddedState):
         """Whether an added rule that stopped may have changed a hand, or with no seat the table's cards."""
         piles = self.piles[:2] if seat is None else self.piles[seat + 2 : seat + 3]
         return HazyPile in map(type, piles)
+
+    def unsure(self) -> tuple[tuple[int, int], ...]:
+        """The (seat, track) of each number that is only a guess."""
+        guesses = self.may_be_more.union((seat, HEALTH) for seat in self.damage_unknown)
+        return tuple(sorted(guess for guess in guesses if not self.out[guess[0]]))
+
+    def may_have_healed(self, seat: int) -> None:
+        if self.health[seat] < self.rules.max_health:
+            self.may_be_more |= {(seat, HEALTH)}
 
     def standing_on(self, tile: int, other_than: int) -> int | None:
         if tile >= 0 and tile in self.tile:

@@ -225,7 +225,7 @@ class Course(RuleAgenda[OwnState]):
         leaders = self.leaders(world)
         if not world.players:
             world.finish(LOST)
-        elif not leaders or ("over" in world.doubts and self.program.does("winner")):
+        elif not leaders or ("over" in world.doubts and self.program.does("result")):
             world.finish("", (), UNDECIDED)
         elif len(leaders) == 1:
             world.win(leaders[0], BY_LEADING)

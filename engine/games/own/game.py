@@ -9,6 +9,7 @@ from typing import Any
 from engine.answering import RANDOM
 from engine.asking import ACTION, Answer, Ask
 from engine.cells import Cells
+from engine.counting import PLACE, counting_offers, place_question
 from engine.game import LATE_OPTIONS, AnyGame, Deed, Game, Track
 from engine.games.own import offers, picture, reading
 from engine.games.own.bots import GREEDY, OwnBots
@@ -20,7 +21,7 @@ from engine.games.own.sprint import Sprint
 from engine.language import effects as does
 from engine.language import gaps, knowledge, secrecy
 from engine.language.agenda import TRIGGER_OFFER
-from engine.language.offers import counting_offers
+from engine.language.observing import Observer, both
 from engine.language.program import PLAY
 from engine.language.rows import tracks_of
 from engine.language.values import PLAYERS, Unsure, guess
@@ -28,7 +29,7 @@ from engine.offers import Offer, Question
 from engine.scene import Board, Breakdown, Paragraph, Scene
 from engine.state import NOBODY
 from engine.story import Flag
-from engine.words import fold, quote, to_number
+from engine.words import fold, quote
 from schema.problems import Refused
 from schema.row import Number
 
@@ -61,8 +62,9 @@ class OwnGame(Game[OwnRules, OwnState]):
             self.breakdowns += (
                 Breakdown("Cards by player", "Times played", tuple(map(reading.card_entry, names.cards))),
             )
-        if names.terrain.spaces and all(fold(track.name) != reading.PLACE for track in rules.tracks):
-            self.observed_cells = {reading.PLACE: "Place"}
+        self.observer = Observer(course)
+        has_places = names.terrain.spaces and all(fold(track.name) != PLACE for track in rules.tracks)
+        self.observed_cells = ({PLACE: "Place"} if has_places else {}) | self.observer.cells
         if course.sets_milestones:
             self.milestone_words, self.drought_words = "what the rules call one", "There was no milestone"
         self._shape = (
@@ -100,11 +102,7 @@ class OwnGame(Game[OwnRules, OwnState]):
     def read_seat(self, cells: Cells) -> str | None:
         if (text := cells.text("to")) is None or not (terrain := self.names.terrain).spaces:
             return None
-        if (
-            space := terrain.find(
-                number if (number := to_number(text)) is not None and terrain.is_track else text
-            )
-        ) is None:
+        if (space := terrain.written(text)) is None:
             cells.refuse("to", f"The board has no space {quote(text)}. Name one, or leave it blank.")
         return None if space is None else str(space)
 
@@ -118,11 +116,10 @@ class OwnGame(Game[OwnRules, OwnState]):
         return reading.read(self.course, state, action, self.actions[action], activity, cells)
 
     def read_observed(self, state: OwnState, cells: Cells, *, overrules: bool) -> Deed | None:
-        return (
-            reading.read_place(self.course, state, cells, overrules=overrules)
-            if self.observed_cells
-            else None
-        )
+        place = None
+        if PLACE in self.observed_cells:
+            place = reading.read_place(self.course, state, cells, overrules=overrules)
+        return both(place, self.observer.read(state, cells, overrules=overrules))
 
     def step(self, state: OwnState, answer: Answer) -> bool:
         course, rules = self.course, self.course.rules
@@ -164,7 +161,8 @@ class OwnGame(Game[OwnRules, OwnState]):
         self.course.end_turn(state)
 
     def turn_is_done(self, state: OwnState) -> bool:
-        return "turn" in state.doubts or self.course.is_spent(state)
+        # A turn that a trigger may have ended before it began is still offered, or none ever might be.
+        return ("turn" in state.doubts and state.actions_taken > 0) or self.course.is_spent(state)
 
     def turns_to_miss(self, state: OwnState, seat: int) -> int:
         return state.skips[seat]
@@ -176,7 +174,17 @@ class OwnGame(Game[OwnRules, OwnState]):
         return offers.offers(self.course, state, self._play)
 
     def counting_offers(self, state: OwnState) -> list[Offer]:
-        return counting_offers(self.names, state, self.unsure(state), places="place" not in self.names.tracks)
+        observer, by_hand = self.observer, [track.name for track in self.rules.tracks if track.by_hand]
+
+        def more(seat: int) -> list[Question]:
+            is_lost = seat != NOBODY and PLACE in self.observed_cells and type(state.places[seat]) is Unsure
+            place = [place_question([*map(str, self.names.terrain.spaces)])] if is_lost else []
+            return observer.questions(state, seat) + place
+
+        found = counting_offers(self, state, by_hand, more) + observer.offers(state)
+        if gaps.is_blurred(state):
+            found = [observer.as_of_now(state, offer) for offer in found]
+        return found + observer.next_offers(state)
 
     def next_question(self, state: OwnState, offer: Offer, answers: Sequence[str]) -> Question | None:
         if offer.id == TRIGGER_OFFER:

@@ -4,6 +4,7 @@ from random import Random
 
 from engine.actions import Action
 from engine.cells import Cells
+from engine.counting import PLACE
 from engine.game import Deed
 from engine.games.own.course import Course, OwnState
 from engine.language import gaps, wording
@@ -13,9 +14,9 @@ from engine.language.program import PLAY
 from engine.language.rows import PHRASE, cells_of, facts_in_words, move_actions, secret_cells, trigger_actions
 from engine.language.values import PLAYERS, Card, Unsure
 from engine.story import Shown, ShownInSecret, secret
-from engine.words import count, fold, quote, suggest, to_number
+from engine.words import count, fold, quote, suggest
 
-SUPPOSE, PLACE = "suppose", "place"
+SUPPOSE = "suppose"
 
 
 def card_entry(card: str) -> str:
@@ -155,7 +156,7 @@ def read_place(course: Course, state: OwnState, cells: Cells, *, overrules: bool
     if text is None or text == "?" or not terrain.spaces:
         return None
     cells.require("player", "a player")
-    space = terrain.find(number if (number := to_number(text)) is not None and terrain.is_track else text)
+    space = terrain.written(text)
     if space is None:
         cells.refuse(
             PLACE, f"The board has no space {quote(text)}. {suggest(text, map(str, terrain.spaces))}"

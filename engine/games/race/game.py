@@ -106,6 +106,9 @@ class Race(Game[RaceRules, Course]):
     def values(self, state: Course, seat: int) -> tuple[Number, ...]:
         return (state.square[seat],)
 
+    def unsure(self, state: Course) -> tuple[tuple[int, int], ...]:
+        return tuple((seat, 0) for seat in sorted(state.lost_track))
+
     def dispute(self, state: Course, seat: int, track: Track, computed: Number, seen: Number) -> Flag | None:
         return None if seat in state.lost_track else super().dispute(state, seat, track, computed, seen)
 

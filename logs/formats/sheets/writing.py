@@ -6,6 +6,7 @@ from contextlib import suppress
 from engine.actions import SEAT_CELLS, details_cell
 from engine.asking import BrokenRule
 from engine.bots.playout import play, usual_players
+from engine.counting import PLACE
 from engine.replay import Replay
 from engine.rulesets import bundled, game_for, thaw, to_toml
 from logs.formats.sheets.play_sheet import (
@@ -80,10 +81,12 @@ def _sheet(rules: Ruleset, rows: list[Row], about: dict[str, object], *, every_c
     columns = {ruleset_column(number): piece for number, piece in enumerate(pieces, 1)}
     about = {**about, **columns}
     used = {"value", *(cell for row in rows for cell in row.cells)}
+    # Few sheets need what a table may tell after a gap, and a game of many piles has a column for each.
+    seldom = {"fun", "late_fun", *SEAT_CELLS, *game.observed_cells} - {PLACE}
     cells = {
         cell: heading
         for cell, heading in cell_columns(game, switches=any(row.action == "switch" for row in rows)).items()
-        if cell in used or (every_column and cell not in ("fun", "late_fun", *SEAT_CELLS))
+        if cell in used or (every_column and cell not in seldom)
     }
     details = [
         name

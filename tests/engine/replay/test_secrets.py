@@ -101,7 +101,7 @@ def test_a_card_that_is_played_face_down_stays_secret():
 @pytest.mark.parametrize(
     ("script", "message"),
     [
-        ("Ada deal drawn=Oak|Elm; Ada give target=Yew", "A mistake in the rules."),
+        ("Ada deal drawn=Oak|Elm; Ada give target=Yew", "What the row names could not be chosen here."),
         ("Ada deal drawn=Oak|Elm|Yew", "The rule asks for nothing more, but the row has another card"),
     ],
 )

@@ -33,6 +33,7 @@ Pair = tuple[str | None, str | None]
 
 class CrystalsAdditions(Additions[CrystalsState]):
     own_tracks = 3
+    told_otherwise = ("crystal",)
 
     def __init__(self, settings: CrystalsRules) -> None:
         super().__init__(settings)

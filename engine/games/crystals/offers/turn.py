@@ -2,13 +2,18 @@
 
 from dataclasses import replace
 
+from engine.counting import counting_offers, place_question
+from engine.game import AnyGame
 from engine.games.crystals import legal, movement, spending
 from engine.games.crystals.cards import SHIFT, a_card
 from engine.games.crystals.grid import VAGUE_CELLS
 from engine.games.crystals.legal import BUY, HEAL, MOVE, STAY
 from engine.games.crystals.offers.fights import fight_offers, in_words, unseen_attacks
+from engine.games.crystals.referee.tiles import could_be
+from engine.games.crystals.script import ENERGY, HEALTH
 from engine.games.crystals.state import CrystalsState, Retreat
 from engine.offers import Offer, Option, Question, choices, die, turn_row
+from engine.state import NOBODY
 from schema.row import Row
 
 
@@ -25,6 +30,26 @@ def setup_offers(table: CrystalsState) -> list[Offer]:
         Offer("crystal", "Place by tile", Row(action="crystal"), (by_tile,), main=True),
         Offer("crystal-dice", "Place by dice", Row(action="crystal"), dice),
     ]
+
+
+def telling_offers(game: AnyGame, table: CrystalsState) -> list[Offer]:
+    """These are for the numbers, tokens and crystals that the log has lost sight of."""
+    names, retreating = table.grid.names, table.retreat.loser if table.retreat else NOBODY
+
+    def place(seat: int) -> list[Question]:
+        is_lost = seat not in (NOBODY, retreating) and table.tile[seat] < 0 and seat in table.last_seen
+        if not is_lost:
+            return []
+        return [
+            place_question([name for at, name in enumerate(names) if could_be(table, table.tile[seat], at)])
+        ]
+
+    found = counting_offers(game, table, more=place)
+    if table.unplaced and table.round and not table.over:
+        free = tuple(Option(name) for tile, name in enumerate(names) if tile not in table.crystals)
+        where = Question("to", "Tap its tile", "place", free, unseen=False)
+        found.append(Offer("lost-crystal", "A crystal", Row(action="crystal"), (where,)))
+    return found
 
 
 def turn_offers(table: CrystalsState) -> list[Offer]:
@@ -91,14 +116,18 @@ def _retreat(table: CrystalsState, due: Retreat) -> Offer:
 
 def _spending(table: CrystalsState, actions: list[str]) -> list[Offer]:
     found = []
-    if BUY in actions:
+    seat, unsure = table.seat, table.unsure()
+    may_pay = (seat, ENERGY) in unsure
+    may_be_hurt = (seat, HEALTH) in unsure or table.health[seat] < table.rules.max_health
+    may_heal = may_be_hurt and (may_pay or table.energy[seat] >= table.rules.heal_cost)
+    if BUY in actions or (may_pay and (table.pile or table.discards)):
         ruled = table.added.rules.cards if table.added else ()
         to_draw = {
             card: in_words(table, card) if card in ruled else card for card in spending.may_be_drawn(table)
         }
         card = Question("card", "Which card", "choice", choices(to_draw))
         found.append(Offer("buy", "Buy", turn_row(table, "buy"), (card,), key="b"))
-    if HEAL in actions:
+    if HEAL in actions or may_heal:
         found.append(Offer("heal", "Heal", turn_row(table, "heal"), key="h"))
     return found
 

@@ -1,6 +1,7 @@
 """Rows that place crystals and tokens."""
 
 from engine.cells import UNSEEN_DIE, Cells
+from engine.counting import PLACE
 from engine.game import Deed
 from engine.games.crystals import movement
 from engine.games.crystals.grid import UNKNOWN
@@ -125,6 +126,26 @@ def read_retreat(table: CrystalsState, cells: Cells) -> Deed:
                 f"The choice was {listing(map(say, free), 'or')}."
             )
         movement.retreat(table, loser, tile)
+
+    return Deed(apply)
+
+
+def read_place(table: CrystalsState, cells: Cells, *, overrules: bool) -> Deed | None:
+    """The table says where a token is. That is no move, so the tile pays nothing and starts no fight."""
+    if (tile := read_tile(table, cells, PLACE, vague=False)) < 0:
+        return None
+    cells.require("player", "a player")
+    seat, say = cells.player("player"), table.grid.say
+
+    def apply() -> None:
+        assert seat is not None
+        name, before = table.names[seat], table.tile[seat]
+        if not (overrules or could_be(table, before, tile)):
+            table.told.flag(f"The table had {name} on {say(tile)}, but the rules give {say(before)}.")
+        if table.retreat and table.retreat.loser == seat:
+            table.retreat = None
+        movement.place(table, seat, tile, 0)
+        table.told.say(f"{name} is on {say(tile)}.")
 
     return Deed(apply)
 

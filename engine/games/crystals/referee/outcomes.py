@@ -79,6 +79,8 @@ def _health_left(
     if not accounts:
         return None
     standing = accounts[-1][1]
+    if written is not None:
+        table.may_be_more -= {(loser, HEALTH)}
     if (loser in table.damage_unknown or (loser, HEALTH) in table.vague) and written is not None:
         table.damage_unknown.discard(loser)
         table.vague -= {(loser, HEALTH)}

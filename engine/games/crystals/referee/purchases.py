@@ -37,7 +37,10 @@ def read_buy(table: CrystalsState, cells: Cells) -> Deed:
 
 def _check_spending(table: CrystalsState, cost: int, what: str) -> None:
     _check_outside_fight(table)
-    if (beads := table.energy[table.seat]) < cost and (table.seat, ENERGY) not in table.vague:
+    if (beads := table.energy[table.seat]) < cost and (
+        table.seat,
+        ENERGY,
+    ) not in table.vague | table.may_be_more:
         table.told.flag(f"{what} costs {count(cost, 'bead')}, but {table.names[table.seat]} has {beads}.")
 
 
@@ -79,6 +82,7 @@ def read_play(table: CrystalsState, cells: Cells) -> Deed:
         spending.play(table, card)
         if card == UNSEEN_CARD:
             table.unseen_card_step = story.step
+            table.may_have_healed(seat)
             if not (table.sprinting or table.moved):
                 table.sprinting = table.sprint_unseen = True  # it may have been an 8
         if effect == SHIFT:

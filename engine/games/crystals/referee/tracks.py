@@ -4,12 +4,15 @@ from engine.games.crystals.grid import UNKNOWN
 from engine.games.crystals.holding import check_win, claim, fall, note_change_of_hands
 from engine.games.crystals.income import change_health
 from engine.games.crystals.referee.tiles import take_back_slip
+from engine.games.crystals.script import ENERGY, HEALTH, TRACKS
 from engine.games.crystals.state import CrystalsState, Landing
 from engine.story import Flag
 
 
 def is_beyond_the_rules(table: CrystalsState, seat: int, key: str, computed: int, seen: int) -> bool:
     """Whether something unrecorded accounts for the difference."""
+    if seen > computed and (seat, TRACKS.index(key)) in table.may_be_more:
+        return True
     if key == "health":
         return seat in table.damage_unknown if seen < computed else table.unseen_card_step == table.step
     if key != "crystals" or seen <= computed:
@@ -57,6 +60,7 @@ def early_claim(table: CrystalsState, seat: int) -> Flag | None:
 def set_health(table: CrystalsState, seat: int, health: int) -> None:
     _keep_landing(table, seat, "health", table.health[seat] - health)
     table.damage_unknown.discard(seat)
+    table.may_be_more -= {(seat, HEALTH)}
     change_health(table, seat, health - table.health[seat])
     if health == 0 and not table.out[seat]:
         victor = table.beaten_by.get(seat)
@@ -93,6 +97,7 @@ def _get_up(table: CrystalsState, seat: int) -> None:
 def set_energy(table: CrystalsState, seat: int, beads: int) -> None:
     _keep_landing(table, seat, "energy", table.energy[seat] - beads)
     table.energy[seat] = beads
+    table.may_be_more -= {(seat, ENERGY)}
 
 
 def _keep_landing(table: CrystalsState, seat: int, key: str, shortfall: int) -> None:
