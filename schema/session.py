@@ -112,7 +112,7 @@ class Session(BaseModel):
     id: Identifier = Field(default_factory=new_id)
     details: Details = Details()
     simulated: bool = False
-    changed_at: Time = Field(default_factory=now)  # when the details last changed
+    changed_at: Time = Field(default_factory=now)  # when the details or the log's order last changed
     rules: dict[str, Any]  # every setting, so that no later edit changes the replay
     entries: list[Entry] = Field(default_factory=list)
     edits: list[Edit] = Field(default_factory=list)  # empty until the details are first changed

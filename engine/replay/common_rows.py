@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from engine.actions import CHOICE, FREE_TEXT, NOTE_TAGS, SCALE
 from engine.cells import Cells
 from engine.game import Deed
+from engine.replay.answer_sets import FIRST_SET, in_set, set_of
 from engine.replay.seats import read_join, read_leave, read_seat
 from engine.replay.step import Rating
 from engine.replay.verdicts import read_end
@@ -17,6 +18,8 @@ from schema.problems import Refused
 
 if TYPE_CHECKING:
     from engine.replay.replay import Replay
+
+_NOT_COUNTED = "This belongs to a second set of answers, which doesn't count until it is settled."
 
 
 def _read_tracks_only(replay: "Replay", cells: Cells) -> Deed:
@@ -60,7 +63,6 @@ def _read_rating(replay: "Replay", cells: Cells) -> Deed:
     rating = Rating(cells.whole("fun", 1, 5), cells.whole("late_fun", 1, 5), cells.row.note)
 
     def apply() -> None:
-        replay.ratings[cells.seat] = rating
         marks = [
             f"{what} {mark} of 5"
             for what, mark in (("the fun", rating.fun), ("the late game", rating.late_fun))
@@ -68,12 +70,17 @@ def _read_rating(replay: "Replay", cells: Cells) -> Deed:
         ]
         name = replay.players[cells.seat]
         replay.state.told.say(f"{name} rates {' and '.join(marks)}." if marks else f"{name} comments.")
+        if set_of(cells.row):
+            replay.state.told.say(_NOT_COUNTED)
+        else:
+            replay.ratings[cells.seat] = rating
 
     return Deed(apply)
 
 
 def _read_feedback(replay: "Replay", cells: Cells) -> Deed:
-    written, answer = " ".join((cells.text("value") or "").split()), cells.row.note.strip()
+    value = in_set(cells.row, FIRST_SET).cells.get("value", "")
+    written, answer = " ".join(value.split()), cells.row.note.strip()
     kind, _, question = written.partition(":")
     kind, question = fold(kind), question.strip()
     if kind not in (SCALE, CHOICE, FREE_TEXT):
@@ -88,8 +95,11 @@ def _read_feedback(replay: "Replay", cells: Cells) -> Deed:
         cells.refuse("note", f"{quote(answer)} is not on the scale. Write a whole number from 1 to 5.")
 
     def apply() -> None:
-        replay.feedback[cells.seat, kind, question] = answer
         replay.state.told.say(f"{replay.players[cells.seat]} gives feedback. “{question}”")
+        if set_of(cells.row):
+            replay.state.told.say(_NOT_COUNTED)
+        else:
+            replay.feedback[cells.seat, kind, question] = answer
 
     return Deed(apply)
 

@@ -1,38 +1,22 @@
-"""One session's form: the key that opens it, what it asks, and storing a player's answers."""
+"""One session's form: what it asks, and storing a player's answers."""
 
-import secrets
-from collections.abc import Mapping
+import hashlib
+from collections.abc import Mapping, Sequence
 
 from engine.replay import Replay
-from engine.replay.step import Rating
+from engine.replay.answer_sets import FIRST_SET, answer_sets, form_entry_id, in_set, sender_of
+from engine.replay.step import Logged
 from engine.words import quote
-from logs.db.database import Database
 from logs.design.feedback import USUAL, Question, questions_of
 from logs.design.games import games_in
-from logs.design.records import read_records, records_of, write_records
+from logs.design.second_sets import answers_in, as_one_gesture
 from logs.live import LiveSession
 from logs.live.entry_checks import with_entries
 from logs.live.snapshot import Snapshot
 from schema.limits import MAX_TEXT
 from schema.problems import Refused
 from schema.row import Row
-from schema.session import Entry, now
-
-_KEYS = "feedback key"
-
-
-def form_key(database: Database, session_id: str) -> str:
-    """Made when it is first asked for, and the same from then on."""
-    if not (key := records_of(database, _KEYS).get(session_id)):
-        with database.writing() as connection:
-            key = read_records(connection, _KEYS).get(session_id) or secrets.token_urlsafe(16)
-            write_records(connection, _KEYS, {session_id: key})
-    return str(key)
-
-
-def opens_form(database: Database, session_id: str, key: str) -> bool:
-    kept = records_of(database, _KEYS).get(session_id)
-    return kept is not None and secrets.compare_digest(kept.encode(), key.encode(errors="replace"))
+from schema.session import Entry, new_id, now
 
 
 def questions_for(live: LiveSession) -> list[Question]:
@@ -48,16 +32,38 @@ def yet_to_answer(replay: Replay) -> list[str]:
     return [name for seat, name in enumerate(replay.players) if seat not in done]
 
 
-def store_answers(live: LiveSession, player: str, answers: Mapping[Question, str]) -> None:
-    """Only what is new is stored, so a form sent twice counts once. A blank leaves an earlier answer."""
+def store_answers(
+    live: LiveSession, player: str, answers: Mapping[Question, str], device: str | None = None
+) -> bool:
+    """Gives whether they count. If others have answered under this name, they are kept as a second set.
+
+    A device changes only what it sent itself, and a blank leaves its earlier answer. With no `device`, as
+    when one goes round the table, only the very same answers are known for the same person's.
+    """
     given = {question: text.strip() for question, text in answers.items() if text.strip()}
+    sender = hashlib.sha256(ascii((live.id, device or (player, *given.items()))).encode()).hexdigest()[:8]
 
     def with_answers(before: Snapshot) -> Snapshot:
         _check(before.replay, player, given)
-        entries = [Entry(row=row) for row in _new_rows(before.replay, player, given)]
-        return with_entries(before, entries, now(), anyway=True) if entries else before
+        name, so_far = _set_of(before, player, sender)
+        entries = [Entry(row=in_set(row, name)) for row in _new_rows(so_far, player, given)]
+        if not entries:
+            return before
+        return with_entries(
+            before, as_one_gesture(entries, form_entry_id(sender, new_id())), now(), anyway=True
+        )
 
-    live.extend(with_answers)
+    return _set_of(live.extend(with_answers), player, sender)[0] == FIRST_SET
+
+
+def _set_of(snapshot: Snapshot, player: str, sender: str) -> tuple[str, list[Logged]]:
+    """The name of the set that a sender's answers belong to, and its rows so far."""
+    sets, seat = answer_sets(snapshot.replay.steps), snapshot.replay.players.index(player)
+    first = sets.get((seat, FIRST_SET), [])
+    senders = {sender_of(snapshot.session.entries[each.key - 1].id) for each in first}
+    if (seat, sender) in sets or senders - {sender}:
+        return sender, sets.get((seat, sender), [])
+    return FIRST_SET, first
 
 
 def _check(replay: Replay, player: str, given: Mapping[Question, str]) -> None:
@@ -74,16 +80,16 @@ def _check(replay: Replay, player: str, given: Mapping[Question, str]) -> None:
             raise Refused(f"{quote(text)} is no answer to {quote(question.text)}. Choose one of those shown.")
 
 
-def _new_rows(replay: Replay, player: str, given: Mapping[Question, str]) -> list[Row]:
-    seat = replay.players.index(player)
-    rated = [str(answer or "") for answer in replay.ratings.get(seat, Rating(None, None, ""))]
-    fun, late_fun, comment = (given.get(question, old) for question, old in zip(USUAL, rated, strict=True))
+def _new_rows(so_far: Sequence[Logged], player: str, given: Mapping[Question, str]) -> list[Row]:
+    known = answers_in(so_far)
+    new = {question: text for question, text in given.items() if known.get(question.key) != text}
     rows = []
-    if [fun, late_fun, comment] != rated:
+    if new.keys() & USUAL:
+        fun, late_fun, comment = (given.get(question, known.get(question.key, "")) for question in USUAL)
         marks = {cell: mark for cell, mark in (("fun", fun), ("late_fun", late_fun)) if mark}
         rows.append(Row(player=player, action="rating", cells=marks, note=comment))
     return rows + [
         Row(player=player, action="feedback", cells={"value": ": ".join(question.key)}, note=text)
-        for question, text in given.items()
-        if question not in USUAL and replay.feedback.get((seat, *question.key)) != text
+        for question, text in new.items()
+        if question not in USUAL
     ]

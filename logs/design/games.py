@@ -7,8 +7,8 @@ from functools import lru_cache
 from engine.rulesets import Catalog, bundled, origin_of, thaw
 from engine.rulesets.titles import game_title
 from engine.words import fold, quote, suggest
-from logs.db.database import Database, select
-from logs.design.records import keep_records, read_records, write_records
+from logs.db.database import Connection, Database, select
+from logs.design.records import edited_on_both_sides, keep_records, read_edits, read_records, write_records
 from logs.sessions.catalog import own_rulesets
 from logs.sessions.queries import PLAYED_UNDER, game_key
 from logs.sessions.store import edit_details
@@ -19,6 +19,7 @@ from schema.session import Session
 SAMPLE_SESSIONS = ("session-1", "session-2", "simulated-race")
 LONGEST_NAME = 200
 _NAME, _FORMER_NAME, _SETTING = "game name", "former game name", "setting"
+_NAME_APART = "game name before joining"
 _LAST_GAME, _SAMPLES_AWAY = "last game", "samples away"
 
 # The id of the saved version with a session's name and settings, or else of the first with its settings,
@@ -122,7 +123,8 @@ def _games_in(database: Database, _stamp: tuple[int, ...]) -> Games:
     """It needs no fresh summary, so a page can ask while a table is recording."""
     with database.reading() as connection:
         catalog, settings = {**bundled(), **own_rulesets(connection)}, read_records(connection, _SETTING)
-        names = read_records(connection, _NAME), read_records(connection, _FORMER_NAME)
+        former = {fold(edit.body): edit.id for edit in read_edits(connection, _NAME) if edit.body}
+        names = read_records(connection, _NAME), former | read_records(connection, _FORMER_NAME)
         games = Games(catalog, *names, settings.get(_LAST_GAME, ""), _SAMPLES_AWAY in settings)
         played = select(
             connection,
@@ -154,23 +156,64 @@ def remember_game(database: Database, game: DesignedGame) -> None:
     keep_records(database, _SETTING, {_LAST_GAME: game.titles[0]})
 
 
-def rename_game(database: Database, game: DesignedGame, name: str) -> None:
-    """Under another game's name, the two become one. No rules and no session change."""
+class NameInUse(Refused):
+    def __init__(self, other: DesignedGame) -> None:
+        whose = "another of your games" if other.is_own else "a sample"
+        super().__init__(
+            f"{quote(other.name)} is the name of {whose}. Choose another, or make the two one game."
+        )
+
+
+def rename_game(database: Database, game: DesignedGame, name: str, *, may_join: bool = False) -> None:
+    """Under another game's name the two become one, if they may. No rules and no session change."""
     if not 0 < len(name := " ".join(name.split())) <= LONGEST_NAME:
         raise Refused(f"A game's name has 1 to {LONGEST_NAME} characters. Write one.")
     other = games_in(database).by_name.get(fold(name))
-    _call(database, game, other.name if other and other is not game else name)
+    if other and fold(other.name) == fold(game.name):
+        other = None
+    if other and not may_join:
+        raise NameInUse(other)
+    with database.writing() as connection:
+        if other:
+            known = read_records(connection, _NAME_APART)
+            write_records(
+                connection, _NAME_APART, {title: known.get(title, game.name) for title in game.titles}
+            )
+        write_records(connection, _NAME, dict.fromkeys(game.titles, other.name if other else name))
+        write_records(connection, _FORMER_NAME, {fold(game.name): game.titles[0]})  # for its links
 
 
 def part_games(database: Database, game: DesignedGame) -> None:
-    """Undoes any renaming."""
-    _call(database, game, None)
-
-
-def _call(database: Database, game: DesignedGame, name: str | None) -> None:
+    """The game that the others joined keeps the name. Each of them has the one that it had before."""
+    taken = set(games_in(database).by_name)
     with database.writing() as connection:
-        write_records(connection, _NAME, dict.fromkeys(game.titles, name))
-        write_records(connection, _FORMER_NAME, {fold(game.name): game.titles[0]})  # for its links
+        apart, renamed = read_records(connection, _NAME_APART), read_records(connection, _NAME)
+        # Where no joining was recorded, the host is the one that has had the name longest.
+        host = min(
+            game.titles,
+            key=lambda title: (title in apart, [*renamed].index(title) if title in renamed else -1),
+        )
+        names: dict[str, str | None] = {}
+        for title in game.titles:
+            if title != host:
+                names[title] = _free_name(apart[title], taken) if title in apart else None
+                taken.add(fold(names[title] or title))
+        write_records(connection, _NAME_APART, dict.fromkeys(game.titles))
+        write_records(connection, _NAME, names)
+
+
+def _free_name(name: str, taken: set[str]) -> str:
+    names = (name, *(f"{name} ({number})" for number in range(2, len(taken) + 3)))
+    return next(each for each in names if fold(each) not in taken)
+
+
+def renamed_on_both_sides(connection: Connection, source: str) -> list[str]:
+    """Tells of each game that an attached backup has renamed otherwise."""
+    pairs = dict.fromkeys(pair for pair in edited_on_both_sides(connection, source, _NAME) if all(pair))
+    return [
+        f"A game was renamed {quote(later)} on one side and {quote(earlier)} on the other. The first stands."
+        for earlier, later in pairs
+    ]
 
 
 def put_samples_away(database: Database, *, away: bool) -> None:

@@ -31,10 +31,11 @@ def read_records(connection: Connection, kind: str) -> dict[str, Any]:
     return standing
 
 
-def read_edits(connection: Connection, kind: str) -> list[Record]:
+def read_edits(connection: Connection, kind: str, source: str = "playtrace") -> list[Record]:
     """The oldest come first."""
     rows = connection.execute(
-        "SELECT epoch_us(changed_at), id, body FROM design_records WHERE kind = ? ORDER BY ALL", [kind]
+        f"SELECT epoch_us(changed_at), id, body FROM {source}.design_records WHERE kind = ? ORDER BY ALL",
+        [kind],
     ).fetchall()
     return [Record(kind, id_, time_from(at), body and json.loads(body)) for at, id_, body in rows]
 
@@ -54,6 +55,18 @@ def write_records(connection: Connection, kind: str, bodies: Mapping[str, Any]) 
 def add_edits(connection: Connection, edits: Iterable[Record]) -> None:
     rows = [edit._asdict() | {"body": None if edit.body is None else json.dumps(edit.body)} for edit in edits]
     insert(connection, "design_records", rows, unless=_IS_KNOWN)
+
+
+def edited_on_both_sides(connection: Connection, source: str, kind: str) -> list[tuple[Any, Any]]:
+    """The earlier and the later body of each record that an attached backup changed, as was done here too."""
+    mine, theirs = read_edits(connection, kind), read_edits(connection, kind, source)
+    standing, other = ({edit.id: edit for edit in edits} for edits in (mine, theirs))
+    pairs = (
+        sorted([edit, other[id_]], key=lambda each: each.changed_at)
+        for id_, edit in standing.items()
+        if id_ in other and edit.body != other[id_].body and edit not in theirs and other[id_] not in mine
+    )
+    return [(earlier.body, later.body) for earlier, later in pairs]
 
 
 def merge_records(connection: Connection, source: str) -> None:

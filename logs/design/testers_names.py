@@ -50,16 +50,22 @@ def _look_alike(one: list[str], other: list[str]) -> bool:
     return short == long or is_a_slip or (one[0] == other[0] and long.startswith(short))
 
 
-def without_names(database: Database, game: DesignedGame) -> Callable[[str], str]:
-    """Puts "Tester 1" and so on for every spelling of each name, and for each word of a longer one."""
-    people = [
-        tester.person for tester in sorted(ever_seated(database, game), key=lambda each: not each.plays)
-    ]
-    labels = {
+def tester_labels(database: Database, game: DesignedGame) -> dict[str, str]:
+    """Gives "Tester 1" and so on for every spelling of each name."""
+    testers = sorted(ever_seated(database, game), key=lambda each: not each.plays)
+    return {
         spelling: f"Tester {number}"
-        for number, person in enumerate(people, 1)
-        for name in person.spellings
+        for number, tester in enumerate(testers, 1)
+        for name in tester.person.spellings
         for spelling in _with_and_without_accents(" ".join(name.split()))
+    }
+
+
+def without_names(database: Database, game: DesignedGame) -> Callable[[str], str]:
+    """Puts a tester's label for their name, and for each word of a longer one. Other forms of it get by."""
+    labels = {
+        spelling: label
+        for spelling, label in tester_labels(database, game).items()
         if not (len(spelling) == 1 and spelling.isascii())  # a letter names nobody
     }
     if not labels:

@@ -3,18 +3,22 @@
 import re
 from itertools import groupby
 
+from engine.actions import COMMON_ACTIONS
 from engine.measures.metrics import measure_replay
 from engine.measures.results import minutes_of
 from engine.measures.synopsis import synopsis
 from engine.replay import Replay
-from engine.replay.step import round_name
+from engine.replay.answer_sets import set_of
+from engine.replay.step import Step, round_name
 from engine.rulesets import bundled, name_of, thaw, to_toml
 from engine.words import without_controls
 from logs.formats.sheets.writing import session_sheet
 from logs.formats.tables.delimited import write_csv
 from logs.formats.text.spelling import beyond_its_sentence
-from schema.limits import MAX_FILE_BYTES
-from schema.session import GAME_FACT, Session, SessionFile
+from logs.formats.text.tokens import as_value
+from schema.limits import MAX_EXPORT_BYTES, MAX_FILE_BYTES
+from schema.problems import Refused
+from schema.session import GAME_FACT, Attachments, Session, SessionFile
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#|~!$]|(?<=\w):(?=//)|(?<=www)\.|@")
 
@@ -29,12 +33,17 @@ def as_workbook(session: Session, replay: Replay) -> bytes:
     return write_workbook(session_sheet(session, replay))
 
 
-def as_json(session: Session, replay: Replay) -> bytes:
-    file = SessionFile(session=session)
-    compact = file.model_dump_json(exclude_none=True)
-    return (
-        compact if len(compact) > MAX_FILE_BYTES // 2 else file.model_dump_json(indent=1, exclude_none=True)
-    ).encode()
+def as_json(session: Session, replay: Replay, attachments: Attachments | None = None) -> bytes:
+    file = SessionFile(session=session, attachments=attachments or Attachments())
+    compact = file.model_dump_json(exclude_none=True).encode()
+    if len(compact) > MAX_EXPORT_BYTES:
+        raise Refused(
+            f"With its photos this is over {MAX_EXPORT_BYTES // 2**20} MB, which no import would take. "
+            "Make a backup instead."
+        )
+    if len(compact) > MAX_FILE_BYTES // 2:
+        return compact
+    return file.model_dump_json(indent=1, exclude_none=True).encode()
 
 
 def simulated_label(session: Session, replay: Replay) -> str:
@@ -72,7 +81,7 @@ def as_markdown(session: Session, replay: Replay) -> bytes:
             lines.append(f"- {_plain(step.text)}")
             if step.note:
                 lines.append(f"  - Note: {_plain(step.note)}")
-            if unsaid := beyond_its_sentence(step, replay.game):
+            if unsaid := beyond_its_sentence(step, replay.game) or _mark_of_its_set(step):
                 lines.append(f"  - Recorded: {_plain(unsaid)}")
             if finding := replay.flagged.get(index):
                 lines.append(f"  - **Finding:** {_plain(finding.message)}")
@@ -85,6 +94,12 @@ def as_markdown(session: Session, replay: Replay) -> bytes:
             "",
         ]
     return "\n".join(lines).encode()
+
+
+def _mark_of_its_set(step: Step) -> str:
+    if step.logged and step.action is COMMON_ACTIONS["rating"] and set_of(step.logged.row):
+        return f"cell:value={as_value(step.logged.row.cells['value'])}"
+    return ""
 
 
 def _plain(text: str) -> str:

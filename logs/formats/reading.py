@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -35,7 +36,7 @@ from schema.limits import MAX_EXPORT_BYTES, MAX_FILE_BYTES
 from schema.problems import Refusal, Refused
 from schema.row import Row
 from schema.ruleset import Ruleset
-from schema.session import Session
+from schema.session import Session, SessionFile
 
 NO_ANSWERS = Answers()
 # How the JSON and CSV exports begin. A workbook has a limit of its own, once unpacked.
@@ -74,7 +75,7 @@ class AppExport(NamedTuple):
     read: Callable[[bool | None], Scores]
 
 
-Opened = Session | list[Table] | AppExport | Written
+Opened = SessionFile | list[Table] | AppExport | Written
 Found = Reading | Scores  # the sessions of the second are made only when they are needed
 
 
@@ -160,8 +161,8 @@ def found_in(
 ) -> list[Found]:
     """`corrections` are by the name of the table that they belong to."""
     with _placed_in(name):
-        if isinstance(opened, Session):
-            return [reading_of(opened, name, rules)]
+        if isinstance(opened, SessionFile):
+            return [replace(reading_of(opened.session, name, rules), attachments=opened.attachments)]
         if isinstance(opened, Written):
             return [*read_text(opened, name, catalog, rules, corrections)]
         if isinstance(opened, AppExport):

@@ -12,7 +12,7 @@ from engine.words import count, fold
 from logs.formats.sheets.draft import Draft
 from schema.limits import MAX_ROWS
 from schema.problems import Refusal, Refused
-from schema.session import Details, Entry, Session
+from schema.session import Attachments, Details, Entry, Session
 from schema.sizes import check_size
 
 MOST_CAUSES = 10
@@ -30,6 +30,7 @@ class Reading:
     blank: bool = False  # a tab with no play on it
     has_its_own_id: bool = False  # a game of a score sheet or an app, which next month's file has again
     other_ids: tuple[str, ...] = ()  # that an earlier file may have given such a game
+    attachments: Attachments | None = None  # of a JSON export
 
     def whole(self) -> tuple[Session, Replay]:
         if self.refusals or self.session is None or self.replay is None:

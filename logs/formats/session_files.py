@@ -36,9 +36,9 @@ def format_of(document: object) -> int:
     return version
 
 
-def parse_session(text: str, version: int) -> Session:
+def parse_session(text: str, version: int) -> SessionFile:
     try:
-        session = SessionFile.model_validate_json(text).session
+        file = SessionFile.model_validate_json(text)
     except ValidationError as error:
         raise Refused(
             *(
@@ -46,9 +46,9 @@ def parse_session(text: str, version: int) -> Session:
                 for place, fix in problems_in(error)
             )
         ) from None
-    check_size(session.entries)
-    thaw(session.rules)
-    return session if version > 1 else with_its_ending_kept(session)
+    check_size(file.session.entries)
+    thaw(file.session.rules)
+    return file if version > 1 else file.model_copy(update={"session": with_its_ending_kept(file.session)})
 
 
 def with_its_ending_kept(session: Session) -> Session:

@@ -9,6 +9,7 @@ from engine.rulesets import bundled, thaw, to_toml
 from engine.rulesets.toml_text import check_length
 from engine.words import fold, quote
 from logs.db.database import Connection, Database, insert
+from schema.limits import MAX_TEXT
 from schema.problems import Refused
 from schema.ruleset import Ruleset
 from schema.session import now
@@ -64,22 +65,69 @@ def save_ruleset(database: Database, rules: Ruleset) -> None:
             )
 
 
-def adopt_rulesets(connection: Connection, arriving: Iterable[Ruleset]) -> list[str]:
-    """Store rulesets from elsewhere, the oldest first, and say which had to take another name."""
-    known, renamed, notices = _by_folded_name(connection), dict[str, str](), []
+def adopt_rulesets(connection: Connection, arriving: Iterable[Ruleset]) -> dict[str, str]:
+    """Stores rulesets from elsewhere, the oldest first, and gives the name that each has here."""
+    known, names = _by_folded_name(connection), dict[str, str]()
     for rules in arriving:
         # A version stays with the game that it came from, whatever that is called here.
-        rules = rules.model_copy(update={"based_on": renamed.get(rules.based_on, rules.based_on)})
-        holder = _keep(connection, known, rules)
-        if holder.version_key() == rules.version_key():
-            continue
-        suffix = hashlib.sha256(rules.house_rules.encode()).hexdigest()[:4] if rules.house_rules else ""
-        name = renamed[rules.id] = f"{rules.id[:180]}-{rules.fingerprint()[:6]}{suffix}"
-        _keep(connection, known, rules.model_copy(update={"id": name}))
-        notices.append(
-            f"The rules called {rules.id} differ from the stored {holder.id}, so here they are called {name}."
-        )
-    return notices
+        rules = rules.model_copy(update={"based_on": names.get(rules.based_on, rules.based_on)})
+        suffix, key = _suffix(rules), rules.version_key()
+        holder = known.get(fold(rules.id.removesuffix(suffix)))  # it may be coming home from a clash
+        if not holder or holder.version_key() != key:
+            holder = _keep(connection, known, rules)
+        if holder.version_key() != key:
+            holder = _keep(connection, known, rules.model_copy(update={"id": rules.id[:180] + suffix}))
+        names[rules.id] = holder.id
+    return names
+
+
+def _suffix(rules: Ruleset) -> str:
+    words = hashlib.sha256(rules.house_rules.encode()).hexdigest()[:4] if rules.house_rules else ""
+    return f"-{rules.fingerprint()[:6]}{words}"
+
+
+def new_names_told(names: Mapping[str, str]) -> list[str]:
+    return [
+        f"The rules called {name} differ from the stored {name}, so here they are called {here}."
+        for name, here in names.items()
+        if not fold(name).startswith(fold(here))
+    ]
+
+
+def merge_rulesets(connection: Connection, source: str) -> list[str]:
+    """Adds those of an attached backup, each in its place among the versions, and tells of new names."""
+    query = f"SELECT rules, epoch_us(saved_at) FROM {source}.rulesets ORDER BY saved_at, id"
+    arriving = [(thaw(json.loads(rules)), at) for rules, at in connection.execute(query).fetchall()]
+    names = adopt_rulesets(connection, (rules for rules, _ in arriving))
+    own = own_rulesets(connection)
+    for rules, saved_at in arriving:
+        if here := own.get(names[rules.id]):
+            both = here.model_copy(update={"why": _both_reasons(here.why, rules.why)})
+            connection.execute(
+                "UPDATE rulesets SET saved_at = least(saved_at, make_timestamptz(?)), rules = ? WHERE id = ?",
+                [saved_at, both.model_dump_json(), here.id],
+            )
+    return new_names_told(names)
+
+
+def _both_reasons(one: str, other: str) -> str:
+    """Two laptops may have saved the same version, each with its own words on why."""
+    if one in other or other in one:
+        return max(one, other, key=len)
+    return "\n".join(sorted([one, other]))[:MAX_TEXT].strip()
+
+
+def name_here(name: str, version_key: str, catalog: Mapping[str, Ruleset]) -> str:
+    """What this database calls the version that had this name and key in any."""
+    if not version_key or (name in catalog and catalog[name].version_key() == version_key):
+        return name
+    alike = (
+        rules.id
+        for rules in catalog.values()
+        if fold(rules.id.removesuffix(_suffix(rules))) == fold(name.removesuffix(_suffix(rules))[:180])
+        and rules.version_key() == version_key
+    )
+    return next(alike, f"{name} (of another database)")
 
 
 def _by_folded_name(connection: Connection) -> dict[str, Ruleset]:

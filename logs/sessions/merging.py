@@ -1,25 +1,17 @@
-"""Stores whole sessions, which may be known already. Nothing that is stored is overwritten."""
+"""Stores whole sessions, which may be known already. Nothing that either side has is lost."""
 
 import datetime as dt
-import hashlib
-import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import permutations
 from typing import Literal, NamedTuple
 
 from logs.db.database import Connection, Fields, insert, select
-from logs.sessions.details import with_details_of_both
-from logs.sessions.store import entry_records, head_record, read_session, session_row, write_head
-from logs.sessions.summary import Prepared, mark_stale, write_summaries
-from logs.sessions.twins import (
-    came_from_a_sheet,
-    is_sheet_of,
-    is_untouched,
-    play_of,
-    share_their_history,
-    sheet_id,
-    tallied,
-)
+from logs.sessions.combining import Combined, combined, with_all_but_the_play
+from logs.sessions.partings import counted_once, parted, titled, which_counts
+from logs.sessions.store import entry_records, head_record, read_session, rewrite_session
+from logs.sessions.summary import Prepared, write_summaries
+from logs.sessions.twins import came_from_a_sheet, moved_onto, play_of, share_their_history, sheet_id, tallied
 from schema.session import Session
 
 Fate = Literal["added", "known", "extended", "copied"]
@@ -32,6 +24,8 @@ SESSIONS_IN_AN_INSERT = 1000  # their records are several times their own size
 class Stored(NamedTuple):
     id: str
     fate: Fate
+    notices: Sequence[str] = ()
+    moved: Mapping[str, str] = {}  # the new ids of a sheet's entries, where a whole log took their place
 
 
 def merge_sessions(
@@ -48,7 +42,10 @@ class _Merger:
 
     def __init__(self, connection: Connection, *, may_be_twins: bool) -> None:
         self._connection, self._may_be_twins = connection, may_be_twins
-        self._ids: set[str] = set()
+        self._ids: dict[str, str] = {}  # the id here for each that a session has had
+        self._family_of: dict[str, str] = {}
+        self._versions = defaultdict[str, list[str]](list)  # by family
+        self._met: dict[str, str] = {}  # the id of the whole log that this merge put into each
         self._by_play: dict[Play, str] = {}
         self._sheets = defaultdict[Evening, list[str]](list)
         self._logs = defaultdict[Evening, list[str]](list)
@@ -57,16 +54,24 @@ class _Merger:
         self._last = 0
         known = select(
             connection,
-            "SELECT id, number, date, fingerprint, version_key, players, game_name, rounds "
-            "FROM sessions LEFT JOIN summaries USING (number) ORDER BY number",
+            "SELECT id, version_of, other_ids, number, date, fingerprint, version_key, players, game_name, "
+            "rounds FROM sessions LEFT JOIN summaries USING (number) ORDER BY number",
         )
         for row in known:
             self._last = row["number"]
-            self._note(row["id"], row, row["date"])
+            self._note_ids(row["id"], row["version_of"], row["other_ids"])
+            self._note_play(row["id"], row, row["date"])
             self._tallies.note(row["id"], row["version_key"])
+        self._old_families = set(self._versions)
 
-    def _note(self, session_id: str, summary: Fields, date: dt.date | None) -> None:
-        self._ids.add(session_id)
+    def _note_ids(self, session_id: str, version_of: str | None, other_ids: Sequence[str]) -> None:
+        self._ids.update({name: session_id for name in other_ids if name not in self._ids})
+        self._ids[session_id] = session_id
+        if session_id not in self._family_of:
+            self._family_of[session_id] = version_of or session_id
+            self._versions[version_of or session_id].append(session_id)
+
+    def _note_play(self, session_id: str, summary: Fields, date: dt.date | None) -> None:
         self._by_play.setdefault(_play(summary, date), session_id)
         alike = self._sheets if came_from_a_sheet(session_id) else self._logs
         alike[_evening(summary, date)].append(session_id)
@@ -74,51 +79,113 @@ class _Merger:
     def merge(self, item: Prepared) -> Stored:
         if known := self._known_as(item):
             return Stored(known, "known")
-        if twins := self._possible_twins(item):
-            self.flush()
-            settled, item = _meet_twin(self._connection, item, twins)
-            if settled:
-                return settled
-        fate: Fate = "added"
-        while item.session.id in self._ids:
-            self.flush()  # the one that it must be compared with may be held back
-            here = read_session(self._connection, item.session.id)
-            if (parting := _parting(here, item.session)) is None:
-                return Stored(here.id, _catch_up(self._connection, here, item.session))
-            fate, item = "copied", item._replace(session=_as_copy(item.session, parting))
-        self._last += 1
-        self._new[self._last] = item
-        self._note(item.session.id, item.summary, item.session.details.date)
-        if len(self._new) >= SESSIONS_IN_AN_INSERT:
-            self.flush()
-        return Stored(item.session.id, fate)
+        stored = self._into_its_own(item) or self._into_a_twin(item) or self._as_new(item)
+        if not item.from_sheet:
+            self._met[stored.id] = item.session.id
+        family = self._family_of[stored.id]
+        is_news = stored.fate == "copied" or (stored.fate != "known" and family in self._old_families)
+        has_been_parted = any(edit.by == "merge" for edit in item.session.edits)
+        if is_news and (self._versions[family][1:] or has_been_parted):
+            return stored._replace(notices=[*stored.notices, *self._count_once(family)])
+        return stored
 
     def flush(self) -> None:
         _insert_sessions(self._connection, self._new)
         self._new = {}
 
+    def _read(self, session_id: str) -> Session:
+        self.flush()  # it may be held back
+        return read_session(self._connection, session_id)
+
     def _known_as(self, item: Prepared) -> str | None:
         """A sheet has no history to add to a session that is stored."""
         if item.from_sheet:
             plays = (_play(item.summary, item.session.details.date), *item.other_plays)
-            names = [*map(self._by_play.get, plays), item.session.id]
-            return next((name for name in names if name in self._ids), None)
+            names = [*filter(None, map(self._by_play.get, plays)), item.session.id]
+            return next(filter(None, map(self._ids.get, names)), None)
         if item.other_ids:
-            return next((name for name in item.other_ids if name in self._ids), None) or self._tallies.take(
-                item
-            )
+            return next(filter(None, map(self._ids.get, item.other_ids)), None) or self._tallies.take(item)
         return None
 
-    def _possible_twins(self, item: Prepared) -> list[str]:
-        """The likeliest last."""
-        session_id, date = item.session.id, item.session.details.date
-        if not self._may_be_twins or session_id in self._ids:
-            return []
-        others = self._logs if came_from_a_sheet(session_id) else self._sheets
+    def _family(self, session: Session) -> str:
+        """The family that it has here."""
+        known = (self._ids.get(name) for name in (session.id, session.family, *session.other_ids))
+        return next((self._family_of[name] for name in known if name), session.family)
+
+    def _is_free_for(self, session_id: str, item: Prepared) -> bool:
+        """Two sessions of one database stay two."""
+        return item.from_sheet or self._met.get(session_id, item.session.id) == item.session.id
+
+    def _into_its_own(self, item: Prepared) -> Stored | None:
+        versions = self._versions.get(self._family(item.session), [])
+        for session_id in sorted(versions, key=lambda name: name != self._ids.get(item.session.id)):
+            if session_id == item.session.id or self._is_free_for(session_id, item):
+                here = self._read(session_id)
+                if both := combined(here, item.session):
+                    return self._update(here, both)
+        return None
+
+    def _into_a_twin(self, item: Prepared) -> Stored | None:
+        """The evening may be stored under another id, as a sheet or as the log that the sheet was made of."""
+        incoming, date = item.session, item.session.details.date
+        if not self._may_be_twins or self._versions.get(self._family(incoming)):
+            return None
+        alike = self._logs if came_from_a_sheet(incoming.id) else self._sheets
+        others = alike[_evening(item.summary, date)]
         same = self._by_play.get(_play(item.summary, date))
-        return sorted(others[_evening(item.summary, date)], key=lambda other: other == same)[
-            -MOST_TWINS_TRIED:
-        ]
+        for session_id in sorted(others, key=lambda other: other == same)[: -MOST_TWINS_TRIED - 1 : -1]:
+            if not self._is_free_for(session_id, item):
+                continue
+            here = self._read(session_id)
+            if share_their_history(here, incoming):
+                self._ids[incoming.id] = here.id
+                return self._into_its_own(item)
+            if moved_onto(incoming, here) or (not here.other_ids and moved_onto(here, incoming)):
+                if item.from_sheet or item.other_ids:  # such a file has nothing to add
+                    return Stored(here.id, "known")
+                if both := combined(here, incoming):
+                    return self._update(here, both)
+        return None
+
+    def _update(self, here: Session, both: Combined) -> Stored:
+        session = both.session
+        rewrite_session(self._connection, here, session)
+        self._note_ids(session.id, session.version_of, session.other_ids)
+        is_news = (session.entries, session.details) != (here.entries, here.details)
+        return Stored(session.id, "extended" if is_news else "known", both.notices, both.moved)
+
+    def _as_new(self, item: Prepared) -> Stored:
+        session, family = item.session, self._family(item.session)
+        fate: Fate = "copied" if family in self._old_families else "added"
+        if session.id not in self._family_of and family != session.id:
+            session = session if session.version_of else titled(session, is_a_version=True)
+            session = session.model_copy(update={"version_of": family})
+        while session.id in self._family_of:
+            here, fate = self._read(session.id), "copied"
+            kept, session = parted(here, session, taken=self._family_of)
+            if kept.id != here.id:
+                rewrite_session(self._connection, here, kept)
+                self._note_ids(kept.id, kept.version_of, kept.other_ids)
+                break
+        self._last += 1
+        self._new[self._last] = item._replace(session=session)
+        self._note_ids(session.id, session.version_of, session.other_ids)
+        self._note_play(session.id, item.summary, session.details.date)
+        if len(self._new) >= SESSIONS_IN_AN_INSERT:
+            self.flush()
+        return Stored(session.id, fate)
+
+    def _count_once(self, family: str) -> list[str]:
+        versions = [*map(self._read, sorted(self._versions[family]))]
+        settled, notices = counted_once(versions), list[str]()
+        if sum(not each.details.archived for each in settled) == 1:  # or the designer holds them to be two
+            for at, other in permutations(range(len(settled)), 2):
+                if both := with_all_but_the_play(settled[at], settled[other]):
+                    settled[at] = both.session
+                    notices += [] if both.session.details.archived else both.notices
+        for before, after in zip(versions, settled, strict=True):
+            rewrite_session(self._connection, before, after)
+        return [which_counts(settled), *notices] if settled[1:] else []
 
 
 class _Tallies:
@@ -148,58 +215,6 @@ def _play(summary: Fields, date: dt.date | None) -> Play:
 
 def _evening(summary: Fields, date: dt.date | None) -> Evening:
     return summary["version_key"], date, tuple(summary["players"] or ())
-
-
-def _meet_twin(connection: Connection, item: Prepared, others: list[str]) -> tuple[Stored | None, Prepared]:
-    """Settles a session that is stored under another id, or gives it that id to be merged under."""
-    incoming = item.session
-    for session_id in reversed(others):
-        here = read_session(connection, session_id)
-        if share_their_history(here, incoming):
-            return None, item._replace(session=incoming.model_copy(update={"id": here.id}))
-        sheet, whole = (here, incoming) if came_from_a_sheet(here.id) else (incoming, here)
-        if sheet.simulated != whole.simulated or not is_untouched(sheet) or not is_sheet_of(sheet, whole):
-            continue
-        if sheet is incoming or (is_untouched(whole) and len(whole.entries) == len(sheet.entries)):
-            return Stored(here.id, "known"), item
-        # The whole log says all that the sheet did, and has the times and the history too.
-        number = session_row(connection, here.id)["number"]
-        connection.execute("DELETE FROM entries WHERE number = ?", [number])
-        insert(connection, "entries", entry_records(number, 0, whole.entries))
-        mark_stale(connection, number)
-        return Stored(here.id, "extended"), item
-    return None, item
-
-
-def _parting(stored: Session, incoming: Session) -> str | None:
-    """Where the incoming log goes its own way; None if one log is the start of the other."""
-    if stored.rules != incoming.rules:
-        return json.dumps(incoming.rules)
-    said = (
-        [entry.model_dump_json(exclude={"row": {"line"}}) for entry in log.entries]
-        for log in (stored, incoming)
-    )
-    return next((theirs for mine, theirs in zip(*said, strict=False) if mine != theirs), None)
-
-
-def _catch_up(connection: Connection, stored: Session, incoming: Session) -> Fate:
-    number = session_row(connection, incoming.id)["number"]
-    merged, _ = with_details_of_both(stored, incoming)
-    if merged != stored:
-        write_head(connection, number, merged)
-        mark_stale(connection, number)
-    if not (more := incoming.entries[len(stored.entries) :]):
-        return "known"
-    insert(connection, "entries", entry_records(number, len(stored.entries), more))
-    mark_stale(connection, number)
-    return "extended"
-
-
-def _as_copy(session: Session, parting: str) -> Session:
-    """Named after where it parted, so that a later merge finds the copy and extends it."""
-    suffix = hashlib.sha256(parting.encode()).hexdigest()[:8]
-    details = session.details.model_copy(update={"title": f"{session.details.title[:280]} (other version)"})
-    return session.model_copy(update={"id": f"{session.id[:50]}-{suffix}", "details": details})
 
 
 def _insert_sessions(connection: Connection, new: dict[int, Prepared]) -> None:

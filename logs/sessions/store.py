@@ -12,7 +12,7 @@ from logs.sessions.summary import drop_summaries, mark_stale, prepare, write_sum
 from schema.limits import MAX_ROWS
 from schema.problems import Refused
 from schema.row import Row
-from schema.session import Details, Entry, Session, now
+from schema.session import Details, Entry, Session, just_after, now
 
 # After an upgrade every summary is stale, and they would not all fit in memory.
 SUMMARIES_IN_A_WRITE = 200
@@ -150,6 +150,21 @@ def write_head(connection: Connection, number: int, session: Session) -> None:
     """Stores all of a session but its log."""
     connection.execute("DELETE FROM sessions WHERE number = ?", [number])
     insert(connection, "sessions", [head_record(number, session)])
+
+
+def rewrite_session(connection: Connection, stored: Session, wanted: Session) -> None:
+    """Only a merge does this, since it may put the other log's entries between those that are stored."""
+    if wanted == stored:
+        return
+    number = session_row(connection, stored.id)["number"]
+    kept = len(stored.entries)
+    if wanted.entries[:kept] != stored.entries:  # by the new time, whoever holds the old log can tell
+        kept, changed_at = 0, just_after(stored.changed_at, wanted.changed_at)
+        wanted = wanted.model_copy(update={"changed_at": changed_at})
+    write_head(connection, number, wanted)
+    connection.execute("DELETE FROM entries WHERE number = ? AND seq > ?", [number, kept])
+    insert(connection, "entries", entry_records(number, kept, wanted.entries[kept:]))
+    mark_stale(connection, number)
 
 
 def session_row(connection: Connection, session_id: str) -> dict[str, Any]:

@@ -9,12 +9,13 @@ from engine.measures.metrics import measure_replay
 from engine.measures.results import result_figures, timed_minutes
 from engine.measures.synopsis import minutes_by_round
 from engine.replay import Replay, replay_of
+from engine.replay.answer_sets import answer_sets
 from engine.rulesets import thaw
 from logs.db.database import Connection, Fields, insert
 from logs.formats.exporting import game_name
 from schema.row import Row
 from schema.ruleset import FINGERPRINT_LENGTH
-from schema.session import Session
+from schema.session import Attachments, Session
 
 RATING, COMMENT = "rating", "comment"
 RATING_QUESTIONS = ((RATING, "Fun"), (RATING, "The late game"), (COMMENT, "Comment"))  # as in a Rating
@@ -28,9 +29,11 @@ class Prepared(NamedTuple):
     rounds: list[Fields]
     remarks: list[Fields]
     answers: list[Fields]
+    second_sets: list[Fields]
     from_sheet: bool = False  # then it is the same as any stored session with the same play
     other_ids: tuple[str, ...] = ()  # under which it may be stored already
     other_plays: tuple[tuple[str, dt.date | None], ...] = ()  # the same, as fingerprints with their dates
+    attachments: Attachments | None = None  # that its JSON export brought
 
 
 def fingerprint(rules_key: str, rows: Iterable[Row]) -> str:
@@ -124,7 +127,8 @@ def prepare(session: Session, replay: Replay | None = None, *, from_sheet: bool 
             for n in replay.notes
         ),
     ]
-    return Prepared(session, summary, rounds, remarks, answers_in(replay), from_sheet)
+    second_sets = [{"player": replay.players[seat]} for seat, name in answer_sets(replay.steps) if name]
+    return Prepared(session, summary, rounds, remarks, answers_in(replay), second_sets, from_sheet)
 
 
 def answers_in(replay: Replay) -> list[Fields]:
@@ -167,6 +171,11 @@ def write_summaries(connection: Connection, numbered: dict[int, Prepared]) -> No
         "summary_answers",
         [{"number": number, **row} for number, item in numbered.items() for row in item.answers],
     )
+    insert(
+        connection,
+        "summary_second_sets",
+        [{"number": number, **row} for number, item in numbered.items() for row in item.second_sets],
+    )
 
 
 def mark_stale(connection: Connection, number: int) -> None:
@@ -174,5 +183,5 @@ def mark_stale(connection: Connection, number: int) -> None:
 
 
 def drop_summaries(connection: Connection, numbers: list[int]) -> None:
-    for table in ("summaries", "summary_rounds", "summary_remarks", "summary_answers"):
+    for table in ("summaries", "summary_rounds", "summary_remarks", "summary_answers", "summary_second_sets"):
         connection.execute(f"DELETE FROM {table} WHERE number IN (SELECT unnest(?))", [numbers])

@@ -5,9 +5,10 @@ import hashlib
 import re
 
 from engine.replay import replay_of
+from logs.sessions.changes import changes_of, entries_of, keys_of, undone
+from logs.sessions.joining import bears_on_play, is_remark
 from logs.sessions.summary import fingerprint
-from schema.row import Row
-from schema.session import Session
+from schema.session import Entry, Session
 
 _SHEET_ID = re.compile(r"[0-9a-f]{10}(-[0-9]{6})?")
 
@@ -39,17 +40,38 @@ def came_from_a_sheet(session_id: str) -> bool:
 
 def share_their_history(one: Session, other: Session) -> bool:
     """An entry made in the app has a random id, which no other evening has."""
-    mine, theirs = (next((entry.id for entry in log.entries if entry.at), None) for log in (one, other))
-    return mine is not None and mine == theirs
+    mine, theirs = ({entry.id for entry in log.entries if entry.at} for log in (one, other))
+    return not mine.isdisjoint(theirs)
 
 
-def is_sheet_of(sheet: Session, whole: Session) -> bool:
-    """Whether the sheet, as it was imported, has all of the other's play, or its first turns."""
-    imported: list[Row] = [entry.row for entry in sheet.entries if entry.row and not entry.at]
-    rows = replay_of(whole).written_rows()
-    begun = len(rows) == len(imported) or any(row.round for row in imported)
-    return begun and fingerprint("", imported) == fingerprint("", rows[: len(imported)])
+def moved_onto(sheet: Session, whole: Session) -> tuple[list[Entry], dict[str, str]] | None:
+    """The whole log with what was added to the sheet since its import, and the new ids of the sheet's rows.
 
-
-def is_untouched(sheet: Session) -> bool:
-    return not any(entry.at for entry in sheet.entries)
+    It is None unless the sheet, as it was imported, has all of the other's play, or its first turns.
+    """
+    if not came_from_a_sheet(sheet.id) or sheet.simulated != whole.simulated:
+        return None
+    of_sheet, of_whole = changes_of(sheet.entries), changes_of(whole.entries)
+    added = {key: change for key, change in of_sheet.items() if change.entry.at}
+    imported = {
+        key: change.entry.row for key, change in of_sheet.items() if change.entry.row and key not in added
+    }
+    entries = entries_of({key: change for key, change in of_whole.items() if key not in added})
+    replay = replay_of(whole.model_copy(update={"entries": entries}))
+    rows, game = replay.written_rows(), replay.game
+    if fingerprint("", imported.values()) != fingerprint("", rows[: len(imported)]):
+        return None
+    if not all(is_remark(game, row) for row in rows[len(imported) :]):  # the other was played on
+        has_own_play = any(bears_on_play(game, of_sheet, change) for change in added.values())
+        if has_own_play or not any(row.round for row in imported.values()):
+            return None
+    keys = keys_of(entries)
+    moved = dict(
+        zip(imported, (keys[step.logged.key - 1] for step in replay.steps if step.logged), strict=False)
+    )
+    for key, change in added.items():
+        of_whole[key] = change._replace(target=change.target and moved.get(change.target, change.target))
+    for key, new_key in moved.items():
+        if not of_sheet[key].is_in_force:
+            of_whole[new_key] = undone(of_whole[new_key])
+    return entries_of(of_whole, whole.entries), moved

@@ -10,10 +10,12 @@ from pathlib import Path
 from engine.words import count, listing
 from logs.db.database import Database, attached, copy_database, is_blank, transaction
 from logs.db.failures import WHEN_DAMAGED, plain_errors
+from logs.design.games import renamed_on_both_sides
 from logs.design.photos import merge_photos
+from logs.design.questions import follow_moved_notes, settled_on_both_sides
 from logs.design.records import merge_records
 from logs.disk import is_database
-from logs.sessions.catalog import adopt_rulesets, own_rulesets
+from logs.sessions.catalog import merge_rulesets, own_rulesets
 from logs.sessions.merging import Fate, merge_sessions
 from logs.sessions.store import read_session, refresh_summaries
 from logs.sessions.summary import prepare
@@ -53,7 +55,7 @@ def backup_bytes(database: Database) -> bytes:
 
 
 def restore(database: Database, source: Path) -> str:
-    """Add what the backup has and the database lacks, and say what was done."""
+    """Merges the backup into the database, and says what was done."""
     if not source.is_file():
         raise Refused(f"There is no backup at {source}. Check the path.")
     if source.resolve() == database.path:
@@ -86,7 +88,7 @@ def _merge(database: Database, backup: Database, name: str) -> str:
         with backup.reading() as connection:
             ids = connection.execute("SELECT id FROM sessions ORDER BY number").fetchall()
             prepared = [prepare(read_session(connection, session_id)) for (session_id,) in ids]
-            rulesets = own_rulesets(connection)
+            own_rulesets(connection)  # so that one that can't be read is blamed on the backup
     except Refused as refused:
         raise Refused(
             str(refused).replace(str(backup.path), name).replace(WHEN_DAMAGED, "Try another backup")
@@ -98,9 +100,11 @@ def _merge(database: Database, backup: Database, name: str) -> str:
         transaction(connection),
     ):
         stored = merge_sessions(connection, prepared)
-        notices = adopt_rulesets(connection, rulesets.values())
+        notices = merge_rulesets(connection, source)
+        notices += renamed_on_both_sides(connection, source) + settled_on_both_sides(connection, source)
         merge_records(connection, source)
         merge_photos(connection, source)
+        follow_moved_notes(connection, stored)
         for table, key in _LAB_KEYS.items():
             connection.execute(
                 f"INSERT INTO {table} FROM {source}.{table} AS theirs ANTI JOIN {table} AS mine USING ({key})"
@@ -108,4 +112,5 @@ def _merge(database: Database, backup: Database, name: str) -> str:
     refresh_summaries(database)
     fates = Counter(item.fate for item in stored)
     parts = [f"{fates[fate]} {words}" for fate, words in _FATES.items() if fates[fate]]
+    notices += dict.fromkeys(notice for item in stored for notice in item.notices)
     return " ".join([f"Of the backup's {count(len(stored), 'session')}: {listing(parts)}.", *notices])

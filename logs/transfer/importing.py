@@ -9,6 +9,8 @@ from typing import NamedTuple
 from engine.actions import SEAT_CELLS
 from engine.rulesets import Catalog, thaw
 from logs.db.database import Database
+from logs.design.attachments import attach, checked
+from logs.design.questions import follow_moved_notes
 from logs.formats.collector import without_garbage_collection
 from logs.formats.reading import NO_ANSWERS, found_in, open_data, raise_refusals, read_bytes
 from logs.formats.readings import Reading
@@ -16,7 +18,7 @@ from logs.formats.score_readings import Progress, no_progress, one_by_one
 from logs.formats.scores.played import Answers
 from logs.formats.sheets.draft import Draft
 from logs.formats.tables.table import MOST_NAMED
-from logs.sessions.catalog import adopt_rulesets
+from logs.sessions.catalog import adopt_rulesets, new_names_told
 from logs.sessions.merging import Stored, merge_sessions
 from logs.sessions.store import refresh_summaries
 from logs.sessions.summary import Prepared, fingerprint, prepare
@@ -24,6 +26,7 @@ from logs.sessions.twins import play_of, sheet_id
 from schema.problems import Refusal, Refused
 from schema.row import Row
 from schema.ruleset import Ruleset
+from schema.session import Attachments
 
 # Many files share a transaction, but few enough to keep memory flat and a table's wait short.
 ENTRIES_IN_A_WRITE = 20_000
@@ -110,8 +113,14 @@ def import_sessions(database: Database, prepared: Sequence[Prepared]) -> Report:
     refresh_summaries(database)
     versions = {json.dumps(item.session.rules): item.session.rules for item in prepared}
     with database.writing() as connection:
-        notices = adopt_rulesets(connection, map(thaw, versions.values()))
-        return Report(merge_sessions(connection, prepared), [], notices, {})
+        notices = new_names_told(adopt_rulesets(connection, map(thaw, versions.values())))
+        stored = merge_sessions(connection, prepared)
+        for item, each in zip(prepared, stored, strict=True):
+            notices += each.notices
+            if item.attachments and item.attachments != Attachments():
+                attach(connection, each.id, item.attachments)
+        follow_moved_notes(connection, stored)
+        return Report(stored, [], notices, {})
 
 
 def accepted(reading: Reading) -> Prepared:
@@ -119,7 +128,11 @@ def accepted(reading: Reading) -> Prepared:
     if reading.has_its_own_id:
         return prepare(session, replay)._replace(other_ids=(session.id, *reading.other_ids))
     if reading.draft is None:
-        return prepare(session, replay)
+        try:
+            attachments = reading.attachments and checked(reading.attachments, session)
+        except Refused as refused:
+            raise refused.within(reading.name) from None
+        return prepare(session, replay)._replace(attachments=attachments)
     prepared = prepare(session, replay, from_sheet=True)
     summary = prepared.summary
 

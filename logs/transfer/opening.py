@@ -9,7 +9,6 @@ from platformdirs import user_data_path
 from logs.db.database import Connection, Database
 from logs.db.migrations import bring_up_to_date
 from logs.sessions.upgrading import upgrade_sessions
-from logs.transfer.samples import add_samples
 
 
 def default_path() -> Path:
@@ -24,12 +23,14 @@ def open_database(path: Path | None = None) -> Database:
 
 
 def _fill(connection: Connection) -> None:
+    from logs.transfer.samples import add_samples  # slow to import, and needed once
+
     _upgrade(connection, 0)  # a new file has gone through every format
     add_samples(connection)
 
 
 def _upgrade(connection: Connection, from_version: int) -> None:
-    from logs.design.upgrading import upgrade_design  # slow to import, and seldom needed
+    from logs.design.upgrading import upgrade_design
 
     upgrade_sessions(connection, from_version)
     upgrade_design(connection, from_version)

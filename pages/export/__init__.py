@@ -6,6 +6,7 @@ from typing import NamedTuple
 from engine.replay import Replay, replay_of
 from engine.rulesets import thaw
 from logs.db.database import Database
+from logs.design.attachments import attachments_of
 from logs.formats.exporting import as_csv, as_json, as_markdown, as_workbook
 from logs.formats.text.writing import as_shorthand
 from schema.session import Session
@@ -33,7 +34,9 @@ EXPORTS = {
 
 
 def export(database: Database, session: Session, suffix: str) -> bytes:
-    """The report also gets what the bots have worked out."""
+    """JSON also gets what is kept beside the log, and the report what the bots have worked out."""
+    if suffix == ".json":
+        return as_json(session, replay_of(session), attachments_of(database, session))
     if suffix != ".html":
         return EXPORTS[suffix].make(session, replay_of(session))
     from logs.design.photos import photos_in

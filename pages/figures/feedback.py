@@ -1,6 +1,6 @@
 """The players' answers down a game's versions, as HTML that wraps on a phone and needs no script."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 from urllib.parse import urlencode
 
@@ -11,12 +11,10 @@ from logs.design.testers_plays import BANDS
 TEXTS_IN_SIGHT = 4
 TALLEST_BAR = 44  # pixels, for a mark that everybody gave
 
-Rename = Callable[[str], str]
 
-
-def feedback_html(feedback: Sequence[Answered], *, has_links: bool, rename: Rename = str) -> str:
-    """All that people wrote goes through `rename`. Empty if nobody has answered."""
-    sections = "".join(_section(answered, has_links=has_links, rename=rename) for answered in feedback)
+def feedback_html(feedback: Sequence[Answered], *, has_links: bool) -> str:
+    """It is empty if nobody has answered."""
+    sections = "".join(_section(answered, has_links=has_links) for answered in feedback)
     return sections and f'<div class="feedback">{sections}</div>'
 
 
@@ -32,29 +30,26 @@ def fun_by_plays_html(versions: Mapping[str, Mapping[str, tuple[int, float]]]) -
     return f'<div class="feedback">{"".join(draw(*version) for version in versions.items())}</div>'
 
 
-def _section(answered: Answered, *, has_links: bool, rename: Rename) -> str:
+def _section(answered: Answered, *, has_links: bool) -> str:
     question, is_asked, versions = answered
     given = sorted({answer for answers in versions for answer in answers.counts})
     options = [*dict.fromkeys([*question.options, *given])]
 
     def draw(answers: Answers) -> str:
         if question.is_free:
-            return _texts(answers, has_links=has_links, rename=rename)
+            return _texts(answers, has_links=has_links)
         if question.is_a_scale:
             return _marks(answers)
         shares = (
             (option, answers.counts[option], answers.counts[option] / answers.total) for option in options
         )
         return "".join(
-            _bar(rename(option), share, f"{share:.0%} <small>({times:,})</small>")
-            for option, times, share in shares
+            _bar(option, share, f"{share:.0%} <small>({times:,})</small>") for option, times, share in shares
         )
 
     aside = " · ".join(filter(None, [question.ends, "no longer asked" * (not is_asked)]))
-    rows = "".join(
-        _version(rename(each.version), count(each.total, "answer"), draw(each)) for each in versions
-    )
-    return f"<h4>{escape(rename(question.text))} <small>{escape(rename(aside))}</small></h4>{rows}"
+    rows = "".join(_version(each.version, count(each.total, "answer"), draw(each)) for each in versions)
+    return f"<h4>{escape(question.text)} <small>{escape(aside)}</small></h4>{rows}"
 
 
 def _version(name: str, small: str, body: str) -> str:
@@ -78,16 +73,17 @@ def _marks(answers: Answers) -> str:
     return f'<div class="marks">{"".join(map(column, MARKS))}{mean}</div>'
 
 
-def _texts(answers: Answers, *, has_links: bool, rename: Rename) -> str:
+def _texts(answers: Answers, *, has_links: bool) -> str:
     def line(said: Said) -> str:
-        where = escape(rename(said.title) or str(said.date or "Untitled"))
+        where = escape(said.title or str(said.date or "Untitled"))
         if has_links:
             where = f'<a href="/dashboard?{urlencode({"session": said.session})}" target="_self">{where}</a>'
-        return f"<p>{escape(rename(said.text))} <small>{escape(rename(said.player))}, {where}</small></p>"
+        return f"<p>{escape(said.text)} <small>{escape(said.player)}, {where}</small></p>"
 
     lines = [line(said) for said in answers.texts]
     if older := answers.total - len(lines):
-        lines.append(f"<p><small>And {count(older, 'older answer')}.</small></p>")
+        rest = f"And {count(older, 'more answer')}." if lines else "Not shown."
+        lines.append(f"<p><small>{rest}</small></p>")
     if not has_links or len(lines) <= TEXTS_IN_SIGHT + 1:  # on paper nothing can be unfolded
         return "".join(lines)
     more = f"<summary>{answers.total - TEXTS_IN_SIGHT:,} more</summary>{''.join(lines[TEXTS_IN_SIGHT:])}"

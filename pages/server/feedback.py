@@ -9,11 +9,13 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from logs.design.feedback_form import form_key, opens_form, questions_for, store_answers, yet_to_answer
+from logs.design.feedback_form import questions_for, store_answers, yet_to_answer
+from logs.design.feedback_links import form_key, session_opened_by
 from logs.disk import StorageError
 from logs.live import LiveSession, live_session
 from logs.transfer.opening import open_database
 from pages.server.access import FEEDBACK_PATH
+from pages.server.device import device_in
 from pages.web.feedback_page import answer_form, field_of, page, thanks, trouble
 from schema.problems import Refused
 
@@ -44,15 +46,15 @@ async def _endpoint(request: Request) -> Response:
             if len(body := body + chunk) > MOST_BYTES:
                 return _page(trouble("These answers are too long. Go back and shorten them."), 413)
         sent = dict(parse_qsl(body.decode(errors="replace")))
-    return await run_in_threadpool(respond, request.query_params, sent)
+    return await run_in_threadpool(respond, request.query_params, sent, device_in(request.cookies))
 
 
-def respond(query: Mapping[str, str], sent: Mapping[str, str] | None) -> Response:
+def respond(query: Mapping[str, str], sent: Mapping[str, str] | None, device: str | None) -> Response:
     session_id, key = query.get("session", ""), query.get("key", "")
     try:
-        if not opens_form(database := open_database(), session_id, key):
+        if not (opened := session_opened_by(database := open_database(), session_id, key)):
             return _page(trouble(_WRONG_LINK), 404)
-        return _form(live_session(database, session_id), _address(session_id, key), query, sent)
+        return _form(live_session(database, opened), _address(session_id, key), query, sent, device)
     except StorageError:  # its own words name files, which are not for guests
         return _page(trouble(_NO_DATABASE), 503)
     except Refused:
@@ -60,7 +62,11 @@ def respond(query: Mapping[str, str], sent: Mapping[str, str] | None) -> Respons
 
 
 def _form(
-    live: LiveSession, address: str, query: Mapping[str, str], sent: Mapping[str, str] | None
+    live: LiveSession,
+    address: str,
+    query: Mapping[str, str],
+    sent: Mapping[str, str] | None,
+    device: str | None,
 ) -> Response:
     session, _, replay = live.current()
     questions, waiting = questions_for(live), yet_to_answer(replay)
@@ -79,23 +85,25 @@ def _form(
             answers = {
                 question: sent.get(name, "").replace("\r\n", "\n") for name, question in fields.items()
             }
-            store_answers(live, sent.get("player", ""), answers)
+            counts = store_answers(live, sent.get("player", ""), answers, None if passed else device)
         except StorageError:
             return form(trouble(f"Not saved. {_NO_DATABASE}"), 503)
         except Refused as refused:
             return form(trouble(f"Not saved. {refused.reasons}"), 422)
-        return RedirectResponse(f"{here}&{urlencode({'thanks': sent['player']})}", 303, _HEADERS)
+        outcome = {"thanks": sent["player"]} if counts else {"thanks": sent["player"], "beside": "yes"}
+        return RedirectResponse(f"{here}&{urlencode(outcome)}", 303, _HEADERS)
     if (player := query.get("thanks", "")) not in replay.players:
         return form("")
+    is_beside = "beside" in query
     if passed and waiting:
-        return form(thanks(player, waiting))
+        return form(thanks(player, waiting, is_beside=is_beside))
     if passed == RECORDER:
         way_on = "Back to the session", f"/record?{urlencode({'session': live.id, 'view': 'finish'})}"
     else:
         way_on = (
             ("Pass this phone on", f"{address}&passed=player") if waiting else ("Change an answer", address)
         )
-    return _page(thanks(player, waiting, way_on))
+    return _page(thanks(player, waiting, way_on, is_beside=is_beside))
 
 
 def _page(body: str, status: int = 200) -> Response:

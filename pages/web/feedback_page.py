@@ -23,11 +23,18 @@ def trouble(message: str) -> str:
     return f'<p class="trouble" role="alert">{escape(message)}</p>'
 
 
-def thanks(player: str, waiting: Sequence[str], way_on: tuple[str, str] | None = None) -> str:
+def thanks(
+    player: str, waiting: Sequence[str], way_on: tuple[str, str] | None = None, *, is_beside: bool
+) -> str:
     """`way_on` is a link's words and address."""
     others = f"Still to answer: {listing(waiting)}." if waiting else "Everybody has answered."
     link = f'<a class="button" href="{escape(way_on[1])}">{way_on[0]}</a>' if way_on else ""
-    said = f"<b>Thank you, {escape(player)}.</b> Your answers are saved.<br>{escape(others)}"
+    saved = "Your answers are saved."
+    if is_beside:
+        saved += (
+            f" There were answers under the name {player} already. Both are kept, for the designer to settle."
+        )
+    said = f"<b>Thank you, {escape(player)}.</b> {escape(saved)}<br>{escape(others)}"
     return f'<p class="thanks" role="status">{said}</p>{link}'
 
 

@@ -11,6 +11,7 @@ from scripts.benchmark import (
     in_browser,
     on_command_line,
     own_games,
+    photos,
     shorthand,
 )
 from scripts.benchmark.bench import Bench
@@ -23,6 +24,7 @@ BENCHMARKS = {
     "scale": in_browser.at_scale,
     "import": on_command_line.importing,
     "plays": collections.plays,
+    "photos": photos.storing,
     "bots": on_command_line.bots,
     "release": against_release.bots,
     "pig": own_games.pig,

@@ -227,8 +227,12 @@ def test_a_question_leads_to_a_version_and_that_to_its_answer(device, database, 
     page.goto("/")
     expect(page.get_by_text("too few games to tell")).to_be_visible()
     click(page, "Report")
+    click(page, "Tick what it may show", "link")
+    for text in (r"^Did Tester \d win by going first", r"^No: Tester \d won"):
+        page.get_by_text(re.compile(text)).click()
+        settle(page)
     with page.expect_download() as started:
-        page.get_by_role("button", name="Without names").click()
+        page.get_by_role("button", name="Download it").click()
     started.value.save_as(tmp_path / "kelp.html")
     report = device((tmp_path / "kelp.html").as_uri())
     expect(report.get_by_text(re.compile(r"Answered: No: Tester \d won"))).to_be_visible()

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from engine.rulesets import changed
+from logs.design.disclosure import set_ticks
 from logs.design.games import games_in
 from logs.design.new_game import first_version
 from logs.design.questions import Fate, questions_of, settle, write_down
@@ -83,6 +84,7 @@ def test_the_games_report_is_one_file_that_can_leave_the_names_out(database):
     rules = first_version(database, "Kelp <b>", ["points"])
     evening(database, rules, 3, fun=4, notes=[("idea", "ada wants a <tax>")], title="Ada's evening")
     game = games_in(database).called("Kelp <b>")
+    set_ticks(database, game, ["Tester 1 wants a <tax>"], is_ticked=True)
     named, nameless = (game_report(database, game, with_names=wanted).decode() for wanted in (True, False))
     assert "1 game of 1 version by 2 testers" in named
     assert "ada wants a &lt;tax&gt;" in named
@@ -95,6 +97,7 @@ def test_the_report_hides_a_name_in_a_version_and_leaves_out_what_does_not_count
     evening(database, second, 3, fun=4, notes=[("idea", "A toll")])
     evening(database, second, 3, notes=[("idea", "A false start")], archived=True)
     evening(database, second, 0, is_finished=False)
+    set_ticks(database, games_in(database).called("Kelp"), ["A toll", "A false start"], is_ticked=True)
     report = game_report(database, games_in(database).called("Kelp"), with_names=False).decode()
     assert ("2 games of 2 versions" in report, "A toll" in report) == (True, True)
     assert not re.search(r"\bAda\b|A false start", report)

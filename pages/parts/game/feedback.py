@@ -22,6 +22,7 @@ from logs.design.games import DesignedGame
 from pages.figures.feedback import feedback_html
 from pages.parts.address import database
 from pages.parts.forms import Form
+from pages.parts.game.second_sets import settle_the_games_answers
 from pages.parts.text import plain, show_refusals
 from pages.web.feedback_page import field_of
 from schema.problems import Refused
@@ -30,6 +31,8 @@ _KINDS = {SCALE: "A scale of 1 to 5", CHOICE: "A choice", FREE_TEXT: "Free text"
 
 
 def show_feedback(game: DesignedGame) -> None:
+    with st.container():
+        settle_the_games_answers(game)
     with st.expander("What the players are asked", key="feedback-questions"):
         asked = questions_of(database(), game)
         _list(game, asked)

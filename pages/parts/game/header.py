@@ -4,12 +4,14 @@ from functools import partial
 
 import streamlit as st
 
-from logs.design.games import DesignedGame, part_games, put_samples_away, rename_game
+from logs.design.games import DesignedGame, NameInUse, part_games, put_samples_away, rename_game
 from pages.export.game_report import game_report
 from pages.parts.address import database, go, in_address, link, set_address
+from pages.parts.desk import desk
 from pages.parts.downloads import download
 from pages.parts.forms import Form
 from pages.parts.game.chosen import all_games, forget_the_game
+from pages.parts.game.nameless_report import download_without_names
 from pages.parts.sharing import share_button
 from pages.parts.text import plain, refusals_shown
 
@@ -23,14 +25,14 @@ def header(game: DesignedGame) -> None:
         share_button()
         with st.popover("Report"):
             st.caption("One file to send or print: the versions, the players' word, the rules.")
-            for label, with_names in (("With the testers' names", True), ("Without names", False)):
-                download(label, f"{game.name}-report.html", partial(_report, game, with_names=with_names))
+            download(
+                "With the testers' names", f"{game.name}-report.html", partial(game_report, database(), game)
+            )
+            download_without_names(game, "Without names")
+            st.caption("That leaves out all that people wrote, but for what you tick.")
+            link("game", "Tick what it may show", game=game.name, view="report")
         if st.button("Record", type="primary"):
             go("record", game=game.name)
-
-
-def _report(game: DesignedGame, *, with_names: bool) -> bytes:
-    return game_report(database(), game, with_names=with_names)
 
 
 def _games(game: DesignedGame) -> None:
@@ -43,19 +45,11 @@ def _games(game: DesignedGame) -> None:
         **in_address("game", game.name, drops=["session", "rules", "again"]),
     )
     link("game", "Add a game", view="new")
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = form.text(
-            "name", "Name", game.name, max_chars=100, width=190, help="Another game's name makes the two one."
-        )
-        is_renaming = form.button("Rename")
     with refusals_shown():
-        if is_renaming and name != game.name:
-            rename_game(database(), game, name)
-            form.clear()
-            set_address(game=name)
+        _name(game, form)
         if game.titles[1:] and form.button("Part the games that were made one", "part", type="tertiary"):
             part_games(database(), game)
-            set_address(game=game.titles[0])
+            set_address(game=game.name)
             st.rerun()
         away = not games.samples_are_away
         if st.button("Put the samples away" if away else "Bring the samples back", type="tertiary"):
@@ -64,3 +58,27 @@ def _games(game: DesignedGame) -> None:
                 forget_the_game()
                 st.query_params.clear()
             st.rerun()
+
+
+def _name(game: DesignedGame, form: Form) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = form.text("name", "Name", game.name, max_chars=100, width=190)
+        is_renaming = form.button("Rename")
+    asked = desk().visit.setdefault("names-in-use", {})
+    try:
+        if is_renaming and name != game.name:
+            _rename(game, name, form, may_join=False)
+    except NameInUse as refused:
+        asked[game.name, name] = refused.reasons
+    with st.container():
+        if question := asked.get((game.name, name)):
+            st.warning(plain(question))
+            if form.button("Make the two one game", "join"):
+                asked.clear()
+                _rename(game, name, form, may_join=True)
+
+
+def _rename(game: DesignedGame, name: str, form: Form, *, may_join: bool) -> None:
+    rename_game(database(), game, name, may_join=may_join)
+    form.clear()
+    set_address(game=name)

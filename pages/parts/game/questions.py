@@ -94,6 +94,8 @@ def _show(question: Question, photo: str | None, *, is_goal: bool) -> None:
             link("replay", plain(where), session=moment.session, step=moment.step)
     if question.text:
         st.text(question.text)
+    for answer in question.earlier:
+        st.caption(plain(f"An earlier answer: {answer}"))
     if photo:
         image = f'<img src="{escape(photo)}" alt="The note\'s photo" style="max-height:160px;max-width:100%">'
         st.html(f'<a href="{escape(photo)}" target="_blank">{image}</a>')

@@ -13,7 +13,8 @@ from logs.design.feedback import (
     questions_of,
     remove_question,
 )
-from logs.design.feedback_form import form_key, opens_form, questions_for, store_answers, yet_to_answer
+from logs.design.feedback_form import questions_for, store_answers, yet_to_answer
+from logs.design.feedback_links import form_key, session_opened_by
 from logs.design.games import rename_game
 from logs.formats.reading import read_data
 from logs.sessions.catalog import save_ruleset
@@ -52,14 +53,14 @@ def test_questions_are_added_moved_and_removed_and_outlast_a_new_name(database):
             add_question(database, game, question)
 
 
-def test_a_later_answer_replaces_the_earlier_and_a_repeat_adds_nothing(database):
+def test_a_devices_later_answer_replaces_its_earlier_and_a_repeat_adds_nothing(database):
     live = evening(database, "Ada,Bo")
     first = {FUN: "4", COMMENT: "Long.", CLEAR: "2", AGAIN: "Yes"}
-    store_answers(live, "Bo", first)
+    store_answers(live, "Bo", first, "phone")
     entries = live.current().seq
-    store_answers(live, "Bo", first)
+    store_answers(live, "Bo", first, "phone")
     assert (live.current().seq, yet_to_answer(live.current().replay)) == (entries, ["Ada"])
-    store_answers(live, "Bo", {FUN: "", LATE: "1", CLEAR: "5"})
+    store_answers(live, "Bo", {FUN: "", LATE: "1", CLEAR: "5"}, "phone")
     for player, answers in (("Cy", first), ("Ada", {}), ("Ada", {FUN: "6"}), ("Ada", {AGAIN: "No"})):
         with pytest.raises(Refused):
             store_answers(live, player, answers)
@@ -130,9 +131,7 @@ def test_answers_are_counted_by_version_and_keep_their_wording(database):
     assert [said[:3] for said in best.versions[0].texts] == [("Beating Bo <i>", "Ada", first.id)]
     shown = feedback_html(feedback, has_links=True)
     assert all(part in shown for part in ("50%", "2.5", "Bo &lt;i&gt;", f"session={first.id}", "no longer"))
-    hidden = feedback_html(feedback, has_links=False, rename=lambda text: text.replace("Ada", "X"))
-    assert "Ada" not in hidden
-    assert "href" not in hidden
+    assert "href" not in feedback_html(feedback, has_links=False)
 
 
 def test_a_backup_keeps_questions_answers_and_keys(database, tmp_path):
@@ -142,4 +141,7 @@ def test_a_backup_keeps_questions_answers_and_keys(database, tmp_path):
     back_up(database, tmp_path / "kept.backup")
     restore(fresh := open_database(tmp_path / "fresh.duckdb"), tmp_path / "kept.backup")
     assert feedback_of(fresh, game_of(fresh)) == feedback_of(database, game_of(database)) != []
-    assert [opens_form(fresh, live.id, each) for each in (key, other_key, "", "é")] == [True, *[False] * 3]
+    assert [session_opened_by(fresh, live.id, each) for each in (key, other_key, "", "é")] == [
+        live.id,
+        *[None] * 3,
+    ]

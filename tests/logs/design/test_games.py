@@ -50,7 +50,7 @@ def test_a_version_belongs_to_the_game_that_people_would_say(database, rules, ga
 def test_games_are_renamed_made_one_and_parted_and_a_backup_keeps_that(database, tmp_path):
     for name in ("Kelp", "Kelp Forest"):
         evening(database, first_version(database, name, ["points"]), 3)
-    rename_game(database, games_in(database).called("Kelp"), "kelp forest")
+    rename_game(database, games_in(database).called("Kelp"), "kelp forest", may_join=True)
     game = games_in(database).called("Kelp")
     assert (names(database), len(list_sessions(database, game=game.keys))) == (["Kelp Forest"], 2)
     back_up(database, tmp_path / "backup")
@@ -116,8 +116,9 @@ def test_every_name_that_a_game_has_had_still_finds_it(database):
     for old, new in (("Kelp", "Weed"), ("Weed", "Wrack"), ("Wrack", "Reef")):
         rename_game(database, games_in(database).called(old), new)
     assert {games_in(database).called(name).name for name in ("Kelp", "weed", "Wrack", "Reef")} == {"Reef"}
-    part_games(database, games_in(database).called("Reef"))
-    assert games_in(database).called("Reef").name == "Kelp"
+    rename_game(database, games_in(database).called("Reef"), "Pig", may_join=True)
+    part_games(database, games_in(database).called("Pig"))
+    assert {games_in(database).called(name).name for name in ("Kelp", "weed", "Wrack", "Reef")} == {"Reef"}
 
 
 def test_versions_with_the_same_settings_keep_their_own_games(database):
@@ -150,7 +151,7 @@ def test_old_sheets_that_join_a_game_are_not_its_last_change(database):
     save_ruleset(database, changed(first, {"id": "kelp-2", "house_rules": "No trading."}))
     save_ruleset(database, sheet := resolve(score_pad_settings(["gold"]) | {"id": "tally-gold"}, {}))
     evening(database, sheet, 0)
-    rename_game(database, games_in(database).of_rules(sheet), "Kelp")
+    rename_game(database, games_in(database).of_rules(sheet), "Kelp", may_join=True)
     game = games_in(database).called("Kelp")
     history = history_of(database, game)
     assert [each.base and each.base.name for each in history.versions] == [None, None, "kelp-1"]

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from logs.design import feedback, questions
-from logs.design.feedback_form import opens_form
+from logs.design.feedback_links import session_opened_by
 from logs.design.games import games_in
 from logs.design.photos import photo_of
 from logs.sessions.store import load_session
@@ -44,7 +44,7 @@ def test_photos_feedback_questions_and_names_come_through(database, unpacked, is
     ]
     details = load_session(database, "friday").details
     assert (details.goal, details.minutes) == ("Is it too long?", 45)
-    assert opens_form(database, "friday", KEYS["4"])
+    assert session_opened_by(database, "friday", KEYS["4"]) == "friday"
 
 
 def test_an_upgrade_has_every_summary_made_again(database, unpacked):
