@@ -118,7 +118,10 @@ def test_what_each_released_format_stored_opens_whole(cli, database, tmp_path, v
     database.path.write_bytes(gzip.decompress((RELEASED / f"{version}.duckdb.gz").read_bytes()))
     assert sorted(session["id"] for session in cli("sessions", "--json").json) == sorted(expected)
     for session, told in expected.items():
-        assert told.items() <= cli("replay", session, "--json").json.items()
+        replay = cli("replay", session, "--json").json
+        for each in replay["rounds"]:
+            each.pop("unsure", None)  # a key that came later
+        assert told.items() <= replay.items()
     assert StoredCatalog(database)["crystals-3"].steal_on_win
     assert stored_runs(database, "compare")[0].results[0].games == 20
     other = tmp_path / "other.duckdb"
