@@ -56,7 +56,7 @@ COMMON_ACTIONS = {
     "end": _for_all(
         "End of the session",
         {"value": "draw, lost or finished, if so"},
-        phrase="The session ends[, won by {player}][: {value}]",
+        phrase="The session ends[{ending}]",
         is_play=False,
         closes=True,
     ),

@@ -12,6 +12,16 @@ from schema.row import Number
 
 _NUMBER = re.compile(r"[+-]?([0-9]{1,15}(\.[0-9]{0,20})?|\.[0-9]{1,20})([eE][+-]?[0-9]{1,3})?")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+# The ending of a plural, and what becomes of it. The first that fits counts.
+_SINGULARS = (
+    ("ss|us|is|^.s|^gas|^news|^chaos|^kudos|^canvas|^lens|^series|^species", r"\1"),
+    ("(^li|kni|wi)ves", r"\2fe"),
+    ("(lea|loa|thie|el|al|ol|ar)ves", r"\2f"),
+    ("(^.|cook|zomb|mov|brown|calor|pix)ies", r"\2ie"),
+    ("ies", "y"),
+    ("(ss|sh|tch|rch|nch|each|[oe]x|bonus|virus|hero|tato|mato|cargo|torpedo)es", r"\2"),
+    ("s", ""),
+)
 _LOOKALIKES = str.maketrans({"’": "'", "‘": "'", "−": "-", "–": "-", "\u200b": "", "\ufeff": ""})
 
 
@@ -60,6 +70,23 @@ def repeated(items: Iterable[Any], key: Callable[[str], object] = fold) -> str |
 
 def count(number: Number, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def span(least: Number, most: Number) -> str:
+    return str(least) if least == most else f"{least} to {most}"
+
+
+def amount_of(number: Number, name: str) -> str:
+    """So much of something that a designer has named, in the plural or not: 1 coin, 2 coins, 1 gold."""
+    if number != 1:
+        return f"{number} {name}"
+    head, of, rest = name.partition(" of ")
+    before, space, noun = head.rpartition(" ")
+    for ending, singular in _SINGULARS:
+        if found := re.search(f"({ending})$", noun[:1].lower() + noun[1:]):
+            noun = noun[:1] + (noun[: found.start()] + found.expand(singular))[1:]
+            break
+    return f"1 {before}{space}{noun}{of}{rest}"
 
 
 def listing(items: Iterable[object], last: str = "and") -> str:

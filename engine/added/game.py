@@ -281,6 +281,7 @@ class WithAdditions(Game[R, X]):
             *wording.tracks(self.rules.add_tracks),
             *wording.moves(program),
             *wording.triggers(program),
+            *(Paragraph("", why) for why in self.rules.overridden().values()),
         )
         return [
             *self.plain.rulebook(),

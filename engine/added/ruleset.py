@@ -11,6 +11,7 @@ from engine.language.names import identifier
 from engine.language.parts import ActionPart, AddedCard, TrackPart, TriggerPart, as_parts
 from engine.language.ruleset import AS_TEXT, ScriptedRules
 from engine.words import fold, quote
+from schema.problems import Refusal, Refused
 from schema.ruleset import later_setting
 
 ASSUME = "assume"  # the row by which bots fill the gaps that added rules have left
@@ -47,6 +48,22 @@ class AddedRules(ScriptedRules):
         ]
         only_words = (part for part in parts + self.add_triggers if part.text and not part.do)
         return super().unfollowed() + [f"{part.name}: {part.text}".lstrip(": ") for part in only_words]
+
+    def overridden(self) -> dict[str, str]:
+        """Why a setting has no effect beside these additions. One item of a table is named as `deck.K`."""
+        return {}
+
+    def check_changes_count(self, base: "AddedRules") -> None:
+        """Refuses a change from `base` that the additions would swallow."""
+        for name, why in self.overridden().items():
+            setting, _, item = name.partition(".")
+            new, old = getattr(self, setting), getattr(base, setting)
+            if item:
+                new, old = new.get(item), old.get(item)
+            # To clear such a setting is only to tidy up.
+            if new not in (old, None, type(self).model_fields[setting].default):
+                fix = "Change that card instead, or take it out."
+                raise Refused(Refusal(setting=setting, message=f"{why} {fix}"))
 
     def with_dials_told(self, parts: Sequence[P]) -> list[P]:
         """A text may name a dial in braces."""

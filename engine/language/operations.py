@@ -17,6 +17,7 @@ from engine.language.values import (
     guess,
 )
 from engine.language.world import World
+from engine.words import count
 from schema.limits import MAX_NUMBER
 from schema.row import Number
 
@@ -153,7 +154,9 @@ def item(world: World, items: Any, index: Any) -> Any:
     try:
         return items[index if type(index) is int else whole(index)]
     except IndexError:
-        raise Mistake(f"The list has {len(items)} items, so none is at {index}. The first is at 0.") from None
+        raise Mistake(
+            f"The list has {count(len(items), 'item')}, so none is at {index}. The first is at 0."
+        ) from None
 
 
 def sliced(world: World, items: Any, *bounds: Any) -> list[Any]:

@@ -17,7 +17,7 @@ from engine.language.values import Card, Mistake, Pile, Player, Stop, UnseenCard
 from engine.language.world import World
 from engine.state import NOBODY, Due
 from engine.story import Secret, Shown, ShownInSecret, Story, openly, secret
-from engine.words import fold, listing, quote, shorten
+from engine.words import amount_of, fold, listing, quote, shorten
 from schema.problems import Refused
 
 _OTHER_HABITS = (
@@ -134,7 +134,7 @@ class Referee:
         what = move.name if move.card is None else f"play {move.name}"
         if short := self.rules.lacks(world, me, move):
             owner, has = ("the table", world.table) if short.of_table else (name, world.values[me.at])
-            price = f"{short.cost} {self.names.spoken(short.name)}"
+            price = amount_of(short.cost, self.names.spoken(short.name))
             return f"To {what} costs {price}, but {owner} has {has[short.at]}."
         given = () if move.card is None else (move.card,)
         if move.only_if and not move.only_if(world, me, *given):

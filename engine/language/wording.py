@@ -10,7 +10,7 @@ from engine.language.rows import label_of
 from engine.language.values import Unsure, guess
 from engine.language.world import World
 from engine.scene import Paragraph
-from engine.words import count, listing
+from engine.words import amount_of, count, listing
 from schema.row import Number
 
 _SEEN = {"all": "open to all", "owner": "seen only by its owner", "nobody": "face down"}
@@ -21,7 +21,7 @@ def terms_of(names: Names, part: ActionPart) -> str:
 
     def amounts(side: Mapping[str, Number]) -> str:
         return listing(
-            f"{amount} {names.spoken(names.track_called(key).part.name)}" for key, amount in side.items()
+            amount_of(amount, names.spoken(names.track_called(key).part.name)) for key, amount in side.items()
         )
 
     sides = [
@@ -51,7 +51,9 @@ def tracks(parts: Iterable[TrackPart]) -> list[Paragraph]:
         who = {"player": "Each player", "table": "The table", "space": "Each space"}[track.per]
         by_hand = " The table fills it in." * track.by_hand
         found.append(
-            Paragraph("Set-up", f"{who} starts with {track.start} {_spaced(track.name)}{bounds}.{by_hand}")
+            Paragraph(
+                "Set-up", f"{who} starts with {amount_of(track.start, _spaced(track.name))}{bounds}.{by_hand}"
+            )
         )
     return found
 

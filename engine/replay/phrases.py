@@ -4,10 +4,22 @@ import re
 
 from engine.actions import Action
 from engine.game import AnyGame
-from engine.words import listing, shorten
+from engine.words import fold, listing, shorten
 from schema.row import Row
 
 _OPTIONAL, _FIELD = re.compile(r"\[([^\]]*)\]|([^\[]+)"), re.compile(r"\{(\w+)\}")
+
+
+def _ending(row: Row) -> str:
+    """An `end` row's player has won only if its value doesn't say otherwise."""
+    value = fold(row.cells.get("value", ""))
+    if value in ("draw", "drawn", "tie"):
+        return f" in a draw for {row.player}" if row.player else " in a draw"
+    if value == "lost":
+        return ", lost by all"
+    if row.player:
+        return f", won by {row.player}"
+    return f": {shorten(row.cells['value'], 30)}" if value else ""
 
 
 def in_brief(row: Row, game: AnyGame, *, face_down: bool = False) -> str:
@@ -20,6 +32,7 @@ def in_brief(row: Row, game: AnyGame, *, face_down: bool = False) -> str:
         **{cell: shorten(text, 30) for cell, text in row.cells.items()},
         "player": row.player or "",
         "label": action.label,
+        "ending": _ending(row),
         "note": shorten(" ".join(row.note.split()), 40),
         "details": listing(
             f"{label.lower()} {shorten(row.cells[cell], 30)}"

@@ -9,6 +9,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from engine.added.ruleset import AddedRules
 from engine.game import AnyGame
 from engine.games import GAMES, STARTER_RULESET
 from engine.rulesets.additions import with_additions
@@ -73,7 +74,7 @@ def resolve(document: Mapping[str, Any], catalog: Catalog) -> Ruleset:
     values = {_fold_key(key): value for key, value in document.items()}
     if (twice := repeated(document, _fold_key)) is not None:
         raise Refused(f"The setting {quote(twice)} is given twice. Keep one of them.")
-    base = _base_of(values, catalog)
+    base, given_keys = _base_of(values, catalog), set(values)
     inherited = base.model_dump(mode="json", exclude={"id", "why"}) if base else {}
     game = values.get("game", inherited.get("game"))
     if not isinstance(game, str) or fold(game) not in GAMES:
@@ -85,9 +86,17 @@ def resolve(document: Mapping[str, Any], catalog: Catalog) -> Ruleset:
     ideas = ideas_called(values.pop(IDEAS), fold(game)) if IDEAS in values else []
     values = with_additions(values | ({"based_on": base.id} if base else {}), inherited, model, ideas)
     try:
-        return model.model_validate(values | {"game": fold(game)})
+        rules = model.model_validate(values | {"game": fold(game)})
     except ValidationError as error:
         raise Refused(*(_explain(place, fix, model, values) for place, fix in problems_in(error))) from None
+    if "game" not in given_keys:  # a stored or exported ruleset names its game, and must always open
+        _check_changes_count(rules, base)
+    return rules
+
+
+def _check_changes_count(rules: Ruleset, base: Ruleset | None) -> None:
+    if isinstance(rules, AddedRules) and isinstance(base, AddedRules) and base.game == rules.game:
+        rules.check_changes_count(base)
 
 
 def _base_of(values: Mapping[str, Any], catalog: Catalog) -> Ruleset | None:
@@ -175,6 +184,7 @@ def with_text(base: Ruleset, text: str, about: Mapping[str, str]) -> Ruleset:
     document = {key: value for key, value in parse_toml(text).items() if _fold_key(key) not in about}
     whole = {} if "based_on" in document else {"game": base.game}
     rules = resolve({**whole, **document, **about}, {**bundled(), base.id: base})
+    _check_changes_count(rules, base)
     return rules.model_copy(update={"based_on": base.id}) if rules.game == base.game else rules
 
 

@@ -152,14 +152,10 @@ def _cards(r: CrystalsRules) -> list[Passage]:
         if copies or card in deck.dealt
     ]
     blank = JACK not in deck.effects and deck.copies.get(JACK)
+    idle = f"{blank} of {sum(deck.copies.values())} cards {'does' if blank == 1 else 'do'} nothing"
     return [
         *cards,
-        (
-            (f"The designer left the Jack blank, so {blank} of {sum(deck.copies.values())} cards do nothing.")
-            if blank
-            else "",
-            "gap",
-        ),
+        (f"The designer left the Jack blank, so {idle}." if blank else "", "gap"),
         (f"The holder of {a_card('K')} rolls one die for the damage, and two Kings cancel.", "assumed"),
         (
             "A 7 moves a crystal that is one step away by one step, to any tile without a crystal. "

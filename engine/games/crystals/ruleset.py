@@ -7,10 +7,10 @@ from pydantic import Field, field_validator, model_validator
 
 from engine.added.ruleset import AddedRules
 from engine.games.crystals import script
-from engine.games.crystals.cards import EFFECTS, SPELLINGS
+from engine.games.crystals.cards import EFFECTS, JACK, SPELLINGS
 from engine.games.crystals.grid import Grid, grid_of
 from engine.language.names import Script
-from engine.words import fold, listing, quote, repeated
+from engine.words import count, fold, listing, quote, repeated
 from schema.limits import MAX_ROUNDS
 from schema.ruleset import Editing, keys_and_table, setting
 
@@ -65,6 +65,22 @@ class CrystalsRules(AddedRules):
     def script(self) -> Script:
         return script.script_of(self)
 
+    def overridden(self) -> dict[str, str]:
+        found = {}
+        for card in self.add_cards:
+            name = SPELLINGS.get(fold(card.name))
+            if name == JACK:
+                found["jack_effect"] = (
+                    f"The added card {quote(card.name)} says what the Jack does, "
+                    f"so {quote(self.title_of('jack_effect'))} has no effect."
+                )
+            if name and card.copies is not None:
+                found[f"deck.{name}"] = (
+                    f"The added card {quote(card.name)} has its own copies, "
+                    "so its number in the deck has no effect."
+                )
+        return found
+
     @field_validator("crystal_income", "fallen_crystals", mode="before")
     @classmethod
     def _choice_as_typed(cls, value: Any) -> Any:
@@ -113,12 +129,12 @@ class CrystalsRules(AddedRules):
             )
         if self.crystals > len(grid.dice_odds):
             raise ValueError(
-                f"The dice can place only {len(grid.dice_odds)} crystals on this board. "
+                f"The dice can place only {count(len(grid.dice_odds), 'crystal')} on this board. "
                 "Use fewer crystals or a larger board."
             )
         if self.crystals_to_win > self.crystals:
             raise ValueError(
-                f"Nobody can hold {self.crystals_to_win} of {self.crystals} crystals. "
+                f"Nobody can hold {self.crystals_to_win} of {count(self.crystals, 'crystal')}. "
                 "Lower the crystals to win."
             )
         if self.start_health > self.max_health:
@@ -128,7 +144,7 @@ class CrystalsRules(AddedRules):
             )
         if self.starting_cards * self.max_players > sum(script.deck_of(self).copies.values()):
             raise ValueError(
-                f"The deck is too small to deal {self.starting_cards} cards to each player. "
+                f"The deck is too small to deal {count(self.starting_cards, 'card')} to each player. "
                 "Deal fewer or add cards."
             )
         if self.retreat_distance > max(grid.steps[0]):

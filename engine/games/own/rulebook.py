@@ -4,7 +4,7 @@ from engine.games.own.ruleset import OwnRules
 from engine.language import wording
 from engine.language.rows import label_of
 from engine.scene import Paragraph
-from engine.words import count, listing
+from engine.words import amount_of, count, listing, span
 
 
 def pad_rulebook(rules: OwnRules) -> list[Paragraph]:
@@ -36,7 +36,7 @@ def rulebook(rules: OwnRules) -> list[Paragraph]:
 
 
 def _set_up(rules: OwnRules) -> list[Paragraph]:
-    players = f"{rules.min_players} to {rules.max_players} may play."
+    players = f"{span(rules.min_players, rules.max_players)} may play."
     return [Paragraph("Set-up", players), *wording.tracks(rules.tracks)]
 
 
@@ -44,11 +44,11 @@ def _board(rules: OwnRules) -> list[Paragraph]:
     board, terrain = rules.board, rules.program.names.terrain
     if not terrain.spaces:
         return []
-    span = f"from {terrain.spaces[0]} to {terrain.spaces[-1]}"
+    ends = f"from {terrain.spaces[0]} to {terrain.spaces[-1]}"
     shape = (
-        f"a grid {span}{', with diagonal steps' * board.diagonal}"
+        f"a grid {ends}{', with diagonal steps' * board.diagonal}"
         if board.grid
-        else f"a {'loop' if board.loop else 'line'} {span}"
+        else f"a {'loop' if board.loop else 'line'} {ends}"
     )
     texts = [f"The board is {f'{len(terrain.spaces)} linked places' if board.links else shape}."]
     texts += [
@@ -64,7 +64,9 @@ def _ending(rules: OwnRules) -> Paragraph:
     endings = [f"after round {rules.end_after_round}"] * bool(rules.end_after_round)
     moment = "with the round in which" if rules.is_score_pad else "as soon as"
     endings += (
-        [f"{moment} someone reaches {rules.end_at} {lead.name}"] if lead and rules.end_at is not None else []
+        [f"{moment} someone reaches {amount_of(rules.end_at, lead.name)}"]
+        if lead and rules.end_at is not None
+        else []
     )
     calls_for_the_lead = (
         endings or not by_rule or any("end_game" in code for code in rules.program.script.rules())

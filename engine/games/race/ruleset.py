@@ -81,6 +81,15 @@ class RaceRules(AddedRules):
             names_the_fallen=True,
         )
 
+    def overridden(self) -> dict[str, str]:
+        added = {fold(card.name) for card in self.add_cards}
+        return {
+            f"deck.{name}": f"The added card {quote(name)} takes the place of the chance card of that name, "
+            "whose effect is not used."
+            for name in self.deck
+            if fold(name) in added
+        }
+
     def land(self, square: int, throw: int) -> int:
         """Where a throw takes a token, before any jump."""
         target = square + throw

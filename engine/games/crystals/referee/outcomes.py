@@ -7,6 +7,7 @@ from engine.games.crystals.fight import Verdict, settle
 from engine.games.crystals.script import HEALTH
 from engine.games.crystals.state import CrystalsState, Fight
 from engine.language.values import Unsure
+from engine.words import span
 
 
 class Account(NamedTuple):
@@ -93,7 +94,7 @@ def _health_left(
             )
     if dealt is None and not max(0, before - most) <= standing <= max(0, before - least):
         table.told.flag(
-            f"This fight can cost {least} to {most} health, but the table had {name} go from {before} "
+            f"This fight can cost {span(least, most)} health, but the table had {name} go from {before} "
             f"to {standing}.",
             loser,
         )

@@ -7,6 +7,7 @@ from engine.games.crystals.referee.tiles import take_back_slip
 from engine.games.crystals.script import ENERGY, HEALTH, TRACKS
 from engine.games.crystals.state import CrystalsState, Landing
 from engine.story import Flag
+from engine.words import count
 
 
 def is_beyond_the_rules(table: CrystalsState, seat: int, key: str, computed: int, seen: int) -> bool:
@@ -44,8 +45,8 @@ def early_claim(table: CrystalsState, seat: int) -> Flag | None:
         return None
     turns = table.sitting[seat].get(tile, 0)
     message = (
-        f"{table.names[seat]} takes the crystal on {table.grid.say(tile)} after {turns} of {needed} turns "
-        "on it."
+        f"{table.names[seat]} takes the crystal on {table.grid.say(tile)} after {turns} of "
+        f"{count(needed, 'turn')} on it."
     )
     if turns + table.walked_off.get((seat, tile), 0) < needed:
         return Flag(message, seat)
