@@ -126,11 +126,8 @@ class RowAsker(Asker):
             self.lacked.add(ask.cell)
             return Written("")
         taken = 1
-        if len(parts) > 1 and not isinstance(ask.options, range):  # a name may have the joiner in it
-            spellings = {fold(ask.spell(option)) for option in ask.options[:200]}
-            taken = max(
-                (n for n in range(2, 5) if fold(JOINERS[cell].join(parts[:n])) in spellings), default=1
-            )
+        if len(parts) > 1 and not isinstance(ask.options, range):
+            taken = _parts_in_one_answer(ask, parts, JOINERS[cell])
         text, parts[:taken] = JOINERS[cell].join(parts[:taken]), []
         return Written(text)
 
@@ -138,3 +135,18 @@ class RowAsker(Asker):
         return [
             (cell, text) for cell, parts in self.left.items() for text in parts if not Written(text).is_unseen
         ]
+
+
+def _parts_in_one_answer(ask: Ask, parts: list[str], joiner: str) -> int:
+    """An option may have the joiner in it."""
+    long_ones = [text for option in ask.options[:200] if joiner in (text := ask.spell(option))]
+    if not long_ones:
+        return 1
+
+    def form(text: str) -> list[str]:
+        return sorted(fold(text).split("+")) if ask.kind == "some" else [fold(text)]
+
+    forms, most = [*map(form, long_ones)], 1 + max(text.count(joiner) for text in long_ones)
+    return max(
+        (n for n in range(2, min(most, len(parts)) + 1) if form(joiner.join(parts[:n])) in forms), default=1
+    )

@@ -3,20 +3,23 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from engine.asking import CHANCE, Ask
 from engine.cells import seats_called
 from engine.language import knowledge
-from engine.language.answers import NOT_FOUND, Written, comparable, option_written
+from engine.language.answers import JOINERS, NOT_FOUND, Written, comparable, option_written
 from engine.language.library import Library, as_question, selections
 from engine.language.operations import a_list, compared, distinct, option_like, spend
+from engine.language.spelling import Spelling
 from engine.language.values import (
     PLAYERS,
     Card,
     HazyPile,
     Mistake,
+    NamedSpace,
+    NumberedSpace,
     Pile,
     Player,
     SealedPile,
@@ -28,12 +31,13 @@ from engine.language.values import (
 )
 from engine.language.world import World
 from engine.story import secret
-from engine.words import listing, quote, shorten, suggest, to_number
+from engine.words import fold, listing, quote, shorten, span, suggest, to_number
 from schema.limits import MAX_RULESET_BYTES
 from schema.problems import Refusal, Refused
 
 MOST_SAID = 30  # sentences in a step
 LONGEST_OPTION = 200  # characters
+_PLAIN_KINDS = ({int}, {Player}, {NamedSpace}, {NumberedSpace})
 SECRET_SLIP = "What the row names could not be chosen here."  # everybody reads a finding
 
 
@@ -44,6 +48,11 @@ class AskSome(Ask):
     items: Sequence[Any] = field(default_factory=list)
     fewest: int = 0
     most: int = 0
+    spell_item: Callable[[Any], str] = str
+
+    def offer(self, items: Sequence[Any], plainly: Callable[[Any], str]) -> None:
+        spelling = Spelling(plainly, items, JOINERS[self.cell], are_joined=True)
+        self.items, self.spell, self.spell_item = items, spelling.of_some, spelling.of_one
 
 
 class CarefulLibrary(Library):
@@ -105,7 +114,21 @@ class CarefulLibrary(Library):
     def _ask(
         self, world: World, cell: str, by: int, options: Sequence[Any], kind: Any, label: str = ""
     ) -> Ask:
-        return Ask(cell, by, options, world.asking, kind, label, None, partial(self._spell, world))
+        spelling: Callable[[Any], str] = partial(self._spell, world)
+        if not self._are_plain(options, kind):
+            spelling = Spelling(spelling, options, JOINERS[cell]).of_one
+        return Ask(cell, by, options, world.asking, kind, label, None, spelling)
+
+    def _are_plain(self, options: Sequence[Any], kind: str) -> bool:
+        """Whether no two can be spelt alike. That is so of most, and bots ask often."""
+        if isinstance(options, range):
+            return True
+        kinds = {Card} if kind == "draw" else set(map(type, options))
+        return self._cards_are_plain if kinds == {Card} else kinds in _PLAIN_KINDS
+
+    @cached_property
+    def _cards_are_plain(self) -> bool:
+        return not any(fold(card) == "?" or ";" in card or "+" in card for card in self.names.cards)
 
     def _spell(self, world: World, option: Any) -> str:
         """A pile goes by its name, since its cards may be hidden, or the same as another's."""
@@ -200,18 +223,18 @@ class CarefulLibrary(Library):
     def choose_some(self, world: World, items: Any, fewest: Any, most: Any, by: Any, question: Any) -> Any:
         held = list(a_list(items))
         fewest, most = self.sizes(held, fewest, most)
-        spelling = partial(self._spell, world)
         by, label = self.player(by).at, as_question(question)
-        ask = AskSome("choice", by, (), world.asking, "some", label, None, spelling, held, fewest, most)
+        ask = AskSome("choice", by, (), world.asking, "some", label, None, str, held, fewest, most)
         if not any(isinstance(each, Unsure) for each in held):
-            ask.items = held = self.sealed(compared(world, held), PLAYERS[by])
+            held = self.sealed(compared(world, held), PLAYERS[by])
+            ask.offer(held, partial(self._spell, world))
             ask.options = selections(world, held, fewest, most)
             by_a_secret = world.asker.has_peeked and most > 0 and fewest < len(held)
             is_asked = len(ask.options) > 1 or world.asker.has_forced("choice", by_a_secret=by_a_secret)
             return self.unsealed(world, self.answered(world, ask) if is_asked else ask.options[0])
         if fewest == len(held) or not most:
             return held[:most]
-        ask.items = self._possible(world, held)
+        ask.offer(self._possible(world, held), partial(self._spell, world))
         chosen = self._pick_unseen(world, ask, held) if fewest == most else self.answered(world, ask)
         return (
             sorted(chosen, key=knowledge.ORDER)
@@ -260,7 +283,7 @@ class CarefulLibrary(Library):
                 raise _refusal(
                     ask.cell, f"There was nothing to choose, but the row has {quote(text)}. Write -."
                 )
-            item = option_written(Ask(ask.cell, ask.by, ask.items, spell=ask.spell), part)
+            item = option_written(Ask(ask.cell, ask.by, ask.items, spell=ask.spell_item), part)
             chosen.append(item := self._like(world, ask, ask.items[0], part) if item is NOT_FOUND else item)
             if item in left:
                 left.remove(item)
@@ -268,10 +291,10 @@ class CarefulLibrary(Library):
                 world.told.flag(SECRET_SLIP)
             else:
                 world.told.flag(
-                    f"{ask.spell(item)} could not be chosen here{' so often' * (item in ask.items)}."
+                    f"{ask.spell_item(item)} could not be chosen here{' so often' * (item in ask.items)}."
                 )
         if not ask.fewest <= len(chosen) <= ask.most:
-            world.told.flag(f"The choice was of {ask.fewest} to {ask.most}, but the row has {len(chosen)}.")
+            world.told.flag(f"The choice was of {span(ask.fewest, ask.most)}, but the row has {len(chosen)}.")
         return next(
             (option for option in ask.options if Counter(map(repr, option)) == Counter(map(repr, chosen))),
             chosen,
@@ -326,14 +349,8 @@ class CarefulLibrary(Library):
             if any(self.names.is_visible(p.at, seat) for p in (source, to))
         )
         card = world.asker.ask(ask) if cards[0] != cards[-1] or world.asker.has_forced("drawn") else cards[0]
-        if (
-            isinstance(written := card, Written)
-            and (card := self.card_called(written.text)) is None
-            and not written.is_unseen
-        ):
-            raise _refusal(
-                "drawn", f"There is no card {quote(written.text)}. {suggest(written.text, self.names.cards)}"
-            )
+        if isinstance(card, Written):
+            card = self._card_drawn(ask, card)
         is_secret = self._is_face_down(source, to)
         if card is None:
             card = knowledge.take_unseen(world, source)
@@ -347,6 +364,16 @@ class CarefulLibrary(Library):
         if is_secret and type(card) is Card:
             world.asker.keep_secret()
         return card
+
+    def _card_drawn(self, ask: Ask, written: Written) -> Card | None:
+        """None if nobody saw it."""
+        card = NOT_FOUND if self._cards_are_plain else option_written(ask, written.text)
+        if card is NOT_FOUND:
+            card = None if written.text == "?" else self.card_called(written.text)
+        if card is None and not written.is_unseen:
+            fix = suggest(written.text, self.names.cards)
+            raise _refusal("drawn", f"There is no card {quote(written.text)}. {fix}")
+        return card if isinstance(card, Card) else None
 
     def _is_face_down(self, source: Pile, to: Pile) -> bool:
         return self.names.is_secret(source.at) and self.names.is_secret(to.at)

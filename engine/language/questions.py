@@ -28,7 +28,9 @@ def _question(ask: Ask, names: Sequence[str]) -> Question:
     joiner = JOINERS[ask.cell]
     if ask.kind == "die" and len(ask.options) > MOST_FACES and isinstance(ask.options, range):
         return Question("roll", f"Roll, 1 to {len(ask.options)}", "die", typed=True, sides=len(ask.options))
-    counts = Counter(map(ask.spell, ask.items if isinstance(ask, AskSome) else ask.options))
+    counts = Counter(
+        map(ask.spell_item, ask.items) if isinstance(ask, AskSome) else map(ask.spell, ask.options)
+    )
     options = tuple(
         Option(text, "" if ask.kind == "place" else "Nothing" if text == "-" else text, weight=weight)
         for text, weight in counts.items()
