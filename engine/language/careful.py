@@ -361,7 +361,7 @@ class CarefulLibrary(Library):
         self._arrive(world, [card], source, to, is_whole=False)
         self._note(world, ask, card)
         world.asker.has_peeked |= is_secret
-        if is_secret and type(card) is Card:
+        if world.story and is_secret and type(card) is Card:
             world.asker.keep_secret()
         return card
 

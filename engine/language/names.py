@@ -249,7 +249,12 @@ class Names:
         return own[index], seat
 
     def is_secret(self, at: int) -> bool:
-        return self.pile_and_owner(at)[0].seen_by != "all"
+        return at in self._secret_piles
+
+    @cached_property
+    def _secret_piles(self) -> frozenset[int]:
+        secret = [pile for pile in self.piles.values() if pile.seen_by != "all"]
+        return frozenset(self.pile_at(pile, seat) for pile in secret for seat in range(len(PLAYERS)))
 
     def is_visible(self, at: int, seat: int) -> bool:
         pile, owner = self.pile_and_owner(at)
