@@ -12,7 +12,7 @@ from engine.language import knowledge
 from engine.language.answers import JOINERS, NOT_FOUND, Written, comparable, option_written
 from engine.language.library import Library, as_question, selections
 from engine.language.operations import a_list, compared, distinct, option_like, spend
-from engine.language.spelling import Spelling
+from engine.language.spelling import LONGEST_OPTION, Spelling, are_plain
 from engine.language.values import (
     PLAYERS,
     Card,
@@ -31,12 +31,11 @@ from engine.language.values import (
 )
 from engine.language.world import World
 from engine.story import secret
-from engine.words import fold, listing, quote, shorten, span, suggest, to_number
+from engine.words import listing, quote, shorten, span, suggest, to_number
 from schema.limits import MAX_RULESET_BYTES
 from schema.problems import Refusal, Refused
 
 MOST_SAID = 30  # sentences in a step
-LONGEST_OPTION = 200  # characters
 _PLAIN_KINDS = ({int}, {Player}, {NamedSpace}, {NumberedSpace})
 SECRET_SLIP = "What the row names could not be chosen here."  # everybody reads a finding
 
@@ -124,11 +123,13 @@ class CarefulLibrary(Library):
         if isinstance(options, range):
             return True
         kinds = {Card} if kind == "draw" else set(map(type, options))
+        if str in kinds and kinds <= {int, str}:
+            return are_plain(tuple(options))
         return self._cards_are_plain if kinds == {Card} else kinds in _PLAIN_KINDS
 
     @cached_property
     def _cards_are_plain(self) -> bool:
-        return not any(fold(card) == "?" or ";" in card or "+" in card for card in self.names.cards)
+        return are_plain(tuple(self.names.cards))
 
     def _spell(self, world: World, option: Any) -> str:
         """A pile goes by its name, since its cards may be hidden, or the same as another's."""

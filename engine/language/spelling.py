@@ -1,13 +1,14 @@
 """How a row writes an answer, so that it reads back as that option and no other."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
-from engine.language.values import Pile, SealedPile
+from engine.language.values import Pile, SealedPile, spell
 from engine.words import fold
 
 UNSEEN, NOTHING, TOGETHER = "?", "-", "+"
+LONGEST_OPTION = 200  # characters
 
 
 class Spelling:
@@ -48,6 +49,14 @@ class Spelling:
             if spelt != text:
                 marked[key] = spelt
         return marked
+
+
+@lru_cache(maxsize=256)
+def are_plain(options: tuple[int | str, ...]) -> bool:
+    """Whether these words and whole numbers surely need no mark, whatever their cell's joiner."""
+    texts = {spell(option, ()) for option in options}
+    is_odd = any(fold(text) == UNSEEN or len(text) > LONGEST_OPTION or {*text} & {";", "+"} for text in texts)
+    return len(texts) == len(set(options)) and not is_odd
 
 
 def _key(option: Any) -> str:
