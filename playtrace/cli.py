@@ -14,6 +14,17 @@ from playtrace import APP_ROOT
 DONE, FINDINGS, REFUSED, INTERRUPTED = 0, 1, 2, 130
 
 
+def _column_and_role(text: str) -> tuple[str, str]:
+    column, _, role = text.rpartition("=")
+    if not (column.strip() and role.strip()):
+        raise argparse.ArgumentTypeError('write a column and its role, as in "Pkt=score"')
+    return column.strip(), role.strip()
+
+
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(name.strip() for name in text.split(",") if name.strip())
+
+
 def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(
         prog="playtrace",
@@ -49,8 +60,25 @@ def parser() -> argparse.ArgumentParser:
         sheet.add_argument(
             "--scores", choices=("running", "per-round"), help="running totals, or each round's points"
         )
-        sheet.add_argument("--lowest-wins", action="store_true", help="the lowest score wins")
+        best = sheet.add_mutually_exclusive_group()
+        best.add_argument("--lowest-wins", action="store_const", const=True, help="the lowest score wins")
+        best.add_argument(
+            "--highest-wins", action="store_const", const=False, dest="lowest_wins", help="the highest does"
+        )
         sheet.add_argument("--game", metavar="NAME", help="names the game, or picks one out of several")
+        sheet.add_argument(
+            "--role",
+            action="append",
+            default=[],
+            type=_column_and_role,
+            dest="roles",
+            metavar="COLUMN=ROLE",
+            help='what a column is, by heading or number: "Pkt=score", "3=score of Kit", "Elo=ignore"',
+        )
+        sheet.add_argument("--header", type=int, metavar="ROW", help="the row of the headings, or 0 for none")
+        text = sub.add_argument_group("a text file")
+        text.add_argument("--encoding", metavar="NAME", help="its code page, such as cp1250")
+        text.add_argument("--players", type=_names, default=(), metavar="A,B", help="who plays in a write-up")
 
     def bots_options(
         sub: argparse.ArgumentParser, bots: str = "seat these bots in this order, repeated if too few"
@@ -93,6 +121,7 @@ def parser() -> argparse.ArgumentParser:
     )
     importing.add_argument("files", nargs="+", metavar="FILE")
     rules_option(importing)
+    importing.add_argument("--draft", type=Path, metavar="FILE", help="write a write-up's draft there")
     command("sessions", "storing", "List the stored sessions.", "--json", json=True)
 
     export = command("export", "storing", "Write a session to a file.", "session-1 -o report.html")

@@ -1,235 +1,123 @@
-"""Files in: each is read and checked in full before anything is stored."""
+"""One session of a file, or why there is none."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import replace
-from functools import partial
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Sequence, Sized
+from dataclasses import dataclass, field
+from itertools import zip_longest
 
-from engine.replay import replay_of
-from engine.rulesets import Catalog, game_for
-from logs.disk import is_database
-from logs.formats.collector import without_garbage_collection
-from logs.formats.readings import Reading, first_causes, reading_of_a_sheet
-from logs.formats.score_readings import (
-    Progress,
-    no_progress,
-    pick_game,
-    readings_of,
-    take_tab_titles,
-    title_of,
-)
-from logs.formats.scores import apps
-from logs.formats.scores.played import UNKNOWN, Answers, Played, Scores
-from logs.formats.scores.sheet import read_scores
-from logs.formats.session_files import format_of, parse_json, parse_session
-from logs.formats.sheets.corrections import Corrections
+from engine.game import AnyGame
+from engine.replay import Replay
+from engine.rulesets import game_for
+from engine.words import count, fold
+from logs.formats.questions import Question
 from logs.formats.sheets.draft import Draft
-from logs.formats.sheets.play_sheet import read_play_sheet
-from logs.formats.tables.delimited import OWN_SHEET, read_delimited
-from logs.formats.tables.encoding import decode
-from logs.formats.tables.table import Table
-from logs.formats.text.kinds import Written, is_written, read_text
-from schema.limits import MAX_EXPORT_BYTES, MAX_FILE_BYTES
+from schema.limits import MAX_ROWS
 from schema.problems import Refusal, Refused
-from schema.row import Row
-from schema.ruleset import Ruleset
-from schema.session import Session, SessionFile
+from schema.session import Attachments, Details, Entry, Session
+from schema.sizes import check_size
 
-NO_ANSWERS = Answers()
-# How the JSON and CSV exports begin. A workbook has a limit of its own, once unpacked.
-_OWN_EXPORT = re.compile(rb'\{\s*"playtrace_format"|PK\x03\x04|' + OWN_SHEET.pattern)
-_APP_EXPORT = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*"|<\?xml|<plays)')
-MAX_APP_BYTES = 3 * MAX_FILE_BYTES  # an app writes some kilobytes for a play, and its export can't be split
-# A browser puts a sentence of its own above the XML that it shows.
-_GEEK_PLAYS = re.compile(rb"(^|>)\s*<plays?[\s>]", re.MULTILINE)
+MOST_CAUSES = 10
 
 
-class IsABackup(Refused):
-    def __init__(self, name: str) -> None:
-        super().__init__(
-            f"{name} is a backup. Restore it with 'playtrace restore', or on Files under Backup."
+@dataclass
+class Reading:
+    name: str
+    session: Session | None = None
+    replay: Replay | None = None
+    draft: Draft | None = None  # None for JSON
+    refusals: list[Refusal] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    how: str = ""  # the file was read, in one sentence
+    blank: bool = False  # a tab with no play on it
+    has_its_own_id: bool = False  # a game of a score sheet or an app, which next month's file has again
+    other_ids: tuple[str, ...] = ()  # that an earlier file may have given such a game
+    attachments: Attachments | None = None  # of a JSON export
+    question: Question | None = None
+
+    def whole(self) -> tuple[Session, Replay]:
+        if self.refusals or self.session is None or self.replay is None:
+            raise Refused(*first_causes(self.refusals)).within(self.name)
+        return self.session, self.replay
+
+
+def _check_length(rows: Sized) -> None:
+    if len(rows) > MAX_ROWS:
+        raise Refused(f"A session has {MAX_ROWS:,} rows at most. Split the sheet.")
+
+
+def check_seats(players: int, game: AnyGame) -> None:
+    """Said once, rather than on every row of each player too many."""
+    if players > game.most_seats:
+        raise Refused(
+            f"This game has {players:,} players, and its rules seat {game.most_seats} players at most. "
+            "If it is several games, number them in a column or give each its own tab."
         )
 
 
-def _limit_for(data: bytes) -> int:
-    if _OWN_EXPORT.match(data):
-        return MAX_EXPORT_BYTES
-    return MAX_APP_BYTES if _APP_EXPORT.match(data) else MAX_FILE_BYTES
+def entries_of(replay: Replay) -> list[Entry]:
+    _check_length(rows := replay.rows)
+    check_size(entries := [Entry(id=f"r{seq}", row=row) for seq, row in enumerate(rows, 1)])
+    return entries
 
 
-def read_bytes(path: Path) -> bytes:
+def reading_of_a_sheet(draft: Draft) -> Reading:
+    """Of one with a row for each thing that happened."""
+    _check_length(draft.rows)
+    reading = Reading(draft.table.name, draft=draft, notices=draft.notices, refusals=draft.refusals)
+    reading.blank = not draft.rows and next(draft.lines(), None) is None and not draft.uses
+    if draft.rules is None:
+        return reading
+    game = game_for(draft.rules)
+    seated = {fold(row.player) for row in draft.rows if row.player and fold(row.action) == "seat"}
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-            return data + file.read(_limit_for(data) + 1 - len(data))
-    except OSError as error:
-        raise Refused(f"{path} can't be read: {error.strerror}. Check the path.") from None
-
-
-class AppExport(NamedTuple):
-    """Reads itself, given whether the lowest score wins."""
-
-    read: Callable[[bool | None], Scores]
-
-
-Opened = SessionFile | list[Table] | AppExport | Written
-Found = Reading | Scores  # the sessions of the second are made only when they are needed
-
-
-def read_file(
-    path: Path,
-    catalog: Catalog,
-    rules: Ruleset | None = None,
-    answers: Answers = NO_ANSWERS,
-    progress: Progress = no_progress,
-) -> list[Reading]:
-    return read_data(read_bytes(path), path.name, catalog, rules, answers, progress)
-
-
-def read_data(
-    data: bytes,
-    name: str,
-    catalog: Catalog,
-    rules: Ruleset | None = None,
-    answers: Answers = NO_ANSWERS,
-    progress: Progress = no_progress,
-) -> list[Reading]:
-    return readings_of(found_in(open_data(data, name), name, catalog, rules, answers), name, rules, progress)
-
-
-@contextmanager
-def _placed_in(name: str) -> Iterator[None]:
-    try:
-        yield
+        check_seats(len(seated), game)
     except Refused as refused:
-        raise refused.within(name) from None
+        raise refused.within(draft.table.name) from None
+    replay = reading.replay = Replay.of_rows(game, draft.rows)
+    reading.refusals = _refusals_of(draft, replay)
+    reading.session = Session(
+        details=Details(
+            title=draft.title[:300],
+            date=draft.date,
+            goal=draft.goal,
+            minutes=draft.minutes,
+            facts=draft.facts,
+        ),
+        simulated=draft.simulated,
+        rules=draft.rules.model_dump(mode="json"),
+        entries=entries_of(replay),
+    )
+    reading.how = f"Read as one session under {draft.rules.id}, with a row for each thing that happened."
+    return reading
 
 
-def open_data(data: bytes, name: str) -> Opened:
-    """The content decides what kind of file it is, since names often lie."""
-    if is_database(data):
-        raise IsABackup(name)
-    title = title_of(name)
-    with _placed_in(name):
-        if len(data) > (limit := _limit_for(data)):
-            raise Refused(f"The file is larger than {limit // 2**20} MB. Split it into smaller files.")
-        if name.lower().endswith(".toml"):
-            raise Refused("This is a ruleset. Add it on Rules under File, or with 'playtrace rules --save'.")
-        if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            from logs.formats.tables.workbook import read_workbook  # openpyxl is slow to import
-
-            return read_workbook(data, name, title)
-        return _open_text(data, name, title)
+def _refusals_of(draft: Draft, replay: Replay) -> list[Refusal]:
+    refusals = sorted(draft.refusals + replay.refusals, key=lambda refusal: refusal.row or 0)
+    # A play that an app logged without its players has only an ending.
+    if replay.players or (not draft.unseated and (refusals or replay.ended)):
+        return refusals
+    nobody = Refusal(message="Nobody is seated. Add a 'seat' row for each player, in turn order.")
+    return [nobody, *draft.refusals]  # said once, rather than on every row
 
 
-def _open_text(data: bytes, name: str, title: str) -> Opened:
-    start = data[:2000].replace(b"\0", b"").lstrip(b" \t\r\n\xef\xbb\xbf\xfe\xff")  # in any encoding
-    suffix = Path(name).suffix.lower()
-    if re.match(rb'(\[\s*)?\{\s*"', start) or suffix in (".json", ".bgsplay"):
-        return _open_json(decode(data)[0], name, title)
-    if _GEEK_PLAYS.search(start):
-        return AppExport(partial(apps.read_geek, decode(data)[0], name, title))
-    if re.match(rb"<" if suffix in (".xml", ".html") else rb"(?i)<\?xml|<!doctype|<html", start):
-        raise Refused("This XML or HTML holds none of BoardGameGeek's plays. Save the table as CSV or .xlsx.")
-    if not OWN_SHEET.match(data):
-        text, code_page = decode(data)
-        if is_written(text, is_named_a_sheet=suffix in (".csv", ".tsv")):
-            return Written(text, title, code_page)
-    return [read_delimited(data, name, title)]
+def first_causes(refusals: Sequence[Refusal]) -> list[Refusal]:
+    """One of each kind before a second of any, in the order of the file, and a count of the rest."""
+    if len(refusals) <= MOST_CAUSES:
+        return [*refusals]
+    kinds: dict[tuple[str | None, str], list[int]] = {}
+    for at, refusal in enumerate(refusals):
+        kinds.setdefault(_kind_of(refusal), []).append(at)
+    shown = [at for turn in zip_longest(*kinds.values()) for at in turn if at is not None][:MOST_CAUSES]
+    rest, other_kinds = len(refusals) - MOST_CAUSES, len(kinds) - MOST_CAUSES
+    more = "There is 1 more refusal" if rest == 1 else f"There are {rest:,} more refusals"
+    if other_kinds > 0:
+        more += f", with {count(other_kinds, 'kind')} not shown here"
+    return [*(refusals[at] for at in sorted(shown)), Refusal(source=refusals[0].source, message=f"{more}.")]
 
 
-def _open_json(text: str, name: str, title: str) -> Opened:
-    document = parse_json(text)
-    if isinstance(document, dict) and apps.is_bg_stats(document):
-        return AppExport(partial(apps.read_bg_stats, document, name, title))
-    version = format_of(document)
-    del document  # it may be large, and is parsed again with its types
-    return parse_session(text, version)
-
-
-@without_garbage_collection()
-def found_in(
-    opened: Opened,
-    name: str,
-    catalog: Catalog,
-    rules: Ruleset | None = None,
-    answers: Answers = NO_ANSWERS,
-    corrections: Mapping[str, Corrections] | None = None,
-) -> list[Found]:
-    """`corrections` are by the name of the table that they belong to."""
-    with _placed_in(name):
-        if isinstance(opened, SessionFile):
-            return [replace(reading_of(opened.session, name, rules), attachments=opened.attachments)]
-        if isinstance(opened, Written):
-            return [*read_text(opened, name, catalog, rules, corrections)]
-        if isinstance(opened, AppExport):
-            lowest = answers.lowest_wins
-            if lowest is None and rules:
-                lowest = game_for(rules).lowest_wins
-            found: list[Found] = [opened.read(lowest)]
-        else:
-            made = corrections or {}
-            found = [
-                _read_table(table, catalog, rules, answers, made.get(table.name) or Corrections())
-                for table in opened
-            ]
-        found = _without_blanks(found)
-        take_tab_titles(found)
-        return pick_game(found, answers.game)
-
-
-def _read_table(
-    table: Table, catalog: Catalog, rules: Ruleset | None, answers: Answers, corrections: Corrections
-) -> Found:
-    draft = Draft(table := corrections.applied_to(table), corrections.columns)
-    if "action" not in draft.keys:
-        return read_scores(table, corrections.columns, answers, game_for(rules) if rules else None)
-    read_play_sheet(draft, catalog, rules)
-    if corrections.seat_everybody:
-        draft.rows[:0], draft.unseated = [Row(player=name, action="seat") for name in draft.unseated], []
-    return reading_of_a_sheet(draft)
-
-
-def reading_of(session: Session, name: str, rules: Ruleset | None) -> Reading:
-    """Under its own rules a session always opens. Other rules may refuse its rows."""
-    if rules:
-        session = session.model_copy(update={"rules": rules.model_dump(mode="json")})
-    replay = replay_of(session)
-    return Reading(name, session, replay, refusals=replay.refusals if rules else [])
-
-
-def _is_blank(found: Found, *, is_alone: bool) -> bool:
-    if isinstance(found, Reading):
-        return found.blank
-    # Beside other tabs, one with only notes or a list of names is their legend.
-    is_a_legend = not (is_alone or found.refusals or any(map(_tells_of_play, found.games)))
-    return bool(found.blank) or is_a_legend
-
-
-def _tells_of_play(game: Played) -> bool:
-    has_scores = game.rounds or any(seat.final for seat in game.seats)
-    return bool(game.seats and (has_scores or game.date or game.unclear_date or game.outcome != UNKNOWN))
-
-
-def _without_blanks(found: list[Found]) -> list[Found]:
-    """A workbook's cover, legend, summary or unused tab is no reason to refuse its sessions."""
-    if not found:
-        raise Refused("The workbook shows no tabs. Add or unhide one with a session on it.")
-    played, skipped = list[Found](), list[Found]()
-    for each in found:
-        (skipped if _is_blank(each, is_alone=len(found) == 1) else played).append(each)
-    if not played:
-        first = found[0]
-        if isinstance(first, Scores) and first.blank:
-            first.refusals.append(Refusal(message=first.blank))
-        return [first]
-    for each in skipped:
-        played[0].notices += each.draft.table.notices if each.draft else []
-        played[0].notices.append(f"Skipped {each.name}, which holds no session.")
-    return played
+def _kind_of(refusal: Refusal) -> tuple[str | None, str]:
+    """Its cell and how its message begins, less what that quotes or counts."""
+    return refusal.cell, re.sub(r"'.*'|\(.*\)|[0-9]+", "", refusal.message)[:40]
 
 
 def raise_refusals(readings: Sequence[Reading]) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from engine.rulesets import Catalog, look_up, resolve
 from engine.rulesets.toml_text import line_of, parse_toml
-from logs.formats.reading import read_bytes
+from logs.formats.opening import read_bytes
 from logs.formats.tables.encoding import decode
 from schema.problems import Refusal, Refused
 from schema.ruleset import Ruleset

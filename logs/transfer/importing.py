@@ -11,11 +11,12 @@ from engine.rulesets import Catalog, thaw
 from logs.db.database import Database
 from logs.design.attachments import attach, checked
 from logs.design.questions import follow_moved_notes
+from logs.design.remembered_sheets import remember_answers
 from logs.formats.collector import without_garbage_collection
-from logs.formats.reading import NO_ANSWERS, found_in, open_data, raise_refusals, read_bytes
-from logs.formats.readings import Reading
-from logs.formats.score_readings import Progress, no_progress, one_by_one
-from logs.formats.scores.played import Answers
+from logs.formats.incoming import Progress, found_in, no_progress, one_by_one, raise_questions
+from logs.formats.opening import open_data, read_bytes
+from logs.formats.questions import NO_ANSWERS, Answers
+from logs.formats.reading import Reading, raise_refusals
 from logs.formats.sheets.draft import Draft
 from logs.formats.tables.table import MOST_NAMED
 from logs.sessions.catalog import adopt_rulesets, new_names_told
@@ -58,12 +59,15 @@ def import_files(
     entries = 0
     for path in paths:
         try:
-            found = found_in(open_data(read_bytes(path), path.name), path.name, catalog, rules, answers)
+            opened = open_data(read_bytes(path), path.name, answers.encoding)
+            found = found_in(opened, path.name, catalog, rules, answers)
+            raise_questions(found)
             taken = _take(one_by_one(found, path.name, rules, progress), report.notices)
         except Refused as refused:
             nothing = Refusal(source=path.name, message="Nothing from this file was stored.")
             report.refusals.extend([*refused.refusals, nothing])
             continue
+        remember_answers(database, found)
         batch += taken
         entries += sum(len(prepared.session.entries) for prepared, _ in taken)
         if entries >= ENTRIES_IN_A_WRITE:

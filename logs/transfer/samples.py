@@ -5,7 +5,7 @@ from pathlib import Path
 
 from engine.rulesets import bundled
 from logs.db.database import Connection
-from logs.formats.reading import read_file
+from logs.formats.incoming import read_file
 from logs.sessions.merging import merge_sessions
 from logs.transfer.importing import accepted
 

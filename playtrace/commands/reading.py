@@ -9,11 +9,13 @@ from engine.measures.metrics import figures_of, measure_replay
 from engine.measures.synopsis import result_in_words, synopsis
 from engine.replay import Replay
 from engine.words import count, quote
+from logs.db.database import Database
+from logs.design.remembered_sheets import remembered_answers
 from logs.formats.exporting import game_name, simulated_label
-from logs.formats.reading import raise_refusals, read_file, reading_of
-from logs.formats.readings import Reading
+from logs.formats.incoming import read_file, reading_of
+from logs.formats.questions import Answers
+from logs.formats.reading import Reading, raise_refusals
 from logs.formats.ruleset_files import find_rules
-from logs.formats.scores.played import Answers
 from logs.sessions.catalog import StoredCatalog
 from logs.sessions.store import UnknownSession, load_session
 from logs.transfer.opening import open_database
@@ -118,8 +120,11 @@ def _place(finding: Finding) -> str:
     return f"row {finding.row}, round {finding.round}" if finding.row else f"round {finding.round}"
 
 
-def answers_in(options: Namespace) -> Answers:
-    return Answers(options.columns, options.rows, options.scores, options.lowest_wins or None, options.game)
+def answers_in(options: Namespace, database: Database) -> Answers:
+    """Each flag has the name of its answer. A command may lack some."""
+    given = {name: value for name, value in vars(options).items() if name in Answers._fields}
+    given["roles"] = tuple(options.roles)
+    return Answers(**given, remembered=remembered_answers(database))
 
 
 def _read(options: Namespace) -> list[Reading]:
@@ -128,7 +133,7 @@ def _read(options: Namespace) -> list[Reading]:
     rules = find_rules(options.rules, catalog) if options.rules else None
     (name,) = expanded([options.log], several=False)
     if os.path.exists(name) and not os.path.isdir(name):
-        readings = read_file(Path(name), catalog, rules, answers_in(options))
+        readings = read_file(Path(name), catalog, rules, answers_in(options, database))
     else:
         try:
             readings = [reading_of(load_session(database, options.log), options.log, rules)]

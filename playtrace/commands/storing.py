@@ -28,7 +28,7 @@ def run_import(options: Namespace) -> int:
     catalog = StoredCatalog(database)
     rules = find_rules(options.rules, catalog) if options.rules else None
     paths = [Path(name) for name in expanded(options.files)]
-    report = import_files(database, paths, catalog, rules, answers_in(options), show_progress)
+    report = import_files(database, paths, catalog, rules, answers_in(options, database), show_progress)
     for message in [*report.notices, *map(str, report.refusals)]:
         warn(message)
     ids = list(dict.fromkeys(stored.id for stored in report.stored))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from random import Random
 
-from logs.formats.scores.played import Answers
+from logs.formats.questions import Answers
 
 NAMES = ("Kit", "Lou", "Mo", "Nia", "Max", "Rose", "Osvaldo", "Thandiwe", "Jörg", "Ann Lee")
 WORDINGS = {

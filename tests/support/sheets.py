@@ -8,8 +8,9 @@ import openpyxl
 
 from engine.replay import replay_of
 from engine.rulesets import bundled
-from logs.formats.reading import raise_refusals, read_data
-from logs.formats.scores.played import Answers
+from logs.formats.incoming import read_data
+from logs.formats.questions import Answers
+from logs.formats.reading import raise_refusals
 from logs.transfer.importing import import_files
 from tests.support.tabletop import SESSION_1
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from engine.words import fold
+from logs.formats.questions import Answers
 from logs.formats.scores.blocks import Block
 from logs.formats.scores.columns import Column, Role, columns_of, having, recast
 from logs.formats.scores.headings import assign_roles, find_a_count
-from logs.formats.scores.played import Answers
 from logs.formats.scores.players import arrange
 from logs.formats.scores.rows import GAMES, ROUNDS, Rows, settle_rows
 from logs.formats.scores.slots import Arrangement, Where

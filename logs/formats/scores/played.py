@@ -3,8 +3,9 @@
 import datetime as dt
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any
 
+from logs.formats.questions import Answers, Question
 from logs.formats.sheets.draft import Draft
 from logs.formats.tables.table import first_few
 from schema.problems import Refusal
@@ -13,16 +14,6 @@ from schema.row import Number
 TABLE = "Table"  # holds the tracks of a sheet with no players
 POINTS = "points"
 UNKNOWN, UNFINISHED = "finished", "unfinished"  # outcomes, beside won, drawn and lost
-
-
-class Answers(NamedTuple):
-    """What a user says of a sheet, or what was made of it. None leaves a question to the evidence."""
-
-    columns: str | None = None  # players or tracks
-    rows: str | None = None  # rounds or games
-    scores: str | None = None  # running or per-round
-    lowest_wins: bool | None = None
-    game: str | None = None
 
 
 @dataclass(slots=True)
@@ -96,6 +87,8 @@ class Scores:
     refusals: list[Refusal] = field(default_factory=list)
     is_tally: bool = False  # one game, in the shape that the first release read
     blank: str = ""  # why it holds no game
+    question: Question | None = None
+    to_remember: dict[str, Any] = field(default_factory=dict)  # for `Answers.remembered`, once it is stored
     _places: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
     def remark(self, kind: str, place: str) -> None:

@@ -1,27 +1,130 @@
-"""A game from a score sheet as a session: its rules, its rows, and what makes it the same game next month."""
+"""A game of a score sheet or an app as a session, and what makes it the same game next month."""
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
-from engine.actions import details_cell
 from engine.game import AnyGame
 from engine.games import score_pad_settings
 from engine.rulesets import bundled, game_for, resolve
-from engine.state import DRAWN, LOST, WON
 from engine.words import fold
-from logs.formats.scores.played import UNFINISHED, Played, Seat
+from logs.formats.reading import Reading, entries_of
+from logs.formats.scores.played import Played, Scores
+from logs.formats.scores.recording import replayed
+from logs.formats.scores.titles import how_it_was_read
 from logs.formats.scores.values import dates_in
 from logs.formats.scores.vocabulary import person, plain
-from logs.formats.sheets.draft import Draft
-from schema.limits import MAX_TEXT
-from schema.row import Row
+from schema.problems import Refusal, Refused
 from schema.ruleset import Ruleset
+from schema.session import GAME_FACT, MAX_MINUTES, Details, Session, kept_facts
 
 _LONGEST_TITLE = 200
-_ENDINGS = {DRAWN: {"value": "draw"}, LOST: {"value": "lost"}, UNFINISHED: {}}
+
+
+class _Rules(NamedTuple):
+    game: AnyGame
+    frozen: dict[str, Any]
+
+    @classmethod
+    def of(cls, rules: Ruleset) -> "_Rules":
+        return cls(game_for(rules), rules.model_dump(mode="json"))
+
+
+class SessionMaker:
+    """Makes the sessions of one file."""
+
+    def __init__(self, file_title: str, rules: Ruleset | None, *, is_alone: bool) -> None:
+        self._file_title, self._is_alone = file_title, is_alone
+        self._given = _Rules.of(rules) if rules else None
+        self._version = rules.version_key() if rules else ""
+        self._pads: dict[tuple[tuple[str, ...], str, bool, str], _Rules] = {}
+        self._spellings: dict[str, str] = {}
+        self._seen = Counter[str]()
+
+    def readings(self, scores: Scores) -> Iterator[Reading]:
+        """They share one list of notices, which is complete once all are made."""
+        notices = scores.all_notices()
+        if scores.refusals:
+            yield Reading(scores.name, draft=scores.draft, refusals=scores.refusals, notices=notices)
+            return
+        how = how_it_was_read(scores)
+        for number, game in enumerate(scores.games, 1):
+            reading = Reading(scores.name, draft=scores.draft, notices=notices, how=how, has_its_own_id=True)
+            try:
+                self._fill(reading, game, scores, number)
+            except Refused as refused:
+                reading.refusals = [*refused.refusals]
+            reading.refusals = [_placed(refusal, game, number) for refusal in reading.refusals]
+            yield reading
+        notices[:] = scores.all_notices()
+
+    def _fill(self, reading: Reading, game: Played, scores: Scores, number: int) -> None:
+        name = self._spellings.setdefault(person(game.game), game.game)
+        rules = self._given or self._pad(game, scores, name)
+        replay = reading.replay = replayed(game, scores, rules.game)
+        reading.refusals = replay.refusals
+        shown = name or ("" if self._given else self._file_title)
+        reading.session = Session(
+            id=self._id_of(game, name),
+            details=_details(game, _title(game, scores, number), "" if shown == rules.game.name else shown),
+            rules=rules.frozen,
+            entries=entries_of(replay),
+        )
+        if game.is_named_by_its_tab:  # it had no name while it was alone on its tab, or its tab in the file
+            reading.other_ids = (self._id_of(game, ""),)
+
+    def _pad(self, game: Played, scores: Scores, name: str) -> _Rules:
+        # A file's name is a game's only if the file holds many: one evening's is called after the day.
+        if not name and (len(scores.games) > 1 or not (self._is_alone or scores.is_tally)):
+            name = self._file_title
+        key = tuple(scores.tracks), scores.lead, game.lowest_wins, name
+        if key not in self._pads:
+            self._pads[key] = _Rules.of(pad_for(*key))
+        return self._pads[key]
+
+    def _id_of(self, game: Played, name: str) -> str:
+        """Two equal games in one file are told apart by their order."""
+        identity = game.source_id or f"{person(name)} {identity_of(game)}"
+        self._seen[identity] += 1
+        return id_for(f"{identity} {self._seen[identity]} {self._version}")
+
+
+def _placed(refusal: Refusal, game: Played, number: int) -> Refusal:
+    """An app's export has no rows, so there the play is named."""
+    if row := refusal.row or game.line:
+        return refusal.model_copy(update={"row": row})
+    about = ", ".join(str(part) for part in (game.game[:60], game.date) if part)
+    play = f"Play {number} ({about})" if about else f"Play {number}"
+    return refusal.model_copy(update={"message": f"{play}: {refusal.message}"})
+
+
+def _details(game: Played, title: str, name: str) -> Details:
+    """`name` is the game's, where its rules don't give it."""
+    facts = {key: " ".join(text.split()) for key, text in game.facts.items()}  # as an export writes them
+    if name:
+        facts[GAME_FACT] = name
+    minutes = game.minutes or None
+    if minutes and minutes > MAX_MINUTES:
+        facts["Length"], minutes = f"{minutes} minutes", None
+    return Details(
+        title=title[:300],
+        date=game.date,
+        archived=game.archived,
+        minutes=minutes,
+        facts=kept_facts(facts),
+    )
+
+
+def _title(game: Played, scores: Scores, number: int) -> str:
+    if len(scores.games) == 1 and scores.draft:
+        return scores.title
+    if not scores.draft or (game.game and not game.label):
+        return game.game or scores.title
+    label = game.label if re.search(r"[^\W\d_]", game.label) else f"game {game.label or number}"
+    return f"{game.game or scores.title}, {label}"
 
 
 @lru_cache(maxsize=2048)
@@ -48,50 +151,6 @@ def _unnamed(tracks: tuple[str, ...], lowest_wins: bool) -> dict[str, Any]:
     slug = "-".join(re.sub(r"\W+", "", track.lower()) for track in tracks)[:60]
     rules_id = f"tally-{slug}-lowest" if lowest_wins else f"tally-{slug}"
     return {"id": rules_id, "why": "Made from the columns of a tally sheet."}
-
-
-def write_rows(game: Played, rules: AnyGame, draft: Draft) -> None:
-    """Into the draft, which refuses whatever is too long."""
-    for seat in game.seats:
-        if not (seat.joins and rules.takes_newcomers):
-            draft.add(seat.line, None, seat.name, "seat", _seat_cells(seat), {}, "")
-    _write_rounds(game, draft, may_come_and_go=rules.takes_newcomers)
-    for seat in game.seats:
-        if seat.final:
-            draft.add(seat.line, None, seat.name, rules.final_action, {}, seat.final, "")
-    for note in game.notes:
-        for start in range(0, len(note), MAX_TEXT):
-            draft.add(game.line, None, "", "note", {}, {}, note[start : start + MAX_TEXT])
-
-
-def _seat_cells(seat: Seat) -> dict[str, str]:
-    cells = {"team": seat.team, "details": details_cell(seat.facts)}
-    return {cell: text for cell, text in cells.items() if text}
-
-
-def _write_rounds(game: Played, draft: Draft, *, may_come_and_go: bool) -> None:
-    first_lines = {line.seat.name: line for line in reversed(game.lines) if line.seat}
-    last_lines = {line.seat.name: line for line in game.lines if line.seat}
-    for line in game.lines:
-        if (seat := line.seat) is None:
-            draft.add(line.number, None if line.round < 0 else line.round, "", "note", {}, {}, line.text)
-            continue
-        if may_come_and_go and seat.joins and line is first_lines[seat.name]:
-            draft.add(line.number, line.round, seat.name, "join", _seat_cells(seat), {}, "")
-        draft.add(line.number, line.round, seat.name, "observe", {}, line.tracks, line.text)
-        if may_come_and_go and seat.leaves and line is last_lines[seat.name]:
-            draft.add(line.number, line.round, seat.name, "leave", {}, {}, "")
-
-
-def end_rows(game: Played, lead: str) -> Iterator[Row]:
-    """The best winner goes first, as the one that the scores can bear out."""
-    if game.outcome not in (WON, DRAWN) or not game.winners:
-        yield Row(action="end", cells=_ENDINGS.get(game.outcome, {"value": "finished"}))
-        return
-    finals, sign = game.finals(lead), 1 if game.lowest_wins else -1
-    names = [seat.name for seat in game.winners]
-    for name in sorted(names, key=lambda name: (name not in finals, sign * finals.get(name, 0))):
-        yield Row(player=name, action="end", cells=_ENDINGS.get(game.outcome, {}))
 
 
 def identity_of(game: Played) -> str:

@@ -6,16 +6,17 @@ from dataclasses import replace
 
 from engine.game import AnyGame
 from engine.words import fold
+from logs.formats.questions import Answers
 from logs.formats.scores import wording
 from logs.formats.scores.blocks import Block, blocks_of, find_header
 from logs.formats.scores.checks import is_a_summary, refusals_of
 from logs.formats.scores.columns import Role
 from logs.formats.scores.gathering import gather
 from logs.formats.scores.layout import Layout, layout_of
-from logs.formats.scores.played import POINTS, Answers, Scores
+from logs.formats.scores.played import POINTS, Scores
 from logs.formats.scores.players import PLAYERS, TRACKS
-from logs.formats.scores.recording import records_of
 from logs.formats.scores.records import Game, Kind
+from logs.formats.scores.row_reader import records_of
 from logs.formats.scores.slots import Where
 from logs.formats.scores.splitting import games_in
 from logs.formats.scores.totals import make_running_totals

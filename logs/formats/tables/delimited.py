@@ -30,8 +30,8 @@ _SWALLOWED = (
 csv.field_size_limit(MAX_EXPORT_BYTES)
 
 
-def read_delimited(data: bytes, name: str, title: str) -> Table:
-    text, guessed = decode(data)
+def read_delimited(data: bytes, name: str, title: str, encoding: str | None = None) -> Table:
+    text, guessed = decode(data, encoding)
     declared = _SEP_LINE.match(text)
     delimiter = (
         declared[1] if declared else max(",;\t|", key=lambda candidate: _fit(text[:20_000], candidate))

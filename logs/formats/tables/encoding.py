@@ -14,7 +14,7 @@ _MARKS = (
 )
 
 
-def decode(data: bytes) -> tuple[str, str | None]:
+def decode(data: bytes, named: str | None = None) -> tuple[str, str | None]:
     """The text, and the code page if it had to be guessed."""
     encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
     start = data[:2000]
@@ -22,8 +22,12 @@ def decode(data: bytes) -> tuple[str, str | None]:
         encoding = "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
     guess = None
     try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
+        text = data.decode(named or encoding).removeprefix("\ufeff")
+    except LookupError:
+        raise Refused(f"There is no encoding called {named}. Name one such as cp1250.") from None
+    except UnicodeError:
+        if named:
+            raise Refused(f"The file is not in {named}. Name another encoding.") from None
         if encoding != "utf-8":
             raise Refused("The file is cut off or mixes encodings. Save it again as CSV UTF-8.") from None
         text = data.decode(guess := likely_code_page(data), errors="replace")

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from engine.rulesets import Catalog
-from logs.formats.readings import Reading
+from logs.formats.questions import NO_ANSWERS, Answers
+from logs.formats.reading import Reading
 from logs.formats.sheets.corrections import Corrections
 from logs.formats.tables.table import HEADER_WITHIN, header_score
 from logs.formats.text.drafts import table_of
@@ -64,6 +65,7 @@ def read_text(
     catalog: Catalog,
     rules: Ruleset | None = None,
     corrections: Mapping[str, Corrections] | None = None,
+    answers: Answers = NO_ANSWERS,
 ) -> list[Reading]:
     """For any text that is not a table. Its lines end with \\n."""
     text, table = written.text, table_of(written.text, name, written.title, corrections or {})

@@ -10,7 +10,7 @@ from engine.actions import details_in
 from engine.replay import Replay
 from engine.rulesets import Catalog, changed, game_for, name_of
 from engine.words import shorten
-from logs.formats.readings import Reading, reading_of_a_sheet
+from logs.formats.reading import Reading, reading_of_a_sheet
 from logs.formats.tables.table import Table, first_few
 from logs.formats.text.drafts import Line, TextDraft, lines_of
 from logs.formats.text.sayings import Sayings

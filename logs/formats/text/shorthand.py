@@ -8,7 +8,7 @@ from engine.actions import details_in
 from engine.replay import Replay
 from engine.rulesets import Catalog, game_for
 from engine.words import fold, quote, to_number
-from logs.formats.readings import Reading, reading_of_a_sheet
+from logs.formats.reading import Reading, reading_of_a_sheet
 from logs.formats.tables.table import Table
 from logs.formats.text.drafts import Line, TextDraft, lines_of
 from logs.formats.text.entries import NotNext

@@ -11,9 +11,9 @@ from engine.measures.synopsis import result_in_words
 from engine.rulesets import game_for
 from engine.words import listing
 from logs.formats.exporting import byline
-from logs.formats.reading import Found, IsABackup, Opened, found_in, open_data, raise_refusals
-from logs.formats.readings import Reading
-from logs.formats.score_readings import readings_of, title_of
+from logs.formats.incoming import Found, found_in
+from logs.formats.opening import IsABackup, Opened, open_data, title_of
+from logs.formats.reading import Reading
 from logs.formats.scores.columns import MAPPABLE
 from logs.formats.scores.played import Scores
 from logs.formats.sheets.corrections import Corrections, text_in
@@ -21,15 +21,15 @@ from logs.formats.sheets.draft import IGNORED, Draft, cell_at
 from logs.formats.sheets.play_sheet import ROW_COLUMNS, known_columns
 from logs.formats.text.drafts import TEXT, TextDraft
 from logs.sessions.catalog import StoredCatalog
-from logs.transfer.importing import accepted, import_sessions
 from pages.figures.session_tables import remarks_table
 from pages.figures.tables import html_table
-from pages.parts.address import database, link
+from pages.parts.address import link
 from pages.parts.desk import desk
-from pages.parts.files.score_preview import answers_given, ask_questions, forget_answers, show_games
+from pages.parts.files.answering import answers_given, ask, choose_encoding, forget_answers
+from pages.parts.files.score_preview import show_flags, show_games
+from pages.parts.files.storing import store_found
 from pages.parts.files.uploads import Upload, hand_to
 from pages.parts.forms import Form
-from pages.parts.game.chosen import choose_game_of
 from pages.parts.text import plain, show_refusals
 from schema.limits import MAX_PLAYERS
 from schema.problems import Refused
@@ -37,14 +37,7 @@ from schema.ruleset import Ruleset
 
 CORRECTED_AT_ONCE = 20
 PREVIEWED_STEPS = 500
-TABS_SHOWN, FILES_HELD, MOST_NOTICES = 4, 50, 5
-LONG_WAIT = 200  # games
-_FATES = {
-    "added": "Stored.",
-    "known": "This session was stored already.",
-    "extended": "This session was stored already, and is now brought up to date.",
-    "copied": "Stored as a copy, beside a version of it that went another way.",
-}
+TABS_SHOWN, FILES_HELD = 4, 50
 
 
 @dataclass
@@ -52,6 +45,7 @@ class _Held:
     """A file is opened once, and read again only when an answer or a correction changes."""
 
     opened: Opened
+    encoding: str | None
     corrections: dict[str, Corrections] = field(default_factory=dict)
     asked: object = None
     found: list[Found] = field(default_factory=list)
@@ -61,8 +55,8 @@ def preview(upload: Upload, catalog: StoredCatalog, rules: Ruleset | None) -> No
     # By its content, so that the same file dropped again finds what was typed for it.
     file_id = hashlib.sha256(upload.name.encode(errors="replace") + upload.data).hexdigest()[:16]
     try:
-        held = _held(file_id, upload)
         answers = answers_given(file_id)
+        held = _held(file_id, upload, answers.encoding)
         made = {name: own for name, own in deepcopy(held.corrections).items() if own != Corrections()}
         if held.asked != (asked := (answers, rules, [*catalog], made)):
             held.found, held.asked = (
@@ -77,25 +71,29 @@ def preview(upload: Upload, catalog: StoredCatalog, rules: Ruleset | None) -> No
     except Refused as refused:
         show_refusals(refused)
         forget_answers(file_id)
+        choose_encoding(file_id, upload.data)
         return
     sheets = [each for each in held.found if isinstance(each, Scores)]
     with st.container(border=True):
         st.subheader(plain(upload.name), anchor=False)
+        choose_encoding(file_id, upload.data)
         if sheets:
-            ask_questions(file_id, sheets, title_of(upload.name), has_rules=rules is not None)
+            show_flags(file_id, sheets, title_of(upload.name), has_rules=rules is not None)
         for index, each in _worth_showing(held.found):
             if len(held.found) > 1:
                 st.markdown(f"##### {plain(each.name)}", anchors=False)
             _show(each, held.corrections.setdefault(each.name, Corrections()), f"{file_id}-{index}")
         if len(held.found) > TABS_SHOWN:
             st.caption(f"{len(held.found) - TABS_SHOWN} more tabs are read in the same way.")
+        if question := next((each.question for each in held.found if each.question), None):
+            ask(file_id, question)
         _offer_to_store(held, file_id, upload.name, rules)
 
 
-def _held(file_id: str, upload: Upload) -> _Held:
+def _held(file_id: str, upload: Upload, encoding: str | None) -> _Held:
     files: dict[str, _Held] = st.session_state.setdefault("opened-files", {})
-    if file_id not in files:
-        files[file_id] = _Held(open_data(upload.data, upload.name))
+    if file_id not in files or files[file_id].encoding != encoding:
+        files[file_id] = _Held(open_data(upload.data, upload.name, encoding), encoding)
         while len(files) > FILES_HELD:
             del files[next(iter(files))]
     return files[file_id]
@@ -110,9 +108,8 @@ def _offer_to_store(held: _Held, file_id: str, name: str, rules: Ruleset | None)
     games = sum(len(each.games) if isinstance(each, Scores) else 1 for each in held.found)
     label = "Store this session" if games <= 1 else f"Store these {games:,} sessions"
     with st.container(horizontal=True):
-        storing = st.button(
-            label, type="primary", disabled=any(each.refusals for each in held.found), key=f"store-{file_id}"
-        )
+        must_wait = any(each.refusals or each.question for each in held.found)
+        storing = st.button(label, type="primary", disabled=must_wait, key=f"store-{file_id}")
         if any(made != Corrections() for made in held.corrections.values()):
             st.button(
                 "Undo the corrections",
@@ -126,43 +123,6 @@ def _offer_to_store(held: _Held, file_id: str, name: str, rules: Ruleset | None)
                 store_found(held.found, name, rules, games)
             except Refused as refused:
                 show_refusals(refused)
-
-
-def store_found(found: list[Found], name: str, rules: Ruleset | None, games: int) -> None:
-    bar = st.empty()
-
-    def show_progress(done: int, steps: int) -> None:
-        if games >= LONG_WAIT and done % 100 == 0:
-            bar.progress(done / steps, f"Storing {games:,} games")
-
-    readings = readings_of(found, name, rules, lambda done, _: show_progress(done, 2 * games))
-    raise_refusals(readings)
-    prepared = []
-    for done, reading in enumerate(readings, games):
-        prepared.append(accepted(reading))
-        show_progress(done, 2 * games)
-    report = import_sessions(database(), prepared)
-    game = choose_game_of(report.stored[0].id)
-    bar.empty()
-    for notice in report.notices[:MOST_NOTICES]:
-        st.info(plain(notice))
-    if len(report.stored) == 1:
-        st.success(_FATES[report.stored[0].fate])
-    else:
-        known = sum(stored.fate == "known" for stored in report.stored)
-        st.success(
-            f"Stored {len(report.stored) - known:,} of the {len(report.stored):,} sessions."
-            + " The others were stored already." * bool(known)
-        )
-    with st.container(horizontal=True):
-        first, which = report.stored[0].id, "its" if len(report.stored) == 1 else "the first one's"
-        link("dashboard", f"Open {which} dashboard", session=first)
-        link("replay", f"Open {which} replay", session=first)
-        if game:
-            link("game", plain(f"Go to {game.name}"), game=game.name)
-        if report.stored[1:]:
-            link("compare", "Compare them", rules=prepared[0].summary["version_key"])
-            link("sessions", "See them all", among="all")
 
 
 def _show(found: Found, corrections: Corrections, key: str) -> None:

@@ -9,8 +9,8 @@ from engine.measures.synopsis import result_in_words
 from engine.replay.step import round_name
 from engine.words import count
 from logs.formats.exporting import byline
-from logs.formats.reading import Found, raise_refusals
-from logs.formats.readings import Reading
+from logs.formats.incoming import Found
+from logs.formats.reading import Reading, raise_refusals
 from logs.formats.text.kinds import Written, is_a_write_up, is_written, read_text
 from logs.formats.text.prose.readings import ReadWriteUp, names_its_rules, read_write_ups, trouble_with
 from logs.formats.text.writing import as_shorthand
@@ -18,7 +18,8 @@ from logs.sessions.catalog import StoredCatalog
 from pages.figures.tables import html_table
 from pages.figures.write_up import beside_its_draft
 from pages.parts.desk import desk
-from pages.parts.files.import_preview import PREVIEWED_STEPS, preview, store_found
+from pages.parts.files.import_preview import PREVIEWED_STEPS, preview
+from pages.parts.files.storing import store_found
 from pages.parts.files.uploads import Upload
 from pages.parts.forms import Form
 from pages.parts.text import plain, show_refusals

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import streamlit as st
 
 from engine.state import DRAWN, LOST, WON
 from engine.words import count, listing, shorten
-from logs.formats.score_readings import how_it_was_read
-from logs.formats.scores.played import UNFINISHED, Answers, Played, Scores
+from logs.formats.scores.played import UNFINISHED, Played, Scores
+from logs.formats.scores.titles import how_it_was_read
 from logs.formats.tables.table import Table
 from pages.figures.tables import Cell, html_table
+from pages.parts.files.answering import control, given_for
 from pages.parts.text import plain
 from schema.limits import MAX_NAME
 
@@ -25,33 +25,9 @@ QUESTIONS: Mapping[str, tuple[str, Mapping[object, str]]] = {
 _FLAG = re.compile(r"use --(\w+)(?:-wins)?(?: ([\w-]+))?")
 
 
-def _given(file_id: str) -> dict[str, object]:
-    given: dict[str, object] = st.session_state.setdefault(f"answers-{file_id}", {})
-    return given
-
-
-def answers_given(file_id: str) -> Answers:
-    return Answers()._replace(**_given(file_id))  # type: ignore[arg-type]
-
-
-def forget_answers(file_id: str) -> None:
-    _given(file_id).clear()
-
-
-def ask_questions(file_id: str, sheets: Sequence[Scores], file_title: str, *, has_rules: bool) -> None:
+def show_flags(file_id: str, sheets: Sequence[Scores], file_title: str, *, has_rules: bool) -> None:
     """Each control shows what was made of the sheet, until somebody says otherwise."""
-    given, read = _given(file_id), sheets[0].answers._asdict()
-
-    def answer(name: str) -> None:
-        if (value := st.session_state[f"{file_id}-{name}"]) in (None, ""):
-            given.pop(name, None)
-        else:
-            given[name] = value
-
-    def control(name: str, value: object) -> dict[str, Any]:
-        st.session_state[f"{file_id}-{name}"] = value
-        return {"key": f"{file_id}-{name}", "on_change": answer, "args": (name,)}
-
+    given, read = given_for(file_id), sheets[0].answers._asdict()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for name, (question, options) in QUESTIONS.items():
             value = given.get(name, read[name])
@@ -61,7 +37,7 @@ def ask_questions(file_id: str, sheets: Sequence[Scores], file_title: str, *, ha
                     [*options],
                     format_func=options.__getitem__,
                     required=True,
-                    **control(name, value),
+                    **control(file_id, name, value),
                 )
         titles = st.session_state.setdefault(f"titles-{file_id}", [])
         if "game" not in given:
@@ -73,7 +49,7 @@ def ask_questions(file_id: str, sheets: Sequence[Scores], file_title: str, *, ha
                 None,
                 placeholder=f"All {len(titles):,}",
                 width=220,
-                **control("game", given.get("game")),
+                **control(file_id, "game", given.get("game")),
             )
         else:
             hint = next(iter(titles), file_title)
@@ -83,7 +59,7 @@ def ask_questions(file_id: str, sheets: Sequence[Scores], file_title: str, *, ha
                 help="Single games with the same columns and no name are taken for plays of one game.",
                 max_chars=MAX_NAME,
                 width=220,
-                **control("game", given.get("game", "")),
+                **control(file_id, "game", given.get("game", "")),
             )
 
 

@@ -16,7 +16,7 @@ from logs.design.feedback import (
 from logs.design.feedback_form import questions_for, store_answers, yet_to_answer
 from logs.design.feedback_links import form_key, session_opened_by
 from logs.design.games import rename_game
-from logs.formats.reading import read_data
+from logs.formats.incoming import read_data
 from logs.sessions.catalog import save_ruleset
 from logs.transfer.backup import back_up, restore
 from logs.transfer.opening import open_database

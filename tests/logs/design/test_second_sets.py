@@ -8,7 +8,7 @@ from engine.rulesets import bundled
 from logs.design.feedback import USUAL, Question, feedback_of
 from logs.design.feedback_form import store_answers, yet_to_answer
 from logs.design.second_sets import answers_in, sessions_to_settle, sets_to_settle, settle_sets
-from logs.formats.reading import read_data
+from logs.formats.incoming import read_data
 from logs.live.snapshot import extended
 from pages.export import EXPORTS
 from pages.server.feedback import form_address, respond

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from engine.bots.playout import play, usual_players
 from engine.rulesets import bundled, changed, game_for
-from logs.formats.reading import read_data
+from logs.formats.incoming import read_data
 from logs.formats.ruleset_files import read_ruleset
 from logs.formats.sheets.play_sheet import known_columns
 from logs.transfer.importing import accepted

@@ -6,7 +6,7 @@ import pytest
 
 from engine.rulesets import bundled, changed
 from logs.formats.exporting import game_name
-from logs.formats.reading import MAX_APP_BYTES
+from logs.formats.opening import MAX_APP_BYTES
 from schema.limits import MAX_FILE_BYTES
 from schema.problems import Refused
 from tests.support.sheets import fates, read, result

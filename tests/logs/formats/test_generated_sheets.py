@@ -4,7 +4,9 @@ from random import Random
 
 import pytest
 
-from logs.formats.reading import NO_ANSWERS, found_in, open_data, read_data
+from logs.formats.incoming import found_in, read_data
+from logs.formats.opening import open_data
+from logs.formats.questions import NO_ANSWERS
 from schema.problems import Refused
 from tests.support.known_games import WORDINGS, any_games, any_style, written
 

@@ -10,7 +10,8 @@ import logs.transfer
 from engine.replay import Replay
 from engine.rulesets import bundled, changed, game_for, to_toml
 from logs.formats.exporting import as_markdown
-from logs.formats.reading import found_in, open_data, read_data, read_file
+from logs.formats.incoming import found_in, read_data, read_file
+from logs.formats.opening import open_data
 from logs.formats.sheets.corrections import Corrections
 from logs.formats.text.writing import as_shorthand
 from logs.sessions.summary import fingerprint

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from engine.replay import replay_of
 from engine.rulesets import bundled, changed, origin_of, thaw, to_toml
-from logs.formats import reading
+from logs.formats import opening
 from logs.formats.ruleset_files import read_ruleset
 from logs.live import LiveSession, start_session
 from logs.sessions.catalog import StoredCatalog, save_ruleset
@@ -109,7 +109,7 @@ def test_a_ruleset_too_long_for_one_cell_travels_in_several(database, suffix):
 @pytest.mark.parametrize("suffix", [".csv", ".json"])
 def test_our_own_export_may_be_larger_than_other_files(database, monkeypatch, suffix):
     session = load_session(database, "session-1")
-    monkeypatch.setattr(reading, "MAX_FILE_BYTES", 1000)
+    monkeypatch.setattr(opening, "MAX_FILE_BYTES", 1000)
     export = EXPORTS[suffix].make(session, replay_of(session))
     assert (len(export) > 1000, said(read(export)[0].session)) == (True, said(session))
     with pytest.raises(Refused, match="larger than"):

@@ -4,7 +4,7 @@ import pytest
 
 from engine.replay import replay_of
 from logs.formats.exporting import game_name
-from logs.formats.scores.played import Answers
+from logs.formats.questions import Answers
 from logs.sessions.queries import list_sessions
 from logs.sessions.store import load_session
 from logs.transfer.backup import back_up, restore

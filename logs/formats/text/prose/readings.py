@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine.replay import Replay
 from engine.rulesets import Catalog, game_for, look_up
 from engine.words import shorten
-from logs.formats.readings import Reading, entries_of
+from logs.formats.reading import Reading, entries_of
 from logs.formats.tables.table import Table
 from logs.formats.text.drafts import TextDraft
 from logs.formats.text.prose.outline import Outline, Sentence, outlines_of

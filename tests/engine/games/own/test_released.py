@@ -5,7 +5,7 @@ from engine.measures.metrics import measure_replay
 from engine.replay import Replay
 from engine.replay.step import Logged
 from engine.rulesets import bundled, game_for, resolve
-from logs.formats.reading import read_data
+from logs.formats.incoming import read_data
 from logs.formats.ruleset_files import read_ruleset
 from schema.row import Row
 from tests.support.tabletop import rows_of

@@ -1,0 +1,78 @@
+"""What a person says of a file, and what a reader asks where it can't know."""
+
+import shlex
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from schema.problems import Refusal, Refused
+
+
+class Answers(NamedTuple):
+    """Each is a flag on the command line and a control on Files. None leaves a matter to the evidence."""
+
+    columns: str | None = None  # players or tracks
+    rows: str | None = None  # rounds or games
+    scores: str | None = None  # running or per-round
+    lowest_wins: bool | None = None
+    game: str | None = None
+    roles: tuple[tuple[str, str], ...] = ()  # a column's heading or number from 1, and its role
+    header: int | None = None  # its row from 1, or 0 if there is none
+    encoding: str | None = None
+    players: tuple[str, ...] = ()  # of a write-up
+    draft: Path | None = None  # where a write-up's draft is to be written
+    is_previewed: bool = False  # the person sees what was read before it is stored
+    remembered: Mapping[str, Any] = {}  # what was said of earlier sheets
+
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in self._asdict().items() if value != self._field_defaults[name]}
+
+    def then(self, later: "Answers") -> "Answers":
+        """The later answers stand wherever both speak."""
+        roles = dict(self.roles) | dict(later.roles)
+        return self._replace(**later.given())._replace(roles=tuple(roles.items()))
+
+    def flags(self) -> Iterator[str]:
+        for name, value in self.given().items():
+            flag = f"--{name.replace('_', '-')}"
+            if name == "roles":
+                yield from (f"--role {_quoted(f'{column}={role}')}" for column, role in value)
+            elif name == "players":
+                yield f"{flag} {_quoted(','.join(value))}"
+            elif value is True:
+                yield flag
+            elif value is False:
+                yield "--highest-wins" if name == "lowest_wins" else f"--no-{flag[2:]}"
+            else:
+                yield f"{flag} {_quoted(str(value))}"
+
+
+def _quoted(text: str) -> str:
+    """Double quotes work in every shell, unless the text has one of a shell's own signs."""
+    if any(sign in text for sign in '"$`\\!'):
+        return shlex.quote(text)
+    return text if text.replace("-", "").isalnum() else f'"{text}"'
+
+
+NO_ANSWERS = Answers()
+
+
+class Choice(NamedTuple):
+    label: str  # a few words, for a button
+    gives: str  # what would be stored, in a sentence
+    answers: Answers  # which choose it
+
+
+class Question(NamedTuple):
+    """Nothing of a file is stored while it has one."""
+
+    text: str
+    choices: tuple[Choice, ...] = ()
+    otherwise: str = ""  # what to do if no choice is right, in the words of the command line
+
+    def refused(self, source: str) -> Refused:
+        choices = (
+            f"  {each.label}: {each.gives} Use {' '.join(each.answers.flags())}" for each in self.choices
+        )
+        rest = [Refusal(message=line) for line in (*choices, self.otherwise) if line]
+        return Refused(Refusal(source=source, message=self.text), *rest)
