@@ -10,6 +10,7 @@ from logs.formats.tables.delimited import write_csv
 from logs.formats.tables.workbook import write_workbook
 from logs.sessions.catalog import StoredCatalog
 from logs.transfer.backup import backup_bytes, restore_bytes
+from logs.transfer.deliveries import is_a_waiting_file
 from logs.transfer.tidy_tables import tidy_table
 from pages.export.paper import record_sheet
 from pages.parts.address import choose_view, database, from_address, in_address
@@ -18,6 +19,7 @@ from pages.parts.downloads import download
 from pages.parts.files.import_preview import preview
 from pages.parts.files.paste import pasted_text, read_the_paste
 from pages.parts.files.uploads import uploads
+from pages.parts.files.waiting_preview import preview_waiting
 from pages.parts.game.chosen import chosen_game
 from pages.parts.text import plain, refusals_shown
 from schema.ruleset import Ruleset
@@ -68,13 +70,17 @@ view = choose_view(
 
 if view == "import":
     st.caption(
-        "Your score sheets as you keep them, an export of BG Stats or BoardGameGeek, or a Playtrace log. "
+        "Your score sheets as you keep them, an export of BG Stats or BoardGameGeek, a Playtrace log, "
+        "or the entries that waited in a phone. "
         "Nothing is stored until you say so."
     )
     files = uploads("import", "CSV, Excel, OpenDocument, JSON or XML", several=True)
     played = rules_played("As the file says")
-    for file in dict.fromkeys(files):
-        preview(file, catalog, played)
+    for number, file in enumerate(dict.fromkeys(files)):
+        if is_a_waiting_file(file.data):
+            preview_waiting(file, f"waiting-{number}")
+        else:
+            preview(file, catalog, played)
 elif view == "paste":
     text = pasted_text()
     with st.container(horizontal=True, vertical_alignment="bottom"):

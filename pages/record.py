@@ -6,6 +6,7 @@ from engine.rulesets import name_of, thaw
 from logs.live import LiveSession
 from pages.parts import components
 from pages.parts.address import choose_view, link, open_live
+from pages.parts.desk import desk
 from pages.parts.record.finish import finish
 from pages.parts.record.goal import ask_about_the_goal
 from pages.parts.record.log_editor import log_editor
@@ -13,7 +14,7 @@ from pages.parts.record.new_session import new_session
 from pages.parts.record.saving import Screen
 from pages.parts.record.turn_form import turn_forms
 from pages.parts.sharing import share_button
-from pages.web.views import table_view
+from pages.web.views import log_view, table_view
 
 
 def record(live: LiveSession) -> None:
@@ -21,8 +22,9 @@ def record(live: LiveSession) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         view = choose_view({"board": "Board", "forms": "Forms", "fix": "Fix", "finish": "Finish"})
         share_button(live.id)
+    own = {"own": [*desk().gestures]}
     if view == "board":
-        components.recorder(table_view(snapshot))
+        components.recorder(table_view(snapshot) | own)
         if snapshot.replay.status == "in progress":  # after that, the board itself leads on
             with st.container(horizontal=True):
                 link("dashboard", "See the charts", session=live.id)
@@ -33,6 +35,7 @@ def record(live: LiveSession) -> None:
         )
     else:
         screen = Screen(live)
+        components.changes(log_view(screen.snapshot) | own)
         if view == "finish":
             ask_about_the_goal(snapshot.session)
         {"forms": turn_forms, "fix": log_editor, "finish": finish}[view](screen)

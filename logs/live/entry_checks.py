@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Sequence
 
+from logs.live.gestures import as_one_gesture
 from logs.live.snapshot import Snapshot, extended
 from schema.problems import Refused
 from schema.session import Entry
@@ -45,6 +46,9 @@ def with_entries(before: Snapshot, entries: Sequence[Entry], at: dt.datetime, *,
     """The session as it would be with these, if they pass. Nothing is stored."""
     stamped = [entry.model_copy(update={"at": at}) for entry in entries]
     check_targets(before, stamped)
+    if len(stamped) == 1 and stamped[0].kind in ("undo", "redo"):
+        moved = before.to_undo if stamped[0].kind == "undo" else before.to_redo
+        stamped = as_one_gesture(stamped[0].id, stamped * len(moved))
     after = extended(before, before.session, stamped)
     check_rules(before, after, anyway=anyway)
     return after
@@ -53,9 +57,9 @@ def with_entries(before: Snapshot, entries: Sequence[Entry], at: dt.datetime, *,
 def check_targets(before: Snapshot, entries: Sequence[Entry]) -> None:
     check_size([*before.session.entries, *entries])
     for entry in entries:
-        if entry.kind == "undo" and not before.can_undo():
+        if entry.kind == "undo" and not before.to_undo:
             raise Refused("There is nothing to undo.")
-        if entry.kind == "redo" and not before.history.undone:
+        if entry.kind == "redo" and not before.to_redo:
             raise Refused("There is nothing to redo.")
         if entry.target is not None and before.step_of(entry.target) is None:
             raise Refused("That entry is no longer in the log. Choose another.")

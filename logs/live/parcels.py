@@ -1,14 +1,17 @@
 """What a browser sends: an entry that was tapped, or a line of text that becomes entries."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, Field, FiniteFloat, NonNegativeInt, ValidationError
 
 from engine.replay import Replay
 from logs.formats.text.lines import NotShorthand, completions, read_line
+from logs.formats.text.scribe import Scribe, Sight
 from logs.live.entry_checks import check_conflict, with_entries
-from logs.live.held import held_in
+from logs.live.gestures import as_one_gesture, gesture_of
+from logs.live.held import mended
 from logs.live.session import LiveSession
 from logs.live.snapshot import Snapshot
 from schema.problems import Refused
@@ -31,52 +34,62 @@ class Parcel(BaseModel):
     line: str | None = None  # to be read, in place of the entry's row
     why: Annotated[str, Field(max_length=500)] = ""  # the table broke a rule with this line
     mends: int | None = None  # the held entry whose place the line takes
+    dismisses: list[int] = []  # held entries
     text: str = ""  # a tapped entry as shorthand, in case it must be held
     at: FiniteFloat | None = None  # when it was made, in ms, by the server's clock as the browser knew it
     age: FiniteFloat = 0  # how long ago that was, in ms, by the browser's own
     photo: str = ""  # of a note, as a data URL
     withdrawn: bool = False  # undone after a try at sending it, which may have arrived
+    is_in_a_file: bool = False  # which may be imported at any time
 
     @property
     def id(self) -> str:
         return str(self.entry.setdefault("id", new_id()))
 
     def owns(self, entry: Entry) -> bool:
-        return entry.id.partition("_")[0] == self.id
+        return gesture_of(entry.id) == self.id
 
-    def entries(self, snapshot: Snapshot) -> list[Entry]:
-        try:
-            if self.line is None:
-                return [Entry.model_validate({**self.entry, "id": self.id})]
-            return self._entries_of(self.line, snapshot)
-        except ValidationError as error:
-            raise Refused(f"Not saved. {in_one_line(error)}") from None
+    def as_tapped(self) -> Entry:
+        with _refusing_what_is_invalid():
+            return Entry.model_validate({**self.entry, "id": self.id})
 
-    def _entries_of(self, line: str, snapshot: Snapshot) -> list[Entry]:
-        *earlier, last = _rows_of(line, _before(snapshot, self.mends) if self.mends else snapshot.replay)
+    def entries(self, snapshot: Snapshot, sight: Sight = Sight.FULL) -> list[Entry]:
+        with _refusing_what_is_invalid():
+            if self.dismisses:
+                entries = [Entry(kind="remove", target=key) for key in self.dismisses]
+            elif self.line is None:
+                entries = [_completed(self.as_tapped(), snapshot.replay, sight)]
+            elif self.mends and self.line.strip():
+                entries = mended(snapshot, self.mends, self.line)
+            else:
+                entries = [Entry(row=row) for row in self._rows_of(self.line, snapshot.replay, sight)]
+        return as_one_gesture(self.id, entries)
+
+    def _rows_of(self, line: str, replay: Replay, sight: Sight) -> list[Row]:
+        if not (rows := read_line(replay, line, sight)):
+            raise SaysNothing("The line says nothing to store. Write a turn, or # and a note.")
         if self.why:
-            last = Row.model_validate(last.model_dump() | {"note": f"{last.note} {self.why}".strip()})
-        return [
-            *(
-                Entry(id=f"{self.id}_{n}", kind="insert" if self.mends else "add", target=self.mends, row=row)
-                for n, row in enumerate(earlier, 1)
-            ),
-            Entry(id=self.id, kind="amend" if self.mends else "add", target=self.mends, row=last),
-        ]
+            rows[-1] = Row.model_validate(
+                rows[-1].model_dump() | {"note": f"{rows[-1].note} {self.why}".strip()}
+            )
+        return rows
 
 
-def _rows_of(line: str, replay: Replay) -> Sequence[Row]:
-    if not (rows := read_line(replay, line)):
-        raise SaysNothing("The line says nothing to store. Write a turn, or # and a note.")
-    return [row.model_copy(update={"line": None}) for row in rows]
+@contextmanager
+def _refusing_what_is_invalid() -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        raise Refused(f"Not saved. {in_one_line(error)}") from None
 
 
-def _before(snapshot: Snapshot, key: int) -> Replay:
-    """The table as a held entry found it."""
-    if all(held.key != key for held in held_in(snapshot.replay)):
-        raise Refused("That entry has been mended or dismissed already.")
-    log = snapshot.history.log
-    return Replay(snapshot.replay.game, log[: [logged.key for logged in log].index(key)])
+def _completed(entry: Entry, replay: Replay, sight: Sight) -> Entry:
+    """A turn that was tapped without the server has no round, and a player only if somebody chose one."""
+    row = entry.row
+    if entry.kind != "add" or row is None or row.round is not None or row.action not in replay.game.actions:
+        return entry
+    scribe = Scribe(replay, stamps_rounds=True, sight=Sight.BLIND if sight is Sight.FULL else sight)
+    return entry.model_copy(update={"row": scribe.add(row)})
 
 
 def take(live: LiveSession, parcel: Parcel) -> Snapshot:

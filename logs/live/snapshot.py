@@ -8,9 +8,11 @@ from engine.replay.history import History, fold_entries, fold_history
 from engine.replay.phrases import in_brief
 from engine.replay.step import Logged, Step
 from engine.rulesets import game_for, thaw
+from logs.live.gestures import topmost_gesture
 from schema.session import Entry, Session
 
 _CHANGES = {"insert": "inserted", "amend": "amended", "remove": "removed"}
+_MOST_DESCRIBED = 3
 
 
 class Snapshot(NamedTuple):
@@ -39,15 +41,17 @@ class Snapshot(NamedTuple):
             (step for step in reversed(self.replay.steps) if step.logged and step.logged.key == key), None
         )
 
-    def describe(self, seq: int) -> str:
-        """An entry in a few words, for undo, redo and the history of changes."""
-        entry = self.session.entries[seq - 1]
-        if entry.kind not in ("undo", "redo"):
-            return self.in_words(entry)
-        before = fold_entries(self.session.entries[: seq - 1])[entry.kind == "redo"]
-        return (
-            f"{entry.kind.capitalize()}: {self.describe(before[-1])}" if before else entry.kind.capitalize()
-        )
+    def describe(self, *seqs: int) -> str:
+        """The entries of one gesture in a few words, for undo, redo and the history of changes."""
+        if not seqs:
+            return ""
+        kind = self.session.entries[seqs[0] - 1].kind
+        if kind in ("undo", "redo"):
+            done, undone = fold_entries(self.session.entries[: seqs[0] - 1])
+            moved = sorted((done if kind == "undo" else undone)[-len(seqs) :])
+            return f"{kind.capitalize()}: {self.describe(*moved)}" if moved else kind.capitalize()
+        words = "; ".join(self.in_words(self.session.entries[seq - 1]) for seq in seqs[:_MOST_DESCRIBED])
+        return f"{words}; and {len(seqs) - _MOST_DESCRIBED} more" if len(seqs) > _MOST_DESCRIBED else words
 
     def in_words(self, entry: Entry) -> str:
         """An entry that need not be in the log."""
@@ -58,12 +62,13 @@ class Snapshot(NamedTuple):
         phrase = in_brief(row, self.replay.game)
         return phrase if entry.kind == "add" else f"{phrase} ({_CHANGES[entry.kind]})"
 
-    def can_undo(self) -> bool:
-        """Seating is not undone: a table with nobody at it has nothing to offer."""
-        last = self.session.entries[self.history.done[-1] - 1] if self.history.done else None
-        return last is not None and not (
-            last.kind == "add" and last.row is not None and last.row.action == "seat"
-        )
+    @property
+    def to_undo(self) -> list[int]:
+        return sorted(topmost_gesture(self.session.entries, self.history.done))
+
+    @property
+    def to_redo(self) -> list[int]:
+        return sorted(topmost_gesture(self.session.entries, self.history.undone))
 
 
 def extended(known: Snapshot | None, head: Session, new: Sequence[Entry]) -> Snapshot:

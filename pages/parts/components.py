@@ -40,5 +40,9 @@ def still(view: View) -> None:
     _mount("Still", "recorder/still.js", view, f"still-{view['session']}")
 
 
+def changes(view: View) -> None:
+    _mount("Changes", "recorder/changes.js", view, f"changes-{view['session']}")
+
+
 def shell() -> None:
     _mount("Shell", "shell/shell.js", {}, "shell-script")

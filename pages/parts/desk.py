@@ -4,6 +4,7 @@ It is a plain object because any touch of `st.session_state` may end a run, and 
 after a save must not be cut off halfway.
 """
 
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -33,6 +34,7 @@ class Desk:
         self.place: object = None
         self.just_arrived = self.has_run = False
         self.jumps: dict[str, tuple[str, dict[str, object]]] = {}  # where a button's last press led
+        self.gestures: deque[str] = deque(maxlen=20)  # that this tab's forms have saved
         self.redraw = False
 
     def arrive(self, place: object) -> None:

@@ -12,16 +12,16 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from logs.design.photos import keep_photo, photo_of, photos_in
+from logs.design.photos import photo_of, photos_in
 from logs.disk import StorageError
 from logs.lab.adviser import ADVISER
 from logs.lab.results import worked_out_for
 from logs.live import LiveSession, live_session
-from logs.live.catching_up import caught_up
 from logs.live.entry_checks import RuleBreak
-from logs.live.parcels import Parcel, preview, take
+from logs.live.parcels import preview
 from logs.live.snapshot import Snapshot
 from logs.sessions.store import UnknownSession
+from logs.transfer.deliveries import Delivery, deliver
 from logs.transfer.opening import open_database
 from pages.web.table_page import table_page
 from pages.web.views import View, replay_view, table_view, tree_view
@@ -29,15 +29,8 @@ from pages.web.vocabulary import vocabulary_view
 from schema.problems import Refused
 from schema.wording import in_one_line
 
-MOST_ANSWERS = MOST_PARCELS = 1000
+MOST_ANSWERS = 1000
 MOST_BYTES = 16 * 1024 * 1024
-
-
-class Delivery(BaseModel):
-    """One entry whose maker awaits the answer, or all those of a run that waited."""
-
-    parcels: Annotated[list[Parcel], Field(min_length=1, max_length=MOST_PARCELS)]
-    waited: bool = False
 
 
 _VIEWS: dict[str, Callable[[LiveSession, Snapshot], View]] = {
@@ -79,22 +72,7 @@ def _submit(live: LiveSession, body: bytes) -> Snapshot:
         raise Refused(f"Not saved. {in_one_line(error)}") from None
     except (ValueError, TypeError, RecursionError):
         raise Refused("Not saved. The entry did not arrive whole. Enter it again.") from None
-    is_a_run = delivery.waited or len(delivery.parcels) > 1
-    for parcel in delivery.parcels:
-        _keep_its_photo(live, parcel, is_awaited=not is_a_run)
-    if is_a_run:
-        return live.extend(lambda before: caught_up(before, delivery.parcels))
-    return take(live, delivery.parcels[0])
-
-
-def _keep_its_photo(live: LiveSession, parcel: Parcel, *, is_awaited: bool) -> None:
-    """A bad photo must not hold up a queue. Whoever awaits the answer can take another."""
-    try:
-        if parcel.photo:
-            keep_photo(live.database, parcel.id[:64], parcel.photo)
-    except Refused as refused:
-        if is_awaited or isinstance(refused, StorageError):
-            raise
+    return deliver(live, delivery)
 
 
 async def _photo(request: Request) -> Response:

@@ -22,16 +22,16 @@ interface Offer { id: string; label: string; row: Row; questions: Question[]; ke
 interface Prompt { heading: string; seat: number; offers: Offer[] }
 
 interface SessionView { session: string; seq: number; players: Player[]; board: Board; tracks: string[]; table_tracks: string[] }
-interface TableView extends SessionView {
-  round: number; play_seq: number; revision: { seq: number; words: string }; heading: string; last: string; news: string;
+interface LogView { session: string; seq: number; last_ids: string[]; revisions: { seq: number; gesture: string; words: string }[]; own?: string[] }
+interface TableView extends SessionView, LogView {
+  round: number; play_seq: number; heading: string; last: string; news: string;
   stranded: number; prompts: Prompt[]; counting: Offer[]; moment: Moment; recent: [string, string][]; undo: string; redo: string;
-  held: Held[]; isGuess?: boolean; turn?: Turn;
+  held: Held[]; pad: { round: number; scored: number[]; keys: string[]; lead: number } | null; isBlind?: boolean;
 }
-interface Held { key: number; text: string; reason: string }
+interface Held { key: number; text: string; reason: string; asks_whose: boolean }
 interface Preview { completions: string[]; steps: [sentence: string, finding: string][]; refusal: string }
 interface Vocabulary {
-  offers: Offer[]; words: string[]; help: [example: string, meaning: string][]; tracks: string[]; lead: number; is_pad: boolean;
-  habits: Record<string, { needs_player: boolean; in_turn: boolean; sets_up: boolean; again: Record<string, boolean>; follows: boolean }>;
+  offers: (Offer & { needs_player: boolean; sets_up: boolean; is_open_to_two: boolean })[]; words: string[]; help: [example: string, meaning: string][];
 }
 interface Step extends Moment {
   round: number; turn: number; text: string; note: string; photo: string | null; finding: string; marks: string[];
@@ -56,16 +56,15 @@ interface Series { label: string; format(value: number): string; points(): numbe
 interface Hands {
   typed: string; render(): void; keepDraft(): void; answer(index: number, value: string): unknown; tap(control: string, event: Event): void;
   button(control: string, action: () => unknown, attributes: object, ...content: unknown[]): HTMLButtonElement;
-  restart(): void; choose(offer: Offer): unknown; chooseSeat(seat: number): void; rollForMe(): unknown; send(entry: Entry): void;
+  restart(): void; choose(offer: Offer): unknown; chooseSeat(seat: number | null): void; rollForMe(): unknown; send(entry: Entry): void;
 }
 interface LineHooks { vocabulary(): Vocabulary | null; isOffline(): boolean; onSend(line: string): boolean }
 /** What the page around the tap board tells it, and wants to hear. */
 interface Setting { isOwnPage?: boolean; trouble?: string; onTrouble?(message: string): unknown; onBuild?(build: string): unknown }
 
-interface Turn { next: number; last: number }
-interface Sending { photo?: string; seen: number | null; anyway?: boolean; line?: string; why?: string; mends?: number; text?: string; turn?: Turn }
+interface Sending { photo?: string; seen: number | null; anyway?: boolean; line?: string; why?: string; mends?: number; dismisses?: number[]; text?: string }
 interface Parcel extends Sending {
-  key: string; url: string; entry: Entry; order: number; madeAt: number; at: number | null; waited?: boolean; tried?: boolean; withdrawn?: boolean;
+  key: string; url: string; entry: Entry; order: number; madeAt: number; at: number | null; waited?: boolean; tried?: boolean; withdrawn?: boolean; is_in_a_file?: boolean;
 }
 interface Reply { trouble?: string; problem?: string; message?: string; view?: any; build?: string }
 interface Arrival { fresh?: boolean; stored?: Parcel | null }

@@ -14,7 +14,9 @@ from engine.offers import Offer, Prompt
 from engine.replay import Replay
 from engine.replay.prompts import MOST_ASKS_AHEAD, Tree, outlook, tree_of
 from engine.scene import Board, Scene
+from logs.formats.text.unnamed import SAY_WHOSE
 from logs.live.held import held_in
+from logs.live.revisions import latest_revisions
 from logs.live.snapshot import Snapshot
 from pages.figures.colours import ink_on, player_colour
 from schema.choices import SessionStakes
@@ -22,7 +24,7 @@ from schema.lab import WinChances
 from schema.session import Session
 
 View = dict[str, Any]
-RECENT_STEPS = 6
+RECENT_STEPS, LAST_IDS = 6, 50
 _COMMON_MARKS = {"note": "Note", "finding": "Finding", "refused": "Entry that doesn't apply"}
 
 
@@ -34,20 +36,31 @@ def board_view(board: Board) -> View:
     }
 
 
+def log_view(snapshot: Snapshot) -> View:
+    """By this a browser tells whether the log's past has changed since it last looked."""
+    return {
+        "session": snapshot.session.id,
+        "seq": snapshot.seq,
+        "last_ids": [entry.id for entry in snapshot.session.entries[-LAST_IDS:]],
+        "revisions": [revision._asdict() for revision in latest_revisions(snapshot)],
+    }
+
+
 def table_view(snapshot: Snapshot) -> View:
-    replay, history = snapshot.replay, snapshot.history
+    replay = snapshot.replay
     game, (state, prompts, news) = replay.game, outlook(replay)
     recent = list(enumerate(replay.steps[-RECENT_STEPS:], max(0, len(replay.steps) - RECENT_STEPS)))
     return {
         **_setting(snapshot.session, replay),
         "round": state.round,
         "play_seq": snapshot.play_seq,
-        "revision": _latest_revision(snapshot),
+        **log_view(snapshot),
+        "pad": _pad_view(replay) if prompts and not game.keeps_turns else None,
         "heading": (prompts and prompts[0].heading) or result_in_words(replay),
         "last": replay.steps[-1].text if replay.steps else "",
         "news": news,
         "stranded": sum(bool(step.refusals) for step in replay.steps),
-        "held": [item._asdict() for item in held_in(replay)],
+        "held": [held._asdict() | {"asks_whose": SAY_WHOSE in held.reason} for held in held_in(replay)],
         "prompts": [_prompt_view(game, prompt) for prompt in prompts],
         "counting": [offer_view(offer) for offer in game.counting_offers(state)],
         "moment": {
@@ -59,8 +72,8 @@ def table_view(snapshot: Snapshot) -> View:
             "tracks": [game.values(state, seat) for seat in range(len(state.names))],
         },
         "recent": [(step.sentence, _finding(replay, index)) for index, step in reversed(recent)],
-        "undo": snapshot.describe(history.done[-1]) if snapshot.can_undo() else "",
-        "redo": snapshot.describe(history.undone[-1]) if history.undone else "",
+        "undo": snapshot.describe(*snapshot.to_undo),
+        "redo": snapshot.describe(*snapshot.to_redo),
     }
 
 
@@ -143,12 +156,14 @@ def _setting(session: Session, replay: Replay) -> View:
     }
 
 
-def _latest_revision(snapshot: Snapshot) -> View:
-    """The last entry that changed the past, which another device's board must point out."""
-    for seq, entry in zip(range(snapshot.seq, 0, -1), reversed(snapshot.session.entries), strict=True):
-        if entry.kind != "add" and not snapshot.is_remark(entry):
-            return {"seq": seq, "words": snapshot.describe(seq)}
-    return {"seq": 0, "words": "an earlier state, from a backup"}
+def _pad_view(replay: Replay) -> View:
+    state, game = replay.state, replay.game
+    return {
+        "round": max(state.round, 1),
+        "scored": [*state.tally.turns],
+        "keys": [track.key for track in game.tracks],
+        "lead": game.lead_track,
+    }
 
 
 def _prompt_view(game: AnyGame, prompt: Prompt) -> View:

@@ -1,14 +1,13 @@
 """What a browser needs to go on recording without the server: the game's words, and a pad made of them.
 
-A game declares its actions and their cells, but not how many dice a cell takes, what else may stand in it,
-or who plays next. A few games by bots show that. The pad offers it all, legal or not.
+A game declares its actions and their cells, but not how many dice a cell takes or what else may stand in it.
+A few games by bots show that. The pad offers it all, legal or not.
 """
 
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import pairwise
 
 from engine.actions import Action
 from engine.asking import BrokenRule
@@ -16,19 +15,23 @@ from engine.bots.playout import play, usual_players
 from engine.game import AnyGame
 from engine.offers import FACES, Offer, Question, choices
 from engine.replay import Replay
+from engine.replay.step import Logged
+from engine.state import NOBODY
 from logs.formats.text.cheat_sheet import cheat_sheet, less_outcome
 from pages.web.views import View, offer_view
 from schema.problems import Refused
 from schema.row import Row
 
-ENOUGH_ROWS, MOST_GAMES, ENOUGH_ALIKE = 400, 6, 8
+ENOUGH_ROWS, MOST_GAMES = 400, 6
 MOST_BUTTONS, MOST_DICE = 24, 5
 USUALLY = 0.8
 
 
 def vocabulary_view(replay: Replay) -> View:
     game = replay.game
-    rows, seated = _sample(game)
+    rows = [less_outcome(game, row) for played in _sample(game) for row in played]
+    seated = {row.player for row in rows if row.player}
+    before_play = {row.action for row in rows} - {row.action for row in rows if row.round}
     often = Counter(row.action for row in rows)
     offers = [
         _offer(game, name, action, [row for row in rows if row.action == name], seated, replay.players)
@@ -50,26 +53,31 @@ def vocabulary_view(replay: Replay) -> View:
         *(place.id for place in game.board().places),
     ]
     return {
-        "offers": [offer_view(offer) | {"main": offer is main} for offer in offers],
-        "habits": _habits(game, rows),
+        "offers": [
+            offer_view(offer)
+            | {
+                "main": offer is main,
+                "needs_player": game.actions[offer.id].needs_player,
+                "sets_up": offer.id in before_play,
+                "is_open_to_two": offer is not main and offer.id in _open_to_two(game),
+            }
+            for offer in offers
+        ],
         "words": [*dict.fromkeys(words)],
         "help": cheat_sheet(game),
-        "tracks": [track.key for track in game.tracks],
-        "lead": game.lead_track,
-        "is_pad": not game.keeps_turns,
     }
 
 
 @lru_cache(maxsize=16)
-def _sample(game: AnyGame) -> tuple[list[Row], set[str]]:
-    """Rows of bots' games, and the bots' names."""
-    rows: list[Row] = []
+def _sample(game: AnyGame) -> list[list[Row]]:
+    """The rows of a few games by bots."""
+    games: list[list[Row]] = []
     for seed in range(MOST_GAMES if game.bots else 0):
-        if len(rows) < ENOUGH_ROWS:
+        if sum(map(len, games)) < ENOUGH_ROWS:
             with suppress(Refused, BrokenRule):  # a faulty rule ends that game, and its rows so far will do
-                play(game, usual_players(game), seed, one_game := list[Row]())
-            rows += [less_outcome(game, row) for row in one_game[:ENOUGH_ROWS]]
-    return rows, {row.player for row in rows if row.player}
+                play(game, usual_players(game), seed, rows := list[Row]())
+            games.append(rows[:ENOUGH_ROWS])
+    return games
 
 
 def _offer(
@@ -121,32 +129,15 @@ def _questions(
     return choice(sorted({value for value in values if ";" not in value} - seated), typed=True)
 
 
-def _habits(game: AnyGame, rows: Sequence[Row]) -> View:
-    """Whether each action `follows` others in a turn, and whether its player goes `again`, by the roll."""
-    turns = [row for row in rows if row.action in game.actions and game.actions[row.action].in_turn]
-    before_play = {row.action for row in rows} - {row.action for row in rows if row.round}
-    later: dict[str, list[bool]] = {name: [] for name in game.actions}
-    for one, other in pairwise(turns):
-        later[other.action] += [one.player == other.player] * (one.action != other.action)
-    first = Counter(other.action for one, other in pairwise(turns) if one.player != other.player)
-    opener = max(first, key=first.__getitem__, default="")
-    following = {name for name, seen in later.items() if name != opener and 4 * sum(seen) > len(seen)}
-    again: dict[str, dict[str, list[bool]]] = {name: {"": []} for name in game.actions}
-    for one, other in pairwise(turns):
-        if one.player != other.player or other.action not in following:  # those have a row of their own
-            for roll in {"", one.cells.get("roll", "")}:
-                again[one.action].setdefault(roll, []).append(one.player == other.player)
-    return {
-        name: {
-            "needs_player": action.needs_player,
-            "in_turn": action.in_turn,
-            "sets_up": name in before_play,
-            "follows": name in following,
-            "again": {
-                roll: 2 * sum(seen) > len(seen)
-                for roll, seen in again[name].items()
-                if not roll or (len(seen) >= ENOUGH_ALIKE and len(set(seen)) == 1)
-            },
-        }
-        for name, action in game.actions.items()
-    }
+@lru_cache(maxsize=16)
+def _open_to_two(game: AnyGame) -> set[str]:
+    """A player may still take these actions as the next one's turn begins, so either may be meant."""
+    found: set[str] = set()
+    for rows in _sample(game):
+        replay = Replay(game)
+        for row in rows:
+            replay.add(Logged(row))
+            state = replay.state
+            if state.seat != NOBODY and not (state.due or state.over) and game.turn_is_done(state):
+                found |= {offer.row.action for offer in game.offers(state)}
+    return found

@@ -51,7 +51,7 @@ def test_two_tabs_offline_keep_both_entries_and_any_page_sends_them(server, tabl
         expect(fingers.page.locator(".status")).to_have_text("Offline")
     first.tap("offer:stay")
     first.page.locator('[data-control="dragging"]').click()
-    expect(other.locator(".recorder h3")).to_contain_text("Probably Bo")
+    expect(other.locator(".recorder h3")).to_contain_text("Whoever is next")
     second.tap("roll-0:1")
     second.tap("place:F2")
     expect(first.page.locator(".status")).to_have_text("Offline: 3 entries wait")

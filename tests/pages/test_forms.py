@@ -51,7 +51,7 @@ def test_a_turn_with_a_fight_and_an_undo(live):
 
 def test_a_refused_entry_says_why_and_keeps_what_was_typed(live):
     app = page("record", session=live.id, view="forms")
-    assert '"Roll" is empty' in save(app).error[0].value
+    assert '"Roll" needs an answer' in save(app).error[0].value
     assert "Ada rolled 1, but A4 is 3 steps from A1" in save(app, roll="1", to="A4").warning[0].value
     assert ([box.value for box in app.selectbox], live.current().seq) == (["1", "A4"], 6)
     app.checkbox[0].check()

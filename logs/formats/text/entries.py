@@ -44,6 +44,7 @@ class Candidate(NamedTuple):
     row: Row
     offered_round: int | None = None
     is_anonymous: bool = False
+    is_assumed: bool = False  # the row has a player whom the entry doesn't name
 
 
 class EntryReader:
@@ -169,9 +170,9 @@ class EntryReader:
                 ):
                     row = self._row(offer.row.player, name, placing, offer.row.cells)
                     doubt = head.guesses + (not is_plain) + (not head.action) * placing.guesses
-                    found.append(
-                        Candidate(doubt, placing.cost, row, offer.row.round if is_prompted else None)
-                    )
+                    offered_round = offer.row.round if is_prompted else None
+                    is_assumed = self._is_assumed(head, row)
+                    found.append(Candidate(doubt, placing.cost, row, offered_round, is_assumed=is_assumed))
         return found
 
     def _is_a_split_place(self, head: Head) -> bool:
@@ -214,7 +215,13 @@ class EntryReader:
                 player = next((other.player for other in offered if other.action == name), self.table.actor)
                 row = row.model_copy(update={"player": player})
             guesses = head.guesses + (not head.action) * placing.guesses
-            yield Candidate(guesses + doubt, placing.cost, row, is_anonymous=is_anonymous)
+            yield Candidate(
+                guesses + doubt, placing.cost, row, None, is_anonymous, self._is_assumed(head, row)
+            )
+
+    def _is_assumed(self, head: Head, row: Row) -> bool:
+        is_named = head.player or any(fold(name) == "player" for name, _ in self.entry.named)
+        return row.player is not None and not is_named
 
     def _row(self, player: str | None, name: str, placing: Placing, fixed: dict[str, str]) -> Row:
         row = made_row(player=player, action=name, cells=fixed | placing.cells(), tracks=placing.numbers())

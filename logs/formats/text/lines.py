@@ -5,10 +5,11 @@ from contextlib import suppress
 
 from engine.actions import NOTE_TAGS
 from engine.replay import Replay
+from engine.replay.prompts import outlook
 from engine.words import fold
 from logs.formats.text.cheat_sheet import cheat_sheet
 from logs.formats.text.entries import LONGEST_NAME, EntryReader, NotShorthand
-from logs.formats.text.scribe import Scribe
+from logs.formats.text.scribe import Scribe, Sight
 from logs.formats.text.table import Table
 from logs.formats.text.tokens import entry_of, split_line
 from schema.problems import Refused
@@ -21,34 +22,43 @@ FEWEST_SPOKEN_WORDS = 4
 _SPOKEN = re.compile(r" (?:and|but|the|an?) .* (?:and|but|the|an?) ")
 
 
-def read_line(replay: Replay, text: str) -> list[Row]:
+def read_line(replay: Replay, text: str, sight: Sight = Sight.FULL) -> list[Row]:
     """Never changes the replay. A blank line has no rows, nor has one that names the round that is due."""
     if _SPOKEN.search(text):  # shorthand would take "a three" for an Ace and a 3
         with suppress(Refused):
-            if spoken := _as_a_sentence(replay, text):
+            if spoken := _as_a_sentence(replay, text, sight):
                 return spoken
-    scribe = Scribe(replay, stamps_rounds=True)
+    scribe = Scribe(replay, stamps_rounds=True, sight=sight)
     try:
         rows = [row for line in text.splitlines() for row in scribe.take(line)]
     except Refused:
-        if spoken := _as_a_sentence(replay, text):
+        if spoken := _as_a_sentence(replay, text, sight):
             return spoken
         raise
-    if not rows and scribe.round and scribe.round - replay.state.round not in (0, 1):
-        raise Refused(
-            f"This is round {replay.state.round}. To go on in another, write it before an entry: "
-            f"'round {scribe.round}; ...'."
-        )
+    if not rows and scribe.round and scribe.round < replay.state.round:
+        raise Refused(f"Round {replay.state.round} has begun. To add to an earlier one, use Fix.")
+    if scribe.round and scribe.round > outlook(scribe.replay).state.round:
+        # Without a row of its own, the round would be forgotten before the next entry came.
+        rows.append(scribe.add(Row(round=scribe.round, player=replay.players[0], action="observe")))
     return rows
 
 
-def _as_a_sentence(replay: Replay, text: str) -> list[Row]:
+def _as_a_sentence(replay: Replay, text: str, sight: Sight) -> list[Row]:
     """A few words with a slip in them are shorthand, and get its refusal."""
     if len(text.split()) < FEWEST_SPOKEN_WORDS or "#" in text:
         return []
     from logs.formats.text.prose.dictation import read_sentence  # its words take a while to load
 
-    return read_sentence(replay, text)
+    rows = read_sentence(replay, text)
+    if sight is Sight.FULL:
+        return rows
+    scribe = Scribe(replay, stamps_rounds=True, sight=sight)
+
+    def as_spoken(row: Row) -> Row:
+        is_named = row.player and re.search(rf"\b{re.escape(row.player)}\b", text, re.IGNORECASE)
+        return row.model_copy(update={"round": None, "player": row.player if is_named else None})
+
+    return [scribe.add(as_spoken(row)) for row in rows]
 
 
 def completions(replay: Replay, text: str) -> list[str]:

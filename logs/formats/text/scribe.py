@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from enum import Enum, auto
 from functools import partial
 
 from engine.actions import NOTE_TAGS
@@ -13,6 +14,7 @@ from logs.formats.text.seating import seats_in
 from logs.formats.text.spelt_out import made_row, with_named
 from logs.formats.text.table import Table, Trial, tried, waiting_for
 from logs.formats.text.tokens import Entry, entry_of, keys_of, split_line
+from logs.formats.text.unnamed import SAY_WHOSE, with_its_player
 from logs.formats.text.vocabulary import COORDINATE, vocabulary_of
 from schema.limits import MAX_ROUNDS
 from schema.problems import Refusal, Refused
@@ -41,10 +43,19 @@ def _for_a_line(refusal: Refusal) -> Refusal:
     return refusal.model_copy(update={"row": None, "message": message.replace("or leave it blank", "or ?")})
 
 
+class Sight(Enum):
+    """What the writer of an entry knew of whose turn it was, which decides what may be left out."""
+
+    FULL = auto()  # the board or the page so far showed it
+    BLIND = auto()  # only the rules can tell
+    AFTER_A_HOLE = auto()  # an earlier entry is missing, so not even they can
+
+
 class Scribe:
-    def __init__(self, replay: Replay, *, stamps_rounds: bool) -> None:
+    def __init__(self, replay: Replay, *, stamps_rounds: bool, sight: Sight = Sight.FULL) -> None:
         """With no `round` line a row's round is blank, as in a sheet, unless the scribe `stamps_rounds`."""
-        self.replay, self.stamps_rounds = replay, stamps_rounds
+        self.replay, self.sight = replay, sight
+        self.stamps_rounds = stamps_rounds and sight is not Sight.AFTER_A_HOLE
         self.round: int | None = None
         self.last_round = MAX_ROUNDS  # that the turns may run on into, before the next `round` line
         self.acted: frozenset[str | None] = frozenset()  # in the round that is written
@@ -109,10 +120,16 @@ class Scribe:
         return found if found[1:] and not verbs[0].guesses else [entry]
 
     def add(self, row: Row) -> Row:
-        return self._keep(self._attempt(Candidate(0, 0, row), None))
+        action = self.replay.game.actions.get(row.action)
+        is_assumed = row.player is None and action is not None and action.needs_player
+        return self._keep(self._attempt(Candidate(0, 0, row, is_assumed=is_assumed), None))
 
     def _attempt(self, candidate: Candidate, table: Table | None) -> Trial:
         row, game = candidate.row, self.replay.game
+        if candidate.is_assumed and self.sight is Sight.AFTER_A_HOLE:
+            raise Refused(f"It names no player. {SAY_WHOSE}")
+        if candidate.is_assumed and self.sight is Sight.BLIND:
+            row = with_its_player(table or Table(self.replay, self.round), row)
         action = game.all_actions.get(game.action_called(row.action))
         in_turn = bool(action and action.in_turn)
         written = self.round if self.round is not None or not self.stamps_rounds else candidate.offered_round

@@ -6,17 +6,19 @@ import streamlit as st
 
 from engine.measures.results import best_sides
 from engine.replay import Replay
+from engine.replay.step import Logged
 from pages.parts.forms import Form
 from pages.parts.text import plain
 from schema.problems import Refused
 from schema.row import Number, Row
+from schema.session import Entry
 
 UNFINISHED, BY_SCORES = "Unfinished", "By the scores"
 SEVERAL, DRAW = "Several won together", "A draw"
 
 
-def ending_form(form: Form, replay: Replay) -> Callable[[], list[Row]]:
-    """Gives what makes its rows, which may refuse."""
+def ending_form(form: Form, replay: Replay) -> Callable[[], list[Entry]]:
+    """Gives what makes its entries, which may refuse."""
     game = replay.game
     scores = _final_scores(form, replay) if not replay.state.round and game.tracks else None
     endings = _endings(replay)
@@ -26,26 +28,59 @@ def ending_form(form: Form, replay: Replay) -> Callable[[], list[Row]]:
     with st.container():
         named = form.several(f"named-{result}", question, replay.players) if question else []
 
-    def rows() -> list[Row]:
-        track = game.tracks[game.score_track].key if scores else ""
-        finals = [
-            Row(player=name, action=game.final_action, tracks={track: score})
-            for name, score in (scores or {}).items()
-        ]
+    def verdict() -> list[Row]:
         if result == BY_SCORES:
-            return finals + _by_scores(replay, scores) if scores else endings[UNFINISHED]
+            return _by_scores(replay, scores) if scores else endings[UNFINISHED]
         if result == SEVERAL and not named:
             raise Refused('"Who won" is empty. Choose the winners.')
-        return finals + (_ends(named, draw=result == DRAW) if named else endings[result])
+        return _ends(named, draw=result == DRAW) if named else endings[result]
 
-    return rows
+    def entries() -> list[Entry]:
+        finals = [] if scores is None else _changed_scores(replay, scores)
+        return [*finals, *(Entry(row=row) for row in verdict())]
+
+    return entries
+
+
+def _stored_scores(replay: Replay) -> list[tuple[Logged, Number]]:
+    """A session that was reopened has its final scores already."""
+    track = replay.game.tracks[replay.game.score_track].key
+    return [
+        (step.logged, step.logged.row.tracks[track])
+        for step in replay.steps
+        if step.logged and step.action and step.action.states_tracks and track in step.logged.row.tracks
+    ]
+
+
+def _changed_scores(replay: Replay, scores: dict[str, Number]) -> list[Entry]:
+    game, stored = replay.game, _stored_scores(replay)
+    track, before = game.tracks[game.score_track].key, {item.row.player: score for item, score in stored}
+    entries = [
+        Entry(row=Row(player=name, action=game.final_action, tracks={track: score}))
+        for name, score in scores.items()
+        if name not in before
+    ]
+    for item, _ in stored:
+        if (score := scores.get(item.row.player or "")) == before[item.row.player]:
+            continue
+        tracks = {
+            key: value for key, value in (item.row.tracks | {track: score}).items() if value is not None
+        }
+        if tracks or item.row.note:
+            entries.append(
+                Entry(kind="amend", target=item.key, row=item.row.model_copy(update={"tracks": tracks}))
+            )
+        else:
+            entries.append(Entry(kind="remove", target=item.key))
+    return entries
 
 
 def _final_scores(form: Form, replay: Replay) -> dict[str, Number]:
     st.caption(plain(f"Final {replay.game.tracks[replay.game.score_track].label.lower()}, if known."))
+    stored = {item.row.player: score for item, score in _stored_scores(replay)}
     with st.container(horizontal=True):
         given = {
-            name: form.number(f"final-{seat}", name, None, width=150)
+            name: form.number(f"final-{seat}", name, stored.get(name), width=150)
             for seat, name in enumerate(replay.players)
         }
     return {name: score for name, score in given.items() if score is not None}

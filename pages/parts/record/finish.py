@@ -36,24 +36,20 @@ def finish(screen: Screen) -> None:
         link("dashboard", "Dashboard", session=session_id)
         link("record", "Same again", again=session_id)
         ends = [item.key for item in screen.snapshot.history.log if item.row.action == "end"]
-        ends += [
-            item.key
-            for item in screen.snapshot.history.log
-            if item.row.action == "final" and replay.has_only_a_result
-        ]
         if replay.ended and ends and (form := screen.form("reopen")).button("Reopen the session"):
             screen.save(form, lambda: [Entry(kind="remove", target=key) for key in ends])
     with st.container():
         if (replay.state.over or replay.ended) and (table := result_table(replay)):
             st.html(table)
-    form, is_open = screen.form("finish"), not replay.state.over and not replay.ended
+    # Final scores can end a game by themselves, and must still be open to correction.
+    form, is_open = screen.form("finish"), not replay.ended and not (replay.state.over and replay.state.round)
     with st.container():  # the ratings that were typed in are saved with the result, but stand below it
         result = st.container(border=True) if is_open else None
     _ask_the_players(screen)
     with st.expander("Type in ratings", key=form.key("ratings")):
         ratings = _typed_ratings(form, replay)
-        if not is_open and form.button("Save the ratings"):
-            screen.save(form, lambda: _entries(ratings))
+        if not is_open and form.button("Save the ratings", "save-ratings"):
+            screen.save(form, lambda: _rating_entries(ratings))
     with st.expander("Title, date and goal", key=form.key("details")):
         _details_form(screen)
     if result:
@@ -62,15 +58,18 @@ def finish(screen: Screen) -> None:
 
 
 def _result_form(screen: Screen, form: Form, ratings: list[Row]) -> None:
-    replay = screen.snapshot.replay
+    replay, shown = screen.snapshot.replay, screen.snapshot.session.details
     with st.container():
         ending = ending_form(form, replay)
-        minutes = None if replay.state.round else form.number("minutes", "Minutes, if known", None, width=160)
+        minutes = (
+            None
+            if replay.state.round
+            else form.number("minutes", "Minutes, if known", shown.minutes, width=160)
+        )
 
     def entries() -> list[Entry]:
-        saved = _entries([*ending(), *ratings])
+        saved = [*ending(), *(Entry(row=row) for row in ratings)]
         if minutes:
-            shown = screen.snapshot.session.details
             length = {"minutes": within("Minutes", round(minutes), 1, MAX_MINUTES)}
             change_details(screen.live.database, screen.live.id, shown, shown.model_copy(update=length))
         return saved
@@ -79,7 +78,7 @@ def _result_form(screen: Screen, form: Form, ratings: list[Row]) -> None:
         screen.save(form, entries)
 
 
-def _entries(rows: list[Row]) -> list[Entry]:
+def _rating_entries(rows: list[Row]) -> list[Entry]:
     if not rows:
         raise Refused("Every rating here is saved already.")
     return [Entry(row=row) for row in rows]

@@ -1,5 +1,6 @@
 """Saving from a form, and telling what came of it."""
 
+import math
 import time
 from collections.abc import Callable, Sequence
 
@@ -9,15 +10,16 @@ from pydantic import ValidationError
 from engine.replay.step import round_name
 from logs.live import LiveSession
 from logs.live.entry_checks import RuleBreak
+from logs.live.gestures import as_one_gesture
 from logs.live.snapshot import Snapshot
 from pages.parts.desk import desk
 from pages.parts.forms import Form
 from pages.parts.text import plain
 from schema.problems import Refused
-from schema.session import Details, Entry
+from schema.session import Details, Entry, new_id
 from schema.wording import in_one_line
 
-DOUBLE_TAP_SECONDS = 0.4
+DOUBLE_TAP_SECONDS, SLOW_DOUBLE_TAP_SECONDS = 0.4, 2
 
 
 class Screen:
@@ -32,8 +34,9 @@ class Screen:
         self.is_fresh: bool = self._visit.pop("saved", False) or (
             self._desk.just_arrived and self._desk.has_run
         )
-        if self._seen != self.snapshot.seq:
-            news = self.snapshot.describe(self.snapshot.seq) if self.snapshot.seq else "nothing"
+        # A change to the past has a notice of its own, which the browser keeps until it has been seen.
+        if self._seen < self.snapshot.seq and self.snapshot.session.entries[-1].kind == "add":
+            news = self.snapshot.describe(*self.snapshot.to_undo or [self.snapshot.seq])
             self.tell(
                 "info", f'Another device entered "{news}". Nothing that you have begun here is saved yet.'
             )
@@ -43,16 +46,19 @@ class Screen:
 
     def save(self, form: Form, make: Callable[[], Sequence[Entry]], *, anyway: bool = True) -> None:
         """A form that is refused keeps what it holds."""
-        if self._is_double_tap(form):
+        if self._seconds_since_saving(form) < DOUBLE_TAP_SECONDS:
             return
+        self._desk.gestures.append(gesture := new_id())
         try:
-            after = self.live.submit(make(), self._seen, anyway=anyway)
+            after = self.live.submit(as_one_gesture(gesture, make()), self._seen, anyway=anyway)
         except RuleBreak as problem:
             self.tell(
                 "warning", f'Not saved. {problem.reasons} Correct it, or tick "The table did it anyway".'
             )
         except Refused as problem:
-            self.tell("error", problem.reasons)
+            # On a slow link a second tap comes later, and finds the form that the first has emptied.
+            if form.is_edited() or self._seconds_since_saving(form) > SLOW_DOUBLE_TAP_SECONDS:
+                self.tell("error", problem.reasons)
         except ValidationError as error:
             self.tell("error", f"Not saved. {in_one_line(error)}")
         else:
@@ -60,12 +66,12 @@ class Screen:
             form.clear()
             trouble = _trouble(after) - _trouble(self.snapshot)
             warning = f" Check what follows: {' '.join(sorted(trouble)[:3])}" if trouble else ""
-            saved = "; ".join(map(after.describe, range(self.snapshot.seq + 1, after.seq + 1)))
+            saved = after.describe(*range(self.snapshot.seq + 1, after.seq + 1))
             self.tell("warning" if trouble else "success", f"Saved: {saved.rstrip('.')}.{warning}")
 
-    def _is_double_tap(self, form: Form) -> bool:
+    def _seconds_since_saving(self, form: Form) -> float:
         name, at = self._visit.get("last_save", ("", 0.0))
-        return bool(name == form.name and time.monotonic() - at < DOUBLE_TAP_SECONDS)
+        return float(time.monotonic() - at) if name == form.name else math.inf
 
     def tell(self, kind: str, message: str) -> None:
         self._visit |= {"outcome": (kind, message), "toasted": False}
@@ -87,12 +93,12 @@ class Screen:
 
     def undo_buttons(self) -> None:
         snapshot, form = self.snapshot, self.form("undo")
-        done, undone = snapshot.history.done[-1:] * snapshot.can_undo(), snapshot.history.undone[-1:]
+        done, undone = snapshot.to_undo, snapshot.to_redo
         with st.container(horizontal=True):
             # With the entry in its key, a button that a slow link has outdated does nothing.
-            if done and form.button(f"Undo: {snapshot.describe(done[0])}", f"undo-{done[0]}"):
+            if done and form.button(f"Undo: {snapshot.describe(*done)}", f"undo-{done[0]}"):
                 self.save(form, lambda: [Entry(kind="undo")])
-            if undone and form.button(f"Redo: {snapshot.describe(undone[0])}", f"redo-{undone[0]}"):
+            if undone and form.button(f"Redo: {snapshot.describe(*undone)}", f"redo-{undone[0]}"):
                 self.save(form, lambda: [Entry(kind="redo")])
 
 

@@ -86,7 +86,7 @@ def _turn_form(screen: Screen, prompts: list[Prompt]) -> None:
                 and question.kind != "draw"
                 and not ruled_out(question.unless, row.cells)
             ):
-                raise Refused(f'"{_wording(question)}" is empty. Fill it in.')
+                raise Refused(f'"{_wording(question)}" needs an answer. Choose one from its list.')
         return [Entry(row=row.model_copy(update={"note": note}))]
 
     # A press from a screen that play has outdated finds no such button.
@@ -121,7 +121,7 @@ def _ask(form: Form, name: str, question: Question, *, may_be_unseen: bool) -> s
         name,
         label,
         labels,
-        accept_new_options=question.kind == "place" or question.typed,
+        accept_new_options=question.kind in ("place", "die") or question.typed,
         placeholder="Choose or type",
     )
 

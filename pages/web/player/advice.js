@@ -15,13 +15,21 @@ export function advicePanel({ view, position, go, onPlaces }) {
   const keyOf = (step) => `${view().seq} ${step}`;
   let timer = null;
   let isAsking = false;
+  let isOpening = false; // until its first answer is drawn
   let wanted = null;
 
   function toggle() {
     node.hidden = !node.hidden;
     button.setAttribute("aria-pressed", String(!node.hidden));
+    isOpening = !node.hidden;
     if (node.hidden || known.get(keyOf(position()))?.length) return show();
     waitFor({ step: position(), onward: true }, 0);
+    bringIntoView();
+  }
+
+  // Once, as it opens. After that the page must keep still under the stepping finger.
+  function bringIntoView() {
+    if (isOpening) node.scrollIntoView({ block: "nearest" });
   }
 
   function show() {
@@ -71,6 +79,8 @@ export function advicePanel({ view, position, go, onPlaces }) {
       el("div", { class: "buttons" }, next < view().steps.length && retry("Next choice", true, next)),
       [...new Set(decisions.map(({ method }) => method))].slice(-1).map((method) => el("p", { class: "label" }, method)),
     );
+    bringIntoView();
+    isOpening = false;
   }
 
   /** @param {Advice} advice */

@@ -5,6 +5,7 @@ import { drawBoard } from "../shared/board.js";
 import { advicePanel } from "./advice.js";
 import { drawStrip } from "./strip.js";
 import { drawTimeline, seriesOf } from "./timeline.js";
+import { guardAgainstDoubleTaps } from "../shared/taps.js";
 import { notePanel } from "../shared/notes.js";
 import { openLink, supersedes } from "../shared/link.js";
 import { drawTracks, tracksBox } from "../shared/tracks.js";
@@ -26,7 +27,7 @@ export function mountPlayer(root, first) {
   let addressTimer = null;
 
   const scores = tracksBox();
-  const [stage, chart, panel, jumps] = ["stage", "chart", "", "buttons jumps"].map((name) => el("div", { class: name }));
+  const [stage, table, chart, panel, jumps] = ["stage", "", "chart", "", "buttons jumps"].map((name) => el("div", { class: name }));
   const told = el("div", { class: "told", "aria-live": "polite" });
   const log = el("div", { class: "log", onclick: (event) => event.target.closest("[data-step]") && go(Number(event.target.closest("[data-step]").dataset.step)) });
   const scrubber = el("input", { type: "range", min: 0, "aria-label": "Step", oninput: () => go(Number(scrubber.value)) });
@@ -56,7 +57,8 @@ export function mountPlayer(root, first) {
   const extras = first.live && el("div", { class: "buttons" }, advice?.button, el("button", { onclick: notes.open }, "Add a note here"), first.has_bots && whatIf);
   root.append(el(
     "div", { class: "player" },
-    el("div", { class: "main" }, stage, transport, el("div", { class: "scrub" }, scrubber, counter), told, jumps, extras, advice?.node, notes?.node, panel),
+    // Whatever changes its height from step to step stands below the buttons, so that they stay under a finger.
+    el("div", { class: "main" }, stage, transport, el("div", { class: "scrub" }, scrubber, counter), jumps, told, extras, advice?.node, notes?.node, panel, table),
     el("div", { class: "side" }, scores, chart, log),
   ));
 
@@ -87,13 +89,24 @@ export function mountPlayer(root, first) {
       step.tracks = Object.keys(step.changes).length ? Object.assign([...before], step.changes) : before;
     });
     board = drawBoard(view.board, view.players);
-    refill(stage, view.board.places.length ? board.node : scores); // with no board, the tracks are the table
+    if (view.board.places.length) refill(stage, board.node);
+    else refill(table, scores); // with no board, the tracks are the table
     scrubber.max = String(view.steps.length - 1);
     drawLog();
     drawChart();
     const kinds = Object.entries(view.marks).filter(([kind]) => view.steps.some((step) => step.marks.includes(kind)));
     refill(jumps, kinds.length > 0 && el("span", { class: "label" }, "Next"), kinds.map(([kind, label]) => el("button", { "data-jump": kind, onclick: () => jumpTo(kind) }, label)));
+    keepRoom();
     go(following ? Infinity : position);
+  }
+
+  // The tracks and the board's legend are as tall as their fullest step needs, so that nothing below them moves.
+  function keepRoom() {
+    const fullest = (size) => view.steps.reduce((best, step) => (size(step.scene) > size(best.scene) ? step : best));
+    for (const node of [stage, scores]) node.style.minHeight = "";
+    board.show(fullest(({ tokens, closed }) => tokens.filter((place) => place === null).length + closed.length));
+    refill(scores, drawTracks(view, fullest(({ piles, remarks }) => 8 * piles.flatMap(([, , cards]) => [0, ...cards]).length + remarks.join("").length)), drawChances());
+    for (const node of [stage, scores]) node.style.minHeight = `${node.offsetHeight}px`;
   }
 
   function drawLog() {
@@ -216,6 +229,9 @@ export function mountPlayer(root, first) {
     return actions[event.key] && (actions[event.key](), true);
   });
 
+  const stopGuarding = guardAgainstDoubleTaps(root);
+  let width = root.clientWidth;
+  new ResizeObserver(() => requestAnimationFrame(() => root.isConnected && root.clientWidth !== width && ((width = root.clientWidth), keepRoom(), go(position)))).observe(root);
   update(first);
   if (first.autoplay) togglePlay();
   return {
@@ -224,6 +240,7 @@ export function mountPlayer(root, first) {
     stop() {
       if (link) link.stop();
       stopKeys();
+      stopGuarding();
       advice?.stop();
       clearInterval(autoplay);
       clearTimeout(addressTimer);

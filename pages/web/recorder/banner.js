@@ -24,8 +24,8 @@ export function topBanner() {
     /** @param {TableView} view @param {string} trouble @param {Parcel[]} waiting @param {string} aside why a tap was not taken */
     showNews(view, trouble, waiting, aside) {
       if (aside) refill(news, el("mark", {}, aside));
-      else if (trouble || view.isGuess) refill(news, waiting.length ? `Waits: ${asText(waiting.slice(-1))}` : "The table as last seen.", trouble && el("b", { class: "apart" }, adviceFor(trouble)));
-      else refill(news, view.held.length > 0 && el("mark", {}, `Kept, but not applied: ${view.held.length}. See below.`), ` ${view.last}`, view.news && el("b", {}, ` ${view.news}`));
+      else if (trouble || view.isBlind) refill(news, waiting.length ? `Waits: ${asText(waiting.slice(-1))}` : "The table as last seen.", trouble && el("b", { class: "apart" }, adviceFor(trouble)));
+      else refill(news, view.held.length > 0 && el("mark", {}, `Kept, but not applied: ${view.held.length}.`), ` ${view.last}`, view.news && el("b", {}, ` ${view.news}`));
     },
   };
 }

@@ -78,8 +78,21 @@ export class Draft {
     return next;
   }
 
+  /** The same entry as another player's, with the answers that were given. @param {Offer} offer */
+  handedTo(offer) {
+    const next = new Draft(offer);
+    const skipped = this.questions.length - next.questions.length; // the question of who it is comes first
+    next.questions.forEach((_, index) => this.isAnswered(index + skipped) && (next.answers[index] = this.answers[index + skipped]));
+    return next;
+  }
+
+  isAnswered(index) {
+    const question = this.questions[index];
+    return Boolean(question) && this.answers[index] !== (question.kind === "number" ? String(question.start) : null);
+  }
+
   get begun() {
-    return this.questions.some((question, index) => this.answers[index] !== (question.kind === "number" ? String(question.start) : null));
+    return this.questions.some((_, index) => this.isAnswered(index));
   }
 
   // The die or draw that is to be answered next; -1 if there is none.
@@ -98,7 +111,8 @@ export class Draft {
     this.questions.forEach((question, index) => {
       if (question.kind === "number" && question.is_a_track && this.answers[index] !== "") tracks[question.cell] = Number(this.answers[index]);
     });
-    return { ...this.offer.row, cells: { ...this.offer.row.cells, ...this.cells() }, tracks };
+    const { player = this.offer.row.player, ...cells } = this.cells();
+    return { ...this.offer.row, player, cells: { ...this.offer.row.cells, ...cells }, tracks };
   }
 }
 

@@ -61,7 +61,7 @@ export function lineBox(session, { vocabulary, isOffline, onSend }) {
     sender.hidden = !text.trim();
     node.classList.toggle("begun", !sender.hidden);
     offer(wordsFor(vocabulary()?.words ?? [], text));
-    refill(reading, /^\s*[^\s#]/.test(text) && isOffline() && "It will be read once Playtrace is back, so it should name its player.");
+    refill(reading, /^\s*[^\s#]/.test(text) && isOffline() && "It will be read once Playtrace is back. With no name, it is taken for whoever is next.");
     if (!text.trim() || isOffline()) return;
     timer = setTimeout(async () => {
       /** @type {Preview} */

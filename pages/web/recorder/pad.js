@@ -20,10 +20,11 @@ function drawOffers(prompt, position, { button, choose }) {
   ));
 }
 
-/** While entries wait, who is next is a guess. @param {TableView} view @param {Hands} hands */
-function drawWho({ players, moment }, { button, chooseSeat }) {
-  const pick = (player, seat) => button(`who:${seat}`, () => chooseSeat(seat), { "aria-pressed": String(seat === moment.seat) }, chip(player), player.name);
-  return el("div", { class: "who", role: "group", "aria-label": "Who" }, players.map((player, seat) => !moment.out[seat] && pick(player, seat)));
+/** Scores come in any order. While entries wait, the rules decide whose turn it is, unless a name is tapped. @param {TableView} view @param {Hands} hands */
+function drawWho({ players, moment, pad }, { button, chooseSeat }) {
+  const pick = (seat, ...label) => button(`who:${seat ?? "next"}`, () => chooseSeat(seat), { "aria-pressed": String((seat ?? -1) === moment.seat) }, label);
+  const names = players.map((player, seat) => !moment.out[seat] && pick(seat, chip(player), player.name));
+  return el("div", { class: "who", role: "group", "aria-label": "Who" }, !pad && pick(null, "Whoever is next"), names);
 }
 
 /** @param {TableView} view @param {Draft} draft @param {Hands} hands */
@@ -36,7 +37,7 @@ export function drawPad(view, draft, hands) {
   );
   const still = () => others.map((other, at) => el("div", { class: "buttons still" }, el("span", { class: "label" }, other.seat >= 0 && chip(view.players[other.seat]), other.heading), drawOffers(other, at + 1, hands)));
   if (!prompt?.offers.length && !draft) {
-    if (view.isGuess) return [];
+    if (view.isBlind) return [];
     const address = (page) => `/${page}?session=${view.session}`;
     const links = [["Rate the game", `${address("record")}&view=finish`], ["Replay", address("replay")], ["Dashboard", address("dashboard")], ["Same again", `/record?again=${view.session}`]];
     return [el("div", { class: "buttons" }, links.map(([label, href]) => el("a", { class: "button", href }, label))), still(), counting];
@@ -49,7 +50,7 @@ export function drawPad(view, draft, hands) {
   const given = grows ? draft.answers.slice(0, -1) : [];
   const lastAsked = () => Math.max(0, lastIndexWhere(draft.questions.slice(0, -1), ({ kind, options }) => kind !== "draw" || options.length > 1));
   return [
-    view.isGuess && drawWho(view, hands),
+    (view.isBlind || view.pad) && view.players.length > 1 && draft?.questions[0]?.cell !== "player" && drawWho(view, hands),
     (apart || grows) && el("strong", {}, [...new Set([draft.offer.row.player, draft.offer.label])].filter(Boolean).join(": ")),
     given.length > 0 && el("span", { class: "so-far" }, `So far: ${given.map((value) => value || "?").join(", ")}`),
     questions(true),
@@ -58,7 +59,7 @@ export function drawPad(view, draft, hands) {
       "div", { class: "buttons main" },
       draft?.hasNumbers && button("save", () => send({ row: draft.row() }), { class: "primary" }, "Save"),
       given.length ? button("back", () => (draft.reopen(lastAsked()), render()), {}, "Back") : apart ? button("back", restart, {}, "Back") : drawOffers(prompt, 0, hands),
-      !view.isGuess && draft?.chance >= 0 && button("roll", rollForMe, { class: "quiet", title: "Key: r" }, draft.questions[draft.chance].kind === "draw" ? "Draw for me" : "Roll for me"),
+      !view.isBlind && draft?.chance >= 0 && button("roll", rollForMe, { class: "quiet", title: "Key: r" }, draft.questions[draft.chance].kind === "draw" ? "Draw for me" : "Roll for me"),
       grows && lastOf(draft.questions).kind === "draw" && button("rest", () => send({ row: draft.row() }), { class: "quiet" }, "Didn't see the rest"),
     ),
     !apart && still(),

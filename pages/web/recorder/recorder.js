@@ -4,13 +4,15 @@ import { Draft, byChance } from "./draft.js";
 import { activePlace, drawPad } from "./pad.js";
 import { el, focusOn, focusedIn, lastIndexWhere, lastOf, onShortcut, refill } from "../shared/dom.js";
 import { forTheBrowser, forTheTab, keepFor, viewKey } from "../shared/storage.js";
-import { guessedView, turnAfter } from "./guess.js";
-import { heldPanel, overtakenPanel, ruleBreakPanel, troublePanel } from "./panels.js";
+import { guardAgainstDoubleTaps, repeatGuard } from "../shared/taps.js";
+import { heldPanel, ruleBreakPanel, troublePanel } from "./panels.js";
 import { openLink, supersedes } from "../shared/link.js";
 import { asText } from "../shared/outbox.js";
 import { consult } from "../shared/requests.js";
 import { controlForKey } from "./keys.js";
-import { doubleTapGuard } from "./taps.js";
+import { blindView } from "./blind.js";
+import { changeNotice } from "./changes.js";
+import { scorePadView } from "./score_pad.js";
 import { drawBoard } from "../shared/board.js";
 import { drawTracks, tracksBox } from "../shared/tracks.js";
 import { keptVocabulary } from "./vocabulary.js";
@@ -25,20 +27,21 @@ const REMARK_CONTROLS = ["note", "dragging", "late", "line"];
 export function mountTapBoard(root, first, setting) {
   const { session } = first;
   let known = first; // as the server last told it
-  let view = first; // as it is shown: the same, or a guess once entries wait
+  let view = first; // as it is shown: the same, or blind once entries wait
   const vocabulary = keptVocabulary(session);
-  let guessedFrom = ""; // what the guess rests on
+  let blindSince = ""; // what the blind view rests on
+  let chosen = null; // the seat whose name was tapped
   let isStumped = false; // a question that only the server knows could not be fetched
   /** @type {Draft} */
   let draft = null;
   let drawn = null; // the draft that the pad shows
   let trouble = setting.trouble ?? "";
   let aside = ""; // why a tap was not taken
-  let rewound = false; // by another device, which must be acknowledged
   let isAsking = false; // the server, for the questions that follow
   let overtakenAt = -Infinity;
   let typed = ""; // a place's name, as far as it has been typed
-  const isDoubleTap = doubleTapGuard();
+  const isRepeat = repeatGuard();
+  const stopGuarding = guardAgainstDoubleTaps(root);
   let controls = new Map();
   /** @type {ReturnType<typeof drawBoard>} */
   let board = null;
@@ -46,19 +49,21 @@ export function mountTapBoard(root, first, setting) {
 
   const banner = topBanner();
   const [notice, alert] = [0, 1].map(() => el("div", { role: "alert" }));
+  const changes = changeNotice(session, () => ((aside = ""), render()));
   const notes = notePanel(`table-${view.session}`, remark);
   const offline = troublePanel(session, setting.isOwnPage);
-  const line = lineBox(session, { vocabulary: vocabulary.get, isOffline: () => Boolean(trouble || view.isGuess), onSend: sendLine });
+  const line = lineBox(session, { vocabulary: vocabulary.get, isOffline: () => Boolean(trouble || view.isBlind), onSend: sendLine });
   const held = heldPanel(
-    ({ key }, text) => mayTake("held") && send({}, { seen: known.seq, line: text, mends: key, anyway: true }),
-    ({ key, text }) => mayTake("held") && send({ kind: "remove", target: key }, { seen: known.seq, text: `# Dismissed: ${text}` }),
+    session,
+    ({ key }, text) => mayTake("held") && revise({}, { line: text, mends: key, anyway: true }),
+    (all) => mayTake("held") && revise({}, { dismisses: all.map(({ key }) => key), text: `# Dismissed: ${all[0].text}` }),
   );
   const tracks = tracksBox();
   const [table, pad, tools, recent] = ["stage", "pad", "tools buttons", "recent"].map((name) => el("div", { class: name }));
   root.append(el(
     "div", { class: "recorder" },
     banner.node, table,
-    el("div", { class: "side" }, notice, alert, notes.node, pad, line.node, tools, offline.node, held.node), tracks, recent,
+    el("div", { class: "side" }, changes.node, notice, alert, held.node, notes.node, pad, line.node, tools, offline.node), tracks, recent,
   ));
 
   const link = openLink({
@@ -85,7 +90,7 @@ export function mountTapBoard(root, first, setting) {
   const plays = () => link.waiting.filter((parcel) => parcel.seen !== null);
   // Until an entry of play is answered, nobody knows what may come next.
   const busy = () => plays().some((parcel) => !parcel.waited);
-  const mustGuess = () => !busy() && (isStumped || plays().length > 0);
+  const isBlind = () => !busy() && (isStumped || plays().length > 0);
 
   // Another tab may have sent what waited, or gone on while this one slept.
   function catchUpWithOtherTabs() {
@@ -93,29 +98,36 @@ export function mountTapBoard(root, first, setting) {
     if (saved && !plays().length && trouble) update(saved);
   }
 
-  // Shows a guess while entries wait, and the server's view again afterwards.
+  // Shows the blind view while entries wait, and the server's view again afterwards.
   function follow() {
-    const grounds = mustGuess() ? JSON.stringify([plays().map(({ key }) => key), known.seq]) : "";
-    if (grounds === guessedFrom) return showStatus(), showNews(), refill(tools, drawTools());
-    guessedFrom = grounds;
-    view = grounds ? guessedView(known, vocabulary.get(), plays(), null) : known;
+    const grounds = isBlind() ? JSON.stringify([plays().map(({ key }) => key), known.seq]) : "";
+    if (grounds === blindSince) return showStatus(), showNews(), refill(tools, drawTools());
+    blindSince = grounds;
+    if (!grounds && !trouble) overtakenAt = performance.now();
+    // A turn that was begun on the blind pad goes on, unless an entry before it was not applied.
+    const goesOn = !grounds && !known.held.length && draft?.begun && (draft.open() >= 0 || draft.hasNumbers);
+    if (goesOn) showSeat(chosen), render();
+    else restart();
     line.refresh();
-    if (grounds) return restart();
-    if (!trouble) overtakenAt = performance.now();
-    // A turn that was begun on the guessed pad names its player, so it holds here too.
-    return draft?.begun && (draft.open() >= 0 || draft.hasNumbers) ? render() : restart();
+  }
+
+  /** @param {number | null} seat null for whoever is next */
+  function showSeat(seat) {
+    chosen = seat;
+    if (blindSince) view = blindView(known, vocabulary.get(), plays(), seat);
+    else view = known.pad ? scorePadView(known, [], seat) : known;
   }
 
   function chooseSeat(seat) {
-    const begun = draft;
-    view = guessedView(known, vocabulary.get(), plays(), seat);
-    if (!begun?.offer.row.player || begun.hasNumbers) return restart();
-    begun.offer = { ...begun.offer, row: { ...begun.offer.row, player: view.players[seat].name } };
-    return render();
+    showSeat(seat);
+    const offer = view.prompts[0].offers.find(({ id }) => id === draft?.offer.id);
+    draft = offer ? draft.handedTo(offer) : null;
+    render();
   }
 
   /** @param {TableView} next @param {Arrival} [arrival] */
   function update(next, { fresh, stored } = {}) {
+    changes.own(next.own ?? []);
     if (board && (!supersedes(next, known, fresh) || (!fresh && plays().length))) return;
     if (!board || JSON.stringify([next.board, next.players]) !== JSON.stringify([known.board, known.players])) {
       board = drawBoard(next.board, next.players, (id, event) => tap(`place:${id}`, event));
@@ -124,25 +136,20 @@ export function mountTapBoard(root, first, setting) {
     const before = known;
     known = next;
     keepFor(session, viewKey(session), known);
-    if (guessedFrom || mustGuess()) return follow();
-    view = known;
+    changes.look(known, fresh);
+    if (blindSince || isBlind()) return follow();
     line.refresh();
     if (stored && stored.seen !== null) return restart();
     // A note, or any entry that leaves the same turn to play, leaves a half-entered one as it is.
-    if (JSON.stringify(next.prompts) === JSON.stringify(before.prompts)) return render();
+    if (JSON.stringify([next.prompts, next.pad]) === JSON.stringify([before.prompts, before.pad])) return showSeat(chosen), render();
     overtakenAt = performance.now();
-    rewound = next.revision.seq > before.seq || next.seq < before.seq;
-    refill(notice, overtakenPanel(next, { rewound, cleared: Boolean(draft?.begun) }, carryOn));
+    const overtaken = changes.isUnseen() ? "" : `Another device entered "${next.undo}". `;
+    refill(notice, draft?.begun && el("div", { class: "panel warn" }, `${overtaken}What you had begun was not stored.`));
     restart();
   }
 
-  function carryOn() {
-    [rewound, aside] = [false, ""];
-    refill(notice);
-    render();
-  }
-
   function restart() {
+    showSeat(null);
     const main = view.prompts[0]?.offers.find((offer) => offer.main);
     draft = main ? new Draft(main) : null;
     typed = "";
@@ -150,16 +157,22 @@ export function mountTapBoard(root, first, setting) {
   }
 
   function keepDraft() {
-    const open = draft && !busy() && !view.isGuess && (draft.open() >= 0 || draft.hasNumbers);
-    forTheTab.set(draftKey, open ? { playSeq: view.play_seq, draft } : null);
+    const open = draft && !busy() && !view.isBlind && (draft.open() >= 0 || draft.hasNumbers);
+    forTheTab.set(draftKey, open ? { playSeq: view.play_seq, draft, chosen } : null);
   }
 
   /** @param {Entry} entry @param {Sending} [options] */
   function send(entry, options = { seen: known.seq }) {
     if (options.seen !== null) [alert, notice].forEach((node) => refill(node));
-    link.send(entry, { turn: turnAfter(view, vocabulary.get(), options.line ?? entry.row), text: asText([{ entry }]), ...options });
+    const id = link.send(entry, { text: asText([{ entry }]), ...options });
     follow();
     keepDraft();
+    return id;
+  }
+
+  /** Changes the log's past, of which only the other devices need to be told. @param {Entry} entry */
+  function revise(entry, options = {}) {
+    changes.own([send(entry, { seen: known.seq, ...options })]);
   }
 
   function sendLine(text) {
@@ -195,14 +208,14 @@ export function mountTapBoard(root, first, setting) {
       line.takeAgain(sent.line);
       return send({}, { ...options, line: sent.line, why });
     }
-    refill(alert, ruleBreakPanel(message, confirm, () => refill(alert)));
+    refill(alert, ruleBreakPanel(session, message, confirm, () => refill(alert)));
   }
 
   // A tap acts on the screen that it was aimed at, or not at all.
   function reasonToRefuse(control) {
     if (REMARK_CONTROLS.includes(control)) return "";
     if (isAsking) return "That tap was not taken, since the next question was still on its way.";
-    if (rewound) return "That tap was not taken. Check whose turn it is, and press Carry on.";
+    if (changes.isUnseen()) return "That tap was not taken. Check whose turn it is, and press Carry on.";
     if (busy() || (link.waiting.some(({ waited }) => !waited) && ["undo", "redo"].includes(control))) return "That tap was not taken, since the entry before it was still being saved.";
     if (performance.now() - overtakenAt < REACTION_MS) return `That tap was not taken: the table had just moved on to "${view.undo}".`;
     return "";
@@ -215,7 +228,7 @@ export function mountTapBoard(root, first, setting) {
   }
 
   function tap(control, event) {
-    if (!isDoubleTap(control, event) && mayTake(control)) controls.get(control)?.();
+    if (!isRepeat(control, event) && mayTake(control)) controls.get(control)?.();
   }
 
   /** @param {Offer} offer */
@@ -291,8 +304,8 @@ export function mountTapBoard(root, first, setting) {
     const undone = waits ? asText([waits]) : trouble ? "" : view.undo;
     controls.set("line", line.open);
     return [
-      button("undo", () => (waits ? link.takeBack() : undone && send({ kind: "undo" })), { disabled: !undone, title: "Key: u" }, undone ? `Undo: ${undone}` : "Undo"),
-      !trouble && view.redo && button("redo", () => send({ kind: "redo" }), { title: "Key: y" }, `Redo: ${view.redo}`),
+      button("undo", () => (waits ? changes.own([link.takeBack()]) : undone && revise({ kind: "undo" })), { disabled: !undone, title: "Key: u" }, undone ? `Undo: ${undone}` : "Undo"),
+      !trouble && view.redo && button("redo", () => revise({ kind: "redo" }), { title: "Key: y" }, `Redo: ${view.redo}`),
       button("note", notes.open, { title: "Key: n" }, "Note"),
       button("dragging", () => remark({ action: "note", cells: { value: "dragging" } }), {}, "This is dragging"),
       button("late", () => remark({ action: "late" }), {}, "Late game starts here"),
@@ -303,7 +316,7 @@ export function mountTapBoard(root, first, setting) {
     banner.showStatus(trouble, link.waiting.length);
     offline.show(trouble, link.waiting);
     root.dataset.seq = String(view.seq);
-    root.classList.toggle("stalled", rewound || busy());
+    root.classList.toggle("stalled", changes.isUnseen() || busy());
   }
 
   function showNews() {
@@ -324,8 +337,9 @@ export function mountTapBoard(root, first, setting) {
       if (wasTyping) focusOn(pad, "input");
     }
     refill(tools, drawTools());
-    held.show(trouble ? [] : view.held);
-    refill(tracks, view.moment.tracks.length > 0 || !view.isGuess ? drawTracks(view, view.moment) : el("p", { class: "label" }, "Pieces and numbers show again once Playtrace has read what waits."));
+    held.show(trouble ? [] : view.held, view.players);
+    changes.draw(`Carry on with ${view.heading}`);
+    refill(tracks, view.moment.tracks.length > 0 || !view.isBlind ? drawTracks(view, view.moment) : el("p", { class: "label" }, "Pieces and numbers show again once Playtrace has read what waits."));
     refill(recent, view.recent.map(([sentence, finding]) => el("p", {}, sentence, finding && el("span", { class: "finding" }, finding))));
     board.show(view.moment);
     const place = activePlace(draft);
@@ -336,7 +350,7 @@ export function mountTapBoard(root, first, setting) {
   }
 
   const stopKeys = onShortcut((event) => {
-    if (rewound && ["Enter", "Escape"].includes(event.key)) return carryOn(), true;
+    if (changes.isUnseen() && ["Enter", "Escape"].includes(event.key)) return changes.carryOn(), true;
     if (event.key === "Escape") return void restart();
     const control = !event.repeat && controlForKey(event.key.toLowerCase(), view, draft, typed);
     if (typeof control === "string") tap(control, event);
@@ -346,12 +360,13 @@ export function mountTapBoard(root, first, setting) {
 
   const begun = forTheTab.get(draftKey);
   line.restore();
-  update(first);
+  update(first, { fresh: !trouble });
   restart();
   if (!trouble) vocabulary.learn(known);
-  if (!view.isGuess && begun?.playSeq === view.play_seq && begun.draft) {
+  if (!view.isBlind && begun?.playSeq === view.play_seq && begun.draft) {
     draft = Object.assign(new Draft(begun.draft.offer), begun.draft);
+    showSeat(begun.chosen ?? null);
     render();
   }
-  return { update, stop: () => (link.stop(), stopKeys()) };
+  return { update, stop: () => (link.stop(), stopKeys(), stopGuarding()) };
 }

@@ -76,18 +76,20 @@ export function openLink({ url, everyMs, seen, onView, onAnswer, onTrouble, onWa
     get waiting() {
       return waiting.filter((parcel) => !parcel.withdrawn);
     },
-    /** @param {Entry} entry @param {Sending} options */
+    /** @param {Entry} entry @param {Sending} options @returns {string} the entry's id */
     send(entry, options) {
       const parcel = { ...newParcel(url, entry, options), waited: Boolean(trouble) || waiting.some(({ waited }) => waited) };
       if (!parcel.waited) awaited.add(parcel.key);
       keepParcel(parcel);
       waiting = waitingParcels(url);
       if (isReachable) exchange();
+      return parcel.entry.id;
     },
     takeBack() {
       const last = waitingParcels(url).filter((parcel) => !parcel.withdrawn).pop();
       if (last) withdrawParcel(last);
       reread();
+      return last?.entry.id;
     },
     stop() {
       stopped = true;

@@ -68,6 +68,17 @@ export function firstRun(waiting) {
   return end < 0 ? waiting : waiting.slice(0, Math.max(1, end));
 }
 
+/** Its entries keep their ids, so that the browser can still send them too. @param {string} url */
+export function asFile(url) {
+  const parcels = waitingParcels(url).map((parcel) => ({ ...parcel, tried: true, is_in_a_file: true }));
+  parcels.forEach(keepParcel);
+  const timed = parcels.map((parcel) => ({ ...parcel, at: parcel.at ?? parcel.madeAt }));
+  return JSON.stringify({ playtrace_waiting: 1, session: sessionOf(url), parcels: timed }, wellFormed, 1);
+}
+
+/** For JSON.stringify, since half an emoji is no text to the server. */
+export const wellFormed = (_, value) => (typeof value === "string" ? new TextDecoder().decode(new TextEncoder().encode(value)) : value);
+
 /** As shorthand that can be pasted back. @param {Partial<Parcel>[]} parcels */
 export const asText = (parcels) => parcels.filter((parcel) => !parcel.withdrawn).map((parcel) => parcel.line ?? parcel.text ?? inShorthand(parcel.entry)).join("\n");
 

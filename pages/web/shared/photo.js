@@ -14,7 +14,10 @@ export function shrinkPhoto(file) {
       const scale = Math.min(1, LONGEST_SIDE / Math.max(image.naturalWidth, image.naturalHeight));
       canvas.width = Math.max(1, Math.round(image.naturalWidth * scale));
       canvas.height = Math.max(1, Math.round(image.naturalHeight * scale));
-      canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+      const context = canvas.getContext("2d");
+      context.fillStyle = "#fff"; // a JPEG has nothing transparent, and would be black there
+      context.fillRect(0, 0, canvas.width, canvas.height);
+      context.drawImage(image, 0, 0, canvas.width, canvas.height);
       finish(canvas.toDataURL("image/jpeg", QUALITY));
     };
     image.src = URL.createObjectURL(file);

@@ -1,13 +1,13 @@
 // Requests to the server. None of them throws.
 
 import { setClock } from "./clock.js";
-import { dropParcel, keepParcel, sessionOf, waitingParcels } from "./outbox.js";
+import { dropParcel, keepParcel, sessionOf, waitingParcels, wellFormed } from "./outbox.js";
 import { keepFor, viewKey } from "./storage.js";
 
 const PATIENCE_MS = 4000;
 const MS_FOR_A_PARCEL = 100;
 const LOST = "No connection to Playtrace.";
-export const LOCKED_OUT = "The access code has changed.";
+export const LOCKED_OUT = "Playtrace asks for its access code again.";
 
 async function request(url, options, patienceMs) {
   const giveUp = new AbortController();
@@ -39,9 +39,6 @@ export async function ask(url, seen, post = {}, patienceMs = PATIENCE_MS) {
   setClock(Number(headers.get("Playtrace-Time")));
   return { ...body, build: headers.get("Playtrace-Build") };
 }
-
-// Half an emoji is no text to the server.
-const wellFormed = (_, value) => (typeof value === "string" ? new TextDecoder().decode(new TextEncoder().encode(value)) : value);
 
 /** Sends parcels, and drops those that the server has dealt with. @param {Parcel[]} parcels @param {boolean} waited */
 export async function deliver(parcels, waited) {

@@ -22,6 +22,13 @@ function shelf(open) {
 export const forTheBrowser = shelf(() => localStorage);
 export const forTheTab = shelf(() => sessionStorage);
 
+/** What is typed into it outlasts a reload. Gives what forgets that. @param {HTMLInputElement} input @param {string} key */
+export function keptInput(input, key) {
+  input.value = forTheTab.get(key) ?? input.value;
+  input.addEventListener("input", () => forTheTab.set(key, input.value));
+  return () => forTheTab.remove(key);
+}
+
 export const viewKey = (session) => VIEW_PREFIX + session;
 export const vocabularyKey = (session) => VOCABULARY_PREFIX + session;
 

@@ -1,6 +1,11 @@
 // Where Streamlit's own controls would lose a touch, a word, the focus or the way back.
 
 import { el, focusOn, focusedIn } from "../shared/dom.js";
+import { forTheTab } from "../shared/storage.js";
+
+const TYPING_KEY = "playtrace-typing";
+const FIELD = ":is(textarea, input[type=text], input[type=number]):not([role=combobox])";
+const PAGE_LOAD_MS = 30_000;
 
 /** @type {(type: string, handle: (event: UIEvent & { target: HTMLInputElement, key?: string }) => unknown) => void} */
 const onAny = (type, handle) => document.addEventListener(type, /** @type {EventListener} */ (handle), true);
@@ -12,6 +17,7 @@ export function mendStreamlit() {
   keepWhatIsTypedIntoLists();
   keepTheFocusInTheTurn();
   keepWhatWasBeingTyped();
+  typeAgainAfterAReload();
   jumpInOneStep();
   if (!navigator.clipboard) Object.defineProperty(navigator, "clipboard", { value: { writeText: copyWithoutHttps } });
 }
@@ -49,6 +55,28 @@ function keepWhatWasBeingTyped() {
   onAny("focusout", ({ target, isTrusted }) => {
     if (isTrusted && target.disabled) setTimeout(() => target.dispatchEvent(new FocusEvent("focusout", { bubbles: true })));
   });
+}
+
+// An input is sent only as it is left, which a reload doesn't do. So the tab keeps its text until then.
+function typeAgainAfterAReload() {
+  const keyOf = (field) => [...(field.closest("[data-testid=stElementContainer]")?.classList ?? [])].find((name) => name.startsWith("st-key-"));
+  const typed = forTheTab.get(TYPING_KEY);
+  onAny("input", ({ target }) => target.matches?.(FIELD) && keyOf(target) && forTheTab.set(TYPING_KEY, { path: location.pathname, key: keyOf(target), text: target.value }));
+  // A field that only loses the focus with its window, or with the server, may not have been sent.
+  onAny("focusout", ({ target }) => target.matches?.(FIELD) && document.hasFocus() && !target.disabled && setTimeout(() => forTheTab.remove(TYPING_KEY)));
+  if (typed?.path !== location.pathname) return;
+  const timer = setInterval(() => {
+    const field = /** @type {HTMLInputElement} */ (document.querySelector(`[data-test-script-state=notRunning] .${CSS.escape(typed.key)} ${FIELD}:enabled`));
+    if (!field) return;
+    clearInterval(timer);
+    const folded = field.closest("details:not([open])");
+    folded?.querySelector("summary").click();
+    // React hears of a value only if it is set past its own hook.
+    Object.getOwnPropertyDescriptor(Object.getPrototypeOf(field), "value").set.call(field, typed.text);
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+    setTimeout(() => field.dispatchEvent(new FocusEvent("focusout", { bubbles: true })));
+  }, 100);
+  setTimeout(() => clearInterval(timer), PAGE_LOAD_MS);
 }
 
 // Each turn has controls of its own, so a keyboard's focus would fall back to the top of the page.

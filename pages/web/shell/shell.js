@@ -1,7 +1,7 @@
 // On every page: sends the entries that no view on it is sending, and shows those that must wait.
 
 import { asText, dropParcel, firstRun, hasWaited, sessionOf, waitingParcels } from "../shared/outbox.js";
-import { copyBox, countWaiting } from "../shared/waiting.js";
+import { countWaiting, waitingBox } from "../shared/waiting.js";
 import { ask, deliver } from "../shared/requests.js";
 import { el, refill } from "../shared/dom.js";
 import { mendStreamlit } from "./mends.js";
@@ -38,11 +38,11 @@ export function mountShell(root) {
     refill(root, stuck.map(banner));
   }
 
-  function banner([url, trouble, lines]) {
+  function banner([url, trouble]) {
     const count = countWaiting(untended(url).filter((parcel) => !parcel.withdrawn).length);
     const discard = () => confirm(`${count}. Discard for good?`) && untended(url).forEach(dropParcel);
-    const box = copyBox();
-    box.show(lines);
+    const box = waitingBox(url);
+    box.show(untended(url));
     return el(
       "div", { class: "panel bad unsent", role: "alert" }, el("p", {}, `${trouble} ${count} in this browser, to be sent as soon as that is possible.`), box.node,
       el("div", { class: "buttons" }, el("a", { class: "button", href: `/table?session=${sessionOf(url)}` }, "Open its table"), el("button", { onclick: discard }, "Discard")),

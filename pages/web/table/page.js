@@ -2,9 +2,9 @@
 
 import { el, refill } from "../shared/dom.js";
 import { forTheBrowser, forTheTab, viewKey } from "../shared/storage.js";
-import { asText, isAllKept, waitingParcels } from "../shared/outbox.js";
+import { isAllKept, waitingParcels } from "../shared/outbox.js";
 import { LOCKED_OUT, ask } from "../shared/requests.js";
-import { copyBox } from "../shared/waiting.js";
+import { waitingBox } from "../shared/waiting.js";
 import { mountTapBoard } from "../recorder/recorder.js";
 
 const AGAIN_MS = 1500;
@@ -28,8 +28,8 @@ async function openTable(root, session) {
   if (isOutdated(reply.build)) return;
   while (!reply.view && !forTheBrowser.get(viewKey(session))) {
     if (reply.trouble === LOCKED_OUT) return location.reload(); // to the door
-    const box = copyBox();
-    box.show(asText(waitingParcels(url)));
+    const box = waitingBox(url);
+    box.show(waitingParcels(url));
     if (!root.querySelector(".panel")) refill(root, el("p", { class: "panel bad", role: "alert" }, `${reply.trouble} The table opens as soon as it can be reached.`), waitingParcels(url).length > 0 && box.node);
     await new Promise((resume) => setTimeout(resume, AGAIN_MS));
     reply = await ask(url, "");

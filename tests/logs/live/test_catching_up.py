@@ -38,7 +38,11 @@ def deliver(live, parcels):
 
 
 def turns(snapshot):
-    return [(row.round, row.player, row.action) for row in snapshot.replay.rows[6:] if row.action != "note"]
+    return [
+        (row.round, row.player, row.action)
+        for row in snapshot.replay.rows[6:]
+        if row.action not in ("note", "observe")
+    ]
 
 
 def held(snapshot):
@@ -64,14 +68,14 @@ def test_after_a_line_that_fails_only_those_that_name_their_player_are_applied(l
     if cut:
         deliver(live, parcels[:cut])
     stored = deliver(live, parcels)
-    assert held(stored) == ["Ada 2 Z99", "1 F2"]
-    assert turns(stored) == [(1, "Bo", "stay"), (2, "Ada", "stay")]
+    assert held(stored) == ["Ada 2 Z99", "1 F2", "stay"]
+    assert turns(stored) == [(None, "Bo", "stay")]  # its round depends on what is held
 
 
-def test_a_player_who_was_named_in_an_earlier_delivery_settles_whose_turn_it_is(live):
+def test_what_an_earlier_delivery_left_unapplied_still_holds_those_that_name_nobody(live):
     parcels = run("Ada 2 Z99", "Bo stays", "stay", "stay")
     deliver(live, parcels[:2])
-    assert held(deliver(live, parcels[2:])) == ["Ada 2 Z99"]
+    assert held(deliver(live, parcels[2:])) == ["Ada 2 Z99", "stay", "stay"]
 
 
 def test_a_player_may_be_named_after_the_round(live):
@@ -137,7 +141,7 @@ def test_an_undo_that_waited_does_not_take_back_another_devices_turn(live):
 def test_an_entry_that_is_no_row_holds_up_nothing(live):
     bad = Parcel(entry={"id": "run-x", "row": {"action": "stay", "tracks": {"health": 1e30}}}, seen=6)
     stored = deliver(live, [bad, *run("round 1", "Ada stays")])
-    assert (len(held(stored)), turns(stored)) == (1, [(1, "Ada", "stay")])
+    assert (len(held(stored)), stored.replay.steps[-1].sentence) == (1, "Round 1: Ada stays.")
 
 
 @pytest.mark.parametrize("had_arrived", [True, False])

@@ -52,7 +52,7 @@ def test_a_refused_entry_is_never_stored(live):
 
 def test_undo_names_what_it_undoes_and_has_a_redo(live):
     snapshot = enter(live, "1 Ada move roll=3 to=B3")
-    assert snapshot.describe(snapshot.history.done[-1]) == "Ada rolls 3 and moves to B3"
+    assert snapshot.describe(*snapshot.to_undo) == "Ada rolls 3 and moves to B3"
     assert track(change(live, "undo").replay, "energy") == [0, 0]
     assert track(change(live, "redo").replay, "energy") == [1, 0]
     change(live, "undo")
