@@ -14,7 +14,7 @@ from pages.parts.record.new_session import new_session
 from pages.parts.record.saving import Screen
 from pages.parts.record.turn_form import turn_forms
 from pages.parts.sharing import share_button
-from pages.web.views import log_view, table_view
+from pages.web.table_view import log_view, table_view
 
 
 def record(live: LiveSession) -> None:

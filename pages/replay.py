@@ -28,7 +28,7 @@ if not replay.steps:
     raise Refused("This session has no entries. Choose Edit to seat its players.")
 
 chances, stakes = worked_out_for(live.database, session, replay)
-view = replay_view(session, replay, chances, stakes, photos=photos_in(live.database, session))
+view = replay_view(session, replay, chances, stakes, photos=photos_in(live.database, session), show="")
 with st.container():
     step = step_in_address(len(replay.steps) - 1)
 components.player(view if step is None else view | {"start": step})

@@ -1,18 +1,12 @@
 """An entry that waited and could not be applied. It is a note in the log, until mended or dismissed."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.replay import Replay
 from engine.replay.step import Logged
-from engine.rulesets import game_for, thaw
-from logs.formats.text.lines import read_line
-from logs.formats.text.scribe import Sight
-from logs.live.snapshot import Snapshot
+from engine.words import fold
 from schema.limits import MAX_TEXT
-from schema.problems import Refused
 from schema.row import Row
-from schema.session import Entry
 
 # An entry with this reason is read again as soon as the one before it has been mended.
 FOLLOWS_A_HELD_ONE = "It follows an entry that was not applied, so the rules can't tell whose turn it was."
@@ -37,41 +31,19 @@ def is_held(row: Row | None) -> bool:
 
 def held_in(replay: Replay) -> list[Held]:
     notes = (replay.steps[note.step].logged for note in replay.notes if note.text.startswith(_OPENING))
-    return [_held(logged) for logged in notes if logged and is_held(logged.row)]
+    return [as_held(logged) for logged in notes if logged and is_held(logged.row)]
 
 
-def _held(logged: Logged) -> Held:
+def as_held(logged: Logged) -> Held:
     text, _, reason = logged.row.note.removeprefix(_OPENING).partition(_WHY)
     return Held(logged.key, text, reason)
 
 
-def mended(snapshot: Snapshot, key: int, line: str) -> list[Entry]:
-    """The line takes a held entry's place, and those that were held only because of that one follow it."""
-    if all(held.key != key for held in held_in(snapshot.replay)):
-        raise Refused("That entry has been mended or dismissed already.")
-    log = snapshot.history.log
-    at = [logged.key for logged in log].index(key)
-    replay = Replay(game_for(thaw(snapshot.session.rules)), log[:at])
-    entries = _in_place_of(key, read_line(replay, line, Sight.BLIND), replay)
-    for logged in log[at + 1 :]:
-        if not is_held(logged.row):
-            replay.add(logged)
-            continue
-        if (held := _held(logged)).reason != FOLLOWS_A_HELD_ONE:
-            break
-        try:
-            entries += _in_place_of(held.key, read_line(replay, held.text, Sight.BLIND), replay)
-        except Refused as refused:
-            entries.append(Entry(kind="amend", target=held.key, row=held_note(held.text, refused.reasons)))
-            break
-    return entries
-
-
-def _in_place_of(key: int, rows: Sequence[Row], replay: Replay) -> list[Entry]:
-    """The replay moves on with the rows."""
-    for row in rows:
-        replay.add(Logged(row))
-    if not rows:
-        return [Entry(kind="remove", target=key)]
-    inserted = [Entry(kind="insert", target=key, row=row) for row in rows[:-1]]
-    return [*inserted, Entry(kind="amend", target=key, row=rows[-1])]
+def may_tell_a_secret(text: str, replay: Replay) -> bool:
+    """No rule has read the text, so any word that may stand for an action with a hidden card counts."""
+    words = [fold(word.strip('"')) for word in text.replace(";", " ").split()]
+    game = replay.game
+    secret = (name for name, action in game.actions.items() if action.secret_cells)
+    spellings = [fold(word) for name in secret for word in (name, *game.synonyms.get(name, ()))]
+    is_named = any(spelling.startswith(word) for word in words for spelling in spellings)
+    return is_named and replay.status == "in progress"

@@ -7,11 +7,12 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import BaseModel, Field, FiniteFloat, NonNegativeInt, ValidationError
 
 from engine.replay import Replay
+from engine.replay.showing import Showing
 from logs.formats.text.lines import NotShorthand, completions, read_line
 from logs.formats.text.scribe import Scribe, Sight
 from logs.live.entry_checks import check_conflict, with_entries
 from logs.live.gestures import as_one_gesture, gesture_of
-from logs.live.held import mended
+from logs.live.mending import mended
 from logs.live.session import LiveSession
 from logs.live.snapshot import Snapshot
 from schema.problems import Refused
@@ -88,7 +89,7 @@ def _completed(entry: Entry, replay: Replay, sight: Sight) -> Entry:
     row = entry.row
     if entry.kind != "add" or row is None or row.round is not None or row.action not in replay.game.actions:
         return entry
-    scribe = Scribe(replay, stamps_rounds=True, sight=Sight.BLIND if sight is Sight.FULL else sight)
+    scribe = Scribe(replay, is_live=True, sight=Sight.BLIND if sight is Sight.FULL else sight)
     return entry.model_copy(update={"row": scribe.add(row)})
 
 
@@ -122,7 +123,7 @@ def preview(before: Snapshot, line: str) -> Preview:
         return Preview(words, [], "Go on typing, or tap a word." if is_half_typed else refused.reasons)
     found = {at: finding.message for at, finding in after.flagged.items() if at not in before.replay.flagged}
     steps = [
-        (f"{step.sentence} {step.note}".strip(), found.get(at, ""))
+        (f"{Showing.of(before.replay).sentence(step)} {step.note}".strip(), found.get(at, ""))
         for at, step in enumerate(after.steps)
         if at in found or (step.logged.key > before.seq if step.logged else at >= len(before.replay.steps))
     ]

@@ -9,6 +9,7 @@ from engine.replay.phrases import in_brief
 from engine.replay.step import Logged, Step
 from engine.rulesets import game_for, thaw
 from logs.live.gestures import topmost_gesture
+from logs.live.held import is_held
 from schema.session import Entry, Session
 
 _CHANGES = {"insert": "inserted", "amend": "amended", "remove": "removed"}
@@ -59,8 +60,20 @@ class Snapshot(NamedTuple):
         row = entry.row or next((earlier.row for earlier in target), None)
         if row is None:
             return entry.kind.capitalize()
-        phrase = in_brief(row, self.replay.game)
+        if is_held(row):
+            phrase = "An entry that was not applied"
+        else:
+            phrase = in_brief(row, self.replay.game, face_down=self._may_be_secret(entry))
         return phrase if entry.kind == "add" else f"{phrase} ({_CHANGES[entry.kind]})"
+
+    def _may_be_secret(self, entry: Entry) -> bool:
+        """Only the step of an entry that stands can show that its cards were played face up."""
+        if self.replay.status != "in progress":
+            return False
+        for step in reversed(self.replay.steps):
+            if step.logged and self.session.entries[step.logged.key - 1] is entry:
+                return step.has_secret
+        return True
 
     @property
     def to_undo(self) -> list[int]:

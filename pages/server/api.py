@@ -24,7 +24,8 @@ from logs.sessions.store import UnknownSession
 from logs.transfer.deliveries import Delivery, deliver
 from logs.transfer.opening import open_database
 from pages.web.table_page import table_page
-from pages.web.views import View, replay_view, table_view, tree_view
+from pages.web.table_view import drawn_card, table_view, tree_view
+from pages.web.views import View, replay_view
 from pages.web.vocabulary import vocabulary_view
 from schema.problems import Refused
 from schema.wording import in_one_line
@@ -33,18 +34,19 @@ MOST_ANSWERS = 1000
 MOST_BYTES = 16 * 1024 * 1024
 
 
-_VIEWS: dict[str, Callable[[LiveSession, Snapshot], View]] = {
-    "table": lambda _, snapshot: table_view(snapshot),
-    "replay": lambda live, now: replay_view(
+_VIEWS: dict[str, Callable[[LiveSession, Snapshot, str], View]] = {
+    "table": lambda _, snapshot, show: table_view(snapshot, show),
+    "replay": lambda live, now, show: replay_view(
         now.session,
         now.replay,
         *worked_out_for(live.database, now.session, now.replay),
         photos=photos_in(live.database, now.session),
+        show=show,
     ),
 }
 
 
-def exchange(session_id: str, view: str, seen: str, body: bytes | None) -> dict[str, Any]:
+def exchange(session_id: str, view: str, seen: str, body: bytes | None, show: str = "") -> dict[str, Any]:
     """Take an entry if there is one, and give the view if it is newer than `seen`."""
     live = live_session(open_database(), session_id)
     answer: dict[str, Any] = {}
@@ -57,7 +59,7 @@ def exchange(session_id: str, view: str, seen: str, body: bytes | None) -> dict[
             problem = "rule" if isinstance(refused, RuleBreak) else "refused"
             answer, snapshot = {"problem": problem, "message": refused.reasons}, live.current()
         if body is not None or str(snapshot.seq) != seen:
-            answer["view"] = _VIEWS[view](live, snapshot)
+            answer["view"] = _VIEWS[view](live, snapshot, show)
     except Refused as refused:
         return {"trouble": refused.reasons}  # the entry waits in the browser and is sent again
     return answer
@@ -99,6 +101,7 @@ async def _endpoint(request: Request) -> Response:
         request.path_params["view"],
         request.query_params.get("seen", ""),
         body,
+        request.query_params.get("show", ""),
     )
     # By these a page corrects its clock, and learns that it is from before an upgrade.
     headers = {"Playtrace-Time": f"{time.time() * 1000:.0f}", "Playtrace-Build": table_page().build}
@@ -125,21 +128,24 @@ class Asking(BaseModel):
     seat: int
     offer: str
     answers: Annotated[list[str], Field(max_length=MOST_ANSWERS)]
+    show: str = ""
+    by_chance: bool = False  # for a card, in place of the questions that follow
 
 
-def _tree(session_id: str, query: str) -> View | None:
+def _answer(session_id: str, query: str) -> View | str | None:
     try:
         asking = Asking.model_validate_json(query)
-        return tree_view(
-            live_session(open_database(), session_id).current(), asking.seat, asking.offer, asking.answers
-        )
+        replay = live_session(open_database(), session_id).current().replay
+        if asking.by_chance:
+            return drawn_card(replay, asking.seat, asking.offer, asking.answers)
+        return tree_view(replay, asking.show, asking.seat, asking.offer, asking.answers)
     except (ValidationError, Refused):
         return None
 
 
 async def _ask(request: Request) -> Response:
     return JSONResponse(
-        await run_in_threadpool(_tree, request.path_params["session"], request.query_params.get("q", ""))
+        await run_in_threadpool(_answer, request.path_params["session"], request.query_params.get("q", ""))
     )
 
 

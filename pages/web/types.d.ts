@@ -5,7 +5,7 @@ interface Place { id: string; x: number; y: number; label: string; kind: string;
 interface Arrow { start: string; end: string; kind: string }
 interface Board { places: Place[]; arrows: Arrow[]; legend: [string, string][]; row_labels: string[]; column_labels: string[]; winding: boolean; links: [string, string][]; everyone_has_a_place: boolean }
 interface Scene { tokens: (string | null)[]; badges: string[]; remarks: string[]; items: string[]; piles: Cards[]; marks: [string, string][]; closed: string[]; walls: string[] }
-type Cards = [label: string, seat: number, cards: [string, number][], hidden: number, unsure: boolean];
+type Cards = [label: string, seat: number, cards: [string, number][], hidden: number, unsure: boolean, isSecret: boolean];
 interface Moment { seat: number; out: boolean[]; scene: Scene; tracks: number[][]; table: number[]; unsure: [number, number][] }
 
 interface Row { action: string; round?: number; player?: string; cells?: Record<string, string>; tracks?: Record<string, number>; note?: string }
@@ -19,7 +19,7 @@ interface Question {
 }
 interface Tree { questions: Question[]; nodes: [question: number, leads: Record<string, number | null>][] }
 interface Offer { id: string; label: string; row: Row; questions: Question[]; key: string; instead: string; main: boolean; hidden: boolean; hint: string; tree?: Tree }
-interface Prompt { heading: string; seat: number; offers: Offer[] }
+interface Prompt { heading: string; seat: number; offers: Offer[]; is_face_down?: boolean }
 
 interface SessionView { session: string; seq: number; players: Player[]; board: Board; tracks: string[]; table_tracks: string[] }
 interface LogView { session: string; seq: number; last_ids: string[]; revisions: { seq: number; gesture: string; words: string }[]; own?: string[] }
@@ -27,11 +27,12 @@ interface TableView extends SessionView, LogView {
   round: number; play_seq: number; heading: string; last: string; news: string;
   stranded: number; prompts: Prompt[]; counting: Offer[]; moment: Moment; recent: [string, string][]; undo: string; redo: string;
   held: Held[]; pad: { round: number; scored: number[]; keys: string[]; lead: number } | null; isBlind?: boolean;
+  secret_seats: number[]; shown: (Partial<TableView> & { show: string }) | null;
 }
-interface Held { key: number; text: string; reason: string; asks_whose: boolean }
+interface Held { key: number; text: string; reason: string; asks_whose: boolean; is_secret: boolean }
 interface Preview { completions: string[]; steps: [sentence: string, finding: string][]; refusal: string }
 interface Vocabulary {
-  offers: (Offer & { needs_player: boolean; sets_up: boolean; is_open_to_two: boolean })[]; words: string[]; help: [example: string, meaning: string][];
+  offers: (Offer & { needs_player: boolean; secret_cells: string[]; sets_up: boolean; is_open_to_two: boolean })[]; words: string[]; help: [example: string, meaning: string][];
 }
 interface Step extends Moment {
   round: number; turn: number; text: string; note: string; photo: string | null; finding: string; marks: string[];
@@ -39,7 +40,7 @@ interface Step extends Moment {
 }
 interface ReplayView extends SessionView {
   steps: Step[]; start: number; live: boolean; autoplay?: boolean; has_bots: boolean; marks: Record<string, string>; stale: number[];
-  chances: [number, number[]][] | null; can_search: boolean;
+  chances: [number, number[]][] | null; can_search: boolean; show: string; has_secrets: boolean;
   stakes: { steps: [step: number, seat: number, stakes: number][]; deciding: [step: number, words: string][]; left_out: number } | null;
 }
 interface WeighedOption { label: string; win_chance: number; low: number; high: number; place: string; taken: boolean }
@@ -69,7 +70,7 @@ interface Parcel extends Sending {
 interface Reply { trouble?: string; problem?: string; message?: string; view?: any; build?: string }
 interface Arrival { fresh?: boolean; stored?: Parcel | null }
 interface LinkOptions {
-  url: string; everyMs: number; seen(): number;
+  url: string; everyMs: number; seen(): number | string; show(): string;
   onView(view: any, arrival: Arrival): void; onAnswer(reply: Reply, sent: Parcel): void; onTrouble(message: string): void;
   trouble?: string; onWaiting?(): void; onBuild?(build: string): unknown;
 }

@@ -18,7 +18,8 @@ from engine.replay import Replay
 from engine.replay.step import Logged
 from engine.state import NOBODY
 from logs.formats.text.cheat_sheet import cheat_sheet, less_outcome
-from pages.web.views import View, offer_view
+from pages.web.table_view import offer_view
+from pages.web.views import View
 from schema.problems import Refused
 from schema.row import Row
 
@@ -58,6 +59,7 @@ def vocabulary_view(replay: Replay) -> View:
             | {
                 "main": offer is main,
                 "needs_player": game.actions[offer.id].needs_player,
+                "secret_cells": game.actions[offer.id].secret_cells,
                 "sets_up": offer.id in before_play,
                 "is_open_to_two": offer is not main and offer.id in _open_to_two(game),
             }

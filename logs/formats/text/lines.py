@@ -28,7 +28,7 @@ def read_line(replay: Replay, text: str, sight: Sight = Sight.FULL) -> list[Row]
         with suppress(Refused):
             if spoken := _as_a_sentence(replay, text, sight):
                 return spoken
-    scribe = Scribe(replay, stamps_rounds=True, sight=sight)
+    scribe = Scribe(replay, is_live=True, sight=sight)
     try:
         rows = [row for line in text.splitlines() for row in scribe.take(line)]
     except Refused:
@@ -52,7 +52,7 @@ def _as_a_sentence(replay: Replay, text: str, sight: Sight) -> list[Row]:
     rows = read_sentence(replay, text)
     if sight is Sight.FULL:
         return rows
-    scribe = Scribe(replay, stamps_rounds=True, sight=sight)
+    scribe = Scribe(replay, is_live=True, sight=sight)
 
     def as_spoken(row: Row) -> Row:
         is_named = row.player and re.search(rf"\b{re.escape(row.player)}\b", text, re.IGNORECASE)
@@ -69,11 +69,11 @@ def completions(replay: Replay, text: str) -> list[str]:
     is_fresh = not entries or text.rstrip().endswith(";")
     typed = [] if is_fresh else entries.pop().split()
     begun = typed.pop() if typed and not text[-1].isspace() else ""
-    scribe = Scribe(replay, stamps_rounds=True)
+    scribe = Scribe(replay, is_live=True)
     try:
         for entry in entries:
             list(scribe.take(entry))
-        table = Table(scribe.replay, scribe.round)
+        table = scribe.table()
         found = [
             " ".join(words[back:])
             for back in range(min(len(typed), LONGEST_NAME) + 1)

@@ -52,10 +52,10 @@ class Sight(Enum):
 
 
 class Scribe:
-    def __init__(self, replay: Replay, *, stamps_rounds: bool, sight: Sight = Sight.FULL) -> None:
-        """With no `round` line a row's round is blank, as in a sheet, unless the scribe `stamps_rounds`."""
-        self.replay, self.sight = replay, sight
-        self.stamps_rounds = stamps_rounds and sight is not Sight.AFTER_A_HOLE
+    def __init__(self, replay: Replay, *, is_live: bool, sight: Sight = Sight.FULL) -> None:
+        """With no `round` line a row's round is blank, as in a sheet, unless the scribe `is_live`."""
+        self.replay, self.is_live, self.sight = replay, is_live, sight
+        self.stamps_rounds = is_live and sight is not Sight.AFTER_A_HOLE
         self.round: int | None = None
         self.last_round = MAX_ROUNDS  # that the turns may run on into, before the next `round` line
         self.acted: frozenset[str | None] = frozenset()  # in the round that is written
@@ -78,6 +78,9 @@ class Scribe:
         elif note:
             yield self.add(made_row(action="note", note=note))
 
+    def table(self) -> Table:
+        return Table(self.replay, self.round, face_down=self.is_live)
+
     def is_round_line(self, entry: str) -> bool:
         """A game may have an action or a player called `turn`."""
         game, first = self.replay.game, fold(entry[:4])
@@ -98,7 +101,7 @@ class Scribe:
             if not entry.tokens and (action := dict(entry.named).get("action")) is not None:
                 yield self.add(with_named(made_row(action=action), entry.named, self.replay.game))
             elif entry.tokens or entry.named:
-                table = Table(self.replay, self.round)
+                table = self.table()
                 yield self._keep(EntryReader(table, entry).read(partial(self._attempt, table=table)))
 
     def _listed(self, entry: Entry) -> list[Entry]:
@@ -129,7 +132,7 @@ class Scribe:
         if candidate.is_assumed and self.sight is Sight.AFTER_A_HOLE:
             raise Refused(f"It names no player. {SAY_WHOSE}")
         if candidate.is_assumed and self.sight is Sight.BLIND:
-            row = with_its_player(table or Table(self.replay, self.round), row)
+            row = with_its_player(table or self.table(), row)
         action = game.all_actions.get(game.action_called(row.action))
         in_turn = bool(action and action.in_turn)
         written = self.round if self.round is not None or not self.stamps_rounds else candidate.offered_round

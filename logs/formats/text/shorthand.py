@@ -91,7 +91,7 @@ def _value(text: str) -> str:
 def new_scribe(rules: Ruleset) -> Scribe:
     replay = Replay(game_for(rules))
     replay.pacer.has_rounds = False
-    return Scribe(replay, stamps_rounds=False)
+    return Scribe(replay, is_live=False)
 
 
 def last_rounds(rounds: list[int | None]) -> list[int]:

@@ -53,19 +53,21 @@ def waiting_for(prompt: Prompt) -> str:
 class Table:
     """Works out only what is asked of it, and never changes the replay."""
 
-    def __init__(self, replay: Replay, written_round: int | None = None) -> None:
+    def __init__(self, replay: Replay, written_round: int | None = None, *, face_down: bool = False) -> None:
+        """With `face_down`, no completion or refusal that rests on it gives a hidden card away."""
+        self.face_down = face_down
         self.replay, self.game, self.written_round = replay, replay.game, written_round
         self._own_turns: dict[int, list[Open]] = {}
 
     @cached_property
     def prompts(self) -> list[Prompt]:
-        now, written = outlook(self.replay), self.written_round or 0
+        now, written = outlook(self.replay, face_down=self.face_down), self.written_round or 0
         is_set_up = bool(now.prompts) and not now.state.round
         if written <= now.state.round or not now.prompts or (is_set_up and written == 1 and now.state.due):
             return now.prompts
         (later := self.replay.fork()).stop_looking_ahead()
         later.pacer.enter_round(later, written)
-        return outlook(later).prompts
+        return outlook(later, face_down=self.face_down).prompts
 
     @cached_property
     def actor(self) -> str | None:
@@ -96,8 +98,7 @@ class Table:
         if seat not in self._own_turns:
             (later := self.replay.fork()).stop_looking_ahead()
             later.pacer.enter_turn(later, seat, None, Deed(lambda: None, needs_new_turn=True))
-            offers = self.game.offers(later.state) if later.state.seat == seat else []
-            self._own_turns[seat] = [
-                Open(o, later.state, False) for o in offers if not (o.hidden or o.is_gap)
-            ]
+            state = (self.face_down and self.game.face_down(later.state, NOBODY)) or later.state
+            offers = self.game.offers(state) if state.seat == seat else []
+            self._own_turns[seat] = [Open(o, state, False) for o in offers if not (o.hidden or o.is_gap)]
         return self._own_turns[seat]

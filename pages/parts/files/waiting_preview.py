@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from engine.replay.showing import Showing
 from logs.transfer.deliveries import read_waiting_file, store_arrival
 from pages.figures.tables import html_table
 from pages.parts.address import database, link
@@ -19,7 +20,8 @@ def preview_waiting(upload: Upload, key: str) -> None:
         if arrival.is_new:
             steps = arrival.after.replay.steps
             new = [step for step in steps if step.logged and step.logged.key > arrival.before.seq]
-            rows = [(step.sentence, step.note) for step in new[:PREVIEWED_STEPS]]
+            showing = Showing.of(arrival.after.replay)
+            rows = [(showing.sentence(step), step.note) for step in new[:PREVIEWED_STEPS]]
             with st.expander("How they are read"):
                 st.html(html_table(("Step", "Note"), rows))
             if not st.button("Add them to the session", key=key, type="primary"):

@@ -6,7 +6,9 @@ import streamlit as st
 
 from engine.replay import Replay
 from engine.replay.phrases import in_brief
+from engine.replay.showing import Showing
 from engine.replay.step import round_name
+from logs.live.held import held_in, may_tell_a_secret
 from logs.live.snapshot import Snapshot
 from pages.figures.tables import Cell, html_table
 from pages.parts.forms import Form, within
@@ -49,11 +51,21 @@ def _change_entry(screen: Screen) -> None:
         step.logged.key: (index, step.logged.row) for index, step in enumerate(replay.steps) if step.logged
     }
 
+    showing = Showing.of(replay)
+    secret = {
+        key for key, (index, _) in steps.items() if showing.face_down and replay.steps[index].has_secret
+    }
+    secret |= {held.key for held in held_in(replay) if may_tell_a_secret(held.text, replay)}
+
     def describe(key: int) -> str:
         index, row = steps[key]
         step = replay.steps[index]
         state = " (does not apply)" if step.refusals else " (finding)" * (index in replay.flagged)
-        return f"{index}. {round_name(step.round)}: {in_brief(row, replay.game)}{state}"
+        if key in secret:
+            row = row.model_copy(update={"note": ""})
+        return (
+            f"{index}. {round_name(step.round)}: {in_brief(row, replay.game, face_down=key in secret)}{state}"
+        )
 
     target, start, round_number = None, None, replay.state.round
     if steps:
@@ -63,12 +75,18 @@ def _change_entry(screen: Screen) -> None:
         target = form.choice("entry", "Entry", [*reversed(steps)], first, describe)
         index, start = steps[target]
         step, finding = replay.steps[index], replay.flagged.get(index)
-        st.text(f"{step.sentence}{f' Finding: {finding.message}' if finding else ''}")
+        st.text(f"{showing.sentence(step)}{f' Finding: {finding.message}' if finding else ''}")
     changes = [AMEND, INSERT, REMOVE, ADD] if steps else [ADD]
     change = form.choice("how", "What to do", changes, changes[0], widget=st.radio, horizontal=True)
     if change == REMOVE:
         if form.button("Remove this entry", f"remove-{target}", type="primary"):
             screen.save(form, lambda: [Entry(kind="remove", target=target)])
+        return
+    if (
+        change == AMEND
+        and target in secret
+        and not st.toggle("Show its hidden cards, to amend it", key=form.key(f"show-{target}"))
+    ):
         return
     if change != AMEND or start is None:
         round_number = step.round if change == INSERT else round_number

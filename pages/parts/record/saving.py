@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 from pydantic import ValidationError
 
+from engine.replay.showing import Showing
 from engine.replay.step import round_name
 from logs.live import LiveSession
 from logs.live.entry_checks import RuleBreak
@@ -105,7 +106,7 @@ class Screen:
 def _trouble(snapshot: Snapshot) -> set[str]:
     steps, findings = snapshot.replay.steps, snapshot.replay.findings
     return {f"{round_name(f.round)}: {f.message}" for f in findings} | {
-        step.sentence for step in steps if step.refusals
+        Showing.of(snapshot.replay).sentence(step) for step in steps if step.refusals
     }
 
 

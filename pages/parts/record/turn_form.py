@@ -5,7 +5,8 @@ import streamlit as st
 from engine.actions import NOTE_TAGS
 from engine.measures.synopsis import result_in_words
 from engine.offers import UNSEEN, Prompt, Question, ruled_out
-from engine.replay.prompts import grown, outlook
+from engine.replay.prompts import grown
+from engine.replay.showing import ALL, Showing
 from engine.state import NOBODY
 from engine.words import count
 from pages.parts import components
@@ -13,7 +14,8 @@ from pages.parts.forms import Form
 from pages.parts.record.saving import Screen
 from pages.parts.record.table_changes import table_changes
 from pages.parts.text import plain
-from pages.web.views import table_view
+from pages.web.table_view import play_view
+from pages.web.views import setting_view
 from schema.limits import MAX_TEXT
 from schema.problems import Refused
 from schema.row import Row
@@ -23,27 +25,39 @@ DID_NOT_SEE = "Didn't see it"
 
 
 def turn_forms(screen: Screen) -> None:
-    snapshot = screen.snapshot
-    state, prompts, news = outlook(snapshot.replay)
+    snapshot, replay = screen.snapshot, screen.snapshot.replay
     inputs, table = st.columns([2, 3], gap="medium")
     with table:
-        components.still(table_view(snapshot))
+        drawing = st.container()
+        showing = _ask_what_to_show(screen)
+    with drawing:
+        components.still(setting_view(snapshot.session, replay) | play_view(replay, showing))
+    state, prompts, news = showing.outlook(replay)
     with inputs:
         heading = prompts[0].heading if prompts else ""
-        st.subheader(plain(heading or result_in_words(snapshot.replay)), anchor=False)
-        st.text(
-            f"{snapshot.replay.steps[-1].text} {news}"
-            if snapshot.replay.steps
-            else "Seat the players under Fix."
-        )
+        st.subheader(plain(heading or result_in_words(replay)), anchor=False)
+        st.text(f"{showing.text(replay.steps[-1])} {news}" if replay.steps else "Seat the players under Fix.")
         screen.show_outcome()
         with st.container(border=bool(prompts), key="turn"):
-            counting = Prompt("Set the numbers of", NOBODY, snapshot.replay.game.counting_offers(state))
+            counting = Prompt("Set the numbers of", NOBODY, showing.counting_offers(replay.game, state))
             if prompts or counting.offers:
                 _turn_form(screen, [*(prompts or [Prompt("", NOBODY)]), counting])
         screen.undo_buttons()
         table_changes(screen)
         _remark_form(screen, state.round or None)
+
+
+def _ask_what_to_show(screen: Screen) -> Showing:
+    """The choice is forgotten with the next entry of play."""
+    replay = screen.snapshot.replay
+    seats = replay.game.scene(replay.state).secret_seats
+    if not seats or not Showing.of(replay).face_down:
+        return Showing.of(replay)
+    labels = {**{str(seat): plain(replay.players[seat]) for seat in seats}, ALL: "Everybody"}
+    key = f"show-{screen.live.id}-{screen.snapshot.play_seq}"
+    return Showing.of(
+        replay, st.pills("Show the cards of", [*labels], format_func=labels.__getitem__, key=key) or ""
+    )
 
 
 def _turn_form(screen: Screen, prompts: list[Prompt]) -> None:

@@ -18,7 +18,13 @@ export function advicePanel({ view, position, go, onPlaces }) {
   let isOpening = false; // until its first answer is drawn
   let wanted = null;
 
+  function allow(isAllowed) {
+    if (!isAllowed && !node.hidden) toggle();
+    button.hidden = !isAllowed;
+  }
+
   function toggle() {
+    if (button.hidden) return;
     node.hidden = !node.hidden;
     button.setAttribute("aria-pressed", String(!node.hidden));
     isOpening = !node.hidden;
@@ -97,7 +103,7 @@ export function advicePanel({ view, position, go, onPlaces }) {
     );
   }
 
-  return { node, button, toggle, show, stop: () => ((node.hidden = true), clearTimeout(timer)) };
+  return { node, button, allow, toggle, show, stop: () => ((node.hidden = true), clearTimeout(timer)) };
 }
 
 /** @param {WeighedOption} option */

@@ -25,6 +25,8 @@ export function mountPlayer(root, first) {
   let seriesIndex = 0;
   let autoplay = null;
   let addressTimer = null;
+  let isOutdated = false; // though the log is the same
+  let { show } = first; // the hidden cards that were asked for
 
   const scores = tracksBox();
   const [stage, table, chart, panel, jumps] = ["stage", "", "chart", "", "buttons jumps"].map((name) => el("div", { class: name }));
@@ -54,7 +56,8 @@ export function mountPlayer(root, first) {
   );
   const notes = first.live && notePanel(`replay-${first.session}`, sendNote);
   const advice = first.live && first.can_search ? advicePanel({ view: () => view, position: () => position, go, onPlaces: (options) => board.rate(options) }) : null;
-  const extras = first.live && el("div", { class: "buttons" }, advice?.button, el("button", { onclick: notes.open }, "Add a note here"), first.has_bots && whatIf);
+  const uncover = el("button", { onclick: () => ((show = show ? "" : "all"), (isOutdated = true), link && link.refresh()) });
+  const extras = first.live && el("div", { class: "buttons" }, uncover, advice?.button, el("button", { onclick: notes.open }, "Add a note here"), first.has_bots && whatIf);
   root.append(el(
     "div", { class: "player" },
     // Whatever changes its height from step to step stands below the buttons, so that they stay under a finger.
@@ -65,7 +68,8 @@ export function mountPlayer(root, first) {
   const link = first.live && openLink({
     url: `/api/sessions/${first.session}/replay`,
     everyMs: 1500,
-    seen: () => view.seq,
+    seen: () => (isOutdated ? "" : view.seq),
+    show: () => show,
     onView: update,
     onAnswer({ problem, message }, sent) {
       refill(panel, problem && el("div", { class: "panel bad" }, message));
@@ -80,7 +84,9 @@ export function mountPlayer(root, first) {
 
   /** @param {ReplayView} next @param {Arrival} [arrival] */
   function update(next, { fresh, stored } = {}) {
-    if (view && !supersedes(next, view, fresh) && ["chances", "stakes"].every((part) => view[part] || !next[part])) return void writeAddress();
+    isOutdated = next.show !== show;
+    if (isOutdated) return void writeAddress();
+    if (view?.show === show && !supersedes(next, view, fresh) && ["chances", "stakes"].every((part) => view[part] || !next[part])) return void writeAddress();
     const following = view && !stored && position === view.steps.length - 1;
     if (view && Boolean(next.chances) !== Boolean(view.chances)) seriesIndex = 0;
     view = next;
@@ -92,6 +98,8 @@ export function mountPlayer(root, first) {
     if (view.board.places.length) refill(stage, board.node);
     else refill(table, scores); // with no board, the tracks are the table
     scrubber.max = String(view.steps.length - 1);
+    [uncover.hidden, uncover.textContent] = [!view.has_secrets, show ? "Hide the cards" : "Show hidden cards"];
+    advice?.allow(!view.has_secrets || Boolean(show)); // the options would tell what a hand holds
     drawLog();
     drawChart();
     const kinds = Object.entries(view.marks).filter(([kind]) => view.steps.some((step) => step.marks.includes(kind)));

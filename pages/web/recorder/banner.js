@@ -1,6 +1,6 @@
 // Above the board: whose turn it is, whether all is saved, and what happened last.
 
-import { asText, isAllKept } from "../shared/outbox.js";
+import { isAllKept } from "../shared/outbox.js";
 import { chip, el, refill } from "../shared/dom.js";
 import { LOCKED_OUT } from "../shared/requests.js";
 import { countWaiting } from "../shared/waiting.js";
@@ -21,10 +21,10 @@ export function topBanner() {
       status.textContent = trouble ? (waits ? `Offline: ${countWaiting(waits)}` : "Offline") : waits ? "Saving…" : "Saved";
       status.className = `status ${trouble ? "bad" : waits ? "" : "good"}`;
     },
-    /** @param {TableView} view @param {string} trouble @param {Parcel[]} waiting @param {string} aside why a tap was not taken */
-    showNews(view, trouble, waiting, aside) {
+    /** @param {TableView} view @param {string} trouble @param {string} waits the last entry that does @param {string} aside why a tap was not taken */
+    showNews(view, trouble, waits, aside) {
       if (aside) refill(news, el("mark", {}, aside));
-      else if (trouble || view.isBlind) refill(news, waiting.length ? `Waits: ${asText(waiting.slice(-1))}` : "The table as last seen.", trouble && el("b", { class: "apart" }, adviceFor(trouble)));
+      else if (trouble || view.isBlind) refill(news, waits ? `Waits: ${waits}` : "The table as last seen.", trouble && el("b", { class: "apart" }, adviceFor(trouble)));
       else refill(news, view.held.length > 0 && el("mark", {}, `Kept, but not applied: ${view.held.length}.`), ` ${view.last}`, view.news && el("b", {}, ` ${view.news}`));
     },
   };

@@ -15,7 +15,13 @@ export class Draft {
     this.nodes = [];
     /** What is taken so far, of a question that takes several. @type {string[]} */
     this.picked = [];
+    this.drewInSecret = false;
     if (offer.tree) this.grow(offer.tree);
+  }
+
+  /** @param {TableView} view */
+  promptIn({ prompts }) {
+    return prompts.find(({ offers }) => offers.some(({ id, row }) => id === this.offer.id && row.player === this.offer.row.player));
   }
 
   /** Adds a tree's question, if it has any. @param {Tree} tree */

@@ -42,12 +42,12 @@ export function drawPad(view, draft, hands) {
     const links = [["Rate the game", `${address("record")}&view=finish`], ["Replay", address("replay")], ["Dashboard", address("dashboard")], ["Same again", `/record?again=${view.session}`]];
     return [el("div", { class: "buttons" }, links.map(([label, href]) => el("a", { class: "button", href }, label))), still(), counting];
   }
-  const apart = draft && !(draft.offer.main && prompt?.offers.some(({ id, row }) => id === draft.offer.id && row.player === draft.offer.row.player));
+  const apart = draft && !(draft.offer.main && prompt && draft.promptIn(view) === prompt);
   // The last answer that is needed saves the entry, so those that aren't come first.
   const grows = Boolean(draft?.offer.tree);
   const isShown = (question, index) => (grows ? index === draft.questions.length - 1 : draft.isAsked(index) && (question.kind !== "place" || index === activePlace(draft)));
   const questions = (optional) => draft?.questions.map((question, index) => question.optional === optional && isShown(question, index) && drawQuestion(draft, index, hands));
-  const given = grows ? draft.answers.slice(0, -1) : [];
+  const given = grows ? draft.answers.slice(0, -1).map((value, at) => (draft.drewInSecret && draft.questions[at].kind === "draw" ? "a card" : value)) : [];
   const lastAsked = () => Math.max(0, lastIndexWhere(draft.questions.slice(0, -1), ({ kind, options }) => kind !== "draw" || options.length > 1));
   return [
     (view.isBlind || view.pad) && view.players.length > 1 && draft?.questions[0]?.cell !== "player" && drawWho(view, hands),

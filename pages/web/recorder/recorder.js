@@ -3,7 +3,7 @@
 import { Draft, byChance } from "./draft.js";
 import { activePlace, drawPad } from "./pad.js";
 import { el, focusOn, focusedIn, lastIndexWhere, lastOf, onShortcut, refill } from "../shared/dom.js";
-import { forTheBrowser, forTheTab, keepFor, viewKey } from "../shared/storage.js";
+import { forTheBrowser, forTheTab, keepView, viewKey } from "../shared/storage.js";
 import { guardAgainstDoubleTaps, repeatGuard } from "../shared/taps.js";
 import { heldPanel, ruleBreakPanel, troublePanel } from "./panels.js";
 import { openLink, supersedes } from "../shared/link.js";
@@ -12,6 +12,7 @@ import { consult } from "../shared/requests.js";
 import { controlForKey } from "./keys.js";
 import { blindView } from "./blind.js";
 import { changeNotice } from "./changes.js";
+import { openly, peeking } from "./peeking.js";
 import { scorePadView } from "./score_pad.js";
 import { drawBoard } from "../shared/board.js";
 import { drawTracks, tracksBox } from "../shared/tracks.js";
@@ -50,6 +51,7 @@ export function mountTapBoard(root, first, setting) {
   const banner = topBanner();
   const [notice, alert] = [0, 1].map(() => el("div", { role: "alert" }));
   const changes = changeNotice(session, () => ((aside = ""), render()));
+  const peek = peeking(session, () => (link.refresh(), restart()));
   const notes = notePanel(`table-${view.session}`, remark);
   const offline = troublePanel(session, setting.isOwnPage);
   const line = lineBox(session, { vocabulary: vocabulary.get, isOffline: () => Boolean(trouble || view.isBlind), onSend: sendLine });
@@ -70,7 +72,8 @@ export function mountTapBoard(root, first, setting) {
     url: `/api/sessions/${view.session}/table`,
     everyMs: 800,
     trouble,
-    seen: () => known.seq,
+    seen: () => (peek.isAwaited(known) ? "" : known.seq),
+    show: peek.wanted,
     onView: update,
     onAnswer: answered,
     onBuild: setting.onBuild,
@@ -115,7 +118,7 @@ export function mountTapBoard(root, first, setting) {
   function showSeat(seat) {
     chosen = seat;
     if (blindSince) view = blindView(known, vocabulary.get(), plays(), seat);
-    else view = known.pad ? scorePadView(known, [], seat) : known;
+    else view = known.pad ? scorePadView(known, [], seat) : peek.into(known);
   }
 
   function chooseSeat(seat) {
@@ -128,18 +131,20 @@ export function mountTapBoard(root, first, setting) {
   /** @param {TableView} next @param {Arrival} [arrival] */
   function update(next, { fresh, stored } = {}) {
     changes.own(next.own ?? []);
-    if (board && (!supersedes(next, known, fresh) || (!fresh && plays().length))) return;
+    const bringsTheCards = peek.isAwaited(known) && !peek.isAwaited(next);
+    if (board && (!(supersedes(next, known, fresh) || bringsTheCards) || (!fresh && plays().length))) return;
     if (!board || JSON.stringify([next.board, next.players]) !== JSON.stringify([known.board, known.players])) {
       board = drawBoard(next.board, next.players, (id, event) => tap(`place:${id}`, event));
       refill(table, board.node);
     }
     const before = known;
     known = next;
-    keepFor(session, viewKey(session), known);
+    keepView(known);
     changes.look(known, fresh);
+    peek.follow(known);
     if (blindSince || isBlind()) return follow();
     line.refresh();
-    if (stored && stored.seen !== null) return restart();
+    if (bringsTheCards || (stored && stored.seen !== null)) return restart();
     // A note, or any entry that leaves the same turn to play, leaves a half-entered one as it is.
     if (JSON.stringify([next.prompts, next.pad]) === JSON.stringify([before.prompts, before.pad])) return showSeat(chosen), render();
     overtakenAt = performance.now();
@@ -265,10 +270,7 @@ export function mountTapBoard(root, first, setting) {
       if (growing.answers[last] === null && (kind !== "draw" || options.length > 1)) break;
       growing.answers[last] ??= options[0].value;
       if (!growing.follow()) {
-        isAsking = true;
-        const { seat } = view.prompts.find(({ offers }) => offers.some(({ id, row }) => id === growing.offer.id && row.player === growing.offer.row.player));
-        const tree = trouble ? null : await consult(session, "ask", { q: JSON.stringify({ seat, offer: growing.offer.id, answers: growing.answers }) });
-        isAsking = false;
+        const tree = await askAbout(growing, { answers: growing.answers });
         if (draft !== growing) return;
         if (!tree && trouble) {
           [isStumped, aside] = [true, "Only Playtrace knows what that asks next. Enter the turn on this pad, or as a line."];
@@ -289,9 +291,26 @@ export function mountTapBoard(root, first, setting) {
     render();
   }
 
+  /** What only the server knows of a growing draft; null if it can't say. @param {Draft} growing */
+  async function askAbout(growing, question) {
+    isAsking = true;
+    const q = JSON.stringify({ seat: growing.promptIn(view)?.seat, offer: growing.offer.id, show: peek.wanted(), ...question });
+    const reply = trouble ? null : await consult(session, "ask", { q });
+    isAsking = false;
+    return reply;
+  }
+
   async function rollForMe() {
     const rolling = draft;
-    while (draft === rolling && !busy() && !aside && draft.chance >= 0) await answer(draft.chance, byChance(draft.questions[draft.chance]));
+    while (draft === rolling && !busy() && !aside && draft.chance >= 0) {
+      const question = draft.questions[draft.chance];
+      const isSecret = question.kind === "draw" && draft.promptIn(view)?.is_face_down;
+      const value = isSecret ? await askAbout(draft, { answers: draft.answers.slice(0, draft.chance), by_chance: true }) : byChance(question);
+      if (draft !== rolling) return;
+      if (value === null) return (aside = "Only Playtrace knows what that pile holds, and it could not be asked."), showNews();
+      draft.drewInSecret ||= isSecret;
+      await answer(draft.chance, value);
+    }
   }
 
   function button(control, action, attributes, ...content) {
@@ -301,7 +320,7 @@ export function mountTapBoard(root, first, setting) {
 
   function drawTools() {
     const waits = lastOf(link.waiting.filter(({ waited }) => waited));
-    const undone = waits ? asText([waits]) : trouble ? "" : view.undo;
+    const undone = waits ? openly(waits, vocabulary.get()) : trouble ? "" : view.undo;
     controls.set("line", line.open);
     return [
       button("undo", () => (waits ? changes.own([link.takeBack()]) : undone && revise({ kind: "undo" })), { disabled: !undone, title: "Key: u" }, undone ? `Undo: ${undone}` : "Undo"),
@@ -320,7 +339,7 @@ export function mountTapBoard(root, first, setting) {
   }
 
   function showNews() {
-    banner.showNews(view, trouble, link.waiting, aside);
+    banner.showNews(view, trouble, link.waiting.length ? openly(lastOf(link.waiting), vocabulary.get()) : "", aside);
   }
 
   function render() {
@@ -339,7 +358,7 @@ export function mountTapBoard(root, first, setting) {
     refill(tools, drawTools());
     held.show(trouble ? [] : view.held, view.players);
     changes.draw(`Carry on with ${view.heading}`);
-    refill(tracks, view.moment.tracks.length > 0 || !view.isBlind ? drawTracks(view, view.moment) : el("p", { class: "label" }, "Pieces and numbers show again once Playtrace has read what waits."));
+    refill(tracks, view.moment.tracks.length > 0 || !view.isBlind ? [drawTracks(view, view.moment), peek.draw(view, !trouble)] : el("p", { class: "label" }, "Pieces and numbers show again once Playtrace has read what waits."));
     refill(recent, view.recent.map(([sentence, finding]) => el("p", {}, sentence, finding && el("span", { class: "finding" }, finding))));
     board.show(view.moment);
     const place = activePlace(draft);

@@ -14,7 +14,7 @@ export const supersedes = (next, shown, fresh) => (fresh ? next.seq !== shown.se
 export const openLinks = () => (window.playtraceLinks ??= new Set());
 
 /** @param {LinkOptions} options */
-export function openLink({ url, everyMs, seen, onView, onAnswer, onTrouble, onWaiting, onBuild, trouble = "" }) {
+export function openLink({ url, everyMs, seen, show, onView, onAnswer, onTrouble, onWaiting, onBuild, trouble = "" }) {
   const awaited = new Set(); // the keys of this view's parcels whose answers it will show
   let waiting = waitingParcels(url);
   let timer = null;
@@ -48,7 +48,7 @@ export function openLink({ url, everyMs, seen, onView, onAnswer, onTrouble, onWa
     const answered = sent.length === 1 && awaited.has(sent[0].key) ? sent[0] : undefined;
     if (!answered) for (const { key } of sent) awaited.delete(key);
     isPosting = sent.length > 0;
-    const reply = await (isPosting ? deliver(sent, !answered) : ask(url, seen()));
+    const reply = await (isPosting ? deliver(sent, !answered, show()) : ask(url, seen(), show()));
     if (stopped || mine !== exchanges) return;
     [isPosting, isReachable] = [false, !reply.trouble];
     if (reply.trouble) stopAwaiting();
@@ -85,6 +85,7 @@ export function openLink({ url, everyMs, seen, onView, onAnswer, onTrouble, onWa
       if (isReachable) exchange();
       return parcel.entry.id;
     },
+    refresh: exchange,
     takeBack() {
       const last = waitingParcels(url).filter((parcel) => !parcel.withdrawn).pop();
       if (last) withdrawParcel(last);

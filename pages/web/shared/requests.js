@@ -1,8 +1,8 @@
 // Requests to the server. None of them throws.
 
 import { setClock } from "./clock.js";
-import { dropParcel, keepParcel, sessionOf, waitingParcels, wellFormed } from "./outbox.js";
-import { keepFor, viewKey } from "./storage.js";
+import { dropParcel, keepParcel, waitingParcels, wellFormed } from "./outbox.js";
+import { keepView } from "./storage.js";
 
 const PATIENCE_MS = 4000;
 const MS_FOR_A_PARCEL = 100;
@@ -31,9 +31,9 @@ export async function enterCode(session, code) {
   return { 0: LOST, 401: "That is not the code. Check it and try again.", 429: "Too many wrong codes. Wait a minute." }[status] ?? "";
 }
 
-/** The view, if it is newer than `seen`. With `trouble`, the server has not had its say. @returns {Promise<Reply>} */
-export async function ask(url, seen, post = {}, patienceMs = PATIENCE_MS) {
-  const { status, headers, body } = await request(`${url}?seen=${seen}`, post, patienceMs);
+/** The view, if it is newer than `seen`, with the hidden cards that `show` names. With `trouble`, the server has not had its say. @returns {Promise<Reply>} */
+export async function ask(url, seen, show = "", post = {}, patienceMs = PATIENCE_MS) {
+  const { status, headers, body } = await request(`${url}?seen=${seen}${show && `&show=${show}`}`, post, patienceMs);
   if (status === 401) return { trouble: LOCKED_OUT };
   if (!headers.has("Playtrace-Time")) return status === 204 ? {} : { trouble: LOST };
   setClock(Number(headers.get("Playtrace-Time")));
@@ -41,14 +41,14 @@ export async function ask(url, seen, post = {}, patienceMs = PATIENCE_MS) {
 }
 
 /** Sends parcels, and drops those that the server has dealt with. @param {Parcel[]} parcels @param {boolean} waited */
-export async function deliver(parcels, waited) {
+export async function deliver(parcels, waited, show = "") {
   const [{ url }] = parcels;
   for (const parcel of parcels) keepParcel({ ...parcel, tried: true, waited });
   const body = JSON.stringify({ waited, parcels: parcels.map((parcel) => ({ ...parcel, age: parcel.madeAt && Date.now() - parcel.madeAt })) }, wellFormed);
-  const reply = await ask(url, "", { method: "POST", headers: { "Content-Type": "application/json" }, body }, PATIENCE_MS + (parcels.length - 1) * MS_FOR_A_PARCEL);
+  const reply = await ask(url, "", show, { method: "POST", headers: { "Content-Type": "application/json" }, body }, PATIENCE_MS + (parcels.length - 1) * MS_FOR_A_PARCEL);
   if (waited && reply.problem) return { trouble: reply.message };
   if (reply.trouble) return reply;
-  if (reply.view && url.endsWith("/table")) keepFor(sessionOf(url), viewKey(sessionOf(url)), reply.view);
+  if (reply.view && url.endsWith("/table")) keepView(reply.view);
   // One that was undone while it was on its way has to go again.
   for (const parcel of waitingParcels(url)) if (parcels.some(({ key, withdrawn }) => key === parcel.key && withdrawn === parcel.withdrawn)) dropParcel(parcel);
   return reply;

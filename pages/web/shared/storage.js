@@ -32,6 +32,9 @@ export function keptInput(input, key) {
 export const viewKey = (session) => VIEW_PREFIX + session;
 export const vocabularyKey = (session) => VOCABULARY_PREFIX + session;
 
+/** Cards that somebody asked to see are never kept. @param {TableView} view */
+export const keepView = (view) => keepFor(view.session, viewKey(view.session), { ...view, shown: null });
+
 // If there is no room, what is remembered of other sessions gives way: the server has all of that.
 export function keepFor(session, key, value) {
   if (forTheBrowser.set(key, value)) return true;

@@ -282,7 +282,7 @@ def test_any_line_is_rows_that_apply_or_a_refusal(start, words, seed):
     line = "".join(word + rng.choice([" ", " ", ""]) for word in words)
     assert len(completions(replay, line)) <= 12
     try:
-        rows = [*Scribe(replay, stamps_rounds=True).take(line)]
+        rows = [*Scribe(replay, is_live=True).take(line)]
     except Refused as refused:
         assert str(refused)
         return

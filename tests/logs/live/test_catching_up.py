@@ -141,7 +141,7 @@ def test_an_undo_that_waited_does_not_take_back_another_devices_turn(live):
 def test_an_entry_that_is_no_row_holds_up_nothing(live):
     bad = Parcel(entry={"id": "run-x", "row": {"action": "stay", "tracks": {"health": 1e30}}}, seen=6)
     stored = deliver(live, [bad, *run("round 1", "Ada stays")])
-    assert (len(held(stored)), stored.replay.steps[-1].sentence) == (1, "Round 1: Ada stays.")
+    assert (len(held(stored)), stored.replay.steps[-1].sentence) == (1, "Round 1: Ada stays on A1.")
 
 
 @pytest.mark.parametrize("had_arrived", [True, False])

@@ -1,0 +1,43 @@
+"""How much of a game's hidden cards a screen shows."""
+
+from typing import NamedTuple, Self
+
+from engine.game import AnyGame
+from engine.offers import Offer
+from engine.replay.prompts import Outlook, outlook
+from engine.replay.replay import Replay
+from engine.replay.step import Step, round_name
+from engine.scene import Scene
+from engine.state import NOBODY, State
+
+ALL = "all"
+
+
+class Showing(NamedTuple):
+    face_down: bool = False
+    but: int = NOBODY  # the seat whose own cards lie face up all the same
+
+    @classmethod
+    def of(cls, replay: Replay, asked: str = "") -> Self:
+        """Until the game is finished, it shows only what was `asked` for: a seat's number, or ALL."""
+        if asked == ALL or replay.status != "in progress":
+            return cls()
+        seats = {str(seat): seat for seat in range(len(replay.players))}
+        return cls(face_down=True, but=seats.get(asked, NOBODY))
+
+    def text(self, step: Step) -> str:
+        return step.open_text if self.face_down else step.text
+
+    def sentence(self, step: Step) -> str:
+        return f"{round_name(step.round)}: {self.text(step)}"
+
+    def scene(self, scene: Scene) -> Scene:
+        return scene.face_down(self.but) if self.face_down else scene
+
+    def counting_offers(self, game: AnyGame, state: State) -> list[Offer]:
+        covered = game.face_down(state, self.but) if self.face_down else None
+        return game.counting_offers(covered or state)
+
+    def outlook(self, replay: Replay) -> Outlook:
+        ahead = outlook(replay, face_down=self.face_down, but=self.but)
+        return ahead._replace(news=ahead.open_news) if self.face_down else ahead
