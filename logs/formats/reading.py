@@ -7,12 +7,15 @@ from itertools import zip_longest
 
 from engine.game import AnyGame
 from engine.replay import Replay
+from engine.replay.score_order import with_its_round
+from engine.replay.step import Logged
 from engine.rulesets import game_for
 from engine.words import count, fold
 from logs.formats.questions import Question
 from logs.formats.sheets.draft import Draft
 from schema.limits import MAX_ROWS
 from schema.problems import Refusal, Refused
+from schema.row import Row
 from schema.session import Attachments, Details, Entry, Session
 from schema.sizes import check_size
 
@@ -73,7 +76,7 @@ def reading_of_a_sheet(draft: Draft) -> Reading:
         check_seats(len(seated), game)
     except Refused as refused:
         raise refused.within(draft.table.name) from None
-    replay = reading.replay = Replay.of_rows(game, draft.rows)
+    replay = reading.replay = _replayed(game, draft.rows)
     reading.refusals = _refusals_of(draft, replay)
     reading.session = Session(
         details=Details(
@@ -89,6 +92,15 @@ def reading_of_a_sheet(draft: Draft) -> Reading:
     )
     reading.how = f"Read as one session under {draft.rules.id}, with a row for each thing that happened."
     return reading
+
+
+def _replayed(game: AnyGame, rows: Sequence[Row]) -> Replay:
+    if game.keeps_turns:
+        return Replay.of_rows(game, rows)
+    replay = Replay(game)
+    for key, row in enumerate(rows, 1):
+        replay.add(Logged(with_its_round(game, replay.state, row), key))
+    return replay
 
 
 def _refusals_of(draft: Draft, replay: Replay) -> list[Refusal]:

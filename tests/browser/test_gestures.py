@@ -113,7 +113,7 @@ def test_hands_are_face_down_until_asked_for_and_again_when_the_turn_passes(tabl
 def test_playtrace_deals_face_down_from_the_true_pile(table):
     fingers = table("Kit seat; Lou seat", "five-tricks", page="table")
     fingers.enter("roll")
-    assert (len(set(fingers.stored().rows[-1].cells["draw"].split(";"))), fingers.stored().findings) == (
+    assert (len(set(fingers.stored().rows[-1].cells["drawn"].split(";"))), fingers.stored().findings) == (
         10,
         [],
     )

@@ -103,8 +103,10 @@ class CellForm:
 
     def __init__(self, game: AnyGame, name: str, filled: Container[str] = ()) -> None:
         action = game.all_actions[name]
+        # A bare number must not be taken for a pile or the like. Those are written as name=value.
+        cells = [cell for cell in action.cells if cell == "place" or not action.states_tracks]
         self.questions = _questions(
-            tuple(cell for cell in action.cells if cell not in filled),
+            tuple(cell for cell in cells if cell not in filled),
             _VALUES.get(name, ()) if name not in game.actions else (),
         )
         self.lists = {"drawn", "choice", *["roll"] * ("roll" in game.word_cells or bool(action.trigger))}

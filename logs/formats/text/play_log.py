@@ -142,6 +142,9 @@ def _best_trial(replay: Replay, told: _Told, sayings: Sayings) -> Trial | None:
     """None for a step that had no row, such as a missed turn."""
     best: tuple[tuple[int, bool], Trial] | None = None
     sentences, refusals, named = set(told.text.split(". ")), [], entry_of(told.recorded).named
+    if action := dict(named).get("action"):  # the row is spelt out in full
+        row = made_row(round=told.round, action=action, note=told.note)
+        return tried(replay, with_named(row, named, replay.game))
     for saying, fields in islice(sayings.rows_for(replay, told.text), MOST_TRIALS):
         row = with_named(made_row(round=told.round, note=told.note, **fields), named, replay.game)
         if (trial := tried(replay, row)).step.refusals:

@@ -7,12 +7,13 @@ from functools import partial
 
 from engine.actions import NOTE_TAGS
 from engine.replay import Replay
+from engine.replay.score_order import with_its_round
 from engine.words import fold
 from logs.formats.text.entries import Candidate, EntryReader, NotNext
 from logs.formats.text.forms import is_listed
 from logs.formats.text.seating import seats_in
 from logs.formats.text.spelt_out import made_row, with_named
-from logs.formats.text.table import Table, Trial, tried, waiting_for
+from logs.formats.text.table import Table, TooManyRounds, Trial, tried, waiting_for
 from logs.formats.text.tokens import Entry, entry_of, keys_of, split_line
 from logs.formats.text.unnamed import SAY_WHOSE, with_its_player
 from logs.formats.text.vocabulary import COORDINATE, vocabulary_of
@@ -92,7 +93,7 @@ class Scribe:
     def _rows_of(self, text: str) -> Iterator[Row]:
         if self.is_round_line(text) and (found := round_line(text)):
             if (found[0] or 0) > MAX_ROUNDS:
-                raise Refused(f"A session has {MAX_ROUNDS:,} rounds at most. Correct the round.")
+                raise TooManyRounds
             (self.round, text), self.acted = found, frozenset()
         if seats := PLAYERS.fullmatch(text):
             yield from map(self.add, seats_in(seats[1], self.replay.game))
@@ -141,7 +142,9 @@ class Scribe:
                 onward = tried(self.replay, row).step.round
                 written = onward if written < onward <= self.last_round else written
             row = row.model_copy(update={"round": written})
-        trial = tried(self.replay, row)
+        trial = tried(self.replay, with_its_round(game, self.replay.state, row))
+        if any(refusal.cell == "round" for refusal in trial.step.refusals):
+            raise TooManyRounds
         if trial.step.refusals:
             raise Refused(*map(_for_a_line, trial.step.refusals))
         if candidate.is_anonymous and table and table.prompts and in_turn:

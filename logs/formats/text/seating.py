@@ -35,7 +35,7 @@ def seats_in(text: str, game: AnyGame) -> list[Row]:
 
 def _places(game: AnyGame) -> set[str]:
     """Empty if everybody starts in the same place."""
-    may_choose = game.seat_places or game.observed_cells
+    may_choose = game.seat_places or "place" in game.observed_cells
     return set(map(fold, vocabulary_of(game).places.names)) if may_choose else set()
 
 

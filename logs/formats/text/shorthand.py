@@ -13,6 +13,7 @@ from logs.formats.tables.table import Table
 from logs.formats.text.drafts import Line, TextDraft, lines_of
 from logs.formats.text.entries import NotNext
 from logs.formats.text.scribe import PLAYERS, Scribe, round_line
+from logs.formats.text.table import TooManyRounds
 from logs.formats.text.tokens import is_quoted, split_line, unquoted
 from logs.formats.text.vocabulary import vocabulary_of
 from schema.limits import MAX_GAMES_IN_A_FILE, MAX_ROUNDS, MAX_ROWS, MAX_TEXT
@@ -106,6 +107,10 @@ def last_rounds(rounds: list[int | None]) -> list[int]:
 def _read_lines(draft: TextDraft, rules: Ruleset, lines: list[Line]) -> None:
     scribe, is_unsure = new_scribe(rules), False
     rounds = [max(_rounds_in(line.text), default=None) for line in lines]
+    for line, written in zip(lines, rounds, strict=True):
+        if written and written > MAX_ROUNDS:  # said at once, and not after all that comes before it
+            draft.refuse(line.number, "round", TooManyRounds().reasons)
+            return
     for (number, text), scribe.last_round in zip(lines, last_rounds(rounds), strict=True):
         try:
             if (about := ABOUT.fullmatch(text)) and not _is_the_games_word(about[1], scribe):
@@ -124,7 +129,12 @@ def _read_lines(draft: TextDraft, rules: Ruleset, lines: list[Line]) -> None:
                     )
                     draft.refuse(number, refusal.cell, _NOBODY if is_unseated else refusal.message)
             is_over = scribe.replay.state.over and refused.refusals[0].cell == "action"
-            if is_over or PLAYERS.fullmatch(text) or not scribe.replay.players:
+            if (
+                is_over
+                or isinstance(refused, TooManyRounds)
+                or PLAYERS.fullmatch(text)
+                or not scribe.replay.players
+            ):
                 return  # every further line would say the same
             is_unsure = True
 

@@ -58,6 +58,8 @@ def beyond_its_sentence(step: Step, game: AnyGame) -> str:
     """What a play log must add, as name=value, for a step's row to be read back from it."""
     if not step.logged or not step.action:
         return ""
+    if step.action.states_tracks and step.logged.row.cells:  # these have too many sentences to read back
+        return in_full(step.logged.row.model_copy(update={"round": None, "note": ""}), game)
     row, is_long = step.logged.row, step.action.by_program or bool(_CUT_SHORT.search(step.text))
     cells = {
         cell: text

@@ -11,7 +11,16 @@ from engine.replay.prompts import outlook
 from engine.replay.step import Logged, Step
 from engine.state import NOBODY, State
 from engine.words import listing
+from schema.limits import MAX_ROUNDS
+from schema.problems import Refused
 from schema.row import Row
+
+
+class TooManyRounds(Refused):
+    def __init__(self) -> None:
+        super().__init__(
+            f"A session has {MAX_ROUNDS:,} rounds at most. Correct the round, or split the session."
+        )
 
 
 class Open(NamedTuple):
@@ -98,6 +107,8 @@ class Table:
         if seat not in self._own_turns:
             (later := self.replay.fork()).stop_looking_ahead()
             later.pacer.enter_turn(later, seat, None, Deed(lambda: None, needs_new_turn=True))
+            if later.state.round > MAX_ROUNDS:
+                raise TooManyRounds
             state = (self.face_down and self.game.face_down(later.state, NOBODY)) or later.state
             offers = self.game.offers(state) if state.seat == seat else []
             self._own_turns[seat] = [Open(o, state, False) for o in offers if not (o.hidden or o.is_gap)]

@@ -18,7 +18,7 @@ from tests.logs.live.test_catching_up import deliver, held, run, turns
 from tests.support.tabletop import TABLE, enter_elsewhere, seated, track
 
 DEAL = (
-    "1 deal draw='"
+    "1 deal drawn='"
     + "|".join(
         f"{suit} {rank}"
         for suit, rank in [
