@@ -29,7 +29,7 @@ def with_its_round(game: AnyGame, state: State, row: Row) -> Row:
 
 
 def rounds_to_write(steps: Iterable[Step]) -> Iterator[int]:
-    """Gives the key of each score that began a round with no round written, and would not if it were read again."""
+    """Gives the key of each score that began a round by the order of the seats alone."""
     number, scored = 0, set[int]()
     for step in steps:
         if step.logged and step.action and step.action.in_turn:

@@ -128,7 +128,7 @@ class _Run:
     def _reason(self, refused: Refused) -> str:
         if not self.has_a_hole or isinstance(refused, Conflict):
             return refused.reasons
-        if self.has_parted:  # a person has to compare it with what the others entered
+        if self.theirs:  # a person has to compare it with what the others entered
             return f"{FOLLOWS_A_HELD_ONE} Another device may have recorded it too."
         return FOLLOWS_A_HELD_ONE
 

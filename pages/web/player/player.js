@@ -61,8 +61,8 @@ export function mountPlayer(root, first) {
   root.append(el(
     "div", { class: "player" },
     // Whatever changes its height from step to step stands below the buttons, so that they stay under a finger.
-    el("div", { class: "main" }, stage, transport, el("div", { class: "scrub" }, scrubber, counter), jumps, told, extras, advice?.node, notes?.node, panel, table),
-    el("div", { class: "side" }, scores, chart, log),
+    el("div", { class: "main" }, stage, transport, el("div", { class: "scrub" }, scrubber, counter), jumps, told, extras, notes?.node, panel, table),
+    el("div", { class: "side" }, advice?.node, scores, chart, log),
   ));
 
   const link = first.live && openLink({

@@ -46,12 +46,13 @@ export function heldPanel(session, onMend, onDismiss) {
       const mend = (event) => (event.preventDefault(), onMend(held, line.value));
       const plain = (label, onclick) => el("button", { type: "button", onclick }, label);
       const asWhose = (player) => plain([chip(player), player.name], () => onMend(held, `${JSON.stringify(player.name)} ${line.value}`));
-      const entry = [line, el("p", {}, held.reason)];
+      const reason = el("p", {}, held.reason);
+      const entry = [line, !held.asks_whose && reason]; // any other reason may quote the text
       refill(node, el(
         "form", { class: "panel warn held", onsubmit: mend },
         el("strong", {}, all.length > 1 ? `${all.length} entries were kept, but not applied. Settle this one, and those that depend on it follow:` : "1 entry was kept, but not applied:"),
-        held.is_secret ? el("details", { class: "copy" }, el("summary", {}, "Show it. It may name a hidden card."), entry) : entry,
-        held.asks_whose && el("div", { class: "who" }, players.map(asWhose)),
+        held.is_secret ? el("details", { class: "copy" }, el("summary", {}, "Show the entry, which may name a hidden card"), entry) : entry,
+        held.asks_whose && [reason, el("div", { class: "who" }, players.map(asWhose))],
         el("div", { class: "buttons" }, el("button", {}, "Apply as written here"), plain("Dismiss", () => onDismiss([held])), all.length > 1 && plain(`Drop all ${all.length}`, () => onDismiss(all))),
       ));
     },
