@@ -29,6 +29,8 @@ class Action(NamedTuple):
 NOTE_TAGS = {"dragging": "This is dragging", "question": "Rule question", "idea": "Idea"}
 SCALE, CHOICE, FREE_TEXT = "scale", "choice", "text"  # the kinds of question that players are asked
 
+AFTER_STEPS = "after_steps"  # the cell of a note that was added to a step which has no row
+
 # Format 3 brought these. A game's own track or cell of such a name keeps its column.
 SEAT_CELLS = {"team": "Team", "details": "Details"}
 
@@ -50,7 +52,11 @@ COMMON_ACTIONS = {
     "observe": _aside("What the table has", phrase="What the table has[ for {player}]", states_tracks=True),
     "adjust": _aside("House rule", phrase="A house rule[ for {player}]", states_tracks=True, overrules=True),
     "note": _for_all(
-        "Note", {"value": "Tag"}, phrase="A note[, {value}][: {note}]", is_play=False, is_remark=True
+        "Note",
+        {"value": "Tag", AFTER_STEPS: "After unrecorded steps"},
+        phrase="A note[, {value}][: {note}]",
+        is_play=False,
+        is_remark=True,
     ),
     "late": _for_all("The late game starts", is_remark=True),
     "end": _for_all(

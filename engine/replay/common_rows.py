@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from engine.actions import CHOICE, FREE_TEXT, NOTE_TAGS, SCALE
+from engine.actions import AFTER_STEPS, CHOICE, FREE_TEXT, NOTE_TAGS, SCALE
 from engine.cells import Cells
 from engine.game import Deed
 from engine.replay.answer_sets import FIRST_SET, in_set, set_of
@@ -14,6 +14,7 @@ from engine.rulesets import game_for, name_of, resolve
 from engine.rulesets.toml_text import parse_toml
 from engine.state import NOBODY
 from engine.words import fold, quote, to_number
+from schema.limits import MAX_ROWS
 from schema.problems import Refused
 
 if TYPE_CHECKING:
@@ -38,6 +39,8 @@ def _read_tracks_only(replay: "Replay", cells: Cells) -> Deed:
                 f"By a house rule, {name}" if overrules else "The table" if cells.seat == NOBODY else name
             )
             state.told.say(f"{opening} has {values}.")
+        elif not more and cells.seat == NOBODY:
+            state.told.say("The round begins.")
         elif not more:
             state.told.say(f"Nothing is written down for {name}.")
         if more:
@@ -48,6 +51,7 @@ def _read_tracks_only(replay: "Replay", cells: Cells) -> Deed:
 
 def _read_note(replay: "Replay", cells: Cells) -> Deed:
     tag = cells.word("value", "tag", {tag: tag for tag in NOTE_TAGS})
+    cells.whole(AFTER_STEPS, 0, MAX_ROWS)
     return Deed(lambda: replay.state.told.say(f"{NOTE_TAGS[tag]}." if tag else "A note."))
 
 

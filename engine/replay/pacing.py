@@ -129,7 +129,7 @@ class Pacer:
             agenda.expect(state, seat, written_round)
         round_number = written_round or self._round_by_turn_order(replay, seat, just_passed)
         is_early = turns.place_of(state, seat) < state.reached and seat not in state.extra
-        if round_number == state.round and is_early and written_round:
+        if round_number == state.round and is_early and written_round and game.keeps_turns:
             before = state.names[(state.first + state.reached) % len(state.names)]
             slip = f"{name} plays out of order, after {before} in the same round."
         self._walk(replay, lambda: self._has_reached(replay, round_number, seat))

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from engine.game import AnyGame, Deed
 from engine.offers import UNSEEN, Offer, Prompt, Question
 from engine.replay.replay import Replay
+from engine.replay.score_order import yet_to_score
 from engine.replay.step import round_name
 from engine.state import NOBODY, State
 from engine.story import joined, openly, secret
@@ -47,6 +48,8 @@ def outlook(replay: Replay, *, face_down: bool = False, but: int = NOBODY) -> Ou
         return Outlook(state, _last_chance(replay, prompting))
     if state.round == 0 and not state.round_closed and (setup := game.setup_offers(state)):
         return Outlook(state, [Prompt(round_name(0), NOBODY, setup)])
+    if not game.keeps_turns and (seats := yet_to_score(state)):
+        return score_outlook(replay, seats[0])
     now = replay.fork()
     now.stop_looking_ahead()
     state, told = now.state, len(replay.steps)
@@ -69,6 +72,16 @@ def outlook(replay: Replay, *, face_down: bool = False, but: int = NOBODY) -> Ou
     news_in_one = joined([*news, *ahead.state.told.sentences])
     shown = game.agenda.with_doubts_of(ahead.state, state) if game.agenda else ahead.state
     return Outlook(shown, [prompt for prompt in prompts if prompt.offers], news_in_one)
+
+
+def score_outlook(replay: Replay, seat: int) -> Outlook:
+    """On a score pad anybody may be next: in this round, or in the next if they have scored in it."""
+    number = replay.state.round if seat in yet_to_score(replay.state) else replay.state.round + 1
+    if number > MAX_ROUNDS:
+        return Outlook(replay.state, [])
+    (now := replay.fork()).pacer.enter_turn(now, seat, number, Deed(lambda: None, needs_new_turn=True))
+    heading = f"{round_name(number)}: {now.state.names[seat]}"
+    return Outlook(now.state, [Prompt(heading, seat, now.game.offers(now.state), now.state)])
 
 
 def _leftovers(prompting: Prompting, state: State) -> list[Prompt]:

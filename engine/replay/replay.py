@@ -7,8 +7,10 @@ from typing import NamedTuple, Self
 from engine.actions import Action
 from engine.game import AnyGame, Track
 from engine.replay.history import fold_history
+from engine.replay.late_notes import Told, with_notes_in_place
 from engine.replay.pacing import Pacer
 from engine.replay.rows import apply_row
+from engine.replay.score_order import rounds_to_write
 from engine.replay.step import Logged, Note, Rating, Step
 from engine.rulesets import game_for, thaw
 from engine.state import NOBODY, State
@@ -59,8 +61,9 @@ class Replay:
         self.facts: tuple[dict[str, str], ...] = ()  # each seat's named details
         self.pacer = Pacer(has_rounds=not log or any(item.row.round for item in log))
         self._before_looking_ahead: Mark | None = None
+        self._before_placing_notes: Told | None = None  # in the steps that were looked ahead to
         for logged in log:
-            apply_row(self, logged)
+            self._apply(logged)
         self._look_ahead()
 
     @classmethod
@@ -72,8 +75,21 @@ class Replay:
 
     def add(self, logged: Logged) -> None:
         self.stop_looking_ahead()
-        apply_row(self, logged)
+        self._apply(logged)
         self._look_ahead()
+
+    def _apply(self, logged: Logged) -> None:
+        first_new = len(self.steps)
+        apply_row(self, logged)
+        if len(self.steps) > first_new + 1:
+            self._place_notes(first_new)
+
+    def _place_notes(self, first_new: int) -> Told | None:
+        """Gives what was told before, if a note has moved."""
+        before = Told(self.steps, self.notes, self.flagged)
+        if placed := with_notes_in_place(before, first_new):
+            self.steps, self.notes, self.flagged = placed
+        return before if placed else None
 
     def _look_ahead(self) -> None:
         """Show what follows the last row by itself. The next row takes it back, since it may tell more."""
@@ -84,8 +100,12 @@ class Replay:
                 self.pacer.tell(self)
             if len(self.steps) == mark.steps:
                 self.stop_looking_ahead()
+            else:
+                self._before_placing_notes = self._place_notes(mark.steps)
 
     def stop_looking_ahead(self) -> None:
+        if told := self._before_placing_notes:
+            self.steps, self.notes, self._before_placing_notes = told.steps.copy(), told.notes.copy(), None
         if mark := self._before_looking_ahead:
             self.go_back(mark)
             self._before_looking_ahead = None
@@ -226,11 +246,16 @@ class Replay:
 
     def written_rows(self) -> list[Row]:
         """As a sheet holds them. A refused row would have the whole file refused, so it is a note."""
-        return [
-            _as_note(step.logged.row) if step.refusals else step.logged.row
-            for step in self.steps
-            if step.logged
-        ]
+        unwritten = set() if self.game.keeps_turns else set(rounds_to_write(self.steps))
+
+        def written(step: Step, logged: Logged) -> Row:
+            if step.refusals:
+                return _as_note(logged.row)
+            return (
+                logged.row.model_copy(update={"round": step.round}) if logged.key in unwritten else logged.row
+            )
+
+        return [written(step, step.logged) for step in self.steps if step.logged]
 
     @property
     def winner(self) -> str | None:

@@ -98,7 +98,9 @@ def _read(replay: "Replay", cells: Cells) -> tuple[Action, Deed] | None:
         cells.row = cells.row.model_copy(update={"action": name})
     of_the_table = {track.key for track in game.table_tracks}
     own_tracks = cells.row.tracks.keys() - of_the_table
-    may_be_the_tables = action.states_tracks and (cells.row.tracks or any(map(cells.text, action.cells)))
+    may_be_the_tables = action.states_tracks and (
+        cells.row.round or cells.row.tracks or any(map(cells.text, action.cells))
+    )
     if own_tracks or (action.needs_player and not may_be_the_tables):
         cells.require("player", "a player")
     if name != "seat" and action is not COMMON_ACTIONS["join"]:

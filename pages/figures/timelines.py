@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from engine.measures.metrics import Measures
 from engine.measures.synopsis import spans
 from engine.replay import Replay
+from engine.replay.showing import Showing
 from engine.state import NOBODY
 from pages.figures.colours import LATE_SHADE, NEUTRAL, STALE_SHADE, player_colour
 from pages.figures.frame import Chart, Trace, chart, label, whole_ticks
@@ -152,7 +153,7 @@ class Timeline:
         }
 
     def _told(self, moment: Moment) -> str:
-        return label(self.replay.steps[moment.step].sentence, 40)
+        return label(Showing.of(self.replay).sentence(self.replay.steps[moment.step]), 40)
 
     def _along(self, moment: Moment) -> float:
         """Markers that would hide each other stand side by side, in the order of play."""

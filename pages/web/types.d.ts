@@ -36,7 +36,7 @@ interface Vocabulary {
 }
 interface Step extends Moment {
   round: number; turn: number; text: string; note: string; photo: string | null; finding: string; marks: string[];
-  shown: [number, number[], string, string[]][]; changes: Record<number, number[]>; key: number;
+  shown: [number, number[], string, string[]][]; changes: Record<number, number[]>; key: number; action: string;
 }
 interface ReplayView extends SessionView {
   steps: Step[]; start: number; live: boolean; autoplay?: boolean; has_bots: boolean; marks: Record<string, string>; stale: number[];

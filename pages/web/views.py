@@ -66,6 +66,7 @@ def replay_view(
                 "table": step.table,
                 "unsure": step.unsure,
                 "scene": showing.scene(step.scene or Scene())._asdict(),
+                "action": step.logged.row.action if step.logged else "",
                 "key": step.logged.key if step.logged else 0,
             }
         )

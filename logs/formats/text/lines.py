@@ -39,7 +39,7 @@ def read_line(replay: Replay, text: str, sight: Sight = Sight.FULL) -> list[Row]
         raise Refused(f"Round {replay.state.round} has begun. To add to an earlier one, use Fix.")
     if scribe.round and scribe.round > outlook(scribe.replay).state.round:
         # Without a row of its own, the round would be forgotten before the next entry came.
-        rows.append(scribe.add(Row(round=scribe.round, player=replay.players[0], action="observe")))
+        rows.append(scribe.add(Row(round=scribe.round, action="observe")))
     return rows
 
 

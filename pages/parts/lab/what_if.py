@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from engine.replay.showing import Showing
 from engine.rulesets import thaw
 from logs.lab.jobs import run_what_if
 from logs.lab.results import stored_runs
@@ -34,7 +35,7 @@ def what_if() -> None:
     default = replay.round_ends()[replay.state.round // 2] if replay.state.over else last
     step = default if linked is None else linked
     st.slider("From step", 0, last, **in_address("step", step))
-    st.text(replay.steps[step].sentence)
+    st.text(Showing.of(replay).sentence(replay.steps[step]))
     catalog = {name: rules for name, rules in StoredCatalog(database()).items() if rules.game == own.game} | {
         own.id: own
     }

@@ -5,7 +5,7 @@ import streamlit as st
 from engine.actions import NOTE_TAGS
 from engine.measures.synopsis import result_in_words
 from engine.offers import UNSEEN, Prompt, Question, ruled_out
-from engine.replay.prompts import grown
+from engine.replay.prompts import grown, score_outlook
 from engine.replay.showing import ALL, Showing
 from engine.state import NOBODY
 from engine.words import count
@@ -34,6 +34,8 @@ def turn_forms(screen: Screen) -> None:
         components.still(setting_view(snapshot.session, replay) | play_view(replay, showing))
     state, prompts, news = showing.outlook(replay)
     with inputs:
+        if prompts and not replay.game.keeps_turns and len(replay.players) > 1:
+            state, prompts, news = score_outlook(replay, _ask_whose_score(screen, prompts[0].seat))
         heading = prompts[0].heading if prompts else ""
         st.subheader(plain(heading or result_in_words(replay)), anchor=False)
         st.text(f"{showing.text(replay.steps[-1])} {news}" if replay.steps else "Seat the players under Fix.")
@@ -58,6 +60,12 @@ def _ask_what_to_show(screen: Screen) -> Showing:
     return Showing.of(
         replay, st.pills("Show the cards of", [*labels], format_func=labels.__getitem__, key=key) or ""
     )
+
+
+def _ask_whose_score(screen: Screen, due: int) -> int:
+    state = screen.snapshot.replay.state
+    present = [seat for seat, out in enumerate(state.out) if not out]
+    return screen.form("turn").choice("whose", "Whose score", present, due, state.names.__getitem__)
 
 
 def _turn_form(screen: Screen, prompts: list[Prompt]) -> None:

@@ -223,7 +223,10 @@ export function mountPlayer(root, first) {
 
   function sendNote(row, photo) {
     const target = view.steps.slice(position + 1).find((step) => step.key)?.key;
-    link.send({ row: { ...row, round: view.steps[position].round || null }, ...(target && { kind: "insert", target }) }, { seen: null, photo });
+    const isPlay = (step) => step.key && step.action !== "note";
+    const unrecorded = view.steps.slice(view.steps.slice(0, position + 1).findLastIndex(isPlay) + 1, position + 1).filter((step) => !step.key).length;
+    const cells = { ...row.cells, ...(unrecorded && { after_steps: String(unrecorded) }) };
+    link.send({ row: { ...row, cells, round: view.steps[position].round || null }, ...(target && { kind: "insert", target }) }, { seen: null, photo });
   }
 
   const stopKeys = onShortcut((event, target) => {

@@ -98,13 +98,16 @@ function keepTheFocusInTheTurn() {
 function jumpInOneStep() {
   const push = history.pushState.bind(history);
   let halfway = false;
-  for (const type of ["pointerdown", "keydown", "popstate"]) addEventListener(type, () => (halfway = false), true);
+  let touched = false;
+  for (const type of ["pointerdown", "keydown", "popstate"]) addEventListener(type, () => ((halfway = false), (touched = true)), true);
   history.pushState = (state, title, address) => {
     const next = new URL(address, location.href);
     const samePage = next.pathname === location.pathname;
-    if (halfway && !samePage && next.search === location.search) history.replaceState(state, title, address);
+    const fillsIn = samePage && (halfway || !touched);
+    if (fillsIn || (halfway && !samePage && next.search === location.search)) history.replaceState(state, title, address);
     else push(state, title, address);
     halfway = samePage;
+    touched = false;
   };
 }
 

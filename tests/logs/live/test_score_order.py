@@ -31,7 +31,9 @@ def test_lines_at_the_table(live):
         replay = take(live, Parcel(entry={}, line=f"{name} +2")).replay
         headings.append(outlook(replay).prompts[0].heading)
     assert (rounds(replay), replay.findings) == ([1, 1, 1, 2, 2, 2], [])
-    assert headings == [f"Round {n}: {who}" for n, who in zip("112223", ["Ada", "Bo", "Ada", "Ada", "Cy", "Ada"], strict=True)]
+    assert headings == [
+        f"Round {n}: {who}" for n, who in zip("112223", ["Ada", "Bo", "Ada", "Ada", "Cy", "Ada"], strict=True)
+    ]
 
 
 @pytest.mark.parametrize("form", ["{} +2", "tap {} add value=2"])
@@ -66,7 +68,9 @@ def test_files(cli, file, name, text):
 
 @pytest.mark.parametrize("suffix", [".txt", ".csv", ".json"])
 def test_a_stored_session_keeps_its_rounds_also_through_an_export(cli, database, tmp_path, suffix):
-    session = seated(database, "score-pad", f"{SEATS}; " + "; ".join(f"{name} add value=2" for name in CALLED))
+    session = seated(
+        database, "score-pad", f"{SEATS}; " + "; ".join(f"{name} add value=2" for name in CALLED)
+    )
     assert rounds(replay_of(load_session(database, session))) == [1, 2, 2, 3, 4, 4]
     cli("export", session, "-o", exported := tmp_path / f"pad{suffix}")
     (again,) = cli("import", exported, "--json").json
@@ -75,7 +79,11 @@ def test_a_stored_session_keeps_its_rounds_also_through_an_export(cli, database,
 
 @pytest.mark.parametrize(
     ("rules", "turns"),
-    [("score-pad", "round 10000\n" + "Ada 1\nBo 2\n" * 2), ("score-pad", "Ada 1\nround 10001\nBo 1"), ("chutes-and-ladders", "round 10000\n" + "2\n" * 4)],
+    [
+        ("score-pad", "round 10000\n" + "Ada 1\nBo 2\n" * 2),
+        ("score-pad", "Ada 1\nround 10001\nBo 1"),
+        ("chutes-and-ladders", "round 10000\n" + "2\n" * 4),
+    ],
 )
 def test_shorthand_past_the_last_round_is_refused_once(cli, file, rules, turns):
     done = cli("check", file(f"rules {rules}\nplayers Ada, Bo\n{turns}", "long.txt"))
