@@ -45,7 +45,8 @@ class LiveSession:
                 # One entry of overlap shows whether a restore has put another log in this one's place.
                 last = known.session.entries[-1:] if known else []
                 stored = read_session(connection, self.id, after=known.seq - 1 if known and last else 0)
-                if stored.entries[: len(last)] != last:
+                is_merged = known and stored.changed_at != known.session.changed_at
+                if stored.entries[: len(last)] != last or is_merged:
                     known, last, stored = None, [], read_session(connection, self.id)
             self._snapshot = extended(known, stored, stored.entries[len(last) :])
             self._stamp, self._read_at = stamp, time.monotonic()

@@ -26,7 +26,7 @@ class Column(NamedTuple):
     draw: Callable[[Version], str]
 
 
-def history_chart(history: History, *, has_links: bool, rename: Callable[[str], str] = str) -> str:
+def history_chart(history: History, *, has_links: bool) -> str:
     versions = history.versions
     columns = [_evenings(versions)]
     columns += [
@@ -40,7 +40,7 @@ def history_chart(history: History, *, has_links: bool, rename: Callable[[str], 
         columns.append(_examined(versions, has_links=has_links))
     head = "".join(f"<div>{column.title}</div>" for column in columns)
     rows = "".join(
-        f'<div class="version">{_about(version, rename, has_links=has_links)}'
+        f'<div class="version">{_about(version, has_links=has_links)}'
         + "".join(
             f'<div class="figure"><small class="title">{title}</small>{draw(version)}</div>'
             for title, draw in columns
@@ -56,16 +56,16 @@ def _link(page: str, text: str, **query: str) -> str:
     return f'<a href="/{page}?{escape(urlencode(query))}" target="_self">{escape(text)}</a>'
 
 
-def _about(version: Version, rename: Callable[[str], str], *, has_links: bool) -> str:
+def _about(version: Version, *, has_links: bool) -> str:
     rules = version.rules
     name = (
         _link("rules", version.name, rules=rules.id)
         if has_links and not rules.is_variant
-        else escape(rename(version.name))
+        else escape(version.name)
     )
     change = f"From {version.base.name}: {shorten(version.change, 300)}" if version.base else ""
     lines = "".join(
-        f"<small>{escape(rename(line))}</small>"
+        f"<small>{escape(line)}</small>"
         for line in (
             shorten(rules.why, 400),
             change,

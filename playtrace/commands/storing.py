@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +10,13 @@ from engine.rulesets import to_toml
 from engine.words import listing, quote
 from logs.db.failures import plain_errors
 from logs.disk import replacing
+from logs.formats.opening import read_bytes
 from logs.formats.ruleset_files import find_rules
 from logs.sessions.catalog import StoredCatalog, save_ruleset
 from logs.sessions.queries import list_sessions, result_label
 from logs.sessions.store import load_session
 from logs.transfer.backup import back_up, restore
+from logs.transfer.deliveries import is_a_waiting_file, read_waiting_file, store_arrival
 from logs.transfer.importing import import_files
 from logs.transfer.opening import open_database
 from logs.transfer.tidy_tables import tidy_table
@@ -28,14 +31,32 @@ def run_import(options: Namespace) -> int:
     catalog = StoredCatalog(database)
     rules = find_rules(options.rules, catalog) if options.rules else None
     paths = [Path(name) for name in expanded(options.files)]
-    report = import_files(database, paths, catalog, rules, answers_in(options, database), show_progress)
+    waiting = [path for path in paths if _holds_waiting_entries(path)]
+    others = [path for path in paths if path not in waiting]
+    report = import_files(database, others, catalog, rules, answers_in(options, database), show_progress)
+    for path in waiting:
+        try:
+            store_arrival(arrival := read_waiting_file(database, read_bytes(path), path.name))
+        except Refused as refused:
+            report.refusals.extend(refused.refusals)
+        else:
+            report.notices.append(f"{path.name}: {arrival.in_words()}")
+            report.told[arrival.live.id] = [arrival.in_words()]
     for message in [*report.notices, *map(str, report.refusals)]:
         warn(message)
-    ids = list(dict.fromkeys(stored.id for stored in report.stored))
+    ids = [*report.told]
     if ids:
         sessions = {session["id"]: session for session in list_sessions(database, ids=ids)}
         _show([sessions[id_] | {"notices": report.told[id_]} for id_ in ids], as_json=options.json)
     return REFUSED if report.refusals else DONE
+
+
+def _holds_waiting_entries(path: Path) -> bool:
+    with suppress(OSError):  # the import says what is wrong with the path
+        if path.is_file():
+            with path.open("rb") as file:
+                return is_a_waiting_file(file.read(100))
+    return False
 
 
 def run_sessions(options: Namespace) -> None:

@@ -7,8 +7,8 @@ from logs.sessions.queries import list_sessions
 from pages.parts.record import saving
 from schema.row import Row
 from schema.session import Entry
-from tests.support.pages import labelled, page, press, run
-from tests.support.tabletop import rows_of, seated, track
+from tests.support.pages import labelled, page, press, run, words
+from tests.support.tabletop import TABLE, rows_of, seated, track
 
 
 @pytest.fixture
@@ -116,3 +116,41 @@ def test_a_score_pad_proposes_its_leader_and_flags_another_winner(database):
     assert labelled(app.selectbox, "Result").value == "Ada won"
     labelled(app.selectbox, "Result").set_value("Bo won")
     assert "named Bo as the winner, but Ada is ahead" in press(app, "End the session").warning[0].value
+
+
+def test_a_reopened_result_keeps_its_scores_and_one_undo_takes_back_a_correction(database, monkeypatch):
+    monkeypatch.setattr(saving, "DOUBLE_TAP_SECONDS", 0)
+    finals = [Row(player=name, action="final", tracks={"points": 9}) for name in ("Kit", "Lou")]
+    live = LiveSession(database, seated(database, "score-pad", "Kit seat; Lou seat"))
+    live.submit([Entry(row=row) for row in [*finals, *rows_of("Kit end; Lou end")]], None)
+    app = run(press(page("record", session=live.id, view="finish"), "Reopen the session"))
+    assert [labelled(app.number_input, name).value for name in ("Kit", "Lou")] == [9, 9]
+    labelled(app.number_input, "Lou").set_value(12)
+    assert not press(app, "End the session").error
+    replay = live.current(force=True).replay
+    assert (replay.final, replay.winners) == ({"Kit": 9, "Lou": 12}, ["Lou"])
+    replay = live.submit([Entry(kind="undo")], None).replay
+    assert (replay.final, replay.status) == ({"Kit": 9, "Lou": 9}, "in progress")
+
+
+def test_the_forms_take_a_score_out_of_order(database):
+    live = LiveSession(database, seated(database, "score-pad", "Kit seat; Lou seat"))
+    app = page("record", session=live.id, view="forms")
+    labelled(app.selectbox, "Whose score").set_value(1)
+    press(run(app), "Save")
+    assert [(row.round, row.player) for row in live.current(force=True).replay.rows[2:]] == [(1, "Lou")]
+    assert labelled(app.selectbox, "Whose score").value == 0
+
+
+@pytest.mark.parametrize("view", ["forms", "fix"])
+def test_no_form_shows_a_hidden_card_unasked(database, view):
+    session = seated(database, script=f"{TABLE}; Ada adjust energy=9; 1 Ada buy card=Q")
+    app = page("record", session=session, view=view)
+    inputs = [*(box.value for box in app.text_input), *(o for box in app.selectbox for o in box.options)]
+    shown = " ".join([words(app), *inputs, *(button.label for button in app.button)])
+    assert ("buys a card" in shown, "Queen" in shown, ": Q" in shown, "Q" in inputs) == (
+        True,
+        False,
+        False,
+        False,
+    )

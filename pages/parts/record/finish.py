@@ -12,10 +12,12 @@ from engine.replay import Replay
 from engine.replay.step import Rating
 from engine.words import listing
 from logs.design.feedback_form import yet_to_answer
+from logs.sessions.details import earlier_values
 from logs.sessions.store import change_details
 from pages.figures.session_tables import result_table
 from pages.parts.address import link
 from pages.parts.forms import Form, within
+from pages.parts.game.second_sets import settle_answers
 from pages.parts.record.endings import ending_form
 from pages.parts.record.saving import Screen
 from pages.parts.text import plain
@@ -92,6 +94,7 @@ def _ask_the_players(screen: Screen) -> None:
         st.markdown("**Feedback**")
         so_far = f"Answered: {listing(done)}. Still to answer: {listing(waiting)}."
         st.text("Nobody has answered yet." if not done else so_far if waiting else "Everybody has answered.")
+        settle_answers(screen.live)
         try:
             address = form_address(screen.live)
         except Refused as refused:  # a database that can't be written can still be looked at
@@ -152,6 +155,8 @@ def _details_form(screen: Screen) -> None:
             help="Hidden from the list and from comparisons. Nothing is deleted.",
         ),
     }
+    for field, value in earlier_values(screen.snapshot.session):
+        st.text(f"An earlier {field}: {value}")
     if not form.button("Save the details"):
         return
     shown = stored.model_copy(update={name: form.shown(name) for name in given})

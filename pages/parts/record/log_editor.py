@@ -127,6 +127,8 @@ def _row_form(screen: Screen, form: Form, place: str, start: Row, entry: Callabl
             )
             for cell, label in replay.actions[action].cells.items()
         }
+    if action == start.action == "rating":  # one of a second set stays so, until that is settled
+        cells["value"] = start.cells.get("value", "")
     st.caption("Blank means not recorded. Fill a track only to say what the table had after this entry.")
     tracks = _track_inputs(form, place, replay, start.tracks)
     note = form.text(f"{place}-note", "Reason or note", start.note, max_chars=MAX_TEXT)

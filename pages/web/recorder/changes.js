@@ -5,7 +5,7 @@ import { el, refill } from "../shared/dom.js";
 import { forTheBrowser, forTheTab } from "../shared/storage.js";
 
 const MOST_OWN = 100;
-const RESTORED = "The database has gone back to a backup, so the latest entries may be gone.";
+const RESTORED = "This log has been restored from a backup, or merged with one. Check its latest entries.";
 
 /** @param {string} session @param {() => void} [onSeen] */
 export function changeNotice(session, onSeen) {

@@ -97,6 +97,13 @@ def test_an_entry_that_was_undone_after_the_file_was_saved_stays_undone(live, fi
     assert (turns(stored), held(stored)) == ([(1, "Ada", "stay")], [])
 
 
+def test_the_command_takes_such_a_file(live, cli, file):
+    path = file(as_file(live, run("stay", "stay")), "waiting.json")
+    (stored,) = cli("import", path, "--json").json
+    assert (stored["id"], stored["rounds"]) == (live.id, 1)
+    assert "It has them all already." in cli("import", path).err
+
+
 def test_a_file_for_another_database_or_a_damaged_one_is_refused(live):
     with pytest.raises(Refused, match="this database lacks"):
         import_file(live, as_file(live, run("stay"), "elsewhere"))
