@@ -1,6 +1,6 @@
 """What a browser sends: an entry that was tapped, or a line of text that becomes entries."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated, Any, NamedTuple
 
@@ -8,7 +8,8 @@ from pydantic import BaseModel, Field, FiniteFloat, NonNegativeInt, ValidationEr
 
 from engine.replay import Replay
 from engine.replay.showing import Showing
-from logs.formats.text.lines import NotShorthand, completions, read_line
+from engine.words import fold
+from logs.formats.text.lines import NotShorthand, completions, read_line, refuse_face_down
 from logs.formats.text.scribe import Scribe, Sight
 from logs.live.entry_checks import check_conflict, with_entries
 from logs.live.gestures import as_one_gesture, gesture_of
@@ -113,11 +114,22 @@ class Preview(NamedTuple):
     refusal: str = ""
 
 
+def _spells_out_a_card(entries: Sequence[Entry], line: str, replay: Replay) -> bool:
+    """A word that is cut short may stand for one card only because of what a hand holds."""
+    cards, cells = replay.game.card_names(), (entry.row.cells for entry in entries if entry.row)
+    secret = {cell for action in replay.game.actions.values() for cell in action.secret_cells}
+    answers = (text for each in cells for cell, text in each.items() if cell in secret or text in cards)
+    return any(fold(text) not in fold(line) for text in answers)
+
+
 def preview(before: Snapshot, line: str) -> Preview:
     """How a line would be read."""
     words = completions(before.replay, line)[:MOST_COMPLETIONS]
     try:
-        after = with_entries(before, Parcel(entry={}, line=line).entries(before), now(), anyway=True).replay
+        entries = Parcel(entry={}, line=line).entries(before)
+        if _spells_out_a_card(entries, line, before.replay):
+            refuse_face_down(before.replay, line)
+        after = with_entries(before, entries, now(), anyway=True).replay
     except Refused as refused:
         is_half_typed = isinstance(refused, NotShorthand) and words and line.split()[-1:] != words[:1]
         return Preview(words, [], "Go on typing, or tap a word." if is_half_typed else refused.reasons)

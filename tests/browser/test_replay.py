@@ -67,6 +67,7 @@ def test_a_point_on_a_chart_leads_to_that_moment(device, width):
     page = device("/dashboard?session=session-1", width)
     expect(page.get_by_text("More charts")).to_be_attached()
     settle(page)
+    page.locator(".js-plotly-plot").first.scroll_into_view_if_needed()
     spot = middle_of(page.locator(".scatterlayer .trace").nth(1).locator(".point").nth(6))
     if width < 500:
         page.touchscreen.tap(*spot)
@@ -95,6 +96,7 @@ def test_the_middle_of_each_marker_leads_to_its_own_step(device, width):
     for trace, point, step in ((4, 0, 18), (5, 1, 42), (6, 0, 44)):
         expect(page.get_by_text("More charts")).to_be_attached()
         settle(page)
+        page.locator(".js-plotly-plot").first.scroll_into_view_if_needed()
         traces = page.locator(".scatterlayer").first.locator(".trace").filter(has=page.locator(".point"))
         spot = middle_of(traces.nth(trace).locator(".point").nth(point))
         page.mouse.move(*spot)

@@ -41,13 +41,15 @@ def test_every_game_has_a_pad_whose_questions_can_be_answered(rules):
         assert not offer["questions"] or not all(q["optional"] for q in offer["questions"])
 
 
-def test_the_pad_asks_what_the_board_would_and_knows_who_is_likely_next():
+def test_the_pad_asks_what_the_board_would_and_who_it_is_where_two_may_be_meant():
     found = vocabulary("crystals-2")
     offers = {offer["id"]: offer for offer in found["offers"]}
     asked = {name: [q["cell"] for q in o["questions"] if not q["optional"]] for name, o in offers.items()}
     assert (asked["move"], asked["fight"]) == (["roll", "to"], ["target", "roll", "target_roll"])
-    assert (offers["move"]["main"], found["habits"]["fight"]["follows"]) == (True, True)
-    assert [name for name, habit in found["habits"].items() if habit["sets_up"]] == ["crystal"]
-    assert not any(found["habits"]["move"]["again"].values())
-    again = vocabulary("pig")["habits"]["roll"]["again"]
-    assert (again["1"], again[""]) == (False, True)
+    flags = ("main", "sets_up", "is_open_to_two")
+    assert [{name for name, offer in offers.items() if offer[flag]} for flag in flags] == [
+        {"move"},
+        {"crystal"},
+        {"buy", "heal", "play"},
+    ]
+    assert not any(offer["is_open_to_two"] for offer in vocabulary("pig")["offers"])

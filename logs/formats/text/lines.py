@@ -34,6 +34,7 @@ def read_line(replay: Replay, text: str, sight: Sight = Sight.FULL) -> list[Row]
     except Refused:
         if spoken := _as_a_sentence(replay, text, sight):
             return spoken
+        refuse_face_down(replay, text, sight)
         raise
     if not rows and scribe.round and scribe.round < replay.state.round:
         raise Refused(f"Round {replay.state.round} has begun. To add to an earlier one, use Fix.")
@@ -41,6 +42,13 @@ def read_line(replay: Replay, text: str, sight: Sight = Sight.FULL) -> list[Row]
         # Without a row of its own, the round would be forgotten before the next entry came.
         rows.append(scribe.add(Row(round=scribe.round, action="observe")))
     return rows
+
+
+def refuse_face_down(replay: Replay, text: str, sight: Sight = Sight.FULL) -> None:
+    """Raises the refusal that an onlooker would get, if any. The true one might list what a hand holds."""
+    scribe = Scribe(replay, is_live=True, sight=sight, face_down=True)
+    for line in text.splitlines():
+        list(scribe.take(line))
 
 
 def _as_a_sentence(replay: Replay, text: str, sight: Sight) -> list[Row]:
@@ -69,7 +77,7 @@ def completions(replay: Replay, text: str) -> list[str]:
     is_fresh = not entries or text.rstrip().endswith(";")
     typed = [] if is_fresh else entries.pop().split()
     begun = typed.pop() if typed and not text[-1].isspace() else ""
-    scribe = Scribe(replay, is_live=True)
+    scribe = Scribe(replay, is_live=True, face_down=True)
     try:
         for entry in entries:
             list(scribe.take(entry))

@@ -53,9 +53,11 @@ class Sight(Enum):
 
 
 class Scribe:
-    def __init__(self, replay: Replay, *, is_live: bool, sight: Sight = Sight.FULL) -> None:
+    def __init__(
+        self, replay: Replay, *, is_live: bool, sight: Sight = Sight.FULL, face_down: bool = False
+    ) -> None:
         """With no `round` line a row's round is blank, as in a sheet, unless the scribe `is_live`."""
-        self.replay, self.is_live, self.sight = replay, is_live, sight
+        self.replay, self.sight, self.face_down = replay, sight, face_down
         self.stamps_rounds = is_live and sight is not Sight.AFTER_A_HOLE
         self.round: int | None = None
         self.last_round = MAX_ROUNDS  # that the turns may run on into, before the next `round` line
@@ -80,7 +82,7 @@ class Scribe:
             yield self.add(made_row(action="note", note=note))
 
     def table(self) -> Table:
-        return Table(self.replay, self.round, face_down=self.is_live)
+        return Table(self.replay, self.round, face_down=self.face_down)
 
     def is_round_line(self, entry: str) -> bool:
         """A game may have an action or a player called `turn`."""

@@ -10,7 +10,7 @@ from engine.rulesets import bundled, game_for
 from logs.formats.text.cheat_sheet import less_outcome
 from logs.live import LiveSession, start_session
 from logs.live.held import held_in
-from logs.live.parcels import Parcel, take
+from logs.live.parcels import Parcel, preview, take
 from pages.web.vocabulary import vocabulary_view
 from schema.problems import Refused
 from schema.session import Details
@@ -168,3 +168,13 @@ def test_a_game_by_bots_with_no_names_comes_back_as_it_was_played(database, rule
     truth = Replay.of_rows(game, [*seats, *rows])
     assert held(stored) == []
     assert [step.sentence for step in stored.replay.steps] == [step.sentence for step in truth.steps]
+
+
+def test_typing_a_line_tells_nothing_of_the_hand(database):
+    other = DEAL.replace("Red 1", "Red 4").replace("Green 3", "Gold 5")
+    one, two = (
+        table(database, "five-tricks", f"Kit seat; Lou seat; {deal}").current() for deal in (DEAL, other)
+    )
+    for line in ("", "lay ", "lay r", "lay g", "Kit lay Green", "zzz", "4"):
+        assert preview(one, line) == preview(two, line), line
+    assert "Red 1" in preview(one, "lay Red 1").steps[0][0]
