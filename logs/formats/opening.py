@@ -15,6 +15,7 @@ from logs.formats.session_files import format_of, parse_json, parse_session
 from logs.formats.tables.delimited import OWN_SHEET, read_delimited
 from logs.formats.tables.encoding import decode
 from logs.formats.tables.table import Table
+from logs.formats.tables.workbook_reading import read_workbook
 from logs.formats.text.kinds import Written, is_written
 from schema.limits import MAX_EXPORT_BYTES, MAX_FILE_BYTES
 from schema.problems import Refused
@@ -83,8 +84,6 @@ def open_data(data: bytes, name: str, encoding: str | None = None) -> Opened:
         if name.lower().endswith(".toml"):
             raise Refused("This is a ruleset. Add it on Rules under File, or with 'playtrace rules --save'.")
         if data.startswith(_WORKBOOKS):
-            from logs.formats.tables.workbook import read_workbook  # openpyxl is slow to import
-
             return read_workbook(data, name, title)
         return _open_text(data, name, title, encoding)
 

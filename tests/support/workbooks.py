@@ -77,6 +77,7 @@ def as_ods(*tabs):
     )
     with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
         archive.writestr("content.xml", content)
     return data.getvalue()
 
@@ -103,12 +104,14 @@ def _ods_cell(cell, span):
         case Formula():
             value = f'table:formula="of:={cell.text}"'
         case dt.date():
-            value = f'office:date-value="{cell}"'
+            value = f'office:value-type="date" office:date-value="{cell}"'
         case dt.timedelta():
-            value = f'office:time-value="PT{cell.seconds // 3600:02}H{cell.seconds // 60 % 60:02}M00S"'
+            length = f"PT{cell.seconds // 3600:02}H{cell.seconds // 60 % 60:02}M00S"
+            value = f'office:value-type="time" office:time-value="{length}"'
         case int() | float():
-            value = f'office:value="{cell}"'
+            value = f'office:value-type="float" office:value="{cell}"'
         case str():
+            value = 'office:value-type="string"'
             text = f"<text:p>{escape(cell)}</text:p>"
     return f"<table:table-cell {span} {value}>{text}</table:table-cell>"
 

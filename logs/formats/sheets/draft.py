@@ -8,6 +8,7 @@ from functools import lru_cache
 from pydantic import ValidationError
 
 from engine.words import fold, quote, to_number
+from logs.formats.dates import Calendar
 from logs.formats.tables.numbers import Numbers
 from logs.formats.tables.table import Table, column_key, find_header
 from schema.limits import MAX_NAME, MAX_ROUNDS, MAX_TEXT
@@ -106,7 +107,7 @@ class Draft:
 
     def read_date(self, text: str) -> bool:
         """Take the session's date, unless it is none or could be read two ways."""
-        readings = _dates_in(text)
+        readings = Calendar().readings(text)
         if len(readings) == 1:
             self.date = readings.pop()
             return True
@@ -115,23 +116,6 @@ class Draft:
             f"The date {quote(text)} is unclear, so it is kept as a note. Write it as 2026-03-31."
         )
         return False
-
-
-def _dates_in(text: str) -> set[dt.date]:
-    from dateutil import parser  # slow to import, and most sheets have no date
-
-    is_dotted = bool(re.fullmatch(r"[0-9.]+", text))  # then the day comes first
-    # Two defaults expose a missing part, and two orders an ambiguous one.
-    tries = ((dt.datetime(2001, 1, 1), True), (dt.datetime(2002, 2, 2), is_dotted))
-    try:
-        if re.match(r"[0-9]{4}[-/.]", text):
-            return {parser.parse(text, yearfirst=True, ignoretz=True).date()}
-        return {
-            parser.parse(text[:50], default=default, dayfirst=day_first, ignoretz=True).date()
-            for default, day_first in tries
-        }
-    except (ValueError, ArithmeticError):
-        return set()
 
 
 def cell_at(cells: list[str], index: int | None) -> str:

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 
 from engine.words import to_number
-from logs.formats.tables.encoding import decode
+from logs.formats.tables.encoding import READ_AS_WESTERN, decode
 from logs.formats.tables.numbers import unmistakable
 from logs.formats.tables.table import HEADER_WITHIN, Table, guard, header_score, unguard
 from schema.limits import MAX_EXPORT_BYTES
@@ -31,7 +31,7 @@ csv.field_size_limit(MAX_EXPORT_BYTES)
 
 
 def read_delimited(data: bytes, name: str, title: str, encoding: str | None = None) -> Table:
-    text, guessed = decode(data, encoding)
+    text, assumed = decode(data, encoding)
     declared = _SEP_LINE.match(text)
     delimiter = (
         declared[1] if declared else max(",;\t|", key=lambda candidate: _fit(text[:20_000], candidate))
@@ -40,10 +40,8 @@ def read_delimited(data: bytes, name: str, title: str, encoding: str | None = No
         text = text[declared.end() - 1 :]  # it still counts as a row
     table = Table(name, title, decimal_mark="," if delimiter == ";" else ".", delimiter=delimiter)
     table.is_own = bool(OWN_SHEET.match(data))
-    if guessed:
-        table.notices.append(
-            f"The file is not UTF-8, and was read as {guessed}. If a name looks wrong, save it as CSV UTF-8."
-        )
+    if assumed:
+        table.notices.append(READ_AS_WESTERN)
     # A quote that is never closed would swallow the rows after it, and this last one too.
     end = "\ufffe"
     guarded = "'" in text or "_x00" in text

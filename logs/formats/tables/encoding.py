@@ -1,37 +1,41 @@
-"""Text from bytes, whatever saved them."""
+"""Text from bytes."""
 
-import codecs
-
-from logs.formats.tables.code_pages import likely_code_page
 from schema.problems import Refused
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+WESTERN = "cp1252"
+READ_AS_WESTERN = (
+    "The file is not UTF-8, and was read as Western text (cp1252). "
+    "If a name looks wrong, name its code page with --encoding, or on Files."
+)
+_UNREADABLE = (
+    "This is not a text file in UTF-8, UTF-16 or the Western code page. Save it as CSV UTF-8 or as a "
+    "workbook, or name its encoding, as in --encoding cp1251."
 )
 
 
 def decode(data: bytes, named: str | None = None) -> tuple[str, str | None]:
-    """The text, and the code page if it had to be guessed."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
-    start = data[:2000]
-    if encoding == "utf-8" and start.count(0) > len(start) / 4:
-        encoding = "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
-    guess = None
+    """Gives the text, and the code page if one was assumed. That is only ever the Western one."""
+    # Sound UTF-8 is never put to the library, which takes some of it for Western where symbols meet accents.
+    encoding = named or ("utf_8" if is_utf_8(data) else _likely_encoding(data))
     try:
-        text = data.decode(named or encoding).removeprefix("\ufeff")
+        text = data.decode(encoding)
     except LookupError:
-        raise Refused(f"There is no encoding called {named}. Name one such as cp1250.") from None
+        raise Refused(f"There is no encoding called {encoding}. Name one such as cp1250.") from None
     except UnicodeError:
-        if named:
-            raise Refused(f"The file is not in {named}. Name another encoding.") from None
-        if encoding != "utf-8":
-            raise Refused("The file is cut off or mixes encodings. Save it again as CSV UTF-8.") from None
-        text = data.decode(guess := likely_code_page(data), errors="replace")
-    text = text.rstrip("\0\x1a")
+        raise Refused(f"The file is not in {encoding}. Name another encoding.") from None
     if "\0" in text:
-        raise Refused("This is not a text file. Save it as CSV, TSV or an Excel workbook (.xlsx).")
-    return text.replace("\r\n", "\n").replace("\r", "\n"), guess
+        raise Refused(_UNREADABLE)
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return text, WESTERN if encoding == WESTERN and not named else None
+
+
+def is_utf_8(data: bytes) -> bool:
+    return data.decode(errors="ignore").encode() == data
+
+
+def _likely_encoding(data: bytes) -> str:
+    from charset_normalizer import from_bytes  # slow to import, and few files need it
+
+    if (best := from_bytes(data, cp_isolation=["utf_8", "utf_16", WESTERN]).best()) is None:
+        raise Refused(_UNREADABLE)
+    return best.encoding
