@@ -76,6 +76,10 @@ def parser() -> argparse.ArgumentParser:
             help='what a column is, by heading or number: "Pkt=score", "3=score of Kit", "Elo=ignore"',
         )
         sheet.add_argument("--header", type=int, metavar="ROW", help="the row of the headings, or 0 for none")
+        sheet.add_argument(
+            "--slips", choices=("mend", "keep"), help="what to do with a name that is nearly another's"
+        )
+        sheet.add_argument("--zero", choices=("score", "absent"), help="what a 0 under a player's name is")
         text = sub.add_argument_group("a text file")
         text.add_argument("--encoding", metavar="NAME", help="its code page, such as cp1250")
         text.add_argument("--players", type=_names, default=(), metavar="A,B", help="who plays in a write-up")

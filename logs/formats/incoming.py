@@ -10,10 +10,12 @@ from pathlib import Path
 
 from engine.replay import replay_of
 from engine.rulesets import Catalog, game_for
+from engine.words import quote, suggest
 from logs.formats.collector import without_garbage_collection
 from logs.formats.opening import AppExport, Opened, open_data, placed_in, read_bytes, title_of
 from logs.formats.questions import NO_ANSWERS, Answers
 from logs.formats.reading import Reading, reading_of_a_sheet
+from logs.formats.scores.blocks import find_header
 from logs.formats.scores.played import UNKNOWN, Played, Scores
 from logs.formats.scores.sessions import SessionMaker
 from logs.formats.scores.sheet import read_scores
@@ -85,6 +87,7 @@ def found_in(
                 _read_table(table, catalog, rules, answers, made.get(table.name) or Corrections())
                 for table in opened
             ]
+        _check_roles(found, answers)
         found = _without_blanks(found)
         take_tab_titles(found)
         return pick_game(found, answers.game)
@@ -94,12 +97,29 @@ def _read_table(
     table: Table, catalog: Catalog, rules: Ruleset | None, answers: Answers, corrections: Corrections
 ) -> Found:
     draft = Draft(table := corrections.applied_to(table), corrections.columns)
-    if "action" not in draft.keys:
-        return read_scores(table, corrections.columns, answers, game_for(rules) if rules else None)
+    if not _is_a_log(draft, answers):
+        return read_scores(table, answers, game_for(rules) if rules else None)
     read_play_sheet(draft, catalog, rules)
     if corrections.seat_everybody:
         draft.rows[:0], draft.unseated = [Row(player=name, action="seat") for name in draft.unseated], []
     return reading_of_a_sheet(draft)
+
+
+def _is_a_log(draft: Draft, answers: Answers) -> bool:
+    """A log has a column called action. In a list of cards, that word may stand in any row."""
+    if "action" not in draft.keys or answers.roles:
+        return False
+    is_the_header = find_header(draft.table.rows) in (None, draft.header_index)
+    return is_the_header or not {"round", "player"}.isdisjoint(draft.keys)
+
+
+def _check_roles(found: list[Found], answers: Answers) -> None:
+    """A role for a column that no tab has is a slip, and the reading would go on without it."""
+    sheets = [each for each in found if isinstance(each, Scores) and each.roles]
+    for name, _ in answers.roles if sheets else ():
+        if not any(name in scores.said for scores in sheets):
+            labels = [column.label for scores in sheets for column in scores.roles]
+            raise Refused(f"There is no column {quote(name)} to give a role. {suggest(name, labels)}")
 
 
 def reading_of(session: Session, name: str, rules: Ruleset | None) -> Reading:

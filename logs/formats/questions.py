@@ -18,6 +18,8 @@ class Answers(NamedTuple):
     game: str | None = None
     roles: tuple[tuple[str, str], ...] = ()  # a column's heading or number from 1, and its role
     header: int | None = None  # its row from 1, or 0 if there is none
+    zero: str | None = None  # score or absent
+    slips: str | None = None  # mend or keep
     encoding: str | None = None
     players: tuple[str, ...] = ()  # of a write-up
     draft: Path | None = None  # where a write-up's draft is to be written
@@ -70,9 +72,19 @@ class Question(NamedTuple):
     choices: tuple[Choice, ...] = ()
     otherwise: str = ""  # what to do if no choice is right, in the words of the command line
 
+    def as_notice(self) -> str:
+        """A command that stores nothing goes on with the first choice, and names the others."""
+        others = (f"For “{each.label}”, use {' '.join(each.answers.flags())}." for each in self.choices[1:])
+        return " ".join([self.text, *others])
+
     def refused(self, source: str) -> Refused:
         choices = (
             f"  {each.label}: {each.gives} Use {' '.join(each.answers.flags())}" for each in self.choices
         )
         rest = [Refusal(message=line) for line in (*choices, self.otherwise) if line]
         return Refused(Refusal(source=source, message=self.text), *rest)
+
+
+def either(text: str, choices: Mapping[str, Answers]) -> Question:
+    """The first choice is the proposal. What each would give is worked out only if the question is put."""
+    return Question(text, tuple(Choice(label, "", answers) for label, answers in choices.items()))

@@ -17,7 +17,7 @@ from logs.sessions.store import refresh_summaries
 from schema.lab import Estimate
 from schema.limits import MAX_PLAYERS
 from schema.ruleset import FINGERPRINT_LENGTH, Ruleset
-from schema.session import GAME_FACT, Session
+from schema.session import GAME_FACT, NOT_KNOWN, TURN_ORDER_FACT, Session
 
 RECORDED, BY_BOTS, BOT_SESSIONS = "recorded", "simulated", "simulated, step by step"
 SOURCES = (RECORDED, BY_BOTS, BOT_SESSIONS)
@@ -87,6 +87,7 @@ class Group(NamedTuple):
     results: dict[str, Sample]  # by the keys of RESULTS
     ratings: dict[str, tuple[int, float | None]]  # how many, and their mean
     seat_wins: dict[int, int]
+    won_in_seats: int  # the games that were won, and whose turn order is known
     won_by: dict[str, int]
     cards: dict[str, int]
     spread: dict[float, int]  # games for each value of the figure in focus
@@ -245,10 +246,10 @@ def compare_groups(database: Database, filters: Filters, focus: str) -> list[Gro
         f"(coalesce(sum(len({key})), 0), sum(list_sum({key})) / nullif(sum(len({key})), 0)) AS {key}"
         for key in ("fun", "late_fun")
     )
-    wins = (
-        f"count(*) FILTER (outcome = 'won' AND {seat + 1} IN winner_seats)" for seat in range(MAX_PLAYERS)
-    )
-    seats = f"[{', '.join(wins)}] AS seat_wins"
+    is_seated = f"NOT coalesce(list_contains({DETAILS}, '{TURN_ORDER_FACT}: {NOT_KNOWN}'), false)"
+    won = f"outcome = 'won' AND {is_seated}"
+    wins = (f"count(*) FILTER ({won} AND {seat + 1} IN winner_seats)" for seat in range(MAX_PLAYERS))
+    seats = f"[{', '.join(wins)}] AS seat_wins, count(*) FILTER ({won}) AS won_in_seats"
     parameters = filters.parameters()
     with database.reading() as connection:
         totals = select(
@@ -286,6 +287,7 @@ def compare_groups(database: Database, filters: Filters, focus: str) -> list[Gro
             {key: Sample(*row[key]) for key in RESULTS},
             {key: row[key] for key in ("fun", "late_fun")},
             {seat: wins for seat, wins in enumerate(row["seat_wins"], 1) if wins},
+            row["won_in_seats"],
             row["ways"] or {},
             {card: times for group, card, times in cards if group == identity},
             row["spread"] or {},

@@ -31,7 +31,8 @@ def outcomes(named: Mapping[str, Group]) -> list[Chart]:
         return chart(title, x_title, y_title, traces, showlegend=True, x={"type": "category"}, **axes)
 
     def seat_shares(players: int, group: Group) -> dict[int, float]:
-        won = group.won if group.players == players <= MAX_PLAYERS and not group.is_cooperative else 0
+        has_seats = group.players == players <= MAX_PLAYERS and not group.is_cooperative
+        won = group.won_in_seats if has_seats else 0
         return {seat: group.seat_wins.get(seat, 0) / won for seat in range(1, players + 1) if won}
 
     def endings(group: Group) -> dict[str, float]:

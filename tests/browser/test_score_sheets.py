@@ -9,7 +9,7 @@ def test_the_preview_follows_its_controls(server, device, file):
     page = device("/files")
     page.locator("input[type=file]").set_input_files(file("Kit;Lou\n18;22\n40;11\n7;26\n", "cabin.csv"))
     expect(page.get_by_text("Kit 65, Lou 59")).to_be_visible()
-    expect(page.get_by_text("choose “Whole games” above")).to_be_visible()
+    expect(page.get_by_role("button", name="Store this session")).to_be_disabled()
     click(page, "Whole games", "radio")
     expect(page.get_by_text("Kit 40, Lou 11")).to_be_visible()
     click(page, "The fewest", "radio")

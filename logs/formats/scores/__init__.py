@@ -1,12 +1,10 @@
-"""Score sheets and apps' exports. A sheet is taken apart into a few questions, each answered from evidence.
+"""Score sheets and apps' exports, as games.
 
-Where are the headers?     blocks
-What is each column?       headings, tracks
-Where are the players?     players, pairings, owners
-What is a row?             rows, rounds
-Where does a game end?     splitting
-What is a number?          values, totals
-Who won?                   winners
+A sheet passes once through these steps, which `sheet` takes in turn:
 
-`sheet` puts the questions in turn, and `wording` tells the user the answers.
+blocks      finds the header, and any further tables below it
+proposal/   guesses a role for each column of which the person has said nothing
+games/      turns roles into games, and guesses no role
+doubts      checks those games for a few general signs of a wrong reading
+sessions    makes a session of each game, as it does for those of `apps`
 """

@@ -12,13 +12,14 @@ from defusedxml.ElementTree import fromstring
 from engine.state import LOST, WON
 from engine.words import fold, quote, shorten, to_number
 from logs.formats.scores import values
+from logs.formats.scores.games.winners import decide_by_scores, lowest_wins
 from logs.formats.scores.played import POINTS, UNFINISHED, UNKNOWN, Played, Scores, Seat
 from logs.formats.scores.vocabulary import person
-from logs.formats.scores.winners import decide_by_scores, lowest_wins
 from schema.limits import MAX_GAMES_IN_A_FILE, MAX_NAME
 from schema.problems import Refused
 
 ANONYMOUS = "Anonymous player"
+_HIGHEST_WINS, _LOWEST_WINS, _COOPERATIVE = 1, 2, (4, 5, 6)  # a play's scoringSetting in BG Stats
 _LONGEST_NAME = MAX_NAME - len(" (100)")  # leaves room to number namesakes
 _PLAY = re.compile(r"<play\s[^<>]*/>|<play[\s>].*?(?:</play>|(?=<play[\s>])|\Z)", re.DOTALL)
 _STATED_TOTAL = re.compile(r'<plays\s[^<>]*\btotal="([0-9]{1,9})"')
@@ -31,6 +32,7 @@ class _Entrant(NamedTuple):
     seat: Seat
     score: str
     place: str  # in the turn order
+    starts: bool = False
 
 
 def _text(value: object) -> str:
@@ -66,9 +68,13 @@ def _new_game(name: str, date: str, minutes: object, comments: str) -> Played:
     return game
 
 
-def _in_turn_order(entrants: Sequence[_Entrant]) -> Sequence[_Entrant]:
-    is_known = all(_amount(entrant.place) for entrant in entrants)
-    return sorted(entrants, key=lambda entrant: _amount(entrant.place)) if is_known else entrants
+def _in_turn_order(entrants: Sequence[_Entrant]) -> Sequence[_Entrant] | None:
+    """Where only the starter is known, the others follow round the table as they are listed."""
+    places = [_amount(entrant.place) for entrant in entrants]
+    if all(places) and len(set(places)) > 1:
+        return sorted(entrants, key=lambda entrant: _amount(entrant.place))
+    starters = [at for at, entrant in enumerate(entrants) if entrant.starts or places[at] == 1]
+    return [*entrants[starters[0] :], *entrants[: starters[0]]] if len(starters) == 1 else None
 
 
 class _Plays:
@@ -81,9 +87,14 @@ class _Plays:
     def add(self, game: Played, entrants: Sequence[_Entrant]) -> None:
         if len(self.scores.games) >= MAX_GAMES_IN_A_FILE:
             raise Refused(f"A file holds {MAX_GAMES_IN_A_FILE:,} games at most. Export fewer at a time.")
-        for seat, score, _ in _in_turn_order(entrants):
-            self._take_score(game, seat, score)
-            game.seats.append(seat)
+        in_order = _in_turn_order(entrants)
+        for entrant in in_order or entrants:
+            self._take_score(game, entrant.seat, entrant.score)
+            game.seats.append(entrant.seat)
+        if not in_order:
+            game.forget_the_turn_order()
+        elif len(entrants) > 2 and not all(_amount(entrant.place) for entrant in entrants):
+            self.remark("Only the starter is marked, so the others are seated after them as listed", game)
         self._settle_names(game)
         if game.unclear_date:
             self.remark("Kept as notes, since they are unclear as dates", game, game.unclear_date)
@@ -180,7 +191,13 @@ class _BgStats:
         if uuid := _text(play.get("uuid")):
             game.source_id = f"bgstats {uuid.lower()}"
         game.archived = _is_set(play.get("ignored"))
-        game.lowest_wins = _text(about.get("highestWins")).lower() in ("false", "0")
+        setting = _amount(play.get("scoringSetting"))  # it goes before its game's
+        has_own_contest = setting in (_HIGHEST_WINS, _LOWEST_WINS)
+        has_no_points = _is_set(about.get("noPoints")) and not has_own_contest
+        if has_own_contest:
+            game.lowest_wins = setting == _LOWEST_WINS
+        elif not has_no_points:
+            game.lowest_wins = _text(about.get("highestWins")).lower() in ("false", "0")
         expansions = (self._name_of(each, "game") for each in _records(play.get("expansionPlays")))
         game.facts = _facts(
             {
@@ -191,10 +208,10 @@ class _BgStats:
             }
         )
         # These hold unless a winner is ticked.
-        if _is_set(about.get("cooperative")):
+        if setting in _COOPERATIVE or (_is_set(about.get("cooperative")) and not has_own_contest):
             game.outcome = LOST
-        elif _is_set(play.get("manualWinner")):
-            game.outcome = UNKNOWN  # the table overruled the scores
+        elif _is_set(play.get("manualWinner")) or has_no_points:
+            game.outcome = UNKNOWN  # the scores have no say
         return game
 
     def entrants_of(self, play: Record) -> list[_Entrant]:
@@ -218,7 +235,7 @@ class _BgStats:
             }
         )
         place = _amount(entry.get("seatOrder")) or entry.get("startPosition")
-        return _Entrant(seat, _text(entry.get("score")), _text(place))
+        return _Entrant(seat, _text(entry.get("score")), _text(place), _is_set(entry.get("startPlayer")))
 
 
 def read_geek(text: str, name: str, title: str, lowest: bool | None) -> Scores:
@@ -229,7 +246,8 @@ def read_geek(text: str, name: str, title: str, lowest: bool | None) -> Scores:
         quantity = _amount(play.get("quantity")) or 1
         for copy in range(quantity):
             game = _geek_game(play, copy, quantity)
-            plays.add(game, [_geek_entrant(player) for player in play.iter("player")])
+            has_winners = not _is_set(play.get("nowinstats"))
+            plays.add(game, [_geek_entrant(each, has_winners=has_winners) for each in play.iter("player")])
         if quantity > 1:
             plays.remark("Logged with a quantity, and read as that many equal games", game)
     if (total := max(map(int, _STATED_TOTAL.findall(text)), default=0)) > found:
@@ -271,6 +289,8 @@ def _geek_game(play: Element, copy: int, quantity: int) -> Played:
     is_incomplete = _is_set(play.get("incomplete"))
     if is_incomplete:
         game.outcome = UNFINISHED  # unless a winner is ticked
+    elif _is_set(play.get("nowinstats")):
+        game.outcome = UNKNOWN
     game.facts = _facts(
         {
             "Location": play.get("location"),
@@ -281,10 +301,17 @@ def _geek_game(play: Element, copy: int, quantity: int) -> Played:
     return game
 
 
-def _geek_entrant(player: Element) -> _Entrant:
+def _geek_entrant(player: Element, *, has_winners: bool) -> _Entrant:
     seat = Seat(_text(player.get("name")) or _text(player.get("username")) or ANONYMOUS)
-    seat.verdict = WON if _is_set(player.get("win")) else ""
-    seat.facts = _facts({"Colour": player.get("color"), "First play": _is_set(player.get("new")) and "yes"})
+    is_ticked = _is_set(player.get("win"))
+    seat.verdict = WON if is_ticked and has_winners else ""
+    seat.facts = _facts(
+        {
+            "Colour": player.get("color"),
+            "First play": _is_set(player.get("new")) and "yes",
+            "Win that doesn't count": is_ticked and not has_winners and "yes",
+        }
+    )
     return _Entrant(seat, _text(player.get("score")), _text(player.get("startposition")))
 
 

@@ -27,6 +27,12 @@ class Block:
     rows: list[tuple[int, list[str]]] = field(default_factory=list)  # an empty one is a gap
     stated: dict[str, str] = field(default_factory=dict)  # above the header, as in "Date: 2026-03-01"
 
+    @property
+    def has_totals(self) -> bool:
+        return any(
+            is_only(next(filter(None, cells), ""), "total", "score", "final") for _, cells in self.rows
+        )
+
 
 def _filled(cells: list[str]) -> list[str]:
     return [cell for cell in cells if cell]
@@ -62,7 +68,8 @@ def _could_be_a_header(cells: list[str]) -> bool:
     if len(filled) < 2 or _is_a_statement(cells):
         return False
     dates = sum(map(looks_like_a_date, filled))
-    if dates == 1 or (dates and looks_like_a_date(cells[0])):
+    # A spreadsheet makes a date of a heading such as 2/1.
+    if (dates == 1 and _known_words(filled) <= 2) or (dates and looks_like_a_date(cells[0])):
         return False
     numbers = [number for cell in filled if (number := number_in(cell)) is not None]
     counts_up = len(numbers) > 1 and numbers == [*range(1, len(numbers) + 1)]
@@ -93,10 +100,12 @@ def _merit_as_a_header(cells: list[str]) -> tuple[int, ...]:
     return _known_words(cells) > 1, header_score(cells), len(_filled(cells))
 
 
-def blocks_of(rows: list[list[str]], header: int, headings: list[str]) -> list[Block]:
-    """`headings` are the first block's, as the user has mapped them."""
+def blocks_of(rows: list[list[str]], header: int) -> list[Block]:
+    """`header` counts from 0, and is -1 in a sheet that has none."""
+    if header < 0:
+        return [Block(0, [""] * max(map(len, rows), default=0), [*enumerate(rows, 1)])]
     above = rows[header - 1] if header else []
-    blocks = [Block(header + 1, _with_owners(headings, above), stated=_statements(rows[:header]))]
+    blocks = [Block(header + 1, _with_owners(rows[header], above), stated=_statements(rows[:header]))]
     follows_a_break = False
     for line, cells in enumerate(rows[header + 1 :], header + 2):
         if len(cells) == 1 and cells[0].startswith("#"):

@@ -1,62 +1,48 @@
 """A block's columns, and what can be seen in their cells."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import Enum, auto
 from functools import cached_property
 from itertools import pairwise
 
+from engine.words import fold, listing, quote
+from logs.formats.questions import Answers
 from logs.formats.scores import values
 from logs.formats.scores.blocks import Block
-from logs.formats.scores.vocabulary import is_a_first_name, is_only
-from logs.formats.sheets.draft import IGNORED, cell_at
+from logs.formats.scores.roles import Role, role_in, role_in_words
+from logs.formats.scores.vocabulary import is_a_first_name, is_only, says
+from logs.formats.sheets.draft import cell_at
 from logs.formats.tables.numbers import Numbers
-from logs.formats.tables.table import column_key
+from logs.formats.tables.table import MOST_NAMED, column_key
 from schema.row import Number
 
 SAMPLE = 400  # cells, which are enough to judge a column by
 MOST = 0.7
 
 
-class Role(StrEnum):
-    ROUND = "round"
-    ACROSS = "across"  # one round or game, where each has a column
-    PLAYER = "player"
-    PLAYERS = "players"
-    COUNT = "player count"
-    TEAM = "team"
-    GAME = "game"
-    GAME_NUMBER = "game number"
-    DATE = "date"
-    MINUTES = "minutes"
-    WINNER = "winner"
-    LOSER = "loser"
-    RESULT = "result"
-    RANK = "rank"
-    NUMBER = "number"
-    ALL_SCORES = "all the scores"  # in one cell, such as 21-15
-    NOTE = "note"
-    DETAIL = "detail"
-    LEFT_OUT = IGNORED
-
-
-# Headings that a user may give to a column.
-MAPPABLE = (
-    *("round", "player", "score", "game", "game number", "date"),
-    *("minutes", "winner", "result", "rank", "team", "note"),
-)
-
-
 @dataclass(eq=False)
 class Column:
     at: int
     heading: str
+    label: str  # which names it and no other: its heading, or else its number
     by_row: list[str]  # without the rows that set up or sum up
     numbers: Numbers
     role: Role = Role.DETAIL
-    owner: str = ""  # the player whose column it is, or the heading of their names
+    owner: str = ""  # a player's name, the label of a column of names, or a team
     what: str = ""  # its heading without the owner
+    is_said: bool = False  # the person gave its role
+    is_a_guess: bool = False  # it is taken for the score, though nothing calls it so
     _read: dict[str, Number | None] = field(default_factory=dict)
+
+    def propose(self, role: Role, owner: str = "", what: str = "") -> None:
+        if not self.is_said:
+            self.role, self.owner, self.what = role, owner, what
+
+    @property
+    def use(self) -> str:
+        return role_in_words(self.role, self.owner)
 
     @property
     def name(self) -> str:
@@ -124,11 +110,30 @@ def columns_of(block: Block, decimal_mark: str) -> list[Column]:
     round_at = next((at for at, text in enumerate(block.headings) if column_key(text) == Role.ROUND), None)
     played = [cells for cells in rows if cell_at(cells, round_at) != "0" and not _sums_up(cells)] or rows
     columns = []
+    uses = Counter(map(fold, block.headings))
     for at in range(max([len(block.headings), *map(len, rows)])):
+        heading = cell_at(block.headings, at)
+        label = heading if heading and uses[fold(heading)] == 1 else f"column {at + 1}"
         by_row = [cell_at(cells, at) for cells in played]
         numbers = Numbers(filter(None, by_row), decimal_mark)
-        columns.append(Column(at, cell_at(block.headings, at), by_row, numbers))
+        columns.append(Column(at, heading, label, by_row, numbers))
     return columns
+
+
+def columns_called(name: str, columns: list[Column]) -> list[Column]:
+    """A heading goes before a number from 1."""
+    by_heading = [column for column in columns if column.heading and fold(column.heading) == fold(name)]
+    return by_heading or [c for c in columns if fold(name).removeprefix("column") == str(c.at + 1)]
+
+
+def take_roles(columns: list[Column], roles: Iterable[tuple[str, str]]) -> None:
+    """Gives columns the roles that the person has said, which no proposal then changes."""
+    for name, said in roles:
+        role, owner = role_in(said)
+        for column in columns_called(name, columns):
+            column.role, column.owner, column.is_said = role, owner, True
+            what = column.heading.replace(owner, "").strip(" _:-") if owner else ""
+            column.what = what if role is not Role.SCORE or says(what, "score", "running") else ""
 
 
 def _sums_up(cells: list[str]) -> bool:
@@ -145,12 +150,47 @@ def filled(columns: Iterable[Column], *roles: Role) -> list[Column]:
 
 
 def first_filled(columns: Iterable[Column]) -> Column | None:
-    return next((column for column in columns if column.cells and column.role is not Role.LEFT_OUT), None)
+    return next((column for column in columns if column.cells and column.role is not Role.IGNORE), None)
 
 
 def recast(columns: Iterable[Column], role: Role) -> None:
     for column in columns:
-        column.role = role
+        column.propose(role)
+
+
+def named(columns: Sequence[Column]) -> str:
+    return listing(quote(column.heading or column.label) for column in columns[:MOST_NAMED])
+
+
+def saying(columns: Iterable[Column], role: Role | None = None) -> Answers:
+    """These answers give the columns that role, or else confirm the ones that they have."""
+    return Answers(roles=tuple((column.label, str(role or column.use)) for column in columns))
+
+
+class Where(Enum):
+    """A sheet has its players in one of these ways."""
+
+    IN_A_COLUMN = auto()  # one to a row
+    IN_SEVERAL = auto()  # such as White and Black
+    IN_A_LIST = auto()  # all in one cell
+    A_COLUMN_EACH = auto()
+    NOWHERE = auto()
+
+
+def name_columns(columns: list[Column]) -> list[Column]:
+    """Where no column lists the players, the winners and the losers are they."""
+    winners, losers = having(columns, Role.WINNER), having(columns, Role.LOSER)
+    both = winners + losers if winners and losers else []
+    return having(columns, Role.PLAYER, Role.OPPONENT) or having(columns, Role.PLAYERS)[:1] or both
+
+
+def where_players_are(columns: list[Column]) -> Where:
+    names, has_owners = name_columns(columns), any(column.owner for column in columns)
+    if not names:
+        return Where.A_COLUMN_EACH if has_owners else Where.NOWHERE
+    if len(names) > 1 or has_owners or names[0].role is Role.OPPONENT:
+        return Where.IN_SEVERAL
+    return Where.IN_A_LIST if names[0].role is Role.PLAYERS else Where.IN_A_COLUMN
 
 
 def amounts_by_row(columns: Sequence[Column]) -> Iterator[tuple[Number, ...]]:

@@ -3,17 +3,28 @@
 import datetime as dt
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any
+from enum import Enum, auto
+from typing import Any, NamedTuple
 
 from logs.formats.questions import Answers, Question
 from logs.formats.sheets.draft import Draft
 from logs.formats.tables.table import first_few
 from schema.problems import Refusal
 from schema.row import Number
+from schema.session import NOT_KNOWN, TURN_ORDER_FACT
 
 TABLE = "Table"  # holds the tracks of a sheet with no players
+ME = "Me"  # keeps a diary of opponents
 POINTS = "points"
 UNKNOWN, UNFINISHED = "finished", "unfinished"  # outcomes, beside won, drawn and lost
+
+
+class Trouble(Enum):
+    """The reading of one game could not account for this."""
+
+    WINNER_NOT_SEATED = auto()
+    SEATED_TWICE = auto()
+    SCORE_NOT_READ = auto()
 
 
 @dataclass(slots=True)
@@ -59,16 +70,28 @@ class Played:
     archived: bool = False
     source_id: str = ""  # an app's own
     is_named_by_its_tab: bool = False
+    troubles: set[Trouble] = field(default_factory=set)
 
     @property
     def rounds(self) -> int:
         return max((line.round for line in self.lines if line.tracks), default=0)
+
+    def forget_the_turn_order(self) -> None:
+        """Its seats are then in no order, and count in no seat's figure."""
+        if len(self.seats) > 1:
+            self.facts[TURN_ORDER_FACT] = NOT_KNOWN
 
     def finals(self, track: str) -> dict[str, Number]:
         last = {
             line.seat.name: line.tracks[track] for line in self.lines if line.seat and track in line.tracks
         }
         return last | {seat.name: seat.final[track] for seat in self.seats if track in seat.final}
+
+
+class ColumnRole(NamedTuple):
+    label: str  # which names the column in `Answers.roles`
+    heading: str
+    role: str
 
 
 @dataclass
@@ -87,7 +110,10 @@ class Scores:
     refusals: list[Refusal] = field(default_factory=list)
     is_tally: bool = False  # one game, in the shape that the first release read
     blank: str = ""  # why it holds no game
-    question: Question | None = None
+    question: Question | None = None  # which storing waits for
+    doubts: list[Question] = field(default_factory=list)  # all that are open, of which that is the first
+    roles: list[ColumnRole] = field(default_factory=list)
+    said: set[str] = field(default_factory=set)  # the columns of `Answers.roles` that this table has
     to_remember: dict[str, Any] = field(default_factory=dict)  # for `Answers.remembered`, once it is stored
     _places: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
@@ -99,4 +125,4 @@ class Scores:
         gathered = [
             f"{kind}: {first_few([*dict.fromkeys(places)])}." for kind, places in self._places.items()
         ]
-        return gathered + self.notices
+        return gathered + self.notices + [doubt.as_notice() for doubt in self.doubts]

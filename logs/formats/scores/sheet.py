@@ -1,137 +1,144 @@
-"""Reads a table as a score sheet, by putting its questions in turn."""
+"""Reads a table as a score sheet: a proposal of roles, the games that those give, and any question."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 from dataclasses import replace
 
 from engine.game import AnyGame
-from engine.words import fold
-from logs.formats.questions import Answers
-from logs.formats.scores import wording
+from engine.words import count, fold, listing, shorten
+from logs.formats.questions import NO_ANSWERS, Answers, Question
+from logs.formats.scores import other_tables, remembering
 from logs.formats.scores.blocks import Block, blocks_of, find_header
-from logs.formats.scores.checks import is_a_summary, refusals_of
-from logs.formats.scores.columns import Role
-from logs.formats.scores.gathering import gather
-from logs.formats.scores.layout import Layout, layout_of
-from logs.formats.scores.played import POINTS, Scores
-from logs.formats.scores.players import PLAYERS, TRACKS
-from logs.formats.scores.records import Game, Kind
-from logs.formats.scores.row_reader import records_of
-from logs.formats.scores.slots import Where
-from logs.formats.scores.splitting import games_in
-from logs.formats.scores.totals import make_running_totals
-from logs.formats.scores.tracks import Known
-from logs.formats.scores.vocabulary import says
-from logs.formats.scores.winners import decide
+from logs.formats.scores.columns import Where, columns_called
+from logs.formats.scores.doubts import raise_doubts
+from logs.formats.scores.games.layout import Layout
+from logs.formats.scores.games.playing import play_out
+from logs.formats.scores.played import POINTS, ColumnRole, Scores
+from logs.formats.scores.proposal.proposing import propose
+from logs.formats.scores.roles import GAMES, PLAYERS, ROUNDS, TRACKS, KnownTracks
 from logs.formats.sheets.draft import Draft
-from logs.formats.tables.table import Table, column_key
-from schema.limits import MAX_GAMES_IN_A_FILE
-from schema.problems import Refusal
+from logs.formats.tables.table import Table
+from schema.problems import Refused
 
-_NO_HEADER = (
-    "No header row was found. Put a row of headings on top, such as Round and the players' names, "
-    "or Date, Player and Score."
-)
-_A_SUMMARY = "This sums up games, and holds none itself. Import the sheet that has the games."
 _NO_GAME = "No game was found below the header. Check that its rows have scores or results."
-_TOO_MANY = f"A file holds {MAX_GAMES_IN_A_FILE:,} games at most. Split it."
+_OTHERWISE = 'Or say what any column is, as with --role "3=score of Kit". On Files, each role is a control.'
 
 
-def read_scores(table: Table, mapping: Mapping[int, str], answers: Answers, game: AnyGame | None) -> Scores:
-    """`mapping` renames columns by their place. With a `game`, its tracks are the ones that count."""
-    header = find_header(table.rows)
-    draft = Draft(table, mapping, header or 0)
-    scores = Scores(table.name, table.title, draft, notices=draft.notices, refusals=draft.refusals)
-    if header is None:
-        scores.blank = _NO_HEADER
+def read_scores(table: Table, answers: Answers, rules: AnyGame | None) -> Scores:
+    """With `rules`, their tracks are the ones that count."""
+    header = _header_of(table, answers)
+    blocks = blocks_of(table.rows, -1 if header is None else header)
+    if header is None or not blocks[0].headings:
+        scores = _unread(table, -1)
+        scores.blank = other_tables.without_a_header(table)
         return scores
-    layouts = _layouts(blocks_of(table.rows, header, draft.headings), table.decimal_mark, answers, game)
-    first = layouts[0]
-    draft.uses, scores.lead = wording.uses_of(first), first.tracks.lead
-    tracks = [track for layout in layouts for track in layout.tracks.names.values()]
-    scores.tracks = [*dict.fromkeys(tracks or [scores.lead])]
-    scores.refusals += refusals_of(table, layouts)
-    if scores.refusals:
-        return scores
-    if is_a_summary(table, first):
-        scores.blank = _A_SUMMARY
-        return scores
-    scores.answers = Answers(_what_headings_are(first), first.rows.are)
-    _read_games(scores, layouts, answers)
-    if scores.games:
-        _read_results(scores, first, answers, game)
-    elif not scores.refusals:
-        scores.blank = _NO_GAME
+    earlier = remembering.earlier_roles(blocks[0], answers)
+    scores = _read(table, header, blocks, earlier.then(answers), rules)
+    if (flags := remembering.earlier_flags(blocks[0], scores, answers)) != NO_ANSWERS:
+        earlier = earlier.then(flags)
+        scores = _read(table, header, blocks, earlier.then(answers), rules)
+    if earlier != NO_ANSWERS and earlier.then(answers) != answers:
+        scores.notices.append(f"As was said of an earlier sheet like this: {' '.join(earlier.flags())}.")
+    answers = earlier.then(answers)
+    scores.to_remember = remembering.to_remember(blocks[0], scores, answers)
+    if scores.doubts and not scores.refusals:
+        question = scores.doubts[0]
+        others = (_read(table, header, blocks, answers.then(c.answers), rules) for c in question.choices[1:])
+        scores.question = _with_what_each_gives(question, [scores, *others])
     return scores
 
 
-def _tracks_of(game: AnyGame | None) -> Known:
-    if not game:
-        return Known()
-    tracks = (*game.tracks, *game.table_tracks)
+def _header_of(table: Table, answers: Answers) -> int | None:
+    if answers.header is None:
+        return find_header(table.rows)
+    if not 0 <= answers.header <= len(table.rows):
+        raise Refused(f"The header can't be in row {answers.header}. Name a row from 1, or 0 for none.")
+    return answers.header - 1
+
+
+def _unread(table: Table, header: int) -> Scores:
+    draft = Draft(table, {}, header)
+    return Scores(table.name, table.title, draft, notices=draft.notices, refusals=draft.refusals)
+
+
+def _read(table: Table, header: int, blocks: list[Block], answers: Answers, rules: AnyGame | None) -> Scores:
+    scores = _unread(table, header)
+    laid_out, guesses = _lay_out(blocks, table.decimal_mark, answers, _tracks_of(rules))
+    _, layout = laid_out[0]
+    _show_the_roles(scores, layout, header)
+    scores.said = {
+        name for name, _ in answers.roles if any(columns_called(name, each.columns) for _, each in laid_out)
+    }
+    scores.refusals += other_tables.refusals_of(table, laid_out)
+    if scores.refusals:
+        return scores
+    if not (answers.columns or answers.rows):
+        scores.blank = other_tables.what_else_it_is(table, layout)
+    if scores.blank:
+        return scores
+    if rules and answers.lowest_wins is None:
+        answers = answers._replace(lowest_wins=rules.lowest_wins)
+    scores.doubts = [guess for guess in guesses if isinstance(guess, Question)]
+    play_out(scores, laid_out, answers)
+    scores.notices += [guess for guess in guesses if isinstance(guess, str)]
+    if scores.games:
+        raise_doubts(scores, layout, answers)
+    elif not scores.refusals:
+        scores.blank, scores.doubts = _NO_GAME, []
+    return scores
+
+
+def _tracks_of(rules: AnyGame | None) -> KnownTracks:
+    if not rules:
+        return KnownTracks()
+    tracks = (*rules.tracks, *rules.table_tracks)
     keys = {fold(name): track.key for track in tracks for name in (track.label, track.key)}
-    return Known(keys, game.tracks[game.score_track].key if game.tracks else POINTS)
+    return KnownTracks(keys, rules.tracks[rules.score_track].key if rules.tracks else POINTS)
 
 
-def _layouts(blocks: list[Block], decimal_mark: str, answers: Answers, game: AnyGame | None) -> list[Layout]:
+def _lay_out(
+    blocks: list[Block], decimal_mark: str, answers: Answers, known: KnownTracks
+) -> tuple[list[tuple[Block, Layout]], list[str | Question]]:
     """Blocks with one header are judged together, and the later ones follow the first."""
     alike: defaultdict[tuple[str, ...], list[Block]] = defaultdict(list)
     for block in blocks:
         alike[tuple(block.headings)].append(block)
-    known, judged = _tracks_of(game), {}
+    layouts, guesses = dict[tuple[str, ...], Layout](), list[str | Question]()
     for headings, group in alike.items():
         whole = replace(group[0], rows=[row for block in group for row in block.rows])
-        judged[headings] = layout = layout_of(whole, decimal_mark, answers, known)
-        answers = answers._replace(rows=layout.rows.are)
+        proposal = propose(whole, decimal_mark, answers, known)
+        guesses += proposal.guesses if not layouts else []
+        layouts[headings] = layout = Layout(proposal.columns, proposal.rows, known)
+        # A column's number means another player under another header.
+        by_heading = tuple(each for each in answers.roles if each[0] in headings)
+        answers = answers._replace(rows=proposal.rows, roles=by_heading)
         if layout.where is Where.A_COLUMN_EACH:
             answers = answers._replace(columns=PLAYERS)
-    return [replace(judged[tuple(block.headings)], block=block) for block in blocks]
+    return [(block, layouts[tuple(block.headings)]) for block in blocks], guesses
 
 
-def _what_headings_are(layout: Layout) -> str | None:
-    if layout.where is Where.A_COLUMN_EACH:
-        return PLAYERS
-    return TRACKS if layout.players.could_be_either else None
-
-
-def _read_games(scores: Scores, layouts: list[Layout], answers: Answers) -> None:
-    first = layouts[0]
-    groups = games_in([record for layout in layouts for record in records_of(layout)], first, scores)
-    if len(groups) > MAX_GAMES_IN_A_FILE:
-        scores.refusals.append(Refusal(message=_TOO_MANY))
-        return
-    label = first.column(Role.ROUND)
-    has_round_column = label is not None and column_key(label.heading) == Role.ROUND
-    scores.is_tally = len(groups) == 1 and first.has_one_player_a_row and has_round_column
-    if scores.is_tally and first.where is Where.NOWHERE and not answers.scores:
-        _keep_totals_of_things_as_notes(groups[0], first, scores)
-    scores.games = gather(groups, first, scores)
-    counted = (column for each in layouts for column in each.columns if column.at in each.tracks.names)
-    scores.notices += filter(None, dict.fromkeys(column.numbers.doubt for column in counted))
-
-
-def _keep_totals_of_things_as_notes(game: Game, layout: Layout, scores: Scores) -> None:
-    """Wood and damage are worth seeing round by round, even where somebody has added them up."""
-    totals = [record for record in game if record.kind is Kind.TOTAL]
-    if totals and not says(layout.tracks.lead_heading, "score"):
-        for record in totals:
-            record.kind = Kind.ASIDE
-        scores.notices.append(
-            f"The totals in row {totals[0].line} are kept as a note. "
-            "To add the rounds up, use --scores per-round."
-        )
-
-
-def _read_results(scores: Scores, layout: Layout, answers: Answers, rules: AnyGame | None) -> None:
-    numbers = make_running_totals(scores, layout, answers.scores)
-    lowest_wins = rules.lowest_wins if rules and answers.lowest_wins is None else answers.lowest_wins
-    is_best_clear = decide(scores.games, scores.lead, lowest_wins)
-    has_scores = any(game.finals(scores.lead) for game in scores.games)
-    scores.answers = scores.answers._replace(
-        scores=numbers.reading if numbers else None,
-        lowest_wins=all(game.lowest_wins for game in scores.games) if has_scores else None,
+def _show_the_roles(scores: Scores, layout: Layout, header: int) -> None:
+    scores.roles = [ColumnRole(column.label, column.heading, column.use) for column in layout.columns]
+    assert scores.draft
+    scores.draft.uses = {column.at: column.use for column in layout.columns}
+    columns = {Where.A_COLUMN_EACH: PLAYERS, Where.NOWHERE: TRACKS if len(layout.tracks) > 1 else None}
+    scores.answers = Answers(
+        columns.get(layout.where), ROUNDS if layout.has_rounds else GAMES, header=header + 1
     )
-    scores.how = [*wording.how_it_reads(scores, layout, numbers)]
-    scores.notices += [*wording.doubts(layout, numbers), *wording.what_is_missing(scores, layout)]
-    if not is_best_clear:
-        scores.notices.append(wording.doubt_of_the_best(layout, scores.title))
+
+
+def _with_what_each_gives(question: Question, readings: list[Scores]) -> Question:
+    choices = zip(question.choices, map(_in_brief, readings), strict=True)
+    return Question(question.text, tuple(each._replace(gives=gives) for each, gives in choices), _OTHERWISE)
+
+
+def _in_brief(scores: Scores) -> str:
+    if not scores.games:
+        return "No games."
+    game = scores.games[0]
+    finals = game.finals(scores.lead)
+    seats = [f"{seat.name} {finals.get(seat.name, '')}".strip() for seat in game.seats[:6]]
+    if len(game.seats) > len(seats):
+        seats.append(f"{len(game.seats) - len(seats):,} more")
+    games = count(len(scores.games), "game") + (", the first" if len(scores.games) > 1 else "")
+    rounds = f" of {count(game.rounds, 'round')}" if game.rounds else ""
+    return f"{games}{rounds} with {shorten(listing(seats), 200) or 'no players'}."

@@ -22,7 +22,7 @@ _WITH_WORDS = re.compile(
     rf"[$€£]?\s*([+-]?[$€£]?{_AMOUNT})\s*(?:[$€£%*!]+|[^\W\d_]{{1,12}}\.?)?\s*(\([^()]*\))?"
 )
 _NO_AMOUNT = re.compile("[0-9](st|nd|rd|th|[ap]m|k)$")  # a place, a time of day or thousands
-_NAME_AND_SCORE = re.compile(r"(.*[^\W\d_]\.?)[\s:=(]+(-?[0-9]+(?:\.[0-9]+)?)\)?")
+_NAME_AND_SCORE = re.compile(r"(.*[^\W\d_]\.?)[\s:=(]*(-?[0-9]+(?:\.[0-9]+)?)\)?")
 _ORDINAL = re.compile(r"(?:=|t-?|#)?([0-9]{1,4})(?:st|nd|rd|th|e|er|re|eme|o|a|\.|°)?(?: ?(?:place|=))?")
 _ROUND = re.compile(
     r"([^\W\d_]{0,12})[\s.#:_-]*([0-9]{1,6})(?:st|nd|rd|th|e|er|re|\.0*|\))?(?![0-9/-]|\.[0-9])\s*(.*)"
@@ -97,9 +97,10 @@ def scores_in(text: str) -> list[Number]:
     return pair_in(text) if None in listed_scores else [score for score in listed_scores if score is not None]
 
 
-def names_with_scores(entries: list[str]) -> list[tuple[str, Number]]:
-    """`Kit: 10` and `Lou (14)`. Empty unless every entry has one, and Player 2 has none."""
-    matches = [match for entry in entries if (match := _NAME_AND_SCORE.fullmatch(entry))]
+def names_with_scores(entries: list[str], *, glued: bool = False) -> list[tuple[str, Number]]:
+    """`Kit: 10`, `Lou (14)` or, if `glued`, `Kit10`. Empty unless all have one, and Player 2 has none."""
+    found = (_NAME_AND_SCORE.fullmatch(entry) for entry in entries)
+    matches = [match for match in found if match and (glued or match.end(1) < match.start(2))]
     if len(matches) < len(entries) or any(is_only(match[1], "player", "team") for match in matches):
         return []
     return [(match[1], tidy(float(match[2]))) for match in matches if len(match[2]) < 10]

@@ -11,6 +11,13 @@ _GLUED = re.compile(r"\b(winner|loser|player|game|team|match|play|round)(?=(?:na
 _WORD = re.compile(r"[^\W\d_]+|[0-9]+|#")
 _FIGURES = re.compile(r"[0-9]+(?:st|nd|rd|th)?")
 _NO_BASE_LETTER = str.maketrans("łøđıß", "lodis")
+_SIDES = {
+    **dict.fromkeys(("opponent", "opponents", "opp", "their"), "opponent"),
+    **dict.fromkeys(("winner", "winners", "winning"), "winner"),
+    **dict.fromkeys(("loser", "losers", "losing", "lose"), "loser"),
+}
+
+Side = tuple[str, ...]  # what tells one seat's columns from another's: the 1 of Player 1 and Score 1
 
 
 @cache
@@ -76,6 +83,11 @@ def is_a_thing(heading: str) -> bool:
 def is_a_first_name(text: str) -> bool:
     words = words_of(text)
     return bool(words) and len(words) <= 3 and words[0] in listed("names")
+
+
+def side_of(heading: str) -> Side:
+    words = words_of(heading)
+    return tuple(_SIDES.get(w, w) for w in words if w.isdigit() or w in _SIDES or w in listed("side"))
 
 
 @lru_cache(maxsize=8192)

@@ -32,7 +32,7 @@ class Draft:
         """`mapping` renames columns, by their index."""
         self.table = table
         self.header_index = find_header(table.rows) if header is None else header
-        self.written = table.rows[self.header_index] if table.rows else []
+        self.written = table.rows[self.header_index] if table.rows and self.header_index >= 0 else []
         self.headings = [mapping.get(index, heading) for index, heading in enumerate(self.written)]
         self.keys = [column_key(heading) for heading in self.headings]
         self.uses: dict[int, str] = {}  # what was done with each column, in words

@@ -49,11 +49,15 @@ def forget_answers(file_id: str) -> None:
     given_for(file_id).clear()
 
 
-def control(file_id: str, name: str, value: object) -> dict[str, Any]:
-    """These arguments make a widget show the value, and give the answer of that name when it changes."""
+def control(file_id: str, name: str, value: object, forgets: str = "") -> dict[str, Any]:
+    """These arguments make a widget show the value, and give the answer of that name when it changes.
+
+    `forgets` names an answer that no longer makes sense then.
+    """
     key = f"{file_id}-{name}"
 
     def answer() -> None:
+        given_for(file_id).pop(forgets, None)
         if st.session_state[key] in (None, ""):
             given_for(file_id).pop(name, None)
         else:

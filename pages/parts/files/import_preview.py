@@ -14,7 +14,6 @@ from logs.formats.exporting import byline
 from logs.formats.incoming import Found, found_in
 from logs.formats.opening import IsABackup, Opened, open_data, title_of
 from logs.formats.reading import Reading
-from logs.formats.scores.columns import MAPPABLE
 from logs.formats.scores.played import Scores
 from logs.formats.sheets.corrections import Corrections, text_in
 from logs.formats.sheets.draft import IGNORED, Draft, cell_at
@@ -25,7 +24,7 @@ from pages.figures.session_tables import remarks_table
 from pages.figures.tables import html_table
 from pages.parts.address import link
 from pages.parts.desk import desk
-from pages.parts.files.answering import answers_given, ask, choose_encoding, forget_answers
+from pages.parts.files.answering import answers_given, ask, choose_encoding, forget_answers, given_for
 from pages.parts.files.score_preview import show_flags, show_games
 from pages.parts.files.storing import store_found
 from pages.parts.files.uploads import Upload, hand_to
@@ -70,23 +69,26 @@ def preview(upload: Upload, catalog: StoredCatalog, rules: Ruleset | None) -> No
         return
     except Refused as refused:
         show_refusals(refused)
+        had_answers = bool(given_for(file_id))
         forget_answers(file_id)
         choose_encoding(file_id, upload.data)
+        if had_answers:
+            st.button("Read it without what I said", key=f"anew-{file_id}")
         return
     sheets = [each for each in held.found if isinstance(each, Scores)]
     with st.container(border=True):
         st.subheader(plain(upload.name), anchor=False)
+        if question := next((each.question for each in held.found if each.question), None):
+            ask(file_id, question)
         choose_encoding(file_id, upload.data)
         if sheets:
             show_flags(file_id, sheets, title_of(upload.name), has_rules=rules is not None)
         for index, each in _worth_showing(held.found):
             if len(held.found) > 1:
                 st.markdown(f"##### {plain(each.name)}", anchors=False)
-            _show(each, held.corrections.setdefault(each.name, Corrections()), f"{file_id}-{index}")
+            _show(file_id, each, held.corrections.setdefault(each.name, Corrections()), f"{file_id}-{index}")
         if len(held.found) > TABS_SHOWN:
             st.caption(f"{len(held.found) - TABS_SHOWN} more tabs are read in the same way.")
-        if question := next((each.question for each in held.found if each.question), None):
-            ask(file_id, question)
         _offer_to_store(held, file_id, upload.name, rules)
 
 
@@ -107,9 +109,19 @@ def _worth_showing(found: list[Found]) -> list[tuple[int, Found]]:
 def _offer_to_store(held: _Held, file_id: str, name: str, rules: Ruleset | None) -> None:
     games = sum(len(each.games) if isinstance(each, Scores) else 1 for each in held.found)
     label = "Store this session" if games <= 1 else f"Store these {games:,} sessions"
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center"):
         must_wait = any(each.refusals or each.question for each in held.found)
         storing = st.button(label, type="primary", disabled=must_wait, key=f"store-{file_id}")
+        if any(each.question for each in held.found):
+            st.caption("Answer the question above first.", width="content")
+        if given_for(file_id):
+            st.button(
+                "Start again",
+                type="tertiary",
+                key=f"again-{file_id}",
+                on_click=forget_answers,
+                args=(file_id,),
+            )
         if any(made != Corrections() for made in held.corrections.values()):
             st.button(
                 "Undo the corrections",
@@ -125,10 +137,10 @@ def _offer_to_store(held: _Held, file_id: str, name: str, rules: Ruleset | None)
                 show_refusals(refused)
 
 
-def _show(found: Found, corrections: Corrections, key: str) -> None:
+def _show(file_id: str, found: Found, corrections: Corrections, key: str) -> None:
     draft = found.draft
     if isinstance(found, Scores):
-        show_games(found)
+        show_games(file_id, found, key)
     else:
         if found.session and found.replay:
             st.text(f"{byline(found.session, found.replay)}\n{result_in_words(found.replay)}")
@@ -138,8 +150,12 @@ def _show(found: Found, corrections: Corrections, key: str) -> None:
         _refusals(found, draft, corrections, key)
     elif draft:
         _refusals(found, draft, corrections, key)
-        with st.expander("What was done with each column", key=f"{key}-columns"):
-            _columns(draft, corrections, key)
+        is_a_log = isinstance(found, Reading)
+        title = "What was done with each column" if is_a_log else "If it is a log with a row for each action"
+        with st.expander(title, key=f"{key}-columns"):
+            if is_a_log:
+                _columns(draft)
+            _map_a_column(draft, corrections, key)
     elif found.refusals:
         show_refusals(Refused(*found.refusals))
     if isinstance(found, Reading) and found.replay:
@@ -188,7 +204,7 @@ def _refusals(reading: Found, draft: Draft, corrections: Corrections, key: str) 
         desk().redraw = True
 
 
-def _columns(draft: Draft, corrections: Corrections, key: str) -> None:
+def _columns(draft: Draft) -> None:
     first_rows = [cells for _, cells in islice(draft.lines(), 30)]
     st.html(
         html_table(
@@ -203,12 +219,15 @@ def _columns(draft: Draft, corrections: Corrections, key: str) -> None:
             ],
         )
     )
+
+
+def _map_a_column(draft: Draft, corrections: Corrections, key: str) -> None:
     if not draft.written:
         return
     roles = (
         known_columns(game_for(draft.rules))
         if draft.rules and "action" in draft.keys
-        else [*dict.fromkeys([*ROW_COLUMNS, "value", *MAPPABLE])]
+        else [*dict.fromkeys(["action", *ROW_COLUMNS, "value"])]
     )
     form = Form(f"{key}-mapping")
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -1,4 +1,4 @@
-"""A score sheet's games as they were read, beside the sheet, with its questions as controls."""
+"""A score sheet's games as they were read, with its flags as controls."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -9,18 +9,21 @@ from engine.state import DRAWN, LOST, WON
 from engine.words import count, listing, shorten
 from logs.formats.scores.played import UNFINISHED, Played, Scores
 from logs.formats.scores.titles import how_it_was_read
-from logs.formats.tables.table import Table
 from pages.figures.tables import Cell, html_table
 from pages.parts.files.answering import control, given_for
+from pages.parts.files.roles import choose_header, show_roles
 from pages.parts.text import plain
 from schema.limits import MAX_NAME
 
-GAMES_SHOWN, ROWS_SHOWN, COLUMNS_SHOWN, PLAYERS_SHOWN = 8, 16, 14, 12
+GAMES_SHOWN, PLAYERS_SHOWN = 8, 12
+COLUMNS_THAT_FIT_BESIDE = 4
 QUESTIONS: Mapping[str, tuple[str, Mapping[object, str]]] = {
     "columns": ("The columns are", {"players": "Players", "tracks": "Things counted"}),
     "rows": ("The rows are", {"rounds": "Rounds", "games": "Whole games"}),
     "scores": ("A number is", {"running": "The total so far", "per-round": "That round's points"}),
     "lowest_wins": ("The winner has", {False: "The most", True: "The fewest"}),
+    "slips": ("A name that is nearly another's is", {"mend": "A slip", "keep": "Another player"}),
+    "zero": ("A 0 means", {"score": "A score", "absent": "Did not play"}),
 }
 _FLAG = re.compile(r"use --(\w+)(?:-wins)?(?: ([\w-]+))?")
 
@@ -39,6 +42,8 @@ def show_flags(file_id: str, sheets: Sequence[Scores], file_title: str, *, has_r
                     required=True,
                     **control(file_id, name, value),
                 )
+        if sheets[0].draft:
+            choose_header(file_id, sheets[0])
         titles = st.session_state.setdefault(f"titles-{file_id}", [])
         if "game" not in given:
             titles[:] = sorted({game.game for scores in sheets for game in scores.games if game.game})
@@ -63,25 +68,24 @@ def show_flags(file_id: str, sheets: Sequence[Scores], file_title: str, *, has_r
             )
 
 
-def show_games(scores: Scores) -> None:
+def show_games(file_id: str, scores: Scores, key: str) -> None:
     if scores.games and not scores.refusals:
         st.text(how_it_was_read(scores))
-    if notices := scores.all_notices():
+    asked = {doubt.as_notice() for doubt in scores.doubts}
+    if notices := [notice for notice in scores.all_notices() if notice not in asked]:
         st.info("\n\n".join(plain(_FLAG.sub(_as_a_control, notice)) for notice in notices))
-    games, sheet = st.columns(2, gap="medium") if scores.draft else (st.container(), None)
+    is_narrow = scores.games and 0 < len(scores.roles) <= COLUMNS_THAT_FIT_BESIDE
+    games, sheet = st.columns([2, 3], gap="medium") if is_narrow else (st.container(), st.container())
     if scores.games:
-        games.caption("As it was read" + f": the first {GAMES_SHOWN}" * (len(scores.games) > GAMES_SHOWN))
-        games.html(
-            html_table(
-                ("Game", "Final scores", "Result"),
-                [_row(scores, game, number) for number, game in enumerate(scores.games[:GAMES_SHOWN], 1)],
-            )
+        shown = scores.games[:GAMES_SHOWN]
+        games.caption(
+            f"As it was read: the first {len(shown)}" if scores.games[GAMES_SHOWN:] else "As it was read"
         )
-    if sheet and scores.draft:
-        sheet.caption(
-            "The sheet" + f": its first {ROWS_SHOWN} rows" * (len(scores.draft.table.rows) > ROWS_SHOWN)
-        )
-        sheet.html(f'<div class="raw">{_as_written(scores.draft.table)}</div>')
+        rows = [_row(scores, game, number) for number, game in enumerate(shown, 1)]
+        games.html(html_table(("Game", "Final scores", "Result"), rows))
+    if scores.draft:
+        with sheet:
+            show_roles(file_id, scores, key)
 
 
 def _as_a_control(flag: re.Match[str]) -> str:
@@ -105,15 +109,3 @@ def _row(scores: Scores, game: Played, number: int) -> list[str | Cell]:
         Cell(", ".join(players), more),
         result.get(game.outcome, "Not known"),
     ]
-
-
-def _as_written(table: Table) -> str:
-    rows = table.rows[:ROWS_SHOWN]
-    width = min(COLUMNS_SHOWN, max(map(len, rows), default=0))
-    return html_table(
-        (),
-        [
-            [str(line), *(shorten(cell, 24) for cell in (cells + [""] * width)[:width])]
-            for line, cells in enumerate(rows, 1)
-        ],
-    )

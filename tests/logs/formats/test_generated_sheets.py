@@ -74,6 +74,14 @@ def test_without_flags_a_sheet_is_right_or_its_notices_lead_there(batch):
         assert found == known, data.decode()
 
 
+@pytest.mark.parametrize("batch", range(6))
+def test_with_its_flags_a_sheet_is_no_question(batch):
+    for data, answers, known in sheets(batch):
+        (scores,) = found_in(open_data(data, "games.csv"), "games.csv", {}, None, answers)
+        are_mostly_draws = 2 * sum(outcome == "drawn" for _, outcome, _ in known) > len(known)
+        assert scores.question is None or are_mostly_draws, data.decode()
+
+
 def test_every_game_becomes_a_session():
     for data, answers, known in sheets(0):
         readings = read_data(data, "games.csv", {}, None, answers)

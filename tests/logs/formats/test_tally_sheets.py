@@ -36,10 +36,10 @@ def test_text_goes_into_the_notes_and_the_preview_says_what_was_done():
         "date",
         "round",
         "player",
-        "track: Gold",
-        "track: VP",
-        "note",
-        "track: Cards",
+        "track",
+        "score",
+        "detail",
+        "track",
     ]
     assert "'forgot' in row 5" in reading.notices[0]
     assert "Dropped 3 rows" in reading.notices[1]

@@ -8,12 +8,12 @@ from itertools import pairwise
 
 from engine.words import fold, to_number
 from logs.formats.scores import values
-from logs.formats.scores.columns import MOST, Column, Role, having
-from logs.formats.scores.layout import Layout
-from logs.formats.scores.names import settle_totals_among_names
+from logs.formats.scores.columns import MOST, Column, Where, having
+from logs.formats.scores.games.layout import Layout
+from logs.formats.scores.games.names import settle_totals_among_names
+from logs.formats.scores.games.records import Game, Kind, Record, is_sorted_by_player
 from logs.formats.scores.played import Scores
-from logs.formats.scores.records import Game, Kind, Record, is_sorted_by_player
-from logs.formats.scores.slots import Where
+from logs.formats.scores.roles import Role
 
 NO_GAME = "Left out, as summing up or holding no game"
 _TIME_OF_DAY = re.compile(r"(?<=[0-9]),?[ T][0-9]{1,2}:[0-9]{2}.*")

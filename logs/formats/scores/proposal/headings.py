@@ -1,12 +1,18 @@
-"""What is each column? Its heading suggests a role, and its cells must bear that out."""
+"""What is each column? Its heading suggests a role, and its cells must bear that out.
+
+Any other column of numbers is a track for now. Later steps find the players and the scores among those.
+"""
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import pairwise
 from operator import itemgetter
 
-from engine.state import DRAWN
+from engine.state import DRAWN, LOST
+from engine.words import fold
 from logs.formats.scores import values
-from logs.formats.scores.columns import Column, Role, filled, first_filled, having
+from logs.formats.scores.columns import Column, filled, first_filled, having, named, recast
+from logs.formats.scores.roles import KnownTracks, Role
 from logs.formats.scores.vocabulary import (
     is_a_first_name,
     is_numbered,
@@ -20,22 +26,25 @@ from logs.formats.scores.vocabulary import (
 from logs.formats.tables.table import column_key
 
 
-def assign_roles(columns: list[Column]) -> None:
-    for column in columns:
-        column.role = next(filter(None, (find(column) for find in _FINDERS)), Role.DETAIL)
-    _keep_one_run_across(columns)
-    _keep_one_of_each(columns)
-    _keep_the_finest_game_number(columns)
-    _prefer_names_to_ids(columns)
-    _find_winners_named_like_verdicts(columns)
-    _find_tracks_of_a_tally(columns)
+def read_headings(headed: list[Column], columns: list[Column], known: KnownTracks) -> Iterator[str]:
+    for column in headed:
+        column.propose(next(filter(None, (find(column) for find in _FINDERS)), Role.DETAIL))
+    _keep_one_run_across(headed)
+    _keep_one_of_each(headed)
+    _find_winners_named_like_verdicts(headed)
+    _find_tracks_of_a_tally(headed)
+    if side_table := _side_table(columns):
+        recast(side_table, Role.IGNORE)
+        yield f"Left out, as a table of their own beside the games: {named(side_table)}."
+    for column in headed:
+        if fold(column.heading) in known.keys and column.role not in (Role.ROUND, Role.PLAYER, Role.IGNORE):
+            column.propose(Role.TRACK)
+    _find_a_count(columns)
 
 
 def _plain_role(column: Column) -> Role | None:
-    """Of a heading that needs no bearing out. A column of Rounds may count them, though."""
+    """These headings need no bearing out. A column of Rounds may count them, though."""
     key = column_key(column.heading)
-    if column.heading == Role.LEFT_OUT:
-        return Role.LEFT_OUT
     if key in (Role.NOTE, Role.DATE) or (key == Role.ROUND and not column.heading.lower().endswith("s")):
         return Role(key)
     if is_only(column.heading, "note") or (says(column.heading, "note") and not column.is_numeric):
@@ -85,7 +94,8 @@ def _winner_or_loser(column: Column) -> Role | None:
     names_one = is_only(heading, "winner", "loser", "player", "team", "number", "game", "side", "mate")
     if says(heading, "loser"):
         return Role.LOSER if names_one and column.is_text else None
-    if _holds_verdicts(column) and column.share(lambda cell: values.verdict_in(cell) != DRAWN):
+    verdicts = {values.verdict_in(cell) for cell in column.cells if not values.is_blank(cell)}
+    if _holds_verdicts(column) and verdicts != {DRAWN} and ("" not in verdicts or LOST in verdicts):
         return Role.RESULT
     return Role.WINNER if names_one else None
 
@@ -189,10 +199,10 @@ def _holds_lists(column: Column) -> bool:
 
 def _numbers(column: Column) -> Role | None:
     if says(column.heading, "score", "result") and column.is_mostly(values.pair_in):
-        return Role.ALL_SCORES
+        return Role.SCORE
     share = column.share_of_numbers
     is_expected = says(column.heading, "score") or is_a_first_name(column.heading)
-    return Role.NUMBER if share > 0.5 or (share and is_expected) else None
+    return Role.TRACK if share > 0.5 or (share and is_expected) else None
 
 
 _FINDERS = (
@@ -204,7 +214,7 @@ _FINDERS = (
 def _demote(columns: list[Column]) -> None:
     for column in columns:
         is_an_amount = column.is_numeric and column.role in (Role.ROUND, Role.ACROSS)
-        column.role = Role.NUMBER if is_an_amount else Role.DETAIL
+        column.propose(Role.TRACK if is_an_amount else Role.DETAIL)
 
 
 def _keep_one_run_across(columns: list[Column]) -> None:
@@ -225,37 +235,29 @@ def _keep_one_run_across(columns: list[Column]) -> None:
 
 def _keep_one_of_each(columns: list[Column]) -> None:
     for role in (Role.ROUND, Role.DATE, Role.GAME, Role.MINUTES, Role.COUNT):
-        _demote(sorted(having(columns, role), key=lambda column: column.heading.lower() != role)[1:])
+        _demote(sorted(having(columns, role), key=lambda c: (not c.is_said, c.heading.lower() != role))[1:])
     for role in (Role.WINNER, Role.LOSER):
-        names_before_ids = sorted(having(columns, role), key=lambda column: column.is_numeric)
-        headings = {column: column.heading for column in names_before_ids}
-        _demote(
-            [column for column, text in headings.items() if not (is_numbered(text) or says(text, "mate"))][1:]
-        )
-
-
-def _keep_the_finest_game_number(columns: list[Column]) -> None:
-    """A play's id says all that a game's id does. An evening's number and a game's are both needed."""
-    numbers = having(columns, Role.GAME_NUMBER)
-    if numbers[1:]:
+        rivals = [c for c in having(columns, role) if not (is_numbered(c.heading) or says(c.heading, "mate"))]
+        _demote(sorted(rivals, key=lambda column: (not column.is_said, column.is_numeric))[1:])
+    people = having(columns, Role.PLAYER)
+    if not all(column.is_numeric for column in people):  # names go before ids
+        _demote([column for column in people if column.is_numeric])
+    # A play's id says all that a game's id does, but an evening's number and a game's are both needed.
+    if numbers := having(columns, Role.GAME_NUMBER):
         finest = max(numbers, key=lambda column: column.variety)
         if len(set(zip(*(column.filled_down for column in numbers), strict=True))) <= finest.variety:
             _demote([column for column in numbers if column is not finest])
 
 
-def _prefer_names_to_ids(columns: list[Column]) -> None:
-    people = having(columns, Role.PLAYER)
-    if not all(column.is_numeric for column in people):
-        _demote([column for column in people if column.is_numeric])
-
-
 def _find_winners_named_like_verdicts(columns: list[Column]) -> None:
-    """W and L are no verdicts where they are players."""
+    """W and L are no verdicts where they are players, and nor is Red wins."""
     names = {person(column.heading) for column in columns if column.is_numeric}
     names |= {person(cell) for column in having(columns, Role.PLAYER) for cell in column.cells}
     for column in having(columns, Role.RESULT):
-        if says(column.heading, "winner") and column.is_text and set(map(person, column.cells)) <= names:
-            column.role = Role.WINNER
+        are_names = says(column.heading, "winner") and set(map(person, column.cells)) <= names
+        name_a_winner = column.share(lambda cell: " " in cell and person(cell.split()[0]) in names) > 0.3
+        if column.is_text and (are_names or name_a_winner):
+            column.propose(Role.WINNER)
 
 
 def _find_tracks_of_a_tally(columns: list[Column]) -> None:
@@ -266,7 +268,7 @@ def _find_tracks_of_a_tally(columns: list[Column]) -> None:
     for column in having(columns, Role.RANK, Role.MINUTES):
         is_the_games = _is_a_final_rank(column, people) if column.role is Role.RANK else column.variety == 1
         if column.is_numeric and (says(column.heading, "also_a_track") or not is_the_games):
-            column.role = Role.NUMBER
+            column.propose(Role.TRACK)
 
 
 def _is_a_final_rank(ranks: Column, people: list[Column]) -> bool:
@@ -280,23 +282,43 @@ def _is_a_final_rank(ranks: Column, people: list[Column]) -> bool:
     return changes <= len(rows) / 4
 
 
-def find_a_count(columns: list[Column]) -> None:
+def _side_table(columns: list[Column]) -> list[Column]:
+    """Sums and standings often stand to the right of the games, past an empty column."""
+    for gap in columns[2:]:
+        if not gap.heading and not gap.cells:
+            right = [column for column in columns[gap.at :] if column.cells and not column.is_said]
+            if _stands_apart(right, columns[: gap.at]):
+                return right
+    return []
+
+
+def _stands_apart(right: list[Column], left: list[Column]) -> bool:
+    if all(column.role is Role.NOTE for column in right):
+        return False
+    rows = len(left[0].by_row)
+    is_short = rows > 4 and all(len(column.cells) < 0.6 * rows for column in right)
+    headings = {person(c.heading) for c in left if c.heading and not says(c.heading, "player", "score")}
+    repeats = any(person(column.heading) in headings for column in right)
+    return is_short or repeats or any(says(column.heading, "summary_column") for column in right)
+
+
+def _find_a_count(columns: list[Column]) -> None:
     """A first column with no telling heading, which counts the rows."""
     first = first_filled(columns)
-    if not first or first.role not in (Role.NUMBER, Role.DETAIL) or not first.counts:
+    if not first or first.role not in (Role.TRACK, Role.DETAIL) or not first.counts:
         return
     is_unnamed = not stem(first.heading) or is_only(stem(first.heading), "number", "no_heading")
     if not (is_unnamed or first.is_text or _only_counts_up(first)):
         return
     is_an_index = first.variety == len(first.cells) and bool(filled(columns, Role.PLAYER))
     if first.share(lambda cell: says(cell, "game", "match")) > 0.5:
-        first.role = Role.GAME_NUMBER
+        first.propose(Role.GAME_NUMBER)
     elif not is_an_index and not filled(columns, Role.ROUND, Role.ACROSS):
-        first.role = Role.ROUND
+        first.propose(Role.ROUND)
     elif not is_an_index and filled(columns, Role.PLAYER) and not filled(columns, Role.GAME_NUMBER):
-        first.role = Role.GAME_NUMBER
+        first.propose(Role.GAME_NUMBER)
     elif is_unnamed:
-        first.role = Role.LEFT_OUT
+        first.propose(Role.IGNORE)
 
 
 def _only_counts_up(column: Column) -> bool:

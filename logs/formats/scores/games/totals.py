@@ -6,23 +6,24 @@ from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
-from logs.formats.scores.layout import Layout
+from logs.formats.scores.games.layout import Layout
+from logs.formats.scores.games.presence import find_comings_and_goings
 from logs.formats.scores.played import Line, Played, Scores, Seat
-from logs.formats.scores.presence import find_comings_and_goings
+from logs.formats.scores.roles import PER_ROUND, RUNNING
 from logs.formats.scores.values import tidy
 from logs.formats.scores.vocabulary import says
 from schema.row import Number
 
-RUNNING, PER_ROUND = "running", "per-round"
 SURE_RISES, SURE_FALLS = 6, 5
 # Von Neumann's ratio is about 2 for numbers that don't build on each other, and under 1 for those that do.
-UNRELATED, SURELY_UNRELATED = 1.3, 1.6
+RELATED, UNRELATED, SURELY_UNRELATED = 1.0, 1.3, 1.6
 
 
 class Finding(NamedTuple):
     reading: str
     why: str = ""
     is_clear: bool = True
+    is_a_guess: bool = False  # the other reading fits about as well
 
 
 _BY_THE_SUMS = Finding(PER_ROUND, "they add up to the totals")
@@ -42,7 +43,7 @@ def make_running_totals(scores: Scores, layout: Layout, wanted: str | None) -> F
     if wanted != RUNNING:
         for game in games:
             _take_a_last_row_as_totals(game, scores.lead)
-    found = Finding(wanted) if wanted else _reading_of_the_lead(scores, layout.tracks.lead_heading)
+    found = Finding(wanted) if wanted else _reading_of_the_lead(scores, layout.lead_heading)
     summed = [scores.lead] if found.reading == PER_ROUND else []
     if wanted != RUNNING:
         is_told = wanted == PER_ROUND and layout.has_one_player_a_row
@@ -112,8 +113,7 @@ def _reading_of(games: list[Played], track: str, heading: str, *, leans_to_runni
         _by_the_totals(series, track)
         or _by_the_heading(series, heading)
         or _by_the_winners(games, track)
-        or _by_one_direction(series)
-        or _by_the_nearer_total(series, track)
+        or _by_one_direction(series, leans_to_running=leans_to_running)
         or _by_the_swings(series, leans_to_running=leans_to_running)
     )
 
@@ -129,7 +129,11 @@ def _by_the_totals(series: list[Series], track: str) -> Finding | None:
     sums = sum(total == summed != last for total, summed, last in totals)
     lasts = sum(total == last != summed for total, summed, last in totals)
     if sums == lasts:
-        return None
+        off_the_sums = sum(abs(total - summed) for total, summed, _ in totals)
+        off_the_last = sum(abs(total - last) for total, _, last in totals)
+        if off_the_sums == off_the_last:
+            return None
+        return Finding(PER_ROUND if off_the_sums < off_the_last else RUNNING, is_clear=False)
     return _BY_THE_SUMS if sums > lasts else _BY_THE_LAST
 
 
@@ -165,30 +169,25 @@ def _steps(series: list[Series]) -> list[Number]:
     return [after - before for _, numbers in series for before, after in pairwise(numbers)]
 
 
-def _by_one_direction(series: list[Series]) -> Finding | None:
+def _by_one_direction(series: list[Series], *, leans_to_running: bool) -> Finding | None:
     steps = _steps(series)
     rises, falls = sum(step > 0 for step in steps), sum(step < 0 for step in steps)
     if falls and (rises or falls < 3):
         return None
+    if falls and not leans_to_running and falls < max(SURE_RISES, 2 * len(series)):
+        return Finding(RUNNING, is_clear=False, is_a_guess=True)
     if max(rises, falls) < SURE_RISES:
         return Finding(RUNNING, is_clear=False)
     return Finding(RUNNING, "they never rise" if falls else "they never fall")
-
-
-def _by_the_nearer_total(series: list[Series], track: str) -> Finding | None:
-    totals = _written_totals(series, track)
-    off_the_sums = sum(abs(total - summed) for total, summed, _ in totals)
-    off_the_last = sum(abs(total - last) for total, _, last in totals)
-    if not off_the_sums:
-        return None
-    return Finding(PER_ROUND if off_the_sums < off_the_last else RUNNING, is_clear=False)
 
 
 def _by_the_swings(series: list[Series], *, leans_to_running: bool) -> Finding:
     changes = [step for step in _steps(series) if step]
     falls = sum(step < 0 for step in changes)
     often_fall = falls >= max(3 if leans_to_running else 1, 0.2 * len(changes))
-    return Finding(PER_ROUND if often_fall and _ratio(series) > UNRELATED else RUNNING, is_clear=False)
+    ratio = _ratio(series)
+    is_a_guess = often_fall and RELATED < ratio < SURELY_UNRELATED
+    return Finding(PER_ROUND if often_fall and ratio > UNRELATED else RUNNING, "", False, is_a_guess)
 
 
 def _ratio(series: list[Series]) -> float:

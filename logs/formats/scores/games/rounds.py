@@ -4,9 +4,9 @@ from collections import defaultdict
 from itertools import pairwise
 
 from engine.words import fold, quote
-from logs.formats.scores.columns import Role
+from logs.formats.scores.games.records import Game, Kind, Record, Text, is_sorted_by_player
 from logs.formats.scores.played import Scores
-from logs.formats.scores.records import Game, Kind, Record, Text, is_sorted_by_player
+from logs.formats.scores.roles import Role
 from logs.formats.scores.values import round_label, tidy
 from logs.formats.scores.vocabulary import is_only, says
 

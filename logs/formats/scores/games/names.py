@@ -5,11 +5,14 @@ from functools import lru_cache
 from itertools import combinations, product
 
 from engine.words import fold, is_typo_of, quote
+from logs.formats.questions import Answers, either
+from logs.formats.scores.games.records import Game, Kind, Part, Record
 from logs.formats.scores.played import Scores
-from logs.formats.scores.records import Game, Kind, Part, Record
 from logs.formats.scores.vocabulary import is_a_first_name, is_only, person
 
 MOST_COMPARED = 300  # names, each with each
+MEND, KEEP = "mend", "keep"
+_MENDED = "Taken for slips of the pen. If they are other players, use --slips keep"
 _MAY_BE_ONE = "These are read as two players, and may be one. If so, spell them alike"
 
 
@@ -62,13 +65,15 @@ def _sums_up(record: Record, others: list[Record]) -> bool:
 class Names:
     """Gives each person one spelling throughout a file: the first."""
 
-    def __init__(self, scores: Scores) -> None:
-        self.scores = scores
+    def __init__(self, scores: Scores, slips: str | None) -> None:
+        self.scores, self.slips = scores, slips
         self._spellings: dict[str, str] = {}
         self._games, self._first_line = Counter[str](), dict[str, int]()
         self._met: set[tuple[str, str]] = set()  # names that are alike, and were in one round
+        self._has_asked = False
 
-    def settle(self, game: Game) -> None:
+    def settle(self, game: Game) -> bool:
+        """Gives whether one name stands twice in a row."""
         named = [(record, part) for record in game for part in record.parts if part.name]
         played = [(record, part) for record, part in named if record.is_play]
         namesakes = _namesakes(played)
@@ -78,14 +83,14 @@ class Names:
                 part.name = _apart(part.name, namesakes[key])
             else:
                 part.name = self._spellings.setdefault(key, part.name)
-        for record in game:
-            _number_equals(record.parts)
-        self._mend_slips(played)
+        twins = sum(_number_equals(record.parts) for record in game)
+        self._find_slips(played)
         for record, part in played:
             self._first_line.setdefault(part.name, record.line)
         self._games.update({part.name for _, part in played})
+        return twins > 0
 
-    def _mend_slips(self, played: list[tuple[Record, Part]]) -> None:
+    def _find_slips(self, played: list[tuple[Record, Part]]) -> None:
         """Luo plays one round, and it is one that Lou misses."""
         rounds: defaultdict[str, set[float]] = defaultdict(set)
         for record, part in played:
@@ -98,14 +103,24 @@ class Names:
                 self._met |= {(rare, common), (common, rare)}
                 continue
             own = [(record, part) for record, part in played if part.name == rare]
-            if len(own) == 1:
-                ((record, part),) = own
-                part.name = common
-                self.scores.remark(
-                    "Taken for slips of the pen", f"{quote(rare)} in row {record.line} as {common}"
-                )
+            if len(own) == 1 and self.slips != KEEP and own[0][0].is_one_players:
+                self._mend(*own[0], common)
             elif own and not (is_a_first_name(rare) and is_a_first_name(common)):
                 self.scores.remark(_MAY_BE_ONE, f"{quote(rare)} in row {own[0][0].line} and {common}")
+
+    def _mend(self, record: Record, part: Part, common: str) -> None:
+        """Two letters that are swapped are a slip. Tom may well have stood in for Tim, so that is asked."""
+        place = f"{quote(part.name)} in row {record.line}"
+        is_a_swap = sorted(person(part.name)) == sorted(person(common)) and not is_a_first_name(part.name)
+        if self.slips == MEND or is_a_swap:
+            self.scores.remark(_MENDED, f"{place} as {common}")
+            part.name = common
+            self.scores.answers = self.scores.answers._replace(slips=MEND)
+        elif not self._has_asked:
+            self._has_asked = True
+            text = f"{place} plays only the round that {common} misses. Is that another player, or a slip?"
+            choices = {"Another player": Answers(slips=KEEP), "A slip of the pen": Answers(slips=MEND)}
+            self.scores.doubts.append(either(text, choices))
 
     def remark_on_rare_ones(self) -> None:
         common = [name for name, games in self._games.most_common(MOST_COMPARED) if games > 1]
@@ -138,9 +153,10 @@ def _apart(name: str, namesakes: list[str]) -> str:
     return alike[0] if alike else name
 
 
-def _number_equals(parts: list[Part]) -> None:
+def _number_equals(parts: list[Part]) -> bool:
     seen = Counter[str]()
     for part in parts:
         seen[key := fold(part.name)] += 1
         if seen[key] > 1 and part.name:
             part.name = f"{part.name} ({seen[key]})"
+    return any(times > 1 for name, times in seen.items() if name)

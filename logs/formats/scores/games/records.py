@@ -6,9 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from logs.formats.scores.blocks import Block
-from logs.formats.scores.columns import Role
-from logs.formats.scores.slots import Key
-from logs.formats.scores.vocabulary import person
+from logs.formats.scores.roles import Role
+from logs.formats.scores.vocabulary import Side, person
 from schema.row import Number
 
 PLAYED_AS = "Played as"  # the heading of a deck or a faction, which is written under its player's name
@@ -39,7 +38,7 @@ class Part:
     team: str = ""
     verdict: str = ""
     rank: Number | None = None
-    key: Key = ()  # by which a winner column may name them
+    side: Side = ()  # by which a winner column may name them
 
     @property
     def has_a_result(self) -> bool:
@@ -57,6 +56,7 @@ class Record:
     texts: list[Text] = field(default_factory=list)
     follows_a_gap: bool = False
     round: float = 0
+    is_by_result: bool = False  # its players stand in the order in which they finished
     is_one_players: bool = False  # in a sheet with a row for each
 
     @property

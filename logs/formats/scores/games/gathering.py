@@ -3,28 +3,32 @@
 from collections import defaultdict
 
 from engine.words import count, quote
-from logs.formats.scores import details, values
-from logs.formats.scores.columns import Role
-from logs.formats.scores.layout import Layout
-from logs.formats.scores.names import Names
-from logs.formats.scores.played import TABLE, Line, Played, Scores, Seat
-from logs.formats.scores.records import PLAYED_AS, Game, Kind, Part, Record, Text
-from logs.formats.scores.rounds import number_rounds
-from logs.formats.scores.slots import Key, Where
-from logs.formats.scores.splitting import NO_GAME
-from logs.formats.scores.winners import take_what_is_said
+from logs.formats.scores import values
+from logs.formats.scores.columns import Where
+from logs.formats.scores.games import details
+from logs.formats.scores.games.layout import Layout
+from logs.formats.scores.games.names import Names
+from logs.formats.scores.games.records import PLAYED_AS, Game, Kind, Part, Record, Text
+from logs.formats.scores.games.rounds import number_rounds
+from logs.formats.scores.games.splitting import NO_GAME
+from logs.formats.scores.games.winners import take_what_is_said
+from logs.formats.scores.played import TABLE, Line, Played, Scores, Seat, Trouble
+from logs.formats.scores.roles import Role
+from logs.formats.scores.vocabulary import Side
 from logs.formats.sheets.draft import round_in
 from schema.limits import MAX_SEATS_ON_A_PAD
 from schema.problems import Refusal
 
 
-def gather(groups: list[Game], layout: Layout, scores: Scores) -> list[Played]:
-    names, kept = Names(scores), []
+def gather(groups: list[Game], layout: Layout, scores: Scores, slips: str | None) -> list[Played]:
+    names, kept = Names(scores, slips), []
     for records in groups:
         if layout.has_rounds:
             number_rounds(records, scores)
-        names.settle(records)
+        has_twins = names.settle(records)
         gathering = _Gathering(records, layout, scores)
+        if has_twins:
+            gathering.game.troubles.add(Trouble.SEATED_TWICE)
         if gathering.is_a_footer and len(groups) > 1:
             scores.remark(NO_GAME, f"row {gathering.game.line}")
         elif gathering.is_played or (len(groups) == 1 and gathering.game.lines):
@@ -55,7 +59,7 @@ class _Gathering:
         self.last_round = max((r.round for r in records if r.is_play and r.has_numbers), default=0)
         self.fields = details.fields_of(self.records, self.game)
         self.dates = details.dates_of(self.records, self.fields)
-        self.keys: defaultdict[Key, list[Seat]] = defaultdict(list)
+        self.keys: defaultdict[Side, list[Seat]] = defaultdict(list)
         self.seats: dict[str, Seat] = {}
         self._seat_players()
         steady = details.take_details(self.records, self.game)
@@ -64,6 +68,8 @@ class _Gathering:
             self._take(record)
         if not self.seats or ([*self.seats] == [TABLE] and not self.has_rounds):
             self._seat_the_unnamed()
+        if records[0].is_by_result:
+            self.game.forget_the_turn_order()
 
     @property
     def is_played(self) -> bool:
@@ -89,7 +95,7 @@ class _Gathering:
         for record, part in present:
             if part.name not in self.seats:
                 self.seats[part.name] = seat = Seat(part.name, record.line)
-                self.keys[part.key].append(seat)
+                self.keys[part.side].append(seat)
         self.game.seats = [*self.seats.values()]
 
     def _shows_presence(self, record: Record, part: Part) -> bool:
@@ -117,6 +123,8 @@ class _Gathering:
             self.game.seats = [
                 Seat(name, self.game.line, final={**score} if name in scorers else {}) for name in names
             ]
+            if winners:  # who are listed first
+                self.game.forget_the_turn_order()
 
     def _take(self, record: Record) -> None:
         """The row's own words go with its first line of numbers, or else into a note."""
@@ -145,7 +153,9 @@ class _Gathering:
     def _words(self, record: Record, texts: list[Text]) -> list[str]:
         is_set_up = self.has_rounds and not record.round
         for text in texts:
-            if text.role is Role.NUMBER and record.is_play and not is_set_up:
+            if text.role in (Role.SCORE, Role.ACROSS, Role.TRACK) and record.is_play and not is_set_up:
+                if text.role is not Role.TRACK and any(map(str.isdigit, text.text)):
+                    self.game.troubles.add(Trouble.SCORE_NOT_READ)
                 place = f"{quote(text.text)} in row {record.line}"
                 self.scores.remark("Kept as notes, since they are not numbers", place)
         return [
@@ -158,6 +168,7 @@ class _Gathering:
         seat.rank = part.rank or seat.rank
         is_a_whole_game = record.is_play and not self.has_rounds
         if is_a_whole_game and seat.final and part.numbers:
+            self.game.troubles.add(Trouble.SEATED_TWICE)
             message = "A second row for one player in a game takes the place of the first"
             self.scores.remark(message, f"{seat.name} in rows {seat.line} and {record.line}")
         if is_a_whole_game or record.kind is Kind.TOTAL:

@@ -1,44 +1,46 @@
-"""Reads a block's rows into records, by its layout."""
+"""Reads a block's rows into records, by the roles of its columns."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from engine.state import LOST, WON
 from logs.formats.scores import values
-from logs.formats.scores.columns import Column, Role, first_filled, having
-from logs.formats.scores.layout import Layout
+from logs.formats.scores.blocks import Block
+from logs.formats.scores.columns import Column, Where, first_filled, having
+from logs.formats.scores.games.layout import Layout, Slot
+from logs.formats.scores.games.records import PLAYED_AS, Kind, Part, Record, Text
 from logs.formats.scores.played import TABLE
-from logs.formats.scores.records import PLAYED_AS, Kind, Part, Record, Text
-from logs.formats.scores.slots import Slot, Where
-from logs.formats.scores.vocabulary import is_a_first_name, is_only, says, words_of
+from logs.formats.scores.roles import Role
+from logs.formats.scores.vocabulary import is_a_first_name, is_only, person, says, side_of, words_of
 from logs.formats.sheets.draft import cell_at
 from logs.formats.tables.table import column_key
 
 LONGEST_LABEL = 40
-_OF_A_GAME = {Role.GAME, Role.DATE, Role.MINUTES, Role.WINNER, Role.LOSER, Role.COUNT, Role.ALL_SCORES}
-_READ_APART = {Role.ROUND, Role.ACROSS, Role.GAME_NUMBER, Role.LEFT_OUT}
-_NO_LABELS = {Role.PLAYER, Role.PLAYERS, Role.NOTE, Role.WINNER, Role.RESULT, Role.TEAM, Role.LEFT_OUT}
+_OF_A_GAME = {Role.GAME, Role.DATE, Role.MINUTES, Role.WINNER, Role.LOSER, Role.COUNT}
+_READ_APART = {Role.ROUND, Role.ACROSS, Role.GAME_NUMBER, Role.IGNORE}
+_NO_LABELS = {Role.PLAYER, Role.PLAYERS, Role.NOTE, Role.WINNER, Role.RESULT, Role.TEAM, Role.IGNORE}
 _VERDICTS = {Role.WINNER: WON, Role.LOSER: LOST}
 
 
-def records_of(layout: Layout) -> Iterator[Record]:
+def records_of(block: Block, layout: Layout) -> Iterator[Record]:
     reader, follows_a_gap = _Reader(layout), False
-    for line, cells in layout.block.rows:
+    for line, cells in block.rows:
         if cells:
-            record = Record(line, layout.block, follows_a_gap=follows_a_gap)
-            yield from reader.read(record, cells)
+            yield from reader.read(Record(line, block, follows_a_gap=follows_a_gap), cells)
         follows_a_gap = not cells
 
 
 class _Reader:
     def __init__(self, layout: Layout) -> None:
-        self.layout, self.where, self.tracks = layout, layout.where, layout.tracks.names
-        self.names = layout.players.names
-        unowned = [column for column in layout.columns if not column.owner and column is not self.names]
-        self.shared = [column for column in unowned if column.role not in _READ_APART]
-        self.across = having(unowned, Role.ACROSS)
-        self.round = layout.column(Role.ROUND)
+        self.layout, self.where = layout, layout.where
+        unowned = [column for column in layout.columns if not column.owner and column not in layout.names]
+        # Where a row has several players, a score that is nobody's holds the scores of all.
+        self.for_all = [] if layout.has_one_player_a_row else having(unowned, Role.SCORE)
+        self.shared = [c for c in unowned if c.role not in _READ_APART and c not in self.for_all]
+        self.across = having(unowned, Role.ACROSS) if layout.has_one_player_a_row else []
+        self.round, self.date = layout.column(Role.ROUND), layout.column(Role.DATE)
         self.game_number = dict.fromkeys(having(unowned, Role.GAME_NUMBER), "")
+        self.has_parts = len({column.owner for column in layout.scores}) < len(layout.scores)
         first = first_filled(layout.columns)
         # A label such as Total may be in either of the first two columns.
         self.labels = [c for c in unowned if first and c.at <= first.at + 1 and c.role not in _NO_LABELS]
@@ -48,15 +50,16 @@ class _Reader:
         record.is_one_players = self.layout.has_one_player_a_row
         self._take_game_number(record, cells)
         self._take_kind(record, cells)
-        if self.where in (Where.A_COLUMN_EACH, Where.IN_SEVERAL):
-            self._take_cells(self.shared, cells, record, None)
-            for slot in self.layout.players.slots:
-                record.parts += self._parts_in(slot, cells, record)
+        if record.is_one_players:
+            record.parts = [Part(cell_at(cells, self.layout.names[0].at) if self.layout.names else TABLE)]
+            self._take_cells(self.shared, cells, record, record.parts[0])
         else:
-            own = Part(cell_at(cells, self.names.at) if self.names else TABLE)
-            self._take_cells(self.shared, cells, record, own)
-            record.parts = self._listed(own, record) if self.where is Where.IN_A_LIST else [own]
-        self._share_out_scores(record)
+            self._take_cells(self.shared, cells, record, None)
+            record.parts = [
+                part for slot in self.layout.slots for part in self._parts_in(slot, cells, record)
+            ]
+            for column in self.for_all:
+                self._share_out(column, cell_at(cells, column.at), record)
         yield from self._spread(record, cells) if self.across else [record]
 
     def _take_game_number(self, record: Record, cells: list[str]) -> None:
@@ -67,6 +70,8 @@ class _Reader:
             record.fields[Role.GAME_NUMBER] = "-".join(filter(None, self.game_number.values()))
 
     def _take_kind(self, record: Record, cells: list[str]) -> None:
+        if self.date and not self.layout.has_rounds and is_only(cell_at(cells, self.date.at), "set_up"):
+            record.kind = Kind.ASIDE  # it holds what stood before the first game
         for label in filter(None, (record.label, *(cell_at(cells, column.at) for column in self.labels))):
             if len(label) > LONGEST_LABEL or values.round_label(label) is not None or is_a_first_name(label):
                 continue
@@ -87,7 +92,7 @@ class _Reader:
     def _take(self, column: Column, text: str, record: Record, part: Part | None) -> None:
         texts = part.texts if part and column.owner else record.texts
         is_the_tables = not column.owner and self.where is not Where.IN_A_COLUMN
-        if part and column.at in self.tracks:
+        if part and column in self.layout.tracks:
             texts += self._take_number(column, text, part)
         elif self._is_blank(column, text):
             return
@@ -104,22 +109,52 @@ class _Reader:
 
     def _take_number(self, column: Column, text: str, part: Part) -> list[Text]:
         """Gives what the cell says beyond its number."""
-        number, track = column.number(text), self.tracks[column.at]
+        number, track = column.number(text), self.layout.tracks[column]
         if number is None:
-            return [] if values.is_blank(text) else [Text(column.name, text, Role.NUMBER)]
+            return _unread(column, text)
         part.numbers[track] = values.tidy(part.numbers[track] + number) if track in part.numbers else number
-        if self.layout.tracks.guessed[1:]:  # a part of the score is worth keeping by itself
+        if self.has_parts and column.role is Role.SCORE:  # a part of the score is worth keeping by itself
             return [Text(column.name, text, Role.DETAIL)]
         has_a_remark = text.endswith((")", "*")) and not text.startswith("(")
-        return [Text(column.name, text, Role.NOTE)] * has_a_remark
+        return [Text(column.name, text, Role.NOTE)] if has_a_remark else []
 
     def _parts_in(self, slot: Slot, cells: list[str], record: Record) -> Iterator[Part]:
-        for part in _seated_in(slot, cells):
+        ticks = [cell_at(cells, column.at) for column in slot.columns if column.role is Role.PLAYED]
+        if record.is_play and any(values.verdict_in(tick) != WON for tick in ticks):
+            return
+        for part in self._seated_in(slot, cells, record):
             for column in slot.columns:
-                if text := cell_at(cells, column.at):
+                if column.role is not Role.PLAYED and (text := cell_at(cells, column.at)):
                     self._take_own(column, text, record, part)
             if part.name or any(part.numbers.values()):
                 yield part
+
+    def _seated_in(self, slot: Slot, cells: list[str], record: Record) -> list[Part]:
+        """A side's cell may name several, who are a team unless they only share a place."""
+        if not slot.names:
+            return [Part(slot.name)]
+        text, heading = cell_at(cells, slot.names.at), slot.names.heading
+        if values.is_blank(text):
+            return [Part("")]
+        if slot.names.role is Role.PLAYERS:
+            return self._listed(text, record)
+        names = [text] if says(heading, "player") else values.names_in(text)
+        place, verdict = values.place_in(heading), _VERDICTS.get(slot.names.role, "")
+        if says(heading, "winner") and not verdict:
+            place = 1
+        record.is_by_result |= bool(place or verdict)
+        team, side = slot.names.owner.removeprefix("team "), side_of(heading)
+        if team and side[:1] != (team,):
+            side = (team, *side)
+        team = team or (text if names[1:] and not place else "")
+        return [Part(name, team=team, verdict=verdict, rank=place, side=side) for name in names]
+
+    def _listed(self, text: str, record: Record) -> list[Part]:
+        names = values.names_in(text)
+        if scored := values.names_with_scores(names):
+            return [Part(name, {self.layout.lead: score}) for name, score in scored]
+        record.is_by_result = values.AHEAD_OF in text
+        return [Part(name, rank=rank if record.is_by_result else None) for rank, name in enumerate(names, 1)]
 
     def _take_own(self, column: Column, text: str, record: Record, part: Part) -> None:
         if record.kind is Kind.ASIDE and _tells_the_result(record.label):
@@ -132,7 +167,7 @@ class _Reader:
             self._take(column, text, record, part)
 
     def _take_result(self, column: Column, text: str, record: Record, part: Part) -> None:
-        """From a row called Rank, Team, Winner or Result, of which the last may hold the totals."""
+        """The row is called Rank, Team, Winner or Result, of which the last may hold the totals."""
         if says(record.label, "rank"):
             part.rank = values.rank_in(text)
         elif says(record.label, "team"):
@@ -144,29 +179,26 @@ class _Reader:
         else:
             record.fields[Role.WINNER] = text
 
-    def _listed(self, own: Part, record: Record) -> list[Part]:
-        """One score beside a list of names is the winner's, or else the whole table's."""
-        names = values.names_in(own.name)
-        if scored := values.names_with_scores(names):
-            return [Part(name, {self.layout.tracks.lead: score}) for name, score in scored]
-        scorers = set(names) & set(values.names_in(record.fields.get(Role.WINNER, ""))) or set(names)
-        parts = [Part(name, {**own.numbers} if name in scorers else {}) for name in names]
-        if values.AHEAD_OF in own.name:
-            for rank, part in enumerate(parts, 1):
-                part.rank = rank
-        return parts or [Part(TABLE, own.numbers)] * bool(own.numbers)
-
-    def _share_out_scores(self, record: Record) -> None:
-        """Those of a cell such as 21-15."""
-        if not (text := record.fields.pop(Role.ALL_SCORES, "")):
-            return
-        scores = values.scores_in(text)
-        sides = [*dict.fromkeys(part.team or part.name for part in record.parts)]
-        if len(scores) != len(sides):
-            record.texts.append(Text("Score", text, Role.NUMBER))
-            return
-        for part in record.parts:
-            part.numbers[self.layout.tracks.lead] = scores[sides.index(part.team or part.name)]
+    def _share_out(self, column: Column, text: str, record: Record) -> None:
+        """The cell has a score for each side, as in 21-15, or else the winner's or the whole table's."""
+        parts, lead = record.parts, self.layout.lead
+        sides, scores = [*dict.fromkeys(part.team or part.name for part in parts)], values.scores_in(text)
+        by_name = {
+            person(n): score for n, score in values.names_with_scores(values.names_in(text), glued=True)
+        }
+        if len(scores) == len(sides) > 1:
+            for part in parts:
+                part.numbers[lead] = scores[sides.index(part.team or part.name)]
+        elif by_name and by_name.keys() == {person(part.name) for part in parts}:
+            for part in parts:
+                part.numbers[lead] = by_name[person(part.name)]
+        elif column.number(text) is not None and (self.where is Where.IN_A_LIST or column.is_said):
+            winners = values.names_in(record.fields.get(Role.WINNER, ""))
+            record.parts = parts or [Part(TABLE)]
+            for part in [p for p in parts if p.name in winners or p.verdict == WON] or record.parts:
+                record.texts += self._take_number(column, text, part)
+        else:
+            record.texts += _unread(column, text)
 
     def _spread(self, record: Record, cells: list[str]) -> Iterator[Record]:
         """A row with its rounds or games across is a record for each. The first has the rest of the row."""
@@ -206,17 +238,8 @@ def _tells_the_result(label: str) -> bool:
     return says(label, *kinds) and is_only(label, *kinds, "final") and not is_a_score
 
 
-def _seated_in(slot: Slot, cells: list[str]) -> list[Part]:
-    """A side's cell may name several, who are a team unless they only share a place."""
-    if not slot.names:
-        return [Part(slot.name)]
-    text, heading = cell_at(cells, slot.names.at), slot.names.heading
-    if values.is_blank(text):
-        return [Part("")]
-    names = [text] if says(heading, "player") else values.names_in(text)
-    place, verdict = values.place_in(heading), _VERDICTS.get(slot.names.role, "")
-    team = slot.team or (text if names[1:] and not place else "")
-    return [Part(name, team=team, verdict=verdict, rank=place, key=slot.key) for name in names]
+def _unread(column: Column, text: str) -> list[Text]:
+    return [] if values.is_blank(text) else [Text(column.name, text, column.role)]
 
 
 def _take_field(column: Column, text: str, record: Record) -> None:

@@ -6,12 +6,11 @@ from collections.abc import Mapping
 from engine.state import DRAWN, LOST, WON
 from engine.words import fold, is_typo_of, quote
 from logs.formats.scores import values
-from logs.formats.scores.columns import Role
-from logs.formats.scores.played import TABLE, UNFINISHED, UNKNOWN, Played, Scores, Seat
-from logs.formats.scores.slots import Key
-from logs.formats.scores.vocabulary import is_only, listed, person, stem, words_of
+from logs.formats.scores.played import TABLE, UNFINISHED, UNKNOWN, Played, Scores, Seat, Trouble
+from logs.formats.scores.roles import Role
+from logs.formats.scores.vocabulary import Side, is_only, listed, person, stem, words_of
 
-Keys = Mapping[Key, list[Seat]]
+Keys = Mapping[Side, list[Seat]]
 _OPPOSITE = {WON: LOST, LOST: WON}
 
 
@@ -22,6 +21,7 @@ def take_what_is_said(
         message = "The winner is none of the players, so the scores decide"
         scores.remark(message, f"{quote(text)} in row {game.line}")
         game.facts.setdefault("Winner", text)
+        game.troubles.add(Trouble.WINNER_NOT_SEATED)
     if game.outcome or not game.seats:
         return
     sides = _sides(game.seats)
@@ -156,7 +156,8 @@ def _reopen_contests_that_nobody_won(games: list[Played]) -> None:
     if any(game.outcome == WON and len(game.winners) < len(game.seats) for game in games):
         for game in games:
             if game.outcome == LOST and len(game.seats) > 1 and all(seat.verdict for seat in game.seats):
-                game.outcome = ""
+                has_scores = any(score for seat in game.seats for score in seat.final.values())
+                game.outcome = "" if has_scores or game.rounds else UNKNOWN
 
 
 def lowest_wins(games: list[Played], track: str) -> bool | None:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from engine.words import quote
 from logs.formats.scores import values
-from logs.formats.scores.columns import Role
+from logs.formats.scores.games.records import Game, Record, Text
 from logs.formats.scores.played import Line, Played, Scores
-from logs.formats.scores.records import Game, Record, Text
+from logs.formats.scores.roles import Role
 from logs.formats.scores.vocabulary import is_only
 
 NO_ROUND = -1

@@ -1,0 +1,1 @@
+"""Turns a sheet whose columns have their roles into games."""
