@@ -11,6 +11,7 @@ from defusedxml.ElementTree import fromstring
 
 from engine.state import LOST, WON
 from engine.words import fold, quote, shorten, to_number
+from logs.formats.dates import Calendar
 from logs.formats.scores import values
 from logs.formats.scores.games.winners import decide_by_scores, lowest_wins
 from logs.formats.scores.played import POINTS, UNFINISHED, UNKNOWN, Played, Scores, Seat
@@ -59,7 +60,7 @@ def _facts(named: Mapping[str, object]) -> dict[str, str]:
 
 
 def _new_game(name: str, date: str, minutes: object, comments: str) -> Played:
-    game = Played(name, date=values.Calendar([date]).read(date), minutes=_amount(minutes) or None)
+    game = Played(name, date=Calendar([date]).read(date), minutes=_amount(minutes) or None)
     if comments:
         game.notes.append(comments)
     if game.date is None and date.strip("0-: "):

@@ -42,11 +42,12 @@ def without_a_header(table: Table) -> str:
 
 
 def what_else_it_is(table: Table, layout: Layout) -> str:
-    """It is blank for a table that may hold games, as does any of whose scores the person has spoken."""
-    if any(column.is_said and column.role not in (Role.IGNORE, Role.DETAIL) for column in layout.columns):
-        return ""
-    if _is_a_summary(table, layout):
+    """It is blank for a table that may hold games. Any does, once the person has given it roles."""
+    has_roles = any(c.is_said and c.role not in (Role.IGNORE, Role.DETAIL) for c in layout.columns)
+    if _is_a_summary(table, layout) and (table.is_a_tab or not has_roles):
         return f"{_A_SUMMARY} {_IF_GAMES}"
+    if has_roles:
+        return ""
     is_of_play = has_people(layout) or has_occasions(layout) or is_a_sum_of_parts(layout)
     if not is_of_play and any(says(column.heading, "cards") for column in layout.columns):
         return f"{_CARDS} {_IF_GAMES}"

@@ -11,11 +11,11 @@ from engine.game import AnyGame
 from engine.games import score_pad_settings
 from engine.rulesets import bundled, game_for, resolve
 from engine.words import fold
+from logs.formats.dates import dates_in
 from logs.formats.reading import Reading, entries_of
 from logs.formats.scores.played import Played, Scores
 from logs.formats.scores.recording import replayed
 from logs.formats.scores.titles import how_it_was_read
-from logs.formats.scores.values import dates_in
 from logs.formats.scores.vocabulary import person, plain
 from schema.problems import Refusal, Refused
 from schema.ruleset import Ruleset

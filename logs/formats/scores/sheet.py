@@ -71,8 +71,7 @@ def _read(table: Table, header: int, blocks: list[Block], answers: Answers, rule
     scores.refusals += other_tables.refusals_of(table, laid_out)
     if scores.refusals:
         return scores
-    if not (answers.columns or answers.rows):
-        scores.blank = other_tables.what_else_it_is(table, layout)
+    scores.blank = other_tables.what_else_it_is(table, layout)
     if scores.blank:
         return scores
     if rules and answers.lowest_wins is None:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from engine.words import listing, quote, suggest
+from logs.formats.dates import Calendar
 from logs.formats.reading import Reading
 from logs.formats.scores.played import Scores
-from logs.formats.scores.values import Calendar
 from logs.formats.scores.vocabulary import is_only, person, words_of
 from schema.problems import Refused
 

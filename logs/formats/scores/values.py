@@ -1,13 +1,13 @@
 """Cells as people write them: numbers, rounds, ranks, results, dates and times."""
 
-import datetime as dt
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import lru_cache
 
 from engine.state import DRAWN, LOST, WON
 from engine.words import to_number
+from logs.formats.dates import dates_in
 from logs.formats.scores.played import UNFINISHED
 from logs.formats.scores.vocabulary import is_only, listed, plain, says, words_of
 from logs.formats.sheets.draft import round_in
@@ -30,9 +30,6 @@ _ROUND = re.compile(
 _CLOCK = re.compile(r"([0-9]{1,3}):([0-5][0-9])(:[0-5][0-9](?:\.[0-9]+)?)?")
 _HOURS = re.compile(r"([0-9]{1,3}(?:\.[0-9]+)?) ?(?:h[a-z]*|std)\.? ?(?:([0-9]{1,2}) ?(?:m[a-z]*)?)?")
 _MINUTES = re.compile(r"([0-9]{1,5}(?:\.[0-9]+)?) ?(?:m[a-z]*\.?|')?")
-_YEAR_FIRST = re.compile(r"([0-9]{4})[-/.]([0-9]{1,2})[-/.]([0-9]{1,2})(?![0-9])")
-_YEAR_LAST = re.compile(r"([0-9]{1,2})([-/.])([0-9]{1,2})\2([0-9]{4}|[0-9]{2})(?![0-9.])")
-_MONTH = re.compile(r"\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b", re.IGNORECASE)
 _DAY_IN_FIGURES = re.compile(r"[0-3]?[0-9](?:/[0-3]?[0-9]|\.[01]?[0-9]\.)")
 _SEPARATOR = re.compile(r"\s*(?:[,;/&+|>\n]|\s(?:and|und|et|y|vs\.?|v)\s)\s*")
 _ORDINAL_WORDS = "first second third fourth fifth sixth seventh eighth ninth tenth"
@@ -45,8 +42,6 @@ _WORDED = {
     )
     for number, word in enumerate(words.split(), 1)
 }
-_EXCEL_DAYS = range(25_000, 60_000)  # 1968 to 2064, counted from the day below
-_EXCEL_START = dt.date(1899, 12, 30)
 
 
 def is_blank(text: str) -> bool:
@@ -183,59 +178,3 @@ def looks_like_a_day(text: str) -> bool:
 
 def looks_like_a_date(text: str) -> bool:
     return len(text) > 5 and text[-1:].isalnum() and bool(dates_in(text))
-
-
-@lru_cache(maxsize=4096)
-def dates_in(text: str) -> tuple[dt.date | None, ...]:
-    """With the day first, and with the month first. Empty if it is no date."""
-    found: tuple[dt.date | None, ...] = ()
-    if match := _YEAR_FIRST.match(text):
-        found = (_date(*map(int, match.groups())),) * 2
-    elif match := _YEAR_LAST.search(text[:24]):
-        one, other, year = int(match[1]), int(match[3]), _full_year(int(match[4]))
-        day_first = _date(year, other, one)
-        found = day_first, day_first if match[2] == "." else _date(year, one, other)
-    elif len(text) < 50 and _MONTH.search(text) and len(re.findall("[0-9]+", text)) >= 2:
-        found = (_date_in_words(text),) * 2
-    return found if any(found) else ()
-
-
-def _full_year(year: int) -> int:
-    if year > 99:
-        return year
-    return year + (2000 if year < 70 else 1900)
-
-
-def _date(year: int, month: int, day: int) -> dt.date | None:
-    try:
-        return dt.date(year, month, day) if year > 1000 else None
-    except ValueError:
-        return None
-
-
-def _date_in_words(text: str) -> dt.date | None:
-    from dateutil import parser  # slow to import, and few sheets name their months
-
-    defaults = dt.datetime(2001, 1, 1), dt.datetime(2002, 2, 2)  # two of them expose a missing part
-    try:
-        read = {parser.parse(text, default=default, ignoretz=True).date() for default in defaults}
-    except (ValueError, ArithmeticError):
-        return None
-    return read.pop() if len(read) == 1 else None
-
-
-class Calendar:
-    """Reads a column of dates in the one order that fits them all."""
-
-    def __init__(self, texts: Iterable[str]) -> None:
-        both = [found for text in dict.fromkeys(texts) if (found := dates_in(text))]
-        self.orders = [order for order in (0, 1) if all(found[order] for found in both)] or [0, 1]
-
-    def read(self, text: str) -> dt.date | None:
-        if re.fullmatch(r"(19|20)[0-9]{6}", text):
-            text = f"{text[:4]}-{text[4:6]}-{text[6:]}"
-        elif (days := to_number(text)) is not None and int(days) in _EXCEL_DAYS:
-            return _EXCEL_START + dt.timedelta(int(days))
-        found = dates_in(text)
-        readings = {found[order] for order in self.orders if found} - {None}
-        return readings.pop() if len(readings) == 1 else None

@@ -52,6 +52,9 @@ def show_roles(file_id: str, scores: Scores, key: str) -> None:
                 st.html(_cells([cell_at(draft.table.rows[at], column) for at in lines], lines, draft))
     if width > COLUMNS_SHOWN:
         st.caption(f"{width - COLUMNS_SHOWN:,} more columns are not shown.")
+    if scores.blank and scores.roles:
+        as_shown = Answers(roles=tuple((column.label, column.role) for column in scores.roles))
+        st.button("Read it with these roles", key=f"{key}-so", on_click=give, args=(file_id, as_shown))
 
 
 def _cells(texts: list[str], lines: range, draft: Draft, kind: str = "") -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from engine.words import quote
+from logs.formats.dates import Calendar
 from logs.formats.scores import values
 from logs.formats.scores.games.records import Game, Record, Text
 from logs.formats.scores.played import Line, Played, Scores
@@ -90,7 +91,7 @@ def dates_of(records: Game, fields: Mapping[Role, str]) -> dict[str, int]:
     return dates
 
 
-def take_dates(game: Played, dates: Mapping[str, int], calendar: values.Calendar, scores: Scores) -> None:
+def take_dates(game: Played, dates: Mapping[str, int], calendar: Calendar, scores: Scores) -> None:
     """The first is the game's, and any other a note."""
     if not dates:
         return

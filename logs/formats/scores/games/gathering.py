@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from engine.words import count, quote
+from logs.formats.dates import Calendar
 from logs.formats.scores import values
 from logs.formats.scores.columns import Where
 from logs.formats.scores.games import details
@@ -36,7 +37,7 @@ def gather(groups: list[Game], layout: Layout, scores: Scores, slips: str | None
         elif gathering.game.lines:
             scores.remark(NO_GAME, f"row {gathering.game.line}")
     names.remark_on_rare_ones()
-    calendar = values.Calendar(text for each in kept for text in each.dates)
+    calendar = Calendar(text for each in kept for text in each.dates)
     for each in kept:
         details.take_fields(each.game, each.fields)
         details.take_dates(each.game, each.dates, calendar, scores)
