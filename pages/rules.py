@@ -3,10 +3,10 @@
 import streamlit as st
 
 from engine.games import STARTER_RULESET
-from engine.rulesets import to_toml
 from engine.rulesets.ideas import shelf
+from logs.design.ruleset_texts import save_with_its_text, text_of_its_file
 from logs.formats.ruleset_files import read_ruleset
-from logs.sessions.catalog import StoredCatalog, save_ruleset
+from logs.sessions.catalog import StoredCatalog
 from pages.export.paper import record_sheet
 from pages.parts.address import choose_view, database, go, link
 from pages.parts.choices import choose_rules
@@ -41,12 +41,16 @@ elif view == "differences":
     versions(rules, catalog)
 else:
     with st.container(horizontal=True):
-        download("Download this ruleset as TOML", f"{rules.id}.toml", lambda: to_toml(rules).encode())
+        download(
+            "Download this ruleset as TOML",
+            f"{rules.id}.toml",
+            lambda: text_of_its_file(database(), rules, catalog).encode(),
+        )
         download("Record sheet to print", f"{rules.id}-record-sheet.html", lambda: record_sheet(rules))
     if (file := st.file_uploader("Add a ruleset from a TOML file", max_upload_size=1)) is not None:
         try:
-            uploaded = read_ruleset(file.getvalue(), file.name, catalog)
-            save_ruleset(database(), uploaded)
+            uploaded, text = read_ruleset(file.getvalue(), file.name, catalog)
+            save_with_its_text(database(), uploaded, text)
         except Refused as refused:
             show_refusals(refused)
         else:

@@ -50,7 +50,7 @@ RULESETS = [
 
 
 def load(text):
-    return read_ruleset(text.encode(), "example.toml", bundled())
+    return read_ruleset(text.encode(), "example.toml", bundled())[0]
 
 
 def test_the_commands_and_their_options():

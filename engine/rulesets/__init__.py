@@ -2,7 +2,7 @@
 
 import inspect
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -131,7 +131,13 @@ def _explain(place: list[str], fix: str, model: type[Ruleset], values: Mapping[s
         and isinstance(part := items[int(place[1]) - 1], dict)
     ):
         place[1] = quote(name) if isinstance(name := part.get("name"), str) and name.strip() else place[1]
-    return Refusal(setting=key, message=f"{', '.join([model.title_of(key), *place[1:]])}: {fix}.")
+    return Refusal(
+        setting=key, message=f"{', '.join([model.title_of(key), *place[1:]])}: {_as_a_sentence(fix)}"
+    )
+
+
+def _as_a_sentence(fix: str) -> str:
+    return fix if fix.endswith("?") else f"{fix}."
 
 
 def changed(rules: Ruleset, changes: Mapping[str, Any]) -> Ruleset:
@@ -171,12 +177,15 @@ def to_toml(rules: Ruleset) -> str:
     return write_toml({key: every[key] for key in type(rules).model_fields if key in keys})
 
 
-def settings_as_text(rules: Ruleset, keys: Iterable[str] = ()) -> str:
-    """To be edited: the settings that are not at their defaults, or only these."""
-    short = rules.model_dump(
+def short_settings(rules: Ruleset) -> dict[str, Any]:
+    """Gives the settings that are not at their defaults, as the editor shows them."""
+    return rules.model_dump(
         mode="json", exclude_none=True, exclude_defaults=True, exclude={*DESCRIPTIVE_KEYS} - {"synonyms"}
     )
-    return write_toml({key: value for key, value in short.items() if not keys or key in keys})
+
+
+def settings_as_text(rules: Ruleset) -> str:
+    return write_toml(short_settings(rules))
 
 
 def with_text(base: Ruleset, text: str, about: Mapping[str, str]) -> Ruleset:

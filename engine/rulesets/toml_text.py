@@ -11,6 +11,7 @@ from schema.limits import MAX_RULESET_BYTES
 from schema.problems import Refused
 
 DEEPEST, LONGEST_WORD = 20, 200
+CONTINUED = "--continued"
 _STRINGS_AND_COMMENTS = re.compile(
     r'"""(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)'
     r"|'''.*?(?:'{3,5}|\Z)"
@@ -32,12 +33,24 @@ def parse_toml(text: str) -> dict[str, Any]:
     check_length(text)
     _check_shape(text)
     try:
-        return tomllib.loads(text)
+        document = tomllib.loads(set_apart(text))
     except ValueError as error:
         raise Refused(
             f"This is not valid TOML: {error}. "
             "Write one key = value on each line, with text in straight quotes."
         ) from None
+    for key in [key.removesuffix(CONTINUED) for key in document if key.endswith(CONTINUED)]:
+        if isinstance(document.get(key), list):
+            document[key] += document.pop(key + CONTINUED)
+    return document
+
+
+def set_apart(text: str) -> str:
+    """TOML lets no [[actions]] follow `actions = [...]`, but people add them so. Those get their own key."""
+    before_any_heading = re.split(r"(?m)^[ \t]*\[+[A-Za-z_.]+\]", _bare(text))[0]
+    for key in re.findall(r"(?m)^[ \t]*([a-z_]+)[ \t]*=[ \t]*\[", before_any_heading):
+        text = re.sub(rf"(?m)^([ \t]*\[\[?){key}(?=[].])", rf"\g<1>{key}{CONTINUED}", text)
+    return text
 
 
 def write_toml(values: Mapping[str, Any]) -> str:
@@ -60,6 +73,10 @@ def write_toml(values: Mapping[str, Any]) -> str:
             f"\n{heading}\n{_lines(table, is_code=key == 'strategies')}" for heading, table in tables
         )
     return text
+
+
+def write_value(key: str, value: Any, *, is_inline: bool) -> str:
+    return _value(value, is_code=key in _CODE, is_inline=is_inline)
 
 
 def _escaped(text: str) -> str:
@@ -98,28 +115,19 @@ def _value(value: Any, *, is_code: bool = False, is_inline: bool = False) -> str
     return _escaped(tomli_w.dumps({"a": value})).removeprefix("a = ").removesuffix("\n")
 
 
-def line_of(text: str, code: str, line: int) -> int | None:
-    """Where a line of a rule stands in the file that holds the rule."""
-    lines, wanted = [each.strip() for each in text.splitlines()], [each.strip() for each in code.split("\n")]
-    for start in range(len(lines)):
-        if all(part in whole for part, whole in zip(wanted, lines[start:], strict=False)) and start + len(
-            wanted
-        ) <= len(lines):
-            return start + min(max(line, 1), len(wanted))
-    escaped = wanted[min(max(line, 1), len(wanted)) - 1].replace('"', '\\"')
-    return next((number for number, whole in enumerate(lines, 1) if escaped and escaped in whole), None)
-
-
 def check_length(text: str) -> None:
     if len(text) > MAX_RULESET_BYTES:
         raise Refused(f"A ruleset may have {MAX_RULESET_BYTES // 1024} kB at most. Shorten it.")
 
 
+def _bare(text: str) -> str:
+    return _STRINGS_AND_COMMENTS.sub(lambda match: "\n" * match[0].count("\n"), text)
+
+
 def _check_shape(text: str) -> None:
     """Before parsing, whose cost grows with the square of a key's parts."""
-    bare = _STRINGS_AND_COMMENTS.sub(lambda match: "\n" * match[0].count("\n"), text)
     line, depth, dots = 1, 0, 0
-    for token in _TOKENS.findall(bare):
+    for token in _TOKENS.findall(_bare(text)):
         line += token == "\n"
         depth = max(0, depth + (token in ("[", "{")) - (token in ("]", "}")))
         dots = 0 if token in ("=", ",", "\n") else dots + (token == ".")

@@ -4,33 +4,33 @@ import re
 from pathlib import Path
 
 from engine.rulesets import Catalog, look_up, resolve
-from engine.rulesets.toml_text import line_of, parse_toml
+from engine.rulesets.toml_text import parse_toml
 from logs.formats.opening import read_bytes
 from logs.formats.tables.encoding import decode
 from schema.problems import Refusal, Refused
 from schema.ruleset import Ruleset
 
 
-def read_ruleset(data: bytes, name: str, catalog: Catalog) -> Ruleset:
+def read_ruleset(data: bytes, name: str, catalog: Catalog) -> tuple[Ruleset, str]:
+    """Gives the rules, and their text."""
     text = ""
     try:
         text = decode(data)[0].replace("\u00a0", " ")
         try:
             document = parse_toml(text)
         except Refused:
-            document = parse_toml(_as_meant(text))
-        return resolve({"id": Path(name).stem, **document}, catalog)
+            document = parse_toml(text := _as_meant(text))
+        return resolve({"id": Path(name).stem, **document}, catalog), text
     except Refused as refused:
         raise Refused(*(_with_its_line(refusal, text) for refusal in refused.refusals)).within(name) from None
 
 
 def _with_its_line(refusal: Refusal, text: str) -> Refusal:
-    line = line_of(text, refusal.code, refusal.line or 1) if refusal.code else None
-    return (
-        refusal.model_copy(update={"message": f"{refusal.message} (Line {line} of the file.)"})
-        if line
-        else refusal
-    )
+    from engine.rulesets.mistake_lines import line_of  # tomlkit is slow to import
+
+    if not (refusal.code and (line := line_of(text, refusal))):
+        return refusal
+    return refusal.model_copy(update={"message": f"{refusal.message} (Line {line} of the file.)"})
 
 
 def _as_meant(text: str) -> str:
@@ -41,8 +41,12 @@ def _as_meant(text: str) -> str:
 
 
 def find_rules(name: str, catalog: Catalog) -> Ruleset:
-    """A ruleset by its id or its file."""
+    return find_written_rules(name, catalog)[0]
+
+
+def find_written_rules(name: str, catalog: Catalog) -> tuple[Ruleset, str | None]:
+    """Gives a ruleset by its id, or by its file together with the file's text."""
     path = Path(name)
     if name.lower().endswith(".toml") or (len(name) < 200 and name not in catalog and path.is_file()):
         return read_ruleset(read_bytes(path), path.name, catalog)
-    return look_up(name, catalog)
+    return look_up(name, catalog), None

@@ -6,13 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from engine.rulesets import to_toml
 from engine.words import listing, quote
 from logs.db.failures import plain_errors
 from logs.disk import replacing
 from logs.formats.opening import read_bytes
-from logs.formats.ruleset_files import find_rules
-from logs.sessions.catalog import StoredCatalog, save_ruleset
+from logs.formats.ruleset_files import find_rules, find_written_rules
+from logs.sessions.catalog import StoredCatalog
 from logs.sessions.queries import list_sessions, result_label
 from logs.sessions.store import load_session
 from logs.transfer.backup import back_up, restore
@@ -129,16 +128,18 @@ def run_rules(options: Namespace) -> None:
     if not options.rules:
         say_table([(rules.id, rules.why) for rules in catalog.values()])
         return
-    rules = find_rules(options.rules, catalog)
-    if options.save:
-        save_ruleset(database, rules)
+    from logs.design.ruleset_texts import save_with_its_text, text_of_its_file  # tomlkit is slow to import
+
+    rules, text = find_written_rules(options.rules, catalog)
+    if options.save and text is not None:
+        save_with_its_text(database, rules, text)
     if options.paper:
         from pages.export.paper import record_sheet
 
         _write(options.paper, [record_sheet(rules)])
         say(f"Wrote {options.paper}. Open it in a browser and print it.")
         return
-    for line in to_toml(rules).removesuffix("\n").split("\n"):
+    for line in text_of_its_file(database, rules, catalog).removesuffix("\n").split("\n"):
         say(line)
 
 

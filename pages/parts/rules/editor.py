@@ -8,12 +8,13 @@ from streamlit.delta_generator import DeltaGenerator
 from engine.games import EXAMPLES, STARTER_RULESET
 from engine.language.glossary import glossary
 from engine.language.ruleset import ScriptedRules
-from engine.rulesets import changed, name_of, settings_as_text, with_text
+from engine.rulesets import changed, name_of, with_text
 from engine.rulesets.ideas import shelf
 from engine.rulesets.titles import is_a_starting_point, title_from
 from engine.words import shorten
 from logs.design.new_game import version_name
 from logs.design.questions import Fate, questions_of, settle
+from logs.design.ruleset_texts import save_with_its_text, text_changed, text_to_edit
 from logs.sessions.catalog import StoredCatalog, next_name, save_ruleset
 from pages.figures.version_tables import settings_table
 from pages.parts.address import database, link
@@ -95,7 +96,10 @@ def _save(form: Form, base: Ruleset, attempt: Attempt, *, shows_mistakes: bool) 
         if refused and (saving or shows_mistakes):
             raise refused
         if rules and saving:
-            save_ruleset(database(), rules)
+            if text := form.held(TEXT, None):
+                save_with_its_text(database(), rules, text)
+            else:
+                save_ruleset(database(), rules)
             if closes:
                 settle(database(), closes, Fate("closed", version=rules.id))
             form.clear()
@@ -139,9 +143,16 @@ def _choose_mode(form: Form, base: ScriptedRules) -> bool:
     )
 
 
+def _text_of(base: Ruleset) -> str:
+    visit, key = desk().visit, f"text-of[{base.id}]"
+    if key not in visit:
+        visit[key] = text_to_edit(database(), base, StoredCatalog(database()))
+    return str(visit[key])
+
+
 def _text_in_hand(form: Form, base: Ruleset) -> tuple[str, str]:
     """The text as the forms would have it, and as it is. It follows them until it is typed in."""
-    start = form.held(FROM_FORMS, settings_as_text(base))
+    start = form.held(FROM_FORMS, _text_of(base))
     return start, form.unseen(TEXT, start)
 
 
@@ -158,8 +169,9 @@ def _from_forms(form: Form, base: Ruleset, about: dict[str, str]) -> Attempt:
     changes |= tables(form, base)
     rules, refused = _attempt(lambda: changed(base, changes | about))
     if rules:
-        form.unseen(FROM_FORMS, settings_as_text(base))
-        form.hold(FROM_FORMS, settings_as_text(rules))
+        form.unseen(FROM_FORMS, original := _text_of(base))
+        is_changed = rules.settings() != base.settings()
+        form.hold(FROM_FORMS, text_changed(original, base, rules) if is_changed else original)
     return rules, refused
 
 

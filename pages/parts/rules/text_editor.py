@@ -1,7 +1,6 @@
 """A ruleset's rules as text, with a game played beside them."""
 
 import json
-import re
 import time
 from functools import lru_cache
 from typing import Any
@@ -13,7 +12,7 @@ from engine.lab.first_look import GAMES, FirstLook, first_look
 from engine.lab.statistics import share_in_words, wins_in_words, with_interval
 from engine.replay import Replay
 from engine.rulesets import game_for, thaw
-from engine.rulesets.toml_text import line_of
+from engine.rulesets.mistake_lines import line_of
 from engine.words import count, listing
 from pages.figures.tables import html_table
 from pages.parts import components
@@ -36,7 +35,7 @@ def code_editor(form: Form, text: str, names: list[tuple[str, str]], problem: Re
     def take_typing() -> None:
         form.hold(TEXT, st.session_state[component_key(key)]["typed"]["text"])
 
-    mistake = problem and {"line": _line_in(text, problem), "message": problem.message}
+    mistake = problem and {"line": line_of(text, problem), "message": problem.message}
     view = {
         "text": text,
         "label": "The rules, as text",
@@ -44,19 +43,6 @@ def code_editor(form: Form, text: str, names: list[tuple[str, str]], problem: Re
         "mistake": mistake,
     }
     components.code(view, key, take_typing)
-
-
-def _line_in(text: str, problem: Refusal) -> int | None:
-    if problem.code:
-        return line_of(text, problem.code, problem.line or 1)
-    if found := re.search(r"\b[Ll]ine (\d+)", problem.message):
-        return int(found[1])
-    lines = text.split("\n")
-    for word in [*reversed(re.findall(r"'([^']+)'", problem.message.partition(". ")[0])), problem.setting]:
-        pattern = re.compile(rf"(?<!\w){re.escape(word or '')}(?!\w)")
-        if word and (numbers := [number for number, line in enumerate(lines, 1) if pattern.search(line)]):
-            return numbers[-1 if problem.message.startswith("Two ") else 0]
-    return None
 
 
 def look_at(rules: Ruleset) -> FirstLook | None:

@@ -65,7 +65,7 @@ def session_or_message(data):
 def test_any_bytes(data):
     session_or_message(data)
     with suppress(Refused):
-        assert read_ruleset(data, "any.toml", bundled()).id
+        assert read_ruleset(data, "any.toml", bundled())[0].id
 
 
 @given(

@@ -16,7 +16,7 @@ CLEAN = (
 
 
 def read(text):
-    return read_ruleset(text if isinstance(text, bytes) else text.encode(), "mine.toml", bundled())
+    return read_ruleset(text if isinstance(text, bytes) else text.encode(), "mine.toml", bundled())[0]
 
 
 def test_based_on_copies_a_ruleset_and_each_key_replaces_one_setting():

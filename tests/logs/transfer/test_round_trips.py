@@ -68,13 +68,13 @@ def lines_of_versions(draw):
 @given(lines_of_versions())
 def test_a_version_reads_back_from_its_toml_with_or_without_its_parent(line):
     for catalog in ({rules.id: rules for rules in line[:-1]}, {}):
-        assert read_ruleset(to_toml(line[-1]).encode(), "any.toml", catalog) == line[-1]
+        assert read_ruleset(to_toml(line[-1]).encode(), "any.toml", catalog)[0] == line[-1]
 
 
 def test_what_a_version_clears_stays_cleared():
     parent = changed(bundled()["market-day"], {"id": "v1", "house_rules": "No talk.", "lead_track": "gold"})
     child = changed(parent, {"id": "v2", "house_rules": "", "lead_track": "", "end_at": None})
-    back = read_ruleset(to_toml(child).encode(), "v2.toml", {"v1": parent})
+    back = read_ruleset(to_toml(child).encode(), "v2.toml", {"v1": parent})[0]
     assert (back.house_rules, back.lead_track, back.end_at) == ("", "", None)
 
 

@@ -117,7 +117,7 @@ def test_a_seed_gives_the_game_that_it_gave():
 
 
 def test_an_exported_file_takes_nothing_from_an_example_with_the_name_of_its_base():
-    assert read_ruleset(EXPORTED.encode(), "pig-2.toml", bundled()).fingerprint() == "23f8bdcd3d1dbfe3"
+    assert read_ruleset(EXPORTED.encode(), "pig-2.toml", bundled())[0].fingerprint() == "23f8bdcd3d1dbfe3"
 
 
 def plain_turns(players, turns, **settings):

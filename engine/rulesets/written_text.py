@@ -1,0 +1,92 @@
+"""Changes a ruleset's text in the values that differ and nowhere else, so that its comments stay."""
+
+from collections.abc import Mapping, MutableMapping, MutableSequence
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import Array, InlineTable, Table
+
+from engine.rulesets.toml_text import CONTINUED, parse_toml, set_apart, write_toml, write_value
+from engine.words import fold
+from schema.problems import Refused
+
+
+def editable(text: str, *, joins_lists: bool = True) -> tomlkit.TOMLDocument:
+    """A list that begins in brackets and goes on under [[headings]] is joined, to make valid TOML."""
+    parse_toml(text)  # for its limits and its wording
+    try:
+        document = tomlkit.parse(set_apart(text))
+        if not joins_lists:
+            return document
+        for key in [key.removesuffix(CONTINUED) for key in document if key.endswith(CONTINUED)]:
+            for index, part in enumerate(document.pop(key).unwrap()):
+                document[key + CONTINUED].insert(index, _as_a_table(part))
+        return tomlkit.parse(document.as_string().replace(CONTINUED, ""))
+    except TOMLKitError as error:
+        raise Refused(f"This is not valid TOML: {error}.") from None
+
+
+def rewritten(text: str, old: Mapping[str, Any], new: Mapping[str, Any], drops: set[str]) -> str:
+    """The text stands for the `old` values, perhaps with some left out. Gives it with the `new` ones."""
+    document = editable(text)
+    for key in [key for key in document if fold(key) in map(fold, drops)]:
+        del document[key]
+    _change_table(document, old, new)
+    return document.as_string().lstrip("\n")
+
+
+def _change_table(table: MutableMapping[str, Any], old: Mapping[str, Any], new: Mapping[str, Any]) -> None:
+    spelt = {fold(key): key for key in table} | {key: key for key in table}
+    for key in old.keys() - new.keys():
+        table.pop(spelt.get(key, spelt.get(fold(key), key)), None)
+    for key, value in new.items():
+        written = spelt.get(key, spelt.get(fold(key), key))
+        if written not in table or not _changed_in_place(table[written], old.get(key), value):
+            table[written] = _item(key, value, table)
+
+
+def _item(key: str, value: Any, table: object) -> Any:
+    """Gives a value as the editor would write it."""
+    if isinstance(table, tomlkit.TOMLDocument):
+        return tomlkit.parse(write_toml({key: value})).item(key)
+    return tomlkit.value(write_value(key, value, is_inline=isinstance(table, InlineTable | Array)))
+
+
+def _changed_in_place(written: Any, old: Any, new: Any) -> bool:
+    if isinstance(written, MutableMapping) and isinstance(new, dict):
+        _change_table(written, old if isinstance(old, dict) else {}, new)
+        return True
+    if _are_parts(written) and _are_parts(new) and _are_parts(old):
+        _change_parts(written, old, new)
+        return True
+    return bool(old == new)
+
+
+def _are_parts(value: Any) -> bool:
+    is_a_list = isinstance(value, MutableSequence) and bool(value)
+    return is_a_list and all(isinstance(part, Mapping) and "name" in part for part in value)
+
+
+def _change_parts(written: MutableSequence[Any], old: list[Any], new: list[Any]) -> None:
+    """Parts go by their names, and a renamed one by its place."""
+    before, names = {part["name"]: part for part in old}, [part["name"] for part in new]
+    if len(old) == len(new) == len(written):
+        for part, one, other in zip(written, old, new, strict=True):
+            if one["name"] not in names and other["name"] not in before:
+                part["name"], before[other["name"]] = other["name"], one | {"name": other["name"]}
+    for index in reversed(range(len(written))):
+        if written[index]["name"] not in names:
+            del written[index]
+    for index, part in enumerate(new):
+        if kept := next((each for each in written if each["name"] == part["name"]), None):
+            _change_table(kept, before.get(part["name"], {}), part)
+        elif isinstance(written, Array):
+            written.insert(index, _item("", part, written))
+        else:
+            written.insert(index, _as_a_table(part))
+
+
+def _as_a_table(part: Mapping[str, Any]) -> Table:
+    _change_table(table := tomlkit.table(), {}, part)
+    return table
