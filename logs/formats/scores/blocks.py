@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, groupby, takewhile
 from statistics import median
 
 from logs.formats.scores.values import is_blank, looks_like_a_date, number_in, round_label
@@ -32,6 +32,12 @@ class Block:
         return any(
             is_only(next(filter(None, cells), ""), "total", "score", "final") for _, cells in self.rows
         )
+
+    @property
+    def longest_run(self) -> int:
+        """So many rows stand together with no gap between them."""
+        runs = groupby(bool(cells) for _, cells in self.rows)
+        return max((len([*run]) for is_filled, run in runs if is_filled), default=0)
 
 
 def _filled(cells: list[str]) -> list[str]:

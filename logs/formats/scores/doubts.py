@@ -13,11 +13,11 @@ from logs.formats.scores.games.layout import Layout
 from logs.formats.scores.other_tables import has_occasions, has_people, is_a_sum_of_parts
 from logs.formats.scores.played import TABLE, UNKNOWN, Played, Scores, Trouble
 from logs.formats.scores.roles import ABSENT, SCORED, Role
-from logs.formats.scores.vocabulary import is_only, says
+from logs.formats.scores.vocabulary import is_only, says, words_of
 from schema.row import Number
 
 FEWEST_GAMES = 3
-DOZENS = 24
+FULL_TABLE, DOZENS = 8, 24  # players
 MOSTLY_BORNE_OUT = 0.8
 
 
@@ -62,8 +62,11 @@ def _of_the_players(scores: Scores, layout: Layout) -> Iterator[Sign]:
     plays = Counter(seat.name for game in games for seat in game.seats)
     some = listing(map(quote, [*plays][:3]))
     once = sum(times == 1 for times in plays.values())
-    sit_at_tables = len(games) >= FEWEST_GAMES and 2 <= median(len(game.seats) for game in games) <= 8
-    if once >= DOZENS and once > 0.8 * len(plays) and not sit_at_tables:
+    sit_at_tables = (
+        len(games) >= FEWEST_GAMES and 2 <= median(len(game.seats) for game in games) <= FULL_TABLE
+    )
+    crowd = DOZENS if has_occasions(layout) else FULL_TABLE + 1
+    if once >= crowd and once > 0.8 * len(plays) and not sit_at_tables:
         yield Sign(f"{once:,} players, such as {some}, appear once each, as in a list or a league.", people)
     elif _may_be_things(layout):
         yield Sign(f"Nothing shows that {some} are players, and not things in a list.", people)
@@ -84,7 +87,8 @@ def _may_be_things(layout: Layout) -> bool:
     if layout.where is Where.A_COLUMN_EACH:
         label = layout.column(Role.ROUND)
         return label is not None and label.is_text and bool(label.heading) and not says(label.heading, "part")
-    return any(column.cells for column in having(layout.columns, Role.DETAIL, Role.TRACK))
+    has_more = any(column.cells for column in having(layout.columns, Role.DETAIL, Role.TRACK))
+    return has_more and "score" not in words_of(layout.lead_heading)  # things have points
 
 
 def _never_scoring(scores: Scores, plays: Counter[str]) -> list[str]:

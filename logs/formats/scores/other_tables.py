@@ -48,23 +48,39 @@ def what_else_it_is(table: Table, layout: Layout) -> str:
         return f"{_A_SUMMARY} {_IF_GAMES}"
     if has_roles:
         return ""
-    is_of_play = has_people(layout) or has_occasions(layout) or is_a_sum_of_parts(layout)
-    if not is_of_play and any(says(column.heading, "cards") for column in layout.columns):
+    if _lists_cards(layout):
         return f"{_CARDS} {_IF_GAMES}"
     if _speaks_of_play(layout):
         return ""
     return f"{_A_ROSTER if layout.names and not layout.tracks else _A_REPORT} {_IF_GAMES}"
 
 
+def _lists_cards(layout: Layout) -> bool:
+    """A card may have points, a round or a set, but it comes up once, and has no date and no winner."""
+    headings = [column.heading for column in layout.columns]
+    if is_a_sum_of_parts(layout) or having(layout.columns, Role.DATE, Role.WINNER, Role.LOSER):
+        return False
+    named = [column for column in layout.columns if is_only(column.heading, "name") and column.is_text]
+    has_titles = any(column.variety == len(column.cells) for column in named)
+    words = sum(says(heading, "cards", "cards_or_play") for heading in headings)
+    if has_people(layout):
+        return has_titles and words > 1 and not has_occasions(layout)
+    if has_occasions(layout):
+        return has_titles and any(says(heading, "cards") for heading in headings)
+    return words > 0
+
+
 def has_people(layout: Layout) -> bool:
-    """Its names are known ones, or are said to be players' names."""
+    """Its names are known ones, come up in several games, or are said to be players' names."""
     owners = {column.owner for column in layout.columns if column.owner}
     if len(layout.names) > 1 or 2 * sum(is_a_first_name(o) or says(o, "player") for o in owners) > len(
         owners
     ):
         return True
+    has_titles = bool(layout.column(Role.GAME))
     return any(
         column.share(is_a_first_name) > 0.4
+        or (has_titles and column.variety <= len(column.cells) / 2)
         or (says(column.heading, "player", "players") and not is_only(column.heading, "name"))
         for column in layout.names
     )

@@ -49,7 +49,8 @@ def read_scores(table: Table, answers: Answers, rules: AnyGame | None) -> Scores
 
 def _header_of(table: Table, answers: Answers) -> int | None:
     if answers.header is None:
-        return find_header(table.rows)
+        earlier = remembering.earlier_header(table, answers)
+        return find_header(table.rows) if earlier is None else earlier
     if not 0 <= answers.header <= len(table.rows):
         raise Refused(f"The header can't be in row {answers.header}. Name a row from 1, or 0 for none.")
     return answers.header - 1
@@ -103,7 +104,7 @@ def _lay_out(
         alike[tuple(block.headings)].append(block)
     layouts, guesses = dict[tuple[str, ...], Layout](), list[str | Question]()
     for headings, group in alike.items():
-        whole = replace(group[0], rows=[row for block in group for row in block.rows])
+        whole = replace(group[0], rows=[row for block in group for row in (*block.rows, (0, []))])
         proposal = propose(whole, decimal_mark, answers, known)
         guesses += proposal.guesses if not layouts else []
         layouts[headings] = layout = Layout(proposal.columns, proposal.rows, known)

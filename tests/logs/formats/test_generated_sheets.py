@@ -7,6 +7,7 @@ import pytest
 from logs.formats.incoming import found_in, read_data
 from logs.formats.opening import open_data
 from logs.formats.questions import NO_ANSWERS
+from logs.formats.scores.roles import Role
 from schema.problems import Refused
 from tests.support.known_games import WORDINGS, any_games, any_style, written
 
@@ -30,6 +31,7 @@ CELLS = (
     *("", "", "", "0", "1", "1", "2", "3", "-4", "2.5", "12+7", "(9)", "21-15", "1e99", "W", "Tie", "x", "?"),
     *("2026-03-01", "3/4", "Date:", "#", "²", "Minutes", "Loser", "Players", "Opponent", "Notes"),
 )
+ROLES = (*Role, "score of Kit", "track of Kit", "score of column 1", "player of team 1", "played of Lou")
 
 
 def results(data, answers):
@@ -104,6 +106,9 @@ def test_a_jumble_of_cells_is_read_or_refused(batch):
     random = Random(batch)
     for _ in range(2 * SHEETS_IN_A_BATCH):
         data, answers = jumble(random), random.choice((NO_ANSWERS, any_style(random).answers))
+        if random.random() < 0.5:
+            roles = tuple((str(column), random.choice(ROLES)) for column in (1, 2) if random.random() < 0.8)
+            answers = answers._replace(roles=roles, header=random.choice((None, 0, 1, 2)))
         try:
             readings = read_data(data, "games.csv", {}, None, answers)
         except Refused:

@@ -64,3 +64,23 @@ def test_a_role_needs_its_column_in_one_tab_only(cli, file):
     games = [["Date", "Kit", "Lou", "Elo"], ["2026-03-01", "5", "9", "1500"]]
     path = file(workbook(Games=games, Key=[["Word", "Meaning"], ["Elo", "a rating"]]), "book.xlsx")
     assert cli("import", path, "--role", "Elo=ignore", "--json").json[0]["final"] == {"Kit": 5, "Lou": 9}
+
+
+def test_a_picked_header_is_found_again(cli, file):
+    text = "Date,Club,Night\nWer,Pkt,Nr\nWenzel,18,1\nIlse,{},1\n"
+    roles = "--role", "Wer=player", "--role", "Pkt=score", "--role", "Nr=game number"
+    cli("import", file(text.format(14)), "--header", "2", *roles)
+    assert cli("replay", file(text.format(20), "later.csv"), "--json").json["winner"] == "Ilse"
+
+
+def test_a_flag_for_one_game_of_a_file_is_not_proposed_for_the_others(cli, file):
+    path = file("Date,Game,Kit,Lou\n2026-03-01,Golf,5,9\n2026-03-02,Mills,5,9\n")
+    cli("import", path, "--game", "Golf", "--lowest-wins")
+    assert winners(cli("import", path, "--game", "Mills", "--json")) == ["Lou"]
+
+
+def test_a_single_games_file_name_is_not_its_game(cli, file):
+    cli("import", file("Round,Kit,Lou\n1,2,5\n2,4,9\n", "scores.csv"), "--lowest-wins")
+    assert (
+        cli("replay", file("Round,Kit,Lou\n1,1,7\n2,3,8\n", "scores.csv"), "--json").json["winner"] == "Lou"
+    )

@@ -186,7 +186,10 @@ def _by_the_swings(series: list[Series], *, leans_to_running: bool) -> Finding:
     falls = sum(step < 0 for step in changes)
     often_fall = falls >= max(3 if leans_to_running else 1, 0.2 * len(changes))
     ratio = _ratio(series)
-    is_a_guess = often_fall and RELATED < ratio < SURELY_UNRELATED
+    pairs = [pair for _, numbers in series for pair in pairwise(numbers)]
+    # A total that is never below nought seldom loses half of itself.
+    halves = all(min(pair) >= 0 for pair in pairs) and any(after < before / 2 for before, after in pairs)
+    is_a_guess = often_fall and RELATED < ratio < (UNRELATED if halves else SURELY_UNRELATED)
     return Finding(PER_ROUND if often_fall and ratio > UNRELATED else RUNNING, "", False, is_a_guess)
 
 

@@ -25,7 +25,7 @@ def propose(block: Block, decimal_mark: str, answers: Answers, known: KnownTrack
     guesses: list[str | Question] = [*read_headings(columns[: len(block.headings)], columns, known)]
     find_an_unheaded_total(columns)
     guesses += find_players(columns, answers.columns, known)
-    rows, doubt = settle_rows(columns, answers.rows, has_totals=block.has_totals)
+    rows, doubt = settle_rows(columns, answers.rows, block)
     guesses += filter(None, [doubt])
     guesses += find_scores(columns, known, has_rounds=rows == ROUNDS)
     return Proposal(columns, rows, guesses)

@@ -7,6 +7,7 @@ from itertools import pairwise
 from engine.words import fold
 from logs.formats.questions import Answers, Question, either
 from logs.formats.scores import values
+from logs.formats.scores.blocks import Block
 from logs.formats.scores.columns import (
     MOST,
     Column,
@@ -34,11 +35,9 @@ class Evidence(Enum):
     NONE = auto()
 
 
-def settle_rows(
-    columns: list[Column], wanted: str | None, *, has_totals: bool
-) -> tuple[str, str | Question | None]:
+def settle_rows(columns: list[Column], wanted: str | None, block: Block) -> tuple[str, str | Question | None]:
     """Gives the answer and any doubt of it. The columns get the roles that follow from it."""
-    sheet = _Rows(columns, has_totals=has_totals)
+    sheet = _Rows(columns, block)
     if not wanted and any(column.is_said for column in having(columns, Role.ROUND)):
         wanted = ROUNDS
     rows, evidence = (wanted, Evidence.CLEAR) if wanted else sheet.by_the_evidence()
@@ -55,12 +54,8 @@ def _clear_unless(is_doubted: object) -> Evidence:
 
 
 class _Rows:
-    def __init__(self, columns: list[Column], *, has_totals: bool) -> None:
-        self.where, self.names, self.has_totals = (
-            where_players_are(columns),
-            name_columns(columns),
-            has_totals,
-        )
+    def __init__(self, columns: list[Column], block: Block) -> None:
+        self.where, self.names, self.block = where_players_are(columns), name_columns(columns), block
         self.shared = [column for column in columns if column.cells and not column.owner]
         self.scores = [column for column in having(columns, Role.TRACK, Role.SCORE) if column.owner]
         self.count = len(columns[0].by_row) if columns else 0
@@ -109,13 +104,14 @@ class _Rows:
     def _of_seats(self) -> tuple[str, Evidence]:
         """With no count of the rounds, a player who comes up again begins a round or a game."""
         keys = having(self.shared, *_NAME_A_GAME)
-        if self._share_of_new_seats(keys) > MOST:
+        share = self._share_of_new_seats(keys)
+        if share == 1 or (keys and share > MOST):
             return GAMES, Evidence.CLEAR
         if self.numbers:
             return ROUNDS, Evidence.LIKELY
         if having(self.shared, *_TELL_A_RESULT):
             return GAMES, Evidence.CLEAR
-        if keys:
+        if keys or 1 < self.block.longest_run <= self.names[0].variety:
             return GAMES, Evidence.LIKELY
         return self._by_the_numbers(self.count // max(1, self.names[0].variety))
 
@@ -146,7 +142,9 @@ class _Rows:
         if self.where is Where.IN_A_COLUMN and sum_among(having(self.shared, Role.TRACK)):
             return GAMES, Evidence.LIKELY
         builds_up = bool(self.scores) and _mostly_rise(self.scores)
-        if builds_up or (self.has_totals and rows <= MOST_ROUNDS):
+        run = self.block.longest_run  # a gap or a total ends a game
+        is_closed = run < self.count - 1 or self.block.has_totals
+        if builds_up or (is_closed and 1 < run <= MOST_ROUNDS + 1):
             return ROUNDS, Evidence.LIKELY
         return GAMES if rows > MOST_ROUNDS and self.where is not Where.NOWHERE else ROUNDS, Evidence.NONE
 
