@@ -14,6 +14,7 @@ from logs.formats.scores.games.names import settle_totals_among_names
 from logs.formats.scores.games.records import Game, Kind, Record, is_sorted_by_player
 from logs.formats.scores.played import Scores
 from logs.formats.scores.roles import Role
+from logs.formats.scores.vocabulary import person
 
 NO_GAME = "Left out, as summing up or holding no game"
 _TIME_OF_DAY = re.compile(r"(?<=[0-9]),?[ T][0-9]{1,2}:[0-9]{2}.*")
@@ -116,7 +117,7 @@ def _grouped(records: list[Record], key: Callable[[Record], Hashable]) -> list[G
 
 
 def _fields(record: Record, roles: tuple[Role, ...]) -> tuple[str, ...]:
-    return tuple(fold(record.fields.get(role, "")).removesuffix(".0") for role in roles)
+    return tuple(person(record.fields.get(role, "")).removesuffix(".0") for role in roles)
 
 
 def _repeats(records: list[Record], roles: tuple[Role, ...]) -> int:
