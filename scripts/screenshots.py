@@ -64,7 +64,7 @@ def main() -> None:
             "record": (f"/record?session={table}", PHONE),
             "dashboard": (f"/dashboard?session={open_game(database, run, 0, 4)}", WIDE),
             "compare": ("/compare?game=Crystals", WIDE),
-            "score-sheet": ("/files", (1280, 1050)),
+            "score-sheet": ("/files", (1280, 1340)),
             "what-else": (f"/replay?session={open_game(database, run, 1, 4)}&step=12", (1280, 1100)),
             "examination": ("/lab?view=examine&rules=crystals-2", (1280, 1420)),
         }

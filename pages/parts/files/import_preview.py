@@ -80,6 +80,8 @@ def preview(upload: Upload, catalog: StoredCatalog, rules: Ruleset | None) -> No
         st.subheader(plain(upload.name), anchor=False)
         if question := next((each.question for each in held.found if each.question), None):
             ask(file_id, question)
+        if sheets and sheets[0].blank:
+            st.error(plain(sheets[0].blank))
         choose_encoding(file_id, upload.data)
         if sheets:
             show_flags(file_id, sheets, title_of(upload.name), has_rules=rules is not None)
@@ -146,17 +148,19 @@ def _show(file_id: str, found: Found, corrections: Corrections, key: str) -> Non
             st.text(f"{byline(found.session, found.replay)}\n{result_in_words(found.replay)}")
         for notice in found.notices:
             st.info(plain(notice))
+    is_no_game = isinstance(found, Scores) and bool(found.blank)  # which is said at the top
     if isinstance(draft, TextDraft):
         _refusals(found, draft, corrections, key)
     elif draft:
-        _refusals(found, draft, corrections, key)
+        if not is_no_game:
+            _refusals(found, draft, corrections, key)
         is_a_log = isinstance(found, Reading)
         title = "What was done with each column" if is_a_log else "If it is a log with a row for each action"
         with st.expander(title, key=f"{key}-columns"):
             if is_a_log:
                 _columns(draft)
             _map_a_column(draft, corrections, key)
-    elif found.refusals:
+    elif found.refusals and not is_no_game:
         show_refusals(Refused(*found.refusals))
     if isinstance(found, Reading) and found.replay:
         if remarks := remarks_table(found.replay) if not found.refusals else "":

@@ -39,7 +39,8 @@ def show_roles(file_id: str, scores: Scores, key: str) -> None:
     )
     with st.container(horizontal=True, wrap=False, gap=None):
         first = max(0, draft.header_index - 2)
-        lines = range(first, min(len(draft.table.rows), first + ROWS_SHOWN))
+        filled = (at for at, cells in enumerate(draft.table.rows[: first + ROWS_SHOWN]) if cells)
+        lines = range(first, max(filled, default=-1) + 1)
         with st.container(width=36, gap="xsmall"):
             if scores.roles:
                 st.space(40)
