@@ -12,7 +12,6 @@ from engine.answering import RANDOM, Bots, Choosers
 from engine.asking import Answer, Ask, Unanswered, in_order, step_by_offers
 from engine.cells import Cells
 from engine.counting import counting_offers
-from engine.idiom import Idiom
 from engine.offers import Offer, Question
 from engine.scene import Board, Breakdown, ByRound, Odds, Paragraph, Scene
 from engine.state import State, Tally
@@ -84,7 +83,6 @@ class Game(ABC, Generic[R, S]):
     word_cells: tuple[str, ...] = ()  # those in which "-" and "None" may be answers
     # Other words for an action, track, card or place, by its name in a sheet. Text is read with them.
     synonyms: Mapping[str, tuple[str, ...]] = {}
-    idiom = Idiom()
     keeps_turns = True  # False if a passed-over turn means nothing, as on a score pad
     milestone_words = "a new best on the lead track"
     drought_words = "Nobody set a new best"

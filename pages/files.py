@@ -61,7 +61,7 @@ catalog = StoredCatalog(store)
 view = choose_view(
     {
         "import": "Import",
-        "paste": "Paste a write-up",
+        "paste": "Write or paste",
         "templates": "Templates",
         "tables": "Tables",
         "backup": "Backup",

@@ -83,6 +83,7 @@ def parser() -> argparse.ArgumentParser:
         text = sub.add_argument_group("a text file")
         text.add_argument("--encoding", metavar="NAME", help="its code page, such as cp1250")
         text.add_argument("--players", type=_names, default=(), metavar="A,B", help="who plays in a write-up")
+        text.add_argument("--as-notes", action="store_true", help="it is notes on an evening, with no turns")
 
     def bots_options(
         sub: argparse.ArgumentParser, bots: str = "seat these bots in this order, repeated if too few"

@@ -26,10 +26,9 @@ NIGHTS = """Date,Game,Player,Score,Colour
 ,,Kit,44,red
 """
 WRITE_UP = """An invented evening. The crystals lie on B4, C9, E6 and D2.
-Turn 1: Players 1 and 2 threw a three and a five, respectively, and reached B4 and C9.
-Turn 2: Player 2 goes for Player 1 and attacks. He rolls a two and Player 1 a six (Total: 5).
-Somebody fetched tea.
-Turn 3: Player 1 stays. Player 5 limps to a healing station."""
+Turn 1: Players 1 and 2 threw a three and a five, respectively, and landed on B4 and C9.
+Turn 2: Player 2 attacks Player 1 and loses four health (Total: 6). Somebody fetched tea.
+Turn 3: Player 1 stays, and gives Player 2 a bead. Player 5 limps to a healing station."""
 
 
 def _weigh_a_move(page: Page) -> None:
@@ -60,7 +59,7 @@ def main() -> None:
         pictures = {
             "replay": ("/replay?session=session-1&step=36", WIDE),
             "game": ("/?game=Crystals", (1280, 640)),
-            "write-up": ("/files?view=paste&under=crystals-1", (1280, 1120)),
+            "write-up": ("/files?view=paste&under=crystals-1", (1280, 1400)),
             "record": (f"/record?session={table}", PHONE),
             "dashboard": (f"/dashboard?session={open_game(database, run, 0, 4)}", WIDE),
             "compare": ("/compare?game=Crystals", WIDE),
@@ -83,7 +82,7 @@ def main() -> None:
                     }
                     page.locator("input[type=file]").set_input_files(upload)
                 if name == "write-up":
-                    page.get_by_label("Your write-up").fill(WRITE_UP)
+                    page.get_by_label("Your notes or write-up").fill(WRITE_UP)
                     page.get_by_role("button", name="Read it").click()
                     page.get_by_text("Your text").wait_for()
                 if name == "what-else":

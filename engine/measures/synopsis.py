@@ -30,6 +30,8 @@ def result_in_words(replay: Replay) -> str:
     if state.over:
         why = "was not recorded" if state.won_by == UNTOLD else "rests on something that nobody saw"
         return f"The game ended{when}. Who won {why}."
+    if replay.has_only_notes and replay.notes:
+        return "Notes on an evening, with no turns and no result."
     if replay.has_only_a_result:
         return "The session ended unfinished."
     if rounds == 0:

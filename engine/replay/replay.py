@@ -276,6 +276,11 @@ class Replay:
         return not self.state.round and (self.state.over or self.ended)
 
     @property
+    def has_only_notes(self) -> bool:
+        """The session is over, and tells of no turn, no score and no winner."""
+        return self.has_only_a_result and not self.state.over and not self.state.stated
+
+    @property
     def status(self) -> str:
         if self.state.over:
             return self.state.result() or "ended"

@@ -32,6 +32,8 @@ def what_it_did(history: History, *, advises: bool = True) -> list[str]:
     if not (new := last_changed(history)) or not (old := new.base):
         only = history.versions[-1]
         played = {0: "not played yet", 1: "played once"}.get(only.sessions, f"played {only.sessions:,} times")
+        if only.evenings and not only.sessions:
+            played = "with notes but no recorded game"
         return [
             "No version was made from another."
             if history.versions[1:]
@@ -49,6 +51,8 @@ def what_it_did(history: History, *, advises: bool = True) -> list[str]:
 
 def _at_the_table(old: Version, new: Version, figures: list[str]) -> list[str]:
     if unplayed := [version.name for version in (new, old) if not version.sessions]:
+        if any(version.evenings and not version.sessions for version in (new, old)):
+            return [f"No game of {listing(unplayed, 'or')} is recorded, so the table can't say what it did."]
         return [f"Nobody has played {listing(unplayed, 'or')} yet, so the table can't say what it did."]
     clear, unclear, early = [], [], []
     for figure in figures:

@@ -1,12 +1,14 @@
 """A game that begins as a name and the numbers that it keeps."""
 
 import re
+from contextlib import suppress
+from dataclasses import dataclass
 
 from engine.games import score_pad_settings
 from engine.rulesets import Catalog, resolve
 from engine.words import fold, quote
 from logs.db.database import Database
-from logs.design.games import games_in
+from logs.design.games import LONGEST_NAME, games_in
 from logs.sessions.catalog import save_ruleset
 from schema.problems import Refused
 from schema.ruleset import Ruleset
@@ -41,6 +43,27 @@ def first_version(database: Database, name: str, tracks: list[str], lead: str = 
     rules_id = next(id_ for n in range(len(taken) + 1) if fold(id_ := f"{stem}{'x' * n}-1") not in taken)
     save_ruleset(database, rules := resolve(settings | {"id": rules_id}, {}))
     return rules
+
+
+@dataclass(frozen=True)
+class NewestVersion:
+    """It finds the version that a game is at. For a new name it makes a first one, and saves nothing."""
+
+    database: Database
+
+    def __call__(self, name: str) -> Ruleset:
+        games = games_in(self.database)
+        with suppress(Refused):
+            game = games.called(name)
+            if game.versions and games.of_rules(game.latest) is game:
+                return game.latest
+            name = game.name
+        named = {
+            "id": version_name(name, games.catalog),
+            "title": name[:LONGEST_NAME],
+            "why": "The first version.",
+        }
+        return resolve(score_pad_settings(["points"]) | named, {})
 
 
 def version_name(game: str, catalog: Catalog) -> str:

@@ -85,7 +85,7 @@ def history_of(database: Database, game: DesignedGame) -> History:
     versions = [*by_id.values()]
     _add_sessions(database, game, versions)
     ordered = [
-        version for version in versions if version.sessions or not version.rules.is_variant
+        version for version in versions if version.evenings or not version.rules.is_variant
     ] or versions
     ordered.sort(key=lambda version: not is_from_a_sheet(version.rules.id))  # a sheet holds past games
     for before, version in zip([None, *ordered], ordered, strict=False):
@@ -113,14 +113,16 @@ def _add_sessions(database: Database, game: DesignedGame, versions: list[Version
         rows = select(
             connection,
             f"""SELECT played.*, rules FROM sessions JOIN (
-                    SELECT {VERSION_PLAYED} AS version, min(number) AS number, count(*) AS sessions,
+                    SELECT {VERSION_PLAYED} AS version, min(number) AS number,
                            count(DISTINCT date) + count_if(date IS NULL) AS evenings,
-                           count_if(NOT finished) AS unfinished, histogram(player_count) AS tables,
+                           count(*) FILTER ({IS_A_GAME}) AS sessions,
+                           count(*) FILTER ({IS_A_GAME} AND NOT finished) AS unfinished,
+                           histogram(player_count) FILTER ({IS_A_GAME}) AS tables,
                            list((id, finished, nullif(rounds, 0), {MINUTES_PLAYED},
                                  if(rounds > 0, stale_rounds, NULL), list_avg(fun), len(fun))
-                                ORDER BY number) AS figures
+                                ORDER BY number) FILTER ({IS_A_GAME}) AS figures
                     FROM sessions JOIN summaries USING (number)
-                    WHERE {IS_ITS_PLAY} AND {IS_A_GAME}
+                    WHERE {IS_ITS_PLAY} AND ({IS_A_GAME} OR rounds IS NULL) -- notes have no rounds
                     GROUP BY 1
                 ) AS played USING (number) ORDER BY number""",
             game.parameters,
@@ -138,6 +140,6 @@ def _add_sessions(database: Database, game: DesignedGame, versions: list[Version
         for at, figure in enumerate((ROUNDS, MINUTES, STALE, FUN), 2):
             version.played[figure] = [
                 Played(each[at], each[0], each[1] or figure == FUN, each[-1] if figure == FUN else 1)
-                for each in row["figures"]
+                for each in row["figures"] or ()
                 if each[at] is not None
             ]

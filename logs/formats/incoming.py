@@ -24,7 +24,7 @@ from logs.formats.sheets.corrections import Corrections
 from logs.formats.sheets.draft import Draft
 from logs.formats.sheets.play_sheet import read_play_sheet
 from logs.formats.tables.table import Table
-from logs.formats.text.kinds import Written, read_text
+from logs.formats.text_kinds import Written, read_text
 from schema.limits import MAX_GAMES_IN_A_FILE
 from schema.problems import Refusal, Refused
 from schema.row import Row

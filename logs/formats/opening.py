@@ -16,7 +16,7 @@ from logs.formats.tables.delimited import OWN_SHEET, read_delimited
 from logs.formats.tables.encoding import decode
 from logs.formats.tables.table import Table
 from logs.formats.tables.workbook_reading import read_workbook
-from logs.formats.text.kinds import Written, is_written
+from logs.formats.text_kinds import Written, is_written
 from schema.limits import MAX_EXPORT_BYTES, MAX_FILE_BYTES
 from schema.problems import Refused
 from schema.session import SessionFile

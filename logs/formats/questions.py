@@ -1,11 +1,12 @@
 """What a person says of a file, and what a reader asks where it can't know."""
 
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from schema.problems import Refusal, Refused
+from schema.ruleset import Ruleset
 
 
 class Answers(NamedTuple):
@@ -23,6 +24,8 @@ class Answers(NamedTuple):
     encoding: str | None = None
     players: tuple[str, ...] = ()  # of a write-up
     draft: Path | None = None  # where a write-up's draft is to be written
+    as_notes: bool = False  # a text is notes on an evening, even if it tells of rounds
+    newest_version: Callable[[str], Ruleset] | None = None  # of a game, by its name
     is_previewed: bool = False  # the person sees what was read before it is stored
     remembered: Mapping[str, Any] = {}  # what was said of earlier sheets
 

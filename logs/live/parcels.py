@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, FiniteFloat, NonNegativeInt, ValidationEr
 from engine.replay import Replay
 from engine.replay.showing import Showing
 from engine.words import fold
-from logs.formats.text.lines import NotShorthand, completions, read_line, refuse_face_down
+from logs.formats.lines import NotShorthand, completions, read_line, refuse_face_down
 from logs.formats.text.scribe import Scribe, Sight
 from logs.live.entry_checks import check_conflict, with_entries
 from logs.live.gestures import as_one_gesture, gesture_of

@@ -181,6 +181,8 @@ def result_label(session: Fields) -> str:
         return "everybody won" if 2 < len(winners) == len(session["players"]) else f"{listing(winners)} won"
     if outcome == "drawn" and winners[1:]:
         return f"drawn by {listing(winners)}"
+    if session["rounds"] is None and session["status"] == "unfinished":  # such as notes on an evening
+        return "no result"
     return "everybody lost" if outcome == "lost" else str(session["status"])
 
 

@@ -13,7 +13,9 @@ from logs.design.attachments import attach, checked
 from logs.design.questions import follow_moved_notes
 from logs.design.remembered_sheets import remember_answers
 from logs.formats.collector import without_garbage_collection
-from logs.formats.incoming import Progress, found_in, no_progress, one_by_one, raise_questions
+from logs.formats.incoming import Found, Progress, found_in, no_progress, one_by_one, raise_questions
+from logs.formats.notes.evenings import Evening
+from logs.formats.notes.write_ups import WriteUp
 from logs.formats.opening import open_data, read_bytes
 from logs.formats.questions import NO_ANSWERS, Answers
 from logs.formats.reading import Reading, raise_refusals
@@ -38,6 +40,7 @@ class Report(NamedTuple):
     refusals: list[Refusal]
     notices: list[str]
     told: dict[str, list[str]]  # for each stored session, how its file was read
+    drafts: list[str]  # of write-ups, in shorthand; none of them is stored
 
 
 class _Accepted(NamedTuple):
@@ -55,12 +58,13 @@ def import_files(
     progress: Progress = no_progress,
 ) -> Report:
     """Each file is stored whole or not at all. A refused one doesn't hold back the others."""
-    report, batch = Report([], [], [], {}), list[_Accepted]()
+    report, batch = Report([], [], [], {}, []), list[_Accepted]()
     entries = 0
     for path in paths:
         try:
             opened = open_data(read_bytes(path), path.name, answers.encoding)
             found = found_in(opened, path.name, catalog, rules, answers)
+            _take_drafts(found, report)
             raise_questions(found)
             taken = _take(one_by_one(found, path.name, rules, progress), report.notices)
         except Refused as refused:
@@ -79,6 +83,13 @@ def import_files(
     return report
 
 
+def _take_drafts(found: Sequence[Found], report: Report) -> None:
+    if not any(each.refusals for each in found):
+        for write_up in (each for each in found if isinstance(each, WriteUp)):
+            report.drafts.append(write_up.shorthand)
+            report.notices.extend(f"{write_up.name}: {notice}" for notice in write_up.notices)
+
+
 def _take(readings: Iterable[Reading], notices: list[str]) -> list[_Accepted]:
     """A file's notices are given even if it is refused, since they may say why."""
     by_table: dict[str, Reading] = {}
@@ -92,7 +103,8 @@ def _take(readings: Iterable[Reading], notices: list[str]) -> list[_Accepted]:
     told = {name: [*filter(None, [each.how]), *each.notices] for name, each in by_table.items()}
     for name, each in by_table.items():  # a log has one reading only, which needs no word
         notices += [
-            f"{name}: {sentence}" for sentence in (told[name] if each.has_its_own_id else each.notices)
+            f"{name}: {sentence}"
+            for sentence in (told[name] if each.has_its_own_id or isinstance(each, Evening) else each.notices)
         ]
     raise_refusals(refused)
     return [_Accepted(each, told[name]) for each, name in prepared]
@@ -124,7 +136,7 @@ def import_sessions(database: Database, prepared: Sequence[Prepared]) -> Report:
             if item.attachments and item.attachments != Attachments():
                 attach(connection, each.id, item.attachments)
         follow_moved_notes(connection, stored)
-        return Report(stored, [], notices, {})
+        return Report(stored, [], notices, {}, [])
 
 
 def accepted(reading: Reading) -> Prepared:

@@ -7,7 +7,8 @@ from engine.replay import Replay, replay_of
 from engine.rulesets import thaw
 from logs.db.database import Database
 from logs.design.attachments import attachments_of
-from logs.formats.exporting import as_csv, as_json, as_markdown, as_workbook
+from logs.formats.exporting import as_csv, as_json, as_workbook
+from logs.formats.play_log import as_markdown
 from logs.formats.text.writing import as_shorthand
 from schema.session import Session
 

@@ -101,11 +101,11 @@ def _evenings(versions: list[Version]) -> Column:
     top = max(version.evenings for version in versions) or 1
 
     def draw(version: Version) -> str:
-        if not version.sessions:
+        if not version.evenings:
             return _cell("", "", "Not played")
-        games = count(version.sessions, "game") + f", {version.unfinished:,} unfinished" * bool(
-            version.unfinished
-        )
+        games = count(version.sessions, "game") if version.sessions else "Notes only"
+        if version.unfinished:
+            games += f", {version.unfinished:,} unfinished"
         return _cell(
             f'<i class="bar" style="width:{_at(version.evenings, top)}"></i>', f"{version.evenings:,}", games
         )

@@ -34,7 +34,12 @@ def remarks_table(replay: Replay, session_id: str | None = None, most: int = 300
         ]
     )
     rows = [
-        (Cell(round_name(number), kind, replay_link(session_id, step) if session_id else ""), text)
+        (
+            Cell(kind)
+            if replay.has_only_notes
+            else Cell(round_name(number), kind, replay_link(session_id, step) if session_id else ""),
+            text,
+        )
         for step, number, kind, text in remarks[:most]
     ]
     more = (

@@ -10,6 +10,7 @@ from engine.measures.synopsis import result_in_words, synopsis
 from engine.replay import Replay
 from engine.words import count, quote
 from logs.db.database import Database
+from logs.design.new_game import NewestVersion
 from logs.design.remembered_sheets import remembered_answers
 from logs.formats.exporting import game_name, simulated_label
 from logs.formats.incoming import read_file, reading_of
@@ -124,7 +125,7 @@ def answers_in(options: Namespace, database: Database) -> Answers:
     """Each flag has the name of its answer. A command may lack some."""
     given = {name: value for name, value in vars(options).items() if name in Answers._fields}
     given["roles"] = tuple(options.roles)
-    return Answers(**given, remembered=remembered_answers(database))
+    return Answers(**given, remembered=remembered_answers(database), newest_version=NewestVersion(database))
 
 
 def _read(options: Namespace) -> list[Reading]:

@@ -41,6 +41,8 @@ def run_import(options: Namespace) -> int:
         else:
             report.notices.append(f"{path.name}: {arrival.in_words()}")
             report.told[arrival.live.id] = [arrival.in_words()]
+    if report.drafts:
+        _give_the_draft("\n".join(report.drafts), options, [*paths, database.path])
     for message in [*report.notices, *map(str, report.refusals)]:
         warn(message)
     ids = [*report.told]
@@ -56,6 +58,17 @@ def _holds_waiting_entries(path: Path) -> bool:
             with path.open("rb") as file:
                 return is_a_waiting_file(file.read(100))
     return False
+
+
+def _give_the_draft(draft: str, options: Namespace, kept: list[Path]) -> None:
+    if not options.draft:
+        for line in draft.removesuffix("\n").split("\n"):
+            (warn if options.json else say)(line)
+    elif options.draft.resolve() in (path.resolve() for path in kept):
+        warn(f"The draft would overwrite {options.draft}, so it was not written. Choose another name.")
+    else:
+        _write(options.draft, [draft.encode()])
+        warn(f"Wrote the draft to {options.draft}.")
 
 
 def run_sessions(options: Namespace) -> None:

@@ -3,8 +3,8 @@
 from functools import partial
 
 from engine.rulesets import bundled
-from logs.formats.exporting import as_markdown
 from logs.formats.incoming import read_data
+from logs.formats.play_log import as_markdown
 from scripts.benchmark.bench import Bench, best_by_turns, report
 
 ROUNDS = 40

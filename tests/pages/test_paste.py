@@ -2,17 +2,17 @@ from engine.replay import replay_of
 from logs.sessions.queries import list_sessions
 from logs.sessions.store import load_session
 from tests.support.pages import labelled, page, press, run, words
-from tests.support.write_ups import cases_in, track_by_round
+from tests.support.write_ups import track_by_round
 
-DOCUMENTED = cases_in("tuned")["write_up"][0]
-TEXT = """Crystals: A3, C5, D9, F4
-Turn 1: Ada moves to A3. Bo goes to a $ tile. <b>The cat</b> walked in.
+TEXT = """players Ada, Bo
+Crystals: A3, C5, D9, F4
+Turn 1: Ada moves to A3. Bo goes to a $ tile. <b>The cat</b> took 2 beads.
 Turn 2: Ada stays. Bo attacks Ada and wins by two."""
 
 
 def pasted(text, **query):
     app = page("files", view="paste", **query)
-    labelled(app.text_area, "Your write-up").set_value(text)
+    labelled(app.text_area, "Your notes or write-up").set_value(text)
     return press(app, "Read it")
 
 
@@ -22,13 +22,23 @@ def healths(database):
 
 
 def test_a_write_up_is_shown_beside_its_draft_and_stored_once(database):
-    assert "Choose the rules" in words(pasted(TEXT))
+    assert "Choose the game" in words(pasted(TEXT))
     app = pasted(TEXT, under="crystals-1")
-    assert 'class="unread"><td>&lt;b&gt;The cat&lt;/b&gt; walked in.' in words(app)
+    assert 'class="unread"><td>&lt;b&gt;The cat&lt;/b&gt; took 2 beads.' in words(app)
     assert "Bo attacks Ada, and Ada loses 2 health" in words(app)
     assert len(list_sessions(database)) == 3
     assert "Stored." in words(press(app, "Store this session"))
     assert "stored already" in words(press(app, "Store this session"))
+    assert healths(database) == [[10, 10], [8, 10]]
+
+
+def test_the_players_are_ticked_where_the_text_has_no_line_for_them(database):
+    app = pasted(TEXT.partition("\n")[2], under="crystals-1")
+    ticks = labelled(app.multiselect, "Players, in turn order")
+    assert (ticks.options, ticks.value) == (["Ada", "Bo"], [])
+    assert labelled(app.button, "Store this session").disabled
+    ticks.set_value(["Ada", "Bo"])
+    press(run(app), "Store this session")
     assert healths(database) == [[10, 10], [8, 10]]
 
 
@@ -50,23 +60,17 @@ def test_shorthand_may_be_pasted_too(database):
     assert healths(database) == [[10, 9]]
 
 
-def test_the_command_line_stores_the_draft_and_lists_its_doubts(cli, file):
-    path = file(DOCUMENTED["text"], "evening.txt")
-    assert "which rules" in cli("import", path).err
-    outcome = cli("import", path, "--rules", "crystals-1", "--json")
-    assert [(each["title"], each["rounds"]) for each in outcome.json] == [("Session 1", 8)]
-    assert "'Player 5 is still healing (Total: 6).': Read with doubt." in outcome.err
-    assert "stored already" in cli("import", path, "--rules", "crystals-1").err
-    assert (
-        "row 10, round 4: 6 against 2 takes Player 2 from 10 to 6"
-        in cli("check", path, "--rules", "crystals-1").out
+def test_an_evening_is_typed_in_and_its_question_reaches_the_games_page(database):
+    app = pasted("Ada and Bo played.\n\nMay a player pass twice?")
+    assert labelled(app.button, "Store this session").disabled
+    labelled(app.selectbox, "Game").set_value("Crystals")
+    press(run(app), "Store this session")
+    newest = list_sessions(database)[0]
+    assert (newest["game"], newest["rounds"]) == ("Crystals", None)
+    assert "May a player pass twice?" in words(page("game", game="Crystals", view="questions")).replace(
+        "\\", ""
     )
-
-
-def test_sentences_without_rounds_are_not_taken_for_a_sheet(database):
-    app = pasted("Ada and Bo played.\n\nAda scored 3 points, and Bo won!")
-    assert "Begin each round with its number" in words(app)
-    assert not app.error
+    assert "Notes on an evening" in words(page("dashboard", session=newest["id"]))
 
 
 def test_two_sessions_may_give_the_same_draft(database):

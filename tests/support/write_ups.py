@@ -1,20 +1,17 @@
-"""Model-written write-ups of Crystals, with the health and crystals after each round."""
-
-import tomllib
-from pathlib import Path
+"""Reading a text as a file of it would be read."""
 
 from engine.rulesets import bundled
-from logs.formats.text.prose.readings import read_write_ups
-
-FOLDER = Path(__file__).with_name("prose")
-
-
-def cases_in(name):
-    return tomllib.loads((FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
+from logs.formats.incoming import read_data
+from logs.formats.questions import Answers
 
 
-def read(text, rules="crystals-1"):
-    (found,) = read_write_ups(text, "notes.txt", "notes", bundled(), bundled().get(rules))
+def read_all(text, rules="crystals-1", name="notes.txt", **answers):
+    rules = bundled()[rules] if isinstance(rules, str) else rules
+    return read_data(text.encode(errors="replace"), name, bundled(), rules, Answers(**answers))
+
+
+def read(text, rules="crystals-1", **answers):
+    (found,) = read_all(text, rules, **answers)
     return found
 
 

@@ -14,8 +14,8 @@ from engine.games.crystals import income, legal, picture, sampling, spending
 from engine.games.crystals.added.agenda import CrystalsAdditions
 from engine.games.crystals.added.bots import AddedCrystalsBots
 from engine.games.crystals.bots import CrystalsBots
-from engine.games.crystals.cards import BATTLE, OPPONENT_ROLL, OWN_ROLL, UNSEEN_CARD
-from engine.games.crystals.grid import SOME_ENERGY, SOME_HEALING, UNKNOWN, VAGUE_CELLS
+from engine.games.crystals.cards import UNSEEN_CARD
+from engine.games.crystals.grid import SOME_ENERGY, SOME_HEALING, UNKNOWN
 from engine.games.crystals.holding import check_win
 from engine.games.crystals.offers.turn import setup_offers, telling_offers, turn_offers
 from engine.games.crystals.referee import fights, moves, purchases, tracks
@@ -25,7 +25,6 @@ from engine.games.crystals.ruleset import CrystalsRules
 from engine.games.crystals.script import BATTLE_CARD, deck_of
 from engine.games.crystals.state import ACTIVITIES, MOVING, CrystalsState, CrystalsTally
 from engine.games.crystals.step import step
-from engine.idiom import Idiom
 from engine.language.rows import PHRASE, cells_of, secret_cells
 from engine.offers import Offer
 from engine.scene import Board, Breakdown, ByRound, Odds, Paragraph, Scene
@@ -117,12 +116,13 @@ class Crystals(Game[CrystalsRules, CrystalsState]):
     )
     actions: Mapping[str, Action] = {name: action for name, (action, _) in _ACTIONS.items()}
     synonyms: Mapping[str, tuple[str, ...]] = {
-        "move": ("go", "walk"),
-        "stay": ("wait", "sit", "remain", "pass"),
-        "fight": ("attack", "battle"),
+        "move": ("go", "walk", "run", "head", "land", "step", "arrive", "travel", "limp", "return"),
+        "stay": ("wait", "sit", "remain", "pass", "rest"),
+        "fight": ("attack", "battle", "challenge", "engage", "duel"),
         "retreat": ("flee",),
         "buy": ("purchase",),
-        "health": ("hp", "life"),
+        "play": ("use", "reveal"),
+        "health": ("hp", "life", "health point", "hit point"),
         "energy": ("bead", "cube"),
         "crystals": ("gem",),
         "A": ("ace",),
@@ -130,14 +130,8 @@ class Crystals(Game[CrystalsRules, CrystalsState]):
         "Q": ("queen",),
         "K": ("king",),
         "$": ("energy tile", "dollar"),
+        "healing station": ("health station", "heal station", "healing tile", "heal tile", "health tile"),
     }
-    idiom = Idiom(
-        *("move", "stay", "fight", "retreat", "buy", "heal", "play", "crystal"),
-        *("health", "energy", "crystals"),
-        stations={"health": VAGUE_CELLS[SOME_HEALING], "energy": VAGUE_CELLS[SOME_ENERGY]},
-        fight_cards=BATTLE,
-        bonuses={f"{change:+}": card for card, change in (OWN_ROLL | OPPONENT_ROLL).items()},
-    )
     activities = ACTIVITIES
     idle_up_to = MOVING
     marks: Mapping[str, str] = {"fight": "Fight", "claim": "Claim", "out": "Elimination"}
@@ -170,9 +164,6 @@ class Crystals(Game[CrystalsRules, CrystalsState]):
     def __init__(self, rules: CrystalsRules) -> None:
         super().__init__(rules)
         self.deck = deck_of(rules)
-        self.idiom = self.idiom._replace(
-            heal_price=rules.heal_cost, card_price=rules.card_cost, prize_wait=rules.turns_to_claim
-        )
         grid = self.grid = rules.grid
         self.seat_places = tuple(grid.names[tile] for tile in grid.corners)
         self._energy_tiles = frozenset([SOME_ENERGY, *map(grid.names.index, rules.energy_tiles)])

@@ -4,14 +4,12 @@ import re
 from collections.abc import Iterator
 
 from engine.game import AnyGame
-from engine.replay.step import Step
 from engine.words import fold
 from logs.formats.sheets.play_sheet import CELL_PREFIX, ROW_COLUMNS, TRACK_PREFIX
 from logs.formats.text.tokens import as_value, quoted
 from schema.row import Row
 
 _PLAIN = re.compile(r"[\w$?+'-]+( [\w$?+'-]+)*")
-_CUT_SHORT = re.compile(r"\.\.\.|, which has no effect")
 _COMMON_VERBS = {"join": "joins", "leave": "leaves", "rating": "rates"}
 
 
@@ -52,24 +50,6 @@ def in_full(row: Row, game: AnyGame) -> str:
     fields = {"round": row.round, "player": row.player, "action": row.action}
     said = [f"{name}={as_value(str(value))}" for name, value in fields.items() if value is not None]
     return " ".join([*said, *_named(row, game), *[f"note={quoted(row.note)}"] * bool(row.note)])
-
-
-def beyond_its_sentence(step: Step, game: AnyGame) -> str:
-    """What a play log must add, as name=value, for a step's row to be read back from it."""
-    if not step.logged or not step.action:
-        return ""
-    if step.action.states_tracks and step.logged.row.cells:  # these have too many sentences to read back
-        return in_full(step.logged.row.model_copy(update={"round": None, "note": ""}), game)
-    row, is_long = step.logged.row, step.action.by_program or bool(_CUT_SHORT.search(step.text))
-    cells = {
-        cell: text
-        for cell, text in row.cells.items()
-        if is_long or "?" in text[1:] or text[:2] in ("?;", "?+")
-    }
-    is_told = step.action.states_tracks or not game.keeps_turns or "The table has" in step.text
-    said = _named(row.model_copy(update={"cells": cells, "tracks": {} if is_told else row.tracks}), game)
-    is_unnamed = row.action == "end" and row.player and row.player not in step.text
-    return " ".join([f"player={as_value(row.player or '')}"] * bool(is_unnamed) + said)
 
 
 def _joined(row: Row, *words: str) -> str:

@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from engine.words import fold, quote
-from logs.formats.text.prose.grammar.english import NUMBERS
 from schema.problems import Refused
 
 # An open quotation runs to the end, so that no stretch of a line is scanned twice.
@@ -18,12 +17,15 @@ _PIECE = re.compile(
     r"(?P<word>[-+]?[0-9]++(?:\.[0-9]++)?|[?$]|.[^+?$]*+)"
 )
 _DASHES = str.maketrans("–—−‑＋？", "----+?")
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen"
+)
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_NUMBERS = NUMBERS | {
+NUMBER_WORDS = {word: number for number, word in enumerate(_SMALL.split())} | {
     f"{tens}-{unit}".removesuffix("-zero"): 10 * count + number
     for count, tens in enumerate(_TENS.split(), 2)
-    for unit, number in NUMBERS.items()
-    if number < 10
+    for number, unit in enumerate(_SMALL.split()[:10])
 }
 _SIGNS = {"plus": "+", "minus": "-"}
 _BARE = re.compile(r'[^\s,;#="“„]+')
@@ -70,9 +72,9 @@ def _add_pieces(tokens: list[Token], chunk: str) -> None:
     for piece in _PIECE.finditer(chunk.translate(_DASHES).rstrip(".!:…")):
         text, key = piece["word"], fold(piece["word"])
         before = tokens[-1] if tokens else Token("", "")
-        if f"{fold(before.text)}-{key}" in _NUMBERS:
+        if f"{fold(before.text)}-{key}" in NUMBER_WORDS:
             text, key = f"{tokens.pop().text} {text}", f"{fold(before.text)}-{key}"
-        key = str(_NUMBERS.get(key, key))
+        key = str(NUMBER_WORDS.get(key, key))
         if before.key in _SIGNS and key.isdigit():
             text, key = f"{tokens.pop().text} {text}", _SIGNS[before.key] + key
         tokens.append(Token(text, key, (piece["link"] or "").replace(":", "-")))

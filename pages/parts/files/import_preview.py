@@ -2,7 +2,7 @@
 
 import hashlib
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 import streamlit as st
@@ -19,6 +19,7 @@ from logs.formats.sheets.corrections import Corrections, text_in
 from logs.formats.sheets.draft import IGNORED, Draft, cell_at
 from logs.formats.sheets.play_sheet import ROW_COLUMNS, known_columns
 from logs.formats.text.drafts import TEXT, TextDraft
+from logs.formats.text_kinds import Written
 from logs.sessions.catalog import StoredCatalog
 from pages.figures.session_tables import remarks_table
 from pages.figures.tables import html_table
@@ -28,6 +29,7 @@ from pages.parts.files.answering import answers_given, ask, choose_encoding, for
 from pages.parts.files.score_preview import show_flags, show_games
 from pages.parts.files.storing import store_found
 from pages.parts.files.uploads import Upload, hand_to
+from pages.parts.files.words_preview import about_the_text, are_words, show_words
 from pages.parts.forms import Form
 from pages.parts.text import plain, show_refusals
 from schema.limits import MAX_PLAYERS
@@ -56,6 +58,8 @@ def preview(upload: Upload, catalog: StoredCatalog, rules: Ruleset | None) -> No
     try:
         answers = answers_given(file_id)
         held = _held(file_id, upload, answers.encoding)
+        if isinstance(held.opened, Written):
+            answers = answers.then(about_the_text(held.opened))
         made = {name: own for name, own in deepcopy(held.corrections).items() if own != Corrections()}
         if held.asked != (asked := (answers, rules, [*catalog], made)):
             held.found, held.asked = (
@@ -83,6 +87,10 @@ def preview(upload: Upload, catalog: StoredCatalog, rules: Ruleset | None) -> No
         if sheets and sheets[0].blank:
             st.error(plain(sheets[0].blank))
         choose_encoding(file_id, upload.data)
+        if isinstance(held.opened, Written) and are_words(held.found):
+            shown = show_words(held.opened, held.found, catalog, has_rules=rules is not None)
+            _offer_to_store(replace(held, found=shown), file_id, upload.name, rules)
+            return
         if sheets:
             show_flags(file_id, sheets, title_of(upload.name), has_rules=rules is not None)
         for index, each in _worth_showing(held.found):

@@ -42,7 +42,7 @@ def welcome() -> None:
         with st.container(horizontal=True):
             if st.button("Import a file"):
                 go("files")
-            if st.button("Paste a write-up"):
+            if st.button("Write or paste notes"):
                 go("files", view="paste")
     with others.container(border=True):
         st.subheader("Look at the Crystals example", anchor=False)

@@ -9,14 +9,15 @@ import pytest
 import logs.transfer
 from engine.replay import Replay
 from engine.rulesets import bundled, changed, game_for, to_toml
-from logs.formats.exporting import as_markdown
 from logs.formats.incoming import found_in, read_data, read_file
 from logs.formats.opening import open_data
+from logs.formats.play_log import as_markdown
 from logs.formats.sheets.corrections import Corrections
 from logs.formats.text.writing import as_shorthand
 from logs.sessions.summary import fingerprint
 from logs.transfer.importing import accepted
 from pages.export.paper import record_sheet
+from schema.problems import Refused
 from schema.row import Row
 from schema.session import Details, Session
 from tests.support.own_games import ADDED, TEST_GAMES
@@ -51,20 +52,11 @@ def session_of(rules, **more):
     return Session(rules=rules.model_dump(mode="json"), **more)
 
 
-def check_both_read_back(session, replay, *, log=True):
-    again, its_replay = read(as_shorthand(session, replay)).whole()
-    assert fingerprint("", its_replay.rows) == fingerprint("", replay.rows)
-    assert (again.rules, again.simulated) == (session.rules, session.simulated)
-    if log:
-        told = read(as_markdown(session, replay), name="log.md").whole()[1]
-        assert (told.round_tracks(), told.winners, told.status) == (
-            replay.round_tracks(),
-            replay.winners,
-            replay.status,
-        )
-        assert [note[1:] for note in told.notes if note.round] == [
-            note[1:] for note in replay.notes if note.round
-        ]
+def check_both_read_back(session, replay):
+    for text, name in ((as_shorthand(session, replay), "a.txt"), (as_markdown(session, replay), "log.md")):
+        again, its_replay = read(text, name=name).whole()
+        assert fingerprint("", its_replay.rows) == fingerprint("", replay.rows)
+        assert (again.rules, again.simulated) == (session.rules, session.simulated)
     return again
 
 
@@ -151,6 +143,7 @@ def test_odd_names_notes_and_rows_read_back():
     rows += [
         Row(action="note", note='two\nlines "quoted" \u2028'),
         Row(round=1, action="note", note="dragging"),
+        Row(round=1, action="note", note="<b> &#60; [a](b)\n```"),
         Row(round=2, player="Di Di", action="join"),
         Row(round=2, player="12", action="leave"),
         Row(round=2, action="late"),
@@ -168,40 +161,17 @@ def test_odd_names_notes_and_rows_read_back():
         Replay.of_rows(game_for(rules), rows),
     )
     assert replay.refusals == []
-    assert check_both_read_back(session, replay, log=False).details == details
-    told = read(as_markdown(session, replay)).whole()[1]
-    assert (told.final, told.winners, told.ratings, told.teams) == (
-        replay.final,
-        replay.winners,
-        replay.ratings,
-        replay.teams,
-    )
+    assert check_both_read_back(session, replay).details == details
 
 
-def test_a_log_with_only_sentences_needs_no_more():
-    log = """# Friday
-
-crystals-1+card\\_cost=2 · 2026-03-04 · Ada, Bo
-
-## Set-up
-
-- Ada takes seat 1, on A1.
-- Bo takes seat 2, on A12.
-
-## Round 1
-
-- Ada rolls 6 and moves to A7.
-- Bo attacks Ada on A7. 5 against 3: Ada loses 2 and is at 8.
-  - Note: \\*ouch\\*
-"""
-    session, replay = read(log).whole()
-    assert (session.details.title, session.details.date, session.rules["card_cost"]) == (
-        "Friday",
-        dt.date(2026, 3, 4),
-        2,
-    )
-    assert replay.rows[-1].cells == {"target": "Ada", "roll": "5", "target_roll": "3"}
-    assert replay.notes[0].text == "*ouch*"
+def test_a_play_log_is_read_by_its_shorthand_alone():
+    log = as_markdown(*read(EVENING).whole()).decode()
+    assert read(log.replace("moves to A3", "moves to F9")).whole()[1].rows[6].cells["to"] == "A3"
+    (refusal,) = read(log.replace("Bo 2 B11", "Bo 9 B11")).refusals[:1]
+    assert log.split("\n")[refusal.row - 1] == "Bo 2 B11"
+    for cut_short in (log.partition("## In shorthand")[0], log.rpartition("Ada health")[0]):
+        with pytest.raises(Refused, match="Export the session again"):
+            read(cut_short)
 
 
 @pytest.mark.parametrize(

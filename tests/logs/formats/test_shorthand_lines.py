@@ -13,8 +13,8 @@ from engine.replay import Replay
 from engine.replay.step import Logged
 from engine.rulesets import bundled, changed, game_for, resolve, settings_as_text, to_toml
 from engine.rulesets.toml_text import parse_toml
+from logs.formats.lines import cheat_sheet, completions, read_line
 from logs.formats.text.cheat_sheet import renamed
-from logs.formats.text.lines import cheat_sheet, completions, read_line
 from logs.formats.text.scribe import Scribe
 from schema.problems import Refused
 

@@ -1,230 +1,141 @@
+"""Write-ups that go turn by turn, and sentences that are dictated at the table."""
+
 import re
-from collections import Counter
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.replay import Replay
-from engine.rulesets import bundled, game_for
-from logs.formats.text.lines import read_line
-from logs.formats.text.prose.cast import cast_of
-from logs.formats.text.prose.dictation import read_sentence
-from logs.formats.text.prose.grammar import english
-from logs.formats.text.prose.grammar.lexicon import lexicon_of
-from logs.formats.text.prose.readings import read_write_ups, trouble_with
+from engine.rulesets import bundled, game_for, resolve
+from logs.formats.lines import read_line
+from logs.formats.notes import english
+from logs.formats.notes.write_ups import WriteUp
+from logs.sessions.summary import fingerprint
 from schema.problems import Refused
 from schema.row import Row
-from tests.support.write_ups import cases_in, read, track_by_round
+from tests.support.write_ups import read, read_all, track_by_round
 
-TUNED = cases_in("tuned")["write_up"]
 OPENING = """Crystals: A3, C5, D9, F4
 Turn 1: Player 1 moves to A3. Player 2 goes to a $ tile. Player 3 moves to C5. Player 4 moves.
 Turn 2: Player 3 has 6 health.
 """
 
 
-def play_of(reading):
-    return [
-        (row.round, row.player, row.action, row.cells | row.tracks)
-        for row in reading.replay.rows
-        if row.round and row.action != "note"
-    ]
-
-
-FLOORS = {
-    "tuned": 0.97,
-    "unseen": 0.80,
-    "tuned_in_part/assorted": 0.94,
-    "tuned_in_part/blog_posts": 0.88,
-    "tuned_in_part/class_reports": 0.90,
-    "tuned_in_part/evenings": 0.85,
-    "tuned_in_part/hobbyists": 0.88,
-    "tuned_in_part/journals": 0.92,
-    "tuned_in_part/letters": 0.72,
-    "tuned_in_part/mixed": 0.97,
-    "tuned_in_part/play_logs": 0.91,
-    "tuned_in_part/reports": 0.92,
-    "tuned_in_part/samples_retold": 0.84,
-}
-
-
-@pytest.mark.parametrize(("corpus", "floor"), FLOORS.items())
-def test_the_rounds_of_write_ups_in_many_voices_come_out_right(corpus, floor):
-    right, total = Counter(), Counter()
-    for case in cases_in(corpus)["write_up"]:
-        replay = read(case["text"], case["rules"]).reading.replay
-        got = zip(track_by_round(replay, "health"), track_by_round(replay, "crystals"), strict=True)
-        told, voice = zip(case["health"], case["crystals"], strict=True), case.get("voice", "any")
-        right[voice] += sum(a == b for a, b in zip(got, told, strict=False))
-        total[voice] += len(case["health"])
-    print(corpus, *(f"{voice}: {right[voice]} of {total[voice]} rounds." for voice in total))
-    assert right.total() / total.total() > floor
-
-
-def test_each_rewording_changes_its_example(monkeypatch):
-    lexicon, cast = lexicon_of(game_for(bundled()["crystals-1"])), cast_of(["Ada", "Bo", "Cy", "Me"])
-    patterns = lexicon.rewordings.patterns
-    for example in patterns:
-        reworded = cast.tags(example, lexicon)
-        with monkeypatch.context() as patch:
-            patch.setattr(lexicon.rewordings, "patterns", {k: v for k, v in patterns.items() if k != example})
-            assert cast.tags(example, lexicon) != reworded, example
+def on_a_pad(words):
+    """Ada has 10 and Bo 20 before these words."""
+    found = read(
+        f"players Ada, Bo\nRound 1: Ada scored 10 points, and Bo got 20.\nRound 2: {words}", "score-pad"
+    )
+    return [*found.whole()[1].final.values()], bool(found.notices)
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("words", "points"),
     [
-        "1. Ada moves to a crystal. Bo stays.\n2. Bo attacks Ada and wins by 3.\n3) Ada heals 1.",
-        "#1 Ada moves to a crystal. Bo stays.\n#2 Bo attacks Ada and wins by 3.\n#3 Ada heals 1.",
-        "Ada moved to a crystal on the first turn, and Bo stayed. Bo attacked Ada on turn two and won by 3. "
-        "Ada healed one in the third.",
-        "Ada moved and Bo sat in round 1, and Bo beat Ada by 3 in round 2. The next round, Ada healed one.",
+        ("Ada scored 5 points.", [15, 20]),
+        ("Ada: 5 points.", [5, 20]),
+        ("Ada: -3 points.", [-3, 20]),
+        ("Ada scored twenty-five points.", [35, 20]),
+        ("Ada scored twenty five.", [35, 20]),
+        ("Ada scored 2.5 points.", [12.5, 20]),
+        ("Ada scored -3 points, and Bo scored minus four.", [7, 16]),
+        ("Ada scored 1,200 points.", [1210, 20]),
+        ("Ada scored 5 and Bo 7.", [15, 27]),
+        ("Ada scored 5. She scored 5 more points.", [20, 20]),
+        ("Ada lost a point. Bo is now at 31.", [9, 31]),
+        ("Ada and Bo each earned 2 points from the market.", [12, 22]),
+        ("Ada and Bo scored 1 and 2 points, respectively.", [11, 22]),
+        ("Ada gained 4 points (Total: 14).", [14, 20]),
+        ("Ada drops to 9. It was a slow round.", [9, 20]),
     ],
 )
-def test_rounds_may_be_a_list_or_a_story(text):
-    replay = read(text).reading.replay
-    assert (replay.players, track_by_round(replay, "health")) == (["Ada", "Bo"], [[10, 10], [7, 10], [8, 10]])
-
-
-def test_a_numbered_list_of_rules_is_no_session():
-    rules = "Rules\n1. Player 1 rolls a die.\n2. Player 2 moves.\n3. Player 3 attacks.\n\nSession 1\n"
-    replay = read(rules + OPENING).reading.replay
-    assert track_by_round(replay, "health") == [[10, 10, 10, 10], [10, 10, 6, 10]]
+def test_a_plain_number_is_read(words, points):
+    assert on_a_pad(words) == (points, False)
 
 
 @pytest.mark.parametrize(
-    ("words", "crystals"),
+    "words",
     [
-        ("Player 4 moves onto the third crystal. Player 2 takes the empty crystal.", [0, 0, 0]),
-        ("Player 2 collects. Player 3 is one turn from her second crystal.", [0, 0, 0]),
-        ("Player 3 collects.", [0, 1, 0]),
-        ("The crystal was given to Player 3, who finishes her count and owns it.", [0, 1, 0]),
+        "Ada gave Bo 4 points.",
+        "Ada took 4 points from Bo.",
+        "Ada took 4 points away.",
+        "Ada scored 4 points for Bo.",
+        "Ada didn't score 4 points.",
+        "Ada almost scored 4 points.",
+        "Ada could have scored 4 points.",
+        "Ada wanted to pass and score 4 points.",
+        "Ada passed to score 4 points.",
+        "Ada scores 4 points if the mill stands.",
+        "Ada scored 4 points?",
+        "Bo thinks Ada scored 4 points.",
+        "Ada scored 4 or 5 points.",
+        "Ada scored 4-5 points.",
+        "Ada scored about 4 points.",
+        "Ada scored 4 points twice.",
+        "Ada scored 4 points for each barge.",
+        "Ada scored 4 points per barge.",
+        "Ada scored 4 points more than Bo.",
+        "Ada scored 14 points in all.",
+        "Ada scored 4 points last round.",
+        "Ada scored 4 points in round 1.",
+        "Ada had scored 4 points.",
+        "Ada scored 4 goals.",
+        "Ada scored two hundred points.",
+        "Ada scored 1.200 points.",
+        "Ada and Bo scored 4 points.",
+        "Ada's barge scored 4 points.",
+        "Ada lost by 4.",
+        "Ada won.",
+        "Everybody doubled.",
+        "Ada passed and a heron came and scored 4 points.",
+        "Ada 4, Bo 7.",
+        "Cy scored 4 points.",
+        "Ada watched Bo. He scored 4 points.",
+        "The Heron came and scored 4 points.",
     ],
 )
-def test_a_vague_claim_counts_only_from_one_who_has_waited(words, crystals):
-    opening = (
-        "Turn 1: Player 1 stays. Player 2 goes to a $ tile. Player 3 moves to a crystal. Player 4 stays.\n"
+def test_anything_else_is_marked_and_changes_nothing(words):
+    assert on_a_pad(words) == ([10, 20], True)
+
+
+@pytest.mark.parametrize(
+    ("words", "healths"),
+    [
+        ("Player 2 attacks Player 1 and wins by three.", [7, 10, 6, 10]),
+        ("Player 2 went back to battle Player 1 and loses 3 health (Total: 7).", [10, 7, 6, 10]),
+        ("Player 2 fights Player 1. Player 1 rolled a 1 and Player 2 a 4.", [7, 10, 6, 10]),
+        ("Player 2 attacks Player 1, who ends up losing and having only 7 health.", [7, 10, 6, 10]),
+        ("Player 2 challenges Player 1 and lost 5 to 2.", [10, 7, 6, 10]),
+        ("Player 2 attacks Player 1, dealing 3 damage.", [7, 10, 6, 10]),
+        ("Player 4 attacks Player 3, resulting in Player 3 having 0 health.", [10, 10, 0, 10]),
+        ("Player 3 gains one health, limping to a healing station.", [10, 10, 7, 10]),
+        ("Player 3 runs towards the healing station.", [10, 10, 6, 10]),
+        ("Player 2 attacks Player 1. He loses 3 health.", [10, 10, 6, 10]),
+        ("Player 2 attacks Player 1 with some trick. Player 1 rolls a 1 and Player 2 a 4.", [10, 10, 6, 10]),
+    ],
+)
+def test_a_fight_is_read_by_its_outcome_and_counted_once(words, healths):
+    replay = read(f"{OPENING}Turn 3: {words}\nTurn 4: Player 4 stays.").whole()[1]
+    assert track_by_round(replay, "health")[2] == healths
+
+
+def test_what_the_rules_give_anyway_is_not_given_twice():
+    text = f"{OPENING}Turn 3: Player 2 gains a bead.\nTurn 4: Player 3 gained the crystal. Player 1 stays.\n"
+    replay = read(f"{text}Turn 5: Player 1 stays.").whole()[1]
+    assert track_by_round(replay, "energy")[2] == [0, 3, 0, 0]
+    assert track_by_round(replay, "crystals")[3:] == [[1, 0, 1, 0]] * 2
+
+
+def test_a_slip_in_a_total_is_a_finding_and_a_mark_on_its_line():
+    found = read(
+        f"{OPENING}Turn 3: Player 2 attacks Player 1.\n"
+        "Player 2 rolls 6 against 2, and Player 1 is left with 4 health."
     )
-    replay = read(f"{opening}Turns 2-3: Player 4 stays. Player 2 stays.\nTurn 4: {words}").reading.replay
-    assert track_by_round(replay, "crystals")[-1][1:] == crystals
-
-
-def test_a_death_that_later_rounds_contradict_is_marked_and_not_entered():
-    reading = read(
-        f"{OPENING}Turn 3: Player 3 is out.\nTurn 4: Player 3 stays.\nTurn 5: Player 3 moves to C6."
-    ).reading
-    assert track_by_round(reading.replay, "health")[-1] == [10, 10, 6, 10]
-    assert "Player 3 plays on" in reading.notices[0]
-
-
-@pytest.mark.parametrize("case", TUNED[:4], ids=lambda case: case["name"])
-def test_the_documented_sessions_read_from_prose(case):
-    replay = read(case["text"], case["rules"]).reading.replay
-    assert track_by_round(replay, "health") == case["health"]
-    assert track_by_round(replay, "crystals") == case["crystals"]
-    assert replay.status == "unfinished"
-
-
-def test_no_word_is_lost_and_no_tile_or_die_is_invented():
-    for case in TUNED:
-        reading = read(case["text"], case["rules"]).reading
-        rows, text = reading.replay.rows, case["text"].lower()
-        kept = set(
-            re.findall(
-                r"[a-z]{3,}", " ".join([reading.session.details.title, *(row.note for row in rows)]).lower()
-            )
-        )
-        headings = {"turn", "turns", "round", "rounds", "and", *english.NUMBERS, *english.ORDINALS}
-        assert set(re.findall(r"[a-z]{3,}", text)) - kept <= headings, case["name"]
-        numbers = {
-            english.number_in(word) for word in english.phrase_of(text.replace("+", " ").replace("-", " "))
-        }
-        for row in rows:
-            assert row.cells.get("to", "$") in ("$", "heal") or row.cells["to"].lower() in text.replace(
-                " ", ""
-            )
-            assert {
-                int(face)
-                for cell in ("roll", "target_roll")
-                for face in re.findall(r"\d", row.cells.get(cell, ""))
-            } <= numbers
-
-
-@pytest.mark.parametrize(("healths", "phrasings"), cases_in("phrasings").items())
-def test_a_round_may_be_told_in_many_ways(healths, phrasings):
-    for phrasing in phrasings:
-        replay = read(f"{OPENING}Turn 3: {phrasing}\nTurn 4: Nothing.").reading.replay
-        assert track_by_round(replay, "health")[-1] == [*map(int, healths.split())], phrasing
-        assert track_by_round(replay, "crystals")[-1] == [0, 0, 0, 0], phrasing
-
-
-def test_several_subjects_a_range_of_rounds_and_a_summary():
-    reading, sentences = read(
-        "rules crystals-2\nGame 7. The crystals lie on B4, C9, E6 and D2.\n\n"
-        "Turn 1: Players 1 and 2 threw a three and a five, respectively, and reached B4 and C9.\n"
-        "Turns 2-3: Player 2 goes for Player 1 and attacks. He rolls a two and Player 1 a six (Total: 6).\n"
-        "Turn 4+: Everyone ran in circles. It dragged.",
-        rules=None,
-    )
-    assert (reading.session.details.title, reading.session.rules["id"]) == ("Game 7", "crystals-2")
-    fight = {"target": "Player 1", "roll": "2", "target_roll": "6", "loser": "Player 2", "loser_health": "6"}
-    assert play_of(reading) == [
-        (1, "Player 1", "move", {"roll": "3", "to": "B4"}),
-        (1, "Player 2", "move", {"roll": "5", "to": "C9"}),
-        (2, "Player 2", "move", {}),
-        (3, "Player 2", "fight", fight),
-    ]
-    assert [(note.round, note.tag) for note in reading.replay.notes[-2:]] == [(4, ""), (4, "dragging")]
-    assert [bool(trouble_with(sentence)) for sentence in sentences[-4:]] == [True, False, False, False]
-
-
-def test_a_slip_in_a_total_is_a_finding_on_its_line():
-    replay = read(
-        f"{OPENING}Turn 3: Player 2 attacks Player 1, 6 against 2.\nPlayer 1 is left with 4 health."
-    ).reading.replay
-    (finding,) = [each for each in replay.findings if each.round == 3]
+    (finding,) = [each for each in found.replay.findings if each.round == 3]
     assert (finding.row, finding.player) == (4, "Player 1")
     assert "from 10 to 6, but the table had 4" in finding.message
-
-
-def test_what_is_not_understood_is_kept_and_listed():
-    reading = read(
-        f"{OPENING}Turn 3: The cat sat on the board. Player 2 attacks Player 1. Player 5 buys a card."
-    ).reading
-    assert "The cat sat on the board." in [note.text for note in reading.replay.notes if note.round == 3]
-    assert not any(row.action == "fight" for row in reading.replay.rows)
-    cat, attack, slip = reading.notices
-    assert cat == "Line 4, 'The cat sat on the board.': Not understood, and kept as a note."
-    assert "No outcome is told" in attack
-    assert "Read with doubt. There is no such player" in slip
-
-
-def test_pages_of_rules_and_several_sessions():
-    text = (
-        "How to play\nIf Player 1 rolls a 6 and Player 2 rolls a 1, Player 2 loses 5 health.\n\n"
-        "rules crystals-1\nSession 1\nTurn 1: Player 1 stays. Player 2 stays.\n\n"
-        "rules crystals-2\nSession 2\nRound one: Ada moves to B3. Bo attacks Ada and wins by 2."
-    )
-    first, second = (each.reading for each in read_write_ups(text, "notes.txt", "notes", bundled(), None))
-    assert [each.session.rules["id"] for each in (first, second)] == ["crystals-1", "crystals-2"]
-    assert track_by_round(first.replay, "health") == [[10, 10]]
-    assert "loses 5 health" in first.replay.notes[0].text
-    assert (second.replay.players, track_by_round(second.replay, "health")) == (["Ada", "Bo"], [[8, 10]])
-
-
-@pytest.mark.parametrize(
-    ("text", "rules", "said"),
-    [
-        ("Turn 1: Player 1 stays.", None, "doesn't say which rules"),
-        ("rules crystal-1\nTurn 1: Player 1 stays.", None, "row 1: .*crystals-1"),
-        ("We had a lovely evening.", "crystals-1", "No round can be made out"),
-        ("Turn 1: It rained.", "crystals-1", "row 1: No player can be made out"),
-    ],
-)
-def test_a_refusal_names_the_fix(text, rules, said):
-    with pytest.raises(Refused, match=said):
-        read(text, rules)
+    assert finding.message in found.notices[-1]
 
 
 @pytest.mark.parametrize(
@@ -232,39 +143,88 @@ def test_a_refusal_names_the_fix(text, rules, said):
     [
         (
             "market-day",
-            "Round 1: Ada picked apples. Bo picks too.\nRound 2: Ada sold two apples. Bo passes.",
+            "Round 1: Ada picked apples. Bo picks.\nRound 2: Ada sold and gained 3 gold. Bo picks.",
             "gold",
             [[2, 2], [5, 2]],
         ),
-        (
-            "pig",
-            "Round 1: Ada rolled a 4, a 6 and a 3, then held. Bo rolls 5 and then a 1.",
-            "points",
-            [[13, 0]],
-        ),
-        (
-            "score-pad",
-            "Round 1: Ada scored 12 and Bo got 7 points.\nRound 2: Ada gains 5 and claims. Bo is now at 20.",
-            "points",
-            [[12, 7], [17, 20]],
-        ),
-        (
-            "score-pad",
-            "Round 1: Ada scored 12. Bo got 7.\nRound 2: Ada drops to 9. Bo heals with a card, and gains 2.",
-            "points",
-            [[12, 7], [9, 9]],
-        ),
-        (
-            "chutes-and-ladders",
-            "Turn 1: Player 1 rolls a 4 and climbs to 14. Player 2 threw a two.",
-            "square",
-            [[14, 2]],
-        ),
+        ("pig", "Round 1: Ada rolled a 4, rolled a 6, then held. Bo rolls a 1.", "points", [[10, 0]]),
+        ("chutes-and-ladders", "Turn 1: Ada rolls a 4. Bo threw a two.", "square", [[14, 2]]),
     ],
 )
 def test_any_game_is_read_by_its_own_words(rules, text, track, expected):
-    replay = read(text, rules).reading.replay
-    assert (track_by_round(replay, track), replay.findings) == (expected, [])
+    found = read(text, rules, players=("Ada", "Bo"))
+    assert (track_by_round(found.replay, track), found.notices) == (expected, [])
+
+
+def test_scored_adds_also_where_shorthand_could_read_the_line():
+    found = read("players Ada, Bo\nRound 1: Ada scored 5 points.\nRound 2: Ada scored 3 points.", "score-pad")
+    assert (type(found), found.replay.final["Ada"]) == (WriteUp, 8)
+
+
+def test_a_capital_letter_makes_nobody_a_player():
+    text = "Round 1: The Ferry passed the Mill. Kit scored 3 points, and I scored 2.\nRound 2: Kit scored 1."
+    assert '--players "Kit,Me"' in read(text, "score-pad").refusals[0].message
+    assert read(text, "score-pad", players=("Me", "Kit")).replay.final == {"Me": 2, "Kit": 4}
+    assert read(f"Players: Kit and me\n{text}", "score-pad").replay.final == {"Kit": 4, "Me": 2}
+
+
+def test_totals_label_their_players():
+    rules = resolve({"id": "mills", "game": "custom", "tracks": [{"name": "points", "start": 4}]}, {})
+    text = "Round 1: My cart passes the Oak.\n\nKit: 4 points.\nMe: 4 points.\n\nRound 2:\nKit: 9 points."
+    assert read(text, rules).replay.final == {"Kit": 9, "Me": 4}
+
+
+def test_a_label_beyond_the_seats_is_a_slip():
+    found = read(f"{OPENING}Turn 3: Player 5 has 2 health.")
+    assert len(found.replay.players) == 4
+    assert found.notices[-1].startswith("Line 4, 'Player 5 has 2 health.': Kept as a note.")
+
+
+def test_a_range_of_rounds_and_a_summary_are_marked():
+    found = read(
+        "Turn 1: P1 scored 1. P2 scored 1.\nTurns 2-3: P1 scored 2.\nTurn 4+: P2 scored 3. P1 scored 50.",
+        "score-pad",
+    )
+    assert track_by_round(found.replay, "points") == [[1, 1], [1, 1], [3, 1], [3, 4]]
+    assert len(found.notices) == 3
+
+
+def test_pages_of_rules_and_several_sessions():
+    text = (
+        "How to play\nIf Player 1 rolls a 6 and Player 2 rolls a 1, Player 2 loses 5 health.\n\n"
+        "rules crystals-1\nSession 1\nTurn 1: Player 1 stays. Player 2 stays.\n\n"
+        "Session 2\nrules crystals-2\nplayers Ada, Bo\nDate: 2026-03-04\n"
+        "Round one: Ada moves to B3. Bo attacks Ada and wins by 2. Bo won the game."
+    )
+    first, second = read_all(text, None)
+    assert [each.session.rules["id"] for each in (first, second)] == ["crystals-1", "crystals-2"]
+    assert track_by_round(first.replay, "health") == [[10, 10]]
+    assert "loses 5 health" in first.replay.notes[1].text
+    assert (second.session.details.title, str(second.session.details.date)) == ("Session 2", "2026-03-04")
+    assert (track_by_round(second.replay, "health"), second.replay.winners) == ([[8, 10]], ["Bo"])
+
+
+def test_the_draft_is_shorthand_that_keeps_every_sentence_and_shows_its_marks():
+    found = read(f"{OPENING}Turn 3: The cat sat down. Player 2 hits Player 1 for 3.")
+    assert "# Check: Player 2 hits Player 1 for 3." in found.shorthand
+    assert all(sentence.text in found.shorthand for sentence in found.sentences)
+    again = read(found.shorthand, None)
+    assert not isinstance(again, WriteUp)
+    assert fingerprint("", again.whole()[1].rows) == fingerprint("", found.replay.rows)
+
+
+def test_the_command_line_stores_only_the_draft(cli, file, tmp_path):
+    path, draft = file(f"{OPENING}Turn 3: Player 5 is healing.", "evening.txt"), tmp_path / "draft.txt"
+    before = cli("sessions", "--json").json
+    assert "which rules" in cli("import", path).err
+    printed = cli("import", path, "--rules", "crystals-1")
+    assert (printed.status, printed.out.split("\n")[0]) == (2, "rules crystals-1")
+    assert "'Player 5 is healing.': Kept as a note." in printed.err
+    assert "would overwrite" in cli("import", path, "--game", "Crystals", "--draft", path).err
+    assert cli("import", path, "--rules", "crystals-1", "--draft", draft).status == 2
+    assert (draft.read_text(encoding="utf-8"), cli("sessions", "--json").json) == (printed.out, before)
+    assert cli("import", draft, "--json").json[0]["rounds"] == 2
+    assert cli("replay", path, "--rules", "crystals-1", "--json").json["rounds"][1]["round"] == 2
 
 
 def table():
@@ -282,7 +242,7 @@ def test_dictated_sentences_follow_the_table():
         ("Bo rolled a 4 and lands on A3", (2, "Bo", "move", {"roll": "4", "to": "A3"})),
         (
             "Bo rolled a five and Ada a three",
-            (2, "Bo", "fight", {"target": "Ada", "roll": "5", "target_roll": "3", "loser": "Ada"}),
+            (2, "Bo", "fight", {"target": "Ada", "roll": "5", "target_roll": "3"}),
         ),
         ("Ada runs off to C3", (2, "Ada", "retreat", {"to": "C3"})),
         ("Ada has eight health left", (2, "Ada", "observe", {"health": 8})),
@@ -292,10 +252,10 @@ def test_dictated_sentences_follow_the_table():
         rows.append(row)
     replay = Replay.of_rows(game, rows)
     assert not replay.findings
-    assert read_sentence(replay, "Who wants tea") == []
-    with pytest.raises(Refused, match="die can't show 9"):
+    with pytest.raises(Refused, match="die can't show '9'"):
         read_line(replay, "Ada rolled a nine and walked to C4")
     for spoken in (
+        "Who wants some tea",
         "Cy rolled a four and moved to A3",
         "Ada rolled a 3 and moved to G14",
         "Ada move 4 A3 banana",
@@ -304,54 +264,39 @@ def test_dictated_sentences_follow_the_table():
             read_line(replay, spoken)
 
 
-VOCABULARY = sorted(
-    {*re.findall(r"\S+", " ".join(case["text"] for case in TUNED[::3])), "Player 0", "99999999999999", "\0"}
-)
-SOUP = st.lists(
-    st.sampled_from([*VOCABULARY, *["Player 1", "Player 2", "Ada", "\nTurn 2:", "\nTurn 3-5:", "."] * 40]),
-    max_size=120,
-).map(" ".join)
+def test_a_dictated_score_is_added_each_time():
+    game = game_for(bundled()["score-pad"])
+    rows = [Row(player=name, action="seat") for name in ("Ada", "Bo")]
+    for spoken in ("Ada scored five points and Bo got seven", "Ada scored 5"):
+        rows += read_line(Replay.of_rows(game, rows), spoken)
+    assert Replay.of_rows(game, rows).final == {"Ada": 10, "Bo": 7}
 
 
-@given(
-    SOUP | st.text(max_size=200),
-    st.sampled_from(["crystals-1", "crystals-2", "pig", "score-pad", "skirmish", "chutes-and-ladders"]),
-)
-def test_any_text_is_read_or_refused(soup, rules):
+WORDS = [
+    *re.split(", ", ", ".join([*english.VERBS.values(), *english.WORDS.values()])),
+    *["Player 1", "Player 2", "attacks Player 1", "3", "and", ".", "health", "points", "rolls", "to"] * 12,
+    *["\nTurn 2:", "\nTurn 3-5:", "moves", "A3", "holds", "-2", "2.5", "99999999999999", "king", "uses"] * 4,
+]
+SOUP = st.lists(st.sampled_from(WORDS), max_size=60).map(" ".join)
+GAMES = ["crystals-1", "pig", "score-pad", "skirmish", "chutes-and-ladders"]
+
+
+@given(SOUP | st.text(max_size=200), st.sampled_from(GAMES))
+def test_any_text_gives_a_draft_that_reads_back(soup, rules):
     try:
-        found = read_write_ups(
-            f"Turn 1: Player 1 stays. Player 2 stays. {soup}", "x", "x", bundled(), bundled()[rules]
-        )
+        found = read_all(f"Turn 1: Player 1 had some tea. Player 2 had some too. {soup}", rules)
     except Refused as refused:
         assert refused.reasons
     else:
-        assert not any(each.reading.refusals for each in found)
-
-
-SENTENCES = [
-    re.sub(r"^(Turn|Round)s? \S+ ", "", sentence)
-    for case in cases_in("tuned_in_part/blog_posts")["write_up"]
-    for sentence in re.split(r"(?<=\.)\s+", case["text"])
-]
-
-
-@given(
-    st.lists(st.sampled_from([*SENTENCES, *["\nTurn 2:", "\nTurn 3-4:", "\nTurn 5:"] * 99]), max_size=25),
-    st.data(),
-)
-def test_sentences_in_any_order_and_with_any_slip_are_read(sentences, data):
-    text = " ".join(sentences).replace(
-        "Player 4", data.draw(st.sampled_from(["Player 4", "Player 9", "she"]))
-    )
-    found = read_write_ups(OPENING + text, "x", "x", bundled(), bundled()["crystals-1"])
-    assert not any(each.reading.refusals for each in found)
+        for each in (each for each in found if isinstance(each, WriteUp)):
+            assert read(each.shorthand, None).whole()[1].round_tracks() == each.replay.round_tracks()
 
 
 @given(SOUP)
 def test_any_sentence_is_read_or_refused(soup):
     replay = Replay.of_rows(game_for(bundled()["crystals-1"]), table())
     try:
-        rows = read_sentence(replay, soup[:200])
+        rows = read_line(replay, soup.replace("Player 1", "Ada").replace("Player 2", "Bo")[:200])
     except Refused as refused:
         assert refused.reasons
     else:

@@ -5,7 +5,7 @@ from engine.games.crystals.grid import FAR, SOME_ENERGY, SOME_HEALING, UNKNOWN, 
 from engine.games.crystals.state import CrystalsState
 from engine.words import count, fold, quote
 
-_VAGUE = {"$": SOME_ENERGY, "heal": SOME_HEALING, "?": UNKNOWN}
+_VAGUE = {"$": SOME_ENERGY, "heal": SOME_HEALING, "healingstation": SOME_HEALING, "?": UNKNOWN}
 
 
 def read_tile(table: CrystalsState, cells: Cells, cell: str, *, vague: bool = True) -> int:

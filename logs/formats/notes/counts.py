@@ -1,0 +1,68 @@
+"""The clauses that tell a gain, a loss or a total."""
+
+from engine.game import AnyGame
+from engine.words import to_number
+from logs.formats.notes.clauses import IDLE, Clause
+from logs.formats.notes.facts import Count
+from schema.row import Number
+
+# Words such as "from the mill" or "at the start of his turn", with no number and no player in them.
+_ASIDE = f"(?:now |(?:onto|way|by|with) (?:{IDLE}|place |track )*)?"
+_AMOUNT = "(?:(?:number|signed) (?:more )?(?:track )*|an (?:more )?(?:track )+)"
+_CHANGE = f"(?:gain|score|get|lose) {_AMOUNT}{_ASIDE}"
+_ONE_MORE = f"(?:gain|get) (?:the|an) (?:ordinal )?(?:track )+{_ASIDE}"
+TOTAL = f"(?:has|total|colon) (?!.*more ){_AMOUNT}(?:left |now )?"
+BARE_TOTAL = "(?:sum )?(?:colon )?(?:track )?(?:colon )?number (?:track )*(?:left |sum )?"
+
+
+def add_its_total(clause: Clause, count: Count) -> bool:
+    """It takes a total that follows a change, as in "(Total: 7)" or "and is left with 7"."""
+    is_a_total = clause.fits(TOTAL) or (clause.joint.kind == "bracket" and clause.fits(BARE_TOTAL))
+    is_of_its_track = set(clause.values("track")) <= {count.track}
+    if count.total is None and is_a_total and is_of_its_track and clause.has("number"):
+        count.total = _number(clause)
+        return True
+    return False
+
+
+def fill_in(count: Count, clause: Clause, game: AnyGame, *, is_shared: bool) -> bool:
+    """It is False unless the clause has one track and a plain number."""
+    if not clause.tags or len(tracks := _tracks_in(clause, game)) != 1:
+        return False
+    verb, count.track = clause.tags[0], tracks[0]
+    is_taken = verb.kind == "get" and verb.text not in ("get", "gets", "got")
+    if is_taken and (clause.has("way") or not clause.has("track")):  # it may be taken off somebody
+        return False
+    if clause.fits("(?:colon )?signed (?:track )*") and (verb.kind == "signed" or "+" in clause.tags[1].text):
+        count.change = _number(clause)
+    elif clause.fits(TOTAL) or clause.fits("(?:colon )?track (?:colon )?number "):
+        count.total = _number(clause)
+    elif clause.fits(_CHANGE) and not clause.fits("lose signed .*"):
+        count.change = -_number(clause) if verb.kind == "lose" else _number(clause)
+    elif clause.fits(_ONE_MORE) and _is_one_each(clause, count.track, is_shared=is_shared):
+        # "Gets the crystal" may only mean that she gets there.
+        count.change, count.is_sure = 1, not (verb.kind == "get" and clause.tags[1].text == "the")
+    else:
+        return False
+    return True
+
+
+def _tracks_in(clause: Clause, game: AnyGame) -> list[str]:
+    """These are the tracks that the clause's number may count."""
+    asides = (at for at, tag in enumerate(clause.tags) if tag.kind in ("way", "onto", "by", "with"))
+    if named := {tag.value for tag in clause.tags[: next(asides, None)] if tag.kind == "track"}:
+        return [*named]
+    keys = [track.key for track in game.tracks]
+    return [keys[game.score_track]] if keys and clause.fits("score .*") else keys
+
+
+def _is_one_each(clause: Clause, track: str, *, is_shared: bool) -> bool:
+    """`the crystal` is one, but `the points` and `the gold` are not."""
+    noun = next(tag.text for tag in clause.tags if tag.kind == "track")
+    is_one = not noun.endswith("s") or (is_shared and clause.tags[1].text == "their")
+    return clause.has("ordinal") or (track.endswith("s") and is_one)
+
+
+def _number(clause: Clause) -> Number:
+    """An article counts as one."""
+    return to_number(next(iter(clause.values("number", "signed")), "1")) or 0

@@ -1,1 +1,0 @@
-"""From a sentence's words to its clauses."""

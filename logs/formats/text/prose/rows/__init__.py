@@ -1,1 +1,0 @@
-"""From what happened to a session's rows."""
