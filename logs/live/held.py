@@ -1,15 +1,17 @@
 """An entry that waited and could not be applied. It is a note in the log, until mended or dismissed."""
 
+import re
 from typing import NamedTuple
 
+from engine.game import AnyGame
 from engine.replay import Replay
 from engine.replay.step import Logged
-from engine.words import fold
+from logs.formats.text.vocabulary import vocabulary_of
 from schema.limits import MAX_TEXT
 from schema.row import Row
 
 # An entry with this reason is read again as soon as the one before it has been mended.
-FOLLOWS_A_HELD_ONE = "It follows an entry that was not applied, so the rules can't tell whose turn it was."
+FOLLOWS_A_HELD_ONE = "Its player or its round depends on an earlier entry that was not applied."
 _OPENING, _WHY = "Not applied: ", "\nWhy: "
 _LONGEST_REASON = 500
 
@@ -39,11 +41,19 @@ def as_held(logged: Logged) -> Held:
     return Held(logged.key, text, reason)
 
 
+def telling_words(game: AnyGame) -> list[str]:
+    """In a text that no rule has read, these words or their beginnings may give a hidden card away."""
+    actions = [name for name, action in game.actions.items() if action.secret_cells]
+    cards = [word for name in vocabulary_of(game).cards.names for word in name.split()] if actions else []
+    # Nearly every line has a number, so a card that is called by one is known by its action.
+    names = [card for card in cards if not card.isdigit()] + (
+        actions if any(map(str.isdigit, game.card_names())) else []
+    )
+    return sorted({word.lower() for name in names for word in (name, *game.synonyms.get(name, ()))})
+
+
 def may_tell_a_secret(text: str, replay: Replay) -> bool:
-    """No rule has read the text, so any word that may stand for an action with a hidden card counts."""
-    words = [fold(word.strip('"')) for word in text.replace(";", " ").split()]
-    game = replay.game
-    secret = (name for name, action in game.actions.items() if action.secret_cells)
-    spellings = [fold(word) for name in secret for word in (name, *game.synonyms.get(name, ()))]
-    is_named = any(spelling.startswith(word) for word in words for spelling in spellings)
-    return is_named and replay.status == "in progress"
+    """Three letters are compared, since the text may have been held for a slip of spelling."""
+    beginnings = tuple(word[:3] for word in re.findall(r"\w+", text.lower()))
+    is_telling = any(word.startswith(beginnings) for word in telling_words(replay.game))
+    return is_telling and replay.status == "in progress"

@@ -51,6 +51,9 @@ class Snapshot(NamedTuple):
             done, undone = fold_entries(self.session.entries[: seqs[0] - 1])
             moved = sorted((done if kind == "undo" else undone)[-len(seqs) :])
             return f"{kind.capitalize()}: {self.describe(*moved)}" if moved else kind.capitalize()
+        targets = (self.session.entries[seq - 1].target for seq in seqs)
+        if all(target and is_held(self.session.entries[target - 1].row) for target in targets):
+            return "Settling what was kept, but not applied"
         words = "; ".join(self.in_words(self.session.entries[seq - 1]) for seq in seqs[:_MOST_DESCRIBED])
         return f"{words}; and {len(seqs) - _MOST_DESCRIBED} more" if len(seqs) > _MOST_DESCRIBED else words
 

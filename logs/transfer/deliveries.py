@@ -72,11 +72,11 @@ class Arrival(NamedTuple):
     def in_words(self) -> str:
         title = self.before.session.details.title or self.live.id
         waited = sum(not parcel.withdrawn for parcel in self.file.parcels)
-        opening = f'Entries of the session "{title}" that waited in a browser: {waited}.'
+        opening = f'This holds {waited} of the entries of the session "{title}", which waited in a browser.'
         if not self.is_new:
             return f"{opening} It has them all already."
         if held := len(held_in(self.after.replay)):
-            return f"{opening} {held} can't be applied without your word, for which Record asks."
+            return f"{opening} Record will ask you about {held} that can't be applied as they stand."
         return opening
 
 

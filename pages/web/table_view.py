@@ -10,8 +10,9 @@ from engine.offers import Offer, Prompt
 from engine.replay import Replay
 from engine.replay.prompts import MOST_ASKS_AHEAD, Tree, tree_of
 from engine.replay.showing import Showing
+from engine.replay.step import Step, round_name
 from logs.formats.text.unnamed import SAY_WHOSE
-from logs.live.held import held_in, may_tell_a_secret
+from logs.live.held import held_in, is_held, may_tell_a_secret
 from logs.live.revisions import latest_revisions
 from logs.live.snapshot import Snapshot
 from pages.web.views import View, finding_at, setting_view
@@ -59,7 +60,7 @@ def play_view(replay: Replay, showing: Showing) -> View:
     return {
         "round": state.round,
         "heading": (prompts and prompts[0].heading) or result_in_words(replay),
-        "last": showing.text(replay.steps[-1]) if replay.steps else "",
+        "last": _told(replay.steps[-1], showing) if replay.steps else "",
         "news": news,
         "prompts": [_prompt_view(game, prompt) for prompt in prompts],
         "counting": [offer_view(offer) for offer in showing.counting_offers(game, state)],
@@ -72,8 +73,19 @@ def play_view(replay: Replay, showing: Showing) -> View:
             "unsure": game.unsure(state),
             "tracks": [game.values(state, seat) for seat in range(len(state.names))],
         },
-        "recent": [(showing.sentence(step), finding_at(replay, index)) for index, step in reversed(recent)],
+        "recent": [
+            (f"{round_name(step.round)}: {_told(step, showing)}", finding_at(replay, index))
+            for index, step in reversed(recent)
+        ],
     }
+
+
+def _told(step: Step, showing: Showing) -> str:
+    return (
+        "An entry is kept, but not applied."
+        if step.logged and is_held(step.logged.row)
+        else showing.text(step)
+    )
 
 
 def _pad_view(replay: Replay) -> View:

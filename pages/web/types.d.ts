@@ -32,7 +32,7 @@ interface TableView extends SessionView, LogView {
 interface Held { key: number; text: string; reason: string; asks_whose: boolean; is_secret: boolean }
 interface Preview { completions: string[]; steps: [sentence: string, finding: string][]; refusal: string }
 interface Vocabulary {
-  offers: (Offer & { needs_player: boolean; secret_cells: string[]; sets_up: boolean; is_open_to_two: boolean })[]; words: string[]; help: [example: string, meaning: string][];
+  offers: (Offer & { needs_player: boolean; secret_cells: string[]; sets_up: boolean; is_open_to_two: boolean })[]; words: string[]; telling_words: string[]; help: [example: string, meaning: string][];
 }
 interface Step extends Moment {
   round: number; turn: number; text: string; note: string; photo: string | null; finding: string; marks: string[];

@@ -13,11 +13,13 @@ from engine.actions import Action
 from engine.asking import BrokenRule
 from engine.bots.playout import play, usual_players
 from engine.game import AnyGame
+from engine.language.program import PLAY
 from engine.offers import FACES, Offer, Question, choices
 from engine.replay import Replay
 from engine.replay.step import Logged
 from engine.state import NOBODY
 from logs.formats.text.cheat_sheet import cheat_sheet, less_outcome
+from logs.live.held import telling_words
 from pages.web.table_view import offer_view
 from pages.web.views import View
 from schema.problems import Refused
@@ -37,7 +39,7 @@ def vocabulary_view(replay: Replay) -> View:
     offers = [
         _offer(game, name, action, [row for row in rows if row.action == name], seated, replay.players)
         for name, action in game.actions.items()
-        if not action.by_program
+        if not action.by_program and (name != PLAY or often[name] or game.card_names() or not rows)
     ]
     quick = [
         offer
@@ -66,6 +68,7 @@ def vocabulary_view(replay: Replay) -> View:
             for offer in offers
         ],
         "words": [*dict.fromkeys(words)],
+        "telling_words": telling_words(game),
         "help": cheat_sheet(game),
     }
 

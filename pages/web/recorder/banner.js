@@ -25,7 +25,7 @@ export function topBanner() {
     showNews(view, trouble, waits, aside) {
       if (aside) refill(news, el("mark", {}, aside));
       else if (trouble || view.isBlind) refill(news, waits ? `Waits: ${waits}` : "The table as last seen.", trouble && el("b", { class: "apart" }, adviceFor(trouble)));
-      else refill(news, view.held.length > 0 && el("mark", {}, `Kept, but not applied: ${view.held.length}.`), ` ${view.last}`, view.news && el("b", {}, ` ${view.news}`));
+      else refill(news, view.held.length > 0 ? el("mark", {}, `Kept, but not applied: ${view.held.length}. See below.`) : view.last, view.news && el("b", {}, ` ${view.news}`));
     },
   };
 }

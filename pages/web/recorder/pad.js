@@ -51,7 +51,7 @@ export function drawPad(view, draft, hands) {
   const lastAsked = () => Math.max(0, lastIndexWhere(draft.questions.slice(0, -1), ({ kind, options }) => kind !== "draw" || options.length > 1));
   return [
     (view.isBlind || view.pad) && view.players.length > 1 && draft?.questions[0]?.cell !== "player" && drawWho(view, hands),
-    (apart || grows) && el("strong", {}, [...new Set([draft.offer.row.player, draft.offer.label])].filter(Boolean).join(": ")),
+    (apart || grows || (view.isBlind && !view.pad && draft)) && el("strong", {}, [...new Set([draft.offer.row.player, draft.offer.label])].filter(Boolean).join(": ")),
     given.length > 0 && el("span", { class: "so-far" }, `So far: ${given.map((value) => value || "?").join(", ")}`),
     questions(true),
     questions(false),

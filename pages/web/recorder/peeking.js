@@ -43,13 +43,12 @@ export function peeking(session, onChange) {
 
 /** A waiting entry as the whole table may read it. @param {Parcel} parcel @param {Vocabulary | null} vocabulary */
 export function openly(parcel, vocabulary) {
-  const secret = (vocabulary?.offers ?? []).filter((offer) => offer.secret_cells.length);
   const { row } = parcel.entry;
   if (parcel.line !== undefined) {
-    const words = parcel.line.toLowerCase().split("#")[0].split(/[\s;"]+/).filter(Boolean);
-    return secret.some(({ id }) => words.some((word) => id.toLowerCase().startsWith(word))) ? "a line" : parcel.line;
+    const beginnings = (parcel.line.toLowerCase().split("#")[0].match(/[\p{L}\d]+/gu) ?? []).map((word) => word.slice(0, 3));
+    return vocabulary?.telling_words?.some((word) => beginnings.some((start) => word.startsWith(start))) ? "a line that names a card" : parcel.line;
   }
-  const cells = secret.find(({ id }) => id === row?.action)?.secret_cells;
-  if (!cells) return asText([parcel]);
+  const cells = vocabulary?.offers.find(({ id }) => id === row?.action)?.secret_cells;
+  if (!cells?.length) return asText([parcel]);
   return asText([{ entry: { row: { ...row, cells: Object.fromEntries(Object.entries(row.cells ?? {}).filter(([cell]) => !cells.includes(cell))) } } }]);
 }

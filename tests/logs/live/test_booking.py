@@ -11,6 +11,8 @@ from logs.formats.text.cheat_sheet import less_outcome
 from logs.live import LiveSession, start_session
 from logs.live.held import held_in
 from logs.live.parcels import Parcel, preview, take
+from pages.web.table_view import table_view
+from pages.web.views import replay_view
 from pages.web.vocabulary import vocabulary_view
 from schema.problems import Refused
 from schema.session import Details
@@ -178,3 +180,20 @@ def test_typing_a_line_tells_nothing_of_the_hand(database):
     for line in ("", "lay ", "lay r", "lay g", "Kit lay Green", "zzz", "4"):
         assert preview(one, line) == preview(two, line), line
     assert "Red 1" in preview(one, "lay Red 1").steps[0][0]
+
+
+@pytest.mark.parametrize(
+    ("rules", "line", "is_covered"),
+    [
+        ("five-tricks", "dael Red 1", True),
+        ("five-tricks", "deal Gren 1", True),
+        ("five-tricks", "zzz 4", False),
+        ("crystals-1", "Ada buys 4 zz=1", True),
+        ("crystals-1", "Ada bys king", True),
+        ("crystals-1", "Ada 2 Z99", False),
+    ],
+)
+def test_a_held_line_is_covered_if_it_may_name_a_card(database, rules, line, is_covered):
+    stored = blind(table(database, rules, "Ada seat; Bo seat"), line)
+    assert table_view(stored)["held"][0]["is_secret"] == is_covered
+    assert (line in str(replay_view(stored.session, stored.replay, show=""))) != is_covered
