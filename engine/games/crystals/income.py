@@ -21,7 +21,8 @@ def begin_turn(table: CrystalsState, again: bool) -> None:
     if 0 < rules.sudden_death_round <= table.round and table.health[seat] > 1:
         change_health(table, seat, -1)
         if table.story:
-            table.story.say(f"Sudden death takes {table.names[seat]} to {table.health[seat]}.")
+            left = table.in_words(seat, HEALTH, table.health[seat])
+            table.story.say(f"Sudden death takes {table.names[seat]} to {left}.")
     if tile in table.crystals:
         _sit(table, seat, tile)
         if table.over:
@@ -78,9 +79,8 @@ def _collect(table: CrystalsState, seat: int) -> tuple[int, int]:
 def _gain_beads(table: CrystalsState, seat: int, beads: int, source: str = "") -> None:
     table.energy[seat] += beads
     if table.story:
-        table.story.say(
-            f"{table.names[seat]} gains {count(beads, 'bead')}{source} and has {table.energy[seat]}."
-        )
+        held = table.in_words(seat, ENERGY, table.energy[seat])
+        table.story.say(f"{table.names[seat]} gains {count(beads, 'bead')}{source} and has {held}.")
 
 
 def mend(table: CrystalsState, seat: int, amount: int) -> int:
@@ -89,7 +89,9 @@ def mend(table: CrystalsState, seat: int, amount: int) -> int:
     if table.story:
         if amount >= table.rules.max_health:
             table.damage_unknown.discard(seat)
-        table.story.say(f"{table.names[seat]} heals {gain} and is at {table.health[seat]}.")
+        table.story.say(
+            f"{table.names[seat]} heals {gain} and is at {table.in_words(seat, HEALTH, table.health[seat])}."
+        )
     return gain
 
 

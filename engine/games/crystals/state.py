@@ -165,6 +165,10 @@ class CrystalsState(AddedState):
         guesses = self.may_be_more.union((seat, HEALTH) for seat in self.damage_unknown)
         return tuple(sorted(guess for guess in guesses if not self.out[guess[0]]))
 
+    def in_words(self, seat: int, track: int, value: int) -> str:
+        """A sentence must not give a guess as a fact."""
+        return f"perhaps {value}" if (seat, track) in self.unsure() else str(value)
+
     def may_have_healed(self, seat: int) -> None:
         if self.health[seat] < self.rules.max_health:
             self.may_be_more |= {(seat, HEALTH)}

@@ -52,7 +52,8 @@ def decide(table: CrystalsState, fight: Fight, verdict: Verdict | None, account:
         story.say(f"{opening}{names[loser]} loses.")
         table.damage_unknown.add(loser)
     else:
-        story.say(f"{opening}{names[loser]} loses {max(0, before - health)} and is at {health}.")
+        left = table.in_words(loser, HEALTH, health) if noted is None else health
+        story.say(f"{opening}{names[loser]} loses {max(0, before - health)} and is at {left}.")
     settle(table, fight, loser, before if health is None else health, None if noted == health else noted)
 
 

@@ -174,3 +174,10 @@ def test_steal_on_win_and_minimum_damage():
         f"Bo adjust crystals=2; {ATTACK} roll=2 target_roll=1", steal_on_win=True, minimum_damage=3
     )
     assert clean(played).tracks() == ((10, 0, 1), (7, 0, 1))
+
+
+def test_a_sentence_gives_no_unsure_health_as_a_fact():
+    unseen = "1 Ada fight target=Bo loser=Bo; 1 Bo stay; 2 Ada fight target=Bo roll=4 target_roll=1"
+    assert crystals(unseen).steps[-1].text.endswith("Bo loses 3 and is at perhaps 7.")
+    told = unseen.replace("; 2", "; Bo observe health=8; 2")
+    assert crystals(told).steps[-1].text.endswith("Bo loses 3 and is at 5.")
