@@ -10,7 +10,9 @@ from engine.measures.results import result_figures, timed_minutes
 from engine.measures.synopsis import minutes_by_round
 from engine.replay import Replay, replay_of
 from engine.replay.answer_sets import answer_sets
+from engine.replay.step import Step
 from engine.rulesets import thaw
+from engine.state import NOBODY
 from logs.db.database import Connection, Fields, insert
 from logs.formats.exporting import game_name
 from schema.row import Row
@@ -93,8 +95,9 @@ def prepare(session: Session, replay: Replay | None = None, *, from_sheet: bool 
         "timed_minutes": timed_minutes(replay),
     }
     minutes, ends = minutes_by_round(replay), replay.round_ends()
-    closing = (replay.steps[end] for end in ends[1:])
+    closing = [replay.steps[end] for end in ends[1:]]
     values = [None, *((*step.tracks, step.table) if step.table else step.tracks for step in closing)]
+    unsure = [None, *map(_unsure_places, closing)]
     rounds = [
         {
             "round": number,
@@ -105,7 +108,10 @@ def prepare(session: Session, replay: Replay | None = None, *, from_sheet: bool 
             "fights": getattr(tally, "fights", 0),
             "bare_fights": getattr(tally, "bare_fights", 0),
             "minutes": minutes.get(number),
-            "track_values": None if values[number] == values[number - 1] else values[number],
+            "track_values": values[number]
+            if (values[number], unsure[number]) != (values[number - 1], unsure[number - 1])
+            else None,
+            "unsure": unsure[number],
         }
         for number, (tally, stale) in enumerate(zip(measures.rounds, measures.stale, strict=True), 1)
     ]
@@ -185,3 +191,9 @@ def mark_stale(connection: Connection, number: int) -> None:
 def drop_summaries(connection: Connection, numbers: list[int]) -> None:
     for table in ("summaries", "summary_rounds", "summary_remarks", "summary_answers", "summary_second_sets"):
         connection.execute(f"DELETE FROM {table} WHERE number IN (SELECT unnest(?))", [numbers])
+
+
+def _unsure_places(step: Step) -> list[tuple[int, int]] | None:
+    """The table's tracks follow the players'."""
+    places = [((len(step.tracks) if seat == NOBODY else seat) + 1, track + 1) for seat, track in step.unsure]
+    return places or None

@@ -4,7 +4,7 @@ from logs.live import LiveSession
 from logs.sessions.queries import Filters, compare_groups
 from logs.sessions.store import refresh_summaries
 from tests.support.pages import labelled, page, press, run, words
-from tests.support.tabletop import seated
+from tests.support.tabletop import TABLE, seated
 
 DIARY = """Date,Players,Minutes,Result,Difficulty
 2026-05-02,"Kit, Lou",48,Lost,hard
@@ -76,3 +76,11 @@ def test_the_finish_view_takes_several_winners(database):
     refresh_summaries(database)
     (group,) = compare_groups(database, Filters([played.game.rules.version_key()]), "rounds")
     assert (played.winners, group.seat_wins) == (["Ada", "Cy"], {1: 1, 3: 1})
+
+
+def test_the_view_of_tracks_marks_what_is_unsure(database):
+    script = f"{TABLE}; 1 Ada fight target=Bo loser=Bo; Bo retreat to=E1; 1 Bo stay; 2 Ada stay; Bo observe health=10"
+    session = seated(database, script=script)
+    query = "SELECT round, player, track, value FROM round_tracks WHERE session = ? AND unsure"
+    with database.reading() as connection:
+        assert connection.execute(query, [session]).fetchall() == [(1, "Bo", "health", 10)]

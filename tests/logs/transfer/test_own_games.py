@@ -60,7 +60,7 @@ def test_several_winners_share_a_cell_of_the_tidy_table(cli, database, tmp_path)
 
 def test_the_tables_tracks_are_in_the_tidy_table_with_no_player(cli, database, tmp_path):
     cli("export", stored(database, "go roll=1+1 choice=-").id, "--table", "tracks", "-o", tmp_path / "t.csv")
-    rows = [line.split(",")[2:] for line in (tmp_path / "t.csv").read_text().splitlines()[1:]]
+    rows = [line.split(",")[2:6] for line in (tmp_path / "t.csv").read_text().splitlines()[1:]]
     assert [(number, player, track) for number, player, track, _ in rows] == [
         (number, player, "points" if player else "tide")
         for number in "12"
