@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from statistics import median
 from typing import NamedTuple
 
@@ -12,8 +13,15 @@ from logs.formats.scores.columns import Column, Where, having, named, saying
 from logs.formats.scores.games.layout import Layout
 from logs.formats.scores.other_tables import has_occasions, has_people, is_a_sum_of_parts
 from logs.formats.scores.played import TABLE, UNKNOWN, Played, Scores, Trouble
-from logs.formats.scores.roles import ABSENT, SCORED, Role
-from logs.formats.scores.vocabulary import is_only, says, words_of
+from logs.formats.scores.roles import ABSENT, KEEP, SCORED, Role
+from logs.formats.scores.vocabulary import (
+    MOST_COMPARED,
+    could_be_a_slip,
+    is_a_first_name,
+    is_only,
+    says,
+    words_of,
+)
 from schema.row import Number
 
 FEWEST_GAMES = 3
@@ -46,6 +54,8 @@ def raise_doubts(scores: Scores, layout: Layout, answers: Answers) -> None:
             scores.notices.append(text)
     if layout.where is Where.A_COLUMN_EACH and not answers.zero and not layout.has_rounds:
         _doubt_the_zeros(scores)
+    if answers.slips != KEEP:
+        _remark_on_likenesses(scores)
 
 
 def _troubled(scores: Scores, trouble: Trouble) -> int:
@@ -197,3 +207,15 @@ def _doubt_the_zeros(scores: Scores) -> None:
         text = f"In {games:,} of {len(scores.games):,} games somebody has 0, far from the others' scores."
         choices = {"They scored 0": Answers(zero=SCORED), "They did not play": Answers(zero=ABSENT)}
         scores.doubts.append(either(text, choices))
+
+
+def _remark_on_likenesses(scores: Scores) -> None:
+    """Luo comes up in one game, and it is one that Lou misses."""
+    plays = Counter(seat.name for game in scores.games for seat in game.seats)
+    common = [name for name, times in plays.most_common(MOST_COMPARED) if times > 1]
+    rare = [(seat, game) for game in scores.games for seat in game.seats if plays[seat.name] == 1]
+    for (seat, game), name in product(rare[:MOST_COMPARED], common):
+        is_alike = could_be_a_slip(seat.name, name) and not is_a_first_name(seat.name)
+        if is_alike and all(other.name != name for other in game.seats):
+            message = "These are read as two players, and may be one. If so, spell them alike"
+            scores.remark(message, f"{quote(seat.name)} in row {seat.line} and {name}")

@@ -51,6 +51,11 @@ class Line:
     text: str = ""
 
 
+class Series(NamedTuple):
+    seat: Seat
+    numbers: list[Number]  # round by round
+
+
 @dataclass(slots=True)
 class Played:
     game: str = ""  # its name, if the file gives one
@@ -80,6 +85,13 @@ class Played:
         """Its seats are then in no order, and count in no seat's figure."""
         if len(self.seats) > 1:
             self.facts[TURN_ORDER_FACT] = NOT_KNOWN
+
+    def series(self, track: str) -> list[Series]:
+        numbers: defaultdict[str, list[Number]] = defaultdict(list)
+        for line in self.lines:
+            if line.seat and track in line.tracks:
+                numbers[line.seat.name].append(line.tracks[track])
+        return [Series(seat, numbers[seat.name]) for seat in self.seats if seat.name in numbers]
 
     def finals(self, track: str) -> dict[str, Number]:
         last = {

@@ -12,6 +12,7 @@ ROUNDS, GAMES = "rounds", "games"  # what the rows are
 PLAYERS, TRACKS = "players", "tracks"  # what the headings over numbers are
 RUNNING, PER_ROUND = "running", "per-round"  # what the numbers are
 SCORED, ABSENT = "score", "absent"  # what a 0 under a name is
+MEND, KEEP = "mend", "keep"  # what becomes of a name that may be a slip
 USUAL_LEADS = ("points", "score", "vp")
 
 

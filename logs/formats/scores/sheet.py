@@ -11,8 +11,8 @@ from logs.formats.scores.blocks import Block, blocks_of, find_header
 from logs.formats.scores.columns import Where, columns_called
 from logs.formats.scores.doubts import raise_doubts
 from logs.formats.scores.games.layout import Layout
-from logs.formats.scores.games.playing import play_out
 from logs.formats.scores.played import POINTS, ColumnRole, Scores
+from logs.formats.scores.playing import play_out
 from logs.formats.scores.proposal.proposing import propose
 from logs.formats.scores.roles import GAMES, PLAYERS, ROUNDS, TRACKS, KnownTracks
 from logs.formats.sheets.draft import Draft

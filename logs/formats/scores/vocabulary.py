@@ -6,6 +6,9 @@ import unicodedata
 from functools import cache, lru_cache
 from pathlib import Path
 
+from engine.words import is_typo_of
+
+MOST_COMPARED = 300  # names, each with each
 _BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _GLUED = re.compile(r"\b(winner|loser|player|game|team|match|play|round)(?=(?:name|score|points|id|num)\b)")
 _WORD = re.compile(r"[^\W\d_]+|[0-9]+|#")
@@ -94,3 +97,10 @@ def side_of(heading: str) -> Side:
 def person(name: str) -> str:
     """The same for spellings that differ only in case, accents or spaces."""
     return "".join(plain(name).replace("_", " ").split()).rstrip(".:") or name
+
+
+@lru_cache(maxsize=8192)
+def could_be_a_slip(one: str, other: str) -> bool:
+    """P1 is no slip for P2, nor Al for Ali."""
+    is_too_plain = any(map(str.isdigit, one + other)) or min(len(one), len(other)) < 3
+    return not is_too_plain and is_typo_of(person(one), person(other))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from engine.words import fold
 from logs.formats.scores.columns import Column, Where, having, name_columns, where_players_are
-from logs.formats.scores.played import ME
+from logs.formats.scores.played import ME, TABLE
 from logs.formats.scores.roles import ROUNDS, USUAL_LEADS, KnownTracks, Role
 from logs.formats.scores.vocabulary import person
 
@@ -29,8 +29,11 @@ class Layout:
         self.columns, self.has_rounds = columns, rows == ROUNDS
         self.where, self.names = where_players_are(columns), name_columns(columns)
         self.has_one_player_a_row = self.where in (Where.IN_A_COLUMN, Where.NOWHERE)
+        # The rest of a row is about its game, or its round.
+        self.shared = [column for column in columns if not column.owner and column not in self.names]
         self.slots = self._slots()
         self.scores = having(columns, Role.SCORE)
+        self.has_parts = len({column.owner for column in self.scores}) < len(self.scores)
         # A tally's tracks are called after its columns, and any other sheet's score is called points.
         is_a_tally = self.has_rounds and self.has_one_player_a_row and not self.column(Role.ACROSS)
         self.lead = self.scores[0].name if is_a_tally and self.scores and not known.keys else known.score
@@ -47,6 +50,8 @@ class Layout:
         return self.scores[0].what or ("" if self.scores[0].owner else self.scores[0].heading)
 
     def _slots(self) -> list[Slot]:
+        if self.has_one_player_a_row:
+            return [Slot(names=self.names[0]) if self.names else Slot(TABLE)]
         slots = [Slot(ME)] if self.column(Role.OPPONENT) else []
         slots += [Slot(names=column) for column in self.names]
         for column in self.columns:

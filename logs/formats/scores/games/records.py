@@ -5,7 +5,6 @@ from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
-from logs.formats.scores.blocks import Block
 from logs.formats.scores.roles import Role
 from logs.formats.scores.vocabulary import Side, person
 from schema.row import Number
@@ -48,14 +47,14 @@ class Part:
 @dataclass(slots=True, eq=False)
 class Record:
     line: int
-    block: Block
+    stated: dict[str, str]  # above its header
     kind: Kind = Kind.PLAY
     label: str = ""  # of its round
     parts: list[Part] = field(default_factory=list)
     fields: dict[Role, str] = field(default_factory=dict)  # of its game
     texts: list[Text] = field(default_factory=list)
-    follows_a_gap: bool = False
-    round: float = 0
+    follows_a_break: bool = False  # a blank row or a header
+    round: int = 0
     is_by_result: bool = False  # its players stand in the order in which they finished
     is_one_players: bool = False  # in a sheet with a row for each
 

@@ -2,152 +2,127 @@
 
 from collections import defaultdict
 from itertools import pairwise
+from math import inf
 
 from engine.words import fold, quote
 from logs.formats.scores.games.records import Game, Kind, Record, Text, is_sorted_by_player
+from logs.formats.scores.games.sums import mark_sums
 from logs.formats.scores.played import Scores
 from logs.formats.scores.roles import Role
-from logs.formats.scores.values import round_label, tidy
+from logs.formats.scores.values import round_label
 from logs.formats.scores.vocabulary import is_only, says
 
-LAST = 10**9
-JUST_AFTER = 2**-17  # sets a round in words between two numbered ones
 LONG_JUMP = 10
+Place = tuple[float, int]  # a numbered round, and how far after it a round in words comes
+_SET_UP, _FINAL = (0, 0), (inf, 1)
 
 
-def number_rounds(game: Game, scores: Scores) -> None:
-    _find_unlabelled_totals(game)
-    _follow_the_labels(game)
+def number_rounds(game: Game, scores: Scores, *, may_have_sums: bool) -> None:
+    if may_have_sums:
+        _find_sums(game, scores.lead)
+    places = _places(game)
     by_player: defaultdict[str, list[Record]] = defaultdict(list)
     for record in game:
         if record.is_play and record.has_numbers:
             by_player[record.who].append(record)
     is_a_list_for_each = not any(record.label for record in game) and is_sorted_by_player(game)
     for who, rows in by_player.items():
-        _mend_slips(rows, scores)
-        _remark_on_leaps(rows, scores)
-        if is_a_list_for_each:
-            _number_in_order(rows)
-        elif not who and _runs_up_and_down(rows):
+        _mend_slips(rows, places, scores)
+        for before, after in pairwise(rows):
+            if inf > places[after][0] > max(places[before][0] + LONG_JUMP, 3 * places[before][0]):
+                scores.remark(
+                    "The round leaps, and is read as it is written",
+                    f"to {quote(after.label)} in row {after.line}",
+                )
+        is_disordered = not who and _runs_up_and_down(rows, places)
+        if is_disordered:
             message = "The rounds are taken in the order of their rows, and not by their numbers"
             scores.remark(message, f"from row {rows[0].line}")
-            _number_in_order(rows)
-    _make_whole(game)
-    _set_subtotals_aside(game)
-    _keep_rounds_results_as_notes(game)
-
-
-def _find_unlabelled_totals(game: Game) -> None:
-    """Among rounds that have labels, a row with none may add up all before it."""
-    sums: defaultdict[tuple[str, str], float] = defaultdict(float)
-    has_labels = False
+        if is_disordered or is_a_list_for_each:
+            places |= {row: (number, 0) for number, row in enumerate(rows, 1)}
+    numbers, last, in_words = {}, 0, 0
+    for place in sorted(set(places.values())):
+        in_words += bool(place[1])
+        last = numbers[place] = last + 1 if place[1] else int(place[0]) + in_words
     for record in game:
-        if record.is_one_players or not record.is_play:
-            continue
-        numbers = {(part.name, track): n for part in record.parts for track, n in part.numbers.items()}
-        adds_up = any(numbers.values()) and all(tidy(sums[key]) == n for key, n in numbers.items())
-        if has_labels and not record.label and adds_up:
-            record.kind = Kind.TOTAL
-            continue
-        has_labels |= bool(record.label)
-        for key, number in numbers.items():
-            sums[key] += number
+        record.round = numbers[places[record]]
+    for record in game:  # a total that more rounds follow is a subtotal
+        own = by_player.get(record.who)
+        if record.kind is Kind.TOTAL and own and 0 < record.round < own[-1].round:
+            record.kind = Kind.ASIDE
+    _keep_rounds_results_as_notes([record for record in game if record.is_play])
 
 
-def _follow_the_labels(game: Game) -> None:
-    current, seen, worded = 0.0, set[str](), _WordedRounds()
-    for record in game:
+def _find_sums(game: Game, lead: str) -> None:
+    """A sum stands with no label among labelled rounds, or comes last."""
+    by_round: defaultdict[tuple[Place, object], list[Record]] = defaultdict(list)
+    for record, place in _places(game).items():
+        if record.is_play and record.has_numbers:
+            by_round[place, record.is_one_players or record.label].append(record)
+    steps = [rows for _, rows in sorted(by_round.items(), key=lambda step: step[0][0])]
+    has_a_total = any(record.kind is Kind.TOTAL for record in game)
+
+    def may_be_one(at: int) -> bool:
+        label = steps[at][0].label
+        if steps[0][0].label and not label:
+            return True
+        # After only two rounds, a running total may be their sum by chance.
+        is_late_enough = at > 2 or (at == 2 and round_label(label) is None)
+        are_several = sum(len(row.parts) for row in steps[at]) > 1
+        return at == len(steps) - 1 and is_late_enough and are_several and not has_a_total
+
+    mark_sums(steps, lead, may_be_one)
+
+
+def _places(game: Game) -> dict[Record, Place]:
+    """Without a label, a round goes on until a player comes up again."""
+    places, worded = dict[Record, Place](), dict[str, Place]()
+    current: Place = _SET_UP
+    seen = set[str]()
+    for at, record in enumerate(game, 1):
+        label, place, has_played = record.label, current, record.who in seen
+        if record.is_play and (number := round_label(label)) is not None:
+            place = number, 0
+        elif not (record.is_play and record.has_numbers):
+            pass
+        elif is_only(label, "set_up"):
+            place = _SET_UP
+        elif says(label, "final") and is_only(label, "final", "score", "round", "game"):
+            place = _FINAL
+        elif label:
+            if fold(label) not in worded or (has_played and worded[fold(label)] <= current != _FINAL):
+                worded[fold(label)] = current[0], at
+            place = worded[fold(label)]
+        elif has_played or current == _SET_UP:
+            place = current[0] + 1, 0
+        if place != current:
+            current, seen = place, set()
         if record.is_play:
-            written = _round_of(record, current, worded, has_played=record.who in seen)
-            if written != current:
-                current, seen = written, set()
             seen.add(record.who)
-        record.round = current
+        places[record] = current
+    return places
 
 
-class _WordedRounds:
-    """A round in words comes after the one before it, and a final one after all."""
-
-    def __init__(self) -> None:
-        self.places: dict[str, float] = {}
-        self.latest = 0.0
-
-    def place_of(self, label: str, current: float, *, has_played: bool) -> float:
-        if is_only(label, "set_up"):
-            return 0
-        if says(label, "final") and is_only(label, "final", "score", "round", "game"):
-            return LAST
-        key = fold(label)
-        if key not in self.places or (has_played and self.places[key] <= current != LAST):
-            self.latest = self.places[key] = max(current % LAST, self.latest) + JUST_AFTER
-        return self.places[key]
-
-
-def _round_of(record: Record, current: float, worded: _WordedRounds, *, has_played: bool) -> float:
-    """Without a label, the round goes on until a player comes up again."""
-    if (number := round_label(record.label)) is not None:
-        return number
-    if not record.has_numbers:
-        return current
-    if record.label:
-        return worded.place_of(record.label, current, has_played=has_played)
-    return int(current) + 1 if has_played or not current else current
-
-
-def _number_in_order(rows: list[Record]) -> None:
-    for number, record in enumerate(rows, 1):
-        record.round = number
-
-
-def _mend_slips(rows: list[Record], scores: Scores) -> None:
+def _mend_slips(rows: list[Record], places: dict[Record, Place], scores: Scores) -> None:
     for before, slip, after in zip(rows, rows[1:], rows[2:], strict=False):
-        is_numbered = slip.round == int(slip.round) != LAST
-        if is_numbered and after.round == before.round + 2 and slip.round != before.round + 1:
-            slip.round = before.round + 1
-            place = f"{quote(slip.label)} in row {slip.line} as round {slip.round:g}"
-            scores.remark(
-                "By the rounds on either side, these are taken for slips, and read otherwise", place
-            )
+        due = places[before][0] + 1
+        if places[after] == (due + 1, 0) and places[slip] != (due, 0) and not places[slip][1]:
+            places[slip] = due, 0
+            message = "By the rounds on either side, these are taken for slips, and read otherwise"
+            scores.remark(message, f"{quote(slip.label)} in row {slip.line} as round {due}")
 
 
-def _remark_on_leaps(rows: list[Record], scores: Scores) -> None:
-    for before, after in pairwise(sorted(rows, key=lambda record: record.round)):
-        if LAST > after.round > max(before.round + LONG_JUMP, 3 * before.round):
-            place = f"to {quote(after.label)} in row {after.line}"
-            scores.remark("The round leaps, and is read as it is written", place)
-
-
-def _runs_up_and_down(rows: list[Record]) -> bool:
+def _runs_up_and_down(rows: list[Record], places: dict[Record, Place]) -> bool:
     """As where a round is named by its number of cards. With the latest round on top, the totals fall too."""
-    rounds = [record.round for record in rows]
+    rounds = [places[record] for record in rows]
     if len(rounds) - len(set(rounds)) > 1:
         return True
     sums = [sum(number for part in record.parts for number in part.numbers.values()) for record in rows]
     return len(rows) > 2 and rounds == sorted(rounds, reverse=True) and sums != sorted(sums, reverse=True)
 
 
-def _make_whole(game: Game) -> None:
-    whole, last, shift = {}, 0, 0
-    for at in sorted({record.round for record in game}):
-        if at == int(at) != LAST:
-            last = int(at) + shift
-        else:
-            last, shift = last + 1, shift + 1
-        whole[at] = last
-    for record in game:
-        record.round = whole[record.round]
-
-
-def _set_subtotals_aside(game: Game) -> None:
-    last = {record.who: record.round for record in game if record.is_play and record.has_numbers}
-    for record in game:
-        if record.kind is Kind.TOTAL and 0 < record.round < last.get(record.who, 0):
-            record.kind = Kind.ASIDE
-
-
-def _keep_rounds_results_as_notes(game: Game) -> None:
+def _keep_rounds_results_as_notes(played: list[Record]) -> None:
     """A winner who changes from round to round has won only those rounds."""
-    played = [record for record in game if record.is_play]
     for role in (Role.WINNER, Role.RESULT):
         telling = [record for record in played if role in record.fields]
         if len({fold(r.fields[role]) for r in telling}) > 1 and len({r.round for r in telling}) > 1:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from itertools import permutations
 
 from engine.state import DRAWN, LOST, WON
 from engine.words import fold, is_typo_of, quote
@@ -10,43 +11,39 @@ from logs.formats.scores.played import TABLE, UNFINISHED, UNKNOWN, Played, Score
 from logs.formats.scores.roles import Role
 from logs.formats.scores.vocabulary import Side, is_only, listed, person, stem, words_of
 
-Keys = Mapping[Side, list[Seat]]
+Sides = Mapping[str, Side]  # of the seats, by their names
 _OPPOSITE = {WON: LOST, LOST: WON}
 
 
 def take_what_is_said(
-    game: Played, fields: Mapping[Role, str], keys: Keys, scores: Scores, *, is_pairing: bool
+    game: Played, fields: Mapping[Role, str], sides: Sides, scores: Scores, *, is_pairing: bool
 ) -> None:
-    if (text := fields.get(Role.WINNER)) and not _take_winner(game, text, keys):
+    if (text := fields.get(Role.WINNER)) and not _take_winner(game, text, sides):
         message = "The winner is none of the players, so the scores decide"
         scores.remark(message, f"{quote(text)} in row {game.line}")
         game.facts.setdefault("Winner", text)
         game.troubles.add(Trouble.WINNER_NOT_SEATED)
     if game.outcome or not game.seats:
         return
-    sides = _sides(game.seats)
-    if verdict := values.verdict_in(fields.get(Role.RESULT, "")):
-        for seat in sides[0] if is_pairing else game.seats:  # in a pairing, a lone result is the first side's
-            seat.verdict = verdict
-    losers = _seats_named(fields.get(Role.LOSER, ""), game.seats, keys)
+    teams = _teams(game.seats)
+    verdict = values.verdict_in(fields.get(Role.RESULT, ""))
+    for seat in teams[0] if is_pairing else game.seats:  # in a pairing, a lone result is the first side's
+        seat.verdict = verdict or seat.verdict
+    losers = _seats_named(fields[Role.LOSER], game.seats, sides) if Role.LOSER in fields else []
     for seat in losers:
         seat.verdict = LOST
-    if len(sides) == 2 and (is_pairing or losers):
-        _give_the_opposite(*sides)
+    for told, untold in permutations(teams) if len(teams) == 2 and (is_pairing or losers) else ():
+        for seat in untold:
+            seat.verdict = seat.verdict or _OPPOSITE.get(told[0].verdict, told[0].verdict)
     _take_verdicts_and_ranks(game)
 
 
-def _sides(seats: list[Seat]) -> list[list[Seat]]:
-    sides: defaultdict[object, list[Seat]] = defaultdict(list)
+def _teams(seats: list[Seat]) -> list[list[Seat]]:
+    """A player with no team is one alone."""
+    teams: defaultdict[object, list[Seat]] = defaultdict(list)
     for seat in seats:
-        sides[seat.team or id(seat)].append(seat)
-    return [*sides.values()]
-
-
-def _give_the_opposite(one: list[Seat], other: list[Seat]) -> None:
-    for told, untold in ((one, other), (other, one)):
-        for seat in untold:
-            seat.verdict = seat.verdict or _OPPOSITE.get(told[0].verdict, told[0].verdict)
+        teams[seat.team or id(seat)].append(seat)
+    return [*teams.values()]
 
 
 def _take_verdicts_and_ranks(game: Played) -> None:
@@ -61,9 +58,9 @@ def _take_verdicts_and_ranks(game: Played) -> None:
         game.outcome = verdicts.pop()
 
 
-def _take_winner(game: Played, text: str, keys: Keys) -> bool:
+def _take_winner(game: Played, text: str, sides: Sides) -> bool:
     verdict = values.verdict_in(text)
-    if named := _seats_named(text, game.seats, keys):
+    if named := _seats_named(text, game.seats, sides):
         is_tied = any(word in listed("drawn") for word in words_of(text) if len(word) > 2)
         game.outcome, game.winners = DRAWN if is_tied else WON, _with_teams(named, game.seats)
     elif is_only(text, "everybody") or verdict == WON:
@@ -75,53 +72,35 @@ def _take_winner(game: Played, text: str, keys: Keys) -> bool:
     return bool(game.outcome)
 
 
-def _seats_named(text: str, seats: list[Seat], keys: Keys) -> list[Seat]:
-    if not text:
-        return []
-    if whole := _by_name(text, seats) or _by_a_detail(text, seats):
+def _seats_named(text: str, seats: list[Seat], sides: Sides) -> list[Seat]:
+    if whole := _by_name(text, seats):
         return whole
-    named = {
-        seat.name
-        for name in values.names_in(text)
-        for seat in _by_name(name, seats) or _by_column(name, keys) or _by_a_likeness(name, seats)
-    }
+    holders = [seat for seat in seats if person(text) in map(person, seat.facts.values())]
+    if len(holders) == 1 and not text.isdigit() and not values.verdict_in(text):
+        return holders  # by their faction, deck or colour
+    names = values.names_in(text.partition(" beat ")[0])
+    named = {seat.name for name in names for seat in _by_name(name, seats) or _by_a_hint(name, seats, sides)}
     return [seat for seat in seats if seat.name in named]
 
 
 def _by_name(name: str, seats: list[Seat]) -> list[Seat]:
     key = person(name.removesuffix(".0"))
     by_own = [seat for seat in seats if key == person(seat.name.removesuffix(".0"))]
-    return by_own or [seat for seat in seats if seat.team and key.removeprefix("team") == _team_of(seat)]
+    team = key.removeprefix("team")
+    return by_own or [seat for seat in seats if seat.team and team == person(seat.team).removeprefix("team")]
 
 
-def _by_a_detail(text: str, seats: list[Seat]) -> list[Seat]:
-    """By their faction, deck or colour."""
-    holders = [seat for seat in seats if person(text) in map(person, seat.facts.values())]
-    return holders if len(holders) == 1 and not text.isdigit() and not values.verdict_in(text) else []
-
-
-def _team_of(seat: Seat) -> str:
-    return person(seat.team).removeprefix("team")
-
-
-def _by_column(name: str, keys: Keys) -> list[Seat]:
-    """As in Player 2, or Red."""
-    words = words_of(name.removesuffix(".0"))
-    key = tuple(word for word in words if not is_only(word, "player", "team"))
-    return [seat for other, seats in keys.items() if key and other[: len(key)] == key for seat in seats]
-
-
-def _by_a_likeness(name: str, seats: list[Seat]) -> list[Seat]:
-    """Within a sentence, by its first letters, or misspelt."""
-    sentence, key = f" {' '.join(words_of(name))} ", person(name)
-    places = {seat.name: sentence.find(f" {' '.join(words_of(seat.name))} ") for seat in seats}
-    if within := [seat for seat in seats if places[seat.name] >= 0]:
-        return [min(within, key=lambda seat: places[seat.name])] if " beat " in sentence else within
+def _by_a_hint(name: str, seats: list[Seat], sides: Sides) -> list[Seat]:
+    """By their column, as in Player 2 or Red, within a sentence, by their first letters, or misspelt."""
+    words, key = words_of(name.removesuffix(".0")), person(name)
+    side = tuple(word for word in words if not is_only(word, "player", "team"))
+    by_column = [seat for seat in seats if side and sides.get(seat.name, ())[: len(side)] == side]
+    within = [seat for seat in seats if f" {' '.join(words_of(seat.name))} " in f" {' '.join(words)} "]
     alike = [
         seat for seat in seats if person(seat.name).startswith(key) or is_typo_of(key, person(seat.name))
     ]
     is_a_verdict = len(key) > 1 and values.verdict_in(name)
-    return alike if len(alike) == 1 and not is_a_verdict else []
+    return by_column or within or (alike if len(alike) == 1 and not is_a_verdict else [])
 
 
 def _with_teams(winners: list[Seat], seats: list[Seat]) -> list[Seat]:
@@ -131,7 +110,7 @@ def _with_teams(winners: list[Seat], seats: list[Seat]) -> list[Seat]:
 
 def _share(game: Played, leaders: list[Seat]) -> None:
     """Those who are level have drawn, unless they are one team."""
-    game.outcome = WON if len(_sides(leaders)) == 1 else DRAWN
+    game.outcome = WON if len(_teams(leaders)) == 1 else DRAWN
     game.winners = _with_teams(leaders, game.seats)
 
 
@@ -190,7 +169,7 @@ def decide_by_scores(game: Played, track: str) -> None:
 
 def _leaders(present: list[Seat], finals: Mapping[str, float], *, is_lowest_best: bool) -> list[Seat]:
     """A team has its players' sum, unless each of them is written with the team's score."""
-    sides = _sides(present)
+    sides = _teams(present)
     scores = [[finals[seat.name] for seat in side] for side in sides]
     is_repeated = all(len(set(numbers)) == 1 for numbers in scores)
     totals = [numbers[0] if is_repeated else sum(numbers) for numbers in scores]
