@@ -7,7 +7,7 @@ from engine.measures.synopsis import closing_notes, synopsis
 from engine.rulesets import thaw
 from engine.words import count, shorten
 from logs.formats.exporting import byline
-from logs.sessions.catalog import StoredCatalog, saved_as
+from logs.sessions.catalog import StoredCatalog, as_named_here, saved_as
 from pages.figures.session import TRACKS_AT_ONCE, charted_tracks, leading_tracks, session_charts
 from pages.figures.session_tables import (
     details_table,
@@ -39,6 +39,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     link("compare", "Compare", rules=_link_name(thaw(live.current().session.rules)))
     session_downloads(live)
 session, _, replay = live.current()
+session = as_named_here(live.database, session)
 measures = measure_replay(replay)
 
 st.title(plain(session.details.title or session.id), anchor=False)

@@ -4,6 +4,7 @@ import streamlit as st
 
 from engine.rulesets import name_of, thaw
 from logs.live import LiveSession
+from logs.sessions.catalog import as_named_here
 from pages.parts import components
 from pages.parts.address import choose_view, link, open_live
 from pages.parts.desk import desk
@@ -40,7 +41,7 @@ def record(live: LiveSession) -> None:
             ask_about_the_goal(snapshot.session)
         {"forms": turn_forms, "fix": log_editor, "finish": finish}[view](screen)
         screen.follow_other_devices()
-    session = snapshot.session
+    session = as_named_here(live.database, snapshot.session)
     st.text(f"{session.details.title} · {name_of(thaw(session.rules))}{' · simulated' * session.simulated}")
 
 

@@ -8,6 +8,7 @@ from logs.design.photos import photos_in
 from logs.formats.exporting import byline
 from logs.lab.jobs import run_chances, run_stakes
 from logs.lab.results import worked_out_for
+from logs.sessions.catalog import as_named_here
 from pages.parts import components
 from pages.parts.address import choose_session, link, step_in_address
 from pages.parts.downloads import session_downloads
@@ -15,6 +16,8 @@ from pages.parts.lab.jobs import job_status, start_job
 from pages.parts.text import plain
 from pages.web.views import replay_view
 from schema.problems import Refused
+
+KEYS = "Keys: ← → step, with Shift by turn, ↑ ↓ by round, Home, End, Space."
 
 with st.container(horizontal=True, vertical_alignment="center"):
     live = choose_session()
@@ -33,9 +36,7 @@ with st.container():
     step = step_in_address(len(replay.steps) - 1)
 components.player(view if step is None else view | {"start": step})
 
-st.caption(
-    plain(f"{byline(session, replay)}. Keys: ← → step, with Shift by turn, ↑ ↓ by round, Home, End, Space.")
-)
+st.caption(plain(f"{byline(as_named_here(live.database, session), replay)}. {KEYS}"))
 if chances:
     st.text(chances_in_words(chances, replay))
 if replay.game.bots and replay.state.round and not (chances and stakes):

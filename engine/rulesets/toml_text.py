@@ -55,13 +55,9 @@ def set_apart(text: str) -> str:
 
 def write_toml(values: Mapping[str, Any]) -> str:
     """Rules are written as blocks of their own lines, as a designer would type them."""
-    if (
-        not any(map(_has_code, values.values()))
-        and not values.get("helpers")
-        and not values.get("strategies")
-    ):
+    if not any(map(has_code, values.values())) and not values.get("helpers") and not values.get("strategies"):
         return _escaped(tomli_w.dumps(values))
-    sections = {key: value for key, value in values.items() if _has_code(value)}
+    sections = {key: value for key, value in values.items() if has_code(value)}
     if values.get("strategies"):
         sections["strategies"] = values["strategies"]  # last, since they are no rules of the game
     text = _lines({key: value for key, value in values.items() if key not in sections})
@@ -83,7 +79,7 @@ def _escaped(text: str) -> str:
     return _FRAGILE.sub(lambda match: f"\\u{ord(match[0]):04X}", text)
 
 
-def _has_code(value: Any) -> bool:
+def has_code(value: Any) -> bool:
     return isinstance(value, list) and any(isinstance(part, dict) and part.keys() & _CODE for part in value)
 
 

@@ -1,5 +1,6 @@
 """Changes a ruleset's text in the values that differ and nowhere else, so that its comments stay."""
 
+import re
 from collections.abc import Mapping, MutableMapping, MutableSequence
 from typing import Any
 
@@ -7,9 +8,11 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import Array, InlineTable, Table
 
-from engine.rulesets.toml_text import CONTINUED, parse_toml, set_apart, write_toml, write_value
+from engine.rulesets.toml_text import CONTINUED, has_code, parse_toml, set_apart, write_toml, write_value
 from engine.words import fold
 from schema.problems import Refused
+
+_OPENING = re.compile(r'(?:(?:#.*\n)+\n)?(?:(?:id|game|based_on|title) *= *"[^"\n]+".*\n)*')
 
 
 def editable(text: str, *, joins_lists: bool = True) -> tomlkit.TOMLDocument:
@@ -32,8 +35,15 @@ def rewritten(text: str, old: Mapping[str, Any], new: Mapping[str, Any], drops: 
     document = editable(text)
     for key in [key for key in document if fold(key) in map(fold, drops)]:
         del document[key]
-    _change_table(document, old, new)
-    return document.as_string().lstrip("\n")
+    # tomlkit would put a new setting between the first heading and the comment above it.
+    written = set(map(fold, document))
+    added = {key: value for key, value in new.items() if fold(key) not in written and not has_code(value)}
+    _change_table(document, old, {key: value for key, value in new.items() if key not in added})
+    lines = "".join(f"{key} = {write_value(key, value, is_inline=False)}\n" for key, value in added.items())
+    text = document.as_string().lstrip("\n")
+    opening = _OPENING.match(text)
+    at = opening.end() if opening else 0
+    return text[:at] + lines + text[at:]
 
 
 def _change_table(table: MutableMapping[str, Any], old: Mapping[str, Any], new: Mapping[str, Any]) -> None:

@@ -69,6 +69,8 @@ def _checked(
     """A text that reads as other rules would be worse than one without its comments."""
     with suppress(Refused):
         old = source.model_dump(mode="json", include=set(wanted)) | short_settings(source)
+        # A merge may have given the version another name or reason than its text has.
+        old |= {key: value for key, value in parse_toml(text).items() if key in _NOT_IN_THE_EDITOR}
         made = rewritten(text, old, wanted, drops)
         return made if is_right(made) else None
     return None

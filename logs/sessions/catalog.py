@@ -12,7 +12,7 @@ from logs.db.database import Connection, Database, insert
 from schema.limits import MAX_TEXT
 from schema.problems import Refused
 from schema.ruleset import Ruleset
-from schema.session import now
+from schema.session import Session, now
 
 # Any other bundled name came later, when a designer may have saved rules under it already.
 ALWAYS_BUNDLED = frozenset(
@@ -128,6 +128,21 @@ def name_here(name: str, version_key: str, catalog: Mapping[str, Ruleset]) -> st
         and rules.version_key() == version_key
     )
     return next(alike, f"{name} (of another database)")
+
+
+def renamed_versions(connection: Connection) -> dict[tuple[str, str], Ruleset]:
+    """Gives the versions that arrived under a name which was taken, by that name and their key."""
+    query = "SELECT rules FROM rulesets WHERE regexp_matches(id, '-[0-9a-f]{6}([0-9a-f]{4})?$')"
+    versions = (thaw(json.loads(rules)) for (rules,) in connection.execute(query).fetchall())
+    return {(rules.id.removesuffix(_suffix(rules)), rules.version_key()): rules for rules in versions}
+
+
+def as_named_here(database: Database, session: Session) -> Session:
+    """A session keeps the name that its rules had where it was played, which may mean others here."""
+    rules = thaw(session.rules)
+    with database.reading() as connection:
+        here = renamed_versions(connection).get((rules.id, rules.version_key()), rules)
+    return session.model_copy(update={"rules": session.rules | {"id": here.id}})
 
 
 def _by_folded_name(connection: Connection) -> dict[str, Ruleset]:

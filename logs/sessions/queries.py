@@ -12,6 +12,7 @@ from engine.measures.metrics import FIGURES
 from engine.rulesets import name_of, thaw
 from engine.words import listing
 from logs.db.database import Database, Fields, select
+from logs.sessions.catalog import renamed_versions
 from logs.sessions.search import DETAILS, EVERYTHING, Narrowing, conditions
 from logs.sessions.store import refresh_summaries
 from schema.lab import Estimate
@@ -135,7 +136,7 @@ def list_sessions(
             SELECT id, title, date, rules_id AS rules, players, rounds, status, winner,
                    list_select(players, winner_seats) AS winners, outcome,
                    finding_count AS findings, simulated, archived, game_name AS game, finals AS final,
-                   {MINUTES_PLAYED} AS minutes, details,
+                   {MINUTES_PLAYED} AS minutes, details, version_key,
                    if(contains(rules_id, '='), sessions.rules, NULL) AS rules_name
             FROM sessions JOIN summaries USING (number)
             WHERE ($ids::VARCHAR[] IS NULL OR id IN (SELECT unnest($ids::VARCHAR[])))
@@ -152,6 +153,7 @@ def list_sessions(
                 "offset": offset,
             },
         )
+        renamed = renamed_versions(connection)
     for session in sessions:
         scores = (
             int(score) if score is not None and score.is_integer() else score for score in session["final"]
@@ -159,6 +161,8 @@ def list_sessions(
         session["final"] = dict(zip(session["players"], scores, strict=True))
         frozen = session["rules_name"]
         session["rules_name"] = name_of(thaw(json.loads(frozen))) if frozen else session["rules"]
+        if here := renamed.get((session["rules"], session.pop("version_key"))):
+            session["rules_name"] = name_of(here)
     return sessions
 
 

@@ -79,7 +79,8 @@ def test_the_finish_view_takes_several_winners(database):
 
 
 def test_the_view_of_tracks_marks_what_is_unsure(database):
-    script = f"{TABLE}; 1 Ada fight target=Bo loser=Bo; Bo retreat to=E1; 1 Bo stay; 2 Ada stay; Bo observe health=10"
+    fight = "1 Ada fight target=Bo loser=Bo; Bo retreat to=E1"
+    script = f"{TABLE}; {fight}; 1 Bo stay; 2 Ada stay; Bo observe health=10"
     session = seated(database, script=script)
     query = "SELECT round, player, track, value FROM round_tracks WHERE session = ? AND unsure"
     with database.reading() as connection:

@@ -9,7 +9,7 @@ from engine.rulesets import game_for
 from engine.words import count, listing, quote
 from logs.formats.notes.blocks import Block, blocks_of, date_in
 from logs.formats.notes.labels import label_of, parted, take_detail
-from logs.formats.notes.players import listed_seats
+from logs.formats.notes.players import REMARK, listed_seats
 from logs.formats.notes.versions import Versions
 from logs.formats.reading import Reading, reading_of_a_sheet
 from logs.formats.tables.table import Table
@@ -88,6 +88,7 @@ def _write(blocks: list[Block], draft: TextDraft, rules: Ruleset) -> None:
             label_of(label) == "players"
             and not (seats or is_one_of_a_list)
             and (seats := _seats(text, rules))
+            and not REMARK.search(text)  # which stays as a note
         ):
             continue
         if not take_detail(label, text, draft):

@@ -16,6 +16,7 @@ from schema.row import Row
 MOST_SUGGESTED = 12
 _VERBS = {"action", "gain", "score", "get", "lose", "total", "has", "roll", "win", "colon"}
 _NOBODY = {"it", "you", "someone", "somebody", "this", "that"}
+REMARK = re.compile(r"(?<=[^\W\d]) *\([^()]*\)")  # after a name, as in "Cy (new)"
 _TOTAL = re.compile(rf"([^\W\d][\w' -]{{0,{MAX_NAME - 1}}}): (.*)")
 
 
@@ -25,7 +26,7 @@ def listed_seats(text: str, game: AnyGame) -> list[Row]:
         return []
     names = re.sub(r"\b(?:me|myself|I)\b", WRITER, re.sub(r"^[0-9]+ *\((.*)\)\.?$", r"\1", line[1]))
     try:
-        seats = seats_in(names, game)
+        seats = seats_in(REMARK.sub("", names), game)
     except Refused:
         return []
     words = [word for seat in seats for word in (seat.player or "").split() if not word.isdigit()]

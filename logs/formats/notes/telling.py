@@ -106,7 +106,7 @@ class Telling:
     def _leave(self, clauses: list[Clause]) -> None:
         self._die = None
         for clause in clauses:
-            if clause.subject or not clause.fits(_WITHOUT_EFFECT):
+            if clause.subject or self._says_each or not clause.fits(_WITHOUT_EFFECT):
                 self._sentence.doubt(UNREAD)
                 self.contests.interrupt(
                     [tag.value for tag in clause.subject + clause.tags if tag.kind == "player"]

@@ -143,6 +143,9 @@ def _with_their_words(
     by_round = {number: [*own] for number, own in groupby(written, lambda pair: pair[0].round)}
     for number, sentences in rounds.items():
         notes = {each: f"{CHECK}{each.text}" if each.doubts else each.text for each in sentences}
+        # Or its notes would stand in the round before. After the last row, the draft claims no further play.
+        if 0 < number < max(by_round, default=0) and number not in by_round:
+            yield Row(round=number, action="observe", line=sentences[0].line)
         for sentence, row in by_round.get(number, ()):
             yield row.model_copy(update={"note": notes.pop(sentence, ""), "line": sentence.line})
         for sentence, note in notes.items():

@@ -75,7 +75,9 @@ def _choose_role(file_id: str, roles: list[ColumnRole], at: int, key: str) -> No
 
     def answer() -> None:
         if st.session_state[key]:
-            give(file_id, Answers(roles=((label, st.session_state[key]),)))
+            # People work from the left, so the roles that they have passed over must not be proposed anew.
+            passed = ((column.label, column.role) for column in roles[:at])
+            give(file_id, Answers(roles=(*passed, (label, st.session_state[key]))))
 
     st.session_state[key] = role
     st.selectbox(

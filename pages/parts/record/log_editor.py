@@ -163,11 +163,15 @@ def _set_tracks(screen: Screen) -> None:
         "observe": "The table has it so (a finding, if the rules differ)",
         "adjust": "A house rule (no finding)",
     }
+    unsure = replay.game.unsure(replay.state)
     st.caption("As of the last entry, before the next player's turn begins.")
     st.html(
         html_table(
             ["", *(track.label for track in replay.game.tracks)],
-            [(name, *map(str, row)) for name, row in zip(replay.players, replay.tracks(), strict=True)],
+            [
+                (name, *(f"{value}?" if (seat, at) in unsure else str(value) for at, value in enumerate(row)))
+                for seat, (name, row) in enumerate(zip(replay.players, replay.tracks(), strict=True))
+            ],
         )
     )
     with st.container(border=True):

@@ -11,7 +11,7 @@ from engine.rulesets import game_for, name_of, thaw
 from engine.words import listing, shorten
 from logs.design.questions import next_goal
 from logs.live import start_session
-from logs.sessions.catalog import StoredCatalog
+from logs.sessions.catalog import StoredCatalog, as_named_here
 from logs.sessions.queries import list_sessions
 from pages.parts.address import database, link, open_live
 from pages.parts.choices import choose_players, choose_rules
@@ -38,7 +38,7 @@ def new_session() -> None:
     catalog, earlier = dict(StoredCatalog(database())), None
     if again := st.query_params.get("again"):
         earlier = open_live(again).current()
-        own = thaw(earlier.session.rules)
+        own = thaw(as_named_here(database(), earlier.session).rules)
         catalog[own.id] = own
     else:
         _shortcuts(recent)

@@ -125,3 +125,24 @@ def test_a_file_that_builds_on_another_version_keeps_its_comments(cli, file, dat
     assert "# shorter evenings\ncrystals_to_win = 2" in text
     assert with_text(rules, text, {"id": "x"}).settings() == rules.settings()
     assert "# shorter evenings" in cli("rules", "short").out
+
+
+def test_a_version_that_a_merge_renames_keeps_its_text_and_its_sessions_show_the_new_name(
+    cli, file, tmp_path
+):
+    for laptop, goal in (("x", 4), ("y", 7)):
+        text = (
+            f'id = "lamp"\ngame = "custom"\nend_at = {goal}\n\n# on {laptop}\n[[actions]]\nname = "light"\n'
+        )
+        cli("rules", file(text, "lamp.toml"), "--save", "--db", tmp_path / laptop)
+    cli("import", file("rules lamp\nplayers Ada, Bo\n", "evening.txt"), "--db", tmp_path / "y")
+    cli("backup", tmp_path / "y.backup", "--db", tmp_path / "y")
+    cli("restore", tmp_path / "y.backup", "--db", tmp_path / "x")
+    (session,) = (
+        each for each in cli("sessions", "--json", "--db", tmp_path / "x").json if each["rules"] == "lamp"
+    )
+    assert session["rules_name"].startswith("lamp-")
+    assert (
+        '# on y\n[[actions]]\nname = "light"'
+        in cli("rules", session["rules_name"], "--db", tmp_path / "x").out
+    )

@@ -302,3 +302,18 @@ def test_any_sentence_is_read_or_refused(soup):
     else:
         assert not Replay.of_rows(replay.game, [*table(), *rows]).refusals
     assert len(replay.steps) == len(table())
+
+
+def test_a_remark_after_a_name_loses_neither_the_players_nor_the_remark(cli, file):
+    notes = file("Players: Ana, Ben, Cy (new), me\n\n- The market felt too small today.\n", "notes.md")
+    (session,) = cli("import", notes, "--game", "Lanterns", "--json").json
+    assert session["players"] == ["Ana", "Ben", "Cy", "Me"]
+    assert "Cy (new)" in cli("replay", session["id"]).out
+
+
+def test_a_round_with_no_plain_sentence_keeps_its_notes_and_marks_what_everybody_did(cli, file):
+    text = "Players: Ana, Ben\n\nRound 1: Ana scored 3 points.\nRound 2: Both fish.\nRound 3: It rained.\nRound 4: Ben scored 1 point.\n"
+    done = cli("replay", file(text, "evening.txt"), "--rules", "score-pad")
+    lines = done.out.splitlines()
+    assert lines[lines.index("    Note: Check: Both fish.") - 1] == "Round 2: A note."
+    assert lines[lines.index("    Note: It rained.") - 1] == "Round 3: A note."
