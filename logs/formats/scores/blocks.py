@@ -2,9 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import dropwhile, groupby, takewhile
+from itertools import groupby
 from statistics import median
 
 from logs.formats.scores.values import is_blank, looks_like_a_date, number_in, round_label
@@ -92,18 +91,13 @@ def find_header(rows: list[list[str]]) -> int | None:
         at for at, cells in enumerate(start) if len(_filled(cells)) >= least and not _is_a_statement(cells)
     ]
     # Of several in a row, the others are titles, or the rows of a diary.
-    run = [*takewhile(lambda at: _could_be_a_header(start[at]), _from_the_first_header(wide, start))][:4]
+    runs = groupby(wide, key=lambda at: _could_be_a_header(start[at]))
+    run = next(([*places][:4] for are_headers, places in runs if are_headers), None)
     if not run:
         return next((at for at, cells in enumerate(start) if header_score(cells)), None)
-    return max(run, key=lambda at: (*_merit_as_a_header(start[at]), -at))
-
-
-def _from_the_first_header(places: list[int], rows: list[list[str]]) -> Iterator[int]:
-    return dropwhile(lambda at: not _could_be_a_header(rows[at]), places)
-
-
-def _merit_as_a_header(cells: list[str]) -> tuple[int, ...]:
-    return _known_words(cells) > 1, header_score(cells), len(_filled(cells))
+    return max(
+        run, key=lambda at: (_known_words(start[at]) > 1, header_score(start[at]), len(_filled(start[at])))
+    )
 
 
 def blocks_of(rows: list[list[str]], header: int) -> list[Block]:
@@ -116,10 +110,9 @@ def blocks_of(rows: list[list[str]], header: int) -> list[Block]:
     for line, cells in enumerate(rows[header + 1 :], header + 2):
         if len(cells) == 1 and cells[0].startswith("#"):
             continue
-        if cells == rows[header]:
-            blocks.append(Block(line, blocks[0].headings, stated=_take_titles(blocks[-1])))
-        elif cells and _heads_a_block(cells, blocks[-1], follows_a_break=follows_a_break):
-            blocks.append(Block(line, cells, stated=_take_titles(blocks[-1])))
+        if cells == rows[header] or (cells and _heads_a_block(cells, blocks[-1], follows_a_break)):
+            headings = blocks[0].headings if cells == rows[header] else cells
+            blocks.append(Block(line, headings, stated=_take_titles(blocks[-1])))
         else:
             blocks[-1].rows.append((line, [] if _announces_a_game(cells) else cells))
         follows_a_break = _is_a_title(cells) or is_only(cells[0], "total", "winner")
@@ -128,33 +121,23 @@ def blocks_of(rows: list[list[str]], header: int) -> list[Block]:
 
 
 def _with_owners(headings: list[str], above: list[str]) -> list[str]:
+    """Headings that come up again take the name above them, or else the one before them.
+
+    So Bid, Score, Bid, Score become Kit Bid, Kit Score and so on, and Kit, Total become Kit, Kit Total.
+    """
     if is_only(cell_at(headings, 0), "player") and len(set(filter(is_a_first_name, headings))) > 1:
         return headings  # names that come up again are in the next game
-    return _with_the_name_before(_with_the_row_above(headings, above))
-
-
-def _with_the_name_before(headings: list[str]) -> list[str]:
-    """Kit, Total, Lou, Total become Kit, Kit Total, Lou, Lou Total."""
-    joined, owners, owner, uses = [], set(), "", Counter(_filled(headings))
-    for heading in headings:
+    has_names_above = len(set(_filled(above))) > 1 and not _is_a_statement(above)
+    uses = Counter(_filled(headings))
+    names = above if has_names_above else [heading if uses[heading] == 1 else "" for heading in headings]
+    joined, owners, owner = [], set(), ""
+    for at, heading in enumerate(headings):
+        owner = cell_at(names, at) or owner
         if uses[heading] > 1:
             owners.add(owner)
-            joined.append(f"{owner} {heading}")
-        else:
-            owner = heading or owner
-            joined.append(heading)
-    return joined if len(owners) > 1 and "" not in owners and any(map(is_a_first_name, owners)) else headings
-
-
-def _with_the_row_above(headings: list[str], above: list[str]) -> list[str]:
-    """Under a row of names, the headings Bid, Score, Bid, Score become Kit Bid, Kit Score, and so on."""
-    if len(set(_filled(above))) < 2 or _is_a_statement(above):
-        return headings
-    joined, owner, uses = [], "", Counter(_filled(headings))
-    for at, heading in enumerate(headings):
-        owner = cell_at(above, at) or owner
-        joined.append(f"{owner} {heading}".strip() if uses[heading] > 1 else heading or cell_at(above, at))
-    return joined
+        joined.append(f"{owner} {heading}".strip() if uses[heading] > 1 else heading or cell_at(names, at))
+    are_people = len(owners) > 1 and "" not in owners and any(map(is_a_first_name, owners))
+    return joined if has_names_above or are_people else headings
 
 
 def _take_titles(block: Block) -> dict[str, str]:
@@ -178,7 +161,7 @@ def _statements(rows: list[list[str]]) -> dict[str, str]:
     return {name: value for name, value in stated.items() if value}
 
 
-def _heads_a_block(cells: list[str], block: Block, *, follows_a_break: bool) -> bool:
+def _heads_a_block(cells: list[str], block: Block, follows_a_break: bool) -> bool:
     """The same header again, or one with other players' names."""
     if cells == block.headings:
         return True

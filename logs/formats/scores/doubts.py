@@ -9,8 +9,16 @@ from typing import NamedTuple
 from engine.state import DRAWN, WON
 from engine.words import listing, quote
 from logs.formats.questions import Answers, either
-from logs.formats.scores.columns import Column, Where, having, named, saying
+from logs.formats.scores.columns import (
+    MOST,
+    Column,
+    Where,
+    having,
+    named,
+    saying,
+)
 from logs.formats.scores.games.layout import Layout
+from logs.formats.scores.games.winners import REAL_SCORE
 from logs.formats.scores.other_tables import has_occasions, has_people, is_a_sum_of_parts
 from logs.formats.scores.played import TABLE, UNKNOWN, Played, Scores, Trouble
 from logs.formats.scores.roles import ABSENT, KEEP, SCORED, Role
@@ -39,7 +47,7 @@ class Sign(NamedTuple):
 def raise_doubts(scores: Scores, layout: Layout, answers: Answers) -> None:
     """A sign about games is a question if it holds in most of them, and in three at least."""
     games = len(scores.games)
-    checks = [_of_the_players, _of_the_winners, _of_unread_scores, _of_missing_scores]
+    checks = [_of_the_players, _of_odd_columns, _of_the_winners, _of_unread_scores, _of_missing_scores]
     if answers.lowest_wins is None:
         checks.append(_of_places)
     for sign in (sign for check in checks for sign in check(scores, layout)):
@@ -104,11 +112,43 @@ def _may_be_things(layout: Layout) -> bool:
 def _never_scoring(scores: Scores, plays: Counter[str]) -> list[str]:
     """Such a one is in every game, never wins, and has only blanks, noughts or ticks beside real scores."""
     finals = [game.finals(scores.lead) for game in scores.games]
-    if sum(any(abs(score) > 5 for score in each.values()) for each in finals) <= len(finals) / 2:
+    if sum(any(abs(score) > REAL_SCORE for score in each.values()) for each in finals) <= len(finals) / 2:
         return []
     winners = {seat.name for game in scores.games for seat in game.winners if not game.is_by_scores}
     always = [name for name, times in plays.items() if times == len(finals) and name not in winners]
     return [name for name in always if {each.get(name) for each in finals} <= {None, 0, 1}]
+
+
+def _of_odd_columns(scores: Scores, layout: Layout) -> Iterator[Sign]:
+    """Beside known names, an unknown heading is taken for one more. Its numbers must bear that out."""
+    own = [column for column in layout.scores if column.owner == column.name]
+    known = [column for column in own if is_a_first_name(column.owner)]
+    winners = {seat.name for game in scores.games for seat in game.winners if not game.is_by_scores}
+    for column in own if known and len(own) > 2 else ():
+        others = known if known[1:] else [other for other in own if other is not column]
+        if column not in known and column.owner not in winners and _is_unlike(column, others):
+            text = f"{quote(column.owner)} is read as a player, though its numbers are unlike the others'."
+            yield Sign(text, [column], None, {"No, that is a detail": saying([column], Role.DETAIL)})
+    # Where all the names stand twice, one set is the running totals.
+    twins = [c for c in layout.columns if c.cells and c.owner and c.owner == c.heading != c.label]
+    if twins and any(column not in twins for column in own):
+        text = f"Two columns are called {quote(twins[0].owner)}, and are read as one player's."
+        apart = tuple((c.label, f"score of {c.owner} {n}") for n, c in enumerate(twins, 1))
+        yield Sign(text, twins, None, {"No, they are namesakes": Answers(roles=apart)})
+
+
+def _is_unlike(column: Column, others: list[Column]) -> bool:
+    """Its numbers lie outside the others' usual range, hardly vary beside theirs, or alone have decimals."""
+    mine = [*filter(None, column.amounts)]
+    theirs = sorted(number for other in others for number in other.amounts if number)
+    if not (mine and theirs):
+        return False
+    low, high = theirs[len(theirs) // 20], theirs[-1 - len(theirs) // 20]
+    margin = 0 if len(mine) >= FEWEST_GAMES else max(high - low, abs(high))  # a few prove less
+    outside = max(sum(n < low - margin for n in mine), sum(n > high + margin for n in mine))
+    hardly_varies = len(mine) > FEWEST_GAMES + 1 and max(mine) - min(mine) < (high - low) / 5
+    decimals = 0 if any(number % 1 for number in theirs) else sum(bool(number % 1) for number in mine)
+    return hardly_varies or max(outside, decimals) > MOST * len(mine)
 
 
 def _of_the_winners(scores: Scores, layout: Layout) -> Iterator[Sign]:
@@ -129,7 +169,11 @@ def _of_the_winners(scores: Scores, layout: Layout) -> Iterator[Sign]:
         else:
             yield Sign(f"No column is called the score. {text}", guessed, None, _as_details(guessed))
     draws = sum(game.outcome == DRAWN and game.is_by_scores for game in scores.games)
-    yield Sign(f"The scores under {named(counted)} make a draw.", counted, draws, _as_details(counted))
+    if draws and not any(any(game.finals(scores.lead).values()) for game in scores.games):
+        text = f"Every score under {named(counted)} is 0, which is read as a draw."
+        yield Sign(text, counted, None, _as_details(counted))
+    else:
+        yield Sign(f"The scores under {named(counted)} make a draw.", counted, draws, _as_details(counted))
 
 
 def _is_the_best(game: Played, lead: str) -> bool | None:
@@ -200,7 +244,7 @@ def _has_a_figure(cell: str) -> bool:
 def _doubt_the_zeros(scores: Scores) -> None:
     def stands_out(numbers: list[Number]) -> bool:
         real = [number for number in numbers if number]
-        return 1 < len(real) < len(numbers) and min(real) > max(5, max(real) / 4)
+        return 1 < len(real) < len(numbers) and min(real) > max(REAL_SCORE, max(real) / 4)
 
     games = sum(stands_out([*game.finals(scores.lead).values()]) for game in scores.games)
     if games >= FEWEST_GAMES and games > len(scores.games) / 2:

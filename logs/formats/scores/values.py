@@ -178,3 +178,7 @@ def looks_like_a_day(text: str) -> bool:
 
 def looks_like_a_date(text: str) -> bool:
     return len(text) > 5 and text[-1:].isalnum() and bool(dates_in(text))
+
+
+def is_a_day(heading: str) -> bool:
+    return looks_like_a_date(heading) or looks_like_a_day(heading)

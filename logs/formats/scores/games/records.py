@@ -83,4 +83,6 @@ def is_sorted_by_player(records: list[Record]) -> bool:
     """Rather than by round."""
     neighbours = [*pairwise(record for record in records if record.is_play and record.is_one_players)]
     by_player = sum(one.who == other.who for one, other in neighbours)
-    return by_player > sum(one.label == other.label and one.who != other.who for one, other in neighbours)
+    return by_player > sum(
+        other.label in (one.label, "") and one.who != other.who for one, other in neighbours
+    )

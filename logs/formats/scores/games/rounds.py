@@ -68,7 +68,7 @@ def _find_sums(game: Game, lead: str) -> None:
             return True
         # After only two rounds, a running total may be their sum by chance.
         is_late_enough = at > 2 or (at == 2 and round_label(label) is None)
-        are_several = sum(len(row.parts) for row in steps[at]) > 1
+        are_several = sum(bool(part.numbers) for row in steps[at] for part in row.parts) > 1
         return at == len(steps) - 1 and is_late_enough and are_several and not has_a_total
 
     mark_sums(steps, lead, may_be_one)

@@ -27,7 +27,8 @@ def records_of(block: Block, layout: Layout) -> Iterator[Record]:
     labels += having(layout.shared, Role.ROUND, Role.DATE)
     across = having(layout.shared, Role.ACROSS) if layout.has_one_player_a_row else []
     numbers = dict.fromkeys(having(layout.shared, Role.GAME_NUMBER), "")
-    follows_a_break, is_double_spaced = True, block.longest_run == 1 and len(block.rows) > 4
+    is_double_spaced = block.longest_run == 1 and sum(bool(cells) for _, cells in block.rows) > 2
+    follows_a_break = True
     for line, cells in block.rows:
         if cells:
             record = Record(line, block.stated, follows_a_break=follows_a_break)

@@ -119,6 +119,8 @@ def _split(records: list[Record], layout: Layout) -> list[Game]:
 
 def _where_seats_start_again(rows: list[Record], layout: Layout) -> Iterator[Record]:
     """A player's first row comes up again, the ranks start again, or a break follows several players."""
+    if layout.has_rounds and not _repeats([rows]):
+        return  # a blank row may part the teams of one game
     first_labels, together, ranks = dict[str, str](), set[str](), list[float]()
     for above, row in zip([None, *rows], rows, strict=False):
         name, rank = fold(row.name), None if row.parts[0].team or layout.has_rounds else row.parts[0].rank

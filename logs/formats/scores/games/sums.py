@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from statistics import fmean
 
 from logs.formats.scores.games.records import Kind, Record
 from logs.formats.scores.values import tidy
@@ -14,7 +15,7 @@ def mark_sums(steps: Sequence[list[Record]], lead: str, may_be_one: Callable[[in
     for at, rows in enumerate(steps):
         scores = [(person(p.name), p.numbers[lead]) for row in rows for p in row.parts if lead in p.numbers]
         adds_up = any(score for _, score in scores) and all(tidy(sums[who]) == n for who, n in scores)
-        if adds_up and may_be_one(at):
+        if adds_up and may_be_one(at) and {who for who in sums if sums[who]} <= dict(scores).keys():
             for row in rows:
                 row.kind = Kind.TOTAL
         else:
@@ -23,22 +24,35 @@ def mark_sums(steps: Sequence[list[Record]], lead: str, may_be_one: Callable[[in
 
 
 def mark_sums_among_names(records: list[Record], lead: str) -> None:
-    """Somebody may be called Sum or Best. A row that sums up stands at the foot, or has the others' sum."""
+    """Somebody may be called Sum or Best, so such a name is judged by its scores and its place."""
+    suspects, by_round = defaultdict[str, list[Record]](list), defaultdict[object, list[float]](list)
     named = [record for record in records if record.is_play and record.name]
-    suspects: defaultdict[str, list[Record]] = defaultdict(list)
-    players, total, last_line = 0, 0.0, 0
     for row in named:
         if is_only(row.name, "total", "aggregate", "score", "no_player") and not is_a_first_name(row.name):
             suspects[row.name].append(row)
-        else:
-            players, total, last_line = players + 1, total + row.parts[0].numbers.get(lead, 0), row.line
-    nobodies = set()
+        elif lead in row.parts[0].numbers:
+            by_round[_round_of(row)].append(row.parts[0].numbers[lead])
+    nobodies = {name for name in suspects if is_only(name, "no_player")}
     for name, own in suspects.items():
-        scores = sum(row.parts[0].numbers.get(lead, 0) for row in own)
-        is_the_mean = is_only(name, "aggregate") and abs(scores / len(own) - total / (players or 1)) <= 0.5
-        is_the_sum = players > len(own) and tidy(scores) == tidy(total)
-        if is_only(name, "no_player") or own[0].line > last_line or is_the_mean or is_the_sum:
+        is_last, is_bare = own[0] is named[-1], not (own[0].label or own[0].fields)
+        is_in_no_round = not own[0].label and (_round_of(own[0]) not in by_round or (is_last and is_bare))
+        is_a_footer = (is_in_no_round and len(by_round) > 1) or (is_last and is_only(name, "aggregate"))
+        fits = sum(_sums_up(row, by_round.get(_round_of(row), []), lead) for row in own)
+        if (is_a_footer and len(own) == 1) or fits > len(own) / 2:  # people slip when they add up
             nobodies.add(name)
     for record in records:
         if record.name in nobodies:
             record.kind = Kind.ASIDE
+
+
+def _round_of(record: Record) -> object:
+    return record.label, *record.fields.values()
+
+
+def _sums_up(row: Record, others: list[float], lead: str) -> bool:
+    score = row.parts[0].numbers.get(lead)
+    if score is None or len(others) < 2:
+        return False
+    return score == tidy(sum(others)) or (
+        is_only(row.name, "aggregate") and abs(fmean(others) - score) <= 0.5
+    )

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from itertools import permutations
+from statistics import median
 
 from engine.state import DRAWN, LOST, WON
 from engine.words import fold, is_typo_of, quote
@@ -12,6 +13,7 @@ from logs.formats.scores.roles import Role
 from logs.formats.scores.vocabulary import Side, is_only, listed, person, stem, words_of
 
 Sides = Mapping[str, Side]  # of the seats, by their names
+REAL_SCORE = 5  # above this, a number is no tick and no count of goals
 _OPPOSITE = {WON: LOST, LOST: WON}
 
 
@@ -123,6 +125,8 @@ def decide(games: list[Played], track: str, is_lowest_best: bool | None) -> bool
     for alike in by_title.values():
         lowest = lowest_wins(alike, track) if is_lowest_best is None else is_lowest_best
         _reopen_contests_that_nobody_won(alike)
+        if not lowest:
+            _leave_unscored_games_open(alike, track)
         for game in alike:
             game.lowest_wins = bool(lowest)
             decide_by_scores(game, track)
@@ -137,6 +141,15 @@ def _reopen_contests_that_nobody_won(games: list[Played]) -> None:
             if game.outcome == LOST and len(game.seats) > 1 and all(seat.verdict for seat in game.seats):
                 has_scores = any(score for seat in game.seats for score in seat.final.values())
                 game.outcome = "" if has_scores or game.rounds else UNKNOWN
+
+
+def _leave_unscored_games_open(games: list[Played], track: str) -> None:
+    """Among real scores, a game of nothing but noughts is a formula's sum of blanks, and no draw."""
+    best = [max(map(abs, game.finals(track).values()), default=None) for game in games]
+    if median([score for score in best if score] or [0]) > REAL_SCORE:
+        for game, score in zip(games, best, strict=True):
+            if score == 0:
+                game.outcome = game.outcome or UNKNOWN
 
 
 def lowest_wins(games: list[Played], track: str) -> bool | None:

@@ -1,85 +1,75 @@
-"""What is each column? Its heading suggests a role, and its cells must bear that out.
+"""What is each column, taken alone? Its heading suggests a role, and its cells must bear that out.
 
 Any other column of numbers is a track for now. Later steps find the players and the scores among those.
 """
 
-from collections import Counter
-from collections.abc import Iterator
-from itertools import pairwise
-from operator import itemgetter
+from collections.abc import Callable
+from typing import NamedTuple
 
 from engine.state import DRAWN, LOST
-from engine.words import fold
 from logs.formats.scores import values
-from logs.formats.scores.columns import Column, filled, first_filled, having, named, recast
-from logs.formats.scores.roles import KnownTracks, Role
-from logs.formats.scores.vocabulary import (
-    is_a_first_name,
-    is_numbered,
-    is_only,
-    listed,
-    person,
-    says,
-    stem,
-    words_of,
-)
+from logs.formats.scores.columns import MOST, Column
+from logs.formats.scores.roles import Role
+from logs.formats.scores.vocabulary import is_a_first_name, is_numbered, is_only, listed, says, stem, words_of
 from logs.formats.tables.table import column_key
 
 
-def read_headings(headed: list[Column], columns: list[Column], known: KnownTracks) -> Iterator[str]:
-    for column in headed:
-        column.propose(next(filter(None, (find(column) for find in _FINDERS)), Role.DETAIL))
-    _keep_one_run_across(headed)
-    _keep_one_of_each(headed)
-    _find_winners_named_like_verdicts(headed)
-    _find_tracks_of_a_tally(headed)
-    if side_table := _side_table(columns):
-        recast(side_table, Role.IGNORE)
-        yield f"Left out, as a table of their own beside the games: {named(side_table)}."
-    for column in headed:
-        if fold(column.heading) in known.keys and column.role not in (Role.ROUND, Role.PLAYER, Role.IGNORE):
-            column.propose(Role.TRACK)
-    _find_a_count(columns)
+class _Rule(NamedTuple):
+    """Words are named by their lists in words.toml."""
+
+    role: Role
+    word: str  # which the heading has
+    beside: str = ""  # the only other words that it may have. Without these, any will do but a score's.
+    cells: Callable[[Column], object] = lambda column: True
+
+    def fits(self, column: Column) -> bool:
+        heading = stem(column.heading).replace("board game", "game")
+        heading = heading.replace("winning ", "winner ").replace("losing ", "loser ")
+        is_alone = is_only(heading, *self.word.split(), *self.beside.split())
+        has_no_others = is_alone or not (self.beside or says(heading, "score"))
+        return says(heading, *self.word.split()) and has_no_others and bool(self.cells(column))
 
 
-def _plain_role(column: Column) -> Role | None:
-    """These headings need no bearing out. A column of Rounds may count them, though."""
+def role_of(column: Column) -> Role:
     key = column_key(column.heading)
+    # These headings need no bearing out. A column of Rounds may count them, though.
     if key in (Role.NOTE, Role.DATE) or (key == Role.ROUND and not column.heading.lower().endswith("s")):
         return Role(key)
     if is_only(column.heading, "note") or (says(column.heading, "note") and not column.is_numeric):
         return Role.NOTE
-    return None
-
-
-def _date(column: Column) -> Role | None:
-    if column.is_mostly(values.looks_like_a_date) or "date" in words_of(column.heading):
+    if _holds_dates(column):
         return Role.DATE
-    if says(column.heading, "date") and column.share(values.looks_like_a_date):
-        return Role.DATE
-    may_be_yearless = says(column.heading, "date") or (column.at == 0 and not says(column.heading, "round"))
-    return Role.DATE if may_be_yearless and column.is_mostly(values.looks_like_a_day) else None
-
-
-def _across(column: Column) -> Role | None:
-    """R1, Game 2 or a date."""
-    if column.is_text:
-        return None
-    if values.looks_like_a_date(column.heading) or values.looks_like_a_day(column.heading):
+    if _is_across(column):
         return Role.ACROSS
+    if not column.cells:
+        return Role.PLAYER if key == Role.PLAYER else Role.DETAIL
+    if rule := next((rule for rule in _RULES if rule.fits(column)), None):
+        return rule.role
+    if says(column.heading, "score", "result") and column.is_mostly(values.pair_in):
+        return Role.SCORE
+    is_expected = says(column.heading, "score") or is_a_first_name(column.heading)
+    return Role.TRACK if column.share_of_numbers > (0 if is_expected else 0.5) else Role.DETAIL
+
+
+def _holds_dates(column: Column) -> bool:
+    is_headed_so = says(column.heading, "date")
+    if "date" in words_of(column.heading) or column.share(values.looks_like_a_date) > (
+        0 if is_headed_so else MOST
+    ):
+        return True
+    may_be_yearless = is_headed_so or (column.at == 0 and not says(column.heading, "round"))
+    return may_be_yearless and column.is_mostly(values.looks_like_a_day)
+
+
+def _is_across(column: Column) -> bool:
+    """Such a heading is R1, Game 2 or a date, but not P1 or Score 2."""
+    if column.is_text:
+        return False
     every_word = words_of(column.heading)
     words = [word for word in every_word if word not in listed("score")]
     if words[:1] == ["p"] or not 0 < len(words) <= 2 or values.round_label(" ".join(words)) is None:
-        return None
-    is_a_seats_score = len(words) == 1 < len(every_word)
-    is_across = (words[-1].isdigit() and not is_a_seats_score) or says(column.heading, "round")
-    return Role.ACROSS if is_across else None
-
-
-def _empty(column: Column) -> Role | None:
-    if column.cells:
-        return None
-    return Role.PLAYER if column_key(column.heading) == Role.PLAYER else Role.DETAIL
+        return values.is_a_day(column.heading)
+    return (words[-1].isdigit() and not len(words) == 1 < len(every_word)) or says(column.heading, "round")
 
 
 def _holds_verdicts(column: Column) -> bool:
@@ -87,241 +77,86 @@ def _holds_verdicts(column: Column) -> bool:
     return column.is_mostly(values.verdict_in) and not has_amounts and column.share(is_a_first_name) < 0.5
 
 
-def _winner_or_loser(column: Column) -> Role | None:
-    heading = stem(column.heading).replace("winning ", "winner ").replace("losing ", "loser ")
-    if says(heading, "score") or not says(heading, "winner", "loser"):
-        return None
-    names_one = is_only(heading, "winner", "loser", "player", "team", "number", "game", "side", "mate")
-    if says(heading, "loser"):
-        return Role.LOSER if names_one and column.is_text else None
+def _ticks_winners(column: Column) -> bool:
+    """X may be a winner's name, and a column of winners may have only ties."""
     verdicts = {values.verdict_in(cell) for cell in column.cells if not values.is_blank(cell)}
-    if _holds_verdicts(column) and verdicts != {DRAWN} and ("" not in verdicts or LOST in verdicts):
-        return Role.RESULT
-    return Role.WINNER if names_one else None
+    return _holds_verdicts(column) and verdicts != {DRAWN} and ("" not in verdicts or LOST in verdicts)
 
 
-def _result(column: Column) -> Role | None:
-    heading, words = column.heading, words_of(column.heading)
-    is_a_score = says(heading, "score") and not is_only(heading, "result")
-    if is_a_score or not says(heading, "result") or len(words) > 3:
-        return None
-    if _holds_verdicts(column):
-        return Role.RESULT
-    if column.is_numeric or column.share(values.pair_in) >= 0.5:
-        return None
-    if column.share(values.rank_in) > 0.5:
-        return Role.RANK
-    return Role.WINNER if is_only(heading, "result", "player") and "status" not in words else None
+def _holds_words(column: Column) -> bool:
+    is_a_score = column.share(values.pair_in) >= 0.5 or is_numbered(column.heading)
+    return column.is_text and not is_a_score and "status" not in words_of(column.heading)
 
 
-def _rank(column: Column) -> Role | None:
-    is_headed_so = says(column.heading, "rank") and not says(column.heading, "seating", "score")
-    return Role.RANK if is_headed_so and column.is_mostly(values.rank_in) else None
+def _holds_ranks(column: Column) -> bool:
+    return column.is_mostly(values.rank_in) and not says(column.heading, "seating")
+
+
+def _holds_rounds(column: Column) -> bool:
+    """An age or a number of turns is an amount, unless it counts up."""
+    word = stem(column.heading).split()[0]
+    may_be_an_amount = word.endswith("s") or len(word) < 3 or word in listed("round_or_amount")
+    return column.counts or (not may_be_an_amount and column.at < 3 and column.share(_is_a_label) > 0.5)
 
 
 def _is_a_label(cell: str) -> bool:
     return values.round_label(cell) is not None
 
 
-def _round(column: Column) -> Role | None:
-    heading = stem(column.heading)
-    if not says(heading, "round") or not is_only(heading, "round", "number", "game"):
-        return None
-    word = heading.split()[0]
-    may_be_an_amount = word.endswith("s") or len(word) < 3 or word in listed("round_or_amount")
-    is_likely = not may_be_an_amount and column.at < 3 and column.share(_is_a_label) > 0.5
-    return Role.ROUND if column.counts or is_likely else None
+def _holds_lengths(column: Column) -> bool:
+    times_of_day = column.share(lambda cell: cell[2:3] == ":" and not cell.startswith("0"))
+    is_a_clock = says(column.heading, "clock") or (
+        is_only(column.heading, "time_of_day") and times_of_day > 0.3
+    )
+    return not is_a_clock and column.share(lambda cell: values.minutes_in(cell) is not None) > 0.5
 
 
-def _game(column: Column) -> Role | None:
-    heading = stem(column.heading).removeprefix("board ")
-    if not says(heading, "game", "match") or not is_only(heading, "game", "match", "number", "player"):
-        return None
-    is_a_name = says(heading, "game") and not says(heading, "number") and not column.is_mostly(_is_a_label)
-    return Role.GAME if is_a_name else Role.GAME_NUMBER
+def _holds_members(column: Column) -> bool:
+    return (
+        column.is_text
+        and says(column.heading, "player", "players")
+        and not is_only(column.heading, "team", "player")
+    )
 
 
-def _is_a_time_of_day(cell: str) -> bool:
-    hour, colon, _ = cell.partition(":")
-    return bool(colon) and len(hour) == 2 and not hour.startswith("0")
-
-
-def _minutes(column: Column) -> Role | None:
-    if not says(column.heading, "minutes") or says(column.heading, "clock", "score"):
-        return None
-    if is_only(column.heading, "time_of_day") and column.share(_is_a_time_of_day) > 0.3:
-        return None
-    return Role.MINUTES if column.share(lambda cell: values.minutes_in(cell) is not None) > 0.5 else None
-
-
-def _team(column: Column) -> Role | None:
-    heading = column.heading
-    if not says(heading, "team") or says(heading, "score"):
-        return None
-    if column.is_numeric and not is_only(heading, "team", "number"):
-        return None
-    is_a_members = says(heading, "player", "players") and not is_only(heading, "team", "player")
-    return Role.PLAYER if is_a_members else Role.TEAM
-
-
-def _people(column: Column) -> Role | None:
-    heading = stem(column.heading)
-    if says(heading, "score") or not says(heading, "player", "players"):
-        return None
-    if column.is_numeric:
-        return _people_in_figures(column, heading)
-    if not is_only(heading, "player", "players", "side", "number", "team"):
-        return None
-    return Role.PLAYERS if _holds_lists(column) else Role.PLAYER
-
-
-def _people_in_figures(column: Column, heading: str) -> Role | None:
-    """How many played, or their ids. Numbers under Player 1 are that player's."""
-    if is_numbered(column.heading) or says(heading, "side"):
-        holds_ids = says(heading, "number") and is_only(heading, "player", "number", "side")
-        return Role.PLAYER if holds_ids else None
+def _holds_a_count(column: Column) -> bool:
+    """Numbers under Player 1 are that player's."""
+    is_headed_so = says(column.heading, "players") or "count" in column.heading.lower()
     is_constant = column.variety == 1 < len(column.cells)
-    if says(heading, "players") or "count" in heading or is_constant:
-        return Role.COUNT if is_only(heading, "player", "players", "count") else None
-    holds_ids = column.counts or column.variety < len(column.cells) or says(heading, "number")
-    return Role.PLAYER if holds_ids and is_only(heading, "player", "number") else None
+    return column.is_numeric and not is_numbered(column.heading) and (is_headed_so or is_constant)
+
+
+def _holds_ids(column: Column) -> bool:
+    is_a_seats = is_numbered(column.heading) or says(column.heading, "side")
+    come_up_again = column.counts or column.variety < len(column.cells)
+    return says(stem(column.heading), "number") or (come_up_again and not is_a_seats)
 
 
 def _holds_lists(column: Column) -> bool:
-    if is_numbered(column.heading):
-        return False
     several = column.share(lambda cell: values.names_in(cell)[1:])
-    if says(column.heading, "players"):
-        return several > 0
     is_a_recurring_pair = column_key(column.heading) == Role.PLAYER and column.variety < len(column.cells)
-    return several > 0.5 and not is_a_recurring_pair
+    are_lists = several > 0 if says(column.heading, "players") else several > 0.5 and not is_a_recurring_pair
+    return are_lists and column.is_text and not is_numbered(column.heading)
 
 
-def _numbers(column: Column) -> Role | None:
-    if says(column.heading, "score", "result") and column.is_mostly(values.pair_in):
-        return Role.SCORE
-    share = column.share_of_numbers
-    is_expected = says(column.heading, "score") or is_a_first_name(column.heading)
-    return Role.TRACK if share > 0.5 or (share and is_expected) else None
-
-
-_FINDERS = (
-    *(_plain_role, _date, _across, _empty, _winner_or_loser, _result, _rank),
-    *(_round, _game, _minutes, _team, _people, _numbers),
+_OF_A_WINNER = "player team number game side mate"
+_RULES = (  # the first that fits stands
+    _Rule(Role.LOSER, "loser", _OF_A_WINNER, lambda column: column.is_text),
+    _Rule(Role.RESULT, "winner", cells=_ticks_winners),
+    _Rule(Role.WINNER, "winner", _OF_A_WINNER),
+    _Rule(Role.RESULT, "result", cells=lambda c: len(words_of(c.heading)) <= 3 and _holds_verdicts(c)),
+    _Rule(Role.RANK, "result", cells=lambda c: _holds_words(c) and c.share(values.rank_in) > 0.5),
+    _Rule(Role.WINNER, "result", "player", _holds_words),
+    _Rule(Role.RANK, "rank", cells=_holds_ranks),
+    _Rule(Role.ROUND, "round", "number game", _holds_rounds),
+    _Rule(Role.GAME, "game", "match player", lambda column: not column.is_mostly(_is_a_label)),
+    _Rule(Role.GAME_NUMBER, "game match", "number player"),
+    _Rule(Role.MINUTES, "minutes", cells=_holds_lengths),
+    _Rule(Role.PLAYER, "team", cells=_holds_members),
+    _Rule(Role.TEAM, "team", cells=lambda column: column.is_text),
+    _Rule(Role.TEAM, "team", "number", lambda column: not is_numbered(column.heading)),
+    _Rule(Role.COUNT, "player players", "count", _holds_a_count),
+    _Rule(Role.PLAYERS, "player players", "side number team", _holds_lists),
+    _Rule(Role.PLAYER, "player players", "side number team", lambda column: column.is_text),
+    _Rule(Role.PLAYER, "player", "side number", _holds_ids),
 )
-
-
-def _demote(columns: list[Column]) -> None:
-    for column in columns:
-        is_an_amount = column.is_numeric and column.role in (Role.ROUND, Role.ACROSS)
-        column.propose(Role.TRACK if is_an_amount else Role.DETAIL)
-
-
-def _keep_one_run_across(columns: list[Column]) -> None:
-    """H1 to H18 are a run, and F9 is none of it. Nor are 2 to 12, which count the rolls of two dice."""
-
-    def series(column: Column) -> str | None:
-        is_a_day = values.looks_like_a_date(column.heading) or values.looks_like_a_day(column.heading)
-        return None if is_a_day else stem(column.heading)[:1]
-
-    across = having(columns, Role.ACROSS)
-    if not across:
-        return
-    ((commonest, length),) = Counter(map(series, across)).most_common(1)
-    run = [column for column in across if series(column) == commonest]
-    starts_late = commonest == "" and all((values.round_label(column.heading) or 0) > 1 for column in run)
-    _demote([column for column in across if length == 1 or starts_late or column not in run])
-
-
-def _keep_one_of_each(columns: list[Column]) -> None:
-    for role in (Role.ROUND, Role.DATE, Role.GAME, Role.MINUTES, Role.COUNT):
-        _demote(sorted(having(columns, role), key=lambda c: (not c.is_said, c.heading.lower() != role))[1:])
-    for role in (Role.WINNER, Role.LOSER):
-        rivals = [c for c in having(columns, role) if not (is_numbered(c.heading) or says(c.heading, "mate"))]
-        _demote(sorted(rivals, key=lambda column: (not column.is_said, column.is_numeric))[1:])
-    people = having(columns, Role.PLAYER)
-    if not all(column.is_numeric for column in people):  # names go before ids
-        _demote([column for column in people if column.is_numeric])
-    # A play's id says all that a game's id does, but an evening's number and a game's are both needed.
-    if numbers := having(columns, Role.GAME_NUMBER):
-        finest = max(numbers, key=lambda column: column.variety)
-        if len(set(zip(*(column.filled_down for column in numbers), strict=True))) <= finest.variety:
-            _demote([column for column in numbers if column is not finest])
-
-
-def _find_winners_named_like_verdicts(columns: list[Column]) -> None:
-    """W and L are no verdicts where they are players, and nor is Red wins."""
-    names = {person(column.heading) for column in columns if column.is_numeric}
-    names |= {person(cell) for column in having(columns, Role.PLAYER) for cell in column.cells}
-    for column in having(columns, Role.RESULT):
-        are_names = says(column.heading, "winner") and set(map(person, column.cells)) <= names
-        name_a_winner = column.share(lambda cell: " " in cell and person(cell.split()[0]) in names) > 0.3
-        if column.is_text and (are_names or name_a_winner):
-            column.propose(Role.WINNER)
-
-
-def _find_tracks_of_a_tally(columns: list[Column]) -> None:
-    """A position or a time that changes by the round is one more thing that the table keeps track of."""
-    people = having(columns, Role.PLAYER)
-    if not having(columns, Role.ROUND) or len(people) > 1 or having(columns, Role.GAME_NUMBER):
-        return
-    for column in having(columns, Role.RANK, Role.MINUTES):
-        is_the_games = _is_a_final_rank(column, people) if column.role is Role.RANK else column.variety == 1
-        if column.is_numeric and (says(column.heading, "also_a_track") or not is_the_games):
-            column.propose(Role.TRACK)
-
-
-def _is_a_final_rank(ranks: Column, people: list[Column]) -> bool:
-    """Somebody is first, and a player's rank stays the same until the rounds start again."""
-    if not people or 1 not in ranks.amounts:
-        return False
-    rows = [(name, rank) for name, rank in zip(people[0].by_row, ranks.by_row, strict=True) if rank]
-    changes = sum(
-        one[0] == other[0] and one != other for one, other in pairwise(sorted(rows, key=itemgetter(0)))
-    )
-    return changes <= len(rows) / 4
-
-
-def _side_table(columns: list[Column]) -> list[Column]:
-    """Sums and standings often stand to the right of the games, past an empty column."""
-    for gap in columns[2:]:
-        if not gap.heading and not gap.cells:
-            right = [column for column in columns[gap.at :] if column.cells and not column.is_said]
-            if _stands_apart(right, columns[: gap.at]):
-                return right
-    return []
-
-
-def _stands_apart(right: list[Column], left: list[Column]) -> bool:
-    if all(column.role is Role.NOTE for column in right):
-        return False
-    rows = len(left[0].by_row)
-    is_short = rows > 4 and all(len(column.cells) < 0.6 * rows for column in right)
-    headings = {person(c.heading) for c in left if c.heading and not says(c.heading, "player", "score")}
-    repeats = any(person(column.heading) in headings for column in right)
-    return is_short or repeats or any(says(column.heading, "summary_column") for column in right)
-
-
-def _find_a_count(columns: list[Column]) -> None:
-    """A first column with no telling heading, which counts the rows."""
-    first = first_filled(columns)
-    if not first or first.role not in (Role.TRACK, Role.DETAIL) or not first.counts:
-        return
-    is_unnamed = not stem(first.heading) or is_only(stem(first.heading), "number", "no_heading")
-    if not (is_unnamed or first.is_text or _only_counts_up(first)):
-        return
-    is_an_index = first.variety == len(first.cells) and bool(filled(columns, Role.PLAYER))
-    if first.share(lambda cell: says(cell, "game", "match")) > 0.5:
-        first.propose(Role.GAME_NUMBER)
-    elif not is_an_index and not filled(columns, Role.ROUND, Role.ACROSS):
-        first.propose(Role.ROUND)
-    elif not is_an_index and filled(columns, Role.PLAYER) and not filled(columns, Role.GAME_NUMBER):
-        first.propose(Role.GAME_NUMBER)
-    elif is_unnamed:
-        first.propose(Role.IGNORE)
-
-
-def _only_counts_up(column: Column) -> bool:
-    labels = [values.round_label(cell) for cell in column.cells]
-    is_a_score = says(column.heading, "score", "names")
-    return len(labels) > 2 and not is_a_score and labels == sorted(filter(None, labels))

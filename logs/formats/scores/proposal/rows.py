@@ -67,8 +67,11 @@ class _Rows:
     def by_the_evidence(self) -> tuple[str, Evidence]:
         if across := having(self.shared, Role.ACROSS):
             heading = across[0].heading
-            is_a_day = values.looks_like_a_date(heading) or values.looks_like_a_day(heading)
-            if is_a_day or says(heading, "game", "match", "date", "calendar") or stem(heading) == "g":
+            if (
+                values.is_a_day(heading)
+                or says(heading, "game", "match", "date", "calendar")
+                or stem(heading) == "g"
+            ):
                 return GAMES, Evidence.CLEAR
             return ROUNDS, _clear_unless(not stem(heading) and not says(self.shared[0].heading, "round"))
         if self.where is Where.IN_A_LIST:
