@@ -47,9 +47,8 @@ def make_games(scores: Scores, blocks: Sequence[tuple[Block, Layout]], answers: 
     scores.is_tally = len(groups) == 1 and layout.has_one_player_a_row and has_round_column
     if scores.is_tally and layout.where is Where.NOWHERE and not answers.scores:
         _keep_totals_of_things_as_notes(groups[0], layout, scores)
-    dates = (
-        fields.get(Role.DATE) for group in groups for fields in (fields_of(group), *(r.fields for r in group))
-    )
+    dates = [fields_of(group).get(Role.DATE) for group in groups]
+    dates += [record.fields.get(Role.DATE) for group in groups for record in group]
     calendar, spellings, unplayed = Calendar(dict.fromkeys(filter(None, dates))), dict[str, str](), 0
     for group in groups:
         if layout.has_rounds:

@@ -145,7 +145,7 @@ _RULES = (  # the first that fits stands
     _Rule(Role.RESULT, "winner", cells=_ticks_winners),
     _Rule(Role.WINNER, "winner", _OF_A_WINNER),
     _Rule(Role.RESULT, "result", cells=lambda c: len(words_of(c.heading)) <= 3 and _holds_verdicts(c)),
-    _Rule(Role.RANK, "result", cells=lambda c: _holds_words(c) and c.share(values.rank_in) > 0.5),
+    _Rule(Role.RANK, "result", cells=lambda c: c.is_text and c.share(values.rank_in) > 0.5),
     _Rule(Role.WINNER, "result", "player", _holds_words),
     _Rule(Role.RANK, "rank", cells=_holds_ranks),
     _Rule(Role.ROUND, "round", "number game", _holds_rounds),
