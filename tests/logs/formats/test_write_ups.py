@@ -312,7 +312,8 @@ def test_a_remark_after_a_name_loses_neither_the_players_nor_the_remark(cli, fil
 
 
 def test_a_round_with_no_plain_sentence_keeps_its_notes_and_marks_what_everybody_did(cli, file):
-    text = "Players: Ana, Ben\n\nRound 1: Ana scored 3 points.\nRound 2: Both fish.\nRound 3: It rained.\nRound 4: Ben scored 1 point.\n"
+    text = "Players: Ana, Ben\n\nRound 1: Ana scored 3 points.\nRound 2: Both fish.\n"
+    text += "Round 3: It rained.\nRound 4: Ben scored 1 point.\n"
     done = cli("replay", file(text, "evening.txt"), "--rules", "score-pad")
     lines = done.out.splitlines()
     assert lines[lines.index("    Note: Check: Both fish.") - 1] == "Round 2: A note."
