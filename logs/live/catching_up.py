@@ -86,7 +86,10 @@ class _Run:
                 raise Conflict("The database has gone back to a backup since this was entered.")
             if is_play and self.has_a_hole and not self._finds_its_round_later(entries):
                 raise Refused(FOLLOWS_A_HELD_ONE)
-            if self.has_parted:
+            if any(entry.kind != "add" for entry in entries):
+                if parcel.seen is not None and not is_stored:
+                    check_conflict(self.real, parcel.seen, entries, self.own)
+            elif self.has_parted:
                 self._compare_with_the_others(parcel, entries, at, is_stored=is_stored)
             if not is_stored:
                 self.real = with_entries(self.real, entries, at, anyway=True)
@@ -108,10 +111,6 @@ class _Run:
         self, parcel: Parcel, entries: Sequence[Entry], at: dt.datetime, *, is_stored: bool
     ) -> None:
         """Refuses entries that no longer hold, given what other devices have stored."""
-        if any(entry.kind != "add" for entry in entries):
-            if parcel.seen is not None and not is_stored:
-                check_conflict(self.real, parcel.seen, entries, self.own)
-            return
         before, self.known = self.known, with_entries(self.known, entries, at, anyway=True)
         steps = [step for step in self.known.replay.steps if step.logged and step.logged.key > before.seq]
         for mine in steps:

@@ -91,6 +91,7 @@ def read_waiting_file(database: Database, data: bytes, name: str) -> Arrival:
             raise Refused(f"The file is larger than {MAX_FILE_BYTES // 2**20} MB, which no browser saves.")
         file = WaitingFile.model_validate_json(data.decode("utf-8-sig", errors="replace"))
         before = (live := live_session(database, file.session)).current()
+        return Arrival(live, file, before, _with_every_run(before, file.parcels))
     except ValidationError as error:
         problem = f"These waiting entries are damaged. Save them again. {in_one_line(error)}"
         raise Refused(problem).within(name) from None
@@ -99,7 +100,6 @@ def read_waiting_file(database: Database, data: bytes, name: str) -> Arrival:
             "These entries belong to a session that this database lacks. "
             "Import them on the computer that served the table, or restore its backup here first."
         ).within(name) from None
-    return Arrival(live, file, before, _with_every_run(before, file.parcels))
 
 
 def store_arrival(arrival: Arrival) -> Snapshot:

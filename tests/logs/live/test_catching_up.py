@@ -138,6 +138,13 @@ def test_an_undo_that_waited_does_not_take_back_another_devices_turn(live):
     assert (turns(stored), held(stored)) == ([(1, "Ada", "stay")], ["Undo"])
 
 
+def test_an_undo_that_waited_does_not_take_back_another_devices_note(live):
+    deliver(live, run("Ada stays"))
+    enter_elsewhere(live.database, live.id, "note note=theirs")
+    stored = deliver(live, [Parcel(entry={"id": "next-1", "kind": "undo"}, seen=7)])
+    assert (stored.replay.notes[0].text, held(stored)) == ("theirs", ["Undo"])
+
+
 def test_an_entry_that_is_no_row_holds_up_nothing(live):
     bad = Parcel(entry={"id": "run-x", "row": {"action": "stay", "tracks": {"health": 1e30}}}, seen=6)
     stored = deliver(live, [bad, *run("round 1", "Ada stays")])
