@@ -17,6 +17,7 @@ from pages.parts.address import choose_view, database, from_address, in_address
 from pages.parts.choices import choose_rules
 from pages.parts.downloads import download
 from pages.parts.files.import_preview import preview
+from pages.parts.files.past_imports import show_imports
 from pages.parts.files.paste import pasted_text, read_the_paste
 from pages.parts.files.uploads import uploads
 from pages.parts.files.waiting_preview import preview_waiting
@@ -62,6 +63,7 @@ view = choose_view(
     {
         "import": "Import",
         "paste": "Write or paste",
+        "imports": "Past imports",
         "templates": "Templates",
         "tables": "Tables",
         "backup": "Backup",
@@ -87,6 +89,8 @@ elif view == "paste":
         played = rules_played("As the text says")
         st.button("Read it")  # the text is sent as it is left
     read_the_paste(text, catalog, played)
+elif view == "imports":
+    show_imports()
 elif view == "templates":
     st.caption("A sheet with every column of a game, and a few example rows to replace with your own.")
     rules = choose_rules("Rules", catalog)

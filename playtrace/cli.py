@@ -126,6 +126,11 @@ def parser() -> argparse.ArgumentParser:
     )
     importing.add_argument("files", nargs="+", metavar="FILE")
     rules_option(importing)
+    importing.add_argument(
+        "--again",
+        choices=("correction", "another"),
+        help="what a game is that may be a stored one with other scores",
+    )
     importing.add_argument("--draft", type=Path, metavar="FILE", help="write a write-up's draft there")
     command("sessions", "storing", "List the stored sessions.", "--json", json=True)
 

@@ -17,7 +17,7 @@ _EARLIEST, _LATEST = (dt.datetime(year, 1, 1, tzinfo=dt.UTC) for year in (2, 999
 
 Identifier = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 EntryKind = Literal["add", "insert", "amend", "remove", "undo", "redo"]
-Editor = Literal["start", "merge", "designer"]  # each overrules those before it
+Editor = Literal["start", "file", "merge", "designer"]  # each overrules those before it
 
 
 def new_id() -> str:
@@ -119,6 +119,7 @@ class Session(BaseModel):
     edits: list[Edit] = Field(default_factory=list)  # empty until the details are first changed
     version_of: Identifier | None = None  # the session whose play went another way after a shared start
     other_ids: list[Identifier] = Field(default_factory=list)  # that it has had in other databases
+    rules_changed_at: Time | None = None  # when its file, read anew, last gave it other rules
 
     @property
     def family(self) -> str:

@@ -22,7 +22,7 @@ class History(NamedTuple):
 
 def fold_history(entries: Sequence[Entry], game: AnyGame) -> History:
     done, undone = fold_entries(entries)
-    return History(_numbered(_standing_rows(entries, done, game)), done, undone)
+    return History(_numbered(standing_rows(entries, done, game)), done, undone)
 
 
 def fold_entries(entries: Sequence[Entry]) -> tuple[list[int], list[int]]:
@@ -42,7 +42,7 @@ def fold_entries(entries: Sequence[Entry]) -> tuple[list[int], list[int]]:
     return done, undone
 
 
-def _standing_rows(entries: Sequence[Entry], done: list[int], game: AnyGame) -> list[Logged]:
+def standing_rows(entries: Sequence[Entry], done: list[int], game: AnyGame) -> list[Logged]:
     rows: dict[int, Logged] = {}
     before: dict[int | None, list[int]] = {None: []}  # a key: the keys inserted before it
     for seq in done:

@@ -34,6 +34,12 @@ def is_from_a_sheet(rules_id: str) -> bool:
     return rules_id.startswith("tally-")
 
 
+def holds_old_scores_only(rules: Ruleset) -> bool:
+    """An import made this pad for past games, so it is no version that the designer went on to."""
+    is_made_up = is_from_a_sheet(rules.id) or rules.why == f"The scores of {getattr(rules, 'title', '')}."
+    return is_made_up and not rules.based_on
+
+
 @dataclass
 class DesignedGame:
     name: str
@@ -55,13 +61,10 @@ class DesignedGame:
     @property
     def latest(self) -> Ruleset:
         """The version that it is at: the designer's newest, or else the first of a sample."""
-        own = [
-            rules
-            for rules in self.versions.values()
-            if bundled().get(rules.id) != rules and not rules.is_variant
-        ]
-        own.sort(key=lambda rules: not is_from_a_sheet(rules.id))
-        return own[-1] if own else next(iter(self.versions.values()))
+        designed = [rules for rules in self.versions.values() if not holds_old_scores_only(rules)]
+        versions = designed or [*self.versions.values()]
+        own = [rules for rules in versions if bundled().get(rules.id) != rules and not rules.is_variant]
+        return own[-1] if own else versions[0]
 
 
 @dataclass

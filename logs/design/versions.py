@@ -10,7 +10,7 @@ from engine.bots.playout import usual_players
 from engine.rulesets import game_for, name_of, thaw
 from engine.rulesets.differences import describe_change
 from logs.db.database import Database, select
-from logs.design.games import IS_ITS_PLAY, VERSION_PLAYED, DesignedGame, is_from_a_sheet
+from logs.design.games import IS_ITS_PLAY, VERSION_PLAYED, DesignedGame, holds_old_scores_only
 from logs.design.questions import questions_of
 from logs.lab.results import best_examination
 from logs.sessions.queries import BY_BOTS, IS_A_GAME, MINUTES_PLAYED, Filters, compare_groups
@@ -85,11 +85,13 @@ def history_of(database: Database, game: DesignedGame) -> History:
     versions = [*by_id.values()]
     _add_sessions(database, game, versions)
     ordered = [
-        version for version in versions if version.evenings or not version.rules.is_variant
+        version
+        for version in versions
+        if version.evenings or not (version.rules.is_variant or holds_old_scores_only(version.rules))
     ] or versions
-    ordered.sort(key=lambda version: not is_from_a_sheet(version.rules.id))  # a sheet holds past games
+    ordered.sort(key=lambda version: not holds_old_scores_only(version.rules))  # a sheet holds past games
     for before, version in zip([None, *ordered], ordered, strict=False):
-        follows = before and not is_from_a_sheet(before.rules.id)
+        follows = before and not holds_old_scores_only(before.rules)
         base = by_id.get(version.rules.based_on, before if follows else None)
         version.base = (
             base if base is not version and base and base.rules.game == version.rules.game else None

@@ -21,6 +21,7 @@ class Answers(NamedTuple):
     header: int | None = None  # its row from 1, or 0 if there is none
     zero: str | None = None  # score or absent
     slips: str | None = None  # mend or keep
+    again: str | None = None  # a game that may be a stored one is a correction, or another
     encoding: str | None = None
     players: tuple[str, ...] = ()  # of a write-up
     draft: Path | None = None  # where a write-up's draft is to be written

@@ -1,9 +1,10 @@
 """One session of a file, or why there is none."""
 
 import re
-from collections.abc import Sequence, Sized
+from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass, field
 from itertools import zip_longest
+from typing import NamedTuple
 
 from engine.game import AnyGame
 from engine.replay import Replay
@@ -16,10 +17,19 @@ from logs.formats.sheets.draft import Draft
 from schema.limits import MAX_ROWS
 from schema.problems import Refusal, Refused
 from schema.row import Row
+from schema.ruleset import Ruleset
 from schema.session import Attachments, Details, Entry, Session
 from schema.sizes import check_size
 
 MOST_CAUSES = 10
+
+
+class Origin(NamedTuple):
+    """A score sheet or an app has this game, and next month's file will have it again."""
+
+    game: str  # blank if only the file's own name says which
+    app_id: str
+    remade: Callable[[str, Ruleset], "Reading"]  # under another game's name and rules
 
 
 @dataclass
@@ -32,8 +42,7 @@ class Reading:
     notices: list[str] = field(default_factory=list)
     how: str = ""  # the file was read, in one sentence
     blank: bool = False  # a tab with no play on it
-    has_its_own_id: bool = False  # a game of a score sheet or an app, which next month's file has again
-    other_ids: tuple[str, ...] = ()  # that an earlier file may have given such a game
+    origin: Origin | None = None  # of a game of a score sheet or an app
     attachments: Attachments | None = None  # of a JSON export
     question: Question | None = None
 

@@ -20,6 +20,7 @@ class Combined(NamedTuple):
 
 def combined(here: Session, incoming: Session) -> Combined | None:
     """It has the id of `here`. It is None if the two went different ways."""
+    here, incoming = _under_the_later_rules(here, incoming), _under_the_later_rules(incoming, here)
     if not have_the_same_rules(here, incoming):
         return None
     mine, theirs, moved = _on_one_log(here, incoming)
@@ -42,6 +43,14 @@ def combined(here: Session, incoming: Session) -> Combined | None:
         [f"{quote(session.details.title or session.id)}: {notice}" for notice in notices],
         moved,
     )
+
+
+def _under_the_later_rules(session: Session, other: Session) -> Session:
+    """An import may have given the session other rules on one side."""
+    mine, theirs = session.rules_changed_at, other.rules_changed_at
+    if theirs and (mine is None or mine < theirs):
+        return session.model_copy(update={"rules": other.rules, "rules_changed_at": theirs})
+    return session
 
 
 def with_all_but_the_play(version: Session, other: Session) -> Combined | None:

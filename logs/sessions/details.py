@@ -52,6 +52,14 @@ def earlier_values(session: Session) -> list[tuple[str, Any]]:
     ]
 
 
+def as_its_file_said(session: Session) -> Details:
+    """These are its details without what was typed here, as far as that is known."""
+    if not session.edits:
+        return session.details
+    told = sorted((edit for edit in session.edits if edit.by in ("start", "file")), key=_weight)
+    return Details.model_validate(dict(session.details) | {edit.field: edit.value for edit in told})
+
+
 def last_editor(session: Session, field: str) -> Editor:
     return max((edit for edit in _edits_of(session) if edit.field == field), key=_weight).by
 

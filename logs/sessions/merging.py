@@ -11,7 +11,7 @@ from logs.sessions.combining import Combined, combined, with_all_but_the_play
 from logs.sessions.partings import counted_once, parted, titled, which_counts
 from logs.sessions.store import entry_records, head_record, read_session, rewrite_session
 from logs.sessions.summary import Prepared, write_summaries
-from logs.sessions.twins import came_from_a_sheet, moved_onto, play_of, share_their_history, sheet_id, tallied
+from logs.sessions.twins import came_from_a_sheet, moved_onto, play_of, share_their_history
 from schema.session import Session
 
 Fate = Literal["added", "known", "extended", "copied"]
@@ -49,7 +49,6 @@ class _Merger:
         self._by_play: dict[Play, str] = {}
         self._sheets = defaultdict[Evening, list[str]](list)
         self._logs = defaultdict[Evening, list[str]](list)
-        self._tallies = _Tallies(connection)
         self._new: dict[int, Prepared] = {}
         self._last = 0
         known = select(
@@ -61,7 +60,6 @@ class _Merger:
             self._last = row["number"]
             self._note_ids(row["id"], row["version_of"], row["other_ids"])
             self._note_play(row["id"], row, row["date"])
-            self._tallies.note(row["id"], row["version_key"])
         self._old_families = set(self._versions)
 
     def _note_ids(self, session_id: str, version_of: str | None, other_ids: Sequence[str]) -> None:
@@ -77,11 +75,8 @@ class _Merger:
         alike[_evening(summary, date)].append(session_id)
 
     def merge(self, item: Prepared) -> Stored:
-        if known := self._known_as(item):
-            return Stored(known, "known")
         stored = self._into_its_own(item) or self._into_a_twin(item) or self._as_new(item)
-        if not item.from_sheet:
-            self._met[stored.id] = item.session.id
+        self._met[stored.id] = item.session.id
         family = self._family_of[stored.id]
         is_news = stored.fate == "copied" or (stored.fate != "known" and family in self._old_families)
         has_been_parted = any(edit.by == "merge" for edit in item.session.edits)
@@ -97,16 +92,6 @@ class _Merger:
         self.flush()  # it may be held back
         return read_session(self._connection, session_id)
 
-    def _known_as(self, item: Prepared) -> str | None:
-        """A sheet has no history to add to a session that is stored."""
-        if item.from_sheet:
-            plays = (_play(item.summary, item.session.details.date), *item.other_plays)
-            names = [*filter(None, map(self._by_play.get, plays)), item.session.id]
-            return next(filter(None, map(self._ids.get, names)), None)
-        if item.other_ids:
-            return next(filter(None, map(self._ids.get, item.other_ids)), None) or self._tallies.take(item)
-        return None
-
     def _family(self, session: Session) -> str:
         """The family that it has here."""
         known = (self._ids.get(name) for name in (session.id, session.family, *session.other_ids))
@@ -114,7 +99,7 @@ class _Merger:
 
     def _is_free_for(self, session_id: str, item: Prepared) -> bool:
         """Two sessions of one database stay two."""
-        return item.from_sheet or self._met.get(session_id, item.session.id) == item.session.id
+        return self._met.get(session_id, item.session.id) == item.session.id
 
     def _into_its_own(self, item: Prepared) -> Stored | None:
         versions = self._versions.get(self._family(item.session), [])
@@ -140,18 +125,20 @@ class _Merger:
             if share_their_history(here, incoming):
                 self._ids[incoming.id] = here.id
                 return self._into_its_own(item)
-            if moved_onto(incoming, here) or (not here.other_ids and moved_onto(here, incoming)):
-                if item.from_sheet or item.other_ids:  # such a file has nothing to add
-                    return Stored(here.id, "known")
-                if both := combined(here, incoming):
-                    return self._update(here, both)
+            is_twin = moved_onto(incoming, here) or (not here.other_ids and moved_onto(here, incoming))
+            if is_twin and (both := combined(here, incoming)):
+                return self._update(here, both)
         return None
 
     def _update(self, here: Session, both: Combined) -> Stored:
         session = both.session
         rewrite_session(self._connection, here, session)
         self._note_ids(session.id, session.version_of, session.other_ids)
-        is_news = (session.entries, session.details) != (here.entries, here.details)
+        is_news = (session.entries, session.details, session.rules) != (
+            here.entries,
+            here.details,
+            here.rules,
+        )
         return Stored(session.id, "extended" if is_news else "known", both.notices, both.moved)
 
     def _as_new(self, item: Prepared) -> Stored:
@@ -188,29 +175,8 @@ class _Merger:
         return [which_counts(settled), *notices] if settled[1:] else []
 
 
-class _Tallies:
-    """The first release gave a tally an id that ends in its date, and no result. Its numbers identify it."""
-
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
-        self._unread = defaultdict[tuple[str, str], list[str]](list)  # by the rules and that ending
-        self._by_numbers: dict[tuple[str, str, str | None], str] = {}
-
-    def note(self, session_id: str, version_key: str) -> None:
-        if came_from_a_sheet(session_id):
-            self._unread[version_key, "".join(session_id.partition("-")[1:])].append(session_id)
-
-    def take(self, item: Prepared) -> str | None:
-        """Each is found once, since two equal games in one file are two games."""
-        key = item.summary["version_key"], sheet_id("", item.session.details.date)
-        for session_id in self._unread.pop(key, ()):
-            if numbers := tallied(read_session(self._connection, session_id)):
-                self._by_numbers[*key, numbers] = session_id
-        return self._by_numbers.pop((*key, tallied(item.session)), None) if self._by_numbers else None
-
-
 def _play(summary: Fields, date: dt.date | None) -> Play:
-    return play_of(summary["fingerprint"], summary["game_name"], summary["rounds"]), date
+    return play_of(summary), date
 
 
 def _evening(summary: Fields, date: dt.date | None) -> Evening:

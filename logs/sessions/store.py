@@ -2,6 +2,7 @@
 
 import datetime as dt
 import json
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -16,6 +17,9 @@ from schema.session import Details, Entry, Session, just_after, now
 
 # After an upgrade every summary is stale, and they would not all fit in memory.
 SUMMARIES_IN_A_WRITE = 200
+_HEADS = """SELECT * REPLACE (epoch_us(changed_at) AS changed_at, coalesce(facts, map {}) AS facts,
+                              epoch_us(rules_changed_at) AS rules_changed_at) FROM sessions"""
+_AMONG = "number IN (SELECT unnest(?::JSON::INTEGER[]))"
 
 
 class UnknownSession(Refused):
@@ -40,8 +44,25 @@ def read_session(connection: Connection, session_id: str, after: int = 0) -> Ses
         "ORDER BY seq",
         [head["number"], after],
     ).fetchall()
+    return _session_of(head, rows)
+
+
+def read_sessions(connection: Connection, ids: Sequence[str]) -> dict[str, Session]:
+    """It takes two queries for any number of sessions. Unknown ids are left out."""
+    heads = select(connection, f"{_HEADS} WHERE id IN (SELECT unnest(?::JSON::VARCHAR[]))", [json.dumps(ids)])
+    logs = defaultdict[int, list[Sequence[Any]]](list)
+    for number, *row in connection.execute(
+        "SELECT number, id, epoch_us(entered_at), kind, target, body FROM entries "
+        f"WHERE {_AMONG} ORDER BY number, seq",
+        [json.dumps([head["number"] for head in heads])],
+    ).fetchall():
+        logs[number].append(row)
+    return {head["id"]: _session_of(head, logs[head["number"]]) for head in heads}
+
+
+def _session_of(head: Mapping[str, Any], rows: Sequence[Sequence[Any]]) -> Session:
     return Session(
-        id=session_id,
+        id=head["id"],
         details=Details(**{key: head[key] for key in Details.model_fields}),
         simulated=head["simulated"],
         changed_at=time_from(head["changed_at"]),
@@ -49,6 +70,7 @@ def read_session(connection: Connection, session_id: str, after: int = 0) -> Ses
         edits=json.loads(head["edits"]),
         version_of=head["version_of"],
         other_ids=head["other_ids"],
+        rules_changed_at=head["rules_changed_at"] and time_from(head["rules_changed_at"]),
         entries=[
             Entry(
                 id=id_,
@@ -139,7 +161,9 @@ def head_record(number: int, session: Session) -> dict[str, Any]:
     """The session's row in the table `sessions`."""
     return {
         "number": number,
-        **session.model_dump(include={"id", "simulated", "changed_at", "version_of", "other_ids"}),
+        **session.model_dump(
+            include={"id", "simulated", "changed_at", "version_of", "other_ids", "rules_changed_at"}
+        ),
         **session.details.model_dump(),
         "rules": json.dumps(session.rules),
         "edits": json.dumps([edit.model_dump(mode="json") for edit in session.edits]),
@@ -167,11 +191,20 @@ def rewrite_session(connection: Connection, stored: Session, wanted: Session) ->
     mark_stale(connection, number)
 
 
+def extend_sessions(connection: Connection, pairs: Sequence[tuple[Session, Session]]) -> None:
+    """Each pair has a session as it is stored and as it is to be, with a log that has only grown."""
+    numbers = dict(connection.execute("SELECT id, number FROM sessions").fetchall())
+    changed = [(numbers[old.id], len(old.entries), new) for old, new in pairs if new != old]
+    among = [json.dumps([number for number, _, _ in changed])]
+    connection.execute(f"DELETE FROM sessions WHERE {_AMONG}", among)
+    insert(connection, "sessions", [head_record(number, new) for number, _, new in changed])
+    added = (entry_records(number, kept, new.entries[kept:]) for number, kept, new in changed)
+    insert(connection, "entries", [record for records in added for record in records])
+    connection.execute(f"UPDATE summaries SET fresh = false WHERE {_AMONG}", among)
+
+
 def session_row(connection: Connection, session_id: str) -> dict[str, Any]:
-    query = (
-        "SELECT * REPLACE (epoch_us(changed_at) AS changed_at, coalesce(facts, map {}) AS facts) "
-        "FROM sessions WHERE id = ?"
-    )
+    query = f"{_HEADS} WHERE id = ?"
     if not session_id.isascii() or not (rows := select(connection, query, [session_id])):
         raise UnknownSession(session_id)
     return rows[0]

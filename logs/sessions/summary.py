@@ -1,6 +1,5 @@
 """What is derived from a session's log and cached in the database, for listings and SQL."""
 
-import datetime as dt
 import hashlib
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -15,6 +14,7 @@ from engine.rulesets import thaw
 from engine.state import NOBODY
 from logs.db.database import Connection, Fields, insert
 from logs.formats.exporting import game_name
+from logs.sessions.sources import Source, is_an_unclear_date, source_of
 from schema.row import Row
 from schema.ruleset import FINGERPRINT_LENGTH
 from schema.session import Attachments, Session
@@ -32,14 +32,12 @@ class Prepared(NamedTuple):
     remarks: list[Fields]
     answers: list[Fields]
     second_sets: list[Fields]
-    from_sheet: bool = False  # then it is the same as any stored session with the same play
-    other_ids: tuple[str, ...] = ()  # under which it may be stored already
-    other_plays: tuple[tuple[str, dt.date | None], ...] = ()  # the same, as fingerprints with their dates
+    source: Source
     attachments: Attachments | None = None  # that its JSON export brought
 
 
 def fingerprint(rules_key: str, rows: Iterable[Row]) -> str:
-    """Equal for the same play under the same rules, however the sheet was laid out."""
+    """Equal for the same play under the same rules, however the sheet was laid out or its date was spelt."""
     said = [
         (
             row.round,
@@ -50,11 +48,12 @@ def fingerprint(rules_key: str, rows: Iterable[Row]) -> str:
             row.note.strip(),
         )
         for row in rows
+        if not is_an_unclear_date(row)
     ]
     return hashlib.sha256(ascii((rules_key, said)).encode()).hexdigest()[:24]
 
 
-def prepare(session: Session, replay: Replay | None = None, *, from_sheet: bool = False) -> Prepared:
+def prepare(session: Session, replay: Replay | None = None) -> Prepared:
     replay = replay or replay_of(session)
     rules, state, measures = thaw(session.rules), replay.state, measure_replay(replay)
     findings, ratings = replay.findings, replay.ratings.values()
@@ -134,7 +133,9 @@ def prepare(session: Session, replay: Replay | None = None, *, from_sheet: bool 
         ),
     ]
     second_sets = [{"player": replay.players[seat]} for seat, name in answer_sets(replay.steps) if name]
-    return Prepared(session, summary, rounds, remarks, answers_in(replay), second_sets, from_sheet)
+    return Prepared(
+        session, summary, rounds, remarks, answers_in(replay), second_sets, source_of(session, replay.game)
+    )
 
 
 def answers_in(replay: Replay) -> list[Fields]:
@@ -182,6 +183,11 @@ def write_summaries(connection: Connection, numbered: dict[int, Prepared]) -> No
         "summary_second_sets",
         [{"number": number, **row} for number, item in numbered.items() for row in item.second_sets],
     )
+    insert(
+        connection,
+        "summary_sources",
+        [{"number": number, **item.source._asdict()} for number, item in numbered.items()],
+    )
 
 
 def mark_stale(connection: Connection, number: int) -> None:
@@ -189,7 +195,8 @@ def mark_stale(connection: Connection, number: int) -> None:
 
 
 def drop_summaries(connection: Connection, numbers: list[int]) -> None:
-    for table in ("summaries", "summary_rounds", "summary_remarks", "summary_answers", "summary_second_sets"):
+    parts = ("rounds", "remarks", "answers", "second_sets", "sources")
+    for table in ("summaries", *(f"summary_{part}" for part in parts)):
         connection.execute(f"DELETE FROM {table} WHERE number IN (SELECT unnest(?))", [numbers])
 
 

@@ -3,12 +3,14 @@
 import datetime as dt
 import hashlib
 import re
+from collections.abc import Iterator, Sequence
 
 from engine.replay import replay_of
+from logs.db.database import Fields
 from logs.sessions.changes import changes_of, entries_of, keys_of, undone
 from logs.sessions.joining import bears_on_play, is_remark
 from logs.sessions.summary import fingerprint
-from schema.session import Entry, Session
+from schema.session import GAME_FACT, Entry, Session
 
 _SHEET_ID = re.compile(r"[0-9a-f]{10}(-[0-9]{6})?")
 
@@ -18,20 +20,42 @@ def sheet_id(play: str, date: dt.date | None) -> str:
     return play[:10] + (f"-{date:%y%m%d}" if date else "")
 
 
-def play_of(rows_print: str, game_name: str, rounds: int | None) -> str:
+def play_of(summary: Fields) -> str:
     """A bare result is too little to know a game by: one table may play two on a day and win both."""
-    if rounds:
-        return rows_print
-    return hashlib.sha256(ascii((rows_print, game_name)).encode()).hexdigest()
+    if summary["rounds"]:
+        return str(summary["fingerprint"])
+    return hashlib.sha256(ascii((summary["fingerprint"], summary["game_name"])).encode()).hexdigest()
 
 
-def tallied(session: Session) -> str | None:
-    """The numbers of its sheet's rounds, which every release has read alike."""
-    rows = (entry.row for entry in session.entries if entry.row and not entry.at)
-    numbers = [
-        (r.round, r.player, sorted(r.tracks.items())) for r in rows if r.action == "observe" and r.tracks
-    ]
-    return ascii(sorted(numbers, key=ascii)) if numbers else None
+def once_was(stored: Session, sheet: Session) -> bool:
+    """The sheet has the rows that the stored session had at some time, and a date that it has had."""
+    dates = {str(stored.details.date), *(str(edit.value) for edit in stored.edits if edit.field == "date")}
+    rows = [entry.row for entry in sheet.entries if entry.row]
+    has_moved = stored.rules_changed_at and sheet.details.title == stored.details.title
+    if str(sheet.details.date) not in dates or not (has_moved or _game_of(sheet) == _game_of(stored)):
+        return False
+    imported = sum(entry.at is None for entry in stored.entries)
+    cuts = [cut for cut, length in enumerate(_lengths(stored.entries), 1) if length == len(rows)]
+    earlier = (stored.model_copy(update={"entries": stored.entries[:cut]}) for cut in cuts if cut >= imported)
+    return fingerprint("", rows) in (fingerprint("", replay_of(each).written_rows()) for each in earlier)
+
+
+def _game_of(session: Session) -> tuple[object, ...]:
+    return session.rules["id"], session.details.facts.get(GAME_FACT), session.simulated
+
+
+def _lengths(entries: Sequence[Entry]) -> Iterator[int]:
+    """After each entry, so many rows stand."""
+    lengths, undone = [0], list[int]()
+    for entry in entries:
+        if entry.kind == "undo" and lengths[1:]:
+            undone.append(lengths.pop())
+        elif entry.kind == "redo" and undone:
+            lengths.append(undone.pop())
+        elif entry.kind not in ("undo", "redo"):
+            lengths.append(lengths[-1] + {"amend": 0, "remove": -1}.get(entry.kind, 1))
+            undone.clear()
+        yield lengths[-1]
 
 
 def came_from_a_sheet(session_id: str) -> bool:

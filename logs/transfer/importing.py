@@ -1,51 +1,60 @@
-"""Stores sessions that were read from files."""
+"""Stores the sessions of files: each is new, updates a stored one, or is the same."""
 
-import datetime as dt
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from engine.actions import SEAT_CELLS
 from engine.rulesets import Catalog, thaw
-from logs.db.database import Database
-from logs.design.attachments import attach, checked
+from logs.db.database import Connection, Database
+from logs.design.attachments import attach
 from logs.design.questions import follow_moved_notes
 from logs.design.remembered_sheets import remember_answers
+from logs.disk import StorageError
 from logs.formats.collector import without_garbage_collection
-from logs.formats.incoming import Found, Progress, found_in, no_progress, one_by_one, raise_questions
-from logs.formats.notes.evenings import Evening
+from logs.formats.incoming import Found, Progress, found_in, no_progress, raise_questions
 from logs.formats.notes.write_ups import WriteUp
 from logs.formats.opening import open_data, read_bytes
 from logs.formats.questions import NO_ANSWERS, Answers
-from logs.formats.reading import Reading, raise_refusals
-from logs.formats.sheets.draft import Draft
-from logs.formats.tables.table import MOST_NAMED
 from logs.sessions.catalog import adopt_rulesets, new_names_told
-from logs.sessions.merging import Stored, merge_sessions
-from logs.sessions.store import refresh_summaries
-from logs.sessions.summary import Prepared, fingerprint, prepare
-from logs.sessions.twins import play_of, sheet_id
+from logs.sessions.details import edited
+from logs.sessions.merging import Fate, Stored, merge_sessions
+from logs.sessions.revising import Telling, revised
+from logs.sessions.store import extend_sessions, read_sessions, refresh_summaries
+from logs.sessions.summary import Prepared
+from logs.transfer.arrivals import Arrival, ArrivedFile, arrived
+from logs.transfer.history import (
+    Change,
+    Import,
+    in_words,
+    keep_what_was_replaced,
+    put_away_by,
+    read_imports,
+    record_imports,
+    undo_import,
+)
+from logs.transfer.known_games import KnownGames
+from logs.transfer.planning import Plan, Planned, plan_of
 from schema.problems import Refusal, Refused
-from schema.row import Row
 from schema.ruleset import Ruleset
-from schema.session import Attachments
+from schema.session import Attachments, Session, new_id, now
 
 # Many files share a transaction, but few enough to keep memory flat and a table's wait short.
 ENTRIES_IN_A_WRITE = 20_000
+_CHANGES: dict[Fate, Change] = {"added": "new", "copied": "new", "extended": "updated", "known": "same"}
+
+
+class Imported(NamedTuple):
+    id: str
+    change: Change
+    told: list[str]  # how its file was read
 
 
 class Report(NamedTuple):
-    stored: list[Stored]
+    stored: list[Imported]
     refusals: list[Refusal]
     notices: list[str]
-    told: dict[str, list[str]]  # for each stored session, how its file was read
     drafts: list[str]  # of write-ups, in shorthand; none of them is stored
-
-
-class _Accepted(NamedTuple):
-    prepared: Prepared
-    told: list[str]
 
 
 @without_garbage_collection()
@@ -58,28 +67,31 @@ def import_files(
     progress: Progress = no_progress,
 ) -> Report:
     """Each file is stored whole or not at all. A refused one doesn't hold back the others."""
-    report, batch = Report([], [], [], {}, []), list[_Accepted]()
-    entries = 0
+    importer, report = Importer(database), Report([], [], [], [])
     for path in paths:
         try:
             opened = open_data(read_bytes(path), path.name, answers.encoding)
             found = found_in(opened, path.name, catalog, rules, answers)
             _take_drafts(found, report)
             raise_questions(found)
-            taken = _take(one_by_one(found, path.name, rules, progress), report.notices)
+            file = arrived(found, path.name, rules, report.notices, progress)
+            plan = importer.plan(file, answers.again)
+            if plan.question:
+                raise plan.question.refused(path.name)
+        except StorageError:
+            raise
         except Refused as refused:
             nothing = Refusal(source=path.name, message="Nothing from this file was stored.")
             report.refusals.extend([*refused.refusals, nothing])
             continue
         remember_answers(database, found)
-        batch += taken
-        entries += sum(len(prepared.session.entries) for prepared, _ in taken)
-        if entries >= ENTRIES_IN_A_WRITE:
-            _store(database, batch, report)
-            batch, entries = [], 0
-    if batch:
-        _store(database, batch, report)
-    report.notices.extend(_stored_already(report.stored))
+        importer.add(plan)
+        report.notices.extend(f"{path.name}: {notice}" for notice in plan.notices)
+    importer.flush()
+    for name, games in importer.files:
+        report.stored.extend(games)
+        report.notices.append(f"{name}: {in_words(game.change for game in games)}")
+    report.notices.extend(importer.notices)
     return report
 
 
@@ -90,97 +102,153 @@ def _take_drafts(found: Sequence[Found], report: Report) -> None:
             report.notices.extend(f"{write_up.name}: {notice}" for notice in write_up.notices)
 
 
-def _take(readings: Iterable[Reading], notices: list[str]) -> list[_Accepted]:
-    """A file's notices are given even if it is refused, since they may say why."""
-    by_table: dict[str, Reading] = {}
-    prepared, refused = list[tuple[Prepared, str]](), list[Reading]()
-    for reading in readings:
-        by_table[reading.name] = reading
-        if reading.refusals:
-            refused.append(reading)
-        elif not refused:
-            prepared.append((accepted(reading), reading.name))
-    told = {name: [*filter(None, [each.how]), *each.notices] for name, each in by_table.items()}
-    for name, each in by_table.items():  # a log has one reading only, which needs no word
-        notices += [
-            f"{name}: {sentence}"
-            for sentence in (told[name] if each.has_its_own_id or isinstance(each, Evening) else each.notices)
-        ]
-    raise_refusals(refused)
-    return [_Accepted(each, told[name]) for each, name in prepared]
+class Importer:
+    """It holds new sessions back so as to write many files together, and knows them meanwhile."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._known: KnownGames | None = None
+        self._waiting: list[tuple[Plan, Import]] = []
+        self._entries = 0
+        self.files: list[tuple[str, list[Imported]]] = []  # each that was written, by its name
+        self.notices: list[str] = []
+
+    def plan(self, file: ArrivedFile, again: str | None) -> Plan:
+        """What becomes of a JSON export is known only once it is merged."""
+        if file.is_whole:
+            return Plan(file, [], [])
+        if self._known is None:
+            self.flush()
+            self._known = KnownGames(self._database)
+        return plan_of(file, self._known, self._read, again)
+
+    def foreseen(self, file: ArrivedFile, again: str | None) -> Plan:
+        """For a preview, a JSON export is merged in a transaction that is never committed."""
+        if not file.is_whole:
+            return self.plan(file, again)
+        refresh_summaries(self._database)
+        with self._database.exclusively() as connection:
+            connection.begin()
+            games, _ = _merged(connection, file.games)
+            connection.rollback()
+        return Plan(file, games, [])
+
+    def _read(self, ids: Sequence[str]) -> Mapping[str, Session]:
+        if not ids:
+            return {}
+        if not {game.id for plan, _ in self._waiting for game in plan.games if not game.is_stored}.isdisjoint(
+            ids
+        ):
+            self.flush()
+        with self._database.reading() as connection:
+            return read_sessions(connection, ids)
+
+    def add(self, plan: Plan) -> None:
+        record = Import(
+            id=new_id(),
+            file=plan.file.name.encode(errors="replace").decode(),
+            at=now(),
+            games=[(game.id, game.change) for game in plan.games],
+            named=[game.id for game in plan.games if game.arrival.name and game.change != "same"],
+            cells=plan.file.cells,
+        )
+        self._waiting.append((plan, record))
+        self._entries += sum(len(game.prepared.session.entries) for game in plan.file.games)
+        if (
+            plan.file.is_whole
+            or plan.replaces
+            or any(game.is_stored and game.change != "same" for game in plan.games)
+        ):
+            self._known = None  # it is read again, once this is written
+        elif self._known and _is_news(record):
+            for prepared in _new_in(plan):
+                self._known.note_session(prepared)
+            self._known.note_import(record)
+        if self._entries >= ENTRIES_IN_A_WRITE:
+            self.flush()
+
+    def flush(self) -> None:
+        """All that waits is written in one transaction."""
+        waiting, self._waiting, self._entries = self._waiting, [], 0
+        if not waiting:
+            return
+        if wholes := [plan.file.games[0] for plan, _ in waiting if plan.file.is_whole]:
+            refresh_summaries(self._database)
+        with self._database.writing() as connection:
+            new = [prepared for plan, _ in waiting for prepared in _new_in(plan)]
+            self.notices += store_sessions(connection, new, may_be_twins=False)[1]
+            merged, notices = _merged(connection, wholes)
+            self.notices += notices
+            for plan, record in waiting:
+                games = [merged.pop(0)] if plan.file.is_whole else plan.games
+                record.games = [(game.id, game.change) for game in games]
+                self.notices += _update(connection, games, record.id)
+                told = [Imported(game.id, game.change, game.arrival.told) for game in games]
+                self.files.append((plan.file.name, told))
+            record_imports(connection, [record for _, record in waiting if _is_news(record)])
+            for import_id in (id_ for plan, _ in waiting for id_ in plan.replaces):
+                self.notices.append(undo_import(connection, import_id))
 
 
-def _store(database: Database, batch: Sequence[_Accepted], report: Report) -> None:
-    written = import_sessions(database, [each.prepared for each in batch])
-    report.told.update((stored.id, each.told) for stored, each in zip(written.stored, batch, strict=True))
-    report.stored.extend(written.stored)
-    report.notices.extend(written.notices)
+def _merged(connection: Connection, exports: Sequence[Arrival]) -> tuple[list[Planned], list[str]]:
+    """One whose import was taken back is new again, and is still to be brought out of the archive."""
+    if not exports:
+        return [], []
+    stored, notices = store_sessions(connection, [game.prepared for game in exports], may_be_twins=True)
+    put_away = put_away_by(read_imports(connection)) & {each.id for each in stored}
+    archived = {id_ for id_, each in read_sessions(connection, [*put_away]).items() if each.details.archived}
+    games = [
+        Planned(each.id, "new", game)
+        if each.id in archived
+        else Planned(each.id, _CHANGES[each.fate], game, is_stored=False)
+        for each, game in zip(stored, exports, strict=True)
+    ]
+    return games, notices
 
 
-def _stored_already(stored: Sequence[Stored]) -> list[str]:
-    known = [each.id for each in stored if each.fate == "known"]
-    if len(known) > MOST_NAMED:
-        return [f"{len(known):,} of these sessions were stored already."]
-    return [f"{session_id} was stored already." for session_id in known]
+def _is_news(record: Import) -> bool:
+    return any(change != "same" for _, change in record.games)
 
 
-def import_sessions(database: Database, prepared: Sequence[Prepared]) -> Report:
-    """All or nothing. Rules that arrive with a session can be played and edited from then on."""
-    refresh_summaries(database)
-    versions = {json.dumps(item.session.rules): item.session.rules for item in prepared}
-    with database.writing() as connection:
-        notices = new_names_told(adopt_rulesets(connection, map(thaw, versions.values())))
-        stored = merge_sessions(connection, prepared)
-        for item, each in zip(prepared, stored, strict=True):
-            notices += each.notices
-            if item.attachments and item.attachments != Attachments():
-                attach(connection, each.id, item.attachments)
-        follow_moved_notes(connection, stored)
-        return Report(stored, [], notices, {}, [])
+def _new_in(plan: Plan) -> list[Prepared]:
+    return [game.arrival.prepared for game in plan.games if not game.is_stored]
 
 
-def accepted(reading: Reading) -> Prepared:
-    session, replay = reading.whole()
-    if reading.has_its_own_id:
-        return prepare(session, replay)._replace(other_ids=(session.id, *reading.other_ids))
-    if reading.draft is None:
-        try:
-            attachments = reading.attachments and checked(reading.attachments, session)
-        except Refused as refused:
-            raise refused.within(reading.name) from None
-        return prepare(session, replay)._replace(attachments=attachments)
-    prepared = prepare(session, replay, from_sheet=True)
-    summary = prepared.summary
-
-    def play(rows_print: str) -> str:
-        return play_of(rows_print, summary["game_name"], summary["rounds"])
-
-    session.id = sheet_id(play(summary["fingerprint"]), session.details.date)
-    others = _other_readings(replay.written_rows(), reading.draft)
-    return prepared._replace(
-        other_plays=tuple((play(fingerprint(summary["version_key"], rows)), date) for rows, date in others)
-    )
+def store_sessions(
+    connection: Connection, prepared: Sequence[Prepared], *, may_be_twins: bool
+) -> tuple[list[Stored], list[str]]:
+    """It gives notices too. Rules that arrive with a session can be played and edited from then on."""
+    if not prepared:
+        return [], []
+    notices = _adopt(connection, (item.session.rules for item in prepared))
+    stored = merge_sessions(connection, prepared, may_be_twins=may_be_twins)
+    for item, each in zip(prepared, stored, strict=True):
+        notices += each.notices
+        if item.attachments and item.attachments != Attachments():
+            attach(connection, each.id, item.attachments)
+    follow_moved_notes(connection, stored)
+    return stored, notices
 
 
-def _other_readings(rows: list[Row], draft: Draft) -> Iterator[tuple[list[Row], dt.date | None]]:
-    """The rows and the date with which the same sheet may be stored already."""
-    # A spreadsheet may turn 2026-03-04 into 3/4/2026, which is then kept as a note before the first row.
-    for day in draft.possible_dates:
-        yield rows[1:], day
-    for text in _unclear_spellings(draft.date) if draft.date else ():
-        yield [Row(action="note", note=f"Date: {text}"), *rows], None
-    # The first release left out a column of teams or details.
-    if any(row.action == "seat" and row.cells.keys() & SEAT_CELLS for row in rows):
-        yield [_without_seat_cells(row) if row.action == "seat" else row for row in rows], draft.date
+def _adopt(connection: Connection, rulesets: Iterable[dict[str, Any]]) -> list[str]:
+    versions = {json.dumps(rules): rules for rules in rulesets}
+    return new_names_told(adopt_rulesets(connection, map(thaw, versions.values())))
 
 
-def _unclear_spellings(date: dt.date) -> set[str]:
-    if date.day > 12 or date.day == date.month:
-        return set()
-    american = f"{date.month}/{date.day}"
-    return {f"{american}/{date:%Y}", f"{american}/{date:%y}", f"{date:%m/%d/%Y}", f"{date:%d/%m/%Y}"}
-
-
-def _without_seat_cells(row: Row) -> Row:
-    cells = {cell: text for cell, text in row.cells.items() if cell not in SEAT_CELLS}
-    return row.model_copy(update={"cells": cells})
+def _update(connection: Connection, planned: Sequence[Planned], import_id: str) -> list[str]:
+    """Each session is read again, since a table may have added to it after the plan was made."""
+    games = [game for game in planned if game.is_stored and game.change != "same"]
+    if not games:
+        return []
+    stored, pairs, before = read_sessions(connection, [game.id for game in games]), [], {}
+    for game in games:
+        session = stored[game.id]
+        if game.telling:
+            before[game.id], session = Telling.of(session), revised(session, game.telling).session
+            session = session.model_copy(update={"other_ids": sorted({*session.other_ids, *game.other_ids})})
+        if game.change == "new":  # it was archived when its import was taken back
+            session = edited(session, {"archived": game.arrival.prepared.session.details.archived}, now())
+        pairs.append((stored[game.id], session))
+    extend_sessions(connection, pairs)
+    keep_what_was_replaced(connection, import_id, before)
+    return _adopt(connection, (after.rules for old, after in pairs if after.rules != old.rules))

@@ -7,7 +7,7 @@ from engine.rulesets import bundled
 from logs.db.database import Connection
 from logs.formats.incoming import read_file
 from logs.sessions.merging import merge_sessions
-from logs.transfer.importing import accepted
+from logs.transfer.arrivals import accepted
 
 DOCUMENTED = Path(__file__).parent / "documented"
 # Older than any edit, so that a restored title or archive flag wins over a fresh sample's.

@@ -144,7 +144,7 @@ def _read(options: Namespace) -> list[Reading]:
                 "'playtrace sessions' lists the sessions."
             ) from None
     for name, reading in {reading.name: reading for reading in readings}.items():
-        for notice in [reading.how] * reading.has_its_own_id + reading.notices:
+        for notice in [reading.how, *reading.notices] if reading.origin else reading.notices:
             warn(f"{name}: {notice}")
     raise_refusals(readings)
     return readings

@@ -1,7 +1,7 @@
 """Commands that put things into the database and take them out."""
 
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,8 @@ from logs.sessions.queries import list_sessions, result_label
 from logs.sessions.store import load_session
 from logs.transfer.backup import back_up, restore
 from logs.transfer.deliveries import is_a_waiting_file, read_waiting_file, store_arrival
-from logs.transfer.importing import import_files
+from logs.transfer.history import Change
+from logs.transfer.importing import Imported, import_files
 from logs.transfer.opening import open_database
 from logs.transfer.tidy_tables import tidy_table
 from playtrace.cli import DONE, REFUSED
@@ -40,15 +41,21 @@ def run_import(options: Namespace) -> int:
             report.refusals.extend(refused.refusals)
         else:
             report.notices.append(f"{path.name}: {arrival.in_words()}")
-            report.told[arrival.live.id] = [arrival.in_words()]
+            change: Change = "updated" if arrival.is_new else "same"
+            report.stored.append(Imported(arrival.live.id, change, [arrival.in_words()]))
     if report.drafts:
         _give_the_draft("\n".join(report.drafts), options, [*paths, database.path])
     for message in [*report.notices, *map(str, report.refusals)]:
         warn(message)
-    ids = [*report.told]
-    if ids:
-        sessions = {session["id"]: session for session in list_sessions(database, ids=ids)}
-        _show([sessions[id_] | {"notices": report.told[id_]} for id_ in ids], as_json=options.json)
+    # A session that several files hold is listed once, with what the first to change it did.
+    stored: dict[str, Imported] = {}
+    for each in report.stored:
+        if each.id not in stored or stored[each.id].change == "same":
+            stored[each.id] = each
+    if stored:
+        sessions = {session["id"]: session for session in list_sessions(database, ids=[*stored])}
+        told = [sessions[id_] | {"change": change, "notices": how} for id_, change, how in stored.values()]
+        _show(told, as_json=options.json, more=["change"])
     return REFUSED if report.refusals else DONE
 
 
@@ -75,13 +82,13 @@ def run_sessions(options: Namespace) -> None:
     _show(list_sessions(open_database(options.db)), as_json=options.json)
 
 
-def _show(sessions: list[dict[str, Any]], *, as_json: bool) -> None:
+def _show(sessions: list[dict[str, Any]], *, as_json: bool, more: Sequence[str] = ()) -> None:
     if as_json:
         say_json(sessions)
         return
     say_table(
         [
-            ("id", "title", "rules", "date", "players", "rounds", "result", "findings"),
+            ("id", "title", "rules", "date", "players", "rounds", "result", "findings", *more),
             *(
                 (
                     s["id"],
@@ -92,6 +99,7 @@ def _show(sessions: list[dict[str, Any]], *, as_json: bool) -> None:
                     "" if s["rounds"] is None else s["rounds"],
                     result_label(s),
                     s["findings"],
+                    *(s[key] for key in more),
                 )
                 for s in sessions
             ),

@@ -9,7 +9,7 @@ from engine.bots.playout import play
 from engine.rulesets import bundled, game_for
 from logs.db.database import Database
 from logs.sessions.summary import prepare
-from logs.transfer.importing import import_sessions
+from logs.transfer.importing import store_sessions
 from logs.transfer.opening import open_database
 from schema.row import Row
 from schema.session import Details, Entry, Session
@@ -34,7 +34,8 @@ class Bench:
                 item._replace(session=item.session.model_copy(update={"id": f"game-{start + n}"}))
                 for n, item in enumerate(games)
             ]
-            import_sessions(database, copies)
+            with database.writing() as connection:
+                store_sessions(connection, copies, may_be_twins=False)
         return database
 
 

@@ -15,7 +15,8 @@ from engine.replay import Replay
 from engine.rulesets import bundled, game_for
 from logs.formats.exporting import as_csv
 from logs.formats.incoming import read_data
-from logs.transfer.importing import accepted, import_files
+from logs.transfer.arrivals import accepted
+from logs.transfer.importing import import_files
 from logs.transfer.samples import DOCUMENTED
 from scripts.benchmark.bench import RULES, Bench, best_by_turns, game_rows, report, seconds, session_of
 from scripts.browser import ROOT

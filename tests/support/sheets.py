@@ -84,4 +84,4 @@ def fates(database, *paths, **options):
     """What an import did with each session of these files."""
     report = import_files(database, paths, bundled(), **options)
     assert report.refusals == []
-    return [stored.fate for stored in report.stored]
+    return [stored.change for stored in report.stored]

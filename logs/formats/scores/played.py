@@ -74,7 +74,6 @@ class Played:
     is_by_scores: bool = False  # nothing else says who won
     archived: bool = False
     source_id: str = ""  # an app's own
-    is_named_by_its_tab: bool = False
     troubles: set[Trouble] = field(default_factory=set)
 
     @property

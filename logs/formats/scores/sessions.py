@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from engine.games import score_pad_settings
 from engine.rulesets import bundled, game_for, resolve
 from engine.words import fold
 from logs.formats.dates import dates_in
-from logs.formats.reading import Reading, entries_of
+from logs.formats.reading import Origin, Reading, entries_of
 from logs.formats.scores.played import Played, Scores
 from logs.formats.scores.recording import replayed
 from logs.formats.scores.titles import how_it_was_read
@@ -31,6 +32,35 @@ class _Rules(NamedTuple):
     @classmethod
     def of(cls, rules: Ruleset) -> "_Rules":
         return cls(game_for(rules), rules.model_dump(mode="json"))
+
+
+class _Place(NamedTuple):
+    """A game stands here in its file, and its session has this id."""
+
+    id: str
+    game: Played
+    scores: Scores
+    number: int
+
+    def reading(self, rules: _Rules, name: str) -> Reading:
+        game, scores = self.game, self.scores
+        replay = replayed(game, scores, rules.game)
+        session = Session(
+            id=self.id,
+            details=_details(
+                game, _title(game, scores, self.number), "" if name == rules.game.name else name
+            ),
+            rules=rules.frozen,
+            entries=entries_of(replay),
+        )
+        return Reading(scores.name, session, replay, scores.draft, replay.refusals)
+
+    def remade(self, name: str, rules: Ruleset) -> Reading:
+        label = self.game.label or ("" if self.game.game else str(self.number))
+        place = self._replace(game=replace(self.game, game=name, label=label))
+        return replace(
+            place.reading(_Rules.of(rules), name), origin=Origin(name, self.game.source_id, self.remade)
+        )
 
 
 class SessionMaker:
@@ -52,29 +82,18 @@ class SessionMaker:
             return
         how = how_it_was_read(scores)
         for number, game in enumerate(scores.games, 1):
-            reading = Reading(scores.name, draft=scores.draft, notices=notices, how=how, has_its_own_id=True)
+            name = self._spellings.setdefault(person(game.game), game.game)
+            place = _Place(self._id_of(game, name), game, scores, number)
+            origin = Origin(name, game.source_id, place.remade)
             try:
-                self._fill(reading, game, scores, number)
+                rules = self._given or self._pad(game, scores, name)
+                reading = place.reading(rules, name or ("" if self._given else self._file_title))
             except Refused as refused:
-                reading.refusals = [*refused.refusals]
+                reading = Reading(scores.name, draft=scores.draft, refusals=[*refused.refusals])
             reading.refusals = [_placed(refusal, game, number) for refusal in reading.refusals]
+            reading.notices, reading.how, reading.origin = notices, how, origin
             yield reading
         notices[:] = scores.all_notices()
-
-    def _fill(self, reading: Reading, game: Played, scores: Scores, number: int) -> None:
-        name = self._spellings.setdefault(person(game.game), game.game)
-        rules = self._given or self._pad(game, scores, name)
-        replay = reading.replay = replayed(game, scores, rules.game)
-        reading.refusals = replay.refusals
-        shown = name or ("" if self._given else self._file_title)
-        reading.session = Session(
-            id=self._id_of(game, name),
-            details=_details(game, _title(game, scores, number), "" if shown == rules.game.name else shown),
-            rules=rules.frozen,
-            entries=entries_of(replay),
-        )
-        if game.is_named_by_its_tab:  # it had no name while it was alone on its tab, or its tab in the file
-            reading.other_ids = (self._id_of(game, ""),)
 
     def _pad(self, game: Played, scores: Scores, name: str) -> _Rules:
         # A file's name is a game's only if the file holds many: one evening's is called after the day.
@@ -87,7 +106,10 @@ class SessionMaker:
 
     def _id_of(self, game: Played, name: str) -> str:
         """Two equal games in one file are told apart by their order."""
-        identity = game.source_id or f"{person(name)} {identity_of(game)}"
+        if game.source_id and not self._seen[game.source_id]:
+            self._seen[game.source_id] += 1
+            return app_session_id(game.source_id, self._version)
+        identity = f"{person(name)} {identity_of(game)}"
         self._seen[identity] += 1
         return id_for(f"{identity} {self._seen[identity]} {self._version}")
 
@@ -171,6 +193,11 @@ def _occasion(game: Played) -> object:
     """Its day, of which a spreadsheet may swap day and month. Failing that, its number."""
     date = game.date or next(filter(None, dates_in(game.unclear_date)), None)
     return (date.year, *sorted((date.month, date.day))) if date else game.unclear_date or game.label
+
+
+def app_session_id(app_id: str, version_key: str) -> str:
+    """`version_key` is that of the rules that were chosen for the play's first import, if any were."""
+    return id_for(f"{app_id} 1 {version_key}")
 
 
 def id_for(identity: str) -> str:

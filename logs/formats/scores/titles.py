@@ -58,7 +58,7 @@ def take_tab_titles(found: Sequence[Reading | Scores]) -> None:
         for tab in named:
             for game in tab.games:
                 if not game.game:
-                    game.game, game.is_named_by_its_tab = tab.title, True
+                    game.game = tab.title
 
 
 def _day_in(title: str) -> dt.date | None:

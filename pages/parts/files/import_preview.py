@@ -27,7 +27,7 @@ from pages.parts.address import link
 from pages.parts.desk import desk
 from pages.parts.files.answering import answers_given, ask, choose_encoding, forget_answers, given_for
 from pages.parts.files.score_preview import show_flags, show_games
-from pages.parts.files.storing import store_found
+from pages.parts.files.storing import show_changes, store_file
 from pages.parts.files.uploads import Upload, hand_to
 from pages.parts.files.words_preview import about_the_text, are_words, show_words
 from pages.parts.forms import Form
@@ -119,10 +119,13 @@ def _worth_showing(found: list[Found]) -> list[tuple[int, Found]]:
 def _offer_to_store(held: _Held, file_id: str, name: str, rules: Ruleset | None) -> None:
     games = sum(len(each.games) if isinstance(each, Scores) else 1 for each in held.found)
     label = "Store this session" if games <= 1 else f"Store these {games:,} sessions"
+    is_read = not any(each.refusals or each.question for each in held.found)
+    with st.container():
+        plan = show_changes(file_id, held.found, name, rules) if is_read else None
     with st.container(horizontal=True, vertical_alignment="center"):
-        must_wait = any(each.refusals or each.question for each in held.found)
+        must_wait = plan is None or plan.question is not None
         storing = st.button(label, type="primary", disabled=must_wait, key=f"store-{file_id}")
-        if any(each.question for each in held.found):
+        if any(each.question for each in held.found) or (plan and plan.question):
             st.caption("Answer the question above first.", width="content")
         if given_for(file_id):
             st.button(
@@ -140,9 +143,9 @@ def _offer_to_store(held: _Held, file_id: str, name: str, rules: Ruleset | None)
                 on_click=held.corrections.clear,
             )
     with st.container():
-        if storing:
+        if storing and plan:
             try:
-                store_found(held.found, name, rules, games)
+                store_file(file_id, plan.file, held.found)
             except Refused as refused:
                 show_refusals(refused)
 

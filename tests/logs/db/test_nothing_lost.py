@@ -83,7 +83,8 @@ def test_eight_tables_a_dashboard_and_an_import_at_once(database, file):
     with ThreadPoolExecutor(7) as pool:
         views, tables = pool.submit(dashboard), list(pool.map(table, sessions[2:]))
     acknowledged = [process.communicate()[0].split() for process in in_other_processes] + tables
-    assert (importer.communicate()[1], importer.returncode, all(views.result())) == ("", 0, True)
+    told = "".join(f"{number}.csv: 1 session is new.\n" for number in range(5))
+    assert (importer.communicate()[1], importer.returncode, all(views.result())) == (told, 0, True)
     assert [
         [entry.id for entry in load_session(database, session).entries[6:]] for session in sessions
     ] == acknowledged

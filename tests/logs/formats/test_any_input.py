@@ -14,7 +14,7 @@ from engine.rulesets import bundled, changed, game_for
 from logs.formats.incoming import read_data
 from logs.formats.ruleset_files import read_ruleset
 from logs.formats.sheets.play_sheet import known_columns
-from logs.transfer.importing import accepted
+from logs.transfer.arrivals import accepted
 from pages.export import EXPORTS
 from schema import limits
 from schema.problems import Refused

@@ -239,6 +239,6 @@ def test_a_games_winners_show_that_its_lowest_score_wins():
 
 def test_next_months_export_adds_only_the_new_plays(database, file):
     equal = play(seat(KIT, "5", True))
-    assert fates(database, file(stats(equal, equal)), file(geek(logged(1)), "a.xml")) == ["added"] * 3
+    assert fates(database, file(stats(equal, equal)), file(geek(logged(1)), "a.xml")) == ["new"] * 3
     later = file(stats(equal, equal, equal, names=["Kitty"]), "b.json"), file(geek(logged(2), logged(1)))
-    assert fates(database, *later) == ["known", "known", "added", "added", "known"]
+    assert fates(database, *later) == ["updated", "updated", "new", "new", "same"]  # Kit is Kitty now

@@ -160,7 +160,7 @@ def test_a_misspelt_column_is_pointed_out():
 def test_importing_twice_stores_once_however_it_was_saved(cli, file):
     first = cli("import", file(EXAMPLE), "--json").json
     again = cli("import", file(EXAMPLE.replace(",", ";").replace("move", "Move"), "copy.csv"), "--json")
-    assert again.json == first
+    assert again.json == [first[0] | {"change": "same"}]
     assert "stored already" in again.err
     assert len(cli("sessions", "--json").json) == 4
 

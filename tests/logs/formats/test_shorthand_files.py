@@ -15,7 +15,7 @@ from logs.formats.play_log import as_markdown
 from logs.formats.sheets.corrections import Corrections
 from logs.formats.text.writing import as_shorthand
 from logs.sessions.summary import fingerprint
-from logs.transfer.importing import accepted
+from logs.transfer.arrivals import accepted
 from pages.export.paper import record_sheet
 from schema.problems import Refused
 from schema.row import Row

@@ -66,7 +66,7 @@ def test_a_sheet_is_stored_once_however_it_was_saved(database, file):
     case = SHEETS["a-row-for-each-seat.csv"]
     copies = [file(data, name) for name, data in savings(case["text"]).items()]
     stored = fates(database, file(case["text"]), *copies)
-    assert stored == ["added"] * 2 + ["known"] * 2 * len(copies)
+    assert stored == ["new"] * 2 + ["same"] * 2 * len(copies)
 
 
 def test_a_merged_cell_fills_its_range_but_a_title_stays_one(save):
@@ -137,8 +137,8 @@ def test_tabs_with_many_games_name_them(save):
 
 def test_a_workbook_that_gains_a_tab_adds_only_its_new_games(database, file):
     march, april = [diary("Harbour", [1, 2])], [diary("Harbour", [1, 2, 4]), diary("Mills", [3])]
-    assert fates(database, file(WRITERS["xlsx"](*march))) == ["added"] * 2
-    assert fates(database, file(WRITERS["xlsx"](*april))) == ["known"] * 2 + ["added"] * 2
+    assert fates(database, file(WRITERS["xlsx"](*march))) == ["new"] * 2
+    assert fates(database, file(WRITERS["xlsx"](*april))) == ["same"] * 2 + ["new"] * 2
 
 
 def test_dates_and_durations(save):

@@ -46,10 +46,12 @@ def test_the_backup_opens_whole(cli, unpacked):
 
 
 def test_the_exports_open_whole(cli, database, unpacked):
-    assert fates(database, *(unpacked(f"{title}.json") for title in RESULTS)) == ["added"] * 4
+    assert fates(database, *(unpacked(f"{title}.json") for title in RESULTS)) == ["new"] * 4
     assert results(cli) == RESULTS
 
 
 def test_its_sheets_are_not_stored_again_but_other_games_are(upgraded, file):
-    assert fates(upgraded, *PADS.glob("*.csv")) == ["known"] * 3
-    assert fates(upgraded, file((PADS / "undated.csv").read_text().replace("5", "6"))) == ["added"]
+    sheets = [*PADS.glob("*.csv")]
+    assert fates(upgraded, *sheets) == ["updated"] * 3  # it stored no result of a tally, and no teams
+    assert fates(upgraded, *sheets) == ["same"] * 3
+    assert fates(upgraded, file("round,player,score\n1,Kit,1\n1,Lou,3\n2,Kit,6\n2,Lou,4\n")) == ["new"]

@@ -4,7 +4,6 @@ import pytest
 
 from engine.replay import replay_of
 from logs.formats.exporting import game_name
-from logs.formats.questions import Answers
 from logs.sessions.queries import list_sessions
 from logs.sessions.store import load_session
 from logs.transfer.backup import back_up, restore
@@ -37,7 +36,7 @@ def whole(session):
 @pytest.fixture
 def sessions(database, file):
     """The stored sessions of every sheet."""
-    assert fates(database, *(file(text, name) for name, text in SHEETS.items())) == ["added"] * 6
+    assert fates(database, *(file(text, name) for name, text in SHEETS.items())) == ["new"] * 6
     ids = [reading.session.id for name, text in SHEETS.items() for reading in read(text, name)]
     return [load_session(database, session_id) for session_id in ids]
 
@@ -46,7 +45,7 @@ def sessions(database, file):
 def test_an_export_comes_back_as_the_same_session(database, sessions, file, tmp_path, cli, suffix):
     assert {"join", "leave"} <= {entry.row.action for entry in sessions[3].entries}
     paths = [file(export(database, each, suffix), f"copy-{at}{suffix}") for at, each in enumerate(sessions)]
-    assert fates(database, *paths) == ["known"] * len(sessions)
+    assert fates(database, *paths) == ["same"] * len(sessions)
     other = tmp_path / "other.duckdb"
     arrived = [
         load_session(open_database(other), s["id"])
@@ -73,28 +72,25 @@ def test_they_survive_a_backup(database, sessions, tmp_path):
 
 
 def test_next_months_sheet_adds_only_its_new_games_under_any_name(database, file):
-    assert fates(database, file(DIARY, "March.csv")) == ["added"] * 3
+    assert fates(database, file(DIARY, "March.csv")) == ["new"] * 3
     later = file(DIARY + "2026-03-04,5,3\n2026-04-02,8,1\n", "April (copy).csv")
-    assert fates(database, later) == ["known"] * 3 + ["added"] * 2
+    assert fates(database, later) == ["same"] * 3 + ["new"] * 2
     assert len(list_sessions(database)) == 3 + 5
 
 
 def test_a_sheet_that_goes_on_numbering_its_games_holds_new_ones(database, file):
     sheets = [file(f"Game,Kit,Lou\n{first},1,0\n{first + 1},0,1\n", f"{first}.csv") for first in (1, 3)]
-    assert fates(database, *sheets) == ["added"] * 4
+    assert fates(database, *sheets) == ["new"] * 4
 
 
-def test_a_sheet_read_another_way_is_stored_beside_the_first_reading(database, file):
-    assert fates(database, file(DIARY)) == fates(database, file(DIARY), answers=Answers(lowest_wins=True))
-    assert len(list_sessions(database)) == 3 + 6
-
-
-@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(("order", "change"), [(1, "same"), (-1, "updated")])  # a clear date is news
 @pytest.mark.parametrize("is_an_export", [True, False])
-def test_a_file_that_an_american_excel_saved_again_is_stored_once(database, file, order, is_an_export):
+def test_a_file_that_an_american_excel_saved_again_is_stored_once(
+    database, file, order, change, is_an_export
+):
     text = "Date,Kit,Lou\n2026-03-04,5,3\n"
     if is_an_export:
         text = export(database, read(SHEETS["teams.csv"])[0].session, ".csv").decode()
     again = text.replace("2026-03-04", "3/4/2026")
     assert again != text
-    assert [fates(database, file(each)) for each in (text, again)[::order]] == [["added"], ["known"]]
+    assert [fates(database, file(each)) for each in (text, again)[::order]] == [["new"], [change]]
