@@ -76,7 +76,7 @@ if view == "import":
         "or the entries that waited in a phone. "
         "Nothing is stored until you say so."
     )
-    files = uploads("import", "CSV, Excel, OpenDocument, JSON or XML", several=True)
+    files = uploads("import", "CSV, Excel, OpenDocument, text, JSON or XML", several=True)
     played = rules_played("As the file says")
     for number, file in enumerate(dict.fromkeys(files)):
         if is_a_waiting_file(file.data):
