@@ -81,6 +81,15 @@ def _could_be_a_header(cells: list[str]) -> bool:
     return not numbers or (counts_up and not is_a_first_name(cells[0])) or _known_words(filled) > 2
 
 
+def _tells_of_each(cells: list[str], above: list[str]) -> bool:
+    """Such a row gives the team or the faction of each of the players who are named above it."""
+    names, said = above[1:], [cell for cell in cells[1:] if not says(cell, "team")]
+    is_under_names = len(set(_filled(names))) == len(names) >= len(cells) - 1
+    is_labelled = bool(cells[0]) and not says(cells[0], "round", "date", "game", "match", "player")
+    are_players = is_only(cells[0], "team") or any(map(is_a_first_name, names))
+    return is_under_names and is_labelled and are_players and not _known_words(said)
+
+
 def find_header(rows: list[list[str]]) -> int | None:
     start = rows[:HEADER_WITHIN]
     widths = sorted(len(filled) for cells in start if (filled := _filled(cells)))
@@ -95,6 +104,7 @@ def find_header(rows: list[list[str]]) -> int | None:
     run = next(([*places][:4] for are_headers, places in runs if are_headers), None)
     if not run:
         return next((at for at, cells in enumerate(start) if header_score(cells)), None)
+    run = [at for at in run if at == run[0] or not _tells_of_each(start[at], start[at - 1])]
     return max(
         run, key=lambda at: (_known_words(start[at]) > 1, header_score(start[at]), len(_filled(start[at])))
     )
@@ -176,7 +186,11 @@ def _names_others(cells: list[str], block: Block) -> bool:
     """Words where the block has its numbers, which are no result and no round left unplayed."""
     corner = cell_at(block.headings, 0)
     is_a_round = says(corner, "round") and round_label(cells[0]) is not None
-    if is_a_round or is_only(cells[0], "total", "winner", "rank", "result") or (corner and not cells[0]):
+    if (
+        is_a_round
+        or is_only(cells[0], "total", "winner", "rank", "result", "team")
+        or (corner and not cells[0])
+    ):
         return False
     are_names = all(len(cell) < LONGEST_HEADING and not is_blank(cell) for cell in _filled(cells))
     has_numbers = any(number_in(cell) is not None for _, row in block.rows[:5] for cell in row[1:])

@@ -108,7 +108,7 @@ class Column:
 def columns_of(block: Block, decimal_mark: str) -> list[Column]:
     rows = [cells for _, cells in block.rows if cells]
     round_at = next((at for at, text in enumerate(block.headings) if column_key(text) == Role.ROUND), None)
-    played = [cells for cells in rows if cell_at(cells, round_at) != "0" and not _sums_up(cells)] or rows
+    played = [cells for cells in rows if cell_at(cells, round_at) != "0" and not _is_no_play(cells)] or rows
     columns = []
     uses = Counter(map(fold, block.headings))
     for at in range(max([len(block.headings), *map(len, rows)])):
@@ -136,9 +136,9 @@ def take_roles(columns: list[Column], roles: Iterable[tuple[str, str]]) -> None:
             column.what = what if role is not Role.SCORE or says(what, "score", "running") else ""
 
 
-def _sums_up(cells: list[str]) -> bool:
+def _is_no_play(cells: list[str]) -> bool:
     label = next(filter(None, cells), "")
-    return len(label) < 20 and is_only(label, "total", "aggregate") and not is_a_first_name(label)
+    return len(label) < 20 and is_only(label, "total", "aggregate", "team") and not is_a_first_name(label)
 
 
 def having(columns: Iterable[Column], *roles: Role) -> list[Column]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from engine.state import DRAWN, WON
 from engine.words import listing, quote
 from logs.formats.questions import Answers, either
+from logs.formats.scores.boundaries import doubt_the_boundaries
 from logs.formats.scores.columns import (
     MOST,
     Column,
@@ -47,6 +48,7 @@ class Sign(NamedTuple):
 def raise_doubts(scores: Scores, layout: Layout, answers: Answers) -> None:
     """A sign about games is a question if it holds in most of them, and in three at least."""
     games = len(scores.games)
+    doubt_the_boundaries(scores, layout, answers)
     checks = [_of_the_players, _of_odd_columns, _of_the_winners, _of_unread_scores, _of_missing_scores]
     if answers.lowest_wins is None:
         checks.append(_of_places)

@@ -13,7 +13,12 @@ from logs.formats.tables.delimited import swallowed_rows
 from logs.formats.tables.table import Table
 from schema.problems import Refusal
 
-_IF_GAMES = 'If it does hold games, give its columns their roles: on Files, or as in --role "2=player".'
+_NO_HEADER = "No header row was found. Put a row of headings on top, such as Round and the players' names."
+HEADER_BY_FLAGS = (
+    'Or name the row with --header. If there is none, use --header 0 and roles such as --role "1=player".'
+)
+ROLES_BY_FLAGS = ', as with --role "2=player"'
+_IF_GAMES = f"If it does hold games, give its columns their roles{ROLES_BY_FLAGS}."
 _A_SUMMARY = "This sums up games, and holds none itself. Import the sheet that has the games."
 _CARDS = "This seems to be a list of cards, and not of games. Cards go into a ruleset, on Rules."
 _A_ROSTER = (
@@ -35,15 +40,14 @@ def without_a_header(table: Table) -> str:
             "No header row was found, and the columns seem to be separated by spaces. "
             "Save the table with commas, semicolons or tabs between them."
         )
-    return (
-        "No header row was found. Put a row of headings on top, such as Round and the players' names, "
-        'or name the row with --header. If there is none, use --header 0 and roles such as --role "1=player".'
-    )
+    return f"{_NO_HEADER} {HEADER_BY_FLAGS}"
 
 
 def what_else_it_is(table: Table, layout: Layout) -> str:
     """It is blank for a table that may hold games. Any does, once the person has given it roles."""
     has_roles = any(c.is_said and c.role not in (Role.IGNORE, Role.DETAIL) for c in layout.columns)
+    if not has_roles and _lists_people(layout):
+        return f"{_A_ROSTER} {_IF_GAMES}"
     if _is_a_summary(table, layout) and (table.is_a_tab or not has_roles):
         return f"{_A_SUMMARY} {_IF_GAMES}"
     if has_roles:
@@ -53,6 +57,13 @@ def what_else_it_is(table: Table, layout: Layout) -> str:
     if _speaks_of_play(layout):
         return ""
     return f"{_A_ROSTER if layout.names and not layout.tracks else _A_REPORT} {_IF_GAMES}"
+
+
+def _lists_people(layout: Layout) -> bool:
+    """It tells how to reach them, and has no scores, whatever else it counts."""
+    headings = [column.heading for column in layout.columns]
+    has_play = has_occasions(layout) or any(says(heading, "score", "rank") for heading in headings)
+    return layout.where is Where.IN_A_COLUMN and not has_play and any(says(h, "contact") for h in headings)
 
 
 def _lists_cards(layout: Layout) -> bool:

@@ -9,6 +9,7 @@ from logs.formats.scores.columns import Where, named
 from logs.formats.scores.games.layout import Layout
 from logs.formats.scores.games.making import make_games
 from logs.formats.scores.games.presence import find_comings_and_goings
+from logs.formats.scores.games.seating import settle_turn_order
 from logs.formats.scores.games.totals import add_up
 from logs.formats.scores.games.winners import decide
 from logs.formats.scores.played import TABLE, Scores
@@ -38,6 +39,9 @@ def play_out(scores: Scores, blocks: Sequence[tuple[Block, Layout]], answers: An
         scores.notices.append(f"{reason} If the lowest does, use --lowest-wins.")
     if any(game.finals(scores.lead) for game in scores.games):
         scores.answers = scores.answers._replace(lowest_wins=all(game.lowest_wins for game in scores.games))
+    # A pad is headed before play begins, as the players sit.
+    if not (scores.is_tally or (layout.has_rounds and layout.where is Where.A_COLUMN_EACH)):
+        settle_turn_order(scores.games, scores.lead)
     scores.how += _how_they_were_won(scores)
 
 

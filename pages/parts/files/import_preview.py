@@ -26,7 +26,7 @@ from pages.figures.tables import html_table
 from pages.parts.address import link
 from pages.parts.desk import desk
 from pages.parts.files.answering import answers_given, ask, choose_encoding, forget_answers, given_for
-from pages.parts.files.score_preview import show_flags, show_games
+from pages.parts.files.score_preview import show_flags, show_games, why_no_games
 from pages.parts.files.storing import show_changes, store_file
 from pages.parts.files.uploads import Upload, hand_to
 from pages.parts.files.words_preview import about_the_text, are_words, show_words
@@ -85,7 +85,7 @@ def preview(upload: Upload, catalog: StoredCatalog, rules: Ruleset | None) -> No
         if question := next((each.question for each in held.found if each.question), None):
             ask(file_id, question)
         if sheets and sheets[0].blank:
-            st.error(plain(sheets[0].blank))
+            st.error(plain(why_no_games(sheets[0])))
         choose_encoding(file_id, upload.data)
         if isinstance(held.opened, Written) and are_words(held.found):
             shown = show_words(held.opened, held.found, catalog, has_rules=rules is not None)

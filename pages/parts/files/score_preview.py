@@ -7,6 +7,7 @@ import streamlit as st
 
 from engine.state import DRAWN, LOST, WON
 from engine.words import count, listing, shorten
+from logs.formats.scores.other_tables import HEADER_BY_FLAGS, ROLES_BY_FLAGS
 from logs.formats.scores.played import UNFINISHED, Played, Scores
 from logs.formats.scores.titles import how_it_was_read
 from pages.figures.tables import Cell, html_table
@@ -25,6 +26,10 @@ QUESTIONS: Mapping[str, tuple[str, Mapping[object, str]]] = {
     "slips": ("A name that is nearly another's is", {"mend": "A slip", "keep": "Another player"}),
     "zero": ("A 0 means", {"score": "A score", "absent": "Did not play"}),
 }
+_HEADER_BY_CONTROLS = (
+    "Or give its number under “Row of the headings”. If there is none, write 0 there, "
+    "and then choose what each column is."
+)
 _FLAG = re.compile(r"use --(\w+)(?:-wins)?(?: ([\w-]+))?")
 
 
@@ -86,6 +91,10 @@ def show_games(file_id: str, scores: Scores, key: str) -> None:
     if scores.draft:
         with sheet:
             show_roles(file_id, scores, key)
+
+
+def why_no_games(scores: Scores) -> str:
+    return scores.blank.replace(HEADER_BY_FLAGS, _HEADER_BY_CONTROLS).replace(ROLES_BY_FLAGS, " below")
 
 
 def _as_a_control(flag: re.Match[str]) -> str:

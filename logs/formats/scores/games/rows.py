@@ -28,7 +28,7 @@ def records_of(block: Block, layout: Layout) -> Iterator[Record]:
     across = having(layout.shared, Role.ACROSS) if layout.has_one_player_a_row else []
     numbers = dict.fromkeys(having(layout.shared, Role.GAME_NUMBER), "")
     is_double_spaced = block.longest_run == 1 and sum(bool(cells) for _, cells in block.rows) > 2
-    follows_a_break = True
+    follows_a_break, seated, totalled = True, set[str](), set[str]()
     for line, cells in block.rows:
         if cells:
             record = Record(line, block.stated, follows_a_break=follows_a_break)
@@ -38,6 +38,12 @@ def records_of(block: Block, layout: Layout) -> Iterator[Record]:
                 numbers |= written
                 record.fields[Role.GAME_NUMBER] = "-".join(filter(None, numbers.values()))
             row.read(labels)
+            # Total may be written once, on the first of the players' rows.
+            is_due = totalled and record.who in seated and record.who not in totalled
+            if is_due and layout.column(Role.ROUND) and not (record.label or follows_a_break):
+                record.kind = Kind.TOTAL
+            totalled = totalled | {record.who} if record.kind is Kind.TOTAL and record.name else set()
+            seated.add(record.who)
             yield from row.spread(across) if across else [record]
         follows_a_break = not (cells or is_double_spaced)
 

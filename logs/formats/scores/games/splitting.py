@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from engine.words import fold, to_number
 from logs.formats.scores.columns import MOST, Where, having
@@ -32,6 +32,7 @@ def games_in(records: list[Record], layout: Layout) -> list[Game]:
     days = _grouped(records, Role.GAME_NUMBER, Role.GAME, Role.DATE)
     if not is_numbered:
         games = days if not layout.has_rounds or _each_begins_anew(days) else games
+        games = games if layout.has_rounds else _apart_where_a_title_returns(games, records)
     elif records[0].label or not layout.has_rounds:  # the numbers may begin again on each day
         games = min(games, days, key=_repeats)
     if is_numbered and (layout.has_rounds or _repeats(games) < len(games)):
@@ -41,6 +42,13 @@ def games_in(records: list[Record], layout: Layout) -> list[Game]:
 
 
 def _one_to_a_row(records: list[Record], layout: Layout) -> list[Game]:
+    teams = dict[str, str]()  # a row of them holds for the games below it
+    for record in records:
+        for part in record.parts:
+            if record.is_play:
+                part.team = part.team or teams.get(part.name, "")
+            elif part.team:
+                teams[part.name] = part.team
     played = [record for record in records if record.is_play and _holds_a_game(record, layout.where)]
     mark_sums(
         [[row] for row in played], layout.lead, lambda at: 1 < at == len(played) - 1 and not played[at].fields
@@ -82,6 +90,15 @@ def _grouped(records: list[Record], *roles: Role) -> list[Game]:
     return [*groups.values()]
 
 
+def _apart_where_a_title_returns(games: list[Game], records: list[Record]) -> list[Game]:
+    """Azul, Catan and Azul are three games, unless the rows of a game don't stand together in this sheet."""
+    runs = [[*run] for _, run in groupby(records, key=lambda row: person(row.fields.get(Role.GAME, "")))]
+    if sum(len(run) > 1 for run in runs) < 2 / 3 * len(runs):
+        return games
+    run_of = {row: at for at, run in enumerate(runs) for row in run}
+    return [[*rows] for game in games for _, rows in groupby(game, key=run_of.get)]
+
+
 def _repeats(games: list[Game]) -> int:
     """So many rows share their player and round with another of the same game."""
     seats = [(at, fold(r.name), r.label) for at, game in enumerate(games) for r in game if r.is_play]
@@ -90,7 +107,8 @@ def _repeats(games: list[Game]) -> int:
 
 def _each_begins_anew(days: list[Game]) -> bool:
     """Otherwise they are the sittings of one long game."""
-    begun = all(any(not row.label or round_label(row.label) == 1 for row in day) for day in days)
+    firsts = ("", days[0][0].label) if days and round_label(days[0][0].label) is None else ("",)
+    begun = all(any(row.label in firsts or round_label(row.label) == 1 for row in day) for day in days)
     return begun and 2 * len(days) <= sum(map(len, days))
 
 
@@ -141,10 +159,13 @@ def _where_rounds_start_again(rows: list[Record]) -> Iterator[Record]:
     """They go back to the first, or a break comes before one that is not new."""
     labels = [fold(row.label) if (number := round_label(row.label)) is None else number for row in rows]
     numbers, seen = list[int](), set[tuple[str, int | str]]()
-    for row, label, following in zip(rows, labels, [*labels[1:], 0], strict=False):
+    for row, previous, label, following in zip(rows, ["", *labels], labels, [*labels[1:], 0], strict=False):
         is_repeated = (row.who, label) in seen
         if isinstance(label, str):
             starts = row.follows_a_break and (is_repeated if label else bool(seen) and not numbers)
+            # Seasons come round again within a game, so the row must also tell of one.
+            if label and is_repeated and label == labels[0] != previous and not numbers:
+                starts |= Role.WINNER in row.fields or any(part.has_a_result for part in row.parts)
         elif numbers and label < numbers[-1] and numbers[0] <= max(1, label):
             counts_down = numbers[-2:] == [label + 2, label + 1]
             is_a_late_entry = (

@@ -96,6 +96,8 @@ def _holds_rounds(column: Column) -> bool:
     """An age or a number of turns is an amount, unless it counts up."""
     word = stem(column.heading).split()[0]
     may_be_an_amount = word.endswith("s") or len(word) < 3 or word in listed("round_or_amount")
+    if is_only(stem(column.heading), "surely_round") and column.is_text and column.variety > 2:
+        return not column.is_mostly(is_a_first_name)  # they have names, such as Ships and Mills
     return column.counts or (not may_be_an_amount and column.at < 3 and column.share(_is_a_label) > 0.5)
 
 

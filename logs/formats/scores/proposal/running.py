@@ -72,5 +72,6 @@ def _by_their_course(
     pairs = [pair for _, numbers in series for pair in pairwise(numbers)]
     # A total that is never below nought seldom loses half of itself.
     halves = all(min(pair) >= 0 for pair in pairs) and any(after < before / 2 for before, after in pairs)
-    is_a_guess = often_fall and RELATED < ratio < (UNRELATED if halves else SURELY_UNRELATED)
+    least = 0 if halves and not leans_to_running else RELATED
+    is_a_guess = often_fall and least < ratio < (UNRELATED if halves else SURELY_UNRELATED)
     return Finding(PER_ROUND if often_fall and ratio > UNRELATED else RUNNING, "", False, is_a_guess)

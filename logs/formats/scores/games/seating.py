@@ -1,0 +1,61 @@
+"""Is the order in which a sheet lists its players the order of their turns?"""
+
+from collections import Counter
+from collections.abc import Iterator
+from math import comb, lgamma, log
+from typing import Any
+
+from logs.formats.scores.played import Played
+from logs.formats.scores.values import rank_in
+from logs.formats.scores.vocabulary import is_numbered, is_only, person, says, stem
+
+BY_CHANCE = 0.05
+NEARLY_ALL = 0.9
+
+
+def settle_turn_order(games: list[Played], lead: str) -> None:
+    """It is, unless the sheet gives another, or lists them by name, by place or by result."""
+    listed = [game for game in games if not _seat_as_told(game) and len(game.seats) > 1]
+    places = [[seat.rank for seat in game.seats if seat.rank] for game in listed]
+    are_placed = all(each[1:] and each == sorted(each) for each in places)
+    if are_placed or any(map(_are_sorted, zip(*(_keys(game, lead) for game in listed), strict=True))):
+        for game in listed:
+            game.forget_the_turn_order()
+
+
+def _seat_as_told(game: Played) -> bool:
+    """Gives whether a detail such as Seat numbers the players."""
+    seats = game.seats
+    for heading in filter(_tells_of_seats, seats[0].facts if seats else ()):
+        turns = {rank_in(seat.facts.get(heading, "")): seat for seat in seats}
+        if {*turns} in ({*range(len(seats))}, {*range(1, len(seats) + 1)}):
+            game.seats = [turns[turn] for turn in sorted(turns, key=lambda turn: turn or 0)]
+            return True
+    return False
+
+
+def _tells_of_seats(heading: str) -> bool:
+    return says(heading, "seating") and is_only(stem(heading), "seating", "player", "number", "rank", "match")
+
+
+def _keys(game: Played, lead: str) -> Iterator[list[Any]]:
+    """The players may be sorted by any of these. P1 and P2 are called after their seats."""
+    seats, finals = game.seats, game.finals(lead)
+    if all(is_numbered(seat.name) for seat in seats):
+        seats = []
+    yield [person(seat.name) for seat in seats]
+    scores = [finals[seat.name] for seat in seats if seat.name in finals]
+    for key in (scores, [seat in game.winners for seat in seats]):
+        yield from (key, key[::-1])
+
+
+def _are_sorted(games: tuple[list[Any], ...]) -> bool:
+    """Nearly all are in order, and more of them than luck explains."""
+    telling = [keys for keys in games if len(set(keys)) > 1]
+    in_order = [keys for keys in telling if keys == sorted(keys)]
+    # As logarithms: the ways to list each game, of which only one is in order.
+    ways = sum(
+        lgamma(len(keys) + 1) - sum(lgamma(n + 1) for n in Counter(keys).values()) for keys in in_order
+    )
+    chance = log(comb(len(telling), len(in_order))) - ways
+    return len(in_order) >= NEARLY_ALL * len(telling) and chance < log(BY_CHANCE)
