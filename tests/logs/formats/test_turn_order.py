@@ -36,3 +36,22 @@ def test_a_sorted_listing_is_no_turn_order(header, games, is_known):
 def test_a_column_of_seats_goes_before_the_listing():
     games = games_in("Place,Player,Seat,Score", ["1,Kit,2,40 2,Lou,1,30", "1,Lou,1,44 2,Kit,2,13"])
     assert [([seat.name for seat in game.seats], game.facts) for game in games] == [(["Lou", "Kit"], {})] * 2
+
+
+def test_the_listing_begins_with_the_first_player():
+    (game,) = games_in("Player,Score,First player", ["Mo,40,Lou Lou,30,Lou Kit,35,Lou"])
+    assert [seat.name for seat in game.seats] == ["Lou", "Kit", "Mo"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Date,Kit,Lou,Starting player\n" + "".join(f"2026-01-0{day},13,25,Lou\n" for day in range(1, 7)),
+        "Date,Player,Turn,Score\n"
+        + "".join(f"2026-01-0{d},Kit,2,40\n2026-01-0{d},Lou,1,30\n" for d in (1, 2)),
+    ],
+)
+def test_dated_games_tell_their_turn_order(text):
+    (scores,) = found_in(open_data(text.encode(), "ours.csv"), "ours.csv", {})
+    read = {(game.seats[0].name, game.rounds, TURN_ORDER_FACT in game.facts) for game in scores.games}
+    assert read == {("Lou", 0, False)}

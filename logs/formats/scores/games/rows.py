@@ -204,7 +204,7 @@ class _Row:
 
 def _role_of_row(label: str) -> Role | None:
     roles = (Role.RANK, Role.TEAM, Role.WINNER, Role.RESULT)
-    is_a_score = says(label, "score") and not is_only(label, "result")
+    is_a_score = says(label, "score", "also_a_category") and not is_only(label, "result")
     if is_a_score or not is_only(label, *roles, "final"):
         return None
     return next((role for role in roles if says(label, role)), None)

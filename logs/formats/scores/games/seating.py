@@ -18,9 +18,21 @@ def settle_turn_order(games: list[Played], lead: str) -> None:
     listed = [game for game in games if not _seat_as_told(game) and len(game.seats) > 1]
     places = [[seat.rank for seat in game.seats if seat.rank] for game in listed]
     are_placed = all(each[1:] and each == sorted(each) for each in places)
-    if are_placed or any(map(_are_sorted, zip(*(_keys(game, lead) for game in listed), strict=True))):
-        for game in listed:
+    is_sorted = are_placed or any(map(_are_sorted, zip(*(_keys(game, lead) for game in listed), strict=True)))
+    for game in listed:
+        is_settled = _begin_with_the_starter(game) and len(game.seats) == 2
+        if is_sorted and not is_settled:
             game.forget_the_turn_order()
+
+
+def _begin_with_the_starter(game: Played) -> bool:
+    """Gives whether a detail such as First player names one. The others follow as they are listed."""
+    names = [person(seat.name) for seat in game.seats]
+    starters = (person(name) for heading, name in game.facts.items() if _tells_of_seats(heading))
+    first = next((names.index(name) for name in starters if name in names), None)
+    if first:
+        game.seats = game.seats[first:] + game.seats[:first]
+    return first is not None
 
 
 def _seat_as_told(game: Played) -> bool:

@@ -4,6 +4,7 @@ Any other column of numbers is a track for now. Later steps find the players and
 """
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 from engine.state import DRAWN, LOST
@@ -96,9 +97,17 @@ def _holds_rounds(column: Column) -> bool:
     """An age or a number of turns is an amount, unless it counts up."""
     word = stem(column.heading).split()[0]
     may_be_an_amount = word.endswith("s") or len(word) < 3 or word in listed("round_or_amount")
-    if is_only(stem(column.heading), "surely_round") and column.is_text and column.variety > 2:
-        return not column.is_mostly(is_a_first_name)  # they have names, such as Ships and Mills
+    if is_only(stem(column.heading), "surely_round") and _names_rounds(column):
+        return True
     return column.counts or (not may_be_an_amount and column.at < 3 and column.share(_is_a_label) > 0.5)
+
+
+def _names_rounds(column: Column) -> bool:
+    """Such names as Ships and Mills come up again, and always in one order. A hand's Flush does not."""
+    cells = [cell for cell in column.cells if not says(cell, "total", "final")]
+    steps = {(one, other) for one, other in pairwise(cells) if other not in (one, cells[0])}
+    are_names = column.is_text and not (column.is_mostly(is_a_first_name) or column.is_mostly(_is_a_label))
+    return are_names and 1 < len(steps) < len(set(cells)) <= MOST * len(cells)
 
 
 def _is_a_label(cell: str) -> bool:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 from operator import itemgetter
 
 from logs.formats.scores import values
@@ -15,6 +15,7 @@ def correct_by_neighbours(columns: list[Column]) -> Iterator[str]:
     for column in [*_outside_the_run_across(columns), *_second_of_their_kind(columns)]:
         is_an_amount = column.is_numeric and column.role in (Role.ROUND, Role.ACROSS)
         column.propose(Role.TRACK if is_an_amount else Role.DETAIL)
+    recast(_telling_the_order_of_turns(columns), Role.DETAIL)
     recast(_naming_winners(columns), Role.WINNER)
     recast(_changing_by_the_round(columns), Role.TRACK)
     if side_table := _side_table(columns):
@@ -47,6 +48,16 @@ def _second_of_their_kind(columns: list[Column]) -> Iterator[Column]:
     numbers = sorted(having(columns, Role.GAME_NUMBER), key=lambda column: -column.variety)
     if numbers and len(set(zip(*(c.filled_down for c in numbers), strict=True))) <= numbers[0].variety:
         yield from numbers[1:]
+
+
+def _telling_the_order_of_turns(columns: list[Column]) -> Iterator[Column]:
+    """Each of a day's players has one row, and a turn that is nobody else's."""
+    for date, people in product(filled(columns, Role.DATE), filled(columns, Role.PLAYER)[:1]):
+        for turns in filled(columns, Role.ROUND):
+            pairs = ({*zip(date.filled_down, each.by_row, strict=True)} for each in (people, turns))
+            are_single = all(len(each) == len(date.by_row) >= 2 * date.variety for each in pairs)
+            if are_single and says(turns.heading, "seating") and turns.variety < len(turns.cells):
+                yield turns
 
 
 def _naming_winners(columns: list[Column]) -> Iterator[Column]:
