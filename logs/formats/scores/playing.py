@@ -39,9 +39,8 @@ def play_out(scores: Scores, blocks: Sequence[tuple[Block, Layout]], answers: An
         scores.notices.append(f"{reason} If the lowest does, use --lowest-wins.")
     if any(game.finals(scores.lead) for game in scores.games):
         scores.answers = scores.answers._replace(lowest_wins=all(game.lowest_wins for game in scores.games))
-    # A pad is headed before play begins, as the players sit.
-    if not (scores.is_tally or (layout.has_rounds and layout.where is Where.A_COLUMN_EACH)):
-        settle_turn_order(scores.games, scores.lead)
+    if not scores.is_tally:
+        settle_turn_order(scores.games, scores.lead, may_be_sorted=layout.where is not Where.A_COLUMN_EACH)
     scores.how += _how_they_were_won(scores)
 
 

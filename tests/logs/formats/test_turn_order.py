@@ -21,7 +21,7 @@ def games_in(header, games):
         ("Place,Player,Score", ["1,Mo,58 2,Kit,41"], False),
         ("Player,Score", ["Mo,58 Kit,41 Lou,17", "Lou,44 Mo,23 Kit,16"], False),
         ("Player,Score", ["Mo,17 Kit,41 Lou,58", "Lou,16 Mo,23 Kit,44"], False),
-        ("Player,Score", ["Kit,41 Lou,58 Mo,17", "Kit,23 Mo,16 Nia,44"], False),
+        ("Player,Score", ["Kit,41 Lou,58 Mo,17", "Kit,23 Mo,16 Nia,44", "Kit,31 Lou,12 Mo,20"], False),
         ("Player,Result", ["Mo,Won Kit,Lost Lou,Lost", "Lou,Won Mo,Lost Kit,Lost"] * 2, False),
         ("Player,Score", ["Mo,58 Kit,41", "Kit,44 Mo,23"], True),
         ("Player,Score", ["Mo,58 Kit,41", "Kit,44 Mo,23", "Mo,12 Kit,30"] * 10, True),

@@ -1,7 +1,7 @@
 """Is the order in which a sheet lists its players the order of their turns?"""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import comb, lgamma, log
 from typing import Any
 
@@ -10,15 +10,22 @@ from logs.formats.scores.values import rank_in
 from logs.formats.scores.vocabulary import is_numbered, is_only, person, says, stem
 
 BY_CHANCE = 0.05
+BY_HABIT = 0.01  # people keep their chairs for a few games, so names in order prove less than scores do
 NEARLY_ALL = 0.9
 
 
-def settle_turn_order(games: list[Played], lead: str) -> None:
+def settle_turn_order(games: list[Played], lead: str, *, may_be_sorted: bool) -> None:
     """It is, unless the sheet gives another, or lists them by name, by place or by result."""
     listed = [game for game in games if not _seat_as_told(game) and len(game.seats) > 1]
     places = [[seat.rank for seat in game.seats if seat.rank] for game in listed]
     are_placed = all(each[1:] and each == sorted(each) for each in places)
-    is_sorted = are_placed or any(map(_are_sorted, zip(*(_keys(game, lead) for game in listed), strict=True)))
+    # P1 and P2 are called after their seats.
+    named = [game for game in listed if not all(is_numbered(seat.name) for seat in game.seats)]
+    is_sorted = may_be_sorted and (
+        are_placed
+        or _are_sorted([[person(seat.name) for seat in game.seats] for game in named], BY_HABIT)
+        or any(_are_sorted(each, BY_CHANCE) for each in zip(*(_results(g, lead) for g in named), strict=True))
+    )
     for game in listed:
         is_settled = _begin_with_the_starter(game) and len(game.seats) == 2
         if is_sorted and not is_settled:
@@ -50,18 +57,15 @@ def _tells_of_seats(heading: str) -> bool:
     return says(heading, "seating") and is_only(stem(heading), "seating", "player", "number", "rank", "match")
 
 
-def _keys(game: Played, lead: str) -> Iterator[list[Any]]:
-    """The players may be sorted by any of these. P1 and P2 are called after their seats."""
+def _results(game: Played, lead: str) -> Iterator[list[Any]]:
+    """The players may be sorted by their scores or by who won, from either end."""
     seats, finals = game.seats, game.finals(lead)
-    if all(is_numbered(seat.name) for seat in seats):
-        seats = []
-    yield [person(seat.name) for seat in seats]
     scores = [finals[seat.name] for seat in seats if seat.name in finals]
     for key in (scores, [seat in game.winners for seat in seats]):
         yield from (key, key[::-1])
 
 
-def _are_sorted(games: tuple[list[Any], ...]) -> bool:
+def _are_sorted(games: Sequence[list[Any]], luck: float) -> bool:
     """Nearly all are in order, and more of them than luck explains."""
     telling = [keys for keys in games if len(set(keys)) > 1]
     in_order = [keys for keys in telling if keys == sorted(keys)]
@@ -70,4 +74,4 @@ def _are_sorted(games: tuple[list[Any], ...]) -> bool:
         lgamma(len(keys) + 1) - sum(lgamma(n + 1) for n in Counter(keys).values()) for keys in in_order
     )
     chance = log(comb(len(telling), len(in_order))) - ways
-    return len(in_order) >= NEARLY_ALL * len(telling) and chance < log(BY_CHANCE)
+    return len(in_order) >= NEARLY_ALL * len(telling) and chance < log(luck)
