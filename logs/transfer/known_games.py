@@ -114,7 +114,7 @@ class KnownGames:
 
     def _note_file(self, file: EarlierFile) -> None:
         first = self.by_id[file.games[0]]
-        for key in (file.cells, first.source.players, first.title):
+        for key in (file.cells, first.source.players, first.title, *_scores_of(first.source)):
             self._files[key].append(file)
         for place, id_ in enumerate(file.games):
             self.files_of[id_].add(id(file))
@@ -135,12 +135,17 @@ class KnownGames:
         return self._files.get(cells, []) if cells else []
 
     def files_like(self, games: Sequence[Prepared], cells: str) -> list[EarlierFile]:
-        """A file with these games may begin with one of these. The longest come first."""
+        """A file with these games may be one of these, changed. The longest come first."""
         keys: list[object] = [cells or None, games[0].source.players, games[0].session.details.title]
+        keys += _scores_of(games[0].source)
         keys += [(place, *game.source.marks) for place, game in enumerate(games)]
         files = {id(file): file for key in keys for file in self._files.get(key, [])[: -MOST_TRIED - 1 : -1]}
-        fitting = (file for file in files.values() if len(file.games) <= len(games))
-        return sorted(fitting, key=lambda file: -len(file.games))
+        return sorted(files.values(), key=lambda file: -len(file.games))
+
+
+def _scores_of(source: Source) -> list[object]:
+    """A file is found by any one of its first game's scores, since a player may have been renamed."""
+    return [("score", mark) for mark in source.marks[:MOST_TRIED]]
 
 
 def _likely_files(rows: Sequence[Fields]) -> list[tuple[str, ...]]:

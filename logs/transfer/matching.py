@@ -2,14 +2,16 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from logs.formats.scores.sessions import app_session_id
 from logs.sessions.sources import NOTES, Source, with_day_and_month_swapped
 from logs.transfer.arrivals import Arrival, ArrivedFile
-from logs.transfer.known_games import EarlierFile, Known, KnownGames
+from logs.transfer.known_games import MOST_TRIED, EarlierFile, Known, KnownGames
 
 FEWEST_TELLING = 4  # scores or moves; fewer are often equal by chance
+FEWEST_GAMES, NEARLY_ALL = 3, 0.75  # of a file, for it to be asked about as a whole
 
 
 class Match(NamedTuple):
@@ -57,6 +59,7 @@ class _Matcher:
         self._by_evening()
         self._by_place_in_the_file(files)
         self._by_the_ids_of_their_scores()
+        self._as_games_that_went_missing(files)
         return self.matches
 
     def _take(self, at: int, known: Known, *, is_sure: bool) -> None:
@@ -180,7 +183,13 @@ class _Matcher:
     def _by_place_in_the_file(self, files: Sequence[EarlierFile]) -> None:
         """The file may begin with all of an earlier file's games, more than half of them unchanged."""
         candidates = [[self.known.by_id[id_] for id_ in file.games] for file in files if self.open]
-        candidates = [games for games in candidates if all(map(self._may_be, range(len(games)), games))]
+        if any(map(self._take_with_rows_shifted, candidates)):
+            return
+        candidates = [
+            games
+            for games in candidates
+            if len(games) <= len(self.sources) and all(map(self._may_be, range(len(games)), games))
+        ]
         for games in sorted(candidates, key=self._unchanged_among, reverse=True):
             if 2 * self._unchanged_among(games) > len(games):
                 for at, known in enumerate(games):
@@ -192,11 +201,53 @@ class _Matcher:
                 return
         for games in candidates:
             pairs = [*zip(games, self.file.games, strict=False)]
-            if all(_is_on_the_same_day(known, game) and _resembles(known, game) for known, game in pairs):
+            are_many = len(games) >= FEWEST_GAMES and not any(known.source.is_bare for known in games)
+            if all(
+                _is_on_the_same_day(known, game) and _resembles(known, game, is_in_its_place=are_many)
+                for known, game in pairs
+            ):
                 for at, known in enumerate(games):
                     if self._is_free(at, known):
                         self._take(at, known, is_sure=False)
                 return
+
+    def _take_with_rows_shifted(self, games: Sequence[Known]) -> bool:
+        """An undated file may have nearly all of an earlier one's games, with a row gone or put in."""
+        if len(games) < FEWEST_GAMES or any(known.source.days or known.source.is_bare for known in games):
+            return False
+        places = defaultdict[object, deque[int]](deque)
+        for at, source in enumerate(self.sources):
+            places[source.players, *source.marks].append(at)
+        pairs = [
+            (equal.popleft(), known)
+            for known in games
+            if (equal := places[known.source.players, *known.source.marks])
+        ]
+        is_in_order = all(one[0] < other[0] for one, other in pairwise(pairs))
+        is_nearly_all = len(pairs) >= max(FEWEST_GAMES, NEARLY_ALL * len(games))
+        if not (
+            is_in_order and is_nearly_all and len(pairs) > self._unchanged_among(games[: len(self.sources)])
+        ):
+            return False
+        for at, known in pairs:
+            if self._is_free(at, known) and not self._is_another_game(at, known):
+                self._take(at, known, is_sure=False)
+        return True
+
+    def _as_games_that_went_missing(self, files: Sequence[EarlierFile]) -> None:
+        """A dated game that an earlier file had, and this one lacks, may have a new date or place."""
+        missing = defaultdict[object, list[Known]](list)
+        for id_ in dict.fromkeys(id_ for file in files if self.open for id_ in file.games):
+            if id_ not in self.taken and (source := self.known.by_id[id_].source).days and not source.is_bare:
+                for key in _likenesses(source):
+                    missing[key].append(self.known.by_id[id_])
+        for at in sorted(self.open):
+            for known in (
+                each for key in _likenesses(self.sources[at]) for each in missing[key][:MOST_TRIED]
+            ):
+                is_alike = 2 * _in_common(known.source, self.sources[at]) > len(known.source.marks)
+                if is_alike and self._is_free(at, known) and not self._is_another_game(at, known):
+                    self._take(at, known, is_sure=False)
 
     def _may_be(self, at: int, known: Known) -> bool:
         labels = known.source.label, self.sources[at].label
@@ -230,6 +281,15 @@ class _Matcher:
             )
             if self._is_free(at, known) and (days or is_recognised) and not is_swapped:
                 self._take(at, known, is_sure=True)
+
+
+def _likenesses(source: Source) -> list[object]:
+    """A game with the same players may be this one if it has its day or its scores. So may any notes."""
+    if not source.days:
+        return []
+    if source.kind == NOTES:
+        return [NOTES]
+    return [(source.kind, source.players, alike) for alike in (*source.days, tuple(source.marks))]
 
 
 def _is_on_the_same_day(known: Known, game: Arrival) -> bool:

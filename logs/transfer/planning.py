@@ -200,7 +200,7 @@ class _Planner:
         if self.overruled:
             places = first_few([*dict.fromkeys(self.overruled)])
             notices.append(
-                f"Where the file differs from what may have been changed here, that stays: {places}."
+                f"The file differs from something that was entered in Playtrace, and that stays: {places}."
             )
         for name, home in self.homes.items():
             if name and self.known.game_key(name) != self.known.game_key(here := _name_of(home)):

@@ -1,18 +1,20 @@
 """Shows what a file would change, stores it, and says what became of it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from operator import is_
 
 import streamlit as st
 
+from engine.replay import replay_of
 from engine.rulesets import thaw
 from engine.words import shorten
 from logs.db.database import Fields
 from logs.design.remembered_sheets import remember_answers
 from logs.formats.incoming import Found
 from logs.sessions.queries import list_sessions
+from logs.sessions.revising import revised
 from logs.sessions.store import load_session
 from logs.transfer.arrivals import ArrivedFile, arrived
 from logs.transfer.history import in_words
@@ -103,12 +105,18 @@ def _row(game: Planned, stored: Fields | None) -> list[str | Cell]:
     summary, details = game.arrival.prepared.summary, game.arrival.prepared.session.details
     scores = _scores(dict(zip(summary["players"], summary["finals"], strict=True)))
     before = _scores(stored["final"]) if stored else scores
+    if (
+        stored and game.telling
+    ):  # a person's own corrections stay, so the file's scores may not be the outcome
+        scores = _scores(replay_of(revised(load_session(database(), game.id), game.telling).session).final)
+    elif stored:
+        scores = before
     was = f"Was {before}" if game.change == "updated" and before != scores else ""
     title = stored["title"] if stored else details.title
     return [Cell(title, str(details.date or "")), scores, Cell(_LABELS[game.change], was)]
 
 
-def _scores(finals: dict[str, float | None]) -> str:
+def _scores(finals: Mapping[str, float | None]) -> str:
     scores = (name if score is None else f"{name} {score:.10g}" for name, score in finals.items())
     return shorten(", ".join(scores), 200)
 

@@ -159,7 +159,7 @@ def _show(write_up: WriteUp, written: Written, key: str, catalog: StoredCatalog)
 def _mended(form: Form, draft: str, title: str, catalog: StoredCatalog) -> list[Found]:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("**The mended draft is what will be stored.**", width="content")
-        if form.button("Go back to the text's", "discard", type="tertiary"):
+        if form.button("Discard my changes to the draft", "discard", type="tertiary"):
             form.clear()
     try:
         readings = read_shorthand(table_of(draft, "The draft", title, {}), catalog, None)

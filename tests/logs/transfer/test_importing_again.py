@@ -401,3 +401,39 @@ def test_what_was_edited_under_the_release_stays(released, imported, database):
     for name in ("diary.csv", "plays.json"):
         last = imported(released(name), name=name)[-1]
         assert (last["date"], last["minutes"], last["archived"]) == ("2026-05-25", 9, True)
+
+
+THREE = ["2026-09-14,41,37,29", "2026-09-21,33,45,38", "2026-09-21,50,31,42", "2026-09-28,28,39,44"]
+FIVE = ["41,37", "33,45", "50,31", "28,39", "36,35"]
+
+
+def dated(rows, third="Cleo"):
+    return "\n".join([f"Date,Kit,Lou,{third}", *rows])
+
+
+def numbered(rows):
+    return "\n".join(["Game,Kit,Lou", *(f"{number},{row}" for number, row in enumerate(rows, 1))])
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        (numbered(FIVE), numbered([*FIVE[:3], FIVE[4], "19,60"]), [SAME] * 4 + [NEW]),
+        (numbered(FIVE), numbered([*FIVE[:3], FIVE[4]]), [SAME] * 4),
+        (dated(THREE), dated(THREE, "Chloe"), [UPDATED] * 4),
+        (
+            dated(THREE),
+            dated([THREE[0], "2026-09-15,20,22,61", *THREE[1:3], THREE[3].replace("-28", "-29")]),
+            [SAME, NEW, SAME, SAME, UPDATED],
+        ),
+        (dated(THREE), dated(THREE[::-1]).replace("45", "46"), [SAME, SAME, UPDATED, SAME]),
+        (NOTES, NOTES.replace("04-17", "04-16"), [UPDATED]),
+    ],
+    ids=["row replaced", "row lost", "player renamed", "date corrected", "sorted anew", "date of notes"],
+)
+def test_a_file_that_was_edited_in_two_ways_is_asked_about(changes, cli, file, first, second, expected):
+    name, flags = ("notes.md", ["--game", "Harbour"]) if first == NOTES else ("t.csv", [])
+    changes(first, "--game", "Harbour", name=name)
+    assert "or another game?" in cli("import", file(second, name), *flags).err
+    assert changes(second, *flags, "--again", "correction", name=name) == expected
+    assert set(changes(second, *flags, "--again", "correction", name=name)) == {SAME}
