@@ -9,11 +9,11 @@ from engine.replay.prompts import outlook
 from engine.words import fold
 from logs.formats.notes.dictation import read_sentence
 from logs.formats.notes.english import SCORED
-from logs.formats.text.cheat_sheet import cheat_sheet
-from logs.formats.text.entries import LONGEST_NAME, EntryReader, NotShorthand
-from logs.formats.text.scribe import Scribe, Sight
-from logs.formats.text.table import Table
-from logs.formats.text.tokens import entry_of, split_line
+from logs.formats.shorthand.cheat_sheet import cheat_sheet
+from logs.formats.shorthand.entries import LONGEST_NAME, EntryReader, NotShorthand
+from logs.formats.shorthand.scribe import Scribe, Sight
+from logs.formats.shorthand.table import Table
+from logs.formats.shorthand.tokens import entry_of, split_line
 from schema.problems import Refused
 from schema.row import Row
 

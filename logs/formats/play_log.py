@@ -10,7 +10,7 @@ from engine.replay import Replay
 from engine.replay.step import round_name
 from engine.words import without_controls
 from logs.formats.exporting import byline
-from logs.formats.text.writing import as_shorthand
+from logs.formats.shorthand.writing import as_shorthand
 from schema.problems import Refused
 from schema.session import Session
 

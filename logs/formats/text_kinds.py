@@ -15,12 +15,12 @@ from logs.formats.play_log import is_play_log, shorthand_in
 from logs.formats.questions import NO_ANSWERS, Answers
 from logs.formats.reading import Reading
 from logs.formats.sheets.corrections import Corrections
+from logs.formats.shorthand.drafts import lines_of, table_of
+from logs.formats.shorthand.files import ABOUT, MARGIN, RULES, read_shorthand
+from logs.formats.shorthand.scribe import PLAYERS
+from logs.formats.shorthand.tokens import QUOTED, split_line
 from logs.formats.tables.encoding import READ_AS_WESTERN
 from logs.formats.tables.table import HEADER_WITHIN, Table, header_score
-from logs.formats.text.drafts import lines_of, table_of
-from logs.formats.text.scribe import PLAYERS
-from logs.formats.text.shorthand import ABOUT, MARGIN, RULES, read_shorthand
-from logs.formats.text.tokens import QUOTED, split_line
 from schema.problems import Refusal
 from schema.ruleset import Ruleset
 

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from engine.replay.step import Step
-from logs.formats.text.scribe import Sight
-from logs.formats.text.unnamed import SAY_WHOSE
+from logs.formats.shorthand.scribe import Sight
+from logs.formats.shorthand.unnamed import SAY_WHOSE
 from logs.live.entry_checks import Conflict, check_conflict, with_entries
 from logs.live.gestures import gesture_of
 from logs.live.held import FOLLOWS_A_HELD_ONE, held_note, is_held

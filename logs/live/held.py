@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine.game import AnyGame
 from engine.replay import Replay
 from engine.replay.step import Logged
-from logs.formats.text.vocabulary import vocabulary_of
+from logs.formats.shorthand.vocabulary import vocabulary_of
 from schema.limits import MAX_TEXT
 from schema.row import Row
 

@@ -6,7 +6,7 @@ from engine.replay import Replay
 from engine.replay.step import Logged
 from engine.rulesets import game_for, thaw
 from logs.formats.lines import read_line
-from logs.formats.text.scribe import Sight
+from logs.formats.shorthand.scribe import Sight
 from logs.live.held import FOLLOWS_A_HELD_ONE, as_held, held_in, held_note, is_held
 from logs.live.snapshot import Snapshot
 from schema.problems import Refused

@@ -10,7 +10,7 @@ from engine.replay import Replay
 from engine.replay.showing import Showing
 from engine.words import fold
 from logs.formats.lines import NotShorthand, completions, read_line, refuse_face_down
-from logs.formats.text.scribe import Scribe, Sight
+from logs.formats.shorthand.scribe import Scribe, Sight
 from logs.live.entry_checks import check_conflict, with_entries
 from logs.live.gestures import as_one_gesture, gesture_of
 from logs.live.mending import mended

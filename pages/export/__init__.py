@@ -9,7 +9,7 @@ from logs.db.database import Database
 from logs.design.attachments import attachments_of
 from logs.formats.exporting import as_csv, as_json, as_workbook
 from logs.formats.play_log import as_markdown
-from logs.formats.text.writing import as_shorthand
+from logs.formats.shorthand.writing import as_shorthand
 from schema.session import Session
 
 

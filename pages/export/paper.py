@@ -6,8 +6,8 @@ from engine.game import AnyGame
 from engine.rulesets import game_for, name_of
 from engine.scene import Board
 from engine.words import shorten
-from logs.formats.text.cheat_sheet import cheat_sheet
-from logs.formats.text.forms import is_listed
+from logs.formats.shorthand.cheat_sheet import cheat_sheet
+from logs.formats.shorthand.forms import is_listed
 from schema.ruleset import Ruleset
 
 MOST_COLUMNS, MOST_KEYS = 6, 18

@@ -11,7 +11,7 @@ from engine.replay import Replay
 from engine.replay.prompts import MOST_ASKS_AHEAD, Tree, tree_of
 from engine.replay.showing import Showing
 from engine.replay.step import Step, round_name
-from logs.formats.text.unnamed import SAY_WHOSE
+from logs.formats.shorthand.unnamed import SAY_WHOSE
 from logs.live.held import held_in, is_held, may_tell_a_secret
 from logs.live.revisions import latest_revisions
 from logs.live.snapshot import Snapshot

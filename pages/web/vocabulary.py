@@ -18,7 +18,7 @@ from engine.offers import FACES, Offer, Question, choices
 from engine.replay import Replay
 from engine.replay.step import Logged
 from engine.state import NOBODY
-from logs.formats.text.cheat_sheet import cheat_sheet, less_outcome
+from logs.formats.shorthand.cheat_sheet import cheat_sheet, less_outcome
 from logs.live.held import telling_words
 from pages.web.table_view import offer_view
 from pages.web.views import View

@@ -5,7 +5,7 @@ from logs.formats.notes.facts import Deed
 from logs.formats.notes.outline import LONGEST_SENTENCE, sentences_in
 from logs.formats.notes.tagging import Tagger
 from logs.formats.notes.telling import UNREAD, Telling
-from logs.formats.text.scribe import Scribe
+from logs.formats.shorthand.scribe import Scribe
 from schema.problems import Refused
 from schema.row import Row
 

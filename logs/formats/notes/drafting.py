@@ -9,9 +9,9 @@ from engine.replay import Replay
 from engine.words import fold
 from logs.formats.notes.facts import Count, Deed, Fact, Win
 from logs.formats.notes.outline import Sentence
-from logs.formats.text.scribe import Scribe
-from logs.formats.text.spelling import as_word
-from logs.formats.text.spelt_out import made_row
+from logs.formats.shorthand.scribe import Scribe
+from logs.formats.shorthand.spelling import as_word
+from logs.formats.shorthand.spelt_out import made_row
 from schema.problems import Refused
 from schema.row import Number, Row
 

@@ -12,8 +12,8 @@ from logs.formats.notes.labels import label_of, parted, take_detail
 from logs.formats.notes.players import REMARK, listed_seats
 from logs.formats.notes.versions import Versions
 from logs.formats.reading import Reading, reading_of_a_sheet
+from logs.formats.shorthand.drafts import TextDraft
 from logs.formats.tables.table import Table
-from logs.formats.text.drafts import TextDraft
 from schema.limits import MAX_GAMES_IN_A_FILE, MAX_TEXT
 from schema.problems import Refusal, Refused
 from schema.row import Row

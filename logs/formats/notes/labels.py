@@ -2,7 +2,7 @@
 
 import re
 
-from logs.formats.text.drafts import TextDraft
+from logs.formats.shorthand.drafts import TextDraft
 from schema.limits import MAX_TEXT
 from schema.session import MAX_MINUTES
 

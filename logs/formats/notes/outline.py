@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from logs.formats.notes.english import ORDINALS
-from logs.formats.text.tokens import NUMBER_WORDS
+from logs.formats.shorthand.tokens import NUMBER_WORDS
 from schema.limits import MAX_ROUNDS
 from schema.row import Row
 

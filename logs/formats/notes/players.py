@@ -7,8 +7,8 @@ from itertools import pairwise
 from engine.game import AnyGame
 from logs.formats.notes.outline import Outline
 from logs.formats.notes.tagging import LABEL, WRITER, Tagger, with_labels_spelt_out, words_in
-from logs.formats.text.scribe import PLAYERS
-from logs.formats.text.seating import seats_in
+from logs.formats.shorthand.scribe import PLAYERS
+from logs.formats.shorthand.seating import seats_in
 from schema.limits import MAX_NAME
 from schema.problems import Refused
 from schema.row import Row

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from engine.game import AnyGame
 from engine.words import to_number
 from logs.formats.notes import english
-from logs.formats.text.tokens import NUMBER_WORDS
-from logs.formats.text.vocabulary import COORDINATE, noun_forms, verb_forms, vocabulary_of
+from logs.formats.shorthand.tokens import NUMBER_WORDS
+from logs.formats.shorthand.vocabulary import COORDINATE, noun_forms, verb_forms, vocabulary_of
 
 WRITER = "Me"  # the player whom a text calls "I"
 _WORD = re.compile(

@@ -15,14 +15,14 @@ from logs.formats.notes.telling import Telling
 from logs.formats.notes.versions import RULES_LINE
 from logs.formats.questions import Answers, Question
 from logs.formats.reading import Reading, check_seats, reading_of_a_sheet
+from logs.formats.shorthand.drafts import TextDraft
+from logs.formats.shorthand.files import new_scribe
+from logs.formats.shorthand.forms import is_listed
+from logs.formats.shorthand.spelt_out import made_row
+from logs.formats.shorthand.tokens import entry_of
+from logs.formats.shorthand.vocabulary import vocabulary_of
+from logs.formats.shorthand.writing import as_shorthand
 from logs.formats.tables.table import Table
-from logs.formats.text.drafts import TextDraft
-from logs.formats.text.forms import is_listed
-from logs.formats.text.shorthand import new_scribe
-from logs.formats.text.spelt_out import made_row
-from logs.formats.text.tokens import entry_of
-from logs.formats.text.vocabulary import vocabulary_of
-from logs.formats.text.writing import as_shorthand
 from schema.limits import MAX_GAMES_IN_A_FILE
 from schema.problems import Refusal, Refused
 from schema.row import Row

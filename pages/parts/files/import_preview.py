@@ -18,7 +18,7 @@ from logs.formats.scores.played import Scores
 from logs.formats.sheets.corrections import Corrections, text_in
 from logs.formats.sheets.draft import IGNORED, Draft, cell_at
 from logs.formats.sheets.play_sheet import ROW_COLUMNS, known_columns
-from logs.formats.text.drafts import TEXT, TextDraft
+from logs.formats.shorthand.drafts import TEXT, TextDraft
 from logs.formats.text_kinds import Written
 from logs.sessions.catalog import StoredCatalog
 from pages.figures.session_tables import remarks_table

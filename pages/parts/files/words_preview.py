@@ -14,8 +14,8 @@ from logs.formats.notes.evenings import Evening
 from logs.formats.notes.write_ups import WriteUp
 from logs.formats.questions import Answers
 from logs.formats.reading import Reading, raise_refusals
-from logs.formats.text.drafts import table_of
-from logs.formats.text.shorthand import read_shorthand
+from logs.formats.shorthand.drafts import table_of
+from logs.formats.shorthand.files import read_shorthand
 from logs.formats.text_kinds import Written
 from logs.sessions.catalog import StoredCatalog
 from pages.figures.session_tables import remarks_table

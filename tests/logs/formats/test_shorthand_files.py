@@ -13,7 +13,7 @@ from logs.formats.incoming import found_in, read_data, read_file
 from logs.formats.opening import open_data
 from logs.formats.play_log import as_markdown
 from logs.formats.sheets.corrections import Corrections
-from logs.formats.text.writing import as_shorthand
+from logs.formats.shorthand.writing import as_shorthand
 from logs.sessions.summary import fingerprint
 from logs.transfer.arrivals import accepted
 from pages.export.paper import record_sheet

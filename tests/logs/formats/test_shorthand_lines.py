@@ -14,8 +14,8 @@ from engine.replay.step import Logged
 from engine.rulesets import bundled, changed, game_for, resolve, settings_as_text, to_toml
 from engine.rulesets.toml_text import parse_toml
 from logs.formats.lines import cheat_sheet, completions, read_line
-from logs.formats.text.cheat_sheet import renamed
-from logs.formats.text.scribe import Scribe
+from logs.formats.shorthand.cheat_sheet import renamed
+from logs.formats.shorthand.scribe import Scribe
 from schema.problems import Refused
 
 SET_UP = "players Ada A1, Bo A12; crystals A3 C5 D9 F4"

@@ -4,7 +4,7 @@ import pytest
 
 from logs.formats.exporting import as_csv
 from logs.formats.incoming import read_data
-from logs.formats.text.writing import as_shorthand
+from logs.formats.shorthand.writing import as_shorthand
 from schema.session import Session
 from tests.support.own_games import told
 from tests.support.tabletop import clean

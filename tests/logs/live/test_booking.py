@@ -7,7 +7,7 @@ import pytest
 from engine.bots.playout import play, usual_players
 from engine.replay import Replay
 from engine.rulesets import bundled, game_for
-from logs.formats.text.cheat_sheet import less_outcome
+from logs.formats.shorthand.cheat_sheet import less_outcome
 from logs.live import LiveSession, start_session
 from logs.live.held import held_in
 from logs.live.parcels import Parcel, preview, take

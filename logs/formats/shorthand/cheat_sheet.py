@@ -9,7 +9,7 @@ from engine.game import AnyGame
 from engine.replay import Replay
 from engine.replay.phrases import in_brief
 from engine.words import listing
-from logs.formats.text.spelling import in_words
+from logs.formats.shorthand.spelling import in_words
 from schema.row import Row
 
 NAMES = ("Ada", "Bo", "Cy", "Di", "Eve", "Fay", "Gus", "Hal", "Ida", "Jo", "Kit", "Lou")

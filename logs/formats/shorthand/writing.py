@@ -8,10 +8,10 @@ from itertools import takewhile
 from engine.actions import details_cell
 from engine.replay import Replay
 from engine.rulesets import bundled, thaw, to_toml
-from logs.formats.text.scribe import PLAYERS, Scribe
-from logs.formats.text.shorthand import ABOUT, MARGIN, RULES, last_rounds, new_scribe
-from logs.formats.text.spelling import as_word, in_full, spellings
-from logs.formats.text.tokens import is_quoted, quoted
+from logs.formats.shorthand.files import ABOUT, MARGIN, RULES, last_rounds, new_scribe
+from logs.formats.shorthand.scribe import PLAYERS, Scribe
+from logs.formats.shorthand.spelling import as_word, in_full, spellings
+from logs.formats.shorthand.tokens import is_quoted, quoted
 from schema.problems import Refused
 from schema.row import Row
 from schema.ruleset import Ruleset

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from engine.game import AnyGame
 from engine.words import fold
-from logs.formats.text.tokens import Token, keys_of
+from logs.formats.shorthand.tokens import Token, keys_of
 
 SHORTEST_ASIDE = 3  # letters of a synonym or a common row, so that one letter is left to the game's own words
 COMMON_WORDS = {"observe": ("has", "had"), "end": ("wins", "won", "winner"), "rating": ("rates", "rated")}

@@ -9,14 +9,14 @@ from engine.actions import NOTE_TAGS
 from engine.replay import Replay
 from engine.replay.score_order import with_its_round
 from engine.words import fold
-from logs.formats.text.entries import Candidate, EntryReader, NotNext
-from logs.formats.text.forms import is_listed
-from logs.formats.text.seating import seats_in
-from logs.formats.text.spelt_out import made_row, with_named
-from logs.formats.text.table import Table, TooManyRounds, Trial, tried, waiting_for
-from logs.formats.text.tokens import Entry, entry_of, keys_of, split_line
-from logs.formats.text.unnamed import SAY_WHOSE, with_its_player
-from logs.formats.text.vocabulary import COORDINATE, vocabulary_of
+from logs.formats.shorthand.entries import Candidate, EntryReader, NotNext
+from logs.formats.shorthand.forms import is_listed
+from logs.formats.shorthand.seating import seats_in
+from logs.formats.shorthand.spelt_out import made_row, with_named
+from logs.formats.shorthand.table import Table, TooManyRounds, Trial, tried, waiting_for
+from logs.formats.shorthand.tokens import Entry, entry_of, keys_of, split_line
+from logs.formats.shorthand.unnamed import SAY_WHOSE, with_its_player
+from logs.formats.shorthand.vocabulary import COORDINATE, vocabulary_of
 from schema.limits import MAX_ROUNDS
 from schema.problems import Refusal, Refused
 from schema.row import Row

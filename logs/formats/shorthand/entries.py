@@ -7,12 +7,12 @@ from typing import NamedTuple
 from engine.offers import Question
 from engine.replay.phrases import in_brief
 from engine.words import fold, listing, quote, suggest
-from logs.formats.text.answers import Manner, Placer, Placing
-from logs.formats.text.forms import CellForm, OfferForm
-from logs.formats.text.spelt_out import made_row, with_named
-from logs.formats.text.table import Open, Table, Trial, waiting_for
-from logs.formats.text.tokens import Entry
-from logs.formats.text.vocabulary import COORDINATE, Match, players_called, vocabulary_of
+from logs.formats.shorthand.answers import Manner, Placer, Placing
+from logs.formats.shorthand.forms import CellForm, OfferForm
+from logs.formats.shorthand.spelt_out import made_row, with_named
+from logs.formats.shorthand.table import Open, Table, Trial, waiting_for
+from logs.formats.shorthand.tokens import Entry
+from logs.formats.shorthand.vocabulary import COORDINATE, Match, players_called, vocabulary_of
 from schema.problems import Refused
 from schema.row import Row
 

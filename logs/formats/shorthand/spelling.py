@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from engine.game import AnyGame
 from engine.words import fold
 from logs.formats.sheets.play_sheet import CELL_PREFIX, ROW_COLUMNS, TRACK_PREFIX
-from logs.formats.text.tokens import as_value, quoted
+from logs.formats.shorthand.tokens import as_value, quoted
 from schema.row import Row
 
 _PLAIN = re.compile(r"[\w$?+'-]+( [\w$?+'-]+)*")

@@ -6,7 +6,7 @@ from engine.offers import Prompt
 from engine.replay import Replay
 from engine.replay.prompts import outlook
 from engine.words import listing
-from logs.formats.text.table import Table, tried
+from logs.formats.shorthand.table import Table, tried
 from schema.problems import Refused
 from schema.row import Row
 

@@ -4,9 +4,9 @@ import re
 
 from engine.game import AnyGame
 from engine.words import fold
-from logs.formats.text.spelt_out import made_row
-from logs.formats.text.tokens import QUOTED, is_quoted, keys_of, unquoted
-from logs.formats.text.vocabulary import COORDINATE, vocabulary_of
+from logs.formats.shorthand.spelt_out import made_row
+from logs.formats.shorthand.tokens import QUOTED, is_quoted, keys_of, unquoted
+from logs.formats.shorthand.vocabulary import COORDINATE, vocabulary_of
 from schema.problems import Refused
 from schema.row import Row
 

@@ -7,9 +7,17 @@ from typing import NamedTuple
 from engine.actions import Action
 from engine.offers import Question
 from engine.words import to_number
-from logs.formats.text.forms import NOT_OFFERED, PASSED_OVER, UNKNOWN_WORD, Form, Given, Next, holds_cards
-from logs.formats.text.tokens import Token
-from logs.formats.text.vocabulary import COORDINATE, Match, Vocabulary, Words
+from logs.formats.shorthand.forms import (
+    NOT_OFFERED,
+    PASSED_OVER,
+    UNKNOWN_WORD,
+    Form,
+    Given,
+    Next,
+    holds_cards,
+)
+from logs.formats.shorthand.tokens import Token
+from logs.formats.shorthand.vocabulary import COORDINATE, Match, Vocabulary, Words
 from schema.problems import Refused
 from schema.row import Number
 

@@ -9,13 +9,13 @@ from engine.replay import Replay
 from engine.rulesets import Catalog, game_for
 from engine.words import fold, quote, to_number
 from logs.formats.reading import Reading, reading_of_a_sheet
+from logs.formats.shorthand.drafts import Line, TextDraft, lines_of
+from logs.formats.shorthand.entries import NotNext
+from logs.formats.shorthand.scribe import PLAYERS, Scribe, round_line
+from logs.formats.shorthand.table import TooManyRounds
+from logs.formats.shorthand.tokens import is_quoted, split_line, unquoted
+from logs.formats.shorthand.vocabulary import vocabulary_of
 from logs.formats.tables.table import Table
-from logs.formats.text.drafts import Line, TextDraft, lines_of
-from logs.formats.text.entries import NotNext
-from logs.formats.text.scribe import PLAYERS, Scribe, round_line
-from logs.formats.text.table import TooManyRounds
-from logs.formats.text.tokens import is_quoted, split_line, unquoted
-from logs.formats.text.vocabulary import vocabulary_of
 from schema.limits import MAX_GAMES_IN_A_FILE, MAX_ROUNDS, MAX_ROWS, MAX_TEXT
 from schema.problems import Refused
 from schema.ruleset import Ruleset
