@@ -1,1 +1,1 @@
-"""Turns as text: shorthand, sentences and write-ups."""
+"""Turns as shorthand: read from a line or a file, and written."""

@@ -7,7 +7,7 @@ import pytest
 from engine.bots.playout import play
 from engine.replay import Replay
 from logs.formats.exporting import as_csv
-from logs.formats.reading import read_data
+from logs.formats.incoming import read_data
 from logs.formats.shorthand.writing import as_shorthand
 from schema.session import Session
 from tests.support.own_games import own, told
