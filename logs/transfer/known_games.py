@@ -16,6 +16,7 @@ from logs.sessions.twins import came_from_a_sheet, play_of
 from logs.transfer.history import Import, put_away_by, read_imports
 
 MOST_TRIED = 10  # of the latest sessions or files that are merely alike; there can be thousands
+FEWEST_GAMES = 3  # of a file, for it to be recognised as a whole though each of its games has changed
 ONE_IMPORT_SECONDS = 1  # an import makes one session after another more quickly than this
 
 
@@ -114,7 +115,8 @@ class KnownGames:
 
     def _note_file(self, file: EarlierFile) -> None:
         first = self.by_id[file.games[0]]
-        for key in (file.cells, first.source.players, first.title, *_scores_of(first.source)):
+        scores = _scores_of(first.source) if len(file.games) >= FEWEST_GAMES else []
+        for key in (file.cells, first.source.players, first.title, *scores):
             self._files[key].append(file)
         for place, id_ in enumerate(file.games):
             self.files_of[id_].add(id(file))

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from logs.formats.scores.sessions import app_session_id
 from logs.sessions.sources import NOTES, Source, with_day_and_month_swapped
 from logs.transfer.arrivals import Arrival, ArrivedFile
-from logs.transfer.known_games import MOST_TRIED, EarlierFile, Known, KnownGames
+from logs.transfer.known_games import FEWEST_GAMES, MOST_TRIED, EarlierFile, Known, KnownGames
 
 FEWEST_TELLING = 4  # scores or moves; fewer are often equal by chance
-FEWEST_GAMES, NEARLY_ALL = 3, 0.75  # of a file, for it to be asked about as a whole
+NEARLY_ALL = 0.75  # of an earlier file's games
 
 
 class Match(NamedTuple):
