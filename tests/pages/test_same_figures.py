@@ -1,9 +1,13 @@
 """A figure is the same in every chart, table and sentence, and claims no more than the log knows."""
 
+import math
 import re
+from itertools import count
 
 import pytest
 
+from engine.lab.examination.examine import examine
+from engine.lab.examination.words import answers
 from engine.lab.statistics import wins_in_words, with_interval
 from engine.lab.workers import Workers
 from engine.measures.metrics import FIGURES, measure_replay
@@ -19,14 +23,18 @@ from logs.sessions.catalog import save_ruleset
 from logs.sessions.queries import BY_BOTS, Filters, compare_groups
 from logs.sessions.store import refresh_summaries
 from pages.figures import timelines, versions
+from pages.figures.colours import STALE_SHADE
+from pages.figures.examination import examination_charts
 from pages.figures.history import history_chart
-from pages.figures.session import session_charts
-from pages.figures.session_tables import result_table
+from pages.figures.session import charted_tracks, session_charts
+from pages.figures.session_tables import figures_table, result_table
 from pages.figures.spread import spread, spread_limit
 from pages.figures.version_tables import groups_table, run_table
 from schema.row import Row
+from tests.support.choices import planted
 from tests.support.evenings import evening
 from tests.support.pages import labelled, page, words
+from tests.support.tabletop import bots_rows
 
 TWO = bundled()["crystals-2"]
 
@@ -65,6 +73,49 @@ def test_the_bots_charts_agree_with_compares_table_and_the_labs(database):
     assert [", ".join(f"{share:.0%}" for share in seats["y"])] == [wins_in_words(result)]
     assert [round(share * 90) for share in endings["y"]] == [result.won_by[way] for way in groups[0].won_by]
     assert [round(times * 90) for times in cards["y"]] == [*groups[0].cards.values()]
+
+
+@pytest.mark.parametrize("rules_id", ["crystals-1", "crystals-2", "swords-and-agiels-1"])
+def test_a_dashboards_charts_agree_with_its_table_and_the_tracks_by_round(rules_id):
+    replay = Replay.of_rows(game_for(bundled()[rules_id]), bots_rows(rules_id))
+    measures, by_round = measure_replay(replay), replay.round_tracks()
+    charts = session_charts(replay, measures)
+    assert cells(figures_table(replay, measures), "Rounds") == [str(len(by_round))]
+    for index, drawn in zip(charted_tracks(replay), charts, strict=False):
+        key = replay.game.tracks[index].key
+        for player, line in zip(replay.players, drawn["data"], strict=False):
+            assert line["x"][-1] == len(by_round)
+            for number, height, text in [*zip(line["x"], line["y"], line["hovertext"], strict=True)][1:]:
+                value = by_round[number - 1][player][key]
+                assert text.split("<br>")[0] == f"{player}, round {number}: {value}"
+                assert height == pytest.approx(value, abs=0.02 * max(1, *line["y"]) + 0.05)
+        shaded = {
+            number
+            for shape in drawn["layout"]["shapes"]
+            if shape["fillcolor"] == STALE_SHADE
+            for left, right in re.findall(r"M([\d.]+),0V1H([\d.]+)", shape["path"])
+            for number in range(math.ceil(float(left)), math.ceil(float(right)))
+        }
+        assert [str(len(shaded))] == cells(figures_table(replay, measures), "Stale rounds")
+
+
+def test_an_examinations_charts_agree_with_its_sentences(monkeypatch):
+    rules, rows = planted().rules, count()
+    step = type(game_for(rules)).step
+    monkeypatch.setattr(type(game_for(rules)), "step", lambda *given: (next(rows), step(*given))[1])
+    found = examine(Workers(0), rules, 2, lambda: next(rows) / 5_000, 20)  # time goes by the rows played
+    charts, said = examination_charts(found), {answer.key: answer.sentence for answer in answers(found)}
+
+    assert f"wins {charts['skill']['data'][0]['x'][0]:.0%} against random players" in said["skill"]
+    early, _, late = charts["stakes"]["data"][0]["y"]
+    stakes = [float(size) for size in re.findall(r"([\d.]+) points", said["stakes"])[:2]]
+    assert stakes == pytest.approx([late, early], abs=0.5)
+    names = charts["options"]["layout"]["yaxis"]["ticktext"]
+    drawn = {trace["name"]: {names[row] for row in trace["y"]} for trace in charts["options"]["data"]}
+    assert drawn == {"Dominant": {"jackpot"}, "Dead": {"work", "nap", "castle (not offered)"}}
+    assert "“jackpot” is dominant; “work” and “nap” are dead; “castle” is never offered" in said["options"]
+    _, first_of_three = charts["seats"]["data"][0]["y"]
+    assert f"With 3, it has {first_of_three:.0%} of the wins" in said["seats"]
 
 
 def test_compare_and_the_games_page_count_the_same_sessions_and_ratings(database):
