@@ -30,7 +30,8 @@ def spread(name: str, groups: Sequence[Group], key: str, most: float) -> Chart:
         [*_bars(bots, key, most), *points] if bots else points,
         showlegend=True,
         height=320,
-        x={"tickformat": ".0%" if figure.share else "", "range": [-width, most + width]},
+        # The axis begins with the first bar, so that it has no tick below zero.
+        x={"tickformat": ".0%" if figure.share else "", "range": [-0.45 * width, most + width]},
         y={"tickformat": ".0%", "rangemode": "nonnegative", "visible": bots is not None},
         yaxis2={
             "overlaying": "y" if bots else "free",
