@@ -40,25 +40,16 @@ def no_progress(done: int, games: int) -> None:
 
 
 def read_file(
-    path: Path,
-    catalog: Catalog,
-    rules: Ruleset | None = None,
-    answers: Answers = NO_ANSWERS,
-    progress: Progress = no_progress,
+    path: Path, catalog: Catalog, rules: Ruleset | None = None, answers: Answers = NO_ANSWERS
 ) -> list[Reading]:
-    return read_data(read_bytes(path), path.name, catalog, rules, answers, progress)
+    return read_data(read_bytes(path), path.name, catalog, rules, answers)
 
 
 def read_data(
-    data: bytes,
-    name: str,
-    catalog: Catalog,
-    rules: Ruleset | None = None,
-    answers: Answers = NO_ANSWERS,
-    progress: Progress = no_progress,
+    data: bytes, name: str, catalog: Catalog, rules: Ruleset | None = None, answers: Answers = NO_ANSWERS
 ) -> list[Reading]:
     found = found_in(open_data(data, name, answers.encoding), name, catalog, rules, answers)
-    return readings_of(found, name, rules, progress)
+    return readings_of(found, name, rules)
 
 
 @without_garbage_collection()
@@ -171,10 +162,8 @@ def raise_questions(found: Sequence[Found]) -> None:
 
 
 @without_garbage_collection()
-def readings_of(
-    found: Sequence[Found], file_name: str, rules: Ruleset | None, progress: Progress = no_progress
-) -> list[Reading]:
-    return [*one_by_one(found, file_name, rules, progress)]
+def readings_of(found: Sequence[Found], file_name: str, rules: Ruleset | None) -> list[Reading]:
+    return [*one_by_one(found, file_name, rules, no_progress)]
 
 
 def one_by_one(

@@ -57,7 +57,7 @@ class WaitingFile(BaseModel):
     parcels: list[Parcel]
 
 
-class Arrival(NamedTuple):
+class WaitingEntries(NamedTuple):
     """A file of waiting entries, and the session as it is before and after them."""
 
     live: LiveSession
@@ -84,14 +84,14 @@ def is_a_waiting_file(data: bytes) -> bool:
     return bool(_WAITING_FILE.match(data))
 
 
-def read_waiting_file(database: Database, data: bytes, name: str) -> Arrival:
+def read_waiting_file(database: Database, data: bytes, name: str) -> WaitingEntries:
     """Nothing is stored."""
     try:
         if len(data) > MAX_FILE_BYTES:
             raise Refused(f"The file is larger than {MAX_FILE_BYTES // 2**20} MB, which no browser saves.")
         file = WaitingFile.model_validate_json(data.decode("utf-8-sig", errors="replace"))
         before = (live := live_session(database, file.session)).current()
-        return Arrival(live, file, before, _with_every_run(before, file.parcels))
+        return WaitingEntries(live, file, before, _with_every_run(before, file.parcels))
     except ValidationError as error:
         problem = f"These waiting entries are damaged. Save them again. {in_one_line(error)}"
         raise Refused(problem).within(name) from None
@@ -102,9 +102,9 @@ def read_waiting_file(database: Database, data: bytes, name: str) -> Arrival:
         ).within(name) from None
 
 
-def store_arrival(arrival: Arrival) -> Snapshot:
-    _keep_their_photos(arrival.live, arrival.file.parcels)
-    return arrival.live.extend(lambda before: _with_every_run(before, arrival.file.parcels))
+def store_waiting(waiting: WaitingEntries) -> Snapshot:
+    _keep_their_photos(waiting.live, waiting.file.parcels)
+    return waiting.live.extend(lambda before: _with_every_run(before, waiting.file.parcels))
 
 
 def _with_every_run(snapshot: Snapshot, parcels: list[Parcel]) -> Snapshot:

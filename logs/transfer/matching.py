@@ -19,9 +19,14 @@ class Match(NamedTuple):
     is_sure: bool
 
 
-def matches_of(file: ArrivedFile, known: KnownGames, copies: Mapping[int, str]) -> dict[int, Match]:
-    """They are given by each game's place in the file. `copies` has the ids of those known already."""
-    return _Matcher(file, known, copies).run()
+def matches_of(
+    file: ArrivedFile, known: KnownGames, copies: Mapping[int, str], replaced: Sequence[EarlierFile]
+) -> dict[int, Match]:
+    """They are given by each game's place in the file. `copies` has the ids of those known already.
+
+    No game is matched with one of the `replaced` imports, since those will be taken back.
+    """
+    return _Matcher(file, known, copies, replaced).run()
 
 
 def misread(file: ArrivedFile, known: KnownGames) -> list[EarlierFile]:
@@ -41,7 +46,9 @@ def misread(file: ArrivedFile, known: KnownGames) -> list[EarlierFile]:
 
 
 class _Matcher:
-    def __init__(self, file: ArrivedFile, known: KnownGames, copies: Mapping[int, str]) -> None:
+    def __init__(
+        self, file: ArrivedFile, known: KnownGames, copies: Mapping[int, str], replaced: Sequence[EarlierFile]
+    ) -> None:
         self.file, self.known, self.copies = file, known, [*copies.values()]
         self.sources = [game.prepared.source for game in file.games]
         self.names = [known.game_key(game.prepared.summary["game_name"]) for game in file.games]
@@ -50,7 +57,7 @@ class _Matcher:
             *copies
         }
         self.matches: dict[int, Match] = {}
-        self.taken = {*copies.values(), *(id_ for each in misread(file, known) for id_ in each.games)}
+        self.taken = {*copies.values(), *(id_ for each in replaced for id_ in each.games)}
 
     def run(self) -> dict[int, Match]:
         self._by_their_apps_ids()

@@ -59,7 +59,8 @@ class _Planner:
     def plan(self, again: str | None) -> Plan:
         games = self.file.games
         copies = {at: id_ for at, game in enumerate(games) if (id_ := self._copied_from(game))}
-        matches = matches_of(self.file, self.known, copies)
+        replaced = misread(self.file, self.known)
+        matches = matches_of(self.file, self.known, copies, replaced)
         stored = self.read([*copies.values(), *(match.known.id for match in matches.values())])
         has_grown = len(copies) + len(matches) < len(games)
         planned = {at: self._copy(games[at], stored[id_]) for at, id_ in copies.items()}
@@ -80,7 +81,7 @@ class _Planner:
             if update.change != "new" and wanted.details.facts.get(GAME_FACT) == _fact_of(session):
                 self.homes[games[at].name] = session.model_copy(update={"rules": wanted.rules})
         whole = [planned.get(at) or self._new(game) for at, game in enumerate(games)]
-        replaces = [each.import_id for each in misread(self.file, self.known)]
+        replaces = [each.import_id for each in replaced]
         notices = self._notices()
         if replaces:
             notices.append("This sheet was read as other games before. Storing it takes that import back.")

@@ -15,7 +15,7 @@ from logs.sessions.catalog import StoredCatalog
 from logs.sessions.queries import list_sessions, result_label
 from logs.sessions.store import load_session
 from logs.transfer.backup import back_up, restore
-from logs.transfer.deliveries import is_a_waiting_file, read_waiting_file, store_arrival
+from logs.transfer.deliveries import is_a_waiting_file, read_waiting_file, store_waiting
 from logs.transfer.history import Change
 from logs.transfer.importing import Imported, import_files
 from logs.transfer.opening import open_database
@@ -36,13 +36,13 @@ def run_import(options: Namespace) -> int:
     report = import_files(database, others, catalog, rules, answers_in(options, database), show_progress)
     for path in waiting:
         try:
-            store_arrival(arrival := read_waiting_file(database, read_bytes(path), path.name))
+            store_waiting(entries := read_waiting_file(database, read_bytes(path), path.name))
         except Refused as refused:
             report.refusals.extend(refused.refusals)
         else:
-            report.notices.append(f"{path.name}: {arrival.in_words()}")
-            change: Change = "updated" if arrival.is_new else "same"
-            report.stored.append(Imported(arrival.live.id, change, [arrival.in_words()]))
+            report.notices.append(f"{path.name}: {entries.in_words()}")
+            change: Change = "updated" if entries.is_new else "same"
+            report.stored.append(Imported(entries.live.id, change, [entries.in_words()]))
     if report.drafts:
         _give_the_draft("\n".join(report.drafts), options, [*paths, database.path])
     for message in [*report.notices, *map(str, report.refusals)]:

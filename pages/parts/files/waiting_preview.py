@@ -3,7 +3,7 @@
 import streamlit as st
 
 from engine.replay.showing import Showing
-from logs.transfer.deliveries import read_waiting_file, store_arrival
+from logs.transfer.deliveries import read_waiting_file, store_waiting
 from pages.figures.tables import html_table
 from pages.parts.address import database, link
 from pages.parts.files.uploads import Upload
@@ -15,17 +15,17 @@ PREVIEWED_STEPS = 500
 def preview_waiting(upload: Upload, key: str) -> None:
     with refusals_shown(), st.container(border=True):
         st.subheader(plain(upload.name), anchor=False)
-        arrival = read_waiting_file(database(), upload.data, upload.name)
-        st.text(arrival.in_words())
-        if arrival.is_new:
-            steps = arrival.after.replay.steps
-            new = [step for step in steps if step.logged and step.logged.key > arrival.before.seq]
-            showing = Showing.of(arrival.after.replay)
+        waiting = read_waiting_file(database(), upload.data, upload.name)
+        st.text(waiting.in_words())
+        if waiting.is_new:
+            steps = waiting.after.replay.steps
+            new = [step for step in steps if step.logged and step.logged.key > waiting.before.seq]
+            showing = Showing.of(waiting.after.replay)
             rows = [(showing.sentence(step), step.note) for step in new[:PREVIEWED_STEPS]]
             with st.expander("How they are read"):
                 st.html(html_table(("Step", "Note"), rows))
             if not st.button("Add them to the session", key=key, type="primary"):
                 return
-            store_arrival(arrival)
+            store_waiting(waiting)
             st.success("Stored.")
-        link("record", "Open the session", session=arrival.live.id)
+        link("record", "Open the session", session=waiting.live.id)

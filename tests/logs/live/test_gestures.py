@@ -7,7 +7,7 @@ import pytest
 from logs.live import LiveSession
 from logs.live.parcels import Parcel, take
 from logs.live.revisions import latest_revisions
-from logs.transfer.deliveries import read_waiting_file, store_arrival
+from logs.transfer.deliveries import read_waiting_file, store_waiting
 from schema.problems import Refused
 from schema.session import Entry
 from tests.logs.live.test_catching_up import deliver, held, run, turns
@@ -75,7 +75,7 @@ def as_file(live, parcels, session=None):
 
 
 def import_file(live, data):
-    return store_arrival(read_waiting_file(live.database, data, "waiting.json"))
+    return store_waiting(read_waiting_file(live.database, data, "waiting.json"))
 
 
 def test_a_file_of_waiting_entries_and_the_browser_store_each_once(live):
