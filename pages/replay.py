@@ -3,7 +3,7 @@
 import streamlit as st
 
 from engine.bots.seating import can_search
-from engine.lab.chances import chances_in_words
+from engine.lab.advice.chances import chances_in_words
 from logs.design.photos import photos_in
 from logs.formats.exporting import byline
 from logs.lab.jobs import run_chances, run_stakes

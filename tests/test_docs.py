@@ -8,11 +8,12 @@ import pytest
 
 from engine.bots.playout import play, usual_players
 from engine.games.own.ruleset import OwnRules
-from engine.lab.first_look import first_look
-from engine.language import limits, parts
-from engine.language.calls import FUNCTIONS
-from engine.language.glossary import glossary
-from engine.language.names import MOMENTS
+from engine.lab.experiments.first_look import first_look
+from engine.language.compile.calls import FUNCTIONS
+from engine.language.compile.glossary import glossary
+from engine.language.parts import declarations as parts
+from engine.language.parts import limits
+from engine.language.parts.names import MOMENTS
 from engine.measures.metrics import FIGURES
 from engine.replay import Replay
 from engine.rulesets import bundled, game_for, settings_as_text, with_text

@@ -8,15 +8,15 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from engine.added.agenda import Additions, X
-from engine.answering import Choosers
-from engine.asking import ACTION, CHANCE, END_TURN, Answer, Ask, BrokenRule
-from engine.language import effects as does
-from engine.language.compiler import FAILURES
-from engine.language.limits import MOST_STEPS_IN_A_GAME
-from engine.language.values import PLAYERS
-from engine.language.world import Policy
-from engine.state import NOBODY, WON
+from engine.added.additions import Additions, X
+from engine.contract.asking import ACTION, CHANCE, END_TURN, Answer, Ask, BrokenRule
+from engine.contract.bots import Choosers
+from engine.contract.state import NOBODY, WON
+from engine.language.compile import effects as does
+from engine.language.compile.compiler import FAILURES
+from engine.language.parts.limits import MOST_STEPS_IN_A_GAME
+from engine.language.parts.values import PLAYERS
+from engine.language.run.state import Policy
 from schema.row import Row
 
 MOST_OPTIONS_TRIED, MOST_IN_HASTE = 8, 3

@@ -5,24 +5,25 @@ from dataclasses import replace
 from random import Random
 from typing import Any, TypeVar
 
-from engine.actions import Action
-from engine.added.agenda import Additions, X
+from engine.added.additions import Additions, X
 from engine.added.ruleset import ASSUME, AddedRules
-from engine.asking import Answer
-from engine.cells import Cells
-from engine.counting import OBSERVE, counting_offers
-from engine.game import Deed, Game, Track
-from engine.language import gaps, wording
-from engine.language.agenda import TRIGGER_OFFER
-from engine.language.observing import Observer, both
-from engine.language.offers import fact_question
-from engine.language.program import Move
-from engine.language.rows import facts_in_words, label_of, move_actions, tracks_of, trigger_actions
-from engine.language.values import Unsure, guess
-from engine.offers import Offer, Question, turn_row
-from engine.scene import Paragraph, Scene
-from engine.state import NOBODY
-from engine.story import Flag
+from engine.contract.actions import Action
+from engine.contract.asking import Answer
+from engine.contract.cells import Cells
+from engine.contract.counting import OBSERVE, counting_offers
+from engine.contract.game import Deed, Game, Track
+from engine.contract.offers import Offer, Question, turn_row
+from engine.contract.picture import Paragraph, Scene
+from engine.contract.state import NOBODY
+from engine.contract.story import Flag
+from engine.language import wording
+from engine.language.compile.program import Move
+from engine.language.parts.values import Unsure, guess
+from engine.language.record import gaps
+from engine.language.record.observing import Observer, both
+from engine.language.record.offers import fact_question
+from engine.language.record.rows import facts_in_words, label_of, move_actions, tracks_of, trigger_actions
+from engine.language.record.triggers import TRIGGER_OFFER
 from engine.words import count
 from schema.row import Number
 
@@ -69,7 +70,7 @@ class WithAdditions(Game[R, X]):
         state.is_repeat, state.won_on_arrival = again, state.over
         if state.is_absent:  # what the turn brought is as unsure as the turn
             changes = zip(before, self.plain.values(state, state.seat), strict=True)
-            state.vague |= {(state.seat, at) for at, (old, new) in enumerate(changes) if old != new}
+            state.unsure_tracks |= {(state.seat, at) for at, (old, new) in enumerate(changes) if old != new}
         if again:
             state.turn_ended = False
         else:
@@ -82,7 +83,7 @@ class WithAdditions(Game[R, X]):
 
     def turn_is_done(self, state: X) -> bool:
         # A turn that a trigger may have ended before it began is still offered, or none ever might be.
-        may_have_ended = "turn" in state.doubts and state.actions_taken > 0
+        may_have_ended = "turn" in state.unsure_of and state.actions_taken > 0
         is_cut_short = state.turn_ended or state.out[state.seat] or may_have_ended
         return self.plain.turn_is_done(state) or (is_cut_short and not self.added.is_busy(state))
 
@@ -146,7 +147,7 @@ class WithAdditions(Game[R, X]):
 
     def _check_turn(self, state: X) -> None:
         state.may_be_out -= {state.seat}
-        state.doubts -= {"over", "turn"}
+        state.unsure_of -= {"over", "turn"}
         if state.turn_ended and not self.added.is_busy(state):
             state.told.flag(f"{state.names[state.seat]}'s turn had ended before this.")
 
@@ -237,7 +238,7 @@ class WithAdditions(Game[R, X]):
             for seat, at in gaps.unsure_tracks(state)
             if seat == NOBODY or at >= self.added.own_tracks
         )
-        return tuple(sorted({*self.plain.unsure(state), *state.vague, *added}))
+        return tuple(sorted({*self.plain.unsure(state), *state.unsure_tracks, *added}))
 
     def _store_of(self, state: X, seat: int, key: str) -> tuple[list[Any], int] | None:
         """Where an added track is kept."""
@@ -247,8 +248,8 @@ class WithAdditions(Game[R, X]):
 
     def dispute(self, state: X, seat: int, track: Track, computed: Number, seen: Number) -> Flag | None:
         if (store := self._store_of(state, seat, track.key)) is None:
-            is_vague = (seat, self.tracks.index(track)) in state.vague
-            return None if is_vague else self.plain.dispute(state, seat, track, computed, seen)
+            is_unsure = (seat, self.tracks.index(track)) in state.unsure_tracks
+            return None if is_unsure else self.plain.dispute(state, seat, track, computed, seen)
         values, at = store
         if type(values[at]) is Unsure or self.added.names.track_called(track.key).part.by_hand:
             return None
@@ -258,7 +259,7 @@ class WithAdditions(Game[R, X]):
         if store := self._store_of(state, seat, key):
             store[0][store[1]] = value
             return
-        state.vague -= {(seat, [track.key for track in self.tracks].index(key))}
+        state.unsure_tracks -= {(seat, [track.key for track in self.tracks].index(key))}
         self.plain.set_track(state, seat, key, value)
         self.added.catch_up(state)
         if state.over and state.is_by_standing:

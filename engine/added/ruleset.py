@@ -6,9 +6,9 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import Field, field_validator
 
-from engine.asking import END_TURN
-from engine.language.names import identifier
-from engine.language.parts import ActionPart, AddedCard, TrackPart, TriggerPart, as_parts
+from engine.contract.asking import END_TURN
+from engine.language.parts.declarations import ActionPart, AddedCard, TrackPart, TriggerPart, as_parts
+from engine.language.parts.names import identifier
 from engine.language.ruleset import AS_TEXT, ScriptedRules
 from engine.words import fold, quote
 from schema.problems import Refusal, Refused

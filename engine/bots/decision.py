@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any, NamedTuple, Protocol
 
-from engine.asking import ACTION, CHANCE, Ask, Unanswered
-from engine.game import AnyGame
-from engine.state import State
+from engine.contract.asking import ACTION, CHANCE, Ask, Unanswered
+from engine.contract.game import AnyGame
+from engine.contract.state import State
 
 TRIES = 40  # at dealing hidden cards so that they fit what the player has seen
 

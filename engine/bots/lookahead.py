@@ -7,11 +7,11 @@ from contextlib import suppress
 from random import Random
 from typing import Any, NamedTuple
 
-from engine.answering import Choosers
-from engine.asking import Ask
 from engine.bots.decision import Choice, Guess, Option
 from engine.bots.study import Study, share_of
-from engine.state import State
+from engine.contract.asking import Ask
+from engine.contract.bots import Choosers
+from engine.contract.state import State
 
 HORIZON = 3  # rounds after the present one, where a learned value can judge the rest
 # Between options that win equally often, a search prefers the sooner win and the greater lead.

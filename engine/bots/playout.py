@@ -5,14 +5,14 @@ from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple
 
-from engine import turns
-from engine.asking import BrokenRule
 from engine.bots.search import SEARCH, budget_in, seat_searchers
 from engine.bots.seating import ROUND_CAP, bots_of, seat_players, seat_styles
-from engine.game import AnyGame, Bots
+from engine.contract import turns
+from engine.contract.asking import BrokenRule
+from engine.contract.game import AnyGame, Bots
+from engine.contract.state import NOBODY, State
 from engine.measures.metrics import Figures, measure
 from engine.rulesets import name_of
-from engine.state import NOBODY, State
 from engine.words import count, fold, quote, shorten, suggest
 from schema.problems import Refused
 from schema.row import Number, Row

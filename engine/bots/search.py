@@ -6,14 +6,14 @@ from functools import lru_cache
 from random import Random
 from typing import Any
 
-from engine.answering import Bots, Choosers
-from engine.asking import Ask
 from engine.bots import flat
 from engine.bots.decision import Decision
 from engine.bots.lookahead import Lookahead
 from engine.bots.seating import choosers_of
 from engine.bots.study import study_of
 from engine.bots.tree import Tree
+from engine.contract.asking import Ask
+from engine.contract.bots import Bots, Choosers
 from engine.words import fold, quote
 from schema.problems import Refused
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from engine import turns
-from engine.answering import Choosers
-from engine.game import AnyGame, Bots
-from engine.state import State
+from engine.contract import turns
+from engine.contract.bots import Choosers
+from engine.contract.game import AnyGame, Bots
+from engine.contract.state import State
 from schema.problems import Refused
 from schema.row import Row
 

@@ -7,14 +7,14 @@ from random import Random
 from statistics import fmean, median
 from typing import Any, NamedTuple
 
-from engine.answering import RANDOM, Choosers
-from engine.asking import CHANCE, Ask
 from engine.bots.seating import choosers_of, seat_players
 from engine.bots.value import Sighting, Value, learn
-from engine.game import AnyGame
+from engine.contract.asking import CHANCE, Ask
+from engine.contract.bots import RANDOM, Choosers
+from engine.contract.game import AnyGame
+from engine.contract.state import DRAWN, WON, State
 from engine.games import GAMES
 from engine.rulesets import game_for, thaw
-from engine.state import DRAWN, WON, State
 
 GLANCES = 4  # games that are watched row by row
 LONGEST = 300  # rounds of a game that is studied

@@ -6,12 +6,12 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from engine import turns
-from engine.asking import CHANCE, Ask, Unanswered
 from engine.bots.decision import Guess, Option
 from engine.bots.lookahead import Lookahead
 from engine.bots.seating import ROUND_CAP
 from engine.bots.study import share_of
+from engine.contract import turns
+from engine.contract.asking import CHANCE, Ask, Unanswered
 
 EXPLORATION = 0.9
 DEEPEST = 200

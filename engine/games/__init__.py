@@ -1,6 +1,6 @@
 """The registry. Nothing outside this folder asks which game it has."""
 
-from engine.game import AnyGame
+from engine.contract.game import AnyGame
 from engine.games.crystals.game import Crystals
 from engine.games.own.game import OwnGame
 from engine.games.race.game import Race

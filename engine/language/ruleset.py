@@ -6,11 +6,11 @@ from typing import Annotated, Any
 
 from pydantic import Field, field_validator
 
-from engine.actions import reserved_names
-from engine.language.names import Script
-from engine.language.parts import Code, Constant
-from engine.language.program import PLAY, Program
-from engine.language.values import Mistake
+from engine.contract.actions import reserved_names
+from engine.language.compile.program import PLAY, Program
+from engine.language.parts.declarations import Code, Constant
+from engine.language.parts.names import Script
+from engine.language.parts.values import Mistake
 from engine.words import fold, quote
 from schema.problems import Refused
 from schema.row import Name

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from engine.language.names import Names
-from engine.language.parts import ActionPart, AddedCard, CardPart, TrackPart, TriggerPart
-from engine.language.program import Program
-from engine.language.rows import label_of
-from engine.language.values import Unsure, guess
-from engine.language.world import World
-from engine.scene import Paragraph
+from engine.contract.picture import Paragraph
+from engine.language.compile.program import Program
+from engine.language.parts.declarations import ActionPart, AddedCard, CardPart, TrackPart, TriggerPart
+from engine.language.parts.names import Names
+from engine.language.parts.values import Unsure, guess
+from engine.language.record.rows import label_of
+from engine.language.run.state import ScriptState
 from engine.words import amount_of, count, listing
 from schema.row import Number
 
@@ -131,10 +131,10 @@ def appendix(program: Program) -> list[Paragraph]:
     ]
 
 
-def space_marks(names: Names, world: World) -> tuple[tuple[str, str], ...]:
+def space_marks(names: Names, state: ScriptState) -> tuple[tuple[str, str], ...]:
     shown = [
         values
-        for track, values in zip(names.tracks_per["space"], world.on_spaces, strict=True)
+        for track, values in zip(names.tracks_per["space"], state.on_spaces, strict=True)
         if track.chart
     ]
     marks = (

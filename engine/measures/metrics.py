@@ -4,10 +4,10 @@ from collections import Counter
 from operator import attrgetter
 from typing import NamedTuple
 
-from engine import turns
-from engine.game import AnyGame
+from engine.contract import turns
+from engine.contract.game import AnyGame
+from engine.contract.state import NOBODY, State, Tally
 from engine.replay import Replay
-from engine.state import NOBODY, State, Tally
 
 # A milestone keeps its own round fresh, and this many after it.
 AFTERGLOW = 2

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
 
+from engine.contract.state import DRAWN, WON
 from engine.measures.synopsis import minutes_by_round
 from engine.replay import Replay
-from engine.state import DRAWN, WON
 from schema.session import Details
 
 T = TypeVar("T")

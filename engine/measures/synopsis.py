@@ -3,11 +3,11 @@
 from itertools import accumulate, groupby, pairwise
 from operator import or_
 
+from engine.contract.state import LOST, NOBODY, UNTOLD, WON
 from engine.measures.metrics import Measures
 from engine.replay import Replay
 from engine.replay.step import Note
 from engine.replay.verdicts import VERDICT
-from engine.state import LOST, NOBODY, UNTOLD, WON
 from engine.words import count, listing
 
 # A longer gap between two entries is a break, not play.

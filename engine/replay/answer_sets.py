@@ -6,7 +6,7 @@ The mark begins the row's `value`, so every export carries it.
 import re
 from collections.abc import Iterable
 
-from engine.actions import COMMON_ACTIONS
+from engine.contract.actions import COMMON_ACTIONS
 from engine.replay.step import Logged, Step
 from schema.row import Row
 

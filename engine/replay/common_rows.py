@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from engine.actions import AFTER_STEPS, CHOICE, FREE_TEXT, NOTE_TAGS, SCALE
-from engine.cells import Cells
-from engine.game import Deed
+from engine.contract.actions import AFTER_STEPS, CHOICE, FREE_TEXT, NOTE_TAGS, SCALE
+from engine.contract.cells import Cells
+from engine.contract.game import Deed
+from engine.contract.state import NOBODY
 from engine.replay.answer_sets import FIRST_SET, in_set, set_of
 from engine.replay.seats import read_join, read_leave, read_seat
 from engine.replay.step import Rating
 from engine.replay.verdicts import read_end
 from engine.rulesets import game_for, name_of, resolve
 from engine.rulesets.toml_text import parse_toml
-from engine.state import NOBODY
 from engine.words import fold, quote, to_number
 from schema.limits import MAX_ROWS
 from schema.problems import Refused

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.cells import seats_called
-from engine.game import AnyGame
+from engine.contract.cells import seats_called
+from engine.contract.game import AnyGame
 from engine.replay.step import Logged
 from schema.row import Row
 from schema.session import Entry

@@ -6,7 +6,7 @@ log, and says how many of those steps it follows.
 
 from typing import NamedTuple
 
-from engine.actions import AFTER_STEPS
+from engine.contract.actions import AFTER_STEPS
 from engine.replay.step import Note, Step
 from engine.words import to_number
 from schema.problems import Finding

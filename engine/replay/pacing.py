@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from engine import turns
-from engine.game import Deed
-from engine.state import NOBODY
+from engine.contract import turns
+from engine.contract.game import Deed
+from engine.contract.state import NOBODY
 from engine.words import count, listing
 from schema.limits import MAX_ROUNDS
 
@@ -49,8 +49,8 @@ class Pacer:
         """Make it `seat`'s turn, for a row that is no part of that turn."""
         game, turn, had_rows = replay.game, self.turn, self._has_rows
         assert game.agenda
-        game.agenda.go_on(undoubted := replay.state.copy(), knows_the_round=False)
-        is_done = undoubted.seat == seat and game.turn_is_done(undoubted)
+        game.agenda.go_on(gone_on := replay.state.copy(), knows_the_round=False)
+        is_done = gone_on.seat == seat and game.turn_is_done(gone_on)
         self.enter_turn(replay, seat, written_round, Deed(lambda: None, needs_new_turn=is_done))
         self._has_rows = had_rows and turn == self.turn
 
@@ -83,7 +83,7 @@ class Pacer:
     def wrap_up(self, replay: "Replay", *, turn_too: bool = True, surely: bool = True) -> None:
         """Run what follows a row at once and asks nothing, as far as the end of the round."""
         game, state, agenda = replay.game, replay.state, replay.game.agenda
-        while agenda and not state.over and not agenda.is_in_doubt(state):
+        while agenda and not state.over and not agenda.is_unsure(state):
             if state.due:
                 if agenda.asks(state):
                     return

@@ -2,8 +2,8 @@
 
 import re
 
-from engine.actions import Action
-from engine.game import AnyGame
+from engine.contract.actions import Action
+from engine.contract.game import AnyGame
 from engine.words import fold, listing, shorten
 from schema.row import Row
 

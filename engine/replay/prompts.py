@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from engine.game import AnyGame, Deed
-from engine.offers import UNSEEN, Offer, Prompt, Question
+from engine.contract.game import AnyGame, Deed
+from engine.contract.offers import UNSEEN, Offer, Prompt, Question
+from engine.contract.state import NOBODY, State
+from engine.contract.story import joined, openly, secret
 from engine.replay.replay import Replay
 from engine.replay.score_order import yet_to_score
 from engine.replay.step import round_name
-from engine.state import NOBODY, State
-from engine.story import joined, openly, secret
 from schema.limits import MAX_ROUNDS
 
 EVERY_ANSWER = "\n"  # which no cell holds
@@ -70,7 +70,7 @@ def outlook(replay: Replay, *, face_down: bool = False, but: int = NOBODY) -> Ou
             prompts.append(replace(_prompt(prompting, other.state), heading=f"Or {state.names[seat]}"))
     news = [secret(step.text, step.open_text) for step in ahead.steps[told:]]
     news_in_one = joined([*news, *ahead.state.told.sentences])
-    shown = game.agenda.with_doubts_of(ahead.state, state) if game.agenda else ahead.state
+    shown = game.agenda.as_unsure_as(ahead.state, state) if game.agenda else ahead.state
     return Outlook(shown, [prompt for prompt in prompts if prompt.offers], news_in_one)
 
 

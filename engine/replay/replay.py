@@ -4,8 +4,10 @@ import copy
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, Self
 
-from engine.actions import Action
-from engine.game import AnyGame, Track
+from engine.contract.actions import Action
+from engine.contract.game import AnyGame, Track
+from engine.contract.state import NOBODY, State
+from engine.contract.story import Secret, Story, joined
 from engine.replay.history import fold_history
 from engine.replay.late_notes import Told, with_notes_in_place
 from engine.replay.pacing import Pacer
@@ -13,8 +15,6 @@ from engine.replay.rows import apply_row
 from engine.replay.score_order import rounds_to_write
 from engine.replay.step import Logged, Note, Rating, Step
 from engine.rulesets import game_for, thaw
-from engine.state import NOBODY, State
-from engine.story import Secret, Story, joined
 from schema.limits import MAX_TEXT
 from schema.problems import Finding, Refusal
 from schema.row import Number, Row

@@ -2,16 +2,16 @@
 
 from typing import TYPE_CHECKING
 
-from engine.actions import COMMON_ACTIONS, Action
-from engine.cells import Cells
-from engine.counting import UP_NEXT
-from engine.game import Deed
+from engine.contract.actions import COMMON_ACTIONS, Action
+from engine.contract.cells import Cells
+from engine.contract.counting import UP_NEXT
+from engine.contract.game import Deed
+from engine.contract.state import NOBODY, WON
+from engine.contract.story import secret
 from engine.replay.common_rows import READERS
 from engine.replay.step import Logged, Note
 from engine.replay.tracks import check_tracks, fit_tracks, take_tracks
 from engine.replay.up_next import play_up_to
-from engine.state import NOBODY, WON
-from engine.story import secret
 from engine.words import listing, quote, suggest
 from schema.limits import MAX_ROUNDS
 from schema.problems import Refused

@@ -6,10 +6,10 @@ called out of that order gets its round written in as it is entered.
 
 from collections.abc import Iterable, Iterator
 
-from engine.cells import seats_called
-from engine.game import AnyGame
+from engine.contract.cells import seats_called
+from engine.contract.game import AnyGame
+from engine.contract.state import NOBODY, State
 from engine.replay.step import Step
-from engine.state import NOBODY, State
 from schema.row import Row
 
 

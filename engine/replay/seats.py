@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from engine import turns
-from engine.actions import details_in
-from engine.cells import Cells, seats_called
-from engine.game import Deed
+from engine.contract import turns
+from engine.contract.actions import details_in
+from engine.contract.cells import Cells, seats_called
+from engine.contract.game import Deed
 from engine.words import count, fold
 
 if TYPE_CHECKING:

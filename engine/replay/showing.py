@@ -2,13 +2,13 @@
 
 from typing import NamedTuple, Self
 
-from engine.game import AnyGame
-from engine.offers import Offer
+from engine.contract.game import AnyGame
+from engine.contract.offers import Offer
+from engine.contract.picture import Scene
+from engine.contract.state import NOBODY, State
 from engine.replay.prompts import Outlook, outlook
 from engine.replay.replay import Replay
 from engine.replay.step import Step, round_name
-from engine.scene import Scene
-from engine.state import NOBODY, State
 
 ALL = "all"
 

@@ -3,9 +3,9 @@
 import datetime as dt
 from typing import NamedTuple
 
-from engine.actions import Action
-from engine.scene import Scene
-from engine.story import Shown, ShownInSecret
+from engine.contract.actions import Action
+from engine.contract.picture import Scene
+from engine.contract.story import Shown, ShownInSecret
 from schema.problems import Refusal
 from schema.row import Number, Row
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from engine.actions import Action
-from engine.cells import Cells
-from engine.game import Track
-from engine.state import NOBODY
-from engine.story import Flag
+from engine.contract.actions import Action
+from engine.contract.cells import Cells
+from engine.contract.game import Track
+from engine.contract.state import NOBODY
+from engine.contract.story import Flag
 from engine.words import quote, suggest
 from schema.row import Number, Row
 

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from engine.cells import Cells, seats_called
-from engine.counting import THE_END, UP_NEXT
-from engine.state import NOBODY, UNDECIDED
+from engine.contract.cells import Cells, seats_called
+from engine.contract.counting import THE_END, UP_NEXT
+from engine.contract.state import NOBODY, UNDECIDED
 from engine.words import fold, listing, quote
 from schema.problems import Refusal, Refused
 

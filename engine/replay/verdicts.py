@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from engine.cells import Cells
-from engine.game import Deed
-from engine.state import DRAWN, LOST, NOBODY, UNTOLD, WON
+from engine.contract.cells import Cells
+from engine.contract.game import Deed
+from engine.contract.state import DRAWN, LOST, NOBODY, UNTOLD, WON
 from engine.words import fold, listing
 
 if TYPE_CHECKING:

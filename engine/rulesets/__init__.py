@@ -10,13 +10,13 @@ from typing import Any
 from pydantic import ValidationError
 
 from engine.added.ruleset import AddedRules
-from engine.game import AnyGame
+from engine.contract.game import AnyGame
+from engine.contract.picture import Paragraph
 from engine.games import GAMES, STARTER_RULESET
 from engine.rulesets.additions import with_additions
 from engine.rulesets.differences import describe_change, setting_in_words
 from engine.rulesets.ideas import IDEAS, ideas_called
 from engine.rulesets.toml_text import parse_toml, write_toml
-from engine.scene import Paragraph
 from engine.words import fold, listing, quote, repeated, shorten, suggest
 from schema.limits import MAX_TEXT
 from schema.problems import Refusal, Refused

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from engine.language.parts import as_parts
+from engine.language.parts.declarations import as_parts
 from engine.rulesets.ideas import Idea
 from engine.words import fold, is_typo_of, quote, suggest
 from schema.problems import Refused

@@ -6,9 +6,9 @@ No pattern finds every name in free text. So without names it shows only what th
 import hashlib
 from collections.abc import Iterable
 
+from engine.contract.picture import Paragraph
 from engine.rulesets import bundled, game_for, lineage, rulebook_of
 from engine.rulesets.titles import game_title
-from engine.scene import Paragraph
 from engine.words import fold
 from logs.db.database import Database
 from logs.design.feedback import USUAL

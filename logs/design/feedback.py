@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
-from engine.actions import CHOICE, FREE_TEXT, SCALE
+from engine.contract.actions import CHOICE, FREE_TEXT, SCALE
 from engine.rulesets import name_of, thaw
 from engine.words import fold, quote
 from logs.db.database import Database, select

@@ -3,7 +3,7 @@
 from statistics import fmean
 
 from engine.lab.examination.words import FEWEST_WEIGHED, points
-from engine.lab.few_games import FEWEST, could_tell, differ
+from engine.lab.statistics.few_games import FEWEST, could_tell, differ
 from engine.measures.metrics import amount
 from engine.rulesets import bundled
 from engine.words import count, listing, shorten

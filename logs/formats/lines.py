@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from engine.actions import NOTE_TAGS
+from engine.contract.actions import NOTE_TAGS
 from engine.replay import Replay
 from engine.replay.prompts import outlook
 from engine.words import fold

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import NamedTuple
 
-from engine.game import AnyGame
+from engine.contract.game import AnyGame
 from engine.replay import Replay
 from engine.replay.score_order import with_its_round
 from engine.replay.step import Logged

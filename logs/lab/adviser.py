@@ -5,7 +5,7 @@ from collections import OrderedDict
 
 from loky import BrokenProcessPool
 
-from engine.lab.advice import what_else
+from engine.lab.advice.options import what_else
 from engine.lab.workers import Workers
 from engine.replay import Replay
 from logs.sessions.summary import fingerprint

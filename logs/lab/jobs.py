@@ -6,11 +6,14 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from engine.asking import BrokenRule
 from engine.bots.playout import check_line_up
-from engine.lab import chances, cure, experiment, what_if
+from engine.contract.asking import BrokenRule
+from engine.lab.advice import chances
+from engine.lab.advice.turning_points import session_stakes
+from engine.lab.cure import search as cure
 from engine.lab.examination.examine import examine
-from engine.lab.turning_points import session_stakes
+from engine.lab.experiments import versions as experiment
+from engine.lab.experiments import what_if
 from engine.lab.workers import Cancelled, Workers
 from engine.replay import replay_of
 from engine.rulesets import game_for, thaw

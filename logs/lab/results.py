@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from engine.asking import BrokenRule
 from engine.bots.playout import BOTS_VERSION, GAMES_PER_SEED, Outcome, play
-from engine.lab.statistics import METHOD
-from engine.lab.what_if import branch, continuation, rows_until
+from engine.contract.asking import BrokenRule
+from engine.lab.experiments.what_if import branch, continuation, rows_until
+from engine.lab.statistics.comparison import METHOD
 from engine.replay import Replay, replay_of
 from engine.rulesets import game_for, name_of, thaw
 from logs.db.database import Database, insert

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from engine.bots.playout import Outcome
-from engine.lab.statistics import METHOD, Scoreboard, scoreboards
+from engine.contract.state import NOBODY
+from engine.lab.statistics.comparison import METHOD, Scoreboard, scoreboards
 from engine.measures.metrics import FIGURES
 from engine.rulesets import game_for, thaw
-from engine.state import NOBODY
 from logs.db.database import Database
 from schema.lab import Estimate, LabRun, VersionResult
 

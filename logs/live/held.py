@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from engine.game import AnyGame
+from engine.contract.game import AnyGame
 from engine.replay import Replay
 from engine.replay.step import Logged
 from logs.formats.shorthand.vocabulary import vocabulary_of

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from engine.game import AnyGame
+from engine.contract.game import AnyGame
 from engine.replay import Replay
 from engine.replay.answer_sets import FIRST_SET, answer_sets, in_set, latest_answers, sender_of
 from engine.replay.history import fold_history

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from engine.bots.playout import BOTS_VERSION
 from engine.games import STARTER_RULESET
-from engine.lab.intervals import Sample
+from engine.lab.statistics.intervals import Sample
 from engine.measures.metrics import FIGURES
 from engine.rulesets import name_of, thaw
 from engine.words import listing

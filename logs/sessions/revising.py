@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from engine.game import AnyGame
+from engine.contract.game import AnyGame
 from engine.replay import replay_of
 from engine.replay.history import fold_entries, fold_history
 from engine.replay.step import Logged

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from engine.game import AnyGame
+from engine.contract.game import AnyGame
 from engine.replay.history import standing_rows
 from engine.replay.step import Logged
 from logs.formats.dates import dates_in

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from engine.contract.state import NOBODY
 from engine.measures.metrics import measure_replay
 from engine.measures.results import result_figures, timed_minutes
 from engine.measures.synopsis import minutes_by_round
@@ -11,7 +12,6 @@ from engine.replay import Replay, replay_of
 from engine.replay.answer_sets import answer_sets
 from engine.replay.step import Step
 from engine.rulesets import thaw
-from engine.state import NOBODY
 from logs.db.database import Connection, Fields, insert
 from logs.formats.exporting import game_name
 from logs.sessions.sources import Source, is_an_unclear_date, source_of

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from html import escape
 from itertools import groupby
 
+from engine.contract.picture import Paragraph
 from engine.lab.examination.words import answers, method
 from engine.replay import replay_of
 from engine.rulesets import Catalog, rulebook_of
-from engine.scene import Paragraph
 from engine.words import count
 from logs.db.database import Database, Fields
 from logs.design.disclosure import Disclosure, WithoutNames

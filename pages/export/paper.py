@@ -2,9 +2,9 @@
 
 from html import escape
 
-from engine.game import AnyGame
+from engine.contract.game import AnyGame
+from engine.contract.picture import Board
 from engine.rulesets import game_for, name_of
-from engine.scene import Board
 from engine.words import shorten
 from logs.formats.shorthand.cheat_sheet import cheat_sheet
 from logs.formats.shorthand.forms import is_listed

@@ -1,11 +1,11 @@
 """Tables of one session."""
 
-from engine.actions import NOTE_TAGS
+from engine.contract.actions import NOTE_TAGS
+from engine.contract.state import WON
 from engine.measures.metrics import Measures, figures_of
 from engine.measures.results import unsure_scores
 from engine.replay import Replay
 from engine.replay.step import round_name
-from engine.state import WON
 from pages.figures.tables import Cell, figure_name, html_table, replay_link
 from schema.session import Details
 

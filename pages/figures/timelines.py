@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from engine.contract.state import NOBODY
 from engine.measures.metrics import Measures
 from engine.measures.synopsis import spans
 from engine.replay import Replay
 from engine.replay.showing import Showing
-from engine.state import NOBODY
 from pages.figures.colours import LATE_SHADE, NEUTRAL, STALE_SHADE, player_colour
 from pages.figures.frame import Chart, Trace, chart, label, whole_ticks
 from schema.row import Number

@@ -2,9 +2,15 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from engine.lab.cure import cures_in
-from engine.lab.intervals import share_estimate
-from engine.lab.statistics import holds_for, late_games_in_words, share_in_words, wins_in_words, with_interval
+from engine.lab.cure.search import cures_in
+from engine.lab.statistics.comparison import (
+    holds_for,
+    late_games_in_words,
+    share_in_words,
+    wins_in_words,
+    with_interval,
+)
+from engine.lab.statistics.intervals import share_estimate
 from engine.measures.metrics import FIGURES, amount
 from engine.rulesets import game_for, name_of, thaw
 from engine.rulesets.differences import differences

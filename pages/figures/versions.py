@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from engine.lab.statistics import with_interval
+from engine.lab.statistics.comparison import with_interval
 from engine.measures.metrics import FIGURES
 from engine.words import count
 from logs.db.database import Fields

@@ -7,7 +7,7 @@ import streamlit as st
 from engine.bots.playout import usual_players
 from engine.bots.search import SEARCH
 from engine.bots.seating import can_search
-from engine.game import AnyGame
+from engine.contract.game import AnyGame
 from engine.measures.metrics import FIGURES, Figure
 from engine.rulesets import Catalog, look_up, name_of
 from pages.parts.address import from_address, in_address

@@ -4,9 +4,9 @@ import random
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from engine.game import AnyGame
+from engine.contract.game import AnyGame
+from engine.contract.offers import Offer, Prompt
 from engine.measures.synopsis import result_in_words
-from engine.offers import Offer, Prompt
 from engine.replay import Replay
 from engine.replay.prompts import MOST_ASKS_AHEAD, Tree, tree_of
 from engine.replay.showing import Showing

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.bots.seating import can_search
-from engine.lab.chances import chances_by_step
-from engine.lab.turning_points import deciding_moments, moments_by_step
+from engine.contract.picture import Board, Scene
+from engine.lab.advice.chances import chances_by_step
+from engine.lab.advice.turning_points import deciding_moments, moments_by_step
 from engine.measures.metrics import measure_replay
 from engine.replay import Replay
 from engine.replay.showing import ALL, Showing
-from engine.scene import Board, Scene
 from logs.live.held import held_in, may_tell_a_secret
 from pages.figures.colours import ink_on, player_colour
 from schema.choices import SessionStakes

@@ -9,15 +9,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 
-from engine.actions import Action
-from engine.asking import BrokenRule
 from engine.bots.playout import play, usual_players
-from engine.game import AnyGame
-from engine.language.program import PLAY
-from engine.offers import FACES, Offer, Question, choices
+from engine.contract.actions import Action
+from engine.contract.asking import BrokenRule
+from engine.contract.game import AnyGame
+from engine.contract.offers import FACES, Offer, Question, choices
+from engine.contract.state import NOBODY
+from engine.language.compile.program import PLAY
 from engine.replay import Replay
 from engine.replay.step import Logged
-from engine.state import NOBODY
 from logs.formats.shorthand.cheat_sheet import cheat_sheet, less_outcome
 from logs.live.held import telling_words
 from pages.web.table_view import offer_view

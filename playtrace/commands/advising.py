@@ -3,8 +3,8 @@
 from argparse import Namespace
 from typing import Any
 
-from engine.lab.advice import advise
-from engine.lab.what_if import rows_until
+from engine.lab.advice.options import advise
+from engine.lab.experiments.what_if import rows_until
 from engine.replay import Replay
 from engine.rulesets import game_for, thaw
 from playtrace.commands.reading import only_session

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from engine.bots.playout import CAVEAT, play
-from engine.lab.cure import passed_over, recommendation
-from engine.lab.experiment import caveats
-from engine.lab.statistics import (
+from engine.lab.cure.search import passed_over, recommendation
+from engine.lab.experiments.versions import caveats
+from engine.lab.statistics.comparison import (
     INTERVALS,
     holds_for,
     late_games_in_words,

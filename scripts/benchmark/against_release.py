@@ -15,7 +15,7 @@ BATCHES, GAMES = 40, 40
 # Plays a batch for each line that it reads, and prints its games a second.
 _PLAYER = f"""
 import sys, time
-from engine.lab.experiment import play
+from engine.lab.experiments.versions import play
 from engine.rulesets import bundled, game_for
 for line in sys.stdin:
     name, batch = line.split()

@@ -12,9 +12,9 @@ from engine.bots.lookahead import Lookahead
 from engine.bots.playout import play, table_of
 from engine.bots.study import study_of
 from engine.bots.tree import Tree
+from engine.contract.turns import next_turn
 from engine.lab.workers import Workers
 from engine.rulesets import game_for
-from engine.turns import next_turn
 from scripts.benchmark.bench import RULES, Bench, best_by_turns, report, seconds
 from scripts.benchmark.on_command_line import run_playtrace
 from scripts.benchmark.own_games import noughts, open_spiel

@@ -9,7 +9,7 @@ from functools import partial
 
 import psutil
 
-from engine.lab.experiment import compare, seeds_for
+from engine.lab.experiments.versions import compare, seeds_for
 from engine.lab.workers import Workers
 from engine.replay import Replay
 from engine.rulesets import bundled, game_for

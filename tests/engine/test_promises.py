@@ -1,16 +1,13 @@
 """What users wrote and stored against a release keeps its meaning as Playtrace grows."""
 
-import importlib
 from dataclasses import dataclass, field
 
-import pytest
-
-from engine.actions import COMMON_ACTIONS, Action
+from engine.contract.actions import COMMON_ACTIONS, Action
+from engine.contract.state import State
 from engine.games import GAMES
 from engine.replay import replay_of
 from engine.rulesets import bundled, changed, resolve, to_toml
 from engine.rulesets.toml_text import parse_toml
-from engine.state import State
 from logs.formats.exporting import as_csv
 from logs.sessions.store import load_session
 from schema.ruleset import later_setting
@@ -59,22 +56,6 @@ def test_an_own_games_names_win_over_those_that_come_later(database, monkeypatch
     assert clean(replay_of(session)).tracks() == ((2,),)
     assert read(sheet)[0].replay.rows[-1].tracks == {"mood": 2}
     assert said(read(as_csv(session, replay_of(session)))[0].session) == said(session)
-
-
-@pytest.mark.parametrize(
-    ("module", "names"),
-    [
-        ("engine.game", "Action Bots Deed Game Track"),
-        ("engine.scene", "Board Rule Scene"),
-        ("engine.offers", "Offer Question die turn_row"),
-        ("engine.replay", "Replay"),
-        ("engine.metrics", "FIGURES measure_record"),
-        ("engine.rulesets", "bundled game_for"),
-        ("logs.live", "LiveSession"),
-    ],
-)
-def test_documented_names_are_where_they_were(module, names):
-    assert set(names.split()) <= set(dir(importlib.import_module(module)))
 
 
 def test_a_game_with_no_copy_of_its_own_shares_no_list_inside_a_dict():

@@ -8,7 +8,7 @@ import pytest
 
 from engine.lab.examination.examine import examine
 from engine.lab.examination.words import answers
-from engine.lab.statistics import wins_in_words, with_interval
+from engine.lab.statistics.comparison import wins_in_words, with_interval
 from engine.lab.workers import Workers
 from engine.measures.metrics import FIGURES, measure_replay
 from engine.measures.results import result_figures

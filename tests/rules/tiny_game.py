@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from engine.game import Action, Bots, Deed, Game, Track
-from engine.offers import Offer, die, turn_row
-from engine.scene import Rule
-from engine.state import State
+from engine.contract.game import Action, Bots, Deed, Game, Track
+from engine.contract.offers import Offer, die, turn_row
+from engine.contract.picture import Paragraph
+from engine.contract.state import State
 from schema.ruleset import Ruleset, setting
 
 
@@ -86,4 +86,4 @@ class Climb(Game):
         state.heights[seat] = value
 
     def rulebook(self):
-        return [Rule("Winning", f"Throw a die and climb that far. The first to {self.rules.summit} wins.")]
+        return [Paragraph("Winning", f"Climb by a die. The first to {self.rules.summit} wins.")]

@@ -7,7 +7,8 @@ from playtrace.cli import main
 
 if __name__ == "__main__":
     sys.path[0] = str(APP_ROOT)
-    from engine.lab import confirmation, cure
+    from engine.lab.cure import confirmation
+    from engine.lab.cure import search as cure
     from engine.rulesets import changed
 
     changes = [{"heal_cost": 2}, {"steal_on_win": True, "crystal_income": "passive"}]

@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 
 from engine.bots.playout import play
-from engine.language.answers import JOINERS
+from engine.language.run.answers import JOINERS
 from engine.replay import Replay
 from engine.rulesets import bundled, game_for, resolve
 from scripts.browser import ROOT

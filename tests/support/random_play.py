@@ -1,6 +1,6 @@
 """Plays a game by picking among whatever the recorder is offered."""
 
-from engine.offers import ruled_out
+from engine.contract.offers import ruled_out
 from engine.replay import Replay
 from engine.replay.prompts import grown, outlook
 from engine.replay.step import Logged

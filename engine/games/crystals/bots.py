@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any, ClassVar
 
-from engine.answering import Choosers
-from engine.asking import ACTION, END_TURN, Answer, Ask
+from engine.contract.asking import ACTION, END_TURN, Answer, Ask
+from engine.contract.bots import Choosers
 from engine.games.crystals import spending
 from engine.games.crystals.cards import BATTLE, HEALING, JACK, SHIFT, SPRINT
 from engine.games.crystals.legal import BUY, HEAL, MOVE, STAY
@@ -32,19 +32,19 @@ class CrystalsBots(Choosers[CrystalsState]):
         self.shuffled = self.state.deck.copy()
 
     def play_turn(self) -> None:
-        table, answer = self.state, self.answer
-        if table.over:  # won by the claim that began the turn
-            self.write(STAY, table.seat)
+        state, answer = self.state, self.answer
+        if state.over:  # won by the claim that began the turn
+            self.write(STAY, state.seat)
         if self.is_watched:
             self.play_turn_with_trail()
             return
-        while step(table, answer):
+        while step(state, answer):
             pass
 
 
 class Stylist:
-    def __init__(self, table: CrystalsState, style: Style, rng: Random) -> None:
-        self.table, self.style, self.rng = table, style, rng
+    def __init__(self, state: CrystalsState, style: Style, rng: Random) -> None:
+        self.table, self.style, self.rng = state, style, rng
         self.goal: int | None = None  # of the move in hand
         self.moment = 0  # counts half rounds: before the move, and after it
         self.untried: list[str] = []  # the cards held as that moment began
@@ -62,25 +62,25 @@ class Stylist:
         return wanted if wanted in ask.options else ask.options[0]
 
     def _action(self, seat: int, options: Sequence[str]) -> str:
-        table, has_moved = self.table, END_TURN in options
-        if self.moment != (moment := 2 * table.round + has_moved):
-            self.moment, self.goal, self.untried = moment, None, table.hands[seat][::-1]
+        state, has_moved = self.table, END_TURN in options
+        if self.moment != (moment := 2 * state.round + has_moved):
+            self.moment, self.goal, self.untried = moment, None, state.hands[seat][::-1]
         elif self.goal is not None:
             return MOVE
         while self.untried:
             if (card := self.untried.pop()) in options and self._is_worth_playing(seat, card):
                 return card
-        if HEAL in options and table.health[seat] <= WEAK:
+        if HEAL in options and state.health[seat] <= WEAK:
             return HEAL
-        if BUY in options and len(table.hands[seat]) < FULL_HAND:
+        if BUY in options and len(state.hands[seat]) < FULL_HAND:
             return BUY
         if has_moved:
             return END_TURN
-        here, goal = table.tile[seat], self.style(table, seat, self.rng)
+        here, goal = state.tile[seat], self.style(state, seat, self.rng)
         if goal == here:
             return STAY
         self.goal = goal
-        far = table.hands[seat] and not table.sprinting and (goal == FLEE or table.grid.steps[here][goal] > 4)
+        far = state.hands[seat] and not state.sprinting and (goal == FLEE or state.grid.steps[here][goal] > 4)
         return (far and self._first_of((SPRINT,), seat, options)) or MOVE
 
     def _is_worth_playing(self, seat: int, card: str) -> bool:
@@ -100,23 +100,23 @@ class Stylist:
         return next((held[effect] for effect in effects if effect in held), None) if held else None
 
     def _destination(self, seat: int, options: Sequence[int]) -> int:
-        table, goal, self.goal = self.table, self.goal, None
+        state, goal, self.goal = self.table, self.goal, None
         if goal is None:  # somebody else chose to move
-            goal = self.style(table, seat, self.rng)
+            goal = self.style(state, seat, self.rng)
         if goal in options:
             return goal
-        free = set(options).difference(table.tile[:seat], table.tile[seat + 1 :]) or set(options)
+        free = set(options).difference(state.tile[:seat], state.tile[seat + 1 :]) or set(options)
         if goal != FLEE:
             return self.nearest(goal, free)
-        threats = [table.grid.steps[table.tile[other]] for other in table.opponents(seat)]
+        threats = [state.grid.steps[state.tile[other]] for other in state.opponents(seat)]
         return max(sorted(free), key=lambda tile: min([steps[tile] for steps in threats] or [0]))
 
     def nearest(self, goal: int, free: set[int]) -> int:
         return next(filter(free.__contains__, self.table.grid.nearest_first(goal)))
 
     def _refuge(self, tiles: Sequence[int]) -> int:
-        table = self.table
+        state = self.table
         good = [
-            t for t in tiles if t in table.crystals or t in table.energy_tiles or t in table.healing_tiles
+            t for t in tiles if t in state.crystals or t in state.energy_tiles or t in state.healing_tiles
         ]
         return self.rng.choice(good or tiles)

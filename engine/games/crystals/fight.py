@@ -9,7 +9,7 @@ from engine.games.crystals.income import change_health, collect_on_landing
 from engine.games.crystals.movement import place
 from engine.games.crystals.spending import count_as_played, discard
 from engine.games.crystals.state import FIGHTING, CrystalsState, Fight, Retreat
-from engine.language.values import Unsure
+from engine.language.parts.values import Unsure
 
 
 class Verdict(NamedTuple):
@@ -18,45 +18,45 @@ class Verdict(NamedTuple):
     totals: tuple[int, int] | None = None  # the attacker's first; None if a King decided
 
 
-def engage(table: CrystalsState, fight: Fight, card: str | None, defender_card: str | None) -> Fight:
+def engage(state: CrystalsState, fight: Fight, card: str | None, defender_card: str | None) -> Fight:
     """Put cards in force. A tie and its re-rolls are one fight."""
-    was_bare = not table.fought or (fight.card is None and fight.defender_card is None)
-    if not table.fought:
-        table.fought = True
-        table.spend_turn_on(FIGHTING)
-        table.tally.fights += 1
-        table.tally.bare_fights += 1
-    fight = table.fight = Fight(
+    was_bare = not state.fought or (fight.card is None and fight.defender_card is None)
+    if not state.fought:
+        state.fought = True
+        state.spend_turn_on(FIGHTING)
+        state.tally.fights += 1
+        state.tally.bare_fights += 1
+    fight = state.fight = Fight(
         fight.defender,
-        put_in_force(table, table.seat, card, fight.card),
-        put_in_force(table, fight.defender, defender_card, fight.defender_card),
-        table.step,
+        put_in_force(state, state.seat, card, fight.card),
+        put_in_force(state, fight.defender, defender_card, fight.defender_card),
+        state.step,
         fight.bonuses,
     )
     if was_bare and (fight.card or fight.defender_card):
-        table.tally.bare_fights -= 1
+        state.tally.bare_fights -= 1
     return fight
 
 
-def put_in_force(table: CrystalsState, seat: int, card: str | None, earlier: str | None) -> str | None:
+def put_in_force(state: CrystalsState, seat: int, card: str | None, earlier: str | None) -> str | None:
     if card is None or earlier is not None:
         return earlier
-    discard(table, seat, card)
-    if card != UNSEEN_CARD and table.effect(card) not in BATTLE:
+    discard(state, seat, card)
+    if card != UNSEEN_CARD and state.effect(card) not in BATTLE:
         return None
-    count_as_played(table, seat, card)
+    count_as_played(state, seat, card)
     return card
 
 
-def judge(table: CrystalsState, fight: Fight, roll: int | None, defender_roll: int | None) -> Verdict | None:
+def judge(state: CrystalsState, fight: Fight, roll: int | None, defender_roll: int | None) -> Verdict | None:
     """What the dice and cards decide; None if too little of them is known."""
-    effects, mine, theirs = table.cards.effects, fight.card or "", fight.defender_card or ""
+    effects, mine, theirs = state.cards.effects, fight.card or "", fight.defender_card or ""
     mine, theirs = effects.get(mine, mine), effects.get(theirs, theirs)
-    least = table.rules.minimum_damage
+    least = state.rules.minimum_damage
     if UNSEEN_CARD in (mine, theirs):
         return None
     if (mine == KING) != (theirs == KING):
-        loser, die = (fight.defender, roll) if mine == KING else (table.seat, defender_roll)
+        loser, die = (fight.defender, roll) if mine == KING else (state.seat, defender_roll)
         return Verdict(loser, None if die is None else max(die, least))
     bonus, defender_bonus = fight.bonuses
     if roll is None or defender_roll is None or type(bonus) is Unsure or type(defender_bonus) is Unsure:
@@ -66,38 +66,38 @@ def judge(table: CrystalsState, fight: Fight, roll: int | None, defender_roll: i
     if attack == defence:
         return Verdict(None, 0, (attack, defence))
     return Verdict(
-        fight.defender if attack > defence else table.seat,
+        fight.defender if attack > defence else state.seat,
         max(abs(attack - defence), least),
         (attack, defence),
     )
 
 
-def settle(table: CrystalsState, fight: Fight, loser: int, health: int, noted: int | None = None) -> None:
+def settle(state: CrystalsState, fight: Fight, loser: int, health: int, noted: int | None = None) -> None:
     """End the fight with the loser at this health. `noted` is the table's word for it after added rules."""
-    attacker = table.seat
+    attacker = state.seat
     winner = fight.defender if loser == attacker else attacker
-    tile = table.tile[winner]
-    table.fight = None
-    if table.added:
-        table.added.after_fight(table, winner, loser, table.health[loser] - health, noted)
-    change_health(table, loser, health - table.health[loser])
-    table.sitting[loser].pop(tile, None)
-    table.walked_off.pop((loser, tile), None)
-    table.beaten_by[loser] = winner
-    table.credit("Fights won", winner)
-    table.credit("Fights lost", loser)
-    if table.rules.steal_on_win and table.held[loser]:
-        hand_over(table, loser, winner, 1)
+    tile = state.tile[winner]
+    state.fight = None
+    if state.added:
+        state.added.after_fight(state, winner, loser, state.health[loser] - health, noted)
+    change_health(state, loser, health - state.health[loser])
+    state.sitting[loser].pop(tile, None)
+    state.walked_off.pop((loser, tile), None)
+    state.beaten_by[loser] = winner
+    state.credit("Fights won", winner)
+    state.credit("Fights lost", loser)
+    if state.rules.steal_on_win and state.held[loser]:
+        hand_over(state, loser, winner, 1)
     if health:
-        place(table, loser, UNKNOWN, table.rules.retreat_distance)
-        table.retreat = Retreat(loser, tile)
+        place(state, loser, UNKNOWN, state.rules.retreat_distance)
+        state.retreat = Retreat(loser, tile)
     else:
-        fall(table, loser, winner, tile)
-    if not table.added:  # otherwise this follows the triggers
-        close_fight(table, winner)
+        fall(state, loser, winner, tile)
+    if not state.added:  # otherwise this follows the triggers
+        close_fight(state, winner)
 
 
-def close_fight(table: CrystalsState, winner: int) -> None:
-    check_win(table)
-    if winner == table.seat and not table.over:
-        collect_on_landing(table)
+def close_fight(state: CrystalsState, winner: int) -> None:
+    check_win(state)
+    if winner == state.seat and not state.over:
+        collect_on_landing(state)

@@ -4,14 +4,18 @@ from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Any
 
-from engine.actions import Action
 from engine.added.game import WithAdditions
-from engine.asking import Answer
-from engine.cells import Cells
-from engine.counting import PLACE
-from engine.game import LATE_OPTIONS, AnyGame, Bots, Deed, Game, Track
+from engine.contract.actions import Action
+from engine.contract.asking import Answer
+from engine.contract.cells import Cells
+from engine.contract.counting import PLACE
+from engine.contract.game import LATE_OPTIONS, AnyGame, Bots, Deed, Game, Track
+from engine.contract.offers import Offer
+from engine.contract.picture import Board, Breakdown, ByRound, Odds, Paragraph, Scene
+from engine.contract.state import Tally
+from engine.contract.story import Flag
 from engine.games.crystals import income, legal, picture, sampling, spending
-from engine.games.crystals.added.agenda import CrystalsAdditions
+from engine.games.crystals.added.additions import CrystalsAdditions
 from engine.games.crystals.added.bots import AddedCrystalsBots
 from engine.games.crystals.bots import CrystalsBots
 from engine.games.crystals.cards import UNSEEN_CARD
@@ -25,11 +29,7 @@ from engine.games.crystals.ruleset import CrystalsRules
 from engine.games.crystals.script import BATTLE_CARD, deck_of
 from engine.games.crystals.state import ACTIVITIES, MOVING, CrystalsState, CrystalsTally
 from engine.games.crystals.step import step
-from engine.language.rows import PHRASE, cells_of, secret_cells
-from engine.offers import Offer
-from engine.scene import Board, Breakdown, ByRound, Odds, Paragraph, Scene
-from engine.state import Tally
-from engine.story import Flag
+from engine.language.record.rows import PHRASE, cells_of, secret_cells
 from engine.words import count, quote
 from schema.problems import Refused
 from schema.row import Number
@@ -181,7 +181,7 @@ class Crystals(Game[CrystalsRules, CrystalsState]):
         )
 
     def read_seat(self, cells: Cells) -> str | None:
-        read_tile(self.new_state(), cells, "to", vague=False)
+        read_tile(self.new_state(), cells, "to", or_kind=False)
         return cells.clean["to"] if cells.clean.get("to") in self.grid.names else None
 
     def add_player(self, state: CrystalsState, place: str | None) -> None:

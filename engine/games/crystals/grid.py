@@ -7,10 +7,10 @@ from functools import cached_property, lru_cache
 
 from engine.words import fold
 
-# A known tile is its index on the grid. These stand for less than that, vaguest last.
+# A known tile is its index on the grid. These stand for less than that, the least known last.
 SOME_ENERGY, SOME_HEALING, UNKNOWN = -1, -2, -3
-VAGUE_CELLS = {SOME_ENERGY: "$", SOME_HEALING: "heal"}
-_VAGUE_WORDS = {
+SOME_TILE_CELLS = {SOME_ENERGY: "$", SOME_HEALING: "heal"}
+_SOME_TILE_WORDS = {
     SOME_ENERGY: "some $ tile",
     SOME_HEALING: "some healing station",
     UNKNOWN: "an unrecorded tile",
@@ -55,7 +55,7 @@ class Grid:
         return self.at(ord(match[1]) - 96, int(match[2])) if match else None
 
     def say(self, tile: int) -> str:
-        return self.names[tile] if tile >= 0 else _VAGUE_WORDS[tile]
+        return self.names[tile] if tile >= 0 else _SOME_TILE_WORDS[tile]
 
     def nearest_first(self, tile: int) -> list[int]:
         if tile not in self._nearest_first:

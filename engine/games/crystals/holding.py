@@ -7,94 +7,94 @@ from engine.words import count, listing
 BY_CRYSTALS, BY_SURVIVAL = "holding the crystals", "being the last one standing"
 
 
-def claim(table: CrystalsState, seat: int, tile: int) -> None:
-    table.held[seat] += 1
-    table.claimed_on[seat] = tile
-    if table.story:
-        table.story.say(f"{table.names[seat]} takes the crystal on {table.grid.say(tile)}.", "claim", seat)
-    if tile in table.crystals:
-        lift_crystal(table, tile)
+def claim(state: CrystalsState, seat: int, tile: int) -> None:
+    state.held[seat] += 1
+    state.claimed_on[seat] = tile
+    if state.story:
+        state.story.say(f"{state.names[seat]} takes the crystal on {state.grid.say(tile)}.", "claim", seat)
+    if tile in state.crystals:
+        lift_crystal(state, tile)
     else:
-        table.unplaced -= 1
-    if seat == table.seat:
-        table.spend_turn_on(CLAIMING)
-    note_change_of_hands(table)
-    if table.added:
-        table.added.queue(table, "claims", seat)
+        state.unplaced -= 1
+    if seat == state.seat:
+        state.spend_turn_on(CLAIMING)
+    note_change_of_hands(state)
+    if state.added:
+        state.added.queue(state, "claims", seat)
 
 
-def lift_crystal(table: CrystalsState, tile: int) -> None:
-    table.crystals.remove(tile)
-    for seat, counts in enumerate(table.sitting):
+def lift_crystal(state: CrystalsState, tile: int) -> None:
+    state.crystals.remove(tile)
+    for seat, counts in enumerate(state.sitting):
         counts.pop(tile, None)
-        table.walked_off.pop((seat, tile), None)
+        state.walked_off.pop((seat, tile), None)
 
 
-def note_change_of_hands(table: CrystalsState) -> None:
-    table.tally.milestone = True
-    if table.late_round is None and not table.crystals and not table.unplaced:
-        table.late_round = table.round + 1
+def note_change_of_hands(state: CrystalsState) -> None:
+    state.tally.milestone = True
+    if state.late_round is None and not state.crystals and not state.unplaced:
+        state.late_round = state.round + 1
 
 
-def hand_over(table: CrystalsState, giver: int, taker: int, amount: int) -> None:
-    table.held[giver] -= amount
-    table.held[taker] += amount
-    note_change_of_hands(table)
-    if table.story:
-        table.story.say(
-            f"{table.names[taker]} takes {count(amount, 'crystal')} from {table.names[giver]}.",
+def hand_over(state: CrystalsState, giver: int, taker: int, amount: int) -> None:
+    state.held[giver] -= amount
+    state.held[taker] += amount
+    note_change_of_hands(state)
+    if state.story:
+        state.story.say(
+            f"{state.names[taker]} takes {count(amount, 'crystal')} from {state.names[giver]}.",
             "claim",
             taker,
         )
 
 
-def fall(table: CrystalsState, seat: int, victor: int | None, tile: int) -> None:
-    table.fallen[seat] = Fall(table.energy[seat], tuple(table.hands[seat]), table.held[seat], victor, tile)
-    is_news, table.out[seat] = not table.out[seat], True
-    table.tile[seat] = UNKNOWN
-    table.energy[seat] = 0
-    table.discards += table.hands[seat]
-    table.hands[seat] = []
-    table.sitting[seat] = {}
-    table.tally.milestone = True
-    table.first_fall = table.round if table.first_fall is None else table.first_fall
-    if table.story and is_news:
-        table.story.say(f"{table.names[seat]} is out.", "out", seat)
-    if table.added:
-        table.added.after_fall(table, seat)
-    if not (crystals := table.held[seat]):
+def fall(state: CrystalsState, seat: int, victor: int | None, tile: int) -> None:
+    state.fallen[seat] = Fall(state.energy[seat], tuple(state.hands[seat]), state.held[seat], victor, tile)
+    is_news, state.out[seat] = not state.out[seat], True
+    state.tile[seat] = UNKNOWN
+    state.energy[seat] = 0
+    state.discards += state.hands[seat]
+    state.hands[seat] = []
+    state.sitting[seat] = {}
+    state.tally.milestone = True
+    state.first_fall = state.round if state.first_fall is None else state.first_fall
+    if state.story and is_news:
+        state.story.say(f"{state.names[seat]} is out.", "out", seat)
+    if state.added:
+        state.added.after_fall(state, seat)
+    if not (crystals := state.held[seat]):
         return
-    fate = table.rules.fallen_crystals
+    fate = state.rules.fallen_crystals
     if fate == "to_winner" and victor is not None:
-        hand_over(table, seat, victor, crystals)
+        hand_over(state, seat, victor, crystals)
         return
-    table.held[seat] = 0
+    state.held[seat] = 0
     if fate != "lost":
-        _drop(table, crystals, tile)
-    elif table.story:
-        table.story.say(f"The game loses {count(crystals, 'crystal')}.")
+        _drop(state, crystals, tile)
+    elif state.story:
+        state.story.say(f"The game loses {count(crystals, 'crystal')}.")
 
 
-def _drop(table: CrystalsState, crystals: int, tile: int) -> None:
-    nearby = table.grid.nearest_first(tile) if tile >= 0 else []
-    taken = table.closed.union(table.tile, table.crystals)
+def _drop(state: CrystalsState, crystals: int, tile: int) -> None:
+    nearby = state.grid.nearest_first(tile) if tile >= 0 else []
+    taken = state.closed.union(state.tile, state.crystals)
     spots = [spot for spot in nearby if spot not in taken][:crystals]
-    table.crystals += spots
-    table.unplaced += crystals - len(spots)
-    if table.story:
-        where = listing(map(table.grid.say, spots)) or "unrecorded tiles"
-        table.story.say(f"{count(crystals, 'crystal')} {'drops' if crystals == 1 else 'drop'} on {where}.")
+    state.crystals += spots
+    state.unplaced += crystals - len(spots)
+    if state.story:
+        where = listing(map(state.grid.say, spots)) or "unrecorded tiles"
+        state.story.say(f"{count(crystals, 'crystal')} {'drops' if crystals == 1 else 'drop'} on {where}.")
 
 
-def check_win(table: CrystalsState) -> None:
-    if table.added and table.added.holds_back_the_end(table):
+def check_win(state: CrystalsState) -> None:
+    if state.added and state.added.holds_back_the_end(state):
         return
-    most = max(table.held)
-    living = table.out.count(False)
-    if most >= table.rules.crystals_to_win:
-        table.win(table.held.index(most), BY_CRYSTALS)
-    elif living == 1 and len(table.out) > 1:
-        table.win(table.out.index(False), BY_SURVIVAL)
-    elif table.won_by in (BY_CRYSTALS, BY_SURVIVAL, ""):
-        table.reopen()
-        table.over = living == 0
+    most = max(state.held)
+    living = state.out.count(False)
+    if most >= state.rules.crystals_to_win:
+        state.win(state.held.index(most), BY_CRYSTALS)
+    elif living == 1 and len(state.out) > 1:
+        state.win(state.out.index(False), BY_SURVIVAL)
+    elif state.won_by in (BY_CRYSTALS, BY_SURVIVAL, ""):
+        state.reopen()
+        state.over = living == 0

@@ -9,97 +9,97 @@ from engine.words import count
 HOLDER_BEADS = 2
 
 
-def begin_turn(table: CrystalsState, again: bool) -> None:
-    seat, rules = table.seat, table.rules
-    tile = table.origin = table.tile[seat]
-    table.moved = table.stayed = table.fought = table.sprinting = False
-    table.reach = table.landing = table.fight = table.retreat = None
+def begin_turn(state: CrystalsState, again: bool) -> None:
+    seat, rules = state.seat, state.rules
+    tile = state.origin = state.tile[seat]
+    state.moved = state.stayed = state.fought = state.sprinting = False
+    state.reach = state.landing = state.fight = state.retreat = None
     if again:
         return
-    if table.claimed_on:
-        table.claimed_on.pop(seat, None)
-    if 0 < rules.sudden_death_round <= table.round and table.health[seat] > 1:
-        change_health(table, seat, -1)
-        if table.story:
-            left = table.in_words(seat, HEALTH, table.health[seat])
-            table.story.say(f"Sudden death takes {table.names[seat]} to {left}.")
-    if tile in table.crystals:
-        _sit(table, seat, tile)
-        if table.over:
+    if state.claimed_on:
+        state.claimed_on.pop(seat, None)
+    if 0 < rules.sudden_death_round <= state.round and state.health[seat] > 1:
+        change_health(state, seat, -1)
+        if state.story:
+            left = state.in_words(seat, HEALTH, state.health[seat])
+            state.story.say(f"Sudden death takes {state.names[seat]} to {left}.")
+    if tile in state.crystals:
+        _sit(state, seat, tile)
+        if state.over:
             return
-    table.paid[seat] = _collect(table, seat) != (0, 0)
-    if table.held[seat] and rules.crystal_income in ("passive", "per_crystal"):
-        crystals = table.held[seat] if rules.crystal_income == "per_crystal" else 1
-        _gain_beads(table, seat, HOLDER_BEADS * crystals, " from crystals")
+    state.paid[seat] = _collect(state, seat) != (0, 0)
+    if state.held[seat] and rules.crystal_income in ("passive", "per_crystal"):
+        crystals = state.held[seat] if rules.crystal_income == "per_crystal" else 1
+        _gain_beads(state, seat, HOLDER_BEADS * crystals, " from crystals")
 
 
-def count_tile_named_late(table: CrystalsState) -> None:
+def count_tile_named_late(state: CrystalsState) -> None:
     """Sitting and income for a tile that was unknown when the turn began."""
-    seat = table.seat
-    if table.tile[seat] in table.crystals:
-        _sit(table, seat, table.tile[seat])
-    if not table.over:
-        collect_on_landing(table)
+    seat = state.seat
+    if state.tile[seat] in state.crystals:
+        _sit(state, seat, state.tile[seat])
+    if not state.over:
+        collect_on_landing(state)
 
 
-def _sit(table: CrystalsState, seat: int, tile: int) -> None:
-    turns = table.sitting[seat][tile] = table.sitting[seat].get(tile, 0) + 1
-    if turns >= table.rules.turns_to_claim:
-        claim(table, seat, tile)
-        check_win(table)
-    elif table.story:
-        table.story.say(f"{table.names[seat]} counts {turns} of {table.rules.turns_to_claim} on the crystal.")
+def _sit(state: CrystalsState, seat: int, tile: int) -> None:
+    turns = state.sitting[seat][tile] = state.sitting[seat].get(tile, 0) + 1
+    if turns >= state.rules.turns_to_claim:
+        claim(state, seat, tile)
+        check_win(state)
+    elif state.story:
+        state.story.say(f"{state.names[seat]} counts {turns} of {state.rules.turns_to_claim} on the crystal.")
 
 
-def collect_on_landing(table: CrystalsState) -> None:
+def collect_on_landing(state: CrystalsState) -> None:
     """A turn pays once at most."""
-    seat = table.seat
-    if not table.paid[seat] and (gain := _collect(table, seat)) != (0, 0):
-        table.paid[seat] = True
-        table.landing = Landing(*gain, table.step)
+    seat = state.seat
+    if not state.paid[seat] and (gain := _collect(state, seat)) != (0, 0):
+        state.paid[seat] = True
+        state.landing = Landing(*gain, state.step)
 
 
-def _collect(table: CrystalsState, seat: int) -> tuple[int, int]:
+def _collect(state: CrystalsState, seat: int) -> tuple[int, int]:
     """Gives the beads and the health that the player's tile paid."""
-    tile = table.tile[seat]
-    if tile in table.energy_tiles:
-        beads = HOLDER_BEADS if table.held[seat] and table.rules.crystal_income == "station" else 1
-        _gain_beads(table, seat, beads)
+    tile = state.tile[seat]
+    if tile in state.energy_tiles:
+        beads = HOLDER_BEADS if state.held[seat] and state.rules.crystal_income == "station" else 1
+        _gain_beads(state, seat, beads)
         return beads, 0
-    if tile in table.healing_tiles and table.health[seat] < table.rules.max_health:
-        return 0, mend(table, seat, 1)
-    if tile == UNKNOWN and seat in table.last_seen:  # any other unknown tile is a starting corner
-        if table.rules.energy_tiles:
-            table.may_be_more |= {(seat, ENERGY)}
-        if table.rules.healing_tiles:
-            table.may_have_healed(seat)
+    if tile in state.healing_tiles and state.health[seat] < state.rules.max_health:
+        return 0, mend(state, seat, 1)
+    if tile == UNKNOWN and seat in state.last_seen:  # any other unknown tile is a starting corner
+        if state.rules.energy_tiles:
+            state.may_be_more |= {(seat, ENERGY)}
+        if state.rules.healing_tiles:
+            state.may_have_healed(seat)
     return 0, 0
 
 
-def _gain_beads(table: CrystalsState, seat: int, beads: int, source: str = "") -> None:
-    table.energy[seat] += beads
-    if table.story:
-        held = table.in_words(seat, ENERGY, table.energy[seat])
-        table.story.say(f"{table.names[seat]} gains {count(beads, 'bead')}{source} and has {held}.")
+def _gain_beads(state: CrystalsState, seat: int, beads: int, source: str = "") -> None:
+    state.energy[seat] += beads
+    if state.story:
+        held = state.in_words(seat, ENERGY, state.energy[seat])
+        state.story.say(f"{state.names[seat]} gains {count(beads, 'bead')}{source} and has {held}.")
 
 
-def mend(table: CrystalsState, seat: int, amount: int) -> int:
-    gain = max(0, min(amount, table.rules.max_health - table.health[seat]))
-    change_health(table, seat, gain)
-    if table.story:
-        if amount >= table.rules.max_health:
-            table.damage_unknown.discard(seat)
-        table.story.say(
-            f"{table.names[seat]} heals {gain} and is at {table.in_words(seat, HEALTH, table.health[seat])}."
+def mend(state: CrystalsState, seat: int, amount: int) -> int:
+    gain = max(0, min(amount, state.rules.max_health - state.health[seat]))
+    change_health(state, seat, gain)
+    if state.story:
+        if amount >= state.rules.max_health:
+            state.damage_unknown.discard(seat)
+        state.story.say(
+            f"{state.names[seat]} heals {gain} and is at {state.in_words(seat, HEALTH, state.health[seat])}."
         )
     return gain
 
 
-def change_health(table: CrystalsState, seat: int, change: int) -> None:
-    table.health[seat] += change
+def change_health(state: CrystalsState, seat: int, change: int) -> None:
+    state.health[seat] += change
     if change > 0:
-        table.tally.healed += change
-        if table.may_be_more and table.health[seat] >= table.rules.max_health:
-            table.may_be_more -= {(seat, HEALTH)}
+        state.tally.healed += change
+        if state.may_be_more and state.health[seat] >= state.rules.max_health:
+            state.may_be_more -= {(seat, HEALTH)}
     else:
-        table.tally.lost -= change
+        state.tally.lost -= change

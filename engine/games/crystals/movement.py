@@ -7,66 +7,66 @@ from engine.games.crystals.income import collect_on_landing
 from engine.games.crystals.state import MOVING, STAYING, CrystalsState, Fight
 
 
-def place(table: CrystalsState, seat: int, tile: int, most_steps: int) -> None:
+def place(state: CrystalsState, seat: int, tile: int, most_steps: int) -> None:
     """Put a token on a tile. Leaving a crystal may cost its count."""
-    before = table.tile[seat]
-    if tile != before and table.sitting[seat] and table.rules.leaving_resets:
-        lost = table.sitting[seat].pop(before, 0)
-        table.walked_off[seat, before] = table.walked_off.get((seat, before), 0) + lost
+    before = state.tile[seat]
+    if tile != before and state.sitting[seat] and state.rules.leaving_resets:
+        lost = state.sitting[seat].pop(before, 0)
+        state.walked_off[seat, before] = state.walked_off.get((seat, before), 0) + lost
     if tile < 0:
-        anchor, steps = (before, 0) if before >= 0 else table.last_seen.get(seat, (before, 0))
-        table.last_seen[seat] = anchor, steps + most_steps
-    table.tile[seat] = tile
-    if table.slipped:
-        table.slipped.pop(seat, None)
+        anchor, steps = (before, 0) if before >= 0 else state.last_seen.get(seat, (before, 0))
+        state.last_seen[seat] = anchor, steps + most_steps
+    state.tile[seat] = tile
+    if state.slipped:
+        state.slipped.pop(seat, None)
 
 
-def stay(table: CrystalsState) -> None:
-    table.stayed = True
-    table.spend_turn_on(STAYING)
-    if table.story:
-        tile = table.tile[table.seat]
-        table.story.say(
-            f"{table.names[table.seat]} stays{f' on {table.grid.say(tile)}' if tile >= 0 else ''}."
+def stay(state: CrystalsState) -> None:
+    state.stayed = True
+    state.spend_turn_on(STAYING)
+    if state.story:
+        tile = state.tile[state.seat]
+        state.story.say(
+            f"{state.names[state.seat]} stays{f' on {state.grid.say(tile)}' if tile >= 0 else ''}."
         )
-    if table.added:
-        table.added.after_action(table, "stay")
+    if state.added:
+        state.added.after_action(state, "stay")
 
 
-def move(table: CrystalsState, tile: int, reach: int | None) -> None:
-    seat = table.seat
-    start = table.tile[seat]
-    table.origin, table.reach = start, reach
-    walk(table, tile)
-    defender = table.standing_on(tile, seat) if tile != start and table.tile.count(tile) > 1 else None
+def move(state: CrystalsState, tile: int, reach: int | None) -> None:
+    seat = state.seat
+    start = state.tile[seat]
+    state.origin, state.reach = start, reach
+    walk(state, tile)
+    defender = state.standing_on(tile, seat) if tile != start and state.tile.count(tile) > 1 else None
     if defender is None:
-        collect_on_landing(table)
+        collect_on_landing(state)
     else:
-        table.fight = Fight(defender, step=table.step)
-    if table.added:
-        table.added.after_walk(table, has_walked=True)
+        state.fight = Fight(defender, step=state.step)
+    if state.added:
+        state.added.after_walk(state, has_walked=True)
 
 
-def open_tiles(table: CrystalsState, reach: int) -> Sequence[int]:
+def open_tiles(state: CrystalsState, reach: int) -> Sequence[int]:
     """Where a move may end. A player with no open tile in reach remains where they are."""
-    tiles = table.grid.within(here := table.tile[table.seat], reach)
-    return ([tile for tile in tiles if tile not in table.closed] or [here]) if table.closed else tiles
+    tiles = state.grid.within(here := state.tile[state.seat], reach)
+    return ([tile for tile in tiles if tile not in state.closed] or [here]) if state.closed else tiles
 
 
-def walk(table: CrystalsState, tile: int) -> None:
-    seat = table.seat
-    start = table.tile[seat]
-    table.moved = True
-    table.spend_turn_on(MOVING)
+def walk(state: CrystalsState, tile: int) -> None:
+    seat = state.seat
+    start = state.tile[seat]
+    state.moved = True
+    state.spend_turn_on(MOVING)
     if start >= 0 and tile >= 0 and tile != start:
-        _count_flight(table, table.grid.steps[start], table.grid.steps[tile])
-    place(table, seat, tile, table.reach or table.most_steps)
+        _count_flight(state, state.grid.steps[start], state.grid.steps[tile])
+    place(state, seat, tile, state.reach or state.most_steps)
 
 
-def _count_flight(table: CrystalsState, from_start: list[int], from_end: list[int]) -> None:
+def _count_flight(state: CrystalsState, from_start: list[int], from_end: list[int]) -> None:
     """Only if every opponent's tile is known."""
-    before, after, seat, out = FAR, FAR, table.seat, table.out
-    for other, tile in enumerate(table.tile):
+    before, after, seat, out = FAR, FAR, state.seat, state.out
+    for other, tile in enumerate(state.tile):
         if other != seat and not out[other]:
             if tile < 0:
                 return
@@ -75,30 +75,30 @@ def _count_flight(table: CrystalsState, from_start: list[int], from_end: list[in
             if from_end[tile] < after:
                 after = from_end[tile]
     if before < FAR:
-        table.tally.moves += 1
-        table.tally.flights += after > before
+        state.tally.moves += 1
+        state.tally.flights += after > before
 
 
-def retreat_tiles(table: CrystalsState, tile: int) -> list[int]:
+def retreat_tiles(state: CrystalsState, tile: int) -> list[int]:
     """The free tiles at the retreat's distance, or else those that come nearest to it."""
     wanted, barred = (
-        table.rules.retreat_distance,
-        table.closed.union(table.tile) if table.closed else table.tile,
+        state.rules.retreat_distance,
+        state.closed.union(state.tile) if state.closed else state.tile,
     )
-    if tiles := [spot for spot in table.grid.ring(tile, wanted) if spot not in barred]:
+    if tiles := [spot for spot in state.grid.ring(tile, wanted) if spot not in barred]:
         return tiles
     misses = {
         spot: abs(steps - wanted)
-        for spot, steps in enumerate(table.grid.steps[tile])
+        for spot, steps in enumerate(state.grid.steps[tile])
         if spot not in barred and steps < FAR
     }
     least = min(misses.values(), default=0)
     return [spot for spot, miss in misses.items() if miss == least] or [tile]
 
 
-def retreat(table: CrystalsState, loser: int, tile: int) -> None:
+def retreat(state: CrystalsState, loser: int, tile: int) -> None:
     """The new tile pays nothing until the loser's next turn begins."""
-    place(table, loser, tile, 0)
-    table.retreat = None
-    if table.story:
-        table.story.say(f"{table.names[loser]} retreats to {table.grid.say(tile)}.")
+    place(state, loser, tile, 0)
+    state.retreat = None
+    if state.story:
+        state.story.say(f"{state.names[loser]} retreats to {state.grid.say(tile)}.")

@@ -2,10 +2,10 @@
 
 from collections import Counter
 
+from engine.contract.picture import Board, Cards, Odds, Place, Scene
 from engine.games.crystals.cards import FULL_NAMES, UNSEEN_CARD
 from engine.games.crystals.ruleset import CrystalsRules
 from engine.games.crystals.state import CrystalsState
-from engine.scene import Board, Cards, Odds, Place, Scene
 
 
 def board(rules: CrystalsRules) -> Board:
@@ -23,32 +23,34 @@ def board(rules: CrystalsRules) -> Board:
     )
 
 
-def scene(table: CrystalsState) -> Scene:
-    names, tokens, badges, remarks = table.grid.names, [], [], []
-    for seat, tile in enumerate(table.tile):
-        if table.retreat and table.retreat.loser == seat:
-            tile = table.retreat.tile  # still there, until the retreat is recorded or passed over
-        turns = table.sitting[seat].get(tile, 0)
+def scene(state: CrystalsState) -> Scene:
+    names, tokens, badges, remarks = state.grid.names, [], [], []
+    for seat, tile in enumerate(state.tile):
+        if state.retreat and state.retreat.loser == seat:
+            tile = state.retreat.tile  # still there, until the retreat is recorded or passed over
+        turns = state.sitting[seat].get(tile, 0)
         tokens.append(names[tile] if tile >= 0 else None)
         badges.append(str(turns) if turns else "")
         parts = [
-            f"on {table.grid.say(tile)}" if tile < 0 and not table.out[seat] else "",
-            f"sitting {turns}/{table.rules.turns_to_claim}" if turns else "",
+            f"on {state.grid.say(tile)}" if tile < 0 and not state.out[seat] else "",
+            f"sitting {turns}/{state.rules.turns_to_claim}" if turns else "",
         ]
         remarks.append(", ".join(filter(None, parts)))
     crystals, closed = (
-        tuple(names[tile] for tile in tiles) for tiles in (table.crystals, sorted(table.closed))
+        tuple(names[tile] for tile in tiles) for tiles in (state.crystals, sorted(state.closed))
     )
-    walls = tuple(names[tile] for tile in sorted(table.grid.walls))
-    hands = tuple(_hand(table, seat) for seat, hand in enumerate(table.hands) if hand or table.is_hazy(seat))
+    walls = tuple(names[tile] for tile in sorted(state.grid.walls))
+    hands = tuple(
+        _hand(state, seat) for seat, hand in enumerate(state.hands) if hand or state.has_unsure_cards(seat)
+    )
     return Scene(tuple(tokens), tuple(badges), tuple(remarks), crystals, hands, closed=closed, walls=walls)
 
 
-def _hand(table: CrystalsState, seat: int) -> Cards:
-    cards = Counter(table.hands[seat])
+def _hand(state: CrystalsState, seat: int) -> Cards:
+    cards = Counter(state.hands[seat])
     unseen = cards.pop(UNSEEN_CARD, 0)
     named = tuple((FULL_NAMES.get(card, card), copies) for card, copies in cards.items())
-    return Cards("hand", seat, named, unseen, table.is_hazy(seat), is_secret=True)
+    return Cards("hand", seat, named, unseen, state.has_unsure_cards(seat), is_secret=True)
 
 
 def odds(rules: CrystalsRules) -> Odds:

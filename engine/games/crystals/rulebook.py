@@ -1,9 +1,9 @@
 """The rules of Crystals in words, from the settings."""
 
+from engine.contract.picture import Paragraph
 from engine.games.crystals.cards import BATTLE, JACK, a_card
 from engine.games.crystals.ruleset import CrystalsRules
 from engine.games.crystals.script import deck_of
-from engine.scene import Paragraph
 from engine.words import count, listing
 
 Passage = tuple[str, ...]  # the text, its source, and the setting that the source is about

@@ -9,7 +9,7 @@ from engine.added.ruleset import AddedRules
 from engine.games.crystals import script
 from engine.games.crystals.cards import EFFECTS, JACK, SPELLINGS
 from engine.games.crystals.grid import Grid, grid_of
-from engine.language.names import Script
+from engine.language.parts.names import Script
 from engine.words import count, fold, listing, quote, repeated
 from schema.limits import MAX_ROUNDS
 from schema.ruleset import Editing, keys_and_table, setting

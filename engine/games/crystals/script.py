@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING
 
 from engine.games.crystals.cards import BY_BATTLE_RULE, BY_RULE, EFFECTS, JACK, SPELLINGS, Deck
-from engine.language import kinds
-from engine.language.names import MOMENTS, Moment, Script
-from engine.language.parts import AddedCard, BoardPart, CardPart, TrackPart
+from engine.language.parts import kinds
+from engine.language.parts.declarations import AddedCard, BoardPart, CardPart, TrackPart
+from engine.language.parts.names import MOMENTS, Moment, Script
 from engine.words import fold, quote, repeated
 
 if TYPE_CHECKING:

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from engine.added.state import AddedState
+from engine.contract.state import Due, Tally
 from engine.games.crystals.cards import Deck
 from engine.games.crystals.grid import UNKNOWN, Grid
 from engine.games.crystals.ruleset import CrystalsRules
 from engine.games.crystals.script import HEALTH
-from engine.language.values import HazyPile
-from engine.state import Due, Tally
+from engine.language.parts.values import UnsurePile
 
 if TYPE_CHECKING:
-    from engine.games.crystals.added.agenda import CrystalsAdditions
+    from engine.games.crystals.added.additions import CrystalsAdditions
 
 # A faulty log can conjure crystals and cards. This keeps every step cheap all the same.
 MOST_PIECES = 200
@@ -90,7 +90,7 @@ class CrystalsState(AddedState):
     cards: Deck
     grid: Grid
     closed: frozenset[int] = frozenset()  # walls among them
-    energy_tiles: frozenset[int]  # these two include the vague tile of their kind
+    energy_tiles: frozenset[int]  # these two include "some tile" of their kind
     healing_tiles: frozenset[int]
 
     tile: list[int] = field(default_factory=list)
@@ -155,10 +155,10 @@ class CrystalsState(AddedState):
             return copies
         return {card: number + dealt.get(card, 0) * len(self.hands) for card, number in copies.items()}
 
-    def is_hazy(self, seat: int | None = None) -> bool:
+    def has_unsure_cards(self, seat: int | None = None) -> bool:
         """Whether an added rule that stopped may have changed a hand, or with no seat the table's cards."""
         piles = self.piles[:2] if seat is None else self.piles[seat + 2 : seat + 3]
-        return HazyPile in map(type, piles)
+        return UnsurePile in map(type, piles)
 
     def unsure(self) -> tuple[tuple[int, int], ...]:
         """The (seat, track) of each number that is only a guess."""

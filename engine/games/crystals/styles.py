@@ -15,82 +15,82 @@ IMPATIENCE = 0.15
 FARMER_IMPATIENCE = 0.04
 
 
-def collector(table: CrystalsState, seat: int, rng: Random) -> int:
+def collector(state: CrystalsState, seat: int, rng: Random) -> int:
     """Goes for crystals, on the board and then in other hands."""
-    here, health = table.tile[seat], table.health[seat]
-    if here in table.crystals:
+    here, health = state.tile[seat], state.health[seat]
+    if here in state.crystals:
         return here
-    if (crystal := _free_crystal(table, seat)) is not None:
+    if (crystal := _free_crystal(state, seat)) is not None:
         return crystal
-    if health > WEAK and table.crystals:
-        return min(table.crystals, key=table.grid.steps[here].__getitem__)
-    others = table.opponents(seat)
-    holder = _weakest(table, seat, [other for other in others if table.held[other]] or others)
-    if health > WEAK or health >= table.health[holder] or _is_armed(table, seat) or rng.random() < IMPATIENCE:
-        return table.tile[holder]
-    return nearest_station(table, seat)
+    if health > WEAK and state.crystals:
+        return min(state.crystals, key=state.grid.steps[here].__getitem__)
+    others = state.opponents(seat)
+    holder = _weakest(state, seat, [other for other in others if state.held[other]] or others)
+    if health > WEAK or health >= state.health[holder] or _is_armed(state, seat) or rng.random() < IMPATIENCE:
+        return state.tile[holder]
+    return nearest_station(state, seat)
 
 
-def hunter(table: CrystalsState, seat: int, rng: Random) -> int:
+def hunter(state: CrystalsState, seat: int, rng: Random) -> int:
     """Attacks the weakest player."""
-    here, health = table.tile[seat], table.health[seat]
-    if here in table.crystals:
+    here, health = state.tile[seat], state.health[seat]
+    if here in state.crystals:
         return here
-    prey = _weakest(table, seat, table.opponents(seat))
-    if table.health[prey] >= health and (crystal := _free_crystal(table, seat)) is not None:
+    prey = _weakest(state, seat, state.opponents(seat))
+    if state.health[prey] >= health and (crystal := _free_crystal(state, seat)) is not None:
         return crystal
-    if health > WEAK or health >= table.health[prey] or _is_armed(table, seat) or rng.random() < IMPATIENCE:
-        return table.tile[prey]
-    return nearest_station(table, seat)
+    if health > WEAK or health >= state.health[prey] or _is_armed(state, seat) or rng.random() < IMPATIENCE:
+        return state.tile[prey]
+    return nearest_station(state, seat)
 
 
-def farmer(table: CrystalsState, seat: int, rng: Random) -> int:
+def farmer(state: CrystalsState, seat: int, rng: Random) -> int:
     """Gathers beads, runs when weak, and fights only with a card or a clear edge."""
-    here, health = table.tile[seat], table.health[seat]
-    if here in table.crystals:
+    here, health = state.tile[seat], state.health[seat]
+    if here in state.crystals:
         return here
-    steps, others = table.grid.steps[here], table.opponents(seat)
-    crystal = _free_crystal(table, seat)
+    steps, others = state.grid.steps[here], state.opponents(seat)
+    crystal = _free_crystal(state, seat)
     if crystal is not None and steps[crystal] <= 6:
         return crystal
-    prey = _weakest(table, seat, others)
-    edge = health - table.health[prey]
-    if edge >= 5 or _is_armed(table, seat) or rng.random() < FARMER_IMPATIENCE:
-        return table.tile[prey]
-    if health <= WEAK and any(steps[table.tile[other]] <= 3 for other in others):
+    prey = _weakest(state, seat, others)
+    edge = health - state.health[prey]
+    if edge >= 5 or _is_armed(state, seat) or rng.random() < FARMER_IMPATIENCE:
+        return state.tile[prey]
+    if health <= WEAK and any(steps[state.tile[other]] <= 3 for other in others):
         return FLEE
-    return nearest_station(table, seat)
+    return nearest_station(state, seat)
 
 
-def _weakest(table: CrystalsState, seat: int, others: list[int]) -> int:
+def _weakest(state: CrystalsState, seat: int, others: list[int]) -> int:
     """Ties go by distance, then tile: going by seat would make the first seat everyone's prey."""
     if len(others) < 2:
         return others[0] if others else seat
-    steps = table.grid.steps[table.tile[seat]]
+    steps = state.grid.steps[state.tile[seat]]
     return min(
-        [(table.health[other], steps[table.tile[other]], table.tile[other], other) for other in others]
+        [(state.health[other], steps[state.tile[other]], state.tile[other], other) for other in others]
     )[-1]
 
 
-def _free_crystal(table: CrystalsState, seat: int) -> int | None:
-    if not table.crystals:
+def _free_crystal(state: CrystalsState, seat: int) -> int | None:
+    if not state.crystals:
         return None
-    free = [tile for tile in table.crystals if tile not in table.tile]
-    return min(free, key=table.grid.steps[table.tile[seat]].__getitem__, default=None)
+    free = [tile for tile in state.crystals if tile not in state.tile]
+    return min(free, key=state.grid.steps[state.tile[seat]].__getitem__, default=None)
 
 
-def _is_armed(table: CrystalsState, seat: int) -> bool:
-    hand, effects = table.hands[seat], table.cards.effects
+def _is_armed(state: CrystalsState, seat: int) -> bool:
+    hand, effects = state.hands[seat], state.cards.effects
     return not IN_A_FIGHT.isdisjoint(map(effects.get, hand, hand))
 
 
-def nearest_station(table: CrystalsState, seat: int) -> int:
+def nearest_station(state: CrystalsState, seat: int) -> int:
     """The nearest free station that would pay."""
-    here = table.tile[seat]
-    hurt = table.health[seat] <= table.rules.max_health - 3
-    paying = table.energy_tiles | table.healing_tiles if hurt else table.energy_tiles
-    for tile in filter(paying.__contains__, table.grid.nearest_first(here)):
-        if tile == here or tile not in table.tile:
+    here = state.tile[seat]
+    hurt = state.health[seat] <= state.rules.max_health - 3
+    paying = state.energy_tiles | state.healing_tiles if hurt else state.energy_tiles
+    for tile in filter(paying.__contains__, state.grid.nearest_first(here)):
+        if tile == here or tile not in state.tile:
             return tile
     return FLEE
 

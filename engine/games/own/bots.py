@@ -6,15 +6,15 @@ from math import floor
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from engine import turns
-from engine.answering import RANDOM, Choosers
-from engine.asking import ACTION, Answer, Ask
+from engine.contract import turns
+from engine.contract.asking import ACTION, Answer, Ask
+from engine.contract.bots import RANDOM, Choosers
+from engine.contract.state import NOBODY
 from engine.games.own.course import OwnState
-from engine.language.compiler import FAILURES
-from engine.language.limits import MOST_STEPS_IN_A_GAME
-from engine.language.values import PLAYERS, Player
-from engine.language.world import Policy, World
-from engine.state import NOBODY
+from engine.language.compile.compiler import FAILURES
+from engine.language.parts.limits import MOST_STEPS_IN_A_GAME
+from engine.language.parts.values import PLAYERS, Player
+from engine.language.run.state import Policy, ScriptState
 from schema.row import Row
 
 if TYPE_CHECKING:
@@ -23,30 +23,36 @@ if TYPE_CHECKING:
 GREEDY, AIMLESS = "greedy", "aimless"
 
 
-def at_random(world: World, me: Player, options: Sequence[Any], asking: str, question: str) -> Any:
-    return options[floor(world.random() * len(options))]
+def at_random(state: ScriptState, me: Player, options: Sequence[Any], asking: str, question: str) -> Any:
+    return options[floor(state.random() * len(options))]
 
 
 def _noting(
     taken: set[str],
     policy: Policy,
-    world: World,
+    state: ScriptState,
     me: Player,
     options: Sequence[Any],
     asking: str,
     question: str,
 ) -> Any:
-    chosen = policy(world, me, options, asking, question)
+    chosen = policy(state, me, options, asking, question)
     if asking == ACTION:
         taken.add(chosen)
     return chosen
 
 
 def _without(
-    option: str, policy: Policy, world: World, me: Player, options: Sequence[Any], asking: str, question: str
+    option: str,
+    policy: Policy,
+    state: ScriptState,
+    me: Player,
+    options: Sequence[Any],
+    asking: str,
+    question: str,
 ) -> Any:
     rest = [other for other in options if other != option] if asking == ACTION else options
-    return policy(world, me, rest or options, asking, question)
+    return policy(state, me, rest or options, asking, question)
 
 
 class OwnBots(Choosers[OwnState]):
@@ -79,7 +85,7 @@ class OwnBots(Choosers[OwnState]):
         """Some move with a cost or a gain; if greedy, one that most improves the lead track."""
         worths, choice = self.game.worths, self.rng.choice
 
-        def policy(world: World, me: Player, options: Sequence[Any], asking: str, question: str) -> Any:
+        def policy(state: ScriptState, me: Player, options: Sequence[Any], asking: str, question: str) -> Any:
             if asking != ACTION:
                 return choice(options)
             moves = [name for name in options if name in worths]

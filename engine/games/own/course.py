@@ -5,23 +5,23 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from engine.contract.state import DRAWN, LOST, NOBODY, UNDECIDED, Due
 from engine.games.own.ruleset import PASS, OwnRules
-from engine.language import effects as does
-from engine.language import knowledge
-from engine.language.agenda import ROUND_IS_OVER, RuleAgenda
-from engine.language.limits import MOST_ACTIONS
-from engine.language.operations import GAME_TOO_LONG
-from engine.language.program import Move, Rules
-from engine.language.values import PLAYERS, Mistake, Pile, Unsure, guess
-from engine.language.world import World
-from engine.state import DRAWN, LOST, NOBODY, UNDECIDED, Due
+from engine.language.compile import effects as does
+from engine.language.compile.program import Move, Rules
+from engine.language.parts.limits import MOST_ACTIONS
+from engine.language.parts.values import PLAYERS, Mistake, Pile, Unsure, guess
+from engine.language.record.triggers import ROUND_IS_OVER, RuleAgenda
+from engine.language.run import knowledge
+from engine.language.run.operations import GAME_TOO_LONG
+from engine.language.run.state import ScriptState
 from engine.words import fold
 
 BY_LEADING, BY_SURVIVAL = "leading at the end", "being the last one standing"
 
 
 @dataclass(slots=True, kw_only=True)
-class OwnState(World):
+class OwnState(ScriptState):
     shape: tuple[Any, ...] = ()  # what other rules must share, to take the game over
 
 
@@ -46,14 +46,14 @@ class Course(RuleAgenda[OwnState]):
         if not state.is_repeat:
             self.begin_turn(state)
 
-    def end_turn(self, world: OwnState) -> None:
-        if not world.is_repeat:
-            super().end_turn(world)
+    def end_turn(self, state: OwnState) -> None:
+        if not state.is_repeat:
+            super().end_turn(state)
         # Without rules, a log's last round ends with its last seat, even if that one played out of order.
-        if world.story and not self.is_scripted and not world.over:
-            is_last_seat = world.reached == len(world.names) - 1
-            if is_last_seat and self._is_last_round(world):
-                self.wind_up(world)
+        if state.story and not self.is_scripted and not state.over:
+            is_last_seat = state.reached == len(state.names) - 1
+            if is_last_seat and self._is_last_round(state):
+                self.wind_up(state)
 
     def has_no_actions(self, state: OwnState) -> bool:
         return state.turn_ended or state.actions_left <= 0 or state.out[state.seat] or state.winding_up
@@ -106,7 +106,7 @@ class Course(RuleAgenda[OwnState]):
             self.rules.queue(state, "after_action", state.seat, move.name, target, move.card)
 
     def leave_turn(self, state: OwnState, *, has_rows: bool) -> bool:
-        if state.over or self.has_no_actions(state) or "turn" in state.doubts:
+        if state.over or self.has_no_actions(state) or "turn" in state.unsure_of:
             return False
         if not self.is_scripted:
             return True
@@ -121,7 +121,9 @@ class Course(RuleAgenda[OwnState]):
             self.follow_move(state, passing, {}, quiet=True)  # few tables write a pass down
             state.actions_left = 0 if passing.part.free or not state.due else state.actions_left
         elif any(possible.values()):
-            self.blur(state, self.referee.effects_of_moves() | self.effects_at("after_action"), state.seat)
+            self.make_unsure(
+                state, self.referee.effects_of_moves() | self.effects_at("after_action"), state.seat
+            )
             state.turn_ended = True
             return True
         return False
@@ -150,7 +152,7 @@ class Course(RuleAgenda[OwnState]):
             is_card=move.card is not None,
         )
         if result.mistake:
-            state.doubts |= {"turn"}
+            state.unsure_of |= {"turn"}
         else:
             self.after_move(state, move, aimed[0], result.ended)
         return {
@@ -165,8 +167,8 @@ class Course(RuleAgenda[OwnState]):
     def _is_last_round(self, state: OwnState) -> bool:
         return 0 < self.settings.end_after_round <= state.round
 
-    def check_round_limit(self, world: OwnState) -> None:
-        self.wind_up(world)
+    def check_round_limit(self, state: OwnState) -> None:
+        self.wind_up(state)
 
     # The lead, and the endings.
 
@@ -175,24 +177,24 @@ class Course(RuleAgenda[OwnState]):
             return state.values[seat][self.lead]
         return state.table[self.lead] if self.lead_per else 0
 
-    def after_rule(self, world: OwnState, ended: bool) -> None:
-        has_reached = self.take_stock(world)
-        fell, world.fell = world.fell, False
-        if world.over:
-            world.due = ()
-            if "over" in world.doubts:
-                world.finish("", (), UNDECIDED)
-        elif fell and not ended and self._last_one_stands(world):
-            world.due = ()
+    def after_rule(self, state: OwnState, ended: bool) -> None:
+        has_reached = self.take_stock(state)
+        fell, state.fell = state.fell, False
+        if state.over:
+            state.due = ()
+            if "over" in state.unsure_of:
+                state.finish("", (), UNDECIDED)
+        elif fell and not ended and self._last_one_stands(state):
+            state.due = ()
         elif ended or has_reached:
-            self.wind_up(world)
+            self.wind_up(state)
 
     def take_stock(self, state: OwnState) -> bool:
         """Notes a new best, and gives whether the lead track has reached its goal."""
         goal, has_reached = self.settings.end_at, False
         for player in state.players if self.lead_per else ():
             if type(value := self.lead_of(state, player.at)) is Unsure:
-                state.doubts |= {"over"} if goal is not None else set()
+                state.unsure_of |= {"over"} if goal is not None else set()
                 continue
             if self.sign * value > state.best:
                 state.best = self.sign * value
@@ -208,7 +210,7 @@ class Course(RuleAgenda[OwnState]):
         if not state.players:
             state.finish(LOST)
         elif state.may_be_out:
-            state.doubts |= {"over"}
+            state.unsure_of |= {"over"}
         elif len(state.players) == 1 and self.settings.last_standing:
             state.win(state.players[0].at, BY_SURVIVAL)
         return state.over
@@ -221,16 +223,16 @@ class Course(RuleAgenda[OwnState]):
         best = max((self.sign * guess(value) for value in leads.values()), default=0)
         return [seat for seat, value in leads.items() if self.sign * value == best]
 
-    def decide(self, world: OwnState) -> None:
-        leaders = self.leaders(world)
-        if not world.players:
-            world.finish(LOST)
-        elif not leaders or ("over" in world.doubts and self.program.does("result")):
-            world.finish("", (), UNDECIDED)
+    def decide(self, state: OwnState) -> None:
+        leaders = self.leaders(state)
+        if not state.players:
+            state.finish(LOST)
+        elif not leaders or ("over" in state.unsure_of and self.program.does("result")):
+            state.finish("", (), UNDECIDED)
         elif len(leaders) == 1:
-            world.win(leaders[0], BY_LEADING)
+            state.win(leaders[0], BY_LEADING)
         else:
-            world.finish(DRAWN, leaders)
+            state.finish(DRAWN, leaders)
 
     def reconsider(self, state: OwnState) -> None:
         """The table has set a lead track."""

@@ -6,11 +6,15 @@ from functools import cached_property
 from random import Random
 from typing import Any
 
-from engine.answering import RANDOM
-from engine.asking import ACTION, Answer, Ask
-from engine.cells import Cells
-from engine.counting import PLACE, counting_offers, place_question
-from engine.game import LATE_OPTIONS, AnyGame, Deed, Game, Track
+from engine.contract.asking import ACTION, Answer, Ask
+from engine.contract.bots import RANDOM
+from engine.contract.cells import Cells
+from engine.contract.counting import PLACE, counting_offers, place_question
+from engine.contract.game import LATE_OPTIONS, AnyGame, Deed, Game, Track
+from engine.contract.offers import Offer, Question
+from engine.contract.picture import Board, Breakdown, Paragraph, Scene
+from engine.contract.state import NOBODY
+from engine.contract.story import Flag
 from engine.games.own import offers, picture, reading
 from engine.games.own.bots import GREEDY, OwnBots
 from engine.games.own.course import Course, OwnState
@@ -18,17 +22,14 @@ from engine.games.own.pad import ScorePad
 from engine.games.own.rulebook import rulebook
 from engine.games.own.ruleset import OwnRules
 from engine.games.own.sprint import Sprint
-from engine.language import effects as does
-from engine.language import gaps, knowledge, secrecy
-from engine.language.agenda import TRIGGER_OFFER
-from engine.language.observing import Observer, both
-from engine.language.program import PLAY
-from engine.language.rows import tracks_of
-from engine.language.values import PLAYERS, Unsure, guess
-from engine.offers import Offer, Question
-from engine.scene import Board, Breakdown, Paragraph, Scene
-from engine.state import NOBODY
-from engine.story import Flag
+from engine.language.compile import effects as does
+from engine.language.compile.program import PLAY
+from engine.language.parts.values import PLAYERS, Unsure, guess
+from engine.language.record import gaps, secrecy
+from engine.language.record.observing import Observer, both
+from engine.language.record.rows import tracks_of
+from engine.language.record.triggers import TRIGGER_OFFER
+from engine.language.run import knowledge
 from engine.words import fold, quote
 from schema.problems import Refused
 from schema.row import Number
@@ -162,7 +163,7 @@ class OwnGame(Game[OwnRules, OwnState]):
 
     def turn_is_done(self, state: OwnState) -> bool:
         # A turn that a trigger may have ended before it began is still offered, or none ever might be.
-        return ("turn" in state.doubts and state.actions_taken > 0) or self.course.is_spent(state)
+        return ("turn" in state.unsure_of and state.actions_taken > 0) or self.course.is_spent(state)
 
     def turns_to_miss(self, state: OwnState, seat: int) -> int:
         return state.skips[seat]
@@ -182,7 +183,7 @@ class OwnGame(Game[OwnRules, OwnState]):
             return observer.questions(state, seat) + place
 
         found = counting_offers(self, state, by_hand, more) + observer.offers(state)
-        if gaps.is_blurred(state):
+        if gaps.is_unsure(state):
             found = [observer.as_of_now(state, offer) for offer in found]
         return found + observer.next_offers(state)
 
@@ -205,7 +206,7 @@ class OwnGame(Game[OwnRules, OwnState]):
         """A track's list and its place there, and whether triggers that may yet be due would change it."""
         slot = self.names.track_called(key)
         may_change = (
-            self.course.is_in_doubt(state) and (slot.part.per, slot.at) in self.course.written_by_triggers
+            self.course.is_unsure(state) and (slot.part.per, slot.at) in self.course.written_by_triggers
         )
         return state.table if seat == NOBODY else state.values[seat], slot.at, may_change
 
@@ -228,7 +229,7 @@ class OwnGame(Game[OwnRules, OwnState]):
         return not state.out[seat], self.course.sign * guess(self.course.lead_of(state, seat))
 
     def leaders(self, state: OwnState) -> list[int]:
-        is_open = self.shares_wins or (self.course.rules.at["game_end"] and not state.over) or state.doubts
+        is_open = self.shares_wins or (self.course.rules.at["game_end"] and not state.over) or state.unsure_of
         return [] if is_open else self.course.leaders(state)
 
     def late_round(self, state: OwnState) -> int | None:

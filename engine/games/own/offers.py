@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 
-from engine.asking import Answer
+from engine.contract.asking import Answer
+from engine.contract.offers import Offer, Question, turn_row
+from engine.contract.state import NOBODY
 from engine.games.own.course import Course, OwnState
-from engine.language import knowledge, wording
-from engine.language.offers import fact_question
-from engine.language.program import Move
-from engine.language.rows import label_of
-from engine.language.values import PLAYERS, HazyPile
-from engine.offers import Offer, Question, turn_row
-from engine.state import NOBODY
+from engine.language import wording
+from engine.language.compile.program import Move
+from engine.language.parts.values import PLAYERS, UnsurePile
+from engine.language.record.offers import fact_question
+from engine.language.record.rows import label_of
+from engine.language.run import knowledge
 
 
 def offers(course: Course, state: OwnState, play: str) -> list[Offer]:
@@ -39,7 +40,7 @@ def offers(course: Course, state: OwnState, play: str) -> list[Offer]:
     found.sort(key=lambda offer: offer.row.action in course.passes)
     if found and _goes_without_saying(found[0], found[1:]):
         found[0] = replace(found[0], main=True)
-    if rules.cards and (knowledge.unseen(hand := rules.hand(state, me)) or type(hand) is HazyPile):
+    if rules.cards and (knowledge.unseen(hand := rules.hand(state, me)) or type(hand) is UnsurePile):
         found.append(Offer("unseen-card", "Play a card, unseen", turn_row(state, play), is_gap=True))
     if (
         course.settings.cards

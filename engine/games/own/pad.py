@@ -4,17 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
-from engine.actions import Action
-from engine.cells import Cells
-from engine.game import Deed, Game, Track
+from engine.contract.actions import Action
+from engine.contract.cells import Cells
+from engine.contract.game import Deed, Game, Track
+from engine.contract.offers import Offer, Question, turn_row
+from engine.contract.picture import Paragraph
+from engine.contract.state import DRAWN, State
+from engine.contract.story import Flag
 from engine.games.own.course import BY_LEADING
 from engine.games.own.rulebook import pad_rulebook
 from engine.games.own.ruleset import OwnRules
-from engine.language.rows import tracks_of
-from engine.offers import Offer, Question, turn_row
-from engine.scene import Paragraph
-from engine.state import DRAWN, State
-from engine.story import Flag
+from engine.language.record.rows import tracks_of
 from engine.words import count, listing, quote, to_number
 from schema.limits import MAX_PLAYERS, MAX_SEATS_ON_A_PAD
 from schema.problems import Refused

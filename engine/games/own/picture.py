@@ -3,14 +3,14 @@
 import math
 from collections import Counter
 
-from engine.language import knowledge
-from engine.language.names import Names
-from engine.language.terrain import Terrain
-from engine.language.values import HazyPile, Unsure
+from engine.contract.picture import Board, Cards, Place, Scene
+from engine.contract.state import NOBODY
+from engine.language.parts.names import Names
+from engine.language.parts.terrain import Terrain
+from engine.language.parts.values import Unsure, UnsurePile
+from engine.language.run import knowledge
+from engine.language.run.state import ScriptState
 from engine.language.wording import space_marks
-from engine.language.world import World
-from engine.scene import Board, Cards, Place, Scene
-from engine.state import NOBODY
 from engine.words import count, shorten
 
 _TONES = ("gold", "green", "red", "violet", "goal")
@@ -116,30 +116,30 @@ def _linked(terrain: Terrain) -> list[tuple[float, float]]:
     ]
 
 
-def scene(names: Names, world: World) -> Scene:
+def scene(names: Names, state: ScriptState) -> Scene:
     tokens = [
         None if out or place is None or type(place) is Unsure else str(place)
-        for place, out in zip(world.places, world.out, strict=True)
+        for place, out in zip(state.places, state.out, strict=True)
     ]
     remarks = [
         ", ".join(
             [f"misses {count(skips, 'turn')}"] * bool(skips)
-            + ["place unsure"] * (type(world.places[seat]) is Unsure)
-            + ["may be out"] * (seat in world.may_be_out)
+            + ["place unsure"] * (type(state.places[seat]) is Unsure)
+            + ["may be out"] * (seat in state.may_be_out)
         )
-        for seat, skips in enumerate(world.skips)
+        for seat, skips in enumerate(state.skips)
     ]
     return Scene(
-        tuple(tokens), remarks=tuple(remarks), piles=_piles(names, world), marks=space_marks(names, world)
+        tuple(tokens), remarks=tuple(remarks), piles=_piles(names, state), marks=space_marks(names, state)
     )
 
 
-def _piles(names: Names, world: World) -> tuple[Cards, ...]:
+def _piles(names: Names, state: ScriptState) -> tuple[Cards, ...]:
     found = []
-    for pile in world.piles:
+    for pile in state.piles:
         (slot, owner), size = names.pile_and_owner(pile.at), list.__len__(pile)
         cards = [] if slot.seen_by == "nobody" else knowledge.known(pile)
-        if size or type(pile) is HazyPile:
+        if size or type(pile) is UnsurePile:
             counts = tuple((str(card), copies) for card, copies in Counter(cards).items())
             found.append(
                 Cards(
@@ -147,7 +147,7 @@ def _piles(names: Names, world: World) -> tuple[Cards, ...]:
                     NOBODY if owner is None else owner,
                     counts,
                     size - len(cards),
-                    type(pile) is HazyPile,
+                    type(pile) is UnsurePile,
                     slot.seen_by != "all",
                 )
             )

@@ -2,18 +2,26 @@
 
 from random import Random
 
-from engine.actions import Action
-from engine.cells import Cells
-from engine.counting import PLACE
-from engine.game import Deed
+from engine.contract.actions import Action
+from engine.contract.cells import Cells
+from engine.contract.counting import PLACE
+from engine.contract.game import Deed
+from engine.contract.story import Shown, ShownInSecret, secret
 from engine.games.own.course import Course, OwnState
-from engine.language import gaps, wording
-from engine.language.answers import Written
-from engine.language.careful import CarefulLibrary
-from engine.language.program import PLAY
-from engine.language.rows import PHRASE, cells_of, facts_in_words, move_actions, secret_cells, trigger_actions
-from engine.language.values import PLAYERS, Card, Unsure
-from engine.story import Shown, ShownInSecret, secret
+from engine.language import wording
+from engine.language.compile.program import PLAY
+from engine.language.parts.values import PLAYERS, Card, Unsure
+from engine.language.record import gaps
+from engine.language.record.rows import (
+    PHRASE,
+    cells_of,
+    facts_in_words,
+    move_actions,
+    secret_cells,
+    trigger_actions,
+)
+from engine.language.run.answers import Written
+from engine.language.run.careful import CarefulLibrary
 from engine.words import count, fold, quote, suggest
 
 SUPPOSE = "suppose"
@@ -107,17 +115,17 @@ def _read_card(course: Course, cells: Cells) -> Card | str | None:
 def _check_turn(course: Course, state: OwnState, written_round: int | None) -> None:
     name, per_turn = state.names[state.seat], course.settings.actions_per_turn
     state.may_be_out -= {state.seat}
-    was_in_doubt, state.doubts = "turn" in state.doubts, state.doubts - {"over", "turn"}
+    was_unsure, state.unsure_of = "turn" in state.unsure_of, state.unsure_of - {"over", "turn"}
     if state.out[state.seat]:
         state.told.flag(f"{name} is out of the game.")
-    elif was_in_doubt and not course.has_no_actions(state) and course.go_on_in_doubt(state, written_round):
+    elif was_unsure and not course.has_no_actions(state) and course.go_on_unsure(state, written_round):
         state.actions_left = float("inf")
     elif state.turn_ended or (state.actions_left <= 0 and not per_turn):
         state.told.flag(f"{name}'s turn had ended before this.")
     elif state.actions_left <= 0:
         state.told.flag(f"{name} has acted already, and a turn has {count(per_turn, 'action')}.")
     if per_turn and state.actions_left > per_turn:  # nobody knows how many are left
-        state.doubts |= {"turn"}
+        state.unsure_of |= {"turn"}
 
 
 def _play_unseen(course: Course, state: OwnState) -> None:
@@ -126,7 +134,7 @@ def _play_unseen(course: Course, state: OwnState) -> None:
     course.referee.play_unseen_card(state, PLAYERS[state.seat])
     free = {move.part.free for move in course.rules.cards.values()}
     if len(free) > 1:
-        state.actions_left, state.doubts = float("inf"), state.doubts | {"turn"}
+        state.actions_left, state.unsure_of = float("inf"), state.unsure_of | {"turn"}
     state.actions_left -= True not in free
     course.after_rule(state, False)
     course.rules.queue(state, "after_action", state.seat, Unsure(0), Unsure(0), Unsure(0))
@@ -166,7 +174,7 @@ def read_place(course: Course, state: OwnState, cells: Cells, *, overrules: bool
     def apply() -> None:
         name, before = state.names[cells.seat], state.places[cells.seat]
         is_open = type(before) is Unsure or (
-            course.is_in_doubt(state) and ("place", 0) in course.written_by_triggers
+            course.is_unsure(state) and ("place", 0) in course.written_by_triggers
         )
         if not (overrules or is_open or before == space or not course.program.does("place")):
             state.told.flag(

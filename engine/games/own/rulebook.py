@@ -1,9 +1,9 @@
 """An own game in words."""
 
+from engine.contract.picture import Paragraph
 from engine.games.own.ruleset import OwnRules
 from engine.language import wording
-from engine.language.rows import label_of
-from engine.scene import Paragraph
+from engine.language.record.rows import label_of
 from engine.words import amount_of, count, listing, span
 
 

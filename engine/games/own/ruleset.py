@@ -4,8 +4,16 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from engine.language.names import Script
-from engine.language.parts import ActionPart, BoardPart, CardPart, PilePart, TrackPart, TriggerPart, as_parts
+from engine.language.parts.declarations import (
+    ActionPart,
+    BoardPart,
+    CardPart,
+    PilePart,
+    TrackPart,
+    TriggerPart,
+    as_parts,
+)
+from engine.language.parts.names import Script
 from engine.language.ruleset import AS_TEXT, ScriptedRules
 from engine.words import fold, listing, quote
 from schema.limits import MAX_ROUNDS, MAX_TRACKS

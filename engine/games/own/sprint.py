@@ -8,15 +8,15 @@ same games. Its own names begin with s_, which no rule's do.
 import textwrap
 from collections.abc import Callable, Iterator
 
-from engine.asking import ACTION
+from engine.contract.asking import ACTION
+from engine.contract.state import NOBODY, Tally
 from engine.games.own.course import Course, OwnState
-from engine.language import kinds
-from engine.language.effects import ME
-from engine.language.limits import MOST_ACTIONS, MOST_STEPS
-from engine.language.program import Move, amounts_as_effects
-from engine.language.statements import AT_RANDOM, Line
-from engine.language.values import PLAYERS
-from engine.state import NOBODY, Tally
+from engine.language.compile.effects import ME
+from engine.language.compile.program import Move, amounts_as_effects
+from engine.language.compile.statements import AT_RANDOM, Line
+from engine.language.parts import kinds
+from engine.language.parts.limits import MOST_ACTIONS, MOST_STEPS
+from engine.language.parts.values import PLAYERS
 from schema.limits import MAX_PLAYERS
 
 MOST_INLINED = 12  # actions; with more, a table finds the one that was chosen sooner than a chain of ifs

@@ -4,140 +4,140 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from engine.added.agenda import Additions
+from engine.added.additions import Additions
 from engine.added.bots import AddedBots
-from engine.asking import ACTION, END_TURN, Answer, Ask
+from engine.contract.asking import ACTION, END_TURN, Answer, Ask
+from engine.contract.offers import Offer, turn_row
+from engine.contract.state import LOST
 from engine.games.race import course as rules
 from engine.games.race.bots import RaceBots
-from engine.games.race.course import BY_CARDS, BY_FINISHING, DRAW, THROW, Course
+from engine.games.race.course import BY_CARDS, BY_FINISHING, DRAW, THROW, RaceState
 from engine.games.race.step import step
-from engine.language.effects import Effect
-from engine.language.program import Move
-from engine.language.values import PLAYERS, Unsure, guess
-from engine.offers import Offer, turn_row
-from engine.state import LOST
+from engine.language.compile.effects import Effect
+from engine.language.compile.program import Move
+from engine.language.parts.values import PLAYERS, Unsure, guess
 from schema.problems import Refused
 
 SQUARES_IN_A_TURN = 3.5
 
 
-class RaceAdditions(Additions[Course]):
-    def show(self, world: Course) -> None:
-        world.places = [self.spaces[square] for square in world.square]
-        for seat in world.lost_track:
-            world.places[seat] = Unsure(world.places[seat])
+class RaceAdditions(Additions[RaceState]):
+    def show(self, state: RaceState) -> None:
+        state.places = [self.spaces[square] for square in state.square]
+        for seat in state.lost_track:
+            state.places[seat] = Unsure(state.places[seat])
 
-    def take_back(self, world: Course) -> None:
+    def take_back(self, state: RaceState) -> None:
         """A rule's move sets off no square, but for a card that moves only its drawer."""
         moves = {}
-        for seat, place in enumerate(world.places):
-            (world.lost_track.add if type(place) is Unsure else world.lost_track.discard)(seat)
-            if (space := guess(place)) is not None and space != world.square[seat]:
-                moves[seat] = min(int(space), world.rules.finish - (type(place) is Unsure))
-        is_card = world.asking in self.rules.cards and world.acting == world.seat
-        for seat in sorted(moves, key=lambda seat: seat == world.acting):  # a shared finish is the actor's
+        for seat, place in enumerate(state.places):
+            (state.lost_track.add if type(place) is Unsure else state.lost_track.discard)(seat)
+            if (space := guess(place)) is not None and space != state.square[seat]:
+                moves[seat] = min(int(space), state.rules.finish - (type(place) is Unsure))
+        is_card = state.asking in self.rules.cards and state.acting == state.seat
+        for seat in sorted(moves, key=lambda seat: seat == state.acting):  # a shared finish is the actor's
             if is_card:
-                world.credit(BY_CARDS, seat, moves[seat] - world.square[seat])
-            world.started[seat] = bool(moves[seat]) or not world.rules.throw_to_start
-            if is_card and [*moves] == [world.seat] and seat not in world.lost_track and not world.winding_up:
-                rules.arrive(world, seat, moves[seat], set_off=world.rules.cards_trigger_squares)
+                state.credit(BY_CARDS, seat, moves[seat] - state.square[seat])
+            state.started[seat] = bool(moves[seat]) or not state.rules.throw_to_start
+            if is_card and [*moves] == [state.seat] and seat not in state.lost_track and not state.winding_up:
+                rules.arrive(state, seat, moves[seat], set_off=state.rules.cards_trigger_squares)
                 continue
-            world.square[seat] = moves[seat]
-            world.draw_due &= seat != world.seat
-            if moves[seat] == world.rules.finish and not world.winding_up:
-                world.win(seat, BY_FINISHING)
-        world.unclear |= world.seat in world.lost_track
+            state.square[seat] = moves[seat]
+            state.draw_due &= seat != state.seat
+            if moves[seat] == state.rules.finish and not state.winding_up:
+                state.win(seat, BY_FINISHING)
+        state.unclear |= state.seat in state.lost_track
 
-    def reckon(self, world: Course) -> None:
-        living = [seat for seat, out in enumerate(world.out) if not out]
+    def reckon(self, state: RaceState) -> None:
+        living = [seat for seat, out in enumerate(state.out) if not out]
         if not living:
-            world.finish(LOST)
-        elif len(living) == 1 < len(world.out) and not (world.over or world.may_be_out):
-            world.win(living[0], "being the last one standing")
+            state.finish(LOST)
+        elif len(living) == 1 < len(state.out) and not (state.over or state.may_be_out):
+            state.win(living[0], "being the last one standing")
 
-    def standing(self, world: Course, seat: int) -> tuple[Any, ...]:
-        square = world.square[seat]
-        return (Unsure(square) if seat in world.lost_track else square,)
+    def standing(self, state: RaceState, seat: int) -> tuple[Any, ...]:
+        square = state.square[seat]
+        return (Unsure(square) if seat in state.lost_track else square,)
 
-    def worth(self, world: Course, seat: int) -> float:
+    def worth(self, state: RaceState, seat: int) -> float:
         """In squares."""
-        turns = world.extra.count(seat) - world.skips[seat]
-        return -SQUARES_IN_A_TURN if world.out[seat] else world.square[seat] + SQUARES_IN_A_TURN * turns
+        turns = state.extra.count(seat) - state.skips[seat]
+        return -SQUARES_IN_A_TURN if state.out[seat] else state.square[seat] + SQUARES_IN_A_TURN * turns
 
     def is_weighed(self, effect: Effect) -> bool:
         return effect.what == "place" or super().is_weighed(effect)
 
-    def has_moved(self, world: Course) -> bool:
-        return world.throws_due <= 0
+    def has_moved(self, state: RaceState) -> bool:
+        return state.throws_due <= 0
 
-    def is_busy(self, world: Course) -> bool:
-        return world.draw_due and not world.out[world.seat]
+    def is_busy(self, state: RaceState) -> bool:
+        return state.draw_due and not state.out[state.seat]
 
     def for_a_strategy(self, ask: Ask) -> Sequence[Any]:
         return [PLAYERS[seat] for seat in ask.options] if ask.cell == "target" else ask.options
 
-    def step(self, course: Course, answer: Answer) -> bool:
-        if course.over or course.out[course.seat] or (course.turn_ended and not course.draw_due):
+    def step(self, state: RaceState, answer: Answer) -> bool:
+        if state.over or state.out[state.seat] or (state.turn_ended and not state.draw_due):
             return False
-        if course.draw_due:
-            return step(course, answer)
-        own = THROW if course.throws_due > 0 else END_TURN
-        legal = self.legal(course, course.seat, self.rules.actions)
-        if legal and (chosen := answer(Ask(ACTION, course.seat, [own, *legal]))) != own:
-            self.make(course, course.seat, self.rules.moves[chosen], answer, chosen)
+        if state.draw_due:
+            return step(state, answer)
+        own = THROW if state.throws_due > 0 else END_TURN
+        legal = self.legal(state, state.seat, self.rules.actions)
+        if legal and (chosen := answer(Ask(ACTION, state.seat, [own, *legal]))) != own:
+            self.make(state, state.seat, self.rules.moves[chosen], answer, chosen)
             return True
-        if has_thrown := step(course, answer):
-            self.after_action(course, THROW)
+        if has_thrown := step(state, answer):
+            self.after_action(state, THROW)
         return has_thrown
 
     # Cards.
 
-    def _in_effect(self, course: Course, card: str) -> Move | None:
+    def _in_effect(self, state: RaceState, card: str) -> Move | None:
         """A card that isn't legal does nothing."""
         move = self.rules.cards[card]
-        return move if self.legal(course, course.seat, [move]) else None
+        return move if self.legal(state, state.seat, [move]) else None
 
-    def play_card(self, course: Course, card: str, answer: Answer) -> None:
-        rules.take_card(course, card)
-        if move := self._in_effect(course, card):
-            self.make(course, course.seat, move, answer, DRAW)
+    def play_card(self, state: RaceState, card: str, answer: Answer) -> None:
+        rules.take_card(state, card)
+        if move := self._in_effect(state, card):
+            self.make(state, state.seat, move, answer, DRAW)
         else:
-            course.write(DRAW, course.seat, card=card)
+            state.write(DRAW, state.seat, card=card)
 
     def follow_card(
-        self, course: Course, card: str, cells: Mapping[str, str], opening: str
+        self, state: RaceState, card: str, cells: Mapping[str, str], opening: str
     ) -> dict[str, str]:
-        before = course.copy()
-        rules.take_card(course, card)
-        if not (move := self._in_effect(course, card)):
-            course.told.say(f"{opening}, which does nothing.")
+        before = state.copy()
+        rules.take_card(state, card)
+        if not (move := self._in_effect(state, card)):
+            state.told.say(f"{opening}, which does nothing.")
             return {}
         try:
-            return self.follow(course, course.seat, move, cells, opening)
+            return self.follow(state, state.seat, move, cells, opening)
         except Refused:
-            course.become(before)
+            state.become(before)
             raise
 
-    def card_offers(self, course: Course, left: Sequence[str]) -> tuple[dict[str, str], list[Offer]]:
+    def card_offers(self, state: RaceState, left: Sequence[str]) -> tuple[dict[str, str], list[Offer]]:
         """Each added card with its text, and an offer for each one that asks something."""
         texts, offers = {}, []
         for card, move in self.rules.cards.items():
             texts[card] = f"{card}: {move.part.text}" if move.part.text else card
-            if card not in left or not self._in_effect(course, card):
+            if card not in left or not self._in_effect(state, card):
                 continue
-            if first := self.question_of(course, course.seat, move, []):
-                offer = Offer(f"draw-{card}", card, turn_row(course, DRAW, card=card), hint=move.part.text)
+            if first := self.question_of(state, state.seat, move, []):
+                offer = Offer(f"draw-{card}", card, turn_row(state, DRAW, card=card), hint=move.part.text)
                 offers.append(replace(offer, questions=(first,), grows=move.asks))
         return texts, offers
 
-    def after_the_unseen(self, course: Course, *, was_card: bool) -> None:
+    def after_the_unseen(self, state: RaceState, *, was_card: bool) -> None:
         """The row's own square comes after the triggers, so they can't run on it."""
         effects = self.effects_at("lands", "after_action")
-        self.blur(
-            course, effects | self.effects_of(self.rules.cards.values() if was_card else ()), course.seat
+        self.make_unsure(
+            state, effects | self.effects_of(self.rules.cards.values() if was_card else ()), state.seat
         )
 
 
-class AddedRaceBots(AddedBots[Course], RaceBots):
+class AddedRaceBots(AddedBots[RaceState], RaceBots):
     def own_policy(self, style: str) -> Answer:
         return RaceBots.policy(self, style)

@@ -2,12 +2,12 @@
 
 from typing import ClassVar
 
-from engine.answering import Choosers
-from engine.asking import Answer
-from engine.games.race.course import Course, effects_left
+from engine.contract.asking import Answer
+from engine.contract.bots import Choosers
+from engine.games.race.course import RaceState, effects_left
 
 
-class RaceBots(Choosers[Course]):
+class RaceBots(Choosers[RaceState]):
     mixes: ClassVar = {"Swap with the leader": ("racer",)}
 
     def policy(self, style: str) -> Answer:

@@ -19,7 +19,7 @@ BY_FINISHING = "reaching the finish"
 
 
 @dataclass(slots=True, kw_only=True)
-class Course(AddedState):
+class RaceState(AddedState):
     rules: RaceRules
     added: "RaceAdditions | None" = None
     pile: tuple[str, ...]  # the rules' own, kept at hand
@@ -45,26 +45,26 @@ def ledger_name(jump_name: str) -> str:
     return f"{jump_name.capitalize()}s"
 
 
-def throw(course: Course, die: int) -> None:
-    seat, rules, story = course.seat, course.rules, course.story
-    name, square = course.names[seat], course.square[seat]
-    if not course.started[seat] and die == rules.throw_to_start:
-        course.started[seat] = True
-        course.spend_turn_on(WAITING)
+def throw(state: RaceState, die: int) -> None:
+    seat, rules, story = state.seat, state.rules, state.story
+    name, square = state.names[seat], state.square[seat]
+    if not state.started[seat] and die == rules.throw_to_start:
+        state.started[seat] = True
+        state.spend_turn_on(WAITING)
         if story:
             story.say(f"{name} throws {die} and starts.")
         return
-    course.throws_due -= 1
-    if not course.started[seat]:
-        course.spend_turn_on(WAITING)
+    state.throws_due -= 1
+    if not state.started[seat]:
+        state.spend_turn_on(WAITING)
         if story:
             story.say(f"{name} throws {die} and stays in the start box.")
     elif square + die > rules.finish and rules.overshoot == "stay":
-        course.spend_turn_on(STUCK)
+        state.spend_turn_on(STUCK)
         if story:
             story.say(f"{name} throws {die}, needs exactly {rules.finish - square} and stays on {square}.")
     else:
-        course.spend_turn_on(MOVING)
+        state.spend_turn_on(MOVING)
         target = rules.land(square, die)
         if story:
             story.say(
@@ -72,80 +72,80 @@ def throw(course: Course, die: int) -> None:
                 f"{'bounces back' if target < square + die and target < rules.finish else 'moves'} to "
                 f"{target}."
             )
-        arrive(course, seat, target, set_off=True, thrown=die)
+        arrive(state, seat, target, set_off=True, thrown=die)
 
 
-def arrive(course: Course, seat: int, square: int, *, set_off: bool, thrown: int = 0) -> None:
-    rules = course.rules
+def arrive(state: RaceState, seat: int, square: int, *, set_off: bool, thrown: int = 0) -> None:
+    rules = state.rules
     while set_off and square in rules.jumps:
         start, square = square, rules.jumps[square]
         up = square > start
         jump = rules.up_name if up else rules.down_name
-        course.credit(ledger_name(jump), seat, square - start)
-        course.spend_turn_on(JUMPING)
-        if course.story:
-            course.story.say(
-                f"The {jump} takes {course.names[seat]} {'up' if up else 'down'} to {square}.",
+        state.credit(ledger_name(jump), seat, square - start)
+        state.spend_turn_on(JUMPING)
+        if state.story:
+            state.story.say(
+                f"The {jump} takes {state.names[seat]} {'up' if up else 'down'} to {square}.",
                 "up" if up else "down",
                 seat,
             )
-    course.square[seat] = square
-    if seat == course.seat:
-        course.draw_due = set_off and square in rules.chance_squares
+    state.square[seat] = square
+    if seat == state.seat:
+        state.draw_due = set_off and square in rules.chance_squares
     if square == rules.finish:
-        course.win(seat, BY_FINISHING)
-    elif course.added and set_off:
-        course.added.queue(course, "lands", seat, thrown)
+        state.win(seat, BY_FINISHING)
+    elif state.added and set_off:
+        state.added.queue(state, "lands", seat, thrown)
 
 
-def swap_partners(course: Course) -> list[int]:
-    starters = [seat for seat, started in enumerate(course.started) if started and seat != course.seat]
-    return [seat for seat in starters if not course.out[seat]]
+def swap_partners(state: RaceState) -> list[int]:
+    starters = [seat for seat, started in enumerate(state.started) if started and seat != state.seat]
+    return [seat for seat in starters if not state.out[seat]]
 
 
-def effects_left(course: Course) -> list[str]:
+def effects_left(state: RaceState) -> list[str]:
     """One for each card that may still be in the pile."""
-    left = list(course.pile)
-    for effect in course.drawn:
+    left = list(state.pile)
+    for effect in state.drawn:
         if effect in left:
             left.remove(effect)
     return left
 
 
-def take_card(course: Course, effect: str) -> None:
-    course.draw_due = False
-    course.drawn.append(effect)
-    if len(course.drawn) >= len(course.pile):
-        course.drawn.clear()
-    course.tally.cards.append(effect or "?")
-    course.spend_turn_on(DRAWING)
+def take_card(state: RaceState, effect: str) -> None:
+    state.draw_due = False
+    state.drawn.append(effect)
+    if len(state.drawn) >= len(state.pile):
+        state.drawn.clear()
+    state.tally.cards.append(effect or "?")
+    state.spend_turn_on(DRAWING)
 
 
-def obey(course: Course, effect: str, partner: int | None) -> None:
-    seat, story = course.seat, course.story
-    name, square = course.names[seat], course.square[seat]
+def obey(state: RaceState, effect: str, partner: int | None) -> None:
+    seat, story = state.seat, state.story
+    name, square = state.names[seat], state.square[seat]
     if effect == SKIP:
-        course.skips[seat] += 1
-        course.credit("Turns missed", seat)
+        state.skips[seat] += 1
+        state.credit("Turns missed", seat)
         outcome = f"{name} will miss a turn."
     elif effect == EXTRA_THROW:
-        course.throws_due += 1
-        course.credit("Extra throws", seat)
+        state.throws_due += 1
+        state.credit("Extra throws", seat)
         outcome = f"{name} throws again."
     elif effect == SWAP and partner is not None:
-        theirs = course.square[partner]
-        course.square[seat], course.square[partner] = theirs, square
-        course.credit(BY_CARDS, seat, theirs - square)
-        course.credit(BY_CARDS, partner, square - theirs)
-        outcome = f"{name} goes to {theirs} and {course.names[partner]} to {square}."
-    elif (target := course.rules.carry(square, steps_of(effect))) != square:
-        course.credit(BY_CARDS, seat, target - square)
+        theirs = state.square[partner]
+        state.square[seat], state.square[partner] = theirs, square
+        state.credit(BY_CARDS, seat, theirs - square)
+        state.credit(BY_CARDS, partner, square - theirs)
+        outcome = f"{name} goes to {theirs} and {state.names[partner]} to {square}."
+    elif (target := state.rules.carry(square, steps_of(effect))) != square:
+        state.credit(BY_CARDS, seat, target - square)
         if story:
             story.say(
                 f"{name} goes {'on' if target > square else 'back'} "
                 f"{count(abs(target - square), 'square')} to {target}."
             )
-        arrive(course, seat, target, set_off=course.rules.cards_trigger_squares)
+        arrive(state, seat, target, set_off=state.rules.cards_trigger_squares)
         return
     else:
         outcome = "It does nothing."
@@ -153,15 +153,15 @@ def obey(course: Course, effect: str, partner: int | None) -> None:
         story.say(outcome)
 
 
-def end_turn(course: Course) -> None:
-    seat = course.seat
-    square = course.square[seat]
-    if not course.started[seat]:
-        course.credit(IN_START_BOX, seat)
-    elif course.tally.turns.get(seat) == STUCK:
-        course.credit(AT_FINISH, seat)
-    if square > course.furthest:
-        course.furthest = square
-        course.tally.milestone = True
-    if course.late_round is None and course.started[seat] and course.rules.finish - square <= LATE_SQUARES:
-        course.late_round = course.round + 1
+def end_turn(state: RaceState) -> None:
+    seat = state.seat
+    square = state.square[seat]
+    if not state.started[seat]:
+        state.credit(IN_START_BOX, seat)
+    elif state.tally.turns.get(seat) == STUCK:
+        state.credit(AT_FINISH, seat)
+    if square > state.furthest:
+        state.furthest = square
+        state.tally.milestone = True
+    if state.late_round is None and state.started[seat] and state.rules.finish - square <= LATE_SQUARES:
+        state.late_round = state.round + 1

@@ -4,25 +4,25 @@ from collections.abc import Mapping
 from random import Random
 from typing import Any
 
-from engine.actions import Action
 from engine.added.game import WithAdditions
-from engine.asking import Answer
-from engine.cells import Cells
-from engine.game import LATE_OPTIONS, AnyGame, Bots, Deed, Game, Track
+from engine.contract.actions import Action
+from engine.contract.asking import Answer
+from engine.contract.cells import Cells
+from engine.contract.game import LATE_OPTIONS, AnyGame, Bots, Deed, Game, Track
+from engine.contract.offers import Offer
+from engine.contract.picture import Board, Breakdown, Paragraph, Scene
+from engine.contract.story import Flag
 from engine.games.race import course, picture, referee, step
 from engine.games.race.added import AddedRaceBots, RaceAdditions
 from engine.games.race.bots import RaceBots
-from engine.games.race.course import Course, ledger_name
+from engine.games.race.course import RaceState, ledger_name
 from engine.games.race.ruleset import RaceRules
-from engine.language.rows import PHRASE, cells_of
-from engine.offers import Offer
-from engine.scene import Board, Breakdown, Paragraph, Scene
-from engine.story import Flag
+from engine.language.record.rows import PHRASE, cells_of
 from schema.problems import Refused
 from schema.row import Number
 
 
-class Race(Game[RaceRules, Course]):
+class Race(Game[RaceRules, RaceState]):
     key = "race"
     title = "Race"
     model = RaceRules
@@ -38,7 +38,7 @@ class Race(Game[RaceRules, Course]):
     synonyms: Mapping[str, tuple[str, ...]] = {"throw": ("roll",), "square": ("space",)}
     activities = course.ACTIVITIES
     late_ratios = LATE_OPTIONS
-    bots: type[Bots[Course]] = RaceBots
+    bots: type[Bots[RaceState]] = RaceBots
     milestone_words = "someone ending a turn further than anyone has"
     drought_words = "Nobody got further than before"
     late_words = "Someone first came within six squares of the finish"
@@ -63,59 +63,61 @@ class Race(Game[RaceRules, Course]):
             Breakdown("Turns that cards gave and took", "Times", ("Extra throws", "Turns missed")),
         )
 
-    def new_state(self) -> Course:
-        return Course(rules=self.rules, pile=self._pile)
+    def new_state(self) -> RaceState:
+        return RaceState(rules=self.rules, pile=self._pile)
 
-    def add_player(self, state: Course, place: str | None) -> None:
+    def add_player(self, state: RaceState, place: str | None) -> None:
         state.square.append(0)
         state.started.append(not self.rules.throw_to_start)
         state.skips.append(0)
 
-    def read(self, state: Course, action: str, cells: Cells) -> Deed:
+    def read(self, state: RaceState, action: str, cells: Cells) -> Deed:
         return referee.read_throw(state, cells) if action == "throw" else referee.read_draw(state, cells)
 
-    def step(self, state: Course, answer: Answer) -> bool:
+    def step(self, state: RaceState, answer: Answer) -> bool:
         return step.step(state, answer)
 
-    def redeal(self, state: Course, seat: int, rng: Random) -> None:
+    def redeal(self, state: RaceState, seat: int, rng: Random) -> None:
         step.redeal(state, rng)
 
-    def begin_turn(self, state: Course, again: bool) -> None:
+    def begin_turn(self, state: RaceState, again: bool) -> None:
         state.throws_due, state.draw_due, state.unclear, state.steps_taken = 1, False, False, 0
         added = state.added
         state.tally.count_options(
             1 + len(added.legal(state, state.seat, added.rules.actions)) if added else 1
         )
 
-    def end_turn(self, state: Course) -> None:
+    def end_turn(self, state: RaceState) -> None:
         referee.flag_unfinished_turn(state)
         course.end_turn(state)
 
-    def turn_is_done(self, state: Course) -> bool:
+    def turn_is_done(self, state: RaceState) -> bool:
         return state.throws_due <= 0 and not state.draw_due
 
-    def turns_to_miss(self, state: Course, seat: int) -> int:
+    def turns_to_miss(self, state: RaceState, seat: int) -> int:
         return state.skips[seat]
 
-    def miss_turn(self, state: Course, seat: int) -> None:
+    def miss_turn(self, state: RaceState, seat: int) -> None:
         state.skips[seat] -= 1
 
-    def offers(self, state: Course) -> list[Offer]:
+    def offers(self, state: RaceState) -> list[Offer]:
         return referee.offers(state)
 
-    def values(self, state: Course, seat: int) -> tuple[Number, ...]:
+    def values(self, state: RaceState, seat: int) -> tuple[Number, ...]:
         return (state.square[seat],)
 
-    def unsure(self, state: Course) -> tuple[tuple[int, int], ...]:
+    def unsure(self, state: RaceState) -> tuple[tuple[int, int], ...]:
         return tuple((seat, 0) for seat in sorted(state.lost_track))
 
-    def dispute(self, state: Course, seat: int, track: Track, computed: Number, seen: Number) -> Flag | None:
+    def dispute(
+        self, state: RaceState, seat: int, track: Track, computed: Number, seen: Number
+    ) -> Flag | None:
         return None if seat in state.lost_track else super().dispute(state, seat, track, computed, seen)
 
-    def set_track(self, state: Course, seat: int, key: str, value: Number) -> None:
+    def set_track(self, state: RaceState, seat: int, key: str, value: Number) -> None:
         referee.set_square(state, seat, int(value))
 
-    def standing(self, state: Course, seat: int) -> tuple[Number, ...]:
+    def standing(self, state: RaceState, seat: int) -> tuple[Number, ...]:
         return (state.square[seat],)
 
     def move_names(self) -> list[str]:
@@ -127,7 +129,7 @@ class Race(Game[RaceRules, Course]):
     def board(self) -> Board:
         return picture.board(self.rules)
 
-    def scene(self, state: Course) -> Scene:
+    def scene(self, state: RaceState) -> Scene:
         return picture.scene(state)
 
     def cures(self) -> list[tuple[str, Any]]:
@@ -142,7 +144,7 @@ class Race(Game[RaceRules, Course]):
             ("jumps", {start: end for start, end in jumps.items() if start != last_fall}),
         ]
 
-    def adopt(self, state: Course) -> None:
+    def adopt(self, state: RaceState) -> None:
         if state.rules.finish != self.rules.finish:
             raise Refused("A race in progress keeps its finish. Choose rules that share it.")
         state.drop_additions()
@@ -152,7 +154,7 @@ class Race(Game[RaceRules, Course]):
         state.started = [started or not self.rules.throw_to_start for started in state.started]
 
 
-class AddedRace(WithAdditions[RaceRules, Course], Race):
+class AddedRace(WithAdditions[RaceRules, RaceState], Race):
     bots = AddedRaceBots
 
     def __init__(self, rules: RaceRules) -> None:
@@ -163,6 +165,6 @@ class AddedRace(WithAdditions[RaceRules, Course], Race):
             actions["draw"] = Action("Draw a card", cells, phrase=phrase, players_in=("target", "choice"))
         self.add_to(Race(rules), added, actions)
 
-    def step_own(self, state: Course, answer: Answer) -> bool:
+    def step_own(self, state: RaceState, answer: Answer) -> bool:
         assert state.added
         return state.added.step(state, answer)

@@ -2,9 +2,9 @@
 
 import math
 
-from engine.games.race.course import Course
+from engine.contract.picture import Arrow, Board, Paragraph, Place, Scene
+from engine.games.race.course import RaceState
 from engine.games.race.ruleset import RaceRules
-from engine.scene import Arrow, Board, Paragraph, Place, Scene
 from engine.words import count, fold, listing
 
 _LOST_BOARDS = ("swords-and-agiels-1",)  # no picture of it survives
@@ -49,12 +49,12 @@ def board(rules: RaceRules) -> Board:
     )
 
 
-def scene(course: Course) -> Scene:
+def scene(state: RaceState) -> Scene:
     remarks = [
         f"misses {count(skips, 'turn')}" if skips else "" if started else "not started"
-        for skips, started in zip(course.skips, course.started, strict=True)
+        for skips, started in zip(state.skips, state.started, strict=True)
     ]
-    tokens = (None if out else str(square) for square, out in zip(course.square, course.out, strict=True))
+    tokens = (None if out else str(square) for square, out in zip(state.square, state.out, strict=True))
     return Scene(tokens=tuple(tokens), remarks=tuple(remarks))
 
 

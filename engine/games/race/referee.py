@@ -1,151 +1,151 @@
 """Reads the rows of a race, checks them, and offers the next one."""
 
-from engine.cells import Cells
-from engine.game import Deed
+from engine.contract.cells import Cells
+from engine.contract.game import Deed
+from engine.contract.offers import Offer, Question, choices, die, turn_row
+from engine.contract.story import Shown
 from engine.games.race import course as rules
-from engine.games.race.course import MOVING, THROW, Course
+from engine.games.race.course import MOVING, THROW, RaceState
 from engine.games.race.ruleset import SWAP
-from engine.offers import Offer, Question, choices, die, turn_row
-from engine.story import Shown
 from engine.words import fold
 
 
-def read_throw(course: Course, cells: Cells) -> Deed:
+def read_throw(state: RaceState, cells: Cells) -> Deed:
     roll = cells.die("roll")
 
     def apply() -> None:
-        story, name = course.told, course.names[course.seat]
-        flag_undrawn_card(course)
-        if course.throws_due <= 0:
-            if course.unclear:
-                course.started[course.seat] = True
+        story, name = state.told, state.names[state.seat]
+        flag_undrawn_card(state)
+        if state.throws_due <= 0:
+            if state.unclear:
+                state.started[state.seat] = True
             else:
                 story.flag(f"{name} has no throw left in this turn.")
-            course.throws_due = 1
-        course.last_step, course.unclear = story.step, False
+            state.throws_due = 1
+        state.last_step, state.unclear = story.step, False
         if roll is not None:
-            story.shown.append(Shown(course.seat, (roll,)))
-            rules.throw(course, roll)
-            if course.added:
-                course.added.after_action(course, THROW)
+            story.shown.append(Shown(state.seat, (roll,)))
+            rules.throw(state, roll)
+            if state.added:
+                state.added.after_action(state, THROW)
             return
         story.say(f"{name} throws, unseen.")
-        course.throws_due -= 1
-        course.spend_turn_on(MOVING)
-        _lose_track(course, cells, "throw")
-        if course.added:
-            course.added.after_the_unseen(course, was_card=False)
+        state.throws_due -= 1
+        state.spend_turn_on(MOVING)
+        _lose_track(state, cells, "throw")
+        if state.added:
+            state.added.after_the_unseen(state, was_card=False)
 
-    return Deed(apply, needs_new_turn=course.throws_due <= 0)
+    return Deed(apply, needs_new_turn=state.throws_due <= 0)
 
 
-def read_draw(course: Course, cells: Cells) -> Deed:
-    deck, ruled = course.rules.cards, course.added.rules.cards if course.added else {}
+def read_draw(state: RaceState, cells: Cells) -> Deed:
+    deck, ruled = state.rules.cards, state.added.rules.cards if state.added else {}
     card = cells.word("card", "card", {fold(word): word for word in [*deck.values(), *deck]})
     effect = deck.get(card or "", card or "")
     named = cells.player("target") if effect == SWAP and effect not in ruled else None
     if named is not None and named == cells.seat:
-        cells.refuse("target", f"{course.names[named]} can't swap with themselves. Name the other player.")
+        cells.refuse("target", f"{state.names[named]} can't swap with themselves. Name the other player.")
 
     def apply() -> None:
-        story, seat = course.told, course.seat
-        name = course.names[seat]
-        if not (course.draw_due or course.unclear or seat in course.lost_track):
+        story, seat = state.told, state.seat
+        name = state.names[seat]
+        if not (state.draw_due or state.unclear or seat in state.lost_track):
             story.flag(
-                f"{name} draws a card on {course.square[seat]}, without having landed on a chance square."
+                f"{name} draws a card on {state.square[seat]}, without having landed on a chance square."
             )
-        elif effect and effect not in rules.effects_left(course):
+        elif effect and effect not in rules.effects_left(state):
             story.flag(f"Every '{effect}' card has been drawn since the pile was last shuffled.")
-        course.last_step, course.unclear = story.step, False
+        state.last_step, state.unclear = story.step, False
         what = "a card, unseen" if not card else card if card == effect else f"{card}: {effect}"
         opening = f"{name} draws {what}"
         story.marks.append(("card", seat))
         story.shown.append(Shown(seat, card=effect or "?"))
-        if course.added and effect in ruled:
-            cells.clean |= course.added.follow_card(course, effect, cells.row.cells, opening)
+        if state.added and effect in ruled:
+            cells.clean |= state.added.follow_card(state, effect, cells.row.cells, opening)
             return
         story.say(f"{opening}.")
-        rules.take_card(course, effect)
+        rules.take_card(state, effect)
         if not effect:
-            _lose_track(course, cells, "card")
-            if course.added:
-                course.added.after_the_unseen(course, was_card=True)
+            _lose_track(state, cells, "card")
+            if state.added:
+                state.added.after_the_unseen(state, was_card=True)
             return
-        partner = _swapped_with(course, cells) if effect == SWAP and named is None else named
-        if effect == SWAP and partner is None and (others := rules.swap_partners(course)):
-            course.lost_track.update([seat, *others])
+        partner = _swapped_with(state, cells) if effect == SWAP and named is None else named
+        if effect == SWAP and partner is None and (others := rules.swap_partners(state)):
+            state.lost_track.update([seat, *others])
             story.flag_gap(f"Nobody recorded whom {name} swapped with, so no token moves here.")
-        elif partner is not None and not course.started[partner]:
-            story.flag(f"{name} swaps with {course.names[partner]}, who has not started.")
-            course.started[partner] = True
-        rules.obey(course, effect, partner)
-        if course.added:
-            course.added.after_action(course, effect)
+        elif partner is not None and not state.started[partner]:
+            story.flag(f"{name} swaps with {state.names[partner]}, who has not started.")
+            state.started[partner] = True
+        rules.obey(state, effect, partner)
+        if state.added:
+            state.added.after_action(state, effect)
 
     return Deed(apply)
 
 
-def _swapped_with(course: Course, cells: Cells) -> int | None:
+def _swapped_with(state: RaceState, cells: Cells) -> int | None:
     """The partner of a swap that names none, if only one fits the row."""
     square = cells.row.tracks.get("square")
-    fitting = [seat for seat in rules.swap_partners(course) if square in (None, course.square[seat])]
+    fitting = [seat for seat in rules.swap_partners(state) if square in (None, state.square[seat])]
     return fitting[0] if len(fitting) == 1 else None
 
 
-def _lose_track(course: Course, cells: Cells, what: str) -> None:
-    course.lost_track.add(course.seat)
-    course.unclear = True
+def _lose_track(state: RaceState, cells: Cells, what: str) -> None:
+    state.lost_track.add(state.seat)
+    state.unclear = True
     if "square" not in cells.row.tracks:
-        name, square = course.names[course.seat], course.square[course.seat]
-        course.told.flag_gap(
+        name, square = state.names[state.seat], state.square[state.seat]
+        state.told.flag_gap(
             f"Nobody recorded the {what} or where it led, so {name} stays on {square} until their "
             "square is observed."
         )
 
 
-def set_square(course: Course, seat: int, square: int) -> None:
-    was_lost = seat in course.lost_track
-    course.lost_track.discard(seat)
-    if square == course.square[seat]:
+def set_square(state: RaceState, seat: int, square: int) -> None:
+    was_lost = seat in state.lost_track
+    state.lost_track.discard(seat)
+    if square == state.square[seat]:
         return
-    course.square[seat] = square
-    course.started[seat] = course.started[seat] or square > 0
-    if seat == course.seat:
-        just_moved = course.last_step == course.told.step
-        course.draw_due = just_moved and square in course.rules.chance_squares
-        course.unclear |= square in course.rules.chance_squares
-        course.throws_due = 0 if was_lost else course.throws_due
-    if square == course.rules.finish:
-        course.win(seat, rules.BY_FINISHING)
-    elif course.winner == seat and course.won_by == rules.BY_FINISHING:
-        course.reopen()
+    state.square[seat] = square
+    state.started[seat] = state.started[seat] or square > 0
+    if seat == state.seat:
+        just_moved = state.last_step == state.told.step
+        state.draw_due = just_moved and square in state.rules.chance_squares
+        state.unclear |= square in state.rules.chance_squares
+        state.throws_due = 0 if was_lost else state.throws_due
+    if square == state.rules.finish:
+        state.win(seat, rules.BY_FINISHING)
+    elif state.winner == seat and state.won_by == rules.BY_FINISHING:
+        state.reopen()
 
 
-def flag_undrawn_card(course: Course) -> None:
-    if course.draw_due and course.story and course.seat not in course.lost_track:
-        square = course.square[course.seat]
-        course.story.flag(
-            f"{course.names[course.seat]} landed on chance square {square}, but no card is recorded.",
-            step=course.last_step,
+def flag_undrawn_card(state: RaceState) -> None:
+    if state.draw_due and state.story and state.seat not in state.lost_track:
+        square = state.square[state.seat]
+        state.story.flag(
+            f"{state.names[state.seat]} landed on chance square {square}, but no card is recorded.",
+            step=state.last_step,
         )
-    course.draw_due = False
+    state.draw_due = False
 
 
-def flag_unfinished_turn(course: Course) -> None:
-    flag_undrawn_card(course)
-    is_cut_short = course.over or course.turn_ended or course.out[course.seat]
-    if course.story and course.throws_due > 0 and course.tally.turns.get(course.seat) and not is_cut_short:
-        course.story.flag(
-            f"{course.names[course.seat]} had another throw, but none is recorded.", step=course.last_step
+def flag_unfinished_turn(state: RaceState) -> None:
+    flag_undrawn_card(state)
+    is_cut_short = state.over or state.turn_ended or state.out[state.seat]
+    if state.story and state.throws_due > 0 and state.tally.turns.get(state.seat) and not is_cut_short:
+        state.story.flag(
+            f"{state.names[state.seat]} had another throw, but none is recorded.", step=state.last_step
         )
 
 
-def offers(course: Course) -> list[Offer]:
-    square = Question("square", "Square after it", "number", start=course.square[course.seat])
-    if course.draw_due:
-        left, deck = rules.effects_left(course), course.rules.cards
-        partners = [course.names[seat] for seat in rules.swap_partners(course)]
-        texts, asking = course.added.card_offers(course, left) if course.added else ({}, [])
+def offers(state: RaceState) -> list[Offer]:
+    square = Question("square", "Square after it", "number", start=state.square[state.seat])
+    if state.draw_due:
+        left, deck = rules.effects_left(state), state.rules.cards
+        partners = [state.names[seat] for seat in rules.swap_partners(state)]
+        texts, asking = state.added.card_offers(state, left) if state.added else ({}, [])
         partners *= SWAP not in texts
         apart = [*[SWAP] * bool(partners), *(offer.row.cells["card"] for offer in asking)]
         effects = {effect: texts.get(effect, effect) for effect in left if effect not in apart}
@@ -158,7 +158,7 @@ def offers(course: Course) -> list[Offer]:
             Offer(
                 "draw",
                 "Draw",
-                turn_row(course, "draw"),
+                turn_row(state, "draw"),
                 (Question("card", "The card says", "choice", choices(effects)),),
                 main=True,
                 instead="unseen-draw",
@@ -166,25 +166,25 @@ def offers(course: Course) -> list[Offer]:
             Offer(
                 "draw-named",
                 "Find the card by name",
-                turn_row(course, "draw"),
+                turn_row(state, "draw"),
                 (Question("card", "The card", "choice", choices(named), unseen=False),),
             ),
-            Offer("unseen-draw", "Draw, card unseen", turn_row(course, "draw"), (square,), hidden=True),
+            Offer("unseen-draw", "Draw, card unseen", turn_row(state, "draw"), (square,), hidden=True),
         ]
         if SWAP in left and partners:
             partner = Question("target", "Swap with", "choice", choices(partners), unseen=False)
-            found.insert(1, Offer("swap", "Swap", turn_row(course, "draw", card=SWAP), (partner,)))
+            found.insert(1, Offer("swap", "Swap", turn_row(state, "draw", card=SWAP), (partner,)))
         return [*(offer for offer in found if effects or offer.row.cells or offer.hidden), *asking]
-    if course.throws_due > 0:
+    if state.throws_due > 0:
         return [
             Offer(
                 "throw",
                 "Throw",
-                turn_row(course, "throw"),
+                turn_row(state, "throw"),
                 (die("roll", "Throw"),),
                 main=True,
                 instead="unseen-throw",
             ),
-            Offer("unseen-throw", "Throw, die unseen", turn_row(course, "throw"), (square,), hidden=True),
+            Offer("unseen-throw", "Throw, die unseen", turn_row(state, "throw"), (square,), hidden=True),
         ]
     return []

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from engine.added.ruleset import AddedRules
-from engine.language import kinds
-from engine.language.names import MOMENTS, Moment, Script
-from engine.language.parts import BoardPart
+from engine.language.parts import kinds
+from engine.language.parts.declarations import BoardPart
+from engine.language.parts.names import MOMENTS, Moment, Script
 from engine.words import fold, quote, repeated, to_number
 from schema.limits import MAX_NAME
 from schema.ruleset import Editing, keys_and_table, setting

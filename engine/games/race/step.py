@@ -2,9 +2,9 @@
 
 from random import Random
 
-from engine.asking import CHANCE, D6, Answer, Ask
+from engine.contract.asking import CHANCE, D6, Answer, Ask
 from engine.games.race import course as rules
-from engine.games.race.course import THROW, Course
+from engine.games.race.course import THROW, RaceState
 from engine.games.race.ruleset import SWAP
 
 # Some boards bounce a token between a card and a jump for ever.
@@ -13,36 +13,36 @@ MOST_STEPS_IN_A_TURN = 100
 _DIE = Ask("roll", CHANCE, D6, THROW, "die")
 
 
-def step(course: Course, answer: Answer) -> bool:
-    if course.over or course.steps_taken >= MOST_STEPS_IN_A_TURN:
+def step(state: RaceState, answer: Answer) -> bool:
+    if state.over or state.steps_taken >= MOST_STEPS_IN_A_TURN:
         return False
-    if course.draw_due:
-        _draw(course, answer)
-    elif course.throws_due > 0:
-        rules.throw(course, die := answer(_DIE))
-        if course.written is not None:
-            course.write("throw", course.seat, roll=die)
+    if state.draw_due:
+        _draw(state, answer)
+    elif state.throws_due > 0:
+        rules.throw(state, die := answer(_DIE))
+        if state.written is not None:
+            state.write("throw", state.seat, roll=die)
     else:
         return False
-    course.steps_taken += 1
+    state.steps_taken += 1
     return True
 
 
-def _draw(course: Course, answer: Answer) -> None:
-    effect, partner = answer(Ask("card", CHANCE, rules.effects_left(course), "draw", "draw")), None
-    if course.added and effect in course.added.rules.cards:
-        course.added.play_card(course, effect, answer)
+def _draw(state: RaceState, answer: Answer) -> None:
+    effect, partner = answer(Ask("card", CHANCE, rules.effects_left(state), "draw", "draw")), None
+    if state.added and effect in state.added.rules.cards:
+        state.added.play_card(state, effect, answer)
         return
-    if effect == SWAP and (partners := rules.swap_partners(course)):
-        partner = answer(Ask("target", course.seat, partners, SWAP, spell=course.names.__getitem__))
-    rules.take_card(course, effect)
-    rules.obey(course, effect, partner)
-    if course.added:
-        course.added.after_action(course, effect)
-    course.write("draw", course.seat, card=effect, target=None if partner is None else course.names[partner])
+    if effect == SWAP and (partners := rules.swap_partners(state)):
+        partner = answer(Ask("target", state.seat, partners, SWAP, spell=state.names.__getitem__))
+    rules.take_card(state, effect)
+    rules.obey(state, effect, partner)
+    if state.added:
+        state.added.after_action(state, effect)
+    state.write("draw", state.seat, card=effect, target=None if partner is None else state.names[partner])
 
 
-def redeal(course: Course, rng: Random) -> None:
+def redeal(state: RaceState, rng: Random) -> None:
     """Cards are drawn in the open, so only those that the log missed are unknown."""
-    if unseen := course.drawn.count(""):
-        course.drawn = [*filter(None, course.drawn), *rng.sample(rules.effects_left(course), unseen)]
+    if unseen := state.drawn.count(""):
+        state.drawn = [*filter(None, state.drawn), *rng.sample(rules.effects_left(state), unseen)]

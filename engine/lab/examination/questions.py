@@ -7,10 +7,10 @@ from statistics import fmean, median
 
 from engine.bots.playout import game_seed
 from engine.bots.weighing import Stakes
-from engine.game import AnyGame
+from engine.contract.game import AnyGame
 from engine.lab.examination.tables import Report, Table
 from engine.lab.examination.verdicts import FEWEST_GAMES, FEWEST_TRIALS, Evidence
-from engine.lab.intervals import gap_estimate, sample_of, share_estimate
+from engine.lab.statistics.intervals import gap_estimate, sample_of, share_estimate
 from schema.choices import PHASES, Match, OptionUse, Seats
 from schema.lab import Estimate
 

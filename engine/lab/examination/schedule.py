@@ -4,10 +4,10 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from engine.asking import BrokenRule
 from engine.bots.lookahead import Lookahead
 from engine.bots.search import has_search
 from engine.bots.study import study_of
+from engine.contract.asking import BrokenRule
 from engine.lab.examination.questions import Question
 from engine.lab.examination.tables import OutOfTime, Report, Table, report_of
 from engine.lab.workers import Workers

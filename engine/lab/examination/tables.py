@@ -5,16 +5,16 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
-from engine.answering import Choosers
-from engine.asking import ACTION, CHANCE, Ask, BrokenRule
 from engine.bots.decision import Decision, Option
 from engine.bots.lookahead import Lookahead
 from engine.bots.playout import table_of
 from engine.bots.search import budget_in
 from engine.bots.study import LONGEST, share_of, study_of
 from engine.bots.weighing import Stakes, Trial, stakes_of, trial_of
-from engine.game import AnyGame
-from engine.state import WON, State
+from engine.contract.asking import ACTION, CHANCE, Ask, BrokenRule
+from engine.contract.bots import Choosers
+from engine.contract.game import AnyGame
+from engine.contract.state import WON, State
 from schema.choices import PHASES
 
 EFFORT_OF_STAKES, EFFORT_OF_A_TRIAL = 12_000, 10_000

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from engine.bots.flat import edge_of
 from engine.bots.weighing import Trial
-from engine.lab.intervals import gap_estimate, share_estimate
+from engine.lab.statistics.intervals import gap_estimate, share_estimate
 from schema.choices import OptionUse, Verdict
 from schema.lab import Estimate
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.answering import RANDOM
 from engine.bots.lookahead import HORIZON
-from engine.lab.intervals import share_estimate
+from engine.contract.bots import RANDOM
+from engine.lab.statistics.intervals import share_estimate
 from engine.words import count, listing
 from schema.choices import Examination, Match
 from schema.lab import Estimate

@@ -1,6 +1,6 @@
 """The clauses that tell a gain, a loss or a total."""
 
-from engine.game import AnyGame
+from engine.contract.game import AnyGame
 from engine.words import to_number
 from logs.formats.notes.clauses import IDLE, Clause
 from logs.formats.notes.facts import Count

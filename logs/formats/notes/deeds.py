@@ -1,6 +1,6 @@
 """The clauses that tell one of the game's actions."""
 
-from engine.game import AnyGame
+from engine.contract.game import AnyGame
 from logs.formats.notes.clauses import IDLE, Clause
 from logs.formats.notes.facts import Deed
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from engine.game import AnyGame
+from engine.contract.game import AnyGame
 from logs.formats.notes.outline import Outline
 from logs.formats.notes.tagging import LABEL, WRITER, Tagger, with_labels_spelt_out, words_in
 from logs.formats.shorthand.scribe import PLAYERS

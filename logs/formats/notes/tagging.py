@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine.game import AnyGame
+from engine.contract.game import AnyGame
 from engine.words import to_number
 from logs.formats.notes import english
 from logs.formats.shorthand.tokens import NUMBER_WORDS

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml.ElementTree import fromstring
 
-from engine.state import LOST, WON
+from engine.contract.state import LOST, WON
 from engine.words import fold, quote, shorten, to_number
 from logs.formats.dates import Calendar
 from logs.formats.scores import values

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from operator import gt
 
-from engine.state import DRAWN, WON
+from engine.contract.state import DRAWN, WON
 from logs.formats.questions import Answers, either
 from logs.formats.scores.games.layout import Layout
 from logs.formats.scores.played import Played, Scores

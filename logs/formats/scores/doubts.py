@@ -6,7 +6,7 @@ from itertools import product
 from statistics import median
 from typing import NamedTuple
 
-from engine.state import DRAWN, WON
+from engine.contract.state import DRAWN, WON
 from engine.words import listing, quote
 from logs.formats.questions import Answers, either
 from logs.formats.scores.boundaries import doubt_the_boundaries

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from engine.actions import details_cell
-from engine.game import AnyGame
+from engine.contract.actions import details_cell
+from engine.contract.game import AnyGame
+from engine.contract.state import DRAWN, LOST, WON
 from engine.replay import Replay
 from engine.replay.step import Logged
-from engine.state import DRAWN, LOST, WON
 from logs.formats.reading import check_seats
 from logs.formats.scores.played import POINTS, UNFINISHED, Played, Scores, Seat
 from logs.formats.sheets.draft import Draft

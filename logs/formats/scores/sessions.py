@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from engine.game import AnyGame
+from engine.contract.game import AnyGame
 from engine.games import score_pad_settings
 from engine.rulesets import bundled, game_for, resolve
 from engine.words import fold

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from engine.game import AnyGame
+from engine.contract.game import AnyGame
 from engine.words import count, fold, listing, shorten
 from logs.formats.questions import NO_ANSWERS, Answers, Question
 from logs.formats.scores import other_tables, remembering

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-from engine.state import DRAWN, LOST, WON
+from engine.contract.state import DRAWN, LOST, WON
 from engine.words import to_number
 from logs.formats.dates import dates_in
 from logs.formats.scores.played import UNFINISHED

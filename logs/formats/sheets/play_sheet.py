@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from engine.actions import SEAT_CELLS, details_in
-from engine.game import AnyGame
-from engine.language.answers import JOINERS
+from engine.contract.actions import SEAT_CELLS, details_in
+from engine.contract.game import AnyGame
+from engine.language.run.answers import JOINERS
 from engine.rulesets import Catalog, game_for, look_up, resolve
 from engine.rulesets.toml_text import parse_toml
 from engine.words import fold, listing, quote, suggest, to_number

@@ -3,10 +3,10 @@
 import re
 from contextlib import suppress
 
-from engine.actions import AFTER_STEPS, SEAT_CELLS, details_cell
-from engine.asking import BrokenRule
 from engine.bots.playout import play, usual_players
-from engine.counting import PLACE
+from engine.contract.actions import AFTER_STEPS, SEAT_CELLS, details_cell
+from engine.contract.asking import BrokenRule
+from engine.contract.counting import PLACE
 from engine.replay import Replay
 from engine.rulesets import bundled, game_for, thaw, to_toml
 from logs.formats.sheets.play_sheet import (

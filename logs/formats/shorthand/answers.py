@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from engine.actions import Action
-from engine.offers import Question
+from engine.contract.actions import Action
+from engine.contract.offers import Question
 from engine.words import to_number
 from logs.formats.shorthand.forms import (
     NOT_OFFERED,

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from engine.asking import BrokenRule
 from engine.bots.playout import play, usual_players
-from engine.game import AnyGame
+from engine.contract.asking import BrokenRule
+from engine.contract.game import AnyGame
 from engine.replay import Replay
 from engine.replay.phrases import in_brief
 from engine.words import listing

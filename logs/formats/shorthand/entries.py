@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from engine.offers import Question
+from engine.contract.offers import Question
 from engine.replay.phrases import in_brief
 from engine.words import fold, listing, quote, suggest
 from logs.formats.shorthand.answers import Manner, Placer, Placing

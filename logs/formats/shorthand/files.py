@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from engine.actions import details_in
+from engine.contract.actions import details_in
 from engine.replay import Replay
 from engine.rulesets import Catalog, game_for
 from engine.words import fold, quote, to_number

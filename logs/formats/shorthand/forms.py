@@ -4,11 +4,11 @@ from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
-from engine.actions import NOTE_TAGS, SEAT_CELLS, Action
-from engine.game import AnyGame
-from engine.language.answers import JOINERS
-from engine.offers import Offer, Option, Question, choices, ruled_out
-from engine.state import State
+from engine.contract.actions import NOTE_TAGS, SEAT_CELLS, Action
+from engine.contract.game import AnyGame
+from engine.contract.offers import Offer, Option, Question, choices, ruled_out
+from engine.contract.state import State
+from engine.language.run.answers import JOINERS
 
 # What speaks against a way of placing the words. Only the sums' order matters.
 PASSED_OVER, LEFT_OPEN, NOT_OFFERED, OUT_OF_ORDER, UNKNOWN_WORD = 1, 4, 6, 12, 40

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from functools import partial
 
-from engine.actions import NOTE_TAGS
+from engine.contract.actions import NOTE_TAGS
 from engine.replay import Replay
 from engine.replay.score_order import with_its_round
 from engine.words import fold

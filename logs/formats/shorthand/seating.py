@@ -2,7 +2,7 @@
 
 import re
 
-from engine.game import AnyGame
+from engine.contract.game import AnyGame
 from engine.words import fold
 from logs.formats.shorthand.spelt_out import made_row
 from logs.formats.shorthand.tokens import QUOTED, is_quoted, keys_of, unquoted

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from engine.game import AnyGame
+from engine.contract.game import AnyGame
 from engine.words import fold
 from logs.formats.sheets.play_sheet import CELL_PREFIX, ROW_COLUMNS, TRACK_PREFIX
 from logs.formats.shorthand.tokens import as_value, quoted

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from engine.game import AnyGame
+from engine.contract.game import AnyGame
 from engine.words import fold, quote, suggest, to_number
 from logs.formats.sheets.play_sheet import CELL_PREFIX, ROW_COLUMNS, TRACK_PREFIX
 from schema.limits import MAX_NAME, MAX_ROUNDS, MAX_TEXT

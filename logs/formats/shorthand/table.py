@@ -3,13 +3,13 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from engine import turns
-from engine.game import Deed
-from engine.offers import Offer, Prompt
+from engine.contract import turns
+from engine.contract.game import Deed
+from engine.contract.offers import Offer, Prompt
+from engine.contract.state import NOBODY, State
 from engine.replay import Replay
 from engine.replay.prompts import outlook
 from engine.replay.step import Logged, Step
-from engine.state import NOBODY, State
 from engine.words import listing
 from schema.limits import MAX_ROUNDS
 from schema.problems import Refused

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.offers import Prompt
+from engine.contract.offers import Prompt
 from engine.replay import Replay
 from engine.replay.prompts import outlook
 from engine.words import listing

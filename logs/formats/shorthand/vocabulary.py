@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine.game import AnyGame
+from engine.contract.game import AnyGame
 from engine.words import fold
 from logs.formats.shorthand.tokens import Token, keys_of
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import takewhile
 
-from engine.actions import details_cell
+from engine.contract.actions import details_cell
 from engine.replay import Replay
 from engine.rulesets import bundled, thaw, to_toml
 from logs.formats.shorthand.files import ABOUT, MARGIN, RULES, last_rounds, new_scribe

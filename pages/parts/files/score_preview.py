@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from engine.state import DRAWN, LOST, WON
+from engine.contract.state import DRAWN, LOST, WON
 from engine.words import count, listing, shorten
 from logs.formats.scores.other_tables import HEADER_BY_FLAGS, ROLES_BY_FLAGS
 from logs.formats.scores.played import UNFINISHED, Played, Scores

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from engine.actions import CHOICE, FREE_TEXT, SCALE
+from engine.contract.actions import CHOICE, FREE_TEXT, SCALE
 from engine.words import listing
 from logs.db.database import Database
 from logs.design.feedback import (

@@ -4,8 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from engine.lab.cure import cures_in, passed_over, recommendation
-from engine.lab.experiment import MAX_GAMES
+from engine.lab.cure.search import cures_in, passed_over, recommendation
+from engine.lab.experiments.versions import MAX_GAMES
 from engine.rulesets import changed, game_for, name_of, thaw
 from engine.rulesets.ideas import shelf
 from logs.lab.jobs import run_comparison, run_cure

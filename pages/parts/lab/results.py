@@ -3,8 +3,8 @@
 import streamlit as st
 
 from engine.bots.playout import CAVEAT, GAMES_PER_SEED
-from engine.lab.experiment import caveats
-from engine.lab.statistics import INTERVALS, METHOD
+from engine.lab.experiments.versions import caveats
+from engine.lab.statistics.comparison import INTERVALS, METHOD
 from engine.measures.metrics import figures_of
 from engine.rulesets import game_for, name_of, thaw
 from engine.rulesets.differences import describe_change

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from engine.game import AnyGame
+from engine.contract.game import AnyGame
 from engine.replay import Replay
 from engine.rulesets import game_for, name_of, thaw
 from engine.words import listing, shorten

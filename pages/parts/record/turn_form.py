@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from engine.actions import NOTE_TAGS
+from engine.contract.actions import NOTE_TAGS
+from engine.contract.offers import UNSEEN, Prompt, Question, ruled_out
+from engine.contract.state import NOBODY
 from engine.measures.synopsis import result_in_words
-from engine.offers import UNSEEN, Prompt, Question, ruled_out
 from engine.replay.prompts import grown, score_outlook
 from engine.replay.showing import ALL, Showing
-from engine.state import NOBODY
 from engine.words import count
 from pages.parts import components
 from pages.parts.forms import Form

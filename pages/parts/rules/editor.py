@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine.games import EXAMPLES, STARTER_RULESET
-from engine.language.glossary import glossary
+from engine.language.compile.glossary import glossary
 from engine.language.ruleset import ScriptedRules
 from engine.rulesets import changed, name_of, with_text
 from engine.rulesets.ideas import shelf

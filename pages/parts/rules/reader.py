@@ -4,10 +4,10 @@ from itertools import groupby
 
 import streamlit as st
 
-from engine.game import AnyGame
+from engine.contract.game import AnyGame
+from engine.contract.picture import Paragraph
 from engine.replay.step import round_name
 from engine.rulesets import game_for, name_of, rulebook_of
-from engine.scene import Paragraph
 from logs.design.questions import QUESTION, questions_of
 from logs.sessions.catalog import StoredCatalog
 from pages.figures.tables import Cell, html_table, replay_link

@@ -8,8 +8,8 @@ from typing import Any
 import streamlit as st
 
 from engine.bots.playout import house_rules_ignored, usual_players
-from engine.lab.first_look import GAMES, FirstLook, first_look
-from engine.lab.statistics import share_in_words, wins_in_words, with_interval
+from engine.lab.experiments.first_look import GAMES, FirstLook, first_look
+from engine.lab.statistics.comparison import share_in_words, wins_in_words, with_interval
 from engine.replay import Replay
 from engine.rulesets import game_for, thaw
 from engine.rulesets.mistake_lines import line_of

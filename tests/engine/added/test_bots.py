@@ -4,10 +4,10 @@ from collections import Counter
 
 import pytest
 
-from engine.asking import BrokenRule
 from engine.bots.playout import play
-from engine.lab.cure import candidates
-from engine.lab.what_if import branch, continuation
+from engine.contract.asking import BrokenRule
+from engine.lab.cure.search import candidates
+from engine.lab.experiments.what_if import branch, continuation
 from engine.measures.metrics import measure_replay
 from engine.replay import Replay
 from engine.rulesets import bundled, changed, game_for, name_of

@@ -3,10 +3,10 @@ from random import Random
 
 import pytest
 
-from engine import turns
 from engine.bots import playout
 from engine.bots.playout import play, play_on
 from engine.bots.seating import seat_players
+from engine.contract import turns
 from engine.games.crystals import styles
 from engine.games.crystals.bots import CrystalsBots
 from engine.games.crystals.cards import EFFECTS

@@ -3,7 +3,7 @@
 import pytest
 
 from engine.bots.playout import check_line_up, play
-from engine.lab.experiment import compare, seeds_for
+from engine.lab.experiments.versions import compare, seeds_for
 from engine.lab.workers import Workers
 from engine.replay import Replay
 from engine.rulesets import bundled, changed, game_for

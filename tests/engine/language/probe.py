@@ -2,8 +2,8 @@
 
 import pytest
 
-from engine.asking import BrokenRule
 from engine.bots.playout import play
+from engine.contract.asking import BrokenRule
 from engine.replay import Replay
 from schema.problems import Refused
 from tests.support.own_games import own, played_both_ways

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.offers import ruled_out
+from engine.contract.offers import ruled_out
 from engine.replay.prompts import outlook
 from tests.support.tabletop import clean, crystals, only_finding, track
 

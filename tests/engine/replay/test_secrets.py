@@ -5,12 +5,12 @@ from random import Random
 import pytest
 
 from engine.bots.playout import usual_players
+from engine.contract.picture import Cards
 from engine.replay import Replay
 from engine.replay.phrases import in_brief
 from engine.replay.prompts import grown, outlook, tree_of
 from engine.replay.step import Logged
 from engine.rulesets import bundled, game_for
-from engine.scene import Cards
 from tests.support.own_games import ADDED, SCRIPTED, own, told
 from tests.support.random_play import random_game
 from tests.support.tabletop import clean, crystals, only_finding

@@ -5,12 +5,12 @@ from random import Random
 import pytest
 
 from engine.bots.playout import play, usual_players
-from engine.language.names import identifier
+from engine.contract.state import NOBODY
+from engine.language.parts.names import identifier
 from engine.replay import Replay
 from engine.replay.prompts import outlook
 from engine.replay.step import Logged
 from engine.rulesets import bundled, game_for
-from engine.state import NOBODY
 from tests.support.own_games import ADDED, SCRIPTED, erased, own, told
 from tests.support.random_play import random_game
 from tests.support.tabletop import clean, crystals, only_finding, race, track

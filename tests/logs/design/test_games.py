@@ -3,7 +3,7 @@ import datetime as dt
 import pytest
 
 from engine.games import score_pad_settings
-from engine.lab.few_games import could_tell, differ
+from engine.lab.statistics.few_games import could_tell, differ
 from engine.rulesets import bundled, changed, resolve
 from logs.design.feedback import feedback_of
 from logs.design.games import games_in, part_games, put_samples_away, remember_game, rename_game

@@ -3,12 +3,14 @@ import statistics
 import pytest
 
 from engine.bots.playout import play
-from engine.lab import chances as chances_module
-from engine.lab import confirmation, cure, what_if
-from engine.lab.bounds import broken_bounds
-from engine.lab.chances import chances_in_words
-from engine.lab.experiment import seeds_for
-from engine.lab.statistics import holds_for
+from engine.lab.advice import chances as chances_module
+from engine.lab.advice.chances import chances_in_words
+from engine.lab.cure import confirmation
+from engine.lab.cure import search as cure
+from engine.lab.cure.bounds import broken_bounds
+from engine.lab.experiments import what_if
+from engine.lab.experiments.versions import seeds_for
+from engine.lab.statistics.comparison import holds_for
 from engine.lab.workers import Workers
 from engine.measures.metrics import FIGURES, measure_replay
 from engine.replay import replay_of

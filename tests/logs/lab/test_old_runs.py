@@ -4,8 +4,8 @@ import gzip
 
 import pytest
 
-from engine.lab.experiment import compare, seeds_for
-from engine.lab.statistics import METHOD, holds_for
+from engine.lab.experiments.versions import compare, seeds_for
+from engine.lab.statistics.comparison import METHOD, holds_for
 from engine.lab.workers import Workers
 from engine.rulesets import thaw
 from logs.lab.results import stored_run, stored_runs

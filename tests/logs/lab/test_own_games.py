@@ -4,10 +4,11 @@ import threading
 
 import pytest
 
-from engine.asking import BrokenRule
-from engine.lab import chances, cure
-from engine.lab.bounds import broken_bounds
-from engine.lab.experiment import compare
+from engine.contract.asking import BrokenRule
+from engine.lab.advice import chances
+from engine.lab.cure import search as cure
+from engine.lab.cure.bounds import broken_bounds
+from engine.lab.experiments.versions import compare
 from engine.lab.workers import Cancelled, Workers
 from engine.replay import replay_of
 from engine.rulesets import bundled, changed, thaw

@@ -4,13 +4,13 @@ from functools import partial
 from random import Random
 
 from engine.added.bots import AddedBots
-from engine.asking import Answer
+from engine.contract.asking import Answer
+from engine.contract.state import shallow
 from engine.games.crystals.bots import CrystalsBots, Stylist
 from engine.games.crystals.grid import FAR, moves_to
 from engine.games.crystals.legal import STAY
 from engine.games.crystals.state import CrystalsState
 from engine.games.crystals.styles import FLEE, STYLES, Style, nearest_station
-from engine.state import shallow
 
 
 class AddedCrystalsBots(AddedBots[CrystalsState], CrystalsBots):
@@ -23,33 +23,33 @@ class AddedCrystalsBots(AddedBots[CrystalsState], CrystalsBots):
         super().play_turn()
 
 
-def _within_reach(style: Style, table: CrystalsState, seat: int, rng: Random) -> int:
+def _within_reach(style: Style, state: CrystalsState, seat: int, rng: Random) -> int:
     """The style's goal, as if whatever it can't get to weren't there."""
-    here = table.tile[seat]
-    if table.closed:
-        reach = moves_to(table.grid, table.closed, here).keys() - table.closed
-        table = shallow(table)
-        table.crystals = [tile for tile in table.crystals if tile in reach]
-        table.energy_tiles, table.healing_tiles = (
-            tiles.intersection(reach) for tiles in (table.energy_tiles, table.healing_tiles)
+    here = state.tile[seat]
+    if state.closed:
+        reach = moves_to(state.grid, state.closed, here).keys() - state.closed
+        state = shallow(state)
+        state.crystals = [tile for tile in state.crystals if tile in reach]
+        state.energy_tiles, state.healing_tiles = (
+            tiles.intersection(reach) for tiles in (state.energy_tiles, state.healing_tiles)
         )
-        goal = style(table, seat, rng)
+        goal = style(state, seat, rng)
         if goal not in reach and (
-            goal != FLEE or not table.energy_tiles
+            goal != FLEE or not state.energy_tiles
         ):  # with no income, flight gains nothing
-            others = [table.tile[other] for other in table.opponents(seat) if table.tile[other] in reach]
-            goal = others[0] if others else nearest_station(table, seat)
+            others = [state.tile[other] for other in state.opponents(seat) if state.tile[other] in reach]
+            goal = others[0] if others else nearest_station(state, seat)
     else:
-        goal = style(table, seat, rng)
+        goal = style(state, seat, rng)
     # Only a move starts a fight, so one who was put on the prey's tile must leave it first.
-    is_shared = goal == here and here not in table.crystals and table.tile.count(here) > 1
+    is_shared = goal == here and here not in state.crystals and state.tile.count(here) > 1
     return FLEE if is_shared else goal
 
 
 class _Pathfinder(Stylist):
     def nearest(self, goal: int, free: set[int]) -> int:
-        table = self.table
-        if not table.closed:
+        state = self.table
+        if not state.closed:
             return super().nearest(goal, free)
-        moves, steps = moves_to(table.grid, table.closed, goal), table.grid.steps[goal]
+        moves, steps = moves_to(state.grid, state.closed, goal), state.grid.steps[goal]
         return min(sorted(free), key=lambda tile: (moves.get(tile, FAR), steps[tile]))

@@ -3,64 +3,64 @@
 from dataclasses import replace
 from itertools import product
 
+from engine.contract.offers import FACES, Offer, Option, Question, choices, die, turn_row
 from engine.games.crystals import legal
 from engine.games.crystals.cards import BY_BATTLE_RULE, KING, OPPONENT_ROLL, OWN_ROLL, UNSEEN_CARD, a_card
 from engine.games.crystals.referee.outcomes import damage_range
 from engine.games.crystals.referee.tiles import could_be, within_reach
 from engine.games.crystals.script import BATTLE_CARD
 from engine.games.crystals.state import CrystalsState, Fight
-from engine.language.values import Unsure
-from engine.offers import FACES, Offer, Option, Question, choices, die, turn_row
+from engine.language.parts.values import Unsure
 from schema.row import Row
 
 Cards = dict[str, str]
 LIKELY_DAMAGE = 12  # the most that is offered where added rules set no limit
 
 
-def _battle_options(table: CrystalsState, cards: list[str]) -> tuple[Option, ...]:
+def _battle_options(state: CrystalsState, cards: list[str]) -> tuple[Option, ...]:
     """Short, so that both hands and both dice fit on a phone."""
-    changes = {card: (OWN_ROLL | OPPONENT_ROLL).get(table.effect(card) or "") for card in cards}
+    changes = {card: (OWN_ROLL | OPPONENT_ROLL).get(state.effect(card) or "") for card in cards}
     labels = {card: f"{card} ({change:+})" if change else card for card, change in changes.items()}
     return choices(
-        labels | {card: in_words(table, card) for card in cards if table.effect(card) == BY_BATTLE_RULE}
+        labels | {card: in_words(state, card) for card in cards if state.effect(card) == BY_BATTLE_RULE}
     )
 
 
-def in_words(table: CrystalsState, card: str) -> str:
-    return f"{card}: {text}" if (text := table.cards.texts[card]) else card
+def in_words(state: CrystalsState, card: str) -> str:
+    return f"{card}: {text}" if (text := state.cards.texts[card]) else card
 
 
-def unseen_attacks(table: CrystalsState) -> list[Offer]:
+def unseen_attacks(state: CrystalsState) -> list[Offer]:
     """An attack that a tap on the board can't start, since one of the two tiles is unknown."""
-    if table.fought or table.stayed:
+    if state.fought or state.stayed:
         return []
-    targets = [other for other in table.opponents(table.seat) if _can_meet_unseen(table, other)]
+    targets = [other for other in state.opponents(state.seat) if _can_meet_unseen(state, other)]
     return [
         offer
         for other in targets
-        for offer in fight_offers(table, Fight(other), f"Attack {table.names[other]}")
+        for offer in fight_offers(state, Fight(other), f"Attack {state.names[other]}")
     ]
 
 
-def _can_meet_unseen(table: CrystalsState, other: int) -> bool:
-    mine, theirs = table.tile[table.seat], table.tile[other]
+def _can_meet_unseen(state: CrystalsState, other: int) -> bool:
+    mine, theirs = state.tile[state.seat], state.tile[other]
     if (
         min(mine, theirs) >= 0
-        or theirs in table.closed
-        or (table.moved and not could_be(table, mine, theirs))
+        or theirs in state.closed
+        or (state.moved and not could_be(state, mine, theirs))
     ):
         return False
-    return within_reach(table, table.origin, theirs, table.reach)
+    return within_reach(state, state.origin, theirs, state.reach)
 
 
-def fight_offers(table: CrystalsState, fight: Fight, label: str = "") -> list[Offer]:
+def fight_offers(state: CrystalsState, fight: Fight, label: str = "") -> list[Offer]:
     """Without a label the fight has begun, and its dice are asked for at once."""
-    seats = table.seat, fight.defender
-    names = [table.names[seat] for seat in seats]
-    hands = [legal.battle_cards(table, *pair) for pair in (seats, seats[::-1])]
-    asking = _asking_cards(table, fight, hands)
+    seats = state.seat, fight.defender
+    names = [state.names[seat] for seat in seats]
+    hands = [legal.battle_cards(state, *pair) for pair in (seats, seats[::-1])]
+    asking = _asking_cards(state, fight, hands)
     if asking:
-        hands = [[card for card in hand if not _asks(table, card)] for hand in hands]
+        hands = [[card for card in hand if not _asks(state, card)] for hand in hands]
 
     def cards(*more: Option) -> list[Question]:
         return [
@@ -68,7 +68,7 @@ def fight_offers(table: CrystalsState, fight: Fight, label: str = "") -> list[Of
                 cell,
                 f"{name}'s card",
                 "choice",
-                _battle_options(table, hand) + more,
+                _battle_options(state, hand) + more,
                 optional=True,
                 unseen=False,
             )
@@ -77,13 +77,13 @@ def fight_offers(table: CrystalsState, fight: Fight, label: str = "") -> list[Of
         ]
 
     # The holder of the only King can't lose, and is the only one to roll.
-    mine, theirs = _lone_kings(table, fight, hands)
+    mine, theirs = _lone_kings(state, fight, hands)
     dice = (
         die("roll", f"{names[0]} rolls", unless=theirs),
         die("target_roll", f"{names[1]} rolls", unless=mine),
     )
     losers = Option(names[0], names[0], unless=mine), Option(names[1], names[1], unless=theirs)
-    damages = [option for side in (0, 1) for option in _damages(table, fight, side, hands[1 - side])]
+    damages = [option for side in (0, 1) for option in _damages(state, fight, side, hands[1 - side])]
     outcome = (
         Question("loser", "Who lost", "choice", losers, unseen=False),
         Question("damage", "Health lost", "choice", tuple(damages)),
@@ -99,7 +99,7 @@ def fight_offers(table: CrystalsState, fight: Fight, label: str = "") -> list[Of
         )
         for name, question, other in zip(names, dice, reversed(dice), strict=True)
     ]
-    row, unseen_id = turn_row(table, "fight", target=names[1]), f"unseen-fight-{fight.defender}"
+    row, unseen_id = turn_row(state, "fight", target=names[1]), f"unseen-fight-{fight.defender}"
     by_dice = Offer(
         f"fight-{fight.defender}", label or "Fight", row, (*cards(), *dice), instead=unseen_id, main=not label
     )
@@ -115,19 +115,19 @@ def fight_offers(table: CrystalsState, fight: Fight, label: str = "") -> list[Of
     return [by_dice, by_outcome, *asking]
 
 
-def _asks(table: CrystalsState, card: str) -> bool:
-    return bool(table.added and card in table.added.rules.cards and table.added.rules.cards[card].asks)
+def _asks(state: CrystalsState, card: str) -> bool:
+    return bool(state.added and card in state.added.rules.cards and state.added.rules.cards[card].asks)
 
 
-def _asking_cards(table: CrystalsState, fight: Fight, hands: list[list[str]]) -> list[Offer]:
+def _asking_cards(state: CrystalsState, fight: Fight, hands: list[list[str]]) -> list[Offer]:
     """An added card whose rule asks something has a row of its own, before the dice."""
     found = []
-    for seat, hand in zip((table.seat, fight.defender), hands, strict=True):
+    for seat, hand in zip((state.seat, fight.defender), hands, strict=True):
         for card in hand:
-            if table.added and table.fight and _asks(table, card):
-                name, move = table.names[seat], table.added.rules.cards[card]
-                row = Row(round=table.round, player=name, action=BATTLE_CARD, cells={"card": card})
-                first = table.added.question_of(table, seat, move, [])
+            if state.added and state.fight and _asks(state, card):
+                name, move = state.names[seat], state.added.rules.cards[card]
+                row = Row(round=state.round, player=name, action=BATTLE_CARD, cells={"card": card})
+                first = state.added.question_of(state, seat, move, [])
                 offer = Offer(
                     f"battle-{seat}-{card}", f"{name} plays {a_card(card)}", row, hint=move.part.text
                 )
@@ -135,35 +135,35 @@ def _asking_cards(table: CrystalsState, fight: Fight, hands: list[list[str]]) ->
     return found
 
 
-def _damages(table: CrystalsState, fight: Fight, side: int, winners_hand: list[str]) -> list[Option]:
+def _damages(state: CrystalsState, fight: Fight, side: int, winners_hand: list[str]) -> list[Option]:
     """What the attacker (side 0) or the defender may have lost, given the card that beat them."""
-    loser = (table.seat, fight.defender)[side]
+    loser = (state.seat, fight.defender)[side]
     cell = ("target_card", "card")[side]
     most_with = {
-        card: damage_range(table, fight._replace(card=card, defender_card=card), loser)[1]
+        card: damage_range(state, fight._replace(card=card, defender_card=card), loser)[1]
         for card in winners_hand
     }
-    least, most = damage_range(table, fight, loser)
+    least, most = damage_range(state, fight, loser)
     return [
         Option(
             str(damage),
             str(damage),
-            after=table.names[loser],
+            after=state.names[loser],
             unless=tuple({cell: card} for card, limit in most_with.items() if damage > limit),
         )
-        for damage in range(least, min(most, max(least, LIKELY_DAMAGE, table.rules.max_health)) + 1)
+        for damage in range(least, min(most, max(least, LIKELY_DAMAGE, state.rules.max_health)) + 1)
     ]
 
 
 def _lone_kings(
-    table: CrystalsState, fight: Fight, hands: list[list[str]]
+    state: CrystalsState, fight: Fight, hands: list[list[str]]
 ) -> tuple[tuple[Cards, ...], tuple[Cards, ...]]:
     """The choices of cards that leave only the attacker with a King, and only the defender."""
     lone: tuple[list[Cards], list[Cards]] = [], []
     for card, target_card in product(["", *hands[0]], ["", *hands[1]]):
         kings = [
-            table.effect(fight.card or card) == KING,
-            table.effect(fight.defender_card or target_card) == KING,
+            state.effect(fight.card or card) == KING,
+            state.effect(fight.defender_card or target_card) == KING,
         ]
         if kings.count(True) == 1:
             lone[kings.index(True)].append({"card": card, "target_card": target_card})

@@ -2,26 +2,26 @@
 
 from dataclasses import replace
 
-from engine.counting import counting_offers, place_question
-from engine.game import AnyGame
+from engine.contract.counting import counting_offers, place_question
+from engine.contract.game import AnyGame
+from engine.contract.offers import Offer, Option, Question, choices, die, turn_row
+from engine.contract.state import NOBODY
 from engine.games.crystals import legal, movement, spending
 from engine.games.crystals.cards import SHIFT, a_card
-from engine.games.crystals.grid import VAGUE_CELLS
+from engine.games.crystals.grid import SOME_TILE_CELLS
 from engine.games.crystals.legal import BUY, HEAL, MOVE, STAY
 from engine.games.crystals.offers.fights import fight_offers, in_words, unseen_attacks
 from engine.games.crystals.referee.tiles import could_be
 from engine.games.crystals.script import ENERGY, HEALTH
 from engine.games.crystals.state import CrystalsState, Retreat
-from engine.offers import Offer, Option, Question, choices, die, turn_row
-from engine.state import NOBODY
 from schema.row import Row
 
 
-def setup_offers(table: CrystalsState) -> list[Offer]:
-    if table.placings >= table.rules.crystals:
+def setup_offers(state: CrystalsState) -> list[Offer]:
+    if state.placings >= state.rules.crystals:
         return []
-    number = f"crystal {table.placings + 1} of {table.rules.crystals}"
-    free = [table.grid.names[tile] for tile in table.grid.dice_odds if tile not in table.crystals]
+    number = f"crystal {state.placings + 1} of {state.rules.crystals}"
+    free = [state.grid.names[tile] for tile in state.grid.dice_odds if tile not in state.crystals]
     dice = tuple(
         die("roll", label, unseen=False) for label in ("Row", "Column, first die", "Column, second die")
     )
@@ -32,118 +32,118 @@ def setup_offers(table: CrystalsState) -> list[Offer]:
     ]
 
 
-def telling_offers(game: AnyGame, table: CrystalsState) -> list[Offer]:
+def telling_offers(game: AnyGame, state: CrystalsState) -> list[Offer]:
     """These are for the numbers, tokens and crystals that the log has lost sight of."""
-    names, retreating = table.grid.names, table.retreat.loser if table.retreat else NOBODY
+    names, retreating = state.grid.names, state.retreat.loser if state.retreat else NOBODY
 
     def place(seat: int) -> list[Question]:
-        is_lost = seat not in (NOBODY, retreating) and table.tile[seat] < 0 and seat in table.last_seen
+        is_lost = seat not in (NOBODY, retreating) and state.tile[seat] < 0 and seat in state.last_seen
         if not is_lost:
             return []
         return [
-            place_question([name for at, name in enumerate(names) if could_be(table, table.tile[seat], at)])
+            place_question([name for at, name in enumerate(names) if could_be(state, state.tile[seat], at)])
         ]
 
-    found = counting_offers(game, table, more=place)
-    if table.unplaced and table.round and not table.over:
-        free = tuple(Option(name) for tile, name in enumerate(names) if tile not in table.crystals)
+    found = counting_offers(game, state, more=place)
+    if state.unplaced and state.round and not state.over:
+        free = tuple(Option(name) for tile, name in enumerate(names) if tile not in state.crystals)
         where = Question("to", "Tap its tile", "place", free, unseen=False)
         found.append(Offer("lost-crystal", "A crystal", Row(action="crystal"), (where,)))
     return found
 
 
-def turn_offers(table: CrystalsState) -> list[Offer]:
-    if table.over:
-        return [Offer("win", "Take the crystal and win", turn_row(table, "stay"), key="s")]
-    if table.fight:
-        return fight_offers(table, table.fight)
-    if table.retreat:
-        return [_retreat(table, table.retreat)]
-    actions = legal.actions(table)
-    stay = Offer(STAY, "Stay", turn_row(table, STAY), key="s")
-    to_move = [*_moves(table), stay] if MOVE in actions else []
-    return to_move + unseen_attacks(table) + _spending(table, actions) + _plays(table, actions)
+def turn_offers(state: CrystalsState) -> list[Offer]:
+    if state.over:
+        return [Offer("win", "Take the crystal and win", turn_row(state, "stay"), key="s")]
+    if state.fight:
+        return fight_offers(state, state.fight)
+    if state.retreat:
+        return [_retreat(state, state.retreat)]
+    actions = legal.actions(state)
+    stay = Offer(STAY, "Stay", turn_row(state, STAY), key="s")
+    to_move = [*_moves(state), stay] if MOVE in actions else []
+    return to_move + unseen_attacks(state) + _spending(state, actions) + _plays(state, actions)
 
 
-def _moves(table: CrystalsState) -> list[Offer]:
-    if table.sprinting and table.sprint_unseen:
+def _moves(state: CrystalsState) -> list[Offer]:
+    if state.sprinting and state.sprint_unseen:
         return [
-            _move(table, False),
-            replace(_move(table, True), id="sprint", label="Move with two dice", main=False),
+            _move(state, False),
+            replace(_move(state, True), id="sprint", label="Move with two dice", main=False),
         ]
-    return [_move(table, table.sprinting)]
+    return [_move(state, state.sprinting)]
 
 
-def _move(table: CrystalsState, two_dice: bool) -> Offer:
-    here = table.tile[table.seat]
-    distances = table.grid.steps[here] if here >= 0 else [1] * len(table.grid.tiles)
+def _move(state: CrystalsState, two_dice: bool) -> Offer:
+    here = state.tile[state.seat]
+    distances = state.grid.steps[here] if here >= 0 else [1] * len(state.grid.tiles)
     tiles = [
         Option(name, steps=steps)
-        for tile, (name, steps) in enumerate(zip(table.grid.names, distances, strict=True))
-        if steps <= (12 if two_dice else 6) and (tile == here or tile not in table.closed)
+        for tile, (name, steps) in enumerate(zip(state.grid.names, distances, strict=True))
+        if steps <= (12 if two_dice else 6) and (tile == here or tile not in state.closed)
     ]
     dice = [die("roll", "First die"), die("roll", "Second die")] if two_dice else [die("roll", "Roll")]
-    to = Question("to", "Tap where they go", "place", (*tiles, *_vague(table)))
-    return Offer("move", "Move", turn_row(table, "move"), (*dice, to), main=True)
+    to = Question("to", "Tap where they go", "place", (*tiles, *_some_tiles(state)))
+    return Offer("move", "Move", turn_row(state, "move"), (*dice, to), main=True)
 
 
-def _vague(table: CrystalsState) -> list[Option]:
-    kinds = (table.energy_tiles, table.healing_tiles)
+def _some_tiles(state: CrystalsState) -> list[Option]:
+    kinds = (state.energy_tiles, state.healing_tiles)
     return [
-        Option(cell, table.grid.say(tile).capitalize().replace("healing ", ""))
-        for (tile, cell), kind in zip(VAGUE_CELLS.items(), kinds, strict=True)
+        Option(cell, state.grid.say(tile).capitalize().replace("healing ", ""))
+        for (tile, cell), kind in zip(SOME_TILE_CELLS.items(), kinds, strict=True)
         if len(kind) > 1
     ]
 
 
-def _retreat(table: CrystalsState, due: Retreat) -> Offer:
+def _retreat(state: CrystalsState, due: Retreat) -> Offer:
     free = (
-        movement.retreat_tiles(table, due.tile)
+        movement.retreat_tiles(state, due.tile)
         if due.tile >= 0
-        else [t for t in table.grid.tiles if t not in table.tile and t not in table.closed]
+        else [t for t in state.grid.tiles if t not in state.tile and t not in state.closed]
     )
-    name = table.names[due.loser]
+    name = state.names[due.loser]
     to = Question(
         "to",
         f"Tap where {name} retreats",
         "place",
-        (*(Option(table.grid.names[tile]) for tile in free), *_vague(table)),
+        (*(Option(state.grid.names[tile]) for tile in free), *_some_tiles(state)),
     )
     return Offer(
-        "retreat", "Retreat", Row(round=table.round, player=name, action="retreat"), (to,), main=True
+        "retreat", "Retreat", Row(round=state.round, player=name, action="retreat"), (to,), main=True
     )
 
 
-def _spending(table: CrystalsState, actions: list[str]) -> list[Offer]:
+def _spending(state: CrystalsState, actions: list[str]) -> list[Offer]:
     found = []
-    seat, unsure = table.seat, table.unsure()
+    seat, unsure = state.seat, state.unsure()
     may_pay = (seat, ENERGY) in unsure
-    may_be_hurt = (seat, HEALTH) in unsure or table.health[seat] < table.rules.max_health
-    may_heal = may_be_hurt and (may_pay or table.energy[seat] >= table.rules.heal_cost)
-    if BUY in actions or (may_pay and (table.pile or table.discards)):
-        ruled = table.added.rules.cards if table.added else ()
+    may_be_hurt = (seat, HEALTH) in unsure or state.health[seat] < state.rules.max_health
+    may_heal = may_be_hurt and (may_pay or state.energy[seat] >= state.rules.heal_cost)
+    if BUY in actions or (may_pay and (state.pile or state.discards)):
+        ruled = state.added.rules.cards if state.added else ()
         to_draw = {
-            card: in_words(table, card) if card in ruled else card for card in spending.may_be_drawn(table)
+            card: in_words(state, card) if card in ruled else card for card in spending.may_be_drawn(state)
         }
         card = Question("card", "Which card", "choice", choices(to_draw))
-        found.append(Offer("buy", "Buy", turn_row(table, "buy"), (card,), key="b"))
+        found.append(Offer("buy", "Buy", turn_row(state, "buy"), (card,), key="b"))
     if HEAL in actions or may_heal:
-        found.append(Offer("heal", "Heal", turn_row(table, "heal"), key="h"))
+        found.append(Offer("heal", "Heal", turn_row(state, "heal"), key="h"))
     return found
 
 
-def _plays(table: CrystalsState, actions: list[str]) -> list[Offer]:
-    hand, found = [card for card in table.cards.copies if card in actions], []
-    if simple := [card for card in hand if table.effect(card) != SHIFT]:
-        which = Question("card", "Which card", "choice", choices({c: in_words(table, c) for c in simple}))
-        moves = table.added.rules.cards if table.added else {}
+def _plays(state: CrystalsState, actions: list[str]) -> list[Offer]:
+    hand, found = [card for card in state.cards.copies if card in actions], []
+    if simple := [card for card in hand if state.effect(card) != SHIFT]:
+        which = Question("card", "Which card", "choice", choices({c: in_words(state, c) for c in simple}))
+        moves = state.added.rules.cards if state.added else {}
         asks = max(moves[card].asks if card in moves else 0 for card in simple)
         found.append(
-            Offer("play", "Play a card", turn_row(table, "play"), (which,), "p", grows=asks and asks + 1)
+            Offer("play", "Play a card", turn_row(state, "play"), (which,), "p", grows=asks and asks + 1)
         )
-    shifts, names = spending.shifts(table), table.grid.names
+    shifts, names = spending.shifts(state), state.grid.names
     for card in hand:
-        if table.effect(card) == SHIFT:
+        if state.effect(card) == SHIFT:
             crystals = tuple(Option(names[tile]) for tile in dict(shifts))
             spots = tuple(Option(names[spot], after=names[tile]) for tile, spot in shifts)
             questions = (
@@ -151,6 +151,6 @@ def _plays(table: CrystalsState, actions: list[str]) -> list[Offer]:
                 Question("to", "Tap its new tile", "place", spots),
             )
             found.append(
-                Offer(f"shift-{card}", f"Play {a_card(card)}", turn_row(table, "play", card=card), questions)
+                Offer(f"shift-{card}", f"Play {a_card(card)}", turn_row(state, "play", card=card), questions)
             )
     return found

@@ -6,7 +6,7 @@ from engine.games.crystals.cards import KING, OPPONENT_ROLL, OWN_ROLL, UNSEEN_CA
 from engine.games.crystals.fight import Verdict, settle
 from engine.games.crystals.script import HEALTH
 from engine.games.crystals.state import CrystalsState, Fight
-from engine.language.values import Unsure
+from engine.language.parts.values import Unsure
 from engine.words import span
 
 
@@ -19,8 +19,8 @@ class Account(NamedTuple):
     attacker_health: int | None
 
 
-def decide(table: CrystalsState, fight: Fight, verdict: Verdict | None, account: Account) -> None:
-    story, names = table.told, table.names
+def decide(state: CrystalsState, fight: Fight, verdict: Verdict | None, account: Account) -> None:
+    story, names = state.told, state.names
     score = "{} against {}".format(*verdict.totals) if verdict and verdict.totals else ""
     loser = account.loser if account.loser is not None or verdict is None else verdict.loser
     if loser is None and verdict is None and Unsure in map(type, fight.bonuses):
@@ -35,14 +35,18 @@ def decide(table: CrystalsState, fight: Fight, verdict: Verdict | None, account:
         by_rules = "is a tie" if verdict.loser is None else f"makes {names[verdict.loser]} the loser"
         story.flag(f"{score or 'The King'} {by_rules}, but the table had {names[loser]} lose.", loser)
     dealt, noted = (verdict.damage or None) if verdict else None, None
-    if table.added and table.added.changes_losers_health and (dealt or account.damage):
+    if state.added and state.added.changes_losers_health and (dealt or account.damage):
         # The table may have written down the health after those rules.
-        noted = _written_health(table, loser, account)
+        noted = _written_health(state, loser, account)
         account = account._replace(loser_health=None, attacker_health=None)
-    health = _health_left(table, fight, loser, dealt, account, score)
-    if health == 0 and (loser, HEALTH) in table.vague and _written_health(table, loser, account) is None:
+    health = _health_left(state, fight, loser, dealt, account, score)
+    if (
+        health == 0
+        and (loser, HEALTH) in state.unsure_tracks
+        and _written_health(state, loser, account) is None
+    ):
         health = int(noted != 0)  # a guess puts nobody out
-    before, opening = table.health[loser], f"{score}: " if score else ""
+    before, opening = state.health[loser], f"{score}: " if score else ""
     if health is None:
         story.flag_gap(
             f"Nobody recorded how much {names[loser]} lost, so their health stays at {before} until it "
@@ -50,25 +54,25 @@ def decide(table: CrystalsState, fight: Fight, verdict: Verdict | None, account:
             loser,
         )
         story.say(f"{opening}{names[loser]} loses.")
-        table.damage_unknown.add(loser)
+        state.damage_unknown.add(loser)
     else:
-        left = table.in_words(loser, HEALTH, health) if noted is None else health
+        left = state.in_words(loser, HEALTH, health) if noted is None else health
         story.say(f"{opening}{names[loser]} loses {max(0, before - health)} and is at {left}.")
-    settle(table, fight, loser, before if health is None else health, None if noted == health else noted)
+    settle(state, fight, loser, before if health is None else health, None if noted == health else noted)
 
 
-def _written_health(table: CrystalsState, loser: int, account: Account) -> int | None:
-    if account.loser_health is None and loser == table.seat:
+def _written_health(state: CrystalsState, loser: int, account: Account) -> int | None:
+    if account.loser_health is None and loser == state.seat:
         return account.attacker_health
     return account.loser_health
 
 
 def _health_left(
-    table: CrystalsState, fight: Fight, loser: int, dealt: int | None, account: Account, score: str
+    state: CrystalsState, fight: Fight, loser: int, dealt: int | None, account: Account, score: str
 ) -> int | None:
     """The most direct of the table's accounts stands: health, then damage, then dice."""
-    before, name = table.health[loser], table.names[loser]
-    written = _written_health(table, loser, account)
+    before, name = state.health[loser], state.names[loser]
+    written = _written_health(state, loser, account)
     accounts = [
         (source, max(0, health))
         for source, health in (
@@ -82,19 +86,19 @@ def _health_left(
         return None
     standing = accounts[-1][1]
     if written is not None:
-        table.may_be_more -= {(loser, HEALTH)}
-    if (loser in table.damage_unknown or (loser, HEALTH) in table.vague) and written is not None:
-        table.damage_unknown.discard(loser)
-        table.vague -= {(loser, HEALTH)}
+        state.may_be_more -= {(loser, HEALTH)}
+    if (loser in state.damage_unknown or (loser, HEALTH) in state.unsure_tracks) and written is not None:
+        state.damage_unknown.discard(loser)
+        state.unsure_tracks -= {(loser, HEALTH)}
         return standing
-    least, most = damage_range(table, fight, loser)
+    least, most = damage_range(state, fight, loser)
     for source, health in accounts:
         if health != standing:
-            table.told.flag(
+            state.told.flag(
                 f"{source} takes {name} from {before} to {health}, but the table had {standing}.", loser
             )
     if dealt is None and not max(0, before - most) <= standing <= max(0, before - least):
-        table.told.flag(
+        state.told.flag(
             f"This fight can cost {span(least, most)} health, but the table had {name} go from {before} "
             f"to {standing}.",
             loser,
@@ -102,14 +106,14 @@ def _health_left(
     return standing
 
 
-def damage_range(table: CrystalsState, fight: Fight, loser: int) -> tuple[int, int]:
-    winner, card = (fight.defender, fight.defender_card) if loser == table.seat else (table.seat, fight.card)
-    effect = table.effect(card) or ""
-    if effect == UNSEEN_CARD or (card is None and table.hands[winner]):
+def damage_range(state: CrystalsState, fight: Fight, loser: int) -> tuple[int, int]:
+    winner, card = (fight.defender, fight.defender_card) if loser == state.seat else (state.seat, fight.card)
+    effect = state.effect(card) or ""
+    if effect == UNSEEN_CARD or (card is None and state.hands[winner]):
         bonus = 2  # a card may have gone unrecorded
     else:
         bonus = 1 if effect == KING else OWN_ROLL.get(effect, 0) - OPPONENT_ROLL.get(effect, 0)
-    least = table.rules.minimum_damage
-    if table.added and effect != KING:
-        bonus = table.added.greatest_edge(table, fight, winner, card, bonus)
+    least = state.rules.minimum_damage
+    if state.added and effect != KING:
+        bonus = state.added.greatest_edge(state, fight, winner, card, bonus)
     return max(1, least), max(5 + bonus, least)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from engine.state import LOST, WON
+from engine.contract.state import LOST, WON
 from logs.formats.scores import values
 from logs.formats.scores.blocks import Block
 from logs.formats.scores.columns import Column, Where, first_filled, having

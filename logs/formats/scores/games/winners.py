@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import permutations
 from statistics import median
 
-from engine.state import DRAWN, LOST, WON
+from engine.contract.state import DRAWN, LOST, WON
 from engine.words import fold, is_typo_of, quote
 from logs.formats.scores import values
 from logs.formats.scores.played import TABLE, UNFINISHED, UNKNOWN, Played, Scores, Seat, Trouble

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
-from engine.state import DRAWN, LOST
+from engine.contract.state import DRAWN, LOST
 from logs.formats.scores import values
 from logs.formats.scores.columns import MOST, Column
 from logs.formats.scores.roles import Role

@@ -91,7 +91,7 @@ def test_a_partial_log_gives_the_same_tracks_as_the_full_one(game, players, seed
 def hurried(rows, played, rng, share):
     """Bots' rows, less that share of the dice, plain tiles, stays, and moves before fights."""
     rules = played.game.rules
-    vague = dict.fromkeys(rules.energy_tiles, "$") | dict.fromkeys(rules.healing_tiles, "heal")
+    kinds = dict.fromkeys(rules.energy_tiles, "$") | dict.fromkeys(rules.healing_tiles, "heal")
     prizes = {place for step in played.steps for place in step.scene.items}
     kept = []
     for row, following in zip(rows, [*rows[1:], None], strict=True):
@@ -102,7 +102,7 @@ def hurried(rows, played, rng, share):
         for cell in [cell for cell in cells if "roll" in cell]:
             cells[cell] = "+".join("?" if rng.random() < share else face for face in cells[cell].split("+"))
         if cells.get("to") not in (None, *prizes) and row.action != "play" and rng.random() < share:
-            cells["to"] = vague.get(cells["to"], "")
+            cells["to"] = kinds.get(cells["to"], "")
         kept.append(row.model_copy(update={"cells": {c: t for c, t in cells.items() if t.strip("?+")}}))
     return kept
 

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from engine.bots.playout import play, usual_players
-from engine.language.answers import JOINERS
+from engine.language.run.answers import JOINERS
 from engine.replay import Replay
 from engine.rulesets import game_for
 from schema.row import Row

@@ -1,0 +1,99 @@
+"""A picture of any game, in terms that the pages can draw without knowing which it is."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from engine.contract.state import NOBODY
+
+
+class Place(NamedTuple):
+    id: str  # what a sheet calls it
+    x: float
+    y: float
+    label: str = ""
+    kind: str = ""  # gold, green, red, violet or goal; the legend says what each means
+    width: float = 1  # in cells
+
+
+class Arrow(NamedTuple):
+    start: str
+    end: str
+    kind: str
+
+
+class Board(NamedTuple):
+    places: tuple[Place, ...] = ()
+    arrows: tuple[Arrow, ...] = ()
+    legend: tuple[tuple[str, str], ...] = ()  # (kind, meaning); the kind "item" is Scene.items
+    row_labels: tuple[str, ...] = ()
+    column_labels: tuple[str, ...] = ()
+    winding: bool = False  # the places form one path, in order
+    links: tuple[tuple[str, str], ...] = ()  # places that are one step apart, where that doesn't show
+    everyone_has_a_place: bool = True  # so that a token without one is listed as unknown
+
+
+class Cards(NamedTuple):
+    """A pile, as the table shows it."""
+
+    label: str
+    seat: int  # whose; -1 is the table's
+    cards: tuple[tuple[str, int], ...]  # those that are shown, and how many of each
+    hidden: int = 0  # how many more it holds
+    unsure: bool = False
+    is_secret: bool = False  # only its owner may see the cards
+
+    def face_down(self) -> "Cards":
+        return self._replace(cards=(), hidden=self.hidden + sum(copies for _, copies in self.cards))
+
+
+class Scene(NamedTuple):
+    tokens: tuple[str | None, ...] = ()  # each player's place; None if unknown or out
+    badges: tuple[str, ...] = ()  # a few characters on each token
+    remarks: tuple[str, ...] = ()  # a few words beside each player's tracks
+    items: tuple[str, ...] = ()  # places that hold a prize
+    piles: tuple[Cards, ...] = ()
+    marks: tuple[tuple[str, str], ...] = ()  # (place, a few characters on it)
+    closed: tuple[str, ...] = ()  # places where nobody may end a move
+    walls: tuple[str, ...] = ()  # those of them that nobody may pass through either
+
+    @property
+    def secret_seats(self) -> tuple[int, ...]:
+        """The seats that hold a secret card which the log knows."""
+        return tuple(sorted({pile.seat for pile in self.piles if pile.is_secret and pile.cards}))
+
+    def face_down(self, but: int = NOBODY) -> "Scene":
+        """The scene as an onlooker sees it, or as the player in the seat `but` does."""
+        piles = (pile.face_down() if pile.is_secret and pile.seat != but else pile for pile in self.piles)
+        return self._replace(piles=tuple(piles))
+
+
+class Breakdown(NamedTuple):
+    """A bar chart by player, of entries in State.ledger."""
+
+    title: str
+    unit: str
+    entries: tuple[str, ...]
+
+
+class ByRound(NamedTuple):
+    """A chart of stacked bars by round."""
+
+    title: str
+    series: Mapping[str, str]  # an attribute of the game's tally: its name in the legend
+
+
+class Paragraph(NamedTuple):
+    """A paragraph of the rulebook."""
+
+    section: str
+    text: str
+    source: str = "stated"  # or played, assumed, or gap for what the rules leave out
+    setting: str = ""  # the source holds only while this is left as it came
+    code: str = ""  # the rule as the designer wrote it
+
+
+class Odds(NamedTuple):
+    """A chance for each place, drawn on the rulebook's board."""
+
+    title: str
+    shares: dict[str, float]

@@ -1,0 +1,135 @@
+"""Turn order, shared by the replay and the bots."""
+
+from typing import TYPE_CHECKING
+
+from engine.contract.state import NOBODY, State
+
+if TYPE_CHECKING:
+    from engine.contract.game import AnyGame
+
+
+def add_player(game: "AnyGame", state: State, name: str, place: str | None) -> None:
+    state.names.append(name)
+    state.out.append(False)
+    game.add_player(state, place)
+
+
+def place_of(state: State, seat: int) -> int:
+    """In this round's order."""
+    return (seat - state.first) % len(state.names)
+
+
+def next_in_round(state: State) -> int:
+    """The seat whose turn is next, unless the round has no more."""
+    out = state.out
+    if state.extra and not state.round_closed:
+        for seat in state.extra:
+            if not out[seat]:
+                return seat
+    if state.round and not state.round_closed:
+        place, players = state.reached, len(out)
+        while (place := place + 1) < players:
+            if not out[seat := (place + state.first) % players]:
+                return seat
+    return NOBODY
+
+
+def next_due(game: "AnyGame", state: State) -> tuple[int, int]:
+    """The round and seat of the next turn that is played, after any that are missed."""
+    if state.extra and (seat := next_in_round(state)) in state.extra:
+        return state.round, seat
+    missed: dict[int, int] = {}
+    players, round_number, first = len(state.names), state.round, state.first
+    place = players if state.round_closed or not state.round else state.reached + 1
+    while not all(state.out):
+        if place >= players:
+            round_number, place, first = round_number + 1, 0, state.next_first
+        seat, place = (place + first) % players, place + 1
+        if not state.out[seat]:
+            if game.turns_to_miss(state, seat) <= missed.get(seat, 0):
+                return round_number, seat
+            missed[seat] = missed.get(seat, 0) + 1
+    return state.round, NOBODY
+
+
+def close_turn(game: "AnyGame", state: State) -> None:
+    if state.seat != NOBODY:
+        game.end_turn(state)
+        state.seat = NOBODY
+
+
+def close_round(game: "AnyGame", state: State) -> None:
+    state.round_closed = True
+    if game.agenda:
+        game.agenda.end_round(state)
+
+
+def open_round(game: "AnyGame", state: State) -> None:
+    note_leader(game, state)
+    state.past.append(state.tally)
+    state.tally = type(state.tally)()
+    state.round += 1
+    state.reached = state.last_seat = NOBODY
+    state.first, state.round_closed = state.next_first, False
+    if game.agenda:
+        game.agenda.begin_round(state)
+
+
+def _take_place(state: State, seat: int) -> bool:
+    """Gives whether it is an extra turn."""
+    if seat in state.extra:
+        state.extra = state.extra[state.extra.index(seat) + 1 :]
+        return True
+    if (place := (seat - state.first) % len(state.out)) > state.reached:
+        state.reached = place
+    return False
+
+
+def open_turn(game: "AnyGame", state: State, seat: int) -> None:
+    again = not _take_place(state, seat) and seat in state.tally.turns
+    state.seat = seat
+    state.tally.turns.setdefault(seat, 0)
+    game.begin_turn(state, again)
+    state.last_seat = seat
+
+
+def reach_turn(game: "AnyGame", state: State, seat: int) -> bool:
+    """Move on to a seat. False if its player must miss the turn."""
+    if game.turns_to_miss(state, seat):
+        game.miss_turn(state, seat)
+        _take_place(state, seat)
+        return False
+    open_turn(game, state, seat)
+    return True
+
+
+def next_turn(game: "AnyGame", state: State, last_round: int) -> bool:
+    """Move on to the next turn, or to a trigger. False if the game ends first, or would pass `last_round`."""
+    while not state.over:
+        if state.due:
+            return True
+        if state.seat != NOBODY:
+            game.end_turn(state)
+            state.seat = NOBODY
+        elif (seat := next_in_round(state)) != NOBODY:
+            if reach_turn(game, state, seat):
+                return True
+        elif not state.round_closed:
+            close_round(game, state)
+        elif state.round < last_round:
+            open_round(game, state)
+        else:
+            break
+    return False
+
+
+def note_leader(game: "AnyGame", state: State) -> None:
+    standings = [game.standing(state, seat) for seat in range(len(state.names))]
+    best = max(standings, default=())
+    state.tally.leader = standings.index(best) if standings.count(best) == 1 else NOBODY
+
+
+def close_game(game: "AnyGame", state: State) -> None:
+    """Complete the last round's tally, so that it can be measured."""
+    close_turn(game, state)
+    note_leader(game, state)

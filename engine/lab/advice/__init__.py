@@ -1,0 +1,1 @@
+"""What else a player could have done in a session, and what it would have changed."""

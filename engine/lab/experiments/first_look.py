@@ -1,0 +1,52 @@
+"""A few quick games of rules that are being written."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from engine.bots.playout import game_seed, play
+from engine.contract.asking import BrokenRule
+from engine.contract.game import AnyGame
+from engine.lab.statistics.comparison import Scoreboard
+from schema.lab import VersionResult
+from schema.problems import Refusal
+from schema.row import Row
+
+GAMES = 200
+MOST_ROWS = 400
+
+
+class FirstLook(NamedTuple):
+    result: VersionResult | None
+    never_taken: list[str]
+    sample: list[Row]  # the start of one game: that in which a rule failed, if one did
+    mistake: Refusal | None = None
+
+
+def first_look(game: AnyGame, players: int, has_time: Callable[[], bool]) -> FirstLook:
+    board, taken, seed, mistake = Scoreboard(game, players), set[str](), game_seed(1, 0), None
+    for index in range(GAMES):
+        try:
+            outcomes = [play(game, players, game_seed(1, index), taken=taken)]
+        except BrokenRule as broken:
+            seed, mistake = game_seed(1, index), broken.refusals[0]
+            break
+        board.add(outcomes, outcomes)
+        if not has_time():
+            break
+    sample = _Sample()
+    with suppress(BrokenRule, _Enough):
+        play(game, players, seed, sample)
+    never_taken = [name for name in game.move_names() if name not in taken]
+    return FirstLook(board.result() if board.games and not mistake else None, never_taken, [*sample], mistake)
+
+
+class _Enough(Exception):
+    pass
+
+
+class _Sample(list[Row]):
+    def append(self, row: Row) -> None:
+        if len(self) >= MOST_ROWS:
+            raise _Enough
+        super().append(row)

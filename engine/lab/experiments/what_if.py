@@ -1,0 +1,90 @@
+"""Bots play on from a moment in a session."""
+
+from contextlib import suppress
+from typing import Any
+
+from engine.bots.playout import BOTS_VERSION, Outcome, play_on
+from engine.bots.seating import bots_of
+from engine.contract.asking import BrokenRule
+from engine.contract.state import State
+from engine.lab.experiments.versions import in_tasks, score
+from engine.lab.statistics.comparison import METHOD, Scoreboard
+from engine.lab.workers import Workers
+from engine.replay import Replay
+from engine.replay.step import Logged
+from engine.rulesets import game_for, thawed_game, to_toml
+from schema.lab import LabRun
+from schema.problems import Refused
+from schema.row import Row
+from schema.ruleset import Ruleset
+
+
+def rows_until(replay: Replay, step: int) -> list[Row]:
+    """The play up to a step. How the session ended is left out, since the bots go on."""
+    return [s.logged.row for s in replay.steps[: step + 1] if s.logged and s.action and not s.action.closes]
+
+
+def branch(played_under: Ruleset, rows: list[Row], rules: Ruleset) -> Replay:
+    """The game so far, ready to go on under `rules`."""
+    replay = Replay.of_rows(game_for(played_under), rows)
+    if replay.state.over:
+        raise Refused("The game is over at this step. Choose an earlier one.")
+    if len(replay.players) < min(2, played_under.min_players):
+        raise Refused("The players are not seated yet at this step. Choose a later one.")
+    if rules.version_key() != replay.game.rules.version_key():
+        text = to_toml(rules).rstrip()  # as it comes back from a sheet
+        replay.add(Logged(Row(action="switch", cells={"value": text})))
+        if replay.refusals:
+            raise Refused(*(refusal.message for refusal in replay.refusals))
+    bots_of(replay.game)
+    return replay
+
+
+def what_if(workers: Workers, branches: list[Replay], seeds: range) -> LabRun:
+    starts = [start_of(replay) for replay in branches]
+    players = len(branches[0].players)
+    boards = [Scoreboard(replay.game, players) for replay in branches]
+    workers.expected = len(seeds) * len(branches)
+    for batch in workers.map(play_on_from, ((starts, task) for task in in_tasks(seeds, len(starts)))):
+        score(workers, boards, batch)
+    return LabRun(
+        kind="what-if",
+        bots_version=BOTS_VERSION,
+        method=METHOD,
+        players=players,
+        first_seed=seeds[0],
+        versions=[start[0] for start in starts],
+        results=[board.result() for board in boards],
+    )
+
+
+def continuation(replay: Replay, seed: int) -> list[Row]:
+    """One game of a what-if, step by step, as far as its rules work."""
+    rows = [row.model_copy(update={"line": None}) for row in replay.rows]
+    rows.append(
+        Row(action="note", note="Bots play on from here. Whatever the log left unknown is sampled to fit it.")
+    )
+    with suppress(BrokenRule):
+        play_on(replay.game, replay.state, seed, replay.late_mark, rows)
+    return rows
+
+
+Start = tuple[dict[str, Any], State, int | None]
+
+
+def start_of(replay: Replay) -> Start:
+    return replay.game.rules.model_dump(mode="json"), replay.state, replay.late_mark
+
+
+def play_on_from(starts: list[Start], seeds: range) -> list[list[Outcome]]:
+    batch = []
+    for frozen, state, late_mark in starts:
+        game, outcomes = thawed_game(frozen), []
+        for seed in seeds:
+            try:
+                outcomes.append(play_on(game, state, seed, late_mark))
+            except BrokenRule as broken:
+                broken.rules, broken.game = frozen, (len(state.names), seed, ())
+                raise
+        batch.append(outcomes)
+    return batch

@@ -1,0 +1,1 @@
+"""Means, intervals and differences of the figures of many games."""

@@ -1,0 +1,1 @@
+"""Turns the text of a designer's rules into Python functions."""

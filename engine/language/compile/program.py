@@ -1,0 +1,381 @@
+"""A ruleset's rules, compiled and ready: which moves are legal, and how one is made."""
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from engine.contract.state import NOBODY, Due
+from engine.language.compile import effects as does
+from engine.language.compile.compiler import Compiler, Function
+from engine.language.compile.effects import ME, Effect, Effects, outside
+from engine.language.compile.statements import Line
+from engine.language.parts import kinds
+from engine.language.parts.declarations import ActionPart, AddedCard, CardPart, TriggerPart
+from engine.language.parts.kinds import Kind
+from engine.language.parts.limits import MOST_STEPS
+from engine.language.parts.names import Names, Script
+from engine.language.parts.values import PLAYERS, Card, Ended, Mistake, Player, Stop
+from engine.language.run.knowledge import starting_piles
+from engine.language.run.operations import a_list, stored
+from engine.language.run.state import Policy, ScriptState, copy_of
+from engine.words import quote, suggest
+from schema.row import Number
+
+PLAY = "play"  # the action of a row in which a card is played
+
+
+class Amount(NamedTuple):
+    """What a move takes from one track, and then gives."""
+
+    name: str
+    of_table: bool
+    at: int
+    cost: Number
+    gain: Number
+    low: Number | None
+    high: Number | None
+
+
+class Move(NamedTuple):
+    """An action, or a card that can be played."""
+
+    name: str
+    part: ActionPart
+    card: Card | None
+    amounts: tuple[Amount, ...]
+    costs: tuple[Amount, ...]  # those that may be too high to pay
+    only_if: Callable[..., Any] | None
+    targets: Callable[..., Any] | None
+    do: Callable[..., Any] | None
+    target_kind: Kind
+    effects: Effects  # of its do
+    asks: float  # the most questions that it can put
+    title: str
+    straight_only_if: list[Line] | None
+    straight_do: list[Line] | None
+
+
+class Trigger(NamedTuple):
+    name: str
+    part: TriggerPart
+    has_me: bool
+    only_if: Callable[..., Any] | None
+    do: Callable[..., Any]
+    effects: Effects
+    asks: float
+
+
+class Rules:
+    """One compilation of a script."""
+
+    def __init__(self, names: Names, track_kind: Kind, *, careful: bool) -> None:
+        script = names.script
+        self.names, self.compiler = names, Compiler(names, track_kind, careful=careful)
+        self.library = self.compiler.library
+        self._card_rules: dict[str, tuple[Any, Any]] = {}
+        self.library.card_rules = self._card_rules
+        self.actions = [self._move(part) for part in script.actions]
+        cards = [self._move(part) for part in script.cards]
+        self.cards = {
+            move.name: move for move, part in zip(cards, script.cards, strict=True) if part.is_playable
+        }
+        self.moves = {move.name: move for move in self.actions} | self.cards
+        self.triggers = [self._trigger(part, at) for at, part in enumerate(script.triggers)]
+        self.at = {
+            when: [at for at, t in enumerate(self.triggers) if t.part.when == when] for when in script.moments
+        }
+        self.of_cards = outside(frozenset().union(*(move.effects for move in cards)))
+
+    def _move(self, part: ActionPart) -> Move:
+        card = self.names.cards[part.name] if isinstance(part, CardPart) else None
+        title, compiler = f"The {'action' if card is None else 'card'} {quote(part.name)}", self.compiler
+        moment = self.names.script.moments.get(part.when) if isinstance(part, AddedCard) else None
+        given = {} if card is None else {"card": kinds.CARD, **(moment.gives if moment else {})}
+        ready = _at_its_moment if moment else _limited
+        only_if = compiler.test(f"{title}, in only_if", part.only_if, given) if part.only_if else None
+        targets = compiler.test(f"{title}, in target", part.target, given) if part.target else None
+        if targets and kinds.is_flat(targets.kind) and targets.kind != kinds.FLAT:
+            raise Mistake(
+                f"A target is chosen from a list, and this gives {targets.kind.name}. "
+                "Put it in square brackets.",
+                1,
+                targets.title,
+                targets.code,
+            )
+        target_kind = kinds.item_of(targets.kind) if targets else kinds.NOTHING
+        given = ({"target": target_kind} if targets else {}) | given
+        do = compiler.rule(f"{title}, in do", part.do, given) if part.do else None
+        if part.asks and (do or targets):
+            raise Mistake(f"{title} has asks, which is for an action with no do and no target. Remove it.")
+        if card is not None and not moment and card not in self.names.script.built_in_cards:
+            self._card_rules[card] = (
+                targets and targets.run,
+                do and (do.run if targets else _without_target(do.run)),
+            )
+        amounts = self._amounts(part)
+        return Move(
+            part.name,
+            part,
+            card,
+            amounts,
+            tuple(amount for amount in amounts if amount.cost and amount.low is not None),
+            only_if and ready(only_if),
+            targets and ready(targets),
+            do and ready(do),
+            target_kind,
+            do.effects if do else frozenset(),
+            bool(targets) + (do.asks if do else 0),
+            title,
+            only_if.straight if only_if else None,
+            do.straight if do else None,
+        )
+
+    def _amounts(self, part: ActionPart) -> tuple[Amount, ...]:
+        sides: list[dict[str, Number]] = [{}, {}]
+        for side, amounts in zip(
+            sides, (part.cost if isinstance(part.cost, dict) else {}, part.gain), strict=True
+        ):
+            for name, amount in amounts.items():
+                side[self.names.track_called(name).part.name] = amount
+                if amount < 0:
+                    raise Mistake(f"{quote(part.name)} has a negative amount. Write a loss as a cost.")
+        return tuple(
+            Amount(
+                name,
+                slot.part.per == "table",
+                slot.at,
+                sides[0].get(name, 0),
+                sides[1].get(name, 0),
+                slot.part.min,
+                slot.part.max,
+            )
+            for name in sides[0] | sides[1]
+            for slot in [self.names.track_called(name)]
+        )
+
+    def _trigger(self, part: TriggerPart, at: int) -> Trigger:
+        script = self.names.script
+        unnamed = [other for other, p in enumerate(script.triggers) if not p.name and p.when == part.when]
+        name = part.name or (f"{part.when} {unnamed.index(at) + 1}" if unnamed[0] != at else part.when)
+        if (moment := script.moments.get(part.when)) is None:
+            raise Mistake(
+                f"The trigger {quote(name)} has the unknown when {quote(part.when)}. "
+                f"{suggest(part.when, script.moments)}"
+            )
+        title, compiler = f"The trigger {quote(name)}", self.compiler
+        test = part.only_if and compiler.test(
+            f"{title}, in only_if", part.only_if, moment.gives, has_me=moment.has_me
+        )
+        do = compiler.rule(f"{title}, in do", part.do, moment.gives, has_me=moment.has_me)
+        return Trigger(
+            name, part, moment.has_me, _limited(test) if test else None, _limited(do), do.effects, do.asks
+        )
+
+    def expanded(self, effects: Effects) -> Effects:
+        return effects | self.of_cards if does.PLAYS in effects else effects
+
+    def lacks(self, state: ScriptState, me: Player, move: Move) -> Amount | None:
+        """What can't be paid. A track with no lower bound may go into debt."""
+        for amount in move.costs:
+            if (state.table if amount.of_table else state.values[me.at])[
+                amount.at
+            ] - amount.cost < amount.low:
+                return amount
+        return None
+
+    def is_legal(self, state: ScriptState, me: Player, move: Move) -> bool:
+        if move.costs and self.lacks(state, me, move):
+            return False
+        given = () if move.card is None else (move.card,)
+        if move.only_if and not move.only_if(state, me, *given):
+            return False
+        return not move.targets or bool(move.targets(state, me, *given))
+
+    def legal(self, state: ScriptState, me: Player) -> list[str]:
+        found = [move.name for move in self.actions if self.is_legal(state, me, move)]
+        return found + self.legal_cards(state, me) if self.cards else found
+
+    def legal_cards(self, state: ScriptState, me: Player) -> list[str]:
+        cards = self.cards
+        return [
+            card
+            for card in dict.fromkeys(self.hand(state, me))
+            if card in cards and self.is_legal(state, me, cards[card])
+        ]
+
+    def hand(self, state: ScriptState, me: Player) -> Any:
+        return state.piles[self.names.pile_at(self.names.piles["hand"], me.at)]
+
+    def aim(self, state: ScriptState, me: Player, move: Move) -> Any:
+        """The move's target."""
+        assert move.targets
+        state.asking = move.name
+        options = move.targets(state, me, *() if move.card is None else (move.card,))
+        state.limit = state.steps + MOST_STEPS
+        try:
+            return self.library.choose(state, a_list(options), me, "", "target")
+        except Mistake as mistake:
+            placed = self.compiler.explain(mistake)
+            raise placed or Mistake(
+                mistake.problem, 1, f"{move.title}, in target", move.part.target
+            ) from None
+
+    def lay_down(self, state: ScriptState, me: Player, card: Any) -> None:
+        state.limit = state.steps + MOST_STEPS
+        self.library.move(
+            state, card, self.hand(state, me), state.piles[self.names.pile_at(self.names.played_to, me.at)]
+        )
+        state.tally.cards.append(card if type(card) is Card else "?")
+
+    def queue(self, state: ScriptState, when: str, seat: int, *given: Any) -> None:
+        if triggers := self.at[when]:
+            state.due += tuple(Due(at, seat, given) for at in triggers)
+
+    def pay(self, state: ScriptState, me: Player, move: Move) -> None:
+        for _, of_table, at, cost, gain, low, high in move.amounts:
+            values = state.table if of_table else state.values[me.at]
+            try:
+                values[at] = stored(stored(values[at] - cost, low, None) + gain, None, high)
+            except Mistake as mistake:
+                raise Mistake(mistake.problem, 1, move.title) from None
+
+    def carry_out(self, state: ScriptState, me: Player, move: Move, target: Any) -> bool:
+        """Gives whether its rule called for the end of the game."""
+        if move.do:
+            state.asking, state.depth = move.name, 0
+            try:
+                move.do(state, me, *[target] * bool(move.targets), *() if move.card is None else (move.card,))
+            except Ended:
+                return True
+        return False
+
+    def fire(self, state: ScriptState, due: Due, *, surely: bool = False) -> bool:
+        """Gives whether it called for the end of the game. `surely`, if a row shows that it ran."""
+        trigger, me, given = (
+            self.triggers[due.trigger],
+            None if due.seat == NOBODY else PLAYERS[due.seat],
+            due.given,
+        )
+        try:
+            if trigger.only_if and not trigger.only_if(state, me, *given):
+                return False
+        except Stop as stop:
+            if not surely:
+                stop.unrun = outside(trigger.effects)
+                raise
+        state.asking, state.depth = trigger.name, 0
+        try:
+            trigger.do(state, me, *given)
+        except Ended:
+            return True
+        return False
+
+
+def _without_target(do: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda state, me, _, card: do(state, me, card)
+
+
+def _limited(function: Function) -> Callable[..., Any]:
+    """One run of a rule has so many steps. A strategy's are not charged to the rule that asked it."""
+    run = function.run
+    if not function.is_counted:
+        return run
+
+    def limited(state: ScriptState, *given: Any) -> Any:
+        spare = state.limit - state.steps
+        state.limit = min(state.steps + MOST_STEPS, state.budget)
+        result = run(state, *given)
+        state.limit = state.steps + spare
+        return result
+
+    return limited
+
+
+def _at_its_moment(function: Function) -> Callable[..., Any]:
+    run = _limited(function)
+    return lambda state, *given: run(state, *given, *state.moment)
+
+
+class Program:
+    """Checks the script as it is made, and compiles the bots' variant when that is first needed."""
+
+    def __init__(self, script: Script) -> None:
+        self.script, self.names = script, Names(script)
+        self._track_kind = kinds.NUMBER if _may_have_fractions(script) else kinds.WHOLE
+        self.careful = Rules(self.names, self._track_kind, careful=True)
+        self._piles = starting_piles(self.names, 1)
+        self._compiled_strategies(self.careful.compiler)
+        self.careful.compiler.check_unused_helpers()
+        self._starts = {
+            per: [track.start for track in tracks] for per, tracks in self.names.tracks_per.items()
+        }
+        texts = " ".join([*script.rules(), *script.strategies.values()])
+        self._has_piles = bool(
+            script.cards or self.does("pile") or any(name in texts for name in self.names.piles)
+        )
+
+    @cached_property
+    def fast(self) -> Rules:
+        return Rules(self.names, self._track_kind, careful=False)
+
+    @cached_property
+    def strategies(self) -> dict[str, Policy]:
+        return {name: _limited(function) for name, function in self.strategy_functions.items()}
+
+    @cached_property
+    def strategy_functions(self) -> dict[str, Function]:
+        return self._compiled_strategies(self.fast.compiler)
+
+    def _compiled_strategies(self, compiler: Compiler) -> dict[str, Function]:
+        return {
+            name: compiler.strategy(f"The strategy {quote(name)}", code)
+            for name, code in self.script.strategies.items()
+        }
+
+    @cached_property
+    def effects(self) -> Effects:
+        rules = self.careful
+        return rules.of_cards.union(
+            *(outside(each.effects) for each in rules.actions), *(outside(t.effects) for t in rules.triggers)
+        )
+
+    def does(self, what: str) -> bool:
+        return any(effect.what == what for effect in self.effects)
+
+    def explain(self, error: Exception) -> Mistake | None:
+        return self.careful.compiler.explain(error) or self.fast.compiler.explain(error)
+
+    def lay_out(self, state: ScriptState) -> None:
+        state.table = self._starts["table"].copy()
+        state.on_spaces = [[start] * len(self.names.terrain.spaces) for start in self._starts["space"]]
+        if self._has_piles:
+            state.piles = [*map(copy_of, self._piles[: len(self.names.piles_per["table"])])]
+            state.journal = [] if self.names.cards else None
+
+    def seat(self, state: ScriptState) -> None:
+        at, start = len(state.values), self.names.terrain.start
+        state.values.append(self._starts["player"].copy())
+        state.places.append(start[at % len(start)])
+        state.skips.append(0)
+        state.players = [*state.players, PLAYERS[at]]
+        for pile in self._piles[len(self.names.piles_per["table"]) :] if self._has_piles else ():
+            (own := copy_of(pile)).at = len(state.piles)
+            state.piles.append(own)
+
+
+def amounts_as_effects(move: Move) -> Effects:
+    return frozenset(
+        Effect("table" if amount.of_table else "player", amount.at, ME) for amount in move.amounts
+    )
+
+
+def _may_have_fractions(script: Script) -> bool:
+    """By the look of it, which errs on the safe side."""
+    numbers = [
+        script.dials,
+        *((t.start, t.min, t.max) for t in script.tracks),
+        *((p.cost, p.gain) for p in script.actions),
+    ]
+    numbers += [(part.cost, part.gain, part.fields) for part in script.cards]
+    return bool(re.search(r"(?<!/)/(?!/)|\d[.eE]|\.\d", " ".join([*script.rules(), repr(numbers)])))

@@ -1,0 +1,268 @@
+"""Every name that a ruleset declares, and where its value is kept."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from engine.language.parts import kinds
+from engine.language.parts.declarations import (
+    ActionPart,
+    BoardPart,
+    CardPart,
+    PilePart,
+    TrackPart,
+    TriggerPart,
+)
+from engine.language.parts.kinds import Kind
+from engine.language.parts.limits import MOST_ITEMS
+from engine.language.parts.terrain import Terrain
+from engine.language.parts.values import PLAYERS, Card, Mistake
+from engine.words import fold, listing, quote, repeated, suggest
+
+
+class Moment(NamedTuple):
+    """A `when` of a trigger."""
+
+    words: str
+    has_me: bool = True
+    gives: Mapping[str, Kind] = {}
+
+
+MOMENTS = {
+    "setup": Moment("At set-up", has_me=False),
+    "round_start": Moment("As a round begins", has_me=False),
+    "turn_start": Moment("As a turn begins"),
+    "after_action": Moment(
+        "After each action", gives={"action": kinds.TEXT, "target": kinds.ANY, "card": kinds.CARD}
+    ),
+    "turn_end": Moment("As a turn ends"),
+    "round_end": Moment("As a round ends", has_me=False),
+    "game_end": Moment("At the end of the game", has_me=False),
+}
+
+
+class Script(NamedTuple):
+    """All that the language needs of a ruleset."""
+
+    tracks: Sequence[TrackPart]
+    dials: Mapping[str, Any]
+    actions: Sequence[ActionPart]
+    cards: Sequence[CardPart]
+    triggers: Sequence[TriggerPart]
+    helpers: str
+    strategies: Mapping[str, str]
+    most_players: int
+    piles: Sequence[PilePart] = ()
+    played_to: str = "discard"
+    board: BoardPart = BoardPart()
+    moments: Mapping[str, Moment] = MOMENTS
+    # What a game written in Python brings to the rules that are added to it.
+    fields_only: frozenset[str] = frozenset()  # tracks of a space whose names stay free for other uses
+    built_in_cards: frozenset[str] = frozenset()
+    spoken: Mapping[str, str] = {}  # a track as sentences call it
+    names_the_fallen: bool = False
+
+    def rules(self) -> list[str]:
+        """Every text that plays the game; strategies only choose."""
+        of_moves = (
+            code for part in (*self.actions, *self.cards) for code in (part.only_if, part.target, part.do)
+        )
+        of_triggers = (code for part in self.triggers for code in (part.only_if, part.do))
+        return [*filter(None, (*of_moves, *of_triggers, self.helpers))]
+
+
+class TrackSlot(NamedTuple):
+    part: TrackPart
+    at: int  # among the tracks of its `per`
+
+
+class PileSlot(NamedTuple):
+    name: str
+    per: str
+    seen_by: str
+    refill: str
+    at: int = 0  # among the piles of its `per`
+
+
+_BUILT_IN_PILES = (
+    PileSlot("deck", "table", "nobody", "discard"),
+    PileSlot("discard", "table", "all", ""),
+    PileSlot("hand", "player", "owner", ""),
+)
+
+
+def identifier(name: str) -> str:
+    """As a rule writes it."""
+    return "_".join(unicodedata.normalize("NFKC", name).split())
+
+
+class Names:
+    def __init__(self, script: Script) -> None:
+        self.script, self.terrain = script, Terrain(script.board)
+        self.space_kind = kinds.NUMBERED_SPACE if self.terrain.is_track else kinds.SPACE
+        self.tracks_per = {
+            per: [track for track in script.tracks if track.per == per]
+            for per in ("player", "table", "space")
+        }
+        self.tracks = {
+            identifier(track.name): TrackSlot(track, at)
+            for group in self.tracks_per.values()
+            for at, track in enumerate(group)
+        }
+        self.piles = self._piles()
+        self.piles_per = {
+            per: [p for p in self.piles.values() if p.per == per] for per in ("table", "player")
+        }
+        self.constants: dict[str, tuple[Any, Kind]] = {
+            **{identifier(name): (value, kinds.kind_of(value)) for name, value in script.dials.items()},
+            **{
+                identifier(name): (zone, kinds.list_of(self.space_kind))
+                for name, zone in self.terrain.zones.items()
+            },
+        }
+        self.cards, self.card_fields = self._cards()
+        self._check_distinct()
+        self.played_to = self.pile_called(script.played_to, "played_to")
+
+    @cached_property
+    def words(self) -> set[str]:
+        """Text that may be an option: names, and whatever the rules or the cards have in quotes."""
+        script = self.script
+        quoted = re.findall(r"""["']([^"'\n]{1,80})["']""", " ".join([*script.rules(), repr(script.dials)]))
+        values = (value for card in script.cards for value in card.fields.values() if isinstance(value, str))
+        return {
+            "pass",
+            *(part.name for part in (*script.actions, *script.cards)),
+            *map(str, self.terrain.spaces),
+            *quoted,
+            *values,
+        }
+
+    def _piles(self) -> dict[str, PileSlot]:
+        piles = {pile.name: pile for pile in _BUILT_IN_PILES}
+        for part in self.script.piles:
+            before = piles.get(identifier(part.name), PileSlot(part.name, "table", "all", ""))
+            pile = before._replace(**part.model_dump())
+            if (pile.per, part.seen_by) == ("table", "owner"):
+                raise Mistake(f'The pile {quote(pile.name)} has no owner to see it. Add per = "player".')
+            piles[identifier(part.name)] = (
+                pile._replace(seen_by="all") if (pile.per, pile.seen_by) == ("table", "owner") else pile
+            )
+        counts = {"table": 0, "player": 0}
+        for name, pile in piles.items():
+            piles[name] = pile._replace(at=counts[pile.per], refill=identifier(pile.refill))
+            counts[pile.per] += 1
+            if pile.refill and identifier(pile.refill) not in piles.keys() - {name}:
+                raise Mistake(
+                    f"The pile {quote(pile.name)} can't be refilled from {quote(pile.refill)}. "
+                    f"{suggest(pile.refill, (other for other in piles if other != name))}"
+                )
+        return piles
+
+    def pile_called(self, name: str, where: str) -> PileSlot:
+        if (pile := self.piles.get(identifier(name))) is None:
+            raise Mistake(f"{where} names {quote(name)}, which is no pile. {suggest(name, self.piles)}")
+        return pile
+
+    def track_called(self, name: str) -> TrackSlot:
+        """As a cost or a gain names it."""
+        for slot in self.tracks.values():
+            if fold(slot.part.name) == fold(name) and slot.part.per != "space":
+                return slot
+        others = (track.name for track in self.script.tracks if track.per != "space")
+        raise Mistake(
+            f"There is no track {quote(name)}. Use {listing(others, 'or') or 'a track that is declared'}."
+        )
+
+    def spoken(self, track: str) -> str:
+        return self.script.spoken.get(track, track)
+
+    def _cards(self) -> tuple[dict[str, Card], dict[str, Kind]]:
+        fields = [
+            {identifier(key): value for key, value in part.fields.items()} for part in self.script.cards
+        ]
+        known = {
+            name: kinds.joined(*(kinds.kind_of(own.get(name, 0)) for own in fields))
+            for name in {n for own in fields for n in own}
+        }
+        known = {"cost": kinds.WHOLE, **known, "name": kinds.TEXT} if fields else {}
+        if len(known) > 100:
+            raise Mistake("Cards have 100 different fields at most. Remove some.")
+        cards = {}
+        for order, (part, own) in enumerate(zip(self.script.cards, fields, strict=True)):
+            card = cards[part.name] = Card(part.name)
+            card.order = order
+            vars(card).update({f"f_{name}": own.get(name, 0) for name in known}, f_name=part.name)
+        return cards, known
+
+    def copies_in(self) -> dict[PileSlot, list[Card]]:
+        """What each pile starts with."""
+        found: dict[PileSlot, list[Card]] = {pile: [] for pile in self.piles.values()}
+        total = 0
+        for part in self.script.cards:
+            for name, copies in (
+                part.copies if isinstance(part.copies, dict) else {"deck": part.copies}
+            ).items():
+                pile = self.pile_called(name, f"The card {quote(part.name)}")
+                total += copies * (self.script.most_players if pile.per == "player" else 1)
+                if total > MOST_ITEMS:
+                    raise Mistake(f"A game has {MOST_ITEMS:,} cards at most. Use fewer copies.")
+                found[pile] += [self.cards[part.name]] * copies
+        return found
+
+    def _check_distinct(self) -> None:
+        script = self.script
+        for what, names in (
+            ("tracks", [part.name for part in script.tracks]),
+            ("actions", [part.name for part in script.actions]),
+            ("cards", [part.name for part in script.cards]),
+            ("piles", [part.name for part in script.piles]),
+            ("actions and cards", [part.name for part in (*script.actions, *script.cards)]),
+            (
+                "actions and triggers",
+                [*(p.name for p in script.actions), *filter(None, (p.name for p in script.triggers))],
+            ),
+        ):
+            if (twice := repeated(names)) is not None:
+                raise Mistake(f"Two {what} are called {quote(twice)}. Rename one.")
+        declared = [
+            *(part.name for part in script.tracks if part.name not in script.fields_only),
+            *(part.name for part in script.piles),
+            *script.dials,
+            *script.board.zones,
+        ]
+        if (twice := repeated(declared, identifier)) is not None:
+            raise Mistake(f"{quote(twice)} names two of the tracks, piles, dials and zones. Rename one.")
+
+    def all_of(self, kind: Kind, players: int) -> list[Any]:
+        """Whatever a target of this kind could be; nothing if that is not known."""
+        if kind == self.space_kind:
+            return self.terrain.spaces
+        return [*PLAYERS[:players]] if kind == kinds.PLAYER else [*self.cards.values()] * (kind == kinds.CARD)
+
+    def pile_at(self, pile: PileSlot, seat: int) -> int:
+        """Its place among all piles: the table's, then each player's."""
+        if pile.per == "table":
+            return pile.at
+        return len(self.piles_per["table"]) + seat * len(self.piles_per["player"]) + pile.at
+
+    def pile_and_owner(self, at: int) -> tuple[PileSlot, int | None]:
+        table, own = self.piles_per["table"], self.piles_per["player"]
+        if at < len(table):
+            return table[at], None
+        seat, index = divmod(at - len(table), len(own))
+        return own[index], seat
+
+    def is_secret(self, at: int) -> bool:
+        return at in self._secret_piles
+
+    @cached_property
+    def _secret_piles(self) -> frozenset[int]:
+        secret = [pile for pile in self.piles.values() if pile.seen_by != "all"]
+        return frozenset(self.pile_at(pile, seat) for pile in secret for seat in range(len(PLAYERS)))
+
+    def is_visible(self, at: int, seat: int) -> bool:
+        pile, owner = self.pile_and_owner(at)
+        return pile.seen_by == "all" or (pile.seen_by == "owner" and owner == seat)

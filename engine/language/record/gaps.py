@@ -1,0 +1,100 @@
+"""What follows when a rule stops at something that nobody saw: all that it might have changed is unsure."""
+
+from collections.abc import Iterable, Mapping
+from random import Random
+from typing import Any
+
+from engine.contract.state import NOBODY
+from engine.language.compile.effects import ANYONE, ME, Effect, Effects
+from engine.language.compile.program import Rules
+from engine.language.parts.names import Names, identifier
+from engine.language.parts.values import Player, Stop, Unsure, UnsurePile, guess
+from engine.language.run import knowledge
+from engine.language.run.state import ScriptState
+
+_DOUBTS = ("turn", "extra", "first", "over")
+
+
+def make_unsure_after(rules: Rules, state: ScriptState, stop: Stop, me: int) -> Effects:
+    """From the line at which each running rule stood. Gives the effects that were not run."""
+    make_unsure(rules, state, stop.unrun, me)
+    unrun = stop.unrun
+    for _, line, frame in rules.compiler.frames(stop):
+        make_unsure(rules, state, line.rest, me, frame.f_locals)
+        unrun |= line.rest
+    return rules.expanded(unrun)
+
+
+def make_unsure(
+    rules: Rules, state: ScriptState, effects: Effects, me: int, held: Mapping[str, Any] = {}
+) -> None:
+    names = rules.names
+    state.was_made_unsure |= bool(effects)
+    for what, which, whose in rules.expanded(effects):
+        named = None if Effect("name", whose) in effects else held.get(f"v_{whose}")
+        seats: Iterable[int] = range(len(state.names))
+        if (whose == ME and me != NOBODY) or type(named) is Player:
+            seats = [named.at if type(named) is Player else me]
+        if what in _DOUBTS:
+            state.unsure_of |= {what}
+        elif what == "skip":
+            state.may_skip |= set(seats)
+        elif what == "out":
+            state.may_be_out |= {seat for seat in seats if not state.out[seat]}
+            state.unsure_of |= {"over", "turn"}
+        elif what == "pile":
+            knowledge.lose_track(state)
+            slots = names.piles.values() if which == ANYONE else [names.piles[identifier(str(which))]]
+            for at in {
+                names.pile_at(slot, seat)
+                for slot in slots
+                for seat in (seats if which != ANYONE else range(len(state.names)))
+            }:
+                state.piles[at].__class__ = UnsurePile
+        elif what == "bonus":
+            state.bonus = Unsure(guess(state.bonus))
+        elif what == "place":
+            _make_unsure(state.places, seats)
+        elif isinstance(which, int) and what == "player":
+            for seat in seats:
+                _make_unsure(state.values[seat], [which])
+        elif isinstance(which, int) and what in ("table", "space"):
+            values = state.table if what == "table" else state.on_spaces[which]
+            _make_unsure(values, [which] if what == "table" else range(len(values)))
+
+
+def _make_unsure(values: list[Any], places: Iterable[int]) -> None:
+    for at in places:
+        values[at] = Unsure(guess(values[at]))
+
+
+def unsure_tracks(state: ScriptState) -> tuple[tuple[int, int], ...]:
+    owners = (*enumerate(state.values), (NOBODY, state.table))
+    return tuple(
+        (seat, at) for seat, values in owners for at, value in enumerate(values) if type(value) is Unsure
+    )
+
+
+def has_gaps(state: ScriptState) -> bool:
+    return is_unsure(state) or any(map(knowledge.unseen, state.piles))
+
+
+def is_unsure(state: ScriptState) -> bool:
+    """Whether a rule that stopped has left anything unsure."""
+    lists = (*state.values, *state.on_spaces, state.table, state.places, *(due.given for due in state.due))
+    return bool(
+        state.unsure_of
+        or state.may_skip
+        or state.may_be_out
+        or any(isinstance(value, Unsure) for values in lists for value in values)
+        or any(type(pile) is UnsurePile for pile in state.piles)
+    )
+
+
+def fill_gaps(names: Names, state: ScriptState, rng: Random) -> None:
+    """Unseen cards are dealt to fit. What is unsure is taken as it stands."""
+    knowledge.redeal(names, state, NOBODY, rng)
+    for values in (*state.values, *state.on_spaces, state.table, state.places):
+        values[:] = map(guess, values)
+    state.due = tuple(due for due in state.due if not any(isinstance(value, Unsure) for value in due.given))
+    state.unsure_of = state.may_skip = state.may_be_out = frozenset()  # type: ignore[assignment]

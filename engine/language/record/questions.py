@@ -1,0 +1,49 @@
+"""A rule's asks as questions for a recorder."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from engine.contract.asking import CHANCE, Ask, BrokenRule
+from engine.contract.offers import Option, Question
+from engine.language.parts.values import Stop
+from engine.language.run.answers import JOINERS, Written
+from engine.language.run.careful import AskSome
+from schema.problems import Refused
+
+MOST_FACES = 30
+
+
+def next_question(
+    next_ask: Callable[[list[Written]], Ask | None], names: Sequence[str], answers: Sequence[str]
+) -> Question | None:
+    """None also if the rule stops or fails there, which the row's step will say."""
+    try:
+        ask = next_ask([Written(answer or "?") for answer in answers])
+    except (Stop, BrokenRule, Refused):
+        return None
+    return None if ask is None else _question(ask, names)
+
+
+def _question(ask: Ask, names: Sequence[str]) -> Question:
+    joiner = JOINERS[ask.cell]
+    if ask.kind == "die" and len(ask.options) > MOST_FACES and isinstance(ask.options, range):
+        return Question("roll", f"Roll, 1 to {len(ask.options)}", "die", typed=True, sides=len(ask.options))
+    counts = Counter(
+        map(ask.spell_item, ask.items) if isinstance(ask, AskSome) else map(ask.spell, ask.options)
+    )
+    options = tuple(
+        Option(text, "" if ask.kind == "place" else "Nothing" if text == "-" else text, weight=weight)
+        for text, weight in counts.items()
+    )
+    if ask.by == CHANCE:
+        return Question(
+            ask.cell,
+            "Roll" if ask.kind == "die" else f"Drawn to {ask.label}",
+            ask.kind,
+            options,
+            joiner=joiner,
+        )
+    what = ask.label or {"place": "Tap a space"}.get(ask.kind, "Target" if ask.cell == "target" else "Choice")
+    label = what if ask.cell == "target" else f"{names[ask.by]}: {what}"
+    sizes = (ask.fewest, ask.most) if isinstance(ask, AskSome) else (0, 0)
+    return Question(ask.cell, label, ask.kind, options, joiner=joiner, sizes=sizes)

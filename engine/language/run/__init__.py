@@ -1,0 +1,1 @@
+"""What compiled rules work on and call: the state, and the functions of the language."""

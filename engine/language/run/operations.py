@@ -1,0 +1,256 @@
+"""Numbers and lists, with the checks and the counting that compiled rules call."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NoReturn
+
+from engine.language.parts.limits import MOST_ITEMS, MOST_STEPS
+from engine.language.parts.values import (
+    Mistake,
+    Pile,
+    SealedPile,
+    Stop,
+    UnseenCard,
+    Unsure,
+    UnsurePile,
+    describe,
+    guess,
+)
+from engine.language.run.knowledge import ANY_POOL
+from engine.language.run.state import ScriptState
+from engine.words import count
+from schema.limits import MAX_NUMBER
+from schema.row import Number
+
+SOME_CARD = UnseenCard(ANY_POOL)
+GAME_TOO_LONG = "This game has taken far more steps than any should. Simplify its loops, or end it sooner."
+PEEKING = "A strategy can't look into a pile that its player doesn't see. It may only take its len()."
+
+
+def too_long(state: ScriptState) -> NoReturn:
+    state.steps = min(state.steps, state.limit + 1)  # what was refused is not charged to the rest of the game
+    if state.steps > state.budget:
+        raise Mistake(GAME_TOO_LONG)
+    raise Mistake(f"This runs for over {MOST_STEPS:,} steps. Check that every loop ends.")
+
+
+def too_big() -> NoReturn:
+    raise Mistake("A number has grown beyond 10¹². Check what makes it grow.")
+
+
+def spend(state: ScriptState, steps: int) -> None:
+    state.steps += steps
+    if state.steps > state.limit:
+        too_long(state)
+
+
+def number(value: Any) -> Any:
+    if not isinstance(value, int | float | Unsure):
+        raise Mistake(f"This needs a number, and got {describe(value)}.")
+    return value
+
+
+def whole(value: Any) -> int:
+    if type(value) is int:
+        return value
+    if isinstance(value, Unsure) or number(value) != int(value):
+        raise Mistake(f"This needs a whole number, and got {describe(value)}.")
+    return int(value)
+
+
+def bounded(value: Any) -> Any:
+    if isinstance(value, Unsure):
+        return value if abs(value.guess) <= MAX_NUMBER else Unsure(0)
+    return value if -MAX_NUMBER <= value <= MAX_NUMBER else too_big()
+
+
+def stored(value: Any, low: Number | None, high: Number | None) -> Any:
+    """As a track keeps it."""
+    if isinstance(value, Unsure):
+        return Unsure(
+            stored(
+                guess(bounded(Unsure(value.guess if isinstance(value.guess, int | float) else 0))), low, high
+            )
+        )
+    if not isinstance(value, int | float):
+        hint = " For a player, keep their seat, as in me.seat." if describe(value) == "a player" else ""
+        raise Mistake(f"A track holds a number, and can't be set to {describe(value)}.{hint}")
+    value = round(bounded(value), 9)
+    if low is not None and value < low:
+        value = low
+    elif high is not None and value > high:
+        value = high
+    return int(value) if value == int(value) else value
+
+
+def a_list(value: Any) -> list[Any]:
+    if isinstance(value, list):
+        return value
+    raise Mistake(
+        PEEKING if isinstance(value, SealedPile) else f"This needs a list, and got {describe(value)}."
+    )
+
+
+def scan(state: ScriptState, value: Any, each: int = 1) -> list[Any]:
+    """The items to go through, paid for. A pile is copied, and with an unseen card its order is unknown."""
+    if type(value) is not list:
+        value = a_list(value)[:]
+        if value and type(value[-1]) is UnseenCard and len(value) > 1:
+            value = [SOME_CARD] * len(value)
+    state.steps += len(value) * each
+    if state.steps > state.limit:
+        too_long(state)
+    return value  # type: ignore[no-any-return]
+
+
+def weight(state: ScriptState, value: Any) -> int:
+    """How many items a value holds, nested ones counted. They are paid for."""
+    total, waiting = 0, [value]
+    while waiting:
+        if isinstance(inner := waiting.pop(), list):
+            spend(state, len(inner))
+            total += len(inner)
+            waiting += [item for item in inner if isinstance(item, list | SealedPile)]
+        elif isinstance(inner, SealedPile):
+            total += 1
+    return total
+
+
+def compared(state: ScriptState, value: Any) -> Any:
+    if isinstance(value, SealedPile):
+        raise Mistake(PEEKING)
+    if isinstance(value, list):
+        weight(state, value)
+    return scan(state, value, 0) if isinstance(value, Pile) else value
+
+
+def searched(state: ScriptState, value: Any) -> list[Any]:
+    """For `in`, among items that are no lists."""
+    spend(state, len(value if type(value) is list else a_list(value)))
+    return value  # type: ignore[no-any-return]
+
+
+def searched_deeply(state: ScriptState, value: Any) -> list[Any]:
+    weight(state, value)
+    return a_list(value)
+
+
+def made(state: ScriptState, items: list[Any], nested: bool) -> list[Any]:
+    if len(items) > MOST_ITEMS or (nested and weight(state, items) > MOST_ITEMS):
+        raise Mistake(f"A list holds {MOST_ITEMS:,} items at most, nested ones counted.")
+    return items
+
+
+def added(state: ScriptState, one: Any, other: Any) -> Any:
+    if isinstance(one, list | SealedPile):
+        return made(state, scan(state, one) + scan(state, other), True)
+    if type(one) is Unsure and isinstance(other, list):
+        raise Stop
+    return bounded(number(one) + number(other))
+
+
+def item(state: ScriptState, items: Any, index: Any) -> Any:
+    if type(items) is not list and len(a_list(items)) > 1 and type(items[-1]) is UnseenCard:
+        items = scan(state, items)
+    try:
+        return items[index if type(index) is int else whole(index)]
+    except IndexError:
+        raise Mistake(
+            f"The list has {count(len(items), 'item')}, so none is at {index}. The first is at 0."
+        ) from None
+
+
+def sliced(state: ScriptState, items: Any, *bounds: Any) -> list[Any]:
+    start, end, stride = (None if bound is None else whole(bound) for bound in bounds)
+    if stride == 0:
+        raise Mistake("A slice can't take steps of 0.")
+    return scan(state, items)[start:end:stride]
+
+
+def is_none(value: Any) -> bool:
+    if type(value) is Unsure:
+        raise Stop
+    return value is None
+
+
+def is_same(state: ScriptState, one: Any, other: Any) -> Any:
+    """`is`. Two piles are not the same for holding like cards."""
+    if isinstance(one, Pile | SealedPile) and isinstance(other, Pile | SealedPile):
+        return one.at == other.at
+    return compared(state, one) == compared(state, other)
+
+
+def length(value: Any) -> Any:
+    if isinstance(value, UnsurePile):
+        return Unsure(list.__len__(value))
+    return len(value if isinstance(value, list | SealedPile) else a_list(value))
+
+
+def span(state: ScriptState, each: int, *bounds: Any) -> Iterable[int]:
+    """range(). With `each`, it is the subject of a loop, and need not be a list."""
+    if bounds[2:] and whole(bounds[2]) == 0:
+        raise Mistake("A range can't take steps of 0.")
+    numbers = range(*map(whole, bounds))
+    if not each and len(numbers) > MOST_ITEMS:
+        raise Mistake(f"A list holds {MOST_ITEMS:,} items at most.")
+    spend(state, len(numbers) * (each or 1))
+    return numbers if each else list(numbers)
+
+
+def total(state: ScriptState, items: Any) -> Any:
+    return bounded(sum(map(number, scan(state, items))))
+
+
+def extreme(state: ScriptState, pick: Callable[..., Any], items: Any, *default: Any) -> Any:
+    if not (items := compared(state, a_list(items))):
+        if default:
+            return default[0]
+        raise Mistake(
+            f"{pick.__name__}() of an empty list has no answer. Check for that first, or add default=0."
+        )
+    if Unsure in map(type, items):
+        return Unsure(pick(g if isinstance(g := guess(each), int | float) else 0 for each in items))
+    return pick(items)
+
+
+def absolute(value: Any) -> Any:
+    return (
+        Unsure(0) + abs(guess(stored(value, None, None))) if isinstance(value, Unsure) else abs(number(value))
+    )
+
+
+def in_order(state: ScriptState, items: Any, reverse: Any) -> list[Any]:
+    items = compared(state, a_list(items))
+    spend(state, len(items) * max(0, len(items).bit_length() - 8))
+    return sorted(items, reverse=bool(reverse))
+
+
+def times_in(state: ScriptState, items: Any, wanted: Any) -> int:
+    return searched_deeply(state, items).count(compared(state, wanted))
+
+
+def key_of(value: Any) -> Any:
+    """What tells one option from another."""
+    if isinstance(value, Pile):
+        return Pile, value.at
+    return tuple(map(key_of, value)) if isinstance(value, list) else value
+
+
+def option_like(options: Sequence[Any], answer: Any) -> Any:
+    """The option itself, for an answer that may be only its name, or come from a copy of the state."""
+    found = options[options.index(answer)]
+    if found is answer or not isinstance(answer, list):
+        return found
+    key = key_of(answer)
+    return next((option for option in options if option == answer and key_of(option) == key), found)
+
+
+def distinct(state: ScriptState, items: Any) -> list[Any]:
+    spend(state, len(a_list(items)))
+    try:
+        return list(dict.fromkeys(items))
+    except TypeError:  # some are lists
+        weight(state, items)
+    first: dict[Any, Any] = {}
+    for each in items:
+        first.setdefault(key_of(each), each)
+    return list(first.values())

@@ -1,0 +1,97 @@
+"""The state that rules work on. It holds only data, so that it can be copied and sent to a worker."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from engine.contract.state import NEVER_TAKEN_BACK, State
+from engine.language.parts.limits import MOST_STEPS_IN_A_GAME
+from engine.language.parts.values import Card, Pile, Player
+from schema.row import Number
+
+# A movement of cards: which (None for one that the log lacks), from and to which pile, and whether all of it.
+Movement = tuple[tuple[Card | None, ...], int, int, bool]
+Policy = Callable[["ScriptState", Player, Sequence[Any], str, str], Any]  # options, asking, question
+
+_JOURNAL_PAGE = 200
+
+
+def _unset(*_: object) -> Any:
+    raise AssertionError("nobody is there to answer")
+
+
+@dataclass(slots=True, kw_only=True)
+class ScriptState(State):
+    values: list[list[Any]] = field(default_factory=list)  # by seat, then track
+    table: list[Any] = field(default_factory=list)
+    on_spaces: list[list[Any]] = field(default_factory=list)  # by track, then space
+    places: list[Any] = field(default_factory=list)
+    piles: list[Pile] = field(default_factory=list)
+    players: list[Player] = field(default_factory=list)  # those still in; replaced, never changed
+    skips: list[int] = field(default_factory=list)
+
+    actions_left: float = 0
+    actions_taken: int = 0
+    turns_taken: int = 0  # in this round
+    turn_ended: bool = False
+    winding_up: bool = False  # the game has ended, but for its last triggers
+    fell: bool = False  # the rule that is running has put somebody out
+    best: Number = 0  # the best standing that anybody has had
+    bonus: Any = 0  # what a rule hands back to the game that it was added to
+    moment: tuple[Any, ...] = ()  # what that game gives a card that has a `when`
+
+    steps: int = field(default=0, metadata=NEVER_TAKEN_BACK)
+    limit: int = 0  # of the rule that is running
+    budget: int = MOST_STEPS_IN_A_GAME
+    depth: int = 0  # of cards that play cards
+    asking: str = ""
+
+    # What only a log with gaps needs.
+    pools: dict[int, list[Card]] = field(default_factory=dict)
+    unsure_of: frozenset[str] = frozenset()  # about the course of play, by the names of effects
+    may_skip: frozenset[int] = frozenset()
+    may_be_out: frozenset[int] = frozenset()
+    is_absent: bool = False  # the turn in progress may not have been played at all
+    is_repeat: bool = False  # the log has given a player the same turn twice
+    was_made_unsure: bool = False
+
+    # From which a seat's knowledge is worked out. None where nobody will ask for it.
+    journal: list[Movement] | None = None
+    journal_pages: tuple[tuple[Movement, ...], ...] = ()
+
+    # In a copy whose secret cards are unseen, the state as it truly is.
+    face_up: "ScriptState | None" = field(default=None, repr=False)
+
+    # Who answers: an asker for a step, and the rest for bots that play on alone.
+    asker: Any = field(default=None, repr=False, metadata=NEVER_TAKEN_BACK)
+    random: Callable[[], float] = field(default=_unset, repr=False, metadata=NEVER_TAKEN_BACK)
+    policies: Sequence[Policy] = field(default=(), repr=False, metadata=NEVER_TAKEN_BACK)
+
+    def copy(self) -> Self:
+        twin = self.copy_common()
+        twin.values, twin.on_spaces = [*map(list.copy, self.values)], [*map(list.copy, self.on_spaces)]
+        twin.table, twin.places, twin.skips = self.table.copy(), self.places.copy(), self.skips.copy()
+        twin.players, twin.piles = self.players.copy(), [*map(copy_of, self.piles)]
+        twin.pools = {pool: cards.copy() for pool, cards in self.pools.items()} if self.pools else {}
+        twin.journal = None if self.journal is None else self.journal.copy()
+        twin.asker, twin.random, twin.policies = None, _unset, ()
+        return twin
+
+    def note(self, movement: Movement) -> None:
+        assert self.journal is not None
+        self.journal.append(movement)
+        if len(self.journal) >= _JOURNAL_PAGE:  # full pages are shared, which keeps a copy cheap
+            self.journal_pages += (tuple(self.journal),)
+            self.journal.clear()
+
+
+def new_pile(at: int, cards: Sequence[Any]) -> Pile:
+    pile = Pile(cards)
+    pile.at = at
+    return pile
+
+
+def copy_of(pile: Pile) -> Pile:
+    twin = type(pile)(list.copy(pile))
+    twin.at = pile.at
+    return twin
