@@ -29,7 +29,7 @@ from tests.support.tabletop import clean
 
 DOCS = {
     path.name: path.read_text(encoding="utf-8")
-    for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 }
 EVERYTHING = "\n".join(DOCS.values())
 COMMANDS = parser()._subparsers._group_actions[0].choices
@@ -55,7 +55,7 @@ def load(text):
 
 
 def test_the_commands_and_their_options():
-    (of_a_sheet,) = re.findall(r"^`SHEET` stands for.*", DOCS["commands.md"], re.MULTILINE)
+    (of_a_sheet,) = re.findall(r"^`SHEET` stands for(?:.+\n)+", DOCS["commands.md"], re.MULTILINE)
     documented = {
         name: set(re.findall(r"--[a-z-]+", usage.replace("SHEET", of_a_sheet)))
         for name, usage in re.findall(r"^\| `playtrace (\w+)(.*?)` \|", DOCS["commands.md"], re.MULTILINE)
@@ -87,8 +87,17 @@ def test_every_setting_action_cell_and_figure_is_documented():
     assert {name for name in names if f"`{name}`" not in EVERYTHING} == set()
 
 
+def test_every_name_in_bold_is_on_a_screen():
+    patterns = ("app.py", "pages/**/*.py", "pages/**/*.js", "engine/**/*.py")
+    source = "".join(path.read_text("utf-8") for pattern in patterns for path in ROOT.glob(pattern))
+    # The tutorial has its own test, in a browser. What ends in a full stop is a sentence, not a name.
+    reference = " ".join(text for name, text in DOCS.items() if name != "tutorial.md")
+    names = {" ".join(name.split()) for name in re.findall(r"\*\*([^*`]+)\*\*", reference)}
+    assert {name for name in names if not name.endswith(".") and name not in source} == set()
+
+
 def test_the_example_files_work():
-    assert [clean(read(sheet)[0].replay).state.round for sheet in blocks("csv")] == [3, 2, 3]
+    assert [clean(read(sheet)[0].replay).state.round for sheet in blocks("csv")] == [3, 3, 2]
     assert len({load(text).id for text in RULESETS}) == len(RULESETS) == 10
 
 
