@@ -90,10 +90,12 @@ def test_every_setting_action_cell_and_figure_is_documented():
 def test_every_name_in_bold_is_on_a_screen():
     patterns = ("app.py", "pages/**/*.py", "pages/**/*.js", "engine/**/*.py")
     source = "".join(path.read_text("utf-8") for pattern in patterns for path in ROOT.glob(pattern))
-    # The tutorial has its own test, in a browser. What ends in a full stop is a sentence, not a name.
-    reference = " ".join(text for name, text in DOCS.items() if name != "tutorial.md")
+    # The tutorial has its own test, in a browser, and the developers' pages use bold for emphasis.
+    others = {"tutorial.md", "architecture.md", "performance.md"}
+    reference = " ".join(text for name, text in DOCS.items() if name not in others)
     names = {" ".join(name.split()) for name in re.findall(r"\*\*([^*`]+)\*\*", reference)}
-    assert {name for name in names if not name.endswith(".") and name not in source} == set()
+    sentences = {name for name in names if name.endswith(".")}
+    assert {name for name in names - sentences if name not in source} == set()
 
 
 def test_the_example_files_work():
