@@ -67,12 +67,10 @@ def exchange(session_id: str, view: str, seen: str, body: bytes | None, show: st
 
 def _submit(live: LiveSession, body: bytes) -> Snapshot:
     try:
-        sent = json.loads(body)
-        # A page that an earlier release drew sends a bare parcel.
-        delivery = Delivery.model_validate(sent if "parcels" in sent else {"parcels": [sent]})
+        delivery = Delivery.model_validate(json.loads(body))
     except ValidationError as error:
         raise Refused(f"Not saved. {in_one_line(error)}") from None
-    except (ValueError, TypeError, RecursionError):
+    except (ValueError, RecursionError):
         raise Refused("Not saved. The entry did not arrive whole. Enter it again.") from None
     return deliver(live, delivery)
 
