@@ -32,7 +32,8 @@ def install(target: str) -> None:
         venv.create(VENV, with_pip=True, clear=True, symlinks=os.name != "nt")
     point_at_checkout()
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    words = [*pip, "--constraint", "constraints.txt", "--editable", target]
+    # Compiling a package would take many silent minutes, and most designers have no compiler.
+    words = [*pip, "--only-binary", ":all:", "--constraint", "constraints.txt", "--editable", target]
     done = subprocess.run(words, cwd=ROOT, stderr=subprocess.PIPE, errors="replace")
     point_at_checkout()
     if done.returncode:
@@ -52,14 +53,11 @@ def advice_on(complaints: str) -> str:
         return "The disk is full. Free some space and run this again."
     if re.search(NETWORK_TROUBLE, complaints):
         return "Check the network connection and run this again."
-    if re.search(
-        r"No matching distribution|ResolutionImpossible|Failed (to build|building)|subprocess-exited",
-        complaints,
-    ):
+    if re.search(r"No matching distribution|ResolutionImpossible", complaints):
         version = ".".join(map(str, sys.version_info[:2]))
         return (
             f"A package named above has no ready-made build for Python {version} on this machine. "
-            "Try a 64-bit Python 3.11 to 3.13."
+            "Try a 64-bit Python 3.11 to 3.15."
         )
     return "The lines above give the reason."
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from playtrace import APP_ROOT
+from playtrace import APP_ROOT, __version__
 
 DONE, FINDINGS, REFUSED, INTERRUPTED = 0, 1, 2, 130
 
@@ -31,6 +31,7 @@ def parser() -> argparse.ArgumentParser:
         description="Record, replay and measure board-game playtests. With no command, opens the app.",
         epilog="Exit status: 0 done, 1 findings (check only), 2 refused.",
     )
+    top.add_argument("--version", action="version", version=f"playtrace {__version__}")
     commands = top.add_subparsers(dest="command", metavar="COMMAND")
 
     def command(
@@ -226,7 +227,7 @@ def parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
-    if not words or (words[0].startswith("--") and words[0] != "--help"):
+    if not words or (words[0].startswith("--") and words[0] not in ("--help", "--version")):
         words.insert(0, "serve")
     options = parser().parse_args(words)
     if str(APP_ROOT) not in sys.path[:1]:

@@ -2,6 +2,7 @@ import gc
 import json
 import os
 import shutil
+import signal
 from typing import NamedTuple
 
 import pytest
@@ -27,6 +28,8 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
+    # A background job ignores Ctrl+C, and would pass that on to the programs that tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The lab's processes take the lowest priority, and would starve beside another worker's tests.
     if hasattr(config, "workerinput") and hasattr(os, "nice"):
         os.nice(max(0, 18 - os.nice(0)))

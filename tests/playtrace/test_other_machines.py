@@ -128,6 +128,18 @@ def test_a_failed_installation_is_blamed_on_its_cause(complaint, advice):
     assert advice in run.advice_on(complaint)
 
 
+def test_the_installation_takes_only_ready_made_builds(tmp_path, monkeypatch):
+    commands = []
+    monkeypatch.setattr(run, "VENV", tmp_path)
+    monkeypatch.setattr(run.venv, "create", lambda *_, **__: None)
+    monkeypatch.setattr(
+        run.subprocess, "run", lambda words, **_: commands.append(words) or SimpleNamespace(returncode=0)
+    )
+    run.install(".")
+    (words,) = commands
+    assert "--only-binary :all:" in " ".join(words)
+
+
 def test_an_old_python_is_told_which_it_needs(monkeypatch):
     tree = ast.parse((ROOT / "run.py").read_text(encoding="utf-8"), feature_version=(3, 7))
     annotations = [
