@@ -43,12 +43,12 @@ def run_serve(options: Namespace) -> None:
     if not options.no_browser:
         threading.Thread(target=_open_when_ready, args=(port, link), daemon=True).start()
 
-    from click import Abort
-    from streamlit.web.cli import main as streamlit
+    # Streamlit looks for .streamlit/config.toml beside the program that the command line names.
+    sys.argv = [str(APP_ROOT / "app.py")]
+    from app import app
 
-    settings = [f"--server.address={address}", f"--server.port={port}", "--server.headless=true"]
-    with suppress(Abort):  # how Ctrl+C arrives, once the server has shut down
-        streamlit(["run", str(APP_ROOT / "app.py"), *settings], standalone_mode=False)
+    with suppress(KeyboardInterrupt):  # Ctrl+C arrives here once the server has shut down
+        app.run(config={"server.address": address, "server.port": port, "server.headless": True})
 
 
 def _free_port(address: str, wanted: int | None) -> int:

@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from playtrace.cli import main
-from scripts.browser import Server
+from scripts.browser import ROOT, Server
 
 CODE = "abcd2345"
 WEBSOCKET = {
@@ -24,7 +24,10 @@ WEBSOCKET = {
 
 @pytest.fixture
 def server(browser, database):
-    with Server.playtrace(database.path, PLAYTRACE_ACCESS_CODE=CODE) as guarded:
+    elsewhere = database.path.parent
+    with Server.playtrace(
+        database.path, cwd=elsewhere, PYTHONPATH=str(ROOT), PLAYTRACE_ACCESS_CODE=CODE
+    ) as guarded:
         yield guarded
 
 
@@ -42,6 +45,8 @@ def test_the_code_opens_a_deep_link_and_nothing_opens_without_it(server, device)
     page.reload()
     expect(page.locator(".told")).to_contain_text("Round 4")
     assert CODE not in page.url.lower()
+    # The theme shows that the app found its config, although it was started in another folder.
+    expect(page.get_by_test_id("stApp")).to_have_css("color", "rgb(31, 41, 51)")
     page.get_by_role("button", name="Download").click()
     with page.expect_download() as started:
         page.get_by_role("button", name="Sheet (CSV)").click()
@@ -77,7 +82,8 @@ def test_by_default_it_listens_on_loopback_and_other_sites_are_turned_away(share
 
 def test_share_keeps_a_random_code_until_it_is_renewed_and_prints_a_qr_code(monkeypatch, capsys):
     launches, codes = [], []
-    monkeypatch.setattr("streamlit.web.cli.main", lambda words, **_: launches.append(words))
+    monkeypatch.setattr("streamlit.App.run", lambda _, config: launches.append(config))
+    monkeypatch.setattr("sys.argv", [])
     monkeypatch.setattr("playtrace.commands.serve._free_port", lambda *_: 8501)
     for more in ([], [], ["--new-code"], []):
         monkeypatch.setattr("os.environ", {"PLAYTRACE_DB": os.environ["PLAYTRACE_DB"]})
@@ -85,7 +91,7 @@ def test_share_keeps_a_random_code_until_it_is_renewed_and_prints_a_qr_code(monk
         printed = capsys.readouterr().out
         codes.append(printed.partition("?code=")[2][:8])
     assert codes[0] == codes[1] != codes[2] == codes[3]
-    assert ("█" in printed, "--server.address=0.0.0.0" in launches[0]) == (True, True)
+    assert ("█" in printed, launches[0]["server.address"]) == (True, "0.0.0.0")
 
 
 def test_a_port_in_use_is_refused(cli):

@@ -7,6 +7,7 @@ import pages  # noqa: F401  (first, since the app's entry has this file on its p
 from scripts.browser import ROOT
 
 # Each AppTest would read every installed package's metadata again, which takes longer than the page.
+# Streamlit has no public way to prevent that.
 manifest_scanner.scan_component_manifests = cache(manifest_scanner.scan_component_manifests)
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import DeletedFile
+from streamlit.typing import UploadedFile
 
 from engine.words import listing
 from pages.parts.text import plain
@@ -38,4 +38,6 @@ def uploads(kind: str, label: str, *, several: bool) -> list[Upload]:
 
 
 def _was_lost(state: object) -> bool:
-    return any(isinstance(file, DeletedFile) for file in (state if isinstance(state, list) else [state]))
+    """After a restart, the uploader's state has a stand-in for each file that the browser still shows."""
+    files = state if isinstance(state, list) else [state]
+    return any(file is not None and not isinstance(file, UploadedFile) for file in files)

@@ -1,9 +1,9 @@
 """Making a new version of a ruleset."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from engine.games import EXAMPLES, STARTER_RULESET
 from engine.language.compile.glossary import glossary
@@ -175,7 +175,9 @@ def _from_forms(form: Form, base: Ruleset, about: dict[str, str]) -> Attempt:
     return rules, refused
 
 
-def _from_text(form: Form, base: Ruleset, about: dict[str, str], beside: DeltaGenerator) -> Attempt:
+def _from_text(
+    form: Form, base: Ruleset, about: dict[str, str], beside: AbstractContextManager[object]
+) -> Attempt:
     text = _text_in_hand(form, base)[1]
     rules, refused = _attempt(lambda: with_text(base, text, about))
     known = desk().visit[form.key("known")] = rules or desk().visit.get(form.key("known"), base)
