@@ -104,41 +104,37 @@ class OwnBots(Choosers[OwnState]):
         self.play_out(last_round)
 
     def play_out(self, last_round: int) -> None:
+        """Play on with the fast rules, which ask and tell nothing, unless the game is written or watched."""
         game, state = self.game, self.state
         if self.rows is not None or self.is_watched:
             super().play_out(last_round)
             return
         course, rules = game.course, game.program.fast
-        state.journal, state.policies = None, [*map(self._compiled, self.styles)]
-        alike = self.styles[0] if len(set(self.styles)) == 1 else ""
-        if self.taken is not None:
-            state.policies, alike = [partial(_noting, self.taken, policy) for policy in state.policies], ""
-        if self.withheld:
-            seat, option = self.withheld
-            state.policies, alike = [*state.policies], ""
-            state.policies[seat] = partial(_without, option, state.policies[seat])
+        state.journal, state.policies = None, self._compiled_policies()
         try:
-            while state.seat != NOBODY or state.due or not state.round_closed:  # the round in progress
-                if state.over:
-                    return
+            while not state.over:
                 if state.due:
                     course.run_due(state, rules)
-                elif state.seat == NOBODY and (seat := turns.next_in_round(state)) != NOBODY:
-                    turns.reach_turn(game, state, seat)
-                elif state.seat == NOBODY:
-                    turns.close_round(game, state)
-                elif course.has_no_actions(state) or not (
-                    options := rules.legal(state, me := PLAYERS[state.seat])
+                elif (
+                    state.seat != NOBODY
+                    and not course.has_no_actions(state)
+                    and (options := rules.legal(state, me := PLAYERS[state.seat]))
                 ):
-                    turns.close_turn(game, state)
-                else:
-                    course.check_limits(
-                        state, move := rules.moves[state.policies[me.at](state, me, options, ACTION, "")]
-                    )
+                    move = rules.moves[state.policies[me.at](state, me, options, ACTION, "")]
+                    course.check_limits(state, move)
                     course.count_options(state, options)
                     course.make(state, rules, move)
-            if not state.over:
-                game.sprint.run(state, last_round, alike)
-            state.seat = NOBODY
+                elif not turns.next_turn(game, state, last_round):
+                    break
         except FAILURES as error:
             raise course.broken(error) from None
+        state.seat = NOBODY
+
+    def _compiled_policies(self) -> list[Policy]:
+        policies = [self._compiled(style) for style in self.styles]
+        if self.taken is not None:
+            policies = [partial(_noting, self.taken, policy) for policy in policies]
+        if self.withheld:
+            seat, option = self.withheld
+            policies[seat] = partial(_without, option, policies[seat])
+        return policies

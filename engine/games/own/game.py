@@ -21,7 +21,6 @@ from engine.games.own.course import Course, OwnState
 from engine.games.own.pad import ScorePad
 from engine.games.own.rulebook import rulebook
 from engine.games.own.ruleset import OwnRules
-from engine.games.own.sprint import Sprint
 from engine.language.compile import effects as does
 from engine.language.compile.program import PLAY
 from engine.language.parts.values import PLAYERS, Unsure, guess
@@ -80,10 +79,6 @@ class OwnGame(Game[OwnRules, OwnState]):
 
     def score_of(self, state: OwnState, seat: int) -> Number | None:
         return super().score_of(state, seat) if self.course.lead_per == "player" else None
-
-    @cached_property
-    def sprint(self) -> Sprint:
-        return Sprint(self.course)
 
     @cached_property
     def worths(self) -> dict[str, Number]:

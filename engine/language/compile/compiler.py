@@ -16,7 +16,7 @@ from engine.language.compile.syntax import parse
 from engine.language.parts import kinds
 from engine.language.parts.kinds import Kind
 from engine.language.parts.names import Names
-from engine.language.parts.values import Ended, Mistake
+from engine.language.parts.values import Mistake
 from engine.language.run import operations
 from engine.language.run.careful import CarefulLibrary
 from engine.language.run.library import Library
@@ -53,7 +53,6 @@ class Function(NamedTuple):
     asks: float
     title: str
     code: str
-    straight: list[Line] | None  # its lines, if they can stand inside other code
 
 
 class Compiler:
@@ -70,10 +69,7 @@ class Compiler:
             **{name: getattr(operations, name) for name in _OPERATIONS.split()},
             **{name: getattr(self.library, name) for name in _LIBRARY.split()},
             **{f"c_{at}": value for at, (value, _) in enumerate(names.constants.values())},
-            **{
-                function.__name__: function
-                for function in (min, max, any, all, len, math.floor, Preferred, Ended)
-            },
+            **{function.__name__: function for function in (min, max, any, all, len, math.floor, Preferred)},
             "all_spaces": names.terrain.spaces,
         }
         self._definitions = self._placed("helpers", names.script.helpers, self._read_helpers)
@@ -163,11 +159,7 @@ class Compiler:
             if not first and (steps := steps_in(ast.Module(body, []))) > 3:
                 prologue, scope.is_counted = [f"spend(g, {steps})"], True
             run = self._run(Source(title, code, self._framed(scope, prologue, lines, effects)))
-            can_stand_inside = not scope.is_counted and _sets_before_it_reads(
-                body, set(scope.own) - set(scope.given)
-            )
-            straight = [line._replace(origin=(title, code)) for line in lines] if can_stand_inside else None
-            return Function(run, returns, effects, scope.is_counted, scope.asks, title, code, straight)
+            return Function(run, returns, effects, scope.is_counted, scope.asks, title, code)
 
         function: Function = self._placed(title, code, work)
         return function
@@ -228,10 +220,6 @@ class Compiler:
         exec(compile("\n".join(line.text for line in source.lines), file, "exec"), self._globals, made)
         return made["run"]
 
-    def assembled(self, lines: list[Line]) -> Callable[..., Any]:
-        """A function `run` that has several rules' lines among its own."""
-        return self._run(Source("", "", lines))
-
     def frames(self, error: BaseException) -> Iterator[tuple[Source, Line, FrameType]]:
         """The rules that were running, the outermost first."""
         trace = error.__traceback__
@@ -239,9 +227,7 @@ class Compiler:
             frame = trace.tb_frame
             if frame.f_globals is self._globals:
                 source = self.sources[frame.f_code.co_filename]
-                line = source.lines[trace.tb_lineno - 1]
-                if source.title or line.origin:
-                    yield Source(*line.origin, []) if line.origin else source, line, frame
+                yield source, source.lines[trace.tb_lineno - 1], frame
             trace = trace.tb_next
 
     def explain(self, error: Exception) -> Mistake | None:
@@ -271,26 +257,6 @@ def _problem_in(error: Exception) -> str:
     if "NoneType" in str(error):
         return "This needs a value, and got None. Check for None first."
     return "These values can't be compared or combined. Check that both are numbers."
-
-
-def _sets_before_it_reads(body: list[ast.stmt], unset: set[str]) -> bool:
-    """Then no value can be left over from another run. For code with no loops."""
-    for node in body:
-        read = (
-            node.test
-            if isinstance(node, ast.If)
-            else node.value
-            if isinstance(node, ast.Assign) and all(isinstance(t, ast.Name) for t in node.targets)
-            else node
-        )
-        if any(isinstance(part, ast.Name) and part.id in unset for part in ast.walk(read)):
-            return False
-        if isinstance(node, ast.If) and not all(
-            _sets_before_it_reads(side, unset) for side in (node.body, node.orelse)
-        ):
-            return False
-        unset = unset - set(_assigned_in([node]) if isinstance(node, ast.Assign) else ())
-    return True
 
 
 def _assigned_in(body: list[ast.stmt]) -> list[str]:

@@ -9,7 +9,6 @@ from engine.contract.state import NOBODY, Due
 from engine.language.compile import effects as does
 from engine.language.compile.compiler import Compiler, Function
 from engine.language.compile.effects import ME, Effect, Effects, outside
-from engine.language.compile.statements import Line
 from engine.language.parts import kinds
 from engine.language.parts.declarations import ActionPart, AddedCard, CardPart, TriggerPart
 from engine.language.parts.kinds import Kind
@@ -52,8 +51,7 @@ class Move(NamedTuple):
     effects: Effects  # of its do
     asks: float  # the most questions that it can put
     title: str
-    straight_only_if: list[Line] | None
-    straight_do: list[Line] | None
+    is_always_legal: bool  # it has no cost, condition or target, which spares bots the check
 
 
 class Trigger(NamedTuple):
@@ -114,21 +112,21 @@ class Rules:
                 do and (do.run if targets else _without_target(do.run)),
             )
         amounts = self._amounts(part)
+        costs = tuple(amount for amount in amounts if amount.cost and amount.low is not None)
         return Move(
             part.name,
             part,
             card,
             amounts,
-            tuple(amount for amount in amounts if amount.cost and amount.low is not None),
+            costs,
             only_if and ready(only_if),
             targets and ready(targets),
             do and ready(do),
             target_kind,
             do.effects if do else frozenset(),
-            bool(targets) + (do.asks if do else 0),
+            (1 if targets else 0) + (do.asks if do else 0),
             title,
-            only_if.straight if only_if else None,
-            do.straight if do else None,
+            not (costs or only_if or targets),
         )
 
     def _amounts(self, part: ActionPart) -> tuple[Amount, ...]:
@@ -178,9 +176,8 @@ class Rules:
     def lacks(self, state: ScriptState, me: Player, move: Move) -> Amount | None:
         """What can't be paid. A track with no lower bound may go into debt."""
         for amount in move.costs:
-            if (state.table if amount.of_table else state.values[me.at])[
-                amount.at
-            ] - amount.cost < amount.low:
+            values = state.table if amount.of_table else state.values[me.at]
+            if values[amount.at] - amount.cost < amount.low:
                 return amount
         return None
 
@@ -193,16 +190,11 @@ class Rules:
         return not move.targets or bool(move.targets(state, me, *given))
 
     def legal(self, state: ScriptState, me: Player) -> list[str]:
-        found = [move.name for move in self.actions if self.is_legal(state, me, move)]
-        return found + self.legal_cards(state, me) if self.cards else found
-
-    def legal_cards(self, state: ScriptState, me: Player) -> list[str]:
-        cards = self.cards
-        return [
-            card
-            for card in dict.fromkeys(self.hand(state, me))
-            if card in cards and self.is_legal(state, me, cards[card])
-        ]
+        found = [move.name for move in self.actions if move.is_always_legal or self.is_legal(state, me, move)]
+        if cards := self.cards:
+            held = dict.fromkeys(self.hand(state, me))
+            found += [card for card in held if card in cards and self.is_legal(state, me, cards[card])]
+        return found
 
     def hand(self, state: ScriptState, me: Player) -> Any:
         return state.piles[self.names.pile_at(self.names.piles["hand"], me.at)]
@@ -211,7 +203,7 @@ class Rules:
         """The move's target."""
         assert move.targets
         state.asking = move.name
-        options = move.targets(state, me, *() if move.card is None else (move.card,))
+        options = move.targets(state, me) if move.card is None else move.targets(state, me, move.card)
         state.limit = state.steps + MOST_STEPS
         try:
             return self.library.choose(state, a_list(options), me, "", "target")
@@ -244,8 +236,12 @@ class Rules:
         """Gives whether its rule called for the end of the game."""
         if move.do:
             state.asking, state.depth = move.name, 0
+            given = () if move.card is None else (move.card,)
             try:
-                move.do(state, me, *[target] * bool(move.targets), *() if move.card is None else (move.card,))
+                if move.targets:
+                    move.do(state, me, target, *given)
+                else:
+                    move.do(state, me, *given)
             except Ended:
                 return True
         return False
@@ -321,11 +317,8 @@ class Program:
 
     @cached_property
     def strategies(self) -> dict[str, Policy]:
-        return {name: _limited(function) for name, function in self.strategy_functions.items()}
-
-    @cached_property
-    def strategy_functions(self) -> dict[str, Function]:
-        return self._compiled_strategies(self.fast.compiler)
+        functions = self._compiled_strategies(self.fast.compiler)
+        return {name: _limited(function) for name, function in functions.items()}
 
     def _compiled_strategies(self, compiler: Compiler) -> dict[str, Function]:
         return {

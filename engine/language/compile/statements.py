@@ -14,7 +14,7 @@ from engine.language.parts.names import TrackSlot
 from engine.words import quote, suggest
 
 _CHECK_BOUNDS = "if t > 1000000000 or t < -1000000000: bounded(t)"  # Python compares small numbers quickest
-AT_RANDOM = "return options[floor(g.random() * len(options))]"
+_AT_RANDOM = "return options[floor(g.random() * len(options))]"
 DEEPEST_LOOPS = 12
 
 
@@ -22,8 +22,6 @@ class Line(NamedTuple):
     text: str
     source: int  # its line in the rule
     rest: Effects = frozenset()
-    prefers: list[object] | None = None  # the one constant that it takes if that is offered
-    origin: tuple[str, str] | None = None  # the title and code of its rule, once it stands among others
 
 
 class Statements:
@@ -49,9 +47,6 @@ class Statements:
             return self._loop(node)
         texts = self._simple(node)
         effects = frozenset(self.scope.effects)
-        match node:
-            case ast.Expr(value=ast.Call(func=ast.Name(id="prefer"), args=[ast.Constant(value=wanted)])):
-                return [Line(texts[0], node.lineno, effects, [wanted])], effects
         return [Line(text, node.lineno, effects) for text in texts], effects
 
     def _indented(self, body: list[ast.stmt]) -> tuple[list[Line], Effects]:
@@ -144,7 +139,7 @@ class Statements:
         value = self.x(node.value or ast.Constant(None))
         self.returns = joined(self.returns, value.kind)
         if self.scope.role == "strategy" and not self.scope.in_helper:
-            return [value.text, AT_RANDOM] if node.value else [AT_RANDOM]
+            return [value.text, _AT_RANDOM] if node.value else [_AT_RANDOM]
         return [f"return {value.text}"]
 
     def _prefer(self, node: ast.Call) -> list[str]:

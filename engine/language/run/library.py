@@ -1,7 +1,7 @@
 """The functions that rules call, as bots run them: everything is known, and nothing is told."""
 
 from bisect import insort
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import product
 from typing import Any, NoReturn
@@ -310,13 +310,17 @@ class Library:
         if not isinstance(wanted, list):
             return [wanted] if wanted in options else []
         weight(state, wanted)
-        key_for = _unordered if type(options) is Selections else key_of
-        offered = {key_for(option): option for option in options}
-        for whole_of_it in (key_for(wanted), key_for([*wanted])):  # a pile may be offered, or its cards
-            if whole_of_it in offered:
-                return [offered[whole_of_it]]
-        members = [offered[key] for key in dict.fromkeys(map(key_for, wanted)) if key in offered]
-        return members and [members[int(state.random() * len(members))]]
+        keys: Iterable[Any]
+        if _LISTS.isdisjoint(map(type, [*options, *wanted])):  # each is its own key, which is much quicker
+            offered, keys = {option: option for option in options}, wanted
+        else:
+            key_for = _unordered if type(options) is Selections else key_of
+            offered, keys = {key_for(option): option for option in options}, map(key_for, wanted)
+            for whole_of_it in (key_for(wanted), key_for([*wanted])):  # a pile may be offered, or its cards
+                if whole_of_it in offered:
+                    return [offered[whole_of_it]]
+        members = [offered[key] for key in dict.fromkeys(keys) if key in offered]
+        return [members[int(state.random() * len(members))]] if members else []
 
     # The course of the game.
 

@@ -21,6 +21,9 @@ from engine.words import count
 from schema.limits import MAX_NUMBER
 from schema.row import Number
 
+# These unions are made once, because making one takes longer than the isinstance() that needs it.
+_NUMBER, _NUMBER_OR_UNSURE, _LIST_OR_SEALED = int | float, int | float | Unsure, list | SealedPile
+
 SOME_CARD = UnseenCard(ANY_POOL)
 GAME_TOO_LONG = "This game has taken far more steps than any should. Simplify its loops, or end it sooner."
 PEEKING = "A strategy can't look into a pile that its player doesn't see. It may only take its len()."
@@ -44,7 +47,7 @@ def spend(state: ScriptState, steps: int) -> None:
 
 
 def number(value: Any) -> Any:
-    if not isinstance(value, int | float | Unsure):
+    if not isinstance(value, _NUMBER_OR_UNSURE):
         raise Mistake(f"This needs a number, and got {describe(value)}.")
     return value
 
@@ -64,14 +67,14 @@ def bounded(value: Any) -> Any:
 
 
 def stored(value: Any, low: Number | None, high: Number | None) -> Any:
-    """As a track keeps it."""
+    """Return a value as a track keeps it: a number within the track's bounds, and whole where it can be."""
+    is_plain = type(value) is int and -MAX_NUMBER <= value <= MAX_NUMBER
+    if is_plain and (low is None or value >= low) and (high is None or value <= high):
+        return value  # the usual case, kept quick for bots
     if isinstance(value, Unsure):
-        return Unsure(
-            stored(
-                guess(bounded(Unsure(value.guess if isinstance(value.guess, int | float) else 0))), low, high
-            )
-        )
-    if not isinstance(value, int | float):
+        likely = value.guess if isinstance(value.guess, _NUMBER) else 0
+        return Unsure(stored(guess(bounded(Unsure(likely))), low, high))
+    if not isinstance(value, _NUMBER):
         hint = " For a player, keep their seat, as in me.seat." if describe(value) == "a player" else ""
         raise Mistake(f"A track holds a number, and can't be set to {describe(value)}.{hint}")
     value = round(bounded(value), 9)
@@ -109,7 +112,7 @@ def weight(state: ScriptState, value: Any) -> int:
         if isinstance(inner := waiting.pop(), list):
             spend(state, len(inner))
             total += len(inner)
-            waiting += [item for item in inner if isinstance(item, list | SealedPile)]
+            waiting += [item for item in inner if isinstance(item, _LIST_OR_SEALED)]
         elif isinstance(inner, SealedPile):
             total += 1
     return total
@@ -141,7 +144,7 @@ def made(state: ScriptState, items: list[Any], nested: bool) -> list[Any]:
 
 
 def added(state: ScriptState, one: Any, other: Any) -> Any:
-    if isinstance(one, list | SealedPile):
+    if isinstance(one, _LIST_OR_SEALED):
         return made(state, scan(state, one) + scan(state, other), True)
     if type(one) is Unsure and isinstance(other, list):
         raise Stop
@@ -182,7 +185,7 @@ def is_same(state: ScriptState, one: Any, other: Any) -> Any:
 def length(value: Any) -> Any:
     if isinstance(value, UnsurePile):
         return Unsure(list.__len__(value))
-    return len(value if isinstance(value, list | SealedPile) else a_list(value))
+    return len(value if isinstance(value, _LIST_OR_SEALED) else a_list(value))
 
 
 def span(state: ScriptState, each: int, *bounds: Any) -> Iterable[int]:
