@@ -83,7 +83,9 @@ if remarks := remarks_table(replay, live.id):
     told = [count(number, kind) for kind, number in kinds.items() if number]
     with st.expander(" and ".join(told) or "Entries that don't apply"):
         st.html(remarks)
-ending = result_table(replay) * (replay.state.over or replay.ended) + details_table(session.details)
+ending = details_table(session.details)
+if replay.state.over or replay.ended:
+    ending = result_table(replay) + ending
 if ending or replay.ratings:
     with st.expander(
         "Result and ratings" if ending and replay.ratings else "Result" if ending else "Ratings"

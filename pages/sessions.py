@@ -1,6 +1,5 @@
 """Sessions: what is stored, and the way to everything else."""
 
-from html import escape
 from typing import Any
 
 import streamlit as st
@@ -17,6 +16,7 @@ from pages.parts.game.chosen import chosen_game, page_title
 from pages.parts.sessions.filters import NAMES, choose_filters
 from pages.parts.sharing import share_button
 from pages.parts.text import plain
+from pages.templates import render
 
 PAGE_SIZE = 12
 MOST_NAMED = 12
@@ -71,11 +71,7 @@ def show(session: dict[str, Any], hit: dict[str, Any] | None) -> None:
             if hit:
                 said = f"{hit['kind'].capitalize()}: {_around(hit['text'], words_in(search))}"
                 to = replay_link(id_, hit["step"]) if hit["step"] is not None else ""
-                st.html(
-                    f'<a class="hit" href="{escape(to)}" target="_self">{escape(said)}</a>'
-                    if to
-                    else f'<span class="hit">{escape(said)}</span>'
-                )
+                st.html(render("parts/search_hit", text=said, address=to))
         with st.container(horizontal=True, width="content", vertical_alignment="center", gap="xsmall"):
             if session["archived"] != archived:
                 if st.button("Undo", key=f"undo-{id_}", type="tertiary", icon=":material/undo:"):

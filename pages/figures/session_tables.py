@@ -1,5 +1,7 @@
 """Tables of one session."""
 
+from markupsafe import Markup
+
 from engine.contract.actions import NOTE_TAGS
 from engine.contract.state import WON
 from engine.measures.metrics import Measures, figures_of
@@ -10,7 +12,7 @@ from pages.figures.tables import Cell, figure_name, html_table, replay_link
 from schema.session import Details
 
 
-def figures_table(replay: Replay, measures: Measures) -> str:
+def figures_table(replay: Replay, measures: Measures) -> Markup:
     return html_table(
         (),
         [
@@ -20,8 +22,8 @@ def figures_table(replay: Replay, measures: Measures) -> str:
     )
 
 
-def remarks_table(replay: Replay, session_id: str | None = None, most: int = 300) -> str:
-    """Findings, notes and entries that no longer apply, in the order of play. Empty if there are none."""
+def remarks_table(replay: Replay, session_id: str | None = None, most: int = 300) -> Markup:
+    """List the findings, notes and entries that no longer apply, in the order of play, if there are any."""
     remarks = sorted(
         [
             *((f.step, f.round, "Finding", f.message) for f in replay.findings),
@@ -47,10 +49,10 @@ def remarks_table(replay: Replay, session_id: str | None = None, most: int = 300
         if len(remarks) > most
         else []
     )
-    return html_table((), rows + more) if rows else ""
+    return html_table((), rows + more) if rows else Markup()
 
 
-def ratings_table(replay: Replay) -> str:
+def ratings_table(replay: Replay) -> Markup:
     rows = [
         (
             replay.players[seat],
@@ -64,40 +66,42 @@ def ratings_table(replay: Replay) -> str:
         for (seat, _, question), answer in sorted(replay.feedback.items(), key=lambda pair: pair[0][0])
     ]
     tables = ((("Player", "Fun", "Late game", "Comment"), rows), (("Player", "Answer"), answers))
-    return "".join(html_table(header, body) for header, body in tables if body)
+    return Markup().join(html_table(header, body) for header, body in tables if body)
 
 
-def result_table(replay: Replay) -> str:
-    """Each player's score, team and details. Empty if there is nothing but names."""
+def result_table(replay: Replay) -> Markup:
+    """List each player's score, team and details. The result is empty if there is nothing but names."""
     final, game, result = replay.final, replay.game, replay.state.result()
     unsure = unsure_scores(replay) if replay.state.round else []
     has_scores = bool(unsure) or any(score is not None for score in final.values())
-    if not (has_scores or any(replay.teams) or any(replay.facts) or replay.winners[1:]):
-        return ""
+    if not (has_scores or any(replay.teams) or any(replay.facts) or len(replay.winners) > 1):
+        return Markup()
+
+    has_details = any(replay.facts)
 
     def row(seat: int, name: str) -> list[str | Cell]:
-        standing = (result if result == WON else "tied") * (name in replay.winners)
-        about = [
-            standing,
-            "left" * (replay.state.out[seat] and game.takes_newcomers),
-            replay.teams[seat] and f"team {replay.teams[seat]}",
-        ]
-        details = "; ".join(f"{key}: {text}" for key, text in replay.facts[seat].items())
-        unknown = "unsure" if seat in unsure else "not recorded"
-        score = unknown if final[name] is None else str(final[name])
-        return [
-            Cell(name, ", ".join(filter(None, about))),
-            *[score] * has_scores,
-            *[details] * any(replay.facts),
-        ]
+        about = []
+        if name in replay.winners:
+            about.append(result if result == WON else "tied")
+        if replay.state.out[seat] and game.takes_newcomers:
+            about.append("left")
+        if replay.teams[seat]:
+            about.append(f"team {replay.teams[seat]}")
+        cells: list[str | Cell] = [Cell(name, ", ".join(about))]
+        if has_scores:
+            unknown = "unsure" if seat in unsure else "not recorded"
+            cells.append(unknown if final[name] is None else str(final[name]))
+        if has_details:
+            cells.append("; ".join(f"{key}: {text}" for key, text in replay.facts[seat].items()))
+        return cells
 
-    header = [
-        "Player",
-        *[game.tracks[game.score_track].label if has_scores else ""] * has_scores,
-        *["Details"] * any(replay.facts),
-    ]
+    header = ["Player"]
+    if has_scores:
+        header.append(game.tracks[game.score_track].label)
+    if has_details:
+        header.append("Details")
     return html_table(header, [row(seat, name) for seat, name in enumerate(replay.players)])
 
 
-def details_table(details: Details) -> str:
-    return html_table((), [*details.facts.items()]) if details.facts else ""
+def details_table(details: Details) -> Markup:
+    return html_table((), [*details.facts.items()]) if details.facts else Markup()

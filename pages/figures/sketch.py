@@ -1,19 +1,28 @@
 """A session's scores as a small drawing, for a page that has no script."""
 
 from collections.abc import Callable
-from html import escape
+from typing import NamedTuple
+
+from markupsafe import Markup
 
 from engine.replay import Replay
 from pages.figures.colours import player_colour
+from pages.templates import render
 
 _WIDTH, _HEIGHT, _LEFT, _MARGIN = 520, 200, 44, 24
 
 
-def score_sketch(replay: Replay, rename: Callable[[str], str]) -> str:
+class _Line(NamedTuple):
+    player: str
+    colour: str
+    points: list[str]
+
+
+def score_sketch(replay: Replay, rename: Callable[[str], str]) -> Markup:
     game, ends = replay.game, replay.round_ends()
     if not game.tracks or len(ends) < 2:
-        return ""
-    lines = [
+        return Markup()
+    scores = [
         [
             (number, step.tracks[seat][game.score_track])
             for number, end in enumerate(ends)
@@ -21,30 +30,26 @@ def score_sketch(replay: Replay, rename: Callable[[str], str]) -> str:
         ]
         for seat in range(len(replay.players))
     ]
-    values = [value for line in lines for _, value in line]
+    values = [value for of_seat in scores for _, value in of_seat]
     low, high = min(values), max(values)
 
     def point(number: int, value: float) -> str:
         x = _LEFT + (_WIDTH - _LEFT - _MARGIN) * number / (len(ends) - 1)
-        return (
-            f"{x:.0f},{_HEIGHT - _MARGIN - (_HEIGHT - 2 * _MARGIN) * (value - low) / (high - low or 1):.0f}"
-        )
+        y = _HEIGHT - _MARGIN - (_HEIGHT - 2 * _MARGIN) * (value - low) / (high - low or 1)
+        return f"{x:.0f},{y:.0f}"
 
-    drawn = "".join(
-        f'<polyline points="{" ".join(point(*each) for each in line)}" fill="none" stroke-width="2.5" '
-        f'stroke="{player_colour(seat)}" opacity="0.85"/>'
-        for seat, line in enumerate(lines)
+    return render(
+        "figures/sketch",
+        lines=[
+            _Line(rename(name), player_colour(seat), [point(*score) for score in scores[seat]])
+            for seat, name in enumerate(replay.players)
+        ],
+        track=game.tracks[game.score_track].label,
+        low=low,
+        high=high,
+        last_round=len(ends) - 1,
+        width=_WIDTH,
+        height=_HEIGHT,
+        left=_LEFT,
+        margin=_MARGIN,
     )
-    label = escape(f"{game.tracks[game.score_track].label} after each round")
-    axes = (
-        f'<text x="0" y="13" font-weight="600">{label}</text>'
-        f'<text x="{_LEFT - 8}" y="{_MARGIN + 8}" text-anchor="end">{high:g}</text>'
-        f'<text x="{_LEFT - 8}" y="{_HEIGHT - _MARGIN + 4}" text-anchor="end">{low:g}</text>'
-        f'<text x="{_WIDTH - _MARGIN}" y="{_HEIGHT - 4}" text-anchor="end">Round {len(ends) - 1}</text>'
-    )
-    key = " ".join(
-        f'<span style="color:{player_colour(seat)}">●</span>&nbsp;{escape(rename(name))}'
-        for seat, name in enumerate(replay.players)
-    )
-    frame = f'class="sketch" viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{label}"'
-    return f"<svg {frame}>{drawn}{axes}</svg><p>{key}</p>"

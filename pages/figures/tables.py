@@ -1,12 +1,14 @@
-"""Tables as HTML. Every cell is escaped here, so users' text stays text."""
+"""Tables of text, as HTML that fits a phone."""
 
 from collections.abc import Iterable, Sequence
-from html import escape
 from itertools import chain, repeat
 from typing import NamedTuple
 from urllib.parse import urlencode
 
+from markupsafe import Markup
+
 from engine.measures.metrics import FIGURES
+from pages.templates import render
 
 FITS_A_PHONE = 3  # columns
 
@@ -17,22 +19,16 @@ class Cell(NamedTuple):
     link: str = ""
 
 
-def html_table(header: Sequence[str | Cell], rows: Iterable[Sequence[str | Cell]]) -> str:
-    def draw(cell: str | Cell, tag: str, heading: str = "") -> str:
-        text, small, link = _as_cell(cell)
-        content = f'<a href="{escape(link)}" target="_self">{escape(text)}</a>' if link else escape(text)
-        label = f' data-heading="{escape(heading)}"' if heading and (text or small) else ""
-        return f"<{tag}{label}>{content}{f'<small>{escape(small)}</small>' if small else ''}</{tag}>"
-
+def html_table(header: Sequence[str | Cell], rows: Iterable[Sequence[str | Cell]]) -> Markup:
+    head = [_as_cell(cell) for cell in header]
     # On a phone a wide table stacks, and each cell then needs its own heading.
-    is_wide = len(header) > FITS_A_PHONE
-    headings = [" ".join(filter(None, _as_cell(cell)[:2])) for cell in header[1:]] * is_wide
-    head = f"<thead><tr>{''.join(draw(cell, 'th') for cell in header)}</tr></thead>" if header else ""
-    body = "".join(
-        f"<tr>{draw(first, 'th')}{''.join(map(draw, rest, repeat('td'), chain(headings, repeat(''))))}</tr>"
-        for first, *rest in rows
+    is_wide = len(head) > FITS_A_PHONE
+    headings = [" ".join(filter(None, (cell.text, cell.small))) for cell in head[1:]] if is_wide else []
+    body = (
+        (_as_cell(first), zip(map(_as_cell, others), chain(headings, repeat("")), strict=False))
+        for first, *others in rows
     )
-    return f'<div class="sheet{" wide" * is_wide}"><table>{head}<tbody>{body}</tbody></table></div>'
+    return render("figures/table", header=head, rows=body, is_wide=is_wide)
 
 
 def _as_cell(cell: str | Cell) -> Cell:

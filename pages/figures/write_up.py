@@ -1,36 +1,30 @@
 """A write-up's sentences beside the rows that were made of them."""
 
 from collections.abc import Sequence
-from html import escape
 from itertools import groupby
+
+from markupsafe import Markup
 
 from engine.replay import Replay
 from engine.replay.phrases import in_brief
 from engine.replay.step import round_name
 from logs.formats.notes.outline import Sentence
 from logs.formats.notes.write_ups import trouble_with
+from pages.templates import render
 
 
-def beside_its_draft(sentences: Sequence[Sentence], replay: Replay) -> str:
-    """A row stands with the first sentence that tells of it."""
+def beside_its_draft(sentences: Sequence[Sentence], replay: Replay) -> Markup:
+    """Draw the sentences by round. A row stands with the first sentence that tells of it."""
     told: set[int] = set()
 
-    def row_of(sentence: Sentence) -> str:
-        own = [row for row in sentence.rows if id(row) not in told]
-        told.update(map(id, own))
-        lines = [escape(in_brief(row, replay.game)) for row in own]
-        look = ""
-        if trouble := trouble_with(sentence):
-            lines.append(f"<mark>{escape(trouble)}</mark>")
-            look = "doubt" if sentence.rows else "unread"
-        elif not own:
-            lines.append(f"<small>{'Part of the above.' if sentence.rows else 'Kept as a note.'}</small>")
-        return f'<tr class="{look}"><td>{escape(sentence.text)}</td><td>{"<br>".join(lines)}</td></tr>'
+    def new_entries(sentence: Sentence) -> list[str]:
+        rows = [row for row in sentence.rows if id(row) not in told]
+        told.update(map(id, rows))
+        return [in_brief(row, replay.game) for row in rows]
 
     shown = (each for each in sentences if each.round or each.rows)
-    body = "".join(
-        f'<tr><th colspan="2">{round_name(number)}</th></tr>{"".join(map(row_of, own))}'
-        for number, own in groupby(shown, lambda sentence: sentence.round)
-    )
-    head = "<thead><tr><th>Your text</th><th>The draft</th></tr></thead>"
-    return f'<div class="sheet beside"><table>{head}<tbody>{body}</tbody></table></div>'
+    rounds = [
+        (round_name(number), [(each, new_entries(each), trouble_with(each)) for each in of_round])
+        for number, of_round in groupby(shown, lambda sentence: sentence.round)
+    ]
+    return render("figures/write_up", rounds=rounds)

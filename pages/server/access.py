@@ -14,6 +14,8 @@ from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from pages import web
+from pages.templates import render
 from schema.problems import Refused
 
 CODE_VARIABLE, LINK_VARIABLE = "PLAYTRACE_ACCESS_CODE", "PLAYTRACE_SHARE_LINK"
@@ -22,16 +24,6 @@ COOKIE_SECONDS = 7 * 24 * 3600
 TABLE_PATH, FEEDBACK_PATH = "/table", "/feedback"
 FREE_GUESSES, LONGEST_WAIT = 3, 60.0
 _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"  # nothing that looks like something else
-
-_DOOR = """<!doctype html><html lang="en"><meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="color-scheme" content="light dark"><title>Playtrace</title>
-<body style="font: 18px system-ui; max-width: 22em; margin: 15vh auto; padding: 1em">
-<h1>Playtrace</h1><p>{message}</p>{form}"""
-_FORM = """<form onsubmit="const to = new window.URL(location);
-  to.searchParams.set('code', this.code.value); location = to; return false">
-<input name="code" aria-label="Access code" autocapitalize="none" autocomplete="off"
-  size="12" style="font: inherit; padding: .4em">
-<button style="font: inherit; padding: .4em">Enter</button></form>"""
 
 
 def new_code() -> str:
@@ -142,6 +134,5 @@ def _is_direct(host: str) -> bool:
 
 
 def _door(message: str, status: int, *, form: bool = True) -> Response:
-    return HTMLResponse(
-        _DOOR.format(message=message, form=_FORM if form else ""), status, {"Cache-Control": "no-store"}
-    )
+    page = render("server/door", message=message, asks_for_code=form, styles=web.styles("door"))
+    return HTMLResponse(page, status, {"Cache-Control": "no-store"})

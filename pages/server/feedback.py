@@ -1,7 +1,6 @@
 """/feedback: one session's form. The gate lets anybody by, so the link's key is checked here."""
 
 from collections.abc import Mapping
-from html import escape
 from urllib.parse import parse_qsl, urlencode
 
 from starlette.concurrency import run_in_threadpool
@@ -16,7 +15,8 @@ from logs.live import LiveSession, live_session
 from logs.transfer.opening import open_database
 from pages.server.access import FEEDBACK_PATH
 from pages.server.device import device_in
-from pages.web.feedback_page import answer_form, field_of, page, thanks, trouble
+from pages.templates import Link
+from pages.web.feedback_page import AnswerForm, Thanks, feedback_page, field_of
 from schema.problems import Refused
 
 MOST_BYTES = 1024 * 1024
@@ -28,6 +28,7 @@ _HEADERS = {
 }
 _WRONG_LINK = "This link opens no form. Scan the QR code on the session's Finish view again."
 _NO_DATABASE = "Playtrace can't use its database just now. Tell the host, and try again."
+_TOO_LONG = "These answers are too long. Go back and shorten them."
 
 
 def form_address(live: LiveSession) -> str:
@@ -44,7 +45,7 @@ async def _endpoint(request: Request) -> Response:
         body = b""
         async for chunk in request.stream():
             if len(body := body + chunk) > MOST_BYTES:
-                return _page(trouble("These answers are too long. Go back and shorten them."), 413)
+                return _reply(feedback_page(trouble=_TOO_LONG), 413)
         sent = dict(parse_qsl(body.decode(errors="replace")))
     return await run_in_threadpool(respond, request.query_params, sent, device_in(request.cookies))
 
@@ -53,12 +54,12 @@ def respond(query: Mapping[str, str], sent: Mapping[str, str] | None, device: st
     session_id, key = query.get("session", ""), query.get("key", "")
     try:
         if not (opened := session_opened_by(database := open_database(), session_id, key)):
-            return _page(trouble(_WRONG_LINK), 404)
+            return _reply(feedback_page(trouble=_WRONG_LINK), 404)
         return _form(live_session(database, opened), _address(session_id, key), query, sent, device)
     except StorageError:  # its own words name files, which are not for guests
-        return _page(trouble(_NO_DATABASE), 503)
+        return _reply(feedback_page(trouble=_NO_DATABASE), 503)
     except Refused:
-        return _page(trouble(_WRONG_LINK), 404)
+        return _reply(feedback_page(trouble=_WRONG_LINK), 404)
 
 
 def _form(
@@ -72,10 +73,7 @@ def _form(
     questions, waiting = questions_for(live), yet_to_answer(replay)
     passed = query.get("passed")  # whose phone goes round
     here = f"{address}&{urlencode({'passed': passed})}" if passed else address
-
-    def form(above: str, status: int = 200) -> Response:
-        body = answer_form(here, replay.players, waiting, questions, sent or {})
-        return _page(f"<h1>{escape(session.details.title or 'Feedback')}</h1>{above}{body}", status)
+    form = AnswerForm(session.details.title, here, replay.players, waiting, questions, sent or {})
 
     if sent is not None:
         fields = {field_of(question): question for question in questions}
@@ -87,27 +85,27 @@ def _form(
             }
             counts = store_answers(live, sent.get("player", ""), answers, None if passed else device)
         except StorageError:
-            return form(trouble(f"Not saved. {_NO_DATABASE}"), 503)
+            return _reply(feedback_page(form, trouble=f"Not saved. {_NO_DATABASE}"), 503)
         except Refused as refused:
-            return form(trouble(f"Not saved. {refused.reasons}"), 422)
+            return _reply(feedback_page(form, trouble=f"Not saved. {refused.reasons}"), 422)
         outcome = {"thanks": sent["player"]} if counts else {"thanks": sent["player"], "beside": "yes"}
         return RedirectResponse(f"{here}&{urlencode(outcome)}", 303, _HEADERS)
     if (player := query.get("thanks", "")) not in replay.players:
-        return form("")
-    is_beside = "beside" in query
+        return _reply(feedback_page(form))
+    thanks = Thanks(player, waiting, is_a_second_set="beside" in query)
     if passed and waiting:
-        return form(thanks(player, waiting, is_beside=is_beside))
+        return _reply(feedback_page(form, thanks=thanks))
     if passed == RECORDER:
-        way_on = "Back to the session", f"/record?{urlencode({'session': live.id, 'view': 'finish'})}"
+        way_on = Link("Back to the session", f"/record?{urlencode({'session': live.id, 'view': 'finish'})}")
+    elif waiting:
+        way_on = Link("Pass this phone on", f"{address}&passed=player")
     else:
-        way_on = (
-            ("Pass this phone on", f"{address}&passed=player") if waiting else ("Change an answer", address)
-        )
-    return _page(thanks(player, waiting, way_on, is_beside=is_beside))
+        way_on = Link("Change an answer", address)
+    return _reply(feedback_page(thanks=thanks, way_on=way_on))
 
 
-def _page(body: str, status: int = 200) -> Response:
-    return HTMLResponse(page(body), status, _HEADERS)
+def _reply(page: str, status: int = 200) -> Response:
+    return HTMLResponse(page, status, _HEADERS)
 
 
 FEEDBACK_ROUTE = Route(FEEDBACK_PATH, _endpoint, methods=["GET", "POST"])

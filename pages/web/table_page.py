@@ -4,8 +4,8 @@ import hashlib
 import re
 from functools import cache
 from typing import NamedTuple
-from urllib.parse import quote
 
+from pages.templates import render
 from pages.web import script, styles, text_of
 
 _LIGHT = {"ink": "#1f2933", "paper": "#ffffff", "accent": "#2563eb"}
@@ -23,21 +23,12 @@ class TablePage(NamedTuple):
 def table_page() -> TablePage:
     code = script("table/page.js")
     build = hashlib.sha256((code + table_styles()).encode()).hexdigest()[:12]
-    body = f'<main class="playtrace" data-build="{build}"></main><noscript>Turn on JavaScript.</noscript>'
-    return TablePage(_document(f'{body}<script type="module">{code}</script>'), build)
+    return TablePage(in_table_frame("server/table", build=build, script=code), build)
 
 
-def plain_page(body: str) -> str:
-    return _document(f'<main class="playtrace plain">{body}</main>')
-
-
-def _document(body: str) -> str:
-    return (
-        '<!doctype html><html lang="en"><meta charset="utf-8"><title>Playtrace</title>'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f'<link rel="icon" href="data:image/svg+xml,{quote(text_of("icon.svg"))}">'
-        f'<style>{table_styles()}</style><body><div class="scroller">{body}</div>'
-    )
+def in_table_frame(template: str, **values: object) -> str:
+    """Fill in a template that extends server/table_frame.html."""
+    return render(template, styles=table_styles(), icon=text_of("icon.svg"), **values)
 
 
 @cache

@@ -1,15 +1,13 @@
 """The sheet as it is written, with each column's role over it as a control."""
 
-from html import escape
-
 import streamlit as st
 
-from engine.words import shorten
 from logs.formats.questions import Answers
 from logs.formats.scores.played import ColumnRole, Scores
 from logs.formats.scores.roles import Role
 from logs.formats.sheets.draft import Draft, cell_at
 from pages.parts.files.answering import control, give, given_for
+from pages.templates import render
 
 ROWS_SHOWN, COLUMNS_SHOWN = 10, 60
 _COLUMN_WIDTH = 160
@@ -59,9 +57,8 @@ def show_roles(file_id: str, scores: Scores, key: str) -> None:
 
 
 def _cells(texts: list[str], lines: range, draft: Draft, kind: str = "") -> str:
-    tags = ("b" if at == draft.header_index else "span" for at in lines)
-    cells = (f"<{tag}>{escape(shorten(text, 60))}</{tag}>" for tag, text in zip(tags, texts, strict=True))
-    return f'<div class="sheet-column {kind}">{"".join(cells)}</div>'
+    cells = zip(lines, texts, strict=True)
+    return render("parts/sheet_column", cells=cells, header_line=draft.header_index, kind=kind)
 
 
 def _choose_role(file_id: str, roles: list[ColumnRole], at: int, key: str) -> None:

@@ -1,7 +1,5 @@
 """Questions and ideas: what the table noted, each to be answered, dropped, or closed by a version."""
 
-from html import escape
-
 import streamlit as st
 
 from engine.replay.step import round_name
@@ -24,6 +22,7 @@ from pages.parts.address import database, from_address, in_address, link, set_ad
 from pages.parts.desk import desk
 from pages.parts.forms import Form
 from pages.parts.text import plain, refusals_shown
+from pages.templates import render
 from schema.limits import MAX_TEXT
 
 AT_ONCE = 15
@@ -97,8 +96,7 @@ def _show(question: Question, photo: str | None, *, is_goal: bool) -> None:
     for answer in question.earlier:
         st.caption(plain(f"An earlier answer: {answer}"))
     if photo:
-        image = f'<img src="{escape(photo)}" alt="The note\'s photo" style="max-height:160px;max-width:100%">'
-        st.html(f'<a href="{escape(photo)}" target="_blank">{image}</a>')
+        st.html(render("parts/photo", address=photo))
 
 
 def _actions(game: DesignedGame, question: Question, *, is_goal: bool) -> None:

@@ -1,7 +1,6 @@
 """The end of a session: its result, the players' feedback, and its details."""
 
 import os
-from html import escape
 from urllib.parse import urljoin
 
 import segno
@@ -23,6 +22,7 @@ from pages.parts.record.saving import Screen
 from pages.parts.text import plain
 from pages.server.access import LINK_VARIABLE
 from pages.server.feedback import RECORDER, form_address
+from pages.templates import render
 from schema.limits import MAX_TEXT
 from schema.problems import Refused
 from schema.row import Row
@@ -106,10 +106,7 @@ def _ask_the_players(screen: Screen) -> None:
             st.caption(f"Each player scans this. It opens [the form]({link_to_form}) and nothing else.")
         else:
             st.caption("For a QR code for the players' phones, start with `playtrace serve --share`.")
-        st.html(
-            f'<a class="pass-round" href="{escape(address)}&amp;passed={RECORDER}" target="_self">'
-            "Pass this device round</a>"
-        )
+        st.html(render("parts/pass_round", address=f"{address}&passed={RECORDER}"))
 
 
 def _typed_ratings(form: Form, replay: Replay) -> list[Row]:
