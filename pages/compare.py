@@ -4,7 +4,7 @@ from itertools import groupby
 
 import streamlit as st
 
-from engine.bots.playout import CAVEAT, house_rules_ignored, usual_players
+from engine.bots.playing import CAVEAT, house_rules_ignored, usual_players
 from engine.measures.metrics import figures_of
 from engine.rulesets import game_for
 from engine.words import count
@@ -87,7 +87,7 @@ if settings := settings_table(list(versions.values())):
 show_examinations(versions, names, filters.players)
 st.subheader("Every figure", anchor=False)
 st.caption(
-    f"A milestone is {game_for(next(iter(versions.values()))).milestone_words}. "
+    f"A milestone is {game_for(next(iter(versions.values()))).figures.milestone_words}. "
     "Brackets hold the mean's 95% interval, once there are enough games. "
     "Of an unfinished session, only the ratings count toward a mean."
     if figures
@@ -103,5 +103,5 @@ if any(group.cards for group in groups):
         "There is no win rate by card: it would flatter every card, since survivors get more of them. "
         "To test a card, take it out of the deck in a new version."
     )
-if any(game_for(rules).takes_newcomers for rules in versions.values()):
+if any(game_for(rules).referee.takes_newcomers for rules in versions.values()):
     st.caption("An imported game's seats are in its sheet's order, which may not have been the turn order.")

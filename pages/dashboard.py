@@ -92,7 +92,7 @@ if ending or replay.ratings:
     ):
         st.html(ending + ratings_table(replay))
 with st.expander("Figures"):
-    st.caption(f"A milestone is {replay.game.milestone_words}.")
+    st.caption(f"A milestone is {replay.game.figures.milestone_words}.")
     st.html(figures_table(replay, measures))
 with (more := st.expander("More charts", key="more-charts", on_change="rerun")):
     if more.open:  # they take longer to draw than all the rest

@@ -29,7 +29,7 @@ def record(live: LiveSession) -> None:
         if snapshot.replay.status == "in progress":  # after that, the board itself leads on
             with st.container(horizontal=True):
                 link("dashboard", "See the charts", session=live.id)
-                if snapshot.replay.game.takes_newcomers:
+                if snapshot.replay.game.referee.takes_newcomers:
                     link("record", "Somebody joins or leaves", session=live.id, view="forms", open="table")
         st.caption(
             f"[The table's page](/table?session={live.id}) is this board alone. It records offline too."

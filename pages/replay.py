@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from engine.bots.seating import can_search
 from engine.lab.advice.chances import chances_in_words
 from logs.design.photos import photos_in
 from logs.formats.exporting import byline
@@ -42,7 +41,7 @@ if chances:
 if replay.game.bots and replay.state.round and not (chances and stakes):
     with st.container(horizontal=True):
         wants_chances = not chances and st.button("Work out each player's chance of winning")
-        wants_stakes = not stakes and can_search(replay.game) and st.button("Find where the choices mattered")
+        wants_stakes = not stakes and replay.game.bots and st.button("Find where the choices mattered")
     if wants_chances:
         start_job(
             "Bots play on from step after step", lambda workers: run_chances(workers, live.database, session)

@@ -6,7 +6,7 @@ from textwrap import dedent
 
 import pytest
 
-from engine.bots.playout import play, usual_players
+from engine.bots.playing import play, usual_players
 from engine.games.own.ruleset import OwnRules
 from engine.lab.experiments.first_look import first_look
 from engine.language.compile.calls import FUNCTIONS

@@ -95,16 +95,11 @@ class Additions(RuleAgenda[X]):
         self.program.lay_out(state)
         state.added, state.journal = self, None
 
-    def seat(self, state: X) -> None:
-        skips = state.skips.copy()
-        self.program.seat(state)
-        state.skips = skips + [0] * (len(state.names) - len(skips))
-
     def adopt(self, state: X, old: "Additions[X] | None", kept: Mapping[tuple[str, str], Any]) -> None:
         """Take over a game that has begun. `kept` is what `added_tracks` gave under the rules before."""
         self.lay_out(state)
         for _ in state.names:
-            self.seat(state)
+            self.program.seat(state)
         for per, tracks in self.names.tracks_per.items():
             for at, track in enumerate(tracks):
                 if (values := kept.get((per, track.name))) is None:

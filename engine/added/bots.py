@@ -10,7 +10,9 @@ from typing import Any
 
 from engine.added.additions import Additions, X
 from engine.contract.asking import ACTION, CHANCE, END_TURN, Answer, Ask, BrokenRule
-from engine.contract.bots import Choosers
+from engine.contract.bots import Bots
+from engine.contract.core import Core
+from engine.contract.playout import Playout
 from engine.contract.state import NOBODY, WON
 from engine.language.compile import effects as does
 from engine.language.compile.compiler import FAILURES
@@ -36,14 +38,16 @@ class _Choice(Exception):
         self.options = options
 
 
-class AddedBots(Choosers[X]):
-    """Goes before the game's own bots among the bases."""
+class AddedPlayout(Playout[X]):
+    """It goes before the game's own playout among a class's bases."""
 
     def own_policy(self, style: str) -> Answer:
         raise NotImplementedError
 
-    def __init__(self, state: X, styles: Sequence[str], rng: Random, rows: list[Row] | None) -> None:
-        super().__init__(state, styles, rng, rows)
+    def __init__(
+        self, game: Core[Any, X], state: X, styles: Sequence[str], rng: Random, rows: list[Row] | None
+    ) -> None:
+        super().__init__(game, state, styles, rng, rows)
         state.random, state.budget = rng.random, state.steps + MOST_STEPS_IN_A_GAME
 
     def policy(self, style: str) -> Answer:
@@ -76,8 +80,31 @@ class AddedBots(Choosers[X]):
         return chosen if options is ask.options else ask.options[options.index(chosen)]
 
 
+class AddedBots(Bots[X]):
+    def __init__(
+        self, game: Core[Any, X], plain: Bots[X], added: Additions[X], playout: type[AddedPlayout[X]]
+    ) -> None:
+        super().__init__(game)
+        self.plain, self.added, self.playout, self.mixes = plain, added, playout, plain.mixes
+
+    def seated(self, state: X, styles: Sequence[str], rng: Random, rows: list[Row] | None) -> Playout[X]:
+        return self.playout(self.game, state, styles, rng, rows)
+
+    def kinds_open(self, state: X) -> list[str]:
+        return self.plain.kinds_open(state)
+
+    def styles(self) -> list[str]:
+        return [*dict.fromkeys([*self.plain.styles(), *self.added.settings.strategies])]
+
+    def move_names(self) -> list[str]:
+        return [*dict.fromkeys([*self.plain.move_names(), *(move.name for move in self.added.rules.actions)])]
+
+    def cures(self) -> list[tuple[str, Any]]:
+        return [*self.plain.cures(), *self.added.settings.turned_dials()]
+
+
 class _Weigher:
-    def __init__(self, bots: AddedBots[Any], style: Answer) -> None:
+    def __init__(self, bots: AddedPlayout[Any], style: Answer) -> None:
         self.bots, self.style, self.rng = bots, style, bots.rng
         self.added: Additions[Any] = bots.state.added
         self.moment: tuple[int, int, bool] | None = None
@@ -153,7 +180,7 @@ class _Weigher:
             self.bots.trials += 1
             trial = start.copy()
             if self.added.reads_cards:
-                game.redeal(trial, seat, self.rng)
+                game.sight.redeal(trial, seat, self.rng)
             try:
                 game.step(trial, partial(self._in_trial, answers[::-1], seat if stops else NOBODY))
             except (_Impossible, BrokenRule):  # a mistake is left to show in the game itself
@@ -172,6 +199,6 @@ class _Weigher:
 
     def _lead(self, state: Any, seat: int) -> float:
         if state.over:
-            return VICTORY * (seat in state.winners) * (1 if state.result() == WON else 0.5) or -VICTORY
+            return VICTORY * (seat in state.winners) * (1 if state.outcome == WON else 0.5) or -VICTORY
         worths = [self.added.worth(state, other) for other in range(len(state.names))]
         return worths[seat] - OTHERS_WEIGHT * (sum(worths) - worths[seat])

@@ -6,6 +6,7 @@ from random import Random
 from typing import Any, NamedTuple, Protocol
 
 from engine.contract.asking import ACTION, CHANCE, Ask, Unanswered
+from engine.contract.core import next_ask
 from engine.contract.game import AnyGame
 from engine.contract.state import State
 
@@ -49,7 +50,7 @@ class Decision(NamedTuple):
         for _ in range(TRIES):
             state = self.start.copy()
             state.story = None
-            game.redeal(state, self.seat, rng)
+            game.sight.redeal(state, self.seat, rng)
             if not self.trail:
                 return Guess(state, [])
             try:
@@ -95,10 +96,10 @@ class Decision(NamedTuple):
         if self.ask.by == CHANCE:
             return [()]
         found: list[Option] = []
-        here = game.next_ask(*guess) if self.ask.about == ACTION else None
+        here = next_ask(game, *guess) if self.ask.about == ACTION else None
         for first in self.ask.options:
             following = (
-                game.next_ask(guess.state, [*guess.answers, first])
+                next_ask(game, guess.state, [*guess.answers, first])
                 if here and first in here.options
                 else None
             )

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from engine.bots.decision import Choice, Guess, Option
 from engine.bots.study import Study, share_of
 from engine.contract.asking import Ask
-from engine.contract.bots import Choosers
+from engine.contract.playout import Playout
 from engine.contract.state import State
 
 HORIZON = 3  # rounds after the present one, where a learned value can judge the rest
@@ -59,11 +59,11 @@ class Lookahead:
         """So many playouts."""
         return max(fewest, min(most, int(effort / self.effort)))
 
-    def _bots(self, state: State, seat: int, seed: int, style: str | None = None) -> Choosers[Any]:
+    def _bots(self, state: State, seat: int, seed: int, style: str | None = None) -> Playout[Any]:
         (rng := self._rng).seed(seed)
         styles = rng.choices(self.study.usual, k=len(state.names))
         styles[seat] = style or self.own_style or styles[seat]
-        bots = self.study.bots.seated(self.game, state, styles, rng, None)
+        bots = self.study.bots.seated(state, styles, rng, None)
         bots.is_hasty = style is None
         return bots
 
@@ -145,8 +145,8 @@ class Lookahead:
         groups: defaultdict[Hashable, list[Option]] = defaultdict(list)
         if decision.ask.kind == "place":
             scene, kinds = (
-                self.game.scene(decision.start),
-                {place.id: place.kind for place in self.game.board().places},
+                self.game.picture.scene(decision.start),
+                {place.id: place.kind for place in self.game.picture.board().places},
             )
             marks = dict(scene.marks)
             for option in options:

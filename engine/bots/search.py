@@ -9,11 +9,11 @@ from typing import Any
 from engine.bots import flat
 from engine.bots.decision import Decision
 from engine.bots.lookahead import Lookahead
-from engine.bots.seating import choosers_of
 from engine.bots.study import study_of
 from engine.bots.tree import Tree
 from engine.contract.asking import Ask
-from engine.contract.bots import Bots, Choosers
+from engine.contract.game import AnyGame
+from engine.contract.playout import Playout
 from engine.words import fold, quote
 from schema.problems import Refused
 
@@ -48,9 +48,9 @@ def default_budget(lookahead: Lookahead) -> int:
 
 
 class Searcher:
-    def __init__(self, bots: Choosers[Any], playouts: int, rng: Random) -> None:
+    def __init__(self, game: AnyGame, bots: Playout[Any], playouts: int, rng: Random) -> None:
         self.bots, self.rng = bots, rng
-        self.study = study_of(bots.game, len(bots.styles))
+        self.study = study_of(game, len(bots.styles))
         self.lookahead = Lookahead(self.study)
         self.playouts = playouts or default_budget(self.lookahead)
         self.tree = None if self.study.has_luck else Tree(self.lookahead, rng)
@@ -77,11 +77,9 @@ class Searcher:
         )
 
 
-def seat_searchers(bots: Bots[Any], seed: int) -> None:
-    """Each has dice of its own, so that its thinking neither uses up the game's nor foresees them."""
+def seat_searchers(game: AnyGame, bots: Playout[Any], seed: int) -> None:
+    """Seat each `search` with dice of its own, so that it neither uses up the game's nor foresees them."""
     for seat, style in enumerate(bots.styles):
         if (budget := budget_in(style)) is not None:
-            choosers_of(bots.game)
-            assert isinstance(bots, Choosers)
             bots.is_watched = True
-            bots.guests = {**bots.guests, seat: Searcher(bots, budget, Random(f"{seed} {seat}")).answer}
+            bots.guests = {**bots.guests, seat: Searcher(game, bots, budget, Random(f"{seed} {seat}")).answer}

@@ -5,8 +5,8 @@ from random import Random
 from typing import Any
 
 from engine.contract import turns
-from engine.contract.bots import Choosers
-from engine.contract.game import AnyGame, Bots
+from engine.contract.bots import Bots
+from engine.contract.game import AnyGame
 from engine.contract.state import State
 from schema.problems import Refused
 from schema.row import Row
@@ -14,25 +14,13 @@ from schema.row import Row
 ROUND_CAP = 1000
 
 
-def bots_of(game: AnyGame) -> type[Bots[Any]]:
+def bots_of(game: AnyGame) -> Bots[Any]:
     if game.bots is None:
         raise Refused(
             f"{game.rules.id} has no actions for bots to choose from. "
             "Give it some on the Rules page or in its file."
         )
     return game.bots
-
-
-def can_search(game: AnyGame) -> bool:
-    return game.bots is not None and issubclass(game.bots, Choosers)
-
-
-def choosers_of(game: AnyGame) -> type[Choosers[Any]]:
-    if not issubclass(bots := bots_of(game), Choosers):
-        raise Refused(
-            f"The bots of {game.title} play whole turns at once, so no choice of theirs can be weighed."
-        )
-    return bots
 
 
 def seat_players(game: AnyGame, names: Sequence[str], rng: Random, rows: list[Row] | None) -> State:
@@ -53,8 +41,7 @@ def seat_styles(
     """With no line-up, styles are shuffled over the seats, so that a seat's wins say nothing of a style."""
     if line_up:
         return ", ".join(line_up), ([*line_up] * players)[:players]
-    bots_of(game)
-    mixes = game.mixes()
+    mixes = bots_of(game).mixes
     mix = list(mixes)[seed % len(mixes)]
     pool = rng.sample(mixes[mix], len(mixes[mix]))
     styles = [pool[seat % len(pool)] for seat in range(players)]

@@ -7,11 +7,11 @@ from random import Random
 from statistics import fmean, median
 from typing import Any, NamedTuple
 
-from engine.bots.seating import choosers_of, seat_players
+from engine.bots.seating import bots_of, seat_players
 from engine.bots.value import Sighting, Value, learn
 from engine.contract.asking import CHANCE, Ask
-from engine.contract.bots import RANDOM, Choosers
 from engine.contract.game import AnyGame
+from engine.contract.playout import RANDOM, Playout
 from engine.contract.state import DRAWN, WON, State
 from engine.games import GAMES
 from engine.rulesets import game_for, thaw
@@ -32,7 +32,7 @@ class Findings(NamedTuple):
 
 def share_of(state: State, seat: int) -> float:
     """A win is 1, also to each of a team. A draw is shared, and a loss is 0."""
-    if (result := state.result()) == WON:
+    if (result := state.outcome) == WON:
         return float(seat == state.winner or seat in state.winners)
     tied = state.winners or [other for other, out in enumerate(state.out) if not out]
     return 1 / len(tied) if result == DRAWN and seat in tied else 0.0
@@ -40,9 +40,9 @@ def share_of(state: State, seat: int) -> float:
 
 class Study:
     def __init__(self, game: AnyGame, players: int) -> None:
-        self.game, self.players, self.bots = game, players, choosers_of(game)
-        self.quick = [style for style in game.styles() if style != RANDOM]
-        self.usual = [*dict.fromkeys(style for mix in game.mixes().values() for style in mix)]
+        self.game, self.players, self.bots = game, players, bots_of(game)
+        self.quick = [style for style in bots_of(game).styles() if style != RANDOM]
+        self.usual = [*dict.fromkeys(style for mix in bots_of(game).mixes.values() for style in mix)]
         self.has_luck, asks, rounds, extra, choices = False, [], [], [], 0
         for number in range(GLANCES):
             bots, seen = self.table(number, self.usual), list[Ask]()
@@ -61,10 +61,10 @@ class Study:
         is_secret = ask.seen_by is not None and len(ask.seen_by) < self.players
         self.has_luck |= is_secret or (ask.by == CHANCE and state.round > 0)
 
-    def table(self, number: int, pool: list[str]) -> Choosers[Any]:
+    def table(self, number: int, pool: list[str]) -> Playout[Any]:
         rng = Random(f"study {number}")
         state = seat_players(self.game, [f"P{seat + 1}" for seat in range(self.players)], rng, None)
-        bots = self.bots.seated(self.game, state, rng.choices(pool, k=self.players), rng, None)
+        bots = self.bots.seated(state, rng.choices(pool, k=self.players), rng, None)
         bots.is_hasty = True
         bots.prepare()
         return bots
@@ -87,7 +87,7 @@ class Study:
             for seat, style in enumerate(bots.styles):
                 seats[style] += 1
                 shares[style] += share_of(state, seat)
-            if state.result() == WON and len(winners := state.winners or (state.winner,)) == 1:
+            if state.outcome == WON and len(winners := state.winners or (state.winner,)) == 1:
                 standings = [game.standing(state, seat) for seat in everybody]
                 for seat, standing in enumerate(standings):
                     values, parts = game.values(state, seat), {abs(part) for part in standing}

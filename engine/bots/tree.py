@@ -8,7 +8,7 @@ from typing import Any
 
 from engine.bots.decision import Guess, Option
 from engine.bots.lookahead import Lookahead
-from engine.bots.seating import ROUND_CAP
+from engine.bots.seating import ROUND_CAP, bots_of
 from engine.bots.study import share_of
 from engine.contract import turns
 from engine.contract.asking import CHANCE, Ask, Unanswered
@@ -155,7 +155,7 @@ class Tree:
         return node
 
     def _at(self, node: Node, guess: Guess, ask: Ask) -> Node:
-        position = self.game.position(guess.state)
+        position = bots_of(self.game).position(guess.state)
         key = position and (position, repr(guess.answers))
         if key and (known := self.known.setdefault(key, node)) is not node:
             return known

@@ -145,7 +145,7 @@ def trial_of(
     lookahead: Lookahead, choice: Choice, options: Sequence[Option], name: str, playouts: int, rng: Random
 ) -> Trial | None:
     """A move that is only put off would show no edge, so the player goes without it."""
-    without = Without(name, for_good=name in lookahead.game.card_names())
+    without = Without(name, for_good=name in lookahead.game.notation.cards)
     picks, pair = quick_picks(lookahead, choice, options, rng), []
     for has_it in (True, False):
         side = [option for option in options if (option[0] == name) == has_it]

@@ -1,14 +1,11 @@
 """The offers by which a table tells the numbers that the rules can't."""
 
 from collections.abc import Callable, Collection, Sequence
-from typing import TYPE_CHECKING
 
+from engine.contract.core import AnyCore
 from engine.contract.offers import Offer, Option, Question
 from engine.contract.state import NOBODY, State
 from schema.row import Row
-
-if TYPE_CHECKING:
-    from engine.contract.game import AnyGame
 
 OBSERVE = "observe"
 PLACE = "place"
@@ -17,13 +14,14 @@ THE_END = "end"
 
 
 def counting_offers(
-    game: "AnyGame",
+    game: AnyCore,
     state: State,
+    unsure: Collection[tuple[int, int]],
     by_hand: Collection[str] = (),
     more: Callable[[int], Sequence[Question]] = lambda seat: (),
 ) -> list[Offer]:
-    """Each player, and the table, has one offer: for tracks that are unsure or `by_hand`, and for `more`."""
-    unsure, found = game.unsure(state), []
+    """Return an offer for each player and the table: its tracks that are unsure or `by_hand`, and `more`."""
+    found = []
     owners = [(seat, game.tracks, game.values(state, seat)) for seat in range(len(state.names))]
     for seat, tracks, values in (*owners, (NOBODY, game.table_tracks, game.table_values(state))):
         is_in = seat == NOBODY or not state.out[seat]

@@ -1,9 +1,9 @@
 """A picture of any game, in terms that the pages can draw without knowing which it is."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Generic, NamedTuple
 
-from engine.contract.state import NOBODY
+from engine.contract.sight import SeenBy, can_see
+from engine.contract.state import NOBODY, S
 
 
 class Place(NamedTuple):
@@ -36,13 +36,15 @@ class Cards(NamedTuple):
     """A pile, as the table shows it."""
 
     label: str
-    seat: int  # whose; -1 is the table's
+    seat: int  # its owner, or NOBODY for the table
     cards: tuple[tuple[str, int], ...]  # those that are shown, and how many of each
     hidden: int = 0  # how many more it holds
     unsure: bool = False
-    is_secret: bool = False  # only its owner may see the cards
+    seen_by: SeenBy = "all"
 
-    def face_down(self) -> "Cards":
+    def view(self, seat: int) -> "Cards":
+        if can_see(seat, self.seen_by, self.seat):
+            return self
         return self._replace(cards=(), hidden=self.hidden + sum(copies for _, copies in self.cards))
 
 
@@ -59,27 +61,11 @@ class Scene(NamedTuple):
     @property
     def secret_seats(self) -> tuple[int, ...]:
         """The seats that hold a secret card which the log knows."""
-        return tuple(sorted({pile.seat for pile in self.piles if pile.is_secret and pile.cards}))
+        return tuple(sorted({pile.seat for pile in self.piles if pile.view(NOBODY).cards != pile.cards}))
 
-    def face_down(self, but: int = NOBODY) -> "Scene":
-        """The scene as an onlooker sees it, or as the player in the seat `but` does."""
-        piles = (pile.face_down() if pile.is_secret and pile.seat != but else pile for pile in self.piles)
-        return self._replace(piles=tuple(piles))
-
-
-class Breakdown(NamedTuple):
-    """A bar chart by player, of entries in State.ledger."""
-
-    title: str
-    unit: str
-    entries: tuple[str, ...]
-
-
-class ByRound(NamedTuple):
-    """A chart of stacked bars by round."""
-
-    title: str
-    series: Mapping[str, str]  # an attribute of the game's tally: its name in the legend
+    def view(self, seat: int) -> "Scene":
+        """Return the scene as the player in a seat sees it, or an onlooker for NOBODY."""
+        return self._replace(piles=tuple(pile.view(seat) for pile in self.piles))
 
 
 class Paragraph(NamedTuple):
@@ -97,3 +83,21 @@ class Odds(NamedTuple):
 
     title: str
     shares: dict[str, float]
+
+
+class Picture(Generic[S]):
+    """What the pages draw of a game. This default has no board and no rulebook."""
+
+    def rulebook(self) -> list[Paragraph]:
+        """Return the rules in words, as the settings have them."""
+        return []
+
+    def board(self) -> Board:
+        return Board()
+
+    def scene(self, state: S) -> Scene:
+        """Return the tokens and cards, secret ones too: see `Scene.view`."""
+        return Scene()
+
+    def odds(self) -> Odds | None:
+        return None

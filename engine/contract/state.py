@@ -29,7 +29,7 @@ class Due(NamedTuple):
 class Tally:
     """What happened in one round. The metrics are computed from these alone. A game may add counts."""
 
-    turns: dict[int, int] = field(default_factory=dict)  # seat: index into Game.activities
+    turns: dict[int, int] = field(default_factory=dict)  # seat: index into Figures.activities
     cards: list[str] = field(default_factory=list)
     milestone: bool = False
     leader: int = NOBODY
@@ -52,10 +52,11 @@ class Tally:
 
 @dataclass(slots=True, kw_only=True)
 class State:
-    """Mutable, for the bots' sake. Fields hold lists, dicts, sets or immutable values."""
+    """A game in progress. It is mutable for speed. Fields hold lists, dicts, sets or immutable values."""
 
     names: list[str] = field(default_factory=list)
     out: list[bool] = field(default_factory=list)
+    skips: list[int] = field(default_factory=list)  # by seat, the turns that are to be missed
     round: int = 0
     seat: int = NOBODY  # whose turn it is
     reached: int = NOBODY  # the last place in this round's order whose turn has begun
@@ -66,7 +67,7 @@ class State:
     due: tuple[Due, ...] = ()
     round_closed: bool = False
     over: bool = False
-    outcome: str = ""  # WON, DRAWN or LOST; blank also if it rests on something unseen
+    outcome: str = ""  # WON, DRAWN or LOST; blank during the game, and if its result is unsure
     winners: tuple[int, ...] = ()  # or those who tied
     winner: int = NOBODY  # if there is exactly one
     won_by: str = ""
@@ -76,24 +77,23 @@ class State:
     ledger: dict[tuple[str, int], int] = field(default_factory=dict)  # (what, seat): how much
     tally: Tally = field(default_factory=Tally)
     past: list[Tally] = field(default_factory=list)  # from round 0, the set-up
-    story: Story | None = field(
-        default=None, metadata=NEVER_TAKEN_BACK
-    )  # None while bots play, which is why they are fast
-    written: list[Row] | None = field(
-        default=None, metadata=NEVER_TAKEN_BACK
-    )  # a bots' game, if it is kept step by step
+    # There is no story while bots play, which is why they are fast.
+    story: Story | None = field(default=None, metadata=NEVER_TAKEN_BACK)
+    # The rows of a bots' game, if it is kept step by step.
+    written: list[Row] | None = field(default=None, metadata=NEVER_TAKEN_BACK)
 
     def copy(self) -> Self:
-        """Right for any state. A game that copies its own fields by name is several times quicker."""
+        """Return a deep copy. A game that overrides this, naming its own fields, is several times quicker."""
         twin = self.copy_common()
         for name in _field_names(type(self))[len(_field_names(State)) :]:
             setattr(twin, name, _duplicate(getattr(self, name)))
         return twin
 
     def copy_common(self) -> Self:
-        """A copy that still shares the values of the game's own fields."""
+        """Return a copy that still shares the values of the game's own fields."""
         twin = shallow(self)
-        twin.names, twin.out, twin.ledger = self.names.copy(), self.out.copy(), self.ledger.copy()
+        twin.names, twin.out = self.names.copy(), self.out.copy()
+        twin.skips, twin.ledger = self.skips.copy(), self.ledger.copy()
         twin.tally, twin.past = self.tally.copy(), self.past.copy()  # a finished round never changes
         twin.written = None
         return twin
@@ -127,7 +127,7 @@ class State:
         return self.story
 
     def owner(self, seat: int) -> str:
-        """What stands before a track's name."""
+        """Return the word that stands before a track's name: "Ada's", or "the" for the table."""
         return "the" if seat == NOBODY else f"{self.names[seat]}'s"
 
     def spend_turn_on(self, activity: int) -> None:
@@ -149,25 +149,20 @@ class State:
             winners = listing(self.names[seat] for seat in seats)
             wins = f"{winners} {'wins' if len(seats) == 1 else 'win'} by {how}."
             words = {WON: wins, DRAWN: "The game ends in a draw.", LOST: "Everybody has lost."}
-            self.story.say(words.get(outcome, "The game ends."), "win" * (outcome == WON), *seats[:1])
+            self.story.say(words.get(outcome, "The game ends."), "win" if outcome == WON else "", *seats[:1])
         self.over, self.outcome, self.winners, self.won_by = True, outcome, seats, how
         self.winner = seats[0] if outcome == WON and len(seats) == 1 else NOBODY
 
     def reopen(self) -> None:
-        """The table's own numbers say that the game goes on."""
+        """Take back the result, because the table's own numbers say that the game goes on."""
         self.over, self.outcome, self.winners, self.winner, self.won_by = False, "", (), NOBODY, ""
-
-    def result(self) -> str:
-        """The outcome, also of a game that only sets `over` and `winner`. Blank while unknown."""
-        return self.outcome or (
-            WON if self.winner != NOBODY else DRAWN * (self.over and not self.is_undecided)
-        )
 
     @property
     def is_undecided(self) -> bool:
         return self.won_by in (UNDECIDED, UNTOLD)
 
 
+S = TypeVar("S", bound=State)
 _field_names: Callable[[Any], tuple[str, ...]] = cache(lambda kind: tuple(slot.name for slot in fields(kind)))
 
 
@@ -177,7 +172,7 @@ def shallow(original: T) -> T:
 
 
 def _write_copier(kind: type) -> Callable[[Any], Any]:
-    """Straight assignments are five times as quick as a loop over the names."""
+    """Compile a copier of straight assignments, which is five times as quick as a loop over the names."""
     lines = [f"twin.{name} = original.{name}" for name in _field_names(kind)]
     made: dict[str, Any] = {"new": object.__new__, "kind": kind}
     exec("\n ".join(["def copy(original):", "twin = new(kind)", *lines, "return twin"]), made)

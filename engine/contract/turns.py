@@ -1,26 +1,23 @@
 """Turn order, shared by the replay and the bots."""
 
-from typing import TYPE_CHECKING
-
+from engine.contract.core import AnyCore
 from engine.contract.state import NOBODY, State
 
-if TYPE_CHECKING:
-    from engine.contract.game import AnyGame
 
-
-def add_player(game: "AnyGame", state: State, name: str, place: str | None) -> None:
+def add_player(game: AnyCore, state: State, name: str, place: str | None) -> None:
     state.names.append(name)
     state.out.append(False)
+    state.skips.append(0)
     game.add_player(state, place)
 
 
 def place_of(state: State, seat: int) -> int:
-    """In this round's order."""
+    """Return where a seat comes in this round's order, from 0."""
     return (seat - state.first) % len(state.names)
 
 
 def next_in_round(state: State) -> int:
-    """The seat whose turn is next, unless the round has no more."""
+    """Return the seat whose turn is next, or NOBODY if the round has no more."""
     out = state.out
     if state.extra and not state.round_closed:
         for seat in state.extra:
@@ -34,8 +31,8 @@ def next_in_round(state: State) -> int:
     return NOBODY
 
 
-def next_due(game: "AnyGame", state: State) -> tuple[int, int]:
-    """The round and seat of the next turn that is played, after any that are missed."""
+def next_due(state: State) -> tuple[int, int]:
+    """Return the round and seat of the next turn that is played, after any that are missed."""
     if state.extra and (seat := next_in_round(state)) in state.extra:
         return state.round, seat
     missed: dict[int, int] = {}
@@ -46,25 +43,25 @@ def next_due(game: "AnyGame", state: State) -> tuple[int, int]:
             round_number, place, first = round_number + 1, 0, state.next_first
         seat, place = (place + first) % players, place + 1
         if not state.out[seat]:
-            if game.turns_to_miss(state, seat) <= missed.get(seat, 0):
+            if state.skips[seat] <= missed.get(seat, 0):
                 return round_number, seat
             missed[seat] = missed.get(seat, 0) + 1
     return state.round, NOBODY
 
 
-def close_turn(game: "AnyGame", state: State) -> None:
+def close_turn(game: AnyCore, state: State) -> None:
     if state.seat != NOBODY:
         game.end_turn(state)
         state.seat = NOBODY
 
 
-def close_round(game: "AnyGame", state: State) -> None:
+def close_round(game: AnyCore, state: State) -> None:
     state.round_closed = True
     if game.agenda:
         game.agenda.end_round(state)
 
 
-def open_round(game: "AnyGame", state: State) -> None:
+def open_round(game: AnyCore, state: State) -> None:
     note_leader(game, state)
     state.past.append(state.tally)
     state.tally = type(state.tally)()
@@ -76,7 +73,7 @@ def open_round(game: "AnyGame", state: State) -> None:
 
 
 def _take_place(state: State, seat: int) -> bool:
-    """Gives whether it is an extra turn."""
+    """Use up a seat's place in the order, and return whether it is an extra turn."""
     if seat in state.extra:
         state.extra = state.extra[state.extra.index(seat) + 1 :]
         return True
@@ -85,7 +82,7 @@ def _take_place(state: State, seat: int) -> bool:
     return False
 
 
-def open_turn(game: "AnyGame", state: State, seat: int) -> None:
+def open_turn(game: AnyCore, state: State, seat: int) -> None:
     again = not _take_place(state, seat) and seat in state.tally.turns
     state.seat = seat
     state.tally.turns.setdefault(seat, 0)
@@ -93,18 +90,18 @@ def open_turn(game: "AnyGame", state: State, seat: int) -> None:
     state.last_seat = seat
 
 
-def reach_turn(game: "AnyGame", state: State, seat: int) -> bool:
-    """Move on to a seat. False if its player must miss the turn."""
-    if game.turns_to_miss(state, seat):
-        game.miss_turn(state, seat)
+def reach_turn(game: AnyCore, state: State, seat: int) -> bool:
+    """Move on to a seat, and return False if its player must miss the turn."""
+    if state.skips[seat]:
+        state.skips[seat] -= 1
         _take_place(state, seat)
         return False
     open_turn(game, state, seat)
     return True
 
 
-def next_turn(game: "AnyGame", state: State, last_round: int) -> bool:
-    """Move on to the next turn, or to a trigger. False if the game ends first, or would pass `last_round`."""
+def next_turn(game: AnyCore, state: State, last_round: int) -> bool:
+    """Move on to the next turn or trigger. Return False if the game or `last_round` ends first."""
     while not state.over:
         if state.due:
             return True
@@ -123,13 +120,13 @@ def next_turn(game: "AnyGame", state: State, last_round: int) -> bool:
     return False
 
 
-def note_leader(game: "AnyGame", state: State) -> None:
+def note_leader(game: AnyCore, state: State) -> None:
     standings = [game.standing(state, seat) for seat in range(len(state.names))]
     best = max(standings, default=())
     state.tally.leader = standings.index(best) if standings.count(best) == 1 else NOBODY
 
 
-def close_game(game: "AnyGame", state: State) -> None:
+def close_game(game: AnyCore, state: State) -> None:
     """Complete the last round's tally, so that it can be measured."""
     close_turn(game, state)
     note_leader(game, state)

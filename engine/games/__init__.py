@@ -1,11 +1,21 @@
 """The registry. Nothing outside this folder asks which game it has."""
 
 from engine.contract.game import AnyGame
+from engine.games.crystals.bots import CrystalsBots
 from engine.games.crystals.game import Crystals
+from engine.games.own.bots import BY_AMOUNTS
 from engine.games.own.game import OwnGame
+from engine.games.race.bots import RaceBots
 from engine.games.race.game import Race
 
 GAMES: dict[str, type[AnyGame]] = {game.key: game for game in (Crystals, Race, OwnGame)}
+# What the games' own bots are called. Nobody of such a name is taken for a tester.
+BOT_STYLES = frozenset(
+    style
+    for mixes in (CrystalsBots.mixes, RaceBots.mixes, BY_AMOUNTS)
+    for mix in mixes.values()
+    for style in mix
+)
 STARTER_RULESET = "score-pad"  # what a game of one's own is made from
 
 

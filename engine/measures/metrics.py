@@ -105,10 +105,10 @@ class Measures(NamedTuple):
 def figures_of(game: AnyGame) -> dict[str, Figure]:
     """Those that a game has a use for."""
     of_some_games = ("bare_fight_share", "flight_share", "healing_ratio", "late_options")
-    unused = {key for key in of_some_games if key not in game.late_ratios}
+    unused = {key for key in of_some_games if key not in game.figures.late_ratios}
     unused |= {
         key
-        for key, used in (("idle_share", game.idle_up_to is not None), ("rounds_out", game.can_fall))
+        for key, used in (("idle_share", game.figures.idle_up_to is not None), ("rounds_out", game.can_fall))
         if not used
     }
     return {key: figure for key, figure in FIGURES.items() if key not in unused}
@@ -127,7 +127,7 @@ def measure(game: AnyGame, state: State, late_mark: int | None = None) -> Measur
     """The figures of a state that `turns.close_game` has completed."""
     rounds = state.rounds
     stale, longest_drought, lead_changes = _course_of(rounds)
-    start = late_mark or game.late_round(state)
+    start = late_mark or game.figures.late_round(state)
     start = start if start is not None and start <= len(rounds) else None
     late = rounds[start - 1 :] if start else []
     figures = _NOT_RECORDED.copy()
@@ -142,9 +142,9 @@ def measure(game: AnyGame, state: State, late_mark: int | None = None) -> Measur
         figures["rounds_out"] = len(rounds) - state.first_fall
     if late:
         figures["late_stale_share"] = stale[-len(late) :].count(True) / len(late)
-        for key, (part, whole) in game.late_ratios.items():
+        for key, (part, whole) in game.figures.late_ratios.items():
             figures[key] = _share(sum(map(attrgetter(part), late)), sum(map(attrgetter(whole), late)))
-        if (idle_up_to := game.idle_up_to) is not None:
+        if (idle_up_to := game.figures.idle_up_to) is not None:
             idle = [activity <= idle_up_to for tally in late for activity in tally.turns.values()]
             figures["idle_share"] = _share(sum(idle), len(idle))
     return Measures(figures, rounds, stale, start)

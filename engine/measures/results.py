@@ -27,14 +27,14 @@ def result_figures(replay: Replay) -> ResultFigures:
     present = {
         name: score
         for name, score in scores.items()
-        if not (state.out[replay.players.index(name)] and replay.game.takes_newcomers)
+        if not (state.out[replay.players.index(name)] and replay.game.referee.takes_newcomers)
     }
     won = [sign * score for name, score in present.items() if name in replay.winners]
     others = [sign * score for name, score in present.items() if name not in replay.winners]
     margin = None
-    if won and state.result() == DRAWN and len(won) > 1:
+    if won and state.outcome == DRAWN and len(won) > 1:
         margin = 0.0
-    elif won and others and state.result() == WON:
+    elif won and others and state.outcome == WON:
         margin = max(won) - max(others)
     return ResultFigures(
         sum(present.values()) / len(present) if present else None, sign * max(won) if won else None, margin
@@ -43,7 +43,7 @@ def result_figures(replay: Replay) -> ResultFigures:
 
 def unsure_scores(replay: Replay) -> list[int]:
     """The seats whose score rests on something that nobody saw."""
-    unsure = replay.game.unsure(replay.state)
+    unsure = replay.game.referee.unsure(replay.state)
     return [seat for seat in range(len(replay.players)) if (seat, replay.game.score_track) in unsure]
 
 

@@ -17,10 +17,10 @@ BREAK_MINUTES = 30
 def result_in_words(replay: Replay) -> str:
     state, rounds = replay.state, replay.state.round
     when = f" in round {rounds}" * bool(rounds)
-    if (result := state.result()) == WON:
+    if (result := state.outcome) == WON:
         teams = {replay.teams[seat] for seat in state.winners}
         team = f" ({teams.pop()})" if len(teams) == 1 and all(teams) else ""
-        how = "" if state.won_by == VERDICT and replay.game.takes_newcomers else f" by {state.won_by}"
+        how = "" if state.won_by == VERDICT and replay.game.referee.takes_newcomers else f" by {state.won_by}"
         return f"{listing(replay.winners)}{team} won{when}{how}."
     if result == LOST:
         return f"Everybody lost{when}."
@@ -51,8 +51,8 @@ def synopsis(replay: Replay, measures: Measures) -> list[str]:
         sentences.append(
             "It was over before any late game." if replay.state.over else "Its late game was not recorded."
         )
-    elif game.late_words and not replay.late_mark:
-        sentences.append(f"{game.late_words} in round {measures.late_round - 1}.")
+    elif game.figures.late_words and not replay.late_mark:
+        sentences.append(f"{game.figures.late_words} in round {measures.late_round - 1}.")
     else:
         sentences.append(f"The late game began in round {measures.late_round}.")
     first, last = max(
@@ -61,9 +61,11 @@ def synopsis(replay: Replay, measures: Measures) -> list[str]:
         default=(0, 0),
     )
     if last - first >= 2:
-        sentences.append(f"{game.drought_words} for {last - first + 1} rounds, from round {first} to {last}.")
+        sentences.append(
+            f"{game.figures.drought_words} for {last - first + 1} rounds, from round {first} to {last}."
+        )
     sentences.append(_staleness(replay, measures))
-    sentences += game.late_remarks(measures.late)
+    sentences += game.figures.late_remarks(measures.late)
     sentences += _doubts(replay)
     if dragging := sorted({note.round for note in replay.notes if note.tag == "dragging"}):
         sentences.append(

@@ -1,15 +1,15 @@
 """The rows that every game shares. None of them is part of anybody's turn."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from engine.contract.actions import AFTER_STEPS, CHOICE, FREE_TEXT, NOTE_TAGS, SCALE
 from engine.contract.cells import Cells
-from engine.contract.game import Deed
+from engine.contract.referee import Deed
 from engine.contract.state import NOBODY
 from engine.replay.answer_sets import FIRST_SET, in_set, set_of
 from engine.replay.seats import read_join, read_leave, read_seat
 from engine.replay.step import Rating
+from engine.replay.transcript import Transcript
 from engine.replay.verdicts import read_end
 from engine.rulesets import game_for, name_of, resolve
 from engine.rulesets.toml_text import parse_toml
@@ -17,16 +17,13 @@ from engine.words import fold, quote, to_number
 from schema.limits import MAX_ROWS
 from schema.problems import Refused
 
-if TYPE_CHECKING:
-    from engine.replay.replay import Replay
-
 _NOT_COUNTED = "This belongs to a second set of answers, which doesn't count until it is settled."
 
 
-def _read_tracks_only(replay: "Replay", cells: Cells) -> Deed:
+def _read_tracks_only(replay: Transcript, cells: Cells) -> Deed:
     game, state = replay.game, replay.state
-    overrules = game.all_actions[cells.row.action].overrules
-    more = game.read_observed(state, cells, overrules=overrules) if cells.row.cells else None
+    overrules = game.notation.all_actions[cells.row.action].overrules
+    more = game.referee.read_observed(state, cells, overrules=overrules) if cells.row.cells else None
 
     def apply() -> None:
         labels = {track.key: track.label.lower() for track in (*game.tracks, *game.table_tracks)}
@@ -49,13 +46,13 @@ def _read_tracks_only(replay: "Replay", cells: Cells) -> Deed:
     return Deed(apply)
 
 
-def _read_note(replay: "Replay", cells: Cells) -> Deed:
+def _read_note(replay: Transcript, cells: Cells) -> Deed:
     tag = cells.word("value", "tag", {tag: tag for tag in NOTE_TAGS})
     cells.whole(AFTER_STEPS, 0, MAX_ROWS)
     return Deed(lambda: replay.state.told.say(f"{NOTE_TAGS[tag]}." if tag else "A note."))
 
 
-def _read_late(replay: "Replay", cells: Cells) -> Deed:
+def _read_late(replay: Transcript, cells: Cells) -> Deed:
     def apply() -> None:
         replay.late_mark = cells.row.round or max(replay.state.round, 1)
         replay.state.told.say(f"The recorder marks round {replay.late_mark} as the start of the late game.")
@@ -63,7 +60,7 @@ def _read_late(replay: "Replay", cells: Cells) -> Deed:
     return Deed(apply)
 
 
-def _read_rating(replay: "Replay", cells: Cells) -> Deed:
+def _read_rating(replay: Transcript, cells: Cells) -> Deed:
     rating = Rating(cells.whole("fun", 1, 5), cells.whole("late_fun", 1, 5), cells.row.note)
 
     def apply() -> None:
@@ -82,7 +79,7 @@ def _read_rating(replay: "Replay", cells: Cells) -> Deed:
     return Deed(apply)
 
 
-def _read_feedback(replay: "Replay", cells: Cells) -> Deed:
+def _read_feedback(replay: Transcript, cells: Cells) -> Deed:
     value = in_set(cells.row, FIRST_SET).cells.get("value", "")
     written, answer = " ".join(value.split()), cells.row.note.strip()
     kind, _, question = written.partition(":")
@@ -108,7 +105,7 @@ def _read_feedback(replay: "Replay", cells: Cells) -> Deed:
     return Deed(apply)
 
 
-def _read_switch(replay: "Replay", cells: Cells) -> Deed:
+def _read_switch(replay: Transcript, cells: Cells) -> Deed:
     game = replay.game
     try:
         game = game_for(resolve(parse_toml(cells.text("value") or ""), {}))
@@ -125,7 +122,7 @@ def _read_switch(replay: "Replay", cells: Cells) -> Deed:
     return Deed(apply)
 
 
-READERS: dict[str, Callable[["Replay", Cells], Deed]] = {
+READERS: dict[str, Callable[[Transcript, Cells], Deed]] = {
     "seat": read_seat,
     "join": read_join,
     "leave": read_leave,

@@ -76,7 +76,7 @@ def _renamed(rows: dict[int, Logged], seat_key: int, new: str | None, game: AnyG
 
     def in_cell(text: str) -> str | None:
         """In an own game a cell may list several answers, and a bare number may be anything."""
-        if not game.word_cells:
+        if not game.notation.word_cells:
             return name(text)
         parts = [text] if text in names else re.split("([;+])", text)
         return "".join(
@@ -84,7 +84,7 @@ def _renamed(rows: dict[int, Logged], seat_key: int, new: str | None, game: AnyG
         )
 
     def in_row(row: Row) -> Row:
-        action = game.all_actions.get(game.action_called(row.action))
+        action = game.notation.all_actions.get(game.notation.action_called(row.action))
         naming = action.players_in if action else ()
         cells = row.cells | {cell: in_cell(row.cells[cell]) for cell in naming if cell in row.cells}
         return row.model_copy(update={"player": name(row.player), "cells": cells})

@@ -24,7 +24,7 @@ def _ending(row: Row) -> str:
 
 def in_brief(row: Row, game: AnyGame, *, face_down: bool = False) -> str:
     """With `face_down`, the cells that may hold a secret are left out."""
-    action = game.all_actions.get(game.action_called(row.action), Action(row.action))
+    action = game.notation.all_actions.get(game.notation.action_called(row.action), Action(row.action))
     if action.states_tracks and row.round and not (row.player or row.tracks or row.cells):
         return f"Round {row.round} begins"
     if face_down:

@@ -5,10 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from engine.contract.game import AnyGame, Deed
+from engine.contract.game import AnyGame
 from engine.contract.offers import UNSEEN, Offer, Prompt, Question
+from engine.contract.referee import Deed
 from engine.contract.state import NOBODY, State
 from engine.contract.story import joined, openly, secret
+from engine.replay import pacing
 from engine.replay.replay import Replay
 from engine.replay.score_order import yet_to_score
 from engine.replay.step import round_name
@@ -32,28 +34,30 @@ class Outlook(NamedTuple):
 Prompting = Callable[[str, int, State], Prompt]  # from a heading, a seat and a state
 
 
-def outlook(replay: Replay, *, face_down: bool = False, but: int = NOBODY) -> Outlook:
-    """With `face_down`, the offers give away no secret card, other than those of the seat `but`."""
+def outlook(replay: Replay, *, face_down: bool = False, viewer: int = NOBODY) -> Outlook:
+    """Return what to offer now. With `face_down`, the offers give away no card that `viewer` can't see."""
     game, state = replay.game, replay.state
 
     def prompting(heading: str, seat: int, state: State) -> Prompt:
-        covered = game.face_down(state, but)
+        covered = game.sight.view(state, viewer)
         if face_down and covered:
-            return Prompt(heading, seat, game.offers(covered), covered, is_secret=True, is_face_down=True)
-        return Prompt(heading, seat, game.offers(state), state, is_secret=covered is not None)
+            return Prompt(
+                heading, seat, game.referee.offers(covered), covered, is_secret=True, is_face_down=True
+            )
+        return Prompt(heading, seat, game.referee.offers(state), state, is_secret=covered is not None)
 
     if replay.ended or not state.names or state.round > MAX_ROUNDS:
         return Outlook(state, [])
     if state.over:
         return Outlook(state, _last_chance(replay, prompting))
-    if state.round == 0 and not state.round_closed and (setup := game.setup_offers(state)):
+    if state.round == 0 and not state.round_closed and (setup := game.referee.setup_offers(state)):
         return Outlook(state, [Prompt(round_name(0), NOBODY, setup)])
-    if not game.keeps_turns and (seats := yet_to_score(state)):
+    if not game.referee.keeps_turns and (seats := yet_to_score(state)):
         return score_outlook(replay, seats[0])
     now = replay.fork()
     now.stop_looking_ahead()
     state, told = now.state, len(replay.steps)
-    while game.agenda and state.due and not state.over and not game.offers(state):
+    while game.agenda and state.due and not state.over and not game.referee.offers(state):
         game.agenda.run_unrecorded(state)
     if state.seat != NOBODY and not state.due and not game.turn_is_done(state):
         return Outlook(state, [_prompt(prompting, state)], joined(state.told.sentences))
@@ -66,7 +70,8 @@ def outlook(replay: Replay, *, face_down: bool = False, but: int = NOBODY) -> Ou
     prompts += _leftovers(prompting, state)
     for seat in game.agenda.may_be_next(state) if game.agenda and not ahead.state.due else ():
         if all(prompt.seat != seat for prompt in prompts):
-            (other := now.fork()).pacer.enter_turn(other, seat, None, Deed(lambda: None))
+            other = now.fork()
+            pacing.enter_turn(other, seat, None, Deed(lambda: None))
             prompts.append(replace(_prompt(prompting, other.state), heading=f"Or {state.names[seat]}"))
     news = [secret(step.text, step.open_text) for step in ahead.steps[told:]]
     news_in_one = joined([*news, *ahead.state.told.sentences])
@@ -79,9 +84,10 @@ def score_outlook(replay: Replay, seat: int) -> Outlook:
     number = replay.state.round if seat in yet_to_score(replay.state) else replay.state.round + 1
     if number > MAX_ROUNDS:
         return Outlook(replay.state, [])
-    (now := replay.fork()).pacer.enter_turn(now, seat, number, Deed(lambda: None, needs_new_turn=True))
+    now = replay.fork()
+    pacing.enter_turn(now, seat, number, Deed(lambda: None, needs_new_turn=True))
     heading = f"{round_name(number)}: {now.state.names[seat]}"
-    return Outlook(now.state, [Prompt(heading, seat, now.game.offers(now.state), now.state)])
+    return Outlook(now.state, [Prompt(heading, seat, now.game.referee.offers(now.state), now.state)])
 
 
 def _leftovers(prompting: Prompting, state: State) -> list[Prompt]:
@@ -100,7 +106,7 @@ def _last_chance(replay: Replay, prompting: Prompting) -> list[Prompt]:
 
 def _run_on(ahead: Replay) -> None:
     ahead.scenes = False
-    ahead.pacer.run_on(ahead, lambda: bool(ahead.game.offers(ahead.state)))
+    pacing.run_on(ahead, lambda: bool(ahead.game.referee.offers(ahead.state)))
 
 
 def _prompt(prompting: Prompting, state: State) -> Prompt:
@@ -113,7 +119,7 @@ def grown(game: AnyGame, prompt: Prompt, offer: Offer, answers: Sequence[str]) -
     """The offer with a question for each of these answers, and then the next one, if there is one."""
     questions = [*offer.questions[: len(answers)]]
     while offer.grows and len(questions) <= len(answers):
-        if (question := game.next_question(prompt.state, offer, answers[: len(questions)])) is None:
+        if (question := game.referee.next_question(prompt.state, offer, answers[: len(questions)])) is None:
             break
         questions.append(question)
     return offer.with_questions(questions) if offer.grows else offer
@@ -136,7 +142,7 @@ def tree_of(
     while waiting and runs > 0:
         leads, path = waiting.popleft()
         is_known = not path and offer.questions
-        question = offer.questions[0] if is_known else game.next_question(prompt.state, offer, path)
+        question = offer.questions[0] if is_known else game.referee.next_question(prompt.state, offer, path)
         runs -= 1
         if prompt.is_face_down and tree.nodes and (question is None or question.follows_a_secret):
             continue  # where an answer leads may tell of a secret, so it is looked up once it is given

@@ -1,28 +1,25 @@
 """Applies one recorded row, full or partial."""
 
-from typing import TYPE_CHECKING
-
 from engine.contract.actions import COMMON_ACTIONS, Action
 from engine.contract.cells import Cells
 from engine.contract.counting import UP_NEXT
-from engine.contract.game import Deed
+from engine.contract.referee import Deed
 from engine.contract.state import NOBODY, WON
 from engine.contract.story import secret
+from engine.replay import pacing
 from engine.replay.common_rows import READERS
 from engine.replay.step import Logged, Note
 from engine.replay.tracks import check_tracks, fit_tracks, take_tracks
+from engine.replay.transcript import Transcript
 from engine.replay.up_next import play_up_to
 from engine.words import listing, quote, suggest
 from schema.limits import MAX_ROUNDS
 from schema.problems import Refused
 
-if TYPE_CHECKING:
-    from engine.replay.replay import Replay
 
-
-def apply_row(replay: "Replay", logged: Logged) -> None:
+def apply_row(replay: Transcript, logged: Logged) -> None:
     state, cells = replay.state, Cells(logged.row, replay.state)
-    replay.pacer.has_rounds |= bool(logged.row.round)
+    replay.pace.has_rounds |= bool(logged.row.round)
     read = _read(replay, cells)
     if read and not cells.refusals:
         try:
@@ -43,19 +40,19 @@ def apply_row(replay: "Replay", logged: Logged) -> None:
     replay.close_step(_in_clean_spelling(logged, cells), cells.seat, read[0])
 
 
-def _apply(replay: "Replay", cells: Cells, action: Action, deed: Deed) -> None:
-    state, pacer, row, seat = replay.state, replay.pacer, cells.row, cells.seat
+def _apply(replay: Transcript, cells: Cells, action: Action, deed: Deed) -> None:
+    state, row, seat = replay.state, cells.row, cells.seat
     moment = ""
     if action.in_turn:
         replay.ended = False
-        pacer.enter_turn(replay, seat, row.round, deed)
+        pacing.enter_turn(replay, seat, row.round, deed)
     elif UP_NEXT in action.cells and cells.text(UP_NEXT) not in (None, "?"):
         moment = play_up_to(replay, cells)
     elif action.states_tracks:
-        pacer.enter_round(replay, row.round or 0)
+        pacing.enter_round(replay, row.round or 0)
     elif action.closes:
-        replay.play_to_an_end()
-    elif action.trigger and not pacer.reach_trigger(replay, row.action, seat, row.round):
+        pacing.play_to_an_end(replay)
+    elif action.trigger and not pacing.reach_trigger(replay, row.action, seat, row.round):
         is_excused = replay.game.agenda and replay.game.agenda.excuses(state, row.action, seat)
         outcome = "what follows is unsure" if is_excused else "nothing happens"
         state.told.say(_unread(replay, cells, f"{action.label}: {outcome}."))
@@ -78,10 +75,10 @@ def _apply(replay: "Replay", cells: Cells, action: Action, deed: Deed) -> None:
     if moment:
         state.told.say(moment)
     if action.is_play:
-        pacer.wrap_up(replay)
+        pacing.wrap_up(replay)
 
 
-def _unread(replay: "Replay", cells: Cells, sentence: str) -> str:
+def _unread(replay: Transcript, cells: Cells, sentence: str) -> str:
     """No rule has read this row, so whatever may be a secret in it is taken for one."""
     action = replay.actions.get(cells.row.action)
     if action and any(map(cells.text, action.secret_cells)):
@@ -89,10 +86,10 @@ def _unread(replay: "Replay", cells: Cells, sentence: str) -> str:
     return sentence
 
 
-def _read(replay: "Replay", cells: Cells) -> tuple[Action, Deed] | None:
+def _read(replay: Transcript, cells: Cells) -> tuple[Action, Deed] | None:
     game, state, name = replay.game, replay.state, cells.row.action
     if (action := replay.actions.get(name)) is None:
-        if (action := replay.actions.get(name := game.action_called(name))) is None:
+        if (action := replay.actions.get(name := game.notation.action_called(name))) is None:
             cells.refuse("action", f"There is no action {quote(name)}. {suggest(name, replay.actions)}")
             return None
         cells.row = cells.row.model_copy(update={"action": name})
@@ -104,10 +101,10 @@ def _read(replay: "Replay", cells: Cells) -> tuple[Action, Deed] | None:
     if own_tracks or (action.needs_player and not may_be_the_tables):
         cells.require("player", "a player")
     if name != "seat" and action is not COMMON_ACTIONS["join"]:
-        seat = cells.player("player", living=name in game.actions and not action.trigger)
+        seat = cells.player("player", living=name in game.notation.actions and not action.trigger)
         cells.seat = NOBODY if seat is None else seat
     if state.over and action.in_turn:
-        result = f"{listing(replay.winners)} won" if state.result() == WON else "The game ended"
+        result = f"{listing(replay.winners)} won" if state.outcome == WON else "The game ended"
         cells.refuse(
             "action",
             f"{result} in round {state.round}, so no turn can follow. "
@@ -117,7 +114,9 @@ def _read(replay: "Replay", cells: Cells) -> tuple[Action, Deed] | None:
         cells.refuse("round", f"A session has {MAX_ROUNDS:,} rounds at most. Split it.")
     if cells.row.tracks:
         check_tracks(replay, cells)
-    return action, game.read(state, name, cells) if name in game.actions else READERS[name](replay, cells)
+    return action, game.referee.read(state, name, cells) if name in game.notation.actions else READERS[name](
+        replay, cells
+    )
 
 
 def _in_clean_spelling(logged: Logged, cells: Cells) -> Logged:

@@ -20,8 +20,8 @@ def yet_to_score(state: State) -> list[int]:
 
 
 def with_its_round(game: AnyGame, state: State, row: Row) -> Row:
-    action = game.actions.get(game.action_called(row.action))
-    if game.keeps_turns or row.round is not None or not (action and action.in_turn):
+    action = game.notation.actions.get(game.notation.action_called(row.action))
+    if game.referee.keeps_turns or row.round is not None or not (action and action.in_turn):
         return row
     seat = next(iter(seats_called(row.player or "", state.names)), NOBODY)
     is_out_of_order = seat in yet_to_score(state) and seat < state.reached

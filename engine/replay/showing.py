@@ -15,15 +15,15 @@ ALL = "all"
 
 class Showing(NamedTuple):
     face_down: bool = False
-    but: int = NOBODY  # the seat whose own cards lie face up all the same
+    viewer: int = NOBODY  # the seat whose sight it has if face down; NOBODY is an onlooker
 
     @classmethod
     def of(cls, replay: Replay, asked: str = "") -> Self:
-        """Until the game is finished, it shows only what was `asked` for: a seat's number, or ALL."""
+        """Show only what was `asked` for, a seat's number or ALL, until the game is finished."""
         if asked == ALL or replay.status != "in progress":
             return cls()
         seats = {str(seat): seat for seat in range(len(replay.players))}
-        return cls(face_down=True, but=seats.get(asked, NOBODY))
+        return cls(face_down=True, viewer=seats.get(asked, NOBODY))
 
     def text(self, step: Step) -> str:
         return step.open_text if self.face_down else step.text
@@ -32,12 +32,12 @@ class Showing(NamedTuple):
         return f"{round_name(step.round)}: {self.text(step)}"
 
     def scene(self, scene: Scene) -> Scene:
-        return scene.face_down(self.but) if self.face_down else scene
+        return scene.view(self.viewer) if self.face_down else scene
 
     def counting_offers(self, game: AnyGame, state: State) -> list[Offer]:
-        covered = game.face_down(state, self.but) if self.face_down else None
-        return game.counting_offers(covered or state)
+        covered = game.sight.view(state, self.viewer) if self.face_down else None
+        return game.referee.counting_offers(covered or state)
 
     def outlook(self, replay: Replay) -> Outlook:
-        ahead = outlook(replay, face_down=self.face_down, but=self.but)
+        ahead = outlook(replay, face_down=self.face_down, viewer=self.viewer)
         return ahead._replace(news=ahead.open_news) if self.face_down else ahead

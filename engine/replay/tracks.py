@@ -1,21 +1,19 @@
 """The tracks on a row: what the table had, against what the rules give."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from engine.contract.actions import Action
 from engine.contract.cells import Cells
-from engine.contract.game import Track
+from engine.contract.core import Track
 from engine.contract.state import NOBODY
 from engine.contract.story import Flag
+from engine.replay import pacing
+from engine.replay.transcript import Transcript
 from engine.words import quote, suggest
 from schema.row import Number, Row
 
-if TYPE_CHECKING:
-    from engine.replay.replay import Replay
 
-
-def check_tracks(replay: "Replay", cells: Cells) -> None:
+def check_tracks(replay: Transcript, cells: Cells) -> None:
     known = {track.key: track for track in (*replay.game.tracks, *replay.game.table_tracks)}
     for key, value in cells.row.tracks.items():
         if (track := known.get(key)) is None:
@@ -26,7 +24,7 @@ def check_tracks(replay: "Replay", cells: Cells) -> None:
             cells.refuse(key, f"{track.label} can't be {value}. Write {track.ceiling} or less.")
 
 
-def _disputes(replay: "Replay", seat: int, row: Row) -> Iterator[tuple[int, Track, Number, Flag | None]]:
+def _disputes(replay: Transcript, seat: int, row: Row) -> Iterator[tuple[int, Track, Number, Flag | None]]:
     """Each is judged as it is reached, since taking one track may change another."""
     game, state = replay.game, replay.state
     for whose, tracks in ((seat, game.tracks), (NOBODY, game.table_tracks)):
@@ -38,11 +36,11 @@ def _disputes(replay: "Replay", seat: int, row: Row) -> Iterator[tuple[int, Trac
                     whose,
                     track,
                     seen,
-                    None if seen == computed else game.dispute(state, whose, track, computed, seen),
+                    None if seen == computed else game.referee.dispute(state, whose, track, computed, seen),
                 )
 
 
-def take_tracks(replay: "Replay", seat: int, row: Row, action: Action) -> None:
+def take_tracks(replay: Transcript, seat: int, row: Row, action: Action) -> None:
     state, story = replay.state, replay.state.told
     for whose, track, seen, flag in _disputes(replay, seat, row):
         if flag and not action.overrules:
@@ -51,12 +49,12 @@ def take_tracks(replay: "Replay", seat: int, row: Row, action: Action) -> None:
                 story.say(f"The table has {state.owner(whose)} {track.label.lower()} at {seen}.")
         if whose != NOBODY and track is replay.game.tracks[replay.game.score_track]:
             state.stated |= {whose}
-        replay.game.set_track(state, whose, track.key, seen)
+        replay.game.referee.set_track(state, whose, track.key, seen)
 
 
-def fit_tracks(replay: "Replay", seat: int, row: Row, action: Action) -> None:
+def fit_tracks(replay: Transcript, seat: int, row: Row, action: Action) -> None:
     """A table may note a track before or after the triggers that follow. They run first, if that fits."""
-    agenda, pacer, state = replay.game.agenda, replay.pacer, replay.state
+    agenda, state = replay.game.agenda, replay.state
     if not agenda or action.overrules:
         return
 
@@ -64,17 +62,17 @@ def fit_tracks(replay: "Replay", seat: int, row: Row, action: Action) -> None:
         return not any(flag for *_, flag in _disputes(replay, seat, row))
 
     if not action.states_tracks:
-        pacer.wrap_up(replay, turn_too=False)
+        pacing.wrap_up(replay, turn_too=False)
     if fits():
         return
     mark, last_round = replay.mark(), row.round or state.round + 1
 
     def is_far_enough() -> bool:
-        return state.round > last_round or (not agenda.observes_ahead and pacer.is_before_a_turn(replay))
+        return state.round > last_round or (not agenda.observes_ahead and pacing.is_before_a_turn(replay))
 
     if action.states_tracks:
-        pacer.run_on(replay, bool, lambda: fits() or is_far_enough())
+        pacing.run_on(replay, bool, lambda: fits() or is_far_enough())
     else:
-        pacer.wrap_up(replay, surely=False)
+        pacing.wrap_up(replay, surely=False)
     if not fits() or state.round > last_round:
         replay.go_back(mark)

@@ -1,33 +1,30 @@
 """The cell by which the table says how far play has come. The rest of its row holds for that moment."""
 
-from typing import TYPE_CHECKING
-
 from engine.contract.cells import Cells, seats_called
 from engine.contract.counting import THE_END, UP_NEXT
 from engine.contract.state import NOBODY, UNDECIDED
+from engine.replay import pacing
+from engine.replay.transcript import Transcript
 from engine.words import fold, listing, quote
 from schema.problems import Refusal, Refused
 
-if TYPE_CHECKING:
-    from engine.replay.replay import Replay
 
-
-def play_up_to(replay: "Replay", cells: Cells) -> str:
+def play_up_to(replay: Transcript, cells: Cells) -> str:
     """Play what has no row, up to the player, trigger or end that the row names. Gives the sentence."""
     game, state, text = replay.game, replay.state, cells.text(UP_NEXT) or ""
     assert game.agenda
-    seats, trigger = seats_called(text, state.names), game.action_called(text)
-    triggers = [name for name, action in game.actions.items() if action.trigger]
+    seats, trigger = seats_called(text, state.names), game.notation.action_called(text)
+    triggers = [name for name, action in game.notation.actions.items() if action.trigger]
     if len(seats) == 1 and not state.out[seats[0]]:
         if not state.over:
-            replay.pacer.reach_turn(replay, seats[0], cells.row.round)
+            pacing.reach_turn(replay, seats[0], cells.row.round)
         name = cells.clean[UP_NEXT] = state.names[seats[0]]
         has_come = not state.over
     elif trigger in triggers:
         name = cells.clean[UP_NEXT] = trigger
-        has_come = replay.pacer.reach_trigger(replay, trigger, NOBODY, cells.row.round)
+        has_come = pacing.reach_trigger(replay, trigger, NOBODY, cells.row.round)
     elif fold(text) == THE_END:
-        if not replay.play_to_an_end():
+        if not pacing.play_to_an_end(replay):
             state.finish("", (), UNDECIDED)
         return "Play is over."
     else:

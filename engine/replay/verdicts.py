@@ -1,32 +1,28 @@
 """The `end` row: how the table says that the game came out."""
 
-from typing import TYPE_CHECKING
-
 from engine.contract.cells import Cells
-from engine.contract.game import Deed
+from engine.contract.referee import Deed
 from engine.contract.state import DRAWN, LOST, NOBODY, UNTOLD, WON
+from engine.replay.transcript import Transcript
 from engine.words import fold, listing
-
-if TYPE_CHECKING:
-    from engine.replay.replay import Replay
 
 VERDICT = "the table's verdict"
 _ENDINGS = {"draw": DRAWN, "drawn": DRAWN, "tie": DRAWN, "lost": LOST}
 
 
-def read_end(replay: "Replay", cells: Cells) -> Deed:
+def read_end(replay: Transcript, cells: Cells) -> Deed:
     """There is one row for each winner."""
     state, seat, word = replay.state, cells.seat, fold(cells.text("value") or "")
     outcome = _ENDINGS.get(word, "" if seat == NOBODY else WON)
 
     def apply() -> None:
-        replay.game.after_table_change(state, has_stopped=True)
-        is_further = replay.ended and state.result() == outcome and bool(replay.named or outcome != WON)
+        replay.game.referee.after_table_change(state, has_stopped=True)
+        is_further = replay.ended and state.outcome == outcome and bool(replay.named or outcome != WON)
         named = {*(replay.named if is_further else ()), seat} - {NOBODY}
         replay.ended, replay.named = True, frozenset(named)
         if word == "finished" and not outcome and not state.over:
             state.finish("", (), UNTOLD)
-        elif not outcome or (outcome == state.result() and named <= {state.winner, *state.winners}):
+        elif not outcome or (outcome == state.outcome and named <= {state.winner, *state.winners}):
             state.told.say("The session ends." if state.over else "The session ends unfinished.")
         else:
             if problem := _wrong_with_verdict(
@@ -40,7 +36,7 @@ def read_end(replay: "Replay", cells: Cells) -> Deed:
     return Deed(apply)
 
 
-def _wrong_with_verdict(replay: "Replay", outcome: str, seat: int, is_further: bool) -> str:
+def _wrong_with_verdict(replay: Transcript, outcome: str, seat: int, is_further: bool) -> str:
     state, game = replay.state, replay.game
     said = (
         f"The table named {state.names[seat]} as the winner"
@@ -50,13 +46,13 @@ def _wrong_with_verdict(replay: "Replay", outcome: str, seat: int, is_further: b
     team = replay.teams[seat] if seat != NOBODY else ""
     if is_further and (game.shares_wins or team or state.won_by in (VERDICT, "")):
         return ""
-    if state.result() == WON and not (team and team in (replay.teams[other] for other in state.winners)):
+    if state.outcome == WON and not (team and team in (replay.teams[other] for other in state.winners)):
         return f"{said}, but by the rules {listing(replay.winners)} won."
-    if state.result() == LOST or (state.result() == DRAWN and outcome == LOST):
-        return f"{said}, but by the rules it was {state.result()}."
+    if state.outcome == LOST or (state.outcome == DRAWN and outcome == LOST):
+        return f"{said}, but by the rules it was {state.outcome}."
     if outcome == WON and state.out[seat] and not game.shares_wins:
         return f"{said}, who is out."
-    if outcome == WON and not team and (leaders := game.leaders(state)) and seat not in leaders:
+    if outcome == WON and not team and (leaders := game.referee.leaders(state)) and seat not in leaders:
         ahead = listing(state.names[other] for other in leaders)
         return f"{said}, but {ahead} {'is' if len(leaders) == 1 else 'are'} ahead."
     return ""

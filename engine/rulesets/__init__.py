@@ -199,10 +199,10 @@ def with_text(base: Ruleset, text: str, about: Mapping[str, str]) -> Ruleset:
 
 def rulebook_of(rules: Ruleset, catalog: Catalog) -> list[Paragraph]:
     """A setting is an assumption only while it is as the bundled ancestor assumes it."""
-    book, origin = game_for(rules).rulebook(), lineage(rules, catalog)
+    book, origin = game_for(rules).picture.rulebook(), lineage(rules, catalog)
     ancestor = next((version for version in origin if bundled().get(version.id) == version), None)
     ancestor = ancestor or type(rules)(id="defaults", game=rules.game)
-    sources = {rule.setting: rule.source for rule in game_for(ancestor).rulebook()}
+    sources = {rule.setting: rule.source for rule in game_for(ancestor).picture.rulebook()}
     return [
         rule._replace(
             source=sources.get(rule.setting, "stated")

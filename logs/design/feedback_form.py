@@ -23,7 +23,7 @@ def questions_for(live: LiveSession) -> list[Question]:
     """A game with an action of its own called `feedback` has no row for more than the ratings."""
     session, _, replay = live.current()
     asked = questions_of(live.database, games_in(live.database).of_session(session))
-    has_a_row = replay.game.action_called("feedback") not in replay.game.actions
+    has_a_row = replay.game.notation.action_called("feedback") not in replay.game.notation.actions
     return [question for question in asked if has_a_row or question in USUAL]
 
 

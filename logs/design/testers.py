@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine.games import GAMES
+from engine.games import BOT_STYLES
 from engine.words import fold, quote
 from logs.db.database import Database
 from logs.design.games import DesignedGame
@@ -18,9 +18,7 @@ from logs.sessions.store import refresh_summaries
 from schema.problems import Refused
 
 _MERGED = "same tester"  # a folded spelling, and the one that it was merged into
-_STYLES = {
-    style for game in GAMES.values() if game.bots for mix in game.bots.mixes.values() for style in mix
-} | {"search"}
+_STYLES = BOT_STYLES | {"search"}
 _PLACEHOLDER = re.compile(  # of a folded name
     r"(?:(?:p|player|seat|tester|guest|team|bot|cpu|computer|automa|dummy)?[#.-]?[0-9]*(?<!^p)"
     rf"|player[a-l]|table|me|you|anonymous(?:player)?|unknown|\?+|(?:ai|{'|'.join(sorted(_STYLES))})[0-9]+)"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import NamedTuple
 
-from engine.bots.playout import usual_players
+from engine.bots.playing import usual_players
 from engine.rulesets import game_for, name_of, thaw
 from engine.rulesets.differences import describe_change
 from logs.db.database import Database, select

@@ -11,7 +11,7 @@ from logs.formats.notes.dictation import read_sentence
 from logs.formats.notes.english import SCORED
 from logs.formats.shorthand.cheat_sheet import cheat_sheet
 from logs.formats.shorthand.entries import LONGEST_NAME, EntryReader, NotShorthand
-from logs.formats.shorthand.scribe import Scribe, Sight
+from logs.formats.shorthand.scribe import Awareness, Scribe
 from logs.formats.shorthand.table import Table
 from logs.formats.shorthand.tokens import entry_of, split_line
 from schema.problems import Refused
@@ -24,19 +24,19 @@ FEWEST_SPOKEN_WORDS = 4
 _SPOKEN = re.compile(r" (?:and|but|the|an?) .* (?:and|but|the|an?) ")
 
 
-def read_line(replay: Replay, text: str, sight: Sight = Sight.FULL) -> list[Row]:
+def read_line(replay: Replay, text: str, awareness: Awareness = Awareness.FULL) -> list[Row]:
     """Never changes the replay. A blank line has no rows, nor has one that names the round that is due."""
     if _SPOKEN.search(text) or SCORED.search(text):  # shorthand would take "a three" for an Ace and a 3
         with suppress(Refused):
-            if spoken := _as_a_sentence(replay, text, sight):
+            if spoken := _as_a_sentence(replay, text, awareness):
                 return spoken
-    scribe = Scribe(replay, is_live=True, sight=sight)
+    scribe = Scribe(replay, is_live=True, awareness=awareness)
     try:
         rows = [row for line in text.splitlines() for row in scribe.take(line)]
     except Refused:
-        if spoken := _as_a_sentence(replay, text, sight):
+        if spoken := _as_a_sentence(replay, text, awareness):
             return spoken
-        refuse_face_down(replay, text, sight)
+        refuse_face_down(replay, text, awareness)
         raise
     if not rows and scribe.round and scribe.round < replay.state.round:
         raise Refused(f"Round {replay.state.round} has begun. To add to an earlier one, use Fix.")
@@ -46,14 +46,14 @@ def read_line(replay: Replay, text: str, sight: Sight = Sight.FULL) -> list[Row]
     return rows
 
 
-def refuse_face_down(replay: Replay, text: str, sight: Sight = Sight.FULL) -> None:
+def refuse_face_down(replay: Replay, text: str, awareness: Awareness = Awareness.FULL) -> None:
     """Raises the refusal that an onlooker would get, if any. The true one might list what a hand holds."""
-    scribe = Scribe(replay, is_live=True, sight=sight, face_down=True)
+    scribe = Scribe(replay, is_live=True, awareness=awareness, face_down=True)
     for line in text.splitlines():
         list(scribe.take(line))
 
 
-def _as_a_sentence(replay: Replay, text: str, sight: Sight) -> list[Row]:
+def _as_a_sentence(replay: Replay, text: str, awareness: Awareness) -> list[Row]:
     """A few words with a slip in them are shorthand, and get its refusal."""
     if (len(text.split()) < FEWEST_SPOKEN_WORDS and not SCORED.search(text)) or "#" in text:
         return []
@@ -62,9 +62,9 @@ def _as_a_sentence(replay: Replay, text: str, sight: Sight) -> list[Row]:
     except Refused:
         read_sentence(Scribe(replay, is_live=True, face_down=True), text)  # its refusal tells of no hand
         raise
-    if sight is Sight.FULL:
+    if awareness is Awareness.FULL:
         return rows
-    scribe = Scribe(replay, is_live=True, sight=sight)
+    scribe = Scribe(replay, is_live=True, awareness=awareness)
 
     def as_spoken(row: Row) -> Row:
         is_named = row.player and re.search(rf"\b{re.escape(row.player)}\b", text, re.IGNORECASE)
@@ -113,7 +113,7 @@ def _words_after(table: Table, text: str) -> list[str]:
     offers = [each.offer for player in bare for each in table.open_to(player) or table.in_a_turn_of(player)]
     offered = [offer.row.action for offer in offers if not offer.main]
     players = [*filter(None, [table.actor]), *table.replay.players] * (None in bare)
-    common = [name for name, action in game.all_actions.items() if not action.by_program]
+    common = [name for name, action in game.notation.all_actions.items() if not action.by_program]
     return [
         *players[:1],
         *offered,

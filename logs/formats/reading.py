@@ -59,9 +59,10 @@ def _check_length(rows: Sized) -> None:
 
 def check_seats(players: int, game: AnyGame) -> None:
     """Said once, rather than on every row of each player too many."""
-    if players > game.most_seats:
+    if players > game.referee.most_seats:
         raise Refused(
-            f"This game has {players:,} players, and its rules seat {game.most_seats} players at most. "
+            f"This game has {players:,} players, "
+            f"and its rules seat {game.referee.most_seats} players at most. "
             "If it is several games, number them in a column or give each its own tab."
         )
 
@@ -104,7 +105,7 @@ def reading_of_a_sheet(draft: Draft) -> Reading:
 
 
 def _replayed(game: AnyGame, rows: Sequence[Row]) -> Replay:
-    if game.keeps_turns:
+    if game.referee.keeps_turns:
         return Replay.of_rows(game, rows)
     replay = Replay(game)
     for key, row in enumerate(rows, 1):

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from engine.bots.playout import check_line_up
+from engine.bots.playing import check_line_up
 from engine.contract.asking import BrokenRule
 from engine.lab.advice import chances
 from engine.lab.advice.turning_points import session_stakes

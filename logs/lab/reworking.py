@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from engine.bots.playout import Outcome
+from engine.bots.playing import Outcome
 from engine.contract.state import NOBODY
 from engine.lab.statistics.comparison import METHOD, Scoreboard, scoreboards
 from engine.measures.metrics import FIGURES

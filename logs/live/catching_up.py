@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from engine.replay.step import Step
-from logs.formats.shorthand.scribe import Sight
+from logs.formats.shorthand.scribe import Awareness
 from logs.formats.shorthand.unnamed import SAY_WHOSE
 from logs.live.entry_checks import Conflict, check_conflict, with_entries
 from logs.live.gestures import gesture_of
@@ -80,7 +80,9 @@ class _Run:
     def _apply(self, parcel: Parcel, at: dt.datetime, *, is_stored: bool) -> None:
         """A parcel that is stored already still moves the device's own game on."""
         try:
-            entries = parcel.entries(self.known, Sight.AFTER_A_HOLE if self.has_a_hole else Sight.BLIND)
+            entries = parcel.entries(
+                self.known, Awareness.AFTER_A_HOLE if self.has_a_hole else Awareness.BLIND
+            )
             is_play = not all(map(self.real.is_remark, entries))
             if self.is_restored and is_play:
                 raise Conflict("The database has gone back to a backup since this was entered.")
@@ -103,7 +105,7 @@ class _Run:
 
     def _finds_its_round_later(self, entries: Sequence[Entry]) -> bool:
         """With no round written, a turn falls into place once the hole is mended, if turns go in order."""
-        if self.real.replay.game.keeps_turns and not self.has_parted:
+        if self.real.replay.game.referee.keeps_turns and not self.has_parted:
             return True
         return all(entry.row.round is not None for entry in entries if entry.row)
 
@@ -115,13 +117,15 @@ class _Run:
         steps = [step for step in self.known.replay.steps if step.logged and step.logged.key > before.seq]
         for mine in steps:
             for theirs in self.theirs:
-                if theirs.logged and _clash(mine, theirs, keeps_turns=self.real.replay.game.keeps_turns):
+                if theirs.logged and _clash(
+                    mine, theirs, keeps_turns=self.real.replay.game.referee.keeps_turns
+                ):
                     raise _Clash(
                         f'Another device got there first with "{self.real.describe(theirs.logged.key)}".'
                     )
         if is_stored or all(map(self.real.is_remark, entries)):
             return
-        if _players(entries) != _players(parcel.entries(self.real, Sight.BLIND)):
+        if _players(entries) != _players(parcel.entries(self.real, Awareness.BLIND)):
             raise Refused(f"Another device has changed the log, and with it whose turn this is. {SAY_WHOSE}")
 
     def _reason(self, refused: Refused) -> str:

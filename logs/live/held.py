@@ -43,13 +43,13 @@ def as_held(logged: Logged) -> Held:
 
 def telling_words(game: AnyGame) -> list[str]:
     """In a text that no rule has read, these words or their beginnings may give a hidden card away."""
-    actions = [name for name, action in game.actions.items() if action.secret_cells]
+    actions = [name for name, action in game.notation.actions.items() if action.secret_cells]
     cards = [word for name in vocabulary_of(game).cards.names for word in name.split()] if actions else []
     # Nearly every line has a number, so a card that is called by one is known by its action.
     names = [card for card in cards if not card.isdigit()] + (
-        actions if any(map(str.isdigit, game.card_names())) else []
+        actions if any(map(str.isdigit, game.notation.cards)) else []
     )
-    return sorted({word.lower() for name in names for word in (name, *game.synonyms.get(name, ()))})
+    return sorted({word.lower() for name in names for word in (name, *game.notation.synonyms.get(name, ()))})
 
 
 def may_tell_a_secret(text: str, replay: Replay) -> bool:

@@ -6,7 +6,7 @@ from engine.replay import Replay
 from engine.replay.step import Logged
 from engine.rulesets import game_for, thaw
 from logs.formats.lines import read_line
-from logs.formats.shorthand.scribe import Sight
+from logs.formats.shorthand.scribe import Awareness
 from logs.live.held import FOLLOWS_A_HELD_ONE, as_held, held_in, held_note, is_held
 from logs.live.snapshot import Snapshot
 from schema.problems import Refused
@@ -21,7 +21,7 @@ def mended(snapshot: Snapshot, key: int, line: str) -> list[Entry]:
     log = snapshot.history.log
     at = [logged.key for logged in log].index(key)
     replay = Replay(game_for(thaw(snapshot.session.rules)), log[:at])
-    entries = _in_place_of(key, read_line(replay, line, Sight.BLIND), replay)
+    entries = _in_place_of(key, read_line(replay, line, Awareness.BLIND), replay)
     for logged in log[at + 1 :]:
         if not is_held(logged.row):
             replay.add(logged)
@@ -29,7 +29,7 @@ def mended(snapshot: Snapshot, key: int, line: str) -> list[Entry]:
         if (held := as_held(logged)).reason != FOLLOWS_A_HELD_ONE:
             break
         try:
-            entries += _in_place_of(held.key, read_line(replay, held.text, Sight.BLIND), replay)
+            entries += _in_place_of(held.key, read_line(replay, held.text, Awareness.BLIND), replay)
         except Refused as refused:
             entries.append(Entry(kind="amend", target=held.key, row=held_note(held.text, refused.reasons)))
             break

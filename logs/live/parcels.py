@@ -10,7 +10,7 @@ from engine.replay import Replay
 from engine.replay.showing import Showing
 from engine.words import fold
 from logs.formats.lines import NotShorthand, completions, read_line, refuse_face_down
-from logs.formats.shorthand.scribe import Scribe, Sight
+from logs.formats.shorthand.scribe import Awareness, Scribe
 from logs.live.entry_checks import check_conflict, with_entries
 from logs.live.gestures import as_one_gesture, gesture_of
 from logs.live.mending import mended
@@ -55,20 +55,20 @@ class Parcel(BaseModel):
         with _refusing_what_is_invalid():
             return Entry.model_validate({**self.entry, "id": self.id})
 
-    def entries(self, snapshot: Snapshot, sight: Sight = Sight.FULL) -> list[Entry]:
+    def entries(self, snapshot: Snapshot, awareness: Awareness = Awareness.FULL) -> list[Entry]:
         with _refusing_what_is_invalid():
             if self.dismisses:
                 entries = [Entry(kind="remove", target=key) for key in self.dismisses]
             elif self.line is None:
-                entries = [_completed(self.as_tapped(), snapshot.replay, sight)]
+                entries = [_completed(self.as_tapped(), snapshot.replay, awareness)]
             elif self.mends and self.line.strip():
                 entries = mended(snapshot, self.mends, self.line)
             else:
-                entries = [Entry(row=row) for row in self._rows_of(self.line, snapshot.replay, sight)]
+                entries = [Entry(row=row) for row in self._rows_of(self.line, snapshot.replay, awareness)]
         return as_one_gesture(self.id, entries)
 
-    def _rows_of(self, line: str, replay: Replay, sight: Sight) -> list[Row]:
-        if not (rows := read_line(replay, line, sight)):
+    def _rows_of(self, line: str, replay: Replay, awareness: Awareness) -> list[Row]:
+        if not (rows := read_line(replay, line, awareness)):
             raise SaysNothing("The line says nothing to store. Write a turn, or # and a note.")
         if self.why:
             rows[-1] = Row.model_validate(
@@ -85,12 +85,19 @@ def _refusing_what_is_invalid() -> Iterator[None]:
         raise Refused(f"Not saved. {in_one_line(error)}") from None
 
 
-def _completed(entry: Entry, replay: Replay, sight: Sight) -> Entry:
+def _completed(entry: Entry, replay: Replay, awareness: Awareness) -> Entry:
     """A turn that was tapped without the server has no round, and a player only if somebody chose one."""
     row = entry.row
-    if entry.kind != "add" or row is None or row.round is not None or row.action not in replay.game.actions:
+    if (
+        entry.kind != "add"
+        or row is None
+        or row.round is not None
+        or row.action not in replay.game.notation.actions
+    ):
         return entry
-    scribe = Scribe(replay, is_live=True, sight=Sight.BLIND if sight is Sight.FULL else sight)
+    scribe = Scribe(
+        replay, is_live=True, awareness=Awareness.BLIND if awareness is Awareness.FULL else awareness
+    )
     return entry.model_copy(update={"row": scribe.add(row)})
 
 
@@ -116,8 +123,8 @@ class Preview(NamedTuple):
 
 def _spells_out_a_card(entries: Sequence[Entry], line: str, replay: Replay) -> bool:
     """A word that is cut short may stand for one card only because of what a hand holds."""
-    cards, cells = replay.game.card_names(), (entry.row.cells for entry in entries if entry.row)
-    secret = {cell for action in replay.game.actions.values() for cell in action.secret_cells}
+    cards, cells = replay.game.notation.cards, (entry.row.cells for entry in entries if entry.row)
+    secret = {cell for action in replay.game.notation.actions.values() for cell in action.secret_cells}
     answers = (text for each in cells for cell, text in each.items() if cell in secret or text in cards)
     return any(fold(text) not in fold(line) for text in answers)
 

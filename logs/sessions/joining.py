@@ -62,7 +62,7 @@ def joined(game: AnyGame, mine: Sequence[Entry], theirs: Sequence[Entry]) -> Joi
 
 
 def is_remark(game: AnyGame, row: Row) -> bool:
-    action = game.all_actions.get(game.action_called(row.action))
+    action = game.notation.all_actions.get(game.notation.action_called(row.action))
     return bool(action and action.is_remark)
 
 

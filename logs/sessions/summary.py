@@ -75,7 +75,7 @@ def prepare(session: Session, replay: Replay | None = None) -> Prepared:
         "finished": state.over,
         "winner_seat": state.winner + 1 or None,
         "won_by": state.won_by or None,
-        "outcome": state.result() or None,
+        "outcome": state.outcome or None,
         "winner_seats": [replay.players.index(name) + 1 for name in replay.winners],
         "cards": measures.card_use,
         **measures.figures,

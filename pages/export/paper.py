@@ -37,18 +37,18 @@ class _Drawing(NamedTuple):
 
 def record_sheet(rules: Ruleset) -> bytes:
     game = game_for(rules)
-    board, key = game.board(), cheat_sheet(game)
+    board, key = game.picture.board(), cheat_sheet(game)
     if len(key) > MOST_KEYS:
         key = [*key[: MOST_KEYS - LAST_KEYS_KEPT], *key[-LAST_KEYS_KEPT:]]
     return render(
         "reports/paper",
         title=name_of(rules),
         rules_id=rules.id,
-        seat_label=game.seat_label.lower() if game.seat_places else "",
-        setting_up=[name for name, action in game.actions.items() if is_listed(action)],
+        seat_label=game.notation.seat_label.lower() if game.seat_places else "",
+        setting_up=[name for name, action in game.notation.actions.items() if is_listed(action)],
         board=_drawing(board) if board.places else None,
         key=key,
-        players=max(min(game.max_players(), MOST_COLUMNS), game.rules.min_players),
+        players=max(min(game.referee.max_players, MOST_COLUMNS), game.rules.min_players),
         rounds=_rounds_that_fit(board, len(key)),
         styles=web.styles("paper"),
     ).encode(errors="replace")

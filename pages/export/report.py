@@ -53,7 +53,7 @@ def report(
         bots_method=f"{method(examination)} {examination.caveat}" if examination else "",
         remarks=remarks_table(replay),
         ratings=ratings_table(replay),
-        milestone=replay.game.milestone_words,
+        milestone=replay.game.figures.milestone_words,
         figures=figures_table(replay, measures),
         data=data,
         styles=web.styles("report", "tables", *web.COMPONENT_STYLES),

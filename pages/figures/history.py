@@ -9,7 +9,6 @@ from urllib.parse import urlencode
 
 from markupsafe import Markup
 
-from engine.bots.seating import can_search
 from engine.lab.examination.words import FEWEST_WEIGHED, points
 from engine.measures.metrics import amount
 from engine.rulesets import game_for
@@ -58,7 +57,7 @@ def history_chart(history: History, *, has_links: bool) -> Markup:
     figures = (ROUNDS, STALE, FUN) if history.length == ROUNDS else (history.length, FUN)
     columns = [_evenings(versions), *(_figure(versions, figure) for figure in figures)]
     if any(
-        version.examination or (has_links and can_search(game_for(version.rules))) for version in versions
+        version.examination or (has_links and game_for(version.rules).bots) for version in versions
     ):
         columns.append(_examined(versions, has_links=has_links))
     return render(
@@ -138,7 +137,7 @@ def _examined(versions: list[Version], *, has_links: bool) -> _Column:
     def read(version: Version) -> _Reading:
         stakes, rules = late.get(id(version)), version.rules
         link = None
-        if has_links and not rules.is_variant and can_search(game_for(rules)):
+        if has_links and not rules.is_variant and game_for(rules).bots:
             address = f"/lab?{urlencode({'view': 'examine', 'rules': rules.id})}"
             link = Link("See the examination" if stakes else "Examine", address)
         if stakes is None:

@@ -94,7 +94,7 @@ def _by_round(replay: Replay, title: str, unit: str, series: list[tuple[str, lis
 
 
 def _turns(replay: Replay, measures: Measures) -> Chart | None:
-    if not replay.game.keeps_turns:
+    if not replay.game.referee.keeps_turns:
         return None
     counts = [Counter(tally.turns.values()) for tally in measures.rounds]
     return _by_round(
@@ -103,13 +103,13 @@ def _turns(replay: Replay, measures: Measures) -> Chart | None:
         "Turns",
         [
             (name, [count[index] for count in counts], series_colour(index - 1) if index else NEUTRAL)
-            for index, name in enumerate(replay.game.activities)
+            for index, name in enumerate(replay.game.figures.activities)
         ],
     )
 
 
 def _events(replay: Replay, measures: Measures) -> Chart:
-    title, series = replay.game.by_round
+    title, series = replay.game.figures.by_round
     colours = (
         [NEUTRAL, *map(series_colour, reversed(range(len(series) - 1)))]
         if len(series) > 1
@@ -135,7 +135,7 @@ def _minutes(replay: Replay) -> Chart:
 
 
 def _heat_map(replay: Replay) -> Chart | None:
-    board = replay.game.board()
+    board = replay.game.picture.board()
     scenes = [replay.steps[end].scene for end in replay.round_ends()[1:]]
     visits = Counter(place for scene in scenes if scene for place in scene.tokens if place)
     if not visits:
@@ -199,7 +199,7 @@ def _breakdowns(replay: Replay) -> list[Chart]:
         [label(name, 14) for name in replay.players],
     )
     charts, doubt = [], ", as far as it was seen" if any(step.unsure for step in replay.steps) else ""
-    for title, unit, entries in replay.game.breakdowns:
+    for title, unit, entries in replay.game.figures.breakdowns:
         series = {entry: [ledger.get((entry, seat), 0) for seat in seats] for entry in entries}
         traces = [
             bars(entry, names, values, series_colour(index))

@@ -83,7 +83,7 @@ def result_table(replay: Replay) -> Markup:
         about = []
         if name in replay.winners:
             about.append(result if result == WON else "tied")
-        if replay.state.out[seat] and game.takes_newcomers:
+        if replay.state.out[seat] and game.referee.takes_newcomers:
             about.append("left")
         if replay.teams[seat]:
             about.append(f"team {replay.teams[seat]}")

@@ -32,7 +32,9 @@ def timelines(replay: Replay, measures: Measures, tracks: Iterable[int]) -> list
     for index, step in enumerate(replay.steps):
         for kind, seat in step.marks:
             moments[kind].append(Moment(kind, index, step.round, seat))
-    kinds = [kind for kind in [*replay.game.marks][: len(_SYMBOLS)] if len(moments[kind]) <= MOST_POINTS]
+    kinds = [
+        kind for kind in [*replay.game.figures.marks][: len(_SYMBOLS)] if len(moments[kind]) <= MOST_POINTS
+    ]
     marked = [moment for kind in kinds for moment in moments[kind]]
     own = len(replay.game.tracks)
     return [Timeline(replay, track, marked if track < own else []).chart(measures) for track in tracks]
@@ -163,7 +165,7 @@ class Timeline:
 
     def _markers(self) -> list[Trace]:
         traces = []
-        for symbol, (kind, meaning) in zip(_SYMBOLS, self.replay.game.marks.items(), strict=False):
+        for symbol, (kind, meaning) in zip(_SYMBOLS, self.replay.game.figures.marks.items(), strict=False):
             if moments := [moment for moment in self.moments if moment.kind == kind]:
                 marker = {
                     "symbol": symbol,

@@ -193,7 +193,7 @@ def run_table(run: LabRun, names: Sequence[str], seats: Sequence[str] = ()) -> s
 
 def cures_table(run: LabRun, names: Sequence[str]) -> str:
     """The headline, and beside it what a cure could spoil."""
-    beside = [*filter(None, [game_for(thaw(run.versions[0])).side_figure])]
+    beside = [*filter(None, [game_for(thaw(run.versions[0])).figures.side_figure])]
     beside[:0] = ["late_options"] * bool(run.results[0].metrics["late_options"].count)
     cures, searched = cures_in(run), run.results[0].with_search
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from engine.bots.playout import usual_players
+from engine.bots.playing import usual_players
 from engine.bots.search import SEARCH
-from engine.bots.seating import can_search
+from engine.bots.seating import bots_of
 from engine.contract.game import AnyGame
 from engine.measures.metrics import FIGURES, Figure
 from engine.rulesets import Catalog, look_up, name_of
@@ -37,7 +37,7 @@ def choose_rules(label: str, catalog: Catalog, default: str = "", name: str = "r
 
 
 def choose_players(game: AnyGame, default: int | None = None) -> int:
-    counts = range(game.rules.min_players, game.max_players() + 1)
+    counts = range(game.rules.min_players, game.referee.max_players + 1)
     usual = default if default is not None and default in counts else usual_players(game)
     players = from_address("players", counts, usual)
     st.selectbox("Players", counts, width=90, **in_address("players", players, drops=["run"]))
@@ -46,7 +46,7 @@ def choose_players(game: AnyGame, default: int | None = None) -> int:
 
 def choose_bots(form: Form, game: AnyGame) -> list[str]:
     """A line-up, if the game has bots to choose among. None means its own mixes."""
-    if len(styles := [*game.styles(), *[SEARCH] * can_search(game)]) < 2:
+    if len(styles := [*bots_of(game).styles(), *[SEARCH] * bool(game.bots)]) < 2:
         return []
     hint = "Repeated if too few. The bot search looks ahead and takes seconds for a game, so ask for fewer."
     return form.several("bots", "Bots, by seat", styles, placeholder="Mixed", width=260, help=hint)

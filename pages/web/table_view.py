@@ -40,7 +40,7 @@ def table_view(snapshot: Snapshot, show: str = "") -> View:
         **play,
         "shown": {"show": show, **play_view(replay, Showing.of(replay, show))} if show else None,
         "play_seq": snapshot.play_seq,
-        "pad": _pad_view(replay) if play["prompts"] and not replay.game.keeps_turns else None,
+        "pad": _pad_view(replay) if play["prompts"] and not replay.game.referee.keeps_turns else None,
         "stranded": sum(bool(step.refusals) for step in replay.steps),
         "held": [
             held._asdict()
@@ -56,7 +56,7 @@ def play_view(replay: Replay, showing: Showing) -> View:
     """These are the parts of the view that could give a hidden card away."""
     game, (state, prompts, news) = replay.game, showing.outlook(replay)
     recent = list(enumerate(replay.steps[-RECENT_STEPS:], max(0, len(replay.steps) - RECENT_STEPS)))
-    scene = game.scene(state)
+    scene = game.picture.scene(state)
     return {
         "round": state.round,
         "heading": (prompts and prompts[0].heading) or result_in_words(replay),
@@ -70,7 +70,7 @@ def play_view(replay: Replay, showing: Showing) -> View:
             "out": state.out,
             "scene": showing.scene(scene)._asdict(),
             "table": game.table_values(state),
-            "unsure": game.unsure(state),
+            "unsure": game.referee.unsure(state),
             "tracks": [game.values(state, seat) for seat in range(len(state.names))],
         },
         "recent": [
@@ -140,7 +140,7 @@ def drawn_card(replay: Replay, seat: int, offer_id: str, answers: Sequence[str])
     """The server draws by chance where the cards are face down, since only it knows what the pile holds."""
     if not (found := _growing(replay, Showing(), seat, offer_id)):
         return None
-    question = replay.game.next_question(found[0].state, found[1], answers)
+    question = replay.game.referee.next_question(found[0].state, found[1], answers)
     if not question or question.kind != "draw" or not question.options:
         return None
     return random.choices(question.options, [option.weight for option in question.options])[0].value

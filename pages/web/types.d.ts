@@ -40,7 +40,7 @@ interface Step extends Moment {
 }
 interface ReplayView extends SessionView {
   steps: Step[]; start: number; live: boolean; autoplay?: boolean; has_bots: boolean; marks: Record<string, string>; stale: number[];
-  chances: [number, number[]][] | null; can_search: boolean; show: string; has_secrets: boolean;
+  chances: [number, number[]][] | null; show: string; has_secrets: boolean;
   stakes: { steps: [step: number, seat: number, stakes: number][]; deciding: [step: number, words: string][]; left_out: number } | null;
 }
 interface WeighedOption { label: string; win_chance: number; low: number; high: number; place: string; taken: boolean }

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from engine.bots.seating import can_search
 from engine.contract.picture import Board, Scene
 from engine.lab.advice.chances import chances_by_step
 from engine.lab.advice.turning_points import deciding_moments, moments_by_step
@@ -83,10 +82,9 @@ def replay_view(
         "show": show,
         "has_secrets": has_secrets,
         "has_bots": replay.game.bots is not None,
-        "marks": {**replay.game.marks, **_COMMON_MARKS},
+        "marks": {**replay.game.figures.marks, **_COMMON_MARKS},
         "stale": [number for number, stale in enumerate(measure_replay(replay).stale, 1) if stale],
         "chances": chances and chances_by_step(chances, replay),
-        "can_search": can_search(replay.game),
         "stakes": stakes
         and {
             "steps": [(step, moment.seat, moment.stakes) for step, moment in moments_by_step(stakes, replay)],
@@ -112,7 +110,7 @@ def setting_view(session: Session, replay: Replay) -> View:
         "session": session.id,
         "seq": len(session.entries),
         "players": players,
-        "board": board_view(replay.game.board()),
+        "board": board_view(replay.game.picture.board()),
         "tracks": [track.label * track.charted for track in replay.game.tracks],
         "table_tracks": [track.label * track.charted for track in replay.game.table_tracks],
     }

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 
-from engine.bots.playout import play, usual_players
+from engine.bots.playing import play, usual_players
 from engine.contract.actions import Action
 from engine.contract.asking import BrokenRule
 from engine.contract.game import AnyGame
@@ -38,30 +38,32 @@ def vocabulary_view(replay: Replay) -> View:
     often = Counter(row.action for row in rows)
     offers = [
         _offer(game, name, action, [row for row in rows if row.action == name], seated, replay.players)
-        for name, action in game.actions.items()
-        if not action.by_program and (name != PLAY or often[name] or game.card_names() or not rows)
+        for name, action in game.notation.actions.items()
+        if not action.by_program and (name != PLAY or often[name] or game.notation.cards or not rows)
     ]
     quick = [
         offer
         for offer in offers
-        if game.actions[offer.id].in_turn and offer.questions and offer.questions[0].kind in ("die", "place")
+        if game.notation.actions[offer.id].in_turn
+        and offer.questions
+        and offer.questions[0].kind in ("die", "place")
     ]
     main = max(quick, key=lambda offer: often[offer.id], default=None)
     words = [
         *replay.players,
         *(offer.id for offer in offers),
         *(track.key for track in (*game.tracks, *game.table_tracks)),
-        *game.card_names(),
+        *game.notation.cards,
         *(option.value for offer in offers for question in offer.questions for option in question.options),
-        *(place.id for place in game.board().places),
+        *(place.id for place in game.picture.board().places),
     ]
     return {
         "offers": [
             offer_view(offer)
             | {
                 "main": offer is main,
-                "needs_player": game.actions[offer.id].needs_player,
-                "secret_cells": game.actions[offer.id].secret_cells,
+                "needs_player": game.notation.actions[offer.id].needs_player,
+                "secret_cells": game.notation.actions[offer.id].secret_cells,
                 "sets_up": offer.id in before_play,
                 "is_open_to_two": offer is not main and offer.id in _open_to_two(game),
             }
@@ -115,7 +117,7 @@ def _questions(
         shown = choices(options if len(options) <= MOST_BUTTONS else ())
         return [Question(cell, label, "choice", shown, optional=optional, typed=typed or not shown)]
 
-    places = {place.id for place in game.board().places}
+    places = {place.id for place in game.picture.board().places}
     if cell.endswith("roll"):
         dice, times = Counter(value.count("+") + 1 for value in values or ["1"]).most_common(1)[0]
         faces = {face for value in values for face in value.split("+")}
@@ -129,8 +131,8 @@ def _questions(
         return choice(players)
     if places and (set(values) <= places if values else cell == "to"):
         return choice(()) if optional else [Question(cell, f"{label}: tap the board", "place")]
-    if cell.endswith("card") and game.card_names() and set(values) <= set(game.card_names()):
-        return choice(game.card_names())
+    if cell.endswith("card") and game.notation.cards and set(values) <= set(game.notation.cards):
+        return choice(game.notation.cards)
     return choice(sorted({value for value in values if ";" not in value} - seated), typed=True)
 
 
@@ -144,5 +146,5 @@ def _open_to_two(game: AnyGame) -> set[str]:
             replay.add(Logged(row))
             state = replay.state
             if state.seat != NOBODY and not (state.due or state.over) and game.turn_is_done(state):
-                found |= {offer.row.action for offer in game.offers(state)}
+                found |= {offer.row.action for offer in game.referee.offers(state)}
     return found

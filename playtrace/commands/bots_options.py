@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from engine.bots.playout import usual_players
+from engine.bots.playing import usual_players
 from engine.bots.search import has_search
 from engine.lab.workers import MOST_WORKERS, Workers
 from engine.rulesets import game_for

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from collections.abc import Sequence
 
-from engine.bots.playout import usual_players
+from engine.bots.playing import usual_players
 from engine.lab.examination.words import answers, method
 from engine.rulesets import game_for, name_of
 from engine.words import count

@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from engine.bots.playout import CAVEAT, play
+from engine.bots.playing import CAVEAT, play
 from engine.lab.cure.search import passed_over, recommendation
 from engine.lab.experiments.versions import caveats
 from engine.lab.statistics.comparison import (

@@ -54,7 +54,7 @@ def run_replay(options: Namespace) -> None:
                 "final": replay.final,
                 "winner": replay.winner,
                 "winners": replay.winners,
-                "outcome": replay.state.result() or None,
+                "outcome": replay.state.outcome or None,
                 "status": replay.status,
                 "simulated": session.simulated,
                 "rounds": _rounds(replay),

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
-from engine.bots.playout import play
+from engine.bots.playing import play
 from engine.rulesets import bundled, game_for
 from logs.db.database import Database
 from logs.sessions.summary import prepare

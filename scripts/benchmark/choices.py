@@ -9,7 +9,7 @@ import psutil
 
 from engine.bots.decision import Guess
 from engine.bots.lookahead import Lookahead
-from engine.bots.playout import play, table_of
+from engine.bots.playing import play, table_of
 from engine.bots.study import study_of
 from engine.bots.tree import Tree
 from engine.contract.turns import next_turn

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from statistics import median
 from typing import Any
 
-from engine.bots.playout import play
+from engine.bots.playing import play
 from engine.rulesets import bundled, game_for
 from logs.formats.ruleset_files import find_rules
 from scripts.benchmark.bench import Bench, report

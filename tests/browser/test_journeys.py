@@ -8,7 +8,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from engine.bots.playout import play
+from engine.bots.playing import play
 from engine.replay import Replay, replay_of
 from engine.rulesets import bundled, game_for
 from logs.sessions.catalog import StoredCatalog

@@ -139,4 +139,4 @@ def test_a_table_can_finish_together(sit_down, said, outcome, winners):
     settle(page)
     click(page, "End the session")
     expect(page.get_by_role("button", name="Reopen the session")).to_be_visible()
-    assert (stored().state.result(), stored().winners, stored().findings) == (outcome, winners, [])
+    assert (stored().state.outcome, stored().winners, stored().findings) == (outcome, winners, [])

@@ -64,5 +64,7 @@ def test_a_chance_card_that_an_added_card_replaces_is_refused_another_effect():
 def test_stored_rules_with_an_overridden_setting_open_and_their_rulebook_says_so():
     stored = thaw(THIEF.model_dump(mode="json") | {"jack_effect": "K"})
     assert resolve(parse_toml(to_toml(stored)), bundled()) == stored
-    assert any("'The Jack plays as' has no effect" in rule.text for rule in game_for(stored).rulebook())
+    assert any(
+        "'The Jack plays as' has no effect" in rule.text for rule in game_for(stored).picture.rulebook()
+    )
     assert changed(stored, {"jack_effect": "none"}).fingerprint() == THIEF.fingerprint()

@@ -4,7 +4,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 from app import PAGES
-from engine.bots.playout import play
+from engine.bots.playing import play
 from engine.games import GAMES
 from engine.rulesets import bundled, changed
 from logs.lab.jobs import BENCH

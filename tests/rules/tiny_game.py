@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from engine.contract.game import Action, Bots, Deed, Game, Track
+from engine.contract.actions import Action
+from engine.contract.core import Track
+from engine.contract.game import Game
+from engine.contract.notation import Notation
 from engine.contract.offers import Offer, die, turn_row
-from engine.contract.picture import Paragraph
+from engine.contract.referee import Deed, Referee
 from engine.contract.state import State
 from schema.ruleset import Ruleset, setting
 
@@ -14,51 +17,40 @@ class ClimbRules(Ruleset):
 
 
 @dataclass(slots=True, kw_only=True)
-class Slope(State):
-    summit: int
+class ClimbState(State):
     heights: list = field(default_factory=list)
     climbed: bool = False
 
 
-def climb(slope, roll):
-    """The one rule, for recorded rows and bots alike."""
-    slope.tally.milestone |= slope.heights[slope.seat] + roll > max(slope.heights)
-    slope.heights[slope.seat] += roll
-    slope.climbed = True
-    slope.spend_turn_on(1)
-    if slope.story:
-        slope.story.say(f"{slope.names[slope.seat]} climbs {roll}.")
-    if slope.heights[slope.seat] >= slope.summit:
-        slope.win(slope.seat, "reaching the summit")
-
-
-class Climbers(Bots):
-    mixes = {"Climbers": ("climber",)}
-
-    def prepare(self):
-        """Nothing is hidden."""
-
-    def play_turn(self):
-        climb(self.state, roll := self.roll())
-        self.write("climb", self.state.seat, roll=roll)
-
-
-class Climb(Game):
-    key, title, model, bots = "climb", "Climb", ClimbRules, Climbers
-    tracks = (Track("height", "Height"),)
-    actions = {"climb": Action("Climb", {"roll": "Die"})}
-    activities = ("Not recorded", "Climb")
-
-    def new_state(self):
-        return Slope(summit=self.rules.summit)
-
-    def add_player(self, state, place):
-        state.heights.append(0)
-
+class ClimbReferee(Referee):
     def read(self, state, action, cells):
         cells.require("roll", "a die")
         roll = cells.die("roll")
-        return Deed(lambda: climb(state, roll), needs_new_turn=state.climbed)
+        return Deed(lambda: self.game.climb(state, roll), needs_new_turn=state.climbed)
+
+    def offers(self, state):
+        roll = die("roll", "Die", unseen=False)
+        climb = Offer("climb", "Climb", turn_row(state, "climb"), (roll,), main=True)
+        return [] if state.climbed else [climb]
+
+    def set_track(self, state, seat, key, value):
+        state.heights[seat] = value
+
+
+class Climb(Game):
+    key, title, model = "climb", "Climb", ClimbRules
+    tracks = (Track("height", "Height"),)
+    notation = Notation({"climb": Action("Climb", {"roll": "Die"})})
+
+    def __init__(self, rules):
+        super().__init__(rules)
+        self.referee = ClimbReferee(self)
+
+    def new_state(self):
+        return ClimbState()
+
+    def add_player(self, state, place):
+        state.heights.append(0)
 
     def begin_turn(self, state, again):
         state.climbed = False
@@ -66,24 +58,14 @@ class Climb(Game):
     def turn_is_done(self, state):
         return state.climbed
 
-    def offers(self, state):
-        return (
-            []
-            if state.climbed
-            else [
-                Offer(
-                    "climb", "Climb", turn_row(state, "climb"), (die("roll", "Die", unseen=False),), main=True
-                )
-            ]
-        )
-
     def values(self, state, seat):
         return (state.heights[seat],)
 
-    standing = values
-
-    def set_track(self, state, seat, key, value):
-        state.heights[seat] = value
-
-    def rulebook(self):
-        return [Paragraph("Winning", f"Climb by a die. The first to {self.rules.summit} wins.")]
+    def climb(self, state, roll):
+        state.tally.milestone |= state.heights[state.seat] + roll > max(state.heights)
+        state.heights[state.seat] += roll
+        state.climbed = True
+        state.spend_turn_on(1)
+        state.told.say(f"{state.names[state.seat]} climbs {roll}.")
+        if state.heights[state.seat] >= self.rules.summit:
+            state.win(state.seat, "reaching the summit")

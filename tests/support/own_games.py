@@ -3,7 +3,7 @@
 import tomllib
 from pathlib import Path
 
-from engine.bots.playout import play
+from engine.bots.playing import play
 from engine.language.run.answers import JOINERS
 from engine.replay import Replay
 from engine.rulesets import bundled, game_for, resolve
@@ -56,7 +56,9 @@ def erased(game, rows, rng, share):
             joiner = JOINERS.get(cell, ";")
             parts = ["?" if rng.random() < share else part for part in cells[cell].split(joiner)]
             cells[cell] = joiner.join(parts) * (set(parts) != {"?"})
-        if not (game.all_actions[row.action].trigger and not any(cells.values()) and rng.random() < 0.5):
+        if not (
+            game.notation.all_actions[row.action].trigger and not any(cells.values()) and rng.random() < 0.5
+        ):
             kept.append(
                 row.model_copy(update={"cells": {cell: text for cell, text in cells.items() if text}})
             )

@@ -82,11 +82,11 @@ def random_game(game, players, rng, steps, unseen=0.0, each_step=lambda replay: 
             each_step(replay)
             continue
         row = answer(offer, rng, unseen)
-        others = [place for seat, place in enumerate(game.scene(state).tokens) if seat != state.seat]
+        others = [place for seat, place in enumerate(game.picture.scene(state).tokens) if seat != state.seat]
         for _ in range(8):  # uniform moves would hardly ever meet anybody
             row = (
                 row
-                if row.cells.get("to") in [*filter(None, others), *game.scene(state).items]
+                if row.cells.get("to") in [*filter(None, others), *game.picture.scene(state).items]
                 else answer(offer, rng, unseen)
             )
         replay.add(Logged(row))

@@ -77,7 +77,7 @@ def said(session):
 
 def result(reading):
     replay = reading.replay
-    return replay.final, replay.winners, replay.state.result()
+    return replay.final, replay.winners, replay.state.outcome
 
 
 def fates(database, *paths, **options):

@@ -2,7 +2,7 @@
 
 import shlex
 
-from engine.bots.playout import play, usual_players
+from engine.bots.playing import play, usual_players
 from engine.replay import Replay
 from engine.rulesets import bundled, changed, game_for
 from logs.live import LiveSession, start_session

@@ -2,28 +2,24 @@
 
 from collections.abc import Sequence
 from random import Random
-from typing import Any, ClassVar
+from typing import Any
 
 from engine.contract.asking import ACTION, END_TURN, Answer, Ask
-from engine.contract.bots import Choosers
-from engine.games.crystals import spending
+from engine.contract.bots import Bots
+from engine.contract.core import Core
+from engine.contract.playout import Playout
+from engine.games.crystals import legal, spending
 from engine.games.crystals.cards import BATTLE, HEALING, JACK, SHIFT, SPRINT
 from engine.games.crystals.legal import BUY, HEAL, MOVE, STAY
 from engine.games.crystals.state import CrystalsState
 from engine.games.crystals.step import FIGHT, NO_CARD, RETREAT, step
 from engine.games.crystals.styles import FLEE, STYLES, WEAK, Style
+from schema.row import Row
 
 FULL_HAND = 7
 
 
-class CrystalsBots(Choosers[CrystalsState]):
-    mixes: ClassVar = {
-        "One of each": ("collector", "hunter", "farmer"),
-        "Mostly collectors": ("collector", "collector", "hunter", "collector"),
-        "Mostly hunters": ("hunter", "hunter", "farmer", "hunter"),
-        "Mostly farmers": ("farmer", "farmer", "collector", "farmer"),
-    }
-
+class CrystalsPlayout(Playout[CrystalsState]):
     def policy(self, style: str) -> Answer:
         return Stylist(self.state, STYLES[style], self.rng).answer
 
@@ -34,7 +30,7 @@ class CrystalsBots(Choosers[CrystalsState]):
     def play_turn(self) -> None:
         state, answer = self.state, self.answer
         if state.over:  # won by the claim that began the turn
-            self.write(STAY, state.seat)
+            state.write(STAY, state.seat)
         if self.is_watched:
             self.play_turn_with_trail()
             return
@@ -44,7 +40,7 @@ class CrystalsBots(Choosers[CrystalsState]):
 
 class Stylist:
     def __init__(self, state: CrystalsState, style: Style, rng: Random) -> None:
-        self.table, self.style, self.rng = state, style, rng
+        self.state, self.style, self.rng = state, style, rng
         self.goal: int | None = None  # of the move in hand
         self.moment = 0  # counts half rounds: before the move, and after it
         self.untried: list[str] = []  # the cards held as that moment began
@@ -58,11 +54,11 @@ class Stylist:
             return self._first_of(BATTLE, ask.by, ask.options) or NO_CARD
         if ask.about == RETREAT:
             return self._refuge(ask.options)
-        wanted = self._pull(ask.by) if ask.cell == "target" else self.table.tile[ask.by]
+        wanted = self._pull(ask.by) if ask.cell == "target" else self.state.tile[ask.by]
         return wanted if wanted in ask.options else ask.options[0]
 
     def _action(self, seat: int, options: Sequence[str]) -> str:
-        state, has_moved = self.table, END_TURN in options
+        state, has_moved = self.state, END_TURN in options
         if self.moment != (moment := 2 * state.round + has_moved):
             self.moment, self.goal, self.untried = moment, None, state.hands[seat][::-1]
         elif self.goal is not None:
@@ -84,23 +80,23 @@ class Stylist:
         return (far and self._first_of((SPRINT,), seat, options)) or MOVE
 
     def _is_worth_playing(self, seat: int, card: str) -> bool:
-        effect = self.table.effect(card)
+        effect = self.state.effect(card)
         if effect in HEALING:
-            return self.table.rules.max_health - self.table.health[seat] >= min(HEALING[effect], 4)
+            return self.state.rules.max_health - self.state.health[seat] >= min(HEALING[effect], 4)
         return effect == JACK or (effect == SHIFT and self._pull(seat) is not None)
 
     def _pull(self, seat: int) -> int | None:
         """A crystal that a 7 would bring under this player."""
         return next(
-            (start for start, end in spending.shifts(self.table) if end == self.table.tile[seat]), None
+            (start for start, end in spending.shifts(self.state) if end == self.state.tile[seat]), None
         )
 
     def _first_of(self, effects: tuple[str, ...], seat: int, options: Sequence[str]) -> str | None:
-        held = {self.table.effect(card): card for card in reversed(self.table.hands[seat]) if card in options}
+        held = {self.state.effect(card): card for card in reversed(self.state.hands[seat]) if card in options}
         return next((held[effect] for effect in effects if effect in held), None) if held else None
 
     def _destination(self, seat: int, options: Sequence[int]) -> int:
-        state, goal, self.goal = self.table, self.goal, None
+        state, goal, self.goal = self.state, self.goal, None
         if goal is None:  # somebody else chose to move
             goal = self.style(state, seat, self.rng)
         if goal in options:
@@ -112,11 +108,53 @@ class Stylist:
         return max(sorted(free), key=lambda tile: min([steps[tile] for steps in threats] or [0]))
 
     def nearest(self, goal: int, free: set[int]) -> int:
-        return next(filter(free.__contains__, self.table.grid.nearest_first(goal)))
+        return next(filter(free.__contains__, self.state.grid.nearest_first(goal)))
 
     def _refuge(self, tiles: Sequence[int]) -> int:
-        state = self.table
+        state = self.state
         good = [
             t for t in tiles if t in state.crystals or t in state.energy_tiles or t in state.healing_tiles
         ]
         return self.rng.choice(good or tiles)
+
+
+class CrystalsBots(Bots[CrystalsState]):
+    mixes = {
+        "One of each": ("collector", "hunter", "farmer"),
+        "Mostly collectors": ("collector", "collector", "hunter", "collector"),
+        "Mostly hunters": ("hunter", "hunter", "farmer", "hunter"),
+        "Mostly farmers": ("farmer", "farmer", "collector", "farmer"),
+    }
+
+    def __init__(self, game: Core[Any, CrystalsState], cards: Sequence[str]) -> None:
+        super().__init__(game)
+        self.cards = cards
+
+    def seated(
+        self, state: CrystalsState, styles: Sequence[str], rng: Random, rows: list[Row] | None
+    ) -> CrystalsPlayout:
+        return CrystalsPlayout(self.game, state, styles, rng, rows)
+
+    def move_names(self) -> list[str]:
+        return [MOVE, STAY, BUY, HEAL, *self.cards]
+
+    def kinds_open(self, state: CrystalsState) -> list[str]:
+        return legal.kinds_open(state)
+
+    def cures(self) -> list[tuple[str, Any]]:
+        rules = self.game.rules
+        return [
+            ("steal_on_win", not rules.steal_on_win),
+            ("crystals_to_win", rules.crystals_to_win - 1),
+            ("card_cost", rules.card_cost - 1),
+            ("card_cost", rules.card_cost - 2),
+            ("heal_cost", rules.heal_cost + 1),
+            ("sudden_death_round", 12),
+            ("sudden_death_round", 20),
+            ("minimum_damage", rules.minimum_damage + 3),
+            ("starting_cards", rules.starting_cards + 2),
+            ("crystal_income", "passive"),
+            ("crystal_income", "per_crystal"),
+            ("fallen_crystals", "dropped"),
+            ("jack_effect", "K"),
+        ]

@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 from engine.games.crystals.cards import BATTLE, KING, OPPONENT_ROLL, OWN_ROLL, UNSEEN_CARD
+from engine.games.crystals.events import Fight, Retreat
 from engine.games.crystals.grid import UNKNOWN
 from engine.games.crystals.holding import check_win, fall, hand_over
 from engine.games.crystals.income import change_health, collect_on_landing
 from engine.games.crystals.movement import place
 from engine.games.crystals.spending import count_as_played, discard
-from engine.games.crystals.state import FIGHTING, CrystalsState, Fight, Retreat
+from engine.games.crystals.state import FIGHTING, CrystalsState
 from engine.language.parts.values import Unsure
 
 

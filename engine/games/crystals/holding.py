@@ -1,7 +1,9 @@
 """Crystals changing hands, players falling, and the two ways to win."""
 
+from engine.contract.state import DRAWN
+from engine.games.crystals.events import Fall
 from engine.games.crystals.grid import UNKNOWN
-from engine.games.crystals.state import CLAIMING, CrystalsState, Fall
+from engine.games.crystals.state import CLAIMING, CrystalsState
 from engine.words import count, listing
 
 BY_CRYSTALS, BY_SURVIVAL = "holding the crystals", "being the last one standing"
@@ -97,4 +99,5 @@ def check_win(state: CrystalsState) -> None:
         state.win(state.out.index(False), BY_SURVIVAL)
     elif state.won_by in (BY_CRYSTALS, BY_SURVIVAL, ""):
         state.reopen()
-        state.over = living == 0
+        if not living:
+            state.over, state.outcome = True, DRAWN

@@ -1,9 +1,10 @@
 """The start of a turn, and what stations pay."""
 
+from engine.games.crystals.events import Landing
 from engine.games.crystals.grid import UNKNOWN
 from engine.games.crystals.holding import check_win, claim
 from engine.games.crystals.script import ENERGY, HEALTH
-from engine.games.crystals.state import CrystalsState, Landing
+from engine.games.crystals.state import CrystalsState
 from engine.words import count
 
 HOLDER_BEADS = 2

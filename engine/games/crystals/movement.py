@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from engine.games.crystals.events import Fight
 from engine.games.crystals.grid import FAR
 from engine.games.crystals.income import collect_on_landing
-from engine.games.crystals.state import MOVING, STAYING, CrystalsState, Fight
+from engine.games.crystals.state import MOVING, STAYING, CrystalsState
 
 
 def place(state: CrystalsState, seat: int, tile: int, most_steps: int) -> None:

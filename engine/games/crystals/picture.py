@@ -2,13 +2,15 @@
 
 from collections import Counter
 
-from engine.contract.picture import Board, Cards, Odds, Place, Scene
+from engine.contract.picture import Board, Cards, Odds, Paragraph, Picture, Place, Scene
 from engine.games.crystals.cards import FULL_NAMES, UNSEEN_CARD
+from engine.games.crystals.rulebook import rulebook
 from engine.games.crystals.ruleset import CrystalsRules
+from engine.games.crystals.sampling import HAND_IS_SEEN_BY
 from engine.games.crystals.state import CrystalsState
 
 
-def board(rules: CrystalsRules) -> Board:
+def _board(rules: CrystalsRules) -> Board:
     stations = dict.fromkeys(rules.energy_tiles, ("$", "gold")) | dict.fromkeys(
         rules.healing_tiles, ("+", "green")
     )
@@ -23,7 +25,7 @@ def board(rules: CrystalsRules) -> Board:
     )
 
 
-def scene(state: CrystalsState) -> Scene:
+def _scene(state: CrystalsState) -> Scene:
     names, tokens, badges, remarks = state.grid.names, [], [], []
     for seat, tile in enumerate(state.tile):
         if state.retreat and state.retreat.loser == seat:
@@ -50,13 +52,30 @@ def _hand(state: CrystalsState, seat: int) -> Cards:
     cards = Counter(state.hands[seat])
     unseen = cards.pop(UNSEEN_CARD, 0)
     named = tuple((FULL_NAMES.get(card, card), copies) for card, copies in cards.items())
-    return Cards("hand", seat, named, unseen, state.has_unsure_cards(seat), is_secret=True)
+    return Cards("hand", seat, named, unseen, state.has_unsure_cards(seat), HAND_IS_SEEN_BY)
 
 
-def odds(rules: CrystalsRules) -> Odds:
+def _odds(rules: CrystalsRules) -> Odds:
     ways = rules.grid.dice_odds
     total = sum(ways.values())
     return Odds(
         "Where the dice put the first crystal",
         {name: ways.get(tile, 0) / total for tile, name in enumerate(rules.grid.names)},
     )
+
+
+class CrystalsPicture(Picture[CrystalsState]):
+    def __init__(self, rules: CrystalsRules) -> None:
+        self.rules = rules
+
+    def rulebook(self) -> list[Paragraph]:
+        return rulebook(self.rules)
+
+    def board(self) -> Board:
+        return _board(self.rules)
+
+    def scene(self, state: CrystalsState) -> Scene:
+        return _scene(state)
+
+    def odds(self) -> Odds:
+        return _odds(self.rules)

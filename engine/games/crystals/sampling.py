@@ -1,30 +1,37 @@
-"""Guesses at what a partial log or a seat does not know, drawn to fit what it does."""
+"""What a seat can see in Crystals, and guesses at the rest that are drawn to fit it."""
 
 from collections import Counter
 from random import Random
 
+from engine.contract.sight import SeenBy, Sight, can_see
 from engine.contract.state import NOBODY
 from engine.games.crystals.cards import UNSEEN_CARD
 from engine.games.crystals.grid import SOME_ENERGY, SOME_HEALING
 from engine.games.crystals.state import CrystalsState
 
-
-def redeal(state: CrystalsState, seat: int, rng: Random) -> None:
-    suppose_tiles(state, rng)
-    if seat != NOBODY:
-        _hide_other_hands(state, seat, rng)
-    _deal_unseen(state, rng)
+HAND_IS_SEEN_BY: SeenBy = "owner"
 
 
-def face_down(state: CrystalsState, but: int) -> CrystalsState | None:
-    hidden = [seat for seat in range(len(state.hands)) if seat != but]
-    if all(card == UNSEEN_CARD for seat in hidden for card in state.hands[seat]):
-        return None
-    twin = state.copy()
-    twin.face_up = state
-    for seat in hidden:
-        twin.hands[seat] = [UNSEEN_CARD] * len(state.hands[seat])
-    return twin
+class CrystalsSight(Sight[CrystalsState]):
+    def view(self, state: CrystalsState, seat: int) -> CrystalsState | None:
+        hidden = _hands_hidden_from(state, seat)
+        if all(card == UNSEEN_CARD for owner in hidden for card in state.hands[owner]):
+            return None
+        twin = state.copy()
+        twin.face_up = state
+        for owner in hidden:
+            twin.hands[owner] = [UNSEEN_CARD] * len(state.hands[owner])
+        return twin
+
+    def redeal(self, state: CrystalsState, seat: int, rng: Random) -> None:
+        suppose_tiles(state, rng)
+        if seat != NOBODY:
+            _hide_hands(state, _hands_hidden_from(state, seat), rng)
+        _deal_unseen(state, rng)
+
+
+def _hands_hidden_from(state: CrystalsState, seat: int) -> list[int]:
+    return [owner for owner in range(len(state.hands)) if not can_see(seat, HAND_IS_SEEN_BY, owner)]
 
 
 def suppose_tiles(state: CrystalsState, rng: Random) -> None:
@@ -40,9 +47,8 @@ def suppose_tiles(state: CrystalsState, rng: Random) -> None:
             state.write("suppose", player, to=names[state.tile[player]])
 
 
-def _hide_other_hands(state: CrystalsState, seat: int, rng: Random) -> None:
+def _hide_hands(state: CrystalsState, others: list[int], rng: Random) -> None:
     """Cards that were held over a shuffle change places only with each other."""
-    others = [other for other in range(len(state.hands)) if other != seat]
     held_over = {
         other: list((Counter(state.held_over[other]) & Counter(state.hands[other])).elements())
         for other in others

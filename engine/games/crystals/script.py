@@ -1,15 +1,11 @@
 """The names and moments that Crystals gives to a designer's rules."""
 
-from typing import TYPE_CHECKING
-
 from engine.games.crystals.cards import BY_BATTLE_RULE, BY_RULE, EFFECTS, JACK, SPELLINGS, Deck
+from engine.games.crystals.settings import CrystalsSettings
 from engine.language.parts import kinds
 from engine.language.parts.declarations import AddedCard, BoardPart, CardPart, TrackPart
 from engine.language.parts.names import MOMENTS, Moment, Script
 from engine.words import fold, quote, repeated
-
-if TYPE_CHECKING:
-    from engine.games.crystals.ruleset import CrystalsRules
 
 BATTLE_CARD = "battle card"  # the row of one whose rule asks something
 ROWS = ("move", "stay", "fight", "retreat", "buy", "heal", "play", "crystal", "suppose", BATTLE_CARD)
@@ -33,7 +29,7 @@ _MOMENTS = {
 }
 
 
-def script_of(rules: "CrystalsRules") -> Script:
+def script_of(rules: CrystalsSettings) -> Script:
     added, taken = _added_cards(rules), {track.name for track in rules.add_tracks}
     of_spaces = [name for name in ("crystal", "closed", "wall") if name not in taken]
     return Script(
@@ -67,7 +63,7 @@ def script_of(rules: "CrystalsRules") -> Script:
     )
 
 
-def _added_cards(rules: "CrystalsRules") -> dict[str, AddedCard]:
+def _added_cards(rules: CrystalsSettings) -> dict[str, AddedCard]:
     names = [SPELLINGS.get(fold(card.name), card.name) for card in rules.add_cards]
     if (twice := repeated(names)) is not None:
         raise ValueError(f"Two cards are called {quote(twice)}. Rename one.")
@@ -80,7 +76,7 @@ def _added_cards(rules: "CrystalsRules") -> dict[str, AddedCard]:
     return cards
 
 
-def deck_of(rules: "CrystalsRules") -> Deck:
+def deck_of(rules: CrystalsSettings) -> Deck:
     copies, dealt, texts = {**rules.deck}, dict[str, int](), {**EFFECTS}
     effects: dict[str, str] = {} if rules.jack_effect == "none" else {JACK: rules.jack_effect}
     texts[JACK] = EFFECTS[effects.get(JACK, JACK)]

@@ -2,18 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Self
 
 from engine.added.state import AddedState
-from engine.contract.state import Due, Tally
+from engine.contract.figures import NOT_RECORDED
+from engine.contract.state import Tally
 from engine.games.crystals.cards import Deck
+from engine.games.crystals.events import Fall, Fight, Landing, Retreat, Slip
 from engine.games.crystals.grid import UNKNOWN, Grid
+from engine.games.crystals.hooks import CrystalsHooks
 from engine.games.crystals.ruleset import CrystalsRules
 from engine.games.crystals.script import HEALTH
 from engine.language.parts.values import UnsurePile
-
-if TYPE_CHECKING:
-    from engine.games.crystals.added.additions import CrystalsAdditions
 
 # A faulty log can conjure crystals and cards. This keeps every step cheap all the same.
 MOST_PIECES = 200
@@ -22,50 +22,8 @@ _CONTAINERS = (
     *("last_seen", "walked_off", "slipped", "fallen", "claimed_on", "beaten_by", "damage_unknown"),
 )
 
-ACTIVITIES = ("Not recorded", "Stay", "Move", "Heal", "Buy", "Play a card", "Fight", "Take a crystal")
+ACTIVITIES = (NOT_RECORDED, "Stay", "Move", "Heal", "Buy", "Play a card", "Fight", "Take a crystal")
 STAYING, MOVING, MENDING, BUYING, PLAYING, FIGHTING, CLAIMING = range(1, 8)
-
-
-class Fight(NamedTuple):
-    """Begun and not yet decided. The attacker is the player whose turn it is."""
-
-    defender: int
-    card: str | None = None
-    defender_card: str | None = None
-    step: int = 0  # the last step that left it undecided
-    bonuses: tuple[Any, Any] = (0, 0)  # from added rules, the attacker's first; they may be unsure
-
-
-class Retreat(NamedTuple):
-    loser: int
-    tile: int  # where the fight was
-
-
-class Landing(NamedTuple):
-    """What a move collected, to be handed back if it turns out to have led to a fight."""
-
-    beads: int
-    health: int
-    step: int
-
-
-class Slip(NamedTuple):
-    """Where a player was by the rules, when a row had them stay somewhere else."""
-
-    tile: int
-    counted: int
-    round: int
-
-
-class Fall(NamedTuple):
-    """What a player lost by going out, in case the table turns out to have left them standing."""
-
-    beads: int
-    hand: tuple[str, ...]
-    crystals: int
-    victor: int | None
-    tile: int = UNKNOWN
-    idle: tuple[Due, ...] = ()  # the victor's triggers that found nothing to do
 
 
 @dataclass(slots=True)
@@ -86,7 +44,7 @@ class CrystalsTally(Tally):
 class CrystalsState(AddedState):
     tally: CrystalsTally = field(default_factory=CrystalsTally)
     rules: CrystalsRules
-    added: "CrystalsAdditions | None" = None
+    added: "CrystalsHooks[CrystalsState] | None" = None
     cards: Deck
     grid: Grid
     closed: frozenset[int] = frozenset()  # walls among them

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from engine.contract.asking import ACTION, CHANCE, D6, END_TURN, Answer, Ask
 from engine.games.crystals import legal, movement, spending
 from engine.games.crystals.cards import SHIFT
+from engine.games.crystals.events import Fight, Retreat
 from engine.games.crystals.fight import engage, judge, settle
 from engine.games.crystals.legal import BUY, HEAL, MOVE, STAY
-from engine.games.crystals.state import CrystalsState, Fight, Retreat
+from engine.games.crystals.state import CrystalsState
 
 NO_CARD = ""
 FIGHT, RETREAT = "fight", "retreat"

@@ -1,26 +1,29 @@
 """Bots for any own game that has something to play: its strategies, and a few that need none."""
 
-from collections.abc import Sequence
-from functools import partial
+import re
+from collections.abc import Hashable, Mapping, Sequence
+from functools import cached_property, partial
 from math import floor
 from random import Random
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any
 
 from engine.contract import turns
 from engine.contract.asking import ACTION, Answer, Ask
-from engine.contract.bots import RANDOM, Choosers
+from engine.contract.bots import Bots
+from engine.contract.core import Core
+from engine.contract.playout import RANDOM, Playout
 from engine.contract.state import NOBODY
-from engine.games.own.course import OwnState
+from engine.games.own.course import Course, OwnState
+from engine.games.own.ruleset import OwnRules
 from engine.language.compile.compiler import FAILURES
 from engine.language.parts.limits import MOST_STEPS_IN_A_GAME
 from engine.language.parts.values import PLAYERS, Player
 from engine.language.run.state import Policy, ScriptState
 from schema.row import Row
 
-if TYPE_CHECKING:
-    from engine.games.own.game import OwnGame
-
 GREEDY, AIMLESS = "greedy", "aimless"
+# The mixes of a game with no rule text, whose actions only have costs and gains.
+BY_AMOUNTS = {"Greedy": (GREEDY,), "Greedy and random": (GREEDY, AIMLESS)}
 
 
 def at_random(state: ScriptState, me: Player, options: Sequence[Any], asking: str, question: str) -> Any:
@@ -55,12 +58,74 @@ def _without(
     return policy(state, me, rest or options, asking, question)
 
 
-class OwnBots(Choosers[OwnState]):
-    mixes: ClassVar = {"Greedy": (GREEDY,), "Greedy and random": (GREEDY, AIMLESS)}
-    game: "OwnGame"
+class OwnBots(Bots[OwnState]):
+    def __init__(self, game: Core[OwnRules, OwnState], course: Course) -> None:
+        super().__init__(game)
+        self.rules, self.course, self.mixes = game.rules, course, _mixes(course)
 
-    def __init__(self, state: OwnState, styles: Sequence[str], rng: Random, rows: list[Row] | None) -> None:
-        super().__init__(state, styles, rng, rows)
+    def seated(
+        self, state: OwnState, styles: Sequence[str], rng: Random, rows: list[Row] | None
+    ) -> Playout[OwnState]:
+        return OwnPlayout(self.game, self.course, state, styles, rng, rows)
+
+    def styles(self) -> list[str]:
+        return [*dict.fromkeys([*super().styles(), GREEDY])] if self.course.worths else super().styles()
+
+    def move_names(self) -> list[str]:
+        return [*self.course.rules.moves]
+
+    def kinds_open(self, state: OwnState) -> list[str]:
+        legal = self.course.rules.legal(state, PLAYERS[state.seat])
+        return [name for name in legal if name not in self.course.passes]
+
+    def position(self, state: OwnState) -> Hashable:
+        return (
+            (state.seat, state.reached, state.first, state.next_first, state.round_closed, state.extra),
+            (state.actions_left, state.turn_ended, state.winding_up, repr(state.due)),
+            state.round if self._minds_the_round else not state.round,
+            *map(tuple, (state.table, state.places, state.out, state.skips)),
+            *map(tuple, (*state.values, *state.on_spaces, *state.piles)),
+        )
+
+    @cached_property
+    def _minds_the_round(self) -> bool:
+        texts = self.course.program.script.rules()
+        return bool(self.rules.end_after_round) or any(re.search(r"\bround\b", text) for text in texts)
+
+    def cures(self) -> list[tuple[str, Any]]:
+        rules, actions = self.rules, self.rules.settings()["actions"]
+        found = [*rules.turned_dials(), ("end_after_round", rules.end_after_round * 3 // 4)]
+        if rules.actions_per_turn and not rules.dials:
+            found.insert(0, ("actions_per_turn", rules.actions_per_turn + 1))
+        for index, action in enumerate(actions[:6]):
+            if action["cost"]:
+                cheaper = action | {
+                    "cost": {track: max(0, amount - 1) for track, amount in action["cost"].items()}
+                }
+                found.append(("actions", [*actions[:index], cheaper, *actions[index + 1 :]]))
+        return found
+
+
+def _mixes(course: Course) -> Mapping[str, tuple[str, ...]]:
+    strategies = tuple(course.settings.strategies)
+    if not strategies:
+        return Bots.mixes if course.program.script.rules() else BY_AMOUNTS
+    mixes: dict[str, tuple[str, ...]] = {f"All {name}": (name,) for name in strategies}
+    return mixes | {"One of each": strategies} if len(strategies) > 1 else mixes
+
+
+class OwnPlayout(Playout[OwnState]):
+    def __init__(
+        self,
+        game: Core[OwnRules, OwnState],
+        course: Course,
+        state: OwnState,
+        styles: Sequence[str],
+        rng: Random,
+        rows: list[Row] | None,
+    ) -> None:
+        super().__init__(game, state, styles, rng, rows)
+        self.course = course
         state.random, state.budget = rng.random, state.steps + MOST_STEPS_IN_A_GAME
 
     def policy(self, style: str) -> Answer:
@@ -69,21 +134,21 @@ class OwnBots(Choosers[OwnState]):
         def answer(ask: Ask) -> Any:
             try:
                 return policy(
-                    state, PLAYERS[ask.by], ask.options, ask.about, ask.label * (ask.about != ACTION)
+                    state, PLAYERS[ask.by], ask.options, ask.about, "" if ask.about == ACTION else ask.label
                 )
             except FAILURES as error:  # or the rule that asked would get the blame
-                raise self.game.program.explain(error) or error from None
+                raise self.course.program.explain(error) or error from None
 
         return answer
 
     def _compiled(self, style: str) -> Policy:
-        if strategy := self.game.program.strategies.get(style):
+        if strategy := self.course.program.strategies.get(style):
             return strategy
         return at_random if style == RANDOM else self._by_amounts(is_greedy=style == GREEDY)
 
     def _by_amounts(self, *, is_greedy: bool) -> Policy:
         """Some move with a cost or a gain; if greedy, one that most improves the lead track."""
-        worths, choice = self.game.worths, self.rng.choice
+        worths, choice = self.course.worths, self.rng.choice
 
         def policy(state: ScriptState, me: Player, options: Sequence[Any], asking: str, question: str) -> Any:
             if asking != ACTION:
@@ -109,7 +174,7 @@ class OwnBots(Choosers[OwnState]):
         if self.rows is not None or self.is_watched:
             super().play_out(last_round)
             return
-        course, rules = game.course, game.program.fast
+        course, rules = self.course, self.course.program.fast
         state.journal, state.policies = None, self._compiled_policies()
         try:
             while not state.over:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from engine.contract.state import DRAWN, LOST, NOBODY, UNDECIDED, Due
@@ -16,6 +17,7 @@ from engine.language.run import knowledge
 from engine.language.run.operations import GAME_TOO_LONG
 from engine.language.run.state import ScriptState
 from engine.words import fold
+from schema.row import Number
 
 BY_LEADING, BY_SURVIVAL = "leading at the end", "being the last one standing"
 
@@ -37,6 +39,16 @@ class Course(RuleAgenda[OwnState]):
         self.passes = {move.name for move in self.rules.actions if fold(move.name) == PASS}
         # What the course itself costs for each action, against the game's budget.
         self.steps_for_an_action = 4 + len(self.rules.moves) // 8 + len(self.rules.triggers) // 2
+
+    @cached_property
+    def worths(self) -> dict[str, Number]:
+        """What each move's cost and gain do to the lead track, for the moves that have any."""
+        lead = self.settings.lead_part
+        return {
+            name: self.sign * sum(a.gain - a.cost for a in move.amounts if lead and a.name == lead.name)
+            for name, move in self.rules.moves.items()
+            if move.amounts
+        }
 
     # A turn.
 

@@ -1,14 +1,17 @@
 """An own game with no actions: each round, the table writes down what every player has."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
 from engine.contract.actions import Action
 from engine.contract.cells import Cells
-from engine.contract.game import Deed, Game, Track
+from engine.contract.core import Core, Track
+from engine.contract.figures import NOT_RECORDED, Figures
+from engine.contract.game import Game
+from engine.contract.notation import Notation
 from engine.contract.offers import Offer, Question, turn_row
-from engine.contract.picture import Paragraph
+from engine.contract.picture import Paragraph, Picture
+from engine.contract.referee import Deed, Referee
 from engine.contract.state import DRAWN, State
 from engine.contract.story import Flag
 from engine.games.own.course import BY_LEADING
@@ -21,6 +24,10 @@ from schema.problems import Refused
 from schema.row import Number
 
 SCORE, ADD = "score", "add"
+_ACTIONS = {
+    SCORE: Action("Score"),
+    ADD: Action("The round's points", {"value": "Points"}, phrase="{player} scores[ {value}]"),
+}
 
 
 @dataclass(slots=True, kw_only=True)
@@ -42,37 +49,61 @@ class PadState(State):
 
 class ScorePad(Game[OwnRules, PadState]):
     key, title, model = "custom", "Own game", OwnRules
-    actions: Mapping[str, Action] = {
-        SCORE: Action("Score"),
-        ADD: Action("The round's points", {"value": "Points"}, phrase="{player} scores[ {value}]"),
-    }
-    activities = ("Not recorded", "Score")
-    marks: Mapping[str, str] = {"best": "New best"}
-    keeps_turns = False
-    shares_wins = takes_newcomers = True
-    most_seats = MAX_SEATS_ON_A_PAD
+    shares_wins = True
 
     def __init__(self, rules: OwnRules) -> None:
         super().__init__(rules)
         self.tracks, self.lead_track = tracks_of(rules.tracks, "player"), rules.lead
-        self.lowest_wins, self._sign = not rules.high_is_good, 1 if rules.high_is_good else -1
+        self.lowest_wins = not rules.high_is_good
+        self.notation = Notation(_ACTIONS).with_synonyms(rules.synonyms)
+        self.referee, self.picture, self.bots = PadReferee(self), PadPicture(rules), None
+        self.figures = Figures((NOT_RECORDED, "Score"), marks={"best": "New best"}, late_is_last_third=True)
 
     @property
     def name(self) -> str:
         return self.rules.title or super().name
 
-    def max_players(self) -> int:
-        """A pad that allows the most that any rules can has no limit of its own."""
-        return self.most_seats if self.rules.max_players == MAX_PLAYERS else self.rules.max_players
-
-    def score_of(self, state: PadState, seat: int) -> Number | None:
-        return state.values[seat][self.lead_track] if seat in state.stated else None
-
     def new_state(self) -> PadState:
-        return PadState(best=self._sign * self.rules.tracks[self.lead_track].start)
+        start = self.rules.tracks[self.lead_track].start
+        return PadState(best=-start if self.lowest_wins else start)
 
     def add_player(self, state: PadState, place: str | None) -> None:
         state.values.append([track.start for track in self.rules.tracks])
+
+    def begin_turn(self, state: PadState, again: bool) -> None:
+        state.has_scored = False
+
+    def turn_is_done(self, state: PadState) -> bool:
+        return state.has_scored
+
+    def values(self, state: PadState, seat: int) -> tuple[Number, ...]:
+        return tuple(state.values[seat])
+
+    def adopt(self, state: PadState) -> None:
+        if not isinstance(state, PadState) or any(len(row) != len(self.tracks) for row in state.values):
+            raise Refused("A game in progress keeps its tracks. Choose rules that share them.")
+
+
+class PadPicture(Picture[PadState]):
+    def __init__(self, rules: OwnRules) -> None:
+        self.rules = rules
+
+    def rulebook(self) -> list[Paragraph]:
+        return pad_rulebook(self.rules)
+
+
+class PadReferee(Referee[PadState]):
+    keeps_turns = False
+    takes_newcomers = True
+    most_seats = MAX_SEATS_ON_A_PAD
+
+    def __init__(self, game: Core[OwnRules, PadState]) -> None:
+        super().__init__(game)
+        self.rules, self.tracks, self.lead_track = game.rules, game.tracks, game.lead_track
+        if (
+            self.max_players == MAX_PLAYERS
+        ):  # a pad that allows as many as any rules can has no limit of its own
+            self.max_players = self.most_seats
 
     def read(self, state: PadState, action: str, cells: Cells) -> Deed:
         given, lead = cells.row.tracks, self.tracks[self.lead_track]
@@ -112,7 +143,7 @@ class ScorePad(Game[OwnRules, PadState]):
         return Deed(apply, needs_new_turn=state.has_scored)
 
     def _note_best(self, state: PadState, seat: int) -> None:
-        (standing,) = self.standing(state, seat)
+        (standing,) = self.game.standing(state, seat)
         # The first score is the best so far, even if it is worse than the start.
         if standing > state.best or (not state.any_scored and standing != state.best):
             state.any_scored, state.best, state.tally.milestone = True, standing, True
@@ -151,12 +182,6 @@ class ScorePad(Game[OwnRules, PadState]):
         if not state.over:
             self._judge(state, has_stopped=has_stopped)
 
-    def begin_turn(self, state: PadState, again: bool) -> None:
-        state.has_scored = False
-
-    def turn_is_done(self, state: PadState) -> bool:
-        return state.has_scored
-
     def offers(self, state: PadState) -> list[Offer]:
         if state.has_scored:
             return []
@@ -170,9 +195,6 @@ class ScorePad(Game[OwnRules, PadState]):
             Offer(ADD, "The round's points", turn_row(state, ADD), (points, *others), main=state.by_points),
         ]
         return sorted(offers, key=lambda offer: not offer.main)
-
-    def values(self, state: PadState, seat: int) -> tuple[Number, ...]:
-        return tuple(state.values[seat])
 
     def dispute(
         self, state: PadState, seat: int, track: Track, computed: Number, seen: Number
@@ -190,8 +212,8 @@ class ScorePad(Game[OwnRules, PadState]):
         if index == self.lead_track or not state.over:
             self._take_score(state, seat)
 
-    def standing(self, state: PadState, seat: int) -> tuple[Number, ...]:
-        return (self._sign * state.values[seat][self.lead_track],)
+    def score_of(self, state: PadState, seat: int) -> Number | None:
+        return state.values[seat][self.lead_track] if seat in state.stated else None
 
     def leaders(self, state: PadState) -> list[int]:
         """Of those who are still there. With no rounds, only once everybody has a score."""
@@ -199,17 +221,9 @@ class ScorePad(Game[OwnRules, PadState]):
         if not state.round and not state.stated.issuperset(present):
             return []
         standings = {
-            seat: self.standing(state, seat) for seat in present if seat in state.stated or not state.stated
+            seat: self.game.standing(state, seat)
+            for seat in present
+            if seat in state.stated or not state.stated
         }
         best = max(standings.values(), default=())
         return [seat for seat, standing in standings.items() if standing == best]
-
-    def late_round(self, state: PadState) -> int | None:
-        return state.round - state.round // 3 + 1
-
-    def rulebook(self) -> list[Paragraph]:
-        return pad_rulebook(self.rules)
-
-    def adopt(self, state: PadState) -> None:
-        if not isinstance(state, PadState) or any(len(row) != len(self.tracks) for row in state.values):
-            raise Refused("A game in progress keeps its tracks. Choose rules that share them.")

@@ -2,9 +2,13 @@
 
 import math
 from collections import Counter
+from functools import cached_property
 
-from engine.contract.picture import Board, Cards, Place, Scene
+from engine.contract.picture import Board, Cards, Paragraph, Picture, Place, Scene
 from engine.contract.state import NOBODY
+from engine.games.own.course import OwnState
+from engine.games.own.rulebook import rulebook
+from engine.games.own.ruleset import OwnRules
 from engine.language.parts.names import Names
 from engine.language.parts.terrain import Terrain
 from engine.language.parts.values import Unsure, UnsurePile
@@ -17,7 +21,7 @@ _TONES = ("gold", "green", "red", "violet", "goal")
 _NAME_WIDTH = 2.4
 
 
-def board(terrain: Terrain) -> Board:
+def _board(terrain: Terrain) -> Board:
     shape = terrain.board
     if not terrain.spaces:
         return Board()
@@ -116,7 +120,7 @@ def _linked(terrain: Terrain) -> list[tuple[float, float]]:
     ]
 
 
-def scene(names: Names, state: ScriptState) -> Scene:
+def _scene(names: Names, state: ScriptState) -> Scene:
     tokens = [
         None if out or place is None or type(place) is Unsure else str(place)
         for place, out in zip(state.places, state.out, strict=True)
@@ -138,7 +142,7 @@ def _piles(names: Names, state: ScriptState) -> tuple[Cards, ...]:
     found = []
     for pile in state.piles:
         (slot, owner), size = names.pile_and_owner(pile.at), list.__len__(pile)
-        cards = [] if slot.seen_by == "nobody" else knowledge.known(pile)
+        cards = knowledge.known(pile) if names.is_visible(pile.at, NOBODY if owner is None else owner) else []
         if size or type(pile) is UnsurePile:
             counts = tuple((str(card), copies) for card, copies in Counter(cards).items())
             found.append(
@@ -148,7 +152,25 @@ def _piles(names: Names, state: ScriptState) -> tuple[Cards, ...]:
                     counts,
                     size - len(cards),
                     type(pile) is UnsurePile,
-                    slot.seen_by != "all",
+                    slot.seen_by,
                 )
             )
     return tuple(found) if names.cards else ()
+
+
+class OwnPicture(Picture[OwnState]):
+    def __init__(self, rules: OwnRules, names: Names) -> None:
+        self.rules, self.names = rules, names
+
+    def rulebook(self) -> list[Paragraph]:
+        return rulebook(self.rules)
+
+    def board(self) -> Board:
+        return self._laid_out
+
+    @cached_property
+    def _laid_out(self) -> Board:
+        return _board(self.names.terrain)
+
+    def scene(self, state: OwnState) -> Scene:
+        return _scene(self.names, state)

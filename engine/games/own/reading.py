@@ -5,7 +5,7 @@ from random import Random
 from engine.contract.actions import Action
 from engine.contract.cells import Cells
 from engine.contract.counting import PLACE
-from engine.contract.game import Deed
+from engine.contract.referee import Deed
 from engine.contract.story import Shown, ShownInSecret, secret
 from engine.games.own.course import Course, OwnState
 from engine.language import wording

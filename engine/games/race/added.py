@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from engine.added.additions import Additions
-from engine.added.bots import AddedBots
+from engine.added.bots import AddedPlayout
 from engine.contract.asking import ACTION, END_TURN, Answer, Ask
 from engine.contract.offers import Offer, turn_row
 from engine.contract.state import LOST
 from engine.games.race import course as rules
-from engine.games.race.bots import RaceBots
+from engine.games.race.bots import RacePlayout
 from engine.games.race.course import BY_CARDS, BY_FINISHING, DRAW, THROW, RaceState
+from engine.games.race.hooks import RaceHooks
 from engine.games.race.step import step
 from engine.language.compile.effects import Effect
 from engine.language.compile.program import Move
@@ -21,7 +21,7 @@ from schema.problems import Refused
 SQUARES_IN_A_TURN = 3.5
 
 
-class RaceAdditions(Additions[RaceState]):
+class RaceAdditions(RaceHooks[RaceState]):
     def show(self, state: RaceState) -> None:
         state.places = [self.spaces[square] for square in state.square]
         for seat in state.lost_track:
@@ -119,7 +119,6 @@ class RaceAdditions(Additions[RaceState]):
             raise
 
     def card_offers(self, state: RaceState, left: Sequence[str]) -> tuple[dict[str, str], list[Offer]]:
-        """Each added card with its text, and an offer for each one that asks something."""
         texts, offers = {}, []
         for card, move in self.rules.cards.items():
             texts[card] = f"{card}: {move.part.text}" if move.part.text else card
@@ -138,6 +137,6 @@ class RaceAdditions(Additions[RaceState]):
         )
 
 
-class AddedRaceBots(AddedBots[RaceState], RaceBots):
+class AddedRacePlayout(AddedPlayout[RaceState], RacePlayout):
     def own_policy(self, style: str) -> Answer:
-        return RaceBots.policy(self, style)
+        return RacePlayout.policy(self, style)

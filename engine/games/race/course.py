@@ -1,16 +1,15 @@
 """The state of a race and the rules that change it."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from engine.added.state import AddedState
+from engine.contract.figures import NOT_RECORDED
+from engine.games.race.hooks import RaceHooks
 from engine.games.race.ruleset import EXTRA_THROW, SKIP, SWAP, RaceRules, steps_of
 from engine.words import count
 
-if TYPE_CHECKING:
-    from engine.games.race.added import RaceAdditions
-
-ACTIVITIES = ("Not recorded", "Waiting to start", "Stuck at the finish", "Move", "Jump", "Draw a card")
+ACTIVITIES = (NOT_RECORDED, "Waiting to start", "Stuck at the finish", "Move", "Jump", "Draw a card")
 WAITING, STUCK, MOVING, JUMPING, DRAWING = range(1, 6)
 IN_START_BOX, AT_FINISH, BY_CARDS = "In the start box", "At the finish", "Cards"
 THROW, DRAW = "throw", "draw"
@@ -21,7 +20,7 @@ BY_FINISHING = "reaching the finish"
 @dataclass(slots=True, kw_only=True)
 class RaceState(AddedState):
     rules: RaceRules
-    added: "RaceAdditions | None" = None
+    added: "RaceHooks[RaceState] | None" = None
     pile: tuple[str, ...]  # the rules' own, kept at hand
     square: list[int] = field(default_factory=list)
     started: list[bool] = field(default_factory=list)

@@ -2,7 +2,7 @@
 
 import math
 
-from engine.contract.picture import Arrow, Board, Paragraph, Place, Scene
+from engine.contract.picture import Arrow, Board, Paragraph, Picture, Place, Scene
 from engine.games.race.course import RaceState
 from engine.games.race.ruleset import RaceRules
 from engine.words import count, fold, listing
@@ -150,3 +150,17 @@ def rulebook(r: RaceRules) -> list[Paragraph]:
             Paragraph("Winning", "A token that stays put does not set off its square again.", "assumed")
         )
     return book
+
+
+class RacePicture(Picture[RaceState]):
+    def __init__(self, rules: RaceRules) -> None:
+        self.rules = rules
+
+    def rulebook(self) -> list[Paragraph]:
+        return rulebook(self.rules)
+
+    def board(self) -> Board:
+        return board(self.rules)
+
+    def scene(self, state: RaceState) -> Scene:
+        return scene(state)

@@ -1,13 +1,34 @@
 """Reads the rows of a race, checks them, and offers the next one."""
 
 from engine.contract.cells import Cells
-from engine.contract.game import Deed
+from engine.contract.core import Track
 from engine.contract.offers import Offer, Question, choices, die, turn_row
-from engine.contract.story import Shown
+from engine.contract.referee import Deed, Referee
+from engine.contract.story import Flag, Shown
 from engine.games.race import course as rules
 from engine.games.race.course import MOVING, THROW, RaceState
 from engine.games.race.ruleset import SWAP
 from engine.words import fold
+from schema.row import Number
+
+
+class RaceReferee(Referee[RaceState]):
+    def read(self, state: RaceState, action: str, cells: Cells) -> Deed:
+        return read_throw(state, cells) if action == THROW else read_draw(state, cells)
+
+    def offers(self, state: RaceState) -> list[Offer]:
+        return offers(state)
+
+    def unsure(self, state: RaceState) -> tuple[tuple[int, int], ...]:
+        return tuple((seat, 0) for seat in sorted(state.lost_track))
+
+    def dispute(
+        self, state: RaceState, seat: int, track: Track, computed: Number, seen: Number
+    ) -> Flag | None:
+        return None if seat in state.lost_track else super().dispute(state, seat, track, computed, seen)
+
+    def set_track(self, state: RaceState, seat: int, key: str, value: Number) -> None:
+        set_square(state, seat, int(value))
 
 
 def read_throw(state: RaceState, cells: Cells) -> Deed:

@@ -3,6 +3,7 @@
 from random import Random
 
 from engine.contract.asking import CHANCE, D6, Answer, Ask
+from engine.contract.sight import Sight
 from engine.games.race import course as rules
 from engine.games.race.course import THROW, RaceState
 from engine.games.race.ruleset import SWAP
@@ -42,7 +43,9 @@ def _draw(state: RaceState, answer: Answer) -> None:
     state.write("draw", state.seat, card=effect, target=None if partner is None else state.names[partner])
 
 
-def redeal(state: RaceState, rng: Random) -> None:
-    """Cards are drawn in the open, so only those that the log missed are unknown."""
-    if unseen := state.drawn.count(""):
-        state.drawn = [*filter(None, state.drawn), *rng.sample(rules.effects_left(state), unseen)]
+class RaceSight(Sight[RaceState]):
+    """Cards are drawn in the open, so only those that the log missed are unseen."""
+
+    def redeal(self, state: RaceState, seat: int, rng: Random) -> None:
+        if unseen := state.drawn.count(""):
+            state.drawn = [*filter(None, state.drawn), *rng.sample(rules.effects_left(state), unseen)]

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
 
-from engine.bots.playout import house_rules_ignored
+from engine.bots.playing import house_rules_ignored
 from engine.bots.seating import bots_of
 from engine.contract.state import WON
 from engine.lab.experiments.what_if import Start, play_on_from, start_of

@@ -7,13 +7,14 @@ from random import Random
 from typing import Any, NamedTuple
 
 from engine.bots.decision import Decision, Guess, Option
-from engine.bots.seating import ROUND_CAP, choosers_of
+from engine.bots.seating import ROUND_CAP, bots_of
 from engine.contract import turns
 from engine.contract.asking import ACTION, CHANCE, Ask, Unanswered
 from engine.contract.game import AnyGame
 from engine.contract.state import NOBODY, State
 from engine.language.run.answers import JOINERS, NOT_FOUND, Habit, RowAsker, Written, option_written
 from engine.replay import Replay
+from engine.replay.transcript import Transcript
 from schema.row import Row
 
 SAMPLES = 12  # in all of which an option must be open, to count as surely open
@@ -72,7 +73,7 @@ def _question(decision: Decision) -> tuple[object, ...]:
 def _filled_in(game: AnyGame, known: State, rng: Random) -> State:
     state = known.copy()
     state.story = None
-    choosers_of(game).seated(game, state, [], rng, None).prepare()
+    bots_of(game).seated(state, [], rng, None).prepare()
     return state
 
 
@@ -120,7 +121,7 @@ def rows_with_states(game: AnyGame, rows: Iterable[Row], wanted: Callable[[int],
     """For the rows of turns and triggers whose step is wanted."""
     states: dict[int, tuple[AnyGame, State]] = {}
 
-    def note(replay: Replay) -> None:
+    def note(replay: Transcript) -> None:
         if wanted(step := len(replay.steps)):
             states[step] = replay.game, (state := replay.state.copy())
             state.story = None
@@ -183,22 +184,24 @@ class _Retelling:
         if ask.by != CHANCE:
             self.choices.append((len(self.trail), told))
         self.trail.append((ask, self.rng.choice(ask.options) if told is NOT_FOUND else told))
-        if ask.about == ACTION and (told is NOT_FOUND or told == self.game.actions[self.row.action].implies):
+        if ask.about == ACTION and (
+            told is NOT_FOUND or told == self.game.notation.actions[self.row.action].implies
+        ):
             raise _Misfit  # the rest of the row is about another action
         return self.trail[-1][1]
 
     def _told(self, ask: Ask) -> Any:
         if ask.about == ACTION:
-            kind, card = self.game.actions[self.row.action], self.row.cells.get("card", "")
+            kind, card = self.game.notation.actions[self.row.action], self.row.cells.get("card", "")
             text = kind.implies or self.row.action
             if (
                 text not in ask.options
                 and "card" in kind.cells
                 and not kind.implies
-                and text not in self.game.move_names()
+                and text not in bots_of(self.game).move_names()
             ):
                 text = card
-            elif text not in ask.options and text not in self.game.move_names():
+            elif text not in ask.options and text not in bots_of(self.game).move_names():
                 raise _Misfit  # such as a retreat with no fight before it
         elif ask.cell not in JOINERS:
             text = self.row.cells.get(ask.cell, "")

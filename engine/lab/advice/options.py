@@ -7,7 +7,7 @@ from typing import Any
 from engine.bots.decision import Option
 from engine.bots.flat import quick_picks, shortlist
 from engine.bots.lookahead import HORIZON, Lookahead
-from engine.bots.playout import house_rules_ignored
+from engine.bots.playing import house_rules_ignored
 from engine.bots.search import MOST_PLAYOUTS
 from engine.bots.study import study_of
 from engine.bots.weighing import Worth, worths_of
@@ -116,7 +116,7 @@ def _weighed(
         estimate = sample_of(worth.seen).between(max(0, least - reach), min(1, most + reach))
     else:
         estimate = share_estimate(worth.chance * worth.playouts, worth.playouts)
-    places = {place.id for place in situation.game.board().places}
+    places = {place.id for place in situation.game.picture.board().places}
     return WeighedOption(
         label=": ".join(words),
         action=action,

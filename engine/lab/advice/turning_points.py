@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from engine.bots.lookahead import Lookahead
-from engine.bots.seating import choosers_of
+from engine.bots.seating import bots_of
 from engine.bots.study import study_of
 from engine.bots.weighing import stakes_of
 from engine.contract.state import State
@@ -27,7 +27,7 @@ LEAST_SWING = 0.03  # of a moment that is called deciding
 
 
 def session_stakes(workers: Workers, played_under: Ruleset, replay: Replay, result_id: str) -> SessionStakes:
-    choosers_of(replay.game)
+    bots_of(replay.game)
     in_play = [
         at
         for at, step in enumerate(replay.steps)

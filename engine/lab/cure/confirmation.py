@@ -7,13 +7,13 @@ from random import Random
 from typing import Any, NamedTuple
 
 from engine.bots.lookahead import Lookahead
-from engine.bots.playout import Outcome, finish, table_of
+from engine.bots.playing import Outcome, finish, table_of
 from engine.bots.search import SEARCH, default_budget
-from engine.bots.seating import seat_styles
+from engine.bots.seating import bots_of, seat_styles
 from engine.bots.study import study_of
 from engine.contract.asking import ACTION, Ask, BrokenRule
-from engine.contract.bots import Choosers
 from engine.contract.game import AnyGame
+from engine.contract.playout import Playout
 from engine.contract.state import State
 from engine.lab.cure.bounds import LEAST_FURTHER_OPTIONS, NO_MORE_TO_DECIDE, broken_bounds
 from engine.lab.examination.tables import is_about_moves
@@ -131,7 +131,7 @@ def _play_one(
     styles = seat_styles(game, players, seed, Random(seed), line_up)[1]
     styles[seat] = f"{SEARCH}:{playouts}"
 
-    def count_offers(_: Choosers[Any], ask: Ask, chosen: Any) -> None:
+    def count_offers(_: Playout[Any], ask: Ask, chosen: Any) -> None:
         if ask.by == seat and is_about_moves(ask) and len(ask.options) > 1:
             seen.offered.update(ask.options)
             seen.taken[chosen] += 1
@@ -145,11 +145,11 @@ def _play_one(
 def _open_late(game: AnyGame, players: int, seed: int, line_up: Sequence[str]) -> list[str]:
     turns: dict[tuple[int, int], list[str]] = {}
 
-    def note_turn(bots: Choosers[Any], ask: Ask, _: Any) -> None:
+    def note_turn(bots: Playout[Any], ask: Ask, _: Any) -> None:
         if ask.about == ACTION and bots.start and (turn := (bots.start.round, ask.by)) not in turns:
-            turns[turn] = game.kinds_open(bots.start)
+            turns[turn] = bots_of(game).kinds_open(bots.start)
 
-    late = game.late_round(_watched(game, players, seed, line_up, note_turn)[1])
+    late = game.figures.late_round(_watched(game, players, seed, line_up, note_turn)[1])
     return [kind for (number, _), kinds in turns.items() if late and number >= late for kind in ("", *kinds)]
 
 
@@ -158,9 +158,8 @@ def _watched(
     players: int,
     seed: int,
     styles: Sequence[str],
-    watcher: Callable[[Choosers[Any], Ask, Any], None],
+    watcher: Callable[[Playout[Any], Ask, Any], None],
 ) -> tuple[Outcome, State]:
     mix, bots = table_of(game, players, seed, None, styles)
-    assert isinstance(bots, Choosers)
     bots.is_watched, bots.watcher = True, partial(watcher, bots)
     return finish(game, bots, seed, mix, None), bots.state

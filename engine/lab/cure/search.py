@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import combinations
 
-from engine.bots.seating import can_search
+from engine.bots.seating import bots_of
 from engine.contract.asking import BrokenRule
 from engine.lab.cure.bounds import NO_MORE_TO_DECIDE, broken_bounds, lack_of_choice
 from engine.lab.cure.confirmation import Confirmation
@@ -27,7 +27,7 @@ Ranked = tuple[Ruleset, VersionResult]
 
 def candidates(baseline: Ruleset) -> list[Ruleset]:
     """Each single change that the game suggests or its shelf holds, and each pair of them."""
-    changes = [*game_for(baseline).cures(), *((IDEAS, key) for key in shelf(baseline.game))]
+    changes = [*bots_of(game_for(baseline)).cures(), *((IDEAS, key) for key in shelf(baseline.game))]
     tries = [[change] for change in changes] + [
         [one, other] for one, other in combinations(changes, 2) if one[0] != other[0]
     ]
@@ -70,7 +70,7 @@ def find_cure(
             key=lambda pair: (len(pair[1].broken_bounds), pair[1].metrics["stale_rounds"].mean),
         )
         field = _survivors(baseline, ranked, places)
-    if can_search(game_for(baseline)):
+    if game_for(baseline).bots:
         confirmation = Confirmation(workers, baseline, run, bounds, seeds_for(seed, 1, used)[0])
         for rules, result in ranked:
             if _is_promising(result):

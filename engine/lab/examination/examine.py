@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import permutations
 
 from engine.bots.lookahead import Lookahead
-from engine.bots.playout import BOTS_VERSION, check_line_up, check_players, house_rules_ignored
+from engine.bots.playing import BOTS_VERSION, check_line_up, check_players, house_rules_ignored
 from engine.bots.search import SEARCH, budget_in, default_budget
 from engine.bots.study import GLANCES, LONGEST, study_of
-from engine.contract.bots import RANDOM
+from engine.contract.playout import RANDOM
 from engine.lab.examination.questions import Contest, Moves, Question, Seating, StakesByPhase, Yardstick
 from engine.lab.examination.schedule import Clock, answer_all
 from engine.lab.examination.tables import Table

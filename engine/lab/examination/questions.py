@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean, median
 
-from engine.bots.playout import game_seed
+from engine.bots.playing import game_seed
+from engine.bots.seating import bots_of
 from engine.bots.weighing import Stakes
 from engine.contract.game import AnyGame
 from engine.lab.examination.tables import Report, Table
@@ -41,8 +42,8 @@ class Moves(Question):
     """Trials of each action and card. It also hears of the games that `search` plays."""
 
     def __init__(self, game: AnyGame, table: Table, weight: float, trials: int) -> None:
-        cards = game.card_names()
-        self.evidence = {name: Evidence(name, name in cards) for name in game.move_names()}
+        cards = game.notation.cards
+        self.evidence = {name: Evidence(name, name in cards) for name in bots_of(game).move_names()}
         super().__init__(table.seed, weight, 10 * trials * bool(self.evidence))
         self.usual, self.trials, self.games = table, trials, 0
         self.in_quick_games = set[str]()

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from engine.bots.decision import Decision, Option
 from engine.bots.lookahead import Lookahead
-from engine.bots.playout import table_of
+from engine.bots.playing import table_of
 from engine.bots.search import budget_in
 from engine.bots.study import LONGEST, share_of, study_of
 from engine.bots.weighing import Stakes, Trial, stakes_of, trial_of
 from engine.contract.asking import ACTION, CHANCE, Ask, BrokenRule
-from engine.contract.bots import Choosers
 from engine.contract.game import AnyGame
+from engine.contract.playout import Playout
 from engine.contract.state import WON, State
 from schema.choices import PHASES
 
@@ -56,7 +56,7 @@ def is_about_moves(ask: Ask) -> bool:
 
 
 class Watcher:
-    def __init__(self, bots: Choosers[Any], check_time: Callable[[], None], *, keeps: bool) -> None:
+    def __init__(self, bots: Playout[Any], check_time: Callable[[], None], *, keeps: bool) -> None:
         self.bots, self.check_time, self.keeps = bots, check_time, keeps
         self.searchers = {seat for seat, style in enumerate(bots.styles) if budget_in(style) is not None}
         self.open_to_any, self.contested, self.choices = set[str](), set[str](), 0
@@ -94,7 +94,6 @@ def report_of(game: AnyGame, table: Table, check_time: Callable[[], None]) -> Re
 
 def _report_of(game: AnyGame, table: Table, check_time: Callable[[], None]) -> Report:
     _, bots = table_of(game, table.players, table.seed, None, table.line_up)
-    assert isinstance(bots, Choosers)
     watcher = Watcher(bots, check_time, keeps=table.weighs_stakes or bool(table.wanted))
     bots.is_watched = table.is_watched or watcher.keeps or bool(watcher.searchers)
     bots.prepare()
@@ -110,7 +109,7 @@ def _report_of(game: AnyGame, table: Table, check_time: Callable[[], None]) -> R
     return Report(
         # One that is cut off counts as a draw.
         [share_of(state, seat) if state.over else is_in / sum(living) for seat, is_in in enumerate(living)],
-        (state.winners or (state.winner,)) if state.result() == WON else (),
+        (state.winners or (state.winner,)) if state.outcome == WON else (),
         watcher.choices,
         watcher.open_to_any,
         watcher.offered,
@@ -138,7 +137,10 @@ def _stakes_by_phase(
     lookahead: Lookahead, watcher: Watcher, end: State, care: float, rng: Random
 ) -> dict[str, Stakes]:
     game, found = lookahead.game, {}
-    late_round, playouts = game.late_round(end), int(care * lookahead.affords(EFFORT_OF_STAKES, 48, 240))
+    late_round, playouts = (
+        game.figures.late_round(end),
+        int(care * lookahead.affords(EFFORT_OF_STAKES, 48, 240)),
+    )
     for phase in PHASES:
         watcher.check_time()
         within = [d for d in watcher.decisions if phase_of(d.start.round, late_round, end.round) == phase]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.bots.lookahead import HORIZON
-from engine.contract.bots import RANDOM
+from engine.contract.playout import RANDOM
 from engine.lab.statistics.intervals import share_estimate
 from engine.words import count, listing
 from schema.choices import Examination, Match

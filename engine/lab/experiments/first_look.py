@@ -4,7 +4,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from engine.bots.playout import game_seed, play
+from engine.bots.playing import game_seed, play
+from engine.bots.seating import bots_of
 from engine.contract.asking import BrokenRule
 from engine.contract.game import AnyGame
 from engine.lab.statistics.comparison import Scoreboard
@@ -37,7 +38,7 @@ def first_look(game: AnyGame, players: int, has_time: Callable[[], bool]) -> Fir
     sample = _Sample()
     with suppress(BrokenRule, _Enough):
         play(game, players, seed, sample)
-    never_taken = [name for name in game.move_names() if name not in taken]
+    never_taken = [name for name in bots_of(game).move_names() if name not in taken]
     return FirstLook(board.result() if board.games and not mistake else None, never_taken, [*sample], mistake)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from engine.bots.playout import (
+from engine.bots.playing import (
     BOTS_VERSION,
     Outcome,
     check_line_up,

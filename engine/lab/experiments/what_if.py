@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from engine.bots.playout import BOTS_VERSION, Outcome, play_on
+from engine.bots.playing import BOTS_VERSION, Outcome, play_on
 from engine.bots.seating import bots_of
 from engine.contract.asking import BrokenRule
 from engine.contract.state import State

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from engine.bots.playout import Outcome, house_rules_ignored
+from engine.bots.playing import Outcome, house_rules_ignored
 from engine.contract.game import AnyGame
 from engine.contract.state import LOST, WON
 from engine.lab.statistics.intervals import FEWEST_IF_MOSTLY_ZERO, Pairs, Sample

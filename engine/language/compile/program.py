@@ -350,7 +350,6 @@ class Program:
         at, start = len(state.values), self.names.terrain.start
         state.values.append(self._starts["player"].copy())
         state.places.append(start[at % len(start)])
-        state.skips.append(0)
         state.players = [*state.players, PLAYERS[at]]
         for pile in self._piles[len(self.names.piles_per["table"]) :] if self._has_piles else ():
             (own := copy_of(pile)).at = len(state.piles)

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from engine.contract.sight import SeenBy, can_see
 from engine.language.parts import kinds
 from engine.language.parts.declarations import (
     ActionPart,
@@ -81,7 +82,7 @@ class TrackSlot(NamedTuple):
 class PileSlot(NamedTuple):
     name: str
     per: str
-    seen_by: str
+    seen_by: SeenBy
     refill: str
     at: int = 0  # among the piles of its `per`
 
@@ -265,4 +266,4 @@ class Names:
 
     def is_visible(self, at: int, seat: int) -> bool:
         pile, owner = self.pile_and_owner(at)
-        return pile.seen_by == "all" or (pile.seen_by == "owner" and owner == seat)
+        return can_see(seat, pile.seen_by, owner)

@@ -8,8 +8,8 @@ from typing import Any
 
 from engine.contract.cells import Cells
 from engine.contract.counting import THE_END, UP_NEXT, observation
-from engine.contract.game import Deed
 from engine.contract.offers import Offer, Question, choices
+from engine.contract.referee import Deed
 from engine.contract.state import NOBODY
 from engine.contract.story import secret
 from engine.language.parts.limits import MOST_ITEMS

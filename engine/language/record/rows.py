@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from engine.contract.actions import Action
 from engine.contract.cells import Cells, seats_called
-from engine.contract.game import Track
+from engine.contract.core import Track
 from engine.contract.state import State
 from engine.contract.story import Shown
 from engine.language.compile import effects as does

@@ -28,7 +28,6 @@ class ScriptState(State):
     places: list[Any] = field(default_factory=list)
     piles: list[Pile] = field(default_factory=list)
     players: list[Player] = field(default_factory=list)  # those still in; replaced, never changed
-    skips: list[int] = field(default_factory=list)
 
     actions_left: float = 0
     actions_taken: int = 0
@@ -70,7 +69,7 @@ class ScriptState(State):
     def copy(self) -> Self:
         twin = self.copy_common()
         twin.values, twin.on_spaces = [*map(list.copy, self.values)], [*map(list.copy, self.on_spaces)]
-        twin.table, twin.places, twin.skips = self.table.copy(), self.places.copy(), self.skips.copy()
+        twin.table, twin.places = self.table.copy(), self.places.copy()
         twin.players, twin.piles = self.players.copy(), [*map(copy_of, self.piles)]
         twin.pools = {pool: cards.copy() for pool, cards in self.pools.items()} if self.pools else {}
         twin.journal = None if self.journal is None else self.journal.copy()

@@ -18,7 +18,9 @@ class Contests:
     def __init__(self, replay: Replay, facts: list[Fact]) -> None:
         self.replay, self.game, self.facts = replay, replay.game, facts
         self.actions = frozenset(
-            name for name, action in self.game.actions.items() if {"target", "loser"} <= action.cells.keys()
+            name
+            for name, action in self.game.notation.actions.items()
+            if {"target", "loser"} <= action.cells.keys()
         )
         self.open: Deed | None = None
         self._has_just_lost = False  # the clause before told the loss, so "(Total: 7)" is the loser's
@@ -56,7 +58,7 @@ class Contests:
             return False
         contest = self.open
         told = self._cells(clause, contest, player)
-        if told is None or told.keys() - self.game.actions[contest.action].cells.keys():
+        if told is None or told.keys() - self.game.notation.actions[contest.action].cells.keys():
             return False
         if any(contest.cells.get(cell, text) != text for cell, text in told.items() if "roll" not in cell):
             return False
@@ -67,7 +69,7 @@ class Contests:
 
     def _track(self, contest: Deed) -> str:
         """This is the track that the loser loses from."""
-        cells = self.game.actions[contest.action].cells
+        cells = self.game.notation.actions[contest.action].cells
         return next((track.key for track in self.game.tracks if f"loser_{track.key}" in cells), "")
 
     def _cells(self, clause: Clause, contest: Deed, player: str) -> dict[str, str] | None:
@@ -81,7 +83,7 @@ class Contests:
             return None if is_decided or dice.keys() & contest.cells.keys() else dice
         if (
             clause.fits("action (?:an |the )?named ")
-            and "card" in self.game.actions[clause.tags[0].value].cells
+            and "card" in self.game.notation.actions[clause.tags[0].value].cells
         ):
             return None if is_decided else {f"{own}card": clause.values("named")[0]}
         if set(clause.values("player")) - {contest.opponent_of(player)}:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 
-from engine.replay import Replay
+from engine.replay import Replay, pacing
 from engine.words import fold
 from logs.formats.notes.facts import Count, Deed, Fact, Win
 from logs.formats.notes.outline import Sentence
@@ -83,9 +83,9 @@ class Drafter:
 
     def _action_for(self, deed: Deed) -> str:
         """Where the table waits for a player to go somewhere out of turn, that is what going means."""
-        if "to" in self.game.actions[deed.action].cells and (deed.during or self.is_live):
+        if "to" in self.game.notation.actions[deed.action].cells and (deed.during or self.is_live):
             for offer, *_ in self.scribe.table().open_to(deed.player):
-                action = self.game.actions.get(offer.row.action)
+                action = self.game.notation.actions.get(offer.row.action)
                 if action and not action.in_turn and [*action.cells] == ["to"] and "roll" not in deed.cells:
                     return offer.row.action
         return deed.action
@@ -109,7 +109,7 @@ class Drafter:
     def _changes_by_the_rules(self) -> dict[tuple[str, str], list[Number]]:
         changes = defaultdict(list)
         for player, track, change in (
-            self._changes(self._to_the_rounds_end()) if self.game.keeps_turns else ()
+            self._changes(self._to_the_rounds_end()) if self.game.referee.keeps_turns else ()
         ):
             changes[player, track].append(change)
         return changes
@@ -119,7 +119,7 @@ class Drafter:
         replay = self.scribe.replay
         if self.scribe.round and self._goes_on:
             (replay := replay.fork()).stop_looking_ahead()
-            replay.pacer.enter_round(replay, self.scribe.round + 1)
+            pacing.enter_round(replay, self.scribe.round + 1)
         return replay
 
     def _changes(self, replay: Replay) -> Iterator[tuple[str, str, Number]]:
@@ -152,7 +152,11 @@ class Drafter:
             self._write_total(count, count.total)
             if untold and self._value(self._to_the_rounds_end(), count) != count.total:
                 count.sentence.doubt(f"The rules change {count.track} again before the round is over.")
-            if count.change is not None and not self.game.keeps_turns and now + count.change != count.total:
+            if (
+                count.change is not None
+                and not self.game.referee.keeps_turns
+                and now + count.change != count.total
+            ):
                 count.sentence.doubt(f"{count.player} had {now}, so the two numbers disagree.")
         elif count.change is not None and self._is_a_pads_turn(count):
             self.write(count.sentence, f"{as_word(count.player)} {count.change:+}")
@@ -162,7 +166,7 @@ class Drafter:
 
     def _is_a_pads_turn(self, count: Count) -> bool:
         is_lead = count.track == self.game.tracks[self.game.lead_track].key
-        return not self.game.keeps_turns and is_lead and count.player not in self._scorers
+        return not self.game.referee.keeps_turns and is_lead and count.player not in self._scorers
 
     def _write_total(self, count: Count, total: Number) -> None:
         if self._is_a_pads_turn(count):

@@ -104,7 +104,7 @@ def _seats(text: str, rules: Ruleset) -> list[Row]:
         seats = [Row(player=f"P{seat}", action="seat") for seat in range(1, int(number[1]) + 1)]
     else:
         seats = listed_seats(f"players {text}", game)
-    replay = Replay.of_rows(game, [*seats[: game.most_seats + 1], Row(action="end")])
+    replay = Replay.of_rows(game, [*seats[: game.referee.most_seats + 1], Row(action="end")])
     return [] if replay.refusals or replay.findings or not replay.has_only_notes else seats
 
 

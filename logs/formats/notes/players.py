@@ -48,7 +48,9 @@ def _labelled(outline: Outline, game: AnyGame) -> list[str]:
     """A label beyond the seats that the rules have is a slip of the pen."""
     told = (with_labels_spelt_out(sentence.text) for sentence in outline.sentences if sentence.round)
     labels = {label for text in told for label in LABEL.findall(text)}
-    if numbers := [int(label) for label in labels if label.isdigit() and int(label) <= game.max_players()]:
+    if numbers := [
+        int(label) for label in labels if label.isdigit() and int(label) <= game.referee.max_players
+    ]:
         return [f"Player {number}" for number in range(1, max(numbers) + 1)]
     return [f"Player {letter}" for letter in sorted(labels) if letter.isalpha()]
 

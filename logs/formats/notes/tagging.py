@@ -63,10 +63,10 @@ def _phrases_of(game: AnyGame) -> Phrases:
     words = vocabulary_of(game)
 
     def spellings(name: str) -> list[str]:
-        return [name, *game.synonyms.get(name, ())]
+        return [name, *game.notation.synonyms.get(name, ())]
 
-    for name, action in game.actions.items():
-        if game.keeps_turns and action.needs_player and not action.by_program:
+    for name, action in game.notation.actions.items():
+        if game.referee.keeps_turns and action.needs_player and not action.by_program:
             verbs = spellings(name)
             _enter(
                 phrases, [*verbs, *(form for verb in verbs for form in verb_forms(verb))], Tag("action", name)
@@ -79,8 +79,8 @@ def _phrases_of(game: AnyGame) -> Phrases:
         _enter(
             phrases, (word for word in spellings(card) if word[1:] and not word.isdigit()), Tag("named", card)
         )
-    taken = {*game.all_actions, *words.track, *words.cards.names}
-    for place in [*words.places.names, *(name for name in game.synonyms if name not in taken)]:
+    taken = {*game.notation.all_actions, *words.track, *words.cards.names}
+    for place in [*words.places.names, *(name for name in game.notation.synonyms if name not in taken)]:
         _enter(phrases, (word for word in spellings(place) if not word.isdigit()), Tag("place", place))
     for kind, verbs_listed in english.VERBS.items():
         verbs = verbs_listed.split(", ")

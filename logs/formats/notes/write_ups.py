@@ -129,7 +129,7 @@ def _lay_out(sentence: Sentence, tagger: Tagger, drafter: Drafter) -> None:
         for match in words.actions.at(entry_of(tag.text).tokens, 0)
         if not match.guesses
     }
-    actions = [name for name in named if is_listed(drafter.game.all_actions[name])]
+    actions = [name for name in named if is_listed(drafter.game.notation.all_actions[name])]
     places = [tag.value for tag in tags if tag.kind == "place" and tag.value in words.places.names]
     if len(actions) == 1 and places[1:] and not any(tag.kind in ("player", "hedge", "if") for tag in tags):
         for place in places:

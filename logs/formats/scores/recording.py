@@ -53,7 +53,7 @@ def _up_to_the_ending(rows: list[Row], rules: AnyGame, scores: Scores) -> Replay
     scores.remark(kind, f"from row {late.line}")
 
     def is_late(row: Row) -> bool:
-        return (row.round or 0) > last or row.action == rules.final_action
+        return (row.round or 0) > last or row.action == rules.notation.final_action
 
     return Replay.of_rows(rules, [_as_note(row) if is_late(row) else row for row in rows])
 
@@ -72,12 +72,12 @@ def _as_note(row: Row) -> Row:
 def _write_rows(game: Played, rules: AnyGame, draft: Draft) -> None:
     """Into the draft, which refuses whatever is too long."""
     for seat in game.seats:
-        if not (seat.joins and rules.takes_newcomers):
+        if not (seat.joins and rules.referee.takes_newcomers):
             draft.add(seat.line, None, seat.name, "seat", _seat_cells(seat), {}, "")
-    _write_rounds(game, draft, may_come_and_go=rules.takes_newcomers)
+    _write_rounds(game, draft, may_come_and_go=rules.referee.takes_newcomers)
     for seat in game.seats:
         if seat.final:
-            draft.add(seat.line, None, seat.name, rules.final_action, {}, seat.final, "")
+            draft.add(seat.line, None, seat.name, rules.notation.final_action, {}, seat.final, "")
     for note in game.notes:
         for start in range(0, len(note), MAX_TEXT):
             draft.add(game.line, None, "", "note", {}, {}, note[start : start + MAX_TEXT])

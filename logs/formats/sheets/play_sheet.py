@@ -35,20 +35,25 @@ def cell_columns(game: AnyGame, *, switches: bool = False) -> dict[str, str]:
     A session that `switches` to other rules may need any cell that a rule can ask for.
     """
     tracks = {fold(track_heading(game, track.key)) for track in (*game.tracks, *game.table_tracks)}
-    cells = [*(cell for action in game.all_actions.values() for cell in action.cells), *[*JOINERS] * switches]
+    cells = [
+        *(cell for action in game.notation.all_actions.values() for cell in action.cells),
+        *[*JOINERS] * switches,
+    ]
     return {cell: f"{CELL_PREFIX} {cell}" if fold(cell) in tracks else cell for cell in cells}
 
 
 def track_heading(game: AnyGame, key: str) -> str:
     """A name that Playtrace took for itself after the first release stays the track's."""
-    first = {cell for action in game.all_actions.values() if action.since == 1 for cell in action.cells}
+    first = {
+        cell for action in game.notation.all_actions.values() if action.since == 1 for cell in action.cells
+    }
     taken = {*ROW_COLUMNS, *SESSION_COLUMNS, *(first - _seat_cells(game))}
     return f"{TRACK_PREFIX} {key}" if fold(key) in map(fold, taken) else key
 
 
 def _seat_cells(game: AnyGame) -> set[str]:
     """Those that tell of a seat, unless the game's own actions have them too."""
-    return SEAT_CELLS.keys() - {cell for action in game.actions.values() for cell in action.cells}
+    return SEAT_CELLS.keys() - {cell for action in game.notation.actions.values() for cell in action.cells}
 
 
 def known_columns(game: AnyGame) -> list[str]:
@@ -80,7 +85,7 @@ def read_play_sheet(draft: Draft, catalog: Catalog, override: Ruleset | None) ->
     _read_details(draft, at, lines)
     seated = {cell_at(cells, at.get("player")) for cells in seats}
     _read_rows(draft, game, at, tracks, seated)
-    draft.refusals += swallowed_rows(draft.table, len(draft.headings), action_at, game.all_actions)
+    draft.refusals += swallowed_rows(draft.table, len(draft.headings), action_at, game.notation.all_actions)
     draft.rows = _with_rounds_filled_down(draft.rows, game)
     if not seated:
         draft.unseated = list({fold(row.player): row.player for row in draft.rows if row.player}.values())
@@ -99,7 +104,7 @@ def _read_rows(
     draft: Draft, game: AnyGame, at: dict[str, int], tracks: dict[int, str], seated: set[str]
 ) -> None:
     names = {index: name for name, index in at.items() if name not in (*SESSION_COLUMNS, *LATER_COLUMNS)}
-    blanks, worded = _NOT_RECORDED - seated, ("note", "action", *game.word_cells)
+    blanks, worded = _NOT_RECORDED - seated, ("note", "action", *game.notation.word_cells)
     of_a_seat, said_of_seats, strays = sorted(_seat_cells(game) & at.keys()), set[str](), []
     carried: int | None = None  # a round that had a row to itself
     for line, cells in draft.lines():
@@ -150,13 +155,15 @@ def _add_row(
         draft.refuse(
             line, "round", f"{quote(round_text)} is not a round. Write a whole number, or leave it blank."
         )
-    if action in _NOT_RECORDED and action not in game.actions:
+    if action in _NOT_RECORDED and action not in game.notation.actions:
         action = ""
     if fold(action) == "rules":
         action, said, round_number = "", {}, None
     if not action and (said or (player and not seen and not note)):
         draft.refuse(
-            line, "action", f"The row doesn't say what happened. Write {listing([*game.actions][:8], 'or')}."
+            line,
+            "action",
+            f"The row doesn't say what happened. Write {listing([*game.notation.actions][:8], 'or')}.",
         )
     elif action or seen or note:
         draft.add(line, round_number, player, action or ("observe" if seen else "note"), said, seen, note)
@@ -268,7 +275,9 @@ def _with_rounds_filled_down(rows: list[Row], game: AnyGame) -> list[Row]:
         current = row.round or current
         # The last round's rows may run on into further ones, so the turn order decides there.
         known = (
-            current is not None and current < written[-1] and game.action_called(row.action) in game.actions
+            current is not None
+            and current < written[-1]
+            and game.notation.action_called(row.action) in game.notation.actions
         )
         filled.append(row.model_copy(update={"round": current}) if known and row.round is None else row)
     return filled

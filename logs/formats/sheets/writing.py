@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from engine.bots.playout import play, usual_players
+from engine.bots.playing import play, usual_players
 from engine.contract.actions import AFTER_STEPS, SEAT_CELLS, details_cell
 from engine.contract.asking import BrokenRule
 from engine.contract.counting import PLACE
@@ -82,7 +82,7 @@ def _sheet(rules: Ruleset, rows: list[Row], about: dict[str, object], *, every_c
     about = {**about, **columns}
     used = {"value", *(cell for row in rows for cell in row.cells)}
     # Few sheets need what a table may tell after a gap, and a game of many piles has a column for each.
-    seldom = {"fun", "late_fun", AFTER_STEPS, *SEAT_CELLS, *game.observed_cells} - {PLACE}
+    seldom = {"fun", "late_fun", AFTER_STEPS, *SEAT_CELLS, *game.notation.observed_cells} - {PLACE}
     cells = {
         cell: heading
         for cell, heading in cell_columns(game, switches=any(row.action == "switch" for row in rows)).items()

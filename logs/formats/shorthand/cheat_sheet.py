@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from engine.bots.playout import play, usual_players
+from engine.bots.playing import play, usual_players
 from engine.contract.asking import BrokenRule
 from engine.contract.game import AnyGame
 from engine.replay import Replay
@@ -18,17 +18,17 @@ GAMES_WATCHED, LONGEST_EXAMPLE = 2, 40
 
 def cheat_sheet(game: AnyGame) -> list[tuple[str, str]]:
     """Pairs of an example line and its meaning."""
-    key = [*(_of_actions(game) if game.keeps_turns else _of_a_pad(game))]
+    key = [*(_of_actions(game) if game.referee.keeps_turns else _of_a_pad(game))]
     if game.tracks:
         track = game.tracks[0]
         count = f"Ada {track.key} 8"
-        key += [(count, f"The table has Ada's {track.label.lower()} at 8")] * game.keeps_turns
+        key += [(count, f"The table has Ada's {track.label.lower()} at 8")] * game.referee.keeps_turns
     key += [
         (f"{track.key} 3", f"The table has {track.label.lower()} at 3") for track in game.table_tracks[:1]
     ]
     return [
         *key,
-        *[("?", "Nobody saw it")] * game.keeps_turns,
+        *[("?", "Nobody saw it")] * game.referee.keeps_turns,
         (";", "Between two entries on one line"),
         ("# dragging", "A note, in any words"),
         ("Ada wins", "The table names a winner"),
@@ -49,7 +49,7 @@ def _of_actions(game: AnyGame) -> Iterator[tuple[str, str]]:
     seen: dict[str, Row] = {}
     for row in sorted(_rows_of_bots(game), key=_faults):
         seen.setdefault(row.action, row)
-    for name, action in game.actions.items():
+    for name, action in game.notation.actions.items():
         if action.by_program:
             continue
         row = seen.get(name) or Row(player="Ada" if action.needs_player else None, action=name)
@@ -79,7 +79,7 @@ def _rows_of_bots(game: AnyGame) -> Iterator[Row]:
 
 def less_outcome(game: AnyGame, row: Row) -> Row:
     """Bots also write what follows from two sides' dice, such as who lost. Nobody need be asked that."""
-    cells = [*game.all_actions[row.action].cells]
+    cells = [*game.notation.all_actions[row.action].cells]
     dice = [at for at, cell in enumerate(cells) if cell.endswith("roll")]
     late = {cell for cell in cells[dice[-1] + 1 :] if not cell.endswith("card")} if dice[1:] else set()
     return row.model_copy(update={"cells": {c: text for c, text in row.cells.items() if c not in late}})

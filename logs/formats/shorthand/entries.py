@@ -101,7 +101,7 @@ class EntryReader:
         raise Refused(f"{quote(typed)} could mean {readings}. Write more of it.")
 
     def heads(self) -> list[Head]:
-        tokens, actions, kinds = self.tokens, self.words.actions, self.game.all_actions
+        tokens, actions, kinds = self.tokens, self.words.actions, self.game.notation.all_actions
         found = []
         for who in [*self.players.at(tokens, 0), Match("", 0)]:
             player = who.value or None
@@ -110,7 +110,7 @@ class EntryReader:
             longest = max((verb.end for verb in verbs if not verb.guesses), default=0)
             for verb in (verb for verb in verbs if verb.end >= longest):
                 kind = kinds[verb.value]
-                is_common = verb.value not in self.game.actions
+                is_common = verb.value not in self.game.notation.actions
                 if not player or kind.needs_player or kind.trigger or is_common:
                     found.append(Head(player, verb.value, verb.end, who.guesses + verb.guesses))
                 if not player and is_common:  # as in "winner Ada"
@@ -126,13 +126,15 @@ class EntryReader:
             Head(" ".join(token.text for token in self.tokens[:at]), verb.value, verb.end, 0)
             for at in range(1, min(len(self.tokens), LONGEST_NAME + 1))
             for verb in self.words.actions.at(self.tokens, at)
-            if verb.value in ("seat", "join") and verb.value not in self.game.actions and not verb.guesses
+            if verb.value in ("seat", "join")
+            and verb.value not in self.game.notation.actions
+            and not verb.guesses
             if all(who.end != at or who.guesses for who in self.players.at(self.tokens, 0))
         ]
 
     def stages(self, head: Head) -> Iterator[list[Candidate]]:
         table, game = self.table, self.game
-        if head.action and head.action not in game.actions:
+        if head.action and head.action not in game.notation.actions:
             yield [*self._by_cells(head, head.action, 0)]
             return
         offers = table.open_to(head.player)
@@ -149,7 +151,7 @@ class EntryReader:
             yield [found for name, fixed in main.items() for found in self._by_cells(head, name, 1, fixed)]
             is_a_name = not head.player and self.players.at(self.tokens, 0)
             if not (self.tokens[head.end].key.isdigit() or head.guesses or is_a_name):
-                in_turn = (name for name, action in game.actions.items() if action.in_turn)
+                in_turn = (name for name, action in game.notation.actions.items() if action.in_turn)
                 yield [found for name in in_turn for found in self._by_cells(head, name, 2)]
 
     def _by_offers(self, head: Head, offers: Iterable[Open]) -> list[Candidate]:
@@ -161,7 +163,7 @@ class EntryReader:
             is_a_score = bool(offer.questions) and all(q.kind == "number" for q in offer.questions)
             is_plain = bool(head.action) or offer.main or is_a_score
             form = OfferForm(self.game, state, offer, may_skip_dice=may_skip)
-            manner = Manner(name, self.game.actions[name], bool(head.action), is_plain)
+            manner = Manner(name, self.game.notation.actions[name], bool(head.action), is_plain)
             for placing in self.placer.placings(form, head.end, manner):
                 if (
                     head.action
@@ -191,7 +193,9 @@ class EntryReader:
         for found in self._by_cells(head, OBSERVE, 0):
             row = found.row
             is_labelled = not row.cells or any(fold(token.text) in row.cells for token in self.tokens)
-            is_a_turn = not self.game.keeps_turns and self.game.tracks[self.game.lead_track].key in row.tracks
+            is_a_turn = (
+                not self.game.referee.keeps_turns and self.game.tracks[self.game.lead_track].key in row.tracks
+            )
             if (
                 (row.tracks or row.cells)
                 and is_labelled
@@ -202,7 +206,10 @@ class EntryReader:
     def _by_cells(
         self, head: Head, name: str, doubt: int, fixed: dict[str, str] | None = None
     ) -> Iterator[Candidate]:
-        action, of_the_table = self.game.all_actions[name], {track.key for track in self.game.table_tracks}
+        action, of_the_table = (
+            self.game.notation.all_actions[name],
+            {track.key for track in self.game.table_tracks},
+        )
         manner = Manner(name, action, bool(head.action), is_lenient=True)
         for placing in self.placer.placings(CellForm(self.game, name, fixed or ()), head.end, manner):
             if not (head.action or placing.given or name == OBSERVE):
@@ -210,7 +217,7 @@ class EntryReader:
             row = self._row(head.player, name, placing, fixed or {})
             is_the_tables = action.states_tracks and not row.cells and row.tracks.keys() <= of_the_table
             is_anonymous = not row.player and action.needs_player and not is_the_tables
-            if is_anonymous and (name in self.game.actions or name == OBSERVE):
+            if is_anonymous and (name in self.game.notation.actions or name == OBSERVE):
                 offered = (each.offer.row for each in self.table.open_to(None))
                 player = next((other.player for other in offered if other.action == name), self.table.actor)
                 row = row.model_copy(update={"player": player})

@@ -91,7 +91,7 @@ def _value(text: str) -> str:
 
 def new_scribe(rules: Ruleset) -> Scribe:
     replay = Replay(game_for(rules))
-    replay.pacer.has_rounds = False
+    replay.pace.has_rounds = False
     return Scribe(replay, is_live=False)
 
 

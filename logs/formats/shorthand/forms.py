@@ -58,7 +58,7 @@ class OfferForm:
         offer, answers = self.offer, tuple(each.text or "" for each in given[len(self.fixed) :])
         if offer.grows and answers:
             if answers not in self._grown:
-                self._grown[answers] = self.game.next_question(self.state, offer, answers)
+                self._grown[answers] = self.game.referee.next_question(self.state, offer, answers)
             asked = self._grown[answers]
             return Next(asked, tuple(option.value for option in asked.options)) if asked else None
         if len(answers) >= len(offer.questions):
@@ -102,14 +102,18 @@ class CellForm:
     """For what the rules don't offer. Each word goes to the next cell that can hold it."""
 
     def __init__(self, game: AnyGame, name: str, filled: Container[str] = ()) -> None:
-        action = game.all_actions[name]
+        action = game.notation.all_actions[name]
         # A bare number must not be taken for a pile or the like. Those are written as name=value.
         cells = [cell for cell in action.cells if cell == "place" or not action.states_tracks]
         self.questions = _questions(
             tuple(cell for cell in cells if cell not in filled),
-            _VALUES.get(name, ()) if name not in game.actions else (),
+            _VALUES.get(name, ()) if name not in game.notation.actions else (),
         )
-        self.lists = {"drawn", "choice", *["roll"] * ("roll" in game.word_cells or bool(action.trigger))}
+        self.lists = {
+            "drawn",
+            "choice",
+            *["roll"] * ("roll" in game.notation.word_cells or bool(action.trigger)),
+        }
         if action.states_tracks and game.tracks:
             self.questions += (Question(game.tracks[game.score_track].key, "", "number"),) * (name == "final")
 

@@ -44,7 +44,7 @@ def _for_a_line(refusal: Refusal) -> Refusal:
     return refusal.model_copy(update={"row": None, "message": message.replace("or leave it blank", "or ?")})
 
 
-class Sight(Enum):
+class Awareness(Enum):
     """What the writer of an entry knew of whose turn it was, which decides what may be left out."""
 
     FULL = auto()  # the board or the page so far showed it
@@ -54,11 +54,11 @@ class Sight(Enum):
 
 class Scribe:
     def __init__(
-        self, replay: Replay, *, is_live: bool, sight: Sight = Sight.FULL, face_down: bool = False
+        self, replay: Replay, *, is_live: bool, awareness: Awareness = Awareness.FULL, face_down: bool = False
     ) -> None:
         """With no `round` line a row's round is blank, as in a sheet, unless the scribe `is_live`."""
-        self.replay, self.sight, self.face_down = replay, sight, face_down
-        self.stamps_rounds = is_live and sight is not Sight.AFTER_A_HOLE
+        self.replay, self.awareness, self.face_down = replay, awareness, face_down
+        self.stamps_rounds = is_live and awareness is not Awareness.AFTER_A_HOLE
         self.round: int | None = None
         self.last_round = MAX_ROUNDS  # that the turns may run on into, before the next `round` line
         self.acted: frozenset[str | None] = frozenset()  # in the round that is written
@@ -88,7 +88,7 @@ class Scribe:
         """A game may have an action or a player called `turn`."""
         game, first = self.replay.game, fold(entry[:4])
         taken = first == "turn" and first in map(
-            fold, (*game.actions, *self.replay.players, *vocabulary_of(game).track)
+            fold, (*game.notation.actions, *self.replay.players, *vocabulary_of(game).track)
         )
         return not taken and round_line(entry) is not None
 
@@ -112,7 +112,7 @@ class Scribe:
         game, tokens = self.replay.game, entry.tokens
         words = vocabulary_of(game)
         verbs = words.actions.at(tokens, 0)
-        if len(verbs) != 1 or entry.named or not is_listed(game.all_actions[verbs[0].value]):
+        if len(verbs) != 1 or entry.named or not is_listed(game.notation.all_actions[verbs[0].value]):
             return [entry]
         verb, at, found = tokens[: verbs[0].end], verbs[0].end, []
         while at < len(tokens):
@@ -126,17 +126,17 @@ class Scribe:
         return found if found[1:] and not verbs[0].guesses else [entry]
 
     def add(self, row: Row) -> Row:
-        action = self.replay.game.actions.get(row.action)
+        action = self.replay.game.notation.actions.get(row.action)
         is_assumed = row.player is None and action is not None and action.needs_player
         return self._keep(self._attempt(Candidate(0, 0, row, is_assumed=is_assumed), None))
 
     def _attempt(self, candidate: Candidate, table: Table | None) -> Trial:
         row, game = candidate.row, self.replay.game
-        if candidate.is_assumed and self.sight is Sight.AFTER_A_HOLE:
+        if candidate.is_assumed and self.awareness is Awareness.AFTER_A_HOLE:
             raise Refused(f"It names no player. {SAY_WHOSE}")
-        if candidate.is_assumed and self.sight is Sight.BLIND:
+        if candidate.is_assumed and self.awareness is Awareness.BLIND:
             row = with_its_player(table or self.table(), row)
-        action = game.all_actions.get(game.action_called(row.action))
+        action = game.notation.all_actions.get(game.notation.action_called(row.action))
         in_turn = bool(action and action.in_turn)
         written = self.round if self.round is not None or not self.stamps_rounds else candidate.offered_round
         if row.round is None and written is not None:

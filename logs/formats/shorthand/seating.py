@@ -17,7 +17,9 @@ _NUMBERED = re.compile(r"p[0-9]+")
 def seats_in(text: str, game: AnyGame) -> list[Row]:
     """Commas part the players. With none, each word is a name, or the place of the name before it."""
     words = _WORD.findall(text.removesuffix("."))
-    if len(words) == 1 and (count := "".join(keys_of(words[0]))) in map(str, range(1, game.most_seats + 1)):
+    if len(words) == 1 and (count := "".join(keys_of(words[0]))) in map(
+        str, range(1, game.referee.most_seats + 1)
+    ):
         return [Row(player=f"P{seat}", action="seat") for seat in range(1, int(count) + 1)]
     words = ["," if fold(word) in ("and", "&") else word for word in words]
     has_commas, places = "," in words, _places(game)
@@ -35,7 +37,7 @@ def seats_in(text: str, game: AnyGame) -> list[Row]:
 
 def _places(game: AnyGame) -> set[str]:
     """Empty if everybody starts in the same place."""
-    may_choose = game.seat_places or "place" in game.observed_cells
+    may_choose = game.seat_places or "place" in game.notation.observed_cells
     return set(map(fold, vocabulary_of(game).places.names)) if may_choose else set()
 
 

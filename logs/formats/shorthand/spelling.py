@@ -20,7 +20,7 @@ def as_word(text: str) -> str:
 def in_words(row: Row, game: AnyGame) -> str:
     """Less its note."""
     verb, cells = _verb(row, game), row.cells
-    if not game.keeps_turns and row.action in game.actions and (cells or row.tracks):
+    if not game.referee.keeps_turns and row.action in game.notation.actions and (cells or row.tracks):
         points = [text if text.startswith("-") else f"+{text}" for text in cells.values()]
         is_plain = len(game.tracks) == 1 and not points and min(row.tracks.values()) >= 0
         return _joined(row, "", *points, *(map(str, row.tracks.values()) if is_plain else _tracks(row)))
@@ -57,16 +57,16 @@ def _joined(row: Row, *words: str) -> str:
 
 
 def _verb(row: Row, game: AnyGame) -> str:
-    if row.action not in game.actions:
+    if row.action not in game.notation.actions:
         is_a_win = row.action == "end" and row.player and not row.cells
         return "wins" if is_a_win else _COMMON_VERBS.get(row.action, row.action)
-    phrase = game.actions[row.action].phrase
+    phrase = game.notation.actions[row.action].phrase
     is_a_verb = row.player and phrase and "{label}" not in phrase and row.action.isalpha()
     return as_word(row.action + "s" * bool(is_a_verb))
 
 
 def _answers(row: Row, game: AnyGame) -> list[str]:
-    action, cells = game.all_actions.get(row.action), dict(row.cells)
+    action, cells = game.notation.all_actions.get(row.action), dict(row.cells)
     if row.action == "observe":
         return [f"{cell} {as_word(text)}" for cell, text in cells.items()]
     order = [cell for cell in (action.cells if action else ()) if cell in cells]
@@ -90,7 +90,7 @@ def _tracks(row: Row) -> list[str]:
 
 
 def _named(row: Row, game: AnyGame) -> list[str]:
-    action = game.all_actions.get(row.action)
+    action = game.notation.all_actions.get(row.action)
     known = action.cells if action else {}
     taken = {*ROW_COLUMNS, *map(fold, known)}
     cells = {CELL_PREFIX * (cell not in known) + cell: text for cell, text in row.cells.items()}

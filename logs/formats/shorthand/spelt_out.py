@@ -33,7 +33,7 @@ def with_named(row: Row, named: Iterable[tuple[str, str]], game: AnyGame) -> Row
     if not named:
         return row
     fields = row.model_dump()
-    action = game.all_actions.get(game.action_called(row.action))
+    action = game.notation.all_actions.get(game.notation.action_called(row.action))
     cells = {fold(cell): cell for cell in (action.cells if action else ())}
     tracks = {fold(track.key): track.key for track in (*game.tracks, *game.table_tracks)}
     for name, text in named:

@@ -4,10 +4,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from engine.contract import turns
-from engine.contract.game import Deed
 from engine.contract.offers import Offer, Prompt
+from engine.contract.referee import Deed
 from engine.contract.state import NOBODY, State
-from engine.replay import Replay
+from engine.replay import Replay, pacing
 from engine.replay.prompts import outlook
 from engine.replay.step import Logged, Step
 from engine.words import listing
@@ -75,7 +75,7 @@ class Table:
         if written <= now.state.round or not now.prompts or (is_set_up and written == 1 and now.state.due):
             return now.prompts
         (later := self.replay.fork()).stop_looking_ahead()
-        later.pacer.enter_round(later, written)
+        pacing.enter_round(later, written)
         return outlook(later, face_down=self.face_down).prompts
 
     @cached_property
@@ -83,7 +83,7 @@ class Table:
         state = self.replay.state
         seat = self.prompts[0].seat if self.prompts else NOBODY
         if seat == NOBODY and state.names:
-            seat = turns.next_due(self.game, state)[1]
+            seat = turns.next_due(state)[1]
         return None if seat == NOBODY else state.names[seat]
 
     def open_to(self, player: str | None) -> list[Open]:
@@ -106,10 +106,10 @@ class Table:
             return []
         if seat not in self._own_turns:
             (later := self.replay.fork()).stop_looking_ahead()
-            later.pacer.enter_turn(later, seat, None, Deed(lambda: None, needs_new_turn=True))
+            pacing.enter_turn(later, seat, None, Deed(lambda: None, needs_new_turn=True))
             if later.state.round > MAX_ROUNDS:
                 raise TooManyRounds
-            state = (self.face_down and self.game.face_down(later.state, NOBODY)) or later.state
-            offers = self.game.offers(state) if state.seat == seat else []
+            state = (self.face_down and self.game.sight.view(later.state, NOBODY)) or later.state
+            offers = self.game.referee.offers(state) if state.seat == seat else []
             self._own_turns[seat] = [Open(o, state, False) for o in offers if not (o.hidden or o.is_gap)]
         return self._own_turns[seat]

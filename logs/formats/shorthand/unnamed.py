@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine.contract.offers import Prompt
-from engine.replay import Replay
+from engine.replay import Replay, pacing
 from engine.replay.prompts import outlook
 from engine.words import listing
 from logs.formats.shorthand.table import Table, tried
@@ -49,8 +49,8 @@ def _after_the_triggers(table: Table) -> list[Prompt]:
     """A deal or the like may be left out, and play goes on with nothing of it seen."""
     later = table.replay.fork()
     later.stop_looking_ahead()
-    later.pacer.enter_round(later, table.written_round or 0)
-    later.pacer.run_on(later, lambda: False, until=lambda: later.pacer.is_before_a_turn(later))
+    pacing.enter_round(later, table.written_round or 0)
+    pacing.run_on(later, lambda: False, until=lambda: pacing.is_before_a_turn(later))
     return outlook(later).prompts
 
 

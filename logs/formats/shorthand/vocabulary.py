@@ -131,24 +131,27 @@ def players_called(names: tuple[str, ...]) -> Words:
 
 class Vocabulary:
     def __init__(self, game: AnyGame) -> None:
-        self.game, synonyms = game, game.synonyms
-        own = [name for name, action in game.actions.items() if not action.by_program]
-        common = {name: words for name, words in COMMON_WORDS.items() if name not in game.actions}
+        self.game, synonyms = game, game.notation.synonyms
+        own = [name for name, action in game.notation.actions.items() if not action.by_program]
+        common = {name: words for name, words in COMMON_WORDS.items() if name not in game.notation.actions}
         self.actions = Words(
-            own, {**common, **synonyms}, verb_forms, [name for name in game.all_actions if name not in own]
+            own,
+            {**common, **synonyms},
+            verb_forms,
+            [name for name in game.notation.all_actions if name not in own],
         )
         self.track = {track.key: track for track in (*game.tracks, *game.table_tracks)}
         labels = {key: (track.label, *synonyms.get(key, ())) for key, track in self.track.items()}
         self.tracks = Words(self.track, labels, noun_forms)
-        self.places = Words((place.id for place in game.board().places), synonyms)
+        self.places = Words((place.id for place in game.picture.board().places), synonyms)
         listed = getattr(game.rules, "cards", ())  # also those that can't be played
         cards = (card.name for card in listed if hasattr(card, "name"))
-        self.cards = Words([*game.card_names(), *cards], synonyms)
+        self.cards = Words([*game.notation.cards, *cards], synonyms)
         self.among = lru_cache(maxsize=256)(self._among)
         self.labels = lru_cache(maxsize=256)(self._labels)
 
     def _among(self, options: tuple[str, ...]) -> Words:
-        return Words(options, self.game.synonyms)
+        return Words(options, self.game.notation.synonyms)
 
     def _labels(self, cell: str) -> Words:
         return Words([cell], forms=verb_forms)

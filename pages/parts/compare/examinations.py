@@ -4,8 +4,7 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from engine.bots.playout import usual_players
-from engine.bots.seating import can_search
+from engine.bots.playing import usual_players
 from engine.lab.examination.words import answers
 from engine.rulesets import game_for
 from engine.words import count
@@ -23,7 +22,7 @@ def show_examinations(versions: Mapping[str, Ruleset], names: Mapping[str, str],
     found = {
         key: best_examination(store, rules, players or usual_players(game_for(rules)))
         for key, rules in versions.items()
-        if can_search(game_for(rules))
+        if game_for(rules).bots
     }
     if not found:
         return

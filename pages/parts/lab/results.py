@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from engine.bots.playout import CAVEAT, GAMES_PER_SEED
+from engine.bots.playing import CAVEAT, GAMES_PER_SEED
 from engine.lab.experiments.versions import caveats
 from engine.lab.statistics.comparison import INTERVALS, METHOD
 from engine.measures.metrics import figures_of

@@ -56,7 +56,7 @@ def _changed_scores(replay: Replay, scores: dict[str, Number]) -> list[Entry]:
     game, stored = replay.game, _stored_scores(replay)
     track, before = game.tracks[game.score_track].key, {item.row.player: score for item, score in stored}
     entries = [
-        Entry(row=Row(player=name, action=game.final_action, tracks={track: score}))
+        Entry(row=Row(player=name, action=game.notation.final_action, tracks={track: score}))
         for name, score in scores.items()
         if name not in before
     ]
@@ -110,7 +110,7 @@ def _endings(replay: Replay) -> dict[str, list[Row]]:
 
 
 def _likely(replay: Replay) -> str:
-    leaders = replay.game.leaders(replay.state) if replay.state.round else []
+    leaders = replay.game.referee.leaders(replay.state) if replay.state.round else []
     if len(leaders) != 1:
         return UNFINISHED
     return f"Team {team} won" if (team := replay.teams[leaders[0]]) else f"{replay.players[leaders[0]]} won"

@@ -109,7 +109,7 @@ def _row_form(screen: Screen, form: Form, place: str, start: Row, entry: Callabl
         name: action.label
         for name, action in replay.actions.items()
         if name == start.action
-        or not (action.by_program or (action.changes_the_table and not replay.game.takes_newcomers))
+        or not (action.by_program or (action.changes_the_table and not replay.game.referee.takes_newcomers))
     }
     first = start.action if start.action in labels else next(iter(labels))
     action = form.choice(f"{place}-action", "Action", [*labels], first, labels.__getitem__)
@@ -163,7 +163,7 @@ def _set_tracks(screen: Screen) -> None:
         "observe": "The table has it so (a finding, if the rules differ)",
         "adjust": "A house rule (no finding)",
     }
-    unsure = replay.game.unsure(replay.state)
+    unsure = replay.game.referee.unsure(replay.state)
     st.caption("As of the last entry, before the next player's turn begins.")
     st.html(
         html_table(
@@ -179,7 +179,7 @@ def _set_tracks(screen: Screen) -> None:
         tracks = _track_inputs(form, "to", replay, {})
         cells = {
             cell: text
-            for cell, label in replay.game.observed_cells.items()
+            for cell, label in replay.game.notation.observed_cells.items()
             if (text := form.text(cell, label, width=150))
         }
         action = form.choice("why", "Why", [*reasons], "observe", reasons.__getitem__, widget=st.radio)

@@ -87,7 +87,7 @@ def _seat(form: Form, game: AnyGame, seat: int, before: Row | None, *, has_teams
             last = before and before.cells.get("to")
             place = form.choice(
                 f"place-{seat}",
-                game.seat_label,
+                game.notation.seat_label,
                 places,
                 last if last and last in places else places[seat],
                 width=140,

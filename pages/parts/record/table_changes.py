@@ -11,7 +11,7 @@ from schema.session import Entry
 
 def table_changes(screen: Screen) -> None:
     replay, form = screen.snapshot.replay, screen.form("table")
-    if not replay.game.takes_newcomers or replay.state.over or replay.ended:
+    if not replay.game.referee.takes_newcomers or replay.state.over or replay.ended:
         return
     present = [name for name, out in zip(replay.players, replay.state.out, strict=True) if not out]
 

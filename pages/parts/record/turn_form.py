@@ -34,7 +34,7 @@ def turn_forms(screen: Screen) -> None:
         components.still(setting_view(snapshot.session, replay) | play_view(replay, showing))
     state, prompts, news = showing.outlook(replay)
     with inputs:
-        if prompts and not replay.game.keeps_turns and len(replay.players) > 1:
+        if prompts and not replay.game.referee.keeps_turns and len(replay.players) > 1:
             state, prompts, news = score_outlook(replay, _ask_whose_score(screen, prompts[0].seat))
         heading = prompts[0].heading if prompts else ""
         st.subheader(plain(heading or result_in_words(replay)), anchor=False)
@@ -52,7 +52,7 @@ def turn_forms(screen: Screen) -> None:
 def _ask_what_to_show(screen: Screen) -> Showing:
     """The choice is forgotten with the next entry of play."""
     replay = screen.snapshot.replay
-    seats = replay.game.scene(replay.state).secret_seats
+    seats = replay.game.picture.scene(replay.state).secret_seats
     if not seats or not Showing.of(replay).face_down:
         return Showing.of(replay)
     labels = {**{str(seat): plain(replay.players[seat]) for seat in seats}, ALL: "Everybody"}

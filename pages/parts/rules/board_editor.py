@@ -42,9 +42,9 @@ def board_settings(form: Form, base: Ruleset, other_changes: dict[str, Any]) -> 
 
     blank = {key: type(current[key])() for key in editing}
     try:
-        empty_board = game_for(changed(base, other_changes | blank)).board()
+        empty_board = game_for(changed(base, other_changes | blank)).picture.board()
     except Refused:  # saving will say what is wrong with the other settings
-        empty_board = game_for(changed(base, blank)).board()
+        empty_board = game_for(changed(base, blank)).picture.board()
     tools = [
         {
             "key": key,

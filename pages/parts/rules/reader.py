@@ -72,11 +72,11 @@ def _paragraphs(paragraphs: list[Paragraph]) -> None:
 
 
 def _boards(game: AnyGame) -> None:
-    board = board_view(game.board())
+    board = board_view(game.picture.board())
     if board["places"]:
         st.subheader("Board", anchor=False)
         components.picker({"board": board}, "board")
-    if odds := game.odds():
+    if odds := game.picture.odds():
         st.subheader(f"{odds.title}, in percent", anchor=False)
         most = max(odds.shares.values())
         places = [

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from engine.bots.playout import house_rules_ignored, usual_players
+from engine.bots.playing import house_rules_ignored, usual_players
 from engine.lab.experiments.first_look import GAMES, FirstLook, first_look
 from engine.lab.statistics.comparison import share_in_words, wins_in_words, with_interval
 from engine.replay import Replay

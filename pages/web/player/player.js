@@ -55,7 +55,7 @@ export function mountPlayer(root, first) {
     speed,
   );
   const notes = first.live && notePanel(`replay-${first.session}`, sendNote);
-  const advice = first.live && first.can_search ? advicePanel({ view: () => view, position: () => position, go, onPlaces: (options) => board.rate(options) }) : null;
+  const advice = first.live && first.has_bots ? advicePanel({ view: () => view, position: () => position, go, onPlaces: (options) => board.rate(options) }) : null;
   const uncover = el("button", { onclick: () => ((show = show ? "" : "all"), (isOutdated = true), link && link.refresh()) });
   const extras = first.live && el("div", { class: "buttons" }, uncover, advice?.button, el("button", { onclick: notes.open }, "Add a note here"), first.has_bots && whatIf);
   root.append(el(

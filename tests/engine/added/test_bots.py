@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from engine.bots.playout import play
+from engine.bots.playing import play
 from engine.contract.asking import BrokenRule
 from engine.lab.cure.search import candidates
 from engine.lab.experiments.what_if import branch, continuation

@@ -63,7 +63,7 @@ def test_the_jack_takes_the_blank_ones_place_and_a_stolen_crystal_can_win():
 def test_a_closed_tile_is_drawn_closed_and_not_offered_and_a_move_there_is_a_finding():
     rules = {"add_triggers": trigger("setup", 'space("A2").closed = 1')}
     state, prompts, news = outlook(played := crystals("", **rules))
-    assert (played.game.scene(state).closed, news) == (("A2",), "A2 closes.")
+    assert (played.game.picture.scene(state).closed, news) == (("A2",), "A2 closes.")
     tiles = {option.value for option in prompts[0].offers[0].questions[1].options}
     assert "A2" not in tiles and "A3" in tiles
     assert "A2 is closed" in only_finding(crystals("1 Ada move roll=1 to=A2", **rules)).message
@@ -92,7 +92,7 @@ def test_the_board_shrinks_and_hurts_whoever_is_left_outside():
             "1 Ada move roll=1 to=A2; 1 Bo stay", ideas="shrinking-board", **{"dials.shrinks_from_round": 1}
         )
     )
-    assert (len(played.game.scene(played.state).closed), track(played, "health")) == (12, [10, 8])
+    assert (len(played.game.picture.scene(played.state).closed), track(played, "health")) == (12, [10, 8])
 
 
 def test_whoever_is_behind_is_helped():
@@ -125,7 +125,10 @@ def test_the_second_fall_is_for_good():
 def test_the_fallen_can_be_brought_back_later_where_they_fell():
     rules = {"add_triggers": trigger("round_start", "for p in fallen:\n    p.health = 5")}
     played = clean(crystals("1 Ada stay; Cy adjust health=0; 1 Bo stay; 2 Ada stay", THREE, **rules))
-    assert (track(played, "health"), played.game.scene(played.state).tokens[2]) == ([10, 10, 5], "F12")
+    assert (track(played, "health"), played.game.picture.scene(played.state).tokens[2]) == (
+        [10, 10, 5],
+        "F12",
+    )
 
 
 def test_two_triggers_that_undo_each_other_come_to_an_end():
@@ -248,7 +251,7 @@ def test_an_unknown_tile_leaves_unsure_what_a_rule_might_change_and_no_finding_f
     rules = {"add_triggers": trigger("lands", "energy += 5", only_if="place.row == 2")}
     played = clean(crystals("1 Ada move roll=3; 1 Ada buy", **rules))
     assert played.steps[-1].unsure == ((0, 1),)
-    assert [offer.id for offer in played.game.counting_offers(played.state)] == ["count-1"]
+    assert [offer.id for offer in played.game.referee.counting_offers(played.state)] == ["count-1"]
     assert clean(crystals("1 Ada move roll=3; Ada observe energy=5", **rules)).steps[-1].unsure == ()
 
 

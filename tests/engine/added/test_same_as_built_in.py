@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from engine.bots.playout import play
+from engine.bots.playing import play
 from engine.measures.metrics import measure_replay
 from engine.replay import Replay
 from engine.rulesets import bundled, changed, game_for

@@ -3,12 +3,11 @@ from random import Random
 
 import pytest
 
-from engine.bots import playout
-from engine.bots.playout import play, play_on
+from engine.bots import playing as playout
+from engine.bots.playing import play, play_on
 from engine.bots.seating import seat_players
 from engine.contract import turns
 from engine.games.crystals import styles
-from engine.games.crystals.bots import CrystalsBots
 from engine.games.crystals.cards import EFFECTS
 from engine.games.crystals.styles import STYLES
 from engine.rulesets import bundled, changed, game_for
@@ -38,18 +37,18 @@ def choices_and_those_after_a_redeal(style):
 
     def first_choices(table, seed):
         table.written = []
-        bots = CrystalsBots.seated(game, table, [style] * 3, Random(seed), table.written)
+        bots = game.bots.seated(table, [style] * 3, Random(seed), table.written)
         while not (table.moved or table.stayed or (table.written[-1:] and table.written[-1].action == "buy")):
             game.step(table, bots.answer)
         return [row for row in table.written if row.action != "buy"]
 
     for seed in range(12):
         table = seat_players(game, "ABC", rng := Random(seed), None)
-        (bots := CrystalsBots.seated(game, table, [style] * 3, rng, None)).prepare()
+        (bots := game.bots.seated(table, [style] * 3, rng, None)).prepare()
         while turns.next_turn(game, table, 25) and not table.over:
             for health in (table.health[table.seat], 2):  # only the weak think twice about a fight
                 (real := table.copy()).health[table.seat] = health
-                game.redeal(other := real.copy(), table.seat, rng)
+                game.sight.redeal(other := real.copy(), table.seat, rng)
                 yield first_choices(real, table.round), first_choices(other, table.round)
             bots.play_turn()
 

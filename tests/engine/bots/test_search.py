@@ -2,7 +2,8 @@
 
 import pytest
 
-from engine.bots.playout import check_line_up, play
+from engine.bots.playing import check_line_up, play
+from engine.bots.seating import bots_of
 from engine.lab.experiments.versions import compare, seeds_for
 from engine.lab.workers import Workers
 from engine.replay import Replay
@@ -71,9 +72,9 @@ def test_it_guesses_a_hidden_card_no_better_than_chance(seen_by, least, most):
 def test_its_games_replay_with_no_finding(name):
     game, rows = game_for((bundled() | SCRIPTED)[name]), []
     players = max(3, game.rules.min_players)
-    outcome = play(game, players, 4, rows, ["search:4", *[game.styles()[0]] * (players - 1)])
+    outcome = play(game, players, 4, rows, ["search:4", *[bots_of(game).styles()[0]] * (players - 1)])
     replay = Replay.of_rows(game, rows)
-    assert (replay.findings, replay.refusals, replay.state.result()) == ([], [], outcome.result)
+    assert (replay.findings, replay.refusals, replay.state.outcome) == ([], [], outcome.result)
 
 
 def test_the_same_seed_gives_the_same_games_on_any_number_of_workers():

@@ -14,10 +14,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.bots.playout import play, play_on, usual_players
+from engine.bots.playing import play, play_on, usual_players
 from engine.bots.seating import seat_players
 from engine.contract import turns
 from engine.contract.asking import CHANCE
+from engine.contract.core import next_ask
 from engine.contract.state import NOBODY, State, Tally
 from engine.games import GAMES
 from engine.measures.metrics import measure_replay
@@ -69,7 +70,7 @@ def test_whatever_is_offered_is_accepted_and_replays_alike(game, seed):
     played = clean(random_game(game, usual_players(game), Random(seed), 150))
     again = Replay.of_rows(game, played.rows, scenes=True)
     assert [step[1:] for step in again.steps] == [step[1:] for step in played.steps]
-    places = {place.id for place in game.board().places}
+    places = {place.id for place in game.picture.board().places}
     assert all(
         step.text and {*step.scene.tokens, *step.scene.items} <= {*places, None} for step in played.steps
     )
@@ -93,7 +94,7 @@ def positions(game, seed):
         if state.seat != NOBODY and not state.over:
             state = state.copy()
             state.story = None
-            game.redeal(state, NOBODY, Random(seed))
+            game.sight.redeal(state, NOBODY, Random(seed))
             yield state
 
 
@@ -103,10 +104,10 @@ def test_whatever_a_step_offers_is_accepted_by_the_referee(game, seed):
     players, rng, rows = usual_players(game), Random(seed), []
     state = seat_players(game, [f"P{seat + 1}" for seat in range(players)], rng, rows)
     state.written = rows
-    game.redeal(state, NOBODY, rng)
+    game.sight.redeal(state, NOBODY, rng)
     while len(rows) < 200 and turns.next_turn(game, state, 1000):
         if state.over:  # won as the turn began
-            rows.append(game.offers(state)[0].row)
+            rows.append(game.referee.offers(state)[0].row)
         while game.step(state, lambda ask: rng.choice(ask.options)):
             pass
     played = clean(Replay.of_rows(game, rows))
@@ -118,7 +119,7 @@ def test_next_ask_walks_through_a_step_and_changes_nothing(game):
     rng = Random(0)
     for state in positions(game, 1):
         before, answers, asked = repr(state), [], []
-        while ask := game.next_ask(state, answers):
+        while ask := next_ask(game, state, answers):
             assert ask.options and (ask.by == CHANCE or 0 <= ask.by < len(state.names))
             answers.append(rng.choice(ask.options))
             asked.append((ask.cell, ask.by))
@@ -156,7 +157,7 @@ def changeable_parts(value):
 @with_bots
 def test_redeal_keeps_all_that_the_seat_knows(game):
     def known(state, seat):
-        scene, ask = game.scene(state), game.next_ask(state, [])
+        scene, ask = game.picture.scene(state), next_ask(game, state, [])
         own_choice = ask and ask.by == seat and sorted(map(str, ask.options))
         tracks = [game.values(state, other) for other in range(len(state.names))]
         return (
@@ -164,7 +165,7 @@ def test_redeal_keeps_all_that_the_seat_knows(game):
             scene.tokens,
             scene.items,
             scene.remarks[seat : seat + 1],
-            [(*pile[:2], sorted(pile.cards)) for pile in scene.face_down(seat).piles],
+            [(*pile[:2], sorted(pile.cards)) for pile in scene.view(seat).piles],
             own_choice,
             state.out,
             state.seat,
@@ -172,8 +173,16 @@ def test_redeal_keeps_all_that_the_seat_knows(game):
 
     for number, state in enumerate(positions(game, 4)):
         for seat in range(len(state.names)):
-            game.redeal(twin := state.copy(), seat, Random(number))
+            game.sight.redeal(twin := state.copy(), seat, Random(number))
             assert known(twin, seat) == known(state, seat)
+
+
+@with_bots
+def test_a_seat_is_shown_the_same_table_whichever_way_the_cards_are_hidden(game):
+    for state in positions(game, 4):
+        for seat in (NOBODY, *range(len(state.names))):
+            face_down = game.sight.view(state, seat) or state
+            assert game.picture.scene(face_down).view(seat) == game.picture.scene(state).view(seat)
 
 
 @with_bots
@@ -184,7 +193,7 @@ def test_a_bots_game_replays_to_the_same_figures_with_no_finding(game):
         played = clean(Replay.of_rows(game, rows))
         assert play(game, usual_players(game), seed) == outcome
         assert (measure_replay(played).figures, played.state.winner) == (outcome.figures, outcome.winner)
-        assert (played.state.result(), list(played.tracks())) == (outcome.result, outcome.final)
+        assert (played.state.outcome, list(played.tracks())) == (outcome.result, outcome.final)
 
 
 @with_bots
@@ -213,7 +222,7 @@ def test_every_chart_has_a_title_and_labelled_axes(game):
 @pytest.mark.parametrize("rules", bundled().values(), ids=bundled())
 def test_a_ruleset_has_a_rulebook_and_survives_toml(rules):
     assert resolve(parse_toml(to_toml(rules)), {}) == rules
-    assert not any("_" in rule.text for rule in game_for(rules).rulebook())
+    assert not any("_" in rule.text for rule in game_for(rules).picture.rulebook())
     assert all(rules.title_of(key) != key for key in rules.settings())
 
 
@@ -261,7 +270,7 @@ def any_row(game):
         )
         for name, action in actions.items()
     }
-    return st.sampled_from([*game.actions, *actions]).flatmap(by_action.get)
+    return st.sampled_from([*game.notation.actions, *actions]).flatmap(by_action.get)
 
 
 @cache

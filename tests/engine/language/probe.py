@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.bots.playout import play
+from engine.bots.playing import play
 from engine.contract.asking import BrokenRule
 from engine.replay import Replay
 from schema.problems import Refused
@@ -37,7 +37,7 @@ def holds(claim, after="", styles=("random",), **settings):
     """Whether it is so for the first of three players: for bots, step by step, and in the replay."""
     game = table(f"{after}\nif {claim}:\n    win(me)\nlose()", **settings)
     outcome, rows = played_both_ways(game, 3, styles=styles)
-    assert clean(Replay.of_rows(game, rows)).state.result() == outcome.result
+    assert clean(Replay.of_rows(game, rows)).state.outcome == outcome.result
     return outcome.result == "won"
 
 

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from engine.bots.playout import usual_players
+from engine.bots.playing import usual_players
 from engine.contract.picture import Cards
 from engine.replay import Replay
 from engine.replay.phrases import in_brief
@@ -23,7 +23,7 @@ def onlookers_view(replay):
         for prompt in ahead.prompts
         for offer in prompt.offers
     ]
-    steps = [(step.open_text, step.open_shown, step.scene.face_down()) for step in replay.steps]
+    steps = [(step.open_text, step.open_shown, step.scene.view()) for step in replay.steps]
     return steps, [in_brief(row, game, face_down=True) for row in replay.rows], ahead.open_news, offers
 
 
@@ -71,8 +71,8 @@ def test_a_bought_card_is_told_only_to_whoever_looks():
     step = played.steps[-1]
     assert (step.text, step.open_text, step.has_secret) == ("Ada buys a card: a 6.", "Ada buys a card.", True)
     assert step.scene.secret_seats == (0,) and step.scene.remarks == ("", "")
-    assert step.scene.face_down(but=0).piles == (Cards("hand", 0, (("6", 1),), 0, False, True),)
-    assert step.scene.face_down(but=1).piles == (Cards("hand", 0, (), 1, False, True),)
+    assert step.scene.view(0).piles == (Cards("hand", 0, (("6", 1),), 0, False, "owner"),)
+    assert step.scene.view(1).piles == (Cards("hand", 0, (), 1, False, "owner"),)
     assert in_brief(played.rows[-1], played.game, face_down=True) == "Ada buys a card"
 
 

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from engine.bots.playout import play, usual_players
+from engine.bots.playing import play, usual_players
 from engine.contract.state import NOBODY
 from engine.language.parts.names import identifier
 from engine.replay import Replay
@@ -19,7 +19,7 @@ GAMES = SCRIPTED | ADDED | {name: bundled()[name] for name in ("crystals-2", "sw
 
 
 def counting(replay):
-    return {offer.label: offer for offer in replay.game.counting_offers(outlook(replay).state)}
+    return {offer.label: offer for offer in replay.game.referee.counting_offers(outlook(replay).state)}
 
 
 def tell(replay, label, *answers):
@@ -71,8 +71,8 @@ def tell_the_truth(replay, truth):
 
 def in_the_open(game, state):
     values = [game.values(state, seat) for seat in range(len(state.names))]
-    scene = game.scene(state)
-    return values, state.table, state.out, state.seat, scene.tokens, scene.marks, game.unsure(state)
+    scene = game.picture.scene(state)
+    return values, state.table, state.out, state.seat, scene.tokens, scene.marks, game.referee.unsure(state)
 
 
 def games_with_gaps(game, seeds):
@@ -104,11 +104,11 @@ def test_whatever_is_unsure_can_be_told_as_the_table_has_it(name):
 def test_whatever_added_rules_leave_unsure_can_be_told(rules):
     game = game_for(rules)
     played = random_game(game, usual_players(game), Random(4), 40, 0.3)
-    assert game.unsure(outlook(played).state)
+    assert game.referee.unsure(outlook(played).state)
     for _ in range(30):
         for label, offer in [*counting(played).items()][:1]:
             tell(played, label, *(q.options[0].value if q.options else str(q.start) for q in offer.questions))
-    assert (counting(played), game.unsure(outlook(played).state), played.refusals) == ({}, (), [])
+    assert (counting(played), game.referee.unsure(outlook(played).state), played.refusals) == ({}, (), [])
 
 
 def test_a_turn_that_a_trigger_may_have_ended_is_offered():

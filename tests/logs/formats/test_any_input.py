@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.bots.playout import play, usual_players
+from engine.bots.playing import play, usual_players
 from engine.rulesets import bundled, changed, game_for
 from logs.formats.incoming import read_data
 from logs.formats.ruleset_files import read_ruleset
@@ -117,7 +117,7 @@ def test_any_settings_are_refused_or_can_be_played(base, data):
     except Refused as refused:
         assert str(refused)
     else:
-        assert game.rulebook()
+        assert game.picture.rulebook()
         assert not game.bots or play(game, usual_players(game), 0).figures["rounds"]
 
 

@@ -94,7 +94,7 @@ def test_a_play_keeps_all_that_was_logged():
 )
 def test_who_won(seats, about, winners, outcome):
     replay = one(*seats, **about).replay
-    assert (replay.winners, replay.state.result(), replay.state.over) == (winners, outcome, True)
+    assert (replay.winners, replay.state.outcome, replay.state.over) == (winners, outcome, True)
 
 
 @pytest.mark.parametrize(("score", "number"), [("21-15", 6), ("5+-2+", 3), ("-3", -3), ("1,5", 1.5), (7, 7)])

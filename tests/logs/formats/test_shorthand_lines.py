@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.bots.playout import play
+from engine.bots.playing import play
 from engine.replay import Replay
 from engine.replay.step import Logged
 from engine.rulesets import bundled, changed, game_for, resolve, settings_as_text, to_toml
@@ -174,7 +174,11 @@ def test_listed_synonyms_are_read_and_change_no_fingerprint():
 def test_the_key_has_each_action(rules):
     game = game_for(bundled()[rules])
     key = " ".join(f"{line} {meaning}" for line, meaning in cheat_sheet(game)).lower()
-    names = [name for name, action in game.actions.items() if not action.by_program and game.keeps_turns]
+    names = [
+        name
+        for name, action in game.notation.actions.items()
+        if not action.by_program and game.referee.keeps_turns
+    ]
     assert "ada" in key
     assert [name for name in names if name not in key] == []
 

@@ -2,7 +2,7 @@ import statistics
 
 import pytest
 
-from engine.bots.playout import play
+from engine.bots.playing import play
 from engine.lab.advice import chances as chances_module
 from engine.lab.advice.chances import chances_in_words
 from engine.lab.cure import confirmation

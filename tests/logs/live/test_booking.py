@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from engine.bots.playout import play, usual_players
+from engine.bots.playing import play, usual_players
 from engine.replay import Replay
 from engine.rulesets import bundled, game_for
 from logs.formats.shorthand.cheat_sheet import less_outcome

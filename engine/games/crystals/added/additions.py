@@ -5,19 +5,21 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
-from engine.added.additions import Additions, when_of
+from engine.added.additions import when_of
 from engine.contract.asking import END_TURN, Answer, BrokenRule, Unanswered, stop
 from engine.contract.state import LOST, NOBODY, Due
 from engine.games.crystals import sampling, spending
 from engine.games.crystals.added import mirror
 from engine.games.crystals.cards import BY_BATTLE_RULE, UNSEEN_CARD, a_card
+from engine.games.crystals.events import Fight
 from engine.games.crystals.fight import close_fight, put_in_force
 from engine.games.crystals.holding import check_win
+from engine.games.crystals.hooks import CrystalsHooks, Pair
 from engine.games.crystals.legal import BUY, HEAL
 from engine.games.crystals.referee.tracks import set_health
 from engine.games.crystals.ruleset import CrystalsRules
 from engine.games.crystals.script import BATTLE_CARD, ENERGY, HEALTH, HELD
-from engine.games.crystals.state import PLAYING, CrystalsState, Fight
+from engine.games.crystals.state import PLAYING, CrystalsState
 from engine.language import wording
 from engine.language.compile.effects import ME, SAYS, Effect
 from engine.language.compile.program import Move
@@ -28,10 +30,9 @@ FIGHT_IS_OVER, FALL_IS_FINAL = -3, -4  # in place of a trigger
 MOST_FALLS = 20  # that set off triggers in one turn, since two of those might undo each other for ever
 _OF_THE_FALLEN = ("wins_fight", "loses_fight", "falls")  # which run though the player is out
 _BONUS = Effect("bonus")
-Pair = tuple[str | None, str | None]
 
 
-class CrystalsAdditions(Additions[CrystalsState]):
+class CrystalsAdditions(CrystalsHooks[CrystalsState]):
     own_tracks = 3
     told_otherwise = ("crystal",)
 
@@ -39,7 +40,6 @@ class CrystalsAdditions(Additions[CrystalsState]):
         super().__init__(settings)
         script, cards = self.program.script, self.rules.cards.values()
         words = set(re.findall(r"\w+", " ".join([*script.rules(), *script.strategies.values()])))
-        # Only what the rules can reach is mirrored.
         self.reads_cards = self.program.does("pile") or not words.isdisjoint(("hand", "deck", "discard"))
         self.reads_crystals, self.writes_spaces = "crystal" in words, self.program.does("space")
         self.has_walls = "wall" in script.fields_only
@@ -120,7 +120,6 @@ class CrystalsAdditions(Additions[CrystalsState]):
             state.finish(LOST)
 
     def holds_back_the_end(self, state: CrystalsState) -> bool:
-        """A rule has called the end itself, or one is due that may bring a player back."""
         return state.winding_up or any(due.trigger <= FIGHT_IS_OVER for due in state.due)
 
     def runs_for(self, state: CrystalsState, due: Due) -> bool:
@@ -143,7 +142,6 @@ class CrystalsAdditions(Additions[CrystalsState]):
         super().begin_turn(state)
 
     def after_walk(self, state: CrystalsState, *, has_walked: bool) -> None:
-        """A move has ended, in a fight or not. If it had ended before, its landing was no landing."""
         seat, fight = state.seat, state.fight
         if not has_walked:
             self.make_unsure(state, self.effects_at("lands"), seat)
@@ -160,7 +158,6 @@ class CrystalsAdditions(Additions[CrystalsState]):
     def after_fight(
         self, state: CrystalsState, winner: int, loser: int, damage: int, noted: int | None
     ) -> None:
-        """The damage is about to be dealt."""
         dealt = Unsure(damage) if loser in state.damage_unknown and not damage else damage
         self.queue(state, "wins_fight", winner, PLAYERS[loser], dealt)
         self.queue(state, "loses_fight", loser, PLAYERS[winner], dealt)
@@ -199,7 +196,6 @@ class CrystalsAdditions(Additions[CrystalsState]):
             )
 
     def try_again(self, state: CrystalsState, idle: tuple[Due, ...]) -> None:
-        """The table says that a loser didn't fall, so there may be spoils after all."""
         was_milestone, waiting, state.due = (
             state.tally.milestone,
             state.due,
@@ -259,7 +255,6 @@ class CrystalsAdditions(Additions[CrystalsState]):
         return self.follow(state, seat, move, cells, f"{state.names[seat]} plays {a_card(card)}{terms}")
 
     def after_card(self, state: CrystalsState, card: str) -> None:
-        """One of the game's own, or one that nobody saw."""
         if card != UNSEEN_CARD:
             self.after_action(state, card, None, self.names.cards[card])
             return
@@ -297,7 +292,6 @@ class CrystalsAdditions(Additions[CrystalsState]):
         return [(seat, card) for seat, card, earlier in sides if card and not earlier]
 
     def play_battle_cards(self, state: CrystalsState, cards: Pair, answer: Answer) -> None:
-        """Each has a row of its own, if the fight's row might not tell all that happened."""
         fresh = self._fresh(state, cards)
         moves = [self.rules.cards[card] for _, card in fresh if card in self.rules.cards]
         have_rows = any(move.asks for move in moves) or bool(self.effects_of(moves) - {_BONUS, SAYS})
@@ -314,7 +308,6 @@ class CrystalsAdditions(Additions[CrystalsState]):
     def follow_battle_cards(
         self, state: CrystalsState, cards: Pair, cells: Mapping[str, str] | None = None
     ) -> dict[str, str]:
-        """Those of a fight's row, or with its `cells`, one that has a row of its own."""
         self.catch_up(state, whatever_it_asks=True)
         clean: dict[str, str] = {}
         for seat, card in self._fresh(state, cards) if state.fight else ():
@@ -331,7 +324,6 @@ class CrystalsAdditions(Additions[CrystalsState]):
     def greatest_edge(
         self, state: CrystalsState, fight: Fight, winner: int, card: str | None, edge: int
     ) -> int:
-        """What may have been added to the winner's die, given the `edge` from the game's own cards."""
         side, loser = (0, fight.defender) if winner == state.seat else (1, state.seat)
         mine, theirs = fight.bonuses[side], fight.bonuses[1 - side]
         is_in_force = state.fight and card and card == (state.fight.card, state.fight.defender_card)[side]

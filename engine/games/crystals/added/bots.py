@@ -3,23 +3,23 @@
 from functools import partial
 from random import Random
 
-from engine.added.bots import AddedBots
+from engine.added.bots import AddedPlayout
 from engine.contract.asking import Answer
 from engine.contract.state import shallow
-from engine.games.crystals.bots import CrystalsBots, Stylist
+from engine.games.crystals.bots import CrystalsPlayout, Stylist
 from engine.games.crystals.grid import FAR, moves_to
 from engine.games.crystals.legal import STAY
 from engine.games.crystals.state import CrystalsState
 from engine.games.crystals.styles import FLEE, STYLES, Style, nearest_station
 
 
-class AddedCrystalsBots(AddedBots[CrystalsState], CrystalsBots):
+class AddedCrystalsPlayout(AddedPlayout[CrystalsState], CrystalsPlayout):
     def own_policy(self, style: str) -> Answer:
         return _Pathfinder(self.state, partial(_within_reach, STYLES[style]), self.rng).answer
 
     def play_turn(self) -> None:
         if self.state.won_on_arrival:
-            self.write(STAY, self.state.seat)
+            self.state.write(STAY, self.state.seat)
         super().play_turn()
 
 
@@ -48,7 +48,7 @@ def _within_reach(style: Style, state: CrystalsState, seat: int, rng: Random) ->
 
 class _Pathfinder(Stylist):
     def nearest(self, goal: int, free: set[int]) -> int:
-        state = self.table
+        state = self.state
         if not state.closed:
             return super().nearest(goal, free)
         moves, steps = moves_to(state.grid, state.closed, goal), state.grid.steps[goal]

@@ -2,27 +2,27 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from engine.contract.state import NOBODY
 from engine.games.crystals import movement
 from engine.games.crystals.cards import UNSEEN_CARD
+from engine.games.crystals.events import Retreat
 from engine.games.crystals.grid import FAR, UNKNOWN, with_walls
 from engine.games.crystals.holding import fall, lift_crystal, note_change_of_hands
+from engine.games.crystals.hooks import CrystalsHooks
 from engine.games.crystals.income import change_health
 from engine.games.crystals.script import CLOSED, CRYSTAL, ENERGY, HEALTH, HELD, WALL
-from engine.games.crystals.state import MOST_PIECES, CrystalsState, Retreat
+from engine.games.crystals.state import MOST_PIECES, CrystalsState
 from engine.language.parts.values import Card, Pile, UnseenCard, Unsure, guess
 from engine.language.run import knowledge
 from engine.words import listing
 
-if TYPE_CHECKING:
-    from engine.games.crystals.added.additions import CrystalsAdditions
-
+Hooks = CrystalsHooks[CrystalsState]
 _POOL = 1  # the one that all unseen cards share
 
 
-def show(added: "CrystalsAdditions", state: CrystalsState) -> None:
+def show(added: Hooks, state: CrystalsState) -> None:
     spaces = added.spaces
     for seat, values in enumerate(state.values):
         values[:3] = state.health[seat], state.energy[seat], state.held[seat]
@@ -47,7 +47,7 @@ def tile_of(state: CrystalsState, seat: int) -> int:
     return state.retreat.tile if state.retreat and state.retreat.loser == seat else UNKNOWN
 
 
-def show_cards(added: "CrystalsAdditions", state: CrystalsState) -> None:
+def show_cards(added: Hooks, state: CrystalsState) -> None:
     cards, open_piles = added.names.cards, [state.discards, *state.hands]
     rest = [*(Counter(state.stock()) - Counter(card for pile in open_piles for card in pile)).elements()]
     unseen = sum(pile.count(UNSEEN_CARD) for pile in open_piles)
@@ -64,7 +64,7 @@ def show_cards(added: "CrystalsAdditions", state: CrystalsState) -> None:
         knowledge.put(pile, [cards.get(card, hidden) for card in held])
 
 
-def take_back(added: "CrystalsAdditions", state: CrystalsState) -> None:
+def take_back(added: Hooks, state: CrystalsState) -> None:
     if added.writes_spaces:
         _take_tiles(added, state)
         if added.reads_crystals:
@@ -97,7 +97,7 @@ def _take_count(state: CrystalsState, seat: int, at: int, store: list[int], valu
             state.story.marks.append(("claim", seat))
 
 
-def _take_tiles(added: "CrystalsAdditions", state: CrystalsState) -> None:
+def _take_tiles(added: Hooks, state: CrystalsState) -> None:
     walls = _marked(state.on_spaces[WALL]) if added.has_walls else frozenset()
     closed, grid = _marked(state.on_spaces[CLOSED]) | walls, state.grid
     if state.story:
@@ -162,7 +162,7 @@ def _put(state: CrystalsState, seat: int, tile: int) -> None:
     movement.place(state, seat, tile, FAR)
 
 
-def _take_health(added: "CrystalsAdditions", state: CrystalsState, seat: int) -> None:
+def _take_health(added: Hooks, state: CrystalsState, seat: int) -> None:
     value, before = state.values[seat][HEALTH], state.health[seat]
     if seat in state.damage_unknown and type(value) is Unsure and not state.was_made_unsure:
         health = int(guess(value) // 1)  # still the most that it can be
@@ -189,7 +189,7 @@ def _fall(state: CrystalsState, seat: int) -> None:
     fall(state, seat, None if victor in (NOBODY, seat) or state.out[victor] else victor, tile)
 
 
-def _come_back(added: "CrystalsAdditions", state: CrystalsState, seat: int) -> None:
+def _come_back(added: Hooks, state: CrystalsState, seat: int) -> None:
     """What the fall cost stays lost. A fight's loser retreats; others take the nearest free tile."""
     tile, state.out[seat] = state.fallen.pop(seat).tile, False
     state.first_fall = state.first_fall if any(state.out) else None

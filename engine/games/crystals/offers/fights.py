@@ -6,10 +6,11 @@ from itertools import product
 from engine.contract.offers import FACES, Offer, Option, Question, choices, die, turn_row
 from engine.games.crystals import legal
 from engine.games.crystals.cards import BY_BATTLE_RULE, KING, OPPONENT_ROLL, OWN_ROLL, UNSEEN_CARD, a_card
+from engine.games.crystals.events import Fight
 from engine.games.crystals.referee.outcomes import damage_range
 from engine.games.crystals.referee.tiles import could_be, within_reach
 from engine.games.crystals.script import BATTLE_CARD
-from engine.games.crystals.state import CrystalsState, Fight
+from engine.games.crystals.state import CrystalsState
 from engine.language.parts.values import Unsure
 from schema.row import Row
 

@@ -2,18 +2,19 @@
 
 from dataclasses import replace
 
+from engine.contract.core import AnyCore
 from engine.contract.counting import counting_offers, place_question
-from engine.contract.game import AnyGame
 from engine.contract.offers import Offer, Option, Question, choices, die, turn_row
 from engine.contract.state import NOBODY
 from engine.games.crystals import legal, movement, spending
 from engine.games.crystals.cards import SHIFT, a_card
+from engine.games.crystals.events import Retreat
 from engine.games.crystals.grid import SOME_TILE_CELLS
 from engine.games.crystals.legal import BUY, HEAL, MOVE, STAY
 from engine.games.crystals.offers.fights import fight_offers, in_words, unseen_attacks
 from engine.games.crystals.referee.tiles import could_be
 from engine.games.crystals.script import ENERGY, HEALTH
-from engine.games.crystals.state import CrystalsState, Retreat
+from engine.games.crystals.state import CrystalsState
 from schema.row import Row
 
 
@@ -32,8 +33,8 @@ def setup_offers(state: CrystalsState) -> list[Offer]:
     ]
 
 
-def telling_offers(game: AnyGame, state: CrystalsState) -> list[Offer]:
-    """These are for the numbers, tokens and crystals that the log has lost sight of."""
+def telling_offers(game: AnyCore, state: CrystalsState) -> list[Offer]:
+    """Return offers for the numbers, tokens and crystals that the log has lost sight of."""
     names, retreating = state.grid.names, state.retreat.loser if state.retreat else NOBODY
 
     def place(seat: int) -> list[Question]:
@@ -44,7 +45,7 @@ def telling_offers(game: AnyGame, state: CrystalsState) -> list[Offer]:
             place_question([name for at, name in enumerate(names) if could_be(state, state.tile[seat], at)])
         ]
 
-    found = counting_offers(game, state, more=place)
+    found = counting_offers(game, state, state.unsure(), more=place)
     if state.unplaced and state.round and not state.over:
         free = tuple(Option(name) for tile, name in enumerate(names) if tile not in state.crystals)
         where = Question("to", "Tap its tile", "place", free, unseen=False)

@@ -1,10 +1,11 @@
 """Fight rows: who fought whom, where, and with which cards."""
 
 from engine.contract.cells import Cells
-from engine.contract.game import Deed
+from engine.contract.referee import Deed
 from engine.contract.story import Shown
 from engine.games.crystals import movement
 from engine.games.crystals.cards import BATTLE, BY_BATTLE_RULE, UNSEEN_CARD, a_card
+from engine.games.crystals.events import Fight
 from engine.games.crystals.fight import engage, judge
 from engine.games.crystals.grid import UNKNOWN
 from engine.games.crystals.referee.outcomes import Account, decide
@@ -16,7 +17,7 @@ from engine.games.crystals.referee.tiles import (
     read_tile,
     take_back_slip,
 )
-from engine.games.crystals.state import CrystalsState, Fight
+from engine.games.crystals.state import CrystalsState
 from engine.language.parts.values import Unsure
 from schema.limits import MAX_NUMBER
 

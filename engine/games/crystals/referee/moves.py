@@ -2,9 +2,10 @@
 
 from engine.contract.cells import UNSEEN_DIE, Cells
 from engine.contract.counting import PLACE
-from engine.contract.game import Deed
+from engine.contract.referee import Deed
 from engine.contract.story import Shown
 from engine.games.crystals import movement
+from engine.games.crystals.events import Slip
 from engine.games.crystals.grid import UNKNOWN
 from engine.games.crystals.income import count_tile_named_late
 from engine.games.crystals.referee.tiles import (
@@ -14,7 +15,7 @@ from engine.games.crystals.referee.tiles import (
     read_tile,
     take_back_slip,
 )
-from engine.games.crystals.state import MOST_PIECES, CrystalsState, Slip
+from engine.games.crystals.state import MOST_PIECES, CrystalsState
 from engine.words import count, listing, to_number
 
 

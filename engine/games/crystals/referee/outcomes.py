@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from engine.games.crystals.cards import KING, OPPONENT_ROLL, OWN_ROLL, UNSEEN_CARD
+from engine.games.crystals.events import Fight
 from engine.games.crystals.fight import Verdict, settle
 from engine.games.crystals.script import HEALTH
-from engine.games.crystals.state import CrystalsState, Fight
+from engine.games.crystals.state import CrystalsState
 from engine.language.parts.values import Unsure
 from engine.words import span
 

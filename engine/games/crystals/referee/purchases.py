@@ -1,7 +1,7 @@
 """Rows that spend beads and cards."""
 
 from engine.contract.cells import Cells
-from engine.contract.game import Deed
+from engine.contract.referee import Deed
 from engine.contract.story import Shown
 from engine.games.crystals import spending
 from engine.games.crystals.cards import BATTLE, BY_RULE, SHIFT, SPRINT, UNSEEN_CARD, a_card

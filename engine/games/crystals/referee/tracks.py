@@ -1,12 +1,13 @@
 """Tracks that the table had otherwise than the rules, and what follows from its word."""
 
 from engine.contract.story import Flag
+from engine.games.crystals.events import Landing
 from engine.games.crystals.grid import UNKNOWN
 from engine.games.crystals.holding import check_win, claim, fall, note_change_of_hands
 from engine.games.crystals.income import change_health
 from engine.games.crystals.referee.tiles import take_back_slip
 from engine.games.crystals.script import ENERGY, HEALTH, TRACKS
-from engine.games.crystals.state import CrystalsState, Landing
+from engine.games.crystals.state import CrystalsState
 from engine.words import count
 
 

@@ -5,7 +5,7 @@ from random import Random
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.bots.playout import play
+from engine.bots.playing import play
 from engine.replay import Replay
 from engine.rulesets import bundled, changed, game_for
 from schema.row import Row

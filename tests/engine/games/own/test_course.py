@@ -16,7 +16,7 @@ def course(do="", players=3, **settings):
     game = own(do, **{"can_pass": False, "end_after_round": 2, "min_players": 1} | settings)
     outcome, rows = played_both_ways(game, players)
     state = clean(Replay.of_rows(game, rows)).state
-    assert (state.result(), state.winners) == (outcome.result, outcome.winners)
+    assert (state.outcome, state.winners) == (outcome.result, outcome.winners)
     return outcome, rows[players:]
 
 

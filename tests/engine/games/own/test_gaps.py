@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from engine.bots.playout import play, usual_players
+from engine.bots.playing import play, usual_players
 from engine.language.run.answers import JOINERS
 from engine.replay import Replay
 from engine.rulesets import game_for
@@ -25,7 +25,9 @@ def erased(game, rows, rng, share):
                 "?" if rng.random() < share else part for part in cells[cell].split(JOINERS.get(cell, ";"))
             ]
             cells[cell] = JOINERS.get(cell, ";").join(parts) * (set(parts) != {"?"})
-        if not (game.all_actions[row.action].trigger and not any(cells.values()) and rng.random() < 0.5):
+        if not (
+            game.notation.all_actions[row.action].trigger and not any(cells.values()) and rng.random() < 0.5
+        ):
             kept.append(
                 row.model_copy(update={"cells": {cell: text for cell, text in cells.items() if text}})
             )
@@ -54,7 +56,7 @@ def test_any_dice_draws_and_choices_may_be_erased(name, share):
         if seed % 8 >= 6:
             partial = [row.model_copy(update={"round": None}) for row in partial]
         played = clean(Replay.of_rows(game, partial))
-        assert played.state.result() in ("", outcome.result)
+        assert played.state.outcome in ("", outcome.result)
         assert played.state.winners in ((), outcome.winners)
         if full.state.over and played.state.over and seed % 8 < 6:
             sure = [

@@ -52,7 +52,7 @@ def test_the_last_round_ends_a_game_of_observed_scores():
 def test_players_join_leave_and_come_back():
     script = "Ada add value=9; Bo add value=1; Di join; Di add value=2; Ada leave; Bo add value=1"
     played = clean(pad(script, "Ada Bo"))
-    assert (played.players, played.state.round, played.game.leaders(played.state)) == (
+    assert (played.players, played.state.round, played.game.referee.leaders(played.state)) == (
         ["Ada", "Bo", "Di"],
         2,
         [1, 2],
@@ -97,7 +97,7 @@ def test_refusals(rules, script, fix):
 )
 def test_several_winners_or_none(ends, outcome, winners, words):
     played = clean(pad(ends))
-    assert (played.state.result(), played.winners, played.winner, result_in_words(played)) == (
+    assert (played.state.outcome, played.winners, played.winner, result_in_words(played)) == (
         outcome,
         winners,
         None,

@@ -1,6 +1,6 @@
 """Own games from before the rule language. Every value here is what the first release gave."""
 
-from engine.bots.playout import play
+from engine.bots.playing import play
 from engine.measures.metrics import measure_replay
 from engine.replay import Replay
 from engine.replay.step import Logged

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from engine.bots.playout import play, usual_players
+from engine.bots.playing import play, usual_players
 from engine.lab.advice.moments import rows_with_states, situations_in
 from engine.lab.advice.options import advise, what_else
 from engine.lab.advice.turning_points import deciding_moments, moments_by_step, session_stakes

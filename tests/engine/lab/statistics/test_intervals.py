@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from engine.bots.playout import play
+from engine.bots.playing import play
 from engine.lab.cure.bounds import broken_bounds
 from engine.lab.experiments.versions import compare, seeds_for
 from engine.lab.statistics.comparison import Scoreboard, direction

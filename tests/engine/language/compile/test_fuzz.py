@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from random import Random
 
-from engine.bots.playout import play, usual_players
+from engine.bots.playing import play, usual_players
 from engine.bots.seating import seat_players
 from engine.contract.asking import BrokenRule
 from engine.replay import Replay
@@ -57,7 +57,7 @@ def fate_of(document, seed):
         return "broken"
     clean(Replay.of_rows(game, rows[:60]))
     partial = clean(Replay.of_rows(game, erased(game, rows[:60], Random(seed), [0.05, 0.3, 1][seed % 3])))
-    assert partial.state.result() in ("", outcome.result)
+    assert partial.state.outcome in ("", outcome.result)
     assert partial.state.winners in ((), outcome.winners)
     return "played"
 
@@ -65,12 +65,12 @@ def fate_of(document, seed):
 def fate_of_text(text, seed):
     try:
         game = game_for(resolve(parse_toml(text), {}))
-        assert game.rulebook()
+        assert game.picture.rulebook()
         if game.bots is None:
             return "refused"
         rng, styles = Random(seed), [[*game.rules.strategies, "random"][0]] * usual_players(game)
         state = seat_players(game, [f"P{at}" for at in range(len(styles))], rng, None)
-        game.bots.seated(game, state, styles, rng, [] if seed % 2 else None).play_out(6)
+        game.bots.seated(state, styles, rng, [] if seed % 2 else None).play_out(6)
     except Refused as refused:
         assert str(refused)
         return "refused"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.bots.playout import play
+from engine.bots.playing import play
 from engine.contract.asking import BrokenRule
 from tests.engine.language.probe import failure, holds, refusal, table
 from tests.support.own_games import told

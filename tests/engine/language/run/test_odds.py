@@ -6,7 +6,7 @@ from math import sqrt
 
 import pytest
 
-from engine.bots.playout import play
+from engine.bots.playing import play
 from engine.contract.state import NOBODY
 from engine.rulesets import changed, game_for
 from tests.support.own_games import SCRIPTED, own

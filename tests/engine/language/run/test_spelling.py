@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from engine.bots.playout import play
+from engine.bots.playing import play
 from engine.replay import Replay
 from logs.formats.exporting import as_csv
 from logs.formats.incoming import read_data

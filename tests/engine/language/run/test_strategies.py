@@ -72,7 +72,7 @@ def test_a_redeal_keeps_what_the_seat_has_seen():
     game = table("draw(); move(draw(deck, left), left, others[0].hand)", cards=cards)
     state, hands = told(game, "1 Ada go drawn=Ace|Two").state, {0: set(), 1: set()}
     for seed in range(60):
-        game.redeal(twin := state.copy(), seed % 2, Random(seed))
+        game.sight.redeal(twin := state.copy(), seed % 2, Random(seed))
         assert sorted(card for pile in twin.piles for card in pile) == ["Ace", "Four", "Three", "Two"]
         hands[seed % 2].add(
             " ".join(twin.piles[game.names.pile_at(game.names.piles["hand"], n)][0] for n in (0, 1))

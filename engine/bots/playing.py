@@ -9,7 +9,8 @@ from engine.bots.search import SEARCH, budget_in, seat_searchers
 from engine.bots.seating import ROUND_CAP, bots_of, seat_players, seat_styles
 from engine.contract import turns
 from engine.contract.asking import BrokenRule
-from engine.contract.game import AnyGame, Bots
+from engine.contract.game import AnyGame
+from engine.contract.playout import Playout
 from engine.contract.state import NOBODY, State
 from engine.measures.metrics import Figures, measure
 from engine.rulesets import name_of
@@ -65,7 +66,7 @@ def check_players(game: AnyGame, players: int) -> None:
 def check_line_up(game: AnyGame, line_up: Sequence[str]) -> tuple[str, ...]:
     """The bots in their clean spelling."""
     bots_of(game)
-    known, clean = {fold(style): style for style in [*game.styles(), SEARCH]}, []
+    known, clean = {fold(style): style for style in [*bots_of(game).styles(), SEARCH]}, []
     for style in line_up:
         if (budget := budget_in(style)) is not None:
             clean.append(f"{SEARCH}:{budget}" if budget else SEARCH)
@@ -78,14 +79,14 @@ def check_line_up(game: AnyGame, line_up: Sequence[str]) -> tuple[str, ...]:
 
 def table_of(
     game: AnyGame, players: int, seed: int, rows: list[Row] | None, styles: Sequence[str]
-) -> tuple[str, Bots[Any]]:
+) -> tuple[str, Playout[Any]]:
     """The name of the mix, and its bots in their seats."""
     rng = Random(seed)
     mix, seated = seat_styles(game, players, seed, rng, styles)
     state = seat_players(game, _names(tuple(seated)), rng, rows)
-    bots = bots_of(game).seated(game, state, seated, rng, rows)
+    bots = bots_of(game).seated(state, seated, rng, rows)
     if styles:
-        seat_searchers(bots, seed)
+        seat_searchers(game, bots, seed)
     return mix, bots
 
 
@@ -119,10 +120,10 @@ def play_on(
     rng, state = Random(seed), start.copy()
     state.story = None
     mix, styles = seat_styles(game, len(state.names), seed, rng)
-    return finish(game, bots_of(game).seated(game, state, styles, rng, rows), seed, mix, late_mark)
+    return finish(game, bots_of(game).seated(state, styles, rng, rows), seed, mix, late_mark)
 
 
-def finish(game: AnyGame, bots: Bots[Any], seed: int, mix: str, late_mark: int | None) -> Outcome:
+def finish(game: AnyGame, bots: Playout[Any], seed: int, mix: str, late_mark: int | None) -> Outcome:
     state: State = bots.state
     if not state.over:
         bots.prepare()
@@ -137,7 +138,7 @@ def finish(game: AnyGame, bots: Bots[Any], seed: int, mix: str, late_mark: int |
         state.won_by,
         measures.figures,
         measures.card_use,
-        state.result(),
+        state.outcome,
         state.winners or (state.winner,) * (state.winner != NOBODY),
         [game.values(state, seat) for seat in range(len(state.names))],
     )

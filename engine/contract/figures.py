@@ -1,0 +1,52 @@
+"""What the figures and the dashboards need to know of a game."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from engine.contract.state import State, Tally
+
+NOT_RECORDED = "Not recorded"  # the first of every game's activities
+LATE_OPTIONS = {"late_options": ("options", "turns_with_options")}  # for a game that counts them
+
+
+class Breakdown(NamedTuple):
+    """A bar chart by player, of entries in State.ledger."""
+
+    title: str
+    unit: str
+    entries: tuple[str, ...]
+
+
+class ByRound(NamedTuple):
+    """A chart of stacked bars by round."""
+
+    title: str
+    series: Mapping[str, str]  # an attribute of the game's tally: its name in the legend
+
+
+CARDS_BY_ROUND = ByRound("Cards in each round", {"cards_played": "Cards"})
+
+
+@dataclass(frozen=True)
+class Figures:
+    activities: tuple[str, ...]  # what a turn is spent on, least eventful first
+    idle_up_to: int | None = None  # the last activity that counts as idle, if any does
+    marks: Mapping[str, str] = field(default_factory=dict)  # moments that charts mark and the replay jumps to
+    breakdowns: tuple[Breakdown, ...] = ()
+    by_round: ByRound = CARDS_BY_ROUND
+    # Figures of this game's own, as (part, whole) of two of its tally's fields over the late game.
+    late_ratios: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    side_figure: str = ""  # the one that best shows what a cure leaves uncured
+    milestone_words: str = "a new best on the lead track"
+    drought_words: str = "Nobody set a new best"
+    late_words: str = ""  # what happens in the round before the late game begins
+    late_is_last_third: bool = False  # otherwise the rules set `state.late_round`
+
+    def late_round(self, state: State) -> int | None:
+        """Return the first round of the late game, or None if the game never got there."""
+        return state.round - state.round // 3 + 1 if self.late_is_last_third else state.late_round
+
+    def late_remarks(self, late: Sequence[Tally]) -> list[str]:
+        """Return sentences on the late rounds, for a session's summary."""
+        return []

@@ -1,0 +1,27 @@
+"""What a seat can see. The screens and the bots both go by it, so neither shows or uses a secret."""
+
+from random import Random
+from typing import Generic, Literal
+
+from engine.contract.state import NOBODY, S
+
+SeenBy = Literal["all", "owner", "nobody"]
+
+
+def can_see(seat: int, seen_by: SeenBy, owner: int | None) -> bool:
+    """Return whether a seat may see the cards of a pile. The seat NOBODY is an onlooker."""
+    return seen_by == "all" or (seen_by == "owner" and seat == owner and seat != NOBODY)
+
+
+class Sight(Generic[S]):
+    """Hides from a seat the piles that it can't see. This default suits a game with nothing hidden."""
+
+    def view(self, state: S, seat: int) -> S | None:
+        """Return a copy in which the cards that the seat can't see are unseen, or None if there are none."""
+        return None
+
+    def redeal(self, state: S, seat: int, rng: Random) -> None:
+        """Deal afresh the cards that the seat can't see, and whatever the log left unseen.
+
+        For NOBODY, only the latter is dealt. Afterwards the state can be played on.
+        """

@@ -1,0 +1,107 @@
+"""The referee of an own game. `reading.py` reads its rows, and `offers.py` says what may be entered."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from engine.contract.cells import Cells
+from engine.contract.core import Core, Track
+from engine.contract.counting import PLACE, counting_offers, place_question
+from engine.contract.offers import Offer, Question
+from engine.contract.referee import Deed, Referee
+from engine.contract.state import NOBODY
+from engine.contract.story import Flag
+from engine.games.own import offers, reading
+from engine.games.own.course import Course, OwnState
+from engine.games.own.ruleset import OwnRules
+from engine.language.compile.program import PLAY
+from engine.language.parts.values import Unsure
+from engine.language.record import gaps
+from engine.language.record.observing import Observer, both
+from engine.language.record.triggers import TRIGGER_OFFER
+from engine.words import fold, quote
+from schema.row import Number
+
+
+class OwnReferee(Referee[OwnState]):
+    def __init__(self, game: Core[OwnRules, OwnState], course: Course) -> None:
+        super().__init__(game)
+        self.rules, self.course, self.names = game.rules, course, course.program.names
+        self.actions, self.observer = reading.actions_of(course), Observer(course)
+        self.play = next((name for name in self.actions if fold(name) == PLAY), PLAY)  # a card's row
+        self._in_turn = [name for name, action in self.actions.items() if action.in_turn]
+        has_places = self.names.terrain.spaces and all(fold(t.name) != PLACE for t in self.rules.tracks)
+        self.observed_cells = ({PLACE: "Place"} if has_places else {}) | self.observer.cells
+
+    def read(self, state: OwnState, action: str, cells: Cells) -> Deed:
+        activity = self._in_turn.index(action) + 1 if action in self._in_turn else 0
+        return reading.read(self.course, state, action, self.actions[action], activity, cells)
+
+    def read_seat(self, cells: Cells) -> str | None:
+        if (text := cells.text("to")) is None or not (terrain := self.names.terrain).spaces:
+            return None
+        if (space := terrain.written(text)) is None:
+            cells.refuse("to", f"The board has no space {quote(text)}. Name one, or leave it blank.")
+        return None if space is None else str(space)
+
+    def read_observed(self, state: OwnState, cells: Cells, *, overrules: bool) -> Deed | None:
+        place = None
+        if PLACE in self.observed_cells:
+            place = reading.read_place(self.course, state, cells, overrules=overrules)
+        return both(place, self.observer.read(state, cells, overrules=overrules))
+
+    def offers(self, state: OwnState) -> list[Offer]:
+        return offers.offers(self.course, state, self.play)
+
+    def counting_offers(self, state: OwnState) -> list[Offer]:
+        observer, by_hand = self.observer, [track.name for track in self.rules.tracks if track.by_hand]
+
+        def more(seat: int) -> list[Question]:
+            is_lost = seat != NOBODY and PLACE in self.observed_cells and type(state.places[seat]) is Unsure
+            place = [place_question([*map(str, self.names.terrain.spaces)])] if is_lost else []
+            return observer.questions(state, seat) + place
+
+        found = counting_offers(self.game, state, self.unsure(state), by_hand, more) + observer.offers(state)
+        if gaps.is_unsure(state):
+            found = [observer.as_of_now(state, offer) for offer in found]
+        return found + observer.next_offers(state)
+
+    def next_question(self, state: OwnState, offer: Offer, answers: Sequence[str]) -> Question | None:
+        if offer.id == TRIGGER_OFFER:
+            return self.course.next_question(state, self.course.step_due, [], answers)
+        move = self.course.rules.moves[offer.row.cells.get("card", offer.row.action)]
+        return offers.next_question(self.course, state, move, [*answers])
+
+    def unsure(self, state: OwnState) -> tuple[tuple[int, int], ...]:
+        return gaps.unsure_tracks(state)
+
+    def _where(self, state: OwnState, seat: int, key: str) -> tuple[list[Any], int, bool]:
+        """Return a track's list, its place there, and whether triggers that may be due would change it."""
+        slot = self.names.track_called(key)
+        may_change = (
+            self.course.is_unsure(state) and (slot.part.per, slot.at) in self.course.written_by_triggers
+        )
+        return state.table if seat == NOBODY else state.values[seat], slot.at, may_change
+
+    def dispute(
+        self, state: OwnState, seat: int, track: Track, computed: Number, seen: Number
+    ) -> Flag | None:
+        values, at, may_change = self._where(state, seat, track.key)
+        if may_change or type(values[at]) is Unsure or self.names.track_called(track.key).part.by_hand:
+            return None
+        return super().dispute(state, seat, track, computed, seen)
+
+    def set_track(self, state: OwnState, seat: int, key: str, value: Number) -> None:
+        values, at, may_change = self._where(state, seat, key)
+        is_new = type(values[at]) is Unsure or values[at] != value
+        values[at] = Unsure(value) if may_change and not state.over else value
+        if is_new and (lead := self.rules.lead_part) and lead.name == key:
+            self.course.reconsider(state)
+
+    def score_of(self, state: OwnState, seat: int) -> Number | None:
+        return super().score_of(state, seat) if self.course.lead_per == "player" else None
+
+    def leaders(self, state: OwnState) -> list[int]:
+        is_open = (
+            self.game.shares_wins or (self.course.rules.at["game_end"] and not state.over) or state.unsure_of
+        )
+        return [] if is_open else self.course.leaders(state)
