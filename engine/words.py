@@ -27,7 +27,7 @@ _LOOKALIKES = str.maketrans({"’": "'", "‘": "'", "−": "-", "–": "-", "\u
 
 @lru_cache(maxsize=4096)
 def fold(text: str) -> str:
-    """A form in which letter case, spacing and look-alike characters make no difference."""
+    """Return a form in which letter case, spacing and look-alike characters make no difference."""
     plain = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES).casefold()
     return "".join(plain.replace("_", " ").split()) or plain
 
@@ -38,7 +38,7 @@ def without_accents(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def to_number(text: str) -> Number | None:
-    """`4`, `4.0` and `4,0` are all 4. None if the text is no number."""
+    """Return the number in a text, or None if it is none. `4`, `4.0` and `4,0` are all 4."""
     plain = re.sub(r",(?=[0-9]{1,2}$)", ".", fold(text))
     if not _NUMBER.fullmatch(plain) or abs(value := float(plain)) > MAX_NUMBER:
         return None
@@ -46,7 +46,7 @@ def to_number(text: str) -> Number | None:
 
 
 def without_controls(text: str) -> str:
-    """Codes that would move a terminal's cursor or reorder its text become a visible mark."""
+    """Put a visible mark for each code that would move a terminal's cursor or reorder its text."""
     return _CONTROL.sub("\ufffd", text)
 
 
@@ -59,7 +59,7 @@ def quote(text: str) -> str:
 
 
 def repeated(items: Iterable[Any], key: Callable[[str], object] = fold) -> str | None:
-    """The first item that is the same as an earlier one, which a table would silently swallow."""
+    """Return the first item that is the same as an earlier one, which a table would silently swallow."""
     seen = set()
     for text in map(str, items):
         if key(text) in seen:
@@ -77,7 +77,7 @@ def span(least: Number, most: Number) -> str:
 
 
 def amount_of(number: Number, name: str) -> str:
-    """So much of something that a designer has named, in the plural or not: 1 coin, 2 coins, 1 gold."""
+    """Return an amount of something that a designer has named, in the plural or not: 1 coin, 1 gold."""
     if number != 1:
         return f"{number} {name}"
     head, of, rest = name.partition(" of ")
@@ -95,7 +95,7 @@ def listing(items: Iterable[object], last: str = "and") -> str:
 
 
 def suggest(text: str, known: Iterable[str]) -> str:
-    """The likely fix for a word that is not among the known ones."""
+    """Return the likely fix for a word that is not among the known ones."""
     return _suggest(text[:100], tuple(dict.fromkeys(known)))
 
 
@@ -110,7 +110,7 @@ def _suggest(text: str, known: tuple[str, ...]) -> str:
 
 
 def is_typo_of(text: str, word: str) -> bool:
-    """One letter added, dropped or changed, or two swapped."""
+    """Return whether a text is the word with one letter added, dropped or changed, or two swapped."""
     if text == word or abs(len(text) - len(word)) > 1:
         return False
     at = next(

@@ -63,18 +63,21 @@ class Additions(RuleAgenda[X]):
 
     @abstractmethod
     def has_moved(self, state: X) -> bool:
-        """Whether the turn has had what it must have."""
+        """Return whether the turn has had what it must have."""
 
     @abstractmethod
     def standing(self, state: X, seat: int) -> tuple[Any, ...]:
-        """The greatest wins a game that is stopped. Its numbers may be unsure."""
+        """Return what ranks a player in a game that is stopped.
+
+        The greatest wins, and numbers may be unsure.
+        """
 
     @abstractmethod
     def worth(self, state: X, seat: int) -> float:
-        """How well a player stands, roughly, for bots that weigh a move that they don't know."""
+        """Return how well a player stands, roughly, for bots that weigh a move that they don't know."""
 
     def is_weighed(self, effect: Effect) -> bool:
-        """Whether `worth` shows all that this may do."""
+        """Return whether `worth` shows all that this effect may do."""
         is_own = effect.what == "player" and isinstance(effect.which, int) and effect.which < self.own_tracks
         return is_own or effect in (*does.ASKING, does.SAYS)
 
@@ -82,11 +85,11 @@ class Additions(RuleAgenda[X]):
         """Take a card that is played from its holder."""
 
     def is_busy(self, state: X) -> bool:
-        """Whether something of the game's own must be finished first."""
+        """Return whether something of the game's own must be finished first."""
         return False
 
     def for_a_strategy(self, ask: Ask) -> Sequence[Any]:
-        """The options of one of the game's own questions, as a rule knows them."""
+        """Return the options of one of the game's own questions, as a rule knows them."""
         return [self.spaces[at] for at in ask.options] if ask.kind == "place" else ask.options
 
     # Setting up.
@@ -125,7 +128,10 @@ class Additions(RuleAgenda[X]):
         }
 
     def _set_up_late(self, state: X, known: Iterable[Any]) -> None:
-        """A board can be changed in mid-game, but the players can't start again."""
+        """Queue the set-up's new triggers in mid-game.
+
+        The board can change, but the players can't start again.
+        """
         begun = {(part.name, part.do) for part in known}
         for at in self.rules.at["setup"]:
             if ((trigger := self.rules.triggers[at]).part.name, trigger.part.do) in begun:
@@ -165,7 +171,7 @@ class Additions(RuleAgenda[X]):
             self.take_back(state)
 
     def as_own_track(self, state: X, seat: int, at: int) -> int:
-        """What a rule has left in one of the game's own tracks, which hold whole numbers."""
+        """Return what a rule has left in one of the game's own tracks, which hold whole numbers."""
         value = state.values[seat][at]
         if state.unsure_tracks or type(value) is Unsure:
             state.unsure_tracks = (
@@ -189,10 +195,10 @@ class Additions(RuleAgenda[X]):
             state.finish(DRAWN, leaders)
 
     def leaders(self, state: X, standings: Mapping[int, tuple[Any, ...]]) -> list[int]:
-        """Nobody, while that is unsure."""
+        """Return the seats with the best standing, or none while that is unsure."""
         leaders = [*standings]
         for depth in range(max(map(len, standings.values()), default=0)):
-            if leaders[1:] and any(type(standings[seat][depth]) is Unsure for seat in leaders):
+            if len(leaders) > 1 and any(type(standings[seat][depth]) is Unsure for seat in leaders):
                 return []
             best = max(guess(standings[seat][depth]) for seat in leaders)
             leaders = [seat for seat in leaders if guess(standings[seat][depth]) == best]
@@ -212,7 +218,10 @@ class Additions(RuleAgenda[X]):
     # The order of play.
 
     def is_spent(self, state: X) -> bool:
-        """With an extra turn to come, a turn ends with its move: a log couldn't tell where else it did."""
+        """Return whether the turn is over.
+
+        With an extra turn to come it ends with its move, since a log couldn't tell where else it did.
+        """
         if not (self._gives_turns and self.has_moved(state)) or self.is_busy(state):
             return False
         if state.seat in state.extra or does.GIVES_TURN not in self.effects_at("turn_end"):
@@ -241,7 +250,7 @@ class Additions(RuleAgenda[X]):
     # Added actions and cards.
 
     def legal(self, state: X, seat: int, moves: Sequence[Move]) -> list[str]:
-        """For a log, also those that it can't rule out."""
+        """Return the names of the moves that are legal, and for a log also those that it can't rule out."""
         if not moves:
             return []
         self.before_rule(state, seat)
@@ -267,7 +276,7 @@ class Additions(RuleAgenda[X]):
             self.after_action(state, move.name, target, move.card)
 
     def make(self, state: X, seat: int, move: Move, answer: Answer, action: str = "") -> None:
-        """By asking. Its row is written under `action`, also if the rule fails."""
+        """Make a move by asking. Its row is written under `action`, also if the rule fails."""
         self.before_rule(state, seat)
         with self.asking(state, answer) as asker:
             try:
@@ -280,7 +289,7 @@ class Additions(RuleAgenda[X]):
     def follow(
         self, state: X, seat: int, move: Move, cells: Mapping[str, str], opening: str
     ) -> dict[str, str]:
-        """As a row has it. Gives the cells that have a cleaner spelling."""
+        """Make a move as a row has it, and return the cells that have a cleaner spelling."""
         self.before_rule(state, seat)
         me, aimed = PLAYERS[seat], [None]
         problem = self.referee.why_illegal(state, me, move)
@@ -313,12 +322,12 @@ class Additions(RuleAgenda[X]):
         return gaps.has_gaps(state)
 
     def fill_gaps(self, state: X, rng: Random) -> None:
-        """What is unsure is taken as it stands."""
+        """Take whatever is unsure as it stands."""
         self.before_rule(state, NOBODY)
         gaps.fill_gaps(self.names, state, rng)
         self.take_back(state)
 
 
 def when_of(move: Move) -> str:
-    """Blank for one that is made in its player's turn."""
+    """Return when an added card is played, or a blank for a move that is made in its player's turn."""
     return move.part.when if isinstance(move.part, AddedCard) else ""

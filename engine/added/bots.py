@@ -39,7 +39,7 @@ class _Choice(Exception):
 
 
 class AddedPlayout(Playout[X]):
-    """It goes before the game's own playout among a class's bases."""
+    """Bots that know a designer's additions. It goes before the game's own playout among the bases."""
 
     def own_policy(self, style: str) -> Answer:
         raise NotImplementedError
@@ -63,7 +63,7 @@ class AddedPlayout(Playout[X]):
         self.play_turn_with_trail()
 
     def deal(self, cards: Sequence[Any]) -> Any:
-        """The shuffled order holds only for as long as no rule has changed the pile."""
+        """Draw a card. The shuffled order holds only for as long as no rule has changed the pile."""
         if self.state.added.reads_cards and Counter(self.shuffled or ()) != Counter(cards):
             return self.at_random(Ask("", CHANCE, cards))
         return cards[cards.index(super().deal(cards))]
@@ -144,7 +144,10 @@ class _Weigher:
         return None
 
     def _gain(self, state: Any, seat: int, name: str) -> tuple[float, list[Any]]:
-        """Against only paying for it, so that a move that does nothing is never taken."""
+        """Return a move's gain and its first choice.
+
+        The gain is against only paying for it, so that a move that does nothing is never taken.
+        """
         added, move, plan = self.added, self.added.rules.moves[name], list[Any]()
         throws = THROWS if move.effects & (does.ASKING - {does.CHOOSES}) else 1
         try:
@@ -174,7 +177,7 @@ class _Weigher:
         return max(values), tried[values.index(max(values))]
 
     def _value(self, start: Any, answers: list[Any], seat: int, throws: int, *, stops: bool = False) -> float:
-        """The mean lead after a row that begins with these answers."""
+        """Return the mean lead after a row that begins with these answers."""
         game, values = self.bots.game, []
         for _ in range(1 if self.bots.is_hasty else throws):
             self.bots.trials += 1
@@ -199,6 +202,8 @@ class _Weigher:
 
     def _lead(self, state: Any, seat: int) -> float:
         if state.over:
-            return VICTORY * (seat in state.winners) * (1 if state.outcome == WON else 0.5) or -VICTORY
+            if seat not in state.winners:
+                return -VICTORY
+            return VICTORY if state.outcome == WON else VICTORY / 2
         worths = [self.added.worth(state, other) for other in range(len(state.names))]
         return worths[seat] - OTHERS_WEIGHT * (sum(worths) - worths[seat])

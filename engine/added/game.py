@@ -24,7 +24,7 @@ R = TypeVar("R", bound=AddedRules)
 
 
 class WithAdditions(Game[R, X]):
-    """It goes before the game among a class's bases, so a version without additions runs none of it."""
+    """A game with added rules. It goes before the plain game among the bases, which runs none of it."""
 
     def add_to(
         self,

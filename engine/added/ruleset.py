@@ -50,11 +50,14 @@ class AddedRules(ScriptedRules):
         return super().unfollowed() + [f"{part.name}: {part.text}".lstrip(": ") for part in only_words]
 
     def overridden(self) -> dict[str, str]:
-        """Why a setting has no effect beside these additions. One item of a table is named as `deck.K`."""
+        """Return why each setting has no effect beside these additions.
+
+        An item of a table is named as `deck.K`.
+        """
         return {}
 
     def check_changes_count(self, base: "AddedRules") -> None:
-        """Refuses a change from `base` that the additions would swallow."""
+        """Refuse a change from `base` that the additions would swallow."""
         for name, why in self.overridden().items():
             setting, _, item = name.partition(".")
             new, old = getattr(self, setting), getattr(base, setting)
@@ -66,7 +69,7 @@ class AddedRules(ScriptedRules):
                 raise Refused(Refusal(setting=setting, message=f"{why} {fix}"))
 
     def with_dials_told(self, parts: Sequence[P]) -> list[P]:
-        """A text may name a dial in braces."""
+        """Return the parts with each dial that their texts name in braces filled in."""
         dials = {identifier(name): value for name, value in self.dials.items()}
 
         def told(text: str) -> str:
@@ -75,7 +78,7 @@ class AddedRules(ScriptedRules):
         return [part.model_copy(update={"text": told(part.text)}) for part in parts]  # type: ignore[misc]
 
     def check_additions(self, rows: Iterable[str], tracks: Iterable[str]) -> None:
-        """Against the game's own kinds of row, and its tracks."""
+        """Refuse additions whose names clash with the game's own rows or tracks."""
         taken = {fold(name) for name in (*rows, END_TURN, ASSUME, "?")}
         for parts, names in (
             (self.add_actions, taken),

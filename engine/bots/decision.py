@@ -45,7 +45,7 @@ class Decision(NamedTuple):
     seat: int
 
     def guess(self, game: AnyGame, rng: Random) -> Guess | None:
-        """Whatever the player hasn't seen is dealt afresh, in the row so far too."""
+        """Return a state in which all that the player hasn't seen is dealt afresh, in the row so far too."""
         fallback = None
         for _ in range(TRIES):
             state = self.start.copy()
@@ -92,7 +92,10 @@ class Decision(NamedTuple):
         return ask.seen_by is None or self.seat in ask.seen_by
 
     def options(self, game: AnyGame, guess: Guess) -> list[Option]:
-        """An action that leads straight to another choice is one option for each answer to that."""
+        """Return the options.
+
+        An action that leads straight to another choice is one for each answer to that.
+        """
         if self.ask.by == CHANCE:
             return [()]
         found: list[Option] = []

@@ -26,7 +26,7 @@ def edge_of(differences: Sequence[float]) -> Edge:
 
 
 class Comparison:
-    """Options go by their place in the list, since an answer may be a list itself."""
+    """The playouts of a decision's options. They go by their place in the list, since one may be a list."""
 
     def __init__(
         self,
@@ -46,7 +46,7 @@ class Comparison:
         self.results: list[list[Result | None]] = [[] for _ in options]
 
     def deal(self, among: Sequence[int]) -> None:
-        """One playout for each of these."""
+        """Play one playout for each of these options."""
         lookahead, decision, without = self.lookahead, self.decision, self.without
         guess, seed = decision.guess(lookahead.game, self.rng), self.rng.getrandbits(48)
         for at in among:
@@ -63,17 +63,19 @@ class Comparison:
         return sum(appeals) / len(appeals) if appeals else -math.inf
 
     def best(self, playouts: int, usual: int | None = None) -> int:
-        """By halving the field. The `usual` option stands unless another is clearly better."""
+        """Return the best option, by halving the field.
+
+        The `usual` one stands unless another is clearly better.
+        """
         field, spent = list(range(len(self.options))), 0
         heats = max(1, math.ceil(math.log2(len(field))))
         for heat in range(1, heats + 1):
             while len(field) > 1 and (spent + len(field) <= playouts * heat / heats or not spent):
                 self.deal(field)
                 spent += len(field)
-                if (
-                    usual is not None
-                    and len(self.results[usual]) >= FEWEST_DEALS + (not self.lookahead.value) * 9
-                ):
+                # A win or a loss tells less than a learned value, so it takes more of them.
+                enough = FEWEST_DEALS if self.lookahead.value else FEWEST_DEALS + 9
+                if usual is not None and len(self.results[usual]) >= enough:
                     field = [at for at in field if at == usual or self._may_beat(at, usual)]
             field.sort(key=self.mean, reverse=True)
             field = [at for rank, at in enumerate(field) if rank < (len(field) + 1) // 2 or at == usual]
@@ -95,7 +97,7 @@ def shortlist(
     most: int,
     rng: Random,
 ) -> list[Option]:
-    """The quick bots' picks, and then one of each kind of option in turn."""
+    """Return the quick bots' picks, and then one of each kind of option in turn."""
     if len(options) <= most:
         return [*picks, *(option for option in rng.sample(options, len(options)) if option not in picks)]
     groups = [rng.sample(group, len(group)) for group in lookahead.alike(decision, options)]
@@ -111,7 +113,7 @@ def shortlist(
 def quick_picks(
     lookahead: Lookahead, decision: Choice, options: Sequence[Option], rng: Random
 ) -> list[Option]:
-    """The best quick bot's first, and none if that bot is `random`."""
+    """Return the quick bots' picks, the best bot's first, or none if the best is `random`."""
     study, guess, picks = lookahead.study, decision.guess(lookahead.game, rng), list[Option]()
     if guess and lookahead.own_style in study.quick:
         for style in dict.fromkeys([lookahead.own_style, *study.quick[:4]]):

@@ -40,7 +40,10 @@ class _Picked(Exception):
 
 
 class Lookahead:
-    """`learned` uses what a study of many games found, which takes a moment the first time."""
+    """Plays options out.
+
+    If `learned`, it uses what a study of many games found, which takes a moment once.
+    """
 
     def __init__(self, study: Study, *, learned: bool = True) -> None:
         self.study, self.game = study, study.game
@@ -48,7 +51,10 @@ class Lookahead:
         self.own_style = findings.best_quick if findings else None
         self.value = findings.value if findings else None
         self.lead_decides = bool(findings and findings.lead_decides)
-        self.rounds = HORIZON if self.value else max(30, int(6 * study.rounds)) if study.rounds < 200 else 60
+        if self.value:
+            self.rounds = HORIZON
+        else:
+            self.rounds = max(30, int(6 * study.rounds)) if study.rounds < 200 else 60
         share = min(1, (HORIZON + 0.5) / study.rounds) if self.value else 0.6
         self.effort = EFFORT_TO_BEGIN + study.effort * share  # of one playout
         self.playouts = 0
@@ -56,7 +62,7 @@ class Lookahead:
         self._rng = Random()
 
     def affords(self, effort: float, fewest: int, most: int) -> int:
-        """So many playouts."""
+        """Return how many playouts this effort pays for."""
         return max(fewest, min(most, int(effort / self.effort)))
 
     def _bots(self, state: State, seat: int, seed: int, style: str | None = None) -> Playout[Any]:
@@ -70,7 +76,7 @@ class Lookahead:
     def play(
         self, guess: Guess, seat: int, option: Option, seed: int, without: Without | None = None
     ) -> Result | None:
-        """None if the option isn't there in this guess."""
+        """Return how an option turns out in one playout, or None if it isn't there in this guess."""
         state = self.play_out(guess, seat, option, seed, without)
         return self.judge(state, seat, guess.state.round) if state else None
 
@@ -124,7 +130,7 @@ class Lookahead:
     def pick_of(
         self, style: str, guess: Guess, seat: int, options: Sequence[Option], seed: int
     ) -> Option | None:
-        """What a quick bot would take."""
+        """Return what a quick bot would take."""
         state, waiting, picked = guess.state.copy(), guess.answers[::-1], list[Any]()
         bots = self._bots(state, seat, seed, style)
 
@@ -141,7 +147,10 @@ class Lookahead:
         return tuple(picked) if tuple(picked) in options else None
 
     def alike(self, decision: Choice, options: Sequence[Option]) -> list[list[Option]]:
-        """Forty tiles are a few intentions: a prize, another player, a kind of station, or open ground."""
+        """Group the options by intention.
+
+        Forty tiles are a few: a prize, another player, a kind of station, or open ground.
+        """
         groups: defaultdict[Hashable, list[Option]] = defaultdict(list)
         if decision.ask.kind == "place":
             scene, kinds = (

@@ -39,7 +39,7 @@ class Outcome(NamedTuple):
 
 
 def house_rules_ignored(rules: Ruleset) -> str:
-    """What every simulated result of these rules must say; blank for most."""
+    """Return what every simulated result of these rules must say, which is nothing for most."""
     if not (words := " ".join(" / ".join(rules.unfollowed()).split())):
         return ""
     said = shorten(words, 200)
@@ -64,7 +64,7 @@ def check_players(game: AnyGame, players: int) -> None:
 
 
 def check_line_up(game: AnyGame, line_up: Sequence[str]) -> tuple[str, ...]:
-    """The bots in their clean spelling."""
+    """Return the bots in their clean spelling."""
     bots_of(game)
     known, clean = {fold(style): style for style in [*bots_of(game).styles(), SEARCH]}, []
     for style in line_up:
@@ -80,7 +80,7 @@ def check_line_up(game: AnyGame, line_up: Sequence[str]) -> tuple[str, ...]:
 def table_of(
     game: AnyGame, players: int, seed: int, rows: list[Row] | None, styles: Sequence[str]
 ) -> tuple[str, Playout[Any]]:
-    """The name of the mix, and its bots in their seats."""
+    """Return the name of the mix, and its bots in their seats."""
     rng = Random(seed)
     mix, seated = seat_styles(game, players, seed, rng, styles)
     state = seat_players(game, _names(tuple(seated)), rng, rows)
@@ -98,7 +98,7 @@ def play(
     styles: Sequence[str] = (),
     taken: set[str] | None = None,
 ) -> Outcome:
-    """A whole game. With `rows`, it is also written down step by step. `styles` are repeated if too few."""
+    """Play a whole game, and write it into `rows` if they are given. `styles` are repeated if too few."""
     mix, bots = table_of(game, players, seed, rows, styles)
     bots.taken = taken
     try:
@@ -116,7 +116,7 @@ def _names(styles: tuple[str, ...]) -> list[str]:
 def play_on(
     game: AnyGame, start: State, seed: int, late_mark: int | None, rows: list[Row] | None = None
 ) -> Outcome:
-    """The rest of a game, with whatever is unknown sampled."""
+    """Play the rest of a game, with whatever is unseen dealt at random."""
     rng, state = Random(seed), start.copy()
     state.story = None
     mix, styles = seat_styles(game, len(state.names), seed, rng)
@@ -139,6 +139,6 @@ def finish(game: AnyGame, bots: Playout[Any], seed: int, mix: str, late_mark: in
         measures.figures,
         measures.card_use,
         state.outcome,
-        state.winners or (state.winner,) * (state.winner != NOBODY),
+        state.winners,
         [game.values(state, seat) for seat in range(len(state.names))],
     )

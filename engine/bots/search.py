@@ -24,7 +24,7 @@ EFFORT_OF_A_DECISION = 30_000
 
 @lru_cache(maxsize=256)
 def budget_in(style: str) -> int | None:
-    """The playouts that a bot's name asks for: 0 for the default, and None if it is no search."""
+    """Return the playouts that a bot's name asks for: 0 for the default, and None if it is no search."""
     if not (match := re.fullmatch(rf"{SEARCH}(?::(.*))?", fold(style))):
         return None
     if match[1] is None:
@@ -41,7 +41,7 @@ def has_search(line_up: Iterable[str]) -> bool:
 
 
 def default_budget(lookahead: Lookahead) -> int:
-    """A learned value is steadier than a win or a loss, so it needs fewer playouts."""
+    """Return the playouts for a decision. A learned value is steadier than a result, so it needs fewer."""
     study = lookahead.study
     most = 48 if lookahead.value else 200 if study.has_luck or study.is_long else 600
     return lookahead.affords(EFFORT_OF_A_DECISION, 16, most)

@@ -38,7 +38,10 @@ def seat_players(game: AnyGame, names: Sequence[str], rng: Random, rows: list[Ro
 def seat_styles(
     game: AnyGame, players: int, seed: int, rng: Random, line_up: Sequence[str] = ()
 ) -> tuple[str, list[str]]:
-    """With no line-up, styles are shuffled over the seats, so that a seat's wins say nothing of a style."""
+    """Return the mix's name and each seat's style.
+
+    With no line-up the styles are shuffled over the seats, so that a seat's wins say nothing of a style.
+    """
     if line_up:
         return ", ".join(line_up), ([*line_up] * players)[:players]
     mixes = bots_of(game).mixes

@@ -31,9 +31,9 @@ class Findings(NamedTuple):
 
 
 def share_of(state: State, seat: int) -> float:
-    """A win is 1, also to each of a team. A draw is shared, and a loss is 0."""
+    """Return a seat's share of the win: 1 for a win, also to each of a team, and a draw is shared."""
     if (result := state.outcome) == WON:
-        return float(seat == state.winner or seat in state.winners)
+        return float(seat in state.winners)
     tied = state.winners or [other for other, out in enumerate(state.out) if not out]
     return 1 / len(tied) if result == DRAWN and seat in tied else 0.0
 
@@ -87,14 +87,16 @@ class Study:
             for seat, style in enumerate(bots.styles):
                 seats[style] += 1
                 shares[style] += share_of(state, seat)
-            if state.outcome == WON and len(winners := state.winners or (state.winner,)) == 1:
+            if state.outcome == WON and len(winners := state.winners) == 1:
                 standings = [game.standing(state, seat) for seat in everybody]
                 for seat, standing in enumerate(standings):
                     values, parts = game.values(state, seat), {abs(part) for part in standing}
                     in_standing = {track for track in in_standing if abs(values[track]) in parts}
-                decided, led = decided + 1, led + (standings[winners[0]] == max(standings))
+                decided += 1
+                if standings[winners[0]] == max(standings):
+                    led += 1
                 sightings += [
-                    Sighting(number, *moment, winners[0]) for moment in seen[:16] if not moment[1][winners[0]]
+                    Sighting(number, tracks, out, winners[0]) for tracks, out in seen[:16] if not out[winners[0]]
                 ]
         is_contest, lead_decides = decided > 0.7 * games and self.players > 1, led >= 0.9 * decided
         decisive = in_standing if lead_decides else ()

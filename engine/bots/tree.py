@@ -18,7 +18,7 @@ DEEPEST = 200
 
 
 class Node:
-    """Some answers into a row. What is asked next is worked out only if the search comes back to it."""
+    """A position that lies some answers into a row. What it asks is worked out only if the search returns."""
 
     __slots__ = ("appeals", "ask", "chances", "children", "distance", "exact", "guess", "untried", "visits")
 
@@ -45,7 +45,7 @@ class Tree:
         return self._opened(Node(Guess(guess.state, [*guess.answers, *option])))
 
     def best(self, guess: Guess, playouts: int) -> Any:
-        """The answer to the next question that has several."""
+        """Return the answer to the next question that has several."""
         self.search(root := self.node_after(guess), playouts)
         assert root.ask
         seat = root.ask.by
@@ -138,7 +138,7 @@ class Tree:
         return chances, appeals
 
     def _opened(self, node: Node) -> Node:
-        """Plays on to the next real choice. Gives the node that stands for that position."""
+        """Play on to the next real choice, and return the node that stands for that position."""
         game, (start, answers) = self.game, node.guess
         for _ in range(DEEPEST):
             state, given = start.copy(), list[Any]()
@@ -164,7 +164,7 @@ class Tree:
 
 
 def _retold(answers: list[Any], given: list[Any], ask: Ask) -> Any:
-    """These answers, and then any that are forced."""
+    """Answer with the given answers, and then with any that are forced."""
     if len(given) >= len(answers) and len(ask.options) > 1:
         raise Unanswered(ask)
     given.append(answers[len(given)] if len(given) < len(answers) else ask.options[0])

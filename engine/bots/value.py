@@ -48,10 +48,9 @@ class Value(NamedTuple):
 
 
 def learn(sightings: Sequence[Sighting], decisive: Collection[int] = ()) -> Value | None:
-    """A conditional logit with a slope and a curve for each track. None if no track clearly matters.
+    """Fit a conditional logit with a slope and a curve for each track.
 
-    A track that is kept by chance would make a sham choice look like a real one, hence the strict test.
-    The `decisive` tracks are known to matter, and are spared it.
+    Return None if no track clearly matters.
     """
     import numpy as np  # slow to import, and most commands never get here
 
@@ -84,7 +83,7 @@ def learn(sightings: Sequence[Sighting], decisive: Collection[int] = ()) -> Valu
             straight |= faint
             continue
         clarity = sizes.max(0)
-        clarity += [CLEAR * (track in decisive) for track in kept]
+        clarity += [CLEAR if track in decisive else 0 for track in kept]
         if clarity.min() >= CLEAR:
             lows, highs = raw[is_in].min(0), raw[is_in].max(0)
             return Value(

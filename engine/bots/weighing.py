@@ -14,7 +14,7 @@ FEWEST_DEALS = 8
 
 
 class Worth(NamedTuple):
-    """Of one option."""
+    """The chance of winning after one option."""
 
     chance: float
     playouts: int  # none if the chance is exact
@@ -31,7 +31,7 @@ class Stakes(NamedTuple):
 
 
 class Trial(NamedTuple):
-    """The best with a move, less the best without it."""
+    """The best chance of winning with a move, less the best without it."""
 
     chance: float
     appeal: Edge
@@ -40,7 +40,7 @@ class Trial(NamedTuple):
 def worths_of(
     lookahead: Lookahead, choice: Choice, options: Sequence[Option], playouts: int, rng: Random
 ) -> list[Worth | None]:
-    """None for an option that no guess at the hidden cards allowed."""
+    """Return each option's worth, or None for one that no guess at the hidden cards allowed."""
     each = max(FEWEST_DEALS, playouts // len(options))
     if not lookahead.study.has_luck:
         return _by_tree(lookahead, choice, options, each, rng)
@@ -83,7 +83,10 @@ def stakes_of(
     rng: Random,
     taken: Option | None = None,
 ) -> Stakes | None:
-    """The best is picked on half of the playouts and measured on the rest, or luck would flatter it."""
+    """Return what hangs on a choice.
+
+    The best is picked on half of the playouts and measured on the rest, or luck would flatter it.
+    """
     picks, half = quick_picks(lookahead, choice, options, rng), playouts // 2
     listed = shortlist(lookahead, choice, options, picks, max(4, half // DEALS_FOR_AN_OPTION), rng)
     listed += [taken] if taken is not None and taken not in listed else []
@@ -144,7 +147,7 @@ def _best_among(
 def trial_of(
     lookahead: Lookahead, choice: Choice, options: Sequence[Option], name: str, playouts: int, rng: Random
 ) -> Trial | None:
-    """A move that is only put off would show no edge, so the player goes without it."""
+    """Return what a move adds. One that is only put off would show no edge, so the player goes without it."""
     without = Without(name, for_good=name in lookahead.game.notation.cards)
     picks, pair = quick_picks(lookahead, choice, options, rng), []
     for has_it in (True, False):

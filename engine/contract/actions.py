@@ -92,12 +92,12 @@ COMMON_ACTIONS = {
 
 
 def reserved_names() -> set[str]:
-    """What no game may call an action: these have meant the same in every sheet from the start."""
+    """Return what no game may call an action: these have meant the same in every sheet from the start."""
     return {"rules", *(name for name, action in COMMON_ACTIONS.items() if action.since == 1)}
 
 
 def details_cell(facts: Mapping[str, str]) -> str:
-    """Named details as one text: a line for each, as `name: value`."""
+    """Return named details as one text: a line for each, as `name: value`."""
     lines = (
         f"{' '.join(name.replace(':', ' ').split())}: {' '.join(text.split())}"
         for name, text in facts.items()

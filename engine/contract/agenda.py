@@ -7,7 +7,7 @@ from engine.contract.state import S
 
 
 class Agenda(ABC, Generic[S]):
-    """Triggers wait in `state.due`. `Game.step` runs the first, as these do where a log has no row for it."""
+    """Runs the triggers that wait in `state.due` where a log has no row for them, as `step` does for bots."""
 
     # Whether an `observe` row between two turns may tell of the numbers as the second one began.
     observes_ahead = True

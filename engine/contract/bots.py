@@ -11,7 +11,7 @@ from schema.row import Row
 
 
 class Bots(Generic[S]):
-    """This default seats bots that choose at random."""
+    """A game's part for the lab. This default seats bots that choose at random."""
 
     # The ways of filling a table: each is the styles that its seats are drawn from.
     mixes: Mapping[str, tuple[str, ...]] = {"Random": (RANDOM,)}

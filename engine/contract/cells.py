@@ -13,7 +13,7 @@ _NUMBERED_PLAYER = re.compile(r"(?:p|player)?0*([0-9]{1,2})(?:\.0+)?")
 
 
 class Cells:
-    """Each reader gives None for a blank cell, and also for one that it refuses."""
+    """The cells of one row. Each reader returns None for a blank cell, and for one that it refuses."""
 
     def __init__(self, row: Row, state: State) -> None:
         self.row = row
@@ -75,7 +75,7 @@ class Cells:
         return value
 
     def dice(self, cell: str, most: int = 1) -> tuple[int, ...]:
-        """Faces written as `4`, `3+5` or `3+?`; none if nobody saw any."""
+        """Return the faces written as `4`, `3+5` or `3+?`, or none if nobody saw any."""
         if (text := self.text(cell)) is None:
             return ()
         faces = tuple(face for part in text.split("+") if (face := _face(part)) is not None)
@@ -94,7 +94,7 @@ class Cells:
         return faces[0] if faces else None
 
     def word(self, cell: str, what: str, spellings: Mapping[str, str]) -> str | None:
-        """One of a set of words; `spellings` maps each folded spelling to the clean one."""
+        """Return which of a set of words a cell holds. `spellings` maps each folded one to its clean form."""
         if (text := self.text(cell)) is None:
             return None
         found = spellings.get(fold(text)) or spellings.get(str(to_number(text)))

@@ -59,7 +59,7 @@ class Offer:
         return replace(self, questions=tuple(questions))
 
     def legal_after(self, answers: Sequence[str | None]) -> list[Option]:
-        """The options of the question that follows these answers. None, if it is not asked."""
+        """Return the options of the question that follows these answers, or none if it is not asked."""
         question, given = self.questions[len(answers)], list(zip(self.questions, answers, strict=False))
         cells = {asked.cell: answer or UNSEEN for asked, answer in given}
         dice = [int(answer or 6) for asked, answer in given if asked.kind == "die"]
@@ -72,7 +72,7 @@ class Offer:
         ]
 
     def answered(self, answers: Iterable[str | None]) -> Row:
-        """The row for one answer to each question, in order."""
+        """Return the row for one answer to each question, in order."""
         given: dict[str, list[str]] = {}
         tracks: dict[str, str] = {}
         for question, answer in zip(self.questions, answers, strict=True):
@@ -117,5 +117,5 @@ def die(cell: str, label: str, *, unseen: bool = True, unless: tuple[dict[str, s
 
 
 def turn_row(state: State, action: str, **cells: str) -> Row:
-    """A row in the turn in progress."""
+    """Return a row in the turn in progress."""
     return Row(round=state.round, player=state.names[state.seat], action=action, cells=cells)

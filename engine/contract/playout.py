@@ -16,7 +16,7 @@ RANDOM = "random"
 
 
 class Playout(Generic[S]):
-    """It has a generator of its own, so a seed gives the same game. Subclasses add the game's styles."""
+    """Bots at one table, with a generator of their own. Subclasses add a game's styles of play."""
 
     def __init__(
         self, game: Core[Any, S], state: S, styles: Sequence[str], rng: Random, rows: list[Row] | None

@@ -25,7 +25,7 @@ class Deed(NamedTuple):
 
 
 class Referee(ABC, Generic[S]):
-    """It is lenient, since a row may have gaps and slips: it flags what is wrong, and play goes on."""
+    """A game's part for recorded rows. It bears gaps and slips: it flags what is wrong, and plays on."""
 
     keeps_turns = True  # False if a passed-over turn means nothing, as on a score pad
     takes_newcomers = False  # whether a player may join or leave once play has begun

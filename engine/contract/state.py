@@ -18,11 +18,16 @@ T = TypeVar("T")
 
 
 class Due(NamedTuple):
-    """A trigger that waits to run."""
+    """A trigger that waits to run, or a chore of the game's own that must wait its turn among them."""
 
-    trigger: int
+    trigger: int  # its place among the ruleset's triggers
     seat: int
     given: tuple[Any, ...] = ()
+    chore: str = ""  # if this is set, `trigger` means nothing
+
+
+def chore(name: str, seat: int = NOBODY, *given: Any) -> Due:
+    return Due(-1, seat, given, name)
 
 
 @dataclass(slots=True)
@@ -131,7 +136,7 @@ class State:
         return "the" if seat == NOBODY else f"{self.names[seat]}'s"
 
     def spend_turn_on(self, activity: int) -> None:
-        """A turn counts under the most eventful thing that was done in it."""
+        """Count the turn under this activity, unless something more eventful was done in it."""
         if activity > self.tally.turns.get(self.seat, activity):
             self.tally.turns[self.seat] = activity
 

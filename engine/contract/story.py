@@ -22,7 +22,7 @@ def openly(words: str) -> str:
 
 
 def joined(sentences: Iterable[str]) -> str:
-    """The sentences as one text, which is a secret if any of them is."""
+    """Return the sentences as one text, which is a secret if any of them is."""
     parts = [*sentences]
     if not any(isinstance(part, Secret) for part in parts):
         return " ".join(parts)

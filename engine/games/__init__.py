@@ -30,5 +30,5 @@ EXAMPLES = {
 
 
 def score_pad_settings(tracks: list[str]) -> dict[str, object]:
-    """The ruleset of a game that is known only by the numbers that it keeps."""
+    """Return the ruleset of a game that is known only by the numbers that it keeps."""
     return {"game": OwnGame.key, "tracks": [{"name": name} for name in tracks]}

@@ -21,7 +21,7 @@ def set_of(row: Row) -> str:
 
 
 def in_set(row: Row, name: str) -> Row:
-    """The same answer, as part of another set."""
+    """Return the same answer, as part of another set."""
     cells = dict(row.cells)
     value = cells.pop("value", "")
     parts = [name and f"second set {name}", _MARK.sub("", value, count=1) if set_of(row) else value]
@@ -31,7 +31,7 @@ def in_set(row: Row, name: str) -> Row:
 
 
 def answer_sets(steps: Iterable[Step]) -> dict[tuple[int, str], list[Logged]]:
-    """The rows of ratings and feedback, by their seat and the name of their set."""
+    """Return the rows of ratings and feedback, by their seat and the name of their set."""
     sets: dict[tuple[int, str], list[Logged]] = {}
     for step in steps:
         is_an_answer = step.action is COMMON_ACTIONS["rating"] or step.action is COMMON_ACTIONS["feedback"]
@@ -41,7 +41,7 @@ def answer_sets(steps: Iterable[Step]) -> dict[tuple[int, str], list[Logged]]:
 
 
 def latest_answers(rows: Iterable[Logged]) -> dict[tuple[str, str], Row]:
-    """The last row on each question, with no mark and nothing but the answer."""
+    """Return the last row on each question, with no mark and nothing but the answer."""
     bare = (
         in_set(Row(action=each.row.action, cells=each.row.cells, note=each.row.note), FIRST_SET)
         for each in rows
@@ -54,6 +54,6 @@ def form_entry_id(sender: str, unique: str) -> str:
 
 
 def sender_of(entry_id: str) -> str | None:
-    """Who sent an answer through the form, as the hexadecimal name of a second set of theirs."""
+    """Return who sent an answer through the form, as the hexadecimal name of a second set of theirs."""
     found = _FORM_ENTRY.match(entry_id)
     return found[1] if found else None

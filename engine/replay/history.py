@@ -26,7 +26,7 @@ def fold_history(entries: Sequence[Entry], game: AnyGame) -> History:
 
 
 def fold_entries(entries: Sequence[Entry]) -> tuple[list[int], list[int]]:
-    """The sequence numbers in force, and those undone."""
+    """Return the sequence numbers in force, and those undone."""
     done: list[int] = []
     undone: list[int] = []
     for seq, entry in enumerate(entries, 1):
@@ -67,7 +67,7 @@ def standing_rows(entries: Sequence[Entry], done: list[int], game: AnyGame) -> l
 
 
 def _renamed(rows: dict[int, Logged], seat_key: int, new: str | None, game: AnyGame) -> dict[int, Logged]:
-    """A name corrected on its seat row is corrected wherever it stands, however it was spelt there."""
+    """Return the rows with a seat row's corrected name wherever it stands, however it was spelt there."""
     seats = {key: item.row.player or "" for key, item in rows.items() if item.row.action == "seat"}
     names, seat = list(seats.values()), list(seats).index(seat_key)
 
@@ -75,7 +75,10 @@ def _renamed(rows: dict[int, Logged], seat_key: int, new: str | None, game: AnyG
         return new if new and text and seats_called(text, names) == [seat] else text
 
     def in_cell(text: str) -> str | None:
-        """In an own game a cell may list several answers, and a bare number may be anything."""
+        """Correct the name in a cell.
+
+        In an own game it may list several answers, and a bare number may be anything.
+        """
         if not game.notation.word_cells:
             return name(text)
         parts = [text] if text in names else re.split("([;+])", text)
@@ -93,7 +96,7 @@ def _renamed(rows: dict[int, Logged], seat_key: int, new: str | None, game: AnyG
 
 
 def _numbered(log: list[Logged]) -> list[Logged]:
-    """An untouched import keeps its file's row numbers; any other log gets its export's."""
+    """Number the rows. An untouched import keeps its file's numbers, and any other log gets its export's."""
     if all(item.row.line for item in log):
         return log
     return [

@@ -13,7 +13,7 @@ from schema.problems import Finding
 
 
 class Told(NamedTuple):
-    """These are the parts of a replay that go by the index of a step."""
+    """The parts of a replay that go by the index of a step."""
 
     steps: list[Step]
     notes: list[Note]
@@ -21,7 +21,10 @@ class Told(NamedTuple):
 
 
 def with_notes_in_place(told: Told, first_new: int) -> Told | None:
-    """The steps from `first_new` on have just been made. None if no note moves."""
+    """Move notes among the steps from `first_new` on, which have just been made.
+
+    Return None if none moves.
+    """
     steps, start, end = told.steps, first_new, first_new
     while end < len(steps) and not steps[end].logged:
         end += 1

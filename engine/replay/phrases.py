@@ -11,7 +11,7 @@ _OPTIONAL, _FIELD = re.compile(r"\[([^\]]*)\]|([^\[]+)"), re.compile(r"\{(\w+)\}
 
 
 def _ending(row: Row) -> str:
-    """An `end` row's player has won only if its value doesn't say otherwise."""
+    """Return how an `end` row ends its phrase. Its player has won only if its value doesn't say otherwise."""
     value = fold(row.cells.get("value", ""))
     if value in ("draw", "drawn", "tie"):
         return f" in a draw for {row.player}" if row.player else " in a draw"
@@ -23,7 +23,7 @@ def _ending(row: Row) -> str:
 
 
 def in_brief(row: Row, game: AnyGame, *, face_down: bool = False) -> str:
-    """With `face_down`, the cells that may hold a secret are left out."""
+    """Return a row in a few words. With `face_down`, the cells that may hold a secret are left out."""
     action = game.notation.all_actions.get(game.notation.action_called(row.action), Action(row.action))
     if action.states_tracks and row.round and not (row.player or row.tracks or row.cells):
         return f"Round {row.round} begins"

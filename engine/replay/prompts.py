@@ -80,7 +80,7 @@ def outlook(replay: Replay, *, face_down: bool = False, viewer: int = NOBODY) ->
 
 
 def score_outlook(replay: Replay, seat: int) -> Outlook:
-    """On a score pad anybody may be next: in this round, or in the next if they have scored in it."""
+    """Return a seat's offers on a score pad: in this round, or in the next if they have scored in it."""
     number = replay.state.round if seat in yet_to_score(replay.state) else replay.state.round + 1
     if number > MAX_ROUNDS:
         return Outlook(replay.state, [])
@@ -98,7 +98,7 @@ def _leftovers(prompting: Prompting, state: State) -> list[Prompt]:
 
 
 def _last_chance(replay: Replay, prompting: Prompting) -> list[Prompt]:
-    """A game may end with a turn in which there is more to spend."""
+    """Return what may still be entered, since a game may end with a turn in which there is more to spend."""
     (now := replay.fork()).stop_looking_ahead()
     leftovers = [] if now.state.over else _leftovers(prompting, now.state)
     return [Prompt("", NOBODY), *leftovers] if leftovers else []
@@ -116,7 +116,7 @@ def _prompt(prompting: Prompting, state: State) -> Prompt:
 
 
 def grown(game: AnyGame, prompt: Prompt, offer: Offer, answers: Sequence[str]) -> Offer:
-    """The offer with a question for each of these answers, and then the next one, if there is one."""
+    """Return the offer with a question for each of these answers, and then the next one, if there is one."""
     questions = [*offer.questions[: len(answers)]]
     while offer.grows and len(questions) <= len(answers):
         if (question := game.referee.next_question(prompt.state, offer, answers[: len(questions)])) is None:
@@ -136,7 +136,10 @@ class Tree(NamedTuple):
 def tree_of(
     game: AnyGame, prompt: Prompt, offer: Offer, answers: Sequence[str], runs: int = MOST_ASKS_AHEAD
 ) -> Tree:
-    """Breadth first, so the likeliest next taps are covered. It is empty if the row is complete."""
+    """Return the questions ahead, or an empty tree if the row is complete.
+
+    It grows breadth first, so the likeliest next taps are covered.
+    """
     tree = Tree([], [])
     waiting: deque[tuple[dict[str, Any], tuple[str, ...]]] = deque([({}, tuple(answers))])
     while waiting and runs > 0:

@@ -119,7 +119,7 @@ class Replay(Transcript):
 
     @property
     def has_only_notes(self) -> bool:
-        """The session is over, and tells of no turn, no score and no winner."""
+        """Whether the session is over, and tells of no turn, no score and no winner."""
         return self.has_only_a_result and not self.state.over and not self.state.stated
 
     @property

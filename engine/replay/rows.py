@@ -79,7 +79,10 @@ def _apply(replay: Transcript, cells: Cells, action: Action, deed: Deed) -> None
 
 
 def _unread(replay: Transcript, cells: Cells, sentence: str) -> str:
-    """No rule has read this row, so whatever may be a secret in it is taken for one."""
+    """Return the sentence for a row that no rule has read.
+
+    Whatever may be a secret in it is taken for one.
+    """
     action = replay.actions.get(cells.row.action)
     if action and any(map(cells.text, action.secret_cells)):
         return secret(sentence, sentence)

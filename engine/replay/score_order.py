@@ -14,7 +14,7 @@ from schema.row import Row
 
 
 def yet_to_score(state: State) -> list[int]:
-    """These seats have no score in the round that has begun."""
+    """Return the seats that have no score in the round that has begun."""
     present = (seat for seat, out in enumerate(state.out) if not out)
     return [seat for seat in present if state.round and seat not in state.tally.turns]
 
@@ -29,7 +29,7 @@ def with_its_round(game: AnyGame, state: State, row: Row) -> Row:
 
 
 def rounds_to_write(steps: Iterable[Step]) -> Iterator[int]:
-    """Gives the key of each score that began a round by the order of the seats alone."""
+    """Yield the key of each score that began a round by the order of the seats alone."""
     number, scored = 0, set[int]()
     for step in steps:
         if step.logged and step.action and step.action.in_turn:

@@ -12,7 +12,7 @@ from engine.words import count, fold
 def read_seat(replay: Transcript, cells: Cells) -> Deed:
     game, state, name = replay.game, replay.state, cells.row.player or ""
     if state.round or state.round_closed:
-        fix = "Write 'join' for one who comes late." * game.referee.takes_newcomers
+        fix = "Write 'join' for one who comes late." if game.referee.takes_newcomers else ""
         cells.refuse("action", f"Play has begun. Move the seat rows above the first turn. {fix}".strip())
     _check_newcomer(replay, cells)
     place = game.referee.read_seat(cells)
@@ -51,7 +51,7 @@ def _check_the_game(replay: Transcript, cells: Cells) -> None:
 
 
 def read_join(replay: Transcript, cells: Cells) -> Deed:
-    """One who has left may come back, to the score that they had."""
+    """Read a `join` row. A player who has left may come back, to the score that they had."""
     state, name = replay.state, cells.row.player or ""
     _check_the_game(replay, cells)
     away = [

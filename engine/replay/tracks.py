@@ -25,7 +25,10 @@ def check_tracks(replay: Transcript, cells: Cells) -> None:
 
 
 def _disputes(replay: Transcript, seat: int, row: Row) -> Iterator[tuple[int, Track, Number, Flag | None]]:
-    """Each is judged as it is reached, since taking one track may change another."""
+    """Yield each track of a row with its finding.
+
+    Each is judged as it is reached, since taking one may change another.
+    """
     game, state = replay.game, replay.state
     for whose, tracks in ((seat, game.tracks), (NOBODY, game.table_tracks)):
         for index, track in enumerate(tracks):
@@ -53,7 +56,10 @@ def take_tracks(replay: Transcript, seat: int, row: Row, action: Action) -> None
 
 
 def fit_tracks(replay: Transcript, seat: int, row: Row, action: Action) -> None:
-    """A table may note a track before or after the triggers that follow. They run first, if that fits."""
+    """Run the triggers that follow a row first, if its tracks then fit.
+
+    A table may note a track before or after them.
+    """
     agenda, state = replay.game.agenda, replay.state
     if not agenda or action.overrules:
         return

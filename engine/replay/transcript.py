@@ -168,7 +168,7 @@ class Transcript:
     @property
     def winners(self) -> list[str]:
         """The players who won, or who tied."""
-        return [self.players[seat] for seat in self.state.winners] or [*filter(None, [self.winner])]
+        return [self.players[seat] for seat in self.state.winners]
 
 
 def _rearranged(

@@ -11,7 +11,7 @@ _ENDINGS = {"draw": DRAWN, "drawn": DRAWN, "tie": DRAWN, "lost": LOST}
 
 
 def read_end(replay: Transcript, cells: Cells) -> Deed:
-    """There is one row for each winner."""
+    """Read an `end` row, of which there is one for each winner."""
     state, seat, word = replay.state, cells.seat, fold(cells.text("value") or "")
     outcome = _ENDINGS.get(word, "" if seat == NOBODY else WON)
 
@@ -22,7 +22,7 @@ def read_end(replay: Transcript, cells: Cells) -> Deed:
         replay.ended, replay.named = True, frozenset(named)
         if word == "finished" and not outcome and not state.over:
             state.finish("", (), UNTOLD)
-        elif not outcome or (outcome == state.outcome and named <= {state.winner, *state.winners}):
+        elif not outcome or (outcome == state.outcome and named <= set(state.winners)):
             state.told.say("The session ends." if state.over else "The session ends unfinished.")
         else:
             if problem := _wrong_with_verdict(
@@ -31,7 +31,7 @@ def read_end(replay: Transcript, cells: Cells) -> Deed:
                 state.told.flag(problem)
             if is_further and outcome != WON:
                 state.told.say(f"{state.names[seat]} shares in that.")
-            state.finish(outcome, sorted(named) * (outcome != LOST), VERDICT * (outcome == WON))
+            state.finish(outcome, [] if outcome == LOST else sorted(named), VERDICT if outcome == WON else "")
 
     return Deed(apply)
 

@@ -42,7 +42,7 @@ class Stylist:
     def __init__(self, state: CrystalsState, style: Style, rng: Random) -> None:
         self.state, self.style, self.rng = state, style, rng
         self.goal: int | None = None  # of the move in hand
-        self.moment = 0  # counts half rounds: before the move, and after it
+        self.moment = (0, False)  # the round, and whether the move is made
         self.untried: list[str] = []  # the cards held as that moment began
 
     def answer(self, ask: Ask) -> Any:
@@ -59,7 +59,7 @@ class Stylist:
 
     def _action(self, seat: int, options: Sequence[str]) -> str:
         state, has_moved = self.state, END_TURN in options
-        if self.moment != (moment := 2 * state.round + has_moved):
+        if self.moment != (moment := (state.round, has_moved)):
             self.moment, self.goal, self.untried = moment, None, state.hands[seat][::-1]
         elif self.goal is not None:
             return MOVE
@@ -86,7 +86,7 @@ class Stylist:
         return effect == JACK or (effect == SHIFT and self._pull(seat) is not None)
 
     def _pull(self, seat: int) -> int | None:
-        """A crystal that a 7 would bring under this player."""
+        """Return a crystal that a 7 would bring under this player."""
         return next(
             (start for start, end in spending.shifts(self.state) if end == self.state.tile[seat]), None
         )

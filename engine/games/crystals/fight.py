@@ -50,7 +50,7 @@ def put_in_force(state: CrystalsState, seat: int, card: str | None, earlier: str
 
 
 def judge(state: CrystalsState, fight: Fight, roll: int | None, defender_roll: int | None) -> Verdict | None:
-    """What the dice and cards decide; None if too little of them is known."""
+    """Return what the dice and cards decide, or None if too little of them was seen."""
     effects, mine, theirs = state.cards.effects, fight.card or "", fight.defender_card or ""
     mine, theirs = effects.get(mine, mine), effects.get(theirs, theirs)
     least = state.rules.minimum_damage

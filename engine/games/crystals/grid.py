@@ -43,7 +43,7 @@ class Grid:
         self._within: dict[tuple[int, int], tuple[int, ...]] = {}
 
     def at(self, row: int, column: int) -> int | None:
-        """The tile in a row and column that count from 1."""
+        """Return the tile in a row and column that count from 1."""
         return (
             (row - 1) * self.columns + column - 1
             if 1 <= row <= self.rows and 1 <= column <= self.columns
@@ -52,7 +52,7 @@ class Grid:
 
     def find(self, name: str) -> int | None:
         match = _TILE.fullmatch(fold(name))
-        return self.at(ord(match[1]) - 96, int(match[2])) if match else None
+        return self.at(ord(match[1]) - ord("a") + 1, int(match[2])) if match else None
 
     def say(self, tile: int) -> str:
         return self.names[tile] if tile >= 0 else _SOME_TILE_WORDS[tile]
@@ -87,7 +87,7 @@ def grid_of(rows: int, columns: int, diagonal: bool) -> Grid:
 
 
 class _StepsAroundWalls(dict[int, list[int]]):
-    """Worked out as they are needed, since a rule may move the walls in every round."""
+    """The steps from each tile, worked out on demand, since a rule may move the walls every round."""
 
     def __init__(self, plain: Grid, walls: frozenset[int]) -> None:
         self.plain, self.walls = plain, walls
@@ -99,7 +99,8 @@ class _StepsAroundWalls(dict[int, list[int]]):
             for other in self.plain.ring(tile, 1):
                 if steps[other] == FAR:
                     steps[other] = steps[tile] + 1
-                    reached += [other] * (other not in self.walls)
+                    if other not in self.walls:
+                        reached.append(other)
         return steps
 
 
@@ -116,7 +117,7 @@ def with_walls(rows: int, columns: int, diagonal: bool, walls: frozenset[int]) -
 
 @lru_cache(maxsize=1024)
 def moves_to(grid: Grid, closed: frozenset[int], goal: int) -> dict[int, int]:
-    """For each open tile from which a tile can be reached, the fewest moves that it takes."""
+    """Return the fewest moves to the goal, from each open tile that can reach it."""
     moves, latest = dict[int, int](), {goal}
     for number in itertools.count():
         moves |= dict.fromkeys(latest, number)

@@ -35,7 +35,7 @@ def begin_turn(state: CrystalsState, again: bool) -> None:
 
 
 def count_tile_named_late(state: CrystalsState) -> None:
-    """Sitting and income for a tile that was unknown when the turn began."""
+    """Count the sitting and income of a tile that was unknown when the turn began."""
     seat = state.seat
     if state.tile[seat] in state.crystals:
         _sit(state, seat, state.tile[seat])
@@ -53,7 +53,7 @@ def _sit(state: CrystalsState, seat: int, tile: int) -> None:
 
 
 def collect_on_landing(state: CrystalsState) -> None:
-    """A turn pays once at most."""
+    """Pay what the new tile gives, unless the turn has paid already."""
     seat = state.seat
     if not state.paid[seat] and (gain := _collect(state, seat)) != (0, 0):
         state.paid[seat] = True
@@ -61,7 +61,7 @@ def collect_on_landing(state: CrystalsState) -> None:
 
 
 def _collect(state: CrystalsState, seat: int) -> tuple[int, int]:
-    """Gives the beads and the health that the player's tile paid."""
+    """Pay what the player's tile gives, and return those beads and that health."""
     tile = state.tile[seat]
     if tile in state.energy_tiles:
         beads = HOLDER_BEADS if state.held[seat] and state.rules.crystal_income == "station" else 1

@@ -12,7 +12,7 @@ _NOT_HERE = frozenset({*BATTLE, BY_RULE})
 
 
 def actions(state: CrystalsState) -> list[str]:
-    """Outside a fight. A card is an action by its name."""
+    """Return what the player may do outside a fight. A card is an action by its name."""
     seat, rules = state.seat, state.rules
     found = [END_TURN] if state.moved or state.stayed else [MOVE, STAY]
     if beads := state.energy[seat]:
@@ -36,7 +36,10 @@ def _is_playable(state: CrystalsState, effect: str) -> bool:
 
 
 def kinds_open(state: CrystalsState) -> list[str]:
-    """As a turn begins. Moving and staying are one kind, and an attack that can't be ruled out is open."""
+    """Return the kinds of action that are open as a turn begins.
+
+    Moving and staying are one kind, and an attack that can't be ruled out is open.
+    """
     seat, rules, kinds = state.seat, state.rules, [MOVE_OR_STAY]
     here, beads, effects = state.tile[seat], state.energy[seat], state.cards.effects
     reach, for_a_fight = 6, []
@@ -63,7 +66,10 @@ def kinds_open(state: CrystalsState) -> list[str]:
 
 
 def battle_cards(state: CrystalsState, seat: int, opponent: int) -> list[str]:
-    """None for a re-roll, where the first cards stay in force."""
+    """Return the cards that a seat may play in a fight.
+
+    In a re-roll there are none, since the first cards stay in force.
+    """
     if state.fought or not (state.hands[seat] or state.piles):
         return []
     effects = state.cards.effects

@@ -49,7 +49,7 @@ def move(state: CrystalsState, tile: int, reach: int | None) -> None:
 
 
 def open_tiles(state: CrystalsState, reach: int) -> Sequence[int]:
-    """Where a move may end. A player with no open tile in reach remains where they are."""
+    """Return where a move may end. A player with no open tile in reach remains where they are."""
     tiles = state.grid.within(here := state.tile[state.seat], reach)
     return ([tile for tile in tiles if tile not in state.closed] or [here]) if state.closed else tiles
 
@@ -65,7 +65,7 @@ def walk(state: CrystalsState, tile: int) -> None:
 
 
 def _count_flight(state: CrystalsState, from_start: list[int], from_end: list[int]) -> None:
-    """Only if every opponent's tile is known."""
+    """Count a move, and whether it ran from the nearest opponent, if all their tiles are known."""
     before, after, seat, out = FAR, FAR, state.seat, state.out
     for other, tile in enumerate(state.tile):
         if other != seat and not out[other]:
@@ -77,11 +77,12 @@ def _count_flight(state: CrystalsState, from_start: list[int], from_end: list[in
                 after = from_end[tile]
     if before < FAR:
         state.tally.moves += 1
-        state.tally.flights += after > before
+        if after > before:
+        state.tally.flights += 1
 
 
 def retreat_tiles(state: CrystalsState, tile: int) -> list[int]:
-    """The free tiles at the retreat's distance, or else those that come nearest to it."""
+    """Return the free tiles at the retreat's distance, or else those that come nearest to it."""
     wanted, barred = (
         state.rules.retreat_distance,
         state.closed.union(state.tile) if state.closed else state.tile,
@@ -98,7 +99,7 @@ def retreat_tiles(state: CrystalsState, tile: int) -> list[int]:
 
 
 def retreat(state: CrystalsState, loser: int, tile: int) -> None:
-    """The new tile pays nothing until the loser's next turn begins."""
+    """Move a fight's loser. The new tile pays nothing until their next turn begins."""
     place(state, loser, tile, 0)
     state.retreat = None
     if state.story:

@@ -48,7 +48,7 @@ def suppose_tiles(state: CrystalsState, rng: Random) -> None:
 
 
 def _hide_hands(state: CrystalsState, others: list[int], rng: Random) -> None:
-    """Cards that were held over a shuffle change places only with each other."""
+    """Make these hands unseen. Cards that were held over a shuffle change places only with each other."""
     held_over = {
         other: list((Counter(state.held_over[other]) & Counter(state.hands[other])).elements())
         for other in others
@@ -70,7 +70,7 @@ def _sample_crystal(state: CrystalsState, rng: Random) -> int:
 
 
 def _sample_tile(state: CrystalsState, seat: int, rng: Random) -> int:
-    """A free tile of the recorded kind, within reach of where the player was last seen."""
+    """Return a free tile of the recorded kind, within reach of where the player was last seen."""
     free = [tile for tile in state.grid.tiles if tile not in state.tile]
     free = [tile for tile in free if tile not in state.closed] or free
     if state.round == 0:

@@ -42,7 +42,7 @@ def draw(state: CrystalsState, seat: int, card: str) -> None:
 
 
 def may_be_drawn(state: CrystalsState) -> list[str]:
-    """The cards that the next draw could be, as far as the log can tell."""
+    """Return the cards that the next draw could be, as far as the log can tell."""
     if UnsurePile in map(type, state.piles):
         return [card for card, copies in state.stock().items() if copies]
     seen = [card for hand in state.hands for card in hand] + (state.discards if state.pile else [])
@@ -98,7 +98,7 @@ def play(state: CrystalsState, card: str) -> None:
 
 
 def shifts(state: CrystalsState) -> list[tuple[int, int]]:
-    """Each crystal that a 7 could move, with each tile that it could go to."""
+    """Return each crystal that a 7 could move, with each tile that it could go to."""
     if not state.crystals:
         return []
     here, steps = state.tile[state.seat], state.grid.steps

@@ -17,6 +17,7 @@ from engine.language.parts.values import UnsurePile
 
 # A faulty log can conjure crystals and cards. This keeps every step cheap all the same.
 MOST_PIECES = 200
+TABLE_PILES = 2  # the deck and the discards, which come before the hands in an added rule's piles
 _CONTAINERS = (
     *("tile", "health", "energy", "held", "paid", "crystals", "deck", "discards"),
     *("last_seen", "walked_off", "slipped", "fallen", "claimed_on", "beaten_by", "damage_unknown"),
@@ -103,28 +104,30 @@ class CrystalsState(AddedState):
         return twin
 
     def effect(self, card: str | None) -> str | None:
-        """The card that this one plays as."""
+        """Return the card that this one plays as."""
         return card and self.cards.effects.get(card, card)
 
     def stock(self) -> Mapping[str, int]:
-        """Every card of the game."""
+        """Return every card of the game."""
         copies, dealt = self.cards.copies, self.cards.dealt
         if not dealt:
             return copies
         return {card: number + dealt.get(card, 0) * len(self.hands) for card, number in copies.items()}
 
     def has_unsure_cards(self, seat: int | None = None) -> bool:
-        """Whether an added rule that stopped may have changed a hand, or with no seat the table's cards."""
-        piles = self.piles[:2] if seat is None else self.piles[seat + 2 : seat + 3]
+        """Return whether a rule that stopped may have changed a seat's hand, or with no seat the table's
+        cards.
+        """
+        piles = self.piles[:TABLE_PILES] if seat is None else self.piles[TABLE_PILES:][seat : seat + 1]
         return UnsurePile in map(type, piles)
 
     def unsure(self) -> tuple[tuple[int, int], ...]:
-        """The (seat, track) of each number that is only a guess."""
+        """Return the (seat, track) of each number that is only a guess."""
         guesses = self.may_be_more.union((seat, HEALTH) for seat in self.damage_unknown)
         return tuple(sorted(guess for guess in guesses if not self.out[guess[0]]))
 
     def in_words(self, seat: int, track: int, value: int) -> str:
-        """A sentence must not give a guess as a fact."""
+        """Return a number for a sentence, with "perhaps" if it is unsure."""
         return f"perhaps {value}" if (seat, track) in self.unsure() else str(value)
 
     def may_have_healed(self, seat: int) -> None:
@@ -143,7 +146,7 @@ class CrystalsState(AddedState):
 
     @property
     def has_settled(self) -> bool:
-        """A stay closes the turn, unless it records a crystal taken: then a move may follow."""
+        """Whether a stay has closed the turn. One that records a crystal taken may be followed by a move."""
         return self.stayed and self.seat not in self.claimed_on
 
     @property

@@ -37,9 +37,11 @@ def step(state: CrystalsState, answer: Answer) -> bool:
     elif action == BUY:
         _buy(state, answer)
     elif action in (STAY, HEAL):
-        (movement.stay if action == STAY else spending.heal)(state)
-        if state.written is not None:
-            state.write(action, seat)
+        if action == STAY:
+            movement.stay(state)
+        else:
+            spending.heal(state)
+        state.write(action, seat)
     elif state.added and (move := state.added.rules.moves.get(action)):
         state.added.make(state, seat, move, answer, move.name if move.card is None else "play")
     else:

@@ -16,7 +16,7 @@ FARMER_IMPATIENCE = 0.04
 
 
 def collector(state: CrystalsState, seat: int, rng: Random) -> int:
-    """Goes for crystals, on the board and then in other hands."""
+    """Return the goal of a bot that goes for crystals, on the board and then in other hands."""
     here, health = state.tile[seat], state.health[seat]
     if here in state.crystals:
         return here
@@ -32,7 +32,7 @@ def collector(state: CrystalsState, seat: int, rng: Random) -> int:
 
 
 def hunter(state: CrystalsState, seat: int, rng: Random) -> int:
-    """Attacks the weakest player."""
+    """Return the goal of a bot that attacks the weakest player."""
     here, health = state.tile[seat], state.health[seat]
     if here in state.crystals:
         return here
@@ -45,7 +45,7 @@ def hunter(state: CrystalsState, seat: int, rng: Random) -> int:
 
 
 def farmer(state: CrystalsState, seat: int, rng: Random) -> int:
-    """Gathers beads, runs when weak, and fights only with a card or a clear edge."""
+    """Return the goal of a bot that gathers beads, runs when weak, and fights only with a card or an edge."""
     here, health = state.tile[seat], state.health[seat]
     if here in state.crystals:
         return here
@@ -63,7 +63,7 @@ def farmer(state: CrystalsState, seat: int, rng: Random) -> int:
 
 
 def _weakest(state: CrystalsState, seat: int, others: list[int]) -> int:
-    """Ties go by distance, then tile: going by seat would make the first seat everyone's prey."""
+    """Return the prey. Ties go by distance, then tile: going by seat would make the first everyone's prey."""
     if len(others) < 2:
         return others[0] if others else seat
     steps = state.grid.steps[state.tile[seat]]
@@ -85,7 +85,7 @@ def _is_armed(state: CrystalsState, seat: int) -> bool:
 
 
 def nearest_station(state: CrystalsState, seat: int) -> int:
-    """The nearest free station that would pay."""
+    """Return the nearest free station that would pay."""
     here = state.tile[seat]
     hurt = state.health[seat] <= state.rules.max_health - 3
     paying = state.energy_tiles | state.healing_tiles if hurt else state.energy_tiles

@@ -147,7 +147,7 @@ class OwnPlayout(Playout[OwnState]):
         return at_random if style == RANDOM else self._by_amounts(is_greedy=style == GREEDY)
 
     def _by_amounts(self, *, is_greedy: bool) -> Policy:
-        """Some move with a cost or a gain; if greedy, one that most improves the lead track."""
+        """Return a policy that takes a move with a cost or a gain: if greedy, the best for the lead track."""
         worths, choice = self.course.worths, self.rng.choice
 
         def policy(state: ScriptState, me: Player, options: Sequence[Any], asking: str, question: str) -> Any:

@@ -1,5 +1,7 @@
 """The course of an own game: its actions in a turn, and its endings."""
 
+from engine.contract.state import chore
+
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -77,7 +79,7 @@ class Course(RuleAgenda[OwnState]):
         return not may_always_act and not self.referee.possible(state, PLAYERS[state.seat])
 
     def make(self, state: OwnState, rules: Rules, move: Move) -> None:
-        """A move with nothing unknown."""
+        """Make a move in a state that has nothing unseen."""
         me = PLAYERS[state.seat]
         target = rules.aim(state, me, move) if move.targets else None
         if move.card is not None:
@@ -111,7 +113,8 @@ class Course(RuleAgenda[OwnState]):
 
     def after_move(self, state: OwnState, move: Move, target: Any, ended: bool) -> None:
         state.actions_taken += 1
-        state.actions_left -= not move.part.free
+        if not move.part.free:
+            state.actions_left -= 1
         state.turn_ended |= move.name in self.passes and not self.settings.actions_per_turn
         self.after_rule(state, ended)
         if not (state.over or state.winding_up):
@@ -143,7 +146,7 @@ class Course(RuleAgenda[OwnState]):
     def follow_move(
         self, state: OwnState, move: Move, cells: dict[str, str], *, quiet: bool = False, opening: str = ""
     ) -> dict[str, str]:
-        """A recorded move. Gives its cells in their clean spelling."""
+        """Make a move as a row has it, and return the cells that have a cleaner spelling."""
         me, aimed = PLAYERS[state.seat], [None]
         self.count_recorded_options(state)
 
@@ -174,7 +177,7 @@ class Course(RuleAgenda[OwnState]):
     def end_round(self, state: OwnState) -> None:
         super().end_round(state)
         if self._is_last_round(state):
-            state.due += (Due(ROUND_IS_OVER, NOBODY),)
+            state.due += (chore(ROUND_IS_OVER),)
 
     def _is_last_round(self, state: OwnState) -> bool:
         return 0 < self.settings.end_after_round <= state.round
@@ -202,11 +205,12 @@ class Course(RuleAgenda[OwnState]):
             self.wind_up(state)
 
     def take_stock(self, state: OwnState) -> bool:
-        """Notes a new best, and gives whether the lead track has reached its goal."""
+        """Note any new best, and return whether the lead track has reached its goal."""
         goal, has_reached = self.settings.end_at, False
         for player in state.players if self.lead_per else ():
             if type(value := self.lead_of(state, player.at)) is Unsure:
-                state.unsure_of |= {"over"} if goal is not None else set()
+                if goal is not None:
+                    state.unsure_of |= {"over"}
                 continue
             if self.sign * value > state.best:
                 state.best = self.sign * value
@@ -228,7 +232,7 @@ class Course(RuleAgenda[OwnState]):
         return state.over
 
     def leaders(self, state: OwnState) -> list[int]:
-        """Nobody, while that is unsure."""
+        """Return the seats that are best on the lead track, or none while that is unsure."""
         leads = {player.at: self.lead_of(state, player.at) for player in state.players}
         if state.may_be_out or Unsure in map(type, leads.values()):
             return []
@@ -247,7 +251,7 @@ class Course(RuleAgenda[OwnState]):
             state.finish(DRAWN, leaders)
 
     def reconsider(self, state: OwnState) -> None:
-        """The table has set a lead track."""
+        """Judge the ending again, after the table has set a lead track."""
         has_reached = self.take_stock(state)
         if not state.over:
             if has_reached:

@@ -54,7 +54,7 @@ class OwnGame(Game[OwnRules, OwnState]):
         self.figures, self._play = _figures(course, referee.actions), referee.play
         self._shape = (
             [(track.name, track.per) for track in rules.tracks],
-            [pile[:2] for pile in names.piles.values()],
+            [(pile.name, pile.per) for pile in names.piles.values()],
             [*map(str, names.terrain.spaces)],
         )
 

@@ -15,7 +15,7 @@ from engine.language.run import knowledge
 
 
 def offers(course: Course, state: OwnState, play: str) -> list[Offer]:
-    """`play` is the action of a card's row."""
+    """Return what may be entered now. `play` is the action of a card's row."""
     if state.over:
         return []
     if state.due:
@@ -71,7 +71,7 @@ def _with_questions(course: Course, state: OwnState, offer: Offer, move: Move) -
 
 
 def _goes_without_saying(offer: Offer, others: list[Offer]) -> bool:
-    """Whether a tap on its first answer can mean no other action, which saves the tap on its name."""
+    """Return whether a tap on an offer's first answer can mean no other action, which saves a tap."""
     if not offer.grows or offer.questions[0].follows_a_secret:
         return False
     kind = offer.questions[0].kind

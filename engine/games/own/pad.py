@@ -113,7 +113,7 @@ class PadReferee(Referee[PadState]):
                 cells.refuse("value", f"{quote(text)} is not a number. Write the round's points.")
 
         def apply() -> None:
-            """The scores count before the end of the game is judged."""
+            """Count the scores, and only then judge the end of the game."""
             story, values, name = state.told, state.values[state.seat], state.names[state.seat]
             if state.has_scored:
                 story.flag(
@@ -157,7 +157,10 @@ class PadReferee(Referee[PadState]):
         self._judge(state)
 
     def _judge(self, state: PadState, *, has_stopped: bool = False) -> None:
-        """An ending waits for the round's other scores, unless the table goes on or stops without them."""
+        """End the game if its goal or last round is reached.
+
+        The ending waits for the round's other scores, unless the table goes on or stops without them.
+        """
         rules = self.rules
         if state.won_by not in (BY_LEADING, "") or (rules.end_at is None and not rules.end_after_round):
             return
@@ -216,7 +219,7 @@ class PadReferee(Referee[PadState]):
         return state.values[seat][self.lead_track] if seat in state.stated else None
 
     def leaders(self, state: PadState) -> list[int]:
-        """Of those who are still there. With no rounds, only once everybody has a score."""
+        """Return the best of those who are still there. With no rounds, everybody must have a score first."""
         present = [seat for seat, out in enumerate(state.out) if not out]
         if not state.round and not state.stated.issuperset(present):
             return []

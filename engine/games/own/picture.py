@@ -27,16 +27,16 @@ def _board(terrain: Terrain) -> Board:
         return Board()
     tones = dict(zip(terrain.zones, _TONES * len(terrain.zones), strict=False))
     kinds = {space: tones[name] for name, zone in reversed(terrain.zones.items()) for space in zone}
-    spots = (
-        _on_a_grid(terrain)
-        if shape.grid
-        else _linked(terrain)
-        if shape.links
-        else _round(terrain)
-        if shape.loop
-        else _winding(terrain)
-    )
+    if shape.grid:
+        spots = _on_a_grid(terrain)
+    elif shape.links:
+        spots = _linked(terrain)
+    else:
+        spots = _round(terrain) if shape.loop else _winding(terrain)
     rows, columns = shape.grid or (0, 0)
+    links = [(one, other) for one, others in (shape.links or {}).items() for other in others]
+    if shape.loop:
+        links.append((str(terrain.spaces[-1]), "0"))
     return Board(
         places=tuple(
             Place(
@@ -58,8 +58,7 @@ def _board(terrain: Terrain) -> Board:
         column_labels=tuple(str(column + 1) for column in range(columns)),
         winding=terrain.is_track,
         everyone_has_a_place=any(space is not None for space in terrain.start),
-        links=tuple((one, other) for one, others in (shape.links or {}).items() for other in others)
-        + ((str(terrain.spaces[-1]), "0"),) * bool(shape.loop),
+        links=tuple(links),
     )
 
 
@@ -75,7 +74,7 @@ def _winding(terrain: Terrain) -> list[tuple[float, float]]:
 
 
 def _round(terrain: Terrain) -> list[tuple[float, float]]:
-    """Clockwise round a rectangle."""
+    """Lay the spaces out clockwise round a rectangle."""
     half = math.ceil(len(terrain.spaces) / 2)
     height = max(1, round(half * 0.36))
     width = max(1, half - height)
@@ -85,14 +84,13 @@ def _round(terrain: Terrain) -> list[tuple[float, float]]:
 
 
 def _linked(terrain: Terrain) -> list[tuple[float, float]]:
-    """On a lattice, where places change spots for as long as that shortens the links."""
+    """Lay the places out on a lattice, and swap them for as long as that shortens the links."""
     size = len(terrain.spaces)
     columns = max(2, math.ceil(math.sqrt(size * 0.9)))
     lattice = [(x + y % 2 / 2, y) for y in range(math.ceil(size * 1.15 / columns)) for x in range(columns)]
     steps = terrain.steps_from(0)
-    spot_of = {
-        at: rank for rank, at in enumerate(sorted(range(size), key=lambda at: steps[at] or size * bool(at)))
-    }
+    nearest_first = [0, *sorted(range(1, size), key=lambda at: steps[at] or size)]
+    spot_of = {at: rank for rank, at in enumerate(nearest_first)}
     holder = {spot: at for at, spot in spot_of.items()}
 
     def strain(*places: int | None) -> float:
@@ -125,17 +123,21 @@ def _scene(names: Names, state: ScriptState) -> Scene:
         None if out or place is None or type(place) is Unsure else str(place)
         for place, out in zip(state.places, state.out, strict=True)
     ]
-    remarks = [
-        ", ".join(
-            [f"misses {count(skips, 'turn')}"] * bool(skips)
-            + ["place unsure"] * (type(state.places[seat]) is Unsure)
-            + ["may be out"] * (seat in state.may_be_out)
-        )
-        for seat, skips in enumerate(state.skips)
-    ]
+    remarks = [_remark(state, seat) for seat in range(len(state.names))]
     return Scene(
         tuple(tokens), remarks=tuple(remarks), piles=_piles(names, state), marks=space_marks(names, state)
     )
+
+
+def _remark(state: ScriptState, seat: int) -> str:
+    remarks = []
+    if state.skips[seat]:
+        remarks.append(f"misses {count(state.skips[seat], 'turn')}")
+    if type(state.places[seat]) is Unsure:
+        remarks.append("place unsure")
+    if seat in state.may_be_out:
+        remarks.append("may be out")
+    return ", ".join(remarks)
 
 
 def _piles(names: Names, state: ScriptState) -> tuple[Cards, ...]:

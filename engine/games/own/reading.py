@@ -28,7 +28,7 @@ SUPPOSE = "suppose"
 
 
 def card_entry(card: str) -> str:
-    """In the ledger, apart from any action of its name."""
+    """Return a card's name in the ledger, which differs from that of any action."""
     return f"{card} "
 
 
@@ -135,13 +135,14 @@ def _play_unseen(course: Course, state: OwnState) -> None:
     free = {move.part.free for move in course.rules.cards.values()}
     if len(free) > 1:
         state.actions_left, state.unsure_of = float("inf"), state.unsure_of | {"turn"}
-    state.actions_left -= True not in free
+    if not any(free):
+        state.actions_left -= 1
     course.after_rule(state, False)
     course.rules.queue(state, "after_action", state.seat, Unsure(0), Unsure(0), Unsure(0))
 
 
 def _play_plain_card(course: Course, state: OwnState, card: str | None) -> None:
-    """One that is only a name. That is all right in a game whose cards are all like that."""
+    """Play a card that is only a name. That is no finding in a game whose cards are all like that."""
     if course.rules.cards or course.program.script.rules():
         state.told.flag(f"{card or 'No card'} has no effect, so it can't be played.")
     state.tally.cards.append(card or "?")

@@ -46,7 +46,7 @@ def _board(rules: OwnRules) -> list[Paragraph]:
         return []
     ends = f"from {terrain.spaces[0]} to {terrain.spaces[-1]}"
     shape = (
-        f"a grid {ends}{', with diagonal steps' * board.diagonal}"
+        f"a grid {ends}{', with diagonal steps' if board.diagonal else ''}"
         if board.grid
         else f"a {'loop' if board.loop else 'line'} {ends}"
     )
@@ -55,19 +55,17 @@ def _board(rules: OwnRules) -> list[Paragraph]:
         f"{label_of(name.replace('_', ' '))}: {listing(zone) or 'none'}."
         for name, zone in terrain.zones.items()
     ]
-    texts += [f"Players start on {listing(terrain.start)}."] * bool(board.start)
+    if board.start:
+        texts.append(f"Players start on {listing(terrain.start)}.")
     return [Paragraph("Set-up", text) for text in texts]
 
 
 def _ending(rules: OwnRules) -> Paragraph:
     lead, by_rule = rules.lead_part, rules.program.does("over")
-    endings = [f"after round {rules.end_after_round}"] * bool(rules.end_after_round)
+    endings = [f"after round {rules.end_after_round}"] if rules.end_after_round else []
     moment = "with the round in which" if rules.is_score_pad else "as soon as"
-    endings += (
-        [f"{moment} someone reaches {amount_of(rules.end_at, lead.name)}"]
-        if lead and rules.end_at is not None
-        else []
-    )
+    if lead and rules.end_at is not None:
+        endings.append(f"{moment} someone reaches {amount_of(rules.end_at, lead.name)}")
     calls_for_the_lead = (
         endings or not by_rule or any("end_game" in code for code in rules.program.script.rules())
     )
@@ -76,5 +74,7 @@ def _ending(rules: OwnRules) -> Paragraph:
         if lead and calls_for_the_lead
         else ""
     )
-    when = listing(endings + ["when a rule says so"] * by_rule, "or") or "when the table says so"
+    if by_rule:
+        endings.append("when a rule says so")
+    when = listing(endings, "or") or "when the table says so"
     return Paragraph("Winning", f"The game ends {when}.{best}")

@@ -28,12 +28,17 @@ class RaceAdditions(RaceHooks[RaceState]):
             state.places[seat] = Unsure(state.places[seat])
 
     def take_back(self, state: RaceState) -> None:
-        """A rule's move sets off no square, but for a card that moves only its drawer."""
+        """Move the tokens as a rule did. That sets off no square, unless a card moved only its drawer."""
         moves = {}
         for seat, place in enumerate(state.places):
-            (state.lost_track.add if type(place) is Unsure else state.lost_track.discard)(seat)
+            if type(place) is Unsure:
+                state.lost_track.add(seat)
+            else:
+                state.lost_track.discard(seat)
             if (space := guess(place)) is not None and space != state.square[seat]:
-                moves[seat] = min(int(space), state.rules.finish - (type(place) is Unsure))
+                # A guess wins no race.
+                furthest = state.rules.finish - 1 if type(place) is Unsure else state.rules.finish
+                moves[seat] = min(int(space), furthest)
         is_card = state.asking in self.rules.cards and state.acting == state.seat
         for seat in sorted(moves, key=lambda seat: seat == state.acting):  # a shared finish is the actor's
             if is_card:
@@ -60,7 +65,7 @@ class RaceAdditions(RaceHooks[RaceState]):
         return (Unsure(square) if seat in state.lost_track else square,)
 
     def worth(self, state: RaceState, seat: int) -> float:
-        """In squares."""
+        """Return how well a player stands, in squares."""
         turns = state.extra.count(seat) - state.skips[seat]
         return -SQUARES_IN_A_TURN if state.out[seat] else state.square[seat] + SQUARES_IN_A_TURN * turns
 
@@ -93,7 +98,7 @@ class RaceAdditions(RaceHooks[RaceState]):
     # Cards.
 
     def _in_effect(self, state: RaceState, card: str) -> Move | None:
-        """A card that isn't legal does nothing."""
+        """Return a drawn card's move, or None if it isn't legal and so does nothing."""
         move = self.rules.cards[card]
         return move if self.legal(state, state.seat, [move]) else None
 
@@ -130,7 +135,10 @@ class RaceAdditions(RaceHooks[RaceState]):
         return texts, offers
 
     def after_the_unseen(self, state: RaceState, *, was_card: bool) -> None:
-        """The row's own square comes after the triggers, so they can't run on it."""
+        """Make the triggers' effects unsure.
+
+        The row's own square comes after them, so they can't run on it.
+        """
         effects = self.effects_at("lands", "after_action")
         self.make_unsure(
             state, effects | self.effects_of(self.rules.cards.values() if was_card else ()), state.seat

@@ -103,7 +103,7 @@ def swap_partners(state: RaceState) -> list[int]:
 
 
 def effects_left(state: RaceState) -> list[str]:
-    """One for each card that may still be in the pile."""
+    """Return the effect of each card that may still be in the pile."""
     left = list(state.pile)
     for effect in state.drawn:
         if effect in left:

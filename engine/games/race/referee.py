@@ -107,7 +107,7 @@ def read_draw(state: RaceState, cells: Cells) -> Deed:
 
 
 def _swapped_with(state: RaceState, cells: Cells) -> int | None:
-    """The partner of a swap that names none, if only one fits the row."""
+    """Return the partner of a swap that names none, if only one fits the row."""
     square = cells.row.tracks.get("square")
     fitting = [seat for seat in rules.swap_partners(state) if square in (None, state.square[seat])]
     return fitting[0] if len(fitting) == 1 else None
@@ -167,8 +167,11 @@ def offers(state: RaceState) -> list[Offer]:
         left, deck = rules.effects_left(state), state.rules.cards
         partners = [state.names[seat] for seat in rules.swap_partners(state)]
         texts, asking = state.added.card_offers(state, left) if state.added else ({}, [])
-        partners *= SWAP not in texts
-        apart = [*[SWAP] * bool(partners), *(offer.row.cells["card"] for offer in asking)]
+        if SWAP in texts:  # an added card has taken its place
+            partners = []
+        apart = [offer.row.cells["card"] for offer in asking]
+        if partners:
+            apart.append(SWAP)
         effects = {effect: texts.get(effect, effect) for effect in left if effect not in apart}
         named = {
             name: effects[name] if name in texts else f"{name}: {effects[deck[name]]}"

@@ -21,7 +21,7 @@ _MOVING_EFFECT = re.compile(r"(back|forward)([1-9][0-9]?)")
 
 
 def steps_of(effect: str) -> int:
-    """How far an effect moves a token, backwards if negative."""
+    """Return how far an effect moves a token, backwards if negative."""
     match = _MOVING_EFFECT.fullmatch(fold(effect))
     return int(match[2]) * (-1 if match[1] == "back" else 1) if match else 0
 
@@ -61,9 +61,10 @@ class RaceRules(AddedRules):
         added = {fold(card.name) for card in self.add_cards}
         effects = [effect for name, effect in self.deck.items() if fold(name) not in added]
         for card in self.add_cards:  # one that is named after an effect replaces that effect
-            effects += [card.name] * (
-                card.copies if isinstance(card.copies, int) else card.name not in effects
-            )
+            if isinstance(card.copies, int):
+                effects += [card.name] * card.copies
+            elif card.name not in effects:
+                effects.append(card.name)
         return _grouped(tuple(effects))
 
     def script(self) -> Script:
@@ -91,14 +92,14 @@ class RaceRules(AddedRules):
         }
 
     def land(self, square: int, throw: int) -> int:
-        """Where a throw takes a token, before any jump."""
+        """Return where a throw takes a token, before any jump."""
         target = square + throw
         if target <= self.finish or self.overshoot == "win":
             return min(target, self.finish)
         return square if self.overshoot == "stay" else max(1, 2 * self.finish - target)
 
     def carry(self, square: int, steps: int) -> int:
-        """Where a card takes a token."""
+        """Return where a card takes a token."""
         return square if square + steps > self.finish else max(min(1, square), square + steps)
 
     @field_validator("overshoot", mode="before")

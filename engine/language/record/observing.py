@@ -264,7 +264,7 @@ class Observer:
         return not state.unsure_of.isdisjoint(("next", "turn"))
 
     def _trigger_due(self, state: ScriptState) -> str:
-        is_due = state.due and state.due[0].trigger >= 0 and self.agenda.asks(state)
+        is_due = state.due and not state.due[0].chore and self.agenda.asks(state)
         return self.agenda.rules.triggers[state.due[0].trigger].name if is_due else ""
 
     def _next_question(self, state: ScriptState) -> Question:

@@ -1,4 +1,6 @@
-"""Triggers, for any game that has a script, and the doubts that gaps leave about who is next."""
+"""Triggers, for any game that has a script, and what gaps leave unsure about who is next."""
+
+from engine.contract.state import chore
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
@@ -29,7 +31,7 @@ W = TypeVar("W", bound=ScriptState)
 TRIGGER_OFFER = "trigger"
 _OF_A_TURN = ("turn_start", "turn_end")
 _OF_A_ROUND = ("round_start", "round_end")
-DECIDE, ROUND_IS_OVER = -1, -2  # in place of a trigger
+DECIDE, ROUND_IS_OVER = "decide", "round is over"  # chores
 
 
 class RuleAgenda(Agenda[W]):
@@ -37,28 +39,28 @@ class RuleAgenda(Agenda[W]):
         self.program, self.rules, self.referee = program, program.careful, Referee(program)
 
     def before_rule(self, state: W, seat: int) -> None:
-        """For a game that keeps its pieces in a form of its own."""
+        """Ready the state for a rule, in a game that keeps its pieces in a form of its own."""
 
     def runs_for(self, state: W, due: Due) -> bool:
         return due.seat == NOBODY or not state.out[due.seat]
 
     @abstractmethod
     def after_rule(self, state: W, ended: bool) -> None:
-        """The game's own consequences. `ended` is whether the rule called for the end."""
+        """Apply the game's own consequences of a rule. `ended` is whether the rule called for the end."""
 
     @abstractmethod
     def decide(self, state: W) -> None:
-        """The best standing wins."""
+        """End the game, with the best standing as its winner."""
 
     def check_round_limit(self, state: W) -> None:
-        """After the triggers of a round's end."""
+        """End the game if the round whose triggers have just run was its last."""
 
     def wind_up(self, state: W) -> None:
         if not state.winding_up:
             state.winding_up, state.due = True, ()
             self.rules.queue(state, "game_end", NOBODY)
             if state.due:
-                state.due += (Due(DECIDE, NOBODY),)
+                state.due += (chore(DECIDE),)
             else:
                 self.decide(state)
 
@@ -107,11 +109,11 @@ class RuleAgenda(Agenda[W]):
     # Running.
 
     def _next_due(self, state: W) -> Due | None:
-        """Takes the first off the queue, and gives it unless there is nothing of it to run."""
+        """Take the first off the queue, and return it unless there is nothing of it to run."""
         due, state.due = state.due[0], state.due[1:]
-        if due.trigger == DECIDE:
+        if due.chore == DECIDE:
             self.decide(state)
-        elif due.trigger == ROUND_IS_OVER:
+        elif due.chore == ROUND_IS_OVER:
             self.check_round_limit(state)
         elif self.runs_for(state, due):
             return due
@@ -124,7 +126,7 @@ class RuleAgenda(Agenda[W]):
 
     def step_due(self, state: W, answer: Answer) -> None:
         due = state.due[0]
-        name = self.rules.triggers[due.trigger].name if due.trigger >= 0 else ""
+        name = "" if due.chore else self.rules.triggers[due.trigger].name
         with self.asking(state, answer) as asker:
             try:
                 self.run_due(state, self.rules)
@@ -150,7 +152,7 @@ class RuleAgenda(Agenda[W]):
         self.follow_due(state, None)
 
     def follow_due(self, state: W, cells: Mapping[str, str] | None) -> None:
-        """With the cells of its row, if it has one."""
+        """Run the first trigger that is due, with the cells of its row if it has one."""
         if not (due := self._next_due(state)):
             return
         if cells is not None:
@@ -165,20 +167,20 @@ class RuleAgenda(Agenda[W]):
         self.after_rule(state, result.ended)
 
     def asks(self, state: W) -> set[str]:
-        if (due := state.due[0]).trigger < 0 or not self.runs_for(state, due):
+        if (due := state.due[0]).chore or not self.runs_for(state, due):
             return set()
         self.before_rule(state, due.seat)
         return self.referee.asks(state, due)
 
     def is_next(self, state: W, action: str, seat: int) -> bool:
         due = state.due[0]
-        is_it = due.trigger >= 0 and self.rules.triggers[due.trigger].name == action
+        is_it = not due.chore and self.rules.triggers[due.trigger].name == action
         return is_it and (NOBODY in (seat, due.seat) or seat == due.seat) and bool(self.asks(state))
 
     # Asking a recorder.
 
     def offers_for_due(self, state: W) -> list[Offer]:
-        """None for a trigger that has nothing to ask but which of some like cards is drawn."""
+        """Return the offer for the trigger that is due, or none if it only draws one of some like cards."""
         due, answers = state.due[0], list[str]()
         if not self.asks(cast(W, state.face_up or state)):
             return []
@@ -223,7 +225,7 @@ class RuleAgenda(Agenda[W]):
         question = next_question(widened, state.names, answers)
         return question and replace(question, follows_a_secret=True)
 
-    # Doubts.
+    # What gaps leave unsure.
 
     def is_unsure(self, state: W) -> bool:
         return not state.unsure_of.isdisjoint(("over", "extra", "turn"))
@@ -236,10 +238,10 @@ class RuleAgenda(Agenda[W]):
     def as_unsure_as(self, ahead: W, now: W) -> W:
         if now.due or not self.may_be_next(now):
             return ahead
-        doubting = ahead.copy()
-        doubting.unsure_of |= {"next"}
-        doubting.may_be_out |= {seat for seat in now.may_be_out if not ahead.out[seat]}
-        return doubting
+        unsure = ahead.copy()
+        unsure.unsure_of |= {"next"}
+        unsure.may_be_out |= {seat for seat in now.may_be_out if not ahead.out[seat]}
+        return unsure
 
     def go_on(self, state: W, *, knows_the_round: bool) -> None:
         state.unsure_of -= {"over", "turn", "round"} if knows_the_round else {"over", "turn"}
@@ -279,13 +281,10 @@ class RuleAgenda(Agenda[W]):
         is_new_round = turns.next_in_round(state) == NOBODY
         if "order" in state.unsure_of or ("first" in state.unsure_of and is_new_round):
             return living
-        seats = [state.last_seat] * (
-            not state.unsure_of.isdisjoint(("extra", "turn")) and state.last_seat in living
-        )
-        absent, start = (
-            state.may_skip | state.may_be_out,
-            state.next_first if is_new_round else state.first + state.reached + 1,
-        )
+        may_play_again = not state.unsure_of.isdisjoint(("extra", "turn")) and state.last_seat in living
+        seats = [state.last_seat] if may_play_again else []
+        absent = state.may_skip | state.may_be_out
+        start = state.next_first if is_new_round else state.first + state.reached + 1
         order = sorted(living, key=lambda seat: (seat - start) % len(state.names))
         for seat, following in pairwise(order):
             if seat not in absent:
@@ -294,7 +293,7 @@ class RuleAgenda(Agenda[W]):
         return seats
 
     def go_on_unsure(self, state: W, written_round: int | None) -> bool:
-        """A row follows in a turn that may have ended. Gives whether it may as well be of a new one."""
+        """Take a row in a turn that may have ended, and return whether it may as well be of a new one."""
         others = [p.at for p in state.players if p.at != state.seat]
         is_alone = all(seat in state.may_skip | state.may_be_out or state.skips[seat] for seat in others)
         may_be_new_round = written_round is None and (
@@ -312,7 +311,7 @@ class RuleAgenda(Agenda[W]):
 
     @cached_property
     def written_by_triggers(self) -> set[tuple[str, int | str]]:
-        """(per, track) of what may be noted before or after them, while it is unsure that they are due."""
+        """The (per, track) that triggers write. A table may note those before or after an unsure trigger."""
         return {
             (effect.what, effect.which) for effect in self.rules.expanded(self.effects_at(*self.rules.at))
         }

@@ -27,7 +27,7 @@ def test_each_style_clearly_beats_the_random_one(style):
 
 def test_bots_use_every_action_and_card():
     rows = [row for seed in range(150) for row in bots_rows("crystals-2-passive", seed)]
-    assert {row.action for row in rows} == {*GAME.actions, "seat"} - {"suppose"}
+    assert {row.action for row in rows} == {*GAME.notation.actions, "seat"} - {"suppose"}
     assert {row.cells.get("card") for row in rows if row.action in ("play", "fight")} == {*EFFECTS, None}
 
 
@@ -72,11 +72,11 @@ def test_a_redeal_deals_only_the_cards_that_a_hand_could_hold():
     script = "Ada adjust energy=30; Bo adjust energy=30; 1 Bo buy card=K; 1 Bo buy card=J; 1 Bo play card=J"
     table = crystals(f"{script}; 2 Ada buy card=5; 2 Bo buy card=J", deck={"K": 1, "J": 1, "5": 1}).state
     for seed in range(20):
-        GAME.redeal(twin := table.copy(), 0, Random(seed))
+        GAME.sight.redeal(twin := table.copy(), 0, Random(seed))
         assert (twin.hands, twin.deck) == ([["5"], ["K", "J"]], [])
     table, hands = crystals("Bo adjust energy=3; 1 Bo buy card=K").state, set()
     for seed in range(100):
-        GAME.redeal(twin := table.copy(), 0, Random(seed))
+        GAME.sight.redeal(twin := table.copy(), 0, Random(seed))
         assert Counter(twin.deck + twin.hands[1]) == GAME.rules.deck
         hands.update(twin.hands[1])
     assert hands == set(EFFECTS)

@@ -6,6 +6,7 @@ import pytest
 
 from engine.bots.playing import usual_players
 from engine.contract.picture import Cards
+from engine.contract.state import NOBODY
 from engine.replay import Replay
 from engine.replay.phrases import in_brief
 from engine.replay.prompts import grown, outlook, tree_of
@@ -23,7 +24,7 @@ def onlookers_view(replay):
         for prompt in ahead.prompts
         for offer in prompt.offers
     ]
-    steps = [(step.open_text, step.open_shown, step.scene.view()) for step in replay.steps]
+    steps = [(step.open_text, step.open_shown, step.scene.view(NOBODY)) for step in replay.steps]
     return steps, [in_brief(row, game, face_down=True) for row in replay.rows], ahead.open_news, offers
 
 

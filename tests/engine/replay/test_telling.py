@@ -51,7 +51,7 @@ def what_the_table_has(game, truth, offer, question):
         return "yes" if truth.out[seat] else "no"
     if question.cell == "place":
         return str(truth.places[seat])
-    if pile := game.observer.piles.get(question.cell):
+    if pile := game.referee.observer.piles.get(question.cell):
         cards = truth.piles[names.pile_at(pile, seat)]
         return str(cards.count(question.label) if "for_each" in row.cells else len(cards))
     track = names.tracks[identifier(question.cell)]

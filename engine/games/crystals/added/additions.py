@@ -1,5 +1,7 @@
 """Where in a game of Crystals the added rules run."""
 
+from engine.contract.state import chore
+
 import re
 from collections.abc import Mapping, Sequence
 from random import Random
@@ -26,7 +28,8 @@ from engine.language.compile.program import Move
 from engine.language.parts.values import PLAYERS, Stop, Unsure
 from schema.limits import MAX_NUMBER
 
-FIGHT_IS_OVER, FALL_IS_FINAL = -3, -4  # in place of a trigger
+FIGHT_IS_OVER, FALL_IS_FINAL = "fight is over", "fall is final"
+_OWN_CHORES = (FIGHT_IS_OVER, FALL_IS_FINAL)
 MOST_FALLS = 20  # that set off triggers in one turn, since two of those might undo each other for ever
 _OF_THE_FALLEN = ("wins_fight", "loses_fight", "falls")  # which run though the player is out
 _BONUS = Effect("bonus")
@@ -46,15 +49,18 @@ class CrystalsAdditions(CrystalsHooks[CrystalsState]):
         self.fight_cards = [move for move in cards if when_of(move)]
         self.turn_cards = [move for move in cards if move not in self.fight_cards]
         after_a_fight = self.effects_at("wins_fight", "loses_fight", "falls")
-        self.changes_losers_health = any(effect[:2] == ("player", HEALTH) for effect in after_a_fight)
+        self.changes_losers_health = any((effect.what, effect.which) == ("player", HEALTH) for effect in after_a_fight)
 
     # The pieces.
 
     def show(self, state: CrystalsState) -> None:
         mirror.show(self, state)
-        if (fight := state.fight) and state.acting in (sides := (state.seat, fight.defender)):
-            side = sides.index(state.acting)
-            state.bonus, state.moment = fight.bonuses[side], (PLAYERS[sides[1 - side]], not side)
+        if fight := state.fight:
+            attackers, defenders = fight.bonuses
+            if state.acting == state.seat:
+                state.bonus, state.moment = attackers, (PLAYERS[fight.defender], True)
+            elif state.acting == fight.defender:
+                state.bonus, state.moment = defenders, (PLAYERS[state.seat], False)
 
     def take_back(self, state: CrystalsState) -> None:
         if (fight := state.fight) and state.acting in (state.seat, fight.defender):
@@ -91,7 +97,7 @@ class CrystalsAdditions(CrystalsHooks[CrystalsState]):
         return tuple(Unsure(v) if is_so else v for v, is_so in zip(values, unsure, strict=True))
 
     def worth(self, state: CrystalsState, seat: int) -> float:
-        """In points of health."""
+        """Return how well a player stands, in points of health."""
         if state.out[seat]:
             return -10
         tile = state.tile[seat]
@@ -105,10 +111,10 @@ class CrystalsAdditions(CrystalsHooks[CrystalsState]):
             + 0.7 * state.energy[seat]
             + 1.5 * len(state.hands[seat])
             + 8 * state.held[seat]
-            + 2 * (state.sitting[seat].get(tile, 0) + (tile in state.crystals))
-            + 0.4 * (tile in state.energy_tiles)
+            + 2 * (state.sitting[seat].get(tile, 0) + (1 if tile in state.crystals else 0))
+            + (0.4 if tile in state.energy_tiles else 0)
             - 0.2 * min(steps, 12)
-            - 2 * (tile in state.closed)
+            - (2 if tile in state.closed else 0)
             + 2 * (state.extra.count(seat) - state.skips[seat])
         )
 
@@ -120,16 +126,16 @@ class CrystalsAdditions(CrystalsHooks[CrystalsState]):
             state.finish(LOST)
 
     def holds_back_the_end(self, state: CrystalsState) -> bool:
-        return state.winding_up or any(due.trigger <= FIGHT_IS_OVER for due in state.due)
+        return state.winding_up or any(due.chore in _OWN_CHORES for due in state.due)
 
     def runs_for(self, state: CrystalsState, due: Due) -> bool:
         return super().runs_for(state, due) or self.rules.triggers[due.trigger].part.when in _OF_THE_FALLEN
 
     def _next_due(self, state: CrystalsState) -> Due | None:
-        if (due := state.due[0]).trigger > FIGHT_IS_OVER:
+        if (due := state.due[0]).chore not in _OWN_CHORES:
             return super()._next_due(state)
         state.due = state.due[1:]
-        if due.trigger == FIGHT_IS_OVER:
+        if due.chore == FIGHT_IS_OVER:
             self._close_fight(state, due.seat, *due.given)
         if not state.winding_up:
             self.reckon(state)
@@ -161,10 +167,10 @@ class CrystalsAdditions(CrystalsHooks[CrystalsState]):
         dealt = Unsure(damage) if loser in state.damage_unknown and not damage else damage
         self.queue(state, "wins_fight", winner, PLAYERS[loser], dealt)
         self.queue(state, "loses_fight", loser, PLAYERS[winner], dealt)
-        state.due += (Due(FIGHT_IS_OVER, winner, (loser, noted)),)
+        state.due += (chore(FIGHT_IS_OVER, winner, loser, noted),)
 
     def has_just_lost(self, state: CrystalsState, seat: int) -> bool:
-        return any(due.trigger == FIGHT_IS_OVER and due.given[0] == seat for due in state.due)
+        return any(due.chore == FIGHT_IS_OVER and due.given[0] == seat for due in state.due)
 
     def _close_fight(self, state: CrystalsState, winner: int, loser: int, noted: int | None) -> None:
         if noted is not None and (noted := max(0, noted)) != (health := state.health[loser]):
@@ -182,9 +188,9 @@ class CrystalsAdditions(CrystalsHooks[CrystalsState]):
         state.fallen[seat] = state.fallen[seat]._replace(idle=spoils)
         if self.rules.at["falls"] and state.falls_in_turn <= MOST_FALLS:
             at = next(
-                (at for at, due in enumerate(state.due) if due.trigger == FIGHT_IS_OVER), len(state.due)
+                (at for at, due in enumerate(state.due) if due.chore == FIGHT_IS_OVER), len(state.due)
             )
-            falls = (*(Due(trigger, seat) for trigger in self.rules.at["falls"]), Due(FALL_IS_FINAL, NOBODY))
+            falls = (*(Due(trigger, seat) for trigger in self.rules.at["falls"]), chore(FALL_IS_FINAL))
             state.due = state.due[:at] + falls + state.due[at:]
 
     def follow_due(self, state: CrystalsState, cells: Mapping[str, str] | None) -> None:
@@ -199,7 +205,7 @@ class CrystalsAdditions(CrystalsHooks[CrystalsState]):
         was_milestone, waiting, state.due = (
             state.tally.milestone,
             state.due,
-            (*idle, Due(FALL_IS_FINAL, NOBODY)),
+            (*idle, chore(FALL_IS_FINAL)),
         )
         while len(state.due) > 1 and state.due[0] in idle:
             self.run_unrecorded(state)
@@ -300,7 +306,7 @@ class CrystalsAdditions(CrystalsHooks[CrystalsState]):
                 return
             if move := self.rules.cards.get(card):
                 if self.legal(state, seat, [move]):  # the other card may have changed that
-                    self.make(state, seat, move, answer, BATTLE_CARD * have_rows)
+                    self.make(state, seat, move, answer, BATTLE_CARD if have_rows else "")
             elif have_rows:
                 self._put_in_force(state, state.fight, seat, card)
                 state.write(BATTLE_CARD, seat, card=card)
@@ -324,9 +330,12 @@ class CrystalsAdditions(CrystalsHooks[CrystalsState]):
     def greatest_edge(
         self, state: CrystalsState, fight: Fight, winner: int, card: str | None, edge: int
     ) -> int:
-        side, loser = (0, fight.defender) if winner == state.seat else (1, state.seat)
-        mine, theirs = fight.bonuses[side], fight.bonuses[1 - side]
-        is_in_force = state.fight and card and card == (state.fight.card, state.fight.defender_card)[side]
+        if winner == state.seat:
+            loser, (mine, theirs), in_force = fight.defender, fight.bonuses, state.fight and state.fight.card
+        else:
+            loser, (theirs, mine) = state.seat, fight.bonuses
+            in_force = state.fight and state.fight.defender_card
+        is_in_force = card and card == in_force
         hidden = card == UNSEEN_CARD or (card is None and state.hands[winner])
         maybe = [m for m in self.fight_cards if hidden or (m.name == card and not is_in_force)]
         edges = [self._edge_of(state, winner, loser, move) for move in maybe]
@@ -341,4 +350,5 @@ class CrystalsAdditions(CrystalsHooks[CrystalsState]):
             self.make(trial, seat, move, stop)
         except (Unanswered, Stop, BrokenRule):
             return Unsure(0)
-        return trial.fight.bonuses[seat != state.seat] if trial.fight else 0
+        attackers, defenders = trial.fight.bonuses if trial.fight else (0, 0)
+        return attackers if seat == state.seat else defenders

@@ -24,7 +24,7 @@ class AddedCrystalsPlayout(AddedPlayout[CrystalsState], CrystalsPlayout):
 
 
 def _within_reach(style: Style, state: CrystalsState, seat: int, rng: Random) -> int:
-    """The style's goal, as if whatever it can't get to weren't there."""
+    """Return the style's goal, as if whatever it can't get to weren't there."""
     here = state.tile[seat]
     if state.closed:
         reach = moves_to(state.grid, state.closed, here).keys() - state.closed

@@ -25,7 +25,7 @@ _POOL = 1  # the one that all unseen cards share
 def show(added: Hooks, state: CrystalsState) -> None:
     spaces = added.spaces
     for seat, values in enumerate(state.values):
-        values[:3] = state.health[seat], state.energy[seat], state.held[seat]
+        values[HEALTH], values[ENERGY], values[HELD] = state.health[seat], state.energy[seat], state.held[seat]
         tile = tile_of(state, seat)
         state.places[seat] = spaces[tile] if tile >= 0 else Unsure(None)
     for seat, at in state.unsure_tracks.union((seat, HEALTH) for seat in state.damage_unknown):
@@ -39,7 +39,10 @@ def show(added: Hooks, state: CrystalsState) -> None:
 
 
 def tile_of(state: CrystalsState, seat: int) -> int:
-    """A loser is where the fight was until the retreat, and a fallen player where they fell."""
+    """Return a player's tile.
+
+    A loser is where the fight was until the retreat, and a fallen player where they fell.
+    """
     if (tile := state.tile[seat]) != UNKNOWN:
         return tile
     if seat in state.fallen:
@@ -114,7 +117,7 @@ def _take_tiles(added: Hooks, state: CrystalsState) -> None:
 
 
 def _marked(values: list[Any]) -> frozenset[int]:
-    """A tile that is unsure counts as open, so that a move there is no finding."""
+    """Return the marked tiles. One that is unsure counts as open, so that a move there is no finding."""
     return frozenset(tile for tile, value in enumerate(values) if type(value) is not Unsure and value >= 1)
 
 
@@ -128,7 +131,8 @@ def _take_crystals(state: CrystalsState) -> None:
     gone, new = [tile for tile in state.crystals if tile not in now], sorted(now.difference(state.crystals))
     for tile in gone:
         lift_crystal(state, tile)
-        state.unplaced += type(marks[tile]) is Unsure
+        if type(marks[tile]) is Unsure:
+            state.unplaced += 1
     state.crystals += new[: max(0, MOST_PIECES - len(state.crystals))]
     gone = [tile for tile in gone if type(marks[tile]) is not Unsure]
     if gone and state.late_round is None and not state.crystals and not state.unplaced:
@@ -151,7 +155,7 @@ def _take_cards(state: CrystalsState) -> None:
 
 
 def _put(state: CrystalsState, seat: int, tile: int) -> None:
-    """No fight follows, and the tile pays nothing."""
+    """Put a token on a tile. No fight follows, and the tile pays nothing."""
     if seat in state.fallen:
         state.fallen[seat] = state.fallen[seat]._replace(tile=tile)
         return
@@ -182,7 +186,7 @@ def _take_health(added: Hooks, state: CrystalsState, seat: int) -> None:
 
 
 def _fall(state: CrystalsState, seat: int) -> None:
-    """Whoever's rule it was has beaten them, or else whoever has just won the fight."""
+    """Put a player out, as beaten by the one whose rule it was, or else by the fight's winner."""
     tile, victor = tile_of(state, seat), state.acting
     if state.retreat and state.retreat.loser == seat:
         state.retreat, victor = None, state.beaten_by[seat]
@@ -190,7 +194,10 @@ def _fall(state: CrystalsState, seat: int) -> None:
 
 
 def _come_back(added: Hooks, state: CrystalsState, seat: int) -> None:
-    """What the fall cost stays lost. A fight's loser retreats; others take the nearest free tile."""
+    """Bring a fallen player back, without what the fall cost.
+
+    A fight's loser retreats, and others take the nearest free tile.
+    """
     tile, state.out[seat] = state.fallen.pop(seat).tile, False
     state.first_fall = state.first_fall if any(state.out) else None
     if state.story:

@@ -19,7 +19,7 @@ LIKELY_DAMAGE = 12  # the most that is offered where added rules set no limit
 
 
 def _battle_options(state: CrystalsState, cards: list[str]) -> tuple[Option, ...]:
-    """Short, so that both hands and both dice fit on a phone."""
+    """Return the cards with short labels, so that both hands and both dice fit on a phone."""
     changes = {card: (OWN_ROLL | OPPONENT_ROLL).get(state.effect(card) or "") for card in cards}
     labels = {card: f"{card} ({change:+})" if change else card for card, change in changes.items()}
     return choices(
@@ -32,7 +32,7 @@ def in_words(state: CrystalsState, card: str) -> str:
 
 
 def unseen_attacks(state: CrystalsState) -> list[Offer]:
-    """An attack that a tap on the board can't start, since one of the two tiles is unknown."""
+    """Return the attacks that no tap on the board can start, since one of the two tiles is unknown."""
     if state.fought or state.stayed:
         return []
     targets = [other for other in state.opponents(state.seat) if _can_meet_unseen(state, other)]
@@ -55,7 +55,7 @@ def _can_meet_unseen(state: CrystalsState, other: int) -> bool:
 
 
 def fight_offers(state: CrystalsState, fight: Fight, label: str = "") -> list[Offer]:
-    """Without a label the fight has begun, and its dice are asked for at once."""
+    """Return the offers for a fight. With no label it has begun, and its dice are asked for at once."""
     seats = state.seat, fight.defender
     names = [state.names[seat] for seat in seats]
     hands = [legal.battle_cards(state, *pair) for pair in (seats, seats[::-1])]
@@ -84,7 +84,8 @@ def fight_offers(state: CrystalsState, fight: Fight, label: str = "") -> list[Of
         die("target_roll", f"{names[1]} rolls", unless=mine),
     )
     losers = Option(names[0], names[0], unless=mine), Option(names[1], names[1], unless=theirs)
-    damages = [option for side in (0, 1) for option in _damages(state, fight, side, hands[1 - side])]
+    attackers_hand, defenders_hand = hands
+    damages = [*_damages(state, fight, state.seat, defenders_hand), *_damages(state, fight, fight.defender, attackers_hand)]
     outcome = (
         Question("loser", "Who lost", "choice", losers, unseen=False),
         Question("damage", "Health lost", "choice", tuple(damages)),
@@ -121,7 +122,10 @@ def _asks(state: CrystalsState, card: str) -> bool:
 
 
 def _asking_cards(state: CrystalsState, fight: Fight, hands: list[list[str]]) -> list[Offer]:
-    """An added card whose rule asks something has a row of its own, before the dice."""
+    """Return an offer for each added card whose rule asks something.
+
+    It has a row of its own, before the dice.
+    """
     found = []
     for seat, hand in zip((state.seat, fight.defender), hands, strict=True):
         for card in hand:
@@ -136,10 +140,9 @@ def _asking_cards(state: CrystalsState, fight: Fight, hands: list[list[str]]) ->
     return found
 
 
-def _damages(state: CrystalsState, fight: Fight, side: int, winners_hand: list[str]) -> list[Option]:
-    """What the attacker (side 0) or the defender may have lost, given the card that beat them."""
-    loser = (state.seat, fight.defender)[side]
-    cell = ("target_card", "card")[side]
+def _damages(state: CrystalsState, fight: Fight, loser: int, winners_hand: list[str]) -> list[Option]:
+    """Return the health that the loser may have lost, given the card that beat them."""
+    cell = "target_card" if loser == state.seat else "card"
     most_with = {
         card: damage_range(state, fight._replace(card=card, defender_card=card), loser)[1]
         for card in winners_hand
@@ -159,13 +162,13 @@ def _damages(state: CrystalsState, fight: Fight, side: int, winners_hand: list[s
 def _lone_kings(
     state: CrystalsState, fight: Fight, hands: list[list[str]]
 ) -> tuple[tuple[Cards, ...], tuple[Cards, ...]]:
-    """The choices of cards that leave only the attacker with a King, and only the defender."""
-    lone: tuple[list[Cards], list[Cards]] = [], []
+    """Return the choices of cards that leave only the attacker with a King, and only the defender."""
+    attackers, defenders = [], []
     for card, target_card in product(["", *hands[0]], ["", *hands[1]]):
-        kings = [
-            state.effect(fight.card or card) == KING,
-            state.effect(fight.defender_card or target_card) == KING,
-        ]
-        if kings.count(True) == 1:
-            lone[kings.index(True)].append({"card": card, "target_card": target_card})
-    return tuple(lone[0]), tuple(lone[1])
+        attacker_has_one = state.effect(fight.card or card) == KING
+        defender_has_one = state.effect(fight.defender_card or target_card) == KING
+        if attacker_has_one and not defender_has_one:
+            attackers.append({"card": card, "target_card": target_card})
+        elif defender_has_one and not attacker_has_one:
+            defenders.append({"card": card, "target_card": target_card})
+    return tuple(attackers), tuple(defenders)

@@ -135,7 +135,7 @@ def _meet(state: CrystalsState, target: int, named: int) -> Fight:
 
 
 def _hand_back_landing(state: CrystalsState) -> None:
-    """A move that leads to a fight pays nothing until the fight is decided."""
+    """Take back what a move collected, since one that leads to a fight pays nothing until it is decided."""
     if (landing := state.landing) is None:
         return
     seat = state.seat
@@ -150,7 +150,7 @@ def _hand_back_landing(state: CrystalsState) -> None:
 
 
 def _check_cards(state: CrystalsState, fight: Fight, cards: Pair) -> list[str | None]:
-    """Gives those that are new in this fight."""
+    """Flag cards that can't have been played, and return those that are new in this fight."""
     story, names = state.told, state.names
     fresh = []
     for seat, card, earlier in zip(

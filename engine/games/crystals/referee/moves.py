@@ -132,7 +132,10 @@ def read_retreat(state: CrystalsState, cells: Cells) -> Deed:
 
 
 def read_place(state: CrystalsState, cells: Cells, *, overrules: bool) -> Deed | None:
-    """The table says where a token is. That is no move, so the tile pays nothing and starts no fight."""
+    """Read where the table says that a token is.
+
+    That is no move, so the tile pays nothing and starts no fight.
+    """
     if (tile := read_tile(state, cells, PLACE, or_kind=False)) < 0:
         return None
     cells.require("player", "a player")
@@ -152,7 +155,7 @@ def read_place(state: CrystalsState, cells: Cells, *, overrules: bool) -> Deed |
 
 
 def read_suppose(state: CrystalsState, cells: Cells) -> Deed:
-    """Fills in a token's tile when bots play on from a partial log."""
+    """Read the row that fills in a token's tile when bots play on from a partial log."""
     tile, seat = read_tile(state, cells, "to", or_kind=False), cells.seat
 
     def apply() -> None:

@@ -71,7 +71,7 @@ def _written_health(state: CrystalsState, loser: int, account: Account) -> int |
 def _health_left(
     state: CrystalsState, fight: Fight, loser: int, dealt: int | None, account: Account, score: str
 ) -> int | None:
-    """The most direct of the table's accounts stands: health, then damage, then dice."""
+    """Return the loser's health by the most direct of the table's accounts: health, damage, then dice."""
     before, name = state.health[loser], state.names[loser]
     written = _written_health(state, loser, account)
     accounts = [

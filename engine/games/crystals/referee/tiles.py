@@ -28,7 +28,7 @@ def read_tile(state: CrystalsState, cells: Cells, cell: str, *, or_kind: bool = 
 
 
 def could_be(state: CrystalsState, tile: int, other: int) -> bool:
-    """Whether two accounts of a tile agree."""
+    """Return whether two accounts of a tile agree."""
     better, lesser = max(tile, other), min(tile, other)
     kinds = {SOME_ENERGY: state.energy_tiles, SOME_HEALING: state.healing_tiles}
     return lesser in (UNKNOWN, better) or better in kinds.get(lesser, ())
@@ -52,7 +52,7 @@ def check_distance(
         if reach and exact
         else f"{name} can go {count(reach or state.most_steps, 'step')} at most"
     )
-    around = ", around the walls" * (steps > state.rules.grid.steps[start][end])
+    around = ", around the walls" if steps > state.rules.grid.steps[start][end] else ""
     state.told.flag(
         f"{allowed}, but {state.grid.say(end)} is {steps} steps from {state.grid.say(start)}{around}."
     )
@@ -64,13 +64,12 @@ def check_open(state: CrystalsState, start: int, end: int) -> None:
 
 
 def take_back_slip(state: CrystalsState, seat: int, tile: int) -> None:
-    """A row that has a player where the rules had them shows the tile in between to be a slip of the pen."""
+    """Treat the last tile as a slip of the pen, if this row has the player where the rules had them."""
     slip = state.slipped.get(seat)
     if slip and slip.tile == tile:
         del state.slipped[seat]
         state.tile[seat] = tile
         if tile in state.crystals:
-            state.sitting[seat][tile] = (
-                slip.counted + state.round - slip.round - (seat not in state.tally.turns)
-            )
+            last_turn = state.round if seat in state.tally.turns else state.round - 1
+            state.sitting[seat][tile] = slip.counted + last_turn - slip.round
             state.walked_off.pop((seat, tile), None)

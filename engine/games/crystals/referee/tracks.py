@@ -12,7 +12,7 @@ from engine.words import count
 
 
 def is_beyond_the_rules(state: CrystalsState, seat: int, key: str, computed: int, seen: int) -> bool:
-    """Whether something unrecorded accounts for the difference."""
+    """Return whether something unrecorded accounts for the difference."""
     if seen > computed and (seat, TRACKS.index(key)) in state.may_be_more:
         return True
     if key == "health":
@@ -30,7 +30,7 @@ def is_beyond_the_rules(state: CrystalsState, seat: int, key: str, computed: int
 
 
 def _crystal_at_hand(state: CrystalsState, seat: int) -> int:
-    """The crystal that a player can have taken: under them, or where their turn began."""
+    """Return the crystal that a player can have taken: under them, or where their turn began."""
     slip = state.slipped.get(seat)
     tiles = (
         state.tile[seat],
@@ -103,7 +103,7 @@ def set_energy(state: CrystalsState, seat: int, beads: int) -> None:
 
 
 def _keep_landing(state: CrystalsState, seat: int, key: str, shortfall: int) -> None:
-    """A track written down after a landing is not to be corrected again by a fight."""
+    """Keep a track that was written down after a landing from being corrected again by a fight."""
     landing, gain = state.landing, "beads" if key == "energy" else "health"
     if landing and seat == state.seat and getattr(landing, gain) and shortfall:
         flag = state.told.flags.get(landing.step)
@@ -129,7 +129,7 @@ def set_crystals(state: CrystalsState, seat: int, crystals: int) -> None:
 
 
 def _take_back_claim(state: CrystalsState, seat: int, tile: int) -> None:
-    """The table is slow to claim: one more turn on the tile will do it."""
+    """Put back a crystal that the table has not claimed yet. One more turn on the tile will take it."""
     del state.claimed_on[seat]
     state.held[seat] -= 1
     state.crystals.append(tile)
