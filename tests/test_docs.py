@@ -88,7 +88,7 @@ def test_every_setting_action_cell_and_figure_is_documented():
 
 
 def test_every_name_in_bold_is_on_a_screen():
-    patterns = ("app.py", "pages/**/*.py", "pages/**/*.js", "engine/**/*.py")
+    patterns = ("app.py", "pages/**/*.py", "pages/**/*.js", "pages/**/*.html", "engine/**/*.py")
     source = "".join(path.read_text("utf-8") for pattern in patterns for path in ROOT.glob(pattern))
     # The tutorial has its own test, in a browser, and the developers' pages use bold for emphasis.
     others = {"tutorial.md", "architecture.md", "performance.md"}

@@ -11,7 +11,7 @@ from engine.contract import turns
 from engine.contract.asking import BrokenRule
 from engine.contract.game import AnyGame
 from engine.contract.playout import Playout
-from engine.contract.state import NOBODY, State
+from engine.contract.state import State
 from engine.measures.metrics import Figures, measure
 from engine.rulesets import name_of
 from engine.words import count, fold, quote, shorten, suggest

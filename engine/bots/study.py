@@ -96,7 +96,9 @@ class Study:
                 if standings[winners[0]] == max(standings):
                     led += 1
                 sightings += [
-                    Sighting(number, tracks, out, winners[0]) for tracks, out in seen[:16] if not out[winners[0]]
+                    Sighting(number, tracks, out, winners[0])
+                    for tracks, out in seen[:16]
+                    if not out[winners[0]]
                 ]
         is_contest, lead_decides = decided > 0.7 * games and self.players > 1, led >= 0.9 * decided
         decisive = in_standing if lead_decides else ()

@@ -56,9 +56,7 @@ def history_chart(history: History, *, has_links: bool) -> Markup:
     versions = history.versions
     figures = (ROUNDS, STALE, FUN) if history.length == ROUNDS else (history.length, FUN)
     columns = [_evenings(versions), *(_figure(versions, figure) for figure in figures)]
-    if any(
-        version.examination or (has_links and game_for(version.rules).bots) for version in versions
-    ):
+    if any(version.examination or (has_links and game_for(version.rules).bots) for version in versions):
         columns.append(_examined(versions, has_links=has_links))
     return render(
         "figures/history", versions=versions, columns=columns, legend=_legend(history), has_links=has_links

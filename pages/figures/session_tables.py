@@ -71,7 +71,7 @@ def ratings_table(replay: Replay) -> Markup:
 
 def result_table(replay: Replay) -> Markup:
     """List each player's score, team and details. The result is empty if there is nothing but names."""
-    final, game, result = replay.final, replay.game, replay.state.result()
+    final, game, result = replay.final, replay.game, replay.state.outcome
     unsure = unsure_scores(replay) if replay.state.round else []
     has_scores = bool(unsure) or any(score is not None for score in final.values())
     if not (has_scores or any(replay.teams) or any(replay.facts) or len(replay.winners) > 1):

@@ -78,7 +78,7 @@ def _count_flight(state: CrystalsState, from_start: list[int], from_end: list[in
     if before < FAR:
         state.tally.moves += 1
         if after > before:
-        state.tally.flights += 1
+            state.tally.flights += 1
 
 
 def retreat_tiles(state: CrystalsState, tile: int) -> list[int]:

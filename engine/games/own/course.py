@@ -1,14 +1,12 @@
 """The course of an own game: its actions in a turn, and its endings."""
 
-from engine.contract.state import chore
-
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from engine.contract.state import DRAWN, LOST, NOBODY, UNDECIDED, Due
+from engine.contract.state import DRAWN, LOST, UNDECIDED, chore
 from engine.games.own.ruleset import PASS, OwnRules
 from engine.language.compile import effects as does
 from engine.language.compile.program import Move, Rules

@@ -1,7 +1,5 @@
 """Triggers, for any game that has a script, and what gaps leave unsure about who is next."""
 
-from engine.contract.state import chore
-
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -14,7 +12,7 @@ from engine.contract import turns
 from engine.contract.agenda import Agenda
 from engine.contract.asking import Answer, BrokenRule, Unanswered, in_order
 from engine.contract.offers import Offer, Question
-from engine.contract.state import NOBODY, Due
+from engine.contract.state import NOBODY, Due, chore
 from engine.contract.story import Story
 from engine.language.compile.compiler import FAILURES
 from engine.language.compile.effects import Effects, outside

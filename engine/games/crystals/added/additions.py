@@ -1,7 +1,5 @@
 """Where in a game of Crystals the added rules run."""
 
-from engine.contract.state import chore
-
 import re
 from collections.abc import Mapping, Sequence
 from random import Random
@@ -9,7 +7,7 @@ from typing import Any
 
 from engine.added.additions import when_of
 from engine.contract.asking import END_TURN, Answer, BrokenRule, Unanswered, stop
-from engine.contract.state import LOST, NOBODY, Due
+from engine.contract.state import LOST, Due, chore
 from engine.games.crystals import sampling, spending
 from engine.games.crystals.added import mirror
 from engine.games.crystals.cards import BY_BATTLE_RULE, UNSEEN_CARD, a_card
@@ -49,7 +47,9 @@ class CrystalsAdditions(CrystalsHooks[CrystalsState]):
         self.fight_cards = [move for move in cards if when_of(move)]
         self.turn_cards = [move for move in cards if move not in self.fight_cards]
         after_a_fight = self.effects_at("wins_fight", "loses_fight", "falls")
-        self.changes_losers_health = any((effect.what, effect.which) == ("player", HEALTH) for effect in after_a_fight)
+        self.changes_losers_health = any(
+            (effect.what, effect.which) == ("player", HEALTH) for effect in after_a_fight
+        )
 
     # The pieces.
 
@@ -187,9 +187,7 @@ class CrystalsAdditions(CrystalsHooks[CrystalsState]):
         spoils = tuple(due for due in state.due if due.trigger in self.rules.at["wins_fight"])
         state.fallen[seat] = state.fallen[seat]._replace(idle=spoils)
         if self.rules.at["falls"] and state.falls_in_turn <= MOST_FALLS:
-            at = next(
-                (at for at, due in enumerate(state.due) if due.chore == FIGHT_IS_OVER), len(state.due)
-            )
+            at = next((at for at, due in enumerate(state.due) if due.chore == FIGHT_IS_OVER), len(state.due))
             falls = (*(Due(trigger, seat) for trigger in self.rules.at["falls"]), chore(FALL_IS_FINAL))
             state.due = state.due[:at] + falls + state.due[at:]
 

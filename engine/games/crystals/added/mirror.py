@@ -25,7 +25,11 @@ _POOL = 1  # the one that all unseen cards share
 def show(added: Hooks, state: CrystalsState) -> None:
     spaces = added.spaces
     for seat, values in enumerate(state.values):
-        values[HEALTH], values[ENERGY], values[HELD] = state.health[seat], state.energy[seat], state.held[seat]
+        values[HEALTH], values[ENERGY], values[HELD] = (
+            state.health[seat],
+            state.energy[seat],
+            state.held[seat],
+        )
         tile = tile_of(state, seat)
         state.places[seat] = spaces[tile] if tile >= 0 else Unsure(None)
     for seat, at in state.unsure_tracks.union((seat, HEALTH) for seat in state.damage_unknown):

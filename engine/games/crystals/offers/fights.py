@@ -85,7 +85,10 @@ def fight_offers(state: CrystalsState, fight: Fight, label: str = "") -> list[Of
     )
     losers = Option(names[0], names[0], unless=mine), Option(names[1], names[1], unless=theirs)
     attackers_hand, defenders_hand = hands
-    damages = [*_damages(state, fight, state.seat, defenders_hand), *_damages(state, fight, fight.defender, attackers_hand)]
+    damages = [
+        *_damages(state, fight, state.seat, defenders_hand),
+        *_damages(state, fight, fight.defender, attackers_hand),
+    ]
     outcome = (
         Question("loser", "Who lost", "choice", losers, unseen=False),
         Question("damage", "Health lost", "choice", tuple(damages)),
