@@ -122,7 +122,7 @@ def next_turn(game: AnyCore, state: State, last_round: int) -> bool:
 
 def note_leader(game: AnyCore, state: State) -> None:
     standings = [game.standing(state, seat) for seat in range(len(state.names))]
-    best = max(standings, default=())
+    best = max(standings) if standings else ()
     state.tally.leader = standings.index(best) if standings.count(best) == 1 else NOBODY
 
 

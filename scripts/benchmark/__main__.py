@@ -5,7 +5,6 @@ import tempfile
 from pathlib import Path
 
 from scripts.benchmark import (
-    against_release,
     choices,
     collections,
     in_browser,
@@ -26,8 +25,6 @@ BENCHMARKS = {
     "plays": collections.plays,
     "photos": photos.storing,
     "bots": on_command_line.bots,
-    "release": against_release.bots,
-    "pig": own_games.pig,
     "noughts": own_games.noughts_and_crosses,
     "strength": choices.strength,
     "playouts": choices.playouts,

@@ -23,7 +23,7 @@ class Bench:
         self.folder = folder
 
     def database(self, name: str, sessions: int = 0) -> Database:
-        """Holds that many whole games, stored as if people had recorded them."""
+        """Return a database of that many whole games, stored as if people had recorded them."""
         database = open_database(self.folder / f"{name}.duckdb")
         games = [
             prepare(session_of([*game_rows(seed), *_notes(seed)]))
@@ -40,10 +40,10 @@ class Bench:
 
 
 def _notes(seed: int) -> list[Row]:
-    """Something to search: three for each session, and in one session in ten a rule question."""
+    """Return notes to search: three for each session, and in one session in ten a rule question."""
     texts = [f"Note {n} of game {seed}, on how the table took the last fight." for n in range(3)]
     asked = [Row(action="note", cells={"value": "question"}, note="May two Kings both retreat?")]
-    return [Row(action="note", note=text) for text in texts] + asked * (seed % 10 == 0)
+    return [Row(action="note", note=text) for text in texts] + (asked if seed % 10 == 0 else [])
 
 
 def game_rows(seed: int) -> list[Row]:
@@ -67,7 +67,7 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
 
 
 def best_by_turns(*works: Callable[[], object]) -> list[float]:
-    """The best of three for each, taken by turns, since a shared machine's speed drifts."""
+    """Return the best of three times for each, taken by turns, since a shared machine's speed drifts."""
     trials = [[seconds(work) for work in works] for _ in range(3)]
     return [min(times) for times in zip(*trials, strict=True)]
 
@@ -76,7 +76,9 @@ def report(
     what: str, unit: str, measured: float, baseline: tuple[float, str], target: str, holds: bool
 ) -> None:
     def amount(value: float) -> str:
-        return f"{value:,.{0 if value >= 20 else 1 if value >= 2 else 2}f} {unit}"
+        if value >= 20:
+            return f"{value:,.0f} {unit}"
+        return f"{value:.1f} {unit}" if value >= 2 else f"{value:.2f} {unit}"
 
     value, name = baseline
     cells = (

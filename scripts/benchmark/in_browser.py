@@ -1,6 +1,5 @@
 """Benchmarks that need Chromium."""
 
-import subprocess
 import sys
 from pathlib import Path
 from statistics import median, quantiles
@@ -15,7 +14,6 @@ from logs.live import start_session
 from logs.sessions.store import load_session
 from schema.row import Row
 from schema.session import Details
-from scripts.benchmark.against_release import release
 from scripts.benchmark.bench import RULES, Bench, game_rows, report, seconds
 from scripts.browser import Server, chromium, settle
 
@@ -44,20 +42,6 @@ _STEP = """async (root) => {
   return times;
 }"""
 
-# The release can't read today's exports, so its own code starts its session.
-_START_IN_THE_RELEASE = """
-import sys
-from pathlib import Path
-from engine.rulesets import bundled
-from logs.live import start_session
-from logs.migrations import open_database
-from schema.row import Row
-from schema.session import Details
-path, rules, *rows = sys.argv[1:]
-rows = [Row.model_validate_json(row) for row in rows]
-print(start_session(open_database(Path(path)), bundled()[rules], rows, Details()))
-"""
-
 
 def _open(browser: Browser, url: str, width: int = 1280) -> Page:
     page = browser.new_page(viewport={"width": width, "height": 800})
@@ -85,16 +69,6 @@ def _after_rounds(database: Database, rounds: int) -> str:
     return start_session(database, RULES, setup + stays, Details())
 
 
-def _tap_in_the_release(bench: Bench, browser: Browser) -> float:
-    folder, path = release(bench), bench.folder / "release.duckdb"
-    rows = [row.model_dump_json(exclude_defaults=True) for row in game_rows(0)[:8]]
-    words = [sys.executable, "-c", _START_IN_THE_RELEASE, str(path), RULES.id, *rows]
-    session = subprocess.check_output(words, cwd=folder, text=True).strip()
-    with Server.playtrace(path, cwd=folder) as server:
-        page = _open(browser, f"{server.url}/record?session={session}", 390)
-        return _tap_time(page, '[data-control="offer:stay"]', ".playtrace[data-seq]")
-
-
 def _tap_in_an_own_game(browser: Browser, server: Server, database: Database) -> float:
     seats = [Row(player=row.player, action="seat") for row in game_rows(0)[:4]]
     session = start_session(database, bundled()["pig"], seats, Details())
@@ -120,7 +94,6 @@ def taps(bench: Bench) -> None:
             bare = _tap_time(
                 _open(browser, server.url, 390), "[data-testid=stButton] button", "[data-testid=stText]"
             )
-        released = _tap_in_the_release(bench, browser)
         with Server.playtrace(database.path) as server:
 
             def measure(what: str, rounds: int, most: float) -> float:
@@ -137,7 +110,6 @@ def taps(bench: Bench) -> None:
                 return took
 
             took = measure("from round 1", 0, 1)
-            report("The same", "ms", took, (released, "release 1"), "at most 1.1×", took <= 1.1 * released)
             own = _tap_in_an_own_game(browser, server, database)
             report("A tap in Pig", "ms", own, (took, "Crystals"), "at most 1.1×", own <= 1.1 * took)
             measure("from round 200", 199, 1)

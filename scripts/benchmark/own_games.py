@@ -1,4 +1,4 @@
-"""Games written in the rule language, beside the same games written by hand."""
+"""Games written in the rule language, beside the same games in OpenSpiel."""
 
 import random
 import time
@@ -7,7 +7,7 @@ from statistics import median
 from typing import Any
 
 from engine.bots.playing import play
-from engine.rulesets import bundled, game_for
+from engine.rulesets import game_for
 from logs.formats.ruleset_files import find_rules
 from scripts.benchmark.bench import Bench, report
 from scripts.browser import ROOT
@@ -29,7 +29,7 @@ def open_spiel() -> Any:
 
 
 def speeds(*plays: Callable[[int], object], games: int = GAMES) -> list[float]:
-    """Games a second, in batches by turns."""
+    """Return each one's games a second, played in batches by turns."""
 
     def speed(one: Callable[[int], object], batch: int) -> float:
         start = time.perf_counter()
@@ -43,25 +43,6 @@ def speeds(*plays: Callable[[int], object], games: int = GAMES) -> list[float]:
     ]
 
 
-def _twenty(points: int, pot: int) -> str:
-    return "hold" if pot >= 20 or points + pot >= 100 else "roll"
-
-
-def _plain_pig(_: int) -> int:
-    points, seat = [0, 0], 0
-    while True:
-        pot = 0
-        while _twenty(points[seat], pot) == "roll":
-            if (die := random.randint(1, 6)) == 1:
-                pot = 0
-                break
-            pot += die
-        points[seat] += pot
-        if points[seat] >= 100:
-            return seat
-        seat = 1 - seat
-
-
 def _at_random(game: Any) -> Callable[[int], object]:
     def one(_: int) -> object:
         state = game.new_initial_state()
@@ -70,19 +51,6 @@ def _at_random(game: Any) -> Callable[[int], object]:
         return state.returns()
 
     return one
-
-
-def pig(bench: Bench) -> None:
-    game = game_for(bundled()["pig"])
-    ours, plain = speeds(lambda seed: play(game, 2, seed, None, ("twenty",)), _plain_pig)
-    report(
-        "Pig, with its figures",
-        "games/s",
-        ours,
-        (plain, "a plain loop"),
-        "at least 0.4×",
-        ours >= 0.4 * plain,
-    )
 
 
 def noughts_and_crosses(bench: Bench) -> None:

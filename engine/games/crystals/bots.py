@@ -105,7 +105,10 @@ class Stylist:
         if goal != FLEE:
             return self.nearest(goal, free)
         threats = [state.grid.steps[state.tile[other]] for other in state.opponents(seat)]
-        return max(sorted(free), key=lambda tile: min([steps[tile] for steps in threats] or [0]))
+        if not threats:
+            return min(free)
+        safety = threats[0] if len(threats) == 1 else [*map(min, *threats)]
+        return max(sorted(free), key=safety.__getitem__)
 
     def nearest(self, goal: int, free: set[int]) -> int:
         return next(filter(free.__contains__, self.state.grid.nearest_first(goal)))

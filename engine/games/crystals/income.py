@@ -57,7 +57,8 @@ def collect_on_landing(state: CrystalsState) -> None:
     seat = state.seat
     if not state.paid[seat] and (gain := _collect(state, seat)) != (0, 0):
         state.paid[seat] = True
-        state.landing = Landing(*gain, state.step)
+        if state.story:  # only a recorded move can turn out to have led to a fight
+            state.landing = Landing(*gain, state.step)
 
 
 def _collect(state: CrystalsState, seat: int) -> tuple[int, int]:

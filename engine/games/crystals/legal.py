@@ -22,10 +22,10 @@ def actions(state: CrystalsState) -> list[str]:
             found.append(HEAL)
     if hand := state.hands[seat]:
         effects = state.cards.effects
-        for card in spending.may_hold(state, seat) if UNSEEN_CARD in hand else hand:
+        for card in dict.fromkeys(spending.may_hold(state, seat) if UNSEEN_CARD in hand else hand):
             effect = effects.get(card, card)
             if effect in _AT_ANY_TIME or (effect not in _NOT_HERE and _is_playable(state, effect)):
-                found += [card] if card not in found else []
+                found.append(card)
     return state.added.actions(state, found) if state.added else found
 
 

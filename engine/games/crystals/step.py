@@ -127,4 +127,5 @@ def _retreat(state: CrystalsState, due: Retreat, answer: Answer) -> None:
     scene = due.tile if due.tile >= 0 else state.tile[state.beaten_by[due.loser]]
     tile = answer(_ask_tile(state, "to", due.loser, movement.retreat_tiles(state, scene), RETREAT))
     movement.retreat(state, due.loser, tile)
-    state.write(RETREAT, due.loser, to=state.grid.names[tile])
+    if state.written is not None:
+        state.write(RETREAT, due.loser, to=state.grid.names[tile])

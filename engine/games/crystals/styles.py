@@ -76,7 +76,7 @@ def _free_crystal(state: CrystalsState, seat: int) -> int | None:
     if not state.crystals:
         return None
     free = [tile for tile in state.crystals if tile not in state.tile]
-    return min(free, key=state.grid.steps[state.tile[seat]].__getitem__, default=None)
+    return min(free, key=state.grid.steps[state.tile[seat]].__getitem__) if free else None
 
 
 def _is_armed(state: CrystalsState, seat: int) -> bool:
