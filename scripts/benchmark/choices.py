@@ -47,7 +47,7 @@ def strength(bench: Bench) -> None:
 
 
 def playouts(bench: Bench) -> None:
-    """From the empty board, each with a tree and random playouts."""
+    """Time searches from the empty board, each with a tree and random playouts."""
     spiel = open_spiel()
     from open_spiel.python.algorithms import mcts
 

@@ -16,7 +16,7 @@ TITLES, PEOPLE = 200, 30
 
 
 def _export(bench: Bench, plays: int) -> Path:
-    """As BG Stats writes one."""
+    """Write a file of so many plays as BG Stats does."""
     rng, path = Random(plays), bench.folder / f"plays-{plays}.json"
     document = {
         "games": [{"id": number, "name": f"Game {number}"} for number in range(TITLES)],
