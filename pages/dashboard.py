@@ -43,9 +43,8 @@ session = as_named_here(live.database, session)
 measures = measure_replay(replay)
 
 st.title(plain(session.details.title or session.id), anchor=False)
-st.caption(
-    plain(f"{byline(session, replay)}{f' · Goal: {session.details.goal}' * bool(session.details.goal)}")
-)
+goal = f" · Goal: {session.details.goal}" if session.details.goal else ""
+st.caption(plain(byline(session, replay) + goal))
 st.markdown(f"##### {plain(' '.join(synopsis(replay, measures)))}", anchors=False)
 if replay.has_only_a_result:
     result, chart = st.columns(2, gap="medium")

@@ -27,4 +27,5 @@ elif st.query_params.get("view") == "report":
     choose_what_it_shows(game)
 else:
     header(game)
-    VIEWS[choose_view({name: label for name, (label, _) in VIEWS.items()})][1](game)
+    _, show = VIEWS[choose_view({name: label for name, (label, _) in VIEWS.items()})]
+    show(game)

@@ -42,7 +42,8 @@ def record(live: LiveSession) -> None:
         {"forms": turn_forms, "fix": log_editor, "finish": finish}[view](screen)
         screen.follow_other_devices()
     session = as_named_here(live.database, snapshot.session)
-    st.text(f"{session.details.title} · {name_of(thaw(session.rules))}{' · simulated' * session.simulated}")
+    about = f"{session.details.title} · {name_of(thaw(session.rules))}"
+    st.text(f"{about} · simulated" if session.simulated else about)
 
 
 if "session" in st.query_params:

@@ -23,29 +23,33 @@ MOST_NAMED = 12
 
 
 def move(session_id: str, archived: bool) -> None:
-    """The list keeps its rows until it is left, or a second tap would hit the next session."""
+    """Archive a session or bring it back.
+
+    The list keeps its rows until it is left, or a second tap would hit the next session.
+    """
     visit["kept"] = query, [session["id"] for session in sessions]
     set_archived(database(), session_id, archived)
     st.rerun()
 
 
 def _players(session: dict[str, Any]) -> str:
-    """With their scores, once there is a result."""
+    """List a session's players, with their scores once there is a result."""
     shown = [
         f"{name} {score}"
         if score is not None and session["status"] not in ("in progress", "unfinished")
         else name
         for name, score in [*session["final"].items()][:MOST_NAMED]
     ]
-    return ", ".join(shown) + f" and {len(session['final']) - MOST_NAMED} more" * (
-        len(session["final"]) > MOST_NAMED
-    )
+    if others := len(session["final"]) - len(shown):
+        return f"{', '.join(shown)} and {others} more"
+    return ", ".join(shown)
 
 
 def _around(text: str, words: list[str]) -> str:
     at = min((place for word in words if (place := text.lower().find(word)) >= 0), default=0)
     start = text.rfind(" ", 0, max(0, at - 30)) + 1
-    return "..." * bool(start) + shorten(text[start:], 140)
+    excerpt = shorten(text[start:], 140)
+    return f"...{excerpt}" if start else excerpt
 
 
 def show(session: dict[str, Any], hit: dict[str, Any] | None) -> None:
@@ -54,9 +58,11 @@ def show(session: dict[str, Any], hit: dict[str, Any] | None) -> None:
         border=True, horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"
     ):
         with st.container(gap=None, width=620):
-            badges = [":violet-badge[Simulated]"] * session["simulated"] + [
-                f":orange-badge[{count(session['findings'], 'finding')}]"
-            ] * bool(session["findings"])
+            badges = []
+            if session["simulated"]:
+                badges.append(":violet-badge[Simulated]")
+            if session["findings"]:
+                badges.append(f":orange-badge[{count(session['findings'], 'finding')}]")
             st.markdown(f"**{plain(session['title'] or id_)}** {' '.join(badges)}")
             facts = [
                 is_everywhere and session["game"] != session["rules_name"] and session["game"],
@@ -134,7 +140,7 @@ else:
 hits = {id_: {"kind": "answer", "text": text, "step": None} for id_, text in answers.items()}
 hits |= where_found(database(), [session["id"] for session in sessions], search)
 if search.strip() and (written := written_down_holding(database(), game, words_in(search))):
-    more = f" (and {len(written) - 1:,} more)" * bool(written[1:])
+    more = f" (and {len(written) - 1:,} more)" if len(written) > 1 else ""
     link("game", plain(f"Under Questions: {shorten(written[0].text, 60)}{more}"), view="questions")
 for session in sessions[:PAGE_SIZE]:
     show(session, hits.get(session["id"]))

@@ -261,6 +261,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _drop_output() -> None:
-    """Or Python would try to write it again as it exits, and fail aloud."""
+    """Discard the output that is left, or Python would try to write it again as it exits, and fail aloud."""
     with suppress(OSError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -13,7 +13,7 @@ LONG_WAIT = 500  # games
 
 
 def expanded(names: Sequence[str], *, several: bool = True) -> list[str]:
-    """Windows leaves *.csv and ~ to the program."""
+    """Expand *.csv and ~ in file names, which Windows leaves to the program."""
     found: list[str] = []
     for name in names:
         pattern = os.path.expanduser(name).replace("[", "[[]")
@@ -37,10 +37,10 @@ def warn(text: str) -> None:
 
 
 def show_progress(done: int, games: int) -> None:
-    """Only for somebody who is watching, and only if there is enough to wait for."""
+    """Draw a progress bar, if somebody is watching and there is enough to wait for."""
     if games >= LONG_WAIT and (done % 50 == 0 or done == games) and sys.stderr.isatty():
         bar = f"[{'#' * (30 * done // games):30}] {done:,} of {games:,} games"
-        print(f"\r{bar}", end="\n" * (done == games), file=sys.stderr, flush=True)
+        print(f"\r{bar}", end="\n" if done == games else "", file=sys.stderr, flush=True)
 
 
 def say_json(value: object) -> None:
@@ -49,7 +49,7 @@ def say_json(value: object) -> None:
 
 
 def _json_pieces(value: object, depth: int, last: dict[int, str]) -> Iterator[str]:
-    """As json.dumps indents it, but in pieces, and encoding once what a long list repeats."""
+    """Yield JSON as json.dumps indents it, but in pieces, encoding only once what a long list repeats."""
     margin = "\n" + "  " * depth
     if depth == 3 or not value or not isinstance(value, dict | list):
         text = last.get(id(value)) or json.dumps(value, indent=2, default=str).replace("\n", margin)
@@ -58,12 +58,13 @@ def _json_pieces(value: object, depth: int, last: dict[int, str]) -> Iterator[st
             last[id(value)] = text
         yield text
         return
-    brackets, items = ("{}", value.items()) if isinstance(value, dict) else ("[]", enumerate(value))
+    opening, closing = ("{", "}") if isinstance(value, dict) else ("[", "]")
+    items = value.items() if isinstance(value, dict) else enumerate(value)
     for position, (key, item) in enumerate(items):
         name = f"{json.dumps(str(key))}: " if isinstance(value, dict) else ""
-        yield f"{',' if position else brackets[0]}{margin}  {name}"
+        yield f"{',' if position else opening}{margin}  {name}"
         yield from _json_pieces(item, depth + 1, last)
-    yield margin + brackets[1]
+    yield margin + closing
 
 
 def say_table(rows: Sequence[Sequence[object]]) -> None:

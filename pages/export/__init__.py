@@ -35,7 +35,10 @@ EXPORTS = {
 
 
 def export(database: Database, session: Session, suffix: str) -> bytes:
-    """JSON also gets what is kept beside the log, and the report what the bots have worked out."""
+    """Write a session in one format.
+
+    JSON also gets what is kept beside the log, and the report what the bots have worked out.
+    """
     if suffix == ".json":
         return as_json(session, replay_of(session), attachments_of(database, session))
     if suffix != ".html":

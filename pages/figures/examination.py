@@ -21,7 +21,7 @@ _VERDICTS = {  # told apart without colour too
 
 
 def examination_charts(found: Examination) -> dict[str, Chart]:
-    """By the key of their answer. A question that has no figures has no chart."""
+    """Return the charts by the key of their answer. A question that has no figures has no chart."""
     charts = {
         "skill": _skill(found),
         "stakes": stakes_chart(
@@ -93,7 +93,9 @@ def _skill(found: Examination) -> Chart:
         "One player who looks ahead, among others",
         "Share of games won",
         "",
-        [_dots("Its share", rows, [*map(_share, matches)], "game", series_colour(0)), fair] * bool(matches),
+        [_dots("Its share", rows, [*map(_share, matches)], "game", series_colour(0)), fair]
+        if matches
+        else [],
         height=max(300, 150 + 50 * len(matches)),
         x=_SHARES,
         y=_rows(names),
@@ -159,10 +161,12 @@ def _options(found: Examination) -> Chart:
                 for use in map(uses.__getitem__, rows)
             ]
             traces.append(_dots(verdict.capitalize(), rows, shares, "offer", *look))
-    names = [label(shorten(use.name, 22)) + " (not offered)" * (not use.offered) for use in uses]
+    names = [label(shorten(use.name, 22)) + ("" if use.offered else " (not offered)") for use in uses]
+    title = "How often search takes each"
+    if len(uses) < len(found.options):
+        title += f": {len(uses)} of {len(found.options)}"
     return chart(
-        "How often search takes each"
-        + f": {len(uses)} of {len(found.options)}" * (len(uses) < len(found.options)),
+        title,
         "Share of the times that it could",
         "",
         traces,
@@ -204,7 +208,7 @@ def _strategies(matches: Sequence[Match]) -> Chart:
         "Games won: blue is above a fair share",
         "At a table of",
         "One",
-        [heat] * bool(played),
+        [heat] if played else [],
         height=max(300, 140 + 36 * len(bots)),
         x={
             "tickvals": [*range(len(bots))],

@@ -13,7 +13,10 @@ _GRID = "rgba(128,128,128,0.2)"
 
 
 def label(text: str, width: int = 0) -> str:
-    """Users' text for Plotly, which would render <a> and <b>. Never put it in a hovertemplate."""
+    """Escape users' text for Plotly, which would render <a> and <b>.
+
+    Never put the result in a hovertemplate.
+    """
     return "<br>".join(
         html.escape(line, quote=False)
         for line in (textwrap.wrap(text, width, max_lines=5) if width else [text])
@@ -78,7 +81,7 @@ def bars(name: str, x: list[Any], y: list[Any], colour: str, **more: Any) -> Tra
 
 
 def stacked(values: Iterable[float], apart: float) -> list[int]:
-    """Gives each value the lowest level on which no other is nearer than `apart`."""
+    """Give each value the lowest level on which no other is nearer than `apart`."""
     placed: list[tuple[float, int]] = []
     for value in values:
         taken = {level for other, level in placed if abs(value - other) < apart}
@@ -87,5 +90,5 @@ def stacked(values: Iterable[float], apart: float) -> list[int]:
 
 
 def whole_ticks(span: float) -> dict[str, Any]:
-    """No round 2.5 and no half crystal."""
+    """Keep a short axis to whole numbers, so that it shows no round 2.5 and no half crystal."""
     return {"dtick": 1} if span <= 8 else {}

@@ -57,7 +57,7 @@ def _final_scores(replay: Replay) -> Chart | None:
     trace["marker"]["color"] = [*map(player_colour, seats)]
     unit = replay.game.tracks[replay.game.score_track].label
     return chart(
-        f"Final scores{': the lowest wins' * replay.game.lowest_wins}",
+        "Final scores: the lowest wins" if replay.game.lowest_wins else "Final scores",
         "Player",
         unit,
         [trace],

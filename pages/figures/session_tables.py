@@ -56,7 +56,7 @@ def ratings_table(replay: Replay) -> Markup:
     rows = [
         (
             replay.players[seat],
-            *(f"{mark} of 5" if mark else "not rated" for mark in rating[:2]),
+            *(f"{mark} of 5" if mark else "not rated" for mark in (rating.fun, rating.late_fun)),
             rating.comment,
         )
         for seat, rating in sorted(replay.ratings.items())

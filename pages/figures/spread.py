@@ -17,7 +17,7 @@ _SESSIONS = {RECORDED: ("Recorded", "#D55E00"), BOT_SESSIONS: ("Simulated, step 
 
 
 def spread(name: str, groups: Sequence[Group], key: str, most: float) -> Chart:
-    """The groups are of one version and one number of players."""
+    """Chart how a figure is spread in these groups, which are of one version and one number of players."""
     figure, width = FIGURES[key], _bar_width(key, most)
     bots = next((group for group in groups if group.source == BY_BOTS and group.spread), None)
     points = _points(groups, key, most / _POINTS_ACROSS)
@@ -43,7 +43,7 @@ def spread(name: str, groups: Sequence[Group], key: str, most: float) -> Chart:
 
 
 def spread_limit(groups: Sequence[Group], key: str) -> float:
-    """Where the charts end: past every session, and past nearly all simulated games and their mean."""
+    """Return where the charts end: past every session, and past nearly all simulated games and their mean."""
     limits = [1.0, *(point[key] for group in groups for point in group.points_with(key))]
     for group in groups:
         if group.source == BY_BOTS and group.spread:
@@ -85,7 +85,7 @@ def _bars(group: Group, key: str, most: float) -> list[Trace]:
 
 
 def _points(groups: Sequence[Group], key: str, apart: float) -> list[Trace]:
-    """Sessions that would cover each other are stacked."""
+    """Draw each session as a point, and stack those that would cover each other."""
     values = {point["id"]: point[key] for group in groups for point in group.points_with(key)}
     levels, traces = dict(zip(values, stacked(values.values(), apart), strict=True)), []
     for group in groups:

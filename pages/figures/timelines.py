@@ -46,10 +46,9 @@ class Timeline:
     def __init__(self, replay: Replay, track: int, moments: list[Moment]) -> None:
         game = replay.game
         self.replay, self.moments, self.of_table = replay, moments, track >= len(game.tracks)
-        self.name, self.track = (
-            (*game.tracks, *game.table_tracks)[track].label,
-            track - len(game.tracks) * self.of_table,
-        )
+        self.track = track - len(game.tracks) if self.of_table else track
+        tracks = game.table_tracks if self.of_table else game.tracks
+        self.name = tracks[self.track].label
         self.owners = ["The table"] if self.of_table else replay.players
         self.ends = replay.round_ends()
         ending = {end: self._tracks_at(end) for end in self.ends}
@@ -64,17 +63,13 @@ class Timeline:
         name = self.name
         shades, keys = _shading(measures)
         lines = [self._line(seat) for seat in range(len(self.owners))]
+        if any("symbol" in line["marker"] for line in lines):
+            keys = [*keys, _key("Unsure", "circle-open", NEUTRAL)]
         return chart(
             f"{name} after each round",
             "Round",
             name,
-            [
-                *lines,
-                *self._markers(),
-                *self._dragging(),
-                *keys,
-                *[_key("Unsure", "circle-open", NEUTRAL)] * any("symbol" in line["marker"] for line in lines),
-            ],
+            [*lines, *self._markers(), *self._dragging(), *keys],
             height=360,
             shapes=shades,
             x=whole_ticks(len(self.ends) - 1),
@@ -127,10 +122,9 @@ class Timeline:
         # Plotly gives a click to the smallest point there, so one under a marker speaks for it.
         covers = {number: near[0] for number in rounds if (near := self._near(seat, number))}
         unsure = {number for number in rounds if self._is_unsure(seat, number)}
-        texts = {
-            number: f"{player}, round {number}: {self._value(seat, number)}{', unsure' * (number in unsure)}"
-            for number in rounds
-        }
+        texts = {number: f"{player}, round {number}: {self._value(seat, number)}" for number in rounds}
+        for number in unsure:
+            texts[number] += ", unsure"
         dots: dict[str, Any] = {"size": 4}
         is_dotted = len(self.ends) <= MOST_DOTTED_ROUNDS
         if unsure:

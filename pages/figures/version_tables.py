@@ -60,7 +60,7 @@ def _results_rows(groups: Sequence[Group]) -> list[Sequence[str | Cell]]:
         if not games:
             return Cell("not recorded")
         share = share_estimate(group.won_together, games)
-        interval = f", {share.low:.0%} to {share.high:.0%}" * (games >= FEWEST_FOR_A_MEAN)
+        interval = f", {share.low:.0%} to {share.high:.0%}" if games >= FEWEST_FOR_A_MEAN else ""
         return Cell(
             share_in_words(group.won_together, games), f"{group.won_together:,} of {games:,}{interval}"
         )
@@ -109,10 +109,12 @@ def groups_table(names: Mapping[str, str], groups: Sequence[Group], figures: Ite
         value = group.figures[key]
         if few := _each_session(group, key, value.count, FIGURES[key].format):
             return few
-        remarks = [_counted_in(group, value.count)] * (value.count < group.games)
-        return Cell(
-            with_interval(key, value), ", ".join(remarks + ["too few for an interval"] * (value.low is None))
-        )
+        remarks = []
+        if value.count < group.games:
+            remarks.append(_counted_in(group, value.count))
+        if value.low is None:
+            remarks.append("too few for an interval")
+        return Cell(with_interval(key, value), ", ".join(remarks))
 
     def rating(group: Group, key: str) -> Cell:
         ratings, mean = group.ratings[key]
@@ -194,7 +196,8 @@ def run_table(run: LabRun, names: Sequence[str], seats: Sequence[str] = ()) -> s
 def cures_table(run: LabRun, names: Sequence[str]) -> str:
     """The headline, and beside it what a cure could spoil."""
     beside = [*filter(None, [game_for(thaw(run.versions[0])).figures.side_figure])]
-    beside[:0] = ["late_options"] * bool(run.results[0].metrics["late_options"].count)
+    if run.results[0].metrics["late_options"].count:
+        beside.insert(0, "late_options")
     cures, searched = cures_in(run), run.results[0].with_search
 
     def standing(index: int, result: VersionResult) -> str:
@@ -225,7 +228,7 @@ def cures_table(run: LabRun, names: Sequence[str]) -> str:
                     with_interval("stale_rounds", r.metrics["stale_rounds"]),
                     holds_for(r, "stale_rounds") if index else "",
                 ),
-                *[with_search(r)] * bool(searched),
+                *([with_search(r)] if searched else []),
                 Cell(
                     FIGURES["rounds"].format(r.metrics["rounds"].mean),
                     f"a late game in {late_games_in_words(r)}",

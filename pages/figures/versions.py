@@ -107,7 +107,7 @@ def _column(at: int, colour: str, sessions: list[Fields], key: str, apart: float
     dots = {
         "type": "scatter",
         "mode": "markers",
-        "x": [at + step * math.ceil(level / 2) * (-1) ** level for level in levels],
+        "x": [at + math.ceil(level / 2) * (-step if level % 2 else step) for level in levels],
         "y": values,
         "customdata": [[session["id"]] for session in sessions],
         "hovertext": [label(session["title"], 40) for session in sessions],
@@ -162,7 +162,7 @@ def differences(run: LabRun, names: list[str], key: str) -> Chart:
 
     mixes = list(results[0].differences_by_mix)
     overall = [result.differences.get(key, Estimate()) for result in results]
-    traces = [dots("All games", overall, "#D55E00", 13, -0.25 * (len(mixes) > 1))]
+    traces = [dots("All games", overall, "#D55E00", 13, -0.25 if len(mixes) > 1 else 0)]
     traces += [
         dots(
             mix,

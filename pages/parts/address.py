@@ -32,7 +32,7 @@ def open_live(session_id: str) -> LiveSession:
 
 
 def choose_session() -> LiveSession:
-    """The session in the address; failing that, the one last looked at, or the newest."""
+    """Return the session in the address, or else the one last looked at, or else the newest."""
     listed = list_sessions(
         database(), game=(game := chosen_game()).keys, archived=False, limit=RECENT_SESSIONS
     )
@@ -73,7 +73,7 @@ def _told_apart(labels: Mapping[str, str], by: Mapping[str, object]) -> dict[str
 def in_address(
     name: str, value: Any, written: Callable[[Any], object] = lambda value: value, drops: Sequence[str] = ()
 ) -> dict[str, Any]:
-    """Arguments for a widget that shows `value` and writes its changes to the address."""
+    """Return the arguments that make a widget show `value` and write its changes to the address."""
     # When a link changes the value, the widget gets a new key. Or the browser's next message, such as
     # the text that was typed before the tap, would report the old value, and that would undo the link.
     counter = f"address-{name}-changes"
@@ -89,7 +89,7 @@ def in_address(
 
 
 def set_address(**changes: object) -> None:
-    """As one step for the Back button. None takes a name out."""
+    """Change the address, as one step for the Back button. A value of None takes its name out."""
     query = {**st.query_params.to_dict(), **changes}
     if not query.keys() & {"game", "session", "rules"} and (name := name_in_hand()):
         query["game"] = name  # or a reload would follow another tab to its game
@@ -97,7 +97,7 @@ def set_address(**changes: object) -> None:
 
 
 def keep_in_address(**values: object) -> None:
-    """Writes down what the page chose by default, so that a link shows the same later."""
+    """Write what the page chose by default into the address, so that a link shows the same later."""
     if any(st.query_params.get(name) != str(value) for name, value in values.items()):
         set_address(**values)
 
@@ -120,7 +120,7 @@ def date_input(label: str, drops: Sequence[str] = ()) -> dt.date | None:
 
 
 def choose_view(views: Mapping[str, str]) -> str:
-    """One of a page's views, by its name in the address."""
+    """Offer a page's views, and return the chosen one's name, which is kept in the address."""
     view = from_address("view", views, next(iter(views)))
     st.container(key="address-view", width="content").segmented_control(
         "View",

@@ -8,7 +8,7 @@ from pages.figures.frame import Chart
 
 
 def show_charts(charts: Sequence[Chart], name: str) -> list[object]:
-    """Two abreast where there is room. Gives the custom data of any point that was clicked."""
+    """Show the charts two abreast where there is room, and return the custom data of any clicked point."""
     clicked = []
     for index, item in enumerate(charts):
         if index % 2 == 0:

@@ -17,7 +17,7 @@ from schema.ruleset import Ruleset
 
 
 def choose_rules(label: str, catalog: Catalog, default: str = "", name: str = "rules") -> Ruleset:
-    """A version of the chosen game: the one in the address, the default, or the one last chosen."""
+    """Offer the chosen game's versions, starting at the one in the address, the default or the last one."""
     game = chosen_game()
     versions = {id_: catalog.get(id_, rules) for id_, rules in game.versions.items()}
     last = st.session_state.get("last_rules", "")
@@ -45,8 +45,11 @@ def choose_players(game: AnyGame, default: int | None = None) -> int:
 
 
 def choose_bots(form: Form, game: AnyGame) -> list[str]:
-    """A line-up, if the game has bots to choose among. None means its own mixes."""
-    if len(styles := [*bots_of(game).styles(), *[SEARCH] * bool(game.bots)]) < 2:
+    """Ask for a line-up, if the game has bots to choose among. An empty one means the game's own mixes."""
+    styles = [*bots_of(game).styles()]
+    if game.bots:
+        styles.append(SEARCH)
+    if len(styles) < 2:
         return []
     hint = "Repeated if too few. The bot search looks ahead and takes seconds for a game, so ask for fewer."
     return form.several("bots", "Bots, by seat", styles, placeholder="Mixed", width=260, help=hint)

@@ -1,4 +1,4 @@
-"""What one browser tab has in hand between runs of a page.
+"""A desk holds what one browser tab has in hand between runs of a page.
 
 It is a plain object because any touch of `st.session_state` may end a run, and the bookkeeping
 after a save must not be cut off halfway.
@@ -79,7 +79,7 @@ def at_the_desk(page: str) -> Iterator[None]:
 
 @st.fragment(run_every=timedelta(days=1))
 def _rerun_on_reconnecting() -> None:
-    """Streamlit runs a page with a timer again once it reconnects, and only such a page.
+    """Give the page a timer, since Streamlit runs only such a page again once it reconnects.
 
     Without that, a restarted server would know none of the controls on the screen.
     """

@@ -36,7 +36,10 @@ class Form:
     def number(
         self, name: str, label: str, start: Number | None, *, step: float = 1, **look: Any
     ) -> Number | None:
-        """Any number, or none: Streamlit would answer one out of bounds with the one before it."""
+        """Ask for any number, or none.
+
+        It has no bounds, as Streamlit would swap one beyond them for the last.
+        """
 
         def draw(wanted: float | None, key: str) -> float | None:
             # Only an input with no default can be cleared, so the value is put in afterwards.
@@ -84,7 +87,7 @@ class Form:
     def open_choice(
         self, name: str, label: str, options: dict[str, str], start: str | None = None, **look: Any
     ) -> str | None:
-        """One of the options, by their values, or none."""
+        """Ask for one of the options, or none, and return its value."""
 
         def draw(value: str | None, key: str) -> Any:
             if key not in st.session_state and value is not None:
@@ -105,7 +108,7 @@ class Form:
         return list(self._input(name, [], draw))
 
     def mark(self, name: str, label: str, start: int | None) -> int | None:
-        """From 1 to 5."""
+        """Ask for a mark from 1 to 5."""
         marks = range(1, 6)
         chosen: int | None = self._input(
             name, start, lambda value, key: st.segmented_control(plain(label), marks, default=value, key=key)
@@ -113,7 +116,7 @@ class Form:
         return chosen
 
     def unseen(self, name: str, start: Any) -> Any:
-        """What an input holds that is not Streamlit's own. `hold` changes it."""
+        """Return the value of an input that is not Streamlit's own. `hold` changes it."""
         value = self.held(name, start)
         if value == start:
             self._desk.fields[self.key(name)] = Field(start, start)
@@ -130,11 +133,12 @@ class Form:
         if pressed:
             self._pressed = key
             if jump:  # a second tap, sent before the first had led elsewhere
-                go(jump[0], **jump[1])
+                page, query = jump
+                go(page, **query)
         return pressed
 
     def lead_to(self, page: str, **query: object) -> None:
-        """Where the pressed button leads. Noted at once, as a second tap may end this run."""
+        """Note where the pressed button leads. That is done at once, as a second tap may end this run."""
         self._desk.jumps[self._pressed] = page, query
         go(page, **query)
 
@@ -142,7 +146,7 @@ class Form:
         return f"{self.name}-{name}"
 
     def shown(self, name: str) -> Any:
-        """What an input held before it was changed here."""
+        """Return what an input held before it was changed here."""
         return self._desk.fields.get(self.key(name), Field(None, None)).shown
 
     def is_edited(self) -> bool:
@@ -150,7 +154,7 @@ class Form:
         return any(key.startswith(prefix) and f.value != f.shown for key, f in self._desk.fields.items())
 
     def held(self, name: str, start: Any) -> Any:
-        """What an input holds, before it is drawn."""
+        """Return what an input holds, before it is drawn."""
         field = self._desk.fields.get(self.key(name))
         return start if field is None or field.value == field.shown else field.value
 

@@ -1,4 +1,4 @@
-"""Showing users' text. Most of Streamlit renders Markdown, and would fetch an image in a name."""
+"""Users' text is escaped here, since Streamlit renders Markdown and would fetch an image in a name."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ _STILL_ACTIVE = re.compile(r":(?=\S)|@|(?<=ww)w(?=\.)|[-<>~](?=[->=])", re.IGNOR
 
 
 def plain(text: str) -> str:
-    """Text that any Streamlit label or message shows as it is."""
+    """Escape a text so that any Streamlit label or message shows it as it is."""
     return _MARKUP.sub(r"\\\g<0>", _STILL_ACTIVE.sub("\\g<0>\u2060", " ".join(text.split())))
 
 
@@ -27,7 +27,10 @@ def show_refusals(refused: Refused, *, placed: bool = True) -> None:
 
 @contextmanager
 def refusals_shown() -> Iterator[None]:
-    """For a form whose user can see the place. The slot is always there, so nothing below remounts."""
+    """Show a refusal without its place, which the form makes plain.
+
+    The slot for it is always there, so nothing below remounts.
+    """
     with st.container():
         try:
             yield

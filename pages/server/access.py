@@ -1,4 +1,4 @@
-"""Who may reach the app. As middleware it also covers the websocket and downloads."""
+"""The gate decides who may reach the app. As middleware it also covers the websocket and downloads."""
 
 import hashlib
 import ipaddress
@@ -31,7 +31,7 @@ def new_code() -> str:
 
 
 def kept_code(database: Path, *, renew: bool = False) -> str:
-    """The same after a restart, so that a phone with waiting entries is let back in."""
+    """Return an access code that outlasts a restart, so that a phone with waiting entries is let back in."""
     path = Path(f"{database}.code")
     with suppress(OSError, ValueError):
         if not renew and re.fullmatch(r"[a-z0-9]{8}", code := path.read_text(encoding="ascii").strip()):
@@ -67,8 +67,9 @@ class Gate:
             await answer(scope, receive, send)
 
     def _turn_away(self, request: HTTPConnection) -> Response | None:
-        host, origin = request.headers.get("host", ""), request.headers.get("origin")
-        if origin and origin.partition("://")[2] != host:
+        host, origin = request.headers.get("host", ""), request.headers.get("origin", "")
+        _scheme, _, origins_host = origin.partition("://")
+        if origin and origins_host != host:
             return _door("Other sites may not use this app.", 403, form=False)
         if not self.code:
             # A site can point its own name at this machine. Its pages must not get in that way.
@@ -112,7 +113,7 @@ class Gate:
         return _door("That is not the code. Check it and try again.", 401)
 
     def _admit(self, request: HTTPConnection) -> Response:
-        """Back to the same link, without the code in the address bar."""
+        """Set the cookie and send the browser back to the same link, without the code in the address bar."""
         query = urlencode(
             [(key, value) for key, value in request.query_params.multi_items() if key != "code"]
         )

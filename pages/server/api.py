@@ -107,7 +107,7 @@ async def _endpoint(request: Request) -> Response:
 
 
 def _consulting(answer: Callable[[Snapshot, str], View]) -> Callable[[Request], Awaitable[Response]]:
-    """An endpoint that looks at a session, and at the `text` in its query."""
+    """Make an endpoint that looks at a session, and at the `text` in its query."""
 
     def consult(request: Request) -> View | None:
         try:

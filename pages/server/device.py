@@ -1,4 +1,4 @@
-"""Gives each browser a random name in a cookie, under which its unsaved forms are kept."""
+"""The server gives each browser a random name in a cookie, under which its unsaved forms are kept."""
 
 import re
 import secrets

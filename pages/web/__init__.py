@@ -22,7 +22,10 @@ def styles(*names: str) -> str:
 
 @cache
 def script(*modules: str) -> str:
-    """One text, as an inline component and a one-file report need. So no two modules may share a name."""
+    """Join modules into the one text that a component or a report needs.
+
+    So no two may define the same name.
+    """
     bodies: dict[Path, str] = {}
 
     def include(path: Path) -> None:

@@ -10,7 +10,9 @@ from pages.web import script, styles, text_of
 
 _LIGHT = {"ink": "#1f2933", "paper": "#ffffff", "accent": "#2563eb"}
 _DARK = {"ink": "#e6e9ee", "paper": "#12161c", "accent": "#4c86f5"}
-_MIX = re.compile(r"color-mix\(in srgb, var\(--(\w+)\) (\d+)%, (?:var\(--(\w+)\)|transparent)\)")
+_MIX = re.compile(
+    r"color-mix\(in srgb, var\(--(?P<top>\w+)\) (?P<share>\d+)%, (?:var\(--(?P<under>\w+)\)|transparent)\)"
+)
 _NAMED_COLOUR = re.compile(r"--(\w+): (#[0-9a-f]{6})\b")
 
 
@@ -33,7 +35,7 @@ def in_table_frame(template: str, **values: object) -> str:
 
 @cache
 def table_styles() -> str:
-    """Mixed colours are worked out for both themes, and the page stands in for its container."""
+    """Return the page's CSS, with mixed colours worked out for both themes, and no container queries."""
     css = styles("base", "board", "recorder", "table").replace("@container (", "@media (")
     mixes = sorted(set(_MIX.findall(css)))
 
@@ -48,7 +50,7 @@ def table_styles() -> str:
             f"--st-primary-color: {own['accent']}; {mixed} }}"
         )
 
-    named = _MIX.sub(lambda mix: f"var(--{mix[1]}-{mix[2]}-{mix[3] or ''})", css)
+    named = _MIX.sub(r"var(--\g<top>-\g<share>-\g<under>)", css)
     return f"{theme(_LIGHT)}\n@media (prefers-color-scheme: dark) {{ {theme(_DARK)} }}\n{named}"
 
 

@@ -21,7 +21,7 @@ RECENT_STEPS, LAST_IDS = 6, 50
 
 
 def log_view(snapshot: Snapshot) -> View:
-    """By this a browser tells whether the log's past has changed since it last looked."""
+    """Describe the log, so that a browser can tell whether its past has changed since it last looked."""
     return {
         "session": snapshot.session.id,
         "seq": snapshot.seq,
@@ -53,7 +53,7 @@ def table_view(snapshot: Snapshot, show: str = "") -> View:
 
 
 def play_view(replay: Replay, showing: Showing) -> View:
-    """These are the parts of the view that could give a hidden card away."""
+    """Return the parts of the table's view that could give a hidden card away."""
     game, (state, prompts, news) = replay.game, showing.outlook(replay)
     recent = list(enumerate(replay.steps[-RECENT_STEPS:], max(0, len(replay.steps) - RECENT_STEPS)))
     scene = game.picture.scene(state)
@@ -131,7 +131,7 @@ def _growing(replay: Replay, showing: Showing, seat: int, offer_id: str) -> tupl
 
 
 def tree_view(replay: Replay, show: str, seat: int, offer_id: str, answers: Sequence[str]) -> View | None:
-    """The questions that follow these answers. None if the table offers that no longer."""
+    """Return the questions that follow these answers, or None if the table no longer makes that offer."""
     found = _growing(replay, Showing.of(replay, show), seat, offer_id)
     return found and _tree_view(tree_of(replay.game, *found, answers))
 
@@ -140,7 +140,8 @@ def drawn_card(replay: Replay, seat: int, offer_id: str, answers: Sequence[str])
     """The server draws by chance where the cards are face down, since only it knows what the pile holds."""
     if not (found := _growing(replay, Showing(), seat, offer_id)):
         return None
-    question = replay.game.referee.next_question(found[0].state, found[1], answers)
+    prompt, offer = found
+    question = replay.game.referee.next_question(prompt.state, offer, answers)
     if not question or question.kind != "draw" or not question.options:
         return None
     return random.choices(question.options, [option.weight for option in question.options])[0].value

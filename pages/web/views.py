@@ -53,7 +53,7 @@ def replay_view(
                 if photos and step.logged
                 else None,
                 "finding": finding,
-                "marks": [kind for kind, _ in step.marks] + ["finding"] * bool(finding),
+                "marks": [kind for kind, _ in step.marks] + (["finding"] if finding else []),
                 "shown": [tuple(shown) for shown in (step.open_shown if showing.face_down else step.shown)],
                 # Only the seats whose tracks the step changed.
                 "changes": {

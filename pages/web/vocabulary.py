@@ -77,7 +77,7 @@ def vocabulary_view(replay: Replay) -> View:
 
 @lru_cache(maxsize=16)
 def _sample(game: AnyGame) -> list[list[Row]]:
-    """The rows of a few games by bots."""
+    """Return the rows of a few games by bots."""
     games: list[list[Row]] = []
     for seed in range(MOST_GAMES if game.bots else 0):
         if sum(map(len, games)) < ENOUGH_ROWS:
@@ -138,7 +138,7 @@ def _questions(
 
 @lru_cache(maxsize=16)
 def _open_to_two(game: AnyGame) -> set[str]:
-    """A player may still take these actions as the next one's turn begins, so either may be meant."""
+    """Return the actions that a player may still take as the next turn begins, so either may be meant."""
     found: set[str] = set()
     for rows in _sample(game):
         replay = Replay(game)

@@ -86,7 +86,7 @@ def run_cure(options: Namespace) -> None:
 
 
 def _keep(run: LabRun, folder: Path) -> None:
-    """Each game is played again from its seed, which keeps the run itself quick."""
+    """Write each game to the folder. It is played again from its seed, which keeps the run itself quick."""
     rules, games = thaw(run.versions[0]), run.results[0].games
     game = game_for(rules)
     with disk_errors(folder):
@@ -143,10 +143,10 @@ def _report(run: LabRun, options: Namespace) -> None:
 
 
 def _show(run: LabRun) -> None:
+    line_up = f" ({listing(run.line_up)})" if run.line_up else ""
     say(
         f"Simulated: means of {count(run.results[0].games, 'game')} of each, {count(run.players, 'player')}"
-        f"{f' ({listing(run.line_up)})' * bool(run.line_up)}. "
-        f"{INTERVALS} {CAVEAT}"
+        f"{line_up}. {INTERVALS} {CAVEAT}"
     )
     for caveat in caveats(run):
         say(caveat)
@@ -164,10 +164,10 @@ def _show(run: LabRun) -> None:
             )
             rows.append([f"  {key}", with_interval(key, result.metrics[key]), *against])
         say_table(rows)
+        lost = f"Lost by all: {share_in_words(result.lost, result.games)}. " if result.lost else ""
         say(
             f"  Wins by seat: {wins_in_words(result)}. Drawn: {share_in_words(result.draws, result.games)}. "
-            + f"Lost by all: {share_in_words(result.lost, result.games)}. " * bool(result.lost)
-            + f"A late game in {late_games_in_words(result)}. Unfinished: {result.unfinished}."
+            f"{lost}A late game in {late_games_in_words(result)}. Unfinished: {result.unfinished}."
         )
         if found := result.with_search:
             stale = with_interval("stale_rounds", found.stale_rounds)

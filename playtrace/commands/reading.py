@@ -107,7 +107,8 @@ def run_metrics(options: Namespace) -> None:
     if options.json:
         say_json(measures.figures)
         return
-    say(" ".join([f"{simulated_label(session, replay)}."] * session.simulated + synopsis(replay, measures)))
+    summary = " ".join(synopsis(replay, measures))
+    say(f"{simulated_label(session, replay)}. {summary}" if session.simulated else summary)
     say()
     say_table(
         [
@@ -122,7 +123,10 @@ def _place(finding: Finding) -> str:
 
 
 def answers_in(options: Namespace, database: Database) -> Answers:
-    """Each flag has the name of its answer. A command may lack some."""
+    """Collect the answers that the flags give.
+
+    Each flag has its answer's name, and a command may lack some.
+    """
     given = {name: value for name, value in vars(options).items() if name in Answers._fields}
     given["roles"] = tuple(options.roles)
     return Answers(**given, remembered=remembered_answers(database), newest_version=NewestVersion(database))

@@ -62,7 +62,7 @@ def _free_port(address: str, wanted: int | None) -> int:
 
 
 def _network_address() -> str:
-    """This machine's address on the table's network, from its own interfaces."""
+    """Return this machine's address on the table's network, from its own interfaces."""
     import psutil
 
     up = {name for name, status in psutil.net_if_stats().items() if status.isup}

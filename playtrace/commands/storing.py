@@ -82,6 +82,11 @@ def run_sessions(options: Namespace) -> None:
     _show(list_sessions(open_database(options.db)), as_json=options.json)
 
 
+def _marked_title(session: dict[str, Any]) -> str:
+    marks = [f"({mark})" for mark in ("simulated", "archived") if session[mark]]
+    return " ".join([session["title"], *marks])
+
+
 def _show(sessions: list[dict[str, Any]], *, as_json: bool, more: Sequence[str] = ()) -> None:
     if as_json:
         say_json(sessions)
@@ -92,7 +97,7 @@ def _show(sessions: list[dict[str, Any]], *, as_json: bool, more: Sequence[str] 
             *(
                 (
                     s["id"],
-                    s["title"] + " (simulated)" * s["simulated"] + " (archived)" * s["archived"],
+                    _marked_title(s),
                     s["rules_name"],
                     s["date"] or "",
                     ", ".join(s["players"]),
@@ -134,7 +139,7 @@ def run_export(options: Namespace) -> None:
 
 
 def _write(path: Path, pieces: Iterable[bytes]) -> None:
-    """Whole or not at all, so that a full disk doesn't cost an earlier export."""
+    """Write a file whole or not at all, so that a full disk doesn't cost an earlier export."""
     with plain_errors(path), replacing(path) as partial, partial.open("wb") as file:
         file.writelines(pieces)
 

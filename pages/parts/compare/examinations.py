@@ -33,7 +33,7 @@ def show_examinations(versions: Mapping[str, Ruleset], names: Mapping[str, str],
         "The best option over an average one",
         {titles[key]: result.stakes for key, result in examined.items()},
     )
-    show_charts([stakes] * bool(stakes["data"]), "stakes")
+    show_charts([stakes] if stakes["data"] else [], "stakes")
     saved = {rules.version_key(): name for name, rules in reversed([*StoredCatalog(store).items()])}
     for index, (key, result) in enumerate(examined.items()):
         if index % 2 == 0:

@@ -44,8 +44,7 @@ def choose_versions(database: Database) -> tuple[Filters, dict[str, Ruleset], di
     plain_names = {print_: name_of(rules) for print_, rules in known.items()}
     taken = Counter(plain_names.values())
     names = {
-        p: name if taken[name] == 1 else f"{name} ({p.rpartition('-')[2][:4]})"
-        for p, name in plain_names.items()
+        p: name if taken[name] == 1 else f"{name} ({p.split('-')[-1][:4]})" for p, name in plain_names.items()
     }
     # A link may name versions of two games, such as an example and what was made from it.
     kin = [print_ for print_, rules in known.items() if rules.game == wanted.game]
@@ -141,15 +140,15 @@ def _filters(versions: list[str], details: list[str]) -> Filters:
 
 def _in_words(filters: Filters) -> str:
     """The filters are behind a button, where they would narrow the figures unseen."""
-    parts = [
-        filters.players and f"with {count(filters.players, 'player')}",
+    only_for_people = [
         filters.detail and f"with “{plain(filters.detail)}”",
         filters.since and f"from {filters.since}",
         filters.until and f"until {filters.until}",
         (band := chosen_band()) and f"at the table's {BANDS[band].label.lower()}",
     ]
-    how = f" {HOW_A_TABLE_COUNTS}" * bool(band)
-    if any(parts[1:]) and BY_BOTS in filters.sources:
+    parts = [filters.players and f"with {count(filters.players, 'player')}", *only_for_people]
+    how = f" {HOW_A_TABLE_COUNTS}" if band else ""
+    if any(only_for_people) and BY_BOTS in filters.sources:
         how += (
             " Of these filters, only the number of players applies to simulated games."
             if filters.players

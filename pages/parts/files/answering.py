@@ -31,7 +31,7 @@ CODE_PAGES = {
 
 
 def given_for(file_id: str) -> dict[str, Any]:
-    """The answers are kept by the names that they have in `Answers`."""
+    """Return the answers given for a file, by the names that they have in `Answers`."""
     given: dict[str, Any] = st.session_state.setdefault(f"answers-{file_id}", {})
     return given
 

@@ -112,8 +112,10 @@ def _held(file_id: str, upload: Upload, encoding: str | None) -> _Held:
 
 
 def _worth_showing(found: list[Found]) -> list[tuple[int, Found]]:
-    """The first tabs, but any that are refused before those."""
-    return sorted(enumerate(found), key=lambda pair: not pair[1].refusals)[:TABS_SHOWN]
+    """Return the few tabs that are shown, with their positions. Those that are refused come first."""
+    refused = [(at, each) for at, each in enumerate(found) if each.refusals]
+    accepted = [(at, each) for at, each in enumerate(found) if not each.refusals]
+    return [*refused, *accepted][:TABS_SHOWN]
 
 
 def _offer_to_store(held: _Held, file_id: str, name: str, rules: Ruleset | None) -> None:
@@ -200,7 +202,7 @@ def _refusals(reading: Found, draft: Draft, corrections: Corrections, key: str) 
     form, given = Form(f"{key}-fixes"), []
     for number, (line, cell, refusal) in enumerate(fixable):
         st.error(plain(str(refusal)))
-        if any(earlier[:2] == (line, cell) for earlier in fixable[:number]):
+        if (line, cell) in [(its_line, its_cell) for its_line, its_cell, _ in fixable[:number]]:
             continue
         with st.container(horizontal=True, vertical_alignment="bottom"):
             text = cell and form.text(

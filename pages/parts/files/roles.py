@@ -68,7 +68,7 @@ def _choose_role(file_id: str, roles: list[ColumnRole], at: int, key: str) -> No
     label, heading, role = roles[at]
     of_seats = [f"score of {other.label}" for other in roles if other.role == Role.PLAYER]
     of_names = [f"score of {' '.join(heading.split())}"] if heading else []
-    options = [Role.PLAYER, Role.SCORE, *of_names, *(of_seats if of_seats[1:] else []), *Role, role]
+    options = [Role.PLAYER, Role.SCORE, *of_names, *(of_seats if len(of_seats) > 1 else []), *Role, role]
 
     def answer() -> None:
         if st.session_state[key]:

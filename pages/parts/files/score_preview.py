@@ -52,7 +52,7 @@ def show_flags(file_id: str, sheets: Sequence[Scores], file_title: str, *, has_r
         titles = st.session_state.setdefault(f"titles-{file_id}", [])
         if "game" not in given:
             titles[:] = sorted({game.game for scores in sheets for game in scores.games if game.game})
-        if titles[1:]:
+        if len(titles) > 1:
             st.selectbox(
                 "Game",
                 titles,
@@ -98,8 +98,9 @@ def why_no_games(scores: Scores) -> str:
 
 
 def _as_a_control(flag: re.Match[str]) -> str:
-    _, options = QUESTIONS.get(flag[1], QUESTIONS["lowest_wins"])
-    return f"choose “{options.get(flag[2], options.get(True))}” above"
+    name, value = flag.groups()
+    _, options = QUESTIONS.get(name, QUESTIONS["lowest_wins"])
+    return f"choose “{options.get(value, options.get(True))}” above"
 
 
 def _row(scores: Scores, game: Played, number: int) -> list[str | Cell]:
@@ -110,7 +111,7 @@ def _row(scores: Scores, game: Played, number: int) -> list[str | Cell]:
         game.minutes and f"{game.minutes} minutes",
     ]
     players = [f"{seat.name} {finals.get(seat.name, '')}".strip() for seat in game.seats[:PLAYERS_SHOWN]]
-    more = f"and {len(game.seats) - PLAYERS_SHOWN} more" * (len(game.seats) > PLAYERS_SHOWN)
+    more = f"and {len(game.seats) - PLAYERS_SHOWN} more" if len(game.seats) > PLAYERS_SHOWN else ""
     winners = shorten(listing(seat.name for seat in game.winners), 100)
     result = {WON: f"{winners} won", DRAWN: f"{winners} tied", LOST: "All lost", UNFINISHED: "Unfinished"}
     return [

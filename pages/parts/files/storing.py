@@ -1,4 +1,4 @@
-"""Shows what a file would change, stores it, and says what became of it."""
+"""These parts show what a file would change, store it, and say what became of it."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -49,7 +49,7 @@ class _Foreseen:
 
 
 def show_changes(file_id: str, found: Sequence[Found], name: str, rules: Ruleset | None) -> Plan | None:
-    """It gives None if the file is refused."""
+    """Show what storing the file would change, and return that plan, or None if the file is refused."""
     try:
         plan = _plan(file_id, found, name, rules)
     except Refused as refused:
@@ -142,7 +142,7 @@ def store_file(file_id: str, file: ArrivedFile, found: Sequence[Found]) -> None:
         link("replay", f"Open {which} replay", session=first.id)
         if designed:
             link("game", plain(f"Go to {designed.name}"), game=designed.name)
-        if games[1:]:
+        if len(games) > 1:
             version = thaw(load_session(database(), first.id).rules).version_key()
             link("compare", "Compare them", rules=version)
             link("sessions", "See them all", among="all")

@@ -32,12 +32,12 @@ EVENINGS_SHOWN, MOST_DRAFTS, PREVIEWED_STEPS = 10, 20, 500
 
 
 def _text_id(written: Written) -> str:
-    """It follows the text's beginning alone, so that mending a sentence keeps the answers."""
+    """Identify a text by its beginning alone, so that mending a sentence keeps the answers."""
     return hashlib.sha256(ascii((written.title, written.text[:30])).encode()).hexdigest()[:16]
 
 
 def about_the_text(written: Written) -> Answers:
-    """Its game is the chosen one, until the person names another."""
+    """Return the answers about a text. Its game is the chosen one, until the person names another."""
     given, chosen = given_for(_text_id(written)), game_so_far()
     return Answers(
         game=given.get("game") or (chosen.name if chosen else None),
@@ -54,7 +54,7 @@ def are_words(found: list[Found]) -> bool:
 def show_words(
     written: Written, found: list[Found], catalog: StoredCatalog, *, has_rules: bool
 ) -> list[Found]:
-    """It gives what is to be stored, which for a mended draft is not what was found."""
+    """Preview a text and return what is to be stored, which for a mended draft is not what was found."""
     write_ups = [each for each in found if isinstance(each, WriteUp)]
     _controls(written, write_ups, has_rules=has_rules)
     if not write_ups:

@@ -22,7 +22,7 @@ def all_games() -> Games:
 
 
 def game_so_far() -> DesignedGame | None:
-    """None until a newcomer has taken one of the ways in."""
+    """Return the chosen game, or None until a newcomer has taken one of the ways in."""
     games = all_games()
     if linked := _linked(games):
         if not _is_only_borrowed(linked):
@@ -45,7 +45,7 @@ def chosen_game() -> DesignedGame:
 
 
 def game_in_the_menu() -> str:
-    """What is wrong with the link or the database is for the page to say."""
+    """Return the menu's name for the game's page. A bad link or database is left for the page to report."""
     with suppress(Refused):
         return plain(shorten(game.name, 24)) if (game := game_so_far()) else "Start"
     return "Game"
@@ -83,7 +83,10 @@ def _is_only_borrowed(game: DesignedGame) -> bool:
 
 
 def _linked(games: Games) -> DesignedGame | None:
-    """A wrong session or ruleset is left for its page to point out."""
+    """Return the game that the address leads to.
+
+    A wrong session or ruleset is left for its page to report.
+    """
     query = st.query_params
     with suppress(Refused):
         if session_id := query.get("session") or query.get("again"):

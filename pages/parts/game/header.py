@@ -47,7 +47,7 @@ def _games(game: DesignedGame) -> None:
     link("game", "Add a game", view="new")
     with refusals_shown():
         _name(game, form)
-        if game.titles[1:] and form.button("Part the games that were made one", "part", type="tertiary"):
+        if len(game.titles) > 1 and form.button("Part the games that were made one", "part", type="tertiary"):
             part_games(database(), game)
             set_address(game=game.name)
             st.rerun()

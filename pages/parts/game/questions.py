@@ -87,7 +87,10 @@ def _write_one_down(game: DesignedGame) -> None:
 
 def _show(question: Question, photo: str | None, *, is_goal: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.markdown(_BADGES[question.kind] + " :orange-badge[The next goal]" * is_goal, width="content")
+        badges = _BADGES[question.kind]
+        if is_goal:
+            badges += " :orange-badge[The next goal]"
+        st.markdown(badges, width="content")
         if moment := question.moment:
             where = f"{moment.title or moment.session}, {round_name(moment.round).lower()} · {moment.rules}"
             link("replay", plain(where), session=moment.session, step=moment.step)

@@ -37,9 +37,8 @@ def _settle(live: LiveSession, player: str, sets: list[AnswerSet], players: list
     labels = [f"Set {number}" for number in range(1, len(sets) + 1)]
     answers = [answers_in(each.rows) for each in sets]
     questions = dict.fromkeys(key for each in answers for key in each)
-    st.html(
-        html_table(("", *labels), [(key[1], *(each.get(key, "") for each in answers)) for key in questions])
-    )
+    rows = [(wording, *(each.get((kind, wording), "") for each in answers)) for kind, wording in questions]
+    st.html(html_table(("", *labels), rows))
     counting = "only set 1 counts" if sets[0].counts else "none counts"
     st.caption(f"Until you settle this, {counting}. Of two that are one player's, the later answers stand.")
     form = Form(f"sets[{live.id}][{player}][{' '.join(each.name for each in sets)}]")

@@ -39,10 +39,10 @@ def _row(game: DesignedGame, tester: Tester) -> tuple[str | Cell, ...]:
     person = tester.person
     sessions = f"/sessions?{urlencode({'game': game.name, 'player': person.name})}"
     return (
-        Cell(person.name, f"also {listing(person.merged)}" * bool(person.merged), sessions),
+        Cell(person.name, f"also {listing(person.merged)}" if person.merged else "", sessions),
         f"{tester.plays:,}",
         f"{tester.wins:,}",
-        Cell(str(tester.first or "No date"), f"to {tester.last}" * (tester.last != tester.first)),
+        Cell(str(tester.first or "No date"), f"to {tester.last}" if tester.last != tester.first else ""),
     )
 
 

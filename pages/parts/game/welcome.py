@@ -26,7 +26,7 @@ NEW_GAME = "new-game"
 
 
 def ask_its_name(**look: Any) -> str:
-    """One input for here and for Rules, so that a name typed in one is in the other."""
+    """Ask for a new game's name. Rules shares the input, so a name typed on one page is on the other."""
     return Form(NEW_GAME).text("name", "The game's name", max_chars=100, **look)
 
 

@@ -1,4 +1,4 @@
-"""Which stored result the Lab shows. It is always in the address, so that a link shows the same later."""
+"""The stored result that the Lab shows is always in the address, so that a link shows the same later."""
 
 from collections.abc import Mapping
 
@@ -10,7 +10,7 @@ from pages.parts.address import in_address, keep_in_address
 def choose_result(
     labels: Mapping[str, str], usual: str, *, is_busy: bool, about: Mapping[str, object]
 ) -> str | None:
-    """Gives the id in the address, or else the usual one. There is none while the bots are working on it.
+    """Return the result's id in the address, or else the usual one, or None while the bots work on it.
 
     `about` is what else the address needs for the page to come back as it is.
     """

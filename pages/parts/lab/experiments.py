@@ -33,7 +33,10 @@ BOUNDS = {  # each with its label and its greatest value
 
 
 def choose_baseline(label: str = "Baseline") -> tuple[Ruleset, dict[str, Ruleset]]:
-    """The rules to start from, and the versions that bots can play. A linked session brings its own."""
+    """Return the rules to start from, and the versions that bots can play.
+
+    A linked session brings its own.
+    """
     everything, default = dict(StoredCatalog(database())), ""
     if session_id := st.query_params.get("session"):
         own = thaw(open_live(session_id).current().session.rules)
@@ -48,12 +51,15 @@ def choose_baseline(label: str = "Baseline") -> tuple[Ruleset, dict[str, Ruleset
 
 
 def baseline_in_address(baseline: Ruleset) -> dict[str, str]:
-    """The game's newest version is only today's default. A linked session says its rules itself."""
+    """Return the query that pins the baseline, since the game's newest version is only today's default.
+
+    A linked session says its rules itself.
+    """
     return {} if "session" in st.query_params else {"rules": baseline.id}
 
 
 def _choose_idea(baseline: Ruleset) -> dict[str, Any]:
-    """Gives the changes that add an idea from the shelf, with its dials as they were turned there."""
+    """Offer the shelf's ideas, and return the changes that add one, with its dials as they are turned."""
     if not (ideas := shelf(baseline.game)):
         return {}
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -122,11 +128,8 @@ def try_a_change() -> None:
                 set_address(idea=None, games=None)
     with refusals_shown():
         if running:
-            versions = [
-                baseline,
-                *[changed(baseline, changes)] * bool(changes),
-                *(catalog[name] for name in others),
-            ]
+            versions = [baseline, changed(baseline, changes)] if changes else [baseline]
+            versions += [catalog[name] for name in others]
             size = within("Games of each", games, 20, MAX_GAMES), within("Seed", seed, 0, 2**31 - 1)
             if started := start_run(
                 "Bots play",

@@ -22,13 +22,13 @@ def start_job(label: str, work: Callable[[Workers], object]) -> bool:
 
 
 def start_run(label: str, work: Callable[..., object], prefix: str = "") -> str | None:
-    """Starts work that stores its result under a `run_id`, and gives that, for the address."""
+    """Start work that stores its result under a `run_id`, and return that id for the address."""
     run_id = st.session_state["awaited_run"] = prefix + new_id()
     return run_id if start_job(label, lambda workers: work(workers, run_id=run_id)) else None
 
 
 def job_status() -> bool:
-    """Shows how far the bots are, and gives whether they are still at work."""
+    """Show how far the bots are, and return whether they are still at work."""
     with st.container():
         if BENCH.job and BENCH.job.running:
             st.session_state["job"] = BENCH.job

@@ -31,7 +31,7 @@ def version_names(run: LabRun) -> list[str]:
 
 
 def run_label(run: LabRun) -> str:
-    """What was tried comes first, since a phone cuts off the rest."""
+    """Name a run. What was tried comes first, since a phone cuts off the rest."""
     baseline, *others = version_names(run)
     if run.kind == "cure":
         tried = f"A cure for {baseline}"
@@ -59,7 +59,7 @@ def _bounds_in_words(bounds: Bounds) -> str:
 def choose_run(
     runs: list[LabRun], if_none: str, players: int | None = None, *, is_busy: bool, **about: object
 ) -> LabRun | None:
-    """The run in the address, or else the newest, for so many players if there is one."""
+    """Return the run in the address, or else the newest, for so many players if there is one."""
     linked = stored_run(database(), st.query_params.get("run", ""))
     by_id = {run.id: run for run in [*runs, *filter(None, [linked])]}
     usual = next((run.id for run in runs if run.players == players), next(iter(by_id), ""))

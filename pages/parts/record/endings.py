@@ -18,11 +18,11 @@ SEVERAL, DRAW = "Several won together", "A draw"
 
 
 def ending_form(form: Form, replay: Replay) -> Callable[[], list[Entry]]:
-    """Gives what makes its entries, which may refuse."""
+    """Ask how the session ended, and return a function that makes the entries for it or refuses."""
     game = replay.game
     scores = _final_scores(form, replay) if not replay.state.round and game.tracks else None
     endings = _endings(replay)
-    options = [*[BY_SCORES] * (scores is not None), *endings]
+    options = [*endings] if scores is None else [BY_SCORES, *endings]
     result = form.choice("winner", "Result", options, BY_SCORES if scores is not None else _likely(replay))
     question = {SEVERAL: "Who won", DRAW: "Who tied, if not all"}.get(result)
     with st.container():

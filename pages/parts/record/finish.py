@@ -110,7 +110,7 @@ def _ask_the_players(screen: Screen) -> None:
 
 
 def _typed_ratings(form: Form, replay: Replay) -> list[Row]:
-    """Those that differ from what is saved."""
+    """Ask for the players' ratings, and return rows for those that differ from what is saved."""
     st.caption("1 is dull, 5 is great.")
     rows = []
     for seat, name in enumerate(replay.players):

@@ -60,7 +60,11 @@ def _change_entry(screen: Screen) -> None:
     def describe(key: int) -> str:
         index, row = steps[key]
         step = replay.steps[index]
-        state = " (does not apply)" if step.refusals else " (finding)" * (index in replay.flagged)
+        state = ""
+        if step.refusals:
+            state = " (does not apply)"
+        elif index in replay.flagged:
+            state = " (finding)"
         if key in secret:
             row = row.model_copy(update={"note": ""})
         return (

@@ -24,7 +24,10 @@ DOUBLE_TAP_SECONDS, SLOW_DOUBLE_TAP_SECONDS = 0.4, 2
 
 
 class Screen:
-    """One run of a view that saves entries. It knows how much of the log the run before showed."""
+    """A screen is one run of a view that saves entries.
+
+    It knows how much of the log the run before showed.
+    """
 
     def __init__(self, live: LiveSession) -> None:
         self.live, self.snapshot, self._desk = live, live.current(), desk()
@@ -79,7 +82,7 @@ class Screen:
         self._desk.redraw = True
 
     def show_outcome(self) -> None:
-        """It stays until the next, since a button that moved during a tap would miss it."""
+        """Show how the last save went. That stays until the next, as a button that moved would miss a tap."""
         slot = st.empty()
         if outcome := self._visit.get("outcome"):
             kind, message = outcome

@@ -28,7 +28,7 @@ def table_changes(screen: Screen) -> None:
             team = form.text("team", "Team", max_chars=MAX_NAME, width=140) if any(replay.teams) else ""
             if form.button("Join", "join"):
                 screen.save(form, joining)
-        if present[1:]:
+        if len(present) > 1:
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 leaver = form.choice("leaver", "Who leaves", present, present[-1], width=200)
                 if form.button("Leave", f"leave-{len(present)}"):

@@ -50,7 +50,7 @@ def turn_forms(screen: Screen) -> None:
 
 
 def _ask_what_to_show(screen: Screen) -> Showing:
-    """The choice is forgotten with the next entry of play."""
+    """Ask whose hidden cards to show. The choice is forgotten with the next entry of play."""
     replay = screen.snapshot.replay
     seats = replay.game.picture.scene(replay.state).secret_seats
     if not seats or not Showing.of(replay).face_down:
@@ -89,7 +89,8 @@ def _turn_form(screen: Screen, prompts: list[Prompt]) -> None:
     with st.container():
         # In an offer that grows, each answer brings the next question.
         while len(given) < len(offer.questions):
-            question, so_far = offer.questions[len(given)], "|".join(map(str, given)) * bool(offer.grows)
+            question = offer.questions[len(given)]
+            so_far = "|".join(map(str, given)) if offer.grows else ""
             name = f"{turn}-{chosen}-{question.cell}-{len(given)}-{so_far[-60:]}"
             given.append(_ask(form, name, question, may_be_unseen=not offer.instead))
             if offer.grows and None not in given:
@@ -151,7 +152,7 @@ def _ask(form: Form, name: str, question: Question, *, may_be_unseen: bool) -> s
 def _ask_some(form: Form, name: str, label: str, question: Question) -> str | None:
     fewest, most = question.sizes
     items = {
-        o.value + f" ({copy + 1})" * bool(copy): o.value
+        (f"{o.value} ({copy + 1})" if copy else o.value): o.value
         for o in question.options
         for copy in range(min(o.weight, most))
     }

@@ -67,7 +67,7 @@ def new_version(base: Ruleset, catalog: StoredCatalog) -> None:
 
 
 def _new_game(base: Ruleset, catalog: StoredCatalog) -> tuple[str, str]:
-    """The name of the game that this begins, if it begins one, and a name for the version."""
+    """Return the name of the game that this version begins, if it begins one, and a name for the version."""
     if not is_a_starting_point(base):
         return "", next_name(base, catalog)
     is_blank = base.id == STARTER_RULESET
@@ -109,7 +109,7 @@ def _save(form: Form, base: Ruleset, attempt: Attempt, *, shows_mistakes: bool) 
         if rules:
             st.html(settings_table([base, rules]) or _NOTHING_DIFFERS)
     except Refused as problem:
-        show_refusals(Refused(*["Not saved."] * saving, *problem.refusals), placed=False)
+        show_refusals(Refused("Not saved.", *problem.refusals) if saving else problem, placed=False)
 
 
 def _questions_closed(form: Form) -> list[str]:
@@ -151,7 +151,7 @@ def _text_of(base: Ruleset) -> str:
 
 
 def _text_in_hand(form: Form, base: Ruleset) -> tuple[str, str]:
-    """The text as the forms would have it, and as it is. It follows them until it is typed in."""
+    """Return the text as the forms would have it, and as it is. It follows the forms until it is typed in."""
     start = form.held(FROM_FORMS, _text_of(base))
     return start, form.unseen(TEXT, start)
 
@@ -178,7 +178,7 @@ def _from_forms(form: Form, base: Ruleset, about: dict[str, str]) -> Attempt:
 def _from_text(
     form: Form, base: Ruleset, about: dict[str, str], beside: AbstractContextManager[object]
 ) -> Attempt:
-    text = _text_in_hand(form, base)[1]
+    _, text = _text_in_hand(form, base)
     rules, refused = _attempt(lambda: with_text(base, text, about))
     known = desk().visit[form.key("known")] = rules or desk().visit.get(form.key("known"), base)
     look = look_at(rules) if rules else None

@@ -97,7 +97,8 @@ def versions(rules: Ruleset, catalog: StoredCatalog) -> None:
         for name, other in chosen_game().versions.items()
         if other.game == rules.game and name != rules.id and name in catalog
     ]
-    kin = [*dict.fromkeys([*kin, *[rules.based_on] * (rules.based_on in catalog)])]
+    if rules.based_on in catalog and rules.based_on not in kin:
+        kin.append(rules.based_on)
     related = [name for name in kin if name == rules.based_on or catalog[name].based_on == rules.id]
     chosen = st.multiselect(
         "Compare with", kin, related or kin[:1], lambda name: name_of(catalog[name]), key=f"kin-{rules.id}"

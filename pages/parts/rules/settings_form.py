@@ -15,7 +15,7 @@ WIDTH = 168
 
 
 def simple_settings(form: Form, rules: Ruleset, leave_out: tuple[str, ...] = ()) -> dict[str, Any]:
-    """Numbers, switches, choices and short texts. Gives those that were changed, unchecked."""
+    """Ask for numbers, switches, choices and short texts, and return those that were changed, unchecked."""
     current, fields = rules.settings(), type(rules).model_fields
     keys = [key for key in current if key not in leave_out and not editing_of(fields[key]).editor]
     given: dict[str, Any] = {}
@@ -34,12 +34,15 @@ def simple_settings(form: Form, rules: Ruleset, leave_out: tuple[str, ...] = ())
 
 
 def idea_form(base: Ruleset, idea: Idea) -> Form:
-    """The shelf and the Lab share it, so that a dial turned on one is turned on the other."""
+    """Return an idea's form.
+
+    The shelf and the Lab share it, so a dial turned on one is turned on the other.
+    """
     return Form(f"idea[{base.id}][{idea.key}]")
 
 
 def idea_settings(base: Ruleset, idea: Idea) -> dict[str, Any]:
-    """Draws an idea's dials, and gives the changes that add it."""
+    """Draw an idea's dials, and return the changes that add it."""
     dials = {name: base.settings()["dials"].get(name, usual) for name, usual in idea.dials.items()}
     return {IDEAS: idea.key, **_dial_inputs(idea_form(base, idea), dials)}
 

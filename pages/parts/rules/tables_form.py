@@ -35,7 +35,7 @@ def tables(form: Form, base: Ruleset) -> dict[str, Any]:
 def _records(
     form: Form, key: str, starts: list[dict[str, Any]], columns: tuple[str, ...], noun: str
 ) -> list[dict[str, Any]]:
-    """A row of plain inputs for each record, and a blank one to add another."""
+    """Draw a row of plain inputs for each record, and a blank one to add another."""
     records: list[dict[str, Any]] = []
     with st.container(gap="xsmall", width=700):
         with st.container(horizontal=True, wrap=False, gap="xsmall"):

@@ -29,7 +29,7 @@ TEXT = "text"
 
 
 def code_editor(form: Form, text: str, names: list[tuple[str, str]], problem: Refusal | None) -> None:
-    """`names` are those of the rules as they last could be read."""
+    """Draw the editor. It completes `names`, which are those of the rules as they last could be read."""
     key = form.key("editor")
 
     def take_typing() -> None:
@@ -46,7 +46,7 @@ def code_editor(form: Form, text: str, names: list[tuple[str, str]], problem: Re
 
 
 def look_at(rules: Ruleset) -> FirstLook | None:
-    """None for a game that bots can't play."""
+    """Return what a few quick games show of the rules, or None for a game that bots can't play."""
     return (
         _look(rules.model_copy(update={"id": "draft", "why": ""}).model_dump_json())
         if game_for(rules).bots
@@ -65,7 +65,7 @@ def show_look(rules: Ruleset, look: FirstLook) -> None:
     if rules.unfollowed():
         st.warning(plain(house_rules_ignored(rules)))
     if result := look.result:
-        few = f", all that fit in {SECONDS_FOR_QUICK_GAMES} seconds" * (result.games < GAMES)
+        few = f", all that fit in {SECONDS_FOR_QUICK_GAMES} seconds" if result.games < GAMES else ""
         st.caption(f"{count(result.games, 'quick game')} of {count(len(result.seat_wins), 'player')}{few}.")
         shares = {"Drawn": result.draws, "Lost by all": result.lost, "Never ended": result.unfinished}
         rows: list[Any] = [

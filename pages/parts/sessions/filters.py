@@ -13,7 +13,7 @@ NAMES = ("version", "player", "result", "from", "until", "archived")
 
 
 def choose_filters(game: DesignedGame) -> tuple[Narrowing, str]:
-    """Gives them in words too."""
+    """Draw the filters, and return what they narrow the list to, with the same in words."""
     version, player = from_address("version", game.versions, None), st.query_params.get("player")
     result, archived = from_address("result", RESULTS, None), "archived" in st.query_params
     since, until = date_in_address("from"), date_in_address("until")
@@ -31,7 +31,7 @@ def choose_filters(game: DesignedGame) -> tuple[Narrowing, str]:
         )
     is_theirs = player and result in ("won", "drawn", "lost")
     said = [
-        "archived" * archived,
+        "archived" if archived else "",
         version and f"of {name_of(game.versions[version])}",
         player and not is_theirs and f"with {player}",
         result and (f"that {player} {result.replace('drawn', 'drew')}" if is_theirs else result),
