@@ -38,7 +38,7 @@ def disk_errors(path: Path) -> Iterator[None]:
 
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
-    """A file to write that takes the target's place only once it is whole."""
+    """Yield a file to write, which takes the target's place only once it is whole."""
     with tempfile.TemporaryDirectory(dir=target.absolute().parent) as folder:
         yield (partial := Path(folder) / "partial")
         os.replace(partial, target)

@@ -46,7 +46,7 @@ class VersionResult(BaseModel):
 
     @model_validator(mode="after")
     def _has_the_later_figures(self) -> Self:
-        """A run that was stored before there was such a figure."""
+        """Add an empty estimate for a figure that did not yet exist when the run was stored."""
         for figures in filter(None, (self.metrics, self.differences, *self.differences_by_mix.values())):
             figures.setdefault("late_options", Estimate())
         return self

@@ -38,16 +38,16 @@ class Refusal(BaseModel):
     def __str__(self) -> str:
         parts = [
             self.source,
-            self.row and f"row {self.row}",
-            self.cell and f"cell '{self.cell}'",
-            self.setting and f"setting {self.setting}",
+            f"row {self.row}" if self.row else "",
+            f"cell '{self.cell}'" if self.cell else "",
+            f"setting {self.setting}" if self.setting else "",
         ]
         place = ", ".join(part for part in parts if part)
         return f"{place}: {self.message}" if place else self.message
 
 
 class Refused(Exception):
-    """Carries every refusal of one input, so that they are reported together."""
+    """An exception that carries every refusal of one input, so that they are reported together."""
 
     def __init__(self, *refusals: Refusal | str) -> None:
         self.refusals = [Refusal(message=r) if isinstance(r, str) else r for r in refusals]
@@ -62,5 +62,5 @@ class Refused(Exception):
         return " ".join(refusal.message for refusal in self.refusals)
 
     def within(self, source: str) -> "Refused":
-        """The same refusals, placed in a file or a tab."""
+        """Return the same refusals, placed in a file or a tab."""
         return Refused(*(r.model_copy(update={"source": r.source or source}) for r in self.refusals))

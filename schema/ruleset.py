@@ -24,13 +24,13 @@ class Editing(NamedTuple):
 
 
 def setting(default: Any, title: str, editing: Editing | None = None, **bounds: Any) -> Any:
-    """A ruleset field, with the words that people see in place of its key."""
+    """Declare a ruleset's field, with the words that people see in place of its key."""
     extra: dict[str, Any] = (editing or Editing())._asdict()
     return Field(default, title=title, json_schema_extra=extra, **bounds)
 
 
 def later_setting(default: Any, title: str, editing: Editing | None = None, **bounds: Any) -> Any:
-    """A setting that format 1 did not have. At its default it is neither stored nor fingerprinted."""
+    """Declare a setting that format 1 did not have. At its default it is neither stored nor fingerprinted."""
     return setting(default, title, editing, exclude_if=lambda value: value == default, **bounds)
 
 
@@ -40,7 +40,7 @@ def editing_of(field: FieldInfo) -> Editing:
 
 
 def keys_and_table(value: Any) -> tuple[list[Any], Any]:
-    """A form gives a table as (key, value) tuples, so that a key typed twice can be noticed."""
+    """Return a table's keys and the table. A form gives (key, value) tuples, so a key typed twice shows."""
     if isinstance(value, list) and all(isinstance(pair, tuple) for pair in value):
         return [key for key, _ in value], dict(value)
     return list(value) if isinstance(value, dict) else [], value
@@ -75,11 +75,11 @@ class Ruleset(BaseModel):
 
     @property
     def is_variant(self) -> bool:
-        """Made by changing settings in the lab or with --set, and not saved under a name."""
+        """Whether these rules come from changes in the lab or --set, and are not saved under a name."""
         return bool(self.based_on) and self.id.startswith(f"{self.based_on}+"[:200]) and "=" in self.id
 
     def settings(self) -> dict[str, Any]:
-        """The values that decide how the game plays."""
+        """Return the values that decide how the game plays."""
         stored = self.model_dump(mode="json")
         return {
             key: stored[key] if key in stored else to_jsonable_python(field.get_default())
@@ -88,19 +88,19 @@ class Ruleset(BaseModel):
         }
 
     def fingerprint(self) -> str:
-        """Equal for two rulesets that play alike, whatever they are called."""
+        """Return a hash that is equal for two rulesets that play alike, whatever they are called."""
         stored = self.model_dump(mode="json", exclude=set(DESCRIPTIVE_KEYS))
         text = json.dumps([self.game, stored], sort_keys=True)
         return hashlib.sha256(text.encode()).hexdigest()[:FINGERPRINT_LENGTH]
 
     def version_key(self) -> str:
-        """As the fingerprint, which it begins with, but house rules make a version of their own."""
+        """Return the fingerprint, and a hash of any house rules, which make a version of their own."""
         if not (words := " ".join(self.house_rules.split())):
             return self.fingerprint()
         return f"{self.fingerprint()}-{hashlib.sha256(words.encode()).hexdigest()[:8]}"
 
     def unfollowed(self) -> list[str]:
-        """What only people can follow."""
+        """Return the rules that only people can follow."""
         return [self.house_rules] if self.house_rules else []
 
     @classmethod

@@ -29,12 +29,12 @@ def now() -> dt.datetime:
 
 
 def just_after(earlier: dt.datetime, time: dt.datetime) -> dt.datetime:
-    """An edit must count as later than those before it, even if another machine's clock was ahead."""
+    """Return a time after `earlier`, so that an edit counts even if another machine's clock was ahead."""
     return max(time, earlier + dt.timedelta(microseconds=1))
 
 
 def _within_the_calendar(time: dt.datetime) -> dt.datetime:
-    """In the calendar's first and last year, a change of time zone can leave it."""
+    """Refuse a time in the calendar's first or last year, which a time zone could push out of it."""
     if not _EARLIEST <= time < _LATEST:
         raise ValueError(f"The year {time.year} is not a time of play. Correct it.")
     return time
@@ -78,7 +78,7 @@ class Details(BaseModel):
 
 
 def kept_facts(facts: dict[str, str]) -> dict[str, str]:
-    """Cut to what `Details` holds."""
+    """Cut the facts to what `Details` holds."""
     return {name[:MAX_TEXT]: text[:MAX_TEXT] for name, text in [*facts.items()][:MAX_COLUMNS]}
 
 

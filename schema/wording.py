@@ -36,7 +36,7 @@ MOST_PROBLEMS = 20
 
 
 def problems_in(error: ValidationError) -> list[tuple[list[str], str]]:
-    """Each place, as its keys and its positions from 1, with what to do there."""
+    """Return each place with a problem, as its keys and its positions from 1, with what to do there."""
     found: dict[tuple[str, ...], str] = {}
     for problem in error.errors():
         # A union reports once for each of its members, under the member's name. The last is the widest.
@@ -50,7 +50,7 @@ def problems_in(error: ValidationError) -> list[tuple[list[str], str]]:
 
 
 def in_one_line(error: ValidationError) -> str:
-    """For a form, where an input's own name is enough."""
+    """Word the problems for a form, where an input's own name is enough."""
     return " ".join(f"{''.join(place[-1:]).capitalize()}: {fix}." for place, fix in problems_in(error))
 
 

@@ -10,7 +10,7 @@ from engine.bots.playing import play, usual_players
 from engine.games.own.ruleset import OwnRules
 from engine.lab.experiments.first_look import first_look
 from engine.language.compile.calls import FUNCTIONS
-from engine.language.compile.glossary import glossary
+from engine.language.compile.completions import completions
 from engine.language.parts import declarations as parts
 from engine.language.parts import limits
 from engine.language.parts.names import MOMENTS
@@ -144,7 +144,7 @@ def test_the_reference_has_the_whole_language():
         *(OwnRules.model_fields.keys() - Ruleset.model_fields.keys()),
         *(key for model in models for key in model.model_fields),
         *MOMENTS,
-        *(name for name, _ in glossary(bundled()["score-pad"].program.names) if not name.endswith("(")),
+        *(name for name, _ in completions(bundled()["score-pad"].program.names) if not name.endswith("(")),
         *(f"{name}({function.signature})" for name, function in FUNCTIONS.items()),
     }
     assert {name for name in names if f"`{name}`" not in page} == set()

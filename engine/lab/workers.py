@@ -1,4 +1,4 @@
-"""Spreads tasks over processes. Results come back in order, so no sum depends on their number."""
+"""Worker processes for tasks. Results come back in order, so no sum depends on the number of workers."""
 
 import os
 import signal
@@ -22,7 +22,7 @@ class Cancelled(Exception):
 
 
 class Workers:
-    """With a count of 0 the work is done in this process."""
+    """A pool of worker processes. With a count of 0, the work is done in this process."""
 
     def __init__(self, count: int | None = None, idle_seconds: float | None = None) -> None:
         self._idle_seconds = idle_seconds
@@ -76,7 +76,7 @@ def _start_worker(parent: int) -> None:
 
 
 def _exit_with(parent: int) -> None:
-    """A server that is killed must leave no workers behind."""
+    """Wait for the parent process to end, and then exit, so that a killed server leaves no workers behind."""
     with suppress(psutil.NoSuchProcess):
         psutil.Process(parent).wait()
     os._exit(1)

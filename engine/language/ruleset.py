@@ -63,7 +63,7 @@ class ScriptedRules(Ruleset):
                 )
 
     def turned_dials(self) -> list[tuple[str, Any]]:
-        """Each a little either way, for the search for a cure."""
+        """Return each dial turned a little either way, for the search for a cure."""
         found: list[tuple[str, Any]] = []
         numbers = [(name, value) for name, value in self.dials.items() if isinstance(value, int | float)]
         for name, value in numbers[:MOST_DIALS_TURNED]:
@@ -78,7 +78,7 @@ class ScriptedRules(Ruleset):
 
 
 class _ByContent:
-    """Rulesets that play alike share a compiled program."""
+    """A ruleset as a key that goes by its content, so that rulesets that play alike share a program."""
 
     def __init__(self, rules: ScriptedRules) -> None:
         self.rules, self.key = rules, json.dumps([rules.game, rules.settings()])

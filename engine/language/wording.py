@@ -7,7 +7,7 @@ from engine.contract.picture import Paragraph
 from engine.language.compile.program import Program
 from engine.language.parts.declarations import ActionPart, AddedCard, CardPart, TrackPart, TriggerPart
 from engine.language.parts.names import Names
-from engine.language.parts.values import Unsure, guess
+from engine.language.parts.values import Unsure
 from engine.language.record.rows import label_of
 from engine.language.run.state import ScriptState
 from engine.words import amount_of, count, listing
@@ -17,7 +17,7 @@ _SEEN = {"all": "open to all", "owner": "seen only by its owner", "nobody": "fac
 
 
 def terms_of(names: Names, part: ActionPart) -> str:
-    """build (pay 5 gold, gain 3 points)"""
+    """Word a move with its cost and gain, as in "build (pay 5 gold, gain 3 points)"."""
 
     def amounts(side: Mapping[str, Number]) -> str:
         return listing(
@@ -49,7 +49,7 @@ def tracks(parts: Iterable[TrackPart]) -> list[Paragraph]:
         sides = (("below", track.min), ("above", track.max))
         bounds = "".join(f", never {side} {bound}" for side, bound in sides if bound is not None)
         who = {"player": "Each player", "table": "The table", "space": "Each space"}[track.per]
-        by_hand = " The table fills it in." * track.by_hand
+        by_hand = " The table fills it in." if track.by_hand else ""
         found.append(
             Paragraph(
                 "Set-up", f"{who} starts with {amount_of(track.start, _spaced(track.name))}{bounds}.{by_hand}"
@@ -72,7 +72,7 @@ def piles(program: Program) -> list[Paragraph]:
             kinds = [f"{copies} × {name}" for name, copies in Counter(cards).items()]
             held = listing(kinds) if len(kinds) <= 12 else count(len(cards), "card")
             whose = "Each player's" if pile.per == "player" else "The"
-            refill = f" When empty, it takes the {_spaced(pile.refill)}." * bool(pile.refill)
+            refill = f" When empty, it takes the {_spaced(pile.refill)}." if pile.refill else ""
             found.append(
                 Paragraph(
                     "Set-up",
@@ -96,11 +96,11 @@ def moves(program: Program) -> list[Paragraph]:
         )
         words = [
             terms_of(program.names, part),
-            f": {fields}" * bool(fields),
-            ", free" * part.free,
-            ", as a battle card" * (isinstance(part, AddedCard) and bool(part.when)),
+            f": {fields}" if fields else "",
+            ", free" if part.free else "",
+            ", as a battle card" if isinstance(part, AddedCard) and part.when else "",
             ".",
-            f" {part.text}" * bool(part.text),
+            f" {part.text}" if part.text else "",
         ]
         code = "" if is_card and _code(part) in shown else _code(part)
         found.append(Paragraph("Cards" if is_card else "A turn", "".join(words), code=code))
@@ -113,7 +113,7 @@ def triggers(program: Program) -> list[Paragraph]:
     return [
         Paragraph(
             "Along the way",
-            f"{moments[part.when].words}{f': {part.name}' * bool(part.name)}. {part.text}".strip(),
+            f"{moments[part.when].words}{f': {part.name}' if part.name else ''}. {part.text}".strip(),
             code=_code(part),
         )
         for when in moments
@@ -124,11 +124,17 @@ def triggers(program: Program) -> list[Paragraph]:
 
 def appendix(program: Program) -> list[Paragraph]:
     script = program.script
-    helpers = [Paragraph("Helpers", "Any rule may call these.", code=script.helpers)] * bool(script.helpers)
+    helpers = (
+        [Paragraph("Helpers", "Any rule may call these.", code=script.helpers)] if script.helpers else []
+    )
     return helpers + [
         Paragraph("Strategies", f"{label_of(_spaced(name))}.", code=code)
         for name, code in script.strategies.items()
     ]
+
+
+def _mark(value: Number | Unsure) -> str:
+    return f"{value.guess or ''}?" if isinstance(value, Unsure) else str(value or 0)
 
 
 def space_marks(names: Names, state: ScriptState) -> tuple[tuple[str, str], ...]:
@@ -142,7 +148,7 @@ def space_marks(names: Names, state: ScriptState) -> tuple[tuple[str, str], ...]
         for space in (names.terrain.spaces if shown else ())
     )
     return tuple(
-        (place, "/".join(f"{guess(value) or ''}{'?' * (type(value) is Unsure)}" or "0" for value in values))
+        (place, "/".join(map(_mark, values)))
         for place, values in marks
         if any(type(value) is Unsure or value for value in values)
     )

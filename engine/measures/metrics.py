@@ -30,7 +30,7 @@ class Figure(NamedTuple):
 
 
 def amount(value: float) -> str:
-    """A figure as `Figure.format` rounds it, without zeros at the end."""
+    """Word a figure as `Figure.format` rounds it, without zeros at the end."""
     return f"{value:z,.{_places(value)}f}".rstrip("0").removesuffix(".")
 
 
@@ -39,7 +39,7 @@ def _places(value: float) -> int:
 
 
 def _rounded(value: float, places: int, *, signed: bool) -> str:
-    """What rounds to zero has no sign."""
+    """Word a number to so many places. What rounds to zero has no sign."""
     sign = "+" if signed and round(value, places) else ""
     return f"{value:{sign}z.{places}f}"
 
@@ -103,7 +103,7 @@ class Measures(NamedTuple):
 
 
 def figures_of(game: AnyGame) -> dict[str, Figure]:
-    """Those that a game has a use for."""
+    """Return the figures that a game has a use for."""
     of_some_games = ("bare_fight_share", "flight_share", "healing_ratio", "late_options")
     unused = {key for key in of_some_games if key not in game.figures.late_ratios}
     unused |= {
@@ -124,7 +124,7 @@ def measure_replay(replay: Replay) -> Measures:
 
 
 def measure(game: AnyGame, state: State, late_mark: int | None = None) -> Measures:
-    """The figures of a state that `turns.close_game` has completed."""
+    """Work out the figures of a state that `turns.close_game` has completed."""
     rounds = state.rounds
     stale, longest_drought, lead_changes = _course_of(rounds)
     start = late_mark or game.figures.late_round(state)
@@ -151,7 +151,7 @@ def measure(game: AnyGame, state: State, late_mark: int | None = None) -> Measur
 
 
 def _course_of(rounds: list[Tally]) -> tuple[list[bool], int, int]:
-    """Which rounds were stale, the longest drought, and the changes of leader."""
+    """Return which rounds were stale, the longest drought, and the number of changes of leader."""
     stale, drought, longest, begun, leader, changes = [], 0, 0, False, NOBODY, 0
     for tally in rounds:
         if tally.milestone:
@@ -160,7 +160,8 @@ def _course_of(rounds: list[Tally]) -> tuple[list[bool], int, int]:
             longest = drought
         stale.append(begun and drought > AFTERGLOW and not tally.cards)
         if tally.leader != leader and tally.leader != NOBODY:
-            changes += leader != NOBODY
+            if leader != NOBODY:
+                changes += 1
             leader = tally.leader
     return stale, longest, changes
 

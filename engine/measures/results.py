@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 class ResultFigures(NamedTuple):
-    """Each is None unless the game is over and its scores give it."""
+    """The figures of a result. Each is None unless the game is over and its scores give it."""
 
     mean_score: float | None
     winning_score: float | None
@@ -42,13 +42,16 @@ def result_figures(replay: Replay) -> ResultFigures:
 
 
 def unsure_scores(replay: Replay) -> list[int]:
-    """The seats whose score rests on something that nobody saw."""
+    """Return the seats whose score rests on something that nobody saw."""
     unsure = replay.game.referee.unsure(replay.state)
     return [seat for seat in range(len(replay.players)) if (seat, replay.game.score_track) in unsure]
 
 
 def best_sides(scores: Iterable[tuple[T, float]], *, lowest_wins: bool) -> list[T]:
-    """Of (side, score) for each player. A team has its players' sum, unless each has the team's score."""
+    """Return the sides with the best score, given a side and a score for each player.
+
+    A team has its players' sum, unless each of them has the team's score.
+    """
     by_side: dict[T, list[float]] = {}
     for side, score in scores:
         by_side.setdefault(side, []).append(score)
@@ -59,7 +62,7 @@ def best_sides(scores: Iterable[tuple[T, float]], *, lowest_wins: bool) -> list[
 
 
 def minutes_of(details: Details, replay: Replay) -> float | None:
-    """As they are stated, or else from the times of a live recording."""
+    """Return a session's minutes as they are stated, or else from the times of a live recording."""
     return details.minutes or timed_minutes(replay)
 
 

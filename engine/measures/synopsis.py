@@ -16,7 +16,7 @@ BREAK_MINUTES = 30
 
 def result_in_words(replay: Replay) -> str:
     state, rounds = replay.state, replay.state.round
-    when = f" in round {rounds}" * bool(rounds)
+    when = f" in round {rounds}" if rounds else ""
     if (result := state.outcome) == WON:
         teams = {replay.teams[seat] for seat in state.winners}
         team = f" ({teams.pop()})" if len(teams) == 1 and all(teams) else ""
@@ -25,7 +25,7 @@ def result_in_words(replay: Replay) -> str:
     if result == LOST:
         return f"Everybody lost{when}."
     if result:
-        level = f" {listing(replay.winners)} tied." * (1 < len(replay.winners) < len(replay.players))
+        level = f" {listing(replay.winners)} tied." if 1 < len(replay.winners) < len(replay.players) else ""
         return f"The game ended in a draw{when}.{level}"
     if state.over:
         why = "was not recorded" if state.won_by == UNTOLD else "rests on something that nobody saw"
@@ -66,11 +66,10 @@ def synopsis(replay: Replay, measures: Measures) -> list[str]:
         )
     sentences.append(_staleness(replay, measures))
     sentences += game.figures.late_remarks(measures.late)
-    sentences += _doubts(replay)
+    sentences += _unsure_numbers(replay)
     if dragging := sorted({note.round for note in replay.notes if note.tag == "dragging"}):
-        sentences.append(
-            f"The table said that it dragged in round{'s' * (len(dragging) > 1)} {listing(dragging)}."
-        )
+        rounds = "rounds" if len(dragging) > 1 else "round"
+        sentences.append(f"The table said that it dragged in {rounds} {listing(dragging)}.")
     return sentences
 
 
@@ -83,8 +82,8 @@ def _staleness(replay: Replay, measures: Measures) -> str:
     return f"The log can't say whether the game went stale: up to round {rounds}, where it stops, it had not."
 
 
-def _doubts(replay: Replay) -> list[str]:
-    """A sentence on the numbers that were unsure as a round ended, if any were."""
+def _unsure_numbers(replay: Replay) -> list[str]:
+    """Return a sentence on the numbers that were unsure as a round ended, if any were."""
     game, ends = replay.game, [replay.steps[end] for end in replay.round_ends()[1:]]
     rounds = [number for number, step in enumerate(ends, 1) if step.unsure]
     if not rounds:
@@ -101,7 +100,7 @@ def _doubts(replay: Replay) -> list[str]:
 
 
 def closing_notes(replay: Replay) -> list[Note]:
-    """What was written down after the last turn of a session that has ended, such as a verdict on it."""
+    """Return what was written down after the last turn of a session that has ended, such as a verdict."""
     if not (replay.state.over or replay.ended):
         return []
     last_turn = max((index for index, step in enumerate(replay.steps) if step.is_play), default=0)
@@ -109,7 +108,7 @@ def closing_notes(replay: Replay) -> list[Note]:
 
 
 def _droughts(measures: Measures) -> list[bool]:
-    """The wait for the first milestone is the opening, and nothing to remark on."""
+    """Flag the rounds with no milestone. The wait for the first one is the opening, and is not flagged."""
     begun = accumulate((tally.milestone for tally in measures.rounds), or_)
     return [
         after_first and not tally.milestone for after_first, tally in zip(begun, measures.rounds, strict=True)
@@ -117,7 +116,7 @@ def _droughts(measures: Measures) -> list[bool]:
 
 
 def spans(flags: list[bool]) -> list[tuple[int, int]]:
-    """The first and last round of each run of flagged rounds."""
+    """Return the first and last round of each run of flagged rounds."""
     runs = (
         [number for number, _ in run]
         for flag, run in groupby(enumerate(flags, 1), lambda pair: pair[1])
@@ -127,7 +126,7 @@ def spans(flags: list[bool]) -> list[tuple[int, int]]:
 
 
 def minutes_by_round(replay: Replay) -> dict[int, float]:
-    """Only rounds that were recorded live have a time."""
+    """Return the minutes that each round took. Only rounds that were recorded live have a time."""
     timed = [
         (step.round, step.logged.at)
         for step in replay.steps

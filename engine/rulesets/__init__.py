@@ -41,12 +41,12 @@ def game_for(rules: Ruleset) -> AnyGame:
 
 
 def thaw(frozen: Mapping[str, Any]) -> Ruleset:
-    """The ruleset that a session or a lab run stored."""
+    """Return the ruleset that a session or a lab run stored."""
     return _thaw(json.dumps(frozen))
 
 
 def thawed_game(frozen: Mapping[str, Any]) -> AnyGame:
-    """For a worker, which is sent the same rules with every task."""
+    """Return the game of stored rules. It is cached, since a worker gets the same rules with every task."""
     return _thawed_game(json.dumps(frozen))
 
 
@@ -70,7 +70,7 @@ def look_up(name: str, catalog: Catalog) -> Ruleset:
 
 
 def resolve(document: Mapping[str, Any], catalog: Catalog) -> Ruleset:
-    """A complete, playable ruleset from a file's keys and the ruleset that it is based on."""
+    """Make a complete, playable ruleset from a file's keys and the ruleset that it is based on."""
     values = {_fold_key(key): value for key, value in document.items()}
     if (twice := repeated(document, _fold_key)) is not None:
         raise Refused(f"The setting {quote(twice)} is given twice. Keep one of them.")
@@ -125,7 +125,7 @@ def _explain(place: list[str], fix: str, model: type[Ruleset], values: Mapping[s
         return Refusal(message=f"There is no setting {quote(key)}. {fix or suggest(key, model.model_fields)}")
     items = values.get(key)
     if (
-        place[1:]
+        len(place) > 1
         and place[1].isdigit()
         and isinstance(items, list)
         and isinstance(part := items[int(place[1]) - 1], dict)
@@ -141,7 +141,7 @@ def _as_a_sentence(fix: str) -> str:
 
 
 def changed(rules: Ruleset, changes: Mapping[str, Any]) -> Ruleset:
-    """A variant of a ruleset. Unless the changes name it, its id lists them and its `why` words them."""
+    """Make a variant of a ruleset. Unless the changes name it, its id lists them and its `why` words them."""
     if not changes:
         return rules
     label = "".join(
@@ -155,7 +155,7 @@ def changed(rules: Ruleset, changes: Mapping[str, Any]) -> Ruleset:
 
 
 def name_of(rules: Ruleset) -> str:
-    """What people call a version. A variant's id is for programs."""
+    """Return what people call a version. A variant's id is for programs."""
     if not rules.is_variant:
         return rules.id
     change = rules.why or "; ".join(
@@ -178,7 +178,7 @@ def to_toml(rules: Ruleset) -> str:
 
 
 def short_settings(rules: Ruleset) -> dict[str, Any]:
-    """Gives the settings that are not at their defaults, as the editor shows them."""
+    """Return the settings that are not at their defaults, as the editor shows them."""
     return rules.model_dump(
         mode="json", exclude_none=True, exclude_defaults=True, exclude={*DESCRIPTIVE_KEYS} - {"synonyms"}
     )
@@ -189,7 +189,7 @@ def settings_as_text(rules: Ruleset) -> str:
 
 
 def with_text(base: Ruleset, text: str, about: Mapping[str, str]) -> Ruleset:
-    """A version of `base` whose settings are the text's, and otherwise at their defaults."""
+    """Make a version of `base` whose settings are the text's, and otherwise at their defaults."""
     document = {key: value for key, value in parse_toml(text).items() if _fold_key(key) not in about}
     whole = {} if "based_on" in document else {"game": base.game}
     rules = resolve({**whole, **document, **about}, {**bundled(), base.id: base})
@@ -198,7 +198,10 @@ def with_text(base: Ruleset, text: str, about: Mapping[str, str]) -> Ruleset:
 
 
 def rulebook_of(rules: Ruleset, catalog: Catalog) -> list[Paragraph]:
-    """A setting is an assumption only while it is as the bundled ancestor assumes it."""
+    """Return a version's rulebook.
+
+    A setting is an assumption only while it is as the bundled ancestor assumes.
+    """
     book, origin = game_for(rules).picture.rulebook(), lineage(rules, catalog)
     ancestor = next((version for version in origin if bundled().get(version.id) == version), None)
     ancestor = ancestor or type(rules)(id="defaults", game=rules.game)
@@ -216,7 +219,7 @@ def rulebook_of(rules: Ruleset, catalog: Catalog) -> list[Paragraph]:
 
 
 def lineage(rules: Ruleset, catalog: Catalog) -> list[Ruleset]:
-    """A version, and then each one that led to it."""
+    """Return a version, and then each one that led to it."""
     line = [rules]
     while (name := line[-1].based_on) and name in catalog:
         if (base := catalog[name]) in line or base.game != rules.game:
@@ -226,7 +229,10 @@ def lineage(rules: Ruleset, catalog: Catalog) -> list[Ruleset]:
 
 
 def origin_of(rules: Ruleset, catalog: Catalog) -> str:
-    """The first of its line of versions. Games that merely began from the blank pad are no kin."""
+    """Return the id of the first version in a ruleset's line.
+
+    Games that merely began from the blank pad are no kin.
+    """
     return next(
         (version.id for version in reversed(lineage(rules, catalog)) if version.id != STARTER_RULESET),
         rules.id,

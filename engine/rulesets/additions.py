@@ -16,7 +16,7 @@ _ADDED = ("tracks", "cards", "actions", "triggers", "piles")
 def with_additions(
     given: Mapping[str, Any], inherited: Mapping[str, Any], model: type[Ruleset], ideas: Sequence[Idea] = ()
 ) -> dict[str, Any]:
-    """What a file gives, on top of what its base has and the ideas that it takes from the shelf."""
+    """Return what a file gives, on top of what its base has and the ideas that it takes from the shelf."""
     fields = model.model_fields
     if _is_an_export(given, model):
         # It leaves out a later setting that is at its default, whatever its base's name means here.
@@ -50,7 +50,7 @@ def with_additions(
 
 
 def _check_new_dials(given: Mapping[str, Any], old: Mapping[str, Any], values: Mapping[str, Any]) -> None:
-    """A misspelt dial would be added beside the one that was meant, and change nothing."""
+    """Refuse a misspelt dial, which would be added beside the one that was meant, and change nothing."""
     for name in (name for name in given if name not in old):
         meant = [dial for dial in old if dial not in given and is_typo_of(fold(name), fold(dial))]
         rules = (value for key, value in values.items() if key != "dials" and key not in DESCRIPTIVE_KEYS)
@@ -59,7 +59,7 @@ def _check_new_dials(given: Mapping[str, Any], old: Mapping[str, Any], values: M
 
 
 def _is_an_export(given: Mapping[str, Any], model: type[Ruleset]) -> bool:
-    """Such a file names its game, and every setting that is always written."""
+    """Tell whether a file is an export, which names its game and every setting that is always written."""
     return "game" in given and all(
         key in given
         for key, field in model.model_fields.items()

@@ -33,7 +33,7 @@ def differences(*versions: Ruleset) -> list[Difference]:
 
 
 def _take_ideas(game: str, all_settings: list[dict[str, Any]]) -> list[Difference]:
-    """An idea from the shelf is one difference, however many parts it has. Those leave the settings."""
+    """Return each idea from the shelf as one difference, and take its parts out of the settings."""
     held, found = [ideas_in(settings, game) for settings in all_settings], []
     for idea in shelf(game).values():
         if (has_it := [idea in ideas for ideas in held]).count(True) in (0, len(held)):
@@ -60,7 +60,7 @@ def _has_rules(key: str, values: list[Any]) -> bool:
 
 
 def _by_name(rules: Ruleset, key: str, values: list[Any]) -> list[Difference]:
-    """A row for each dial, card or rule that differs, with only what differs in it."""
+    """Return a row for each dial, card or rule that differs, with only what differs in it."""
     tables = [
         value
         if isinstance(value, dict)
@@ -147,7 +147,7 @@ def _pairs(table: Mapping[str, Any]) -> str:
 
 
 def _record(record: Mapping[str, Any]) -> str:
-    """build (cost gold: 5, gain points: 5)"""
+    """Word a record, as in "build (cost gold: 5, gain points: 5)"."""
     (_, name), *rest = record.items()
     parts = ", ".join(f"{key} {in_words(item)}" for key, item in rest if item not in (None, {}))
     return f"{name} ({parts})" if parts else str(name)

@@ -26,7 +26,8 @@ class Idea(NamedTuple):
 def shelf(game: str) -> Mapping[str, Idea]:
     found = {}
     for path in sorted(Path(inspect.getfile(GAMES[game])).with_name("ideas").glob("*.toml")):
-        parts, key = parse_toml(path.read_text(encoding="utf-8")), path.stem.partition("-")[2]
+        _, _, key = path.stem.partition("-")  # the number before it only orders the shelf
+        parts = parse_toml(path.read_text(encoding="utf-8"))
         title, about, dials = (parts.pop(name) for name in ("title", "about", "dials"))
         found[key] = Idea(key, title, about, dials, parts)
     return found
@@ -46,7 +47,7 @@ def ideas_called(names: Any, game: str) -> list[Idea]:
 
 
 def ideas_in(settings: Mapping[str, Any], game: str) -> list[Idea]:
-    """Those that a version has just as the shelf does, but for their dials."""
+    """Return the ideas that a version has just as the shelf does, but for their dials."""
     return [
         idea
         for idea in shelf(game).values()
@@ -59,7 +60,7 @@ def ideas_in(settings: Mapping[str, Any], game: str) -> list[Idea]:
 
 @cache
 def stored_parts(key: str, game: str) -> dict[str, list[dict[str, Any]]]:
-    """An idea's parts as a ruleset keeps them."""
+    """Return an idea's parts as a ruleset keeps them."""
     idea = shelf(game)[key]
     rules = GAMES[game].model.model_validate({"id": key, "game": game, "dials": idea.dials, **idea.parts})
     return rules.model_dump(mode="json", include=set(idea.parts))

@@ -1,4 +1,4 @@
-"""Finds the line of a ruleset's text that a refusal is about."""
+"""The search for the line of a ruleset's text that a refusal is about."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ _PROBE = "\ue000probe"
 
 
 def line_of(text: str, refusal: Refusal) -> int | None:
-    """Gives None where nothing in the text is clearly meant."""
+    """Return the line that a refusal is about, or None where nothing in the text is clearly meant."""
     try:
         document = editable(text, joins_lists=False)
     except Refused:
@@ -55,7 +55,7 @@ def _leaves(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
 
 
 def _fit(refusal: Refusal, values: dict[str, Any], path: Path, value: Any) -> tuple[int, ...]:
-    """Tells how well a value answers to a refusal. The weightiest sign is first, and the last breaks ties."""
+    """Score how well a value answers to a refusal. The weightiest sign is first, and the last breaks ties."""
     opening = refusal.message.partition(". ")[0]
     part = _PART.search(opening)
     is_in_the_part = bool(part and _is_in(part, values, path))

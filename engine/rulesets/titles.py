@@ -10,7 +10,7 @@ _SMALL_WORDS = ("a", "and", "in", "of", "on", "the", "to")
 
 
 def game_title(rules: Ruleset, catalog: Catalog) -> str:
-    """That of the first of its line, unless a version on the way has a title of its own."""
+    """Return the title of the first version in a ruleset's line, unless one on the way has its own."""
     if GAMES[rules.game].is_one_game:
         return GAMES[rules.game].title
     line = lineage(rules, catalog)
@@ -23,17 +23,17 @@ def game_title(rules: Ruleset, catalog: Catalog) -> str:
 
 
 def is_a_starting_point(rules: Ruleset) -> bool:
-    """The blank pad, or an example."""
+    """Tell whether a ruleset is the blank pad or an example, as bundled."""
     return rules.id in (STARTER_RULESET, *EXAMPLES) and bundled()[rules.id] == rules
 
 
 def _only_began_from(version: Ruleset, base: Ruleset) -> bool:
-    """Only a version that keeps a starting point's name is one of it."""
+    """Tell whether a version merely began from a starting point, and has not kept its name."""
     return is_a_starting_point(base) and not version.id.casefold().startswith(base.id)
 
 
 def title_from(rules_id: str) -> str:
-    """`swords-and-agiels-1` is Swords and Agiels."""
+    """Make a title of an id: `swords-and-agiels-1` is Swords and Agiels."""
     stem = re.sub(r"(?i)[-_ ]v?[0-9]{1,3}$", "", rules_id.partition("+")[0]) or rules_id
     if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", stem):
         return stem

@@ -46,7 +46,10 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 
 def set_apart(text: str) -> str:
-    """TOML lets no [[actions]] follow `actions = [...]`, but people add them so. Those get their own key."""
+    """Give [[actions]] that follow `actions = [...]` their own key.
+
+    TOML forbids them, but people add them so.
+    """
     before_any_heading = re.split(r"(?m)^[ \t]*\[+[A-Za-z_.]+\]", _bare(text))[0]
     for key in re.findall(r"(?m)^[ \t]*([a-z_]+)[ \t]*=[ \t]*\[", before_any_heading):
         text = re.sub(rf"(?m)^([ \t]*\[\[?){key}(?=[].])", rf"\g<1>{key}{CONTINUED}", text)
@@ -54,7 +57,7 @@ def set_apart(text: str) -> str:
 
 
 def write_toml(values: Mapping[str, Any]) -> str:
-    """Rules are written as blocks of their own lines, as a designer would type them."""
+    """Write values as TOML, with rules as blocks of their own lines, as a designer would type them."""
     if not any(map(has_code, values.values())) and not values.get("helpers") and not values.get("strategies"):
         return _escaped(tomli_w.dumps(values))
     sections = {key: value for key, value in values.items() if has_code(value)}
@@ -121,12 +124,19 @@ def _bare(text: str) -> str:
 
 
 def _check_shape(text: str) -> None:
-    """Before parsing, whose cost grows with the square of a key's parts."""
+    """Refuse deep or long keys before parsing, whose cost grows with the square of a key's parts."""
     line, depth, dots = 1, 0, 0
     for token in _TOKENS.findall(_bare(text)):
-        line += token == "\n"
-        depth = max(0, depth + (token in ("[", "{")) - (token in ("]", "}")))
-        dots = 0 if token in ("=", ",", "\n") else dots + (token == ".")
+        if token == "\n":
+            line, dots = line + 1, 0
+        elif token in ("=", ","):
+            dots = 0
+        elif token == ".":
+            dots += 1
+        elif token in ("[", "{"):
+            depth += 1
+        elif token in ("]", "}"):
+            depth = max(0, depth - 1)
         if max(depth, dots) > DEEPEST:
             raise Refused(
                 f"Line {line} is nested more than {DEEPEST} deep, by dots or brackets. "

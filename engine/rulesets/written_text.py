@@ -1,4 +1,4 @@
-"""Changes a ruleset's text in the values that differ and nowhere else, so that its comments stay."""
+"""Edits to a ruleset's text that change the values that differ and nothing else, so that comments stay."""
 
 import re
 from collections.abc import Mapping, MutableMapping, MutableSequence
@@ -16,7 +16,10 @@ _OPENING = re.compile(r'(?:(?:#.*\n)+\n)?(?:(?:id|game|based_on|title) *= *"[^"\
 
 
 def editable(text: str, *, joins_lists: bool = True) -> tomlkit.TOMLDocument:
-    """A list that begins in brackets and goes on under [[headings]] is joined, to make valid TOML."""
+    """Parse a ruleset's text for editing.
+
+    A list that begins in brackets and goes on under [[headings]] is joined, to make valid TOML.
+    """
     parse_toml(text)  # for its limits and its wording
     try:
         document = tomlkit.parse(set_apart(text))
@@ -31,7 +34,7 @@ def editable(text: str, *, joins_lists: bool = True) -> tomlkit.TOMLDocument:
 
 
 def rewritten(text: str, old: Mapping[str, Any], new: Mapping[str, Any], drops: set[str]) -> str:
-    """The text stands for the `old` values, perhaps with some left out. Gives it with the `new` ones."""
+    """Return a text that stands for the `old` values, perhaps with some left out, with the `new` ones."""
     document = editable(text)
     for key in [key for key in document if fold(key) in map(fold, drops)]:
         del document[key]
@@ -57,7 +60,7 @@ def _change_table(table: MutableMapping[str, Any], old: Mapping[str, Any], new: 
 
 
 def _item(key: str, value: Any, table: object) -> Any:
-    """Gives a value as the editor would write it."""
+    """Return a value as the editor would write it."""
     if isinstance(table, tomlkit.TOMLDocument):
         return tomlkit.parse(write_toml({key: value})).item(key)
     return tomlkit.value(write_value(key, value, is_inline=isinstance(table, InlineTable | Array)))
@@ -79,7 +82,7 @@ def _are_parts(value: Any) -> bool:
 
 
 def _change_parts(written: MutableSequence[Any], old: list[Any], new: list[Any]) -> None:
-    """Parts go by their names, and a renamed one by its place."""
+    """Change a list of parts in place. Parts are matched by their names, and a renamed one by its place."""
     before, names = {part["name"]: part for part in old}, [part["name"] for part in new]
     if len(old) == len(new) == len(written):
         for part, one, other in zip(written, old, new, strict=True):

@@ -52,7 +52,7 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        """One transaction: all of it is on disk when the block ends, or none of it."""
+        """Open one transaction: all of it is on disk when the block ends, or none of it."""
         with self.exclusively() as connection, transaction(connection):
             yield connection
 
@@ -73,7 +73,7 @@ class Database:
                 self._prepare(self.path)
 
     def stamp(self) -> tuple[int, ...]:
-        """Changes whenever any process writes, and costs no connection."""
+        """Return a stamp that changes whenever any process writes. It costs no connection."""
         marks: list[int] = []
         for path in (self.path, f"{self.path}.wal"):
             try:
@@ -93,7 +93,7 @@ def transaction(connection: Connection) -> Iterator[None]:
 
 
 def is_blank(path: Path) -> bool:
-    """Missing, empty, or as much of DuckDB's header as a first run got onto a full disk."""
+    """Tell whether a file is missing, empty, or only as much of DuckDB's header as got onto a full disk."""
     if not path.exists():
         return True
     if not path.is_file() or path.stat().st_size > _HEADER_BYTES:
@@ -104,7 +104,7 @@ def is_blank(path: Path) -> bool:
 
 @contextmanager
 def connect(path: Path, *, read_only: bool, disposable: bool = False) -> Iterator[Connection]:
-    """A `disposable` connection may change DuckDB's settings."""
+    """Open the database for one action. A `disposable` connection may change DuckDB's settings."""
     with _ONE_AT_A_TIME:
         engine = _IDLE.pop() if _IDLE and not disposable else duckdb.connect(config=_CONFIG)
         with ExitStack() as on_failure:
@@ -121,7 +121,7 @@ def connect(path: Path, *, read_only: bool, disposable: bool = False) -> Iterato
 
 def _open(connection: Connection, path: Path, *, read_only: bool) -> None:
     # The type stops DuckDB from taking a .csv or SQLite file for a database.
-    options = f"TYPE duckdb{', READ_ONLY' * read_only}"
+    options = "TYPE duckdb, READ_ONLY" if read_only else "TYPE duckdb"
     deadline = time.monotonic() + PATIENCE_SECONDS
     while True:
         try:
@@ -135,7 +135,7 @@ def _open(connection: Connection, path: Path, *, read_only: bool) -> None:
 
 
 def format_version(connection: Connection, path: Path) -> int:
-    """0 for an empty file."""
+    """Return the database's format, or 0 for an empty file."""
     try:
         version = int(connection.execute("SELECT format_version FROM meta").fetchall()[0][0])
     except (duckdb.CatalogException, duckdb.BinderException):
@@ -154,14 +154,14 @@ def format_version(connection: Connection, path: Path) -> int:
 
 @contextmanager
 def attached(connection: Connection, path: Path) -> Iterator[str]:
-    """A second file, under the name that this gives."""
+    """Attach a second file, and yield the name that it has in SQL."""
     connection.execute(f"ATTACH {sql_text(path)} AS other")
     yield "other"
     connection.execute("DETACH other")
 
 
 def copy_database(connection: Connection, target: Path) -> None:
-    """Through DuckDB, since copying the open file would drop its lock."""
+    """Copy the database through DuckDB, since copying the open file would drop its lock."""
     with replacing(target) as partial, attached(connection, partial) as copy:
         connection.execute(f"COPY FROM DATABASE playtrace TO {copy}; CHECKPOINT {copy}")
 
@@ -177,7 +177,7 @@ def select(
 def insert(
     connection: Connection, table: str, rows: Sequence[Mapping[str, Any]], *, unless: str = "false"
 ) -> None:
-    """Bulk rows travel as one JSON value: as quick as Arrow here, without its import time."""
+    """Insert rows, which travel as one JSON value: as quick as Arrow here, without its import time."""
     if not rows:
         return
     cursor = connection.execute(f"FROM {table} LIMIT 0")
@@ -191,5 +191,5 @@ def insert(
 
 
 def sql_text(text: object) -> str:
-    """A literal, for the few statements that take no parameters."""
+    """Return text as an SQL literal, for the few statements that take no parameters."""
     return "'{}'".format(str(text).replace("'", "''"))

@@ -60,7 +60,7 @@ def _cause(error: Exception, path: Path) -> str:
 
 
 def _causes() -> dict[str, str]:
-    """By the words that stand for each on this machine."""
+    """Return the causes of failure, by the words that stand for each on this machine."""
     causes = _BY_DUCKDBS_WORDS | {os.strerror(code): cause for code, cause in BY_ERRNO.items()}
     if sys.platform == "win32":
         causes |= {ctypes.FormatError(code): cause for code, cause in BY_WINDOWS_CODE.items()}

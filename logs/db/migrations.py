@@ -1,4 +1,4 @@
-"""Creates the database, or brings it up to the current format."""
+"""The creation of a database, and its migration to the current format."""
 
 import datetime as dt
 import os
@@ -22,14 +22,17 @@ from logs.disk import StorageError, replacing
 
 
 def script_for(version: int) -> str:
-    """The SQL that turns the format before into this one."""
+    """Return the SQL that turns the format before into this one."""
     return Path(__file__).with_name(f"format_{version}.sql").read_text(encoding="utf-8")
 
 
 def bring_up_to_date(
     path: Path, fill: Callable[[Connection], None], upgrade: Callable[[Connection, int], None]
 ) -> None:
-    """The work is done on a new file, so that no failure leaves a half-made one behind."""
+    """Create or migrate the database.
+
+    The work is done on a new file, so no failure leaves a half-made one.
+    """
     from filelock import FileLock  # slow to import, and a database that is up to date needs none
 
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -21,7 +21,7 @@ def attachments_of(database: Database, session: Session) -> Attachments:
 
 
 def checked(attachments: Attachments, session: Session) -> Attachments:
-    """A file's photos are held to what the app's own are."""
+    """Return a file's attachments, with their photos held to the limits of the app's own."""
     photos, notes = {}, set(notes_of(session))
     for entry, picture in attachments.photos.items():
         if entry not in notes:

@@ -21,7 +21,7 @@ _TICKED = "ticked for the report"
 
 
 class Disclosure:
-    """This one shows everything."""
+    """A disclosure that shows everything."""
 
     def text(self, _group: str, text: str, _instead: str = "") -> str:
         return text
@@ -37,7 +37,7 @@ class Disclosure:
 
 
 class WithoutNames(Disclosure):
-    """It also notes each text that it is asked about, as that would be shown, for the designer to tick."""
+    """A disclosure that hides names. It notes each text that it is asked about, for the designer to tick."""
 
     def __init__(self, database: Database, game: DesignedGame) -> None:
         self.offered: dict[str, str] = {}  # the group of each text
@@ -54,7 +54,7 @@ class WithoutNames(Disclosure):
         return shown if tick_for(shown) in self._ticks else instead
 
     def numbered(self, group: str, text: str, kind: str) -> str:
-        """A text that is left out is called "Version 2" or the like, and so wherever it stands."""
+        """Return a text, or if it is left out a label such as "Version 2", the same in every place."""
         numbers = self._numbers.setdefault(kind, {})
         return self.text(group, text, f"{kind} {numbers.setdefault(text, len(numbers) + 1)}")
 
@@ -80,7 +80,7 @@ def ticks_of(database: Database, game: DesignedGame) -> set[str]:
 
 
 def set_ticks(database: Database, game: DesignedGame, texts: Iterable[str], *, is_ticked: bool) -> None:
-    """A tick holds for these very words, so an edited text needs a new one."""
+    """Tick or untick texts for the report. A tick holds for these very words, so an edit needs a new one."""
     keep_records(
         database, _TICKED, {f"{game.titles[0]}/{tick_for(text)}": is_ticked or None for text in texts}
     )
@@ -91,7 +91,7 @@ def _in_one_text(paragraph: Paragraph) -> str:
 
 
 def _playtraces_own_words(database: Database, game: DesignedGame) -> set[str]:
-    """The usual questions, and the words of the bundled rules that the game's versions come from."""
+    """Return the usual questions, and the words of the bundled rules that the game's versions come from."""
     catalog = games_in(database).catalog
     ancestors = {each.id: each for rules in game.versions.values() for each in lineage(rules, catalog)}
     words = {text for question in USUAL for text in (question.text, question.low, question.high)}

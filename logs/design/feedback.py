@@ -52,7 +52,7 @@ class Question(NamedTuple):
 
     @property
     def wording(self) -> str:
-        """As it is kept with an answer. A scale's ends are part of what the answer means."""
+        """The question as it is kept with an answer. A scale's ends are part of what the answer means."""
         return f"{self.text} ({self.ends})" if self.ends and self.kind == SCALE else self.text
 
     @property
@@ -67,7 +67,10 @@ USUAL = tuple(
 
 
 def questions_of(database: Database, game: DesignedGame | None) -> list[Question]:
-    """The changes to the list are made one after the other, so those of two laptops all count."""
+    """Return a game's questions.
+
+    The list's changes are applied in turn, so those of two laptops all count.
+    """
     with database.reading() as connection:
         edits = read_edits(connection, QUESTION_LISTS)
     asked = {question.key: question for question in USUAL}
@@ -91,7 +94,7 @@ def add_question(database: Database, game: DesignedGame, question: Question) -> 
 
 
 def remove_question(database: Database, game: DesignedGame, question: Question) -> None:
-    """Its answers stay, since they are in the sessions' logs."""
+    """Stop asking a question. Its answers stay, since they are in the sessions' logs."""
     _keep(
         database,
         game,
@@ -149,7 +152,7 @@ class Said(NamedTuple):
 
 @dataclass
 class Answers:
-    """To one question, under one version."""
+    """The answers to one question, under one version."""
 
     version: str
     total: int = 0
@@ -168,7 +171,10 @@ class Answered(NamedTuple):
 
 
 def feedback_of(database: Database, game: DesignedGame) -> list[Answered]:
-    """Each question that has answers, in the form's order. Simulated and archived sessions don't count."""
+    """Return each question that has answers, in the form's order.
+
+    Simulated and archived sessions don't count.
+    """
     refresh_summaries(database)
     answers = f"""WITH answers AS (
         SELECT number, id, title, date, {VERSION_PLAYED} AS version, player, kind, question, answer,

@@ -9,9 +9,10 @@ from engine.replay.step import Logged
 from engine.words import quote
 from logs.design.feedback import USUAL, Question, questions_of
 from logs.design.games import games_in
-from logs.design.second_sets import answers_in, as_one_gesture
+from logs.design.second_sets import answers_in
 from logs.live import LiveSession
 from logs.live.entry_checks import with_entries
+from logs.live.gestures import as_one_gesture
 from logs.live.snapshot import Snapshot
 from schema.limits import MAX_TEXT
 from schema.problems import Refused
@@ -20,7 +21,7 @@ from schema.session import Entry, new_id, now
 
 
 def questions_for(live: LiveSession) -> list[Question]:
-    """A game with an action of its own called `feedback` has no row for more than the ratings."""
+    """Return what a session's form asks. A game with its own action `feedback` has rows only for ratings."""
     session, _, replay = live.current()
     asked = questions_of(live.database, games_in(live.database).of_session(session))
     has_a_row = replay.game.notation.action_called("feedback") not in replay.game.notation.actions
@@ -35,10 +36,11 @@ def yet_to_answer(replay: Replay) -> list[str]:
 def store_answers(
     live: LiveSession, player: str, answers: Mapping[Question, str], device: str | None = None
 ) -> bool:
-    """Gives whether they count. If others have answered under this name, they are kept as a second set.
+    """Store a player's answers, and return whether they count.
 
-    A device changes only what it sent itself, and a blank leaves its earlier answer. With no `device`, as
-    when one goes round the table, only the very same answers are known for the same person's.
+    If others have answered under this name, these are kept as a second set. A device changes only what it
+    sent itself, and a blank leaves its earlier answer. With no `device`, as when one goes round the table,
+    only the very same answers are known for the same person's.
     """
     given = {question: text.strip() for question, text in answers.items() if text.strip()}
     sender = hashlib.sha256(ascii((live.id, device or (player, *given.items()))).encode()).hexdigest()[:8]
@@ -50,14 +52,14 @@ def store_answers(
         if not entries:
             return before
         return with_entries(
-            before, as_one_gesture(entries, form_entry_id(sender, new_id())), now(), anyway=True
+            before, as_one_gesture(form_entry_id(sender, new_id()), entries), now(), anyway=True
         )
 
     return _set_of(live.extend(with_answers), player, sender)[0] == FIRST_SET
 
 
 def _set_of(snapshot: Snapshot, player: str, sender: str) -> tuple[str, list[Logged]]:
-    """The name of the set that a sender's answers belong to, and its rows so far."""
+    """Return the name of the set that a sender's answers belong to, and its rows so far."""
     sets, seat = answer_sets(snapshot.replay.steps), snapshot.replay.players.index(player)
     first = sets.get((seat, FIRST_SET), [])
     senders = {sender_of(snapshot.session.entries[each.key - 1].id) for each in first}

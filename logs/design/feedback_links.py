@@ -15,7 +15,7 @@ _ALWAYS = dt.datetime(2000, 1, 1, tzinfo=dt.UTC)
 
 
 def form_key(database: Database, session_id: str) -> str:
-    """It is made when it is first asked for."""
+    """Return the key of a session's feedback form, which is made when it is first asked for."""
     if not (key := records_of(database, _KEYS).get(session_id)):
         with database.writing() as connection:
             if not (key := read_records(connection, _KEYS).get(session_id)):
@@ -24,7 +24,7 @@ def form_key(database: Database, session_id: str) -> str:
 
 
 def session_opened_by(database: Database, session_id: str, key: str) -> str | None:
-    """The id of the session that takes this link's answers, or None for a wrong link."""
+    """Return the id of the session that takes this link's answers, or None for a wrong link."""
     with database.reading() as connection:
         if _digest(key) not in key_digests(connection, session_id):
             return None
@@ -32,7 +32,7 @@ def session_opened_by(database: Database, session_id: str, key: str) -> str | No
 
 
 def key_digests(connection: Connection, session_id: str) -> list[str]:
-    """These recognise the session's links and can't make one, so an export may carry them."""
+    """Return digests that recognise the session's links and can't make one, so an export may carry them."""
     families = Families(connection)
     digests = [(edit.id, _digest(edit.body)) for edit in read_edits(connection, _KEYS)]
     digests += [(edit.id, edit.body) for edit in read_edits(connection, _DIGESTS)]

@@ -30,12 +30,12 @@ IS_ITS_PLAY = f"{PLAYED_UNDER} IN (SELECT unnest($keys::VARCHAR[])) AND NOT arch
 
 
 def is_from_a_sheet(rules_id: str) -> bool:
-    """Such rules were made from a sheet's columns, and have no name but the sheet's."""
+    """Tell whether rules were made from a sheet's columns, and so have no name but the sheet's."""
     return rules_id.startswith("tally-")
 
 
 def holds_old_scores_only(rules: Ruleset) -> bool:
-    """An import made this pad for past games, so it is no version that the designer went on to."""
+    """Tell whether an import made this pad for past games, so that it is no version of the designer's."""
     is_made_up = is_from_a_sheet(rules.id) or rules.why == f"The scores of {getattr(rules, 'title', '')}."
     return is_made_up and not rules.based_on
 
@@ -52,7 +52,7 @@ class DesignedGame:
 
     @property
     def parameters(self) -> dict[str, list[str]]:
-        """For VERSION_PLAYED and IS_ITS_PLAY."""
+        """The SQL parameters for VERSION_PLAYED and IS_ITS_PLAY."""
         keys = {id_: rules.version_key() for id_, rules in self.versions.items()}
         ids = {key: id_ for id_, key in reversed(keys.items())}
         ids |= {f"{id_} {key}": id_ for id_, key in keys.items()}
@@ -60,7 +60,7 @@ class DesignedGame:
 
     @property
     def latest(self) -> Ruleset:
-        """The version that it is at: the designer's newest, or else the first of a sample."""
+        """The version that the game is at: the designer's newest, or else the first of a sample."""
         designed = [rules for rules in self.versions.values() if not holds_old_scores_only(rules)]
         versions = designed or [*self.versions.values()]
         own = [rules for rules in versions if bundled().get(rules.id) != rules and not rules.is_variant]
@@ -78,7 +78,7 @@ class Games:
     by_key: dict[str, DesignedGame] = field(default_factory=dict)
 
     def called(self, name: str) -> DesignedGame:
-        """Also by a name that it had before."""
+        """Find a game by its name, or by one that it had before."""
         for known in (name, self._name_for(name), self._name_for(self.former.get(fold(name), name))):
             if found := self.by_name.get(fold(known)):
                 return found
@@ -95,12 +95,12 @@ class Games:
         return self.by_key.get(game_key(session))
 
     def listed(self) -> list[DesignedGame]:
-        """The designer's own, the latest first, and then the samples unless they are put away."""
+        """Return the designer's own games, the latest first, and then the samples unless put away."""
         games = sorted(self.by_name.values(), key=lambda game: (not game.is_own, -game.last_played))
         return [game for game in games if game.is_own or not self.samples_are_away]
 
     def usual(self) -> DesignedGame | None:
-        """The one last used. None while there is no game of the designer's, and no sample in use."""
+        """Return the game last used, or None while the designer has no game and no sample is in use."""
         last = self.by_name.get(fold(self._name_for(self.last_used)))
         if last and (last.is_own or not self.samples_are_away):
             return last
@@ -112,8 +112,10 @@ class Games:
     def enter(self, key: str, title: str) -> DesignedGame:
         name = self._name_for(title)
         game = self.by_key[key] = self.by_name.setdefault(fold(name), DesignedGame(name))
-        game.keys += [key] * (key not in game.keys)
-        game.titles += [fold(title)] * (fold(title) not in game.titles)
+        if key not in game.keys:
+            game.keys.append(key)
+        if fold(title) not in game.titles:
+            game.titles.append(fold(title))
         return game
 
 
@@ -123,7 +125,7 @@ def games_in(database: Database) -> Games:
 
 @lru_cache(maxsize=4)
 def _games_in(database: Database, _stamp: tuple[int, ...]) -> Games:
-    """It needs no fresh summary, so a page can ask while a table is recording."""
+    """Find a database's games. This needs no fresh summary, so a page can ask while a table is recording."""
     with database.reading() as connection:
         catalog, settings = {**bundled(), **own_rulesets(connection)}, read_records(connection, _SETTING)
         former = {fold(edit.body): edit.id for edit in read_edits(connection, _NAME) if edit.body}
@@ -168,7 +170,10 @@ class NameInUse(Refused):
 
 
 def rename_game(database: Database, game: DesignedGame, name: str, *, may_join: bool = False) -> None:
-    """Under another game's name the two become one, if they may. No rules and no session change."""
+    """Rename a game.
+
+    Under another game's name the two become one, if they may. No rules or sessions change.
+    """
     if not 0 < len(name := " ".join(name.split())) <= LONGEST_NAME:
         raise Refused(f"A game's name has 1 to {LONGEST_NAME} characters. Write one.")
     other = games_in(database).by_name.get(fold(name))
@@ -187,7 +192,7 @@ def rename_game(database: Database, game: DesignedGame, name: str, *, may_join: 
 
 
 def part_games(database: Database, game: DesignedGame) -> None:
-    """The game that the others joined keeps the name. Each of them has the one that it had before."""
+    """Part joined games. The one that the others joined keeps the name, and they get their old names back."""
     taken = set(games_in(database).by_name)
     with database.writing() as connection:
         apart, renamed = read_records(connection, _NAME_APART), read_records(connection, _NAME)
@@ -211,7 +216,7 @@ def _free_name(name: str, taken: set[str]) -> str:
 
 
 def renamed_on_both_sides(connection: Connection, source: str) -> list[str]:
-    """Tells of each game that an attached backup has renamed otherwise."""
+    """Return a notice for each game that an attached backup has renamed otherwise."""
     pairs = dict.fromkeys(pair for pair in edited_on_both_sides(connection, source, _NAME) if all(pair))
     return [
         f"A game was renamed {quote(later)} on one side and {quote(earlier)} on the other. The first stands."

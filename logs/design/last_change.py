@@ -20,7 +20,7 @@ _WORDS = {
 
 
 def last_changed(history: History) -> Version | None:
-    """The designer's newest version. Of a sample, the last that was played."""
+    """Return the designer's newest version, or of a sample the last that was played."""
     changed = [version for version in history.versions if version.base]
     known = [
         version for version in changed if version.sessions or bundled().get(version.rules.id) != version.rules
@@ -34,14 +34,15 @@ def what_it_did(history: History, *, advises: bool = True) -> list[str]:
         played = {0: "not played yet", 1: "played once"}.get(only.sessions, f"played {only.sessions:,} times")
         if only.evenings and not only.sessions:
             played = "with notes but no recorded game"
-        return [
-            "No version was made from another."
-            if history.versions[1:]
-            else f"There is one version so far, {played}.",
-            *["Change a rule, and this says what the change did."] * advises,
-        ]
+        if len(history.versions) > 1:
+            sentences = ["No version was made from another."]
+        else:
+            sentences = [f"There is one version so far, {played}."]
+        if advises:
+            sentences.append("Change a rule, and this says what the change did.")
+        return sentences
     plays_alike = old.rules.version_key() == new.rules.version_key()
-    change = (plays_alike and new.rules.why) or new.change
+    change = new.rules.why if plays_alike and new.rules.why else new.change
     return [
         f"The last change was from {old.name} to {new.name} ({shorten(change.rstrip('.'), 200)}).",
         *_at_the_table(old, new, [history.length, STALE, FUN]),
@@ -68,12 +69,12 @@ def _at_the_table(old: Version, new: Version, figures: list[str]) -> list[str]:
                 unclear.append(means)
             else:
                 early.append(means)
-    sentences = [f"At the table it was {listing(clear)}."] * bool(clear)
-    sentences += [
-        f"The rest may be chance: {listing(unclear)}."
-        if clear
-        else f"No difference is clear: {listing(unclear)}."
-    ] * bool(unclear)
+    sentences = []
+    if clear:
+        sentences.append(f"At the table it was {listing(clear)}.")
+    if unclear:
+        opening = "The rest may be chance" if clear else "No difference is clear"
+        sentences.append(f"{opening}: {listing(unclear)}.")
     finished = min(version.sessions - version.unfinished for version in (old, new))
     if not (clear or unclear) and finished >= FEWEST:
         sentences.append(
@@ -83,7 +84,8 @@ def _at_the_table(old: Version, new: Version, figures: list[str]) -> list[str]:
     elif not (clear or unclear):
         games = f"{count(new.sessions, 'game')} of {new.name} and {old.sessions:,} of {old.name}"
         broken_off = new.unfinished + old.unfinished
-        games += f", {broken_off:,} of them unfinished" * bool(broken_off)
+        if broken_off:
+            games += f", {broken_off:,} of them unfinished"
         sentences.append(
             f"There are too few games to tell: {games}. It takes at least {FEWEST} finished ones of each."
         )
@@ -111,16 +113,17 @@ def _with_bots(old: Version, new: Version) -> list[str]:
                 clear.append(f"{rise if after.mean > before.mean else fall} ({means})")
             else:
                 unclear.append(means)
-    sentences = [f"In simulated games it is {listing(clear)}."] * bool(clear)
-    sentences += [f"Simulated games show no clear difference: {listing(unclear)}."] * bool(
-        unclear and not clear
-    )
+    sentences = []
+    if clear:
+        sentences.append(f"In simulated games it is {listing(clear)}.")
+    elif unclear:
+        sentences.append(f"Simulated games show no clear difference: {listing(unclear)}.")
     if old.examination and new.examination:
         before, after = old.examination.stakes["late"], new.examination.stakes["late"]
         if min(before.count, after.count) >= FEWEST_WEIGHED:
-            doubt = "" if _are_apart(before, after) else ", which is no clear difference"
+            caveat = "" if _are_apart(before, after) else ", which is no clear difference"
             sentences.append(
-                f"To bots, a late choice is worth {points(after.mean)} against {points(before.mean)}{doubt}."
+                f"To bots, a late choice is worth {points(after.mean)} against {points(before.mean)}{caveat}."
             )
     return sentences
 

@@ -17,14 +17,17 @@ _NAMES_OF_A_SCORE = ("victorypoints", "vp", "vps", "points", "score")  # the sur
 
 
 def evident_lead(tracks: list[str]) -> str | None:
-    """The track that decides the winner, if there is only one, or if its name says so."""
+    """Return the track that decides the winner, if there is only one, or if its name says so."""
     by_fold = {fold(track): track for track in tracks}
     named = (by_fold[name] for name in _NAMES_OF_A_SCORE if name in by_fold)
     return next(named, tracks[0] if len(tracks) == 1 else None)
 
 
 def first_version(database: Database, name: str, tracks: list[str], lead: str = "") -> Ruleset:
-    """Asking twice gives the same one. `lead` decides the winner, where the names don't say which does."""
+    """Make and save a game's first version.
+
+    Asking twice gives the same one. `lead` decides the winner, where the tracks' names don't say which does.
+    """
     if not (name := " ".join(name.split())):
         raise Refused("Give the game a name. It can be changed later.")
     games, stem = games_in(database), _stem(name)
@@ -47,7 +50,7 @@ def first_version(database: Database, name: str, tracks: list[str], lead: str = 
 
 @dataclass(frozen=True)
 class NewestVersion:
-    """It finds the version that a game is at. For a new name it makes a first one, and saves nothing."""
+    """A finder of the version that a game is at. For a new name it makes a first one, and saves nothing."""
 
     database: Database
 
@@ -67,7 +70,7 @@ class NewestVersion:
 
 
 def version_name(game: str, catalog: Catalog) -> str:
-    """The first that is free of moon-base-1, moon-base-2 and so on."""
+    """Return the first name that is free of moon-base-1, moon-base-2 and so on."""
     taken = {*map(fold, catalog)}
     return next(id_ for n in range(len(taken) + 1) if fold(id_ := f"{_stem(game)}-{n + 1}") not in taken)
 

@@ -21,7 +21,7 @@ _QUALITY = 72
 
 
 def shrunk(data: bytes) -> bytes:
-    """The picture upright, on white, and drawn afresh: no place, time or camera comes along."""
+    """Return a small JPEG, upright, on white and drawn afresh: no place, time or camera comes along."""
     from PIL import Image, ImageOps  # slow to import
 
     try:
@@ -39,7 +39,7 @@ def shrunk(data: bytes) -> bytes:
 
 
 def fit_to_keep(data: bytes) -> bytes:
-    """A picture that was shrunk before stays as it is, since each new JPEG loses a little."""
+    """Shrink a picture, unless it was shrunk before, since each new JPEG loses a little."""
     from PIL import Image
 
     afresh = shrunk(data)
@@ -51,8 +51,9 @@ def fit_to_keep(data: bytes) -> bytes:
 
 
 def keep_photo(database: Database, entry_id: str, data_url: str) -> None:
+    _, _, encoded = data_url.partition(",")
     try:
-        jpeg = shrunk(base64.b64decode(data_url.partition(",")[2]))
+        jpeg = shrunk(base64.b64decode(encoded))
     except (binascii.Error, ValueError):
         raise Refused("The photo did not arrive whole. Take it again.") from None
     with database.writing() as connection:
@@ -60,7 +61,7 @@ def keep_photo(database: Database, entry_id: str, data_url: str) -> None:
 
 
 def shelve(connection: Connection, entry_id: str, jpeg: bytes) -> None:
-    """A note that has a photo already keeps it."""
+    """Store a note's photo. A note that has a photo already keeps it."""
     if connection.execute("FROM photos WHERE entry = ?", [entry_id]).fetchall():
         return
     last = connection.execute("SELECT shelf, sum(bytes) FROM photos GROUP BY 1 ORDER BY 1 DESC LIMIT 1")
@@ -95,7 +96,7 @@ def photo_of(database: Database, entry_id: str) -> bytes | None:
 
 
 def photos_among(database: Database, entry_ids: Iterable[str], *, embedded: bool = False) -> dict[str, str]:
-    """What an image's `src` is for each that has one: an address in the app, or `embedded` for a file."""
+    """Return an image's `src` for each entry with a photo: an address in the app, or `embedded` data."""
     if not (wanted := [*entry_ids]):
         return {}
     if embedded:
@@ -109,7 +110,7 @@ def photos_among(database: Database, entry_ids: Iterable[str], *, embedded: bool
 
 
 def notes_of(session: Session) -> list[str]:
-    """The ids of the entries that can have a photo."""
+    """Return the ids of the entries that can have a photo."""
     return [entry.id for entry in session.entries if entry.at and entry.row and entry.row.action == "note"]
 
 
@@ -118,7 +119,7 @@ def photos_in(database: Database, session: Session, *, embedded: bool = False) -
 
 
 def merge_photos(connection: Connection, source: str) -> None:
-    """Adds those of an attached backup."""
+    """Add the photos of an attached backup."""
     missing = connection.execute(f"SELECT entry FROM {source}.photos EXCEPT SELECT entry FROM photos")
     for entry, jpeg in _pictures(connection, [entry for (entry,) in missing.fetchall()], source):
         shelve(connection, entry, jpeg)

@@ -68,7 +68,7 @@ class Question(NamedTuple):
 
 
 def questions_of(database: Database, game: DesignedGame) -> list[Question]:
-    """Those written down here, and then those of the table. The newest come first."""
+    """Return the questions written down away from the table, and then the table's, the newest first."""
     refresh_summaries(database)
     fates = _fates(database)
     with database.reading() as connection:
@@ -98,7 +98,7 @@ def _with_its_fate(question: Question, fates: dict[str, list[Fate]]) -> Question
 
 
 def _fates(database: Database) -> dict[str, list[Fate]]:
-    """All that each question has had, the latest last."""
+    """Return all the fates that each question has had, the latest last."""
     fates: dict[str, list[Fate]] = {}
     with database.reading() as connection:
         edits, families = fate_edits(connection), Families(connection)
@@ -113,7 +113,7 @@ def _fates(database: Database) -> dict[str, list[Fate]]:
 
 
 def fate_edits(connection: Connection) -> list[Record]:
-    """Each is under the id that its question has in this database."""
+    """Return the edits of fates, each under the id that its question has in this database."""
     families = Families(connection)
     return [edit._replace(id=_id_here(edit.id, families)) for edit in read_edits(connection, FATES)]
 
@@ -124,7 +124,7 @@ def _id_here(question_id: str, families: Families) -> str:
 
 
 def settled_on_both_sides(connection: Connection, source: str) -> list[str]:
-    """Tells of the questions that an attached backup has settled otherwise."""
+    """Return a notice of the questions that an attached backup has settled otherwise."""
     if not (clashes := len(edited_on_both_sides(connection, source, FATES))):
         return []
     return [
@@ -133,7 +133,7 @@ def settled_on_both_sides(connection: Connection, source: str) -> list[str]:
 
 
 def follow_moved_notes(connection: Connection, stored: Iterable[Stored]) -> None:
-    """A question of a sheet keeps its fate when the whole log takes the sheet's place."""
+    """Let a sheet's question keep its fate when the whole log takes the sheet's place."""
     families = Families(connection)
     moved = {
         f"{families.family(each.id)}/{old}": f"{families.family(each.id)}/{new}"
@@ -185,7 +185,7 @@ def make_the_next_goal(database: Database, game: DesignedGame, question: Questio
 def next_goal(
     database: Database, game: DesignedGame, questions: list[Question] | None = None
 ) -> Question | None:
-    """It stays the goal for as long as it is open."""
+    """Return the question that was chosen as the next goal, for as long as it is open."""
     goals = records_of(database, _NEXT_GOAL)
     if not (chosen := {goals[title] for title in game.titles if title in goals}):
         return None
@@ -197,12 +197,12 @@ def next_goal(
 
 
 def asked_by(goal: str, questions: list[Question]) -> list[Question]:
-    """Those that a session with this goal set out to answer."""
+    """Return the questions that a session with this goal set out to answer."""
     return [each for each in questions if goal and each.kind != DRAGGING and fold(each.text) == fold(goal)]
 
 
 def answers_holding(database: Database, words: list[str]) -> dict[str, str]:
-    """By the session in which the question was asked or answered."""
+    """Return the answers that hold these words, by the session in which each was asked or given."""
     found: dict[str, str] = {}
     for id_, (*_, fate) in _fates(database).items():
         if fate.answer and _holds(fate.answer, words):
@@ -211,7 +211,7 @@ def answers_holding(database: Database, words: list[str]) -> dict[str, str]:
 
 
 def written_down_holding(database: Database, game: DesignedGame, words: list[str]) -> list[Question]:
-    """These belong to no session, so a search of the sessions would miss them."""
+    """Search the questions that belong to no session, which a search of the sessions would miss."""
     fates = _fates(database)
     questions = [_with_its_fate(each, fates) for each in _written_down(database, game)]
     return [each for each in questions if _holds(f"{each.text} {each.fate.answer}", words)]

@@ -22,7 +22,7 @@ def records_of(database: Database, kind: str) -> dict[str, Any]:
 
 
 def read_records(connection: Connection, kind: str) -> dict[str, Any]:
-    """The bodies that stand. The least recently changed come first."""
+    """Return the bodies that stand, by id. The least recently changed come first."""
     standing: dict[str, Any] = {}
     for edit in read_edits(connection, kind):
         standing.pop(edit.id, None)
@@ -32,7 +32,7 @@ def read_records(connection: Connection, kind: str) -> dict[str, Any]:
 
 
 def read_edits(connection: Connection, kind: str, source: str = "playtrace") -> list[Record]:
-    """The oldest come first."""
+    """Return every edit of one kind of record, the oldest first."""
     rows = connection.execute(
         f"SELECT epoch_us(changed_at), id, body FROM {source}.design_records WHERE kind = ? ORDER BY ALL",
         [kind],
@@ -46,7 +46,7 @@ def keep_records(database: Database, kind: str, bodies: Mapping[str, Any]) -> No
 
 
 def write_records(connection: Connection, kind: str, bodies: Mapping[str, Any]) -> None:
-    """A body of None takes a record back."""
+    """Add an edit for each of these records. A body of None takes a record back."""
     query = "SELECT coalesce(max(epoch_us(changed_at)), 0) FROM design_records WHERE kind = ?"
     at = just_after(time_from(connection.execute(query, [kind]).fetchall()[0][0]), now())
     add_edits(connection, (Record(kind, id_, at, body) for id_, body in bodies.items()))
@@ -58,7 +58,7 @@ def add_edits(connection: Connection, edits: Iterable[Record]) -> None:
 
 
 def edited_on_both_sides(connection: Connection, source: str, kind: str) -> list[tuple[Any, Any]]:
-    """The earlier and the later body of each record that an attached backup changed, as was done here too."""
+    """Return the earlier and the later body of each record that was changed here and in a backup too."""
     mine, theirs = read_edits(connection, kind), read_edits(connection, kind, source)
     standing, other = ({edit.id: edit for edit in edits} for edits in (mine, theirs))
     pairs = (
@@ -70,5 +70,5 @@ def edited_on_both_sides(connection: Connection, source: str, kind: str) -> list
 
 
 def merge_records(connection: Connection, source: str) -> None:
-    """Adds those of an attached backup."""
+    """Add the records of an attached backup."""
     connection.execute(f"INSERT INTO design_records FROM {source}.design_records new WHERE NOT {_IS_KNOWN}")

@@ -1,4 +1,4 @@
-"""Keeps the text in which a designer wrote a version. Versions that are made from it inherit its comments."""
+"""The text in which a designer wrote a version. Versions that are made from it inherit its comments."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -33,14 +33,14 @@ def save_with_its_text(database: Database, rules: Ruleset, text: str) -> None:
 
 
 def text_to_edit(database: Database, rules: Ruleset, catalog: Catalog) -> str:
-    """It has the settings that are not at their defaults, but for those with an input of their own."""
+    """Return the editor's text: the settings not at their defaults, but for those with their own input."""
     if written := _nearest_text(database, rules, catalog):
         return text_changed(*written, rules)
     return settings_as_text(rules)
 
 
 def text_changed(text: str, old: Ruleset, new: Ruleset) -> str:
-    """Gives the editor's text for `new`, made from one that stands for `old`."""
+    """Return the editor's text for `new`, made from one that stands for `old`."""
 
     def is_right(made: str) -> bool:
         return (
@@ -51,7 +51,7 @@ def text_changed(text: str, old: Ruleset, new: Ruleset) -> str:
 
 
 def text_of_its_file(database: Database, rules: Ruleset, catalog: Catalog) -> str:
-    """It has every setting, so that it opens anywhere."""
+    """Return the text of a version's file, which has every setting, so that it opens anywhere."""
     whole, short = parse_toml(to_toml(rules)), short_settings(rules)
 
     def is_right(made: str) -> bool:
@@ -66,7 +66,7 @@ def text_of_its_file(database: Database, rules: Ruleset, catalog: Catalog) -> st
 def _checked(
     text: str, source: Ruleset, wanted: Mapping[str, Any], drops: set[str], is_right: Callable[[str], bool]
 ) -> str | None:
-    """A text that reads as other rules would be worse than one without its comments."""
+    """Rewrite a text, or return None if it would read as other rules, which is worse than no comments."""
     with suppress(Refused):
         old = source.model_dump(mode="json", include=set(wanted)) | short_settings(source)
         # A merge may have given the version another name or reason than its text has.
@@ -77,7 +77,10 @@ def _checked(
 
 
 def _nearest_text(database: Database, rules: Ruleset, catalog: Catalog) -> tuple[str, Ruleset] | None:
-    """Gives the version's own, or that of the last before it that has one. A merge may have renamed it."""
+    """Return a version's own text, or else that of the last before it that has one.
+
+    A merge may have renamed the version.
+    """
     texts = records_of(database, _KIND)
     alike = {key.partition(" ")[0]: text for key, text in texts.items()}
     found = ((texts.get(_key(each), alike.get(each.version_key())), each) for each in lineage(rules, catalog))

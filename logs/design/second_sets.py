@@ -10,6 +10,7 @@ from logs.design.feedback import USUAL
 from logs.design.games import IS_ITS_PLAY, DesignedGame
 from logs.live import LiveSession
 from logs.live.entry_checks import with_entries
+from logs.live.gestures import as_one_gesture
 from logs.live.snapshot import Snapshot
 from logs.sessions.store import refresh_summaries
 from schema.problems import Refused
@@ -39,7 +40,7 @@ def sessions_to_settle(database: Database, game: DesignedGame) -> list[str]:
 
 
 def sets_to_settle(snapshot: Snapshot) -> dict[str, list[AnswerSet]]:
-    """All the sets of each player who has a second, with the one that counts first."""
+    """Return all the sets of each player who has a second, with the one that counts first."""
     by_player: dict[str, list[AnswerSet]] = {}
     for (seat, name), rows in answer_sets(snapshot.replay.steps).items():
         by_player.setdefault(snapshot.replay.players[seat], []).append(AnswerSet(name, rows))
@@ -51,7 +52,7 @@ def sets_to_settle(snapshot: Snapshot) -> dict[str, list[AnswerSet]]:
 
 
 def answers_in(rows: Iterable[Logged]) -> dict[tuple[str, str], str]:
-    """What stands of a set, by the key of each question."""
+    """Return what stands of a set of answers, by the key of each question."""
     answers: dict[tuple[str, str], str] = {}
     for (action, value), row in latest_answers(rows).items():
         if action == "rating":
@@ -66,9 +67,10 @@ def answers_in(rows: Iterable[Logged]) -> dict[tuple[str, str], str]:
 def settle_sets(
     live: LiveSession, player: str, shown: Sequence[AnswerSet], owners: Mapping[str, str | None]
 ) -> None:
-    """`owners` says whose each set is, by its name. One that is nobody's stays in the log's history only.
+    """Give each of a player's sets of answers to its owner.
 
-    Of two sets that are one player's, the later answer to each question stands.
+    `owners` says whose each set is, by its name. One that is nobody's stays in the log's history only. Of two
+    sets that are one player's, the later answer to each question stands.
     """
 
     def settled(before: Snapshot) -> Snapshot:
@@ -84,13 +86,16 @@ def settle_sets(
         for owner in dict.fromkeys(owners.values()):
             rows = [row for each in sets if owners[each.name] == owner for row in each.rows]
             entries += _given_to(owner, sorted(rows, key=lambda row: row.key))
-        return with_entries(before, as_one_gesture(entries, new_id()), now(), anyway=True)
+        return with_entries(before, as_one_gesture(new_id(), entries), now(), anyway=True)
 
     live.extend(settled)
 
 
 def _given_to(owner: str | None, rows: Sequence[Logged]) -> Iterator[Entry]:
-    """A rating's row replaces the one before it, so it takes over what only another set has answered."""
+    """Yield the entries that give these rows to an owner, or remove them if there is none.
+
+    A rating's row replaces the one before it, so it takes over what only another set has answered.
+    """
     ratings: dict[str, Row] = {}  # the latest of each set, and the latest of all last
     for row, key, _ in rows:
         if not owner:
@@ -109,9 +114,3 @@ def _given_to(owner: str | None, rows: Sequence[Logged]) -> Iterator[Entry]:
 
 def _keys(sets: Sequence[AnswerSet]) -> list[int]:
     return [row.key for each in sets for row in each.rows]
-
-
-def as_one_gesture(entries: Sequence[Entry], gesture: str) -> list[Entry]:
-    """One Undo takes back entries whose ids are alike up to the first underscore."""
-    ids = [*(f"{gesture}_{number}" for number in range(1, len(entries))), gesture]
-    return [entry.model_copy(update={"id": id_}) for entry, id_ in zip(entries, ids, strict=True)]

@@ -46,7 +46,7 @@ class Person:
 
     @property
     def spellings(self) -> list[str]:
-        """The name that they go by comes first."""
+        """The spellings of the person's name. The one that they go by comes first."""
         return sorted(self.seats, key=lambda name: (fold(name) != self.key, -self.seats[name], name))
 
     @property
@@ -75,7 +75,7 @@ def is_placeholder(name: str) -> bool:
 
 
 def people_in(database: Database) -> dict[str, Person]:
-    """By each folded spelling. It has placeholders too."""
+    """Return the person behind each folded spelling of a name. Placeholders are among them."""
     refresh_summaries(database)
     return _people_in(database, database.stamp())
 
@@ -96,7 +96,10 @@ def _people_in(database: Database, _stamp: tuple[int, ...]) -> dict[str, Person]
 
 
 def _merged_into(key: str, merged: dict[str, str]) -> str:
-    """Two databases may have merged a pair in opposite ways, so a restore can close a ring."""
+    """Follow a name's merges to their end.
+
+    Two databases may have merged a pair in opposite ways, so a restore can close a ring.
+    """
     passed = []
     while key in merged and key not in passed:
         passed.append(key)
@@ -110,7 +113,7 @@ def spellings_of(database: Database, text: str) -> list[str]:
 
 
 def seats_of(database: Database, game: DesignedGame) -> dict[str, object]:
-    """The parameters of SEATS."""
+    """Return the SQL parameters of SEATS."""
     people = [
         {"player": name, "person": key}
         for key, person in people_in(database).items()
@@ -122,13 +125,13 @@ def seats_of(database: Database, game: DesignedGame) -> dict[str, object]:
 
 
 def testers_of(database: Database, game: DesignedGame) -> list[Tester]:
-    """Those with the most plays come first."""
+    """Return the testers who have played a game, those with the most plays first."""
     played = (tester for tester in ever_seated(database, game) if tester.plays)
     return sorted(played, key=lambda tester: (-tester.plays, tester.person.key))
 
 
 def ever_seated(database: Database, game: DesignedGame) -> list[Tester]:
-    """In the order in which they were first entered."""
+    """Return all who have had a seat at a game, in the order in which they were first entered."""
     people, parameters = people_in(database), seats_of(database, game)
     with database.reading() as connection:
         rows = connection.execute(
@@ -143,7 +146,7 @@ def ever_seated(database: Database, game: DesignedGame) -> list[Tester]:
 
 
 def merge_testers(database: Database, other: Person, kept: Person) -> None:
-    """In every game."""
+    """Make two names one person's, in every game."""
     if other.key == kept.key:
         raise Refused(f"Both are {quote(kept.name)}. Choose two different names.")
     with database.reading() as connection:

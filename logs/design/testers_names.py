@@ -28,7 +28,7 @@ _EDGE = f"(?:(?<!{_LETTER})|(?!{_LETTER}))"  # anywhere but inside a word
 
 
 def likely_pairs(testers: Sequence[Tester]) -> Iterator[tuple[Tester, Tester]]:
-    """Of those who never sat at one table. The one who is listed later comes first."""
+    """Yield pairs who may be one person and never sat at one table, with the one listed later first."""
     named = [(tester, _bare_words(tester.person.name)) for tester in testers[:MOST_COMPARED]]
     for (kept, words), (other, other_words) in combinations(named, 2):
         if _look_alike(words, other_words) and set(kept.sessions).isdisjoint(other.sessions):
@@ -40,7 +40,7 @@ def _bare_words(name: str) -> list[str]:
 
 
 def _look_alike(one: list[str], other: list[str]) -> bool:
-    """The same but for accents or one slip, or one is the other with less of the surname."""
+    """Tell whether two names are the same but for accents, one slip, or less of the surname."""
     short, long = sorted(("".join(one), "".join(other)), key=len)
     if not short or any(map(str.isdigit, short + long)):
         return False
@@ -51,7 +51,7 @@ def _look_alike(one: list[str], other: list[str]) -> bool:
 
 
 def tester_labels(database: Database, game: DesignedGame) -> dict[str, str]:
-    """Gives "Tester 1" and so on for every spelling of each name."""
+    """Return "Tester 1" and so on for every spelling of each name."""
     testers = sorted(ever_seated(database, game), key=lambda each: not each.plays)
     return {
         spelling: f"Tester {number}"
@@ -62,7 +62,10 @@ def tester_labels(database: Database, game: DesignedGame) -> dict[str, str]:
 
 
 def without_names(database: Database, game: DesignedGame) -> Callable[[str], str]:
-    """Puts a tester's label for their name, and for each word of a longer one. Other forms of it get by."""
+    """Return a function that puts a tester's label for their name, and for each word of a longer one.
+
+    Other forms of the name get by.
+    """
     labels = {
         spelling: label
         for spelling, label in tester_labels(database, game).items()
@@ -76,7 +79,8 @@ def without_names(database: Database, game: DesignedGame) -> Callable[[str], str
         for place, word in enumerate(_NAME_WORD.findall(name)):
             if len(word) > 1 and fold(word) not in by_key.keys() | _NO_NAMES:
                 parts[fold(word)] = label if parts.get(fold(word), label) == label else "a tester"
-                surnames.update([fold(word)] * bool(place))
+                if place:
+                    surnames.add(fold(word))
     by_key |= parts
     need_a_capital = _ALSO_WORDS | (surnames - {fold(name.split()[0]) for name in labels})
     names = sorted({*labels, *parts, *(name.casefold() for name in labels)}, key=len, reverse=True)

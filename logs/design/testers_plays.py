@@ -34,7 +34,10 @@ def _band(play: str) -> str:
 
 
 def sessions_at(database: Database, game: DesignedGame, band: str) -> Sequence[int]:
-    """A table goes by its middle player, so that a designer who sits in doesn't make newcomers old hands."""
+    """Return the sessions whose table was in this band of plays.
+
+    A table goes by its middle player, so that a designer who sits in doesn't make newcomers old hands.
+    """
     parameters = seats_of(database, game) | {"band": band}
     with database.reading() as connection:
         rows = connection.execute(
@@ -48,7 +51,7 @@ def sessions_at(database: Database, game: DesignedGame, band: str) -> Sequence[i
 def fun_by_plays(
     database: Database, game: DesignedGame, filters: Filters
 ) -> dict[str, dict[str, tuple[int, float]]]:
-    """How many ratings there are and their mean, by version and by the band of the rater's own play."""
+    """Return the number of ratings and their mean, by version and by the band of the rater's own play."""
     kind, question = RATING_QUESTIONS[0]
     parameters = seats_of(database, game) | filters.parameters()
     with database.reading() as connection:

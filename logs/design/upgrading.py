@@ -35,7 +35,7 @@ def _shelve_the_photos(connection: Connection) -> None:
 
 
 def _as_a_change_of_questions(edit: Record) -> Record:
-    """Format 4 kept only the list as it stood."""
+    """Turn a list of questions from format 4, which kept only the list as it stood, into a change."""
     keys = [Question.of(fields).key for fields in edit.body]
     removed = [question.key for question in USUAL if question.key not in keys]
     return edit._replace(body={"added": edit.body, "removed": removed, "order": keys})

@@ -59,7 +59,7 @@ class Version:
         return [each.value for each in self.played.get(figure, ()) if each.is_whole]
 
     def mean(self, figure: str) -> float | None:
-        """The mean of the finished games, or for fun that of all the ratings."""
+        """Return a figure's mean over the finished games, or for fun over all the ratings."""
         whole = [each for each in self.played.get(figure, ()) if each.is_whole]
         return fmean([each.value for each in whole], [each.weight for each in whole]) if whole else None
 
@@ -70,7 +70,7 @@ class History(NamedTuple):
 
     @property
     def length(self) -> str:
-        """Rounds, unless only results were recorded."""
+        """The figure that measures a game's length: rounds, unless only results were recorded."""
         has_rounds = any(version.played.get(ROUNDS) or version.bot_games for version in self.versions)
         return (
             ROUNDS

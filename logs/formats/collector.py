@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def without_garbage_collection() -> Iterator[None]:
-    """Rows form no cycles, and looking for them among so many would take a fifth of the time."""
+    """Pause the collector. Rows form no cycles, and looking for them would take a fifth of the time."""
     was_on = gc.isenabled()
     gc.disable()
     try:

@@ -8,7 +8,9 @@ from functools import lru_cache
 from engine.words import to_number
 
 _YEAR_FIRST = re.compile(r"([0-9]{4})[-/.]([0-9]{1,2})[-/.]([0-9]{1,2})(?![0-9])")
-_YEAR_LAST = re.compile(r"([0-9]{1,2})([-/.])([0-9]{1,2})\2([0-9]{4}|[0-9]{2})(?![0-9.])")
+_YEAR_LAST = re.compile(
+    r"(?P<one>[0-9]{1,2})(?P<mark>[-/.])(?P<other>[0-9]{1,2})(?P=mark)(?P<year>[0-9]{4}|[0-9]{2})(?![0-9.])"
+)
 _EIGHT_DIGITS = re.compile(r"((?:19|20)[0-9]{2})([0-9]{2})([0-9]{2})")
 _MONTH = re.compile(r"\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b", re.IGNORECASE)
 _EXCEL_DAYS = range(25_000, 60_000)  # 1968 to 2064, counted from the day below
@@ -17,28 +19,31 @@ _EXCEL_START = dt.date(1899, 12, 30)
 
 @lru_cache(maxsize=4096)
 def dates_in(text: str) -> tuple[dt.date | None, ...]:
-    """Gives the readings with the day first and with the month first, or none if the text is no date."""
+    """Return the readings with the day first and with the month first, or none if the text is no date."""
     found: tuple[dt.date | None, ...] = ()
     if match := _YEAR_FIRST.match(text):
         found = (_date(*map(int, match.groups())),) * 2
     elif match := _YEAR_LAST.search(text[:24]):
-        one, other, year = int(match[1]), int(match[3]), _full_year(int(match[4]))
+        one, other, year = int(match["one"]), int(match["other"]), _full_year(int(match["year"]))
         day_first = _date(year, other, one)
-        found = day_first, day_first if match[2] == "." else _date(year, one, other)
+        found = day_first, day_first if match["mark"] == "." else _date(year, one, other)
     elif len(text) < 50 and _MONTH.search(text) and len(re.findall("[0-9]+", text)) >= 2:
         found = (_date_in_words(text),) * 2
     return found if any(found) else ()
 
 
 class Calendar:
-    """Reads the cells of a column of dates in the one order that fits them all."""
+    """A reader for a column of dates, which takes its cells in the one order that fits them all."""
 
     def __init__(self, texts: Iterable[str] = ()) -> None:
         both = [found for text in dict.fromkeys(texts) if (found := dates_in(text))]
         self.orders = [order for order in (0, 1) if all(found[order] for found in both)] or [0, 1]
 
     def readings(self, text: str) -> set[dt.date]:
-        """A cell that holds a date may also be a bare number: 20260304, or a spreadsheet's count of days."""
+        """Return the dates that a cell may mean.
+
+        It may also be a bare number: 20260304, or a spreadsheet's count of days.
+        """
         if match := _EIGHT_DIGITS.fullmatch(text):
             text = "-".join(match.groups())
         elif (days := to_number(text)) is not None and int(days) in _EXCEL_DAYS:

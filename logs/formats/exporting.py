@@ -34,8 +34,11 @@ def as_json(session: Session, replay: Replay, attachments: Attachments | None = 
 
 
 def simulated_label(session: Session, replay: Replay) -> str:
-    unfollowed = ", without the house rules, which bots can't follow" * bool(replay.game.rules.unfollowed())
-    return f"Simulated{unfollowed}" if session.simulated else ""
+    if not session.simulated:
+        return ""
+    if replay.game.rules.unfollowed():
+        return "Simulated, without the house rules, which bots can't follow"
+    return "Simulated"
 
 
 def game_name(session: Session, replay: Replay) -> str:

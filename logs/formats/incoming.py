@@ -61,7 +61,7 @@ def found_in(
     answers: Answers = NO_ANSWERS,
     corrections: Mapping[str, Corrections] | None = None,
 ) -> list[Found]:
-    """`corrections` are by the name of the table that they belong to."""
+    """Return what an opened file holds. `corrections` are by the name of the table that they belong to."""
     with placed_in(name):
         if isinstance(opened, SessionFile):
             return [replace(reading_of(opened.session, name, rules), attachments=opened.attachments)]
@@ -97,7 +97,10 @@ def _read_table(
 
 
 def _is_a_log(draft: Draft, answers: Answers) -> bool:
-    """A log has a column called action. In a list of cards, that word may stand in any row."""
+    """Tell whether a table is a log, with a column called action.
+
+    In a list of cards, that word may stand in any row.
+    """
     if "action" not in draft.keys or answers.roles:
         return False
     is_the_header = find_header(draft.table.rows) in (None, draft.header_index)
@@ -105,7 +108,7 @@ def _is_a_log(draft: Draft, answers: Answers) -> bool:
 
 
 def _check_roles(found: list[Found], answers: Answers) -> None:
-    """A role for a column that no tab has is a slip, and the reading would go on without it."""
+    """Refuse a role for a column that no tab has. That is a slip, and the reading would go on without it."""
     sheets = [each for each in found if isinstance(each, Scores) and each.roles]
     for name, _ in answers.roles if sheets else ():
         if not any(name in scores.said for scores in sheets):
@@ -114,7 +117,10 @@ def _check_roles(found: list[Found], answers: Answers) -> None:
 
 
 def reading_of(session: Session, name: str, rules: Ruleset | None) -> Reading:
-    """Under its own rules a session always opens. Other rules may refuse its rows."""
+    """Return the reading of an exported session.
+
+    It always opens under its own rules, but other rules may refuse its rows.
+    """
     if rules:
         session = session.model_copy(update={"rules": rules.model_dump(mode="json")})
     replay = replay_of(session)
@@ -135,7 +141,7 @@ def _tells_of_play(game: Played) -> bool:
 
 
 def _without_blanks(found: list[Found]) -> list[Found]:
-    """A workbook's cover, legend, summary or unused tab is no reason to refuse its sessions."""
+    """Skip a workbook's cover, legend, summary or unused tab, which is no reason to refuse its sessions."""
     if not found:
         raise Refused("The workbook shows no tabs. Add or unhide one with a session on it.")
     played, skipped = list[Found](), list[Found]()
@@ -153,7 +159,7 @@ def _without_blanks(found: list[Found]) -> list[Found]:
 
 
 def raise_questions(found: Sequence[Found]) -> None:
-    """Only storing waits for an answer. What is refused anyway is said first."""
+    """Raise the first open question, unless something is refused anyway. Only storing waits for an answer."""
     if any(each.refusals for each in found):
         return
     for each in found:
@@ -169,7 +175,10 @@ def readings_of(found: Sequence[Found], file_name: str, rules: Ruleset | None) -
 def one_by_one(
     found: Sequence[Found], file_name: str, rules: Ruleset | None, progress: Progress
 ) -> Iterator[Reading]:
-    """For a caller that needn't keep thousands of replays. Notices are whole only at the end."""
+    """Yield the readings in turn, so that nobody need keep thousands of replays.
+
+    Their notices are whole only at the end.
+    """
     in_all = sum(len(each.games) if isinstance(each, Scores) else 1 for each in found)
     if in_all > MAX_GAMES_IN_A_FILE:
         raise Refused(f"A file holds {MAX_GAMES_IN_A_FILE:,} games at most. Split it.").within(file_name)

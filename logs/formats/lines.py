@@ -9,15 +9,12 @@ from engine.replay.prompts import outlook
 from engine.words import fold
 from logs.formats.notes.dictation import read_sentence
 from logs.formats.notes.english import SCORED
-from logs.formats.shorthand.cheat_sheet import cheat_sheet
-from logs.formats.shorthand.entries import LONGEST_NAME, EntryReader, NotShorthand
+from logs.formats.shorthand.entries import LONGEST_NAME, EntryReader
 from logs.formats.shorthand.scribe import Awareness, Scribe
 from logs.formats.shorthand.table import Table
 from logs.formats.shorthand.tokens import entry_of, split_line
 from schema.problems import Refused
 from schema.row import Row
-
-__all__ = ["NotShorthand", "cheat_sheet", "completions", "read_line"]
 
 MOST_COMPLETIONS = 12
 FEWEST_SPOKEN_WORDS = 4
@@ -25,7 +22,10 @@ _SPOKEN = re.compile(r" (?:and|but|the|an?) .* (?:and|but|the|an?) ")
 
 
 def read_line(replay: Replay, text: str, awareness: Awareness = Awareness.FULL) -> list[Row]:
-    """Never changes the replay. A blank line has no rows, nor has one that names the round that is due."""
+    """Return the rows of a typed line, without changing the replay.
+
+    A blank line has no rows, nor has one that names the round that is due.
+    """
     if _SPOKEN.search(text) or SCORED.search(text):  # shorthand would take "a three" for an Ace and a 3
         with suppress(Refused):
             if spoken := _as_a_sentence(replay, text, awareness):
@@ -47,14 +47,14 @@ def read_line(replay: Replay, text: str, awareness: Awareness = Awareness.FULL) 
 
 
 def refuse_face_down(replay: Replay, text: str, awareness: Awareness = Awareness.FULL) -> None:
-    """Raises the refusal that an onlooker would get, if any. The true one might list what a hand holds."""
+    """Raise the refusal that an onlooker would get, if any. The true one might list what a hand holds."""
     scribe = Scribe(replay, is_live=True, awareness=awareness, face_down=True)
     for line in text.splitlines():
         list(scribe.take(line))
 
 
 def _as_a_sentence(replay: Replay, text: str, awareness: Awareness) -> list[Row]:
-    """A few words with a slip in them are shorthand, and get its refusal."""
+    """Read a line as English. A few words with a slip in them are shorthand, and get its refusal."""
     if (len(text.split()) < FEWEST_SPOKEN_WORDS and not SCORED.search(text)) or "#" in text:
         return []
     try:
@@ -74,7 +74,7 @@ def _as_a_sentence(replay: Replay, text: str, awareness: Awareness) -> list[Row]
 
 
 def completions(replay: Replay, text: str) -> list[str]:
-    """What may take the place of the line's last word, or follow its last space. Likeliest first."""
+    """Return what may replace the line's last word, or follow its last space, the likeliest first."""
     entries, note = split_line(text)
     if note is not None:
         return [tag for tag in NOTE_TAGS if tag.startswith(fold(note)) and tag != note]
@@ -112,7 +112,7 @@ def _words_after(table: Table, text: str) -> list[str]:
         return answers
     offers = [each.offer for player in bare for each in table.open_to(player) or table.in_a_turn_of(player)]
     offered = [offer.row.action for offer in offers if not offer.main]
-    players = [*filter(None, [table.actor]), *table.replay.players] * (None in bare)
+    players = [*filter(None, [table.actor]), *table.replay.players] if None in bare else []
     common = [name for name, action in game.notation.all_actions.items() if not action.by_program]
     return [
         *players[:1],

@@ -1,4 +1,4 @@
-"""Opens a file as tables, as text, or as an export of ours or of an app."""
+"""The opening of a file as tables, as text, or as an export of ours or of an app."""
 
 import codecs
 import re
@@ -53,7 +53,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 class AppExport(NamedTuple):
-    """Reads itself, given whether the lowest score wins."""
+    """An app's export, which can be read once it is known whether the lowest score wins."""
 
     read: Callable[[bool | None], Scores]
 
@@ -74,7 +74,7 @@ def placed_in(name: str) -> Iterator[None]:
 
 
 def open_data(data: bytes, name: str, encoding: str | None = None) -> Opened:
-    """The content decides what kind of file it is, since names often lie."""
+    """Open a file's bytes. The content decides what kind of file it is, since names often lie."""
     if is_database(data):
         raise IsABackup(name)
     title = title_of(name)
@@ -89,7 +89,7 @@ def open_data(data: bytes, name: str, encoding: str | None = None) -> Opened:
 
 
 def may_be_in_a_code_page(data: bytes) -> bool:
-    """This is so of a text that is neither UTF-8 nor marked as UTF-16."""
+    """Tell whether the data is a text that is neither UTF-8 nor marked as UTF-16."""
     if data.startswith((*_WORKBOOKS, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return False
     try:

@@ -78,7 +78,7 @@ def is_play_log(text: str) -> bool:
 
 
 def shorthand_in(log: str) -> str:
-    """Everything else becomes blank lines, so that a refusal names the line of the log."""
+    """Return a play log's shorthand. All else becomes blank lines, so a refusal names the log's line."""
     kept, at = [], 0
     while opening := _BLOCK.search(log, at):
         if not (closing := _END_OF_BLOCK.search(log, opening.end())):

@@ -10,7 +10,10 @@ from schema.ruleset import Ruleset
 
 
 class Answers(NamedTuple):
-    """Each is a flag on the command line and a control on Files. None leaves a matter to the evidence."""
+    """What a person says of a file.
+
+    Each is a flag on the command line and a control on Files, and None leaves a matter to the evidence.
+    """
 
     columns: str | None = None  # players or tracks
     rows: str | None = None  # rounds or games
@@ -34,7 +37,7 @@ class Answers(NamedTuple):
         return {name: value for name, value in self._asdict().items() if value != self._field_defaults[name]}
 
     def then(self, later: "Answers") -> "Answers":
-        """The later answers stand wherever both speak."""
+        """Combine these answers with later ones, which stand wherever both speak."""
         roles = dict(self.roles) | dict(later.roles)
         return self._replace(**later.given())._replace(roles=tuple(roles.items()))
 
@@ -54,7 +57,7 @@ class Answers(NamedTuple):
 
 
 def _quoted(text: str) -> str:
-    """Double quotes work in every shell, unless the text has one of a shell's own signs."""
+    """Quote text for a shell. Double quotes work in every one, unless the text has a shell's own signs."""
     if any(sign in text for sign in '"$`\\!'):
         return shlex.quote(text)
     return text if text.replace("-", "").isalnum() else f'"{text}"'
@@ -70,14 +73,14 @@ class Choice(NamedTuple):
 
 
 class Question(NamedTuple):
-    """Nothing of a file is stored while it has one."""
+    """A question about a file. Nothing of the file is stored while it is open."""
 
     text: str
     choices: tuple[Choice, ...] = ()
     otherwise: str = ""  # what to do if no choice is right, in the words of the command line
 
     def as_notice(self) -> str:
-        """A command that stores nothing goes on with the first choice, and names the others."""
+        """Word the question for a command that stores nothing, and so goes on with the first choice."""
         others = (f"For “{each.label}”, use {' '.join(each.answers.flags())}." for each in self.choices[1:])
         return " ".join([self.text, *others])
 
@@ -90,5 +93,8 @@ class Question(NamedTuple):
 
 
 def either(text: str, choices: Mapping[str, Answers]) -> Question:
-    """The first choice is the proposal. What each would give is worked out only if the question is put."""
+    """Make a question whose first choice is the proposal.
+
+    What each choice would give is worked out only if the question is put.
+    """
     return Question(text, tuple(Choice(label, "", answers) for label, answers in choices.items()))

@@ -25,7 +25,7 @@ MOST_CAUSES = 10
 
 
 class Origin(NamedTuple):
-    """A score sheet or an app has this game, and next month's file will have it again."""
+    """Where a game comes from: a score sheet or an app, whose next month's file will have it again."""
 
     game: str  # blank if only the file's own name says which
     app_id: str
@@ -58,7 +58,7 @@ def _check_length(rows: Sized) -> None:
 
 
 def check_seats(players: int, game: AnyGame) -> None:
-    """Said once, rather than on every row of each player too many."""
+    """Refuse too many players once, rather than on every row of each player too many."""
     if players > game.referee.most_seats:
         raise Refused(
             f"This game has {players:,} players, "
@@ -74,7 +74,7 @@ def entries_of(replay: Replay) -> list[Entry]:
 
 
 def reading_of_a_sheet(draft: Draft) -> Reading:
-    """Of one with a row for each thing that happened."""
+    """Return the reading of a sheet that has a row for each thing that happened."""
     _check_length(draft.rows)
     reading = Reading(draft.table.name, draft=draft, notices=draft.notices, refusals=draft.refusals)
     reading.blank = not draft.rows and next(draft.lines(), None) is None and not draft.uses
@@ -123,7 +123,7 @@ def _refusals_of(draft: Draft, replay: Replay) -> list[Refusal]:
 
 
 def first_causes(refusals: Sequence[Refusal]) -> list[Refusal]:
-    """One of each kind before a second of any, in the order of the file, and a count of the rest."""
+    """Pick refusals to show: one of each kind before a second, in the file's order, and count the rest."""
     if len(refusals) <= MOST_CAUSES:
         return [*refusals]
     kinds: dict[tuple[str | None, str], list[int]] = {}
@@ -138,12 +138,12 @@ def first_causes(refusals: Sequence[Refusal]) -> list[Refusal]:
 
 
 def _kind_of(refusal: Refusal) -> tuple[str | None, str]:
-    """Its cell and how its message begins, less what that quotes or counts."""
+    """Return a refusal's cell and how its message begins, less what that quotes or counts."""
     return refusal.cell, re.sub(r"'.*'|\(.*\)|[0-9]+", "", refusal.message)[:40]
 
 
 def raise_refusals(readings: Sequence[Reading]) -> None:
-    """A file stands or falls as a whole, and its refusals are reported together."""
+    """Raise all of a file's refusals together, since a file stands or falls as a whole."""
     refusals = [r for reading in readings for r in Refused(*reading.refusals).within(reading.name).refusals]
     if refusals:
         raise Refused(*first_causes(refusals))

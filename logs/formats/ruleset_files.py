@@ -12,7 +12,7 @@ from schema.ruleset import Ruleset
 
 
 def read_ruleset(data: bytes, name: str, catalog: Catalog) -> tuple[Ruleset, str]:
-    """Gives the rules, and their text."""
+    """Return a file's rules, and their text."""
     text = ""
     try:
         text = decode(data)[0].replace("\u00a0", " ")
@@ -34,7 +34,7 @@ def _with_its_line(refusal: Refusal, text: str) -> Refusal:
 
 
 def _as_meant(text: str) -> str:
-    """What word processors and habit do to TOML: curly quotes, True, and spaces in keys."""
+    """Undo what word processors and habit do to TOML: curly quotes, True, and spaces in keys."""
     text = text.translate(str.maketrans("“”„‘’", '"""\'\''))
     text = re.sub(r"(?im)=[ \t]*(true|false)[ \t]*(?=#|$)", lambda match: match[0].lower(), text)
     return re.sub(r"(?m)^[ \t]{0,20}([A-Za-z]\w{0,40}(?: \w{1,40}){1,9})[ \t]{0,20}=", r'"\1" =', text)
@@ -45,7 +45,7 @@ def find_rules(name: str, catalog: Catalog) -> Ruleset:
 
 
 def find_written_rules(name: str, catalog: Catalog) -> tuple[Ruleset, str | None]:
-    """Gives a ruleset by its id, or by its file together with the file's text."""
+    """Return a ruleset by its id, or by its file together with the file's text."""
     path = Path(name)
     if name.lower().endswith(".toml") or (len(name) < 200 and name not in catalog and path.is_file()):
         return read_ruleset(read_bytes(path), path.name, catalog)

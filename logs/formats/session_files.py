@@ -1,4 +1,4 @@
-"""Reads the lossless JSON export."""
+"""The reader of the lossless JSON export."""
 
 import json
 
@@ -52,10 +52,11 @@ def parse_session(text: str, version: int) -> SessionFile:
 
 
 def with_its_ending_kept(session: Session) -> Session:
-    """Format 1 ended a score pad as soon as somebody reached its goal, where now the round is played out.
+    """Keep the ending of a score pad from format 1, which ended as soon as somebody reached its goal.
 
-    If that made them the winner, an `end` row keeps the game so. Where the goal is a limit that
-    the loser reaches, the stored winner was a guess, and the game waits for the round's other scores.
+    Now the round is played out. If the goal made them the winner, an `end` row keeps the game so. Where the
+    goal is a limit that the loser reaches, the stored winner was a guess, and the game waits for the round's
+    other scores.
     """
     game, goal = game_for(thaw(session.rules)), session.rules.get("end_at")
     if not game.referee.takes_newcomers or goal is None:

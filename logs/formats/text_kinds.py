@@ -1,4 +1,4 @@
-"""Tells which kind of text a file holds: a sheet, shorthand, a play log, a write-up or notes."""
+"""Which kind of text a file holds: a sheet, shorthand, a play log, a write-up or notes."""
 
 import re
 from collections.abc import Mapping
@@ -40,7 +40,7 @@ _WHICH_RULES = (
 
 
 class Written(NamedTuple):
-    """This is a text that is no sheet."""
+    """A text that is no sheet."""
 
     text: str
     title: str
@@ -48,7 +48,7 @@ class Written(NamedTuple):
 
 
 def is_written(text: str, *, is_named_a_sheet: bool = False) -> bool:
-    """Whatever is mostly a table or mostly numbers is left to the readers of sheets."""
+    """Tell whether a text is no sheet. Whatever is mostly a table or mostly numbers is taken for one."""
     if is_play_log(text):
         return True
     lines = _sample(text)
@@ -116,7 +116,7 @@ def read_text(
     corrections: Mapping[str, Corrections] | None = None,
     answers: Answers = NO_ANSWERS,
 ) -> list[Reading]:
-    """It takes any text that is no sheet, with lines that end in \\n."""
+    """Read any text that is no sheet. Its lines must end in a bare newline."""
     is_a_log = is_play_log(written.text)
     table = table_of(
         shorthand_in(written.text) if is_a_log else written.text, name, written.title, corrections or {}
@@ -134,7 +134,7 @@ def read_text(
 
 
 def _write_ups(text: str, table: Table, versions: Versions) -> list[Reading]:
-    """There are none unless the text tells what somebody did, round by round."""
+    """Return a text's write-ups, or none unless it tells what somebody did, round by round."""
     outlines, played_under = outlines_of(text), []
     if not any(outline.goes_by_rounds for outline in outlines):
         return []
@@ -147,7 +147,7 @@ def _write_ups(text: str, table: Table, versions: Versions) -> list[Reading]:
 
 
 def _is_shorthand(readings: list[Reading], table: Table) -> bool:
-    """Notes and write-ups may begin as shorthand does. Shorthand has play, and hardly a sentence."""
+    """Tell shorthand from notes or a write-up that begin like it: it has play, and hardly a sentence."""
     lines = {number: text.strip() for number, text in lines_of(table) if text.strip()}
     rows = [row for reading in readings if reading.draft for row in reading.draft.rows]
     read, played = (

@@ -1,4 +1,4 @@
-"""Answers "What else?" in a process of its own, so that a table's taps never wait for it."""
+"""The adviser answers "What else?" in a process of its own, so that a table's taps never wait for it."""
 
 import threading
 from collections import OrderedDict

@@ -44,7 +44,10 @@ def run_comparison(
     line_up: Sequence[str] = (),
     run_id: str = "",
 ) -> LabRun:
-    """A page draws `run_id` beforehand, so that its address can name the result while the bots play."""
+    """Compare versions, and store the run.
+
+    A page draws `run_id` beforehand, so that its address can name the result while the bots play.
+    """
     with _keeping(database, versions[0], line_up) as keeper:
         run = experiment.compare(
             workers, versions, players, experiment.seeds_for(seed, games), keeper, line_up
@@ -173,7 +176,7 @@ class Job:
 
 
 class Bench:
-    """One job at a time, since each uses every core."""
+    """The place where jobs run, one at a time, since each uses every core."""
 
     def __init__(self) -> None:
         self.job: Job | None = None

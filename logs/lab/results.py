@@ -36,7 +36,7 @@ _DROP_OUTDATED = f"""DELETE FROM lab_games WHERE late_options IS NULL AND late_r
 
 
 class GameKeeper:
-    """Writes games in batches, so that memory stays flat and no write holds up a table for long."""
+    """A writer of games in batches, so that memory stays flat and no write holds up a table for long."""
 
     def __init__(self, database: Database, line_up: Sequence[str] = ()) -> None:
         self._database, self._line_up = database, ",".join(line_up)
@@ -115,7 +115,7 @@ def save_result(database: Database, result: LabRun | WinChances | SessionStakes 
 
 
 def stored_runs(database: Database, kind: str, limit: int = 100) -> list[LabRun]:
-    """The newest first, as they were stored. `stored_run` gives the one to show."""
+    """Return runs as they were stored, the newest first. `stored_run` gives the one to show."""
     with database.reading() as connection:
         rows = connection.execute(
             "SELECT body FROM lab_results WHERE kind = ? ORDER BY made_at DESC LIMIT ?", [kind, limit]
@@ -124,7 +124,7 @@ def stored_runs(database: Database, kind: str, limit: int = 100) -> list[LabRun]
 
 
 def stored_run(database: Database, run_id: str) -> LabRun | None:
-    """An earlier release's run is worked out again as it is first read."""
+    """Return a run by its id. An earlier release's run is worked out again as it is first read."""
     with database.reading() as connection:
         rows = connection.execute(
             "SELECT body FROM lab_results WHERE id = ? AND kind IN ('compare', 'cure', 'what-if')", [run_id]
@@ -142,7 +142,7 @@ def stored_run(database: Database, run_id: str) -> LabRun | None:
 
 
 def _play_key(session: Session, replay: Replay) -> str:
-    """Changes with the play, and not with a note."""
+    """Return a key that changes with a session's play, and not with a note."""
     play_only = (step.logged.row for step in replay.steps if step.logged and step.is_play)
     return f"{BOTS_VERSION}-{fingerprint(thaw(session.rules).fingerprint(), play_only)}"
 
@@ -172,12 +172,12 @@ def worked_out_for(
 
 
 def examination_prefix(rules: Ruleset) -> str:
-    """Of the id, so that a version's are found without reading the others."""
+    """Return how the ids of a version's examinations begin, so they are found without reading others."""
     return f"balance-{rules.version_key()}-"
 
 
 def examinations_of(database: Database, rules: Ruleset, limit: int = 30) -> list[Examination]:
-    """The newest first."""
+    """Return a version's examinations, the newest first."""
     with database.reading() as connection:
         rows = connection.execute(
             "SELECT body FROM lab_results WHERE starts_with(id, ?) ORDER BY made_at DESC LIMIT ?",
@@ -187,7 +187,10 @@ def examinations_of(database: Database, rules: Ruleset, limit: int = 30) -> list
 
 
 def best_examination(database: Database, rules: Ruleset, players: int | None = None) -> Examination | None:
-    """With the game's own bots and for so many players, if there is one; then the longest, and the newest."""
+    """Pick the examination to show.
+
+    One with the game's own bots and for so many players goes first, then the longest, and the newest.
+    """
     return max(
         examinations_of(database, rules),
         key=lambda found: (not found.line_up, found.players == players, found.allowed),
@@ -224,7 +227,7 @@ def _store_game(database: Database, rules: Ruleset, rows: list[Row], title: str)
 def with_game_to_watch(
     database: Database, broken: BrokenRule, start: tuple[Ruleset, list[Row]] | None = None
 ) -> BrokenRule:
-    """Stores the game in which a rule failed, as far as it went, and says where it is.
+    """Store the game in which a rule failed, as far as it went, and add where it is to the error.
 
     `start` is the play that the bots went on from, with its rules.
     """

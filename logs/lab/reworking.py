@@ -15,7 +15,10 @@ _FIRST_SOUND_MEANS = 2  # the method from which on the intervals of means are to
 
 
 def reworked(database: Database, run: LabRun) -> LabRun:
-    """The run as today's method has it. Without its games it keeps its method, and loses what was unsound."""
+    """Return the run as today's method has it.
+
+    Without its games it keeps its method, and loses what was unsound.
+    """
     boards = _scored_again(database, run) if run.kind != "what-if" else None
     if boards is None:
         results = [_without_unsound(result, run) for result in run.results]
@@ -43,7 +46,7 @@ def _scored_again(database: Database, run: LabRun) -> list[Scoreboard] | None:
 
 
 def _stored_games(database: Database, run: LabRun, version: int, seeds: range) -> Iterator[Outcome]:
-    """Only the figures are filled in, and only those that the run had."""
+    """Yield a run's stored games. Only the figures are filled in, and only those that the run had."""
     keys = [key for key in FIGURES if run.results[version].metrics[key].count]
     rules_key = thaw(run.versions[version]).fingerprint()
     with database.reading() as connection:

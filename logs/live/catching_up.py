@@ -1,4 +1,4 @@
-"""Stores the entries that waited in a browser. Nobody is there to ask, so none is turned away.
+"""The storing of entries that waited in a browser. Nobody is there to ask, so none is turned away.
 
 They are a *run*: made one after another from one view of the table, with ids that begin alike. Each is read
 in the game as its device knew it, which settles its player and round whatever others entered meanwhile.
@@ -78,7 +78,7 @@ class _Run:
             self.known = self.real
 
     def _apply(self, parcel: Parcel, at: dt.datetime, *, is_stored: bool) -> None:
-        """A parcel that is stored already still moves the device's own game on."""
+        """Apply a parcel, or hold it. One that is stored already still moves the device's own game on."""
         try:
             entries = parcel.entries(
                 self.known, Awareness.AFTER_A_HOLE if self.has_a_hole else Awareness.BLIND
@@ -104,7 +104,10 @@ class _Run:
             self.has_a_hole |= is_play and not isinstance(refused, _Clash)
 
     def _finds_its_round_later(self, entries: Sequence[Entry]) -> bool:
-        """With no round written, a turn falls into place once the hole is mended, if turns go in order."""
+        """Tell whether entries will fall into place once an earlier hole is mended.
+
+        With no round written they do so only if turns go in order.
+        """
         if self.real.replay.game.referee.keeps_turns and not self.has_parted:
             return True
         return all(entry.row.round is not None for entry in entries if entry.row)
@@ -112,7 +115,7 @@ class _Run:
     def _compare_with_the_others(
         self, parcel: Parcel, entries: Sequence[Entry], at: dt.datetime, *, is_stored: bool
     ) -> None:
-        """Refuses entries that no longer hold, given what other devices have stored."""
+        """Refuse entries that no longer hold, given what other devices have stored."""
         before, self.known = self.known, with_entries(self.known, entries, at, anyway=True)
         steps = [step for step in self.known.replay.steps if step.logged and step.logged.key > before.seq]
         for mine in steps:
@@ -146,7 +149,7 @@ class _Run:
         return str(parcel.entry.get("row", ""))
 
     def _withdraw(self, parcel: Parcel, stored: Sequence[int], at: dt.datetime) -> None:
-        """The parcel was undone in the browser, after it had been sent or saved in a file."""
+        """Take back a parcel that was undone in the browser, after it was sent or saved in a file."""
         if not stored and parcel.is_in_a_file:  # which must not bring it back
             self._hold(parcel, "It was undone before it could be sent.", at)
             stored = [self.real.seq]
@@ -174,7 +177,10 @@ class _Run:
         self.real = extended(self.real, self.real.session, entries)
 
     def _time_of(self, parcel: Parcel) -> dt.datetime:
-        """When it was made. Whatever the phone's clock did, times keep their order and are never ahead."""
+        """Return when a parcel was made.
+
+        Whatever the phone's clock did, times keep their order and are never ahead.
+        """
         age = parcel.age if parcel.at is None else self.now.timestamp() * 1000 - parcel.at
         if not -_CLOCK_SLACK_MS < age < _LONGEST_WAIT_MS:
             age = parcel.age
@@ -188,7 +194,7 @@ def _players(entries: Sequence[Entry]) -> list[str | None]:
 
 
 def _clash(mine: Step, theirs: Step, *, keeps_turns: bool) -> bool:
-    """Whether the other device has recorded this moment of the game, or gone past it."""
+    """Tell whether the other device has recorded this moment of the game, or gone past it."""
     if not mine.action or not theirs.action or mine.action.is_remark:
         return False
     if theirs.action.closes or mine.action.closes:

@@ -15,7 +15,7 @@ KEPT_SECONDS = 30 * 24 * 3600
 
 
 class DraftFile:
-    """Never raises: a draft that can't be written is still on the screen."""
+    """One browser's drafts on disk. It never raises: a draft that can't be written is still on the screen."""
 
     def __init__(self, database: Path, device: str) -> None:
         self._path = Path(f"{database}.drafts") / f"{device}.json"
@@ -27,7 +27,7 @@ class DraftFile:
             return {}
 
     def update(self, fields: Mapping[str, Any]) -> None:
-        """Only these are replaced, since the browser's other tabs share the file."""
+        """Replace only these fields, since the browser's other tabs share the file."""
         others = {key: value for key, value in self.load().items() if key not in fields}
         latest = dict([*others.items(), *fields.items()][-MOST_FIELDS:])
         with suppress(OSError):

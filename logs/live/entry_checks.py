@@ -19,7 +19,7 @@ class RuleBreak(Refused):
 
 
 def check_conflict(now: Snapshot, seen: int, batch: Sequence[Entry], own: set[str]) -> None:
-    """Entries since `seen` conflict only if their ids are not `own`, and they bear on the batch."""
+    """Raise Conflict if an entry since `seen`, whose id is not among `own`, bears on the batch."""
     if seen > now.seq:
         raise Conflict(
             "Not saved: the database has gone back to a backup. Check the table and enter it again."
@@ -43,7 +43,7 @@ def _bears_on(mine: Entry, theirs: Entry, now: Snapshot) -> bool:
 
 
 def with_entries(before: Snapshot, entries: Sequence[Entry], at: dt.datetime, *, anyway: bool) -> Snapshot:
-    """The session as it would be with these, if they pass. Nothing is stored."""
+    """Return the session as it would be with these entries, if they pass. Nothing is stored."""
     stamped = [entry.model_copy(update={"at": at}) for entry in entries]
     check_targets(before, stamped)
     if len(stamped) == 1 and stamped[0].kind in ("undo", "redo"):

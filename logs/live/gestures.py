@@ -14,13 +14,13 @@ def gesture_of(entry_id: str) -> str:
 
 
 def as_one_gesture(gesture: str, entries: Sequence[Entry]) -> list[Entry]:
-    """The last entry has the gesture's own id, by which a retry or a photo finds it."""
+    """Give entries the ids of one gesture. The last has its own id, by which a retry or photo finds it."""
     ids = [*(f"{gesture}_{number}" for number in range(1, len(entries))), gesture]
     return [entry.model_copy(update={"id": id_}) for entry, id_ in zip(entries, ids, strict=False)]
 
 
 def topmost_gesture(entries: Sequence[Entry], stack: Sequence[int]) -> list[int]:
-    """The sequence numbers that the next undo or redo moves off its stack, from the top down."""
+    """Return the sequence numbers that the next undo or redo moves off its stack, from the top down."""
 
     def goes_along(seq: int) -> bool:
         entry, top = entries[seq - 1], entries[stack[-1] - 1]

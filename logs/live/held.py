@@ -42,7 +42,7 @@ def as_held(logged: Logged) -> Held:
 
 
 def telling_words(game: AnyGame) -> list[str]:
-    """In a text that no rule has read, these words or their beginnings may give a hidden card away."""
+    """Return the words that, whole or begun, may give a hidden card away in a text that no rule has read."""
     actions = [name for name, action in game.notation.actions.items() if action.secret_cells]
     cards = [word for name in vocabulary_of(game).cards.names for word in name.split()] if actions else []
     # Nearly every line has a number, so a card that is called by one is known by its action.
@@ -53,7 +53,10 @@ def telling_words(game: AnyGame) -> list[str]:
 
 
 def may_tell_a_secret(text: str, replay: Replay) -> bool:
-    """Three letters are compared, since the text may have been held for a slip of spelling."""
+    """Tell whether a held text may name a hidden card.
+
+    Three letters are compared, since the text may have been held for a slip of spelling.
+    """
     beginnings = tuple(word[:3] for word in re.findall(r"\w+", text.lower()))
     is_telling = any(word.startswith(beginnings) for word in telling_words(replay.game))
     return is_telling and replay.status == "in progress"

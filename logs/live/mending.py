@@ -1,4 +1,4 @@
-"""Applies a held entry as a person has corrected it, and after it those that depended on it."""
+"""The mending of a held entry as a person has corrected it, and of those that depended on it."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ from schema.session import Entry
 
 
 def mended(snapshot: Snapshot, key: int, line: str) -> list[Entry]:
-    """The line takes a held entry's place, and those that were held only because of that one follow it."""
+    """Return the entries that put a line in a held entry's place, and apply those held because of it."""
     if all(held.key != key for held in held_in(snapshot.replay)):
         raise Refused("That entry has been mended or dismissed already.")
     log = snapshot.history.log
@@ -37,7 +37,7 @@ def mended(snapshot: Snapshot, key: int, line: str) -> list[Entry]:
 
 
 def _in_place_of(key: int, rows: Sequence[Row], replay: Replay) -> list[Entry]:
-    """The replay moves on with the rows."""
+    """Return the entries that put rows in a held entry's place, and move the replay on with them."""
     for row in rows:
         replay.add(Logged(row))
     if not rows:

@@ -9,7 +9,8 @@ from pydantic import BaseModel, Field, FiniteFloat, NonNegativeInt, ValidationEr
 from engine.replay import Replay
 from engine.replay.showing import Showing
 from engine.words import fold
-from logs.formats.lines import NotShorthand, completions, read_line, refuse_face_down
+from logs.formats.lines import completions, read_line, refuse_face_down
+from logs.formats.shorthand.entries import NotShorthand
 from logs.formats.shorthand.scribe import Awareness, Scribe
 from logs.live.entry_checks import check_conflict, with_entries
 from logs.live.gestures import as_one_gesture, gesture_of
@@ -25,7 +26,7 @@ MOST_COMPLETIONS = 8
 
 
 class SaysNothing(Refused):
-    """A line such as `round 4`, when that round is due."""
+    """A line makes no entry, as `round 4` doesn't when that round is due."""
 
 
 class Parcel(BaseModel):
@@ -86,7 +87,10 @@ def _refusing_what_is_invalid() -> Iterator[None]:
 
 
 def _completed(entry: Entry, replay: Replay, awareness: Awareness) -> Entry:
-    """A turn that was tapped without the server has no round, and a player only if somebody chose one."""
+    """Give its round and player to a turn that was tapped without the server.
+
+    Such a turn has no round, and a player only if somebody chose one.
+    """
     row = entry.row
     if (
         entry.kind != "add"
@@ -122,7 +126,7 @@ class Preview(NamedTuple):
 
 
 def _spells_out_a_card(entries: Sequence[Entry], line: str, replay: Replay) -> bool:
-    """A word that is cut short may stand for one card only because of what a hand holds."""
+    """Tell whether a word that is cut short stands for one card, perhaps because of what a hand holds."""
     cards, cells = replay.game.notation.cards, (entry.row.cells for entry in entries if entry.row)
     secret = {cell for action in replay.game.notation.actions.values() for cell in action.secret_cells}
     answers = (text for each in cells for cell, text in each.items() if cell in secret or text in cards)
@@ -130,7 +134,7 @@ def _spells_out_a_card(entries: Sequence[Entry], line: str, replay: Replay) -> b
 
 
 def preview(before: Snapshot, line: str) -> Preview:
-    """How a line would be read."""
+    """Show how a line would be read."""
     words = completions(before.replay, line)[:MOST_COMPLETIONS]
     try:
         entries = Parcel(entry={}, line=line).entries(before)

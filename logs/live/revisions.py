@@ -17,7 +17,7 @@ class Revision(NamedTuple):
 
 
 def latest_revisions(snapshot: Snapshot) -> list[Revision]:
-    """They come in the order in which they were made."""
+    """Return a log's latest revisions, in the order in which they were made."""
     backwards = zip(range(snapshot.seq, 0, -1), reversed(snapshot.session.entries), strict=True)
     revising = ((seq, entry) for seq, entry in backwards if _revises(entry, snapshot))
     found = []

@@ -83,7 +83,7 @@ class LiveSession:
 
 
 def _summarise_quietly(database: Database) -> None:
-    """So that SQL sees a finished game at once. If it fails, the next listing does it."""
+    """Refresh summaries, so that SQL sees a finished game at once. If it fails, the next listing does it."""
     try:
         refresh_summaries(database)
     except Refused:
@@ -92,7 +92,7 @@ def _summarise_quietly(database: Database) -> None:
 
 @lru_cache(maxsize=24)
 def live_session(database: Database, session_id: str) -> LiveSession:
-    """One for each session in this process, so that its devices share a replay."""
+    """Return this process's one LiveSession for a session, so that its devices share a replay."""
     return LiveSession(database, session_id)
 
 

@@ -17,7 +17,7 @@ _MOST_DESCRIBED = 3
 
 
 class Snapshot(NamedTuple):
-    """Never changed once made, so any thread may read it."""
+    """A session and its replay. A snapshot is never changed once made, so any thread may read it."""
 
     session: Session
     history: History
@@ -29,7 +29,7 @@ class Snapshot(NamedTuple):
 
     @property
     def play_seq(self) -> int:
-        """The latest entry that is more than a remark."""
+        """The sequence number of the latest entry that is more than a remark."""
         entries = self.session.entries
         return next((seq for seq in range(self.seq, 0, -1) if not self.is_remark(entries[seq - 1])), 0)
 
@@ -43,7 +43,7 @@ class Snapshot(NamedTuple):
         )
 
     def describe(self, *seqs: int) -> str:
-        """The entries of one gesture in a few words, for undo, redo and the history of changes."""
+        """Word the entries of one gesture briefly, for undo, redo and the history of changes."""
         if not seqs:
             return ""
         kind = self.session.entries[seqs[0] - 1].kind
@@ -58,7 +58,7 @@ class Snapshot(NamedTuple):
         return f"{words}; and {len(seqs) - _MOST_DESCRIBED} more" if len(seqs) > _MOST_DESCRIBED else words
 
     def in_words(self, entry: Entry) -> str:
-        """An entry that need not be in the log."""
+        """Word an entry, which need not be in the log."""
         target = self.session.entries[entry.target - 1 : entry.target] if entry.target else []
         row = entry.row or next((earlier.row for earlier in target), None)
         if row is None:
@@ -70,7 +70,7 @@ class Snapshot(NamedTuple):
         return phrase if entry.kind == "add" else f"{phrase} ({_CHANGES[entry.kind]})"
 
     def _may_be_secret(self, entry: Entry) -> bool:
-        """Only the step of an entry that stands can show that its cards were played face up."""
+        """Tell whether an entry may hold a secret. Only its standing step can show that it doesn't."""
         if self.replay.status != "in progress":
             return False
         for step in reversed(self.replay.steps):

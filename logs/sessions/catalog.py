@@ -29,7 +29,10 @@ ALWAYS_BUNDLED = frozenset(
 
 
 class StoredCatalog(Mapping[str, Ruleset]):
-    """Opens the database only for a name that may be the designer's, whose rules go before an example."""
+    """A catalog that opens the database only for a name that may be the designer's.
+
+    The designer's rules go before an example.
+    """
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -55,7 +58,7 @@ def own_rulesets(connection: Connection) -> dict[str, Ruleset]:
 
 
 def save_ruleset(database: Database, rules: Ruleset) -> None:
-    """A saved version never changes: an edit is a new version with a new name."""
+    """Save a version. A saved one never changes: an edit is a new version with a new name."""
     check_length(to_toml(rules))  # or its own file would not read back
     with database.writing() as connection:
         if _keep(connection, _by_folded_name(connection), rules) != rules:
@@ -66,7 +69,7 @@ def save_ruleset(database: Database, rules: Ruleset) -> None:
 
 
 def adopt_rulesets(connection: Connection, arriving: Iterable[Ruleset]) -> dict[str, str]:
-    """Stores rulesets from elsewhere, the oldest first, and gives the name that each has here."""
+    """Store rulesets from elsewhere, the oldest first, and return the name that each has here."""
     known, names = _by_folded_name(connection), dict[str, str]()
     for rules in arriving:
         # A version stays with the game that it came from, whatever that is called here.
@@ -95,7 +98,7 @@ def new_names_told(names: Mapping[str, str]) -> list[str]:
 
 
 def merge_rulesets(connection: Connection, source: str) -> list[str]:
-    """Adds those of an attached backup, each in its place among the versions, and tells of new names."""
+    """Add an attached backup's rulesets, each in its place among the versions, and tell of new names."""
     query = f"SELECT rules, epoch_us(saved_at) FROM {source}.rulesets ORDER BY saved_at, id"
     arriving = [(thaw(json.loads(rules)), at) for rules, at in connection.execute(query).fetchall()]
     names = adopt_rulesets(connection, (rules for rules, _ in arriving))
@@ -111,14 +114,14 @@ def merge_rulesets(connection: Connection, source: str) -> list[str]:
 
 
 def _both_reasons(one: str, other: str) -> str:
-    """Two laptops may have saved the same version, each with its own words on why."""
+    """Join the reasons that two laptops may have saved, each in its own words, with the same version."""
     if one in other or other in one:
         return max(one, other, key=len)
     return "\n".join(sorted([one, other]))[:MAX_TEXT].strip()
 
 
 def name_here(name: str, version_key: str, catalog: Mapping[str, Ruleset]) -> str:
-    """What this database calls the version that had this name and key in any."""
+    """Return what this database calls the version that had this name and key in any."""
     if not version_key or (name in catalog and catalog[name].version_key() == version_key):
         return name
     alike = (
@@ -131,14 +134,14 @@ def name_here(name: str, version_key: str, catalog: Mapping[str, Ruleset]) -> st
 
 
 def renamed_versions(connection: Connection) -> dict[tuple[str, str], Ruleset]:
-    """Gives the versions that arrived under a name which was taken, by that name and their key."""
+    """Return the versions that arrived under a name which was taken, by that name and their key."""
     query = "SELECT rules FROM rulesets WHERE regexp_matches(id, '-[0-9a-f]{6}([0-9a-f]{4})?$')"
     versions = (thaw(json.loads(rules)) for (rules,) in connection.execute(query).fetchall())
     return {(rules.id.removesuffix(_suffix(rules)), rules.version_key()): rules for rules in versions}
 
 
 def as_named_here(database: Database, session: Session) -> Session:
-    """A session keeps the name that its rules had where it was played, which may mean others here."""
+    """Give a session's rules their name here. The name that they were played under may mean others."""
     rules = thaw(session.rules)
     with database.reading() as connection:
         here = renamed_versions(connection).get((rules.id, rules.version_key()), rules)
@@ -160,7 +163,7 @@ def _keep(connection: Connection, known: dict[str, Ruleset], rules: Ruleset) -> 
 
 
 def saved_as(rules: Ruleset, catalog: Mapping[str, Ruleset]) -> Ruleset | None:
-    """The saved version that has these settings: under the same name if there is one."""
+    """Return the saved version that has these settings, under the same name if there is one."""
     key = rules.version_key()
     alike = [other for other in catalog.values() if other.game == rules.game and other.version_key() == key]
     return min(
@@ -169,7 +172,7 @@ def saved_as(rules: Ruleset, catalog: Mapping[str, Ruleset]) -> Ruleset | None:
 
 
 def next_name(rules: Ruleset, catalog: Mapping[str, Ruleset]) -> str:
-    """crystals-3 for a version of crystals-2."""
+    """Return a free name for a new version, such as crystals-3 for one of crystals-2."""
     parts = rules.id.partition("+")[0].split("-")
     numbered = [index for index, part in enumerate(parts) if part.isdigit() and index]
     stem, number = "-".join(parts[: numbered[0]] if numbered else parts), 2

@@ -27,7 +27,7 @@ class Change(NamedTuple):
 
     @property
     def meaning(self) -> tuple[object, ...]:
-        """This leaves out where a row was inserted, since another version may lack that place."""
+        """What the change does, less where a row was inserted, since another version may lack that place."""
         target = None if self.entry.kind == "insert" else self.target
         return self.entry.kind, target, self.entry.row and content(self.entry.row)
 
@@ -36,7 +36,7 @@ Changes = dict[str, Change]  # by id, in the order of the log
 
 
 def content(row: Row) -> Row:
-    """The row without its place in a file."""
+    """Return a row without its place in a file."""
     return row.model_copy(update={"line": None}) if row.line else row
 
 
@@ -45,12 +45,12 @@ def age(entry: Entry) -> tuple[dt.datetime, str]:
 
 
 def digest(*parts: object) -> str:
-    """An id for what a merge makes, so that every database makes the same."""
+    """Return an id for what a merge makes, so that every database makes the same."""
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:12]
 
 
 def keys_of(entries: Sequence[Entry]) -> list[str]:
-    """The entries' ids. A file that was edited by hand may have one twice."""
+    """Return a distinct key for each entry: its id, which a file that was edited by hand may have twice."""
     keys: dict[str, None] = {}
     for seq, entry in enumerate(entries, 1):
         keys[f"{entry.id} {seq}" if entry.id in keys else entry.id] = None
@@ -78,7 +78,7 @@ def changes_of(entries: Sequence[Entry]) -> Changes:
 
 
 def entries_of(changes: Changes, start: Sequence[Entry] = ()) -> list[Entry]:
-    """A log that folds to these changes. It begins with `start`, if nothing there was undone since."""
+    """Return a log that folds to these changes. It begins with `start`, if none of that was undone since."""
     begun = changes_of(start)
     if [*begun.items()] != [*changes.items()][: len(begun)]:
         start, begun = (), {}
@@ -101,7 +101,7 @@ def contradict(mine: Changes, theirs: Changes) -> bool:
 
 
 def shared(mine: Changes, theirs: Changes) -> Changes:
-    """The log as both last knew it."""
+    """Return the log as both sides last knew it."""
     return {
         key: min(change, theirs[key], key=lambda each: len(each.toggles))
         for key, change in mine.items()
@@ -110,12 +110,12 @@ def shared(mine: Changes, theirs: Changes) -> Changes:
 
 
 def pooled(mine: Changes, theirs: Changes, can_wait: Callable[[Change], bool]) -> Changes:
-    """Each log keeps its order. Between them the time decides, unless a change `can_wait`."""
+    """Pool two logs, each in its order. Between them the time decides, unless a change `can_wait`."""
     changes = Changes()
     queues = [deque(mine), deque(theirs)]
 
     def version_of(key: str) -> Change:
-        """Whoever has toggled it more often knows all that the other does."""
+        """Pick a change's version. Whoever has toggled it more often knows all that the other does."""
         versions = [log[key] for log in (mine, theirs) if key in log]
         versions.sort(key=lambda each: each.target == key)  # one that has lost its place comes last
         return min(versions, key=lambda each: (-len(each.toggles), [*map(age, (each.entry, *each.toggles))]))
@@ -133,6 +133,6 @@ def pooled(mine: Changes, theirs: Changes, can_wait: Callable[[Change], bool]) -
 
 
 def undone(change: Change) -> Change:
-    last = (change.entry, *change.toggles)[-1]
+    last = change.toggles[-1] if change.toggles else change.entry
     undo = Entry(id=digest("undo", last.id), at=last.at, kind="undo")
     return change._replace(toggles=(*change.toggles, undo))

@@ -19,7 +19,7 @@ class Combined(NamedTuple):
 
 
 def combined(here: Session, incoming: Session) -> Combined | None:
-    """It has the id of `here`. It is None if the two went different ways."""
+    """Make one session of two, with the id of `here`, or return None if they went different ways."""
     here, incoming = _under_the_later_rules(here, incoming), _under_the_later_rules(incoming, here)
     if not have_the_same_rules(here, incoming):
         return None
@@ -46,7 +46,7 @@ def combined(here: Session, incoming: Session) -> Combined | None:
 
 
 def _under_the_later_rules(session: Session, other: Session) -> Session:
-    """An import may have given the session other rules on one side."""
+    """Return the session under the later rules of the two, since an import may have changed one side's."""
     mine, theirs = session.rules_changed_at, other.rules_changed_at
     if theirs and (mine is None or mine < theirs):
         return session.model_copy(update={"rules": other.rules, "rules_changed_at": theirs})
@@ -54,7 +54,7 @@ def _under_the_later_rules(session: Session, other: Session) -> Session:
 
 
 def with_all_but_the_play(version: Session, other: Session) -> Combined | None:
-    """Versions of one game have the same details, notes and answers, so none is lost with an archived one."""
+    """Give a version the other's details, notes and answers, so that none is lost with an archived one."""
     game, mine, theirs = game_for(thaw(version.rules)), changes_of(version.entries), changes_of(other.entries)
     changes = {
         key: mine.get(key, change) if bears_on_play(game, theirs, change) else change
@@ -75,10 +75,14 @@ def with_all_but_the_play(version: Session, other: Session) -> Combined | None:
 
 
 def _on_one_log(here: Session, incoming: Session) -> tuple[list[Entry], list[Entry], dict[str, str]]:
-    """If one began as a sheet of the other, its entries are put on the other's."""
+    """Return both logs, and any new ids.
+
+    If one began as a sheet of the other, its entries are put on the other's.
+    """
     mine, theirs = ([entry.id for entry in log.entries if not entry.at] for log in (here, incoming))
     if len(mine) > len(theirs) and (found := moved_onto(here, incoming)):
-        return found[0], incoming.entries, found[1]
+        entries, moved = found
+        return entries, incoming.entries, moved
     if len(theirs) > len(mine) and (found := moved_onto(incoming, here)):
         return here.entries, *found
     return here.entries, incoming.entries, {}

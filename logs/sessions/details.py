@@ -43,7 +43,7 @@ def with_details_of_both(mine: Session, theirs: Session) -> tuple[Session, list[
 
 
 def earlier_values(session: Session) -> list[tuple[str, Any]]:
-    """What was typed into each field and no longer stands there, the latest first."""
+    """Return what was typed into each field and no longer stands there, the latest first."""
     standing = session.details.model_dump(mode="json")
     return [
         (edit.field, edit.value)
@@ -53,7 +53,7 @@ def earlier_values(session: Session) -> list[tuple[str, Any]]:
 
 
 def as_its_file_said(session: Session) -> Details:
-    """These are its details without what was typed here, as far as that is known."""
+    """Return a session's details without what was typed here, as far as that is known."""
     if not session.edits:
         return session.details
     told = sorted((edit for edit in session.edits if edit.by in ("start", "file")), key=_weight)
@@ -65,7 +65,10 @@ def last_editor(session: Session, field: str) -> Editor:
 
 
 def _edits_of(session: Session) -> list[Edit]:
-    """A value that no edit explains came with the session, or was typed before edits were kept."""
+    """Return a session's edits, and one for each value that none explains.
+
+    Such a value came with the session, or was typed before edits were kept.
+    """
     return session.edits + [
         Edit(field=field, value=value, at=session.changed_at, by="start")
         for field, value in session.details.model_dump(mode="json").items()
@@ -74,7 +77,10 @@ def _edits_of(session: Session) -> list[Edit]:
 
 
 def _weight(edit: Edit) -> tuple[int, bool, dt.datetime, str, str]:
-    """The heaviest edit of a field stands. A blank that nobody is known to have chosen replaces nothing."""
+    """Weigh an edit, since a field's heaviest stands.
+
+    A blank that nobody is known to have chosen replaces nothing.
+    """
     says_something = bool(edit.value) or edit.by != "start" or edit.field == "archived"
     return get_args(Editor).index(edit.by), says_something, edit.at, edit.field, json.dumps(edit.value)
 

@@ -1,4 +1,4 @@
-"""Finds a session by any id that it has had. A merge may have joined it to another, or parted it."""
+"""Sessions by any id that they have had. A merge may have joined one to another, or parted it."""
 
 from logs.db.database import Connection
 
@@ -19,10 +19,10 @@ class Families:
         return str(self._ids.get(name, name))
 
     def family(self, name: str) -> str:
-        """The id that all versions of one evening's game have in common."""
+        """Return the id that all versions of one evening's game have in common."""
         return str(self._families.get(self.id_here(name), name))
 
     def counted(self, name: str) -> str:
-        """The session itself, unless it is archived and another version of it is not."""
+        """Return a session's id, unless it is archived and another version of it is not: then that one's."""
         versions = [id_ for id_ in self._in_use if self.family(id_) == self.family(name)]
         return self.id_here(name) if not versions or self.id_here(name) in versions else str(versions[0])

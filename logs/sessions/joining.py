@@ -1,4 +1,4 @@
-"""Makes one log of two that had a shared start, if they tell of one game.
+"""The joining of two logs that had a shared start, if they tell of one game.
 
 Notes, ratings and feedback never part two logs. The play does only where both changed it, and differently.
 """
@@ -37,7 +37,7 @@ class Joined(NamedTuple):
 
 
 def joined(game: AnyGame, mine: Sequence[Entry], theirs: Sequence[Entry]) -> Joined | None:
-    """The result is the same whichever log is `mine`. It is None if the play went two ways."""
+    """Join two logs, or return None if the play went two ways. It makes no difference which is `mine`."""
     sides = changes_of(mine), changes_of(theirs)
     if contradict(*sides):
         return None
@@ -74,7 +74,7 @@ def bears_on_play(game: AnyGame, changes: Changes, change: Change) -> bool:
 
 
 def first_own_play(game: AnyGame, mine: Changes, theirs: Changes) -> Entry | None:
-    """The entry with which the play of `mine` went its own way."""
+    """Return the entry with which the play of `mine` went its own way."""
     own: list[Entry] = []
     for key, change in mine.items():
         if not bears_on_play(game, mine, change):
@@ -87,12 +87,15 @@ def first_own_play(game: AnyGame, mine: Changes, theirs: Changes) -> Entry | Non
 
 
 def _renames_a_player(change: Change) -> bool:
-    """A new name reaches only the rows before it, so it goes after the other log's rows with the old name."""
+    """Tell whether a change renames a player.
+
+    A new name reaches only the rows before it, so it goes after the other log's rows with the old name.
+    """
     return change.entry.kind == "amend" and change.entry.row is not None and change.entry.row.action == "seat"
 
 
 def _play(game: AnyGame, changes: Changes) -> list[Row]:
-    """The rows as they were entered: a correction of a name shows only on its seat."""
+    """Return the rows of play as they were entered: a correction of a name shows only on its seat."""
     entries = entries_of(changes)
     history = fold_history(entries, game)
     latest = {
@@ -105,7 +108,10 @@ def _play(game: AnyGame, changes: Changes) -> list[Row]:
 
 
 def _play_of_both(start: list[Row], mine: list[Row], theirs: list[Row]) -> list[Row] | None:
-    """Each may have corrected other rows, and one may have played further than the other."""
+    """Merge two sides' play, or return None.
+
+    Each may have corrected other rows, and one may have played further than the other.
+    """
     if start in (mine, theirs) or mine == theirs:
         return theirs if mine == start else mine
     shorter, longer = sorted((mine, theirs), key=len)
@@ -121,7 +127,10 @@ def _play_of_both(start: list[Row], mine: list[Row], theirs: list[Row]) -> list[
 
 
 def _ways_to_join(game: AnyGame, pool: Changes, sides: tuple[Changes, Changes]) -> list[Changes]:
-    """Where both entered the same play, such as the game's end, one side's is undone, best the later."""
+    """Return the pools to try.
+
+    Where both entered the same play, such as the game's end, one side's is undone, best the later.
+    """
     own = [
         {
             key: undone(change)
@@ -147,7 +156,7 @@ def _refused(game: AnyGame, changes: Changes) -> set[str]:
 def _second_sets(
     game: AnyGame, changes: Changes, sides: tuple[Changes, Changes]
 ) -> tuple[Changes, list[str]]:
-    """Where both sides have a player's answer to one question, the later side's become a second set."""
+    """Mark the later side's answers as a second set, where both have a player's answer to one question."""
     replay, keys = _replayed(game, changes)
     marks, notices = Changes(), list[str]()
     for (seat, name), rows in answer_sets(replay.steps).items():
@@ -169,7 +178,7 @@ def _second_sets(
 
 
 def _overruled(game: AnyGame, changes: Changes, sides: tuple[Changes, Changes]) -> list[str]:
-    """Tells of each remark that both sides corrected, and differently."""
+    """Return a notice for each remark that both sides corrected, and differently."""
     mine, theirs = (
         {
             change.target: change.entry.row

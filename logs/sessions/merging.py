@@ -1,4 +1,4 @@
-"""Stores whole sessions, which may be known already. Nothing that either side has is lost."""
+"""The storing of whole sessions, which may be known already. Nothing that either side has is lost."""
 
 import datetime as dt
 from collections import defaultdict
@@ -38,7 +38,7 @@ def merge_sessions(
 
 
 class _Merger:
-    """Knows what is stored, and holds new sessions back so as to insert them together."""
+    """A merge in progress. It knows what is stored, and holds new sessions back to insert them together."""
 
     def __init__(self, connection: Connection, *, may_be_twins: bool) -> None:
         self._connection, self._may_be_twins = connection, may_be_twins
@@ -80,7 +80,7 @@ class _Merger:
         family = self._family_of[stored.id]
         is_news = stored.fate == "copied" or (stored.fate != "known" and family in self._old_families)
         has_been_parted = any(edit.by == "merge" for edit in item.session.edits)
-        if is_news and (self._versions[family][1:] or has_been_parted):
+        if is_news and (len(self._versions[family]) > 1 or has_been_parted):
             return stored._replace(notices=[*stored.notices, *self._count_once(family)])
         return stored
 
@@ -93,12 +93,12 @@ class _Merger:
         return read_session(self._connection, session_id)
 
     def _family(self, session: Session) -> str:
-        """The family that it has here."""
+        """Return the family that a session has in this database."""
         known = (self._ids.get(name) for name in (session.id, session.family, *session.other_ids))
         return next((self._family_of[name] for name in known if name), session.family)
 
     def _is_free_for(self, session_id: str, item: Prepared) -> bool:
-        """Two sessions of one database stay two."""
+        """Tell whether an arriving session may join a stored one. Two of one database stay two."""
         return self._met.get(session_id, item.session.id) == item.session.id
 
     def _into_its_own(self, item: Prepared) -> Stored | None:
@@ -111,7 +111,7 @@ class _Merger:
         return None
 
     def _into_a_twin(self, item: Prepared) -> Stored | None:
-        """The evening may be stored under another id, as a sheet or as the log that the sheet was made of."""
+        """Merge into the same evening under another id, stored as a sheet or as the sheet's whole log."""
         incoming, date = item.session, item.session.details.date
         if not self._may_be_twins or self._versions.get(self._family(incoming)):
             return None
@@ -172,7 +172,7 @@ class _Merger:
                     notices += [] if both.session.details.archived else both.notices
         for before, after in zip(versions, settled, strict=True):
             rewrite_session(self._connection, before, after)
-        return [which_counts(settled), *notices] if settled[1:] else []
+        return [which_counts(settled), *notices] if len(settled) > 1 else []
 
 
 def _play(summary: Fields, date: dt.date | None) -> Play:

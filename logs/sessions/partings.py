@@ -16,10 +16,10 @@ _OTHER = " (other version)"
 
 
 def parted(stored: Session, incoming: Session, taken: Container[str]) -> tuple[Session, Session]:
-    """The two under the ids that they are to have.
+    """Return two sessions that went different ways, under the ids that they are to have.
 
-    Whichever went its own way first keeps the id, and the other is named after where it parted. So
-    every database names them alike, also after more play.
+    Whichever went its own way first keeps the id, and the other is named after where it parted. So every
+    database names them alike, also after more play.
     """
     if not have_the_same_rules(stored, incoming):
         return stored, _as_a_version(incoming, json.dumps(incoming.rules))
@@ -45,7 +45,7 @@ def _as_a_version(session: Session, parting: str) -> Session:
 
 
 def titled(session: Session, *, is_a_version: bool) -> Session:
-    """The session with every title that it has had marked as another version's, or with none so marked."""
+    """Mark every title that a session has had as another version's, or take that mark off them all."""
 
     def title(text: str) -> str:
         bare = text.removesuffix(_OTHER)
@@ -60,7 +60,7 @@ def titled(session: Session, *, is_a_version: bool) -> Session:
 
 
 def counted_once(versions: Sequence[Session]) -> list[Session]:
-    """All but the one that was played furthest are archived. What the designer has chosen stays."""
+    """Archive all versions but the one that was played furthest. What the designer has chosen stays."""
     candidates = [
         each for each in versions if not each.details.archived or last_editor(each, "archived") == "merge"
     ]
@@ -84,7 +84,7 @@ def which_counts(versions: Sequence[Session]) -> str:
 
 
 def _progress(session: Session) -> tuple[bool, int, list[dt.datetime], bool, str]:
-    """The least is the furthest: finished, then longer, then entered earlier."""
+    """Return a key that sorts the furthest first: finished, then longer, then entered earlier."""
     replay = replay_of(session)
     play = [step.logged for step in replay.steps if step.logged and step.is_play]
     times = [each.at for each in play if each.at]

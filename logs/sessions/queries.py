@@ -69,7 +69,7 @@ class Filters(NamedTuple):
     among: Sequence[int] | None = None  # the numbers of sessions
 
     def parameters(self) -> Fields:
-        """For CHOSEN. A long list is quicker as text."""
+        """Return the SQL parameters for CHOSEN. A long list is quicker as text."""
         return self._asdict() | {"among": None if self.among is None else json.dumps(self.among)}
 
 
@@ -99,18 +99,18 @@ class Group(NamedTuple):
         return sum(self.won_by.values())
 
     def points_with(self, key: str) -> list[Fields]:
-        """The latest sessions that have this figure, the oldest first."""
+        """Return the latest sessions that have this figure, the oldest first."""
         return [point for point in reversed(self.points) if point[key] is not None]
 
     @property
     def is_cooperative(self) -> bool:
-        """Most games were won or lost by all. Alone, that shows only once one is lost."""
+        """Whether most games were won or lost by all. Alone, that shows only once one is lost."""
         together = self.won_together + self.lost
         return together > (self.games - self.unfinished) / 2 and (self.players > 1 or self.lost > 0)
 
 
 def game_key(session: Session) -> str:
-    """As PLAYED_UNDER."""
+    """Return what ties a session to its game, as PLAYED_UNDER does in SQL."""
     rules_id, name = str(session.rules["id"]), session.details.facts.get(GAME_FACT)
     return f"game: {name}" if rules_id == STARTER_RULESET and name is not None else rules_id
 
@@ -126,7 +126,7 @@ def list_sessions(
     limit: int | None = None,
     offset: int = 0,
 ) -> list[Fields]:
-    """The newest come first. `game` holds the keys of one."""
+    """List sessions, the newest first. `game` holds the keys of one game."""
     refresh_summaries(database)
     wanted, parameters = conditions(search, narrowing)
     with database.reading() as connection:
@@ -167,7 +167,7 @@ def list_sessions(
 
 
 def players_of(database: Database, game: Sequence[str], most: int = 300) -> list[str]:
-    """The commonest names at its tables."""
+    """Return the commonest names at a game's tables."""
     with database.reading() as connection:
         rows = connection.execute(
             f"""SELECT name FROM (
@@ -183,7 +183,7 @@ def result_label(session: Fields) -> str:
     winners, outcome = session["winners"], session["outcome"]
     if outcome == "won":
         return "everybody won" if 2 < len(winners) == len(session["players"]) else f"{listing(winners)} won"
-    if outcome == "drawn" and winners[1:]:
+    if outcome == "drawn" and len(winners) > 1:
         return f"drawn by {listing(winners)}"
     if session["rounds"] is None and session["status"] == "unfinished":  # such as notes on an evening
         return "no result"
@@ -191,7 +191,7 @@ def result_label(session: Fields) -> str:
 
 
 def played_versions(database: Database) -> dict[str, Ruleset]:
-    """Every version that people or bots have played, by its key."""
+    """Return every version that people or bots have played, by its key."""
     refresh_summaries(database)
     with database.reading() as connection:
         rows = connection.execute("""
@@ -205,7 +205,7 @@ def played_versions(database: Database) -> dict[str, Ruleset]:
 
 
 def recorded_versions(database: Database) -> set[str]:
-    """The keys of the versions that people have played."""
+    """Return the keys of the versions that people have played."""
     with database.reading() as connection:
         rows = connection.execute(
             f"""SELECT DISTINCT version_key FROM sessions JOIN summaries USING (number)
@@ -215,7 +215,7 @@ def recorded_versions(database: Database) -> set[str]:
 
 
 def details_among(database: Database, versions: Sequence[str], most: int = 300) -> list[str]:
-    """The commonest named details of these versions' sessions, as "name: value"."""
+    """Return the commonest named details of these versions' sessions, as "name: value"."""
     with database.reading() as connection:
         rows = connection.execute(
             f"""SELECT detail FROM (
@@ -230,14 +230,14 @@ def details_among(database: Database, versions: Sequence[str], most: int = 300) 
 
 
 def undated_sessions(database: Database, filters: Filters) -> int:
-    """How many sessions would pass the filters if only they had a date."""
+    """Count the sessions that would pass the filters if only they had a date."""
     with database.reading() as connection:
         query = f"{CHOSEN} SELECT count(*) FROM games WHERE date IS NULL AND source <> '{BY_BOTS}'"
         return int(connection.execute(query, filters._replace(undated=True).parameters()).fetchall()[0][0])
 
 
 def _sample(value: str) -> str:
-    """SQL for the fields of a Sample."""
+    """Return SQL for the fields of a Sample."""
     return (
         f"(count({value}), sum({value}), sum({value} ** 2), sum({value} ** 3), min({value}), max({value}), "
         f"count_if({value} = 0))"

@@ -1,4 +1,4 @@
-"""Brings a stored session to what its file says now, by adding to its log. A person's own changes stay."""
+"""A stored session brought to what its file says now, by adding to its log. A person's changes stay."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -21,7 +21,7 @@ LONGEST_ALIGNED = 2000  # rows; aligning takes time in the square of their numbe
 
 
 class Telling(NamedTuple):
-    """A file says this of one game."""
+    """What a file says of one game."""
 
     rules: dict[str, Any]
     details: Details
@@ -76,7 +76,8 @@ class _Log:
         places, done = _next_keys(told, {*fold_entries(self.entries)[0]}), 0
         for old, new in _aligned(told, [_named(row, names) for row in rows]):
             row = old.row if old else new
-            done += bool(old)
+            if old:
+                done += 1
             if self._keeps_its_result and row and row.action == "end":
                 continue  # the file's result follows from a score that doesn't stand
             if old:
@@ -87,7 +88,7 @@ class _Log:
                 self._write("insert", places[done] or len(self.entries) + 1, new)
 
     def _rename_seats(self, rows: Sequence[Row]) -> None:
-        """An amended seat carries the new name into the player's other rows, and into their ratings."""
+        """Amend the seats with new names, which carries those into the players' rows and ratings."""
         old = [each for each in rows_of_its_file(self.entries, self._game) if each.row.action == "seat"]
         old_names = [each.row.player for each in old]
         new_names = [row.player for row in rows if row.action == "seat"]
@@ -108,7 +109,7 @@ class _Log:
             self._keeps_its_result |= old.row.action != "note"
 
     def _write(self, kind: EntryKind, target: int, row: Row | None) -> None:
-        """Two laptops that import the same correction make the same entries, which a merge keeps once."""
+        """Add an entry. Two laptops that import one correction make the same, which a merge keeps once."""
         aim = self.entries[target - 1].id if target <= len(self.entries) else None
         self._last_id = FROM_A_FILE + digest(self._last_id, kind, aim, row and row.model_dump_json())
         self.entries.append(Entry(id=self._last_id, at=now(), kind=kind, target=target, row=row))
@@ -120,7 +121,7 @@ def _named(row: Row, names: dict[str | None, str | None]) -> Row:
 
 
 def _next_keys(told: Sequence[Logged], in_force: set[int]) -> list[int | None]:
-    """For each place among the rows, this is the first row from there on that was not undone."""
+    """Return, for each place among the rows, the first row from there on that was not undone."""
     keys: list[int | None] = [None]
     for each in reversed(told):
         keys.append(each.key if each.key in in_force else keys[-1])
@@ -128,12 +129,12 @@ def _next_keys(told: Sequence[Logged], in_force: set[int]) -> list[int | None]:
 
 
 def _place_of(row: Row) -> tuple[object, ...]:
-    """One row amends another only if they agree in this. Notes have nothing but their words."""
+    """Return what two rows must agree in for one to amend the other. Notes have only their words."""
     return row.action, row.round, row.player, row.note if row.action == "note" else ""
 
 
 def _aligned(old: Sequence[Logged], new: Sequence[Row]) -> Iterator[tuple[Logged | None, Row | None]]:
-    """Each old row is paired with what takes its place, in the order of the log."""
+    """Pair each old row with what takes its place, in the order of the log."""
     places = [_place_of(each.row) for each in old], [*map(_place_of, new)]
     matcher = SequenceMatcher(None, *places, autojunk=len(new) > LONGEST_ALIGNED)
     for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
@@ -146,5 +147,8 @@ def _aligned(old: Sequence[Logged], new: Sequence[Row]) -> Iterator[tuple[Logged
 
 
 def _may_amend(old: Row, new: Row) -> bool:
-    """A reworded note stays the same entry, and so keeps its photo and the fate of its question."""
+    """Tell whether a new row may amend an old one.
+
+    A reworded note stays the same entry, and so keeps its photo and the fate of its question.
+    """
     return _place_of(old) == _place_of(new) or old.action == new.action == "note"

@@ -24,7 +24,7 @@ _SEATS = "[seat FOR seat IN range(1, len(players) + 1) IF players[seat] IN $play
 
 
 class Narrowing(NamedTuple):
-    """What is left blank narrows nothing."""
+    """What a listing is narrowed to. A field that is left blank narrows nothing."""
 
     version: str | None = None  # its key
     since: dt.date | None = None
@@ -42,12 +42,12 @@ def words_in(search: str) -> list[str]:
 
 
 def _holds(text: str, word: int) -> str:
-    """Accents make no difference."""
+    """Return SQL for whether a text holds a word. Accents make no difference."""
     return f"contains(strip_accents(lower({text})), strip_accents($word{word}))"
 
 
 def conditions(search: str, narrowing: Narrowing) -> tuple[str, dict[str, Any]]:
-    """Every word must stand somewhere in the session."""
+    """Return a search's SQL and its parameters. Every word must stand somewhere in the session."""
     words = {f"word{at}": word for at, word in enumerate(words_in(search))}
     everywhere = " AND ".join(
         f"({_holds(_ABOUT, at)} OR number IN (SELECT number FROM ({_SAID}) WHERE {_holds('text', at)}))"
@@ -77,7 +77,7 @@ def conditions(search: str, narrowing: Narrowing) -> tuple[str, dict[str, Any]]:
 
 
 def where_found(database: Database, ids: Sequence[str], search: str) -> dict[str, Fields]:
-    """For each of these sessions, the note, finding or answer that holds most of the words."""
+    """Return, for each of these sessions, the note, finding or answer that holds most of the words."""
     if not (words := words_in(search)) or not ids:
         return {}
     held = " + ".join(f"{_holds('text', at)}::INTEGER" for at in range(len(words)))

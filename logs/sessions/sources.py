@@ -23,7 +23,7 @@ _LABEL = re.compile(r", ([^,]*[0-9][^,]*)$")
 
 
 class Source(NamedTuple):
-    """A game is recognised by these when its file comes again. They are kept with its summary."""
+    """The signs by which a game is recognised when its file comes again. They are kept with its summary."""
 
     kind: str  # app, scores, log or notes; only a game of the same kind corrects another
     days: Sequence[str]  # none if it is undated, and two for a date such as 3/4/2026
@@ -40,7 +40,7 @@ def is_from_a_file(entry: Entry) -> bool:
 
 
 def rows_of_its_file(entries: Sequence[Entry], game: AnyGame) -> list[Logged]:
-    """These are as the latest import gave them, whatever has been corrected or undone since."""
+    """Return the rows as the latest import gave them, whatever has been corrected or undone since."""
     if all(entry.kind == "add" and entry.at is None for entry in entries):  # most logs, and quicker
         return [Logged(entry.row, seq) for seq, entry in enumerate(entries, 1) if entry.row]
     own = [seq for seq, entry in enumerate(entries, 1) if is_from_a_file(entry)]
@@ -86,7 +86,7 @@ def with_day_and_month_swapped(day: str) -> str:
 
 
 def _facts_in(row: Row) -> Iterator[str]:
-    """A track's name is left out, since a heading may be reworded."""
+    """Yield what a row says. A track's name is left out, since a heading may be reworded."""
     whose = f"{row.round} {person(row.player or '')}"
     yield from (f"{whose} {float(value)}" for value in row.tracks.values())
     if row.cells or not (row.tracks or row.action == "observe"):

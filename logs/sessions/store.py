@@ -37,7 +37,7 @@ def load_session(database: Database, session_id: str) -> Session:
 
 
 def read_session(connection: Connection, session_id: str, after: int = 0) -> Session:
-    """With `after`, it has only the entries that follow that many."""
+    """Read a session. With `after`, it has only the entries that follow that many."""
     head = session_row(connection, session_id)
     rows = connection.execute(
         "SELECT id, epoch_us(entered_at), kind, target, body FROM entries WHERE number = ? AND seq > ? "
@@ -48,7 +48,7 @@ def read_session(connection: Connection, session_id: str, after: int = 0) -> Ses
 
 
 def read_sessions(connection: Connection, ids: Sequence[str]) -> dict[str, Session]:
-    """It takes two queries for any number of sessions. Unknown ids are left out."""
+    """Read any number of sessions in two queries. Unknown ids are left out."""
     heads = select(connection, f"{_HEADS} WHERE id IN (SELECT unnest(?::JSON::VARCHAR[]))", [json.dumps(ids)])
     logs = defaultdict[int, list[Sequence[Any]]](list)
     for number, *row in connection.execute(
@@ -158,7 +158,7 @@ def entry_records(number: int, after: int, entries: Sequence[Entry]) -> list[dic
 
 
 def head_record(number: int, session: Session) -> dict[str, Any]:
-    """The session's row in the table `sessions`."""
+    """Return the session's row in the table `sessions`."""
     return {
         "number": number,
         **session.model_dump(
@@ -171,13 +171,13 @@ def head_record(number: int, session: Session) -> dict[str, Any]:
 
 
 def write_head(connection: Connection, number: int, session: Session) -> None:
-    """Stores all of a session but its log."""
+    """Store all of a session but its log."""
     connection.execute("DELETE FROM sessions WHERE number = ?", [number])
     insert(connection, "sessions", [head_record(number, session)])
 
 
 def rewrite_session(connection: Connection, stored: Session, wanted: Session) -> None:
-    """Only a merge does this, since it may put the other log's entries between those that are stored."""
+    """Replace a stored session. Only a merge does this, to put another log's entries between its own."""
     if wanted == stored:
         return
     number = session_row(connection, stored.id)["number"]
@@ -192,7 +192,7 @@ def rewrite_session(connection: Connection, stored: Session, wanted: Session) ->
 
 
 def extend_sessions(connection: Connection, pairs: Sequence[tuple[Session, Session]]) -> None:
-    """Each pair has a session as it is stored and as it is to be, with a log that has only grown."""
+    """Update sessions whose logs have only grown. Each pair has one as it is stored and as it is to be."""
     numbers = dict(connection.execute("SELECT id, number FROM sessions").fetchall())
     changed = [(numbers[old.id], len(old.entries), new) for old, new in pairs if new != old]
     among = [json.dumps([number for number, _, _ in changed])]

@@ -37,7 +37,7 @@ class Prepared(NamedTuple):
 
 
 def fingerprint(rules_key: str, rows: Iterable[Row]) -> str:
-    """Equal for the same play under the same rules, however the sheet was laid out or its date was spelt."""
+    """Return a hash of the play and its rules, however the sheet was laid out or its date was spelt."""
     said = [
         (
             row.round,
@@ -139,7 +139,7 @@ def prepare(session: Session, replay: Replay | None = None) -> Prepared:
 
 
 def answers_in(replay: Replay) -> list[Fields]:
-    """What stands of each player's ratings and feedback."""
+    """Return what stands of each player's ratings and feedback."""
     rated = {
         (seat, *question): str(answer)
         for seat, rating in replay.ratings.items()
@@ -201,6 +201,6 @@ def drop_summaries(connection: Connection, numbers: list[int]) -> None:
 
 
 def _unsure_places(step: Step) -> list[tuple[int, int]] | None:
-    """The table's tracks follow the players'."""
+    """Return a step's unsure numbers as (holder, track) from 1. The table follows the players."""
     places = [((len(step.tracks) if seat == NOBODY else seat) + 1, track + 1) for seat, track in step.unsure]
     return places or None

@@ -16,19 +16,22 @@ _SHEET_ID = re.compile(r"[0-9a-f]{10}(-[0-9]{6})?")
 
 
 def sheet_id(play: str, date: dt.date | None) -> str:
-    """From the play itself, so that a second import finds the first even after it was edited."""
+    """Make an id from the play itself, so that a second import finds the first even after an edit."""
     return play[:10] + (f"-{date:%y%m%d}" if date else "")
 
 
 def play_of(summary: Fields) -> str:
-    """A bare result is too little to know a game by: one table may play two on a day and win both."""
+    """Return a key for a session's play.
+
+    A bare result is too little to know a game by: one table may play two on a day and win both.
+    """
     if summary["rounds"]:
         return str(summary["fingerprint"])
     return hashlib.sha256(ascii((summary["fingerprint"], summary["game_name"])).encode()).hexdigest()
 
 
 def once_was(stored: Session, sheet: Session) -> bool:
-    """The sheet has the rows that the stored session had at some time, and a date that it has had."""
+    """Tell whether a sheet has the rows that the stored session once had, and a date that it has had."""
     dates = {str(stored.details.date), *(str(edit.value) for edit in stored.edits if edit.field == "date")}
     rows = [entry.row for entry in sheet.entries if entry.row]
     has_moved = stored.rules_changed_at and sheet.details.title == stored.details.title
@@ -45,10 +48,10 @@ def _game_of(session: Session) -> tuple[object, ...]:
 
 
 def _lengths(entries: Sequence[Entry]) -> Iterator[int]:
-    """After each entry, so many rows stand."""
+    """Yield how many rows stand after each entry."""
     lengths, undone = [0], list[int]()
     for entry in entries:
-        if entry.kind == "undo" and lengths[1:]:
+        if entry.kind == "undo" and len(lengths) > 1:
             undone.append(lengths.pop())
         elif entry.kind == "redo" and undone:
             lengths.append(undone.pop())
@@ -63,15 +66,15 @@ def came_from_a_sheet(session_id: str) -> bool:
 
 
 def share_their_history(one: Session, other: Session) -> bool:
-    """An entry made in the app has a random id, which no other evening has."""
+    """Tell whether two logs share an entry made in the app, whose random id no other evening has."""
     mine, theirs = ({entry.id for entry in log.entries if entry.at} for log in (one, other))
     return not mine.isdisjoint(theirs)
 
 
 def moved_onto(sheet: Session, whole: Session) -> tuple[list[Entry], dict[str, str]] | None:
-    """The whole log with what was added to the sheet since its import, and the new ids of the sheet's rows.
+    """Return the whole log with what was added to the sheet since its import, and its rows' new ids.
 
-    It is None unless the sheet, as it was imported, has all of the other's play, or its first turns.
+    Return None unless the sheet, as it was imported, has all of the other's play, or its first turns.
     """
     if not came_from_a_sheet(sheet.id) or sheet.simulated != whole.simulated:
         return None

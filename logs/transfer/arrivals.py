@@ -24,7 +24,7 @@ class Arrival(NamedTuple):
 
     @property
     def name(self) -> str:
-        """It is blank if neither the file nor the person named the game."""
+        """The name of the game, which is blank if neither the file nor the person named it."""
         return self.origin.game if self.origin else str(self.prepared.summary["game_name"])
 
 
@@ -44,7 +44,10 @@ def arrived(
     notices: list[str],
     progress: Progress = no_progress,
 ) -> ArrivedFile:
-    """It adds to `notices` even if the file is refused, since they may say why."""
+    """Make and check a file's sessions.
+
+    Its `notices` are added even if it is refused, as they may say why.
+    """
     by_table: dict[str, Reading] = {}
     told: dict[str, list[str]] = {}
     games, refused = list[Arrival](), list[Reading]()

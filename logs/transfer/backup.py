@@ -55,7 +55,7 @@ def backup_bytes(database: Database) -> bytes:
 
 
 def restore(database: Database, source: Path) -> str:
-    """Merges the backup into the database, and says what was done."""
+    """Merge a backup into the database, and say what was done."""
     if not source.is_file():
         raise Refused(f"There is no backup at {source}. Check the path.")
     if source.resolve() == database.path:

@@ -1,4 +1,4 @@
-"""Takes the entries that a browser sends, or that it saved in a file because it could not send them."""
+"""The entries that a browser sends, or that it saved in a file because it could not send them."""
 
 import re
 from itertools import groupby
@@ -85,7 +85,7 @@ def is_a_waiting_file(data: bytes) -> bool:
 
 
 def read_waiting_file(database: Database, data: bytes, name: str) -> WaitingEntries:
-    """Nothing is stored."""
+    """Read a file of waiting entries, and work out what they would do. Nothing is stored."""
     try:
         if len(data) > MAX_FILE_BYTES:
             raise Refused(f"The file is larger than {MAX_FILE_BYTES // 2**20} MB, which no browser saves.")

@@ -23,7 +23,7 @@ _TELLINGS = TypeAdapter(dict[str, Telling])
 
 
 class Import(BaseModel):
-    """One file was stored. An import that changed nothing leaves no record."""
+    """The record of one stored file. An import that changed nothing leaves none."""
 
     id: str
     file: str
@@ -57,7 +57,7 @@ def imports_in(database: Database) -> list[Import]:
 
 
 def read_imports(connection: Connection) -> list[Import]:
-    """The oldest come first. Each session has the id that it has here, which a merge may have changed."""
+    """Return the imports, the oldest first. Each session has its id here, which a merge may have changed."""
     taken_back, families = read_records(connection, _TAKEN_BACK), Families(connection)
     imports = [Import(**body) for body in read_records(connection, _IMPORT).values()]
     for each in imports:
@@ -75,12 +75,12 @@ def keep_what_was_replaced(connection: Connection, import_id: str, before: dict[
 
 
 def _replaced_by(import_id: str) -> str:
-    """Each import has a kind of record to itself, which only taking back needs to read."""
+    """Return the kind of record that keeps what one import replaced. Only taking back needs to read it."""
     return f"replaced by import {import_id}"
 
 
 def put_away_by(imports: Sequence[Import]) -> set[str]:
-    """These sessions were archived by taking their imports back."""
+    """Return the sessions that were archived by taking their imports back."""
     brought = {id_ for each in imports for id_, change in each.games if change == "new"}
     return brought - {id_ for each in imports if not each.is_taken_back for id_, _ in each.games}
 
@@ -91,7 +91,10 @@ def take_back(database: Database, import_id: str) -> str:
 
 
 def undo_import(connection: Connection, import_id: str) -> str:
-    """Each of its games becomes what the imports that still stand have made of it. It says what was done."""
+    """Take an import back, and say what was done.
+
+    Each of its games becomes what the imports that still stand have made of it.
+    """
     imports = read_imports(connection)
     this = next((each for each in imports if each.id == import_id), None)
     if this is None or this.is_taken_back:
@@ -105,7 +108,8 @@ def undo_import(connection: Connection, import_id: str) -> str:
     wanted, undone, archived = [], 0, 0
     for id_, session in stored.items():
         after = revised(session, earlier[id_]).session if id_ in earlier else session
-        undone += after != session
+        if after != session:
+            undone += 1
         if id_ in put_away and not after.details.archived:
             after, archived = edited(after, {"archived": True}, now()), archived + 1
         wanted.append((session, after))
@@ -123,7 +127,7 @@ def undo_import(connection: Connection, import_id: str) -> str:
 
 
 def _since_the_last_that_stands(imports: Sequence[Import]) -> Mapping[str, list[Import]]:
-    """For each session, these are the imports that were taken back and that no standing one follows."""
+    """Return, for each session, the imports that were taken back and that no standing one follows."""
     since = defaultdict[str, list[Import]](list)
     for each in imports:
         for id_, _ in each.games:
@@ -132,7 +136,7 @@ def _since_the_last_that_stands(imports: Sequence[Import]) -> Mapping[str, list[
 
 
 def _before(connection: Connection, since: Mapping[str, list[Import]]) -> dict[str, Telling]:
-    """This is what each session was before the first of those imports changed it."""
+    """Return what each session was before the first of those imports changed it."""
     replaced = {
         import_id: _TELLINGS.validate_python(
             read_records(connection, _replaced_by(import_id)).get("games", {})

@@ -1,4 +1,4 @@
-"""Stores the sessions of files: each is new, updates a stored one, or is the same."""
+"""The storing of files' sessions: each is new, updates a stored one, or is the same."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -66,7 +66,7 @@ def import_files(
     answers: Answers = NO_ANSWERS,
     progress: Progress = no_progress,
 ) -> Report:
-    """Each file is stored whole or not at all. A refused one doesn't hold back the others."""
+    """Import files, each whole or not at all. A refused one doesn't hold back the others."""
     importer, report = Importer(database), Report([], [], [], [])
     for path in paths:
         try:
@@ -103,7 +103,10 @@ def _take_drafts(found: Sequence[Found], report: Report) -> None:
 
 
 class Importer:
-    """It holds new sessions back so as to write many files together, and knows them meanwhile."""
+    """An import in progress.
+
+    It holds new sessions back to write many files together, and knows them meanwhile.
+    """
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -114,7 +117,7 @@ class Importer:
         self.notices: list[str] = []
 
     def plan(self, file: ArrivedFile, again: str | None) -> Plan:
-        """What becomes of a JSON export is known only once it is merged."""
+        """Plan what a file would change. What becomes of a JSON export is known only once it is merged."""
         if file.is_whole:
             return Plan(file, [], [])
         if self._known is None:
@@ -123,7 +126,7 @@ class Importer:
         return plan_of(file, self._known, self._read, again)
 
     def foreseen(self, file: ArrivedFile, again: str | None) -> Plan:
-        """For a preview, a JSON export is merged in a transaction that is never committed."""
+        """Plan a file for a preview. A JSON export is merged in a transaction that is never committed."""
         if not file.is_whole:
             return self.plan(file, again)
         refresh_summaries(self._database)
@@ -168,7 +171,7 @@ class Importer:
             self.flush()
 
     def flush(self) -> None:
-        """All that waits is written in one transaction."""
+        """Write all that waits in one transaction."""
         waiting, self._waiting, self._entries = self._waiting, [], 0
         if not waiting:
             return
@@ -191,7 +194,10 @@ class Importer:
 
 
 def _merged(connection: Connection, exports: Sequence[Arrival]) -> tuple[list[Planned], list[str]]:
-    """One whose import was taken back is new again, and is still to be brought out of the archive."""
+    """Merge JSON exports.
+
+    One whose import was taken back is new again, and is still to be brought out of the archive.
+    """
     if not exports:
         return [], []
     stored, notices = store_sessions(connection, [game.prepared for game in exports], may_be_twins=True)
@@ -217,7 +223,7 @@ def _new_in(plan: Plan) -> list[Prepared]:
 def store_sessions(
     connection: Connection, prepared: Sequence[Prepared], *, may_be_twins: bool
 ) -> tuple[list[Stored], list[str]]:
-    """It gives notices too. Rules that arrive with a session can be played and edited from then on."""
+    """Store sessions, and return notices too. Rules that arrive with one can be played and edited after."""
     if not prepared:
         return [], []
     notices = _adopt(connection, (item.session.rules for item in prepared))
@@ -236,7 +242,7 @@ def _adopt(connection: Connection, rulesets: Iterable[dict[str, Any]]) -> list[s
 
 
 def _update(connection: Connection, planned: Sequence[Planned], import_id: str) -> list[str]:
-    """Each session is read again, since a table may have added to it after the plan was made."""
+    """Update stored sessions. Each is read again, since a table may have added to it after the plan."""
     games = [game for game in planned if game.is_stored and game.change != "same"]
     if not games:
         return []

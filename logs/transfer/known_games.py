@@ -35,7 +35,7 @@ class EarlierFile(NamedTuple):
 
 
 class KnownGames:
-    """It is read once for an import, and told of each file that is stored."""
+    """An index of the stored games. It is read once for an import, and told of each file that is stored."""
 
     def __init__(self, database: Database) -> None:
         refresh_summaries(database)
@@ -75,11 +75,11 @@ class KnownGames:
             self._note_file(EarlierFile(run))
 
     def game_key(self, name: str) -> str:
-        """It is the same for all spellings of a game's name, and for what it was renamed to."""
+        """Return a key that is the same for all spellings of a game's name, and for its new name."""
         return person(self._renamed.get(fold(name), name))
 
     def is_unrecorded(self, session_id: str) -> bool:
-        """A file brought it before imports were recorded, or on another computer."""
+        """Tell whether a file brought a session before imports were recorded, or on another computer."""
         return session_id in self.by_id and session_id not in self.recorded
 
     def note_session(self, prepared: Prepared) -> None:
@@ -123,12 +123,12 @@ class KnownGames:
             self._files[place, *self.by_id[id_].source.marks].append(file)
 
     def on_the_evening_of(self, source: Source) -> list[Known]:
-        """These have its date and its players, and are in the order in which they were stored."""
+        """Return the games with a source's date and players, in the order in which they were stored."""
         ids = (id_ for day in source.days for id_ in self._by_evening.get((day, source.players), ()))
         return [self.by_id[id_] for id_ in dict.fromkeys(ids)]
 
     def changed_since(self, prepared: Prepared) -> list[str]:
-        """This may be an export of one of these sessions, from before they were last changed."""
+        """Return the sessions of which this may be an export from before they were last changed."""
         source, title = prepared.source, prepared.session.details.title
         keys = [title, *((day, source.players) for day in source.days or [""])]
         return [*dict.fromkeys(id_ for key in keys for id_ in self._with_history.get(key, [])[-MOST_TRIED:])]
@@ -137,7 +137,7 @@ class KnownGames:
         return self._files.get(cells, []) if cells else []
 
     def files_like(self, games: Sequence[Prepared], cells: str) -> list[EarlierFile]:
-        """A file with these games may be one of these, changed. The longest come first."""
+        """Return the earlier files that one with these games may be, changed. The longest come first."""
         keys: list[object] = [cells or None, games[0].source.players, games[0].session.details.title]
         keys += _scores_of(games[0].source)
         keys += [(place, *game.source.marks) for place, game in enumerate(games)]
@@ -146,12 +146,12 @@ class KnownGames:
 
 
 def _scores_of(source: Source) -> list[object]:
-    """A file is found by any one of its first game's scores, since a player may have been renamed."""
+    """Return keys that find a file by any one score of its first game, as a player may have been renamed."""
     return [("score", mark) for mark in source.marks[:MOST_TRIED]]
 
 
 def _likely_files(rows: Sequence[Fields]) -> list[tuple[str, ...]]:
-    """Where no import was recorded, a file's games are those that follow each other.
+    """Guess the files of games with no recorded import: their games follow each other.
 
     They do so down a sheet of one game or of several, or from tab to tab within moments.
     """

@@ -1,4 +1,4 @@
-"""Finds the stored session that each game of a file is. Where two readings fit, it says that it is unsure."""
+"""Which stored session each game of a file is. Where two readings fit, the match is marked as not sure."""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
@@ -22,7 +22,7 @@ class Match(NamedTuple):
 def matches_of(
     file: ArrivedFile, known: KnownGames, copies: Mapping[int, str], replaced: Sequence[EarlierFile]
 ) -> dict[int, Match]:
-    """They are given by each game's place in the file. `copies` has the ids of those known already.
+    """Return the matches by each game's place in the file. `copies` has the ids of those known already.
 
     No game is matched with one of the `replaced` imports, since those will be taken back.
     """
@@ -30,7 +30,7 @@ def matches_of(
 
 
 def misread(file: ArrivedFile, known: KnownGames) -> list[EarlierFile]:
-    """These imports read the very same sheet as wholly other games, such as its rounds as games."""
+    """Return the imports that read the very same sheet as wholly other games, such as its rounds as games."""
     marks = {tuple(game.prepared.source.marks) for game in file.games}
     names = {known.game_key(game.name) for game in file.games if game.name}
 
@@ -79,7 +79,10 @@ class _Matcher:
         return at in self.open and known.id not in self.taken
 
     def _is_another_game(self, at: int, known: Known) -> bool:
-        """A name that only a file's name gave tells nothing, since files are renamed."""
+        """Tell whether a stored session is of another game.
+
+        A name that only a file's name gave tells nothing, since files are renamed.
+        """
         game = self.file.games[at]
         if not (game.origin or game.is_notes) and game.prepared.summary["version_key"] != known.version:
             return True  # a log's rules are part of its play
@@ -88,7 +91,7 @@ class _Matcher:
         return known.id in self.known.named or known.game in self.own_names
 
     def _by_their_apps_ids(self) -> None:
-        """A play with an id is that one or none, however like another it is."""
+        """Match plays by their apps' ids. A play with an id is that one or none, however like another."""
         for at, game in enumerate(self.file.games):
             if game.origin and game.origin.app_id:
                 versions = ("", *self.known.chosen_versions)
@@ -98,7 +101,7 @@ class _Matcher:
                 self.open.discard(at)
 
     def _as_the_same_cells(self, files: Sequence[EarlierFile]) -> None:
-        """The very same sheet, read with other flags or roles, holds the same games."""
+        """Match the games of the very same sheet, which was read with other flags or roles before."""
         alike = (file for file in files if file.cells and file.cells == self.file.cells)
         stored = [
             (at, self.known.by_id[id_])
@@ -114,7 +117,7 @@ class _Matcher:
                 self._take(at, known, is_sure=False)
 
     def _by_evening(self) -> None:
-        """A dated game is known by its date, its players and its place among such games."""
+        """Match each dated game by its date, its players and its place among such games."""
         places = defaultdict[tuple[str, ...], list[int]](list)
         for at in sorted(self.open):
             places[
@@ -135,7 +138,10 @@ class _Matcher:
         )
 
     def _take_as_corrected(self, differing: Sequence[tuple[int, Known]], homes: set[tuple[str, str]]) -> None:
-        """A game is surely corrected if it came in one file with at least as many others that are known."""
+        """Match games that differ from stored ones.
+
+        A game is surely corrected if it came in one file with at least as many others that are known.
+        """
         sure = [*self.copies, *(match.known.id for match in self.matches.values() if match.is_sure)]
         files = {file for id_ in sure for file in self.known.files_of[id_]}
         housed = {name for name, _ in homes}
@@ -151,7 +157,7 @@ class _Matcher:
                 self._take(at, known, is_sure=is_of_this_file and len(differing) <= len(sure))
 
     def _equal_games(self, ats: Sequence[int], stored: Sequence[Known]) -> Iterator[tuple[int, Known]]:
-        """Of several equal games, the one in the same place goes first."""
+        """Pair games with equal stored ones. Of several, the one in the same place goes first."""
         in_place = {
             at: known
             for at, known in zip(ats, stored, strict=False)
@@ -167,7 +173,7 @@ class _Matcher:
                 yield at, equal.popleft()
 
     def _homes(self, equal: Sequence[tuple[int, Known]]) -> set[tuple[str, str]]:
-        """Each pairs a game's name in the file with one that its sessions are surely stored under."""
+        """Return pairs of a game's name in the file and one that its sessions are surely stored under."""
         tally = Counter((self.names[at], known.game) for at, known in equal)
         telling = {(self.names[at], known.game) for at, known in equal if not known.source.is_bare}
         most = {(name, game) for (name, game), n in tally.items() if 2 * n > self.known.sizes[game]}
@@ -176,7 +182,7 @@ class _Matcher:
     def _differing_games(
         self, ats: Sequence[int], stored: Sequence[Known], homes: set[tuple[str, str]]
     ) -> Iterator[tuple[int, Known]]:
-        """Each is paired with the next stored game in order."""
+        """Pair each game that has no match yet with the next stored game in order."""
         stored = [each for each in stored if each.source.kind == self.sources[ats[0]].kind]
         stored = [each for each in stored if (self.names[ats[0]], each.game) in homes] or stored
         places, place = {known.id: place for place, known in enumerate(stored)}, 0
@@ -188,7 +194,7 @@ class _Matcher:
                 place += 1
 
     def _by_place_in_the_file(self, files: Sequence[EarlierFile]) -> None:
-        """The file may begin with all of an earlier file's games, more than half of them unchanged."""
+        """Match by place, if the file begins with all of an earlier one's games, over half unchanged."""
         candidates = [[self.known.by_id[id_] for id_ in file.games] for file in files if self.open]
         if any(map(self._take_with_rows_shifted, candidates)):
             return
@@ -219,7 +225,7 @@ class _Matcher:
                 return
 
     def _take_with_rows_shifted(self, games: Sequence[Known]) -> bool:
-        """An undated file may have nearly all of an earlier one's games, with a row gone or put in."""
+        """Match an undated file that has nearly all of an earlier one's games, with a row gone or put in."""
         if len(games) < FEWEST_GAMES or any(known.source.days or known.source.is_bare for known in games):
             return False
         places = defaultdict[object, deque[int]](deque)
@@ -242,7 +248,7 @@ class _Matcher:
         return True
 
     def _as_games_that_went_missing(self, files: Sequence[EarlierFile]) -> None:
-        """A dated game that an earlier file had, and this one lacks, may have a new date or place."""
+        """Match the dated games that an earlier file had and this lacks, as a date or place may change."""
         missing = defaultdict[object, list[Known]](list)
         for id_ in dict.fromkeys(id_ for file in files if self.open for id_ in file.games):
             if id_ not in self.taken and (source := self.known.by_id[id_].source).days and not source.is_bare:
@@ -273,16 +279,15 @@ class _Matcher:
         )
 
     def _by_the_ids_of_their_scores(self) -> None:
-        """An earlier release stored a growing sheet in pieces, each game under an id made of its scores."""
+        """Match by ids made of scores, under which an earlier release stored a growing sheet in pieces."""
         ids = {at: self.file.games[at].prepared.session.id for at in self.open}
         stored = {at: self.known.by_id[id_] for at, id_ in ids.items() if self.known.is_unrecorded(id_)}
         is_recognised = len(stored) == len(self.sources) or any(
             each.is_sure for each in self.matches.values()
         )
         for at, known in stored.items():
-            days = self.sources[
-                at
-            ].days  # the stored one may have been edited, but such an id is blind to a swap
+            # The stored one may have been edited, but such an id is blind to a swap.
+            days = self.sources[at].days
             is_swapped = (
                 known.source.days != days and [*map(with_day_and_month_swapped, days)] == known.source.days
             )
@@ -291,7 +296,10 @@ class _Matcher:
 
 
 def _likenesses(source: Source) -> list[object]:
-    """A game with the same players may be this one if it has its day or its scores. So may any notes."""
+    """Return the keys by which a changed game is found.
+
+    A game with the same players may be this one if it has its day or its scores. So may any notes.
+    """
     if not source.days:
         return []
     if source.kind == NOTES:
@@ -300,7 +308,7 @@ def _likenesses(source: Source) -> list[object]:
 
 
 def _is_on_the_same_day(known: Known, game: Arrival) -> bool:
-    """A sheet may have gained its dates since."""
+    """Tell whether two games may be of one day. A stored one with no date may have gained it since."""
     return not known.source.days or not {*known.source.days}.isdisjoint(game.prepared.source.days)
 
 
@@ -313,12 +321,12 @@ def _is_telling(source: Source) -> bool:
 
 
 def _goes_on(old: Source, new: Source) -> bool:
-    """The new one has all of the old one's scores, and perhaps further rounds, tracks or notes."""
+    """Tell whether the new game has all the old one's scores, and perhaps further rounds, tracks or notes."""
     return _is_telling(old) and len(old.marks) == _in_common(old, new)
 
 
 def _resembles(known: Known, game: Arrival, *, is_in_its_place: bool = False) -> bool:
-    """Half of its scores are enough where its place or its title speaks for it too."""
+    """Tell whether two games share most scores. Half are enough where place or title speaks for it too."""
     old, new = known.source, game.prepared.source
     common = _in_common(old, new)
     if is_in_its_place and not _is_on_the_same_day(known, game):  # then only its date may have been corrected

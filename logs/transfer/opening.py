@@ -18,7 +18,7 @@ def default_path() -> Path:
 
 
 def open_database(path: Path | None = None) -> Database:
-    """Nothing touches the disk until the database is first used."""
+    """Return the database at a path. Nothing touches the disk until it is first used."""
     return Database(path or default_path(), partial(bring_up_to_date, fill=_fill, upgrade=_upgrade))
 
 

@@ -1,4 +1,4 @@
-"""Works out what a file would change, game by game. Nothing is stored here."""
+"""The plan of what a file would change, game by game. Nothing is stored here."""
 
 from collections.abc import Callable, Mapping, Sequence, Set
 from typing import Any, NamedTuple
@@ -45,7 +45,7 @@ class Plan(NamedTuple):
 
 
 def plan_of(file: ArrivedFile, known: KnownGames, read: Reader, again: str | None) -> Plan:
-    """`again` answers whether a game that may be a stored one is a correction of it."""
+    """Plan a file's import. `again` answers whether a game that may be a stored one is a correction of it."""
     return _Planner(file, known, read).plan(again)
 
 
@@ -64,7 +64,7 @@ class _Planner:
         stored = self.read([*copies.values(), *(match.known.id for match in matches.values())])
         has_grown = len(copies) + len(matches) < len(games)
         planned = {at: self._copy(games[at], stored[id_]) for at, id_ in copies.items()}
-        doubted = []
+        in_question = []
         for at, match in matches.items():
             session = stored[match.known.id]
             wanted = self._wanted(games[at], session, match, has_grown=has_grown)
@@ -74,7 +74,7 @@ class _Planner:
             if not (match.is_sure or is_made_here):
                 if again == ANOTHER:
                     continue
-                doubted.append((session, games[at]))
+                in_question.append((session, games[at]))
             planned[at] = update
             if is_overruled:
                 self.overruled.append(quote(session.details.title))
@@ -86,11 +86,11 @@ class _Planner:
         if replaces:
             notices.append("This sheet was read as other games before. Storing it takes that import back.")
         return Plan(
-            self.file, whole, notices, _question(doubted) if doubted and not again else None, replaces
+            self.file, whole, notices, _question(in_question) if in_question and not again else None, replaces
         )
 
     def _copied_from(self, game: Arrival) -> str | None:
-        """A log is known by its play, as a session has it now or had it when it was exported."""
+        """Find the session that a log copies, by its play as that is now or was when it was exported."""
         if game.origin:
             return None
         prepared = game.prepared
@@ -109,7 +109,7 @@ class _Planner:
         return next((id_ for id_ in found if id_ not in self.known.put_away), None)
 
     def _copy(self, game: Arrival, stored: Session) -> Planned:
-        """Its details may be news, unless the session has had them before."""
+        """Plan for a copy of a stored session. Its details are news, unless the session has had them."""
         if stored.id not in self.known.by_id:
             change: Change = "new" if stored.id in self.known.put_away else "same"
             return Planned(stored.id, change, game)
@@ -135,7 +135,10 @@ class _Planner:
         return Planned(stored.id, change, game, wanted, other_ids=other_ids), is_overruled
 
     def _wanted(self, game: Arrival, stored: Session, match: Match, *, has_grown: bool) -> Telling:
-        """A stored game keeps its name and its designer's rules, unless the import means to change them."""
+        """Return what a stored game is to become.
+
+        It keeps its name and its designer's rules, unless the import means to change them.
+        """
         if (game.prepared.source.kind == APP) != (match.known.source.kind == APP):
             return Telling.of(stored)  # a sheet and an app don't correct each other
         session, rules = game.prepared.session, game.prepared.session.rules
@@ -165,7 +168,7 @@ class _Planner:
         return Telling(rules, details, rows)
 
     def _details(self, told: Details, stored: Session) -> Details:
-        """A title follows a file's name, which says nothing new of a game."""
+        """Return a stored game's new details. Its title stays, since a file's name says nothing new."""
         here = stored.details
         kept: dict[str, Any] = {
             "title": here.title,
@@ -181,7 +184,7 @@ class _Planner:
         return told.model_copy(update=kept)
 
     def _new(self, game: Arrival) -> Planned:
-        """It joins the game of its file's earlier sessions, and takes an id that is free."""
+        """Plan for a new game, which joins the game of its file's earlier sessions and takes a free id."""
         prepared, home = game.prepared, self.homes.get(game.name)
         if game.origin and home and not self.file.rules:
             rules = _named_as(home, prepared.session.rules) if _is_a_pad(home) else home.rules
@@ -238,15 +241,15 @@ def _under(game: Arrival, home: Session, rules: dict[str, Any]) -> Prepared:
     return accepted(game.origin.remade(_name_of(home), thaw(rules))) if game.origin else game.prepared
 
 
-def _question(doubted: Sequence[tuple[Session, Arrival]]) -> Question:
-    stored, game = doubted[0]
+def _question(in_question: Sequence[tuple[Session, Arrival]]) -> Question:
+    stored, game = in_question[0]
     text = (
         f"A game of this file may be the stored session {quote(stored.details.title)}. "
         f"Stored: {_in_brief(stored)}. In the file: {_in_brief(game.prepared.session)}. "
     )
-    if doubted[1:]:
-        text += f"The same goes for {count(len(doubted) - 1, 'more game')}. "
-    sessions = count(len(doubted), "stored session")
+    if len(in_question) > 1:
+        text += f"The same goes for {count(len(in_question) - 1, 'more game')}. "
+    sessions = count(len(in_question), "stored session")
     return Question(
         f"{text}Is this a correction, or another game?",
         (

@@ -22,7 +22,7 @@ _SORT_MEMORY = "150MB"
 
 
 def tidy_table(database: Database, table: str, suffix: str, session_id: str | None = None) -> Iterator[bytes]:
-    """In pieces, since a long game of many tracks has millions of rows."""
+    """Yield a table's file in pieces, since a long game of many tracks has millions of rows."""
     refresh_summaries(database)
     query = TIDY_TABLES[table].format(
         where=f"WHERE session = {sql_text(session_id)}" if session_id else "",
@@ -43,7 +43,7 @@ def tidy_table(database: Database, table: str, suffix: str, session_id: str | No
 
 
 def _convert(parquet: Path, csv: Path) -> bool:
-    """Gives whether all of it is ASCII."""
+    """Convert Parquet to CSV, and return whether all of it is ASCII."""
     all_ascii = True
     with duckdb.connect(config={"threads": 1}) as connection, csv.open("wb") as file:
         cursor = connection.execute("FROM read_parquet(?)", [str(parquet)])

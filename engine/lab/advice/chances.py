@@ -27,7 +27,7 @@ Shares = dict[int, list[float]]
 def win_chances(
     workers: Workers, played_under: Ruleset, replay: Replay, seeds: range
 ) -> tuple[Shares, Shares]:
-    """Each seat's share of wins: after rounds, and after so many rows of play."""
+    """Return each seat's share of wins, once by round and once by the number of rows played."""
     bots_of(replay.game)
     steps = [step for step in replay.steps if step.is_play]
     moments = _moments(steps)
@@ -49,7 +49,7 @@ def win_chances(
 
 
 def _moments(steps: list[Step]) -> list[int]:
-    """Every row from the end of the set-up; in a long game every turn, or some of the rounds."""
+    """Pick the rows to play on from: all after the set-up, or in a long game ends of turns or rounds."""
     first = max(1, sum(step.round == 0 for step in steps))
     numbers = range(first, len(steps) + 1)
     turn_ends = [*{steps[number - 1].turn: number for number in numbers}.values()]
@@ -66,7 +66,7 @@ def chances_by_step(chances: WinChances, replay: Replay) -> list[tuple[int, list
 
 
 def chances_in_words(chances: WinChances, replay: Replay) -> str:
-    """Whether the game was decided long before it ended."""
+    """Say whether the game was decided long before it ended."""
     return (
         f"The session as a whole: {_verdict(chances.shares, replay)} Simulated: bots played on "
         f"{chances.games} times from each point, with unknown tiles and cards sampled to fit the log. "
@@ -92,7 +92,7 @@ def _verdict(shares: Shares, replay: Replay) -> str:
     if not share:
         return "from where the log stops, bots bring it to no winner."
     if share < DECIDED:
-        best = "have a chance of" if side[1:] else "has the best chance, at"
+        best = "have a chance of" if len(side) > 1 else "has the best chance, at"
         return f"where the log stops it is still open, and {names} {best} {share:.0%}."
     decided = min(n for n in shares if all(s[seat] >= DECIDED for m, s in shares.items() if m >= n))
     if decided == last:

@@ -49,7 +49,10 @@ class Situation:
         return self._again(rng).guess(game, rng)
 
     def find_options(self, rng: Random) -> None:
-        """Those that were surely open. Of a hand that nobody saw, any card that it may have held."""
+        """Find the options that were surely open.
+
+        Of a hand that nobody saw, take any card it may have held.
+        """
         decisions = [self.first.decision, *(self._again(rng) for _ in range(SAMPLES - 1))]
         lists = [
             {repr(option): option for option in decision.options(self.game, guess)}
@@ -59,7 +62,7 @@ class Situation:
         possible = {key: option for found in lists for key, option in found.items()}
         sure = [option for key, option in possible.items() if all(key in found for found in lists)]
         self.is_unsure = len(sure) < len(possible)
-        self.options = sure if sure[1:] or self.ask.kind == "place" else [*possible.values()]
+        self.options = sure if len(sure) > 1 or self.ask.kind == "place" else [*possible.values()]
         answers = self.first.answers
         self.taken = next((o for o in possible.values() if o and o == answers[: len(o)]), None)
         if self.taken is not None and self.taken not in self.options:
@@ -78,7 +81,7 @@ def _filled_in(game: AnyGame, known: State, rng: Random) -> State:
 
 
 def next_situation(replay: Replay, rng: Random) -> Situation | None:
-    """What the next player faces, which may be only a die. None if the game ends before anybody acts."""
+    """Return what the next player faces, which may be only a die, or None if the game ends before that."""
     sample = partial(_sample_next, replay.game, replay.state)
     if not (first := next(filter(None, (sample(rng) for _ in range(TRIES))), None)):
         return None
@@ -118,7 +121,7 @@ class Before(NamedTuple):
 
 
 def rows_with_states(game: AnyGame, rows: Iterable[Row], wanted: Callable[[int], bool]) -> list[Before]:
-    """For the rows of turns and triggers whose step is wanted."""
+    """Return the rows of turns and triggers whose step is wanted, each with the game just before it."""
     states: dict[int, tuple[AnyGame, State]] = {}
 
     def note(replay: Transcript) -> None:
@@ -135,7 +138,7 @@ def rows_with_states(game: AnyGame, rows: Iterable[Row], wanted: Callable[[int],
 
 
 def situations_in(before: Before, rng: Random) -> list[Situation]:
-    """The row's choices that had several options. An action and its target are one."""
+    """Return the row's choices that had several options. An action and its target count as one."""
     told = [_Retelling(before, rng)]
     while not told[-1].fits and len(told) < TRIES:
         told.append(_Retelling(before, rng))
@@ -150,7 +153,8 @@ def situations_in(before: Before, rng: Random) -> list[Situation]:
             (situation := Situation(before.game, partial(sample, at), best.sampled(at))).find_options(rng)
             chosen = best.choices[at][1]
             covered = at + max((len(o) for o in situation.options if o[0] == chosen), default=1)
-            found += [situation] if situation.options[1:] else []
+            if len(situation.options) > 1:
+                found.append(situation)
     return found
 
 

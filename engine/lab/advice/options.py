@@ -31,7 +31,7 @@ _QUESTIONS = {"to": "Where to", "card": "Which card", "target_card": "Which card
 
 
 def advise(replay: Replay, playouts: int | None = None) -> Advice:
-    """On the decision that follows a log."""
+    """Weigh the options of the decision that follows a log."""
     if playouts is not None and not 1 <= playouts <= MOST_PLAYOUTS:
         raise Refused(f"--playouts takes a number from 1 to {MOST_PLAYOUTS:,}, not {playouts}.")
     if replay.state.over:
@@ -46,11 +46,12 @@ def advise(replay: Replay, playouts: int | None = None) -> Advice:
 def what_else(
     frozen: dict[str, Any], rows: Sequence[Row], step: int, onward: bool
 ) -> tuple[int, list[Advice]]:
-    """The choices in a step. If `onward`, those of the first step from there that has any, and its number.
+    """Weigh the choices in a step, or if `onward` in the first step from there that has any.
 
-    After the last row of a game in progress comes the decision that is next.
+    That step's number is returned too. After the last row of a game in progress comes the decision that is
+    next.
     """
-    game, reach = thawed_game(frozen), step + STEPS_AHEAD * onward
+    game, reach = thawed_game(frozen), step + STEPS_AHEAD if onward else step
     for before in rows_with_states(game, rows, lambda at: step <= at <= reach):
         if situations := situations_in(before, rng := Random(1)):
             each = EFFORT / sum(len(situation.options) for situation in situations)
@@ -64,7 +65,7 @@ def what_else(
         and not (replay.state.over or replay.ended)
     ):
         advice = advise(replay)
-        if advice.options[1:]:
+        if len(advice.options) > 1:
             return len(replay.steps) - 1, [advice.model_copy(update={"is_ahead": True})]
     return step, []
 
@@ -72,7 +73,10 @@ def what_else(
 def weigh(
     situation: Situation, rng: Random, playouts: int | None, effort: float, *, learns: bool = False
 ) -> Advice:
-    """`learns` is for a process that will be asked again, and so gains by studying the game."""
+    """Give each option of a decision its chance of winning.
+
+    `learns` is for a process that will be asked again, and so gains by studying the game.
+    """
     game, state, options = situation.game, situation.start, situation.options
     study = study_of(game, len(state.names))
     lookahead = Lookahead(study, learned=learns or not study.is_long or len(options) > FEW_OPTIONS)
@@ -144,12 +148,12 @@ def _method(situation: Situation, lookahead: Lookahead, options: list[WeighedOpt
         how = (
             f"Simulated: from what {player} could know, bots played on up to {most:,} times for each option."
         )
-    remarks = [
-        how,
-        "A draw counts as a shared win.",
-        "The log doesn't say quite which options there were, so some may be missing or not open."
-        * situation.is_unsure,
-        f"These are {listed} of the {len(situation.options):,} options." * (listed < len(situation.options)),
-        house_rules_ignored(situation.game.rules),
-    ]
+    remarks = [how, "A draw counts as a shared win."]
+    if situation.is_unsure:
+        remarks.append(
+            "The log doesn't say quite which options there were, so some may be missing or not open."
+        )
+    if listed < len(situation.options):
+        remarks.append(f"These are {listed} of the {len(situation.options):,} options.")
+    remarks.append(house_rules_ignored(situation.game.rules))
     return " ".join(filter(None, remarks))

@@ -60,7 +60,7 @@ def session_stakes(workers: Workers, played_under: Ruleset, replay: Replay, resu
 
 
 def _weigh_row(frozen: dict[str, Any], state: State, row: Row, number: int, care: int) -> Moment | None:
-    """Of a row with several choices, the one with the greatest swing."""
+    """Weigh a row's choices, and return the one with the greatest swing."""
     game, rng, found = thawed_game(frozen), Random(f"{number} {care}"), []
     for situation in situations_in(Before(number, game, state, row), rng):
         lookahead = Lookahead(study_of(game, len(state.names)))
@@ -77,7 +77,7 @@ def _row_numbers(replay: Replay) -> list[int]:
 
 
 def swing_of(moment: Moment) -> float:
-    """What the option taken won over the mean one, or lost to the best one."""
+    """Return what the option taken won over the mean one, or lost to the best one."""
     return 0.0 if moment.gain is None else max(moment.gain, moment.stakes - moment.gain)
 
 
@@ -87,7 +87,7 @@ def moments_by_step(stakes: SessionStakes, replay: Replay) -> list[tuple[int, Mo
 
 
 def deciding_moments(stakes: SessionStakes, replay: Replay) -> list[tuple[int, str]]:
-    """The steps with the greatest swings, one to a turn, in the order of play and each with a sentence."""
+    """Return the steps with the greatest swings, one to a turn and in order, each with a sentence."""
     by_turn: dict[int, tuple[int, Moment]] = {}
     for step, moment in sorted(moments_by_step(stakes, replay), key=lambda pair: -swing_of(pair[1])):
         if moment.is_confirmed and swing_of(moment) >= LEAST_SWING and len(by_turn) < DECIDING:

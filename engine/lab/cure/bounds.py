@@ -10,22 +10,26 @@ NO_MORE_TO_DECIDE = "no more to decide"
 
 
 def broken_bounds(
-    result: VersionResult, baseline: VersionResult, bounds: Bounds, doubt: float = 0
+    result: VersionResult, baseline: VersionResult, bounds: Bounds, margin: float = 0
 ) -> list[str]:
-    """`doubt` is how many standard errors a result may miss a bound by, while games are few."""
+    """Return the bounds that a result breaks, in words.
 
-    def slack(share: float, games: int = result.games, errors: float = doubt) -> float:
+    `margin` is how many standard errors a result may miss a bound by, while games are few.
+    """
+
+    def slack(share: float, games: int = result.games, errors: float = margin) -> float:
         return errors * math.sqrt(share * (1 - share) / max(1, games))
 
     rounds = result.metrics["rounds"]
-    length = ((doubt and rounds.high) or rounds.mean or 0) / (baseline.metrics["rounds"].mean or 1)
+    longest = rounds.high if margin and rounds.high else rounds.mean
+    length = (longest or 0) / (baseline.metrics["rounds"].mean or 1)
     broken = []
     if length < bounds.least_length:
         broken.append(f"only {length:.0%} of the baseline's length")
     if result.late_games + slack(bounds.least_late_games) < bounds.least_late_games:
         broken.append(f"a late game in only {result.late_games:.0%} of games")
     # Where most games are drawn, the few wins would make any seat look unfair.
-    luck = slack(1 / len(result.seat_wins), result.won, doubt if result.won > result.games / 2 else 2)
+    luck = slack(1 / len(result.seat_wins), result.won, margin if result.won > result.games / 2 else 2)
     if seat_gap(result) > bounds.most_seat_gap + luck:
         broken.append(f"a seat is {seat_gap(result) * 100:.1f} points from a fair share")
     if (more_lost := (result.lost - baseline.lost) / result.games) > 2 * bounds.most_more_draws + slack(0.5):
@@ -39,7 +43,10 @@ def broken_bounds(
 
 
 def lack_of_choice(result: VersionResult, baseline: VersionResult, *, is_final: bool) -> list[str]:
-    """Any card or milestone ends a stale spell, so few stale rounds alone prove nothing."""
+    """Return a broken bound if a change adds no options to a late turn.
+
+    Any card or milestone ends a stale spell, so few stale rounds alone prove nothing.
+    """
     mine, base = (version.metrics["late_options"].mean for version in (result, baseline))
     if mine is None or base is None:
         return []

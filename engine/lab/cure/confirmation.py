@@ -63,7 +63,7 @@ class Confirmation:
         return seen, result
 
     def test(self, rules: Ruleset, result: VersionResult) -> None:
-        """Adds to the result what was found, and any bound that it breaks."""
+        """Play the rules with `search`, and add to the result what was found and any broken bound."""
         base_seen, base = self._base
         try:
             seen = self._play(rules)
@@ -72,7 +72,7 @@ class Confirmation:
             return
         mine = self._score(rules, seen.outcomes, base_seen.outcomes)
         result.with_search = found = self._summary(mine, seen)
-        broken_now = broken_bounds(mine, base, self.bounds, doubt=2)
+        broken_now = broken_bounds(mine, base, self.bounds, margin=2)
         stale, before = found.stale_rounds.mean or 0, base.metrics["stale_rounds"].mean or 0
         if stale >= before:
             broken_now.append(f"{stale:.1f} stale rounds, against {before:.1f}")
@@ -114,7 +114,8 @@ class Confirmation:
                 name
                 for name, offered in seen.offered.items()
                 if offered >= FEWEST_OFFERS
-                and seen.open_late[name] * bool(name)
+                and name
+                and seen.open_late[name]
                 and not HARDLY_EVER < seen.taken[name] / offered < NEARLY_ALWAYS
             ),
         )

@@ -26,7 +26,7 @@ Ranked = tuple[Ruleset, VersionResult]
 
 
 def candidates(baseline: Ruleset) -> list[Ruleset]:
-    """Each single change that the game suggests or its shelf holds, and each pair of them."""
+    """Return a variant for each change that the game suggests or its shelf holds, and for each pair."""
     changes = [*bots_of(game_for(baseline)).cures(), *((IDEAS, key) for key in shelf(baseline.game))]
     tries = [[change] for change in changes] + [
         [one, other] for one, other in combinations(changes, 2) if one[0] != other[0]
@@ -63,7 +63,7 @@ def find_cure(
         run, field = _heat(workers, baseline, field, players, seeds, keep if final else None, line_up)
         used += games
         for result in run.results[1:]:
-            result.broken_bounds = broken_bounds(result, run.results[0], bounds, doubt=0 if final else 2)
+            result.broken_bounds = broken_bounds(result, run.results[0], bounds, margin=0 if final else 2)
             result.broken_bounds += lack_of_choice(result, run.results[0], is_final=final)
         ranked = sorted(
             zip(field, run.results[1:], strict=True),
@@ -96,7 +96,7 @@ def _heat(
     keep: Keep | None,
     line_up: Sequence[str],
 ) -> tuple[LabRun, list[Ruleset]]:
-    """A dial may be turned to where a rule fails. That candidate drops out."""
+    """Compare the candidates with the baseline. One drops out if its dial is turned to where a rule fails."""
     while True:
         try:
             return compare(workers, [baseline, *field], players, seeds, keep, line_up), field
@@ -109,8 +109,11 @@ def _heat(
 
 
 def _survivors(baseline: Ruleset, ranked: list[Ranked], places: int) -> list[Ruleset]:
-    """The best, and three that a designer will ask for: the best single change, since it is easier to teach;
-    the best that does without it, in case they dislike it; and the single change that only seems a cure."""
+    """Return the best candidates, and three more that a designer will ask for.
+
+    Those are the best single change, since it is easier to teach; the best that does without it, in case they
+    dislike it; and the single change that only seems a cure.
+    """
     touched = [{title for title, _ in differences(baseline, rules)} for rules, _ in ranked]
     singles = [index for index, titles in enumerate(touched) if len(titles) == 1]
     unrelated = [
@@ -130,12 +133,12 @@ def _is_promising(result: VersionResult) -> bool:
 
 
 def cures_in(run: LabRun) -> list[int]:
-    """The versions that keep within the bounds and clearly leave fewer stale rounds, best first."""
+    """Return the versions that keep within the bounds and clearly leave fewer stale rounds, best first."""
     return [index for index, result in enumerate(run.results) if index and _is_promising(result)]
 
 
 def passed_over(run: LabRun) -> list[str]:
-    """Why the changes that look best by their stale rounds are no cures."""
+    """Say why the changes that look best by their stale rounds are no cures."""
     cures, stale = cures_in(run), [result.metrics["stale_rounds"].mean or 0 for result in run.results]
     seeming = [
         index
@@ -169,7 +172,11 @@ def recommendation(run: LabRun) -> str:
         pair = run.results[0], run.results[index]
         draws = " to ".join(share_in_words(result.draws, result.games) for result in pair)
         drawn = f" Drawn games go from {draws}." if any(result.draws for result in pair) else ""
-        choice = f" the options in a late turn from {options}," * bool(pair[1].metrics["late_options"].count)
+        choice = (
+            f" the options in a late turn from {options},"
+            if run.results[index].metrics["late_options"].count
+            else ""
+        )
         figures = f"Stale rounds go from {stale} a game,{choice} and its length from {rounds} rounds."
         return f'"{change}". {figures}{drawn}'
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import permutations
+from typing import NamedTuple
 
 from engine.bots.lookahead import Lookahead
 from engine.bots.playing import BOTS_VERSION, check_line_up, check_players, house_rules_ignored
@@ -23,8 +24,15 @@ SECONDS, MOST_SECONDS = 60, 3600
 MOST_STRATEGIES = 8
 SHARE_SPENT = 0.6  # of a budget, since a search stops once the best option is plain
 GAMES_IN_A_MATCH, FEWEST_PLAYOUTS, LOWEST_RUNG = 24, 16, 4
-# Each question's share of the time, and the games or trials that are enough for it in a minute.
-SKILL, STAKES, MOVES, STRATEGIES, SEATS = (0.38, 240), (0.29, 300), (0.21, 30), (0.05, 400), (0.07, 2000)
+
+
+class Allowance(NamedTuple):
+    share: float  # of the examination's time
+    enough: int  # games or trials, in an examination of a minute
+
+
+SKILL, STAKES, MOVES = Allowance(0.38, 240), Allowance(0.29, 300), Allowance(0.21, 30)
+STRATEGIES, SEATS = Allowance(0.05, 400), Allowance(0.07, 2000)
 
 
 def examine(
@@ -36,7 +44,10 @@ def examine(
     seed: int = 1,
     line_up: Sequence[str] = (),
 ) -> Examination:
-    """With a `line_up`, those bots stand in for the game's own."""
+    """Examine a version for about so many seconds.
+
+    With a `line_up`, those bots stand in for the game's own.
+    """
     if not 1 <= seconds <= MOST_SECONDS:
         raise Refused(f"An examination takes 1 to {MOST_SECONDS:,} seconds, not {seconds:g}.")
     seeds_for(seed, 1)
@@ -47,12 +58,12 @@ def examine(
     bots = [*dict.fromkeys(line_up or study.quick)][:MOST_STRATEGIES]
     quick = [bot for bot in bots if budget_in(bot) is None]
     rivals = [*dict.fromkeys([RANDOM, *quick])]
-    for_a_match = seconds * max(1, workers.count) * SKILL[0] / (len(rivals) + 1)
+    for_a_match = seconds * max(1, workers.count) * SKILL.share / (len(rivals) + 1)
     budget = _affordable_budget(lookahead, for_a_match / GAMES_IN_A_MATCH, clock)
     lower = f"{SEARCH}:{(rung := max(LOWEST_RUNG, budget // 8))}"
 
-    def share(of: tuple[float, int], among: int = 1) -> tuple[float, int]:
-        return of[0] / max(1, among), int(of[1] * max(1, seconds / SECONDS))
+    def share(of: Allowance, among: int = 1) -> tuple[float, int]:
+        return of.share / max(1, among), int(of.enough * max(1, seconds / SECONDS))
 
     care = min(2, max(0.5, math.sqrt(seconds / SECONDS)))
     usual, matches = Table(players, seed, quick if line_up else (), care=care), len(rivals) + 1
@@ -65,7 +76,8 @@ def examine(
     moves, stakes = Moves(game, usual, *share(MOVES)), StakesByPhase(usual, *share(STAKES))
     skill = [Contest(f"{SEARCH}:{budget}", fair[rival], *share(SKILL, matches), moves) for rival in rivals]
     skill.append(Contest(f"{SEARCH}:{4 * rung}", fair[lower], *share(SKILL, matches)))
-    pairs = [*permutations(dict.fromkeys([*bots, *[RANDOM] * (len(bots) < 2 or not line_up)]), 2)]
+    contestants = [*bots, RANDOM] if len(bots) < 2 or not line_up else bots
+    pairs = [*permutations(dict.fromkeys(contestants), 2)]
     strategies = [Contest(bot, fair[other], *share(STRATEGIES, len(pairs))) for bot, other in pairs]
     counts = range(max(2, rules.min_players), rules.max_players + 1)
     seats = [
@@ -99,7 +111,10 @@ def examine(
 
 
 def _affordable_budget(lookahead: Lookahead, seconds_for_a_game: float, clock: Clock) -> int:
-    """A weaker search in many games tells more than the usual one in three."""
+    """Return the playouts that `search` has time for.
+
+    A weaker search in many games tells more than the usual one in three.
+    """
     study, budget, began = lookahead.study, default_budget(lookahead), clock()
     for seed in range(GLANCES):
         study.table(seed, study.usual).play_out(LONGEST)

@@ -34,30 +34,30 @@ class Question(ABC):
     def take(self, number: int, report: Report) -> None: ...
 
     def gives_up(self, problem: str) -> bool:
-        """Whether the examination can go on without this question, now that a rule has failed."""
+        """Tell whether the examination can go on without this question, now that a rule has failed."""
         return False
 
 
 class Moves(Question):
-    """Trials of each action and card. It also hears of the games that `search` plays."""
+    """The question of each action's and card's worth. It also hears of the games that `search` plays."""
 
     def __init__(self, game: AnyGame, table: Table, weight: float, trials: int) -> None:
         cards = game.notation.cards
         self.evidence = {name: Evidence(name, name in cards) for name in bots_of(game).move_names()}
-        super().__init__(table.seed, weight, 10 * trials * bool(self.evidence))
+        super().__init__(table.seed, weight, 10 * trials if self.evidence else 0)
         self.usual, self.trials, self.games = table, trials, 0
         self.in_quick_games = set[str]()
 
     def wanted(self) -> list[str]:
-        """Those in doubt go first."""
+        """Return the moves that need more trials, with the unclear ones first."""
         short = [move for move in self.evidence.values() if len(move.trials) < self.trials]
         is_settled = {
             m.name: len(m.trials) >= FEWEST_TRIALS and m.verdict(self.games) != "unclear" for m in short
         }
-        return [m.name for m in sorted(short, key=lambda m: len(m.trials) * (1 + is_settled[m.name]))]
+        return [m.name for m in sorted(short, key=lambda m: len(m.trials) * (2 if is_settled[m.name] else 1))]
 
     def rare(self) -> list[str]:
-        """Those that only good play gets to."""
+        """Return the wanted moves that only good play gets to."""
         is_known = self.answered >= FEWEST_TRIALS
         return [name for name in self.wanted() if is_known and name not in self.in_quick_games]
 
@@ -103,9 +103,9 @@ class Yardstick(Question):
         self.shares.append(fmean(report.shares))
 
     def fair(self) -> tuple[float, float]:
-        """The share, and how far its interval reaches above it."""
+        """Return the fair share of wins, and its margin of error upwards."""
         if not self.shares:
-            return 1 / self.usual.players, float(self.is_needed)
+            return 1 / self.usual.players, 1.0 if self.is_needed else 0.0
         estimate = share_estimate(sum(self.shares), len(self.shares))
         return fmean(self.shares), (estimate.high or 1) - fmean(self.shares)
 
@@ -137,7 +137,7 @@ class Contest(Question):
     def match(self) -> Match:
         # Every seat counts as often, unless time ran out before it had been round once.
         whole = self.shares[: len(self.shares) // self.players * self.players] or self.shares
-        estimate, (fair, doubt) = sample_of(whole).between(0, 1), self.others.fair()
+        estimate, (fair, margin) = sample_of(whole).between(0, 1), self.others.fair()
         return Match(
             bot=self.bot,
             against=self.against,
@@ -146,7 +146,7 @@ class Contest(Question):
             high=estimate.high,
             count=estimate.count,
             fair=fair,
-            fair_margin=doubt,
+            fair_margin=margin,
         )
 
 
@@ -166,7 +166,10 @@ class StakesByPhase(Question):
         return {phase: gap_estimate([s.over_the_mean for s in found]) for phase, found in self.found.items()}
 
     def depth(self) -> dict[str, Estimate]:
-        """Where `random` is the best of the quick bots, it takes the mean option."""
+        """Return what the best option gains over the quick bot's, by phase.
+
+        Where `random` is the best of the quick bots, it takes the mean option.
+        """
         return {
             phase: gap_estimate(
                 [s.over_the_mean if s.over_the_quick_bot is None else s.over_the_quick_bot for s in found]
@@ -198,11 +201,16 @@ class Seating(Question):
         )
 
     def take(self, number: int, report: Report) -> None:
-        self.games, self.won = self.games + 1, self.won + bool(report.winners)
+        self.games += 1
+        if report.winners:
+            self.won += 1
         self.wins.update(report.winners)
 
     def seats(self, tests: int) -> Seats:
-        """`tests` is how many seats are looked at in all, of which one would stand out by luck."""
+        """Return the wins by seat.
+
+        `tests` is how many seats are looked at in all, of which one may be lucky.
+        """
         everybody = range(self.usual.players if self.won else 0)
         estimates = [share_estimate(self.wins[seat], self.won) for seat in everybody]
         favoured = None

@@ -1,4 +1,4 @@
-"""Shares out the time among the questions, so that each has some answer whenever it runs out."""
+"""The schedule shares the time among the questions, so that each has some answer whenever it runs out."""
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -56,7 +56,7 @@ def answer_all(
 
 
 def _cost(question: Question) -> float:
-    """Of one game, in seconds."""
+    """Return the seconds that one of the question's games takes."""
     return max(1e-5, question.seconds / question.answered) if question.answered else TASK_SECONDS
 
 

@@ -51,7 +51,7 @@ class Report(NamedTuple):
 
 
 def is_about_moves(ask: Ask) -> bool:
-    """A card that is chosen to be discarded or bought is not played."""
+    """Tell whether an ask is for an action or a card to play. A card to discard or buy is not played."""
     return ask.by != CHANCE and (ask.about == ACTION or ask.cell in ("card", "target_card"))
 
 
@@ -69,7 +69,8 @@ class Watcher:
         if ask.by == CHANCE:
             return
         trail, is_choice, is_search = self.bots.trail, len(ask.options) > 1, ask.by in self.searchers
-        self.choices += is_choice and is_search
+        if is_choice and is_search:
+            self.choices += 1
         if is_about_moves(ask):
             self.open_to_any.update(ask.options)
             self.contested.update(ask.options if is_choice else ())
@@ -105,10 +106,12 @@ def _report_of(game: AnyGame, table: Table, check_time: Callable[[], None]) -> R
         if table.weighs_stakes:
             stakes = _stakes_by_phase(lookahead, watcher, state, table.care, rng)
         trials = _trials(lookahead, watcher, table, rng)
-    living = [not out for out in state.out]
+    if state.over:
+        shares = [share_of(state, seat) for seat in range(len(state.out))]
+    else:  # a game that is cut off counts as a draw
+        shares = [0.0 if is_out else 1 / state.out.count(False) for is_out in state.out]
     return Report(
-        # One that is cut off counts as a draw.
-        [share_of(state, seat) if state.over else is_in / sum(living) for seat, is_in in enumerate(living)],
+        shares,
         (state.winners or (state.winner,)) if state.outcome == WON else (),
         watcher.choices,
         watcher.open_to_any,
@@ -121,7 +124,7 @@ def _report_of(game: AnyGame, table: Table, check_time: Callable[[], None]) -> R
 
 
 def phase_of(round_number: int, late_round: int | None, last_round: int) -> str:
-    """Early and middle halve what comes before the late game."""
+    """Name a round's phase. Early and middle halve what comes before the late game."""
     if late_round and round_number >= late_round:
         return "late"
     before = min(last_round, late_round - 1) if late_round else last_round
@@ -145,7 +148,7 @@ def _stakes_by_phase(
         watcher.check_time()
         within = [d for d in watcher.decisions if phase_of(d.start.round, late_round, end.round) == phase]
         for decision in within[:LOOKS]:
-            if (options := _options(game, decision, rng))[1:]:
+            if len(options := _options(game, decision, rng)) > 1:
                 if stakes := stakes_of(lookahead, decision, options, playouts, rng):
                     found[phase] = stakes
                 break

@@ -22,7 +22,7 @@ NO_EDGE = 0.05
 
 @dataclass
 class Evidence:
-    """About one move."""
+    """What an examination has found about one move."""
 
     name: str
     is_card: bool
@@ -50,7 +50,7 @@ class Evidence:
         )
 
     def verdict(self, games: int, usual_card: float = 0) -> Verdict:
-        """`usual_card` is the median edge of the other cards."""
+        """Judge the move. `usual_card` is the median edge of the other cards."""
         if not self.was_contested:  # with nothing else to take, it is neither better nor worse
             return "unclear" if games < FEWEST_GAMES else "fine" if self.was_open else "dead"
         trials, edge = self.trials, self.edge
@@ -75,7 +75,10 @@ def _clearly(trials: Sequence[Trial], sign: int) -> int:
 
 
 def _nearly_always(trials: Sequence[Trial], sign: int) -> bool:
-    """A trial in which nothing differs is of a game that is decided already, unless most are like that."""
+    """Tell whether a move is nearly always better (`sign` 1) or worse (-1) than doing without it.
+
+    A trial in which nothing differs is of a game that is decided already, unless most are like that.
+    """
     told = [trial for trial in trials if trial.appeal.mean]
     if len(told) < max(FEWEST_TRIALS, len(trials) / 2):
         return False

@@ -39,11 +39,14 @@ def method(found: Examination) -> str:
         "Lines and brackets are 95% intervals.",
         f"The bot search looks ahead {found.playouts:,} times for each decision"
         + (", which is less than usual, for want of time." if found.is_hurried else "."),
-        f"Each look goes {HORIZON} rounds ahead, and the chance of winning is then judged from the tracks."
-        * found.is_cut_off,
-        "Stakes are of the best option that a search finds, so a better player may find more.",
     ]
-    return " ".join(filter(None, remarks))
+    if found.is_cut_off:
+        remarks.append(
+            f"Each look goes {HORIZON} rounds ahead, "
+            "and the chance of winning is then judged from the tracks."
+        )
+    remarks.append("Stakes are of the best option that a search finds, so a better player may find more.")
+    return " ".join(remarks)
 
 
 def is_ahead(match: Match) -> bool:
@@ -77,7 +80,8 @@ def _skill(found: Examination) -> str:
     fair = listing(dict.fromkeys(f"{match.fair:.0%}" for match, _ in tables))
     wins = f"a player who looks ahead wins {figures}, where {fair} would be fair"
     if any(is_ahead(match) for match, _ in tables):
-        return f"Yes: {wins}{', and looking further wins more still' * is_ahead(ladder)}."
+        further = ", and looking further wins more still" if is_ahead(ladder) else ""
+        return f"Yes: {wins}{further}."
     if all((match.high or 1) < match.fair + NO_SKILL for match, _ in tables):
         return f"No: {wins}."
     return f"Too few games to tell: {wins}. {LONGER}"
@@ -85,7 +89,7 @@ def _skill(found: Examination) -> str:
 
 def points(share: float | None) -> str:
     size = max(0.0, share or 0) * 100
-    return f"{size:.{int(size < 10)}f} points"
+    return f"{size:.1f} points" if size < 10 else f"{size:.0f} points"
 
 
 def _is_real(gap: Estimate) -> bool:
@@ -105,7 +109,8 @@ def _stakes(found: Examination) -> str:
     if late.count < FEWEST_WEIGHED:
         return f"Too few late choices were weighed to tell. {LONGER}"
     worth = f"late on, the best option beats an average one by {points(late.mean)} of the chance to win"
-    worth += f", against {points(early.mean)} early on" * (early.count >= FEWEST_WEIGHED)
+    if early.count >= FEWEST_WEIGHED:
+        worth += f", against {points(early.mean)} early on"
     if (late.high or 0) < NO_STAKES:
         return f"{'Hardly' if _is_real(late) else 'No'}: {worth}."
     if not _is_real(late):
@@ -119,7 +124,9 @@ def _stakes(found: Examination) -> str:
 
 
 def _named(names: list[str], what: str) -> str:
-    shown = [*names[:MOST_NAMED], *[f"{len(names) - MOST_NAMED} more"] * (len(names) > MOST_NAMED)]
+    shown = names[:MOST_NAMED]
+    if len(names) > MOST_NAMED:
+        shown.append(f"{len(names) - MOST_NAMED} more")
     return f"{listing(shown)} {'is' if len(names) == 1 else 'are'} {what}" if names else ""
 
 
@@ -136,7 +143,7 @@ def _options(found: Examination) -> str:
     unclear = sum(option.verdict == "unclear" for option in found.options)
     if unclear == len(found.options):
         return f"The evidence is too thin to tell. {LONGER}"
-    rest = f"; for {unclear} of the {len(found.options)} the evidence is too thin" * bool(unclear)
+    rest = f"; for {unclear} of the {len(found.options)} the evidence is too thin" if unclear else ""
     if any(parts):
         return f"Yes: {'; '.join(filter(None, parts))}{rest}."
     return (
@@ -165,7 +172,7 @@ def _strategies(matches: Sequence[Match]) -> str:
 
 def _seats(found: Examination) -> str:
     failing = [seats.players for seats in found.seats if seats.problem]
-    fails = f" A rule fails with {listing(failing)} players." * bool(failing)
+    fails = f" A rule fails with {listing(failing)} players." if failing else ""
     if not (tables := [seats for seats in found.seats if seats.count]):
         return ("No game that the bots played was won." if found.seats else "There is only one seat.") + fails
     if all(share == 1 for seats in tables for share in seats.shares):

@@ -37,7 +37,10 @@ def seeds_for(run_seed: int, games: int, skip: int = 0) -> range:
 
 
 def in_tasks(seeds: range, versions: int, *, is_slow: bool = False) -> list[range]:
-    """A long run takes larger ones, since quick games would be outweighed by the handing over."""
+    """Split the seeds into tasks.
+
+    A long run takes larger ones, or the handing over would outweigh quick games.
+    """
     size = max(1, min(10 * GAMES_IN_A_TASK, max(GAMES_IN_A_TASK, len(seeds) // 100)) // versions)
     size = 1 if is_slow else size
     return [seeds[start : start + size] for start in range(0, len(seeds), size)]
@@ -90,7 +93,7 @@ def score(workers: Workers, boards: list[Scoreboard], batch: list[list[Outcome]]
 
 
 def caveats(run: LabRun) -> list[str]:
-    """About house rules, once for each text."""
+    """Return a caveat for each text of house rules that the bots played without."""
     versions = {tuple(rules.unfollowed()): rules for rules in map(thaw, reversed(run.versions))}
     return [*filter(None, map(house_rules_ignored, reversed(versions.values())))]
 

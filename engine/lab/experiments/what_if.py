@@ -20,12 +20,12 @@ from schema.ruleset import Ruleset
 
 
 def rows_until(replay: Replay, step: int) -> list[Row]:
-    """The play up to a step. How the session ended is left out, since the bots go on."""
+    """Return the rows up to a step. How the session ended is left out, since the bots go on."""
     return [s.logged.row for s in replay.steps[: step + 1] if s.logged and s.action and not s.action.closes]
 
 
 def branch(played_under: Ruleset, rows: list[Row], rules: Ruleset) -> Replay:
-    """The game so far, ready to go on under `rules`."""
+    """Return the game so far, ready to go on under `rules`."""
     replay = Replay.of_rows(game_for(played_under), rows)
     if replay.state.over:
         raise Refused("The game is over at this step. Choose an earlier one.")
@@ -53,13 +53,13 @@ def what_if(workers: Workers, branches: list[Replay], seeds: range) -> LabRun:
         method=METHOD,
         players=players,
         first_seed=seeds[0],
-        versions=[start[0] for start in starts],
+        versions=[frozen for frozen, _, _ in starts],
         results=[board.result() for board in boards],
     )
 
 
 def continuation(replay: Replay, seed: int) -> list[Row]:
-    """One game of a what-if, step by step, as far as its rules work."""
+    """Return the rows of one game of a what-if, as far as its rules work."""
     rows = [row.model_copy(update={"line": None}) for row in replay.rows]
     rows.append(
         Row(action="note", note="Bots play on from here. Whatever the log left unknown is sampled to fit it.")

@@ -37,10 +37,13 @@ class Scoreboard:
     def add(self, outcomes: Sequence[Outcome], baseline: Sequence[Outcome]) -> None:
         self.games += len(outcomes)
         for outcome in outcomes:
-            self.unfinished += not outcome.finished
-            self.late_games += bool(outcome.figures["late_rounds"])
-            self.lost += outcome.result == LOST
-            if outcome.result == WON:
+            if not outcome.finished:
+                self.unfinished += 1
+            if outcome.figures["late_rounds"]:
+                self.late_games += 1
+            if outcome.result == LOST:
+                self.lost += 1
+            elif outcome.result == WON:
                 self.won_by[outcome.won_by] += 1
                 for seat in outcome.winners:
                     self.wins[seat] += 1
@@ -90,7 +93,7 @@ class Scoreboard:
 
 
 def scoreboards(games: Sequence[AnyGame], players: int) -> list[Scoreboard]:
-    """Gives one for each version. The first is the baseline."""
+    """Return a scoreboard for each version. The first is the baseline's."""
     baseline = games[0].rules.fingerprint()
     return [Scoreboard(game, players, plays_alike=game.rules.fingerprint() == baseline) for game in games]
 
@@ -100,14 +103,16 @@ def _pairs() -> dict[str, Pairs]:
 
 
 def direction(difference: Estimate) -> int:
-    """-1 or 1 if the whole interval lies to one side of zero, otherwise 0."""
+    """Return -1 or 1 if the whole interval lies to one side of zero, and otherwise 0."""
     if difference.low is None or difference.high is None:
         return 0
-    return (difference.low > 0) - (difference.high < 0)
+    if difference.low > 0:
+        return 1
+    return -1 if difference.high < 0 else 0
 
 
 def holds_for(result: VersionResult, key: str) -> str:
-    """Whether each mix of bots shows the difference that all games together do."""
+    """Say whether each mix of bots shows the difference that all games together do."""
     difference = result.differences.get(key, Estimate())
     if difference.mean is None:
         return ""
@@ -125,7 +130,10 @@ def holds_for(result: VersionResult, key: str) -> str:
 
 
 def seat_gap(result: VersionResult) -> float:
-    """From the seats' mean share, which is above a fair one where wins are shared."""
+    """Return how far a seat's share of wins lies from the seats' mean share, at most.
+
+    That mean is above a fair share where wins are shared.
+    """
     fair = sum(result.seat_wins) / len(result.seat_wins)
     return max(abs(share - fair) for share in result.seat_wins)
 
@@ -140,7 +148,7 @@ def wins_in_words(result: VersionResult, seats: Sequence[str] = ()) -> str:
 
 
 def share_in_words(games: int, of: int) -> str:
-    """Rounding never turns a few games into none, or nearly all into all."""
+    """Word a share of games, so that rounding never turns a few into none, or nearly all into all."""
     text = f"{games / of:.0%}"
     return {"0%": "under 1%", "100%": "over 99%"}.get(text, text) if 0 < games < of else text
 

@@ -12,15 +12,15 @@ _SLICES = 400
 
 
 def could_tell(one: int, other: int) -> bool:
-    """Whether so many games could show a difference, even if they all pointed the same way."""
+    """Tell whether so many games could show a difference, even if they all pointed the same way."""
     return min(one, other) >= FEWEST
 
 
 def differ(one: Sequence[float], other: Sequence[float]) -> bool:
-    """Whether the means are apart by both Welch's test and Student's.
+    """Tell whether the means are apart by both Welch's test and Student's.
 
-    Welch's is misled by a few games that happen to be alike, and Student's by a few that are spread
-    more widely than the many.
+    Welch's is misled by a few games that happen to be alike, and Student's by a few that are spread more
+    widely than the many.
     """
     if not could_tell(len(one), len(other)):
         return False
@@ -39,7 +39,7 @@ def differ(one: Sequence[float], other: Sequence[float]) -> bool:
 
 
 def chance_beyond(t: float, freedom: float) -> float:
-    """The chance that Student's t lies further from zero. Its density is summed over the angle of t."""
+    """Return the chance that Student's t lies further from zero, summing its density over t's angle."""
     freedom = min(freedom, 200)  # more would change little, and need finer slices
     start = math.atan(t / math.sqrt(freedom))
     width = (math.pi / 2 - start) / _SLICES

@@ -35,7 +35,8 @@ class Sample:
         self.total += value
         self.squares += value * value
         self.cubes += value * value * value
-        self.zeros += not value
+        if not value:
+            self.zeros += 1
         if value < self.least:
             self.least = value
         if value > self.most:
@@ -65,7 +66,7 @@ class Sample:
         return max(LEAST_REACH, self.most - self.least)
 
     def estimate(self, *, share: bool, level: float = 0.95) -> Estimate:
-        """No figure is below zero, and a share is not above one."""
+        """Estimate a figure's mean, given that no figure is below zero, and no share is above one."""
         if not self.count:
             return Estimate()
         mostly_zero = not share and self.zeros > self.count / 2
@@ -75,7 +76,7 @@ class Sample:
         return self.between(bottom, top, level)
 
     def between(self, bottom: float, top: float, level: float = 0.95) -> Estimate:
-        """Of values that can't pass these ends. It holds however few they are."""
+        """Estimate the mean of values that can't pass these ends. The interval holds however few they are."""
         if not self.count:
             return Estimate()
         z = NormalDist().inv_cdf((1 + level) / 2)
@@ -112,7 +113,7 @@ def share_estimate(wins: float, games: int, level: float = 0.95) -> Estimate:
 
 
 def gap_estimate(gaps: Sequence[float]) -> Estimate:
-    """Of differences between two chances. The imagined one is as large as any seen, either way."""
+    """Estimate the mean gap between two chances. The imagined gap is as large as any seen, either way."""
     reach = max([*map(abs, gaps), 1 / max(1, len(gaps))])
     return sample_of(gaps).between(-reach, reach)
 
@@ -140,7 +141,7 @@ class Pairs:
                 self.products += mine * base
 
     def difference(self, *, share: bool, level: float) -> Estimate:
-        """Of the two means. Its interval is built from theirs (Zou and Donner, 2008)."""
+        """Estimate the two means' difference, with an interval from theirs (Zou and Donner, 2008)."""
         mine, base = (sample.estimate(share=share, level=level) for sample in (self.mine, self.base))
         if mine.mean is None or base.mean is None:
             return Estimate()
@@ -163,7 +164,7 @@ class Pairs:
         )
 
     def _correlation(self) -> float:
-        """Of the two means, which the shared seeds tie together."""
+        """Return the correlation of the two means, which the shared seeds tie together."""
         mine, base = self.mine.mean, self.base.mean
         joint = self.products - mine * self.base_total - base * self.my_total + self.both * mine * base
         spreads = math.sqrt(self.mine.spread * self.base.spread)

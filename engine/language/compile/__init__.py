@@ -1,1 +1,1 @@
-"""Turns the text of a designer's rules into Python functions."""
+"""The compiler, which turns the text of a designer's rules into Python functions."""

@@ -26,51 +26,51 @@ class Function(NamedTuple):
 
 _ANY_PILE = Effect("pile", ANYONE)
 FUNCTIONS = {
-    "roll": Function("sides", "roll(g, {sides})", "face", (does.ROLLS,)),
-    "dice": Function("count, sides", "dice(g, {count}, {sides})", "faces", (does.ROLLS,)),
-    "draw": Function("source=deck, to=hand", "draw(g, {source}, {to}, me)", kinds.CARD, (does.DRAWS,)),
+    "roll": Function("sides", "roll(state, {sides})", "face", (does.ROLLS,)),
+    "dice": Function("count, sides", "dice(state, {count}, {sides})", "faces", (does.ROLLS,)),
+    "draw": Function("source=deck, to=hand", "draw(state, {source}, {to}, me)", kinds.CARD, (does.DRAWS,)),
     "choose": Function(
-        'options, by=me, ask=""', "choose(g, {options}, {by}, {ask})", "item", (does.CHOOSES,), "options"
+        'options, by=me, ask=""', "choose(state, {options}, {by}, {ask})", "item", (does.CHOOSES,), "options"
     ),
     "choose_some": Function(
         'items, fewest=0, most=None, by=me, ask=""',
-        "choose_some(g, {items}, {fewest}, {most}, {by}, {ask})",
+        "choose_some(state, {items}, {fewest}, {most}, {by}, {ask})",
         "items",
         (does.CHOOSES,),
         "items",
     ),
-    "move": Function("cards, source, to", "move(g, {cards}, {source}, {to})"),
-    "play": Function("card", "play(g, {me}, {card})", NOTHING, (does.PLAYS,)),
+    "move": Function("cards, source, to", "move(state, {cards}, {source}, {to})"),
+    "play": Function("card", "play(state, {me}, {card})", NOTHING, (does.PLAYS,)),
     "space": Function("name, column=None", "space({name}, {column})", "space"),
     "distance": Function("a, b", "distance({a}, {b})", WHOLE),
-    "within": Function("a, n", "within(g, {a}, {n})", "spaces"),
+    "within": Function("a, n", "within(state, {a}, {n})", "spaces"),
     "ahead": Function("a, n", "ahead({a}, {n})", "space"),
-    "players_on": Function("a", "players_on(g, {a})", list_of(kinds.PLAYER)),
-    "after": Function("p", "after(g, {p})", kinds.PLAYER),
-    "most": Function("items, field", "best(g, max, {items}, {field}, {looker})", "items", (), "items"),
-    "least": Function("items, field", "best(g, min, {items}, {field}, {looker})", "items", (), "items"),
-    "count": Function("items, x", "times_in(g, {items}, {x})", WHOLE, (), "items"),
-    "distinct": Function("items", "distinct(g, {items})", "items", (), "items"),
+    "players_on": Function("a", "players_on(state, {a})", list_of(kinds.PLAYER)),
+    "after": Function("p", "after(state, {p})", kinds.PLAYER),
+    "most": Function("items, field", "best(state, max, {items}, {field}, {looker})", "items", (), "items"),
+    "least": Function("items, field", "best(state, min, {items}, {field}, {looker})", "items", (), "items"),
+    "count": Function("items, x", "times_in(state, {items}, {x})", WHOLE, (), "items"),
+    "distinct": Function("items", "distinct(state, {items})", "items", (), "items"),
     "len": Function("items", "length({items})", WHOLE),
-    "sum": Function("items", "total(g, {items})", "sum", (), "items"),
+    "sum": Function("items", "total(state, {items})", "sum", (), "items"),
     "min": Function("items, default=None", "", "item", (), "items"),
     "max": Function("items, default=None", "", "item", (), "items"),
     "abs": Function("x", "absolute({x})", "x"),
-    "any": Function("items", "any(scan(g, {items}))", TRUTH, (), "items"),
-    "all": Function("items", "all(scan(g, {items}))", TRUTH, (), "items"),
-    "sorted": Function("items, reverse=False", "in_order(g, {items}, {reverse})", "items", (), "items"),
+    "any": Function("items", "any(scan(state, {items}))", TRUTH, (), "items"),
+    "all": Function("items", "all(scan(state, {items}))", TRUTH, (), "items"),
+    "sorted": Function("items, reverse=False", "in_order(state, {items}, {reverse})", "items", (), "items"),
     "range": Function("start, end=None, step=None", "", list_of(WHOLE)),
-    "end_turn": Function("", "end_turn(g)", NOTHING, (does.ENDS_TURN,)),
-    "extra_turn": Function("", "extra_turn(g, {me})", NOTHING, (does.GIVES_TURN,)),
-    "skip_turn": Function("p", "skip_turn(g, {p})"),
-    "first_player": Function("p", "first_player(g, {p})", NOTHING, (does.SETS_FIRST,)),
-    "eliminate": Function("p", "eliminate(g, {p})"),
-    "win": Function("p", "win(g, {p})", NOTHING, (does.ENDS_GAME, does.NAMES_WINNER, does.NAMES_RESULT)),
-    "tie": Function("players", "tie(g, {players})", NOTHING, (does.ENDS_GAME, does.NAMES_RESULT)),
-    "lose": Function("", "lose(g)", NOTHING, (does.ENDS_GAME, does.NAMES_RESULT)),
-    "end_game": Function("", "end_game(g)", NOTHING, (does.ENDS_GAME,)),
-    "milestone": Function("", "milestone(g)", NOTHING, (does.MILESTONE,)),
-    "late_game": Function("", "late_game(g)", NOTHING, (does.LATE_GAME,)),
+    "end_turn": Function("", "end_turn(state)", NOTHING, (does.ENDS_TURN,)),
+    "extra_turn": Function("", "extra_turn(state, {me})", NOTHING, (does.GIVES_TURN,)),
+    "skip_turn": Function("p", "skip_turn(state, {p})"),
+    "first_player": Function("p", "first_player(state, {p})", NOTHING, (does.SETS_FIRST,)),
+    "eliminate": Function("p", "eliminate(state, {p})"),
+    "win": Function("p", "win(state, {p})", NOTHING, (does.ENDS_GAME, does.NAMES_WINNER, does.NAMES_RESULT)),
+    "tie": Function("players", "tie(state, {players})", NOTHING, (does.ENDS_GAME, does.NAMES_RESULT)),
+    "lose": Function("", "lose(state)", NOTHING, (does.ENDS_GAME, does.NAMES_RESULT)),
+    "end_game": Function("", "end_game(state)", NOTHING, (does.ENDS_GAME,)),
+    "milestone": Function("", "milestone(state)", NOTHING, (does.MILESTONE,)),
+    "late_game": Function("", "late_game(state)", NOTHING, (does.LATE_GAME,)),
     "say": Function("words", "", NOTHING, (does.SAYS,)),
     "prefer": Function("x", ""),
 }
@@ -156,12 +156,15 @@ def _helper(x: Expressions, node: ast.Call, name: str, helper: Helper) -> Compil
         (_helpers_default(x, node, value) if value is helper.defaults.get(key) else x(value)).text
         for key, value in _bound(node, name, helper.parameters, helper.defaults).items()
     ]
-    options = ["options"] * (x.scope.role == "strategy")
-    return x.counted(f"{helper.function}({', '.join(['g', 'me', *options, *arguments])})", helper.returns)
+    options = ["options"] if x.scope.role == "strategy" else []
+    return x.counted(f"{helper.function}({', '.join(['state', 'me', *options, *arguments])})", helper.returns)
 
 
 def _helpers_default(x: Expressions, call: ast.Call, default: ast.expr) -> Compiled:
-    """It is worked out at the call, but must not see the caller's own names."""
+    """Compile a helper's default value.
+
+    It is worked out at the call, but must not see the caller's own names.
+    """
     scope, own, inner = x.scope, x.scope.own, x.scope.inner
     scope.own, scope.inner = {}, []
     try:
@@ -173,15 +176,15 @@ def _helpers_default(x: Expressions, call: ast.Call, default: ast.expr) -> Compi
 
 
 def _special(x: Expressions, node: ast.Call, name: str) -> Compiled | None:
-    """Calls with any number of arguments, and short cuts for the commonest."""
+    """Compile a call that takes any number of arguments or has a short cut, or return None for any other."""
     plain, first = not node.keywords, node.args[0] if node.args else None
     if name == "say" and plain:
-        return Compiled(f"say(g, {', '.join(x(argument).text for argument in node.args)})", NOTHING)
+        return Compiled(f"say(state, {', '.join(x(argument).text for argument in node.args)})", NOTHING)
     if name == "range":
         if not plain or not 1 <= len(node.args) <= 3:
             refuse(node, "Write range(end), range(start, end) or range(start, end, step).")
         return x.counted(
-            f"span(g, 0, {', '.join(x(argument).text for argument in node.args)})", list_of(WHOLE)
+            f"span(state, 0, {', '.join(x(argument).text for argument in node.args)})", list_of(WHOLE)
         )
     if name in ("min", "max"):
         return _extreme(x, node, name)
@@ -206,13 +209,14 @@ def _extreme(x: Expressions, node: ast.Call, name: str) -> Compiled:
         kind, texts = joined(*(part.kind for part in parts)), ", ".join(part.text for part in parts)
         if kind in kinds.NUMBERS and not x.careful:
             return Compiled(f"{name}({texts})", kind)
-        return x.counted(f"extreme(g, {name}, [{texts}])", kind)
+        return x.counted(f"extreme(state, {name}, [{texts}])", kind)
     absent = ast.Constant(None)
     given = _bound(node, name, ["items", "default"], {"default": absent})
     items, default = x(given["items"]), x(given["default"])
     rest = "" if given["default"] is absent else f", {default.text}"
     return x.counted(
-        f"extreme(g, {name}, {x.check_items(node, items)}{rest})", joined(item_of(items.kind), default.kind)
+        f"extreme(state, {name}, {x.check_items(node, items)}{rest})",
+        joined(item_of(items.kind), default.kind),
     )
 
 

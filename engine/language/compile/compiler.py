@@ -1,4 +1,4 @@
-"""Turns each rule into a Python function, once, and traces a failure in one back to its line."""
+"""The compiler turns each rule into a Python function, once, and traces a failure back to its line."""
 
 import ast
 import math
@@ -36,7 +36,7 @@ _LIBRARY = (
 
 
 class Preferred(Exception):
-    """Carries a strategy's choice out of a helper."""
+    """An exception that carries a strategy's choice out of a helper."""
 
 
 class Source(NamedTuple):
@@ -56,7 +56,10 @@ class Function(NamedTuple):
 
 
 class Compiler:
-    """`careful` rules ask and tell, and bear gaps. The others are for bots that play on alone."""
+    """A compiler for one script's rules.
+
+    Rules that are compiled as `careful` ask, tell and bear gaps. The others are for bots that play on alone.
+    """
 
     def __init__(self, names: Names, track_kind: Kind, *, careful: bool) -> None:
         self.names, self.track_kind, self.careful = names, track_kind, careful
@@ -117,7 +120,7 @@ class Compiler:
             self._in_hand.append(name)
             parameters = [argument.arg for argument in node.args.args]
             scope = Scope(role, True, dict.fromkeys(parameters, kinds.ANY), in_helper=True)
-            first = [f"spend(g, {steps_in(node)})"]
+            first = [f"spend(state, {steps_in(node)})"]
             function = self._function("helpers", self.names.script.helpers, lambda: node.body, scope, first)
             self._globals[label := f"h_{len(self._helpers)}"] = function.run
             defaults = dict(zip(reversed(parameters), reversed(node.args.defaults), strict=False))
@@ -157,7 +160,7 @@ class Compiler:
             lines, effects, returns = self._lines(body, scope)
             prologue = first or []
             if not first and (steps := steps_in(ast.Module(body, []))) > 3:
-                prologue, scope.is_counted = [f"spend(g, {steps})"], True
+                prologue, scope.is_counted = [f"spend(state, {steps})"], True
             run = self._run(Source(title, code, self._framed(scope, prologue, lines, effects)))
             return Function(run, returns, effects, scope.is_counted, scope.asks, title, code)
 
@@ -165,7 +168,7 @@ class Compiler:
         return function
 
     def _lines(self, body: list[ast.stmt], scope: Scope) -> tuple[list[Line], Effects, Kind]:
-        """Again and again, until the kinds of the rule's own names stand still."""
+        """Compile a body again and again, until the kinds of the rule's own names stand still."""
         calling = partial(call, partial(self._helper, scope.role), list(self._definitions))
         x = Expressions(self.names, scope, calling, careful=self.careful, track_kind=self.track_kind)
         tracks = self.names.tracks.keys() - self.names.script.fields_only
@@ -190,20 +193,15 @@ class Compiler:
 
     def _framed(self, scope: Scope, prologue: list[str], lines: list[Line], effects: Effects) -> list[Line]:
         is_strategy, used = scope.role == "strategy", "".join(line.text for line in lines)
-        parameters = [
-            "g",
-            "me",
-            *["options"] * is_strategy,
-            *(f"v_{name}" for name in scope.given if scope.in_helper or name != "bonus"),
-        ]
-        prologue = [
-            *prologue,
-            *["mine = g.values[me.at]"] * ("mine[" in used),
-            *["random = g.random"] * ("floor(random()" in used),
-        ]
-        prologue += ["v_options = options"] * (
-            is_strategy and "v_options" in used and "options" not in scope.given
-        )
+        parameters = ["state", "me", "options"] if is_strategy else ["state", "me"]
+        parameters += [f"v_{name}" for name in scope.given if scope.in_helper or name != "bonus"]
+        prologue = prologue.copy()
+        if "mine[" in used:
+            prologue.append("mine = state.values[me.at]")
+        if "floor(random()" in used:
+            prologue.append("random = state.random")
+        if is_strategy and "v_options" in used and "options" not in scope.given:
+            prologue.append("v_options = options")
         if PREFERS in effects and not scope.in_helper:
             inner = [line._replace(text=f" {line.text}") for line in lines]
             lines = [Line("try:", 1), *inner, Line("except Preferred as chosen: return chosen.args[0]", 1)]
@@ -221,7 +219,7 @@ class Compiler:
         return made["run"]
 
     def frames(self, error: BaseException) -> Iterator[tuple[Source, Line, FrameType]]:
-        """The rules that were running, the outermost first."""
+        """Yield the rules that were running when the error was raised, the outermost first."""
         trace = error.__traceback__
         while trace:
             frame = trace.tb_frame
@@ -231,7 +229,7 @@ class Compiler:
             trace = trace.tb_next
 
     def explain(self, error: Exception) -> Mistake | None:
-        """None if no rule was running."""
+        """Return the error as a mistake at its rule's line, or None if no rule was running."""
         if isinstance(error, Mistake) and error.rule:
             return error
         for source, line, _ in reversed([*self.frames(error)]):
@@ -251,7 +249,8 @@ def _problem_in(error: Exception) -> str:
     if isinstance(error, AttributeError):
         return "This reads a field of None. Check for None first."
     if isinstance(error, NameError):
-        return f"{quote(str(error).split(chr(39))[1].removeprefix('v_'))} has no value yet. Set it first."
+        _, name, *_ = str(error).split("'")
+        return f"{quote(name.removeprefix('v_'))} has no value yet. Set it first."
     if isinstance(error, RecursionError):
         return "This is nested too deeply."
     if "NoneType" in str(error):

@@ -20,7 +20,7 @@ ASKING = frozenset({ROLLS, DRAWS, CHOOSES, PLAYS})
 
 
 def outside(effects: Effects) -> Effects:
-    """As a caller sees them, to whom a rule's own names mean nothing."""
+    """Return the effects as a caller sees them, to whom a rule's own names mean nothing."""
     return frozenset(
         effect if effect.whose == ME else effect._replace(whose=ANYONE)
         for effect in effects

@@ -1,4 +1,4 @@
-"""Compiles expressions. Each name becomes a place in the state, so a rule can reach nothing else."""
+"""The compiling of expressions. Each name becomes a place in the state, so a rule can reach nothing else."""
 
 import ast
 import re
@@ -79,7 +79,7 @@ class Expressions:
         return result._replace(text=f"bounded({result.text})") if may_grow else result
 
     def unbounded(self, node: ast.expr) -> Compiled:
-        """For a number that is only compared, or is checked as it is stored."""
+        """Compile an expression with no check of its size, for a number that is compared or stored."""
         match node:
             case ast.Constant(value=value):
                 return Compiled(repr(value), kinds.kind_of(value))
@@ -127,7 +127,7 @@ class Expressions:
     def _made(self, text: str, item: Kind, *, may_be_long: bool = False) -> Compiled:
         if is_flat(item) and not may_be_long:
             return Compiled(text, list_of(item))
-        return self.counted(f"made(g, {text}, {not is_flat(item)})", list_of(item))
+        return self.counted(f"made(state, {text}, {not is_flat(item)})", list_of(item))
 
     # Names.
 
@@ -142,7 +142,8 @@ class Expressions:
         return "me"
 
     def built_in(self) -> list[str]:
-        return ["me", "players", "others", "round", *["place", "spaces"] * bool(self.names.terrain.spaces)]
+        of_a_board = ["place", "spaces"] if self.names.terrain.spaces else []
+        return ["me", "players", "others", "round", *of_a_board]
 
     def known_names(self) -> Iterable[str]:
         scope, names = self.scope, self.names
@@ -164,11 +165,11 @@ class Expressions:
         if pile := names.piles.get(name):
             return self.own_pile(node, pile)
         if name == "bonus" and name in scope.given:
-            return Compiled("g.bonus", self.track_kind)
+            return Compiled("state.bonus", self.track_kind)
         if name in self.built_in():
             return self._built_in(node, name)
         if name == "fallen" and names.script.names_the_fallen:
-            return Compiled("fallen(g)", list_of(kinds.PLAYER))
+            return Compiled("fallen(state)", list_of(kinds.PLAYER))
         hint = (
             {
                 "target": "A target is known only in the do of an action or card that has one.",
@@ -191,13 +192,13 @@ class Expressions:
             case "me":
                 return Compiled(self.me(node, "me"), kinds.PLAYER)
             case "players":
-                return Compiled("living(g)" if self.careful else "g.players", list_of(kinds.PLAYER))
+                return Compiled("living(state)" if self.careful else "state.players", list_of(kinds.PLAYER))
             case "others":
-                return Compiled(f"others(g, {self.me(node, 'others')})", list_of(kinds.PLAYER))
+                return Compiled(f"others(state, {self.me(node, 'others')})", list_of(kinds.PLAYER))
             case "round":
-                return Compiled("this_round(g)" if self.careful else "g.round", WHOLE)
+                return Compiled("this_round(state)" if self.careful else "state.round", WHOLE)
             case "place":
-                return Compiled(f"g.places[{self.me(node, 'place')}.at]", self.names.space_kind)
+                return Compiled(f"state.places[{self.me(node, 'place')}.at]", self.names.space_kind)
         return Compiled("all_spaces", list_of(self.names.space_kind))
 
     def own_track(self, node: ast.AST, track: TrackSlot) -> str:
@@ -208,7 +209,7 @@ class Expressions:
                 f"Say whose, as in place.{ast.unparse(node)}.",
             )
         if track.part.per == "table":
-            return f"g.table[{track.at}]"
+            return f"state.table[{track.at}]"
         self.me(node, quote(track.part.name))
         return f"mine[{track.at}]"
 
@@ -218,13 +219,13 @@ class Expressions:
     def _pile(self, pile: PileSlot, seat: str, whose: str) -> Compiled:
         at, each = self.names.pile_at(pile, 0), len(self.names.piles_per["player"])
         text, effect = (
-            f"g.piles[{at} + {each} * {seat}]" if seat else f"g.piles[{at}]",
+            f"state.piles[{at} + {each} * {seat}]" if seat else f"state.piles[{at}]",
             Effect("pile", pile.name, whose),
         )
         if self.scope.role == "strategy" and pile.seen_by != "all" and (pile.seen_by, whose) != ("owner", ME):
             return Compiled(f"look({text}, me)", kinds.PILE, effect, sealed=pile.seen_by == "nobody")
         if self.careful and pile.seen_by != "all":
-            return Compiled(f"peek(g, {text})", kinds.PILE, effect, unread=text)
+            return Compiled(f"peek(state, {text})", kinds.PILE, effect, unread=text)
         return Compiled(text, kinds.PILE, effect)
 
     # Fields.
@@ -267,11 +268,8 @@ class Expressions:
                 if track and track.part.per == "table"
                 else suggest(name, known)
             )
-            refuse(
-                node,
-                f"{owner.name.capitalize() if owner in fields else 'Nothing'} has "
-                f"{'no ' * (owner in fields)}{quote(name)}. {hint}",
-            )
+            lacks = f"{owner.name.capitalize()} has no" if owner in fields else "Nothing has"
+            refuse(node, f"{lacks} {quote(name)}. {hint}")
         if owner.item and self.scope.is_final:
             refuse(
                 node,
@@ -291,19 +289,19 @@ class Expressions:
             return Compiled(f"{owner.text}.f_{name}", kind)
         if owner.kind == kinds.PLAYER:
             if track and per == "player":
-                return Compiled(f"g.values[{owner.text}.at][{track.at}]", kind)
+                return Compiled(f"state.values[{owner.text}.at][{track.at}]", kind)
             if pile and pile.per == "player":
                 return self._pile(pile, f"{owner.text}.at", self.whose(node.value))
             return Compiled(
-                f"({owner.text}.at + 1)" if name == "seat" else f"g.places[{owner.text}.at]", kind
+                f"({owner.text}.at + 1)" if name == "seat" else f"state.places[{owner.text}.at]", kind
             )
         if owner.kind == self.names.space_kind and track and per == "space":
-            return Compiled(f"g.on_spaces[{track.at}][{owner.text}.at]", kind)
+            return Compiled(f"state.on_spaces[{track.at}][{owner.text}.at]", kind)
         if owner.kind == self.names.space_kind and name in ("number", "row", "column"):
             return Compiled(f"{owner.text}.{'at' if name == 'number' else name}", kind)
-        looker = ", me" * (self.scope.role == "strategy")
+        looker = ", me" if self.scope.role == "strategy" else ""
         effect = Effect("pile", pile.name, self.whose(node.value)) if pile and kind == kinds.PILE else None
-        return Compiled(f"field(g, {owner.text}, {name!r}{looker})", kind, effect)
+        return Compiled(f"field(state, {owner.text}, {name!r}{looker})", kind, effect)
 
     # Operations.
 
@@ -320,7 +318,7 @@ class Expressions:
                 self.check_items(node, side)
             items = joined(item_of(left.kind), item_of(right.kind))
             return self.counted(
-                f"added(g, {left.text}, {right.text})",
+                f"added(state, {left.text}, {right.text})",
                 list_of(items) if left.kind.item or right.kind.item else ANY,
             )
         if isinstance(sign, ast.Add) and NOTHING in (left.kind, right.kind) and not self.scope.is_final:
@@ -343,13 +341,13 @@ class Expressions:
         return value.text
 
     def walked(self, node: ast.expr, each: int) -> Compiled:
-        """The subject of a loop, each turn of which costs so many steps."""
+        """Compile the subject of a loop, each turn of which costs `each` steps."""
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == "range":
             value = self(node)
-            if value.text.startswith("span(g, 0,"):
+            if value.text.startswith("span(state, 0,"):
                 return self.counted(value.text.replace("0", str(each), 1), WHOLE)
         value = self(node)
-        return self.counted(f"scan(g, {self.check_items(node, value)}, {each})", item_of(value.kind))
+        return self.counted(f"scan(state, {self.check_items(node, value)}, {each})", item_of(value.kind))
 
     def comprehension(self, node: ast.ListComp | ast.GeneratorExp) -> tuple[str, Kind]:
         clauses, scope = [], self.scope
@@ -380,8 +378,8 @@ class Expressions:
                 self(bound).text if bound else "None"
                 for bound in (node.slice.lower, node.slice.upper, node.slice.step)
             )
-            return self.counted(f"sliced(g, {items}, {', '.join(bounds)})", list_of(item_of(value.kind)))
-        return self.counted(f"item(g, {items}, {self(node.slice).text})", item_of(value.kind))
+            return self.counted(f"sliced(state, {items}, {', '.join(bounds)})", list_of(item_of(value.kind)))
+        return self.counted(f"item(state, {items}, {self(node.slice).text})", item_of(value.kind))
 
     def _comparison(self, node: ast.Compare) -> Compiled:
         nodes = [node.left, *node.comparators]
@@ -391,11 +389,11 @@ class Expressions:
             return Compiled(test if isinstance(node.ops[0], ast.Is) else f"(not {test})", TRUTH)
         if (
             isinstance(node.ops[0], ast.Is | ast.IsNot)
-            and not sides[2:]
+            and len(sides) == 2
             and not any(is_flat(s.kind) for s in sides)
         ):
-            negation = "not " * isinstance(node.ops[0], ast.IsNot)
-            return self.counted(f"({negation}is_same(g, {sides[0].text}, {sides[1].text}))", TRUTH)
+            negation = "not " if isinstance(node.ops[0], ast.IsNot) else ""
+            return self.counted(f"({negation}is_same(state, {sides[0].text}, {sides[1].text}))", TRUTH)
         text = self._side(node, sides[0], sides[1])
         for at, sign in enumerate(node.ops, 1):
             left, right = sides[at - 1 : at + 1]
@@ -405,7 +403,7 @@ class Expressions:
                     shown = right.text
                 else:
                     search = "searched" if is_flat(left.kind) else "searched_deeply"
-                    shown = self.counted(f"{search}(g, {self.check_items(node, right)})", TRUTH).text
+                    shown = self.counted(f"{search}(state, {self.check_items(node, right)})", TRUTH).text
             else:
                 self._check_name(nodes[at - 1], right.kind)
                 self._check_name(nodes[at], left.kind)
@@ -416,14 +414,17 @@ class Expressions:
     def _side(self, node: ast.AST, side: Compiled, other: Compiled) -> str:
         if is_flat(side.kind) or is_flat(other.kind):
             return side.text
-        return self.counted(f"compared(g, {self.check_items(node, side)})", side.kind).text
+        return self.counted(f"compared(state, {self.check_items(node, side)})", side.kind).text
 
     def _check_name(self, node: ast.expr, kind: Kind) -> None:
         if kind in (kinds.CARD, kinds.SPACE):
             self.check_spelling(node, self.names.cards if kind == kinds.CARD else self.names.terrain.spaces)
 
     def check_spelling(self, node: ast.expr, known: Collection[str]) -> None:
-        """Only a near miss is refused, since a version may leave out a card that its rules mention."""
+        """Refuse quoted text that nearly matches a known name.
+
+        Only a near miss is refused, since a version may leave out a card that its rules mention.
+        """
         text = node.value if isinstance(node, ast.Constant) else None
         is_due = self.careful and self.scope.is_final  # once is enough, and there may be a thousand names
         if (

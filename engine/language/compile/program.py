@@ -130,10 +130,9 @@ class Rules:
         )
 
     def _amounts(self, part: ActionPart) -> tuple[Amount, ...]:
-        sides: list[dict[str, Number]] = [{}, {}]
-        for side, amounts in zip(
-            sides, (part.cost if isinstance(part.cost, dict) else {}, part.gain), strict=True
-        ):
+        costs: dict[str, Number] = {}
+        gains: dict[str, Number] = {}
+        for side, amounts in ((costs, part.cost if isinstance(part.cost, dict) else {}), (gains, part.gain)):
             for name, amount in amounts.items():
                 side[self.names.track_called(name).part.name] = amount
                 if amount < 0:
@@ -143,12 +142,12 @@ class Rules:
                 name,
                 slot.part.per == "table",
                 slot.at,
-                sides[0].get(name, 0),
-                sides[1].get(name, 0),
+                costs.get(name, 0),
+                gains.get(name, 0),
                 slot.part.min,
                 slot.part.max,
             )
-            for name in sides[0] | sides[1]
+            for name in costs | gains
             for slot in [self.names.track_called(name)]
         )
 
@@ -162,9 +161,9 @@ class Rules:
                 f"{suggest(part.when, script.moments)}"
             )
         title, compiler = f"The trigger {quote(name)}", self.compiler
-        test = part.only_if and compiler.test(
-            f"{title}, in only_if", part.only_if, moment.gives, has_me=moment.has_me
-        )
+        test = None
+        if part.only_if:
+            test = compiler.test(f"{title}, in only_if", part.only_if, moment.gives, has_me=moment.has_me)
         do = compiler.rule(f"{title}, in do", part.do, moment.gives, has_me=moment.has_me)
         return Trigger(
             name, part, moment.has_me, _limited(test) if test else None, _limited(do), do.effects, do.asks
@@ -174,7 +173,10 @@ class Rules:
         return effects | self.of_cards if does.PLAYS in effects else effects
 
     def lacks(self, state: ScriptState, me: Player, move: Move) -> Amount | None:
-        """What can't be paid. A track with no lower bound may go into debt."""
+        """Return the first cost that the player can't pay, if any.
+
+        A track with no lower bound may go into debt.
+        """
         for amount in move.costs:
             values = state.table if amount.of_table else state.values[me.at]
             if values[amount.at] - amount.cost < amount.low:
@@ -200,7 +202,7 @@ class Rules:
         return state.piles[self.names.pile_at(self.names.piles["hand"], me.at)]
 
     def aim(self, state: ScriptState, me: Player, move: Move) -> Any:
-        """The move's target."""
+        """Have the player choose the move's target, and return it."""
         assert move.targets
         state.asking = move.name
         options = move.targets(state, me) if move.card is None else move.targets(state, me, move.card)
@@ -233,7 +235,7 @@ class Rules:
                 raise Mistake(mistake.problem, 1, move.title) from None
 
     def carry_out(self, state: ScriptState, me: Player, move: Move, target: Any) -> bool:
-        """Gives whether its rule called for the end of the game."""
+        """Run the move's `do`, and return whether that called for the end of the game."""
         if move.do:
             state.asking, state.depth = move.name, 0
             given = () if move.card is None else (move.card,)
@@ -247,7 +249,10 @@ class Rules:
         return False
 
     def fire(self, state: ScriptState, due: Due, *, surely: bool = False) -> bool:
-        """Gives whether it called for the end of the game. `surely`, if a row shows that it ran."""
+        """Run a trigger that is due, and return whether it called for the end of the game.
+
+        With `surely`, a row shows that the trigger ran, so an unsure `only_if` doesn't stop it.
+        """
         trigger, me, given = (
             self.triggers[due.trigger],
             None if due.seat == NOBODY else PLAYERS[due.seat],
@@ -273,7 +278,10 @@ def _without_target(do: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _limited(function: Function) -> Callable[..., Any]:
-    """One run of a rule has so many steps. A strategy's are not charged to the rule that asked it."""
+    """Hold each run of a rule to its limit of steps.
+
+    A strategy's are not charged to the rule that asked it.
+    """
     run = function.run
     if not function.is_counted:
         return run
@@ -294,7 +302,10 @@ def _at_its_moment(function: Function) -> Callable[..., Any]:
 
 
 class Program:
-    """Checks the script as it is made, and compiles the bots' variant when that is first needed."""
+    """A compiled script.
+
+    It is checked as it is made, and the bots' fast rules are compiled when first needed.
+    """
 
     def __init__(self, script: Script) -> None:
         self.script, self.names = script, Names(script)
@@ -363,7 +374,7 @@ def amounts_as_effects(move: Move) -> Effects:
 
 
 def _may_have_fractions(script: Script) -> bool:
-    """By the look of it, which errs on the safe side."""
+    """Tell from the script's text whether a track might come to hold a fraction. It errs towards yes."""
     numbers = [
         script.dials,
         *((t.start, t.min, t.max) for t in script.tracks),

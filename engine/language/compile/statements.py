@@ -1,4 +1,4 @@
-"""Compiles statements, noting for each line what the rule might still do from there."""
+"""The compiling of statements, which notes for each line what the rule might still do from there."""
 
 import ast
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from engine.language.parts.names import TrackSlot
 from engine.words import quote, suggest
 
 _CHECK_BOUNDS = "if t > 1000000000 or t < -1000000000: bounded(t)"  # Python compares small numbers quickest
-_AT_RANDOM = "return options[floor(g.random() * len(options))]"
+_AT_RANDOM = "return options[floor(state.random() * len(options))]"
 DEEPEST_LOOPS = 12
 
 
@@ -88,7 +88,7 @@ class Statements:
             scope.loops += 1
         else:
             scope.loops += 1
-            heads = [f"while {self.x(node.test).text}:", f" spend(g, {steps_in(node)})"]
+            heads = [f"while {self.x(node.test).text}:", f" spend(state, {steps_in(node)})"]
             scope.is_counted = True
         in_head = frozenset(scope.effects)
         body, in_body = self._indented(node.body)
@@ -116,7 +116,7 @@ class Statements:
                 return self._prefer(call)
             case ast.Expr(value=ast.Call()):
                 text = self.x(node.value).text
-                return ["g.turn_ended = True" if text == "end_turn(g)" else text]
+                return ["state.turn_ended = True" if text == "end_turn(state)" else text]
             case ast.Expr(value=ast.Constant(value=str())) | ast.Pass():
                 return ["pass"]
             case ast.Expr():
@@ -147,11 +147,12 @@ class Statements:
             refuse(node, "Write prefer(x), with one option or a list of them.")
         value, take = self.x(node.args[0]), "raise Preferred({})" if self.scope.in_helper else "return {}"
         self.x.check_spelling(node.args[0], self.names.words)
-        allow(self.x, node, *[does.PREFERS] * self.scope.in_helper)
+        if self.scope.in_helper:
+            allow(self.x, node, does.PREFERS)
         if isinstance(node.args[0], ast.Constant):
             return [f"if {value.text} in options: {take.format(value.text)}"]
         self.scope.is_counted = True
-        return [f"for t in prefer(g, {value.text}, options): {take.format('t')}"]
+        return [f"for t in prefer(state, {value.text}, options): {take.format('t')}"]
 
     def _augment(self, node: ast.AugAssign) -> list[str]:
         target, first = node.target, []
@@ -171,7 +172,10 @@ class Statements:
         return texts
 
     def _is_own(self, target: ast.expr) -> bool:
-        """Any other checks its bounds as it is stored."""
+        """Tell whether the target is one of the rule's own names.
+
+        Any other checks its bounds as it is stored.
+        """
         return isinstance(target, ast.Name) and target.id in self.scope.own
 
     def _note_own(self, name: str, kind: Kind) -> None:
@@ -200,7 +204,7 @@ class Statements:
             and name not in {*self.names.constants, *self.names.piles}
         ):
             allow(x, target, Effect("bonus"))
-            return [f"g.bonus = stored({x.as_number(target, value)}, None, None)"]
+            return [f"state.bonus = stored({x.as_number(target, value)}, None, None)"]
         if (
             name == "place"
             and name in x.built_in()
@@ -222,15 +226,15 @@ class Statements:
         player = owner.text if owner.kind == kinds.PLAYER else f"player({owner.text})"
         if track and track.part.per == "player":
             allow(x, target, Effect("player", track.at, x.whose(target.value)))
-            return self._store(target, f"g.values[{player}.at][{track.at}]", track, value)
+            return self._store(target, f"state.values[{player}.at][{track.at}]", track, value)
         if track and track.part.per == "space":
             allow(x, target, Effect("space", track.at))
             space = owner.text if owner.kind == self.names.space_kind else f"a_space({owner.text})"
-            return self._store(target, f"g.on_spaces[{track.at}][{space}.at]", track, value)
+            return self._store(target, f"state.on_spaces[{track.at}][{space}.at]", track, value)
         if target.attr != "place" or "place" in self.names.piles or "place" not in x.built_in():
             refuse(target, f"{quote(target.attr)} can't be changed. Only a track or a place can.")
         allow(x, target, Effect("place", 0, x.whose(target.value)))
-        return [f"g.places[{player}.at] = as_place({value.text})"]
+        return [f"state.places[{player}.at] = as_place({value.text})"]
 
     def _store(self, node: ast.AST, where: str, track: TrackSlot, value: Compiled) -> list[str]:
         if value.kind == kinds.PLAYER and self.scope.is_final:

@@ -1,4 +1,4 @@
-"""Parses a rule, and refuses every piece of Python that is not on the list."""
+"""The parser of rules, which refuses every piece of Python that is not on its list."""
 
 import ast
 import math
@@ -87,8 +87,8 @@ def _check(tree: ast.AST) -> None:
         if problem := _misuse(node, depth):
             raise Mistake(problem, line)
         for child in reversed([*ast.iter_child_nodes(node)]):
-            is_elif = isinstance(node, ast.If) and node.orelse == [child]
-            waiting.append((child, depth + (not (is_elif and isinstance(child, ast.If))), line))
+            is_elif = isinstance(node, ast.If) and isinstance(child, ast.If) and node.orelse == [child]
+            waiting.append((child, depth if is_elif else depth + 1, line))
 
 
 def _misuse(node: ast.AST, depth: int) -> str:

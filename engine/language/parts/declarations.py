@@ -19,7 +19,7 @@ def _as_code(value: Any) -> Any:
 
 
 def _amounts_as_typed(value: Any) -> Any:
-    """A form gives "gold: 2, wood: 1"."""
+    """Read amounts that a form gives as text, such as "gold: 2, wood: 1"."""
     if not isinstance(value, str):
         return value
     amounts = []
@@ -45,7 +45,7 @@ def _words_as_typed(value: Any) -> Any:
 
 
 def check_constant(value: Any, depth: int = 0) -> Any:
-    """A dial or a card's field."""
+    """Return the value if a dial or a card's field may hold it, and otherwise raise ValueError."""
     if isinstance(value, list) and depth < 3 and len(value) <= MOST_ITEMS:
         return [check_constant(item, depth + 1) for item in value]
     if isinstance(value, str | bool) or (isinstance(value, int | float) and abs(value) <= 10**12):
@@ -63,7 +63,7 @@ Per = Literal["player", "table", "space"]
 
 
 def later(default: Any, **bounds: Any) -> Any:
-    """A key that format 1 did not have, and that is not stored at its default."""
+    """Declare a key that format 1 did not have, and that is not stored at its default."""
     return Field(default, exclude_if=lambda value: value == default, **bounds)
 
 
@@ -138,7 +138,10 @@ class CardPart(ActionPart):
 
 
 class AddedCard(CardPart):
-    """One for a game written in Python. With no copies given, it takes those of the card that it replaces."""
+    """A card for a game written in Python.
+
+    With no copies given, it takes those of the card that it replaces.
+    """
 
     copies: Annotated[Copies | dict[str, Copies] | None, BeforeValidator(_number_or_amounts)] = later(None)  # type: ignore[assignment]
     when: str = later("")
@@ -149,7 +152,10 @@ class AddedCard(CardPart):
 
 
 class PilePart(Part):
-    """What is None stays as the default, or as the built-in pile of that name has it."""
+    """A declared pile.
+
+    A key that is None stays at the default, or as the built-in pile of that name has it.
+    """
 
     name: Name
     per: Literal["table", "player"] | None = later(None)
@@ -185,7 +191,7 @@ class BoardPart(Part):
 
 
 def as_parts(value: Any) -> Any:
-    """[tracks.gold] is as good as [[tracks]] with a name, and so is the name alone."""
+    """Bring parts into one shape: [tracks.gold], or a name alone, is as good as [[tracks]] with a name."""
     if isinstance(value, dict) and all(isinstance(part, dict) for part in value.values()):
         return [{"name": name, **part} for name, part in value.items()]
     return (

@@ -24,7 +24,7 @@ from engine.words import fold, listing, quote, repeated, suggest
 
 
 class Moment(NamedTuple):
-    """A `when` of a trigger."""
+    """A moment at which triggers can run, which a trigger names in its `when`."""
 
     words: str
     has_me: bool = True
@@ -66,7 +66,10 @@ class Script(NamedTuple):
     names_the_fallen: bool = False
 
     def rules(self) -> list[str]:
-        """Every text that plays the game; strategies only choose."""
+        """Return the text of every rule that plays the game.
+
+        Strategies are left out, since they only choose.
+        """
         of_moves = (
             code for part in (*self.actions, *self.cards) for code in (part.only_if, part.target, part.do)
         )
@@ -95,7 +98,7 @@ _BUILT_IN_PILES = (
 
 
 def identifier(name: str) -> str:
-    """As a rule writes it."""
+    """Return a name as a rule writes it, with underscores for spaces."""
     return "_".join(unicodedata.normalize("NFKC", name).split())
 
 
@@ -129,7 +132,7 @@ class Names:
 
     @cached_property
     def words(self) -> set[str]:
-        """Text that may be an option: names, and whatever the rules or the cards have in quotes."""
+        """The texts that may be an option: names, and whatever the rules or the cards have in quotes."""
         script = self.script
         quoted = re.findall(r"""["']([^"'\n]{1,80})["']""", " ".join([*script.rules(), repr(script.dials)]))
         values = (value for card in script.cards for value in card.fields.values() if isinstance(value, str))
@@ -168,7 +171,7 @@ class Names:
         return pile
 
     def track_called(self, name: str) -> TrackSlot:
-        """As a cost or a gain names it."""
+        """Find the track that a cost or a gain names, in any case of letters."""
         for slot in self.tracks.values():
             if fold(slot.part.name) == fold(name) and slot.part.per != "space":
                 return slot
@@ -199,7 +202,7 @@ class Names:
         return cards, known
 
     def copies_in(self) -> dict[PileSlot, list[Card]]:
-        """What each pile starts with."""
+        """Return the cards that each pile starts with."""
         found: dict[PileSlot, list[Card]] = {pile: [] for pile in self.piles.values()}
         total = 0
         for part in self.script.cards:
@@ -238,13 +241,15 @@ class Names:
             raise Mistake(f"{quote(twice)} names two of the tracks, piles, dials and zones. Rename one.")
 
     def all_of(self, kind: Kind, players: int) -> list[Any]:
-        """Whatever a target of this kind could be; nothing if that is not known."""
+        """Return everything that a target of this kind could be, or nothing if that is not known."""
         if kind == self.space_kind:
             return self.terrain.spaces
-        return [*PLAYERS[:players]] if kind == kinds.PLAYER else [*self.cards.values()] * (kind == kinds.CARD)
+        if kind == kinds.PLAYER:
+            return [*PLAYERS[:players]]
+        return [*self.cards.values()] if kind == kinds.CARD else []
 
     def pile_at(self, pile: PileSlot, seat: int) -> int:
-        """Its place among all piles: the table's, then each player's."""
+        """Return a pile's index among all piles: the table's come first, then each player's."""
         if pile.per == "table":
             return pile.at
         return len(self.piles_per["table"]) + seat * len(self.piles_per["player"]) + pile.at

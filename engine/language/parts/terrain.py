@@ -1,6 +1,7 @@
 """A board's spaces, and the steps between them."""
 
 from collections import deque
+from string import ascii_uppercase
 from typing import Any
 
 from engine.language.parts.declarations import MOST_SPACES, BoardPart
@@ -33,11 +34,14 @@ class Terrain:
 
     def _lay_grid(self, rows: int, columns: int) -> None:
         around = [
-            (r, c) for r in (-1, 0, 1) for c in (-1, 0, 1) if (r or c) and (self.board.diagonal or not r * c)
+            (r, c)
+            for r in (-1, 0, 1)
+            for c in (-1, 0, 1)
+            if (r or c) and (self.board.diagonal or not (r and c))
         ]
         for row in range(rows):
             for column in range(columns):
-                self.spaces.append(space := NamedSpace(f"{chr(65 + row)}{column + 1}"))
+                self.spaces.append(space := NamedSpace(f"{ascii_uppercase[row]}{column + 1}"))
                 space.row, space.column = row + 1, column + 1
                 self.neighbours.append(
                     [
@@ -68,7 +72,7 @@ class Terrain:
                 self.neighbours[at[other]].append(at[place])
 
     def written(self, text: str) -> Any:
-        """The space that a cell names, or None."""
+        """Return the space that a cell's text names, or None."""
         number = to_number(text)
         return self.find(number if number is not None and self.is_track else text)
 
@@ -83,7 +87,7 @@ class Terrain:
         return space
 
     def steps_from(self, at: int) -> list[int | None]:
-        """None where no way leads."""
+        """Return the number of steps from one space to each of the spaces, with None where no way leads."""
         if (steps := self._steps.get(at)) is None:
             steps = [None] * len(self.spaces)
             steps[at], waiting = 0, deque([(at, 1)])
@@ -97,7 +101,7 @@ class Terrain:
         return steps
 
     def on_track(self, number: int) -> Any:
-        """It wraps on a loop, and stops at either end of a line."""
+        """Return the space with this number, wrapping round a loop and stopping at either end of a line."""
         return self.spaces[
             number % len(self.spaces) if self.board.loop else max(0, min(number, len(self.spaces) - 1))
         ]

@@ -1,4 +1,4 @@
-"""What a rule can hold: numbers, text, lists, None, and these."""
+"""What a rule can hold besides numbers, text, lists and None: players, cards, spaces and piles."""
 
 import operator
 from collections.abc import Callable, Sequence
@@ -36,7 +36,7 @@ class Ended(Exception):
 
 
 class Player:
-    """One for each seat, in every game, so that an answer holds in any copy of a state."""
+    """A player, as a rule holds one. Every game shares these, so an answer holds in any copy of a state."""
 
     __slots__ = ("at",)
 
@@ -58,7 +58,7 @@ def _player(at: int) -> Player:
 
 
 class Card(str):
-    """Equal to its name. A field `x` is the attribute `f_x`."""
+    """A card, which is equal to its name. Its field `x` is the attribute `f_x`."""
 
     order: int
 
@@ -77,14 +77,14 @@ Space = NamedSpace | NumberedSpace
 
 
 class Pile(list[Any]):
-    """Its cards in their declared order, and after them any that are unseen."""
+    """A pile, which holds its cards in their declared order, and after them any that are unseen."""
 
     __slots__ = ("at",)
     at: int
 
 
 class UnsurePile(Pile):
-    """One that a stopped rule might have changed. It holds a best guess, which no rule may read."""
+    """A pile that a stopped rule might have changed. It holds a best guess, which no rule may read."""
 
     __slots__ = ()
 
@@ -165,7 +165,7 @@ class Unsure:
 
 
 class UnseenCard(Unsure):
-    """One of the cards in a pool: see `knowledge`."""
+    """A card that nobody saw, which is one of those in a pool: see `knowledge`."""
 
     __slots__ = ("pool",)
 
@@ -184,7 +184,7 @@ def guess(value: Any) -> Any:
 
 
 def spell(value: Any, names: Sequence[str]) -> str:
-    """As a cell holds it."""
+    """Return a value as a row's cell holds it."""
     if isinstance(value, Unsure):
         return "?"
     if isinstance(value, Player):
@@ -199,7 +199,7 @@ def spell(value: Any, names: Sequence[str]) -> str:
 
 
 def describe(value: Any) -> str:
-    """For the message about a mistake."""
+    """Describe a value for the message about a mistake. An unsure value stops the rule instead."""
     if isinstance(value, Unsure):
         raise Stop
     for kind, words in ((Player, "a player"), (Pile | SealedPile, "a pile"), (list, "a list")):

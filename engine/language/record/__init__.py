@@ -1,1 +1,1 @@
-"""Follows recorded rows through a designer's rules, with whatever gaps the rows have."""
+"""The careful run, which follows recorded rows through a designer's rules, with whatever gaps they have."""

@@ -12,11 +12,11 @@ from engine.language.parts.values import Player, Stop, Unsure, UnsurePile, guess
 from engine.language.run import knowledge
 from engine.language.run.state import ScriptState
 
-_DOUBTS = ("turn", "extra", "first", "over")
+_OF_THE_COURSE_OF_PLAY = ("turn", "extra", "first", "over")
 
 
 def make_unsure_after(rules: Rules, state: ScriptState, stop: Stop, me: int) -> Effects:
-    """From the line at which each running rule stood. Gives the effects that were not run."""
+    """Make unsure all that the stopped rules might still have changed, and return the effects not run."""
     make_unsure(rules, state, stop.unrun, me)
     unrun = stop.unrun
     for _, line, frame in rules.compiler.frames(stop):
@@ -35,7 +35,7 @@ def make_unsure(
         seats: Iterable[int] = range(len(state.names))
         if (whose == ME and me != NOBODY) or type(named) is Player:
             seats = [named.at if type(named) is Player else me]
-        if what in _DOUBTS:
+        if what in _OF_THE_COURSE_OF_PLAY:
             state.unsure_of |= {what}
         elif what == "skip":
             state.may_skip |= set(seats)
@@ -80,7 +80,7 @@ def has_gaps(state: ScriptState) -> bool:
 
 
 def is_unsure(state: ScriptState) -> bool:
-    """Whether a rule that stopped has left anything unsure."""
+    """Tell whether a rule that stopped has left anything unsure."""
     lists = (*state.values, *state.on_spaces, state.table, state.places, *(due.given for due in state.due))
     return bool(
         state.unsure_of
@@ -92,7 +92,7 @@ def is_unsure(state: ScriptState) -> bool:
 
 
 def fill_gaps(names: Names, state: ScriptState, rng: Random) -> None:
-    """Unseen cards are dealt to fit. What is unsure is taken as it stands."""
+    """Close the state's gaps: deal the unseen cards to fit, and take what is unsure as it stands."""
     knowledge.redeal(names, state, NOBODY, rng)
     for values in (*state.values, *state.on_spaces, state.table, state.places):
         values[:] = map(guess, values)

@@ -35,7 +35,10 @@ Telling = Callable[[], None]
 
 class Observer:
     def __init__(self, agenda: RuleAgenda[Any], but: Collection[str] = ()) -> None:
-        """`but` names the tracks of a space that the game has other rows for."""
+        """Find the cells that a table may fill.
+
+        `but` names the spaces' tracks that the game has other rows for.
+        """
         self.agenda, program = agenda, agenda.program
         self.names = names = program.names
         self.library = agenda.rules.library
@@ -91,7 +94,7 @@ class Observer:
         return Deed(apply) if given else None
 
     def _numbers(self, cells: Cells, cell: str, wanted: int) -> list[Number | None]:
-        """A number that wasn't seen is None."""
+        """Read a cell that holds `wanted` numbers, with None for each that wasn't seen."""
         parts = [part.strip() for part in (cells.text(cell) or "").split(JOINER)]
         numbers = [to_number(part) for part in parts]
         if len(parts) != wanted or any(n is None and p != "?" for n, p in zip(numbers, parts, strict=True)):
@@ -196,7 +199,10 @@ class Observer:
     # Offering.
 
     def questions(self, state: ScriptState, seat: int) -> list[Question]:
-        """These go with the numbers of a player, or of the table. A secret pile is only counted."""
+        """Return the questions that go with a player's or the table's numbers.
+
+        A secret pile is only counted.
+        """
         found = [
             Question(cell, f"Cards in the {slot.name}", "number", start=list.__len__(pile), is_a_track=False)
             for cell, slot, pile in self._unsure_piles(state, seat)
@@ -214,7 +220,7 @@ class Observer:
         return [(cell, slot, pile) for cell, slot, pile in piles if type(pile) is UnsurePile]
 
     def offers(self, state: ScriptState) -> list[Offer]:
-        """These are for spaces and open piles, which have a number for each space or card."""
+        """Return the offers for spaces and open piles, which have a number for each space or card."""
         found = [offer for cell in self.tracks for offer in self._space_offers(state, cell)]
         for seat in (*range(len(state.names)), NOBODY):
             for cell, slot, pile in self._unsure_piles(state, seat):
@@ -237,7 +243,7 @@ class Observer:
         return found
 
     def next_offers(self, state: ScriptState) -> list[Offer]:
-        """There is one if something unseen may have changed who is next, or ended the game."""
+        """Offer to say who is next, if something unseen may have changed that, or ended the game."""
         if (
             state.over
             or UP_NEXT not in self.cells
@@ -249,7 +255,7 @@ class Observer:
         return [Offer("up-next", "Who is next", observation(state, NOBODY), (ask,))]
 
     def as_of_now(self, state: ScriptState, offer: Offer) -> Offer:
-        """The recorder sees the table after the triggers that have no row, and the row must say so."""
+        """Make the offer's row say what is next, since the table is seen after triggers with no row."""
         if UP_NEXT not in self.cells or not self.agenda.rules.triggers:
             return offer
         if not state.over and self._is_next_open(state):

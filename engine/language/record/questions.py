@@ -16,7 +16,10 @@ MOST_FACES = 30
 def next_question(
     next_ask: Callable[[list[Written]], Ask | None], names: Sequence[str], answers: Sequence[str]
 ) -> Question | None:
-    """None also if the rule stops or fails there, which the row's step will say."""
+    """Return the question after these answers, or None if the rule asks no more.
+
+    It is also None if the rule stops or fails there, which the row's step will say.
+    """
     try:
         ask = next_ask([Written(answer or "?") for answer in answers])
     except (Stop, BrokenRule, Refused):

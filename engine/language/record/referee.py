@@ -1,4 +1,4 @@
-"""Runs a rule on the answers in a row, and tells what it did."""
+"""The referee, which runs a rule on the answers in a row, and tells what the rule did."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -56,7 +56,10 @@ class Referee:
     def follow(
         self, state: ScriptState, seat: int, cells: Mapping[str, str], run: Callable[[], bool]
     ) -> tuple[Followed, ScriptState]:
-        """Gives what came of it, and the state before. A faulty rule or a refused row changes nothing."""
+        """Run a rule on a row's cells, and return what came of it and the state before.
+
+        A faulty rule or a refused row changes nothing.
+        """
         story, before = state.told, state.copy()
         state.budget = before.budget = min(state.budget + STEPS_FOR_A_ROW, state.steps + MOST_STEPS_IN_A_GAME)
 
@@ -102,14 +105,17 @@ class Referee:
     # A move.
 
     def is_possible(self, state: ScriptState, me: Player, move: Move) -> bool | None:
-        """None if the log can't tell. A rule that fails is left to show its mistake when it is played."""
+        """Tell whether a move is legal, or return None if the log can't tell.
+
+        A rule that fails is left to show its mistake when it is played.
+        """
         try:
             return self.rules.is_legal(state, me, move)
         except (Stop, *FAILURES):
             return None
 
     def possible(self, state: ScriptState, me: Player) -> dict[str, bool]:
-        """Each move that may be legal, and whether it surely is."""
+        """Return each move that may be legal, and whether it surely is."""
         cards = self.rules.cards
         hand = self.rules.hand(state, me) if cards else Pile()
         held = knowledge.known(hand)
@@ -152,7 +158,10 @@ class Referee:
         aimed: list[Any],
         lay_down: Callable[[], None] | None = None,
     ) -> bool:
-        """As far as the log lets it go. The target is put into `aimed`."""
+        """Make a move as far as the log lets it go, and return whether it called for the end of the game.
+
+        The move's target is put into `aimed`.
+        """
         rules, unaimed = self.rules, None
         try:
             aimed[:] = [self._aim(state, me, move) if move.targets else None]
@@ -194,12 +203,12 @@ class Referee:
                 everything = self._cards_within_reach(state, me, move) or everything
         except Mistake:
             return self.rules.aim(state, me, move)  # which names the rule
-        return self.rules.library.pick(
-            state, everything * (2 if len(everything) == 1 else 1), me, "", "target"
-        )
+        if len(everything) == 1:
+            everything = everything * 2  # or the one option would be taken without a look at the row
+        return self.rules.library.pick(state, everything, me, "", "target")
 
     def _cards_within_reach(self, state: ScriptState, me: Player, move: Move) -> list[Card]:
-        """The cards that may be in the piles that a target names. It is empty if the text doesn't tell."""
+        """Return the cards that may be in the piles that a target names, or none if its text doesn't tell."""
         names, code, found = self.names, move.part.target, set()
         words = set(re.findall(r"\w+", code))
         if "card" in words or re.search("[\"']", code) or words & set(_HELPER.findall(names.script.helpers)):
@@ -221,7 +230,7 @@ class Referee:
         )
 
     def effects_of_moves(self) -> Effects:
-        """All that a turn with no rows might have done."""
+        """Return all that a turn with no rows might have done."""
         rules = self.rules
         piles = {self.names.piles["hand"].name, self.names.played_to.name} if rules.cards else set()
         every = (outside(move.effects) | amounts_as_effects(move) for move in rules.moves.values())
@@ -262,7 +271,7 @@ class Referee:
         quiet: bool = False,
         is_card: bool = False,
     ) -> None:
-        """`quiet` leaves out a rule that did nothing."""
+        """Add to the story what a rule did. With `quiet`, a rule that did nothing is left out."""
         story = state.told
         if result.mistake:
             story.say(_followed_by(opening, ", which has no effect.", is_secret=self._holds_cards(result)))
@@ -289,7 +298,7 @@ class Referee:
             story.shown.append((ShownInSecret if is_secret else Shown)(seat, faces=faces))
 
     def _holds_cards(self, result: Followed) -> bool:
-        """Whether what the rule left unread of its row may be a secret."""
+        """Tell whether what the rule left unread of its row may be a secret."""
         return result.asker.had_entries and bool(self.names.cards)
 
     def _changes(self, state: ScriptState, before: ScriptState) -> list[str]:
@@ -341,7 +350,10 @@ def _followed_by(opening: str, words: str, open_words: str = "", *, is_secret: b
 
 
 def _openly_given(asker: Asker) -> list[tuple[str, str]]:
-    """A secret choice is left out, since that there was one may itself tell of the cards."""
+    """Return the answers as an onlooker hears them.
+
+    A secret choice is left out, since that there was one may itself tell of the cards.
+    """
     return [
         (cell, _FACE_DOWN if at in asker.secrets else text)
         for at, (cell, text) in enumerate(asker.given)

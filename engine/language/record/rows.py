@@ -41,7 +41,7 @@ def cells_of(program: Program, *moves: Move) -> dict[str, str]:
 
 
 def secret_cells(program: Program, *moves: Move) -> tuple[str, ...]:
-    """The cells that may tell of a secret card, in the row of one of these moves or of a trigger."""
+    """Return the cells that may tell of a secret card, in the row of one of these moves or of a trigger."""
     names = program.names
     if not names.cards:
         return ()
@@ -67,7 +67,7 @@ def move_actions(program: Program) -> dict[str, Action]:
 
 
 def trigger_actions(program: Program) -> dict[str, Action]:
-    """One for each trigger that can have a row."""
+    """Return an action for each trigger that can have a row."""
     rules = program.careful
     return {
         trigger.name: Action(
@@ -86,7 +86,7 @@ def trigger_actions(program: Program) -> dict[str, Action]:
 
 
 def facts_in_words(state: State, move: Move, cells: Cells, card: str | None) -> str:
-    """What an action `asks`, which no rule checks."""
+    """Tell the facts that an action `asks` for, which no rule checks."""
     asks, words = move.part.asks, ""
     if "card" in asks and card:
         state.tally.cards.append(card)

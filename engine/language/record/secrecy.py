@@ -15,7 +15,7 @@ W = TypeVar("W", bound=ScriptState)
 
 
 def face_down(names: Names, state: W, but: int) -> W | None:
-    """A copy in which the cards that the seat `but` can't see are unseen. None if there are none."""
+    """Copy the state with the cards that the seat `but` can't see unseen. Return None if it sees all."""
     hidden = [pile.at for pile in state.piles if not names.is_visible(pile.at, but)]
     if not any(list.__len__(state.piles[at]) for at in hidden):
         return None
@@ -27,7 +27,7 @@ def face_down(names: Names, state: W, but: int) -> W | None:
 
 
 def _mixed(state: ScriptState, hidden: list[int]) -> set[frozenset[int]]:
-    """The groups of piles among which cards have moved unseen. Everybody knows what a whole group holds."""
+    """Group the piles among which cards have moved unseen. Everybody knows what a whole group holds."""
     ways = {(source, to) for page in (*state.journal_pages, state.journal or ()) for _, source, to, _ in page}
     if state.journal is None or (ANY_PILE, ANY_PILE) in ways:
         return {frozenset(hidden)}
@@ -54,7 +54,7 @@ def _turn_over(state: ScriptState, piles: list[Pile]) -> None:
 
 
 def widened(names: Names, state: ScriptState, ask: Ask) -> Ask:
-    """An ask that only the true cards led to. It offers every card or player, whichever are legal."""
+    """Widen an ask that only the true cards led to, so that it offers every card or player, legal or not."""
     offered = ask.items if isinstance(ask, AskSome) else ask.options
     if all(type(option) is Player for option in offered):
         everything = [*PLAYERS[: len(state.names)]]

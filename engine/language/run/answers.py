@@ -38,7 +38,7 @@ def option_written(ask: Ask, text: str) -> Any:
 
 
 class Asker:
-    """Puts a rule's questions to whoever answers, and keeps the answers for the row."""
+    """An asker puts a rule's questions to whoever answers, and keeps the answers for the row."""
 
     def __init__(self, answer: Answer, *, is_face_down: bool = False) -> None:
         self.answer, self.is_face_down = answer, is_face_down
@@ -49,7 +49,7 @@ class Asker:
         self._unmoved: dict[int, list[str]] = {}  # of those, the cards that may yet be laid face up
 
     def keep_secret(self, cards: Collection[str] = ()) -> None:
-        """The last answer is a secret, unless each of these cards next moves face up."""
+        """Mark the last answer as a secret, unless each of these cards next moves face up."""
         self.secrets.add(at := len(self.given) - 1)
         if cards:
             self._unmoved[at] = [*cards]
@@ -66,14 +66,14 @@ class Asker:
         return self.answer(ask)
 
     def has_forced(self, cell: str, *, by_a_secret: bool = False) -> bool:
-        """Whether a question with one option is put all the same. A draw always has its entry.
+        """Tell whether a question with one option is put all the same. A draw always has its entry.
 
         `by_a_secret` is whether it has only one because some secret cards are all alike.
         """
         return cell == "drawn" or (by_a_secret and self.is_face_down)
 
     def trusts_a_guess(self) -> bool:
-        """Whether to put a question that may have had one option, had its cards been seen."""
+        """Tell whether to put a question that may have had one option, had its cards been seen."""
         return True
 
     def cells(self) -> dict[str, str]:
@@ -85,7 +85,7 @@ class Asker:
 
 
 class Habit(NamedTuple):
-    """Sheets differ in whether they have an entry where there was nothing to choose."""
+    """How a sheet was kept. Sheets differ in whether they have an entry where there was nothing to choose."""
 
     forced_draws: bool = True
     forced_choices: bool = False
@@ -138,7 +138,7 @@ class RowAsker(Asker):
 
 
 def _parts_in_one_answer(ask: Ask, parts: list[str], joiner: str) -> int:
-    """An option may have the joiner in it."""
+    """Return how many of a cell's parts make the next answer, since an option may have the joiner in it."""
     long_ones = [text for option in ask.options[:200] if joiner in (text := ask.spell(option))]
     if not long_ones:
         return 1

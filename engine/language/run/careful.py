@@ -42,7 +42,7 @@ SECRET_SLIP = "What the row names could not be chosen here."  # everybody reads 
 
 @dataclass(slots=True)
 class AskSome(Ask):
-    """Its options are the ways to take some of these items."""
+    """An ask whose options are the ways to take some of its items."""
 
     items: Sequence[Any] = field(default_factory=list)
     fewest: int = 0
@@ -119,7 +119,7 @@ class CarefulLibrary(Library):
         return Ask(cell, by, options, state.asking, kind, label, None, spelling)
 
     def _are_plain(self, options: Sequence[Any], kind: str) -> bool:
-        """Whether no two can be spelt alike. That is so of most, and bots ask often."""
+        """Tell whether no two options can be spelt alike. That is so of most, and bots ask often."""
         if isinstance(options, range):
             return True
         kinds = {Card} if kind == "draw" else set(map(type, options))
@@ -132,7 +132,10 @@ class CarefulLibrary(Library):
         return are_plain(tuple(self.names.cards))
 
     def _spell(self, state: ScriptState, option: Any) -> str:
-        """A pile goes by its name, since its cards may be hidden, or the same as another's."""
+        """Spell an option.
+
+        A pile goes by its name, since its cards may be hidden, or the same as another's.
+        """
         if isinstance(option, Pile | SealedPile):
             return self.pile_in_words(state, option).removeprefix("the ")
         if isinstance(option, list):
@@ -202,7 +205,10 @@ class CarefulLibrary(Library):
         return knowledge.could_hold(state, Pile(items), [*self.names.cards.values()] * len(items))
 
     def _pick_unseen(self, state: ScriptState, ask: Ask, items: list[Any]) -> Any:
-        """If these cards were all alike nothing was asked, and the row's entry answers a later question."""
+        """Ask for a choice among cards of which some are unseen, or stop if it may never have been asked.
+
+        If the cards were all alike nothing was asked, and the row's entry answers a later question.
+        """
         known = {each for each in items if type(each) is Card}
         copies = Counter(self._possible(state, items))
         may_be_forced = ask.cell != "target" and any(
@@ -273,7 +279,8 @@ class CarefulLibrary(Library):
         if chosen not in ask.options and state.asker.has_peeked:
             state.told.flag(SECRET_SLIP)
         elif chosen not in ask.options:
-            offered = listing([*map(ask.spell, ask.options[:8]), *["others"] * (len(ask.options) > 8)], "or")
+            others = ["others"] if len(ask.options) > 8 else []
+            offered = listing([*map(ask.spell, ask.options[:8]), *others], "or")
             state.told.flag(f"{ask.spell(chosen)} could not be chosen here. The choice was {offered}.")
         return self._note(state, ask, chosen)
 
@@ -295,9 +302,8 @@ class CarefulLibrary(Library):
             elif state.asker.has_peeked:
                 state.told.flag(SECRET_SLIP)
             else:
-                state.told.flag(
-                    f"{ask.spell_item(item)} could not be chosen here{' so often' * (item in ask.items)}."
-                )
+                so_often = " so often" if item in ask.items else ""
+                state.told.flag(f"{ask.spell_item(item)} could not be chosen here{so_often}.")
         if not ask.fewest <= len(chosen) <= ask.most:
             state.told.flag(f"The choice was of {span(ask.fewest, ask.most)}, but the row has {len(chosen)}.")
         return next(
@@ -306,7 +312,10 @@ class CarefulLibrary(Library):
         )
 
     def _like(self, state: ScriptState, ask: Ask, example: Any, text: str) -> Any:
-        """What the table chose stands, if it exists."""
+        """Find what the text names among things of the example's kind.
+
+        What the table chose stands, if it exists.
+        """
         found: Any = None
         known = [] if state.asker.has_peeked else [*map(ask.spell, ask.options[:200])]
         if isinstance(example, Player):
@@ -371,7 +380,7 @@ class CarefulLibrary(Library):
         return card
 
     def _card_drawn(self, ask: Ask, written: Written) -> Card | None:
-        """None if nobody saw it."""
+        """Return the card that a row says was drawn, or None if nobody saw it."""
         card = NOT_FOUND if self._cards_are_plain else option_written(ask, written.text)
         if card is NOT_FOUND:
             card = None if written.text == "?" else self.card_called(written.text)

@@ -53,7 +53,7 @@ def make_sure(pile: Pile) -> None:
 
 
 def could_hold(held: Holder, pile: Pile, everything: Iterable[Card]) -> list[Card]:
-    """With repeats, as often as each might be there."""
+    """Return the cards that a pile could hold, each as often as it might be there."""
     pools = {card.pool for card in unseen(pile)}
     if type(pile) is UnsurePile or ANY_POOL in pools:
         return list(everything)
@@ -61,7 +61,7 @@ def could_hold(held: Holder, pile: Pile, everything: Iterable[Card]) -> list[Car
 
 
 def take_unseen(held: Holder, pile: Pile) -> Any:
-    """Some card leaves the pile. It is known only if all of them are alike."""
+    """Take some card from the pile, and return it. It is known only if all the cards are alike."""
     cards, hidden = known(pile), unseen(pile)
     if type(pile) is UnsurePile or not (cards or hidden):
         if cards or hidden:
@@ -77,8 +77,8 @@ def take_unseen(held: Holder, pile: Pile) -> Any:
 
 
 def show(held: Holder, pile: Pile, card: Card) -> bool:
-    """A card turns out to be in a pile. False if it can't be."""
-    if type(pile) is UnsurePile or card in known(pile):  # anything may have come into a unsure one
+    """Note that a card turns out to be in a pile, or return False if it can't be."""
+    if type(pile) is UnsurePile or card in known(pile):  # anything may have come into an unsure one
         return True
     pools = {pool for pool in {c.pool for c in unseen(pile)} if pool == ANY_POOL or card in held.pools[pool]}
     if not pools:
@@ -94,7 +94,7 @@ def show(held: Holder, pile: Pile, card: Card) -> bool:
 
 
 def take(held: Holder, pile: Pile, card: Card) -> bool:
-    """False if the card can't have been there. Some card has left all the same."""
+    """Take a card from a pile. Return False if it can't have been there; some card has left all the same."""
     if not (was_there := show(held, pile, card)):
         pile[:] = [UnseenCard(ANY_POOL)] * max(0, len(pile) - 1)
     elif card in (cards := known(pile)):
@@ -133,7 +133,10 @@ def starting_piles(names: Names, players: int) -> list[Pile]:
 
 
 def redeal(names: Names, state: ScriptState, seat: int, rng: Random) -> None:
-    """For a seat, hidden cards change places among the piles that they could have reached."""
+    """Deal the unseen cards.
+
+    For a seat, hidden cards change places among the piles that they could have reached.
+    """
     _deal(names, state, rng)
     if seat < 0 or state.journal is None:
         return
@@ -151,7 +154,10 @@ def _agree(names: Names, state: ScriptState, dealt: View, seat: int) -> bool:
 
 
 def _shuffled(names: Names, state: ScriptState, seat: int, rng: Random) -> list[Pile]:
-    """Where a log has gaps, its journal doesn't tell what the seat saw. It is taken to remember nothing."""
+    """Shuffle the piles that a seat can't see, as if it remembered nothing.
+
+    This is for a log with gaps, whose journal doesn't tell what the seat saw.
+    """
     hidden = [pile for pile in state.piles if not names.is_visible(pile.at, seat)]
     cards = sorted((card for pile in hidden for card in pile), key=ORDER)
     rng.shuffle(cards)
@@ -182,7 +188,7 @@ def _view_of(names: Names, players: int, seat: int, pages: tuple[tuple[Movement,
 
 
 def _deal(names: Names, held: Holder, rng: Random) -> None:
-    """Every unseen card becomes one of its pool."""
+    """Turn every unseen card into one of the cards in its pool."""
     if not any(type(pile) is UnsurePile or (pile and type(pile[-1]) is UnseenCard) for pile in held.piles):
         return
     stock = {pool: rng.sample(sorted(cards, key=ORDER), len(cards)) for pool, cards in held.pools.items()}
@@ -206,7 +212,7 @@ def _deal(names: Names, held: Holder, rng: Random) -> None:
 
 
 def adopt_cards(names: Names, state: ScriptState) -> None:
-    """The cards in play stay where they are, with the fields that other rules give them."""
+    """Give the cards in play the fields that other rules give them, and leave them where they are."""
     for cards in (*state.piles, *state.pools.values()):
         if lacking := {card for card in list.copy(cards) if type(card) is Card and card not in names.cards}:
             raise Refused(
@@ -221,6 +227,6 @@ def adopt_cards(names: Names, state: ScriptState) -> None:
 
 
 def lose_track(state: ScriptState) -> None:
-    """Cards may have gone from any pile to any other, in movements that the journal lacks."""
+    """Note that cards may have gone from any pile to any other, in movements that the journal lacks."""
     if state.journal is not None:
         state.note(((), ANY_PILE, ANY_PILE, False))

@@ -107,19 +107,21 @@ class Library:
     def space_fields(self) -> tuple[str, ...]:
         if self.terrain.is_track:
             return ("number",)
-        return ("row", "column", "name") if self.terrain.board.grid else ("name",) * bool(self.terrain.spaces)
+        if self.terrain.board.grid:
+            return ("row", "column", "name")
+        return ("name",) if self.terrain.spaces else ()
 
     def look(self, pile: Pile, looker: Player) -> Pile | SealedPile:
         return pile if self.names.is_visible(pile.at, looker.at) else SealedPile(pile)
 
     def peek(self, state: ScriptState, pile: Pile) -> Pile:
-        """The rule looks at the cards of a secret pile."""
+        """Return a secret pile whose cards the rule looks at. Only the careful library takes note of that."""
         return pile
 
     def best(
         self, state: ScriptState, pick: Callable[..., Any], items: Any, name: Any, looker: Player | None
     ) -> list[Any]:
-        """most() and least(). A pile counts by its size."""
+        """Return the items with the most or the least of a field. A pile counts by its size."""
         items = scan(state, items)
         if not isinstance(name, str):
             raise Mistake(f"This needs the name of a field in quotes, and got {describe(name)}.")
@@ -210,7 +212,7 @@ class Library:
         return answer if options[options.index(answer)] is answer else option_like(options, answer)
 
     def sealed(self, value: Any, looker: Player) -> Any:
-        """To be offered a pile is not to see into it."""
+        """Seal a value's piles that a player can't see, since to be offered one is not to see into it."""
         if isinstance(value, Pile):
             return self.look(value, looker)
         return [self.sealed(each, looker) for each in value] if isinstance(value, list) else value
@@ -303,7 +305,7 @@ class Library:
         state.asking, state.depth = asking, state.depth - 1
 
     def prefer(self, state: ScriptState, wanted: Any, options: Sequence[Any]) -> list[Any]:
-        """The option to take, in a list that is empty if there is none."""
+        """Return the wanted option to take, in a list that is empty if none is offered."""
         if isinstance(wanted, SealedPile) and wanted not in options:
             raise Mistake(PEEKING)
         spend(state, len(options) // 8)
@@ -412,7 +414,7 @@ def _unordered(value: Any) -> Any:
 
 
 def selections(state: ScriptState, items: list[Any], fewest: int, most: int) -> list[list[Any]]:
-    """Every distinct way to take some of the items, in their order."""
+    """Return every distinct way to take some of the items, in their order."""
     keys = [*map(key_of, items)]
     ways = _ways(tuple(map(keys.index, keys)), fewest, most)
     spend(state, len(ways))

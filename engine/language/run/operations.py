@@ -94,7 +94,10 @@ def a_list(value: Any) -> list[Any]:
 
 
 def scan(state: ScriptState, value: Any, each: int = 1) -> list[Any]:
-    """The items to go through, paid for. A pile is copied, and with an unseen card its order is unknown."""
+    """Return the items to go through, and spend steps on them.
+
+    A pile is copied, and with an unseen card its order is unknown.
+    """
     if type(value) is not list:
         value = a_list(value)[:]
         if value and type(value[-1]) is UnseenCard and len(value) > 1:
@@ -106,7 +109,7 @@ def scan(state: ScriptState, value: Any, each: int = 1) -> list[Any]:
 
 
 def weight(state: ScriptState, value: Any) -> int:
-    """How many items a value holds, nested ones counted. They are paid for."""
+    """Return how many items a value holds, nested ones counted, and spend a step on each."""
     total, waiting = 0, [value]
     while waiting:
         if isinstance(inner := waiting.pop(), list):
@@ -127,7 +130,7 @@ def compared(state: ScriptState, value: Any) -> Any:
 
 
 def searched(state: ScriptState, value: Any) -> list[Any]:
-    """For `in`, among items that are no lists."""
+    """Return the list that `in` searches for something that is no list, and spend a step on each item."""
     spend(state, len(value if type(value) is list else a_list(value)))
     return value  # type: ignore[no-any-return]
 
@@ -176,7 +179,7 @@ def is_none(value: Any) -> bool:
 
 
 def is_same(state: ScriptState, one: Any, other: Any) -> Any:
-    """`is`. Two piles are not the same for holding like cards."""
+    """Work out the rule language's `is`. Two piles are not the same for holding like cards."""
     if isinstance(one, Pile | SealedPile) and isinstance(other, Pile | SealedPile):
         return one.at == other.at
     return compared(state, one) == compared(state, other)
@@ -189,8 +192,11 @@ def length(value: Any) -> Any:
 
 
 def span(state: ScriptState, each: int, *bounds: Any) -> Iterable[int]:
-    """range(). With `each`, it is the subject of a loop, and need not be a list."""
-    if bounds[2:] and whole(bounds[2]) == 0:
+    """Work out the rule language's range().
+
+    With `each`, it is the subject of a loop, and need not be a list.
+    """
+    if len(bounds) == 3 and whole(bounds[-1]) == 0:
         raise Mistake("A range can't take steps of 0.")
     numbers = range(*map(whole, bounds))
     if not each and len(numbers) > MOST_ITEMS:
@@ -211,7 +217,7 @@ def extreme(state: ScriptState, pick: Callable[..., Any], items: Any, *default: 
             f"{pick.__name__}() of an empty list has no answer. Check for that first, or add default=0."
         )
     if Unsure in map(type, items):
-        return Unsure(pick(g if isinstance(g := guess(each), int | float) else 0 for each in items))
+        return Unsure(pick(each if isinstance(each, _NUMBER) else 0 for each in map(guess, items)))
     return pick(items)
 
 
@@ -232,14 +238,14 @@ def times_in(state: ScriptState, items: Any, wanted: Any) -> int:
 
 
 def key_of(value: Any) -> Any:
-    """What tells one option from another."""
+    """Return a hashable key that tells one option from another."""
     if isinstance(value, Pile):
         return Pile, value.at
     return tuple(map(key_of, value)) if isinstance(value, list) else value
 
 
 def option_like(options: Sequence[Any], answer: Any) -> Any:
-    """The option itself, for an answer that may be only its name, or come from a copy of the state."""
+    """Return the option itself, for an answer that may be only its name, or come from a copy of the state."""
     found = options[options.index(answer)]
     if found is answer or not isinstance(answer, list):
         return found

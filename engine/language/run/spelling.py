@@ -12,16 +12,16 @@ LONGEST_OPTION = 200  # characters
 
 
 class Spelling:
-    """Spells the options of one question.
+    """The spelling of one question's options.
 
-    An option is written plainly unless that could be read as something else: as an earlier option,
-    as one of our own marks, or as the start of a longer option that has a joiner in it.
+    An option is written plainly unless that could be read as something else: as an earlier option, as one of
+    our own marks, or as the start of a longer option that has a joiner in it.
     """
 
     def __init__(
         self, plainly: Callable[[Any], str], options: Sequence[Any], joiner: str, *, are_joined: bool = False
     ) -> None:
-        """With `are_joined`, an answer is a list of these options."""
+        """Take the options to spell. With `are_joined`, an answer is a list of them."""
         self.plainly, self.options, self.are_joined = plainly, options, are_joined
         self.joiners = {joiner, TOGETHER} if are_joined else {joiner}
 
@@ -53,14 +53,14 @@ class Spelling:
 
 @lru_cache(maxsize=256)
 def are_plain(options: tuple[int | str, ...]) -> bool:
-    """Whether these words and whole numbers surely need no mark, whatever their cell's joiner."""
+    """Tell whether these words and whole numbers surely need no mark, whatever their cell's joiner."""
     texts = {spell(option, ()) for option in options}
     is_odd = any(fold(text) == UNSEEN or len(text) > LONGEST_OPTION or {*text} & {";", "+"} for text in texts)
     return len(texts) == len(set(options)) and not is_odd
 
 
 def _key(option: Any) -> str:
-    """Unlike equality, this tells 1 from True, and one pile from another that holds like cards."""
+    """Return a key that, unlike equality, tells 1 from True, and a pile from one with like cards."""
     if isinstance(option, Pile | SealedPile):
         return f"pile {option.at}"
     return repr([*map(_key, option)]) if isinstance(option, list) else repr(option)

@@ -34,7 +34,7 @@ class Block:
 
     @property
     def text(self) -> str:
-        """A table keeps its lines."""
+        """The block's lines, joined into one. A table keeps its lines."""
         return ("\n" if self.lines[0].startswith("|") else " ").join(self.lines)
 
 
@@ -44,7 +44,7 @@ def date_in(text: str) -> str:
 
 
 def blocks_of(text: str) -> list[Block]:
-    """With no blank line and no bullet in the whole text, each line is a paragraph."""
+    """Cut a text into blocks. With no blank line and no bullet in all of it, each line is a paragraph."""
     lines = text.strip("\n").split("\n")
     has_paragraphs = any(not line.strip() or BULLET.match(line) for line in lines)
     blocks: list[Block] = []
@@ -55,7 +55,7 @@ def blocks_of(text: str) -> list[Block]:
             if (
                 line
                 and is_open
-                and not (blocks[-1].is_a_bullet or blocks[-1].lines[1:] or ":" in blocks[-1].text)
+                and not (blocks[-1].is_a_bullet or len(blocks[-1].lines) > 1 or ":" in blocks[-1].text)
             ):
                 blocks[-1].level = 1 if line[0] == "=" else 2
             is_open = False
@@ -79,19 +79,20 @@ def blocks_of(text: str) -> list[Block]:
 
 
 def _heads_a_list(block: Block) -> bool:
-    is_short = len(block.text.split()) <= LONGEST_BARE_HEADING // 2 and not block.lines[1:]
+    is_short = len(block.text.split()) <= LONGEST_BARE_HEADING // 2 and len(block.lines) == 1
     return is_short and not block.is_a_bullet and block.text[-1].isalpha() and ":" not in block.text
 
 
 def _heading(number: int, line: str, *, may_go_on: bool) -> Block | None:
     if marked := _HASHES.fullmatch(line):
-        return Block(number, [marked[2].strip(" *_:#") or line], len(marked[1]))
+        hashes, words = marked.groups()
+        return Block(number, [words.strip(" *_:#") or line], len(hashes))
     if bold := _BOLD.fullmatch(line):
         return Block(number, [bold[1].strip(" :") or line], _LOWEST)
     if len(line.split()) > LONGEST_BARE_HEADING or line.endswith((".", "?", "!")):
         return None
     rest = line.replace(date, "") if (date := date_in(line)) else line
     is_dated = date and not label_of(parted(line)[0]) and len(rest.split()) <= LONGEST_BARE_HEADING // 2
-    if is_dated or (line.endswith(":") and line[1:] and not (may_go_on and line[0].islower())):
+    if is_dated or (line.endswith(":") and len(line) > 1 and not (may_go_on and line[0].islower())):
         return Block(number, [line.removesuffix(":")], _LOWEST)
     return None

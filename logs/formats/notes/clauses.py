@@ -19,7 +19,7 @@ class Clause:
     tags: list[Tag] = field(default_factory=list)  # the rest
 
     def fits(self, shape: str) -> bool:
-        """A shape is a pattern over the kinds of the tags, with a space after each kind."""
+        """Tell whether the tags fit a shape: a pattern over their kinds, with a space after each kind."""
         return re.fullmatch(shape, "".join(f"{tag.kind} " for tag in self.tags)) is not None
 
     def values(self, *kinds: str) -> list[str]:
@@ -30,7 +30,7 @@ class Clause:
 
 
 def clauses_of(tags: list[Tag]) -> list[Clause]:
-    """A purpose, as in "goes to attack Bo", is a clause of its own."""
+    """Cut a sentence's tags into clauses. A purpose, as in "goes to attack Bo", is a clause of its own."""
     clauses = [Clause(Tag("start"))]
     for before, tag, following in zip([Tag(""), *tags], tags, [*tags[1:], Tag("")], strict=False):
         clause = clauses[-1]
@@ -54,7 +54,7 @@ def clauses_of(tags: list[Tag]) -> list[Clause]:
 
 
 def one_for_each(tags: list[Tag], players: int) -> Iterator[list[Tag]]:
-    """`A and B rolled 4 and 5, respectively` is a sentence for each of them."""
+    """Yield a sentence for each player of one such as `A and B rolled 4 and 5, respectively`."""
     tags = [tag for tag in tags if tag.kind != "respectively"]
     for place in range(players):
         own, at = list[Tag](), 0
@@ -66,7 +66,7 @@ def one_for_each(tags: list[Tag], players: int) -> Iterator[list[Tag]]:
 
 
 def _listed(tags: list[Tag], start: int) -> tuple[list[Tag], int]:
-    """These are the items of a list of one kind that begins here, and where it ends."""
+    """Return the items of a list of one kind that begins here, and where it ends."""
     items, end = [tags[start]], start + 1
     while items[0].kind in ("player", "number", "place"):
         at = end

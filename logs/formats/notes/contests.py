@@ -26,7 +26,7 @@ class Contests:
         self._has_just_lost = False  # the clause before told the loss, so "(Total: 7)" is the loser's
 
     def interrupt(self, players: list[str]) -> None:
-        """A clause that names these players was not understood."""
+        """Note that a clause that names these players was not understood."""
         self._has_just_lost = False
         if self.open:
             self.open.is_spoilt = True
@@ -34,7 +34,7 @@ class Contests:
                 self.open = None
 
     def go_on_with(self, fact: Deed | Count) -> None:
-        """Anything but the loser's way off, or a count of something else, ends the contest."""
+        """End the contest at any fact but the loser's way off, or a count of something else."""
         self._has_just_lost = False
         if self.open and (
             fact.track == self._track(self.open) if isinstance(fact, Count) else not fact.during
@@ -68,7 +68,7 @@ class Contests:
         return True
 
     def _track(self, contest: Deed) -> str:
-        """This is the track that the loser loses from."""
+        """Return the track that the loser loses from."""
         cells = self.game.notation.actions[contest.action].cells
         return next((track.key for track in self.game.tracks if f"loser_{track.key}" in cells), "")
 
@@ -92,7 +92,7 @@ class Contests:
             return {"loser": contest.opponent_of(player), "damage": numbers[0]}
         if clause.fits(_OUTCOME) and not clause.fits("lose .*player .*"):
             loser = player if clause.fits("lose .*") else contest.opponent_of(player)
-            if numbers[1:]:  # "lost 5 to 2" may give the higher die first
+            if len(numbers) > 1:  # "lost 5 to 2" may give the higher die first
                 numbers.sort(key=float, reverse=loser != player)
                 dice = dict(zip(dice, numbers, strict=True))
                 return {"loser": loser} | dice
@@ -112,7 +112,7 @@ class Contests:
         return None
 
     def _has_lost(self, contest: Deed, player: str, total: str) -> bool:
-        """Whether a total is below what the player had when the round began."""
+        """Tell whether a total is below what the player had when the round began."""
         keys = [track.key for track in self.game.tracks]
         if "loser" in contest.cells or (track := self._track(contest)) not in keys:
             return False

@@ -16,7 +16,7 @@ BARE_TOTAL = "(?:sum )?(?:colon )?(?:track )?(?:colon )?number (?:track )*(?:lef
 
 
 def add_its_total(clause: Clause, count: Count) -> bool:
-    """It takes a total that follows a change, as in "(Total: 7)" or "and is left with 7"."""
+    """Take a total that follows a change, as in "(Total: 7)", and return whether the clause was one."""
     is_a_total = clause.fits(TOTAL) or (clause.joint.kind == "bracket" and clause.fits(BARE_TOTAL))
     is_of_its_track = set(clause.values("track")) <= {count.track}
     if count.total is None and is_a_total and is_of_its_track and clause.has("number"):
@@ -26,7 +26,7 @@ def add_its_total(clause: Clause, count: Count) -> bool:
 
 
 def fill_in(count: Count, clause: Clause, game: AnyGame, *, is_shared: bool) -> bool:
-    """It is False unless the clause has one track and a plain number."""
+    """Fill in a count from a clause. Return False unless the clause has one track and a plain number."""
     if not clause.tags or len(tracks := _tracks_in(clause, game)) != 1:
         return False
     verb, count.track = clause.tags[0], tracks[0]
@@ -48,7 +48,7 @@ def fill_in(count: Count, clause: Clause, game: AnyGame, *, is_shared: bool) -> 
 
 
 def _tracks_in(clause: Clause, game: AnyGame) -> list[str]:
-    """These are the tracks that the clause's number may count."""
+    """Return the tracks that the clause's number may count."""
     asides = (at for at, tag in enumerate(clause.tags) if tag.kind in ("way", "onto", "by", "with"))
     if named := {tag.value for tag in clause.tags[: next(asides, None)] if tag.kind == "track"}:
         return [*named]
@@ -57,12 +57,12 @@ def _tracks_in(clause: Clause, game: AnyGame) -> list[str]:
 
 
 def _is_one_each(clause: Clause, track: str, *, is_shared: bool) -> bool:
-    """`the crystal` is one, but `the points` and `the gold` are not."""
+    """Tell whether a clause gives one of a track, as `the crystal` does and `the gold` does not."""
     noun = next(tag.text for tag in clause.tags if tag.kind == "track")
     is_one = not noun.endswith("s") or (is_shared and clause.tags[1].text == "their")
     return clause.has("ordinal") or (track.endswith("s") and is_one)
 
 
 def _number(clause: Clause) -> Number:
-    """An article counts as one."""
+    """Return a clause's number. An article counts as one."""
     return to_number(next(iter(clause.values("number", "signed")), "1")) or 0

@@ -12,7 +12,7 @@ _NO_PLACE = f"action (?:number tile )?(?:(?:way|to|onto) (?:{IDLE}|track |player
 
 
 def fill_in(deed: Deed, clause: Clause, game: AnyGame) -> bool:
-    """It is False if the clause says more than the action can hold."""
+    """Fill in a deed from a clause. Return False if the clause says more than the action can hold."""
     cells = game.notation.actions[deed.action].cells
     if clause.has("odd") or clause.fits("action .*(?:action|gain|score|get|lose|signed) .*"):
         return False
@@ -29,7 +29,7 @@ def fill_in(deed: Deed, clause: Clause, game: AnyGame) -> bool:
 
 
 def rolling_action(game: AnyGame) -> str | None:
-    """This is the action of rolling and going somewhere, if the game has one."""
+    """Return the action of rolling and going somewhere, if the game has one."""
     return next(
         (name for name, action in game.notation.actions.items() if [*action.cells] == ["roll", "to"]), None
     )

@@ -11,7 +11,10 @@ from schema.row import Row
 
 
 def read_sentence(scribe: Scribe, text: str) -> list[Row]:
-    """It has no rows unless all of it is understood. A doubt is refused, since at the table one can ask."""
+    """Return a sentence's rows, or none unless all of it is understood.
+
+    A doubt is refused, since at the table one can ask.
+    """
     replay, table = scribe.replay, scribe.table()
     if len(text) > LONGEST_SENTENCE or not replay.players or not (sentences := [*sentences_in(text)]):
         return []

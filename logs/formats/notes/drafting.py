@@ -1,4 +1,4 @@
-"""Puts a round's facts to the rules, and keeps the rows that they take."""
+"""The drafter, which puts a round's facts to the rules, and keeps the rows that they take."""
 
 import copy
 from collections import defaultdict
@@ -32,7 +32,7 @@ class Drafter:
         self._goes_on = not is_the_last
 
     def write_round(self, facts: list[Fact]) -> None:
-        """The actions go in turn order. The numbers follow them, so that none is counted twice."""
+        """Write a round's actions in turn order, and then its numbers, so that none is counted twice."""
         deeds = [fact for fact in facts if isinstance(fact, Deed)]
         if not self.is_live:
             deeds.sort(key=lambda deed: self.scribe.replay.players.index((deed.during or deed).player))
@@ -50,7 +50,7 @@ class Drafter:
             self.write(win.sentence, Row(player=win.player, action="end"))
 
     def write(self, sentence: Sentence, entry: Row | str, *, may_be_disputed: bool = True) -> bool:
-        """An entry that the rules refuse is a doubt about its sentence."""
+        """Write an entry, and return whether the rules took it. A refusal is a doubt about its sentence."""
         scribe = copy.copy(self.scribe)
         try:
             rows = [*scribe.take(entry)] if isinstance(entry, str) else [scribe.add(entry)]
@@ -82,7 +82,10 @@ class Drafter:
                 sentence.rows = sentence.rows or deed.sentence.rows[-1:]
 
     def _action_for(self, deed: Deed) -> str:
-        """Where the table waits for a player to go somewhere out of turn, that is what going means."""
+        """Return a deed's action.
+
+        Where the table waits for a player to go somewhere out of turn, that is what going means.
+        """
         if "to" in self.game.notation.actions[deed.action].cells and (deed.during or self.is_live):
             for offer, *_ in self.scribe.table().open_to(deed.player):
                 action = self.game.notation.actions.get(offer.row.action)
@@ -91,7 +94,10 @@ class Drafter:
         return deed.action
 
     def _in_shorthand(self, deed: Deed) -> str:
-        """Shorthand completes a word that is cut short, so only answers that were written whole count."""
+        """Write a deed as a line of shorthand.
+
+        Shorthand completes a word that is cut short, so only answers that were written whole count.
+        """
         for answers in deed.answers:
             line = " ".join(map(as_word, [deed.player, deed.action, *answers]))
             with suppress(Refused):
@@ -115,7 +121,10 @@ class Drafter:
         return changes
 
     def _to_the_rounds_end(self) -> Replay:
-        """A turn that has no row may still pay, once a later round shows that it is over."""
+        """Return the replay as of the round's end.
+
+        A turn that has no row may still pay, once a later round shows that it is over.
+        """
         replay = self.scribe.replay
         if self.scribe.round and self._goes_on:
             (replay := replay.fork()).stop_looking_ahead()

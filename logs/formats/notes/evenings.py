@@ -27,7 +27,7 @@ _WHICH_GAME = "These look like notes on an evening, and need their game. Name it
 
 @dataclass
 class Evening(Reading):
-    """It is refused until its game is known."""
+    """The reading of one evening's notes, which is refused until its game is known."""
 
 
 def read_evenings(text: str, table: Table, versions: Versions) -> list[Evening]:
@@ -39,7 +39,7 @@ def read_evenings(text: str, table: Table, versions: Versions) -> list[Evening]:
         lines = (line for block in above + blocks for line in block.lines)
         if not (rules := versions.of(lines, may_be_a_remark=True)):
             return [Evening(table.name, refusals=[Refusal(message=_WHICH_GAME)])]
-        part = f", evening {number}" if evenings[1:] else ""
+        part = f", evening {number}" if len(evenings) > 1 else ""
         draft = TextDraft(replace(table, name=table.name + part, title=table.title + part))
         draft.rules = rules
         for block in above:
@@ -55,11 +55,11 @@ def read_evenings(text: str, table: Table, versions: Versions) -> list[Evening]:
 
 
 def _parted_by_date(blocks: list[Block]) -> tuple[list[Block], list[list[Block]]]:
-    """These are what stands above the first dated heading, and the blocks of each evening."""
+    """Return what stands above the first dated heading, and the blocks of each evening."""
     starts = [at for at, block in enumerate(blocks) if block.level and date_in(block.text)]
     if not starts:  # then each further labelled date begins one, with the heading just above it
         dated = [at for at, block in enumerate(blocks) if _is_a_labelled_date(block)]
-        starts = [0, *(at - bool(blocks[at - 1].level) for at in dated[1:])]
+        starts = [0, *(at - 1 if blocks[at - 1].level else at for at in dated[1:])]
     ends = [*starts[1:], len(blocks)]
     return blocks[: starts[0]], [blocks[start:end] for start, end in zip(starts, ends, strict=True)]
 
@@ -98,7 +98,7 @@ def _write(blocks: list[Block], draft: TextDraft, rules: Ruleset) -> None:
 
 
 def _seats(text: str, rules: Ruleset) -> list[Row]:
-    """There are none unless the rules take them all. The line is then a note."""
+    """Return the seats that a line lists, or none unless the rules take them all. It is then a note."""
     game = game_for(rules)
     if number := re.fullmatch(r"([0-9]{1,2})(?: players?| people)?\.?", text):
         seats = [Row(player=f"P{seat}", action="seat") for seat in range(1, int(number[1]) + 1)]

@@ -27,7 +27,7 @@ class Deed:
 
 @dataclass(eq=False)
 class Count:
-    """This is a gain, a loss or a total on one player's track."""
+    """A gain, a loss or a total on one player's track."""
 
     sentence: Sentence
     player: str

@@ -22,19 +22,22 @@ _LENGTH = re.compile(
 
 
 def label_of(heading: str) -> str:
-    """It is blank if these words label none of the details."""
+    """Return the detail that these words label, or a blank if they label none."""
     found = _LABEL.fullmatch(heading.strip(" *_:"))
     return found.lastgroup or "" if found else ""
 
 
 def parted(line: str) -> tuple[str, str]:
-    """These are a line's label as it was written, and what follows it."""
+    """Return a line's label as it was written, and what follows it."""
     heading, colon, text = line.partition(":")
     return (heading.strip(" *_"), text.strip(" *_")) if colon else ("", line)
 
 
 def take_detail(heading: str, text: str, draft: TextDraft) -> bool:
-    """It is False if the text is no such detail, or the draft has one, so that it must stay a note."""
+    """Put a labelled detail into the draft, and return True.
+
+    If the text is no such detail, or the draft has one already, return False, so that it stays a note.
+    """
     label = label_of(heading)
     if label == "title" and text:
         draft.title = text

@@ -50,7 +50,7 @@ class Sentence:
 
 @dataclass
 class Outline:
-    """This is one session's part of a text."""
+    """One session's part of a text."""
 
     sentences: list[Sentence] = field(default_factory=list)
     headings: int = 0
@@ -97,7 +97,7 @@ def _number(word: str) -> int:
 
 
 def outlines_of(text: str) -> list[Outline]:
-    """Round 1, when it comes again, begins another session."""
+    """Cut a write-up into its sessions. Round 1, when it comes again, begins another."""
     outlines = [outline := Outline()]
     span, is_open, is_summary, is_titled = "", False, False, False
     for sentence in sentences_in(text):
@@ -116,7 +116,8 @@ def outlines_of(text: str) -> list[Outline]:
         ):
             outline.round, is_summary = last, False
             outline.headings += 1
-            outline.plain_headings += heading["mark"] is not None and not heading["lead"]
+            if heading["mark"] is not None and not heading["lead"]:
+                outline.plain_headings += 1
             span = heading[0].strip(f"{DRESSING}:.,") if heading["open"] or last > first else ""
             is_open = bool(heading["open"])
             sentence.text = sentence.text[heading.end() :]
@@ -136,7 +137,7 @@ def outlines_of(text: str) -> list[Outline]:
 
 
 def _handed_on(outline: Outline) -> list[Sentence]:
-    """The next session's title and set-up stand at the end of this one's last round."""
+    """Take the next session's title and set-up from the end of this one's last round, and return them."""
     start = next(
         (
             at

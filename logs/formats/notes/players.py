@@ -21,7 +21,7 @@ _TOTAL = re.compile(rf"([^\W\d][\w' -]{{0,{MAX_NAME - 1}}}): (.*)")
 
 
 def listed_seats(text: str, game: AnyGame) -> list[Row]:
-    """These are the seats of a line such as `Players: Ada, Bo and me`, and none if it is a sentence."""
+    """Return the seats of a line such as `Players: Ada, Bo and me`, or none if it is a sentence."""
     if not (line := PLAYERS.fullmatch(text.replace("*", ""))):
         return []
     names = re.sub(r"\b(?:me|myself|I)\b", WRITER, re.sub(r"^[0-9]+ *\((.*)\)\.?$", r"\1", line[1]))
@@ -36,7 +36,7 @@ def listed_seats(text: str, game: AnyGame) -> list[Row]:
 
 
 def seats_of(outline: Outline, game: AnyGame) -> list[Row]:
-    """They are those of a `players` line, or else those whom the text labels."""
+    """Return the seats of a `players` line, or else of those whom the text labels."""
     for sentence in reversed(outline.opening):
         if seats := listed_seats(sentence.text, game):
             return seats
@@ -45,7 +45,7 @@ def seats_of(outline: Outline, game: AnyGame) -> list[Row]:
 
 
 def _labelled(outline: Outline, game: AnyGame) -> list[str]:
-    """A label beyond the seats that the rules have is a slip of the pen."""
+    """Return the players whom the text labels. A label beyond the rules' seats is a slip of the pen."""
     told = (with_labels_spelt_out(sentence.text) for sentence in outline.sentences if sentence.round)
     labels = {label for text in told for label in LABEL.findall(text)}
     if numbers := [
@@ -56,21 +56,22 @@ def _labelled(outline: Outline, game: AnyGame) -> list[str]:
 
 
 def _with_totals(outline: Outline, game: AnyGame) -> list[str]:
-    """A sentence such as `Ada: 5 points` labels her as a player too."""
+    """Return the players whom a sentence such as `Ada: 5 points` names."""
     tagger, names = Tagger(game, ()), list[str]()
     for sentence in outline.sentences:
         if sentence.round and (total := _TOTAL.fullmatch(sentence.text)):
-            is_a_name = {tag.kind for tag in tagger.tags(total[1])} == {"word"} and total[1].istitle()
-            if is_a_name and [tag.kind for tag in tagger.tags(total[2])] in (
+            name, amount = total.groups()
+            is_a_name = {tag.kind for tag in tagger.tags(name)} == {"word"} and name.istitle()
+            if is_a_name and [tag.kind for tag in tagger.tags(amount)] in (
                 ["number", "track"],
                 ["signed", "track"],
             ):
-                names.append(total[1])
+                names.append(name)
     return [*dict.fromkeys(names)]
 
 
 def names_to_suggest(outline: Outline, game: AnyGame) -> list[str]:
-    """These words stand before a verb of the game, in the order in which they first do."""
+    """Return the words that stand before a verb of the game, in the order in which they first do."""
     tagger, found = Tagger(game, ()), Counter[str]()
     for sentence in (sentence for sentence in outline.sentences if sentence.round):
         capitals = {word.lower(): word for word in words_in(sentence.text) if word[0].isupper()}

@@ -39,7 +39,7 @@ def words_in(text: str) -> list[str]:
 
 
 def with_labels_spelt_out(text: str) -> str:
-    """`Players 1, 3 and four` becomes `Player 1 and Player 3 and Player 4`, and `P2` becomes `Player 2`."""
+    """Spell labels out: `P2` becomes `Player 2`, and `Players 1 and four` `Player 1 and Player 4`."""
 
     def each(found: re.Match[str]) -> str:
         return " and ".join(f"Player {number}" for number in re.findall(rf"(?i)\b{_SMALL}", found[0]))
@@ -58,7 +58,7 @@ def _enter(phrases: Phrases, spellings: Iterable[str], tag: Tag) -> None:
 
 @lru_cache(maxsize=16)
 def _phrases_of(game: AnyGame) -> Phrases:
-    """Where a phrase has several meanings, the game's come first."""
+    """Return the meanings of each known phrase. Where one has several, the game's come first."""
     phrases: Phrases = {}
     words = vocabulary_of(game)
 
@@ -77,7 +77,9 @@ def _phrases_of(game: AnyGame) -> Phrases:
         _enter(phrases, [*nouns, *forms], Tag("track", track.key))
     for card in words.cards.names:
         _enter(
-            phrases, (word for word in spellings(card) if word[1:] and not word.isdigit()), Tag("named", card)
+            phrases,
+            (word for word in spellings(card) if len(word) > 1 and not word.isdigit()),
+            Tag("named", card),
         )
     taken = {*game.notation.all_actions, *words.track, *words.cards.names}
     for place in [*words.places.names, *(name for name in game.notation.synonyms if name not in taken)]:
@@ -108,7 +110,7 @@ class Tagger:
         while at < len(words):
             before = found[-1].kind if found else ""
             meanings, length = self._meanings(words, at, before)
-            if written[at].islower() and meanings[0].kind == "player" and meanings[1:]:
+            if written[at].islower() and meanings[0].kind == "player" and len(meanings) > 1:
                 meanings = meanings[1:]  # "will" is not Will
             found.append(self._chosen(meanings, before, words[at + length :][:2], words[at : at + length]))
             at += length
@@ -118,10 +120,10 @@ class Tagger:
         return word in english.FILLERS and (word,) not in self.players and (word,) not in self.phrases
 
     def _meanings(self, words: list[str], at: int, before: str) -> tuple[list[Tag], int]:
-        """These are the meanings of the longest known phrase that begins here, and its length."""
+        """Return the meanings of the longest known phrase that begins here, and its length."""
         for length in range(min(self.longest, len(words) - at), 0, -1):
             phrase = tuple(words[at : at + length])
-            if length == 1 and before in ("to", "onto") and words[at + 1 :]:  # dictation writes "B four"
+            if length == 1 and before in ("to", "onto") and at + 1 < len(words):  # dictation writes "B four"
                 spoken = phrase[0] + (_digits(words[at + 1]) or "?")
                 if COORDINATE.fullmatch(spoken) and (spoken,) in self.phrases:
                     return self.phrases[spoken,], 2
@@ -131,7 +133,7 @@ class Tagger:
                 has_a_number or meanings[0].kind != "total"
             ):  # "back to 7", and not "back to A3"
                 return meanings, length
-        word, following = words[at], words[at + 1] if words[at + 1 :] else ""
+        word, following = words[at], words[at + 1] if at + 1 < len(words) else ""
         if f"{word}-{following}" in NUMBER_WORDS:
             return [Tag("number", str(NUMBER_WORDS[f"{word}-{following}"]))], 2
         if (digits := _digits(word)) is not None:
@@ -153,7 +155,7 @@ class Tagger:
                 if tag.kind in ("action", "roll", "try")
                 else tag
             )
-        elif tag.kind == "action" and after[1:] and _digits(after[0]):  # "heals 1 health" tells a gain
+        elif tag.kind == "action" and len(after) > 1 and _digits(after[0]):  # "heals 1 health" tells a gain
             is_counted = any(each.kind == "track" for each in self.phrases.get((after[1],), ()))
             gains = [each for each in meanings if each.kind in ("gain", "score", "get", "lose")]
             tag = gains[0] if gains and is_counted else tag
@@ -169,10 +171,10 @@ def _digits(word: str) -> str | None:
 
 
 def _with_signs(tags: list[Tag]) -> Iterator[Tag]:
-    """`minus 3` is one number, and `2 card` is one card."""
+    """Join the tags that belong together: `minus 3` is one number, and `2 card` is one card."""
     at = 0
     while at < len(tags):
-        tag, following = tags[at], tags[at + 1] if tags[at + 1 :] else Tag("")
+        tag, following = tags[at], tags[at + 1] if at + 1 < len(tags) else Tag("")
         if tag.text == "minus" and following.kind == "number":
             tag, at = Tag("signed", f"-{following.value}", f"-{following.value}"), at + 1
         elif tag.kind in ("number", "named") and following.kind == "card":

@@ -1,4 +1,4 @@
-"""Reads the clauses of a round as facts. A clause is read only if all of it fits one of a few shapes."""
+"""The clauses of a round, read as facts. A clause is read only if all of it fits one of a few shapes."""
 
 from engine.replay import Replay
 from logs.formats.notes import counts, deeds, english
@@ -16,12 +16,12 @@ _WITHOUT_EFFECT = f"(?:{IDLE}|(?:hedge|if|game|colon|ordinal|has|left) )*"
 
 
 class Telling:
-    """It hears one round, or one dictated line."""
+    """A reader that gathers the facts of one round, or of one dictated line."""
 
     def __init__(
         self, replay: Replay, tagger: Tagger, speaker: str | None = None, *, may_end: bool = True
     ) -> None:
-        """`speaker` is the subject of a sentence that names none."""
+        """Begin with no facts. `speaker` is the subject of a sentence that names none."""
         self.may_end = may_end
         self.game, self.tagger, self.speaker = replay.game, tagger, speaker
         self.facts: list[Fact] = []
@@ -39,7 +39,7 @@ class Telling:
         if not sentence.is_told or any(tag.kind == "if" for tag in tags):
             self._leave(clauses)
             self._named = []
-        elif clauses and any(tag.kind == "respectively" for tag in tags) and clauses[0].subject[1:]:
+        elif clauses and any(tag.kind == "respectively" for tag in tags) and len(clauses[0].subject) > 1:
             for own in one_for_each(tags, len(clauses[0].subject)):
                 self._read_all(clauses_of(own))
             self._named = []
@@ -65,15 +65,15 @@ class Telling:
                 continue
             self._leave([clause])
             named.append("")  # it may have brought in somebody else
-            if not (at or subjects or clause.has("odd")) and clauses[1:]:  # it may say when, or in which game
-                self._sentence.doubt(UNREAD)
+            if not (at or subjects or clause.has("odd")) and len(clauses) > 1:
+                self._sentence.doubt(UNREAD)  # it may say when, or in which game
             before, self._count = Clause(Tag("")), None
             if is_a_purpose or clause.has("player", "odd", "pronoun", "try"):
                 subjects = []  # a further "and gains 2" may be anybody's
         self._named = named
 
     def _subjects(self, clause: Clause, before: Clause, earlier: list[str], named: list[str]) -> list[str]:
-        """A pronoun is read only if it can't mean anybody else."""
+        """Return the players whom a clause is about. A pronoun is read only if it can't mean anybody else."""
         kinds = {tag.kind for tag in clause.subject}
         if kinds == {"player"}:
             self._pronouns.clear()
@@ -90,7 +90,7 @@ class Telling:
         return [] if is_another else earlier
 
     def _complete(self, clause: Clause, before: Clause) -> None:
-        """It takes away the words that only lead up to the verb, and puts in a verb that was left out."""
+        """Take away a clause's words that only lead up to the verb, and put in a verb that was left out."""
         tags = clause.tags
         if clause.joint.kind == "leaving" and clause.fits("(?:with|onto|to|total) number .*"):
             tags[0] = Tag("total")
@@ -132,7 +132,7 @@ class Telling:
             return all(self._read_deed(clause, player) for player in subjects)
         if self._count and subjects == [self._count.player] and counts.add_its_total(clause, self._count):
             return True
-        return all(self._read_count(clause, player, is_shared=bool(subjects[1:])) for player in subjects)
+        return all(self._read_count(clause, player, is_shared=len(subjects) > 1) for player in subjects)
 
     def _read_deed(self, clause: Clause, player: str) -> bool:
         name, during = clause.tags[0].value, self.contests.lost_by(player, self._sentence)

@@ -1,4 +1,4 @@
-"""Finds the rules under which each part of a text was played."""
+"""The rules under which each part of a text was played."""
 
 import re
 from collections.abc import Iterable
@@ -12,14 +12,14 @@ RULES_LINE = re.compile(r"rules:? (\S{1,200}?)\.?", re.IGNORECASE)
 
 
 class Versions:
-    """Given rules go first, then a `rules` line until the next one, and then the game's newest version."""
+    """The rules in force: those given, or a `rules` line's until the next, or the game's newest version."""
 
     def __init__(self, catalog: Catalog, given: Ruleset | None, answers: Answers) -> None:
         self.catalog, self.given, self.answers = catalog, given, answers
         self.in_force: Ruleset | None = None
 
     def of(self, lines: Iterable[str], *, may_be_a_remark: bool) -> Ruleset | None:
-        """In notes, a line such as `Rules: fiddly` names no rules."""
+        """Return the rules for these lines. In notes, a line such as `Rules: fiddly` names no rules."""
         if self.given:
             return self.given
         for named in filter(None, map(RULES_LINE.fullmatch, lines)):

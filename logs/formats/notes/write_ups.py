@@ -47,7 +47,7 @@ class WriteUp(Reading):
 
 
 def trouble_with(sentence: Sentence) -> str:
-    """It is blank if the sentence was read in full, or can't have changed a number."""
+    """Say what is wrong with a sentence, or nothing if it was read in full or can't have changed a number."""
     if not sentence.doubts:
         return ""
     return " ".join(
@@ -58,12 +58,12 @@ def trouble_with(sentence: Sentence) -> str:
 def read_write_ups(
     outlines: list[Outline], table: Table, versions: list[Ruleset], answers: Answers
 ) -> list[WriteUp]:
-    """Each outline is read under the version at its place. Its players stay until others are named."""
+    """Read each outline under the version at its place. Players stay until others are named."""
     if len(outlines) > MAX_GAMES_IN_A_FILE:
         raise Refused(f"A file holds {MAX_GAMES_IN_A_FILE:,} games at most. Split it.")
     found, seats = list[WriteUp](), list[Row]()
     for number, (outline, rules) in enumerate(zip(outlines, versions, strict=True), 1):
-        part = f", session {number}" if outlines[1:] else ""
+        part = f", session {number}" if len(outlines) > 1 else ""
         draft = TextDraft(replace(table, name=table.name + part, title=table.title + part))
         draft.rules, drafter = rules, Drafter(new_scribe(rules))
         given = [made_row(player=name, action="seat") for name in answers.players]
@@ -121,7 +121,7 @@ def _write(outline: Outline, seats: list[Row], drafter: Drafter, draft: TextDraf
 
 
 def _lay_out(sentence: Sentence, tagger: Tagger, drafter: Drafter) -> None:
-    """`Crystals: A3, C5` places them, if the game has such a set-up and the sentence names no player."""
+    """Place things as in `Crystals: A3, C5`, if the game has such a set-up and no player is named."""
     tags, words = tagger.tags(sentence.text), vocabulary_of(drafter.game)
     named = {
         match.value
@@ -131,7 +131,11 @@ def _lay_out(sentence: Sentence, tagger: Tagger, drafter: Drafter) -> None:
     }
     actions = [name for name in named if is_listed(drafter.game.notation.all_actions[name])]
     places = [tag.value for tag in tags if tag.kind == "place" and tag.value in words.places.names]
-    if len(actions) == 1 and places[1:] and not any(tag.kind in ("player", "hedge", "if") for tag in tags):
+    if (
+        len(actions) == 1
+        and len(places) > 1
+        and not any(tag.kind in ("player", "hedge", "if") for tag in tags)
+    ):
         for place in places:
             drafter.write(sentence, Row(action=actions[0], cells={"to": place}), may_be_disputed=False)
 
@@ -139,7 +143,7 @@ def _lay_out(sentence: Sentence, tagger: Tagger, drafter: Drafter) -> None:
 def _with_their_words(
     written: list[tuple[Sentence, Row]], rounds: dict[int, list[Sentence]]
 ) -> Iterator[Row]:
-    """A sentence is the note of its first row, or else a note of its own."""
+    """Yield the rows with the text: a sentence is the note of its first row, or else a note of its own."""
     by_round = {number: [*own] for number, own in groupby(written, lambda pair: pair[0].round)}
     for number, sentences in rounds.items():
         notes = {each: f"{CHECK}{each.text}" if each.doubts else each.text for each in sentences}
@@ -159,6 +163,6 @@ def _marks(sentences: list[Sentence]) -> list[str]:
         for sentence in sentences
         if (trouble := trouble_with(sentence))
     ]
-    if marked[MOST_LISTED:]:
+    if len(marked) > MOST_LISTED:
         return [*marked[:MOST_LISTED], f"{len(marked) - MOST_LISTED:,} more sentences are like these."]
     return marked

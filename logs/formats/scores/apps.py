@@ -51,7 +51,7 @@ def _is_set(value: object) -> bool:
 
 
 def _amount(value: object) -> int:
-    """Both apps write 0 for what is unknown."""
+    """Read a count or a length. Both apps write 0 for what is unknown."""
     return max(0, round(to_number(_text(value)) or 0))
 
 
@@ -70,7 +70,10 @@ def _new_game(name: str, date: str, minutes: object, comments: str) -> Played:
 
 
 def _in_turn_order(entrants: Sequence[_Entrant]) -> Sequence[_Entrant] | None:
-    """Where only the starter is known, the others follow round the table as they are listed."""
+    """Put entrants in turn order, if it is known.
+
+    Where only the starter is, the others follow round the table as they are listed.
+    """
     places = [_amount(entrant.place) for entrant in entrants]
     if all(places) and len(set(places)) > 1:
         return sorted(entrants, key=lambda entrant: _amount(entrant.place))
@@ -79,7 +82,7 @@ def _in_turn_order(entrants: Sequence[_Entrant]) -> Sequence[_Entrant] | None:
 
 
 class _Plays:
-    """Gathers the plays of either app."""
+    """A gatherer of the plays of either app."""
 
     def __init__(self, name: str, title: str, app: str) -> None:
         self.scores = Scores(name, title, how=[f"an export of {app}"])
@@ -118,7 +121,7 @@ class _Plays:
             self.remark("Kept as details, since they are not numbers", game, score)
 
     def _settle_names(self, game: Played) -> None:
-        """A person has one spelling throughout, and namesakes at one table are numbered."""
+        """Give each person one spelling throughout, and number the namesakes at one table."""
         alike, taken = Counter(person(seat.name) for seat in game.seats), set[str]()
         for seat in game.seats:
             if alike[person(seat.name)] == 1:
@@ -172,7 +175,7 @@ def read_bg_stats(document: Record, name: str, title: str, lowest: bool | None) 
 
 
 class _BgStats:
-    """An export's plays refer to its games, players and locations by their ids."""
+    """An export of BG Stats, whose plays refer to its games, players and locations by their ids."""
 
     def __init__(self, document: Record) -> None:
         self._listed = {
@@ -232,7 +235,7 @@ class _BgStats:
             {
                 "Role": entry.get("role"),
                 "Team role": entry.get("teamRole"),
-                "First play": _is_set(entry.get("newPlayer")) and "yes",
+                "First play": "yes" if _is_set(entry.get("newPlayer")) else "",
             }
         )
         place = _amount(entry.get("seatOrder")) or entry.get("startPosition")
@@ -260,7 +263,7 @@ def read_geek(text: str, name: str, title: str, lowest: bool | None) -> Scores:
 
 
 def _plays_in(text: str) -> Iterator[Element]:
-    """One by one, since several pages pasted together are no longer one document, and may overlap."""
+    """Yield the plays one by one, since pages pasted together are no one document, and may overlap."""
     seen = set[str]()
     for number, match in enumerate(_PLAY.finditer(text), 1):
         try:
@@ -277,7 +280,7 @@ def _plays_in(text: str) -> Iterator[Element]:
 
 
 def _as_xml(match: re.Match[str]) -> str:
-    """Text copied from a browser has bare ampersands, HTML's entities and control characters."""
+    """Mend a bare ampersand, an HTML entity or a control character in text copied from a browser."""
     return html.escape(html.unescape(match[0])) if match[0].startswith("&") else " "
 
 
@@ -295,8 +298,8 @@ def _geek_game(play: Element, copy: int, quantity: int) -> Played:
     game.facts = _facts(
         {
             "Location": play.get("location"),
-            "Incomplete": is_incomplete and "yes",
-            "Logged together": quantity > 1 and f"{copy + 1} of {quantity}",
+            "Incomplete": "yes" if is_incomplete else "",
+            "Logged together": f"{copy + 1} of {quantity}" if quantity > 1 else "",
         }
     )
     return game
@@ -309,15 +312,15 @@ def _geek_entrant(player: Element, *, has_winners: bool) -> _Entrant:
     seat.facts = _facts(
         {
             "Colour": player.get("color"),
-            "First play": _is_set(player.get("new")) and "yes",
-            "Win that doesn't count": is_ticked and not has_winners and "yes",
+            "First play": "yes" if _is_set(player.get("new")) else "",
+            "Win that doesn't count": "yes" if is_ticked and not has_winners else "",
         }
     )
     return _Entrant(seat, _text(player.get("score")), _text(player.get("startposition")))
 
 
 def _choose_the_winning_end(games: Sequence[Played], lowest: bool | None) -> None:
-    """The file doesn't say which score wins a game, but its winners show it."""
+    """Settle which score wins each game. The file doesn't say, but its winners show it."""
     by_name = defaultdict[str, list[Played]](list)
     for game in games:
         by_name[game.game].append(game)

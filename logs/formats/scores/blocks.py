@@ -34,7 +34,7 @@ class Block:
 
     @property
     def longest_run(self) -> int:
-        """So many rows stand together with no gap between them."""
+        """The most rows that stand together with no gap between them."""
         runs = groupby(bool(cells) for _, cells in self.rows)
         return max((len([*run]) for is_filled, run in runs if is_filled), default=0)
 
@@ -61,14 +61,14 @@ def _is_a_title(cells: list[str]) -> bool:
 
 
 def _announces_a_game(cells: list[str]) -> bool:
-    """Game 2, on a row of its own, parts two games as a blank row does."""
+    """Tell whether a row only says Game 2 or the like, which parts two games as a blank row does."""
     if len(filled := _filled(cells)) != 1:
         return False
     return is_numbered(filled[0]) and is_only(stem(filled[0]), "game", "match")
 
 
 def _could_be_a_header(cells: list[str]) -> bool:
-    """Words, or the numbers of rounds or the dates of games that run across."""
+    """Tell whether a row has only words, or the numbers of rounds or dates of games that run across."""
     filled = _filled(cells)
     if len(filled) < 2 or _is_a_statement(cells):
         return False
@@ -82,7 +82,7 @@ def _could_be_a_header(cells: list[str]) -> bool:
 
 
 def _tells_of_each(cells: list[str], above: list[str]) -> bool:
-    """Such a row gives the team or the faction of each of the players who are named above it."""
+    """Tell whether a row gives the team or the faction of each of the players named above it."""
     names, said = above[1:], [cell for cell in cells[1:] if not says(cell, "team")]
     is_under_names = len(set(_filled(names))) == len(names) >= len(cells) - 1
     is_labelled = bool(cells[0]) and not says(cells[0], "round", "date", "game", "match", "player")
@@ -111,7 +111,7 @@ def find_header(rows: list[list[str]]) -> int | None:
 
 
 def blocks_of(rows: list[list[str]], header: int) -> list[Block]:
-    """`header` counts from 0, and is -1 in a sheet that has none."""
+    """Cut a sheet's rows into blocks. `header` counts from 0, and is -1 in a sheet that has none."""
     if header < 0:
         return [Block(0, [""] * max(map(len, rows), default=0), [*enumerate(rows, 1)])]
     above = rows[header - 1] if header else []
@@ -131,7 +131,7 @@ def blocks_of(rows: list[list[str]], header: int) -> list[Block]:
 
 
 def _with_owners(headings: list[str], above: list[str]) -> list[str]:
-    """Headings that come up again take the name above them, or else the one before them.
+    """Give headings that come up again the name above them, or else the one before them.
 
     So Bid, Score, Bid, Score become Kit Bid, Kit Score and so on, and Kit, Total become Kit, Kit Total.
     """
@@ -151,7 +151,7 @@ def _with_owners(headings: list[str], above: list[str]) -> list[str]:
 
 
 def _take_titles(block: Block) -> dict[str, str]:
-    """Those at the foot of one block belong to the next."""
+    """Take the titles from the foot of a block, since they belong to the next."""
     titles = []
     while block.rows and _is_a_title(block.rows[-1][1]):
         titles.append(block.rows.pop()[1])
@@ -165,14 +165,15 @@ def _statements(rows: list[list[str]]) -> dict[str, str]:
             stated[filled[0].rstrip(": ")] = filled[1]
         for at, cell in enumerate(filled):
             if match := _STATED.fullmatch(cell):
-                stated[match[1].strip()] = match[2] or cell_at(filled, at + 1)
+                name, value = match.groups()
+                stated[name.strip()] = value or cell_at(filled, at + 1)
             elif len(filled) <= 2 and looks_like_a_date(cell):
                 stated.setdefault("date", cell)
     return {name: value for name, value in stated.items() if value}
 
 
 def _heads_a_block(cells: list[str], block: Block, follows_a_break: bool) -> bool:
-    """The same header again, or one with other players' names."""
+    """Tell whether a row is the same header again, or one with other players' names."""
     if cells == block.headings:
         return True
     corner = cell_at(block.headings, 0)
@@ -183,7 +184,7 @@ def _heads_a_block(cells: list[str], block: Block, follows_a_break: bool) -> boo
 
 
 def _names_others(cells: list[str], block: Block) -> bool:
-    """Words where the block has its numbers, which are no result and no round left unplayed."""
+    """Tell whether a row has words where the block has numbers, and is no result or unplayed round."""
     corner = cell_at(block.headings, 0)
     is_a_round = says(corner, "round") and round_label(cells[0]) is not None
     if (
@@ -198,7 +199,7 @@ def _names_others(cells: list[str], block: Block) -> bool:
 
 
 def _side_by_side(block: Block) -> list[Block]:
-    """A pad's games beside each other share their labels. The next begins where a name comes up again."""
+    """Part a pad's games that stand side by side. The next begins where a name comes up again."""
     if not is_only(cell_at(block.headings, 0), "player"):
         return [block]
     games: list[dict[str, int]] = [{}]

@@ -21,7 +21,10 @@ def doubt_the_boundaries(scores: Scores, layout: Layout, answers: Answers) -> No
 
 
 def _doubt_the_games(scores: Scores, layout: Layout) -> None:
-    """A game's result may be written beside each of its rounds. The scores then defy it, or only rise."""
+    """Raise a doubt if the games may be rounds, each with its game's result written beside it.
+
+    The scores then defy the result, or only rise.
+    """
     told = [game for game in scores.games if not game.is_by_scores and len(game.finals(scores.lead)) > 1]
     repeats = [pair for pair in pairwise(told) if _says_the_same(*pair, layout)]
     if len(told) < FEWEST_ROUNDS * (len(told) - len(repeats)) or len(told) <= len(scores.games) / 2:
@@ -41,7 +44,7 @@ def _doubt_the_games(scores: Scores, layout: Layout) -> None:
 
 
 def _says_the_same(one: Played, other: Played, layout: Layout) -> bool:
-    """The other follows with no row between, and has the same players, occasion and result."""
+    """Tell whether the other game follows at once, with the same players, occasion and result."""
 
     def said(game: Played) -> object:
         names = (

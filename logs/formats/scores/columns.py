@@ -64,7 +64,7 @@ class Column:
 
     @cached_property
     def amounts(self) -> list[Number]:
-        """Of its first rows, with 0 for a blank."""
+        """The numbers in the column's first rows, with 0 for a blank."""
         return [self.number(cell) or 0 for cell in self.by_row[:SAMPLE]]
 
     def share(self, test: Callable[[str], object]) -> float:
@@ -97,7 +97,7 @@ class Column:
 
     @cached_property
     def counts(self) -> bool:
-        """Whether it runs 1, 2, 3, perhaps with repeats and fresh starts."""
+        """Whether the column runs 1, 2, 3, perhaps with repeats and fresh starts."""
         labels = [label for cell in self.cells if (label := values.round_label(cell)) is not None]
         if not labels or len(labels) < 0.6 * len(self.cells) or labels[0] > 1 or max(labels) <= 1:
             return False
@@ -121,13 +121,13 @@ def columns_of(block: Block, decimal_mark: str) -> list[Column]:
 
 
 def columns_called(name: str, columns: list[Column]) -> list[Column]:
-    """A heading goes before a number from 1."""
+    """Return the columns with this heading, or else the one with this number from 1."""
     by_heading = [column for column in columns if column.heading and fold(column.heading) == fold(name)]
     return by_heading or [c for c in columns if fold(name).removeprefix("column") == str(c.at + 1)]
 
 
 def take_roles(columns: list[Column], roles: Iterable[tuple[str, str]]) -> None:
-    """Gives columns the roles that the person has said, which no proposal then changes."""
+    """Give columns the roles that the person has said, which no proposal then changes."""
     for name, said in roles:
         role, owner = role_in(said)
         for column in columns_called(name, columns):
@@ -163,12 +163,12 @@ def named(columns: Sequence[Column]) -> str:
 
 
 def saying(columns: Iterable[Column], role: Role | None = None) -> Answers:
-    """These answers give the columns that role, or else confirm the ones that they have."""
+    """Return answers that give the columns that role, or else confirm the ones that they have."""
     return Answers(roles=tuple((column.label, str(role or column.use)) for column in columns))
 
 
 class Where(Enum):
-    """A sheet has its players in one of these ways."""
+    """Where a sheet has its players."""
 
     IN_A_COLUMN = auto()  # one to a row
     IN_SEVERAL = auto()  # such as White and Black
@@ -178,7 +178,7 @@ class Where(Enum):
 
 
 def name_columns(columns: list[Column]) -> list[Column]:
-    """Where no column lists the players, the winners and the losers are they."""
+    """Return the columns that name players. Where none lists them, the winners and the losers are they."""
     winners, losers = having(columns, Role.WINNER), having(columns, Role.LOSER)
     both = winners + losers if winners and losers else []
     return having(columns, Role.PLAYER, Role.OPPONENT) or having(columns, Role.PLAYERS)[:1] or both
@@ -198,13 +198,13 @@ def amounts_by_row(columns: Sequence[Column]) -> Iterator[tuple[Number, ...]]:
 
 
 def is_the_sum(total: Column, parts: Sequence[Column]) -> bool:
-    """People slip when they add up, so most rows will do."""
+    """Tell whether a column is the sum of others. People slip when they add up, so most rows will do."""
     sums = [values.tidy(sum(row)) for row in amounts_by_row(parts)]
     fits = [stated == summed for stated, summed in zip(total.amounts, sums, strict=False) if stated]
     return len(parts) > 1 and sum(fits) > MOST * len(fits)
 
 
 def are_zero_sum(columns: Sequence[Column]) -> bool:
-    """What one player wins the others pay, as in Skat, Tarot and mahjong."""
+    """Tell whether what one player wins the others pay, as in Skat, Tarot and mahjong."""
     rows = [row for row in amounts_by_row(columns) if any(row)]
     return len(rows) > 1 and sum(not values.tidy(sum(row)) for row in rows) > MOST * len(rows)

@@ -46,7 +46,10 @@ class Sign(NamedTuple):
 
 
 def raise_doubts(scores: Scores, layout: Layout, answers: Answers) -> None:
-    """A sign about games is a question if it holds in most of them, and in three at least."""
+    """Add a question or a notice for each sign of a wrong reading.
+
+    A sign about games is a question if it holds in most of them, and in three at least.
+    """
     games = len(scores.games)
     doubt_the_boundaries(scores, layout, answers)
     checks = [_of_the_players, _of_odd_columns, _of_the_winners, _of_unread_scores, _of_missing_scores]
@@ -101,7 +104,11 @@ def _of_the_players(scores: Scores, layout: Layout) -> Iterator[Sign]:
 
 
 def _may_be_things(layout: Layout) -> bool:
-    """The names are not known, nothing tells when they played, and the sheet has more than their scores."""
+    """Tell whether the players may be things.
+
+    They may if the names are not known, nothing tells when they played, and the sheet has more than their
+    scores.
+    """
     if has_people(layout) or has_occasions(layout) or is_a_sum_of_parts(layout):
         return False
     if layout.where is Where.A_COLUMN_EACH:
@@ -112,7 +119,7 @@ def _may_be_things(layout: Layout) -> bool:
 
 
 def _never_scoring(scores: Scores, plays: Counter[str]) -> list[str]:
-    """Such a one is in every game, never wins, and has only blanks, noughts or ticks beside real scores."""
+    """Return who is in every game, never wins, and has only blanks, noughts or ticks beside real scores."""
     finals = [game.finals(scores.lead) for game in scores.games]
     if sum(any(abs(score) > REAL_SCORE for score in each.values()) for each in finals) <= len(finals) / 2:
         return []
@@ -122,12 +129,15 @@ def _never_scoring(scores: Scores, plays: Counter[str]) -> list[str]:
 
 
 def _of_odd_columns(scores: Scores, layout: Layout) -> Iterator[Sign]:
-    """Beside known names, an unknown heading is taken for one more. Its numbers must bear that out."""
+    """Yield signs that a column is no player's.
+
+    Beside known names, an unknown heading is taken for one more, and its numbers must bear that out.
+    """
     own = [column for column in layout.scores if column.owner == column.name]
     known = [column for column in own if is_a_first_name(column.owner)]
     winners = {seat.name for game in scores.games for seat in game.winners if not game.is_by_scores}
     for column in own if known and len(own) > 2 else ():
-        others = known if known[1:] else [other for other in own if other is not column]
+        others = known if len(known) > 1 else [other for other in own if other is not column]
         if column not in known and column.owner not in winners and _is_unlike(column, others):
             text = f"{quote(column.owner)} is read as a player, though its numbers are unlike the others'."
             yield Sign(text, [column], None, {"No, that is a detail": saying([column], Role.DETAIL)})
@@ -140,7 +150,7 @@ def _of_odd_columns(scores: Scores, layout: Layout) -> Iterator[Sign]:
 
 
 def _is_unlike(column: Column, others: list[Column]) -> bool:
-    """Its numbers lie outside the others' usual range, hardly vary beside theirs, or alone have decimals."""
+    """Tell whether a column lies outside the others' usual range, hardly varies, or alone has decimals."""
     mine = [*filter(None, column.amounts)]
     theirs = sorted(number for other in others for number in other.amounts if number)
     if not (mine and theirs):
@@ -165,7 +175,7 @@ def _of_the_winners(scores: Scores, layout: Layout) -> Iterator[Sign]:
     yield Sign(text, counted, checked.count(False), _as_details(counted))
     if guessed := [column for column in counted if column.is_a_guess]:
         first = [column for column in guessed if column.owner == guessed[0].owner]
-        text = f"{named(first)} {'are added up to make' if first[1:] else 'is read as'} the score."
+        text = f"{named(first)} {'are added up to make' if len(first) > 1 else 'is read as'} the score."
         if checked.count(True) > max(1, MOSTLY_BORNE_OUT * len(checked)):
             scores.notices.append(f"{text} The winners bear that out.")
         else:
@@ -179,7 +189,7 @@ def _of_the_winners(scores: Scores, layout: Layout) -> Iterator[Sign]:
 
 
 def _is_the_best(game: Played, lead: str) -> bool | None:
-    """It is None unless the sheet names a winner, who can be compared with another player."""
+    """Tell whether the named winner has the best score, or return None if there is nothing to compare."""
     finals = game.finals(lead) if game.outcome == WON and not game.is_by_scores else {}
     won = [finals[seat.name] for seat in game.winners if seat.name in finals]
     if not won or len(won) == len(finals) or any(seat.team for seat in game.seats):
@@ -256,7 +266,7 @@ def _doubt_the_zeros(scores: Scores) -> None:
 
 
 def _remark_on_likenesses(scores: Scores) -> None:
-    """Luo comes up in one game, and it is one that Lou misses."""
+    """Remark on names that may be slips, as where Luo plays one game, and it is one that Lou misses."""
     plays = Counter(seat.name for game in scores.games for seat in game.seats)
     common = [name for name, times in plays.most_common(MOST_COMPARED) if times > 1]
     rare = [(seat, game) for game in scores.games for seat in game.seats if plays[seat.name] == 1]

@@ -44,7 +44,7 @@ def without_a_header(table: Table) -> str:
 
 
 def what_else_it_is(table: Table, layout: Layout) -> str:
-    """It is blank for a table that may hold games. Any does, once the person has given it roles."""
+    """Say what a table seems to be, or nothing if it may hold games, as any with roles given may."""
     has_roles = any(c.is_said and c.role not in (Role.IGNORE, Role.DETAIL) for c in layout.columns)
     if not has_roles and _lists_people(layout):
         return f"{_A_ROSTER} {_IF_GAMES}"
@@ -60,14 +60,17 @@ def what_else_it_is(table: Table, layout: Layout) -> str:
 
 
 def _lists_people(layout: Layout) -> bool:
-    """It tells how to reach them, and has no scores, whatever else it counts."""
+    """Tell whether a table says how to reach people, and has no scores, whatever else it counts."""
     headings = [column.heading for column in layout.columns]
     has_play = has_occasions(layout) or any(says(heading, "score", "rank") for heading in headings)
     return layout.where is Where.IN_A_COLUMN and not has_play and any(says(h, "contact") for h in headings)
 
 
 def _lists_cards(layout: Layout) -> bool:
-    """A card may have points, a round or a set, but it comes up once, and has no date and no winner."""
+    """Tell whether a table lists cards.
+
+    A card may have points, a round or a set, but it comes up once, and has no date and no winner.
+    """
     headings = [column.heading for column in layout.columns]
     if is_a_sum_of_parts(layout) or having(layout.columns, Role.DATE, Role.WINNER, Role.LOSER):
         return False
@@ -82,7 +85,7 @@ def _lists_cards(layout: Layout) -> bool:
 
 
 def has_people(layout: Layout) -> bool:
-    """Its names are known ones, come up in several games, or are said to be players' names."""
+    """Tell whether a table's names are known ones, come up in several games, or are said to be players'."""
     owners = {column.owner for column in layout.columns if column.owner}
     if len(layout.names) > 1 or 2 * sum(is_a_first_name(o) or says(o, "player") for o in owners) > len(
         owners
@@ -98,7 +101,7 @@ def has_people(layout: Layout) -> bool:
 
 
 def has_occasions(layout: Layout) -> bool:
-    """Its rows have dates, results or rounds, or their games are numbered. A card has none of these."""
+    """Tell whether rows have dates, results, rounds or games' numbers. A card has none of these."""
     told = having(
         layout.columns, Role.DATE, Role.WINNER, Role.LOSER, Role.RESULT, Role.GAME_NUMBER, Role.ACROSS
     )
@@ -118,7 +121,7 @@ def is_a_sum_of_parts(layout: Layout) -> bool:
 
 
 def _speaks_of_play(layout: Layout) -> bool:
-    """Names over whole numbers speak of scores."""
+    """Tell whether anything in a table speaks of play. Names over whole numbers speak of scores."""
     if has_occasions(layout) or any(
         says(label.heading, "round") for label in having(layout.columns, Role.ROUND)
     ):
@@ -143,7 +146,10 @@ def _is_whole(cell: str) -> bool:
 
 
 def _is_a_summary(table: Table, layout: Layout) -> bool:
-    """It has wins and averages by player, or is a tab called so that has no rounds, dates or results."""
+    """Tell whether a table sums games up.
+
+    A summary has wins and averages by player, or is a tab called so that has no rounds, dates or results.
+    """
     is_called_so = table.is_a_tab and says(table.title, "summary_tab")
     has_rounds = says((layout.column(Role.ROUND) or layout.columns[0]).heading, "round")
     if has_rounds or layout.column(Role.DATE) or layout.column(Role.RESULT):
@@ -168,7 +174,7 @@ def refusals_of(table: Table, blocks: list[tuple[Block, Layout]]) -> list[Refusa
 
 
 def _rows_past_the_header(table: Table, block: Block, layout: Layout) -> Iterator[Refusal]:
-    """Only in a text file can a stray delimiter have moved a row's cells along."""
+    """Refuse the rows that a stray delimiter has made too long, which happens only in a text file."""
     width = table.widths.get(block.header_line, len(block.headings))
     last = layout.columns[len(block.headings) - 1]
     for line, cells in block.rows if table.delimiter else ():

@@ -20,7 +20,7 @@ UNKNOWN, UNFINISHED = "finished", "unfinished"  # outcomes, beside won, drawn an
 
 
 class Trouble(Enum):
-    """The reading of one game could not account for this."""
+    """What the reading of one game could not account for."""
 
     WINNER_NOT_SEATED = auto()
     SEATED_TWICE = auto()
@@ -81,7 +81,7 @@ class Played:
         return max((line.round for line in self.lines if line.tracks), default=0)
 
     def forget_the_turn_order(self) -> None:
-        """Its seats are then in no order, and count in no seat's figure."""
+        """Mark the seats as being in no order, so that they count in no seat's figure."""
         if len(self.seats) > 1:
             self.facts[TURN_ORDER_FACT] = NOT_KNOWN
 
@@ -129,7 +129,7 @@ class Scores:
     _places: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
     def remark(self, kind: str, place: str) -> None:
-        """Many rows with one trouble make one notice."""
+        """Note a trouble at one place. Many rows with one trouble make one notice."""
         self._places[kind].append(place)
 
     def all_notices(self) -> list[str]:

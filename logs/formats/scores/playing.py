@@ -1,4 +1,4 @@
-"""Makes the games, settles what their numbers are and which score wins, and says how that was done."""
+"""The step that makes the games, settles what their numbers are and which score wins, and says how."""
 
 from collections.abc import Iterator, Sequence
 

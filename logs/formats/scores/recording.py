@@ -33,7 +33,7 @@ def replayed(game: Played, scores: Scores, rules: AnyGame) -> Replay:
 
 
 def _on_the_score_track(row: Row, rules: AnyGame) -> Row:
-    """An app has one score, which these rules may call otherwise."""
+    """Put an app's one score on the rules' score track, which they may call otherwise."""
     key = rules.tracks[rules.score_track].key if rules.tracks else POINTS
     return (
         row.model_copy(update={"tracks": {key: row.tracks[POINTS]}}) if row.tracks and key != POINTS else row
@@ -41,7 +41,7 @@ def _on_the_score_track(row: Row, rules: AnyGame) -> Row:
 
 
 def _up_to_the_ending(rows: list[Row], rules: AnyGame, scores: Scores) -> Replay:
-    """Under rules that end the game, any later round is kept as notes."""
+    """Replay the rows. Under rules that end the game, any later round is kept as notes."""
     replay = Replay.of_rows(rules, rows)
     if not replay.state.over:
         return replay
@@ -70,7 +70,7 @@ def _as_note(row: Row) -> Row:
 
 
 def _write_rows(game: Played, rules: AnyGame, draft: Draft) -> None:
-    """Into the draft, which refuses whatever is too long."""
+    """Write a game's rows into the draft, which refuses whatever is too long."""
     for seat in game.seats:
         if not (seat.joins and rules.referee.takes_newcomers):
             draft.add(seat.line, None, seat.name, "seat", _seat_cells(seat), {}, "")
@@ -103,7 +103,7 @@ def _write_rounds(game: Played, draft: Draft, *, may_come_and_go: bool) -> None:
 
 
 def _end_rows(game: Played, lead: str) -> Iterator[Row]:
-    """The best winner goes first, as the one that the scores can bear out."""
+    """Yield the rows that end a game. The best winner goes first, as the one whom the scores bear out."""
     if game.outcome not in (WON, DRAWN) or not game.winners:
         yield Row(action="end", cells=_ENDINGS.get(game.outcome, {"value": "finished"}))
         return

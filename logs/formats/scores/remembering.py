@@ -23,7 +23,10 @@ def _headings(block: Block) -> list[str]:
 
 
 def _keys_of_the_game(block: Block, scores: Scores, answers: Answers) -> list[str]:
-    """A game is known by its name. A sheet that names none may have grown, but still begins alike."""
+    """Return the keys by which a sheet's game is remembered.
+
+    A game is known by its name. A sheet that names none may have grown, but still begins alike.
+    """
     written = sorted({person(game.game) for game in scores.games if game.game})
     names = [person(answers.game)] if answers.game else written
     if not names and len(scores.games) > 1:  # one game's file is called after the day, and not the game
@@ -40,13 +43,13 @@ def _key_of_a_header(cells: list[str]) -> str:
 
 
 def earlier_header(table: Table, answers: Answers) -> int | None:
-    """Gives the place from 0 of a row that the person once picked for a header."""
+    """Return the place from 0 of a row that the person once picked for a header."""
     start = table.rows[:HEADER_WITHIN] if answers.remembered else []
     return next((at for at, cells in enumerate(start) if _key_of_a_header(cells) in answers.remembered), None)
 
 
 def earlier_roles(block: Block, answers: Answers) -> Answers:
-    """A sheet with no headings is like no other."""
+    """Return the roles once said for these headings. A sheet with no headings is like no other."""
     roles = answers.remembered.get(_key(_headings(block)), ()) if any(block.headings) else ()
     return Answers(roles=tuple((column, role) for column, role in roles))
 
@@ -58,7 +61,7 @@ def earlier_flags(block: Block, scores: Scores, answers: Answers) -> Answers:
 
 
 def to_remember(block: Block, scores: Scores, answers: Answers) -> dict[str, Any]:
-    """Gives only what is not remembered already."""
+    """Return what the person said of this sheet that is not remembered already."""
     said: dict[str, Any] = {}
     if answers.header and scores.draft and scores.draft.written:
         said[_key_of_a_header(scores.draft.written)] = True

@@ -45,7 +45,7 @@ OF_A_PLAYER = (Role.SCORE, Role.TRACK, Role.RANK, Role.RESULT, Role.TEAM, Role.D
 
 
 class KnownTracks(NamedTuple):
-    """Where rules are named, only their tracks count."""
+    """The tracks of named rules, which are then the only ones that count."""
 
     keys: Mapping[str, str] = {}  # by their folded names
     score: str = POINTS
@@ -56,7 +56,7 @@ def role_in_words(role: Role, owner: str) -> str:
 
 
 def role_in(text: str) -> tuple[Role, str]:
-    """Gives the role and its owner. A column of names may have a team for its owner."""
+    """Read a role and its owner. A column of names may have a team for its owner."""
     name, _, owner = " ".join(text.split()).partition(" of ")
     role = next((role for role in Role if role == name.lower()), None)
     if role is None or (owner and role not in (*OF_A_PLAYER, Role.PLAYER, Role.WINNER, Role.LOSER)):

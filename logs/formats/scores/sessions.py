@@ -35,7 +35,7 @@ class _Rules(NamedTuple):
 
 
 class _Place(NamedTuple):
-    """A game stands here in its file, and its session has this id."""
+    """A game's place in its file, and the id of its session."""
 
     id: str
     game: Played
@@ -64,7 +64,7 @@ class _Place(NamedTuple):
 
 
 class SessionMaker:
-    """Makes the sessions of one file."""
+    """The maker of one file's sessions."""
 
     def __init__(self, file_title: str, rules: Ruleset | None, *, is_alone: bool) -> None:
         self._file_title, self._is_alone = file_title, is_alone
@@ -75,7 +75,7 @@ class SessionMaker:
         self._seen = Counter[str]()
 
     def readings(self, scores: Scores) -> Iterator[Reading]:
-        """They share one list of notices, which is complete once all are made."""
+        """Yield a reading for each game. They share one list of notices, complete once all are made."""
         notices = scores.all_notices()
         if scores.refusals:
             yield Reading(scores.name, draft=scores.draft, refusals=scores.refusals, notices=notices)
@@ -105,7 +105,7 @@ class SessionMaker:
         return self._pads[key]
 
     def _id_of(self, game: Played, name: str) -> str:
-        """Two equal games in one file are told apart by their order."""
+        """Return the id of a game's session. Two equal games in one file are told apart by their order."""
         if game.source_id and not self._seen[game.source_id]:
             self._seen[game.source_id] += 1
             return app_session_id(game.source_id, self._version)
@@ -115,7 +115,7 @@ class SessionMaker:
 
 
 def _placed(refusal: Refusal, game: Played, number: int) -> Refusal:
-    """An app's export has no rows, so there the play is named."""
+    """Place a refusal at its game's row. An app's export has no rows, so there the play is named."""
     if row := refusal.row or game.line:
         return refusal.model_copy(update={"row": row})
     about = ", ".join(str(part) for part in (game.game[:60], game.date) if part)
@@ -124,7 +124,7 @@ def _placed(refusal: Refusal, game: Played, number: int) -> Refusal:
 
 
 def _details(game: Played, title: str, name: str) -> Details:
-    """`name` is the game's, where its rules don't give it."""
+    """Return a session's details. `name` is the game's, where its rules don't give it."""
     facts = {key: " ".join(text.split()) for key, text in game.facts.items()}  # as an export writes them
     if name:
         facts[GAME_FACT] = name
@@ -169,14 +169,14 @@ def _named(name: str) -> dict[str, Any]:
 
 
 def _unnamed(tracks: tuple[str, ...], lowest_wins: bool) -> dict[str, Any]:
-    """Sheets with the same columns are taken to be of one game."""
+    """Name the rules of a sheet with no game. Sheets with the same columns are taken to be of one game."""
     slug = "-".join(re.sub(r"\W+", "", track.lower()) for track in tracks)[:60]
     rules_id = f"tally-{slug}-lowest" if lowest_wins else f"tally-{slug}"
     return {"id": rules_id, "why": "Made from the columns of a tally sheet."}
 
 
 def identity_of(game: Played) -> str:
-    """Equal for one game however its file was saved, laid out or named."""
+    """Return a text that is equal for one game, however its file was saved, laid out or named."""
     finals = sorted((person(seat.name), sorted(seat.final.values())) for seat in game.seats)
     rounds = sorted(
         (line.round, person(line.seat.name), sorted(line.tracks.values()))
@@ -190,13 +190,16 @@ def identity_of(game: Played) -> str:
 
 
 def _occasion(game: Played) -> object:
-    """Its day, of which a spreadsheet may swap day and month. Failing that, its number."""
+    """Return a game's day, of which a spreadsheet may swap day and month, or failing that its number."""
     date = game.date or next(filter(None, dates_in(game.unclear_date)), None)
     return (date.year, *sorted((date.month, date.day))) if date else game.unclear_date or game.label
 
 
 def app_session_id(app_id: str, version_key: str) -> str:
-    """`version_key` is that of the rules that were chosen for the play's first import, if any were."""
+    """Return the id of an app's play.
+
+    `version_key` is that of the rules that were chosen for the play's first import, if any were.
+    """
     return id_for(f"{app_id} 1 {version_key}")
 
 

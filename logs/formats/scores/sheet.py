@@ -1,4 +1,4 @@
-"""Reads a table as a score sheet: a proposal of roles, the games that those give, and any question."""
+"""A table read as a score sheet: a proposal of roles, the games that those give, and any question."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -24,7 +24,7 @@ _OTHERWISE = 'Or say what any column is, as with --role "3=score of Kit". On Fil
 
 
 def read_scores(table: Table, answers: Answers, rules: AnyGame | None) -> Scores:
-    """With `rules`, their tracks are the ones that count."""
+    """Read a table as a score sheet. With `rules`, their tracks are the ones that count."""
     header = _header_of(table, answers)
     blocks = blocks_of(table.rows, -1 if header is None else header)
     if header is None or not blocks[0].headings:
@@ -98,7 +98,10 @@ def _tracks_of(rules: AnyGame | None) -> KnownTracks:
 def _lay_out(
     blocks: list[Block], decimal_mark: str, answers: Answers, known: KnownTracks
 ) -> tuple[list[tuple[Block, Layout]], list[str | Question]]:
-    """Blocks with one header are judged together, and the later ones follow the first."""
+    """Give each block a layout.
+
+    Those with one header are judged together, and later ones follow the first.
+    """
     alike: defaultdict[tuple[str, ...], list[Block]] = defaultdict(list)
     for block in blocks:
         alike[tuple(block.headings)].append(block)

@@ -15,7 +15,7 @@ MOST_TITLES_NAMED = 3
 
 
 def _names_in(sheets: Iterable[Scores]) -> dict[str, str]:
-    """Each game's first spelling, by what its spellings have in common."""
+    """Return each game's first spelling, by what its spellings have in common."""
     names: dict[str, str] = {}
     for game in (game for scores in sheets for game in scores.games if game.game):
         names.setdefault(person(game.game), game.game)
@@ -27,7 +27,7 @@ def _tabs_in(found: Sequence[Reading | Scores]) -> list[Scores]:
 
 
 def pick_game(found: list[Reading | Scores], wanted: str | None) -> list[Reading | Scores]:
-    """Of several games or tabs, the one that is named. Otherwise the name is for the only one."""
+    """Keep the game or tab that is named, if there are several. Otherwise the name is for the only one."""
     sheets = [each for each in found if isinstance(each, Scores)]
     if not wanted or not sheets:
         return found
@@ -46,7 +46,7 @@ def pick_game(found: list[Reading | Scores], wanted: str | None) -> list[Reading
 
 
 def take_tab_titles(found: Sequence[Reading | Scores]) -> None:
-    """A tab may be called after its day. Where some hold many games, they are called after the game."""
+    """Take a tab's title as its games' day, or where some tabs hold many games, as their name."""
     tabs = _tabs_in(found)
     named = [tab for tab in tabs if _is_a_name(tab.title)]
     for tab in tabs:

@@ -34,7 +34,7 @@ def listed(kind: str) -> frozenset[str]:
 
 
 def plain(text: str) -> str:
-    """In lower case, and without accents."""
+    """Return a text in lower case, and without accents."""
     if text.isascii():
         return text.lower()
     parts = unicodedata.normalize("NFKD", text.casefold().translate(_NO_BASE_LETTER))
@@ -48,7 +48,7 @@ def words_of(text: str) -> tuple[str, ...]:
 
 
 def stem(text: str) -> str:
-    """Its words, without figures and such little ones as `of` and `#`."""
+    """Return a text's words, without figures and such little ones as `of` and `#`."""
     return " ".join(word for word in words_of(_FIGURES.sub(" ", text)) if word not in listed("filler"))
 
 
@@ -58,14 +58,14 @@ def is_numbered(text: str) -> bool:
 
 @lru_cache(maxsize=8192)
 def says(text: str, *kinds: str) -> bool:
-    """Whether any of its words is of one of these kinds."""
+    """Tell whether any of a text's words is of one of these kinds."""
     words = words_of(text)
     return any(not listed(kind).isdisjoint((*words, "".join(words))) for kind in kinds)
 
 
 @lru_cache(maxsize=8192)
 def is_only(text: str, *kinds: str) -> bool:
-    """Whether it has words, and all are of these kinds."""
+    """Tell whether a text has words, and all are of these kinds."""
     words = words_of(text)
     return bool(words) and (
         any("".join(words) in listed(kind) for kind in kinds)
@@ -79,7 +79,7 @@ def names_a_thing(heading: str) -> bool:
 
 
 def is_a_thing(heading: str) -> bool:
-    """Something that is counted, such as gold or points."""
+    """Tell whether a heading names something that is counted, such as gold or points."""
     return says(heading, "score") or names_a_thing(heading)
 
 
@@ -95,12 +95,12 @@ def side_of(heading: str) -> Side:
 
 @lru_cache(maxsize=8192)
 def person(name: str) -> str:
-    """The same for spellings that differ only in case, accents or spaces."""
+    """Return a key that is the same for spellings that differ only in case, accents or spaces."""
     return "".join(plain(name).replace("_", " ").split()).rstrip(".:") or name
 
 
 @lru_cache(maxsize=8192)
 def could_be_a_slip(one: str, other: str) -> bool:
-    """P1 is no slip for P2, nor Al for Ali."""
+    """Tell whether one name may be a slip for another. P1 is no slip for P2, nor Al for Ali."""
     is_too_plain = any(map(str.isdigit, one + other)) or min(len(one), len(other)) < 3
     return not is_too_plain and is_typo_of(person(one), person(other))

@@ -25,7 +25,7 @@ class Corrections:
         return replace(table, rows=rows)
 
     def correct(self, draft: Draft, line: int, cell: str, text: str) -> None:
-        """If the sheet has no column for the cell, it gets one."""
+        """Change one cell of a row. If the sheet has no column for the cell, it gets one."""
         index = column_of(draft, cell)
         if index is None:
             added = [

@@ -29,7 +29,7 @@ _ROUND = re.compile(r"(?:round|turn|r)?#?([0-9][0-9.,e+]{0,30})")
 
 class Draft:
     def __init__(self, table: Table, mapping: Mapping[int, str], header: int | None = None) -> None:
-        """`mapping` renames columns, by their index."""
+        """Find the table's header, unless it is given. `mapping` renames columns, by their index."""
         self.table = table
         self.header_index = find_header(table.rows) if header is None else header
         self.written = table.rows[self.header_index] if table.rows and self.header_index >= 0 else []
@@ -41,7 +41,6 @@ class Draft:
         self.rows: list[Row] = []
         self.title, self.goal, self.simulated = table.title, "", False
         self.date: dt.date | None = None
-        self.possible_dates: set[dt.date] = set()  # of one that is unclear
         self.minutes: int | None = None
         self.facts: dict[str, str] = {}
         self.refusals: list[Refusal] = []
@@ -49,13 +48,13 @@ class Draft:
         self._numbers: dict[int, Numbers] = {}  # by column
 
     def lines(self) -> Iterator[tuple[int, list[str]]]:
-        """The rows below the header with their numbers, less empty ones and repeats of the header."""
+        """Yield the rows below the header with their numbers, less empty ones and repeats of the header."""
         for line, cells in enumerate(self.table.rows[self.header_index + 1 :], self.header_index + 2):
             if cells and cells != self.written and not (cells[0].startswith("#") and len(cells) == 1):
                 yield line, cells
 
     def column(self, key: str) -> int | None:
-        """A column by its own name first, then by a synonym."""
+        """Find a column by its own name first, and then by a synonym."""
         exact = [index for index, heading in enumerate(self.headings) if fold(heading) == key]
         alike = exact or [index for index, other in enumerate(self.keys) if other == key]
         if len(exact) > 1:
@@ -111,7 +110,6 @@ class Draft:
         if len(readings) == 1:
             self.date = readings.pop()
             return True
-        self.possible_dates = readings
         self.notices.append(
             f"The date {quote(text)} is unclear, so it is kept as a note. Write it as 2026-03-31."
         )
@@ -124,7 +122,7 @@ def cell_at(cells: list[str], index: int | None) -> str:
 
 @lru_cache(maxsize=1024)
 def round_in(text: str) -> int | None:
-    """`3`, `3.0` and `Round 3`."""
+    """Read a round's number from `3`, `3.0` or `Round 3`."""
     match = _ROUND.fullmatch(fold(text))
     number = to_number(match[1]) if match else None
     return number if isinstance(number, int) else None

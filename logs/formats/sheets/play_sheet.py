@@ -1,4 +1,4 @@
-"""Reads a sheet that has a row for each thing that happened."""
+"""The reader of a sheet that has a row for each thing that happened."""
 
 from collections.abc import Iterable
 
@@ -30,20 +30,19 @@ _NOT_RECORDED = frozenset(
 
 
 def cell_columns(game: AnyGame, *, switches: bool = False) -> dict[str, str]:
-    """Each cell with its heading. A track keeps its column from a cell that Playtrace gained later.
+    """Return each cell's heading. A track keeps its column from a cell that Playtrace gained later.
 
     A session that `switches` to other rules may need any cell that a rule can ask for.
     """
     tracks = {fold(track_heading(game, track.key)) for track in (*game.tracks, *game.table_tracks)}
-    cells = [
-        *(cell for action in game.notation.all_actions.values() for cell in action.cells),
-        *[*JOINERS] * switches,
-    ]
+    cells = [cell for action in game.notation.all_actions.values() for cell in action.cells]
+    if switches:
+        cells += JOINERS
     return {cell: f"{CELL_PREFIX} {cell}" if fold(cell) in tracks else cell for cell in cells}
 
 
 def track_heading(game: AnyGame, key: str) -> str:
-    """A name that Playtrace took for itself after the first release stays the track's."""
+    """Return a track's heading. A name that Playtrace took after the first release stays the track's."""
     first = {
         cell for action in game.notation.all_actions.values() if action.since == 1 for cell in action.cells
     }
@@ -52,7 +51,7 @@ def track_heading(game: AnyGame, key: str) -> str:
 
 
 def _seat_cells(game: AnyGame) -> set[str]:
-    """Those that tell of a seat, unless the game's own actions have them too."""
+    """Return the cells that tell of a seat, unless the game's own actions have them too."""
     return SEAT_CELLS.keys() - {cell for action in game.notation.actions.values() for cell in action.cells}
 
 
@@ -148,7 +147,7 @@ def _read_cells(
 def _add_row(
     draft: Draft, game: AnyGame, line: int, said: dict[str, str], seen: dict[str, Number], carried: int | None
 ) -> int | None:
-    """Gives the round if the row held nothing else."""
+    """Add a sheet's row to the draft, or return its round if it held nothing else."""
     round_text, player, action, note = [said.pop(name, "") for name in ROW_COLUMNS]
     round_number = round_in(round_text) if round_text else carried
     if round_text and round_number is None:
@@ -201,7 +200,7 @@ def _named_rules(draft: Draft, catalog: Catalog, rules_lines: list[tuple[int, li
 
 
 def ruleset_column(number: int) -> str:
-    """A long ruleset runs on into further columns."""
+    """Return the heading of one of the ruleset's columns. A long ruleset runs on into several."""
     return "ruleset" if number == 1 else f"ruleset (part {number})"
 
 
@@ -266,7 +265,7 @@ def _read_minutes(draft: Draft, text: str) -> None:
 
 
 def _with_rounds_filled_down(rows: list[Row], game: AnyGame) -> list[Row]:
-    """Where each round is written just once, on its first row, the turns below it share it."""
+    """Fill rounds down the rows, where each is written just once, on its first row."""
     written = [row.round for row in rows if row.round]
     if len(written) < 2 or written != list(range(1, len(written) + 1)):
         return rows

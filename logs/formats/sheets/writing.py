@@ -40,7 +40,7 @@ def bots_sheet(rules: Ruleset, rows: list[Row], title: str) -> Sheet:
 
 
 def template(rules: Ruleset) -> Sheet:
-    """Every column, with seats and a first round to show how they are filled in."""
+    """Return a sheet of every column, with seats and a first round to show how they are filled in."""
     game = game_for(rules)
     players = usual_players(game)
     rows: list[Row] = []
@@ -70,7 +70,7 @@ def template(rules: Ruleset) -> Sheet:
 
 
 def _in_pieces(toml: str) -> list[str]:
-    """Each fits an Excel cell, and has no space at either end for a reader to trim."""
+    """Cut a text into pieces that fit an Excel cell, with no space at either end for a reader to trim."""
     return re.findall(rf"(?s).{{1,{_CELL_LENGTH}}}(?:(?<=\S)(?=[^\s'=+@-])|\Z)", toml)
 
 
@@ -108,5 +108,5 @@ def _sheet(rules: Ruleset, rows: list[Row], about: dict[str, object], *, every_c
 
 
 def _as_number(text: str) -> int | str:
-    """Only where it reads back as the same text."""
+    """Turn a text into a number, but only where that reads back as the same text."""
     return int(text) if re.fullmatch("0|[1-9][0-9]{0,8}", text) else text

@@ -1,4 +1,4 @@
-"""Places an entry's words on a form's questions, in every way that fits."""
+"""The placing of an entry's words on a form's questions, in every way that fits."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -105,7 +105,8 @@ class Placer:
         return self.tokens[at].key if at < len(self.tokens) and not self.tokens[at].is_quoted else ""
 
     def _answered(self, path: Placing, step: Next, manner: Manner) -> Iterator[Placing]:
-        question, starts = step.question, [(path.end, step.cost)] * (not step.needs_label)
+        question = step.question
+        starts = [] if step.needs_label else [(path.end, step.cost)]
         if step.cost < NOT_OFFERED:
             self.expect(path.end, step.legal or self._usual(question, manner))
         is_past_them = path.tracks and path.guesses and not path.given  # p 2 3 is no track and then a die
@@ -113,9 +114,9 @@ class Placer:
             return
         for label in self.words.labels(question.cell).at(self.tokens, path.end):
             if not label.guesses and question.cell != "to":
-                starts += [(label.end, 0)] + [(label.end + 1, FILLER)] * (
-                    self._key(label.end) in (*_ARTICLES, "is")
-                )
+                starts.append((label.end, 0))
+                if self._key(label.end) in (*_ARTICLES, "is"):
+                    starts.append((label.end + 1, FILLER))
                 self.expect(label.end, step.legal or self._usual(question, manner))
         for start, cost in starts:
             step = step._replace(takes_unseen=step.takes_unseen or start > path.end)
@@ -141,19 +142,22 @@ class Placer:
     def _beyond_the_offer(self, question: Question, manner: Manner) -> list[Words]:
         words, cell = self.words, question.cell
         if question.kind in ("place", "die", "number"):
-            return [words.places] * (question.kind == "place")
+            return [words.places] if question.kind == "place" else []
         if holds_cards(cell):
             return [words.cards]
-        players = [self.players] * (cell in manner.action.players_in)
+        players = [self.players] if cell in manner.action.players_in else []
         is_open = cell in ("target", "choice") and (not players or "choice" in manner.action.players_in)
-        return players + [words.cards, words.places] * is_open
+        return [*players, words.cards, words.places] if is_open else players
 
     def _answers(self, at: int, step: Next, manner: Manner) -> Iterator[tuple[Match, int]]:
         question, token = step.question, self.tokens[at]
         if step.takes_unseen and self._key(at) in _UNSEEN:
             yield Match("", at + 1), 0
         elif question.optional and not step.is_fixed and self._key(at) in ("-", "?"):
-            yield Match("?" * (token.key == "?"), at + 1), NOT_OFFERED * (token.key == "?")
+            if token.key == "?":
+                yield Match("?", at + 1), NOT_OFFERED
+            else:
+                yield Match("", at + 1), 0
         elif question.kind == "some":
             yield from self._several(at, step)
         elif question.kind == "number":
@@ -173,7 +177,7 @@ class Placer:
             yield from self._not_offered(at, step, manner)
 
     def _is_whole(self, at: int, step: Next, manner: Manner) -> bool:
-        """A name that is written out means itself, also where only a longer one is offered."""
+        """Tell whether a name is written out here. It then means itself, even if a longer one is offered."""
         known = self._beyond_the_offer(step.question, manner)
         return any(not match.guesses for words in known for match in words.at(self.tokens, at))
 
@@ -185,8 +189,8 @@ class Placer:
 
     def _not_offered(self, at: int, step: Next, manner: Manner) -> Iterator[tuple[Match, int]]:
         question, token = step.question, self.tokens[at]
-        cost = NOT_OFFERED * bool(question.options)
-        known = [*self._beyond_the_offer(question, manner)] * (not step.is_fixed)
+        cost = NOT_OFFERED if question.options else 0
+        known = [] if step.is_fixed else self._beyond_the_offer(question, manner)
         found = [
             match for words in known for match in words.at(self.tokens, at) if match.value not in step.legal
         ]
@@ -206,7 +210,7 @@ class Placer:
                 yield Match(" ".join(spelt), end), UNKNOWN_WORD + 2 * FILLER * (end - at)
 
     def _is_left_to_the_referee(self, question: Question, manner: Manner) -> bool:
-        """Whether it takes a word that only the game can judge."""
+        """Tell whether a question takes a word that only the game can judge."""
         cell = question.cell
         if question.options or question.kind == "die":
             return question.typed and question.kind != "die"
@@ -227,13 +231,13 @@ class Placer:
         yield Match("+".join(items), at, guesses), 0
 
     def _with_a_track(self, path: Placing) -> Iterator[Placing]:
-        """As `health 8`, or as `8 health`."""
+        """Yield the ways to read a track's number next, as `health 8` or as `8 health`."""
         at, tracks = path.end, self.words.tracks
         if at >= len(self.tokens) or self.tokens[at].link:
             return
         pairs = []
         for match in tracks.at(self.tokens, at):
-            number_at = match.end + (self._key(match.end) in ("is", "at", "now"))
+            number_at = match.end + 1 if self._key(match.end) in ("is", "at", "now") else match.end
             self.expect(number_at, ())
             pairs.append((match, number_at, number_at + 1, FILLER * match.guesses))
         pairs += [(m, at, m.end, 2 * FILLER) for m in tracks.at(self.tokens, at + 1) if not m.guesses]

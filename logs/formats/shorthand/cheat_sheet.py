@@ -17,18 +17,18 @@ GAMES_WATCHED, LONGEST_EXAMPLE = 2, 40
 
 
 def cheat_sheet(game: AnyGame) -> list[tuple[str, str]]:
-    """Pairs of an example line and its meaning."""
+    """Return pairs of an example line and its meaning."""
     key = [*(_of_actions(game) if game.referee.keeps_turns else _of_a_pad(game))]
-    if game.tracks:
+    if game.tracks and game.referee.keeps_turns:
         track = game.tracks[0]
-        count = f"Ada {track.key} 8"
-        key += [(count, f"The table has Ada's {track.label.lower()} at 8")] * game.referee.keeps_turns
+        key.append((f"Ada {track.key} 8", f"The table has Ada's {track.label.lower()} at 8"))
     key += [
         (f"{track.key} 3", f"The table has {track.label.lower()} at 3") for track in game.table_tracks[:1]
     ]
+    if game.referee.keeps_turns:
+        key.append(("?", "Nobody saw it"))
     return [
         *key,
-        *[("?", "Nobody saw it")] * game.referee.keeps_turns,
         (";", "Between two entries on one line"),
         ("# dragging", "A note, in any words"),
         ("Ada wins", "The table names a winner"),
@@ -45,7 +45,7 @@ def _of_a_pad(game: AnyGame) -> Iterator[tuple[str, str]]:
 
 
 def _of_actions(game: AnyGame) -> Iterator[tuple[str, str]]:
-    """Bots supply the examples, so that each is a line that the game can have."""
+    """Yield an example of each action. Bots supply them, so that each is a line that the game can have."""
     seen: dict[str, Row] = {}
     for row in sorted(_rows_of_bots(game), key=_faults):
         seen.setdefault(row.action, row)
@@ -57,14 +57,14 @@ def _of_actions(game: AnyGame) -> Iterator[tuple[str, str]]:
             asked = listing(label.partition(",")[0].lower() for label in action.cells.values())
             yield (
                 in_words(row.model_copy(update={"cells": {}}), game),
-                action.label + f", then: {asked}" * bool(asked),
+                f"{action.label}, then: {asked}" if asked else action.label,
             )
         else:
             yield line, in_brief(row, game)
 
 
 def _faults(row: Row) -> tuple[bool, bool, int]:
-    """The best example is short and has answers. Two that are alike, as in a tie, teach less."""
+    """Rank an example. The best is short and has answers, and two that are alike, as in a tie, teach less."""
     return not row.cells, len({*row.cells.values()}) < len(row.cells), len(row.cells)
 
 
@@ -78,10 +78,10 @@ def _rows_of_bots(game: AnyGame) -> Iterator[Row]:
 
 
 def less_outcome(game: AnyGame, row: Row) -> Row:
-    """Bots also write what follows from two sides' dice, such as who lost. Nobody need be asked that."""
+    """Drop the cells that follow from two sides' dice, such as who lost. Nobody need be asked those."""
     cells = [*game.notation.all_actions[row.action].cells]
     dice = [at for at, cell in enumerate(cells) if cell.endswith("roll")]
-    late = {cell for cell in cells[dice[-1] + 1 :] if not cell.endswith("card")} if dice[1:] else set()
+    late = {cell for cell in cells[dice[-1] + 1 :] if not cell.endswith("card")} if len(dice) > 1 else set()
     return row.model_copy(update={"cells": {c: text for c, text in row.cells.items() if c not in late}})
 
 

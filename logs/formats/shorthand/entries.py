@@ -28,7 +28,7 @@ class NotShorthand(Refused):
 
 
 class NotNext(NotShorthand):
-    """It leaves out the player or the action, and isn't what the table is waiting for."""
+    """An entry leaves out the player or the action, and isn't what the table is waiting for."""
 
 
 class Head(NamedTuple):
@@ -39,12 +39,17 @@ class Head(NamedTuple):
 
 
 class Candidate(NamedTuple):
-    doubt: int  # words cut short, and how far the action is from going without saying
+    guesses: int  # words cut short, and how far the action is from going without saying
     cost: int  # of its answers, against others for the same player and action
     row: Row
     offered_round: int | None = None
     is_anonymous: bool = False
     is_assumed: bool = False  # the row has a player whom the entry doesn't name
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        """A key that sorts the likeliest reading first."""
+        return self.guesses, self.cost
 
 
 class EntryReader:
@@ -57,17 +62,17 @@ class EntryReader:
         self.placer = Placer(self.tokens, self.words, self.players)
 
     def read(self, attempt: Callable[[Candidate], Trial]) -> Trial:
-        """What the rules offer is tried first. Only then is a row read as a sheet's would be."""
+        """Read the entry. What the rules offer is tried first, and only then a row as a sheet has it."""
         heads, refused, trials = self.heads(), list[Refused](), 0
         found: list[tuple[Candidate, Trial]] = []
         for head in sorted(heads, key=lambda head: head.guesses):
-            if found and head.guesses > min(candidate.doubt for candidate, _ in found):
+            if found and head.guesses > min(candidate.guesses for candidate, _ in found):
                 break
             for stage in self.stages(head):
-                candidates, before = sorted(stage, key=lambda each: each[:2]), len(found)
+                candidates, before = sorted(stage, key=lambda each: each.rank), len(found)
                 best: dict[tuple[str | None, str], tuple[int, int]] = {}
                 for each in candidates:
-                    if best.get(deed := (each.row.player, each.row.action), each[:2]) < each[:2]:
+                    if best.get(deed := (each.row.player, each.row.action), each.rank) < each.rank:
                         continue
                     if any(each.row == other.row for other, _ in found[before:]):
                         continue
@@ -75,7 +80,7 @@ class EntryReader:
                         break
                     try:
                         found.append((each, attempt(each)))
-                        best[deed] = each[:2]
+                        best[deed] = each.rank
                     except Refused as refusal:
                         refused.append(refusal)
                 if len(found) > before or (candidates and not head.action):
@@ -85,8 +90,8 @@ class EntryReader:
         return self._the_only(found)
 
     def _the_only(self, found: list[tuple[Candidate, Trial]]) -> Trial:
-        least = min(candidate.doubt for candidate, _ in found)
-        trials = [trial for candidate, trial in found if candidate.doubt == least]
+        least = min(candidate.guesses for candidate, _ in found)
+        trials = [trial for candidate, trial in found if candidate.guesses == least]
         distinct = [next(alike) for _, alike in groupby(sorted(trials, key=_gist), _gist)]
         if len(distinct) == 1:
             return distinct[0]
@@ -94,9 +99,8 @@ class EntryReader:
         if len(set(briefs)) < len(briefs):
             cells = (listing(f"{cell}={text}" for cell, text in t.row.cells.items()) for t in distinct)
             briefs = [f"{brief} ({said})" for brief, said in zip(briefs, cells, strict=False)]
-        readings = listing(
-            [*(f'"{brief}"' for brief in briefs), *["more"] * (len(distinct) > MOST_SHOWN)], "or"
-        )
+        more = ["more"] if len(distinct) > MOST_SHOWN else []
+        readings = listing([*(f'"{brief}"' for brief in briefs), *more], "or")
         typed = " ".join(token.link + token.text for token in self.tokens)
         raise Refused(f"{quote(typed)} could mean {readings}. Write more of it.")
 
@@ -114,14 +118,15 @@ class EntryReader:
                 if not player or kind.needs_player or kind.trigger or is_common:
                     found.append(Head(player, verb.value, verb.end, who.guesses + verb.guesses))
                 if not player and is_common:  # as in "winner Ada"
-                    self.placer.expect(verb.end, self.players.names * (kind.needs_player or kind.closes))
+                    takes_a_name = kind.needs_player or kind.closes
+                    self.placer.expect(verb.end, self.players.names if takes_a_name else [])
                     whom = self.players.at(tokens, verb.end)
                     found += [Head(m.value, verb.value, m.end, verb.guesses + m.guesses) for m in whom]
             found.append(Head(player, None, who.end, who.guesses))
         return found + self._newcomers()
 
     def _newcomers(self) -> list[Head]:
-        """A name that nobody has yet stands before `joins` or `seat`."""
+        """Read a name that nobody has yet, which stands before `joins` or `seat`."""
         return [
             Head(" ".join(token.text for token in self.tokens[:at]), verb.value, verb.end, 0)
             for at in range(1, min(len(self.tokens), LONGEST_NAME + 1))
@@ -171,19 +176,21 @@ class EntryReader:
                     or (is_a_score and self._is_a_total(offer.questions, placing))
                 ):
                     row = self._row(offer.row.player, name, placing, offer.row.cells)
-                    doubt = head.guesses + (not is_plain) + (not head.action) * placing.guesses
+                    guesses = head.guesses if head.action else head.guesses + placing.guesses
+                    if not is_plain:
+                        guesses += 1
                     offered_round = offer.row.round if is_prompted else None
                     is_assumed = self._is_assumed(head, row)
-                    found.append(Candidate(doubt, placing.cost, row, offered_round, is_assumed=is_assumed))
+                    found.append(Candidate(guesses, placing.cost, row, offered_round, is_assumed=is_assumed))
         return found
 
     def _is_a_split_place(self, head: Head) -> bool:
-        """`e 1` is a tile as dictation writes it, but also `energy 1` cut short."""
+        """Tell whether a tile follows as dictation writes it. `e 1` is one, but also `energy 1` cut short."""
         places = self.words.places.at(self.tokens, head.end)
         return any(match.end == head.end + 2 and COORDINATE.fullmatch(fold(match.value)) for match in places)
 
     def _is_a_total(self, questions: Iterable[Question], placing: Placing) -> bool:
-        """On a score pad, a new number on the lead track is a turn."""
+        """Tell whether the entry gives the lead track a new number, which on a score pad is a turn."""
         lead = self.game.tracks[self.game.lead_track].key
         return lead in placing.numbers() and any(asked.cell == lead for asked in questions)
 
@@ -204,7 +211,7 @@ class EntryReader:
                 yield found
 
     def _by_cells(
-        self, head: Head, name: str, doubt: int, fixed: dict[str, str] | None = None
+        self, head: Head, name: str, more_guesses: int, fixed: dict[str, str] | None = None
     ) -> Iterator[Candidate]:
         action, of_the_table = (
             self.game.notation.all_actions[name],
@@ -221,9 +228,9 @@ class EntryReader:
                 offered = (each.offer.row for each in self.table.open_to(None))
                 player = next((other.player for other in offered if other.action == name), self.table.actor)
                 row = row.model_copy(update={"player": player})
-            guesses = head.guesses + (not head.action) * placing.guesses
+            guesses = head.guesses if head.action else head.guesses + placing.guesses
             yield Candidate(
-                guesses + doubt, placing.cost, row, None, is_anonymous, self._is_assumed(head, row)
+                guesses + more_guesses, placing.cost, row, None, is_anonymous, self._is_assumed(head, row)
             )
 
     def _is_assumed(self, head: Head, row: Row) -> bool:
@@ -246,7 +253,7 @@ class EntryReader:
             )
         known = [word for words in expected.get(at, ()) for word in words]
         if at == 0 or any(who.end == at for who in self.players.at(self.tokens, 0)):
-            known = [*names * (at == 0), *self.words.actions.names, *self.words.track]
+            known = [*(names if at == 0 else []), *self.words.actions.names, *self.words.track]
         word = self.tokens[at].text
         fix = suggest(word, known) if known else "Take it out, or put # before a note."
         if at < 2 and self.tokens[0].key.isdigit() and self.table.prompts:

@@ -44,7 +44,7 @@ def read_shorthand(table: Table, catalog: Catalog, rules: Ruleset | None) -> lis
     in_force = blocks[0]
     for number, block in enumerate(blocks, 1):
         in_force = block if block.rules or block.toml else in_force
-        part = f", session {number}" * (len(blocks) > 1)
+        part = f", session {number}" if len(blocks) > 1 else ""
         draft = TextDraft(replace(table, name=table.name + part, title=table.title + part))
         draft.take_rules(in_force.rules, "\n".join(in_force.toml), catalog, rules)
         if draft.rules:
@@ -96,7 +96,7 @@ def new_scribe(rules: Ruleset) -> Scribe:
 
 
 def last_rounds(rounds: list[int | None]) -> list[int]:
-    """For each line, the round before the next one that is written: so far its turns may run on."""
+    """Return for each line the round that its turns may run on to: that before the next one written."""
     found, limit = [], MAX_ROUNDS
     for number in reversed(rounds):
         found.append(limit)
@@ -114,7 +114,8 @@ def _read_lines(draft: TextDraft, rules: Ruleset, lines: list[Line]) -> None:
     for (number, text), scribe.last_round in zip(lines, last_rounds(rounds), strict=True):
         try:
             if (about := ABOUT.fullmatch(text)) and not _is_the_games_word(about[1], scribe):
-                _read_about(draft, number, about[1].lower(), _value(about[2]))
+                word, value = about.groups()
+                _read_about(draft, number, word.lower(), _value(value))
                 continue
             for row in scribe.take(_less_bullet(text, scribe)):
                 draft.rows.append(row.model_copy(update={"line": number}))
@@ -140,9 +141,12 @@ def _read_lines(draft: TextDraft, rules: Ruleset, lines: list[Line]) -> None:
 
 
 def _less_bullet(text: str, scribe: Scribe) -> str:
-    """A dash may also say that no card was played, so it is a bullet only before a whole name."""
+    """Take the bullet off a line.
+
+    A dash may also say that no card was played, so it is a bullet only before a whole name.
+    """
     mark, _, rest = text.partition(" ")
-    is_named = rest.startswith(tuple(f"{name} " for name in scribe.replay.players if name[1:]))
+    is_named = rest.startswith(tuple(f"{name} " for name in scribe.replay.players if len(name) > 1))
     return rest if mark in ("•", "*") or (mark == "-" and is_named) else text
 
 

@@ -34,14 +34,14 @@ class Next(NamedTuple):
 
 class Form(Protocol):
     def after(self, given: Sequence[Given]) -> Iterator[Next]:
-        """The questions that the next word may answer."""
+        """Yield the questions that the next word may answer."""
 
     def cost_of_stopping(self, given: Sequence[Given]) -> int | None:
-        """None if the entry can't end here."""
+        """Return what speaks against ending the entry here, or None if it can't end here."""
 
 
 class OfferForm:
-    """The cells that the offer fills by itself come first, such as whom a fight is with."""
+    """An offer's questions. The cells that it fills by itself come first, such as whom a fight is with."""
 
     def __init__(self, game: AnyGame, state: State, offer: Offer, *, may_skip_dice: bool) -> None:
         self.game, self.state, self.offer, self.may_skip_dice = game, state, offer, may_skip_dice
@@ -79,27 +79,28 @@ class OfferForm:
             question = step.question
             is_asked = not ruled_out(question.unless, {asked.cell: text or "" for asked, text in so_far})
             yield step._replace(
-                cost=cost + NOT_OFFERED * (not is_asked),
+                cost=cost if is_asked else cost + NOT_OFFERED,
                 skipped=tuple(skipped),
                 takes_unseen=step.takes_unseen and not question.optional and cost < LEFT_OPEN,
             )
             is_a_die = question.kind == "die" and not self.offer.grows and (self.may_skip_dice or given)
             if not (question.optional or is_a_die):
                 return
-            cost += self._cost_of_skipping(question, so_far) or PASSED_OVER * (is_asked and not step.is_fixed)
+            least = PASSED_OVER if is_asked and not step.is_fixed else 0
+            cost += self._cost_of_skipping(question, so_far) or least
             skipped.append(Given(question, None))
 
     def cost_of_stopping(self, given: Sequence[Given]) -> int | None:
         if len(given) < len(self.fixed) and not self.offer.main:
             return None
         if self.offer.grows:
-            return LEFT_OPEN * bool(self._next(given))
+            return LEFT_OPEN if self._next(given) else 0
         rest = self.offer.questions[max(0, len(given) - len(self.fixed)) :]
         return sum(self._cost_of_skipping(question, given) for question in rest)
 
 
 class CellForm:
-    """For what the rules don't offer. Each word goes to the next cell that can hold it."""
+    """An action's cells, for what the rules don't offer. Each word goes to the next cell that can hold it."""
 
     def __init__(self, game: AnyGame, name: str, filled: Container[str] = ()) -> None:
         action = game.notation.all_actions[name]
@@ -109,13 +110,11 @@ class CellForm:
             tuple(cell for cell in cells if cell not in filled),
             _VALUES.get(name, ()) if name not in game.notation.actions else (),
         )
-        self.lists = {
-            "drawn",
-            "choice",
-            *["roll"] * ("roll" in game.notation.word_cells or bool(action.trigger)),
-        }
-        if action.states_tracks and game.tracks:
-            self.questions += (Question(game.tracks[game.score_track].key, "", "number"),) * (name == "final")
+        self.lists = {"drawn", "choice"}
+        if "roll" in game.notation.word_cells or action.trigger:
+            self.lists.add("roll")
+        if name == "final" and action.states_tracks and game.tracks:
+            self.questions += (Question(game.tracks[game.score_track].key, "", "number"),)
 
     def after(self, given: Sequence[Given]) -> Iterator[Next]:
         last = self.questions.index(given[-1].question) if given else -1
@@ -143,7 +142,7 @@ class CellForm:
 
 @lru_cache(maxsize=256)
 def _questions(cells: tuple[str, ...], values: tuple[str, ...]) -> tuple[Question, ...]:
-    """A cell's name tells what it holds, alike in every game's sheets."""
+    """Make a question of each cell. A cell's name tells what it holds, alike in every game's sheets."""
 
     def question(cell: str) -> Question:
         if cell.endswith("roll"):
@@ -169,5 +168,5 @@ def holds_cards(cell: str) -> bool:
 
 
 def is_listed(action: Action) -> bool:
-    """Whether one entry may make a row for each of several places, as in a set-up."""
+    """Tell whether one entry may make a row for each of several places, as in a set-up."""
     return not (action.needs_player or action.trigger) and "to" in action.cells

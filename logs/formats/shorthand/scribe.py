@@ -1,4 +1,4 @@
-"""Takes down lines of shorthand one after another, each against the table that the last has left."""
+"""The scribe takes down lines of shorthand in turn, each against the table that the last has left."""
 
 import re
 from collections.abc import Iterator
@@ -29,17 +29,21 @@ _NOTE = re.compile(r"\s*+note\s*+:(.*)", re.IGNORECASE | re.DOTALL)
 
 
 def round_line(entry: str) -> tuple[int | None, str] | None:
-    """The round, or None for `round ?`, and what follows it."""
+    """Read a `round` line as its number, or None for `round ?`, and what follows it."""
     if not (match := _ROUND.fullmatch(entry)):
         return None
-    number = "".join(keys_of(match[2]))
+    _, written, rest = match.groups()
+    number = "".join(keys_of(written))
     if number == "?" or number.isdecimal():
-        return None if number == "?" else int(number), match[3].strip()
+        return None if number == "?" else int(number), rest.strip()
     return None
 
 
 def _for_a_line(refusal: Refusal) -> Refusal:
-    """The referee speaks of a sheet's cells, but a line has none to leave blank."""
+    """Reword a refusal for a line.
+
+    The referee speaks of a sheet's cells, but a line has none to leave blank.
+    """
     message = refusal.message.replace("or leave it blank.", "or ? if nobody saw it.")
     return refusal.model_copy(update={"row": None, "message": message.replace("or leave it blank", "or ?")})
 
@@ -56,7 +60,10 @@ class Scribe:
     def __init__(
         self, replay: Replay, *, is_live: bool, awareness: Awareness = Awareness.FULL, face_down: bool = False
     ) -> None:
-        """With no `round` line a row's round is blank, as in a sheet, unless the scribe `is_live`."""
+        """Begin at a replay.
+
+        With no `round` line a row's round is blank, as in a sheet, unless the scribe `is_live`.
+        """
         self.replay, self.awareness, self.face_down = replay, awareness, face_down
         self.stamps_rounds = is_live and awareness is not Awareness.AFTER_A_HOLE
         self.round: int | None = None
@@ -64,20 +71,22 @@ class Scribe:
         self.acted: frozenset[str | None] = frozenset()  # in the round that is written
 
     def take(self, text: str) -> Iterator[Row]:
-        """The table moves on with each row. The replay that it began from is never changed."""
+        """Yield a line's rows. The table moves on with each, but the first replay is never changed."""
         entries, note = ([], said[1].strip()) if (said := _NOTE.fullmatch(text)) else split_line(text)
-        tag, colon, rest = (note or "").partition(":")
+        tag, _, rest = (note or "").partition(":")
         tag = fold(tag.rstrip(".!"))
         last = None
         for entry in entries:
             for row in self._rows_of(entry):
-                yield from [last] if last else []
+                if last:
+                    yield last
                 last = row
         if last and note and tag not in NOTE_TAGS and not last.note:
             last, note = made_row(**last.model_dump() | {"note": note}), None
-        yield from [last] if last else []
+        if last:
+            yield last
         if note and tag in NOTE_TAGS:
-            yield self.add(made_row(action="note", cells={"value": tag}, note=rest.strip() * bool(colon)))
+            yield self.add(made_row(action="note", cells={"value": tag}, note=rest.strip()))
         elif note:
             yield self.add(made_row(action="note", note=note))
 
@@ -85,7 +94,7 @@ class Scribe:
         return Table(self.replay, self.round, face_down=self.face_down)
 
     def is_round_line(self, entry: str) -> bool:
-        """A game may have an action or a player called `turn`."""
+        """Tell whether an entry names a round. A game may have an action or a player called `turn`."""
         game, first = self.replay.game, fold(entry[:4])
         taken = first == "turn" and first in map(
             fold, (*game.notation.actions, *self.replay.players, *vocabulary_of(game).track)
@@ -108,7 +117,7 @@ class Scribe:
                 yield self._keep(EntryReader(table, entry).read(partial(self._attempt, table=table)))
 
     def _listed(self, entry: Entry) -> list[Entry]:
-        """`crystals A3 C5` is an entry for each place."""
+        """Split an entry such as `crystals A3 C5` into one for each place."""
         game, tokens = self.replay.game, entry.tokens
         words = vocabulary_of(game)
         verbs = words.actions.at(tokens, 0)
@@ -123,7 +132,7 @@ class Scribe:
                 at += 1
             else:
                 return [entry]
-        return found if found[1:] and not verbs[0].guesses else [entry]
+        return found if len(found) > 1 and not verbs[0].guesses else [entry]
 
     def add(self, row: Row) -> Row:
         action = self.replay.game.notation.actions.get(row.action)

@@ -15,7 +15,10 @@ _NUMBERED = re.compile(r"p[0-9]+")
 
 
 def seats_in(text: str, game: AnyGame) -> list[Row]:
-    """Commas part the players. With none, each word is a name, or the place of the name before it."""
+    """Return the seats of a `players` line.
+
+    Commas part the players. With none, each word is a name, or the place of the name before it.
+    """
     words = _WORD.findall(text.removesuffix("."))
     if len(words) == 1 and (count := "".join(keys_of(words[0]))) in map(
         str, range(1, game.referee.most_seats + 1)
@@ -29,14 +32,15 @@ def seats_in(text: str, game: AnyGame) -> list[Row]:
         belongs = has_commas or (len(part) < 3 and (word.isdigit() or _is_place(part, word, places, game)))
         if word == "," or (part and not belongs):
             parts.append([])
-        parts[-1] += [word] * (word != ",")
+        if word != ",":
+            parts[-1].append(word)
     if not any(parts):
         raise Refused("This line names no players. Write them in turn order, as 'players Ada, Bo'.")
     return [_seat(part, places, game) for part in parts if part]
 
 
 def _places(game: AnyGame) -> set[str]:
-    """Empty if everybody starts in the same place."""
+    """Return the places that a player may start in, or none if everybody starts in the same."""
     may_choose = game.seat_places or "place" in game.notation.observed_cells
     return set(map(fold, vocabulary_of(game).places.names)) if may_choose else set()
 
@@ -52,7 +56,7 @@ def _is_place(before: list[str], word: str, places: set[str], game: AnyGame) -> 
 
 def _seat(words: list[str], places: set[str], game: AnyGame) -> Row:
     place = unquoted(words.pop()) if _is_place(words[:-1], words[-1], places, game) else "?"
-    if place != "?" and words[1:] and fold(words[-1]) in ("on", "at"):
+    if place != "?" and len(words) > 1 and fold(words[-1]) in ("on", "at"):
         words.pop()
     cells = {} if place == "?" else {"to": place}
     return made_row(player=" ".join(map(unquoted, words)), action="seat", cells=cells)

@@ -18,7 +18,7 @@ def as_word(text: str) -> str:
 
 
 def in_words(row: Row, game: AnyGame) -> str:
-    """Less its note."""
+    """Write a row as people would, less its note."""
     verb, cells = _verb(row, game), row.cells
     if not game.referee.keeps_turns and row.action in game.notation.actions and (cells or row.tracks):
         points = [text if text.startswith("-") else f"+{text}" for text in cells.values()]
@@ -34,22 +34,26 @@ def in_words(row: Row, game: AnyGame) -> str:
 
 
 def spellings(row: Row, game: AnyGame) -> Iterator[str]:
-    """Each ends with the note, if a # can hold it."""
+    """Yield ways to write a row, the plainest first. Each ends with the note, if a # can hold it."""
     is_plain = row.note.isprintable() and row.note == row.note.strip()
-    note = (f"  # {row.note}" if is_plain else f" note={quoted(row.note)}") * bool(row.note)
+    note = ""
+    if row.note:
+        note = f"  # {row.note}" if is_plain else f" note={quoted(row.note)}"
     if row.action == "note" and not row.player and is_plain:
         yield f"# {': '.join(filter(None, [row.cells.get('value'), row.note]))}"
     verb = _verb(row, game)
     yield in_words(row, game) + note
     yield _joined(row, verb, *_answers(row, game), *_tracks(row)) + note
     yield _joined(row, verb, *_named(row, game)) + note
-    yield " ".join([*[quoted(row.player or "")] * bool(row.player), verb, *_named(row, game)]) + note
+    player = [quoted(row.player)] if row.player else []
+    yield " ".join([*player, verb, *_named(row, game)]) + note
 
 
 def in_full(row: Row, game: AnyGame) -> str:
     fields = {"round": row.round, "player": row.player, "action": row.action}
     said = [f"{name}={as_value(str(value))}" for name, value in fields.items() if value is not None]
-    return " ".join([*said, *_named(row, game), *[f"note={quoted(row.note)}"] * bool(row.note)])
+    note = [f"note={quoted(row.note)}"] if row.note else []
+    return " ".join([*said, *_named(row, game), *note])
 
 
 def _joined(row: Row, *words: str) -> str:
@@ -62,7 +66,7 @@ def _verb(row: Row, game: AnyGame) -> str:
         return "wins" if is_a_win else _COMMON_VERBS.get(row.action, row.action)
     phrase = game.notation.actions[row.action].phrase
     is_a_verb = row.player and phrase and "{label}" not in phrase and row.action.isalpha()
-    return as_word(row.action + "s" * bool(is_a_verb))
+    return as_word(f"{row.action}s" if is_a_verb else row.action)
 
 
 def _answers(row: Row, game: AnyGame) -> list[str]:
@@ -93,9 +97,9 @@ def _named(row: Row, game: AnyGame) -> list[str]:
     action = game.notation.all_actions.get(row.action)
     known = action.cells if action else {}
     taken = {*ROW_COLUMNS, *map(fold, known)}
-    cells = {CELL_PREFIX * (cell not in known) + cell: text for cell, text in row.cells.items()}
+    cells = {(cell if cell in known else CELL_PREFIX + cell): text for cell, text in row.cells.items()}
     tracks = {
-        TRACK_PREFIX * (fold(key) in taken or ":" in key) + key: str(number)
+        (TRACK_PREFIX + key if fold(key) in taken or ":" in key else key): str(number)
         for key, number in row.tracks.items()
     }
     return [f"{_as_name(name)}={as_value(text)}" for name, text in (cells | tracks).items()]

@@ -60,10 +60,10 @@ def waiting_for(prompt: Prompt) -> str:
 
 
 class Table:
-    """Works out only what is asked of it, and never changes the replay."""
+    """The table after a replay. It works out only what is asked of it, and never changes the replay."""
 
     def __init__(self, replay: Replay, written_round: int | None = None, *, face_down: bool = False) -> None:
-        """With `face_down`, no completion or refusal that rests on it gives a hidden card away."""
+        """Take a replay. With `face_down`, no completion or refusal gives a hidden card away."""
         self.face_down = face_down
         self.replay, self.game, self.written_round = replay, replay.game, written_round
         self._own_turns: dict[int, list[Open]] = {}
@@ -87,7 +87,7 @@ class Table:
         return None if seat == NOBODY else state.names[seat]
 
     def open_to(self, player: str | None) -> list[Open]:
-        """For None, to whoever is to act."""
+        """Return the offers that are open to a player, or for None to whoever is to act."""
         return [
             Open(offer, prompt.state or self.replay.state, True)
             for prompt in (self.prompts if player else self.prompts[:1])
@@ -96,7 +96,7 @@ class Table:
         ]
 
     def in_a_turn_of(self, player: str | None) -> list[Open]:
-        """What would be offered if the turns before theirs were passed over."""
+        """Return what a player would be offered if the turns before theirs were passed over."""
         state, first = self.replay.state, self.prompts[0] if self.prompts else None
         if (name := player or self.actor) is None or state.over:
             return []
@@ -109,7 +109,9 @@ class Table:
             pacing.enter_turn(later, seat, None, Deed(lambda: None, needs_new_turn=True))
             if later.state.round > MAX_ROUNDS:
                 raise TooManyRounds
-            state = (self.face_down and self.game.sight.view(later.state, NOBODY)) or later.state
+            state = later.state
+            if self.face_down:
+                state = self.game.sight.view(state, NOBODY) or state
             offers = self.game.referee.offers(state) if state.seat == seat else []
             self._own_turns[seat] = [Open(o, state, False) for o in offers if not (o.hidden or o.is_gap)]
         return self._own_turns[seat]

@@ -44,7 +44,7 @@ class Entry(NamedTuple):
 
 
 def split_line(text: str) -> tuple[list[str], str | None]:
-    """The entries, and the note if there is one."""
+    """Return a line's entries, and its note if it has one."""
     entries, start, note = [], 0, None
     for mark in _BREAK.finditer(text):
         if mark[0] == "#":
@@ -59,8 +59,9 @@ def split_line(text: str) -> tuple[list[str], str | None]:
 def entry_of(text: str) -> Entry:
     tokens, named = list[Token](), []
     for chunk in _CHUNK.finditer(text):
-        if chunk[2] is not None:
-            named.append((unquoted(chunk[1]), unquoted(chunk[2])))
+        name, value = chunk.groups()
+        if value is not None:
+            named.append((unquoted(name), unquoted(value)))
         elif is_quoted(chunk[0]):
             tokens.append(Token(word := unquoted(chunk[0]), "".join(keys_of(word)), is_quoted=True))
         else:
@@ -82,7 +83,7 @@ def _add_pieces(tokens: list[Token], chunk: str) -> None:
 
 @lru_cache(maxsize=4096)
 def keys_of(name: str) -> tuple[str, ...]:
-    """A name's words, as they would be read if somebody typed it."""
+    """Return a name's words, as they would be read if somebody typed it."""
     tokens: list[Token] = []
     for chunk in re.split(r"[\s,()_]+", name):
         _add_pieces(tokens, chunk)
@@ -106,7 +107,7 @@ def unquoted(text: str) -> str:
 
 
 def quoted(text: str) -> str:
-    """On one line, and with nothing in it that a text editor would change."""
+    """Quote a text on one line, and with nothing in it that a text editor would change."""
     marked = json.dumps(text, ensure_ascii=False)
     return "".join(letter if letter.isprintable() else json.dumps(letter)[1:-1] for letter in marked)
 

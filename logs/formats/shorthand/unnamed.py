@@ -1,4 +1,4 @@
-"""Decides whose a row is, where it names nobody and its maker could not see whose turn it was."""
+"""Whose a row is, where it names nobody and its maker could not see whose turn it was."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ SAY_WHOSE = "Say whose it was."
 
 
 def with_its_player(table: Table, row: Row) -> Row:
-    """The row gets the player and the round that the rules leave for it, or is refused."""
+    """Give a row the player and the round that the rules leave for it, or refuse it."""
     replay = table.replay
     offered = _as_offered(table.prompts, row) or _as_offered(_after_the_triggers(table), row)
     lawful = [each for each in offered if _is_lawful(replay, each)]
@@ -34,7 +34,7 @@ def with_its_player(table: Table, row: Row) -> Row:
 
 
 def _as_offered(prompts: Sequence[Prompt], row: Row) -> list[Row]:
-    """The row as each player would enter it who is offered its action."""
+    """Return the row as each player would enter it who is offered its action."""
     rounds: dict[str | None, int | None] = {}
     for offer in (offer for prompt in prompts for offer in prompt.offers):
         if offer.row.action == row.action:
@@ -46,7 +46,7 @@ def _as_offered(prompts: Sequence[Prompt], row: Row) -> list[Row]:
 
 
 def _after_the_triggers(table: Table) -> list[Prompt]:
-    """A deal or the like may be left out, and play goes on with nothing of it seen."""
+    """Return the prompts after the triggers, since a deal or the like may be left out, all unseen."""
     later = table.replay.fork()
     later.stop_looking_ahead()
     pacing.enter_round(later, table.written_round or 0)

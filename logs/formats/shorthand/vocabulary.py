@@ -56,7 +56,7 @@ class Words:
         forms: Callable[[str], Iterable[str]] = lambda word: (),
         asides: Iterable[str] = (),
     ) -> None:
-        """`forms` gives a word's inflections. `asides` are names that yield to the others."""
+        """Index the names. `forms` gives a word's inflections, and `asides` yield to the other names."""
         self.names = [*dict.fromkeys(names)]
         own = [(name, name) for name in self.names]
         other = [(name, name) for name in asides]
@@ -78,11 +78,11 @@ class Words:
         ]
 
     def at(self, tokens: Sequence[Token], start: int) -> list[Match]:
-        """A whole word is never taken for the beginning of a longer one."""
+        """Return the names that begin at a token. A whole word is never taken for a longer one's start."""
         found: list[Match] = []
         keys: list[str] = []
         for end, token in enumerate(tokens[start : start + self._longest], start + 1):
-            key = token.link * bool(keys) + token.key
+            key = token.link + token.key if keys else token.key
             if keys and (token.is_quoted or tokens[start].is_quoted):
                 break
             keys.append(key)
@@ -92,13 +92,14 @@ class Words:
             if whole:
                 names = [token.text] if len(keys) == 1 and token.text in whole else whole
                 found = [match for match in found if not match.guesses]
-                found += [Match(name, end, len(keys) > whole[name]) for name in names]
+                found += [Match(name, end, 1 if len(keys) > whole[name] else 0) for name in names]
             elif not token.is_quoted and not key[-1:].isdigit():
                 found += [Match(name, end, 1) for name in self._beginning_with(" ".join(keys))]
         return found
 
     def _beginning_with(self, typed: str) -> list[str]:
-        for spellings in self._sorted[: 1 + (len(typed) >= SHORTEST_ASIDE)]:
+        own, asides = self._sorted
+        for spellings in (own, asides) if len(typed) >= SHORTEST_ASIDE else (own,):
             first, last = (bisect_left(spellings, (bound,)) for bound in (typed, f"{typed}\U0010ffff"))
             if first < last:
                 return [*dict.fromkeys(name for _, name in spellings[first:last])]
@@ -113,7 +114,9 @@ def verb_forms(name: str) -> list[str]:
     verb, space, rest = name.lower().replace("_", " ").partition(" ")
     stem, last = verb.removesuffix("e"), verb[-1:]
     forms = [f"{verb}s", f"{verb}es", f"{stem}ed", f"{stem}ing", f"{verb}{last}ed", f"{verb}{last}ing"]
-    forms += [f"{verb[:-1]}ies", f"{verb[:-1]}ied"] * (last == "y") + [_PAST.get(verb, verb)]
+    if last == "y":
+        forms += [f"{verb[:-1]}ies", f"{verb[:-1]}ied"]
+    forms.append(_PAST.get(verb, verb))
     return [form + space + rest for form in forms] if len(verb) > 1 else []
 
 

@@ -26,7 +26,8 @@ def as_shorthand(session: Session, replay: Replay) -> bytes:
         *(("detail", fact) for fact in details_cell(details.facts).splitlines()),
     ]
     lines = [f"{word} {text if word == 'rules' else _as_text(text)}" for word, text in about if text]
-    lines += ["simulated"] * session.simulated
+    if session.simulated:
+        lines.append("simulated")
     lines += _lines(rules, [row.model_copy(update={"line": None}) for row in replay.written_rows()])
     if bundled().get(rules.id) != rules:  # so that it opens anywhere
         lines += ["", *(f"{MARGIN} {line}" for line in to_toml(rules).removesuffix("\n").split("\n"))]
@@ -47,7 +48,7 @@ def _lines(rules: Ruleset, rows: list[Row]) -> Iterator[str]:
         yield f"players {players}"
     placed = [*takewhile(lambda row: row.action == rows[0].action and [*row.cells] == ["to"], rows)]
     places = " ".join([*(f"{row.action}s" for row in placed[:1]), *(row.cells["to"] for row in placed)])
-    if placed[1:] and (after := _read_back(scribe, places, placed)):
+    if len(placed) > 1 and (after := _read_back(scribe, places, placed)):
         scribe, rows = after, rows[len(placed) :]
         yield places
     before = [None, *(row.round for row in rows)]
@@ -71,7 +72,7 @@ def _lines(rules: Ruleset, rows: list[Row]) -> Iterator[str]:
 
 
 def _read_back(scribe: Scribe, line: str, rows: list[Row] | None) -> Scribe | None:
-    """The scribe after this line, if it gives those rows."""
+    """Return the scribe after this line, if the line gives those rows."""
     with suppress(Refused):
         found = [*(trial := copy.copy(scribe)).take(line)]
         if rows is None or (found == rows and [*map(_numbers, found)] == [*map(_numbers, rows)]):
@@ -80,5 +81,5 @@ def _read_back(scribe: Scribe, line: str, rows: list[Row] | None) -> Scribe | No
 
 
 def _numbers(row: Row) -> str:
-    """3.0 equals 3, but gives another fingerprint."""
+    """Spell a row's numbers exactly, since 3.0 equals 3 but gives another fingerprint."""
     return repr(sorted(row.tracks.items()))

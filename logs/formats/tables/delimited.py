@@ -68,7 +68,7 @@ def _as_typed(cell: str) -> str:
 
 
 def _fit(start: str, delimiter: str) -> tuple[int, int, int]:
-    """By a header that is known, then by how many rows are as wide as the first that is split."""
+    """Score a delimiter by a known header, and then by how many rows are as wide as the first split one."""
     rows = list(
         islice(csv.reader(io.StringIO(start), delimiter=delimiter, skipinitialspace=True), HEADER_WITHIN)
     )
@@ -80,7 +80,7 @@ def _fit(start: str, delimiter: str) -> tuple[int, int, int]:
 def swallowed_rows(
     table: Table, width: int, action_at: int | None = None, actions: Container[str] = ()
 ) -> list[Refusal]:
-    """Two stray quotation marks make one cell of all the rows between them."""
+    """Refuse the cells in which two stray quotation marks have swallowed all the rows between them."""
 
     def is_a_row(cells: list[str], host: list[str], column: int) -> bool:
         if action_at is None:
@@ -120,7 +120,7 @@ def csv_lines(rows: Iterable[Sequence[Any]]) -> bytes:
 
 
 def mark_for(all_ascii: bool) -> bytes:
-    """Without the mark, Excel takes UTF-8 for a Windows code page."""
+    """Return the byte order mark, if needed. Without it, Excel takes UTF-8 for a Windows code page."""
     return b"" if all_ascii else codecs.BOM_UTF8
 
 

@@ -14,7 +14,7 @@ _UNREADABLE = (
 
 
 def decode(data: bytes, named: str | None = None) -> tuple[str, str | None]:
-    """Gives the text, and the code page if one was assumed. That is only ever the Western one."""
+    """Return the text, and the code page if one was assumed. That is only ever the Western one."""
     # Sound UTF-8 is never put to the library, which takes some of it for Western where symbols meet accents.
     encoding = named or ("utf_8" if is_utf_8(data) else _likely_encoding(data))
     try:

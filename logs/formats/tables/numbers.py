@@ -15,21 +15,23 @@ _DECIMAL = re.compile(r"[+-]?[0-9]+(?:[.,][0-9]{3})*([.,])(?:[0-9]{1,2}|[0-9]{4,
 
 
 def unmistakable(value: object) -> str:
-    """A number as text that no reader takes for a thousand: 1.1250, not 1.125."""
+    """Write a number so that no reader takes it for a thousand: 1.1250, not 1.125."""
     return f"{value}0" if isinstance(value, float) and _EITHER.fullmatch(str(value)) else str(value)
 
 
 class Numbers:
     def __init__(self, cells: Iterable[str], usual_mark: str) -> None:
-        """The column's other numbers show its decimal mark; failing that, `usual_mark` is assumed."""
+        """Find the decimal mark in a column's numbers. Failing that, `usual_mark` is assumed."""
         texts = [text for text in cells if "," in text or "." in text]
         marks = {match[1] for text in texts if (match := _DECIMAL.fullmatch(text))}
         self.mark = next(iter(marks)) if len(marks) == 1 else usual_mark
         unclear = next(filter(_EITHER.fullmatch, texts), None) if len(marks) != 1 else None
-        self.doubt = unclear and (
-            f"{quote(unclear)} could be read two ways, and was read as {self.read(unclear)}. "
-            "If that is wrong, write the numbers without a separator for thousands."
-        )
+        self.doubt = ""
+        if unclear:
+            self.doubt = (
+                f"{quote(unclear)} could be read two ways, and was read as {self.read(unclear)}. "
+                "If that is wrong, write the numbers without a separator for thousands."
+            )
 
     def read(self, text: str) -> Number | None:
         if len(text) > 4 and _GROUPED[self.mark].fullmatch(plain := fold(text)):

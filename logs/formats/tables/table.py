@@ -67,18 +67,20 @@ def header_score(cells: list[str]) -> int:
     if len(cells) < 2:
         return 0
     keys = {column_key(cell) for cell in cells[:MAX_COLUMNS] if 0 < len(cell) < 100}
-    return len(keys & {"round", "player"}) + 2 * ("action" in keys) if len(keys) > 1 else 0
+    if len(keys) < 2:
+        return 0
+    return len(keys & {"round", "player"}) + (2 if "action" in keys else 0)
 
 
 def find_header(rows: list[list[str]]) -> int:
-    """The row that looks most like one; failing that, the first with several cells."""
+    """Return the row that looks most like a header, or failing that the first with several cells."""
     start = rows[:HEADER_WITHIN]
     marks = [(header_score(cells), min(2, sum(map(bool, cells)))) for cells in start]
     return marks.index(max(marks)) if marks else 0
 
 
 def first_few(places: Sequence[str]) -> str:
-    """For a notice, which counts the rest."""
+    """List the first few places for a notice, and count the rest."""
     named, more = ", ".join(places[:MOST_NAMED]), len(places) - MOST_NAMED
     return f"{named} and {more:,} more" if more > 0 else named
 

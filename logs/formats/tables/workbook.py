@@ -1,4 +1,4 @@
-"""Writes .xlsx workbooks."""
+"""The writer of .xlsx workbooks."""
 
 import io
 import zipfile
@@ -27,5 +27,5 @@ def write_workbook(rows: Iterable[Sequence[object]]) -> bytes:
 
 
 def _as_plain_text(text: str) -> str:
-    """The library takes a text between <r> and </r> for markup. The space is taken off again on import."""
+    """Add a space after </r>, or the library would take the text for markup. An import takes it off."""
     return f"{text} " if text.endswith("</r>") else text

@@ -1,4 +1,4 @@
-"""Reads .xlsx, .xls and .ods workbooks as tables."""
+"""The reader of .xlsx, .xls and .ods workbooks."""
 
 import datetime as dt
 import io
@@ -44,7 +44,7 @@ def read_workbook(data: bytes, name: str, title: str) -> list[Table]:
 
 
 def _contents(data: bytes) -> tuple[list[Table], list[str], list[str]]:
-    """Gives the tabs that show, the titles of the hidden ones, and the cells whose formula has no value."""
+    """Return the tabs that show, the titles of hidden ones, and the cells whose formula has no value."""
     uncalculated: list[str] = []
     spans: dict[str, list[Span]] | None = None
     if is_an_archive := data.startswith(b"PK"):
@@ -115,7 +115,7 @@ def _text_of(value: object) -> str:
 
 
 def _fill(rows: list[list[str]], span: Span) -> None:
-    """A merged range gets its first cell's text. A title, which has its rows to itself, stays one cell."""
+    """Fill a merged range with its first cell's text. A title, with its rows to itself, stays one cell."""
     (top, left), (bottom, right) = span
     if top >= len(rows) or left >= len(rows[top]) or not (text := rows[top][left]):
         return

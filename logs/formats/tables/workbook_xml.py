@@ -1,4 +1,4 @@
-"""Finds what changes a score and calamine doesn't tell: formulas with no value, and an .ods file's merges."""
+"""What changes a score and calamine doesn't tell: formulas with no value, and an .ods file's merges."""
 
 import re
 import zipfile
@@ -35,7 +35,7 @@ def uncalculated_cells(archive: zipfile.ZipFile) -> list[str]:
 
 
 def open_document_spans(archive: zipfile.ZipFile) -> dict[str, list[Span]] | None:
-    """Gives the merged ranges by the title of their tab, or None for another kind of workbook."""
+    """Return the merged ranges by the title of their tab, or None for another kind of workbook."""
     if _CONTENT not in archive.namelist():
         return None
     spans: dict[str, list[Span]] = {}

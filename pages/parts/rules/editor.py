@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 import streamlit as st
 
 from engine.games import EXAMPLES, STARTER_RULESET
-from engine.language.compile.glossary import glossary
+from engine.language.compile.completions import completions
 from engine.language.ruleset import ScriptedRules
 from engine.rulesets import changed, name_of, with_text
 from engine.rulesets.ideas import shelf
@@ -182,7 +182,7 @@ def _from_text(
     rules, refused = _attempt(lambda: with_text(base, text, about))
     known = desk().visit[form.key("known")] = rules or desk().visit.get(form.key("known"), base)
     look = look_at(rules) if rules else None
-    names = glossary(known.program.names) if isinstance(known, ScriptedRules) else []
+    names = completions(known.program.names) if isinstance(known, ScriptedRules) else []
     if shelf(base.game):
         st.caption(
             "Add your own under [[add_cards]], [[add_actions]] or [[add_triggers]]. "

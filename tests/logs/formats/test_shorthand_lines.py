@@ -13,8 +13,8 @@ from engine.replay import Replay
 from engine.replay.step import Logged
 from engine.rulesets import bundled, changed, game_for, resolve, settings_as_text, to_toml
 from engine.rulesets.toml_text import parse_toml
-from logs.formats.lines import cheat_sheet, completions, read_line
-from logs.formats.shorthand.cheat_sheet import renamed
+from logs.formats.lines import completions, read_line
+from logs.formats.shorthand.cheat_sheet import cheat_sheet, renamed
 from logs.formats.shorthand.scribe import Scribe
 from schema.problems import Refused
 

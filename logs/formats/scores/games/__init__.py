@@ -1,1 +1,1 @@
-"""Turns a sheet whose columns have their roles into games."""
+"""The making of games from a sheet whose columns have their roles."""

@@ -16,7 +16,7 @@ _STATABLE = (Role.GAME, Role.DATE, Role.MINUTES, Role.WINNER)
 
 
 def fields_of(records: Game) -> dict[Role, str]:
-    """The first that the rows give, or else what stands above their header."""
+    """Return a game's fields: the first that its rows give, or else what stands above their header."""
     stated = {
         role: text for name, text in records[0].stated.items() for role in _STATABLE if is_only(name, role)
     }
@@ -24,7 +24,7 @@ def fields_of(records: Game) -> dict[Role, str]:
 
 
 def take_details(records: Game, game: Played) -> set[str]:
-    """Gives the headings whose text stays the same from the start, for the game or for each player."""
+    """Keep as details the texts that never change, for the game or a player, and return their headings."""
     game.facts |= {name: text for name, text in records[0].stated.items() if not is_only(name, *_STATABLE)}
     start = min((record.round for record in records if record.has_numbers), default=0)
     said, changing = defaultdict[str, dict[str, str]](dict), set[str]()
@@ -58,7 +58,7 @@ def take_fields(game: Played, fields: Mapping[Role, str]) -> None:
 
 
 def take_dates(game: Played, first: str, records: Game, calendar: Calendar, scores: Scores) -> None:
-    """The first is the game's, and any other a note."""
+    """Take the first date as the game's, and keep any other as a note."""
     game.date = calendar.read(first)
     if not game.date:
         game.unclear_date = first

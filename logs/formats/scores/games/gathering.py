@@ -58,7 +58,7 @@ class Gathering:
         return record.is_play and (not self.has_rounds or 0 < record.round <= self.last_round)
 
     def _shows_presence(self, record: Record, part: Part) -> bool:
-        """Whoever has only blanks under their name was not there."""
+        """Tell whether a row shows that a player was there. Whoever has only blanks was not."""
         is_written = bool(part.numbers) or any(text.heading == PLAYED_AS for text in part.texts)
         is_listed = self.where is not Where.A_COLUMN_EACH and self._was_played(record)
         return (
@@ -80,7 +80,7 @@ class Gathering:
             seat.final |= part.numbers
 
     def _lines_of(self, record: Record, seats: Mapping[str, Seat], left_out: set[str]) -> Iterator[Line]:
-        """The row's own words go with its first line of numbers, or else into a note."""
+        """Yield a row's lines. Its own words go with its first line of numbers, or else into a note."""
         words = self._words(record, record.texts, left_out)
         if _has_a_telling_label(record):
             words.insert(0, record.label)
@@ -131,7 +131,7 @@ class Gathering:
 
 
 def _seat_the_unnamed(game: Played, fields: Mapping[Role, str]) -> None:
-    """A diary may give only the winner, or only the number of players."""
+    """Seat the players of a diary that gives only the winner, or only the number of players."""
     winners, losers = (values.people_in(fields.get(role, "")) for role in (Role.WINNER, Role.LOSER))
     names = [*dict.fromkeys(winners + losers)]
     players = values.number_in(fields.get(Role.COUNT, ""))
@@ -145,7 +145,7 @@ def _seat_the_unnamed(game: Played, fields: Mapping[Role, str]) -> None:
 
 
 def _has_a_telling_label(record: Record) -> bool:
-    """Such as Military or 5 (late), which say more than the round's number does."""
+    """Tell whether a label, such as Military or 5 (late), says more than the round's number does."""
     if not (record.is_play and record.label and record.has_numbers) or round_in(record.label) is not None:
         return False
     return values.round_label(record.label) is None or record.label.endswith(")")

@@ -44,7 +44,7 @@ class Layout:
 
     @property
     def lead_heading(self) -> str:
-        """It is blank where the headings only name players or rounds."""
+        """The heading of the score, which is blank where the headings only name players or rounds."""
         if not self.scores or self.column(Role.ACROSS):
             return ""
         return self.scores[0].what or ("" if self.scores[0].owner else self.scores[0].heading)

@@ -24,7 +24,7 @@ from schema.problems import Refusal
 
 
 def make_games(scores: Scores, blocks: Sequence[tuple[Block, Layout]], answers: Answers) -> None:
-    """Their numbers are still as they are written. The later blocks are split as the first is."""
+    """Add the blocks' games to `scores`, with their numbers as written. All are split as the first is."""
     layout = blocks[0][1]
     records = [record for each in blocks for record in records_of(*each)]
     if answers.zero == ABSENT and not (layout.has_rounds or layout.has_one_player_a_row):
@@ -78,7 +78,7 @@ def _was_played(game: Game, layout: Layout) -> bool:
 
 
 def _keep_totals_of_things_as_notes(game: Game, layout: Layout, scores: Scores) -> None:
-    """Wood and damage are worth seeing round by round, even where somebody has added them up."""
+    """Keep totals of wood or damage as notes, since such things are worth seeing round by round."""
     totals = [record for record in game if record.kind is Kind.TOTAL]
     if totals and not says(layout.lead_heading, "score"):
         for record in totals:

@@ -12,7 +12,7 @@ from logs.formats.scores.vocabulary import MOST_COMPARED, could_be_a_slip, is_a_
 
 
 def spell_alike(game: Game, spellings: dict[str, str]) -> bool:
-    """A person keeps their first spelling in the file. Gives whether two seats had to be numbered."""
+    """Give each person their first spelling in the file, and return whether two seats had to be numbered."""
     beside: defaultdict[tuple[int, str], set[str]] = defaultdict(set)
     for record in game:
         for part in record.parts if record.is_play else ():
@@ -33,7 +33,7 @@ def spell_alike(game: Game, spellings: dict[str, str]) -> bool:
 
 
 def mend_slips(game: Game, scores: Scores, slips: str | None) -> None:
-    """Two letters that are swapped are a slip. Tom may well have stood in for Tim, so that is asked."""
+    """Mend a name with two letters swapped. Tom may well have stood in for Tim, so that is asked."""
     rows: defaultdict[str, Game] = defaultdict(list)
     for record in game:
         if record.is_play and record.name and slips != KEEP:
@@ -41,7 +41,7 @@ def mend_slips(game: Game, scores: Scores, slips: str | None) -> None:
     for common, rare in combinations(sorted(rows, key=lambda name: -len(rows[name]))[:MOST_COMPARED], 2):
         row = rows[rare][0]
         if (
-            rows[rare][1:]
+            len(rows[rare]) > 1
             or not could_be_a_slip(rare, common)
             or any(r.round == row.round for r in rows[common])
         ):

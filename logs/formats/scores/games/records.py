@@ -68,7 +68,7 @@ class Record:
 
     @property
     def name(self) -> str:
-        """Blank if the row is everybody's."""
+        """The name of the row's player, which is blank if the row is everybody's."""
         return self.parts[0].name if self.is_one_players else ""
 
     @property
@@ -80,7 +80,7 @@ Game = list[Record]
 
 
 def is_sorted_by_player(records: list[Record]) -> bool:
-    """Rather than by round."""
+    """Tell whether the rows are sorted by player, rather than by round."""
     neighbours = [*pairwise(record for record in records if record.is_play and record.is_one_players)]
     by_player = sum(one.who == other.who for one, other in neighbours)
     return by_player > sum(

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from itertools import pairwise
 from math import inf
+from typing import NamedTuple
 
 from engine.words import fold, quote
 from logs.formats.scores.games.records import Game, Kind, Record, Text, is_sorted_by_player
@@ -13,8 +14,16 @@ from logs.formats.scores.values import round_label
 from logs.formats.scores.vocabulary import is_only, says
 
 LONG_JUMP = 10
-Place = tuple[float, int]  # a numbered round, and how far after it a round in words comes
-_SET_UP, _FINAL = (0, 0), (inf, 1)
+
+
+class Place(NamedTuple):
+    """Where a round stands in a game."""
+
+    number: float  # of the round, or of the last numbered one before it
+    after: int = 0  # how far after that a round in words comes
+
+
+_SET_UP, _FINAL = Place(0), Place(inf, 1)
 
 
 def number_rounds(game: Game, scores: Scores, *, may_have_sums: bool) -> None:
@@ -29,7 +38,8 @@ def number_rounds(game: Game, scores: Scores, *, may_have_sums: bool) -> None:
     for who, rows in by_player.items():
         _mend_slips(rows, places, scores)
         for before, after in pairwise(rows):
-            if inf > places[after][0] > max(places[before][0] + LONG_JUMP, 3 * places[before][0]):
+            was, now = places[before].number, places[after].number
+            if inf > now > max(was + LONG_JUMP, 3 * was):
                 scores.remark(
                     "The round leaps, and is read as it is written",
                     f"to {quote(after.label)} in row {after.line}",
@@ -39,11 +49,12 @@ def number_rounds(game: Game, scores: Scores, *, may_have_sums: bool) -> None:
             message = "The rounds are taken in the order of their rows, and not by their numbers"
             scores.remark(message, f"from row {rows[0].line}")
         if is_disordered or is_a_list_for_each:
-            places |= {row: (number, 0) for number, row in enumerate(rows, 1)}
+            places |= {row: Place(number) for number, row in enumerate(rows, 1)}
     numbers, last, in_words = {}, 0, 0
     for place in sorted(set(places.values())):
-        in_words += bool(place[1])
-        last = numbers[place] = last + 1 if place[1] else int(place[0]) + in_words
+        if place.after:
+            in_words += 1
+        last = numbers[place] = last + 1 if place.after else int(place.number) + in_words
     for record in game:
         record.round = numbers[places[record]]
     for record in game:  # a total that more rounds follow is a subtotal
@@ -54,7 +65,7 @@ def number_rounds(game: Game, scores: Scores, *, may_have_sums: bool) -> None:
 
 
 def _find_sums(game: Game, lead: str) -> None:
-    """A sum stands with no label among labelled rounds, or comes last."""
+    """Mark the rows that are sums. A sum stands with no label among labelled rounds, or comes last."""
     by_round: defaultdict[tuple[Place, object], list[Record]] = defaultdict(list)
     for record, place in _places(game).items():
         if record.is_play and record.has_numbers:
@@ -75,14 +86,14 @@ def _find_sums(game: Game, lead: str) -> None:
 
 
 def _places(game: Game) -> dict[Record, Place]:
-    """Without a label, a round goes on until a player comes up again."""
+    """Place each row in a round. Without a label, a round goes on until a player comes up again."""
     places, worded = dict[Record, Place](), dict[str, Place]()
     current: Place = _SET_UP
     seen = set[str]()
     for at, record in enumerate(game, 1):
         label, place, has_played = record.label, current, record.who in seen
         if record.is_play and (number := round_label(label)) is not None:
-            place = number, 0
+            place = Place(number)
         elif not (record.is_play and record.has_numbers):
             pass
         elif is_only(label, "set_up"):
@@ -91,10 +102,10 @@ def _places(game: Game) -> dict[Record, Place]:
             place = _FINAL
         elif label:
             if fold(label) not in worded or (has_played and worded[fold(label)] <= current != _FINAL):
-                worded[fold(label)] = current[0], at
+                worded[fold(label)] = Place(current.number, at)
             place = worded[fold(label)]
         elif has_played or current == _SET_UP:
-            place = current[0] + 1, 0
+            place = Place(current.number + 1)
         if place != current:
             current, seen = place, set()
         if record.is_play:
@@ -105,15 +116,18 @@ def _places(game: Game) -> dict[Record, Place]:
 
 def _mend_slips(rows: list[Record], places: dict[Record, Place], scores: Scores) -> None:
     for before, slip, after in zip(rows, rows[1:], rows[2:], strict=False):
-        due = places[before][0] + 1
-        if places[after] == (due + 1, 0) and places[slip] != (due, 0) and not places[slip][1]:
-            places[slip] = due, 0
+        due = places[before].number + 1
+        if places[after] == Place(due + 1) and places[slip] != Place(due) and not places[slip].after:
+            places[slip] = Place(due)
             message = "By the rounds on either side, these are taken for slips, and read otherwise"
             scores.remark(message, f"{quote(slip.label)} in row {slip.line} as round {due}")
 
 
 def _runs_up_and_down(rows: list[Record], places: dict[Record, Place]) -> bool:
-    """As where a round is named by its number of cards. With the latest round on top, the totals fall too."""
+    """Tell whether the rounds' numbers are no order, as where a round is named by its number of cards.
+
+    If the latest round is merely on top, the totals fall too.
+    """
     rounds = [places[record] for record in rows]
     if len(rounds) - len(set(rounds)) > 1:
         return True
@@ -122,7 +136,7 @@ def _runs_up_and_down(rows: list[Record], places: dict[Record, Place]) -> bool:
 
 
 def _keep_rounds_results_as_notes(played: list[Record]) -> None:
-    """A winner who changes from round to round has won only those rounds."""
+    """Keep as notes the winners who change from round to round, since they won only those rounds."""
     for role in (Role.WINNER, Role.RESULT):
         telling = [record for record in played if role in record.fields]
         if len({fold(r.fields[role]) for r in telling}) > 1 and len({r.round for r in telling}) > 1:

@@ -1,4 +1,4 @@
-"""Reads a block's rows into records, by the roles of its columns."""
+"""A block's rows, read into records by the roles of its columns."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -97,7 +97,7 @@ class _Row:
                 yield part
 
     def _seated_in(self, column: Column) -> list[Part]:
-        """A side's cell may name several, who are a team unless they only share a place."""
+        """Return the players whom a cell names. Several are a team, unless they only share a place."""
         text, heading = cell_at(self.cells, column.at), column.heading
         if self.record.is_one_players:
             return [Part(text)]
@@ -116,11 +116,14 @@ class _Row:
         team, side = column.owner.removeprefix("team "), side_of(heading)
         if team and side[:1] != (team,):
             side = (team, *side)
-        team = team or (text if names[1:] and not place else "")
+        team = team or (text if len(names) > 1 and not place else "")
         return [Part(name, team=team, verdict=verdict, rank=place, side=side) for name in names]
 
     def _take_own(self, column: Column, text: str, part: Part) -> None:
-        """A row called Rank, Team or Winner gives its cells that role. One called Result may hold totals."""
+        """Take a cell of a player's own column.
+
+        A row called Rank, Team or Winner gives its cells that role, and one called Result may hold totals.
+        """
         role = _role_of_row(self.record.label) if self.record.kind is Kind.ASIDE else None
         if role in (Role.RANK, Role.TEAM):
             _take_standing(role, text, part)
@@ -153,7 +156,7 @@ class _Row:
             texts.append(Text("" if column_key(heading) == Role.NOTE else heading, text, kept_as))
 
     def _take_number(self, column: Column, text: str, part: Part) -> list[Text]:
-        """Gives what the cell says beyond its number."""
+        """Take a cell's number, and return what the cell says beyond that."""
         number, track = column.number(text), self.layout.tracks[column]
         if number is None:
             return [Text(column.name, text, column.role)]
@@ -164,7 +167,7 @@ class _Row:
         return [Text(column.name, text, Role.NOTE)] if has_a_remark else []
 
     def _share_out(self, column: Column, text: str) -> None:
-        """The cell has a score for each side, as in 21-15, or else the winner's or the whole table's."""
+        """Share out a cell with a score for each side, as in 21-15, or the winner's or the table's."""
         record, parts = self.record, self.record.parts
         sides, scores = [*dict.fromkeys(part.team or part.name for part in parts)], values.scores_in(text)
         by_name = {person(n): s for n, s in values.names_with_scores(values.names_in(text), glued=True)}
@@ -182,7 +185,7 @@ class _Row:
             record.texts.append(Text(column.name, text, Role.SCORE))
 
     def spread(self, across: list[Column]) -> Iterator[Record]:
-        """A row with its rounds or games across is a record for each. The first has the rest of the row."""
+        """Yield a record for each round or game that runs across. The first has the rest of the row."""
         whole, (own,) = self.record, self.record.parts
         total, own.numbers = own.numbers, {}
         for column in across:
@@ -222,7 +225,7 @@ def _take_field(column: Column, text: str, record: Record) -> None:
 
 
 def _take_standing(role: Role, text: str, part: Part) -> bool:
-    """Gives whether the cell was a verdict, a rank or a team."""
+    """Take a cell as a verdict, a rank or a team, and return whether it was one."""
     if role is Role.RESULT and (verdict := values.verdict_in(text)):
         part.verdict = verdict
     elif role is Role.RANK and (rank := values.rank_in(text)) is not None:

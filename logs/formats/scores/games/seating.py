@@ -15,10 +15,13 @@ NEARLY_ALL = 0.9
 
 
 def settle_turn_order(games: list[Played], lead: str, *, may_be_sorted: bool) -> None:
-    """It is, unless the sheet gives another, or lists them by name, by place or by result."""
+    """Keep the listed order as the turn order, unless the sheet gives another or is sorted.
+
+    It may be sorted by name, by place or by result.
+    """
     listed = [game for game in games if not _seat_as_told(game) and len(game.seats) > 1]
     places = [[seat.rank for seat in game.seats if seat.rank] for game in listed]
-    are_placed = all(each[1:] and each == sorted(each) for each in places)
+    are_placed = all(len(each) > 1 and each == sorted(each) for each in places)
     # P1 and P2 are called after their seats.
     named = [game for game in listed if not all(is_numbered(seat.name) for seat in game.seats)]
     is_sorted = may_be_sorted and (
@@ -33,7 +36,7 @@ def settle_turn_order(games: list[Played], lead: str, *, may_be_sorted: bool) ->
 
 
 def _begin_with_the_starter(game: Played) -> bool:
-    """Gives whether a detail such as First player names one. The others follow as they are listed."""
+    """Begin with whom a detail such as First player names, and return whether one does."""
     names = [person(seat.name) for seat in game.seats]
     starters = (person(name) for heading, name in game.facts.items() if _tells_of_seats(heading))
     first = next((names.index(name) for name in starters if name in names), None)
@@ -43,7 +46,7 @@ def _begin_with_the_starter(game: Played) -> bool:
 
 
 def _seat_as_told(game: Played) -> bool:
-    """Gives whether a detail such as Seat numbers the players."""
+    """Seat the players as a detail such as Seat numbers them, and return whether one does."""
     seats = game.seats
     for heading in filter(_tells_of_seats, seats[0].facts if seats else ()):
         turns = {rank_in(seat.facts.get(heading, "")): seat for seat in seats}
@@ -58,7 +61,7 @@ def _tells_of_seats(heading: str) -> bool:
 
 
 def _results(game: Played, lead: str) -> Iterator[list[Any]]:
-    """The players may be sorted by their scores or by who won, from either end."""
+    """Yield what the players may be sorted by: their scores or who won, from either end."""
     seats, finals = game.seats, game.finals(lead)
     scores = [finals[seat.name] for seat in seats if seat.name in finals]
     for key in (scores, [seat in game.winners for seat in seats]):
@@ -66,7 +69,7 @@ def _results(game: Played, lead: str) -> Iterator[list[Any]]:
 
 
 def _are_sorted(games: Sequence[list[Any]], luck: float) -> bool:
-    """Nearly all are in order, and more of them than luck explains."""
+    """Tell whether nearly all the games are in order, and more of them than luck explains."""
     telling = [keys for keys in games if len(set(keys)) > 1]
     in_order = [keys for keys in telling if keys == sorted(keys)]
     # As logarithms: the ways to list each game, of which only one is in order.

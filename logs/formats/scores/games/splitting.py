@@ -72,7 +72,7 @@ def _holds_a_game(record: Record, where: Where) -> bool:
 
 
 def _fill_down(records: list[Record], roles: list[Role]) -> None:
-    """People write a game's number, name and date on its first row only."""
+    """Copy a game's number, name and date down its rows, since people write them on the first only."""
     known: dict[Role, str] = {}
     for record in records:
         number = record.fields.get(Role.GAME_NUMBER)
@@ -91,7 +91,7 @@ def _grouped(records: list[Record], *roles: Role) -> list[Game]:
 
 
 def _apart_where_a_title_returns(games: list[Game], records: list[Record]) -> list[Game]:
-    """Azul, Catan and Azul are three games, unless the rows of a game don't stand together in this sheet."""
+    """Part Azul, Catan and Azul into three games, unless a game's rows don't stand together here."""
     runs = [[*run] for _, run in groupby(records, key=lambda row: person(row.fields.get(Role.GAME, "")))]
     if sum(len(run) > 1 for run in runs) < 2 / 3 * len(runs):
         return games
@@ -100,13 +100,13 @@ def _apart_where_a_title_returns(games: list[Game], records: list[Record]) -> li
 
 
 def _repeats(games: list[Game]) -> int:
-    """So many rows share their player and round with another of the same game."""
+    """Count the rows that share their player and round with another of the same game."""
     seats = [(at, fold(r.name), r.label) for at, game in enumerate(games) for r in game if r.is_play]
     return len(seats) - len(set(seats))
 
 
 def _each_begins_anew(days: list[Game]) -> bool:
-    """Otherwise they are the sittings of one long game."""
+    """Tell whether each day begins a game anew. Otherwise they are the sittings of one long game."""
     firsts = ("", days[0][0].label) if days and round_label(days[0][0].label) is None else ("",)
     begun = all(any(row.label in firsts or round_label(row.label) == 1 for row in day) for day in days)
     return begun and 2 * len(days) <= sum(map(len, days))
@@ -136,7 +136,10 @@ def _split(records: list[Record], layout: Layout) -> list[Game]:
 
 
 def _where_seats_start_again(rows: list[Record], layout: Layout) -> Iterator[Record]:
-    """A player's first row comes up again, the ranks start again, or a break follows several players."""
+    """Yield the rows that begin a game by its seats.
+
+    There a player's first row comes up again, the ranks start again, or a break follows several players.
+    """
     if layout.has_rounds and not _repeats([rows]):
         return  # a blank row may part the teams of one game
     first_labels, together, ranks = dict[str, str](), set[str](), list[float]()
@@ -156,7 +159,7 @@ def _where_seats_start_again(rows: list[Record], layout: Layout) -> Iterator[Rec
 
 
 def _where_rounds_start_again(rows: list[Record]) -> Iterator[Record]:
-    """They go back to the first, or a break comes before one that is not new."""
+    """Yield the rows where the rounds go back to the first, or a break comes before one that is not new."""
     labels = [fold(row.label) if (number := round_label(row.label)) is None else number for row in rows]
     numbers, seen = list[int](), set[tuple[str, int | str]]()
     for row, previous, label, following in zip(rows, ["", *labels], labels, [*labels[1:], 0], strict=False):

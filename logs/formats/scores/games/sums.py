@@ -10,7 +10,7 @@ from logs.formats.scores.vocabulary import is_a_first_name, is_only, person
 
 
 def mark_sums(steps: Sequence[list[Record]], lead: str, may_be_one: Callable[[int], bool]) -> None:
-    """A step is the rows of one round or game. It is a total if it has each player's sum so far."""
+    """Mark as a total each step that has every player's sum so far. A step is one round's or game's rows."""
     sums: defaultdict[str, float] = defaultdict(float)
     for at, rows in enumerate(steps):
         scores = [(person(p.name), p.numbers[lead]) for row in rows for p in row.parts if lead in p.numbers]
@@ -24,7 +24,10 @@ def mark_sums(steps: Sequence[list[Record]], lead: str, may_be_one: Callable[[in
 
 
 def mark_sums_among_names(records: list[Record], lead: str) -> None:
-    """Somebody may be called Sum or Best, so such a name is judged by its scores and its place."""
+    """Set aside the names that only sum up.
+
+    Somebody may be called Sum or Best, so such a name is judged by its scores and its place.
+    """
     suspects, by_round = defaultdict[str, list[Record]](list), defaultdict[object, list[float]](list)
     named = [record for record in records if record.is_play and record.name]
     for row in named:

@@ -1,4 +1,4 @@
-"""Turns each round's points into running totals, and holds those against the totals that are written."""
+"""Running totals made from each round's points, and held against the totals that are written."""
 
 from collections import defaultdict
 

@@ -41,7 +41,7 @@ def take_what_is_said(
 
 
 def _teams(seats: list[Seat]) -> list[list[Seat]]:
-    """A player with no team is one alone."""
+    """Group the seats into teams. A player with no team is one alone."""
     teams: defaultdict[object, list[Seat]] = defaultdict(list)
     for seat in seats:
         teams[seat.team or id(seat)].append(seat)
@@ -93,7 +93,11 @@ def _by_name(name: str, seats: list[Seat]) -> list[Seat]:
 
 
 def _by_a_hint(name: str, seats: list[Seat], sides: Sides) -> list[Seat]:
-    """By their column, as in Player 2 or Red, within a sentence, by their first letters, or misspelt."""
+    """Find the seats that a winner's name hints at.
+
+    It may name their column, as Player 2 or Red does, hold them in a sentence, give their first letters, or
+    be misspelt.
+    """
     words, key = words_of(name.removesuffix(".0")), person(name)
     side = tuple(word for word in words if not is_only(word, "player", "team"))
     by_column = [seat for seat in seats if side and sides.get(seat.name, ())[: len(side)] == side]
@@ -111,13 +115,13 @@ def _with_teams(winners: list[Seat], seats: list[Seat]) -> list[Seat]:
 
 
 def _share(game: Played, leaders: list[Seat]) -> None:
-    """Those who are level have drawn, unless they are one team."""
+    """Give the game to its leaders. Those who are level have drawn, unless they are one team."""
     game.outcome = WON if len(_teams(leaders)) == 1 else DRAWN
     game.winners = _with_teams(leaders, game.seats)
 
 
 def decide(games: list[Played], track: str, is_lowest_best: bool | None) -> bool:
-    """Settles the games that only their scores can. Gives whether it was clear which end wins."""
+    """Settle the games that only their scores can, and return whether it was clear which end wins."""
     by_title: defaultdict[str, list[Played]] = defaultdict(list)
     for game in games:
         by_title[fold(game.game)].append(game)
@@ -135,7 +139,10 @@ def decide(games: list[Played], track: str, is_lowest_best: bool | None) -> bool
 
 
 def _reopen_contests_that_nobody_won(games: list[Played]) -> None:
-    """Where the players play against each other, a column of noughts only fails to name the winner."""
+    """Reopen games that all seem to have lost, where the players play against each other.
+
+    A column of noughts then only fails to name the winner.
+    """
     if any(game.outcome == WON and len(game.winners) < len(game.seats) for game in games):
         for game in games:
             if game.outcome == LOST and len(game.seats) > 1 and all(seat.verdict for seat in game.seats):
@@ -144,7 +151,7 @@ def _reopen_contests_that_nobody_won(games: list[Played]) -> None:
 
 
 def _leave_unscored_games_open(games: list[Played], track: str) -> None:
-    """Among real scores, a game of nothing but noughts is a formula's sum of blanks, and no draw."""
+    """Leave open a game of only noughts among real scores. That is a sum of blanks, and no draw."""
     best = [max(map(abs, game.finals(track).values()), default=None) for game in games]
     if median([score for score in best if score] or [0]) > REAL_SCORE:
         for game, score in zip(games, best, strict=True):
@@ -153,18 +160,22 @@ def _leave_unscored_games_open(games: list[Played], track: str) -> None:
 
 
 def lowest_wins(games: list[Played], track: str) -> bool | None:
-    """By where the named winners stand. None if nothing shows it."""
+    """Tell by where the named winners stand whether the lowest score wins, or return None if nothing does."""
     highest = lowest = 0
     for game in games:
         finals = game.finals(track) if game.outcome in (WON, DRAWN) else {}
         won = [finals[seat.name] for seat in game.winners if seat.name in finals]
         if won and len(won) < len(finals) and len(set(finals.values())) > 1:
-            highest += max(won) == max(finals.values())
-            lowest += min(won) == min(finals.values())
+            if max(won) == max(finals.values()):
+                highest += 1
+            if min(won) == min(finals.values()):
+                lowest += 1
         elif finals and not game.winners:  # a tie is at the end where some are level
             ordered = sorted(finals.values())
-            highest += ordered.count(ordered[-1]) > 1
-            lowest += ordered.count(ordered[0]) > 1
+            if ordered.count(ordered[-1]) > 1:
+                highest += 1
+            if ordered.count(ordered[0]) > 1:
+                lowest += 1
     return None if highest == lowest else lowest > highest
 
 
@@ -181,7 +192,7 @@ def decide_by_scores(game: Played, track: str) -> None:
 
 
 def _leaders(present: list[Seat], finals: Mapping[str, float], *, is_lowest_best: bool) -> list[Seat]:
-    """A team has its players' sum, unless each of them is written with the team's score."""
+    """Return the leading seats. A team has its players' sum, unless each has the team's score."""
     sides = _teams(present)
     scores = [[finals[seat.name] for seat in side] for side in sides]
     is_repeated = all(len(set(numbers)) == 1 for numbers in scores)

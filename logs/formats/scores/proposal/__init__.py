@@ -1,1 +1,1 @@
-"""Guesses the roles of a sheet's columns, and what its rows are. It only proposes, and makes no game."""
+"""Guesses at the roles of a sheet's columns, and at what its rows are. Nothing here makes a game."""

@@ -16,7 +16,7 @@ from logs.formats.tables.table import column_key
 
 
 class _Rule(NamedTuple):
-    """Words are named by their lists in words.toml."""
+    """A rule that proposes a role for a column. Its words are named by their lists in words.toml."""
 
     role: Role
     word: str  # which the heading has
@@ -63,7 +63,7 @@ def _holds_dates(column: Column) -> bool:
 
 
 def _is_across(column: Column) -> bool:
-    """Such a heading is R1, Game 2 or a date, but not P1 or Score 2."""
+    """Tell whether a heading names a round or game, as R1, Game 2 and a date do, and P1 does not."""
     if column.is_text:
         return False
     every_word = words_of(column.heading)
@@ -79,7 +79,7 @@ def _holds_verdicts(column: Column) -> bool:
 
 
 def _ticks_winners(column: Column) -> bool:
-    """X may be a winner's name, and a column of winners may have only ties."""
+    """Tell whether a column ticks winners. X may be a winner's name, and winners may be only ties."""
     verdicts = {values.verdict_in(cell) for cell in column.cells if not values.is_blank(cell)}
     return _holds_verdicts(column) and verdicts != {DRAWN} and ("" not in verdicts or LOST in verdicts)
 
@@ -94,7 +94,7 @@ def _holds_ranks(column: Column) -> bool:
 
 
 def _holds_rounds(column: Column) -> bool:
-    """An age or a number of turns is an amount, unless it counts up."""
+    """Tell whether a column holds rounds. An age or a number of turns is an amount, unless it counts up."""
     word = stem(column.heading).split()[0]
     may_be_an_amount = word.endswith("s") or len(word) < 3 or word in listed("round_or_amount")
     if is_only(stem(column.heading), "surely_round") and _names_rounds(column):
@@ -103,7 +103,7 @@ def _holds_rounds(column: Column) -> bool:
 
 
 def _names_rounds(column: Column) -> bool:
-    """Such names as Ships and Mills come up again, and always in one order. A hand's Flush does not."""
+    """Tell whether names such as Ships and Mills come up again, always in one order. A Flush does not."""
     cells = [cell for cell in column.cells if not says(cell, "total", "final")]
     steps = {(one, other) for one, other in pairwise(cells) if other not in (one, cells[0])}
     are_names = column.is_text and not (column.is_mostly(is_a_first_name) or column.is_mostly(_is_a_label))
@@ -131,7 +131,7 @@ def _holds_members(column: Column) -> bool:
 
 
 def _holds_a_count(column: Column) -> bool:
-    """Numbers under Player 1 are that player's."""
+    """Tell whether a column holds the number of players. Numbers under Player 1 are that player's."""
     is_headed_so = says(column.heading, "players") or "count" in column.heading.lower()
     is_constant = column.variety == 1 < len(column.cells)
     return column.is_numeric and not is_numbered(column.heading) and (is_headed_so or is_constant)

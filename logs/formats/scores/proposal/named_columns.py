@@ -67,7 +67,7 @@ def _is_counted(word: str) -> bool:
 
 
 def _split(heading: str, order: int) -> tuple[str, str]:
-    """The owner's name ends where the words for what is counted begin. With an order of -1 it comes last."""
+    """Split a heading into its owner and what is counted. With an order of -1 the owner comes last."""
     words = [word for word in _BETWEEN_WORDS.split(heading) if word.strip("-")][::order]
     cut = next((at for at, word in enumerate(words) if _is_counted(word)), len(words) - 1)
     return " ".join(words[:cut][::order]), " ".join(words[cut:][::order])
@@ -108,7 +108,7 @@ def _has_scores(column: Column) -> bool:
 
 
 def _words_under_names(columns: list[Column]) -> list[Column]:
-    """These hold W and L, 1st and 2nd, or the deck that each one played."""
+    """Return the columns under names that hold W and L, 1st and 2nd, or the deck that each one played."""
     texts = [column for column in having(columns, Role.DETAIL) if column.is_text]
     people = [column for column in having(columns, Role.DETAIL) if is_a_first_name(column.heading)]
     if not people or sum(is_a_first_name(column.heading) for column in having(columns, Role.TRACK)) > 1:
@@ -156,7 +156,7 @@ def _are_names(columns: list[Column], likely: int, unlikely: int, mean: float) -
 
 
 def _without_derived(chosen: list[Column], likeness: dict[Column, float]) -> list[Column]:
-    """The stake that the others pay each other is no player, and nor is the Max beside a Min."""
+    """Leave out a column that is no player: the stake that the others pay, or the Max beside a Min."""
     if len(chosen) < 3 or are_zero_sum(chosen):
         return chosen
     for column in (chosen[-1], chosen[0]):
@@ -171,7 +171,7 @@ def _without_derived(chosen: list[Column], likeness: dict[Column, float]) -> lis
 
 
 def _is_named_like_a_word(column: Column, players: list[Column]) -> bool:
-    """Somebody may be called Sum, Min or Rang."""
+    """Tell whether a column is that of a player who is called Sum, Min or Rang."""
     heading = column.heading
     is_one_word = column.label == heading and len(words_of(heading)) == 1
     if column in players or column.role is Role.IGNORE or not (players and column.is_numeric and is_one_word):

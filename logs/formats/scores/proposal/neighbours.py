@@ -1,4 +1,4 @@
-"""Corrects the role that a column has taken alone, by the columns beside it."""
+"""Corrections to the role that a column has taken alone, by the columns beside it."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -24,7 +24,10 @@ def correct_by_neighbours(columns: list[Column]) -> Iterator[str]:
 
 
 def _outside_the_run_across(columns: list[Column]) -> list[Column]:
-    """H1 to H18 are a run, and F9 is none of it. Nor are 2 to 12, which count the rolls of two dice."""
+    """Return the columns that are no part of the run across.
+
+    H1 to H18 are a run, and F9 is none of it. Nor are 2 to 12, which count the rolls of two dice.
+    """
     series = {
         c: None if values.is_a_day(c.heading) else stem(c.heading)[:1] for c in having(columns, Role.ACROSS)
     }
@@ -51,7 +54,7 @@ def _second_of_their_kind(columns: list[Column]) -> Iterator[Column]:
 
 
 def _telling_the_order_of_turns(columns: list[Column]) -> Iterator[Column]:
-    """Each of a day's players has one row, and a turn that is nobody else's."""
+    """Yield the columns in which each of a day's players has one row, and a turn that is nobody else's."""
     for date, people in product(filled(columns, Role.DATE), filled(columns, Role.PLAYER)[:1]):
         for turns in filled(columns, Role.ROUND):
             pairs = ({*zip(date.filled_down, each.by_row, strict=True)} for each in (people, turns))
@@ -61,7 +64,7 @@ def _telling_the_order_of_turns(columns: list[Column]) -> Iterator[Column]:
 
 
 def _naming_winners(columns: list[Column]) -> Iterator[Column]:
-    """W and L are no verdicts where they are players, and nor is Red wins."""
+    """Yield the columns of results that name winners: W and L where those are players, or Red wins."""
     names = {person(column.heading) for column in columns if column.is_numeric}
     names |= {person(cell) for column in having(columns, Role.PLAYER) for cell in column.cells}
     for column in having(columns, Role.RESULT):
@@ -72,7 +75,7 @@ def _naming_winners(columns: list[Column]) -> Iterator[Column]:
 
 
 def _changing_by_the_round(columns: list[Column]) -> Iterator[Column]:
-    """Such a position or time is one more thing that the table keeps track of."""
+    """Yield each position or time that changes by the round, and so is one more track."""
     people = having(columns, Role.PLAYER)
     if not having(columns, Role.ROUND) or len(people) > 1 or having(columns, Role.GAME_NUMBER):
         return
@@ -83,7 +86,7 @@ def _changing_by_the_round(columns: list[Column]) -> Iterator[Column]:
 
 
 def _is_a_final_rank(ranks: Column, people: list[Column]) -> bool:
-    """Somebody is first, and a player's rank stays the same until the rounds start again."""
+    """Tell whether somebody is first, and a player's rank stays the same until the rounds start again."""
     if not people or 1 not in ranks.amounts:
         return False
     rows = sorted(filter(itemgetter(1), zip(people[0].by_row, ranks.by_row, strict=True)), key=itemgetter(0))
@@ -91,7 +94,7 @@ def _is_a_final_rank(ranks: Column, people: list[Column]) -> bool:
 
 
 def _side_table(columns: list[Column]) -> list[Column]:
-    """Sums and standings often stand to the right of the games, past an empty column."""
+    """Return the columns of sums and standings that stand right of the games, past an empty column."""
     for gap in (column for column in columns[2:] if not column.heading and not column.cells):
         right, rows = [c for c in columns[gap.at :] if c.cells and not c.is_said], len(gap.by_row)
         left = {
@@ -107,7 +110,7 @@ def _side_table(columns: list[Column]) -> list[Column]:
 
 
 def find_a_count(columns: list[Column]) -> None:
-    """A first column with no telling heading may count the rounds, the games, or only the rows."""
+    """Give a role to a first column with no telling heading that counts rounds, games or only rows."""
     first = first_filled(columns)
     if not first or first.role not in (Role.TRACK, Role.DETAIL) or not first.counts:
         return

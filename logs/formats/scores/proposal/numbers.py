@@ -62,7 +62,7 @@ def _beside_rounds_across(columns: list[Column], *, has_rounds: bool) -> Iterato
 
 
 def _of_rules(numbers: list[Column], known: KnownTracks) -> tuple[list[Column], list[Column]]:
-    """Gives the score and the tracks."""
+    """Return the columns of the score and of the tracks, as named rules have them."""
     if tracks := [column for column in numbers if fold(column.heading) in known.keys]:
         return [column for column in tracks if known.keys[fold(column.heading)] == known.score], tracks
     return _lead_among([column for column in numbers if says(column.heading, "score")]), []
@@ -76,7 +76,7 @@ def find_an_unheaded_total(columns: list[Column]) -> None:
 
 
 def sum_among(numbers: list[Column]) -> list[Column]:
-    """Gives the first or the last, if it adds up those beside it."""
+    """Return the first or the last column, if it adds up those beside it."""
     for total, others in ((numbers[-1:], numbers[:-1]), (numbers[:1], numbers[1:])):
         if total and _sums_a_run_of(total[0], others):
             return total
@@ -84,19 +84,19 @@ def sum_among(numbers: list[Column]) -> list[Column]:
 
 
 def _sums_a_run_of(total: Column, numbers: list[Column]) -> bool:
-    """The parts may have something else on either side of them, such as a seat or a version."""
+    """Tell whether a column sums a run of others, which may have a seat or a version on either side."""
     runs = (numbers[start : len(numbers) - end] for start in range(3) for end in range(3))
     return len(numbers) <= MOST_PARTS and any(len(run) > 2 and is_the_sum(total, run) for run in runs)
 
 
 def _is_called_a_score(column: Column) -> bool:
-    """Total moves is none, though Total alone is."""
+    """Tell whether a column is called a score. Total moves is none, though Total alone is."""
     words = " ".join(word for word in words_of(column.name) if not says(word, "total"))
     return not words or says(words, "score") or is_only(words, "result", "final")
 
 
 def _score_among(numbers: list[Column]) -> tuple[list[Column], bool]:
-    """Gives the columns that make up a whole game's score, and whether that is clear."""
+    """Return the columns that make up a whole game's score, and whether that is clear."""
     numbers = [c for c in numbers if could_be_a_score(c) and not _carries_over(c, numbers)]
     if len(numbers) < 2:
         return numbers, True
@@ -114,7 +114,7 @@ def _score_among(numbers: list[Column]) -> tuple[list[Column], bool]:
 
 
 def _carries_over(column: Column, numbers: list[Column]) -> bool:
-    """Such a column adds up another from game to game."""
+    """Tell whether a column adds up another from game to game."""
     others = (other.amounts for other in numbers if other.amounts != column.amounts)
     return says(column.name, "running") and any([*accumulate(each)] == column.amounts for each in others)
 
@@ -126,7 +126,7 @@ def could_be_a_score(column: Column) -> bool:
 
 
 def _lead_among(numbers: list[Column]) -> list[Column]:
-    """A total goes before a score, and that before whatever comes last."""
+    """Pick the column that decides: a total goes before a score, and that before whatever comes last."""
 
     def merit(column: Column) -> tuple[int, ...]:
         name = column.name

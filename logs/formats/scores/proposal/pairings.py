@@ -43,14 +43,14 @@ def find_name_columns(columns: list[Column], *, is_headed_by_names: bool) -> Non
 
 
 def _holds_team_members(column: Column) -> bool:
-    """Such a heading is Red 1, or Blue defence."""
+    """Tell whether a heading names a member of a team, as Red 1 and Blue defence do."""
     heading, side = column.heading, side_of(column.heading)
     is_a_member = len(side) > 1 or (says(heading, "mate") and bool(side))
     return is_a_member and is_only(stem(heading), "side", "team", "mate", "player")
 
 
 def _drop_aliases(people: list[Column]) -> None:
-    """Of one seat's name and its user name, the one that is filled in more often stays."""
+    """Of one seat's name and its user name, keep the column that is filled in more often."""
     by_seat: defaultdict[Side, list[Column]] = defaultdict(list)
     for column in people:
         position = (word for word in words_of(column.heading) if word in listed("mate"))
@@ -61,14 +61,14 @@ def _drop_aliases(people: list[Column]) -> None:
 
 
 def _is_written_from_both_sides(players: Column, opponents: Column) -> bool:
-    """Kit against Lou, and below it Lou against Kit, is a row for each player."""
+    """Tell whether each game has a row for each player: Kit against Lou, and below it Lou against Kit."""
     pairs = [*zip(players.by_row, opponents.by_row, strict=True)]
     mirrored = sum(one == other[::-1] for one, other in zip(pairs[::2], pairs[1::2], strict=False))
     return side_of(opponents.heading) == _OPPONENT and mirrored > max(1, MOST * len(pairs) / 2)
 
 
 def _sides_among(texts: list[Column]) -> list[Column]:
-    """The names may stand under First and Second, under two teams, or under Home and Away."""
+    """Return the columns of names that stand under First and Second, two teams, or Home and Away."""
     details = having(texts, Role.DETAIL)
     places = [column for column in details if place_in(column.heading)]
     if places and all(place_in(column.heading) != 1 for column in places):
@@ -79,7 +79,7 @@ def _sides_among(texts: list[Column]) -> list[Column]:
 
 
 def share_out(columns: list[Column]) -> Iterator[str]:
-    """Gives each column of names its team, and the columns that belong to it."""
+    """Give each column of names its team, and the columns that belong to it. Yield any notice."""
     names = name_columns(columns)
     others = [column for column in having(columns, *OF_A_PLAYER, Role.ACROSS) if not column.owner]
     recast(having(others, Role.ACROSS), Role.TRACK)
@@ -88,7 +88,7 @@ def share_out(columns: list[Column]) -> Iterator[str]:
         side = side_of(column.heading)
         owners = [each for each in names if side and sides[each][: len(side)] == side]
         if owners and not (column.is_said and column.role is Role.DETAIL):
-            _give(column, owners[0].owner if owners[1:] and owners[0].owner else owners[0].label)
+            _give(column, owners[0].owner if len(owners) > 1 and owners[0].owner else owners[0].label)
     seats = [column.label for column in names]
     if having(names, Role.OPPONENT):
         seats.insert(0, ME)
@@ -110,13 +110,13 @@ def _form_teams(names: list[Column], others: list[Column]) -> dict[Column, Side]
         for at, column in enumerate(names):  # four numbered players, and only two scores
             sides[column] = (*side_of(team_scores[at // 2].heading), *sides[column])
     for column, side in sides.items():
-        if side[1:] or (side and says(column.heading, "mate")):
+        if len(side) > 1 or (side and says(column.heading, "mate")):
             column.owner = column.owner or f"team {side[0]}"
     return sides
 
 
 def _share_out_in_turn(columns: list[Column], seats: list[str]) -> None:
-    """Columns that are alike go to the seats in turn, if there is one for each."""
+    """Give columns that are alike to the seats in turn, if there is one for each."""
 
     def is_a_score(column: Column) -> bool:
         return column.role is Role.SCORE or (

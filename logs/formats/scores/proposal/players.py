@@ -44,7 +44,7 @@ def find_players(columns: list[Column], wanted: str | None, known: KnownTracks) 
 
 
 def _unheaded_names(columns: list[Column]) -> list[Column]:
-    """A column of names may have a heading that is not known, or none."""
+    """Find a column of names whose heading is not known, or is missing."""
     numbers = having(columns, Role.TRACK, Role.ACROSS) or [
         c for c in having(columns, Role.SCORE) if c.is_said
     ]

@@ -36,7 +36,7 @@ class Evidence(Enum):
 
 
 def settle_rows(columns: list[Column], wanted: str | None, block: Block) -> tuple[str, str | Question | None]:
-    """Gives the answer and any doubt of it. The columns get the roles that follow from it."""
+    """Return what the rows are, and any doubt of it. The columns get the roles that follow from it."""
     sheet = _Rows(columns, block)
     if not wanted and any(column.is_said for column in having(columns, Role.ROUND)):
         wanted = ROUNDS
@@ -83,14 +83,14 @@ class _Rows:
         return self._of_seats() if self.where is Where.IN_A_COLUMN else self._of_uncounted_rows()
 
     def _is_one_table_playing_on(self) -> bool:
-        """In a tournament's rounds the pairings change, and in one game's they don't."""
+        """Tell whether the rows are one game's rounds. In a tournament's, the pairings change."""
         tables = set(zip(*(column.by_row for column in self.names), strict=True))
         games = max((column.variety for column in self.numbers), default=1)
         is_one_table = bool(self.scores) and len(tables) <= games < self.count
         return is_one_table and any(c.counts for c in having(self.shared, Role.ROUND))
 
     def _share_of_new_seats(self, keys: Sequence[Column]) -> float:
-        """Gives the share of rows that are the first for their player under these keys."""
+        """Return the share of rows that are the first for their player under these keys."""
         names = [map(fold, self.names[0].by_row)] if self.where is Where.IN_A_COLUMN else []
         seats = [*zip(*(column.filled_down for column in keys), *names, strict=True)]
         return len(set(seats)) / len(seats) if seats else 0
@@ -105,7 +105,7 @@ class _Rows:
         return (GAMES, _clear_unless(not changing)) if facts else self._by_the_numbers(label.variety)
 
     def _of_seats(self) -> tuple[str, Evidence]:
-        """With no count of the rounds, a player who comes up again begins a round or a game."""
+        """Judge rows with no count of rounds: a player who comes up again begins a round or a game."""
         keys = having(self.shared, *_NAME_A_GAME)
         share = self._share_of_new_seats(keys)
         if share == 1 or (keys and share > MOST):
@@ -132,7 +132,7 @@ class _Rows:
         return GAMES, _clear_unless(all(column.variety == 1 for column in self.facts))
 
     def _has_one_score_in_each_row(self) -> bool:
-        """So it is in Skat, where each deal is called a game."""
+        """Tell whether only one player scores in most rows, as in Skat, where a deal is called a game."""
         rows = [sum(map(bool, row)) for row in zip(*(column.by_row for column in self.scores), strict=True)]
         return len(self.scores) > 1 and len(rows) > 2 and rows.count(1) > MOST * sum(map(bool, rows))
 
@@ -141,7 +141,7 @@ class _Rows:
         return bool(self.scores) and self.count > 3 and grow
 
     def _by_the_numbers(self, rows: int) -> tuple[str, Evidence]:
-        """A score that is made up of parts is a whole game's, and one that builds up is a round's."""
+        """Judge rows by their scores: one made of parts is a game's, and one that builds up a round's."""
         if self.where is Where.IN_A_COLUMN and sum_among(having(self.shared, Role.TRACK)):
             return GAMES, Evidence.LIKELY
         builds_up = bool(self.scores) and _mostly_rise(self.scores)
@@ -162,7 +162,7 @@ class _Rows:
             self._find_the_rounds(is_wanted=is_wanted or self._has_one_score_in_each_row())
 
     def _find_the_rounds(self, *, is_wanted: bool) -> None:
-        """What would give each game a single round must be the rounds' own number or date."""
+        """Find the rounds' column. What would give each game one round is the rounds' number or date."""
         for column in having(self.shared, *_NAME_A_GAME) if is_wanted else ():
             if column.variety > 1 and self._changes_every_round(column):
                 is_the_count = column.counts and not having(self.shared, Role.ROUND)
@@ -180,6 +180,6 @@ class _Rows:
 
 
 def _mostly_rise(scores: list[Column]) -> bool:
-    """A running total falls now and then, or where the next game begins."""
+    """Tell whether scores mostly rise. A running total falls now and then, or where a game begins."""
     rises = [after >= before for column in scores for before, after in pairwise(column.amounts)]
     return all(rises) or (len(rises) > 8 and sum(rises) > MOST * len(rises))

@@ -48,10 +48,10 @@ def reading_of(games: list[Played], track: str, heading: str, *, leans_to_runnin
 
 
 def _by_the_totals(series: list[Series], track: str) -> Finding | None:
-    """People slip when they add up, so the nearer will do."""
+    """Judge the numbers by the stated totals. People slip when they add up, so the nearer will do."""
     stated = [(seat.final[track], numbers) for seat, numbers in series if track in seat.final]
     misses = [(abs(total - tidy(sum(numbers))), abs(total - numbers[-1])) for total, numbers in stated]
-    votes = sum((by_sum < by_last) - (by_last < by_sum) for by_sum, by_last in misses)
+    votes = sum(1 if by_sum < by_last else -1 for by_sum, by_last in misses if by_sum != by_last)
     found = BY_THE_SUMS if votes > 0 else BY_THE_LAST
     if not votes:
         return None

@@ -91,10 +91,7 @@ def test_a_mistake_in_a_setting(settings, words):
         *(f"say({value})" for value in ("{}", "{1}", "(1, 2)", "1 << 9", "'{0.at}'.format(me)", "'%s' % me")),
         *(f"say({owner}.__class__)" for owner in ("me", "hand", "hand[0]", "place", "''", "[me, 1][0]")),
         *(f"say({name})" for name in ("me.at", "place.at", "hand[0].order", "hand[0].f_value", "steps.copy")),
-        *(
-            f"say({name})"
-            for name in ("g", "mine", "t", "c_0", "s", "s_rules", "v_target", "__builtins__", "roll")
-        ),
+        *(f"say({name})" for name in ("state", "mine", "t", "c_0", "v_target", "__builtins__", "roll")),
         *(
             f"{name}(1)"
             for name in ("eval", "open", "getattr", "type", "__import__", "spend", "floor", "h_0")
@@ -107,8 +104,10 @@ def test_a_rule_reaches_only_the_documented_names(line):
 
 
 def test_the_compilers_own_names_and_code_in_text_are_harmless():
-    rule = "g = 1; mine = 2; t = 3; s = 4; random = 5; __builtins__ = 6; gold += roll(1); say('\\n)\"mine[')"
-    assert holds("g + mine + t + s + random + __builtins__ + gold == 24", rule)
+    rule = (
+        "state = 1; mine = 2; t = 3; s = 4; random = 5; __builtins__ = 6; gold += roll(1); say('\\n)\"mine[')"
+    )
+    assert holds("state + mine + t + s + random + __builtins__ + gold == 24", rule)
 
 
 @pytest.mark.parametrize(

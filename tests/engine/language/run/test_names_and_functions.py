@@ -91,7 +91,9 @@ def test_a_board(board, claim):
     assert holds(claim, board=board)
 
 
-@pytest.mark.parametrize("name", ["deck", "hand", "place", "round", "players", "target", "roll", "mine", "g"])
+@pytest.mark.parametrize(
+    "name", ["deck", "hand", "place", "round", "players", "target", "roll", "mine", "state"]
+)
 def test_a_declared_name_hides_a_built_in_one_and_never_a_function(name):
     tracks = [{"name": name, "start": 5}, {"name": "if"}]
     assert holds(f"{name} == me.{name} == 6 and draw()", f"{name} += roll(1)", tracks=tracks)

@@ -24,7 +24,7 @@ _KEYS = {
 }
 
 
-def glossary(names: Names) -> list[tuple[str, str]]:
+def completions(names: Names) -> list[tuple[str, str]]:
     board = {"place": "where the player stands", "spaces": "every space"} if names.terrain.spaces else {}
     given = {name: f"in {when}" for when, moment in names.script.moments.items() for name in moment.gives}
     given |= {"fallen": "all who are out"} if names.script.names_the_fallen else {}
