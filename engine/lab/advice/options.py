@@ -82,7 +82,8 @@ def weigh(
     lookahead = Lookahead(study, learned=learns or not study.is_long or len(options) > FEW_OPTIONS)
     if len(options) > MOST_OPTIONS:
         first = quick_picks(lookahead, situation, options, rng)
-        first += [situation.taken] if situation.taken and situation.taken not in first else []
+        if situation.taken and situation.taken not in first:
+            first.append(situation.taken)
         options = shortlist(lookahead, situation, options, first, MOST_OPTIONS, rng)
     playouts = playouts or lookahead.affords(
         effort, 1, MOST_FOR_AN_OPTION * len(options) // (3 if lookahead.value else 1)

@@ -76,7 +76,8 @@ class Moves(Question):
             move.was_open |= name in report.open_to_any
             move.was_contested |= name in report.contested
             move.offered, move.taken = move.offered + report.offered[name], move.taken + report.taken[name]
-            move.trials += [report.trials[name]] if name in report.trials else []
+            if name in report.trials:
+                move.trials.append(report.trials[name])
 
     def uses(self) -> list[OptionUse]:
         edges = {name: m.edge.mean or 0 for name, m in self.evidence.items() if m.is_card and m.trials}

@@ -238,7 +238,8 @@ class Observer:
         for at in range(0, len(asked), SPACES_IN_A_FORM):
             some, label = asked[at : at + SPACES_IN_A_FORM], f"The {slot.part.name}"
             if len(asked) > SPACES_IN_A_FORM:
-                label += f", {some[0][0]} to {some[-1][0]}"
+                (first, _), (last, _) = some[0], some[-1]
+                label += f", {first} to {last}"
             found.append(_for_each(state, NOBODY, f"spaces-{slot.at}-{at}", label, cell, dict(some)))
         return found
 

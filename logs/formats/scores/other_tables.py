@@ -166,7 +166,8 @@ def _counts_games(column: Column) -> bool:
 
 
 def refusals_of(table: Table, blocks: list[tuple[Block, Layout]]) -> list[Refusal]:
-    headings = blocks[0][0].headings
+    first, _ = blocks[0]
+    headings = first.headings
     if headings[:1] == ["session"] and "simulated" in headings[1:5]:
         return [Refusal(message=_A_TIDY_TABLE)]
     too_long = [refusal for each in blocks for refusal in _rows_past_the_header(table, *each)]

@@ -22,7 +22,7 @@ _NUMBERS_ARE = {RUNNING: "running totals", PER_ROUND: "each round's own points"}
 
 
 def play_out(scores: Scores, blocks: Sequence[tuple[Block, Layout]], answers: Answers) -> None:
-    layout = blocks[0][1]
+    _, layout = blocks[0]
     counted = {column: track for _, each in blocks for column, track in each.tracks.items()}
     scores.lead, scores.tracks = layout.lead, [*dict.fromkeys(counted.values() or [layout.lead])]
     make_games(scores, blocks, answers)

@@ -105,7 +105,7 @@ def last_rounds(rounds: list[int | None]) -> list[int]:
 
 
 def _read_lines(draft: TextDraft, rules: Ruleset, lines: list[Line]) -> None:
-    scribe, is_unsure = new_scribe(rules), False
+    scribe, has_lost_track = new_scribe(rules), False
     rounds = [max(_rounds_in(line.text), default=None) for line in lines]
     for line, written in zip(lines, rounds, strict=True):
         if written and written > MAX_ROUNDS:  # said at once, and not after all that comes before it
@@ -119,11 +119,13 @@ def _read_lines(draft: TextDraft, rules: Ruleset, lines: list[Line]) -> None:
                 continue
             for row in scribe.take(_less_bullet(text, scribe)):
                 draft.rows.append(row.model_copy(update={"line": number}))
-                is_unsure &= not (row.player and text.startswith(row.player))
+                has_lost_track &= not (row.player and text.startswith(row.player))
                 if len(draft.rows) > MAX_ROWS:
                     return
         except Refused as refused:
-            if not (is_unsure and isinstance(refused, NotNext)):  # that only follows from the line before
+            if not (
+                has_lost_track and isinstance(refused, NotNext)
+            ):  # that only follows from the line before
                 for refusal in refused.refusals:
                     is_unseated = refusal.cell == "player" and not (
                         scribe.replay.players or PLAYERS.fullmatch(text)
@@ -137,7 +139,7 @@ def _read_lines(draft: TextDraft, rules: Ruleset, lines: list[Line]) -> None:
                 or not scribe.replay.players
             ):
                 return  # every further line would say the same
-            is_unsure = True
+            has_lost_track = True
 
 
 def _less_bullet(text: str, scribe: Scribe) -> str:

@@ -100,7 +100,8 @@ class Inventor:
             ["turn_start", "turn_end", "after_action", "setup", "round_start", "round_end", "game_end"]
         )
         if "turn" in when or when == "after_action":
-            return {"name": f"t{at}", "when": when, "do": self.rule(), "only_if": self.test("B") * (at % 2)}
+            do, only_if = self.rule(), self.test("B")
+        return {"name": f"t{at}", "when": when, "do": do, "only_if": only_if if at % 2 else ""}
         for_all = self.rng.choice(
             [
                 "draw(deck, p.hand)",

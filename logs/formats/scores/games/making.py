@@ -25,7 +25,7 @@ from schema.problems import Refusal
 
 def make_games(scores: Scores, blocks: Sequence[tuple[Block, Layout]], answers: Answers) -> None:
     """Add the blocks' games to `scores`, with their numbers as written. All are split as the first is."""
-    layout = blocks[0][1]
+    _, layout = blocks[0]
     records = [record for each in blocks for record in records_of(*each)]
     if answers.zero == ABSENT and not (layout.has_rounds or layout.has_one_player_a_row):
         for record in records:
