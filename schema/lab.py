@@ -6,6 +6,11 @@ from pydantic import AwareDatetime, BaseModel, Field, computed_field, model_vali
 
 from schema.session import new_id, now
 
+_LATER_FIGURES = (
+    *("late_options", "settled_share", "halfway_leader_won", "comeback", "longest_freeze"),
+    *("turn_seconds", "wait_seconds"),
+)
+
 
 class Estimate(BaseModel):
     """A mean and its 95% interval, over the games that give the figure."""
@@ -14,6 +19,15 @@ class Estimate(BaseModel):
     low: float | None = None
     high: float | None = None
     count: int = 0
+
+
+class RoleWins(BaseModel):
+    """A role's share of wins, and its 95% interval. Those who tie share a win."""
+
+    games: int  # finished ones; a game counts once for each player who had the role
+    share: float
+    low: float
+    high: float
 
 
 class WithSearch(BaseModel):
@@ -36,6 +50,8 @@ class VersionResult(BaseModel):
     won_by: dict[str, int]
     lost: int = 0  # by everybody
     final_tracks: dict[str, list[float]] = Field(default_factory=dict)  # each one's mean, by seat
+    scores: dict[str, Estimate] = Field(default_factory=dict)  # the mean score, the winner's, and the margin
+    role_wins: dict[str, RoleWins] = Field(default_factory=dict)
     metrics: dict[str, Estimate]
     # Against the first version, seed by seed.
     differences: dict[str, Estimate] = Field(default_factory=dict)
@@ -48,7 +64,8 @@ class VersionResult(BaseModel):
     def _has_the_later_figures(self) -> Self:
         """Add an empty estimate for a figure that did not yet exist when the run was stored."""
         for figures in filter(None, (self.metrics, self.differences, *self.differences_by_mix.values())):
-            figures.setdefault("late_options", Estimate())
+            for key in _LATER_FIGURES:
+                figures.setdefault(key, Estimate())
         return self
 
     @property

@@ -12,6 +12,7 @@ from schema.row import Row, Text
 JSON_FORMAT = 3
 MAX_MINUTES = 100_000
 GAME_FACT = "Game"  # names the game of a sheet whose rules don't
+ROLE_FACT = "Role"  # a detail of a player, such as their faction
 TURN_ORDER_FACT, NOT_KNOWN = "Turn order", "not known"  # such a session counts in no seat's figure
 _EARLIEST, _LATEST = (dt.datetime(year, 1, 1, tzinfo=dt.UTC) for year in (2, 9999))
 

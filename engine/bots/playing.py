@@ -12,7 +12,9 @@ from engine.contract.asking import BrokenRule
 from engine.contract.game import AnyGame
 from engine.contract.playout import Playout
 from engine.contract.state import State
+from engine.measures.course import Course, course_of
 from engine.measures.metrics import Figures, measure
+from engine.measures.results import NO_RESULT, ResultFigures, result_of
 from engine.rulesets import name_of
 from engine.words import count, fold, quote, shorten, suggest
 from schema.problems import Refused
@@ -20,7 +22,7 @@ from schema.row import Number, Row
 from schema.ruleset import Ruleset
 
 # Raise this whenever a seed would give a different game: stored results are kept by version.
-BOTS_VERSION = 1
+BOTS_VERSION = 2
 GAMES_PER_SEED = 2**32
 CAVEAT = "The figures depend on how the bots play, and on whatever the rulebook marks as assumed."
 
@@ -36,6 +38,9 @@ class Outcome(NamedTuple):
     result: str
     winners: tuple[int, ...]
     final: list[tuple[Number, ...]]  # each seat's tracks
+    scores: ResultFigures = NO_RESULT
+    roles: tuple[str, ...] = ()  # by seat, if the game has any
+    course: Course | None = None  # only if the game was charted
 
 
 def house_rules_ignored(rules: Ruleset) -> str:
@@ -97,10 +102,12 @@ def play(
     rows: list[Row] | None = None,
     styles: Sequence[str] = (),
     taken: set[str] | None = None,
+    *,
+    is_charted: bool = False,
 ) -> Outcome:
     """Play a whole game, and write it into `rows` if they are given. `styles` are repeated if too few."""
     mix, bots = table_of(game, players, seed, rows, styles)
-    bots.taken = taken
+    bots.taken, bots.state.is_charted = taken, is_charted
     try:
         return finish(game, bots, seed, mix, None)
     except BrokenRule as broken:
@@ -130,6 +137,8 @@ def finish(game: AnyGame, bots: Playout[Any], seed: int, mix: str, late_mark: in
         bots.play_out(max(ROUND_CAP, state.round))
     turns.close_game(game, state)
     measures = measure(game, state, late_mark)
+    final = [game.values(state, seat) for seat in range(len(state.names))]
+    has_scores, score = game.tracks and not game.figures.table_lead, game.score_track
     return Outcome(
         seed,
         mix,
@@ -140,5 +149,8 @@ def finish(game: AnyGame, bots: Playout[Any], seed: int, mix: str, late_mark: in
         measures.card_use,
         state.outcome,
         state.winners,
-        [game.values(state, seat) for seat in range(len(state.names))],
+        final,
+        result_of(game, state, {seat: values[score] for seat, values in enumerate(final) if has_scores}),
+        game.roles(state),
+        course_of(game, state, measures) if state.is_charted else None,
     )

@@ -32,6 +32,7 @@ class Core(ABC, Generic[R, S]):
     tracks: tuple[Track, ...]
     table_tracks: tuple[Track, ...] = ()  # numbers that belong to no player
     lead_track = 0  # the place in `tracks` of the one to show first
+    lead_in_standing = 0  # where a `standing` has the score
     lowest_wins = False
     can_fall = False  # whether a player can be out before the end
     shares_wins = False  # whether several may win together
@@ -86,6 +87,10 @@ class Core(ABC, Generic[R, S]):
         """Return what a player is ranked by. The greatest standing leads."""
         score = self.values(state, seat)[self.score_track]
         return (-score if self.lowest_wins else score,)
+
+    def roles(self, state: S) -> tuple[str, ...]:
+        """Return each seat's role, which is blank while unknown. A game without roles returns none."""
+        return ()
 
     def adopt(self, state: S) -> None:
         """Carry on under these rules a game that began under others."""

@@ -1,13 +1,13 @@
 """What every game's state has: seats, the turn, the result, and a tally for each round."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cache
 from typing import Any, NamedTuple, Self, TypeVar
 
 from engine.contract.story import Story
 from engine.words import listing
-from schema.row import Row
+from schema.row import Number, Row
 
 NOBODY = -1
 WON, DRAWN, LOST = "won", "drawn", "lost"
@@ -15,6 +15,12 @@ UNDECIDED = "something unseen"  # as `won_by`, of a game that is over with its r
 UNTOLD = "something not recorded"  # the same, where the log doesn't say
 NEVER_TAKEN_BACK = {"kept": True}  # for a field that `become` leaves alone
 T = TypeVar("T")
+
+# An action or a card that may be chosen: its name, and what it is chosen for. That is blank for an action,
+# PLAYED for a card from the hand, and otherwise the name of the action, card or trigger that asks.
+Pick = tuple[str, str]
+PLAYED = "play"
+SOME_CARD = "?"  # as a pick's name, a card that nobody saw
 
 
 class Due(NamedTuple):
@@ -40,6 +46,12 @@ class Tally:
     leader: int = NOBODY
     options: int = 0  # kinds of action that were open, summed over so many turns
     turns_with_options: int = 0
+    standings: Sequence[tuple[Number, ...]] = ()  # by seat, as the round ended
+    # The rest is kept only in a game that `is_charted`.
+    values: Mapping[tuple[str, int], Number] | None = None  # by track and seat, as the round ended
+    offered: tuple[Pick, ...] = ()  # once for each decision at which it was open
+    maybe_offered: tuple[Pick, ...] = ()
+    taken: tuple[Pick, ...] = ()  # besides `cards`
 
     def count_options(self, options: int) -> None:
         self.options += options
@@ -86,6 +98,8 @@ class State:
     story: Story | None = field(default=None, metadata=NEVER_TAKEN_BACK)
     # The rows of a bots' game, if it is kept step by step.
     written: list[Row] | None = field(default=None, metadata=NEVER_TAKEN_BACK)
+    # Whether the tallies keep all that the charts need. A copy doesn't, so looking ahead stays fast.
+    is_charted: bool = field(default=False, repr=False, metadata=NEVER_TAKEN_BACK)
 
     def copy(self) -> Self:
         """Return a deep copy. A game that overrides this, naming its own fields, is several times quicker."""
@@ -100,7 +114,7 @@ class State:
         twin.names, twin.out = self.names.copy(), self.out.copy()
         twin.skips, twin.ledger = self.skips.copy(), self.ledger.copy()
         twin.tally, twin.past = self.tally.copy(), self.past.copy()  # a finished round never changes
-        twin.written = None
+        twin.written, twin.is_charted = None, False
         return twin
 
     def become(self, earlier: Self) -> None:

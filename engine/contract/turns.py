@@ -62,7 +62,7 @@ def close_round(game: AnyCore, state: State) -> None:
 
 
 def open_round(game: AnyCore, state: State) -> None:
-    note_leader(game, state)
+    note_standings(game, state)
     state.past.append(state.tally)
     state.tally = type(state.tally)()
     state.round += 1
@@ -120,13 +120,23 @@ def next_turn(game: AnyCore, state: State, last_round: int) -> bool:
     return False
 
 
-def note_leader(game: AnyCore, state: State) -> None:
+def note_standings(game: AnyCore, state: State) -> None:
     standings = [game.standing(state, seat) for seat in range(len(state.names))]
     best = max(standings) if standings else ()
     state.tally.leader = standings.index(best) if standings.count(best) == 1 else NOBODY
+    state.tally.standings = standings
+    if state.is_charted:
+        values = {
+            (track.key, seat): value
+            for seat in range(len(state.names))
+            for track, value in zip(game.tracks, game.values(state, seat), strict=True)
+        }
+        for track, value in zip(game.table_tracks, game.table_values(state), strict=True):
+            values[track.key, NOBODY] = value
+        state.tally.values = values
 
 
 def close_game(game: AnyCore, state: State) -> None:
     """Complete the last round's tally, so that it can be measured."""
     close_turn(game, state)
-    note_leader(game, state)
+    note_standings(game, state)

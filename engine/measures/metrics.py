@@ -2,11 +2,15 @@
 
 from collections import Counter
 from operator import attrgetter
+from statistics import median
 from typing import NamedTuple
 
 from engine.contract import turns
 from engine.contract.game import AnyGame
 from engine.contract.state import NOBODY, State, Tally
+from engine.measures import settling
+from engine.measures.settling import Doubts
+from engine.measures.timing import timed_turns
 from engine.replay import Replay
 
 # A milestone keeps its own round fresh, and this many after it.
@@ -77,13 +81,26 @@ FIGURES = {
     ),
     "rounds_out": Figure("Rounds out", "Rounds that the first player to fall spent watching."),
     "lead_changes": Figure("Lead changes", "How often a round ends with a new leader. For context only."),
-    "late_options": Figure(
-        "Late options", "The kinds of action that are open as a late turn begins, on average.", ratio=True
+    "late_options": Figure("Late options", "The options that a late turn gives, on average.", ratio=True),
+    "settled_share": Figure(
+        "Settled share", "The share of the rounds played after the winner took the lead for good.", share=True
     ),
+    "halfway_leader_won": Figure(
+        "Halfway leader won", "Whether the one who led halfway through went on to win.", share=True
+    ),
+    "comeback": Figure("Comeback", "The most that the winner was behind on the lead track.", ratio=True),
+    "longest_freeze": Figure(
+        "Longest freeze", "The longest run of rounds in which nobody's lead track moved, once one had."
+    ),
+    "turn_seconds": Figure("Turn", "The seconds that the middle turn took.", ratio=True),
+    "wait_seconds": Figure("Wait", "The seconds of the middle wait between a player's turns.", ratio=True),
 }
+TIMED = ("turn_seconds", "wait_seconds")  # which no game of the bots has
+OF_A_WINNER = ("settled_share", "halfway_leader_won", "comeback")
 
 Figures = dict[str, float | None]
 _NOT_RECORDED: Figures = dict.fromkeys(FIGURES)
+_NO_DOUBTS = Doubts()
 
 
 class Measures(NamedTuple):
@@ -91,6 +108,7 @@ class Measures(NamedTuple):
     rounds: list[Tally]
     stale: list[bool]  # for each round
     late_round: int | None  # None if the game never got there
+    doubts: Doubts = Doubts()
 
     @property
     def late(self) -> list[Tally]:
@@ -102,28 +120,77 @@ class Measures(NamedTuple):
         return dict(Counter(map(str, cards))) if cards else {}
 
 
-def figures_of(game: AnyGame) -> dict[str, Figure]:
-    """Return the figures that a game has a use for."""
+def figures_of(game: AnyGame, *, is_simulated: bool = False) -> dict[str, Figure]:
+    """Return the figures that say something of this game, with those that it leads with first."""
     of_some_games = ("bare_fight_share", "flight_share", "healing_ratio", "late_options")
-    unused = {key for key in of_some_games if key not in game.figures.late_ratios}
-    unused |= {
-        key
-        for key, used in (("idle_share", game.figures.idle_up_to is not None), ("rounds_out", game.can_fall))
-        if not used
-    }
-    return {key: figure for key, figure in FIGURES.items() if key not in unused}
+    unused = {key for key in of_some_games if key not in game.figures.late_ratios} | game.figures.fixed
+    if game.figures.idle_up_to is None:
+        unused.add("idle_share")
+    if not game.can_fall:
+        unused.add("rounds_out")
+    if is_simulated or not game.referee.keeps_turns:
+        unused.update(TIMED)
+    if not has_leaders(game):
+        unused.update((*OF_A_WINNER, "lead_changes"))
+    if not lead_key(game):
+        unused.add("longest_freeze")
+    return {key: FIGURES[key] for key in (*game.figures.headline, *FIGURES) if key not in unused}
+
+
+def lead_key(game: AnyGame) -> str:
+    """Return the key of the track that says how the game stands, which is blank if it has no tracks."""
+    return game.figures.table_lead or (game.tracks[game.score_track].key if game.tracks else "")
+
+
+def has_leaders(game: AnyGame) -> bool:
+    return bool(game.tracks) and not game.figures.table_lead and game.rules.max_players > 1
+
+
+def closed_state(replay: Replay) -> State:
+    """Return a copy of the state where the log ends, with its last round's tally complete."""
+    state: State = replay.state.copy()
+    state.story, state.is_charted = None, True
+    turns.close_game(replay.game, state)
+    return state
 
 
 def measure_replay(replay: Replay) -> Measures:
-    state = replay.state.copy()
-    state.story = None
     if replay.has_only_a_result:
         return Measures(_NOT_RECORDED.copy(), [], [], None)
-    turns.close_game(replay.game, state)
-    return measure(replay.game, state, replay.late_mark)
+    state = closed_state(replay)
+    measures = measure(replay.game, state, replay.late_mark, _doubts(replay, state))
+    timed = timed_turns(replay)
+    for key, times in zip(TIMED, ([t["seconds"] for t in timed], [t["wait"] for t in timed]), strict=True):
+        known = [seconds for seconds in times if seconds is not None]
+        measures.figures[key] = median(known) if known else None
+    return measures
 
 
-def measure(game: AnyGame, state: State, late_mark: int | None = None) -> Measures:
+def unsure_by_round(replay: Replay) -> list[set[tuple[str, int]]]:
+    """Return the track and seat of each number that is unsure after each round, from round 0."""
+    game = replay.game
+    return [
+        {((game.table_tracks if seat == NOBODY else game.tracks)[at].key, seat) for seat, at in step.unsure}
+        for step in map(replay.steps.__getitem__, replay.round_ends() if replay.steps else ())
+    ]
+
+
+def _doubts(replay: Replay, state: State) -> Doubts:
+    game, leads, leaders = replay.game, set[int](), set[int]()
+    for number, (tally, unsure) in enumerate(zip(state.rounds, unsure_by_round(replay)[1:], strict=True), 1):
+        if any(key == lead_key(game) for key, _ in unsure):
+            leads.add(number)
+        elif unsure and game.lead_track != game.score_track:  # that track decides among those who are level
+            scores = [standing[game.lead_in_standing] for standing in tally.standings]
+            level = [seat for seat, score in enumerate(scores) if score == max(scores)]
+            if level[1:] and any((game.tracks[game.lead_track].key, seat) in unsure for seat in level):
+                leaders.add(number)
+    return Doubts(leads, leads | leaders)
+
+
+def measure(
+    game: AnyGame, state: State, late_mark: int | None = None, doubts: Doubts = _NO_DOUBTS
+) -> Measures:
     """Work out the figures of a state that `turns.close_game` has completed."""
     rounds = state.rounds
     stale, longest_drought, lead_changes = _course_of(rounds)
@@ -147,7 +214,15 @@ def measure(game: AnyGame, state: State, late_mark: int | None = None) -> Measur
         if (idle_up_to := game.figures.idle_up_to) is not None:
             idle = [activity <= idle_up_to for tally in late for activity in tally.turns.values()]
             figures["idle_share"] = _share(sum(idle), len(idle))
-    return Measures(figures, rounds, stale, start)
+    tallies, winner = [*state.past, state.tally], state.winner
+    if not doubts.leads:
+        figures["longest_freeze"] = settling.longest_freeze(tallies, game.lead_in_standing)
+    if winner != NOBODY and rounds:
+        figures["settled_share"] = settling.settled_share(tallies, winner, doubts)
+        figures["halfway_leader_won"] = settling.halfway_leader_won(tallies, winner, doubts)
+        if not doubts.leads:
+            figures["comeback"] = settling.comeback(tallies, winner, game.lead_in_standing)
+    return Measures(figures, rounds, stale, start, doubts)
 
 
 def _course_of(rounds: list[Tally]) -> tuple[list[bool], int, int]:

@@ -1,12 +1,13 @@
 """A game's result in numbers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
-from engine.contract.state import DRAWN, WON
-from engine.measures.synopsis import minutes_by_round
+from engine.contract.game import AnyGame
+from engine.contract.state import DRAWN, WON, State
+from engine.measures.timing import minutes_by_round
 from engine.replay import Replay
-from schema.session import Details
+from schema.session import ROLE_FACT, Details
 
 T = TypeVar("T")
 
@@ -19,26 +20,54 @@ class ResultFigures(NamedTuple):
     margin: float | None  # over the best of those who didn't win; nothing in a draw
 
 
+NO_RESULT = ResultFigures(None, None, None)
+
+
 def result_figures(replay: Replay) -> ResultFigures:
-    state, sign = replay.state, -1 if replay.game.lowest_wins else 1
+    state, may_leave = replay.state, replay.game.referee.takes_newcomers
     if unsure_scores(replay):
-        return ResultFigures(None, None, None)
-    scores = {name: score for name, score in replay.final.items() if score is not None and state.over}
-    present = {
-        name: score
-        for name, score in scores.items()
-        if not (state.out[replay.players.index(name)] and replay.game.referee.takes_newcomers)
+        return NO_RESULT
+    scores = {
+        seat: score
+        for seat, score in enumerate(replay.final.values())
+        if score is not None and not (state.out[seat] and may_leave)
     }
-    won = [sign * score for name, score in present.items() if name in replay.winners]
-    others = [sign * score for name, score in present.items() if name not in replay.winners]
+    return result_of(replay.game, state, scores)
+
+
+def result_of(game: AnyGame, state: State, scores: Mapping[int, float]) -> ResultFigures:
+    """Return the figures of these final scores, which are by seat."""
+    if not (state.over and scores):
+        return NO_RESULT
+    sign = -1 if game.lowest_wins else 1
+    won = [sign * score for seat, score in scores.items() if seat in state.winners]
+    others = [sign * score for seat, score in scores.items() if seat not in state.winners]
     margin = None
-    if won and state.outcome == DRAWN and len(won) > 1:
+    if state.outcome == DRAWN and len(won) > 1:
         margin = 0.0
     elif won and others and state.outcome == WON:
         margin = max(won) - max(others)
-    return ResultFigures(
-        sum(present.values()) / len(present) if present else None, sign * max(won) if won else None, margin
-    )
+    return ResultFigures(sum(scores.values()) / len(scores), sign * max(won) if won else None, margin)
+
+
+def share_of_the_win(outcome: str, winners: Sequence[int], seat: int, players: int) -> float:
+    """Return 1 for a winner and 0 for a loser. Those who tie share one win, as do all in a plain draw."""
+    if outcome == DRAWN:
+        tied = winners or range(players)
+        return 1 / len(tied) if seat in tied else 0
+    return 1 if outcome == WON and seat in winners else 0
+
+
+def details_of_players(replay: Replay) -> list[dict[str, str]]:
+    """Return each seat's named details, with the role that the rules gave it once the session has ended.
+
+    Until then a role may be a secret.
+    """
+    roles = replay.game.roles(replay.state) if replay.state.over or replay.ended else ()
+    return [
+        facts | {ROLE_FACT: roles[seat]} if roles and roles[seat] else facts
+        for seat, facts in enumerate(replay.facts)
+    ]
 
 
 def unsure_scores(replay: Replay) -> list[int]:

@@ -1,6 +1,6 @@
 """A session in a few plain sentences, and the time that its rounds took."""
 
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, groupby
 from operator import or_
 
 from engine.contract.state import LOST, NOBODY, UNTOLD, WON
@@ -9,9 +9,6 @@ from engine.replay import Replay
 from engine.replay.step import Note
 from engine.replay.verdicts import VERDICT
 from engine.words import count, listing
-
-# A longer gap between two entries is a break, not play.
-BREAK_MINUTES = 30
 
 
 def result_in_words(replay: Replay) -> str:
@@ -123,18 +120,3 @@ def spans(flags: list[bool]) -> list[tuple[int, int]]:
         if flag
     )
     return [(run[0], run[-1]) for run in runs]
-
-
-def minutes_by_round(replay: Replay) -> dict[int, float]:
-    """Return the minutes that each round took. Only rounds that were recorded live have a time."""
-    timed = [
-        (step.round, step.logged.at)
-        for step in replay.steps
-        if step.logged and step.logged.at and step.is_play
-    ]
-    minutes: dict[int, float] = {}
-    for (_, before), (round_number, after) in pairwise(timed):
-        gap = (after - before).total_seconds() / 60
-        if round_number and 0 <= gap <= BREAK_MINUTES:
-            minutes[round_number] = minutes.get(round_number, 0) + gap
-    return minutes

@@ -66,6 +66,8 @@ def _apply(replay: Transcript, cells: Cells, action: Action, deed: Deed) -> None
     if not (action.in_turn and (state.over or state.seat != seat)):
         if replay.before_play and (action.in_turn or action.trigger):
             replay.before_play(replay)
+        if action.in_turn:
+            replay.game.figures.note_choice(state, row.action)
         deed.apply()
     if row.tracks:
         seat = cells.seat  # whoever joins has one only now

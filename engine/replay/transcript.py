@@ -43,7 +43,7 @@ class Transcript:
         self.before_play: Watcher | None = None  # sees the game as each row of a turn or a trigger finds it
         self.game = game
         self.state: State = game.new_state()
-        self.state.story = Story(0)
+        self.state.story, self.state.is_charted = Story(0), True
         self.scenes = False  # whether each step keeps a picture
         self.steps: list[Step] = []
         self.flagged: dict[int, Finding] = {}  # by step
@@ -72,7 +72,7 @@ class Transcript:
         """Return an independent copy, to try a row on."""
         twin = copy.copy(self)
         twin.state, twin.pace = self.state.copy(), copy.copy(self.pace)
-        twin.state.story = Story(len(self.steps))
+        twin.state.story, twin.state.is_charted = Story(len(self.steps)), True
         twin.steps, twin.notes = self.steps.copy(), self.notes.copy()
         twin.flagged, twin.ratings = self.flagged.copy(), self.ratings.copy()
         twin.feedback = self.feedback.copy()

@@ -29,10 +29,10 @@ _GAME_IS_KNOWN = """EXISTS (
     AND old.rules_key = new.rules_key AND old.player_count = new.player_count
     AND old.bots_version = new.bots_version AND old.line_up = new.line_up)"""
 
-_IDENTITY = ("rules_key", "player_count", "bots_version", "line_up")
-# A game that was stored before it had this figure gives way to the same game with it.
-_DROP_OUTDATED = f"""DELETE FROM lab_games WHERE late_options IS NULL AND late_rounds > 0
-    AND {" AND ".join(f"{name} = ?" for name in _IDENTITY)} AND seed IN (SELECT unnest(?::BIGINT[]))"""
+_COURSE_IS_KNOWN = """EXISTS (
+    FROM lab_courses old WHERE old.seed = new.seed AND old.rules_key = new.rules_key
+    AND old.player_count = new.player_count AND old.bots_version = new.bots_version)"""
+_OF_A_COURSE = ("rules_key", "bots_version", "player_count", "seed", "winner_seats", "outcome")
 
 
 class GameKeeper:
@@ -41,6 +41,7 @@ class GameKeeper:
     def __init__(self, database: Database, line_up: Sequence[str] = ()) -> None:
         self._database, self._line_up = database, ",".join(line_up)
         self._games: dict[tuple[str, int], dict[str, Any]] = {}  # by rules and seed, so each once
+        self._courses: dict[tuple[str, int], dict[str, Any]] = {}
         self._rules: dict[str, Ruleset] = {}
 
     def __call__(self, rules: Ruleset, players: int, outcomes: list[Outcome]) -> None:
@@ -64,10 +65,18 @@ class GameKeeper:
                 "outcome": o.result or None,
                 "winner_seats": [seat + 1 for seat in o.winners],
                 "cards": o.cards,
+                "roles": o.roles or None,
                 **o.figures,
+                **o.scores._asdict(),
             }
             for o in outcomes
         }
+        for outcome in outcomes:
+            if outcome.course:
+                game = self._games[key, outcome.seed]
+                self._courses[key, outcome.seed] = {
+                    name: game[name] for name in _OF_A_COURSE
+                } | outcome.course
         if len(self._games) >= GAMES_IN_A_WRITE:
             self._write()
 
@@ -88,19 +97,14 @@ class GameKeeper:
             insert(
                 connection, "lab_rules", versions, unless="new.rules_key IN (SELECT rules_key FROM lab_rules)"
             )
-            for key in self._rules:
-                mine = [game for (its, _), game in self._games.items() if its == key]
-                if mine:
-                    connection.execute(
-                        _DROP_OUTDATED, [*(mine[0][name] for name in _IDENTITY), [g["seed"] for g in mine]]
-                    )
             insert(
                 connection,
                 "lab_games",
                 list(self._games.values()),
                 unless=_GAME_IS_KNOWN.format(first=min(seeds), last=max(seeds)),
             )
-        self._games = {}
+            insert(connection, "lab_courses", [*self._courses.values()], unless=_COURSE_IS_KNOWN)
+        self._games, self._courses = {}, {}
 
 
 def save_result(database: Database, result: LabRun | WinChances | SessionStakes | Examination) -> None:

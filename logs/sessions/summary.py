@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from engine.contract.state import NOBODY
+from engine.measures.course import Course, recorded_course
 from engine.measures.metrics import measure_replay
-from engine.measures.results import result_figures, timed_minutes
-from engine.measures.synopsis import minutes_by_round
+from engine.measures.results import details_of_players, result_figures, timed_minutes
+from engine.measures.timing import minutes_by_round
 from engine.replay import Replay, replay_of
 from engine.replay.answer_sets import answer_sets
 from engine.replay.step import Step
@@ -33,6 +34,7 @@ class Prepared(NamedTuple):
     answers: list[Fields]
     second_sets: list[Fields]
     source: Source
+    course: Course | None
     attachments: Attachments | None = None  # that its JSON export brought
 
 
@@ -86,7 +88,7 @@ def prepare(session: Session, replay: Replay | None = None) -> Prepared:
             {"player": player, "name": name, "value": value}
             for player, facts in (
                 (None, session.details.facts),
-                *zip(replay.players, replay.facts, strict=True),
+                *zip(replay.players, details_of_players(replay), strict=True),
             )
             for name, value in facts.items()
         ],
@@ -134,7 +136,14 @@ def prepare(session: Session, replay: Replay | None = None) -> Prepared:
     ]
     second_sets = [{"player": replay.players[seat]} for seat, name in answer_sets(replay.steps) if name]
     return Prepared(
-        session, summary, rounds, remarks, answers_in(replay), second_sets, source_of(session, replay.game)
+        session,
+        summary,
+        rounds,
+        remarks,
+        answers_in(replay),
+        second_sets,
+        source_of(session, replay.game),
+        recorded_course(replay, measures),
     )
 
 
@@ -188,6 +197,11 @@ def write_summaries(connection: Connection, numbered: dict[int, Prepared]) -> No
         "summary_sources",
         [{"number": number, **item.source._asdict()} for number, item in numbered.items()],
     )
+    insert(
+        connection,
+        "summary_courses",
+        [{"number": number, **item.course} for number, item in numbered.items() if item.course],
+    )
 
 
 def mark_stale(connection: Connection, number: int) -> None:
@@ -195,7 +209,7 @@ def mark_stale(connection: Connection, number: int) -> None:
 
 
 def drop_summaries(connection: Connection, numbers: list[int]) -> None:
-    parts = ("rounds", "remarks", "answers", "second_sets", "sources")
+    parts = ("rounds", "remarks", "answers", "second_sets", "sources", "courses")
     for table in ("summaries", *(f"summary_{part}" for part in parts)):
         connection.execute(f"DELETE FROM {table} WHERE number IN (SELECT unnest(?))", [numbers])
 

@@ -32,6 +32,7 @@ _LAB_KEYS = {
     "lab_results": "id",
     "lab_rules": "rules_key",
     "lab_games": "rules_key, bots_version, player_count, seed, line_up",
+    "lab_courses": "rules_key, bots_version, player_count, seed",
 }
 
 

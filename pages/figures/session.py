@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from engine.measures.metrics import Measures
-from engine.measures.synopsis import minutes_by_round
+from engine.measures.timing import minutes_by_round
 from engine.replay import Replay
 from pages.figures.colours import NEUTRAL, player_colour, series_colour
 from pages.figures.frame import Chart, bars, chart, label, whole_ticks

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from engine.games.crystals import legal
 from engine.games.crystals.cards import BATTLE, KING, OPPONENT_ROLL, OWN_ROLL, UNSEEN_CARD
 from engine.games.crystals.events import Fight, Retreat
 from engine.games.crystals.grid import UNKNOWN
@@ -23,6 +24,9 @@ def engage(state: CrystalsState, fight: Fight, card: str | None, defender_card: 
     """Put cards in force. A tie and its re-rolls are one fight."""
     was_bare = not state.fought or (fight.card is None and fight.defender_card is None)
     if not state.fought:
+        if state.is_charted:
+            for seat, opponent in ((state.seat, fight.defender), (fight.defender, state.seat)):
+                legal.note_cards_on_offer(state, seat, legal.battle_cards(state, seat, opponent))
         state.fought = True
         state.spend_turn_on(FIGHTING)
         state.tally.fights += 1

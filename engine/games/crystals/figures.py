@@ -2,13 +2,18 @@
 
 from collections.abc import Sequence
 
-from engine.contract.figures import LATE_OPTIONS, Breakdown, ByRound, Figures
+from engine.contract.figures import BY_STALENESS, LATE_OPTIONS, Breakdown, ByRound, Figures
 from engine.contract.state import Tally
-from engine.games.crystals.state import ACTIVITIES, MOVING, CrystalsTally
+from engine.games.crystals import legal
+from engine.games.crystals.state import ACTIVITIES, MOVING, CrystalsState, CrystalsTally
 from engine.words import count
 
 
 class CrystalsFigures(Figures):
+    def note_choice(self, state: CrystalsState, action: str) -> None:
+        if action != "fight":  # which follows from a move
+            legal.note_choice(state, action)
+
     def late_remarks(self, late: Sequence[Tally]) -> list[str]:
         rounds = [tally for tally in late if isinstance(tally, CrystalsTally)]
         fights, bare = sum(tally.fights for tally in rounds), sum(tally.bare_fights for tally in rounds)
@@ -17,6 +22,8 @@ class CrystalsFigures(Figures):
 
 FIGURES = CrystalsFigures(
     activities=ACTIVITIES,
+    headline=BY_STALENESS,
+    resources=("energy",),
     idle_up_to=MOVING,
     marks={"fight": "Fight", "claim": "Claim", "out": "Elimination"},
     breakdowns=(

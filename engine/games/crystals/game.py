@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from engine.added.game import WithAdditions
 from engine.contract.actions import Action
-from engine.contract.asking import Answer
+from engine.contract.asking import END_TURN, Answer
 from engine.contract.cells import Cells
 from engine.contract.core import Track
 from engine.contract.game import AnyGame, Game
@@ -116,6 +116,8 @@ class Crystals(Game[CrystalsRules, CrystalsState]):
     def end_turn(self, state: CrystalsState) -> None:
         if state.fight:
             fights.flag_undecided_fight(state)
+        elif state.is_charted and (state.moved or state.stayed) and not (state.over or state.out[state.seat]):
+            legal.note_choice(state, END_TURN)
 
     def turn_is_done(self, state: CrystalsState) -> bool:
         return state.out[state.seat] or (

@@ -1,6 +1,7 @@
 """What a player may do. The step offers it to bots, and the offers to a recorder."""
 
 from engine.contract.asking import END_TURN
+from engine.contract.state import PLAYED
 from engine.games.crystals import spending
 from engine.games.crystals.cards import BATTLE, BY_RULE, HEALING, IN_A_FIGHT, JACK, SHIFT, SPRINT, UNSEEN_CARD
 from engine.games.crystals.state import CrystalsState
@@ -75,3 +76,20 @@ def battle_cards(state: CrystalsState, seat: int, opponent: int) -> list[str]:
     effects = state.cards.effects
     cards = [card for card in spending.may_hold(state, seat) if effects.get(card, card) in IN_A_FIGHT]
     return state.added.battle_cards(state, seat, cards, opponent) if state.added else cards
+
+
+def note_choice(state: CrystalsState, taken: str) -> None:
+    """Tally a decision outside a fight. A card is tallied as taken when it is played."""
+    cards, options = state.stock(), [option for option in actions(state) if option != END_TURN]
+    state.tally.offered += tuple((option, "") for option in options if option not in cards)
+    note_cards_on_offer(state, state.seat, [option for option in options if option in cards])
+    if taken not in (END_TURN, PLAYED) and taken not in cards:
+        state.tally.taken += ((taken, ""),)
+
+
+def note_cards_on_offer(state: CrystalsState, seat: int, cards: list[str]) -> None:
+    for card in cards:
+        if card in state.hands[seat]:
+            state.tally.offered += ((card, PLAYED),)
+        else:
+            state.tally.maybe_offered += ((card, PLAYED),)

@@ -1,5 +1,6 @@
 """Beads and cards."""
 
+from engine.contract.state import PLAYED
 from engine.contract.story import secret
 from engine.games.crystals.cards import HEALING, JACK, SPRINT, UNSEEN_CARD, a_card
 from engine.games.crystals.holding import lift_crystal
@@ -86,6 +87,8 @@ def play(state: CrystalsState, card: str) -> None:
     state.spend_turn_on(PLAYING)
     if effect != JACK:
         count_as_played(state, seat, card)
+    elif state.is_charted:
+        state.tally.taken += ((card, PLAYED),)
     if state.story:
         remark = {JACK: ", which is blank", SPRINT: " to move with two dice"}.get(effect or "", "")
         state.story.say(f"{state.names[seat]} plays {a_card(card)}{remark}.")

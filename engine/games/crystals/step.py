@@ -32,7 +32,16 @@ def step(state: CrystalsState, answer: Answer) -> bool:
         or (action := answer(Ask(ACTION, seat, actions))) == END_TURN
     ):
         return False
-    elif action == MOVE:
+    else:
+        _act(state, action, answer)
+    return True
+
+
+def _act(state: CrystalsState, action: str, answer: Answer) -> None:
+    seat = state.seat
+    if state.is_charted:
+        legal.note_choice(state, action)
+    if action == MOVE:
         _move(state, answer)
     elif action == BUY:
         _buy(state, answer)
@@ -46,7 +55,6 @@ def step(state: CrystalsState, answer: Answer) -> bool:
         state.added.make(state, seat, move, answer, move.name if move.card is None else "play")
     else:
         _play(state, action, answer)
-    return True
 
 
 def _ask_tile(state: CrystalsState, cell: str, seat: int, tiles: Sequence[int], about: str) -> Ask:

@@ -16,6 +16,7 @@ from engine.contract.state import NOBODY
 from engine.games.own.course import Course, OwnState
 from engine.games.own.ruleset import OwnRules
 from engine.language.compile.compiler import FAILURES
+from engine.language.compile.program import Targets
 from engine.language.parts.limits import MOST_STEPS_IN_A_GAME
 from engine.language.parts.values import PLAYERS, Player
 from engine.language.run.state import Policy, ScriptState
@@ -175,7 +176,7 @@ class OwnPlayout(Playout[OwnState]):
             super().play_out(last_round)
             return
         course, rules = self.course, self.course.program.fast
-        state.journal, state.policies = None, self._compiled_policies()
+        state.journal, state.policies, targets = None, self._compiled_policies(), Targets()
         try:
             while not state.over:
                 if state.due:
@@ -183,11 +184,11 @@ class OwnPlayout(Playout[OwnState]):
                 elif (
                     state.seat != NOBODY
                     and not course.has_no_actions(state)
-                    and (options := rules.legal(state, me := PLAYERS[state.seat]))
+                    and (options := rules.legal(state, me := PLAYERS[state.seat], targets))
                 ):
                     move = rules.moves[state.policies[me.at](state, me, options, ACTION, "")]
                     course.check_limits(state, move)
-                    course.count_options(state, options)
+                    course.count_options(state, options, targets)
                     course.make(state, rules, move)
                 elif not turns.next_turn(game, state, last_round):
                     break

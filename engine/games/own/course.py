@@ -1,20 +1,20 @@
 """The course of an own game: its actions in a turn, and its endings."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from engine.contract.state import DRAWN, LOST, UNDECIDED, chore
+from engine.contract.state import DRAWN, LOST, PLAYED, SOME_CARD, UNDECIDED, Pick, chore
 from engine.games.own.ruleset import PASS, OwnRules
 from engine.language.compile import effects as does
-from engine.language.compile.program import Move, Rules
+from engine.language.compile.program import Move, Rules, Targets
+from engine.language.parts import kinds
 from engine.language.parts.limits import MOST_ACTIONS
-from engine.language.parts.values import PLAYERS, Mistake, Pile, Unsure, guess
+from engine.language.parts.values import PLAYERS, Card, Mistake, Pile, Stop, Unsure, guess
 from engine.language.record.triggers import ROUND_IS_OVER, RuleAgenda
 from engine.language.run import knowledge
-from engine.language.run.operations import GAME_TOO_LONG
+from engine.language.run.operations import GAME_TOO_LONG, key_of
 from engine.language.run.state import ScriptState
 from engine.words import fold
 from schema.row import Number
@@ -25,6 +25,16 @@ BY_LEADING, BY_SURVIVAL = "leading at the end", "being the last one standing"
 @dataclass(slots=True, kw_only=True)
 class OwnState(ScriptState):
     shape: tuple[Any, ...] = ()  # what other rules must share, to take the game over
+    awaits_a_choice: bool = False  # so far in this turn, the player has had one option at most
+
+
+def _distinct_count(targets: list[Any]) -> int:
+    """Count the targets that differ. Each unseen card counts as one."""
+    try:
+        return len(set(targets))
+    except (TypeError, Stop):  # some are lists, or unsure
+        known = [key_of(target) for target in targets if not isinstance(target, Unsure)]
+        return len(set(map(repr, known))) + len(targets) - len(known)
 
 
 class Course(RuleAgenda[OwnState]):
@@ -85,18 +95,43 @@ class Course(RuleAgenda[OwnState]):
         rules.pay(state, me, move)
         self.after_move(state, move, target, rules.carry_out(state, me, move, target))
 
-    def count_options(self, state: OwnState, legal: Iterable[str], unseen: int = 0) -> None:
+    def count_options(self, state: OwnState, legal: list[str], targets: Targets, unseen: int = 0) -> None:
+        """Tally a decision. A turn counts with its first that has more than one option, if any has."""
+        if state.is_charted:
+            state.tally.offered += self._picks(legal, targets)
+        if state.actions_taken and not state.awaits_a_choice:
+            return
+        options = unseen
+        for name in legal:
+            if name in targets:
+                options += _distinct_count(targets[name])
+            elif name not in self.passes:
+                options += 1
         if not state.actions_taken:
-            state.tally.count_options(sum(name not in self.passes for name in legal) + unseen)
+            state.tally.count_options(options)
+            state.awaits_a_choice = options == 1
+        elif options > 1:
+            state.tally.options += options - 1
+            state.awaits_a_choice = False
+
+    def _picks(self, moves: list[str], targets: Targets) -> tuple[Pick, ...]:
+        picks = [(name, PLAYED if name in self.rules.cards else "") for name in moves]
+        for name in moves:
+            picks += {(card, name): 0 for card in targets.get(name, ()) if type(card) is Card}
+        return tuple(picks)
 
     def count_recorded_options(self, state: OwnState) -> None:
-        if state.actions_taken:
-            return
-        me, cards = PLAYERS[state.seat], self.rules.cards
+        me, cards, targets = PLAYERS[state.seat], self.rules.cards, Targets()
         hand = self.rules.hand(state, me) if cards else Pile()
-        held, possible = knowledge.known(hand), self.referee.possible(state, me)
-        legal = (name for name in possible if name not in cards or name in held)
-        self.count_options(state, legal, min(len(knowledge.unseen(hand)), len(cards)))
+        held, possible = knowledge.known(hand), self.referee.possible(state, me, targets)
+        legal = [name for name in possible if name not in cards or name in held]
+        self.count_options(state, legal, targets, min(len(knowledge.unseen(hand)), len(cards)))
+        unsure = [name for name, is_sure in possible.items() if not is_sure]
+        blind = [name for name, found in targets.items() if any(isinstance(each, Unsure) for each in found)]
+        state.tally.maybe_offered += (
+            *self._picks(unsure, {}),
+            *((SOME_CARD, name) for name in unsure + blind),
+        )
 
     def check_limits(self, state: OwnState, move: Move) -> None:
         state.steps += self.steps_for_an_action
@@ -110,6 +145,13 @@ class Course(RuleAgenda[OwnState]):
             raise Mistake(GAME_TOO_LONG, 1, move.title if move else "The turn", move.part.do if move else "")
 
     def after_move(self, state: OwnState, move: Move, target: Any, ended: bool) -> None:
+        if state.is_charted:
+            if move.card is None:
+                state.tally.taken += ((move.name, ""),)
+            if type(target) is Card:
+                state.tally.taken += ((target, move.name),)
+            elif isinstance(target, Unsure) and move.target_kind == kinds.CARD:
+                state.tally.taken += ((SOME_CARD, move.name),)
         state.actions_taken += 1
         if not move.part.free:
             state.actions_left -= 1

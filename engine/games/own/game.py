@@ -1,12 +1,8 @@
 """An own game, as the rest of Playtrace sees it."""
 
-from collections.abc import Mapping
-from dataclasses import replace
 from random import Random
 
-from engine.contract.actions import Action
 from engine.contract.asking import ACTION, Answer, Ask
-from engine.contract.figures import LATE_OPTIONS, NOT_RECORDED, Breakdown, Figures
 from engine.contract.game import AnyGame, Game
 from engine.contract.notation import Notation
 from engine.contract.sight import Sight
@@ -14,12 +10,13 @@ from engine.contract.state import NOBODY
 from engine.games.own import reading
 from engine.games.own.bots import OwnBots
 from engine.games.own.course import Course, OwnState
+from engine.games.own.figures import own_figures
 from engine.games.own.pad import ScorePad
 from engine.games.own.picture import OwnPicture
 from engine.games.own.referee import OwnReferee
 from engine.games.own.ruleset import OwnRules
-from engine.language.compile import effects as does
-from engine.language.parts.values import PLAYERS, guess
+from engine.language.compile.program import Targets
+from engine.language.parts.values import PLAYERS, Card, guess
 from engine.language.record import gaps, secrecy
 from engine.language.record.rows import tracks_of
 from engine.language.run import knowledge
@@ -29,6 +26,7 @@ from schema.row import Number
 
 class OwnGame(Game[OwnRules, OwnState]):
     key, title, model = ScorePad.key, ScorePad.title, OwnRules
+    lead_in_standing = 1
 
     @classmethod
     def for_rules(cls, rules: OwnRules) -> AnyGame:
@@ -51,7 +49,7 @@ class OwnGame(Game[OwnRules, OwnState]):
             word_cells=("target", "roll", "drawn", "choice", "card"),
         ).with_synonyms(rules.synonyms)
         self.picture, self.bots = OwnPicture(rules, names), OwnBots(self, course)
-        self.figures, self._play = _figures(course, referee.actions), referee.play
+        self.figures, self._play = own_figures(course, referee.actions), referee.play
         self._shape = (
             [(track.name, track.per) for track in rules.tracks],
             [(pile.name, pile.per) for pile in names.piles.values()],
@@ -80,11 +78,11 @@ class OwnGame(Game[OwnRules, OwnState]):
         if state.over or state.seat == NOBODY or course.has_no_actions(state):
             return False
         with course.asking(state, answer) as asker:
-            if not (options := rules.legal(state, PLAYERS[state.seat])):
+            if not (options := rules.legal(state, PLAYERS[state.seat], targets := Targets())):
                 state.turn_ended = True
                 return False
             move, seat = rules.moves[answer(Ask(ACTION, state.seat, options))], state.seat
-            course.count_options(state, options)
+            course.count_options(state, options, targets)
             try:
                 course.check_limits(state, move)
                 course.make(state, rules, move)
@@ -113,6 +111,20 @@ class OwnGame(Game[OwnRules, OwnState]):
     def standing(self, state: OwnState, seat: int) -> tuple[Number, ...]:
         return not state.out[seat], self.course.sign * guess(self.course.lead_of(state, seat))
 
+    def roles(self, state: OwnState) -> tuple[str, ...]:
+        if not self.names.role_piles:
+            return ()
+        return tuple(self._role(state, seat) for seat in range(len(state.names)))
+
+    def _role(self, state: OwnState, seat: int) -> str:
+        """Return the first card that came into the seat's role pile, which may be shown only later."""
+        came = [card for owner, card in state.role_cards if owner == seat]
+        if came and type(came[0]) is Card:
+            return str(came[0])
+        piles = (state.piles[at] for at, owner in self.names.role_piles.items() if owner == seat)
+        shown = [card for pile in piles for card in knowledge.known(pile)] if len(came) == 1 else []
+        return str(shown[0]) if len(shown) == 1 else ""
+
     def adopt(self, state: OwnState) -> None:
         if not isinstance(state, OwnState) or state.shape != self._shape:
             raise Refused(
@@ -137,22 +149,3 @@ class OwnSight(Sight[OwnState]):
             state.write(reading.SUPPOSE, None, value=seed)
         if seat != NOBODY and self.names.cards:
             knowledge.redeal(self.names, state, seat, rng)
-
-
-def _figures(course: Course, actions: Mapping[str, Action]) -> Figures:
-    program = course.program
-    in_turn = {name: action.label for name, action in actions.items() if action.in_turn}
-    breakdowns = [Breakdown("Actions by player", "Times", tuple(in_turn))]
-    if course.settings.cards:
-        entries = tuple(map(reading.card_entry, program.names.cards))
-        breakdowns.append(Breakdown("Cards by player", "Times played", entries))
-    figures = Figures(
-        activities=(NOT_RECORDED, *in_turn.values()),
-        marks={"best": "New best", "out": "Elimination"} if program.does("out") else {"best": "New best"},
-        breakdowns=tuple(breakdowns),
-        late_ratios=LATE_OPTIONS,
-        late_is_last_third=does.LATE_GAME not in program.effects,
-    )
-    if not course.sets_milestones:
-        return figures
-    return replace(figures, milestone_words="what the rules call one", drought_words="There was no milestone")

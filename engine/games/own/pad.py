@@ -50,6 +50,7 @@ class PadState(State):
 class ScorePad(Game[OwnRules, PadState]):
     key, title, model = "custom", "Own game", OwnRules
     shares_wins = True
+    lead_in_standing = 1
 
     def __init__(self, rules: OwnRules) -> None:
         super().__init__(rules)
@@ -57,7 +58,12 @@ class ScorePad(Game[OwnRules, PadState]):
         self.lowest_wins = not rules.high_is_good
         self.notation = Notation(_ACTIONS).with_synonyms(rules.synonyms)
         self.referee, self.picture, self.bots = PadReferee(self), PadPicture(rules), None
-        self.figures = Figures((NOT_RECORDED, "Score"), marks={"best": "New best"}, late_is_last_third=True)
+        self.figures = Figures(
+            (NOT_RECORDED, "Score"),
+            fixed=rules.fixed_figures(),
+            marks={"best": "New best"},
+            late_is_last_third=True,
+        )
 
     @property
     def name(self) -> str:
@@ -78,6 +84,9 @@ class ScorePad(Game[OwnRules, PadState]):
 
     def values(self, state: PadState, seat: int) -> tuple[Number, ...]:
         return tuple(state.values[seat])
+
+    def standing(self, state: PadState, seat: int) -> tuple[Number, ...]:
+        return not state.out[seat], *super().standing(state, seat)
 
     def adopt(self, state: PadState) -> None:
         if not isinstance(state, PadState) or any(len(row) != len(self.tracks) for row in state.values):
@@ -143,7 +152,7 @@ class PadReferee(Referee[PadState]):
         return Deed(apply, needs_new_turn=state.has_scored)
 
     def _note_best(self, state: PadState, seat: int) -> None:
-        (standing,) = self.game.standing(state, seat)
+        _, standing = self.game.standing(state, seat)
         # The first score is the best so far, even if it is worse than the start.
         if standing > state.best or (not state.any_scored and standing != state.best):
             state.any_scored, state.best, state.tally.milestone = True, standing, True

@@ -1,5 +1,6 @@
 """The rows of an own game."""
 
+from collections.abc import Mapping
 from random import Random
 
 from engine.contract.actions import Action
@@ -54,6 +55,19 @@ def actions_of(course: Course) -> dict[str, Action]:
     return found
 
 
+def activities(course: Course, actions: Mapping[str, Action]) -> list[str]:
+    """Return what a turn may be spent on, least eventful first, so that a buy outranks its coins."""
+
+    def rank(name: str) -> int:
+        if name in course.passes:
+            return 0
+        if (move := course.rules.moves.get(name)) is None or move.card is not None:
+            return 1
+        return 3 if move.targets or move.part.cost else 2
+
+    return sorted((name for name, action in actions.items() if action.in_turn), key=rank)
+
+
 def _plays_face_down(course: Course) -> bool:
     return bool(course.rules.cards) and course.program.names.played_to.seen_by != "all"
 
@@ -95,6 +109,8 @@ def read(course: Course, state: OwnState, name: str, action: Action, activity: i
             story.shown.append((ShownInSecret if is_secret else Shown)(state.seat, card=played or "?"))
             story.marks.append(("card", state.seat))
             state.credit(card_entry(played or "unseen"), state.seat)
+        if played and move is not None and move.card is None:  # a card that the row only names
+            state.tally.taken += ((played, name),)
         state.spend_turn_on(activity)
         state.credit(name, state.seat)
 

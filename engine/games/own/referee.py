@@ -28,7 +28,7 @@ class OwnReferee(Referee[OwnState]):
         self.rules, self.course, self.names = game.rules, course, course.program.names
         self.actions, self.observer = reading.actions_of(course), Observer(course)
         self.play = next((name for name in self.actions if fold(name) == PLAY), PLAY)  # a card's row
-        self._in_turn = [name for name, action in self.actions.items() if action.in_turn]
+        self._in_turn = reading.activities(course, self.actions)
         has_places = self.names.terrain.spaces and all(fold(t.name) != PLACE for t in self.rules.tracks)
         self.observed_cells = ({PLACE: "Place"} if has_places else {}) | self.observer.cells
 

@@ -92,6 +92,15 @@ class OwnRules(ScriptedRules):
         lead = self.lead_part
         return [track for track in self.tracks if track.per == lead.per].index(lead) if lead else 0
 
+    def fixed_figures(
+        self, *, late_is_last_third: bool = True, may_end_early: bool = False
+    ) -> frozenset[str]:
+        """Return the figures that come out the same, or all but, in every whole game of these rules."""
+        fixed = {"late_share"} if late_is_last_third else set()
+        if self.end_after_round and self.end_at is None and not may_end_early:
+            fixed |= {"rounds", "late_rounds"} if late_is_last_third else {"rounds"}
+        return frozenset(fixed)
+
     def script(self) -> Script:
         actions = [*self.actions]
         if self.can_pass and all(fold(part.name) != PASS for part in (*actions, *self.cards)):

@@ -4,7 +4,7 @@ from engine.added.game import WithAdditions
 from engine.contract.actions import Action
 from engine.contract.asking import Answer
 from engine.contract.core import Track
-from engine.contract.figures import LATE_OPTIONS, Breakdown, Figures
+from engine.contract.figures import BY_STALENESS, LATE_OPTIONS, Breakdown, Figures
 from engine.contract.game import AnyGame, Game
 from engine.contract.notation import Notation
 from engine.games.race import course, referee, step
@@ -104,6 +104,7 @@ def _figures(rules: RaceRules) -> Figures:
     up, down = ledger_name(rules.up_name), ledger_name(rules.down_name)
     return Figures(
         activities=course.ACTIVITIES,
+        headline=BY_STALENESS,
         marks={"up": rules.up_name.capitalize(), "down": rules.down_name.capitalize(), "card": "Card"},
         breakdowns=(
             Breakdown("Rounds spent stuck", "Rounds", (course.IN_START_BOX, course.AT_FINISH)),

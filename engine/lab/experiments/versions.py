@@ -5,6 +5,7 @@ from typing import Any
 
 from engine.bots.playing import (
     BOTS_VERSION,
+    GAMES_PER_SEED,
     Outcome,
     check_line_up,
     check_players,
@@ -24,6 +25,7 @@ from schema.ruleset import Ruleset
 
 GAMES_IN_A_TASK = 50
 MAX_GAMES = 1_000_000
+CHARTED_GAMES = 200  # the first of a run, whose courses are kept for the charts
 
 Keep = Callable[[Ruleset, int, list[Outcome]], None]  # rules, players, games
 
@@ -101,4 +103,8 @@ def caveats(run: LabRun) -> list[str]:
 def _play_all(
     frozen: list[dict[str, Any]], players: int, seeds: range, line_up: Sequence[str]
 ) -> list[list[Outcome]]:
-    return [[play(game, players, seed, None, line_up) for seed in seeds] for game in map(thawed_game, frozen)]
+    charted = {seed for seed in seeds if seed % GAMES_PER_SEED < CHARTED_GAMES and not line_up}
+    return [
+        [play(game, players, seed, None, line_up, is_charted=seed in charted) for seed in seeds]
+        for game in map(thawed_game, frozen)
+    ]

@@ -7,13 +7,14 @@ from engine.bots.playing import Outcome, house_rules_ignored
 from engine.contract.game import AnyGame
 from engine.contract.state import LOST, WON
 from engine.lab.statistics.intervals import FEWEST_IF_MOSTLY_ZERO, Pairs, Sample
-from engine.measures.metrics import FIGURES
-from schema.lab import Estimate, VersionResult
+from engine.measures.metrics import FIGURES, TIMED
+from engine.measures.results import ResultFigures, share_of_the_win
+from schema.lab import Estimate, RoleWins, VersionResult
 
 # Raise this whenever the same games would give other intervals: stored runs are then worked out again.
 METHOD = 3
 # Bonferroni: a change that does nothing is clear in any of the figures one time in twenty at most.
-LEVEL_OF_A_DIFFERENCE = 1 - 0.05 / len(FIGURES)
+LEVEL_OF_A_DIFFERENCE = 1 - 0.05 / (len(FIGURES) - len(TIMED))
 INTERVALS = (
     "Brackets hold 95% intervals, once there are enough games. "
     "Those of a version's differences hold for all its figures together."
@@ -31,6 +32,8 @@ class Scoreboard:
         self.wins = [0] * players
         self.won_by: Counter[str] = Counter()
         self.final = [[0.0] * players for _ in self.tracks]
+        self.scores = {key: Sample() for key in ResultFigures._fields}
+        self.roles: defaultdict[str, Sample] = defaultdict(Sample)
         self.figures = _pairs()
         self.by_mix: defaultdict[str, dict[str, Pairs]] = defaultdict(_pairs)
 
@@ -47,6 +50,12 @@ class Scoreboard:
                 self.won_by[outcome.won_by] += 1
                 for seat in outcome.winners:
                     self.wins[seat] += 1
+            for seat, role in enumerate(outcome.roles):
+                if role and outcome.finished:
+                    share = share_of_the_win(outcome.result, outcome.winners, seat, len(self.wins))
+                    self.roles[role].add(share)
+        for at, sample in enumerate(self.scores.values()):
+            sample.add_all([score for outcome in outcomes if (score := outcome.scores[at]) is not None])
         for seat, finals in enumerate(zip(*(outcome.final for outcome in outcomes), strict=True)):
             for totals, values in zip(self.final, zip(*finals, strict=True), strict=True):
                 totals[seat] += sum(values)
@@ -74,6 +83,8 @@ class Scoreboard:
                 key: [total / self.games for total in totals]
                 for key, totals in zip(self.tracks, self.final, strict=True)
             },
+            scores={key: sample.signed_estimate() for key, sample in self.scores.items()},
+            role_wins={role: _role_wins(sample) for role, sample in sorted(self.roles.items())},
             metrics={
                 key: pairs.mine.estimate(share=FIGURES[key].share) for key, pairs in self.figures.items()
             },
@@ -96,6 +107,11 @@ def scoreboards(games: Sequence[AnyGame], players: int) -> list[Scoreboard]:
     """Return a scoreboard for each version. The first is the baseline's."""
     baseline = games[0].rules.fingerprint()
     return [Scoreboard(game, players, plays_alike=game.rules.fingerprint() == baseline) for game in games]
+
+
+def _role_wins(shares: Sample) -> RoleWins:
+    found = shares.between(0, 1)
+    return RoleWins(games=shares.count, share=shares.mean, low=found.low or 0, high=found.high or 0)
 
 
 def _pairs() -> dict[str, Pairs]:

@@ -75,6 +75,12 @@ class Sample:
         bottom, top = (0, 1) if share else (max(0, self.least - self.reach), self.most + self.reach)
         return self.between(bottom, top, level)
 
+    def signed_estimate(self) -> Estimate:
+        """Return the estimate of a score, which may be below zero."""
+        if self.count < FEWEST_GAMES:
+            return Estimate(mean=self.mean if self.count else None, count=self.count)
+        return self.between(self.least - self.reach, self.most + self.reach)
+
     def between(self, bottom: float, top: float, level: float = 0.95) -> Estimate:
         """Estimate the mean of values that can't pass these ends. The interval holds however few they are."""
         if not self.count:

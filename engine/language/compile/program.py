@@ -22,6 +22,7 @@ from engine.words import quote, suggest
 from schema.row import Number
 
 PLAY = "play"  # the action of a row in which a card is played
+Targets = dict[str, list[Any]]  # by the name of a move
 
 
 class Amount(NamedTuple):
@@ -183,19 +184,30 @@ class Rules:
                 return amount
         return None
 
-    def is_legal(self, state: ScriptState, me: Player, move: Move) -> bool:
+    def is_legal(self, state: ScriptState, me: Player, move: Move, targets: Targets | None = None) -> bool:
+        """Return whether the move can be made. Its targets go into `targets`, so nobody seeks them twice."""
         if move.costs and self.lacks(state, me, move):
             return False
         given = () if move.card is None else (move.card,)
         if move.only_if and not move.only_if(state, me, *given):
             return False
-        return not move.targets or bool(move.targets(state, me, *given))
+        if not move.targets:
+            return True
+        if (found := move.targets(state, me, *given)) and targets is not None and isinstance(found, list):
+            targets[move.name] = found
+        return bool(found)
 
-    def legal(self, state: ScriptState, me: Player) -> list[str]:
-        found = [move.name for move in self.actions if move.is_always_legal or self.is_legal(state, me, move)]
+    def legal(self, state: ScriptState, me: Player, targets: Targets | None = None) -> list[str]:
+        found = [
+            move.name
+            for move in self.actions
+            if move.is_always_legal or self.is_legal(state, me, move, targets)
+        ]
         if cards := self.cards:
             held = dict.fromkeys(self.hand(state, me))
-            found += [card for card in held if card in cards and self.is_legal(state, me, cards[card])]
+            found += [
+                card for card in held if card in cards and self.is_legal(state, me, cards[card], targets)
+            ]
         return found
 
     def hand(self, state: ScriptState, me: Player) -> Any:
@@ -365,6 +377,8 @@ class Program:
         for pile in self._piles[len(self.names.piles_per["table"]) :] if self._has_piles else ():
             (own := copy_of(pile)).at = len(state.piles)
             state.piles.append(own)
+            if own.at in self.names.role_piles:
+                state.note_role(at, own)
 
 
 def amounts_as_effects(move: Move) -> Effects:

@@ -161,6 +161,7 @@ class PilePart(Part):
     per: Literal["table", "player"] | None = later(None)
     seen_by: Literal["all", "owner", "nobody"] | None = later(None)
     refill: str | None = later(None)
+    role: bool = later(False)
 
 
 class TriggerPart(Part):

@@ -88,6 +88,7 @@ class PileSlot(NamedTuple):
     seen_by: SeenBy
     refill: str
     at: int = 0  # among the piles of its `per`
+    role: bool = False  # the first card to come into it is its owner's role
 
 
 _BUILT_IN_PILES = (
@@ -118,6 +119,12 @@ class Names:
         self.piles = self._piles()
         self.piles_per = {
             per: [p for p in self.piles.values() if p.per == per] for per in ("table", "player")
+        }
+        self.role_piles = {  # each one's owner, by its place among all piles
+            self.pile_at(pile, seat): seat
+            for pile in self.piles_per["player"]
+            if pile.role
+            for seat in range(len(PLAYERS))
         }
         self.constants: dict[str, tuple[Any, Kind]] = {
             **{identifier(name): (value, kinds.kind_of(value)) for name, value in script.dials.items()},
@@ -151,6 +158,8 @@ class Names:
             pile = before._replace(**part.model_dump())
             if (pile.per, part.seen_by) == ("table", "owner"):
                 raise Mistake(f'The pile {quote(pile.name)} has no owner to see it. Add per = "player".')
+            if pile.role and pile.per == "table":
+                raise Mistake(f'The pile {quote(pile.name)} has no owner to give a role. Add per = "player".')
             piles[identifier(part.name)] = (
                 pile._replace(seen_by="all") if (pile.per, pile.seen_by) == ("table", "owner") else pile
             )

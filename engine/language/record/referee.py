@@ -10,7 +10,7 @@ from engine.contract.state import NOBODY, Due
 from engine.contract.story import Secret, Shown, ShownInSecret, Story, openly, secret
 from engine.language.compile.compiler import FAILURES
 from engine.language.compile.effects import ASKING, DRAWS, ME, Effect, Effects, outside
-from engine.language.compile.program import Move, Program, amounts_as_effects
+from engine.language.compile.program import Move, Program, Targets, amounts_as_effects
 from engine.language.parts import kinds
 from engine.language.parts.limits import MOST_STEPS_IN_A_GAME, STEPS_FOR_A_ROW
 from engine.language.parts.values import Card, Mistake, Pile, Player, Stop, UnseenCard, Unsure, guess
@@ -104,17 +104,19 @@ class Referee:
 
     # A move.
 
-    def is_possible(self, state: ScriptState, me: Player, move: Move) -> bool | None:
+    def is_possible(
+        self, state: ScriptState, me: Player, move: Move, targets: Targets | None = None
+    ) -> bool | None:
         """Tell whether a move is legal, or return None if the log can't tell.
 
         A rule that fails is left to show its mistake when it is played.
         """
         try:
-            return self.rules.is_legal(state, me, move)
+            return self.rules.is_legal(state, me, move, targets)
         except (Stop, *FAILURES):
             return None
 
-    def possible(self, state: ScriptState, me: Player) -> dict[str, bool]:
+    def possible(self, state: ScriptState, me: Player, targets: Targets | None = None) -> dict[str, bool]:
         """Return each move that may be legal, and whether it surely is."""
         cards = self.rules.cards
         hand = self.rules.hand(state, me) if cards else Pile()
@@ -124,7 +126,7 @@ class Referee:
         )
         found = {}
         for move in (*self.rules.actions, *(cards[card] for card in may_hold if card in cards)):
-            if (legal := self.is_possible(state, me, move)) is not False:
+            if (legal := self.is_possible(state, me, move, targets)) is not False:
                 found[move.card or move.name] = bool(legal) and (move.card is None or move.card in held)
         return found
 

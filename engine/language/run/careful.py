@@ -8,6 +8,7 @@ from typing import Any
 
 from engine.contract.asking import CHANCE, Ask
 from engine.contract.cells import seats_called
+from engine.contract.state import SOME_CARD
 from engine.contract.story import secret
 from engine.language.parts.values import (
     PLAYERS,
@@ -195,6 +196,9 @@ class CarefulLibrary(Library):
             self._ask(state, cell, by.at, distinct(state, self._possible(state, items)), "choice", question),
             items,
         )
+        if cell != "target":
+            state.tally.maybe_offered += ((SOME_CARD, state.asking),)
+            state.tally.taken += ((chosen, state.asking),)
         if isinstance(options, Pile):
             self.shown(state, options, chosen)
         return chosen
@@ -432,6 +436,8 @@ class CarefulLibrary(Library):
             c if type(c) is Card or c.pool in state.pools else UnseenCard(knowledge.ANY_POOL) for c in cards
         ]
         knowledge.put(to, cards)
+        if to.at in self.role_piles:
+            state.note_role(self.role_piles[to.at], cards)
         if state.journal is not None:
             state.note((tuple(c if type(c) is Card else None for c in cards), source.at, to.at, is_whole))
 

@@ -42,7 +42,7 @@ _LISTS = frozenset({list, Pile, Selections})
 
 class Library:
     def __init__(self, names: Names) -> None:
-        self.names, self.terrain = names, names.terrain
+        self.names, self.terrain, self.role_piles = names, names.terrain, names.role_piles
         self.card_rules: Mapping[str, tuple[Any, Any]] = {}  # a card's target and its do, once compiled
 
     # What a value must be.
@@ -225,7 +225,11 @@ class Library:
     def choose(self, state: ScriptState, options: Any, by: Any, question: Any, cell: str = "choice") -> Any:
         options, by, question = distinct(state, options), self.player(by), as_question(question)
         if _LISTS.isdisjoint(map(type, options)):
-            return self.pick(state, options, by, question, cell)
+            chosen = self.pick(state, options, by, question, cell)
+            if state.is_charted and cell != "target" and type(chosen) is Card:
+                state.tally.offered += tuple((each, state.asking) for each in options if type(each) is Card)
+                state.tally.taken += ((chosen, state.asking),)
+            return chosen
         return self.unsealed(state, self.pick(state, self.sealed(options, by), by, question, cell))
 
     def sizes(self, items: list[Any], fewest: Any, most: Any) -> tuple[int, int]:
@@ -260,6 +264,8 @@ class Library:
             return None
         card = source.pop(int(state.random() * len(source)))
         insort(to, card, key=ORDER)
+        if to.at in self.role_piles:
+            state.note_role(self.role_piles[to.at], [card])
         if state.journal is not None:
             state.note(((card,), source.at, to.at, False))
         return card
@@ -277,6 +283,8 @@ class Library:
                 source.remove(card)
         to += moving
         to.sort(key=ORDER)
+        if to.at in self.role_piles:
+            state.note_role(self.role_piles[to.at], moving)
         spend(state, len(to) // 20)
         if state.journal is not None and moving:
             state.note((tuple(moving), source.at, to.at, is_whole))

@@ -28,6 +28,8 @@ class ScriptState(State):
     places: list[Any] = field(default_factory=list)
     piles: list[Pile] = field(default_factory=list)
     players: list[Player] = field(default_factory=list)  # those still in; replaced, never changed
+    # The first two cards that came into each seat's pile with `role`, each with that seat.
+    role_cards: tuple[tuple[int, Any], ...] = ()
 
     actions_left: float = 0
     actions_taken: int = 0
@@ -75,6 +77,10 @@ class ScriptState(State):
         twin.journal = None if self.journal is None else self.journal.copy()
         twin.asker, twin.random, twin.policies = None, _unset, ()
         return twin
+
+    def note_role(self, seat: int, cards: Sequence[Any]) -> None:
+        wanted = 2 - sum(owner == seat for owner, _ in self.role_cards)
+        self.role_cards += tuple((seat, card) for card in cards[:wanted])
 
     def note(self, movement: Movement) -> None:
         assert self.journal is not None

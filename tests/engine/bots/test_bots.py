@@ -109,4 +109,4 @@ def test_a_seed_gives_the_same_game_for_as_long_as_the_bots_version_stands():
         for name in ("crystals-2", "swords-and-agiels-1", "market-day")
         for seed in range(4)
     ]
-    assert (playout.BOTS_VERSION, lengths) == (1, [26, 30, 20, 50, 20, 20, 19, 10, 16, 16, 16, 17])
+    assert (playout.BOTS_VERSION, lengths) == (2, [26, 30, 20, 50, 20, 20, 19, 10, 16, 16, 16, 17])

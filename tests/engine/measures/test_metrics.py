@@ -43,6 +43,12 @@ def test_every_figure():
         "rounds_out": 1,
         "lead_changes": 1,  # Ada from round 5, then Bo on health
         "late_options": 59 / 16,  # a move, an attack and two unseen cards, until Bo spends his and Cy falls
+        "settled_share": None,  # nobody has won
+        "halfway_leader_won": None,
+        "comeback": None,
+        "longest_freeze": 6,  # no crystal moves after round 4
+        "turn_seconds": None,
+        "wait_seconds": None,
     }
     assert synopsis(played, measure_replay(played))[1:3] == [
         "The last crystal went in round 4.",

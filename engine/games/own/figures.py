@@ -1,0 +1,83 @@
+"""What the dashboards show of an own game, worked out from its rules."""
+
+import ast
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from engine.contract.actions import Action
+from engine.contract.figures import BY_STALENESS, LATE_OPTIONS, NOT_RECORDED, Breakdown, Figures
+from engine.games.own import reading
+from engine.games.own.course import Course
+from engine.language.compile import effects as does
+from engine.language.compile.syntax import parse
+from engine.language.parts.names import Names
+
+_EVERY_TIME = ("turn_start", "turn_end", "round_start", "round_end")
+
+
+def own_figures(course: Course, actions: Mapping[str, Action]) -> Figures:
+    program, rules = course.program, course.settings
+    in_turn = reading.activities(course, actions)
+    breakdowns = [Breakdown("Actions by player", "Times", tuple(in_turn))]
+    if rules.cards:
+        entries = tuple(map(reading.card_entry, program.names.cards))
+        breakdowns.append(Breakdown("Cards by player", "Times played", entries))
+    late_is_last_third = does.LATE_GAME not in program.effects
+    figures = Figures(
+        activities=(NOT_RECORDED, *(actions[name].label for name in in_turn)),
+        fixed=rules.fixed_figures(
+            late_is_last_third=late_is_last_third, may_end_early=program.does("over") or program.does("out")
+        ),
+        table_lead=rules.lead_part.name if rules.lead_part and course.lead_per == "table" else "",
+        resources=_resources(course),
+        resets=frozenset(_resets(program.names)),
+        marks={"best": "New best", "out": "Elimination"} if program.does("out") else {"best": "New best"},
+        breakdowns=tuple(breakdowns),
+        late_ratios=LATE_OPTIONS,
+        late_is_last_third=late_is_last_third,
+    )
+    if not course.sets_milestones:
+        return figures
+    return replace(
+        figures,
+        headline=BY_STALENESS,
+        milestone_words="what the rules call one",
+        drought_words="There was no milestone",
+    )
+
+
+def _resources(course: Course) -> tuple[str, ...]:
+    """Return the players' tracks that a move costs, or that a rule takes from the player who acts."""
+    names, moves = course.program.names, course.rules.moves.values()
+    spent = {amount.name for move in moves for amount in move.amounts if amount.cost}
+    for code in (names.script.helpers, *(move.part.do for move in moves)):
+        for node in ast.walk(ast.Module(parse(code), [])):
+            match node:
+                case ast.AugAssign(ast.Name(name) | ast.Attribute(ast.Name("me"), name), ast.Sub()):
+                    if name in names.tracks:
+                        spent.add(names.tracks[name].part.name)
+    tracks = (track for track in names.tracks_per["player"] if track != course.settings.lead_part)
+    return tuple(track.name for track in tracks if track.name in spent)
+
+
+def _resets(names: Names) -> Iterator[str]:
+    """Yield each track that a trigger sets in every turn or round, whatever it was before."""
+    for trigger in names.script.triggers:
+        if trigger.when in _EVERY_TIME and not trigger.only_if:
+            for name, value in _sure_assignments(parse(trigger.do)):
+                read = {getattr(node, "id", None) or getattr(node, "attr", None) for node in ast.walk(value)}
+                # A track that is worked out from the pieces, such as a score, is no fresh allowance.
+                is_from_the_pieces = not read.isdisjoint({*names.piles, "spaces"})
+                if name in names.tracks and name not in read and not is_from_the_pieces:
+                    yield names.tracks[name].part.name
+
+
+def _sure_assignments(statements: list[ast.stmt]) -> Iterator[tuple[str, ast.expr]]:
+    for statement in statements:
+        match statement:
+            case ast.Assign(targets, value):
+                for target in targets:
+                    if isinstance(target, ast.Name | ast.Attribute):
+                        yield target.id if isinstance(target, ast.Name) else target.attr, value
+            case ast.For(iter=ast.Name("players"), body=body):
+                yield from _sure_assignments(body)
