@@ -101,7 +101,7 @@ class Inventor:
         )
         if "turn" in when or when == "after_action":
             do, only_if = self.rule(), self.test("B")
-        return {"name": f"t{at}", "when": when, "do": do, "only_if": only_if if at % 2 else ""}
+            return {"name": f"t{at}", "when": when, "do": do, "only_if": only_if if at % 2 else ""}
         for_all = self.rng.choice(
             [
                 "draw(deck, p.hand)",
