@@ -25,9 +25,9 @@ def find_chromium() -> str | None:
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*flags: str) -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium(), args=_QUIET)
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=[*_QUIET, *flags])
 
 
 def settle(page: Page) -> None:
@@ -42,7 +42,7 @@ def settle(page: Page) -> None:
 
 
 class Server:
-    """Runs `command`, with {port} filled in, on a free loopback port."""
+    """A server runs `command`, with {port} filled in, on a free loopback port."""
 
     def __init__(self, command: Sequence[str], cwd: Path = ROOT, **environment: str) -> None:
         with socket.create_server(("127.0.0.1", 0)) as probe:

@@ -12,13 +12,29 @@ from tests.support.tabletop import TABLE, seated
 
 expect.set_options(timeout=20_000)
 
+# A test's page lives for seconds, which is too short for optimising its code or tidying its heap to pay.
+THRIFTY = (
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--js-flags=--max-optimized-bytecode-size=0 --no-maglev --min-semi-space-size=64 --single-threaded-gc",
+)
+# With no graphics card, each of Streamlit's spinners and fades takes much of a core while it moves.
+HOLD_STILL = """{
+  const still = new CSSStyleSheet();
+  still.replaceSync(`*, ::before, ::after {
+    animation-duration: 0s !important; animation-iteration-count: 1 !important;
+    transition-duration: 0s !important
+  }`);
+  document.adoptedStyleSheets = [still];
+}"""
+
 
 @pytest.fixture(scope="session")
 def browser():
     if not find_chromium():
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
         give_up(f"Chromium was not found. Put it on PATH, or name it in {CHROMIUM_VARIABLE}.")
-    with chromium() as launched:
+    with chromium(*THRIFTY) as launched:
         yield launched
 
 
@@ -50,6 +66,7 @@ def device(browser, server):
                 viewport={"width": width, "height": 740}, base_url=server.url, has_touch=width < 500
             )
         )
+        contexts[-1].add_init_script(HOLD_STILL)
         page = contexts[-1].new_page()
         page.on("request", watch)
         page.on("pageerror", lambda error: faults.append(str(error)))
