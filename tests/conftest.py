@@ -3,6 +3,7 @@ import json
 import os
 import shutil
 import signal
+import sys
 from typing import NamedTuple
 
 import pytest
@@ -30,6 +31,9 @@ settings.load_profile("seeded")
 def pytest_configure(config):
     # A background job ignores Ctrl+C, and would pass that on to the programs that tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    # Without cached bytecode, every server, worker and command would compile the project anew.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    sys.dont_write_bytecode = False
     # The lab's processes take the lowest priority, and would starve beside another worker's tests.
     if hasattr(config, "workerinput") and hasattr(os, "nice"):
         os.nice(max(0, 18 - os.nice(0)))

@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 from playwright.sync_api import expect
@@ -6,8 +7,9 @@ from playwright.sync_api import expect
 from engine.replay import replay_of
 from logs.sessions.store import load_session
 from logs.transfer.opening import open_database
-from scripts.browser import CHROMIUM_VARIABLE, Server, chromium, find_chromium, settle
+from scripts.browser import CHROMIUM_VARIABLE, ROOT, Server, chromium, find_chromium, settle
 from tests.support.fingers import Fingers
+from tests.support.processes import HASTY_APP
 from tests.support.tabletop import TABLE, seated
 
 expect.set_options(timeout=20_000)
@@ -41,7 +43,7 @@ def browser():
 @pytest.fixture(scope="session")
 def shared_server(browser, tmp_path_factory):
     path = tmp_path_factory.mktemp("server") / "playtrace.duckdb"
-    with Server.playtrace(path) as server:
+    with Server.playtrace(path, [sys.executable, HASTY_APP], PYTHONPATH=str(ROOT)) as server:
         server.database = open_database(path)
         yield server
 

@@ -16,6 +16,7 @@ from logs.sessions.queries import list_sessions
 from logs.sessions.store import load_session
 from scripts.browser import ROOT, Server, settle
 from tests.support.fingers import Fingers, choose, click, fill
+from tests.support.processes import HASTY_APP
 from tests.support.sheets import REAL
 
 
@@ -100,7 +101,7 @@ def test_a_playtester_records_a_whole_game_on_a_phone(device, database):
     assert ("roll" in stored.rows[first].cells, stored.rows[second].cells) == (False, rows[second].cells)
 
 
-@pytest.mark.parametrize("server", [[str(ROOT / "tests/support/hasty_app.py")]], indirect=True, ids=["hasty"])
+@pytest.mark.parametrize("server", [[HASTY_APP]], indirect=True, ids=["hasty"])
 def test_the_designer_goes_from_session_1_to_a_report_on_version_3(device, database, tmp_path):
     page = device("/", 1280)
     click(page, "Open the example")
@@ -115,7 +116,7 @@ def test_the_designer_goes_from_session_1_to_a_report_on_version_3(device, datab
     fill(page, "Least length, % of the baseline", "25", "spinbutton")
     fill(page, "Most seat advantage, points", "15", "spinbutton")
     click(page, "Find a cure")
-    expect(page.get_by_text("The best of")).to_be_visible(timeout=400_000)
+    expect(page.get_by_text("The best of")).to_be_visible(timeout=200_000)
     settle(page)
     click(page, "Save as a new version")
     click(page, "Record a game under it", "link")

@@ -1,4 +1,7 @@
-"""The app with a short search for a cure. The whole search is the benchmark's to run."""
+"""In this app the bots play fewer games, which is enough to test the pages around them.
+
+The whole runs are the benchmark's to make.
+"""
 
 import sys
 
@@ -7,11 +10,14 @@ from playtrace.cli import main
 
 if __name__ == "__main__":
     sys.path[0] = str(APP_ROOT)
+    from engine.lab.advice import chances
     from engine.lab.cure import confirmation
     from engine.lab.cure import search as cure
     from engine.rulesets import changed
+    from pages.parts.lab import experiments, what_if
 
     changes = [{"heal_cost": 2}, {"steal_on_win": True, "crystal_income": "passive"}]
     cure.candidates = lambda baseline: [changed(baseline, change) for change in changes]
     cure.HEATS, confirmation.GAMES = ((200, 2),), 3
+    chances.GAMES, what_if.GAMES, experiments.GAMES_OF_AN_IDEA = 30, 100, 100
     sys.exit(main())

@@ -3,6 +3,8 @@ import sys
 
 from scripts.browser import ROOT
 
+HASTY_APP = str(ROOT / "tests" / "support" / "hasty_app.py")
+
 # Records notes for ever, and prints each one's id once it has been acknowledged.
 WRITER = """
 import itertools, sys
