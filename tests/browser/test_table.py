@@ -196,7 +196,7 @@ def test_only_the_table_itself_is_cached_and_an_upgrade_replaces_it(server, devi
     for path, status in (("/table", 200), ("/table?session=<nobody>", 404)):
         response = page.request.get(path)
         assert (response.status, response.headers["cache-control"]) == (status, "no-store")
-    assert "no session &#x27;&lt;nobody&gt;" in response.text()
+    assert "no session &#39;&lt;nobody&gt;" in response.text()
     page.get_by_role("link", name=MARKUP).first.click()
     shows(page, "Saved")
     assert session in page.url
