@@ -8,7 +8,10 @@ PAUSE_MS = 420  # what a person needs between two taps on one spot
 
 
 def middle_of(locator):
-    area = locator.bounding_box()
+    return _middle(locator.bounding_box())
+
+
+def _middle(area):
     return area["x"] + area["width"] / 2, area["y"] + area["height"] / 2
 
 
@@ -26,7 +29,7 @@ class Fingers:
         area, screen = target.bounding_box(), self.page.viewport_size
         assert area["x"] + area["width"] <= screen["width"], f"{control} needs scrolling"
         assert area["y"] + area["height"] <= screen["height"], f"{control} needs scrolling"
-        spot = middle_of(target)
+        spot = _middle(area)
         if self._last and (
             control == self._last[0] or max(abs(a - b) for a, b in zip(spot, self._last[1], strict=True)) < 14
         ):
@@ -44,9 +47,9 @@ class Fingers:
     def copy(self, row):
         """Enter a row of Crystals as the table played it, and give the taps that it took."""
         before, cells = self.taps, row.cells
-        controls = {
-            element.get_attribute("data-control") for element in self.page.locator("[data-control]").all()
-        }
+        controls = self.page.locator("[data-control]").evaluate_all(
+            "nodes => nodes.map(node => node.dataset.control)"
+        )
         whose = (
             "offer"
             if row.player and row.player in self.page.locator(".recorder h3").inner_text()
