@@ -9,6 +9,7 @@ from typing import NamedTuple
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
+from engine.bots.practised.shelf import SHELF
 from logs.transfer import opening
 from logs.transfer.opening import open_database
 from playtrace.cli import main
@@ -37,6 +38,12 @@ def pytest_configure(config):
     # The lab's processes take the lowest priority, and would starve beside another worker's tests.
     if hasattr(config, "workerinput") and hasattr(os, "nice"):
         os.nice(max(0, 18 - os.nice(0)))
+
+
+@pytest.fixture(autouse=True)
+def brief_practice(monkeypatch):
+    """The bot `practised` learns next to nothing in this, which is enough for the tests around it."""
+    monkeypatch.setattr(SHELF, "effort", 15_000)
 
 
 def pytest_collection_finish():

@@ -8,7 +8,9 @@ from random import Random
 from typing import Any, NamedTuple
 
 from engine.bots.decision import Choice, Guess, Option
-from engine.bots.study import Study, share_of
+from engine.bots.practised.seats import seat_bots
+from engine.bots.seating import share_of
+from engine.bots.study import Study
 from engine.contract.asking import Ask
 from engine.contract.playout import Playout
 from engine.contract.state import State
@@ -69,7 +71,7 @@ class Lookahead:
         (rng := self._rng).seed(seed)
         styles = rng.choices(self.study.usual, k=len(state.names))
         styles[seat] = style or self.own_style or styles[seat]
-        bots = self.study.bots.seated(state, styles, rng, None)
+        bots = seat_bots(self.game, state, styles, rng)
         bots.is_hasty = style is None
         return bots
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple
 
+from engine.bots.practised.seats import seat_bots
 from engine.bots.search import SEARCH, budget_in, seat_searchers
 from engine.bots.seating import ROUND_CAP, bots_of, seat_players, seat_styles
 from engine.contract import turns
@@ -21,8 +22,6 @@ from schema.problems import Refused
 from schema.row import Number, Row
 from schema.ruleset import Ruleset
 
-# Raise this whenever a seed would give a different game: stored results are kept by version.
-BOTS_VERSION = 2
 GAMES_PER_SEED = 2**32
 CAVEAT = "The figures depend on how the bots play, and on whatever the rulebook marks as assumed."
 
@@ -41,6 +40,7 @@ class Outcome(NamedTuple):
     scores: ResultFigures = NO_RESULT
     roles: tuple[str, ...] = ()  # by seat, if the game has any
     course: Course | None = None  # only if the game was charted
+    learner: int | None = None  # which one `practised` was, if it had a seat
 
 
 def house_rules_ignored(rules: Ruleset) -> str:
@@ -83,13 +83,20 @@ def check_line_up(game: AnyGame, line_up: Sequence[str]) -> tuple[str, ...]:
 
 
 def table_of(
-    game: AnyGame, players: int, seed: int, rows: list[Row] | None, styles: Sequence[str]
+    game: AnyGame,
+    players: int,
+    seed: int,
+    rows: list[Row] | None,
+    styles: Sequence[str],
+    *,
+    is_instant: bool = False,
+    practised_at: AnyGame | None = None,
 ) -> tuple[str, Playout[Any]]:
     """Return the name of the mix, and its bots in their seats."""
     rng = Random(seed)
-    mix, seated = seat_styles(game, players, seed, rng, styles)
+    mix, seated = seat_styles(game, players, seed, rng, styles, is_instant=is_instant)
     state = seat_players(game, _names(tuple(seated)), rng, rows)
-    bots = bots_of(game).seated(state, seated, rng, rows)
+    bots = seat_bots(game, state, seated, rng, rows, seed, practised_at)
     if styles:
         seat_searchers(game, bots, seed)
     return mix, bots
@@ -104,9 +111,14 @@ def play(
     taken: set[str] | None = None,
     *,
     is_charted: bool = False,
+    is_instant: bool = False,
+    practised_at: AnyGame | None = None,
 ) -> Outcome:
-    """Play a whole game, and write it into `rows` if they are given. `styles` are repeated if too few."""
-    mix, bots = table_of(game, players, seed, rows, styles)
+    """Play a whole game, and write it into `rows` if they are given. `styles` are repeated if too few.
+
+    With none, the game's own bots play, or if `is_instant` those of them that need no practice.
+    """
+    mix, bots = table_of(game, players, seed, rows, styles, is_instant=is_instant, practised_at=practised_at)
     bots.taken, bots.state.is_charted = taken, is_charted
     try:
         return finish(game, bots, seed, mix, None)
@@ -127,7 +139,7 @@ def play_on(
     rng, state = Random(seed), start.copy()
     state.story = None
     mix, styles = seat_styles(game, len(state.names), seed, rng)
-    return finish(game, bots_of(game).seated(state, styles, rng, rows), seed, mix, late_mark)
+    return finish(game, seat_bots(game, state, styles, rng, rows, seed), seed, mix, late_mark)
 
 
 def finish(game: AnyGame, bots: Playout[Any], seed: int, mix: str, late_mark: int | None) -> Outcome:
@@ -153,4 +165,5 @@ def finish(game: AnyGame, bots: Playout[Any], seed: int, mix: str, late_mark: in
         result_of(game, state, {seat: values[score] for seat, values in enumerate(final) if has_scores}),
         game.roles(state),
         course_of(game, state, measures) if state.is_charted else None,
+        bots.learner,
     )

@@ -7,10 +7,12 @@ from typing import Any
 from engine.contract import turns
 from engine.contract.bots import Bots
 from engine.contract.game import AnyGame
-from engine.contract.state import State
+from engine.contract.state import DRAWN, WON, State
 from schema.problems import Refused
 from schema.row import Row
 
+# Raise this whenever a seed would give a different game: stored results are kept by version.
+BOTS_VERSION = 2
 ROUND_CAP = 1000
 
 
@@ -36,7 +38,13 @@ def seat_players(game: AnyGame, names: Sequence[str], rng: Random, rows: list[Ro
 
 
 def seat_styles(
-    game: AnyGame, players: int, seed: int, rng: Random, line_up: Sequence[str] = ()
+    game: AnyGame,
+    players: int,
+    seed: int,
+    rng: Random,
+    line_up: Sequence[str] = (),
+    *,
+    is_instant: bool = False,
 ) -> tuple[str, list[str]]:
     """Return the mix's name and each seat's style.
 
@@ -44,9 +52,18 @@ def seat_styles(
     """
     if line_up:
         return ", ".join(line_up), ([*line_up] * players)[:players]
-    mixes = bots_of(game).mixes
+    bots = bots_of(game)
+    mixes = (is_instant and bots.instant_mixes) or bots.mixes
     mix = list(mixes)[seed % len(mixes)]
     pool = rng.sample(mixes[mix], len(mixes[mix]))
     styles = [pool[seat % len(pool)] for seat in range(players)]
     rng.shuffle(styles)
     return mix, styles
+
+
+def share_of(state: State, seat: int) -> float:
+    """Return a seat's share of the win: 1 for a win, also to each of a team, and a draw is shared."""
+    if (result := state.outcome) == WON:
+        return float(seat in state.winners)
+    tied = state.winners or [other for other, out in enumerate(state.out) if not out]
+    return 1 / len(tied) if result == DRAWN and seat in tied else 0.0

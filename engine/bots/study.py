@@ -7,12 +7,13 @@ from random import Random
 from statistics import fmean, median
 from typing import Any, NamedTuple
 
-from engine.bots.seating import bots_of, seat_players
+from engine.bots.practised.seats import seat_bots
+from engine.bots.seating import bots_of, seat_players, share_of
 from engine.bots.value import Sighting, Value, learn
 from engine.contract.asking import CHANCE, Ask
 from engine.contract.game import AnyGame
 from engine.contract.playout import RANDOM, Playout
-from engine.contract.state import DRAWN, WON, State
+from engine.contract.state import WON, State
 from engine.games import GAMES
 from engine.rulesets import game_for, thaw
 
@@ -30,17 +31,9 @@ class Findings(NamedTuple):
     lead_decides: bool  # whether the best standing is what wins
 
 
-def share_of(state: State, seat: int) -> float:
-    """Return a seat's share of the win: 1 for a win, also to each of a team, and a draw is shared."""
-    if (result := state.outcome) == WON:
-        return float(seat in state.winners)
-    tied = state.winners or [other for other, out in enumerate(state.out) if not out]
-    return 1 / len(tied) if result == DRAWN and seat in tied else 0.0
-
-
 class Study:
     def __init__(self, game: AnyGame, players: int) -> None:
-        self.game, self.players, self.bots = game, players, bots_of(game)
+        self.game, self.players = game, players
         self.quick = [style for style in bots_of(game).styles() if style != RANDOM]
         self.usual = [*dict.fromkeys(style for mix in bots_of(game).mixes.values() for style in mix)]
         self.has_luck, asks, rounds, extra, choices = False, [], [], [], 0
@@ -64,7 +57,7 @@ class Study:
     def table(self, number: int, pool: list[str]) -> Playout[Any]:
         rng = Random(f"study {number}")
         state = seat_players(self.game, [f"P{seat + 1}" for seat in range(self.players)], rng, None)
-        bots = self.bots.seated(state, rng.choices(pool, k=self.players), rng, None)
+        bots = seat_bots(self.game, state, rng.choices(pool, k=self.players), rng)
         bots.is_hasty = True
         bots.prepare()
         return bots

@@ -8,8 +8,7 @@ from typing import Any
 
 from engine.bots.decision import Guess, Option
 from engine.bots.lookahead import Lookahead
-from engine.bots.seating import ROUND_CAP, bots_of
-from engine.bots.study import share_of
+from engine.bots.seating import ROUND_CAP, bots_of, share_of
 from engine.contract import turns
 from engine.contract.asking import CHANCE, Ask, Unanswered
 

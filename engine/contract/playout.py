@@ -12,7 +12,7 @@ from engine.contract.state import NOBODY, S
 from engine.contract.turns import next_turn
 from schema.row import Row
 
-RANDOM = "random"
+RANDOM, PRACTISED = "random", "practised"
 
 
 class Playout(Generic[S]):
@@ -26,6 +26,7 @@ class Playout(Generic[S]):
         self.taken: set[str] | None = None  # gathers the actions and cards that are chosen
         self.is_watched = False  # somebody else answers for a seat, or sees every answer
         self.guests: Mapping[int, Answer] = {}  # by seat, in place of its style
+        self.learner: int | None = None  # which one `practised` is, if it has a seat
         self.watcher: Callable[[Ask, Any], None] | None = None
         self.withheld: tuple[int, str] | None = None  # a seat takes this option only if it has no other
         self.shuffled: list[Any] | None = None  # the order of the draws to come, which no policy looks at

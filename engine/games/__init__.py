@@ -3,7 +3,7 @@
 from engine.contract.game import AnyGame
 from engine.games.crystals.bots import CrystalsBots
 from engine.games.crystals.game import Crystals
-from engine.games.own.bots import BY_AMOUNTS
+from engine.games.own.bots import BY_AMOUNTS, BY_PRACTICE
 from engine.games.own.game import OwnGame
 from engine.games.race.bots import RaceBots
 from engine.games.race.game import Race
@@ -12,7 +12,7 @@ GAMES: dict[str, type[AnyGame]] = {game.key: game for game in (Crystals, Race, O
 # What the games' own bots are called. Nobody of such a name is taken for a tester.
 BOT_STYLES = frozenset(
     style
-    for mixes in (CrystalsBots.mixes, RaceBots.mixes, BY_AMOUNTS)
+    for mixes in (CrystalsBots.mixes, RaceBots.mixes, BY_AMOUNTS, BY_PRACTICE)
     for mix in mixes.values()
     for style in mix
 )

@@ -12,6 +12,8 @@ from typing import Any, Self, TypeVar
 import loky
 import psutil
 
+from engine.bots.practised.shelf import SHELF, Shelf
+
 T = TypeVar("T")
 MOST_WORKERS = 60  # Windows can wait on no more
 PATIENCE = 0.2  # seconds between looks at whether the run was cancelled
@@ -29,7 +31,7 @@ class Workers:
         self.count = min(int(loky.cpu_count()), MOST_WORKERS) if count is None else count
         self.done, self.unit = 0, "games"
         self.expected = 0
-        self.cancelled = False
+        self.cancelled = self.is_practising = False
         self._pool: loky.ProcessPoolExecutor | None = None
 
     def __enter__(self) -> Self:
@@ -37,7 +39,11 @@ class Workers:
             # Unlike the standard pool, loky neither forks a server that has threads nor runs its
             # main script again, which under Streamlit is whichever page ran last.
             self._pool = loky.ProcessPoolExecutor(
-                self.count, timeout=self._idle_seconds, initializer=_start_worker, initargs=(os.getpid(),)
+                self.count,
+                timeout=self._idle_seconds,
+                initializer=_start_worker,
+                initargs=(os.getpid(), SHELF),
+                env={"OPENBLAS_NUM_THREADS": "1"},  # every core has a worker already
             )
         return self
 
@@ -68,7 +74,8 @@ class Workers:
         raise Cancelled
 
 
-def _start_worker(parent: int) -> None:
+def _start_worker(parent: int, shelf: Shelf) -> None:
+    SHELF.folder, SHELF.effort = shelf.folder, shelf.effort
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl+C
     with suppress(psutil.AccessDenied):  # a recording table goes first
         psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))  # only Windows has classes

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from engine.bots.playing import BOTS_VERSION, GAMES_PER_SEED, Outcome, play
+from engine.bots.playing import GAMES_PER_SEED, Outcome, play
+from engine.bots.seating import BOTS_VERSION
 from engine.contract.asking import BrokenRule
 from engine.lab.experiments.what_if import branch, continuation, rows_until
 from engine.lab.statistics.comparison import METHOD

@@ -5,7 +5,7 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.bots.playing import BOTS_VERSION
+from engine.bots.seating import BOTS_VERSION
 from engine.games import STARTER_RULESET
 from engine.lab.statistics.intervals import Sample
 from engine.measures.metrics import FIGURES

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from engine.bots.practised.shelf import SHELF
 from logs.db.database import Connection, Database
 from logs.db.migrations import bring_up_to_date
 from logs.sessions.upgrading import upgrade_sessions
@@ -19,7 +20,9 @@ def default_path() -> Path:
 
 def open_database(path: Path | None = None) -> Database:
     """Return the database at a path. Nothing touches the disk until it is first used."""
-    return Database(path or default_path(), partial(bring_up_to_date, fill=_fill, upgrade=_upgrade))
+    path = path or default_path()
+    SHELF.folder = path.with_name(f"{path.name}.practice")
+    return Database(path, partial(bring_up_to_date, fill=_fill, upgrade=_upgrade))
 
 
 def _fill(connection: Connection) -> None:

@@ -82,7 +82,7 @@ def _sample(game: AnyGame) -> list[list[Row]]:
     for seed in range(MOST_GAMES if game.bots else 0):
         if sum(map(len, games)) < ENOUGH_ROWS:
             with suppress(Refused, BrokenRule):  # a faulty rule ends that game, and its rows so far will do
-                play(game, usual_players(game), seed, rows := list[Row]())
+                play(game, usual_players(game), seed, rows := list[Row](), is_instant=True)
             games.append(rows[:ENOUGH_ROWS])
     return games
 

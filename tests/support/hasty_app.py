@@ -10,6 +10,7 @@ from playtrace.cli import main
 
 if __name__ == "__main__":
     sys.path[0] = str(APP_ROOT)
+    from engine.bots.practised.shelf import SHELF
     from engine.lab.advice import chances
     from engine.lab.cure import confirmation
     from engine.lab.cure import search as cure
@@ -20,4 +21,5 @@ if __name__ == "__main__":
     cure.candidates = lambda baseline: [changed(baseline, change) for change in changes]
     cure.HEATS, confirmation.GAMES = ((200, 2),), 3
     chances.GAMES, what_if.GAMES, experiments.GAMES_OF_AN_IDEA = 30, 100, 100
+    SHELF.effort = 15_000
     sys.exit(main())

@@ -11,10 +11,11 @@ from engine.contract import turns
 from engine.contract.asking import ACTION, Answer, Ask
 from engine.contract.bots import Bots
 from engine.contract.core import Core
-from engine.contract.playout import RANDOM, Playout
+from engine.contract.playout import PRACTISED, RANDOM, Playout
 from engine.contract.state import NOBODY
 from engine.games.own.course import Course, OwnState
 from engine.games.own.ruleset import OwnRules
+from engine.games.own.senses import OwnSenses
 from engine.language.compile.compiler import FAILURES
 from engine.language.compile.program import Targets
 from engine.language.parts.limits import MOST_STEPS_IN_A_GAME
@@ -23,12 +24,19 @@ from engine.language.run.state import Policy, ScriptState
 from schema.row import Row
 
 GREEDY, AIMLESS = "greedy", "aimless"
-# The mixes of a game with no rule text, whose actions only have costs and gains.
+BY_PRACTICE = {"Practised": (PRACTISED,)}  # the mixes of a game with no strategy
+# The instant mixes of a game with no rule text, whose actions only have costs and gains.
 BY_AMOUNTS = {"Greedy": (GREEDY,), "Greedy and random": (GREEDY, AIMLESS)}
 
 
 def at_random(state: ScriptState, me: Player, options: Sequence[Any], asking: str, question: str) -> Any:
     return options[floor(state.random() * len(options))]
+
+
+def _by_a_guest(
+    guest: Answer, state: ScriptState, me: Player, options: Sequence[Any], asking: str, question: str
+) -> Any:
+    return guest(Ask("choice", me.at, options, asking, "choice", question))
 
 
 def _noting(
@@ -63,6 +71,9 @@ class OwnBots(Bots[OwnState]):
     def __init__(self, game: Core[OwnRules, OwnState], course: Course) -> None:
         super().__init__(game)
         self.rules, self.course, self.mixes = game.rules, course, _mixes(course)
+        if not game.rules.strategies:
+            self.instant_mixes = Bots.mixes if course.program.script.rules() else BY_AMOUNTS
+        self.senses = OwnSenses(course)
 
     def seated(
         self, state: OwnState, styles: Sequence[str], rng: Random, rows: list[Row] | None
@@ -70,7 +81,9 @@ class OwnBots(Bots[OwnState]):
         return OwnPlayout(self.game, self.course, state, styles, rng, rows)
 
     def styles(self) -> list[str]:
-        return [*dict.fromkeys([*super().styles(), GREEDY])] if self.course.worths else super().styles()
+        instant = [style for mix in (self.instant_mixes or {}).values() for style in mix]
+        greedy = [GREEDY] if self.course.worths else []
+        return [*dict.fromkeys([*super().styles(), *instant, *greedy, PRACTISED])]
 
     def move_names(self) -> list[str]:
         return [*self.course.rules.moves]
@@ -110,7 +123,7 @@ class OwnBots(Bots[OwnState]):
 def _mixes(course: Course) -> Mapping[str, tuple[str, ...]]:
     strategies = tuple(course.settings.strategies)
     if not strategies:
-        return Bots.mixes if course.program.script.rules() else BY_AMOUNTS
+        return BY_PRACTICE
     mixes: dict[str, tuple[str, ...]] = {f"All {name}": (name,) for name in strategies}
     return mixes | {"One of each": strategies} if len(strategies) > 1 else mixes
 
@@ -197,7 +210,10 @@ class OwnPlayout(Playout[OwnState]):
         state.seat = NOBODY
 
     def _compiled_policies(self) -> list[Policy]:
-        policies = [self._compiled(style) for style in self.styles]
+        policies: list[Policy] = [
+            partial(_by_a_guest, self.guests[seat]) if seat in self.guests else self._compiled(style)
+            for seat, style in enumerate(self.styles)
+        ]
         if self.taken is not None:
             policies = [partial(_noting, self.taken, policy) for policy in policies]
         if self.withheld:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from engine.bots.playing import house_rules_ignored
-from engine.bots.seating import bots_of
 from engine.contract.state import WON
+from engine.lab.experiments.practising import practise
 from engine.lab.experiments.what_if import Start, play_on_from, start_of
 from engine.lab.workers import Workers
 from engine.replay import Replay
@@ -28,7 +28,7 @@ def win_chances(
     workers: Workers, played_under: Ruleset, replay: Replay, seeds: range
 ) -> tuple[Shares, Shares]:
     """Return each seat's share of wins, once by round and once by the number of rows played."""
-    bots_of(replay.game)
+    practise(workers, [replay.game.rules], len(replay.players), ())
     steps = [step for step in replay.steps if step.is_play]
     moments = _moments(steps)
 

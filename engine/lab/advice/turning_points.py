@@ -7,11 +7,12 @@ from random import Random
 from typing import Any
 
 from engine.bots.lookahead import Lookahead
-from engine.bots.seating import bots_of
+from engine.bots.search import SEARCH
 from engine.bots.study import study_of
 from engine.bots.weighing import stakes_of
 from engine.contract.state import State
 from engine.lab.advice.moments import Before, rows_with_states, situations_in
+from engine.lab.experiments.practising import practise
 from engine.lab.workers import Workers
 from engine.replay import Replay
 from engine.rulesets import game_for, thawed_game
@@ -27,7 +28,7 @@ LEAST_SWING = 0.03  # of a moment that is called deciding
 
 
 def session_stakes(workers: Workers, played_under: Ruleset, replay: Replay, result_id: str) -> SessionStakes:
-    bots_of(replay.game)
+    practise(workers, [replay.game.rules], len(replay.players), [SEARCH])
     in_play = [
         at
         for at, step in enumerate(replay.steps)

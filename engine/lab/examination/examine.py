@@ -6,8 +6,9 @@ from itertools import permutations
 from typing import NamedTuple
 
 from engine.bots.lookahead import Lookahead
-from engine.bots.playing import BOTS_VERSION, check_line_up, check_players, house_rules_ignored
+from engine.bots.playing import check_line_up, check_players, house_rules_ignored
 from engine.bots.search import SEARCH, budget_in, default_budget
+from engine.bots.seating import BOTS_VERSION
 from engine.bots.study import GLANCES, LONGEST, study_of
 from engine.contract.playout import RANDOM
 from engine.lab.examination.questions import Contest, Moves, Question, Seating, StakesByPhase, Yardstick

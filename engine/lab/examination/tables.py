@@ -9,7 +9,8 @@ from engine.bots.decision import Decision, Option
 from engine.bots.lookahead import Lookahead
 from engine.bots.playing import table_of
 from engine.bots.search import budget_in
-from engine.bots.study import LONGEST, share_of, study_of
+from engine.bots.seating import share_of
+from engine.bots.study import LONGEST, study_of
 from engine.bots.weighing import Stakes, Trial, stakes_of, trial_of
 from engine.contract.asking import ACTION, CHANCE, Ask, BrokenRule
 from engine.contract.game import AnyGame

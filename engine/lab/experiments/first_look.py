@@ -28,7 +28,7 @@ def first_look(game: AnyGame, players: int, has_time: Callable[[], bool]) -> Fir
     board, taken, seed, mistake = Scoreboard(game, players), set[str](), game_seed(1, 0), None
     for index in range(GAMES):
         try:
-            outcomes = [play(game, players, game_seed(1, index), taken=taken)]
+            outcomes = [play(game, players, game_seed(1, index), taken=taken, is_instant=True)]
         except BrokenRule as broken:
             seed, mistake = game_seed(1, index), broken.refusals[0]
             break
@@ -37,7 +37,7 @@ def first_look(game: AnyGame, players: int, has_time: Callable[[], bool]) -> Fir
             break
     sample = _Sample()
     with suppress(BrokenRule, _Enough):
-        play(game, players, seed, sample)
+        play(game, players, seed, sample, is_instant=True)
     never_taken = [name for name in bots_of(game).move_names() if name not in taken]
     return FirstLook(board.result() if board.games and not mistake else None, never_taken, [*sample], mistake)
 

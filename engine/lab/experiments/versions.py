@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from engine.bots.playing import (
-    BOTS_VERSION,
     GAMES_PER_SEED,
     Outcome,
     check_line_up,
@@ -14,7 +13,8 @@ from engine.bots.playing import (
     play,
 )
 from engine.bots.search import has_search
-from engine.bots.seating import bots_of
+from engine.bots.seating import BOTS_VERSION, bots_of
+from engine.lab.experiments.practising import practise
 from engine.lab.statistics.comparison import METHOD, Scoreboard, scoreboards
 from engine.lab.workers import Workers
 from engine.rulesets import game_for, thaw, thawed_game
@@ -68,6 +68,7 @@ def compare(
         raise Refused(
             f"{len(line_up)} bots are named for {count(players, 'player')}. Name fewer, or seat more players."
         )
+    practise(workers, versions, players, line_up)
     frozen = [rules.model_dump(mode="json") for rules in versions]
     workers.expected = max(workers.expected, workers.done + len(seeds) * len(versions))
     boards = scoreboards([*map(game_for, versions)], players)

@@ -3,10 +3,11 @@
 from contextlib import suppress
 from typing import Any
 
-from engine.bots.playing import BOTS_VERSION, Outcome, play_on
-from engine.bots.seating import bots_of
+from engine.bots.playing import Outcome, play_on
+from engine.bots.seating import BOTS_VERSION, bots_of
 from engine.contract.asking import BrokenRule
 from engine.contract.state import State
+from engine.lab.experiments.practising import practise
 from engine.lab.experiments.versions import in_tasks, score
 from engine.lab.statistics.comparison import METHOD, Scoreboard
 from engine.lab.workers import Workers
@@ -43,6 +44,7 @@ def branch(played_under: Ruleset, rows: list[Row], rules: Ruleset) -> Replay:
 def what_if(workers: Workers, branches: list[Replay], seeds: range) -> LabRun:
     starts = [start_of(replay) for replay in branches]
     players = len(branches[0].players)
+    practise(workers, [replay.game.rules for replay in branches], players, ())
     boards = [Scoreboard(replay.game, players) for replay in branches]
     workers.expected = len(seeds) * len(branches)
     for batch in workers.map(play_on_from, ((starts, task) for task in in_tasks(seeds, len(starts)))):

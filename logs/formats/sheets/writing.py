@@ -46,7 +46,7 @@ def template(rules: Ruleset) -> Sheet:
     rows: list[Row] = []
     if game.bots:
         with suppress(BrokenRule):
-            play(game, players, 0, rows)
+            play(game, players, 0, rows, is_instant=True)
         rows = [row for row in rows if (row.round or 0) <= 1]
     else:
         names = [f"P{seat + 1}" for seat in range(players)]

@@ -72,7 +72,7 @@ def _rows_of_bots(game: AnyGame) -> Iterator[Row]:
     for seed in range(GAMES_WATCHED if game.bots else 0):
         rows: list[Row] = []
         with suppress(BrokenRule):
-            play(game, usual_players(game), seed, rows)
+            play(game, usual_players(game), seed, rows, is_instant=True)
         seats = Replay.of_rows(game, (row for row in rows if row.action == "seat")).players
         yield from (renamed(less_outcome(game, row), seats) for row in rows)
 
