@@ -1,5 +1,6 @@
 """A version's figures and their differences from the baseline's, gathered in constant memory."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -7,6 +8,7 @@ from engine.bots.playing import Outcome, house_rules_ignored
 from engine.contract.game import AnyGame
 from engine.contract.state import LOST, WON
 from engine.lab.statistics.intervals import FEWEST_IF_MOSTLY_ZERO, Pairs, Sample
+from engine.lab.statistics.luck import Luck, with_luck
 from engine.measures.metrics import FIGURES, TIMED
 from engine.measures.results import ResultFigures, share_of_the_win
 from schema.lab import Estimate, RoleWins, VersionResult
@@ -36,6 +38,8 @@ class Scoreboard:
         self.roles: defaultdict[str, Sample] = defaultdict(Sample)
         self.figures = _pairs()
         self.by_mix: defaultdict[str, dict[str, Pairs]] = defaultdict(_pairs)
+        # Luck in learning: of the figures and scores, of the baseline's figures, and of the roles' wins.
+        self.luck, self.base_luck, self.role_luck = (defaultdict[str, Luck](Luck) for _ in range(3))
 
     def add(self, outcomes: Sequence[Outcome], baseline: Sequence[Outcome]) -> None:
         self.games += len(outcomes)
@@ -54,15 +58,18 @@ class Scoreboard:
                 if role and outcome.finished:
                     share = share_of_the_win(outcome.result, outcome.winners, seat, len(self.wins))
                     self.roles[role].add(share)
+                    self.role_luck[role].add(outcome.learner, share)
         for at, sample in enumerate(self.scores.values()):
             sample.add_all([score for outcome in outcomes if (score := outcome.scores[at]) is not None])
         for seat, finals in enumerate(zip(*(outcome.final for outcome in outcomes), strict=True)):
             for totals, values in zip(self.final, zip(*finals, strict=True), strict=True):
                 totals[seat] += sum(values)
+        _note_luck(self.luck, outcomes)
         if outcomes is baseline:
             for key, pairs in self.figures.items():
                 pairs.mine.add_all([value for o in outcomes if (value := o.figures[key]) is not None])
             return
+        _note_luck(self.base_luck, baseline)
         for outcome, base in zip(outcomes, baseline, strict=True):
             of_mix = self.by_mix[outcome.mix]
             for key, value in outcome.figures.items():
@@ -83,18 +90,31 @@ class Scoreboard:
                 key: [total / self.games for total in totals]
                 for key, totals in zip(self.tracks, self.final, strict=True)
             },
-            scores={key: sample.signed_estimate() for key, sample in self.scores.items()},
-            role_wins={role: _role_wins(sample) for role, sample in sorted(self.roles.items())},
-            metrics={
-                key: pairs.mine.estimate(share=FIGURES[key].share) for key, pairs in self.figures.items()
+            scores={
+                key: with_luck(sample.signed_estimate(), self.luck[key])
+                for key, sample in self.scores.items()
             },
+            role_wins={
+                role: _role_wins(sample, self.role_luck[role]) for role, sample in sorted(self.roles.items())
+            },
+            metrics={key: self._mean(key) for key in self.figures},
             differences=self._differences(self.figures) if self.by_mix else {},
             differences_by_mix={mix: self._differences(figures) for mix, figures in self.by_mix.items()},
         )
 
+    def _mean(self, key: str) -> Estimate:
+        is_share = FIGURES[key].share
+        found = self.figures[key].mine.estimate(share=is_share)
+        return with_luck(found, self.luck[key], ends=(0, 1 if is_share else math.inf))
+
     def _differences(self, figures: dict[str, Pairs]) -> dict[str, Estimate]:
         found = {
-            key: pairs.difference(share=FIGURES[key].share, level=LEVEL_OF_A_DIFFERENCE)
+            key: with_luck(
+                pairs.difference(share=FIGURES[key].share, level=LEVEL_OF_A_DIFFERENCE),
+                self.luck[key],
+                self.base_luck[key],
+                level=LEVEL_OF_A_DIFFERENCE,
+            )
             for key, pairs in figures.items()
         }
         for difference in found.values():
@@ -109,8 +129,15 @@ def scoreboards(games: Sequence[AnyGame], players: int) -> list[Scoreboard]:
     return [Scoreboard(game, players, plays_alike=game.rules.fingerprint() == baseline) for game in games]
 
 
-def _role_wins(shares: Sample) -> RoleWins:
-    found = shares.between(0, 1)
+def _note_luck(lucks: defaultdict[str, Luck], outcomes: Sequence[Outcome]) -> None:
+    for outcome in outcomes:
+        if outcome.learner is not None:
+            for key, value in (outcome.figures | outcome.scores._asdict()).items():
+                lucks[key].add(outcome.learner, value)
+
+
+def _role_wins(shares: Sample, luck: Luck) -> RoleWins:
+    found = with_luck(shares.between(0, 1), luck, ends=(0, 1))
     return RoleWins(games=shares.count, share=shares.mean, low=found.low or 0, high=found.high or 0)
 
 
