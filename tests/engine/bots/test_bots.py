@@ -5,7 +5,7 @@ import pytest
 
 from engine.bots import playing as playout
 from engine.bots.playing import play, play_on
-from engine.bots.seating import seat_players
+from engine.bots.seating import BOTS_VERSION, seat_players
 from engine.contract import turns
 from engine.games.crystals import styles
 from engine.games.crystals.cards import EFFECTS
@@ -105,8 +105,8 @@ def test_unknown_tiles_are_sampled_to_fit_what_is_known():
 def test_a_seed_gives_the_same_game_for_as_long_as_the_bots_version_stands():
     """If this fails, raise BOTS_VERSION: stored runs could no longer be opened."""
     lengths = [
-        play(game_for(bundled()[name]), 4, seed).figures["rounds"]
+        play(game_for(bundled()[name]), 4, seed, is_instant=True).figures["rounds"]
         for name in ("crystals-2", "swords-and-agiels-1", "market-day")
         for seed in range(4)
     ]
-    assert (playout.BOTS_VERSION, lengths) == (2, [26, 30, 20, 50, 20, 20, 19, 10, 16, 16, 16, 17])
+    assert (BOTS_VERSION, lengths) == (2, [26, 30, 20, 50, 20, 20, 19, 10, 16, 16, 16, 17])

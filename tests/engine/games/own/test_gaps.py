@@ -98,7 +98,7 @@ def test_only_those_whom_the_rule_could_reach_are_unsure():
 def test_an_unseen_card_is_unknown_until_it_is_played():
     played = clean(told("guild-decks", "1 Ada play card=Penny; 1 Ada play card=Penny"))
     assert (track(played, "coins"), played.steps[-1].unsure) == ([2, 0], ())
-    assert ("hand", 0, (), 2, False, True) in played.steps[-1].scene.piles
+    assert ("hand", 0, (), 2, False, "owner") in played.steps[-1].scene.piles
     assert "Ada plays Chest, but holds" in only_finding(told("guild-decks", "1 Ada play card=Chest")).message
 
 

@@ -107,7 +107,7 @@ def test_a_score_pad_keeps_its_tracks_and_ends_with_the_round():
 
 def test_a_seed_gives_the_game_that_it_gave():
     game = game_for(bundled()["market-day"])
-    outcomes = [play(game, 3, seed) for seed in range(4)]
+    outcomes = [play(game, 3, seed, is_instant=True) for seed in range(4)]
     assert [(outcome.winner, outcome.figures["rounds"]) for outcome in outcomes] == [
         (1, 19),
         (1, 16),

@@ -41,7 +41,8 @@ def test_a_sham_choice_has_no_stakes(examined):
     assert [gap.count >= 20 and -0.04 < gap.low < 0 < gap.high < 0.04 for gap in found.stakes.values()] == [
         True
     ] * 3
-    assert (found.depth, {"dominant", "dead"} & set(verdicts(found).values())) == (None, set())
+    assert all(gap.low < 0 for gap in found.depth.values())
+    assert not {"dominant", "dead"} & set(verdicts(found).values())
     assert not any(sentences(found)[key].startswith("Yes") for key in ("skill", "stakes", "options"))
 
 
@@ -67,7 +68,7 @@ def test_nim_has_stakes_but_no_depth_beside_perfect_play_and_favours_the_first_s
     found = examined(SCRIPTED["nim"], 60_000)
     assert (found.stakes["late"].low > 0.3, found.depth["late"].mean) == (True, 0)
     assert "obvious: the bot perfect finds it" in sentences(found)["stakes"]
-    assert sentences(found)["strategies"] == "The bot perfect beats random."
+    assert sentences(found)["strategies"] == "The bot perfect beats practised."
     assert (found.seats[0].shares, found.seats[0].favoured) == ([1, 0], 1)
 
 
