@@ -1,10 +1,11 @@
-"""Keys that add to a setting rather than replace it: `add_cards` and its kin, and dials."""
+"""Keys that add to a setting rather than replace it: `add_cards` and its kin, dials and cards' fields."""
 
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from engine.language.parts.declarations import as_parts
+from engine.rulesets.card_fields import with_card_fields
 from engine.rulesets.ideas import Idea
 from engine.words import fold, is_typo_of, quote, suggest
 from schema.problems import Refused
@@ -32,6 +33,7 @@ def with_additions(
             values[key] = _merged(inherited[key], given[key], key)
     if "dials" not in fields:
         return values
+    values = with_card_fields(values)
     if isinstance(dials := values.get("dials", {}), dict):
         _check_new_dials(dials, inherited.get("dials", {}), values)
         dials = values["dials"] = inherited.get("dials", {}) | dials
