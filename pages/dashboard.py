@@ -2,22 +2,26 @@
 
 import streamlit as st
 
-from engine.measures.metrics import measure_replay
+from engine.measures.metrics import figures_of, measure_replay
 from engine.measures.synopsis import closing_notes, synopsis
+from engine.measures.tracks import charted_tracks, telling_tracks
 from engine.rulesets import thaw
 from engine.words import count, shorten
 from logs.formats.exporting import byline
 from logs.sessions.catalog import StoredCatalog, as_named_here, saved_as
-from pages.figures.session import TRACKS_AT_ONCE, charted_tracks, leading_tracks, session_charts
+from pages.figures.questions.asking import answers_about_one
+from pages.figures.session import TRACKS_AT_ONCE, session_charts
 from pages.figures.session_tables import (
     details_table,
     figures_table,
+    own_notes,
     ratings_table,
     remarks_table,
     result_table,
 )
 from pages.figures.timelines import timelines
 from pages.parts.address import choose_session, database, go, in_address, link
+from pages.parts.answers import show_answer
 from pages.parts.charts import show_charts
 from pages.parts.downloads import session_downloads
 from pages.parts.lab.what_if import start_what_if
@@ -64,7 +68,12 @@ for note in closing_notes(replay)[-MOST_CLOSING_NOTES:]:
 if not measures.rounds:
     link("record", "Record its first turn", session=live.id)
     st.stop()
-tracks, labels = leading_tracks(replay), charted_tracks(replay)
+with st.container(horizontal=True, gap="large"):
+    for key, figure in figures_of(replay.game).items():
+        if key in replay.game.figures.headline and (value := measures.figures[key]) is not None:
+            st.metric(figure.label, figure.format(value), help=figure.meaning, width="content")
+telling, labels = telling_tracks(replay), charted_tracks(replay.game)
+tracks = telling[:2]
 if (listed := st.query_params.get("tracks")) is not None:
     tracks = [index for index in labels if str(index) in listed.split(",")]
 clicked = show_charts(timelines(replay, measures, tracks), f"session-{live.id}")
@@ -78,7 +87,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         link("lab", "Find a cure for these rules", view="cure", session=live.id)
 
 if remarks := remarks_table(replay, live.id):
-    kinds = {"finding": len(replay.findings), "note": len(replay.notes)}
+    kinds = {"finding": len(replay.findings), "note": len(own_notes(replay))}
     told = [count(number, kind) for kind, number in kinds.items() if number]
     with st.expander(" and ".join(told) or "Entries that don't apply"):
         st.html(remarks)
@@ -95,14 +104,16 @@ with st.expander("Figures"):
     st.html(figures_table(replay, measures))
 with (more := st.expander("More charts", key="more-charts", on_change="rerun")):
     if more.open:  # they take longer to draw than all the rest
-        if len(labels) > TRACKS_AT_ONCE:
+        if len(labels) > min(TRACKS_AT_ONCE, len(telling)):
             st.multiselect(
                 "Tracks to chart above",
                 list(labels),
                 format_func=labels.__getitem__,
                 **in_address("tracks", tracks, lambda chosen: ",".join(map(str, chosen))),
             )
-        others = [track for track in labels if track not in tracks][: TRACKS_AT_ONCE - 2]
+        others = [track for track in telling if track not in tracks][: TRACKS_AT_ONCE - 2]
         clicked += show_charts(session_charts(replay, measures, others), f"more-{live.id}")
+for key, answer in answers_about_one(session, replay, measures).items():
+    clicked += show_answer(answer, f"{key}-{live.id}")
 if clicked:
     go("replay", session=live.id, step=clicked[0])

@@ -123,7 +123,7 @@ def follow_the_tutorial(reader: Reader, database: Database) -> Iterator[Picture]
     expect(page.locator(".told")).to_contain_text(question)
     yield Picture("tutorial-replay", [page.locator(".playtrace")])
     reader.press("Dashboard", "link")
-    reader.see("3 stale rounds")
+    reader.see("Kit took the lead for good in round 3 of 9")
     chart = page.locator(".js-plotly-plot").first
     yield Picture("tutorial-dashboard", [page.get_by_role("heading", level=1), chart])
 
@@ -241,7 +241,7 @@ SCREENS = {
     "write-up": Screen("/files?view=paste&under=crystals-1", (1280, 1400), _paste_a_write_up),
     "record": Screen("/record?session={table}", PHONE, _tap_a_four),
     "dashboard": Screen("/dashboard?session={first}", WIDE),
-    "compare": Screen("/compare?game=Crystals", WIDE),
+    "compare": Screen("/compare?rules=village-work&games=simulated,opened", (1280, 1400)),
     "score-sheet": Screen("/files", (1280, 1340), _upload_a_score_sheet),
     "what-else": Screen("/replay?session={second}&step=12", (1280, 1100), _weigh_a_move),
     "examination": Screen("/lab?view=examine&rules=crystals-2", (1280, 1420)),
@@ -254,6 +254,9 @@ def _play_crystals(database: Database) -> dict[str, str]:
     with Workers() as workers:
         run = run_comparison(workers, database, versions, 4, 1000, 1)
         run_examination(workers, database, bundled()["crystals-2"], 4, 60)
+        village = run_comparison(workers, database, [bundled()["village-work"]], 3, 1000, 1)
+    for number in range(1, 7):
+        open_game(database, village, 0, number)
     rows = [
         Row(player=f"P{seat}", action="seat", cells={"to": corner})
         for seat, corner in enumerate(("A1", "F1", "F12", "A12"), 1)

@@ -36,6 +36,9 @@ class Figures:
     headline: tuple[str, ...] = BY_SETTLING
     fixed: frozenset[str] = frozenset()  # figures that follow from the rules, which the pages leave out
     table_lead: str = ""  # the lead track, if it is the table's
+    # What players may choose among, so that a page can name what never came on offer.
+    actions: tuple[str, ...] = ()
+    cards: tuple[str, ...] = ()  # if there are more than the notation has
     resources: tuple[str, ...] = ()  # the tracks that players spend
     resets: frozenset[str] = frozenset()  # the tracks that every turn or round sets anew
     idle_up_to: int | None = None  # the last activity that counts as idle, if any does

@@ -3,6 +3,8 @@
 from engine.contract.core import AnyCore
 from engine.contract.state import NOBODY, State
 
+MOST_CHARTED_ROUNDS = 500  # a log may skip to round 10,000, and each round keeps every track
+
 
 def add_player(game: AnyCore, state: State, name: str, place: str | None) -> None:
     state.names.append(name)
@@ -125,7 +127,7 @@ def note_standings(game: AnyCore, state: State) -> None:
     best = max(standings) if standings else ()
     state.tally.leader = standings.index(best) if standings.count(best) == 1 else NOBODY
     state.tally.standings = standings
-    if state.is_charted:
+    if state.is_charted and state.round <= MOST_CHARTED_ROUNDS:
         values = {
             (track.key, seat): value
             for seat in range(len(state.names))

@@ -7,9 +7,11 @@ from typing import TypedDict
 
 from engine.contract.game import AnyGame
 from engine.contract.state import NOBODY, PLAYED, SOME_CARD, State, Tally
+from engine.contract.turns import MOST_CHARTED_ROUNDS
 from engine.measures.metrics import Measures, closed_state, has_leaders, unsure_by_round
 from engine.measures.timing import TimedTurn, timed_turns
 from engine.replay import Replay
+from engine.replay.step import Note
 
 
 class Line(TypedDict):
@@ -49,9 +51,9 @@ def course_of(
     """Return the course of a state that `is_charted`, and that `turns.close_game` has completed."""
     tallies, doubts = [*state.past, state.tally], measures.doubts
     charted = {track.key for track in (*game.tracks, *game.table_tracks) if track.charted}
-    values = [tally.values or {} for tally in tallies]
+    values = [tally.values or {} for tally in tallies[: MOST_CHARTED_ROUNDS + 1]]
     points = {place: [each.get(place) for each in values] for place in values[-1] if place[0] in charted}
-    for number, places in enumerate(unsure):
+    for number, places in enumerate(unsure[: len(values)]):
         for place in points.keys() & places:
             points[place][number] = None
     has_gaps = has_leaders(game) and len(state.names) > 1
@@ -77,11 +79,21 @@ def recorded_course(replay: Replay, measures: Measures) -> Course | None:
         return None
     course = course_of(replay.game, closed_state(replay), measures, unsure_by_round(replay))
     course["ends"], course["turns"] = replay.round_ends(), timed_turns(replay)
-    dragging = {note.round: note.step for note in replay.notes if note.tag == "dragging"}
+    dragging = {note.round: note.step for note in notes_of(replay) if note.tag == "dragging"}
     course["dragging"] = [Moment(round=number, step=step) for number, step in dragging.items()]
+    if replay.game.figures.late_is_last_third and not (replay.state.over or replay.late_mark):
+        course["late_round"] = None  # the last third of a game that was broken off is no late game
     if not (replay.state.over or replay.ended):  # what is on offer would give the hands away
         course["uses"] = []
     return course
+
+
+def notes_of(replay: Replay) -> list[Note]:
+    """Return the notes. One that was made for a round that never came belongs to the last."""
+    last = replay.state.round
+    if not (last and (replay.state.over or replay.ended)):
+        return replay.notes
+    return [note._replace(round=min(note.round, last)) for note in replay.notes]
 
 
 def _gap(tally: Tally, lead: int) -> float | None:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from operator import attrgetter
-from statistics import median
 from typing import NamedTuple
 
 from engine.contract import turns
@@ -10,7 +9,7 @@ from engine.contract.game import AnyGame
 from engine.contract.state import NOBODY, State, Tally
 from engine.measures import settling
 from engine.measures.settling import Doubts
-from engine.measures.timing import timed_turns
+from engine.measures.timing import timed_turns, times_of
 from engine.replay import Replay
 
 # A milestone keeps its own round fresh, and this many after it.
@@ -92,8 +91,8 @@ FIGURES = {
     "longest_freeze": Figure(
         "Longest freeze", "The longest run of rounds in which nobody's lead track moved, once one had."
     ),
-    "turn_seconds": Figure("Turn", "The seconds that the middle turn took.", ratio=True),
-    "wait_seconds": Figure("Wait", "The seconds of the middle wait between a player's turns.", ratio=True),
+    "turn_seconds": Figure("Seconds of a turn", "The median length of a turn.", ratio=True),
+    "wait_seconds": Figure("Seconds of a wait", "The median wait between two turns of a player.", ratio=True),
 }
 TIMED = ("turn_seconds", "wait_seconds")  # which no game of the bots has
 OF_A_WINNER = ("settled_share", "halfway_leader_won", "comeback")
@@ -159,10 +158,7 @@ def measure_replay(replay: Replay) -> Measures:
         return Measures(_NOT_RECORDED.copy(), [], [], None)
     state = closed_state(replay)
     measures = measure(replay.game, state, replay.late_mark, _doubts(replay, state))
-    timed = timed_turns(replay)
-    for key, times in zip(TIMED, ([t["seconds"] for t in timed], [t["wait"] for t in timed]), strict=True):
-        known = [seconds for seconds in times if seconds is not None]
-        measures.figures[key] = median(known) if known else None
+    measures.figures["turn_seconds"], measures.figures["wait_seconds"] = times_of(timed_turns(replay))
     return measures
 
 

@@ -1,6 +1,7 @@
 """When a game was settled, and how long nothing moved: the figures that any log with a lead track gives."""
 
 from collections.abc import Collection, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from engine.contract.state import NOBODY, Tally
@@ -45,8 +46,8 @@ def longest_freeze(tallies: Sequence[Tally], lead: int) -> int:
     longest = frozen = 0
     has_moved, before = False, tallies[0].standings
     for tally in tallies[1:]:
-        for old, new in zip(before, tally.standings, strict=False):
-            if old[lead] != new[lead]:
+        for old, new in zip_longest(before, tally.standings):
+            if old is None or old[lead] != new[lead]:  # one who joins brings a new track
                 has_moved, frozen = True, 0
                 break
         else:

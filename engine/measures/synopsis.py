@@ -1,10 +1,13 @@
-"""A session in a few plain sentences, and the time that its rounds took."""
+"""A session in a few plain sentences."""
 
 from itertools import accumulate, groupby
 from operator import or_
 
+from engine.contract.figures import BY_STALENESS
 from engine.contract.state import LOST, NOBODY, UNTOLD, WON
-from engine.measures.metrics import Measures
+from engine.measures.course import notes_of
+from engine.measures.metrics import Measures, amount, has_leaders
+from engine.measures.tracks import piled_up
 from engine.replay import Replay
 from engine.replay.step import Note
 from engine.replay.verdicts import VERDICT
@@ -41,9 +44,42 @@ def result_in_words(replay: Replay) -> str:
 
 
 def synopsis(replay: Replay, measures: Measures) -> list[str]:
-    game, sentences = replay.game, [result_in_words(replay)]
+    sentences = [result_in_words(replay)]
     if not measures.rounds:
         return sentences
+    by_staleness = replay.game.figures.headline == BY_STALENESS
+    sentences += (
+        _how_it_went_stale(replay, measures) if by_staleness else _how_it_was_settled(replay, measures)
+    )
+    for resource, piles in piled_up(replay).items():
+        left = listing(f"{name} with {amount(pile)}" for name, pile in piles.items())
+        sentences.append(f"{resource} piled up unspent, leaving {left}.")
+    sentences += _unsure_numbers(replay, are_taken=by_staleness)
+    if dragging := sorted({note.round for note in notes_of(replay) if note.tag == "dragging"}):
+        rounds = "rounds" if len(dragging) > 1 else "round"
+        sentences.append(f"The table said that it dragged in {rounds} {listing(dragging)}.")
+    return sentences
+
+
+def _how_it_was_settled(replay: Replay, measures: Measures) -> list[str]:
+    game, figures, rounds, sentences = replay.game, measures.figures, len(measures.rounds), []
+    has_led = measures.rounds[-1].leader == replay.state.winner and has_leaders(game) and replay.players[1:]
+    if has_led and (share := figures["settled_share"]) is not None:
+        since = rounds - round(share * rounds)
+        when = "only in the last round" if since == rounds else f"for good in round {since} of {rounds}"
+        behind = f", after trailing by {amount(comeback)}" if (comeback := figures["comeback"]) else ""
+        led = "led after every round" if since == 1 else f"took the lead {when}{behind}"
+        sentences.append(f"{replay.winner} {led}.")
+    if (freeze := figures["longest_freeze"]) and freeze > 1:
+        whose = "The lead track stood still" if game.figures.table_lead else "Nobody's score moved"
+        sentences.append(f"{whose} for {freeze} rounds in a row.")
+    if measures.late_round and (replay.late_mark or not game.figures.late_is_last_third):
+        sentences.append(f"The late game began in round {measures.late_round}.")
+    return sentences
+
+
+def _how_it_went_stale(replay: Replay, measures: Measures) -> list[str]:
+    game, sentences = replay.game, []
     if measures.late_round is None:
         sentences.append(
             "It was over before any late game." if replay.state.over else "Its late game was not recorded."
@@ -62,12 +98,7 @@ def synopsis(replay: Replay, measures: Measures) -> list[str]:
             f"{game.figures.drought_words} for {last - first + 1} rounds, from round {first} to {last}."
         )
     sentences.append(_staleness(replay, measures))
-    sentences += game.figures.late_remarks(measures.late)
-    sentences += _unsure_numbers(replay)
-    if dragging := sorted({note.round for note in replay.notes if note.tag == "dragging"}):
-        rounds = "rounds" if len(dragging) > 1 else "round"
-        sentences.append(f"The table said that it dragged in {rounds} {listing(dragging)}.")
-    return sentences
+    return sentences + game.figures.late_remarks(measures.late)
 
 
 def _staleness(replay: Replay, measures: Measures) -> str:
@@ -79,7 +110,7 @@ def _staleness(replay: Replay, measures: Measures) -> str:
     return f"The log can't say whether the game went stale: up to round {rounds}, where it stops, it had not."
 
 
-def _unsure_numbers(replay: Replay) -> list[str]:
+def _unsure_numbers(replay: Replay, *, are_taken: bool) -> list[str]:
     """Return a sentence on the numbers that were unsure as a round ended, if any were."""
     game, ends = replay.game, [replay.steps[end] for end in replay.round_ends()[1:]]
     rounds = [number for number, step in enumerate(ends, 1) if step.unsure]
@@ -90,10 +121,9 @@ def _unsure_numbers(replay: Replay) -> list[str]:
         for step in ends
         for seat, track in step.unsure
     )
-    return [
-        f"The log leaves {listing(names)} unsure in {count(len(rounds), 'round')}, "
-        f"first in round {rounds[0]}, and the figures take the numbers as they stand."
-    ]
+    taken = ", and the stale rounds take the numbers as they stand" if are_taken else ""
+    when = f"in {count(len(rounds), 'round')}, first in round {rounds[0]}"
+    return [f"The log leaves {listing(names)} unsure {when}{taken}."]
 
 
 def closing_notes(replay: Replay) -> list[Note]:

@@ -2,7 +2,9 @@
 
 import datetime as dt
 from collections import Counter
+from collections.abc import Sequence
 from itertools import groupby, pairwise
+from statistics import median
 from typing import NamedTuple, TypedDict
 
 from engine.contract.state import NOBODY
@@ -18,6 +20,16 @@ class TimedTurn(TypedDict):
     seat: int
     seconds: float | None
     wait: float | None  # since the end of that player's turn before
+
+
+class Times(NamedTuple):
+    """The median seconds of a turn and of a wait."""
+
+    turn: float | None
+    wait: float | None
+
+
+NO_TIMES = Times(None, None)
 
 
 class _Clock(NamedTuple):
@@ -46,7 +58,7 @@ def minutes_by_round(replay: Replay) -> dict[int, float]:
 
 def timed_turns(replay: Replay) -> list[TimedTurn]:
     """Return the turns whose length or wait is known. Each begins at the last entry before it."""
-    if not replay.game.referee.keeps_turns:
+    if not (replay.game.referee.keeps_turns and any(step.logged and step.logged.at for step in replay.steps)):
         return []
     turns, found = _turn_ends(replay), list[TimedTurn]()
     # Turns that were entered in one go have one time, which is that of none of them.
@@ -62,6 +74,12 @@ def timed_turns(replay: Replay) -> list[TimedTurn]:
             last_ends[opening.seat] = end
         start = end
     return found
+
+
+def times_of(turns: Sequence[TimedTurn]) -> Times:
+    lengths = [turn["seconds"] for turn in turns if turn["seconds"] is not None]
+    waits = [turn["wait"] for turn in turns if turn["wait"] is not None]
+    return Times(median(lengths) if lengths else None, median(waits) if waits else None)
 
 
 def _turn_ends(replay: Replay) -> list[tuple[Step | None, _Clock | None]]:

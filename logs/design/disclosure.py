@@ -16,6 +16,7 @@ from logs.design.games import DesignedGame, games_in
 from logs.design.records import keep_records, records_of
 from logs.design.testers import is_placeholder
 from logs.design.testers_names import tester_labels, without_names
+from schema.session import ROLE_FACT
 
 _TICKED = "ticked for the report"
 
@@ -95,9 +96,12 @@ def _playtraces_own_words(database: Database, game: DesignedGame) -> set[str]:
     catalog = games_in(database).catalog
     ancestors = {each.id: each for rules in game.versions.values() for each in lineage(rules, catalog)}
     words = {text for question in USUAL for text in (question.text, question.low, question.high)}
+    words.add(ROLE_FACT)
     for rules in ancestors.values():
         if bundled().get(rules.id) == rules:
             words |= {rules.id, rules.why, game_title(rules, catalog)}
-            words |= {track.label for track in game_for(rules).tracks}
+            played = game_for(rules)
+            words |= {track.label for track in (*played.tracks, *played.table_tracks)}
+            words |= {*played.notation.actions, *played.notation.cards, *played.figures.cards}
             words |= set(map(_in_one_text, rulebook_of(rules, catalog)))
     return words

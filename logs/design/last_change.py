@@ -7,7 +7,7 @@ from engine.lab.statistics.few_games import FEWEST, could_tell, differ
 from engine.measures.metrics import amount
 from engine.rulesets import bundled
 from engine.words import count, listing, shorten
-from logs.design.versions import FUN, MINUTES, ROUNDS, STALE, History, Version
+from logs.design.versions import FUN, MINUTES, ROUNDS, SETTLED, STALE, History, Version
 from schema.lab import Estimate
 
 # A figure's unit, and what a fall and a rise of it mean.
@@ -15,6 +15,7 @@ _WORDS = {
     ROUNDS: ("rounds", "shorter", "longer"),
     MINUTES: ("minutes", "shorter", "longer"),
     STALE: ("stale rounds", "less stale", "staler"),
+    SETTLED: ("per cent of the rounds with the winner ahead", "settled later", "settled sooner"),
     FUN: ("of 5 for fun", "less fun", "more fun"),
 }
 
@@ -45,8 +46,8 @@ def what_it_did(history: History, *, advises: bool = True) -> list[str]:
     change = new.rules.why if plays_alike and new.rules.why else new.change
     return [
         f"The last change was from {old.name} to {new.name} ({shorten(change.rstrip('.'), 200)}).",
-        *_at_the_table(old, new, [history.length, STALE, FUN]),
-        *([] if plays_alike else _with_bots(old, new)),
+        *_at_the_table(old, new, history.figures),
+        *([] if plays_alike else _with_bots(old, new, history.figures)),
     ]
 
 
@@ -102,9 +103,9 @@ def _usual_table(version: Version) -> int:
     return version.tables.most_common(1)[0][0]
 
 
-def _with_bots(old: Version, new: Version) -> list[str]:
+def _with_bots(old: Version, new: Version, figures: list[str]) -> list[str]:
     clear, unclear = [], []
-    for figure in (ROUNDS, STALE) if old.bot_games and new.bot_games else ():
+    for figure in (each for each in figures if each in old.by_bots and each in new.by_bots):
         before, after = old.by_bots[figure], new.by_bots[figure]
         if before.mean is not None and after.mean is not None:
             unit, fall, rise = _WORDS[figure]

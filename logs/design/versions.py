@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from engine.bots.playing import usual_players
+from engine.measures.metrics import figures_of
 from engine.rulesets import game_for, name_of, thaw
 from engine.rulesets.differences import describe_change
 from logs.db.database import Database, select
@@ -20,6 +21,7 @@ from schema.lab import Estimate
 from schema.ruleset import Ruleset
 
 ROUNDS, MINUTES, STALE, FUN = "rounds", "minutes", "stale_rounds", "fun"
+SETTLED = "settled_share"  # in per cent here
 
 
 class Played(NamedTuple):
@@ -78,6 +80,23 @@ class History(NamedTuple):
             else MINUTES
         )
 
+    @property
+    def figures(self) -> list[str]:
+        """The figures that tell the versions apart: the length, how dull the late game is, and the fun."""
+        games = [game_for(version.rules) for version in self.versions]
+        if self.length == MINUTES:
+            return [MINUTES, FUN]
+        # A round with a card is never stale, which a score pad's rounds don't have.
+        dullness = SETTLED if games[-1].bots and next(iter(figures_of(games[-1]))) == SETTLED else STALE
+        lengths = {getattr(game.rules, "end_after_round", 0) for game in games}
+        if len(lengths) > 1 or not all(ROUNDS in game.figures.fixed for game in games):
+            return [ROUNDS, dullness, FUN]
+        return (
+            [MINUTES, dullness, FUN]
+            if any(version.played.get(MINUTES) for version in self.versions)
+            else [dullness, FUN]
+        )
+
 
 def history_of(database: Database, game: DesignedGame) -> History:
     refresh_summaries(database)
@@ -105,7 +124,11 @@ def history_of(database: Database, game: DesignedGame) -> History:
     groups = {g.version_key: g for g in compare_groups(database, Filters(keys, [BY_BOTS], players), ROUNDS)}
     for version in ordered:
         if group := groups.get(version.rules.version_key()):
-            version.by_bots, version.bot_games = group.figures, group.games
+            share = group.figures[SETTLED].model_dump(exclude={"count"}, exclude_none=True)
+            settled = group.figures[SETTLED].model_copy(
+                update={key: 100 * value for key, value in share.items()}
+            )
+            version.by_bots, version.bot_games = group.figures | {SETTLED: settled}, group.games
         version.examination = best_examination(database, version.rules, players)
     return History(ordered, players)
 
@@ -121,7 +144,8 @@ def _add_sessions(database: Database, game: DesignedGame, versions: list[Version
                            count(*) FILTER ({IS_A_GAME} AND NOT finished) AS unfinished,
                            histogram(player_count) FILTER ({IS_A_GAME}) AS tables,
                            list((id, finished, nullif(rounds, 0), {MINUTES_PLAYED},
-                                 if(rounds > 0, stale_rounds, NULL), list_avg(fun), len(fun))
+                                 if(rounds > 0, stale_rounds, NULL), 100 * settled_share,
+                                 list_avg(fun), len(fun))
                                 ORDER BY number) FILTER ({IS_A_GAME}) AS figures
                     FROM sessions JOIN summaries USING (number)
                     WHERE {IS_ITS_PLAY} AND ({IS_A_GAME} OR rounds IS NULL) -- notes have no rounds
@@ -139,7 +163,7 @@ def _add_sessions(database: Database, game: DesignedGame, versions: list[Version
             row["unfinished"],
         )
         version.tables = Counter(row["tables"])
-        for at, figure in enumerate((ROUNDS, MINUTES, STALE, FUN), 2):
+        for at, figure in enumerate((ROUNDS, MINUTES, STALE, SETTLED, FUN), 2):
             version.played[figure] = [
                 Played(each[at], each[0], each[1] or figure == FUN, each[-1] if figure == FUN else 1)
                 for each in row["figures"] or ()

@@ -18,7 +18,7 @@ from logs.sessions.store import refresh_summaries
 from schema.lab import Estimate
 from schema.limits import MAX_PLAYERS
 from schema.ruleset import FINGERPRINT_LENGTH, Ruleset
-from schema.session import GAME_FACT, NOT_KNOWN, TURN_ORDER_FACT, Session
+from schema.session import GAME_FACT, NOT_KNOWN, ROLE_FACT, TURN_ORDER_FACT, Session
 
 RECORDED, BY_BOTS, BOT_SESSIONS = "recorded", "simulated", "simulated, step by step"
 SOURCES = (RECORDED, BY_BOTS, BOT_SESSIONS)
@@ -31,7 +31,7 @@ PLAYED_UNDER = (
 
 _FIGURES = ", ".join(FIGURES)
 RESULTS = ("mean_score", "winning_score", "margin", "minutes")
-_SHARED = f"version_key, player_count, finished, outcome, winner_seats, won_by, cards, {_FIGURES}"
+_SHARED = f"version_key, player_count, finished, outcome, winner_seats, won_by, {_FIGURES}"
 IS_A_GAME = "(rounds > 0 OR finished)"
 MINUTES_PLAYED = "coalesce(minutes, timed_minutes)"
 # A session that was broken off would have run longer, so it counts toward no mean. A game of the bots
@@ -42,7 +42,7 @@ _GAMES = f"""
            mean_score, winning_score, margin, {MINUTES_PLAYED} AS minutes, details
     FROM sessions JOIN summaries USING (number) WHERE NOT archived AND {IS_A_GAME}
     UNION ALL BY NAME
-    SELECT true AS counts, '{BY_BOTS}' AS source, {_SHARED}
+    SELECT true AS counts, '{BY_BOTS}' AS source, {_SHARED}, mean_score, winning_score, margin, roles
     FROM lab_games JOIN (SELECT unnest($versions::VARCHAR[]) AS version_key)
     ON rules_key = left(version_key, {FINGERPRINT_LENGTH}) -- bots know no house rules
     WHERE bots_version = {BOTS_VERSION} AND line_up = ''"""
@@ -90,7 +90,6 @@ class Group(NamedTuple):
     seat_wins: dict[int, int]
     won_in_seats: int  # the games that were won, and whose turn order is known
     won_by: dict[str, int]
-    cards: dict[str, int]
     spread: dict[float, int]  # games for each value of the figure in focus
     points: list[Fields]  # the latest sessions
 
@@ -177,6 +176,20 @@ def players_of(database: Database, game: Sequence[str], most: int = 300) -> list
             [game, most],
         ).fetchall()
     return sorted((name for (name,) in rows), key=str.casefold)
+
+
+def roles_played(database: Database, game: Sequence[str], most: int = 100) -> list[str]:
+    """Return the commonest roles at a game's tables."""
+    with database.reading() as connection:
+        rows = connection.execute(
+            f"""SELECT detail.value FROM (
+                    SELECT unnest(details) AS detail FROM sessions JOIN summaries USING (number)
+                    WHERE {PLAYED_UNDER} IN (SELECT unnest(?::VARCHAR[])))
+                WHERE detail.player IS NOT NULL AND detail.name = '{ROLE_FACT}'
+                GROUP BY ALL ORDER BY count(*) DESC, 1 LIMIT ?""",
+            [game, most],
+        ).fetchall()
+    return [role for (role,) in rows]
 
 
 def result_label(session: Fields) -> str:
@@ -272,18 +285,11 @@ def compare_groups(database: Database, filters: Filters, focus: str) -> list[Gro
             FROM games GROUP BY ALL""",
             parameters,
         )
-        cards = connection.execute(
-            f"""{CHOSEN}
-            SELECT (version_key, source, player_count), card, sum(times) FROM (
-                SELECT version_key, source, player_count,
-                       unnest(map_keys(cards)) AS card, unnest(map_values(cards)) AS times
-                FROM games WHERE counts
-            ) GROUP BY ALL ORDER BY card""",
-            parameters,
-        ).fetchall()
     groups = [
         Group(
-            *(identity := (row["version_key"], row["source"], row["player_count"])),
+            row["version_key"],
+            row["source"],
+            row["player_count"],
             row["games"],
             row["unfinished"],
             row["draws"],
@@ -295,7 +301,6 @@ def compare_groups(database: Database, filters: Filters, focus: str) -> list[Gro
             {seat: wins for seat, wins in enumerate(row["seat_wins"], 1) if wins},
             row["won_in_seats"],
             row["ways"] or {},
-            {card: times for group, card, times in cards if group == identity},
             row["spread"] or {},
             row["points"] or [],
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from engine.contract.state import NOBODY
-from engine.measures.course import Course, recorded_course
+from engine.measures.course import Course, notes_of, recorded_course
 from engine.measures.metrics import measure_replay
 from engine.measures.results import details_of_players, result_figures, timed_minutes
 from engine.measures.timing import minutes_by_round
@@ -131,7 +131,7 @@ def prepare(session: Session, replay: Replay | None = None) -> Prepared:
         *(
             {"step": n.step, "round": n.round, "kind": n.tag or "note", "player": None, "text": n.text}
             | {"entry": _entry_of(session, replay, n.step)}
-            for n in replay.notes
+            for n in notes_of(replay)
         ),
     ]
     second_sets = [{"player": replay.players[seat]} for seat, name in answer_sets(replay.steps) if name]

@@ -11,8 +11,9 @@ from logs.design.feedback import Answered, Answers, Said
 from logs.design.questions import Question
 from logs.design.versions import History, Version
 
-GAME, ASKED, SAID, TITLES, BOTS, QUESTIONS, RULES = GROUPS = (
+GAME, CHARTS, ASKED, SAID, TITLES, BOTS, QUESTIONS, RULES = GROUPS = (
     "The game and its versions",
+    "The tracks, cards, actions and roles on the charts",
     "What the players were asked",
     "What the players wrote",
     "The sessions' titles, beside what the players wrote",

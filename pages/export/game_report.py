@@ -1,6 +1,7 @@
 """One HTML file about a whole game, for a publisher. It has no script, fetches nothing, and prints."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -8,9 +9,9 @@ from markupsafe import Markup
 
 from engine.contract.picture import Paragraph
 from engine.lab.examination.words import answers, method
-from engine.replay import replay_of
-from engine.rulesets import Catalog, rulebook_of
-from engine.words import count
+from engine.measures.metrics import lead_key
+from engine.rulesets import Catalog, game_for, rulebook_of
+from engine.words import count, listing
 from logs.db.database import Database, Fields
 from logs.design.disclosure import Disclosure, WithoutNames
 from logs.design.feedback import feedback_of
@@ -19,12 +20,21 @@ from logs.design.last_change import what_it_did
 from logs.design.questions import DRAGGING, Question, questions_of
 from logs.design.second_sets import sessions_to_settle
 from logs.design.testers import testers_of
-from logs.design.versions import History, history_of
-from logs.sessions.queries import list_sessions, result_label
-from logs.sessions.store import load_session
+from logs.design.versions import History, Version, history_of
+from logs.sessions.overviews import overviews_of
+from logs.sessions.queries import (
+    BY_BOTS,
+    RECORDED,
+    Filters,
+    compare_groups,
+    list_sessions,
+    played_versions,
+    result_label,
+)
 from pages import web
 from pages.export.disclosed import (
     BOTS,
+    CHARTS,
     GAME,
     GROUPS,
     RULES,
@@ -36,20 +46,18 @@ from pages.export.disclosed import (
 )
 from pages.figures.feedback import feedback_html
 from pages.figures.history import history_chart
-from pages.figures.sketch import score_sketch
+from pages.figures.plots import as_html
+from pages.figures.questions.answers import Answer
+from pages.figures.questions.asking import answers_about, panels_of
+from pages.figures.questions.wins import likeliest_role
 from pages.figures.tables import Cell, html_table
 from pages.templates import render
 from schema.ruleset import Ruleset
 from schema.session import now
 
 MOST_ROWS = 60
+MOST_VERSIONS = 4  # on the charts
 _NAMELESS_ANSWERS = ("skill", "seats")  # the bots' other answers may name a card, an action or a strategy
-
-
-class _Example(NamedTuple):
-    sketch: Markup
-    version: str
-    is_finished: bool
 
 
 class _Examined(NamedTuple):
@@ -97,13 +105,16 @@ def _report(database: Database, game: DesignedGame, words: Disclosure) -> bytes:
         if each.kind != DRAGGING and not (each.is_open and each.moment and each.moment.session in archived)
     ]
     feedback = [shown_feedback(answered, words) for answered in feedback_of(database, game)]
+    charted = _charted_versions(database, history)
     return render(
         "reports/game",
         name=name,
         byline=_byline(history, sessions, len(testers_of(database, game))),
         last_change=what_it_did(history, advises=False),
         versions=history_chart(history, has_links=False),
-        example=_example(database, sessions, words),
+        charted=listing(version.name for version in charted),
+        answers=_answers(database, charted, words),
+        as_html=as_html,
         feedback=feedback_html(feedback, has_links=False),
         unsettled=len(sessions_to_settle(database, game)),
         examined=_examined(history, words),
@@ -113,7 +124,7 @@ def _report(database: Database, game: DesignedGame, words: Disclosure) -> bytes:
         rulebook=_rulebook(game.latest, catalog, words),
         playtests=_playtests(sessions),
         today=now().astimezone().date(),
-        styles=web.styles("report", "tables", "history", "feedback"),
+        styles=web.styles("report", "tables", "history", "plots", "feedback"),
     ).encode(errors="replace")
 
 
@@ -127,17 +138,31 @@ def _byline(history: History, sessions: list[Fields], testers: int) -> str:
     return f"{line}."
 
 
-def _example(database: Database, sessions: list[Fields], words: Disclosure) -> _Example | None:
-    """Sketch the latest game that was finished, which is fairer than showing the best one."""
-    played = [session for session in sessions if (session["rounds"] or 0) > 1]
-    if not (latest := next((s for s in played if s["outcome"]), next(iter(played), None))):
-        return None
-    replay = replay_of(load_session(database, latest["id"]))
-    label = replay.game.tracks[replay.game.score_track].label if replay.game.tracks else ""
-    if words.text(GAME, label) != label:  # the sketch is headed by it
-        return None
-    sketch = score_sketch(replay, words.player)
-    return _Example(sketch, latest["rules_name"], bool(latest["outcome"])) if sketch else None
+def _charted_versions(database: Database, history: History) -> list[Version]:
+    """Return the latest versions that were played, by people if any were."""
+    played = [version for version in history.versions if version.sessions]
+    if not played:
+        tried = played_versions(database)
+        played = [version for version in history.versions if version.rules.version_key() in tried]
+    return played[-MOST_VERSIONS:]
+
+
+def _answers(database: Database, latest: list[Version], words: Disclosure) -> list[Answer]:
+    """Answer the questions that Compare asks."""
+    versions = {version.rules.version_key(): version.rules for version in latest}
+    if not versions:
+        return []
+    filters, track = Filters([*versions], (RECORDED, BY_BOTS)), lead_key(game_for(latest[-1].rules))
+    overviews = overviews_of(database, filters, compare_groups(database, filters, "rounds"), track)
+    for overview in overviews.values():  # a chart on paper shows no other names of players
+        overview.times_by_player = {
+            words.player(name): each for name, each in overview.times_by_player.items()
+        }
+    panels = [
+        panel._replace(shown=partial(words.numbered, CHARTS))
+        for panel in panels_of(overviews, versions, {v.rules.version_key(): v.name for v in latest})
+    ]
+    return [*answers_about(panels, track, likeliest_role(panels)).values()]
 
 
 def _examined(history: History, words: Disclosure) -> _Examined | None:

@@ -11,6 +11,8 @@ from engine.replay import Replay
 from logs.formats.exporting import byline
 from pages import web
 from pages.figures.examination import examination_charts
+from pages.figures.plots import for_plotly
+from pages.figures.questions.asking import answers_about_one
 from pages.figures.session import session_charts
 from pages.figures.session_tables import (
     details_table,
@@ -35,9 +37,13 @@ def report(
     photos: Mapping[str, str] | None = None,
 ) -> bytes:
     measures = measure_replay(replay)
+    answered = answers_about_one(session, replay, measures).values()
     data = {
         "replay": replay_view(session, replay, chances, stakes, live=False, photos=photos),
-        "figures": session_charts(replay, measures),
+        "figures": [
+            *session_charts(replay, measures),
+            *(for_plotly(plot) for answer in answered for plot in answer.plots),
+        ],
         "examined": examination_charts(examination) if examination else {},
     }
     return render(

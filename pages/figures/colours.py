@@ -22,6 +22,15 @@ _NEEDS_LIGHT_INK = ("#0072B2", "#D55E00", "#AA4499")
 NEUTRAL = "#8A94A3"
 SERIES_COLOURS = ("#4477AA", "#EE6677", "#228833", "#CCBB44", "#66CCEE", "#AA3377", "#EE7733", "#7766CC")
 LATE_SHADE, STALE_SHADE = "rgba(130,140,160,0.16)", "rgba(230,167,0,0.25)"
+# On the charts of many games: what the table did, or its winners; the other players; and the bots.
+TABLE, OTHERS_COLOUR, SIMULATED = "#D55E00", "#4F8FBF", "#9163E0"
+DRAGGING, STALE_STRIP = "#DC4A38", "#E6A700"
+
+
+def faint(colour: str) -> str:
+    """Return a colour such as #D55E00 as the fill of a band."""
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},0.2)"
 
 
 def player_colour(seat: int) -> str:

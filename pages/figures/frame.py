@@ -80,6 +80,18 @@ def bars(name: str, x: list[Any], y: list[Any], colour: str, **more: Any) -> Tra
     return {"type": "bar", "name": label(name), "x": x, "y": y, "marker": {"color": colour}, **more}
 
 
+def legend_key(name: str, symbol: str, colour: str) -> Trace:
+    """Return a trace that is only an entry in the legend."""
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "name": label(name),
+        "x": [None],
+        "y": [None],
+        "marker": {"symbol": symbol, "size": 11, "color": colour},
+    }
+
+
 def stacked(values: Iterable[float], apart: float) -> list[int]:
     """Give each value the lowest level on which no other is nearer than `apart`."""
     placed: list[tuple[float, int]] = []

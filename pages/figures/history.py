@@ -13,13 +13,19 @@ from engine.lab.examination.words import FEWEST_WEIGHED, points
 from engine.measures.metrics import amount
 from engine.rulesets import game_for
 from engine.words import count
-from logs.design.versions import FUN, MINUTES, ROUNDS, STALE, History, Played, Version
+from logs.design.versions import FUN, MINUTES, ROUNDS, SETTLED, STALE, History, Played, Version
 from pages.figures.frame import stacked
 from pages.templates import Link, render
 
 MOST_DOTS = 40
 _DOTS_ACROSS, _DOT_PIXELS, _MOST_PIXELS_STACKED = 14, 10, 50
-_TITLES = {ROUNDS: "Length in rounds", MINUTES: "Length in minutes", STALE: "Stale rounds", FUN: "Fun, of 5"}
+_TITLES = {
+    ROUNDS: "Length in rounds",
+    MINUTES: "Length in minutes",
+    STALE: "Stale rounds",
+    SETTLED: "Settled share, %",
+    FUN: "Fun, of 5",
+}
 
 
 class _Dot(NamedTuple):
@@ -54,8 +60,7 @@ class _Column(NamedTuple):
 
 def history_chart(history: History, *, has_links: bool) -> Markup:
     versions = history.versions
-    figures = (ROUNDS, STALE, FUN) if history.length == ROUNDS else (history.length, FUN)
-    columns = [_evenings(versions), *(_figure(versions, figure) for figure in figures)]
+    columns = [_evenings(versions), *(_figure(versions, figure) for figure in history.figures)]
     if any(version.examination or (has_links and game_for(version.rules).bots) for version in versions):
         columns.append(_examined(versions, has_links=has_links))
     return render(

@@ -7,6 +7,7 @@ from typing import Any
 
 from engine.measures.metrics import Measures
 from engine.measures.timing import minutes_by_round
+from engine.measures.tracks import telling_tracks
 from engine.replay import Replay
 from pages.figures.colours import NEUTRAL, player_colour, series_colour
 from pages.figures.frame import Chart, bars, chart, label, whole_ticks
@@ -16,27 +17,12 @@ TRACKS_AT_ONCE = 6
 MOST_BARS = 120
 
 
-def charted_tracks(replay: Replay) -> dict[int, str]:
-    """The players' and then the table's, with their labels."""
-    every = (*replay.game.tracks, *replay.game.table_tracks)
-    return {index: track.label for index, track in enumerate(every) if track.charted}
-
-
-def leading_tracks(replay: Replay) -> list[int]:
-    """Two that tell most of the story: the score, the lead track, and then the first."""
-    game = replay.game
-    tracks = sorted(
-        charted_tracks(replay), key=lambda track: track not in (game.lead_track, game.score_track)
-    )
-    return sorted(tracks[:2])
-
-
 def session_charts(replay: Replay, measures: Measures, tracks: Sequence[int] | None = None) -> list[Chart]:
     """The charts that this session has something to show in."""
     if not measures.rounds:
         return [item for item in [_final_scores(replay)] if item]
     charts = [
-        *timelines(replay, measures, charted_tracks(replay) if tracks is None else tracks),
+        *timelines(replay, measures, telling_tracks(replay) if tracks is None else tracks),
         _turns(replay, measures),
         _events(replay, measures),
         _minutes(replay),

@@ -4,10 +4,11 @@ from markupsafe import Markup
 
 from engine.contract.actions import NOTE_TAGS
 from engine.contract.state import WON
-from engine.measures.metrics import Measures, figures_of
-from engine.measures.results import unsure_scores
+from engine.measures.course import notes_of
+from engine.measures.metrics import TIMED, Measures, figures_of
+from engine.measures.results import details_of_players, unsure_scores
 from engine.replay import Replay
-from engine.replay.step import round_name
+from engine.replay.step import Note, round_name
 from pages.figures.tables import Cell, figure_name, html_table, replay_link
 from schema.session import Details
 
@@ -18,8 +19,19 @@ def figures_table(replay: Replay, measures: Measures) -> Markup:
         [
             (figure_name(key), figure.format(measures.figures[key]))
             for key, figure in figures_of(replay.game).items()
+            if key not in TIMED or measures.figures[key] is not None
         ],
     )
+
+
+def own_notes(replay: Replay) -> list[Note]:
+    """Return the notes without the players' comments, which stand beside their ratings."""
+    steps = (replay.steps[note.step].logged for note in replay.notes)
+    return [
+        note
+        for note, logged in zip(notes_of(replay), steps, strict=True)
+        if not (logged and logged.row.action == "rating")
+    ]
 
 
 def remarks_table(replay: Replay, session_id: str | None = None, most: int = 300) -> Markup:
@@ -27,7 +39,7 @@ def remarks_table(replay: Replay, session_id: str | None = None, most: int = 300
     remarks = sorted(
         [
             *((f.step, f.round, "Finding", f.message) for f in replay.findings),
-            *((n.step, n.round, NOTE_TAGS.get(n.tag, "Note"), n.text) for n in replay.notes),
+            *((n.step, n.round, NOTE_TAGS.get(n.tag, "Note"), n.text) for n in own_notes(replay)),
             *(
                 (index, step.round, "Does not apply", r.message)
                 for index, step in enumerate(replay.steps)
@@ -72,12 +84,13 @@ def ratings_table(replay: Replay) -> Markup:
 def result_table(replay: Replay) -> Markup:
     """List each player's score, team and details. The result is empty if there is nothing but names."""
     final, game, result = replay.final, replay.game, replay.state.outcome
+    facts = details_of_players(replay)
     unsure = unsure_scores(replay) if replay.state.round else []
     has_scores = bool(unsure) or any(score is not None for score in final.values())
-    if not (has_scores or any(replay.teams) or any(replay.facts) or len(replay.winners) > 1):
+    if not (has_scores or any(replay.teams) or any(facts) or len(replay.winners) > 1):
         return Markup()
 
-    has_details = any(replay.facts)
+    has_details = any(facts)
 
     def row(seat: int, name: str) -> list[str | Cell]:
         about = []
@@ -92,7 +105,7 @@ def result_table(replay: Replay) -> Markup:
             unknown = "unsure" if seat in unsure else "not recorded"
             cells.append(unknown if final[name] is None else str(final[name]))
         if has_details:
-            cells.append("; ".join(f"{key}: {text}" for key, text in replay.facts[seat].items()))
+            cells.append("; ".join(f"{key}: {text}" for key, text in facts[seat].items()))
         return cells
 
     header = ["Player"]

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 from engine.measures.metrics import FIGURES
 from logs.sessions.queries import BOT_SESSIONS, BY_BOTS, MOST_POINTS, RECORDED, Group
-from pages.figures.colours import series_colour
-from pages.figures.frame import Chart, Trace, bars, chart, label, stacked
+from pages.figures.colours import SIMULATED, TABLE, series_colour
+from pages.figures.frame import Chart, Trace, bars, chart, label, stacked, whole_ticks
 
 MOST_BARS = 40
 SHOWN = 0.99  # of each version's simulated games, before the last bar
 _FRACTIONS = (0.025, 0.05, 0.1, 0.2, 0.25, 0.5)  # widths of a bar
 _POINTS_ACROSS, _POINTS_HIGH = 18, 9  # as many as fit side by side on a phone, and on each other
-_SESSIONS = {RECORDED: ("Recorded", "#D55E00"), BOT_SESSIONS: ("Simulated, step by step", "#9163E0")}
+_SESSIONS = {RECORDED: ("Recorded", TABLE), BOT_SESSIONS: ("Simulated, step by step", SIMULATED)}
 
 
 def spread(name: str, groups: Sequence[Group], key: str, most: float) -> Chart:
@@ -26,18 +26,19 @@ def spread(name: str, groups: Sequence[Group], key: str, most: float) -> Chart:
     return chart(
         f"{figure.label}: {name}",
         f"{figure.label} (the last bar holds all above)" if is_cut else figure.label,
-        "Share of simulated games",
+        "Share of simulated games" if bots else "",
         [*_bars(bots, key, most), *points] if bots else points,
         showlegend=True,
-        height=320,
+        height=320 if bots else 170 + 14 * highest,
         # The axis begins with the first bar, so that it has no tick below zero.
-        x={"tickformat": ".0%" if figure.share else "", "range": [-0.45 * width, most + width]},
+        x={"range": [-0.45 * width, most + width]}
+        | ({"tickformat": ".0%"} if figure.share else whole_ticks(most)),
         y={"tickformat": ".0%", "rangemode": "nonnegative", "visible": bots is not None},
         yaxis2={
             "overlaying": "y" if bots else "free",
             "visible": False,
             "fixedrange": True,
-            "range": [-0.6, max(_POINTS_HIGH, highest + 1)],
+            "range": [-0.6, max(_POINTS_HIGH if bots else 0, highest + 1)],
         },
     )
 

@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from engine.contract.state import NOBODY
+from engine.measures.course import notes_of
 from engine.measures.metrics import Measures
-from engine.measures.synopsis import spans
 from engine.replay import Replay
 from engine.replay.showing import Showing
-from pages.figures.colours import LATE_SHADE, NEUTRAL, STALE_SHADE, player_colour
-from pages.figures.frame import Chart, Trace, chart, label, whole_ticks
+from pages.figures.colours import DRAGGING, LATE_SHADE, NEUTRAL, STALE_SHADE, player_colour
+from pages.figures.frame import Chart, Trace, chart, label, legend_key, whole_ticks
+from pages.figures.plots import Shade, shade_shapes
 from schema.row import Number
 
 _SYMBOLS = ("x", "diamond", "square", "triangle-up")
@@ -61,10 +62,10 @@ class Timeline:
 
     def chart(self, measures: Measures) -> Chart:
         name = self.name
-        shades, keys = _shading(measures)
+        shades, keys = shade_shapes(_shades(measures))
         lines = [self._line(seat) for seat in range(len(self.owners))]
         if any("symbol" in line["marker"] for line in lines):
-            keys = [*keys, _key("Unsure", "circle-open", NEUTRAL)]
+            keys = [*keys, legend_key("Unsure", "circle-open", NEUTRAL)]
         return chart(
             f"{name} after each round",
             "Round",
@@ -180,12 +181,12 @@ class Timeline:
                         "hovertext": [self._told(moment) for moment in moments],
                         "showlegend": False,
                     },
-                    _key(meaning, symbol, NEUTRAL),
+                    legend_key(meaning, symbol, NEUTRAL),
                 ]
         return traces
 
     def _dragging(self) -> list[Trace]:
-        notes = list({note.round: note for note in self.replay.notes if note.tag == "dragging"}.values())
+        notes = list({note.round: note for note in notes_of(self.replay) if note.tag == "dragging"}.values())
         trace = {
             "type": "scatter",
             "mode": "markers",
@@ -193,37 +194,15 @@ class Timeline:
             "x": [note.round for note in notes],
             "y": [self.top + max(self.span, 1) * 0.1] * len(notes),
             "customdata": [[note.step] for note in notes],
-            "marker": {"symbol": "triangle-down", "size": 12, "color": "#DC4A38"},
+            "marker": {"symbol": "triangle-down", "size": 12, "color": DRAGGING},
             "hoverinfo": "name+x",
         }
         return [trace] if notes else []
 
 
-def _key(name: str, symbol: str, colour: str) -> Trace:
-    """An entry in the legend alone."""
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "name": label(name),
-        "x": [None],
-        "y": [None],
-        "marker": {"symbol": symbol, "size": 11, "color": colour},
-    }
-
-
-def _shading(measures: Measures) -> tuple[list[dict[str, Any]], list[Trace]]:
-    late = [(measures.late_round, len(measures.rounds))] if measures.late_round else []
-    layers = (("Late game", LATE_SHADE, late), ("Stale rounds", STALE_SHADE, spans(measures.stale)))
-    shapes = [
-        {
-            "type": "path",  # one for all runs, since each shape is slow to draw
-            "path": "".join(f"M{first - 0.5},0V1H{last + 0.5}V0Z" for first, last in runs),
-            "yref": "paper",
-            "fillcolor": colour,
-            "line": {"width": 0},
-            "layer": "below",
-        }
-        for _, colour, runs in layers
-        if runs
+def _shades(measures: Measures) -> list[Shade]:
+    late = range(measures.late_round, len(measures.rounds) + 1) if measures.late_round else ()
+    return [
+        Shade("Late game", LATE_SHADE, dict.fromkeys(late, 1)),
+        Shade("Stale rounds", STALE_SHADE, dict(enumerate(measures.stale, 1))),
     ]
-    return shapes, [_key(name, "square", colour) for name, colour, runs in layers if runs]

@@ -11,7 +11,7 @@ from engine.lab.statistics.comparison import (
     with_interval,
 )
 from engine.lab.statistics.intervals import share_estimate
-from engine.measures.metrics import FIGURES, amount
+from engine.measures.metrics import FIGURES, TIMED, amount, figures_of
 from engine.rulesets import game_for, name_of, thaw
 from engine.rulesets.differences import differences
 from engine.words import count
@@ -107,6 +107,8 @@ def _counted_in(group: Group, counted: int) -> str:
 def groups_table(names: Mapping[str, str], groups: Sequence[Group], figures: Iterable[str]) -> str:
     def figure(group: Group, key: str) -> Cell:
         value = group.figures[key]
+        if key == "halfway_leader_won" and value.mean is not None and value.low is None:
+            return Cell(f"{value.mean * value.count:.0f} of {value.count}")
         if few := _each_session(group, key, value.count, FIGURES[key].format):
             return few
         remarks = []
@@ -138,7 +140,12 @@ def groups_table(names: Mapping[str, str], groups: Sequence[Group], figures: Ite
             ),
             *_draws_row(groups),
             *_results_rows(groups),
-            *((figure_name(key), *(figure(group, key) for group in groups)) for key in figures),
+            *(
+                (figure_name(key), *(figure(group, key) for group in groups))
+                for key in figures
+                if key not in TIMED
+                or any(group.figures[key].count or group.points_with(key) for group in groups)
+            ),
             *(
                 (Cell(title, "The players' rating."), *(rating(group, key) for group in groups))
                 for key, title in (("fun", "Fun"), ("late_fun", "Late game"))
@@ -164,7 +171,7 @@ def run_table(run: LabRun, names: Sequence[str], seats: Sequence[str] = ()) -> s
     versions = range(len(results))
     rows: list[Sequence[str | Cell]] = [
         (figure_name(key), *(figure(i, key) for i in versions))
-        for key in FIGURES
+        for key in {key: None for frozen in run.versions for key in figures_of(game_for(thaw(frozen)))}
         if any(r.metrics[key].count for r in results)
     ]
     rows[2:2] = [

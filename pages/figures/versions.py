@@ -1,70 +1,33 @@
 """Charts of many games, by version of the rules."""
 
 import math
-from collections.abc import Callable, Mapping
-from functools import partial
-from typing import Any
+from collections.abc import Mapping
 
 from engine.lab.statistics.comparison import with_interval
 from engine.measures.metrics import FIGURES
-from engine.words import count
 from logs.db.database import Fields
 from logs.sessions.queries import MOST_POINTS, Group
 from pages.figures.colours import NEUTRAL, series_colour
 from pages.figures.frame import Chart, Trace, bars, chart, label, stacked
 from schema.lab import Estimate, LabRun
-from schema.limits import MAX_PLAYERS
 
 FEWEST_FOR_A_BOX = 5
 _POINTS_HIGH = 24  # as many as fit above each other
 
 
-def outcomes(named: Mapping[str, Group]) -> list[Chart]:
-    def side_by_side(
-        title: str, x_title: str, y_title: str, values: Callable[[Group], Mapping[Any, float]], **axes: Any
-    ) -> Chart:
-        traces = [
-            bars(name, [label(str(key), 18) for key in found], list(found.values()), series_colour(index))
-            for index, (name, group) in enumerate(named.items())
-            if (found := values(group))
-        ]
-        return chart(title, x_title, y_title, traces, showlegend=True, x={"type": "category"}, **axes)
-
-    def seat_shares(players: int, group: Group) -> dict[int, float]:
-        has_seats = group.players == players <= MAX_PLAYERS and not group.is_cooperative
-        won = group.won_in_seats if has_seats else 0
-        return {seat: group.seat_wins.get(seat, 0) / won for seat in range(1, players + 1) if won}
-
-    def endings(group: Group) -> dict[str, float]:
+def endings(named: Mapping[str, Group]) -> Chart:
+    traces = []
+    for index, (name, group) in enumerate(named.items()):
         found = {
             **group.won_by,
             "a draw": group.draws,
             "everybody lost": group.lost,
             "unfinished": group.unfinished,
         }
-        return {ending: games / group.games for ending, games in found.items() if games}
-
-    def card_use(group: Group) -> dict[str, float]:
-        games = group.figures["rounds"].count  # a session that has only its result names no cards
-        return {card: times / games for card, times in group.cards.items() if games}
-
-    shares = {"tickformat": ".0%"}
-    charts = [
-        side_by_side(
-            f"Wins by seat, with {count(players, 'player')}",
-            "Seat, in turn order. The line is a fair share.",
-            "Share of wins",
-            partial(seat_shares, players),
-            y=shares,
-            shapes=[_level(1 / players)],
-        )
-        for players in sorted({group.players for group in named.values()}, reverse=True)
-    ]
-    charts += [
-        side_by_side("How games ended", "Ending", "Share of games", endings, y=shares),
-        side_by_side("Card use", "Card", "Times in a whole game", card_use),
-    ]
-    return [item for item in charts if item["data"]]
+        shares = {label(ending, 18): games / group.games for ending, games in found.items() if games}
+        traces.append(bars(name, [*shares], [*shares.values()], series_colour(index)))
+    x, y = {"type": "category"}, {"tickformat": ".0%"}
+    return chart("How games ended", "Ending", "Share of games", traces, showlegend=True, x=x, y=y)
 
 
 def results(named: Mapping[str, Group]) -> list[Chart]:
@@ -125,11 +88,6 @@ def _column(at: int, colour: str, sessions: list[Fields], key: str, apart: float
         "fillcolor": "rgba(0,0,0,0)",
     }
     return [dots, box] if len(values) >= FEWEST_FOR_A_BOX else [dots]
-
-
-def _level(y: float) -> dict[str, Any]:
-    line = {"color": NEUTRAL, "dash": "dash", "width": 1}
-    return {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y, "line": line}
 
 
 def differences(run: LabRun, names: list[str], key: str) -> Chart:

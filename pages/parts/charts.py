@@ -21,8 +21,9 @@ def show_charts(charts: Sequence[Chart], name: str) -> list[object]:
             selection_mode="points",
         )
         clicked += [
-            data["0"] if isinstance(data, dict) else data[0]
+            value
             for point in event.selection.points
             if (data := point.get("customdata"))
+            for value in (data.values() if isinstance(data, dict) else data)
         ]
     return clicked

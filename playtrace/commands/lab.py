@@ -15,7 +15,7 @@ from engine.lab.statistics.comparison import (
     wins_in_words,
     with_interval,
 )
-from engine.measures.metrics import figures_of
+from engine.measures.metrics import amount, figures_of
 from engine.rulesets import changed, game_for, name_of, thaw
 from engine.rulesets.differences import describe_change
 from engine.rulesets.toml_text import parse_toml
@@ -156,7 +156,7 @@ def _show(run: LabRun) -> None:
         named_otherwise = result.differences and not (rules.is_variant and rules.based_on == baseline.id)
         say(f"{name_of(rules)} ({describe_change(baseline, rules)})" if named_otherwise else name_of(rules))
         rows = [["", "mean", f"against {name_of(baseline)}", ""]] if result.differences else []
-        for key in figures_of(game_for(baseline)):
+        for key in figures_of(game_for(baseline), is_simulated=True):
             against = (
                 [with_interval(key, result.differences[key], signed=True), holds_for(result, key)]
                 if result.differences
@@ -169,6 +169,15 @@ def _show(run: LabRun) -> None:
             f"  Wins by seat: {wins_in_words(result)}. Drawn: {share_in_words(result.draws, result.games)}. "
             f"{lost}A late game in {late_games_in_words(result)}. Unfinished: {result.unfinished}."
         )
+        if scores := [
+            f"{key} {amount(each.mean)}" for key, each in result.scores.items() if each.mean is not None
+        ]:
+            say(f"  Scores: {', '.join(scores)}.")
+        if roles := result.role_wins:
+            shares = (
+                f"{role} {each.share:.0%} ({each.low:.0%} to {each.high:.0%})" for role, each in roles.items()
+            )
+            say(f"  Wins by role: {', '.join(shares)}.")
         if found := result.with_search:
             stale = with_interval("stale_rounds", found.stale_rounds)
             say(f"  With search:{found.playouts} at the table, in {found.games} games: {stale} stale rounds.")

@@ -152,6 +152,9 @@ _LISTS = {
 }
 
 
+_END_OF_COMPARE = "text=Do the choices matter?"  # the last heading, which every version has
+
+
 def at_scale(bench: Bench) -> None:
     times: dict[tuple[str, int], float] = {}
     memory: dict[int, float] = {}
@@ -163,7 +166,7 @@ def at_scale(bench: Bench) -> None:
             with Server.playtrace(database.path) as server:
                 page = _open(browser, server.url)
                 times["compare", stored] = median(
-                    [_load(page, f"{server.url}/compare", "text=Wins by seat") for _ in range(6)][1:]
+                    [_load(page, f"{server.url}/compare", _END_OF_COMPARE) for _ in range(6)][1:]
                 )
                 times["open", stored] = median(
                     _load(page, f"{server.url}/replay?session={session}", ".told p") for session in unopened

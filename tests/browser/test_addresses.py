@@ -38,6 +38,7 @@ def test_compares_filters_outlast_back_and_reload(device):
     page = device("/compare?game=Crystals&from=2001-01-01", 1280)
     expect(page.get_by_text("with no date are left out")).to_be_visible()
     click(page, "Include")
+    page.get_by_text("Every figure").click()
     choose(page, "Figure", "Longest drought")
     settle(page)
     click(page, "Filters")

@@ -67,8 +67,8 @@ def test_a_point_on_a_chart_leads_to_that_moment(device, width):
     page = device("/dashboard?session=session-1", width)
     expect(page.get_by_text("More charts")).to_be_attached()
     settle(page)
-    page.locator(".js-plotly-plot").first.scroll_into_view_if_needed()
-    spot = middle_of(page.locator(".scatterlayer .trace").nth(1).locator(".point").nth(6))
+    (health := page.locator(".js-plotly-plot").nth(1)).scroll_into_view_if_needed()
+    spot = middle_of(health.locator(".scatterlayer .trace").nth(1).locator(".point").nth(6))
     if width < 500:
         page.touchscreen.tap(*spot)
     else:
@@ -76,6 +76,20 @@ def test_a_point_on_a_chart_leads_to_that_moment(device, width):
         expect(page.get_by_text("P2, round 6: 4")).to_be_visible()
         page.mouse.click(*spot)
     expect(page.locator(".told")).to_contain_text("Round 6")
+
+
+def test_a_point_on_compare_leads_to_that_moment_and_back_keeps_the_track(device):
+    page = device("/compare?game=Crystals&track=health", 1280)
+    expect(page.get_by_text("Every figure")).to_be_attached()
+    settle(page)
+    spot = middle_of(page.locator(".js-plotly-plot").first.locator(".scatterlayer .point").nth(8))
+    page.mouse.move(*spot)
+    expect(page.locator(".hovertext")).to_contain_text("round 8")
+    page.mouse.click(*spot)
+    expect(page.locator(".told")).to_contain_text("Round 8")
+    for come_back in (page.go_back, page.reload):
+        come_back()
+        expect(page.get_by_text("Health after each round: crystals-1")).to_be_visible()
 
 
 def test_a_jump_is_placed_by_tapping_the_board(server, device):
@@ -96,8 +110,8 @@ def test_the_middle_of_each_marker_leads_to_its_own_step(device, width):
     for trace, point, step in ((4, 0, 18), (5, 1, 42), (6, 0, 44)):
         expect(page.get_by_text("More charts")).to_be_attached()
         settle(page)
-        page.locator(".js-plotly-plot").first.scroll_into_view_if_needed()
-        traces = page.locator(".scatterlayer").first.locator(".trace").filter(has=page.locator(".point"))
+        (health := page.locator(".js-plotly-plot").nth(1)).scroll_into_view_if_needed()
+        traces = health.locator(".scatterlayer").locator(".trace").filter(has=page.locator(".point"))
         spot = middle_of(traces.nth(trace).locator(".point").nth(point))
         page.mouse.move(*spot)
         expect(page.locator(".hovertext")).to_be_visible()

@@ -70,9 +70,9 @@ def test_a_documented_session_says_that_its_late_game_was_not_recorded_and_offer
     app = page("dashboard", session="session-1")
     assert "Its late game was not recorded" in words(app)
     assert labelled(app.button, "Let bots play on")
-    assert len(app.get("plotly_chart")) == 2
+    assert len(app.get("plotly_chart")) == 4
     app.session_state["more-charts"] = True
-    assert len(run(app).get("plotly_chart")) == 7
+    assert len(run(app).get("plotly_chart")) == 9
 
 
 def test_one_click_fills_the_comparison_with_simulated_games():

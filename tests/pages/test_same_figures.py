@@ -10,9 +10,10 @@ from engine.lab.examination.examine import examine
 from engine.lab.examination.words import answers
 from engine.lab.statistics.comparison import wins_in_words, with_interval
 from engine.lab.workers import Workers
-from engine.measures.metrics import FIGURES, measure_replay
+from engine.measures.metrics import FIGURES, amount, figures_of, measure_replay
 from engine.measures.results import result_figures
 from engine.measures.synopsis import synopsis
+from engine.measures.tracks import telling_tracks
 from engine.replay import Replay
 from engine.rulesets import bundled, changed, game_for
 from logs.design.games import games_in
@@ -20,13 +21,16 @@ from logs.design.new_game import first_version
 from logs.design.versions import history_of
 from logs.lab.jobs import run_comparison
 from logs.sessions.catalog import save_ruleset
+from logs.sessions.overviews import overviews_of
 from logs.sessions.queries import BY_BOTS, Filters, compare_groups
 from logs.sessions.store import refresh_summaries
 from pages.figures import timelines, versions
 from pages.figures.colours import STALE_SHADE
 from pages.figures.examination import examination_charts
 from pages.figures.history import history_chart
-from pages.figures.session import charted_tracks, session_charts
+from pages.figures.questions.asking import panels_of
+from pages.figures.questions.wins import who_wins
+from pages.figures.session import session_charts
 from pages.figures.session_tables import figures_table, result_table
 from pages.figures.spread import spread, spread_limit
 from pages.figures.version_tables import groups_table, run_table
@@ -54,7 +58,7 @@ def groups_of(database, rules, key="rounds", **filters):
 def test_the_bots_charts_agree_with_compares_table_and_the_labs(database):
     run = run_comparison(Workers(0), database, [TWO, changed(TWO, {"card_cost": 2})], 4, 90, 1)
     lab, (result, other) = run_table(run, ["a", "b"]), run.results
-    for key, figure in FIGURES.items():
+    for key, figure in figures_of(game_for(TWO), is_simulated=True).items():
         groups, table = groups_of(database, TWO, key, sources=[BY_BOTS])
         bars, line = spread("", groups, key, spread_limit(groups, key))["data"]
         (cell,), mean = cells(table, figure.label), result.metrics[key].mean
@@ -69,10 +73,16 @@ def test_the_bots_charts_agree_with_compares_table_and_the_labs(database):
         assert dots["hovertext"][0] in lab
         assert dots["x"][0] == pytest.approx(float(dots["hovertext"][0].split()[0]), abs=0.5)
 
-    seats, endings, cards = (chart["data"][0] for chart in versions.outcomes({"a": groups[0]}))
-    assert [", ".join(f"{share:.0%}" for share in seats["y"])] == [wins_in_words(result)]
+    filters = Filters([TWO.version_key()], [BY_BOTS])
+    panels = panels_of(
+        overviews_of(database, filters, groups, "health"), {TWO.version_key(): TWO}, {TWO.version_key(): "a"}
+    )
+    (seats,) = who_wins(panels, None).plots
+    assert ", ".join(f"{bar.value:.0%}" for bar in seats.every_bar) == wins_in_words(result)
+    endings = versions.endings({"a": groups[0]})["data"][0]
     assert [round(share * 90) for share in endings["y"]] == [result.won_by[way] for way in groups[0].won_by]
-    assert [round(times * 90) for times in cards["y"]] == [*groups[0].cards.values()]
+    for key, title in (("winning_score", "Winning score"), ("margin", "Winning margin")):
+        assert cells(table, title) == [amount(result.scores[key].mean)]
 
 
 @pytest.mark.parametrize("rules_id", ["crystals-1", "crystals-2", "swords-and-agiels-1"])
@@ -81,7 +91,7 @@ def test_a_dashboards_charts_agree_with_its_table_and_the_tracks_by_round(rules_
     measures, by_round = measure_replay(replay), replay.round_tracks()
     charts = session_charts(replay, measures)
     assert cells(figures_table(replay, measures), "Rounds") == [str(len(by_round))]
-    for index, drawn in zip(charted_tracks(replay), charts, strict=False):
+    for index, drawn in zip(telling_tracks(replay), charts, strict=False):
         key = replay.game.tracks[index].key
         for player, line in zip(replay.players, drawn["data"], strict=False):
             assert line["x"][-1] == len(by_round)

@@ -24,6 +24,23 @@ ADDED = {
     for path in sorted((Path(__file__).parent / "added").glob("*.toml"))
 }
 
+# Settings for `own`. The Lions always win, and the other two houses tie.
+HOUSES = {
+    "do": "points += 2 if 'Lions' in house else 1",
+    "can_pass": False,
+    "end_after_round": 3,
+    "max_players": 3,
+    "piles": [{"name": "free houses"}, {"name": "house", "per": "player", "role": True}],
+    "cards": [{"name": name, "copies": {"free houses": 1}} for name in ("Lions", "Mice", "Voles")],
+    "triggers": [
+        {
+            "name": "houses",
+            "when": "setup",
+            "do": "for p in players:\n    move(choose(free_houses, by=p), free_houses, p.house)",
+        }
+    ],
+}
+
 
 def own(do="", **settings):
     """A game whose one action, `go`, does this."""

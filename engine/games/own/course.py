@@ -115,7 +115,9 @@ class Course(RuleAgenda[OwnState]):
             state.awaits_a_choice = False
 
     def _picks(self, moves: list[str], targets: Targets) -> tuple[Pick, ...]:
-        picks = [(name, PLAYED if name in self.rules.cards else "") for name in moves]
+        picks = [
+            (name, PLAYED if name in self.rules.cards else "") for name in moves if name not in self.passes
+        ]
         for name in moves:
             picks += {(card, name): 0 for card in targets.get(name, ()) if type(card) is Card}
         return tuple(picks)
@@ -146,7 +148,7 @@ class Course(RuleAgenda[OwnState]):
 
     def after_move(self, state: OwnState, move: Move, target: Any, ended: bool) -> None:
         if state.is_charted:
-            if move.card is None:
+            if move.card is None and move.name not in self.passes:
                 state.tally.taken += ((move.name, ""),)
             if type(target) is Card:
                 state.tally.taken += ((target, move.name),)

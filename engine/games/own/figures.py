@@ -29,6 +29,8 @@ def own_figures(course: Course, actions: Mapping[str, Action]) -> Figures:
             late_is_last_third=late_is_last_third, may_end_early=program.does("over") or program.does("out")
         ),
         table_lead=rules.lead_part.name if rules.lead_part and course.lead_per == "table" else "",
+        actions=tuple(move.name for move in course.rules.actions if move.name not in course.passes),
+        cards=_cards_to_take(course),
         resources=_resources(course),
         resets=frozenset(_resets(program.names)),
         marks={"best": "New best", "out": "Elimination"} if program.does("out") else {"best": "New best"},
@@ -44,6 +46,15 @@ def own_figures(course: Course, actions: Mapping[str, Action]) -> Figures:
         milestone_words="what the rules call one",
         drought_words="There was no milestone",
     )
+
+
+def _cards_to_take(course: Course) -> tuple[str, ...]:
+    """Return the cards that can be played, and those that begin on the table, where they may be picked."""
+    names = course.program.names
+    on_the_table = {
+        card for pile, cards in names.copies_in().items() if pile.per == "table" for card in cards
+    }
+    return tuple(card for card in names.cards if card in on_the_table or card in course.rules.cards)
 
 
 def _resources(course: Course) -> tuple[str, ...]:

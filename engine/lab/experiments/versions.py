@@ -25,7 +25,7 @@ from schema.ruleset import Ruleset
 
 GAMES_IN_A_TASK = 50
 MAX_GAMES = 1_000_000
-CHARTED_GAMES = 200  # the first of a run, whose courses are kept for the charts
+CHARTED_GAMES = 100  # the first of a run, whose courses are kept for the charts
 
 Keep = Callable[[Ruleset, int, list[Outcome]], None]  # rules, players, games
 

@@ -190,7 +190,7 @@ def wins_in_words(result: VersionResult, seats: Sequence[str] = ()) -> str:
     )
 
 
-def share_in_words(games: int, of: int) -> str:
+def share_in_words(games: float, of: int) -> str:
     """Word a share of games, so that rounding never turns a few into none, or nearly all into all."""
     text = f"{games / of:.0%}"
     return {"0%": "under 1%", "100%": "over 99%"}.get(text, text) if 0 < games < of else text

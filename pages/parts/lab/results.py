@@ -81,7 +81,7 @@ def choose_run(
 
 def show_differences(run: LabRun) -> None:
     if len(run.results) > 1:
-        key = choose_figure(figures_of(game_for(thaw(run.versions[0]))))
+        key = choose_figure(figures_of(game_for(thaw(run.versions[0])), is_simulated=True))
         show_charts([differences(run, version_names(run), key)], f"differences-{run.id}")
 
 

@@ -1,18 +1,21 @@
 """Starting a session: the rules, the players and their order."""
 
 import datetime as dt
+from itertools import product
 from typing import Any
 
 import streamlit as st
 
+from engine.contract.actions import details_cell, details_in
 from engine.contract.game import AnyGame
+from engine.lab.experiments.first_look import roles_in
 from engine.replay import Replay
 from engine.rulesets import game_for, name_of, thaw
 from engine.words import listing, shorten
 from logs.design.questions import next_goal
 from logs.live import start_session
 from logs.sessions.catalog import StoredCatalog, as_named_here
-from logs.sessions.queries import list_sessions
+from logs.sessions.queries import list_sessions, roles_played
 from pages.parts.address import database, link, open_live
 from pages.parts.choices import choose_players, choose_rules
 from pages.parts.desk import desk
@@ -23,7 +26,7 @@ from schema.limits import MAX_NAME, MAX_TEXT
 from schema.problems import Refused
 from schema.row import Row
 from schema.ruleset import Ruleset
-from schema.session import Details, new_id
+from schema.session import ROLE_FACT, Details, new_id
 
 NOT_SEEN = "Not recorded"
 
@@ -72,8 +75,10 @@ def _shortcuts(recent: list[dict[str, Any]]) -> None:
         link("record", plain(f"Same again: {table}"), again=session["id"])
 
 
-def _seat(form: Form, game: AnyGame, seat: int, before: Row | None, *, has_teams: bool) -> Row:
-    with st.container(horizontal=True, wrap=False):
+def _seat(
+    form: Form, game: AnyGame, seat: int, before: Row | None, roles: list[str] | None, *, has_teams: bool
+) -> Row:
+    with st.container(horizontal=True, wrap=roles is not None and bool(has_teams or game.seat_places)):
         unnamed, place = f"P{seat + 1}", NOT_SEEN
         name = form.text(
             f"name-{seat}",
@@ -96,10 +101,43 @@ def _seat(form: Form, game: AnyGame, seat: int, before: Row | None, *, has_teams
         team = (
             form.text(f"team-{seat}", "Team", last_team, max_chars=MAX_NAME, width=110) if has_teams else ""
         )
-    cells = {"to": "" if place == NOT_SEEN else place, "team": team}
+        role = None
+        if roles is not None:
+            options = {
+                each: each
+                for each in filter(None, (*roles, _role_in(before), form.held(f"role-{seat}", None)))
+            }
+            role = form.open_choice(
+                f"role-{seat}",
+                "Role",
+                options,
+                _role_in(before),
+                placeholder="Choose or type",
+                accept_new_options=True,
+                width=170,
+            )
+    details = details_cell({ROLE_FACT: role[:MAX_NAME]}) if role else ""
+    cells = {"to": "" if place == NOT_SEEN else place, "team": team, "details": details}
     return Row(
         player=name or unnamed, action="seat", cells={cell: text for cell, text in cells.items() if text}
     )
+
+
+def _role_in(seat: Row | None) -> str | None:
+    return details_in(seat.cells.get("details", "")).get(ROLE_FACT) if seat else None
+
+
+def _roles_set_up(game: AnyGame, seats: list[Row]) -> list[Row]:
+    """Return the row of the set-up that gives the players these roles, if the rules have such a row."""
+    roles = tuple(_role_in(seat) or "" for seat in seats)
+    triggers = [name for name, action in game.notation.actions.items() if action.trigger == "setup"]
+    for name, cell in product(triggers if all(roles) else (), ("choice", "drawn")):
+        row = Row(action=name, cells={cell: ";".join(roles)})
+        replay = Replay.of_rows(game, [*seats, row])
+        is_whole = not (replay.findings or replay.refusals or "?" in "".join(replay.rows[-1].cells.values()))
+        if is_whole and game.roles(replay.state) == roles:
+            return [row]
+    return []
 
 
 def _table_form(form: Form, rules: Ruleset, count: int, last_table: list[Row], last: Details) -> None:
@@ -109,9 +147,19 @@ def _table_form(form: Form, rules: Ruleset, count: int, last_table: list[Row], l
         has_teams = count > 2 and form.tick(
             "teams", "In teams", any("team" in row.cells for row in last_table)
         )
+        of_the_rules = roles_in(game)
+        has_roles = form.tick("roles", "With roles", bool(of_the_rules) or any(map(_role_in, last_table)))
+    roles = sorted({*of_the_rules, *roles_played(database(), chosen_game().keys)}) if has_roles else None
     with st.container():
         seats = [
-            _seat(form, game, seat, last_table[seat] if seat < len(last_table) else None, has_teams=has_teams)
+            _seat(
+                form,
+                game,
+                seat,
+                last_table[seat] if seat < len(last_table) else None,
+                roles,
+                has_teams=has_teams,
+            )
             for seat in range(count)
         ]
     with st.container(horizontal=True, wrap=False):
@@ -138,7 +186,7 @@ def _table_form(form: Form, rules: Ruleset, count: int, last_table: list[Row], l
         start_session(
             database(),
             rules,
-            seats,
+            seats if is_only_a_result else seats + _roles_set_up(game, seats),
             Details(title=title or untitled, date=date, goal=goal),
             session_id=session_id,
         )

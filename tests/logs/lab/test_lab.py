@@ -12,7 +12,7 @@ from engine.lab.experiments import what_if
 from engine.lab.experiments.versions import seeds_for
 from engine.lab.statistics.comparison import holds_for
 from engine.lab.workers import Workers
-from engine.measures.metrics import FIGURES, measure_replay
+from engine.measures.metrics import FIGURES, TIMED, measure_replay
 from engine.replay import replay_of
 from engine.rulesets import bundled, changed, game_for, thaw
 from logs.lab.jobs import Bench, run_chances, run_comparison, run_what_if
@@ -57,7 +57,9 @@ def test_results_do_not_depend_on_the_number_of_workers(cli):
 
 def test_versions_share_their_seeds(database):
     run = run_comparison(Workers(0), database, [TWO, changed(TWO, {"id": "twin"})], 4, 100, 1)
-    assert {(value.low, value.high) for value in run.results[1].differences.values()} == {(0, 0)}
+    assert {
+        (value.low, value.high) for key, value in run.results[1].differences.items() if key not in TIMED
+    } == {(0, 0)}
 
 
 def test_the_versions_rank_as_the_designer_found_them(database):

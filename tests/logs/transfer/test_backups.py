@@ -7,7 +7,7 @@ import pytest
 from engine.rulesets import bundled, changed
 from logs.db import database as database_module
 from logs.db import migrations
-from logs.db.database import FORMAT_VERSION
+from logs.db.database import FORMAT_VERSION, select
 from logs.lab.results import stored_runs
 from logs.sessions.catalog import StoredCatalog, save_ruleset
 from logs.sessions.queries import list_sessions
@@ -122,6 +122,11 @@ def test_what_each_released_format_stored_opens_whole(cli, database, tmp_path, v
         for each in replay["rounds"]:
             each.pop("unsure", None)  # a key that came later
         assert told.items() <= replay.items()
+        with database.reading() as connection:
+            (stored,) = select(connection, "FROM session_figures WHERE session = ?", [session])
+        figures = cli("metrics", session, "--json").json
+        assert {key: stored[key] for key in figures} == pytest.approx(figures)
+        assert (figures["longest_freeze"] is None) == (figures["rounds"] is None)
     assert StoredCatalog(database)["crystals-3"].steal_on_win
     assert stored_runs(database, "compare")[0].results[0].games == 20
     other = tmp_path / "other.duckdb"
