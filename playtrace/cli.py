@@ -86,6 +86,10 @@ def parser() -> argparse.ArgumentParser:
         text.add_argument("--players", type=_names, default=(), metavar="A,B", help="who plays in a write-up")
         text.add_argument("--as-notes", action="store_true", help="it is notes on an evening, with no turns")
 
+    def set_option(sub: argparse.ArgumentParser, where: str = "") -> None:
+        does = f"change a setting, dials.NAME or cards.NAME.FIELD{where}"
+        sub.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help=does)
+
     def bots_options(
         sub: argparse.ArgumentParser, bots: str = "seat these bots in this order, repeated if too few"
     ) -> None:
@@ -172,13 +176,8 @@ def parser() -> argparse.ArgumentParser:
         sub.add_argument(
             "--games", type=int, default=2000, metavar="N", help="games of each version (default: 2000)"
         )
-        sub.add_argument(
-            "--set",
-            action="append",
-            default=[],
-            metavar="KEY=VALUE",
-            help="change a setting"
-            + (" in every version but the first; with one RULES, in a copy of it" if many == "+" else ""),
+        set_option(
+            sub, " in every version but the first; with one RULES, in a copy of it" if many == "+" else ""
         )
         bots_options(sub)
         if name == "simulate":
@@ -209,12 +208,17 @@ def parser() -> argparse.ArgumentParser:
     )
 
     balance = command(
-        "balance", "examining", "Examine whether a version's choices matter.", "pig --seconds 20", json=True
+        "balance",
+        "examining",
+        "Examine what a version's cards are worth, and whether its choices matter.",
+        "pig --seconds 20",
+        json=True,
     )
     balance.add_argument("rules", nargs=1, metavar="RULES", help="an id or a TOML file")
     balance.add_argument(
         "--seconds", type=float, default=60, metavar="N", help="the time to take (default: 60)"
     )
+    set_option(balance)
     bots_options(balance, "examine these bots in place of the game's own")
 
     for name, does in (

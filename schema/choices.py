@@ -9,6 +9,9 @@ from schema.session import new_id, now
 
 PHASES = ("early", "middle", "late")
 Verdict = Literal["dominant", "dead", "fine", "unclear"]
+Strength = Literal["strong", "weak", "level", "unclear"]
+How = Literal["drawn", "picked"]
+Ruler = Literal["choices", "luck", "both", "neither", "unclear"]
 
 
 class WeighedOption(BaseModel):
@@ -64,14 +67,56 @@ class Match(BaseModel):
     fair_margin: float = 0  # of its interval, where wins are shared and it had to be measured
 
 
+class Worth(BaseModel):
+    """What getting something adds to the chance of winning, against getting another in its place."""
+
+    name: str
+    how: How
+    among: str  # the pile that it is drawn from, or what asks for the pick
+    worth: float | None = None  # none until it has come often enough
+    low: float | None = None
+    high: float | None = None
+    count: int  # of the draws or random picks in which it could have come
+    taken: float | None  # the share of the picks in which the bots took it, of those in which they could
+    verdict: Strength = "unclear"
+    is_card: bool
+
+    @property
+    def margin(self) -> float:
+        return 1.0 if self.low is None or self.high is None else (self.high - self.low) / 2
+
+
+class FieldLine(BaseModel):
+    """The straight line that the worths of one place's cards follow, beside one of their fields."""
+
+    how: How
+    among: str
+    field: str
+    slope: float
+    intercept: float
+    values: dict[str, float]  # of the field, by card
+    off: dict[str, float]  # how far above the line each card lies that is clearly off it, the farthest first
+
+
+class LateGame(BaseModel):
+    """How far all of a late game's choices move a player's chance of winning, and all its dice and draws."""
+
+    games: int  # that were finished, with or without a late game
+    choices: Estimate
+    luck: Estimate
+    decisions: float  # in a late game, on average
+    dice_and_draws: float
+    verdict: Ruler
+
+
 class OptionUse(BaseModel):
     name: str
-    offered: int  # times, to `search`
+    offered: int  # times, beside something else
     taken: float | None  # the share of those
     low: float | None = None
     high: float | None = None
     verdict: Verdict
-    edge: Estimate  # the chance of winning with it, less that without it
+    edge: Estimate  # its worth
     never_offered: bool = False  # to any bot
 
 
@@ -83,6 +128,7 @@ class Seats(BaseModel):
     low: list[float]
     high: list[float]
     favoured: int | None  # a seat from 1, if it is clearly ahead
+    unfinished: int | None = None  # games that were cut off, which earlier releases did not count
     problem: str = ""  # a rule that fails with so many
 
 
@@ -105,7 +151,15 @@ class Examination(BaseModel):
     options: list[OptionUse]
     strategies: list[Match]
     seats: list[Seats]
-    has_choices: bool = True  # `search` met one
+    # Earlier releases measured neither of these two.
+    worth: list[Worth] | None = None
+    late: LateGame | None = None
+    worth_games: int = 0
+    worth_bots: list[str] = Field(default_factory=list)  # none for the game's own mixes
+    is_one_sided: bool = False  # nearly all of those games had the same result
+    lines: list[FieldLine] = Field(default_factory=list)
+    practised: list[str] = Field(default_factory=list)  # what that bot learned, in sentences
+    has_choices: bool = True
     quick_bot: str = ""  # the best one, by which depth is measured
     is_cut_off: bool = False  # playouts stopped early, and a learned value judged the rest
     caveat: str = ""

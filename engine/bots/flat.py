@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from engine.bots.decision import Choice, Option
-from engine.bots.lookahead import Lookahead, Result, Without
+from engine.bots.lookahead import Lookahead, Result
 
 FEWEST_DEALS = 3  # before an option is dropped
 CAUTION = 1.3  # standard errors by which an option must beat the quick bot's, to be taken in its place
@@ -29,30 +29,17 @@ class Comparison:
     """The playouts of a decision's options. They go by their place in the list, since one may be a list."""
 
     def __init__(
-        self,
-        lookahead: Lookahead,
-        decision: Choice,
-        options: Sequence[Option],
-        rng: Random,
-        without: Without | None = None,
+        self, lookahead: Lookahead, decision: Choice, options: Sequence[Option], rng: Random
     ) -> None:
-        self.lookahead, self.decision, self.options, self.rng, self.without = (
-            lookahead,
-            decision,
-            options,
-            rng,
-            without,
-        )
+        self.lookahead, self.decision, self.options, self.rng = lookahead, decision, options, rng
         self.results: list[list[Result | None]] = [[] for _ in options]
 
     def deal(self, among: Sequence[int]) -> None:
         """Play one playout for each of these options."""
-        lookahead, decision, without = self.lookahead, self.decision, self.without
+        lookahead, decision = self.lookahead, self.decision
         guess, seed = decision.guess(lookahead.game, self.rng), self.rng.getrandbits(48)
         for at in among:
-            option = self.options[at]
-            forgone = without if without and option[:1] != (without.name,) else None
-            self.results[at].append(guess and lookahead.play(guess, decision.seat, option, seed, forgone))
+            self.results[at].append(guess and lookahead.play(guess, decision.seat, self.options[at], seed))
 
     def edge(self, at: int, over: int) -> Edge:
         pairs = zip(self.results[at], self.results[over], strict=False)

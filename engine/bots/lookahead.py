@@ -26,13 +26,6 @@ class Result(NamedTuple):
     appeal: float  # the chance, with those two tie-breakers
 
 
-class Without(NamedTuple):
-    """An action that the player forgoes for the turn, or a card that they never play."""
-
-    name: str
-    for_good: bool
-
-
 class _Illegal(Exception):
     pass
 
@@ -75,16 +68,12 @@ class Lookahead:
         bots.is_hasty = style is None
         return bots
 
-    def play(
-        self, guess: Guess, seat: int, option: Option, seed: int, without: Without | None = None
-    ) -> Result | None:
+    def play(self, guess: Guess, seat: int, option: Option, seed: int) -> Result | None:
         """Return how an option turns out in one playout, or None if it isn't there in this guess."""
-        state = self.play_out(guess, seat, option, seed, without)
+        state = self.play_out(guess, seat, option, seed)
         return self.judge(state, seat, guess.state.round) if state else None
 
-    def play_out(
-        self, guess: Guess, seat: int, option: Option, seed: int, without: Without | None = None
-    ) -> State | None:
+    def play_out(self, guess: Guess, seat: int, option: Option, seed: int) -> State | None:
         game, state, waiting = self.game, guess.state.copy(), [*guess.answers, *option][::-1]
         bots = self._bots(state, seat, seed)
 
@@ -97,8 +86,6 @@ class Lookahead:
             return waiting.pop()
 
         self.ended_at_once = True
-        if without:
-            bots.withhold(seat, without.name)
         try:
             goes_on = game.step(state, answer)
         except _Illegal:
@@ -109,7 +96,6 @@ class Lookahead:
             bots.shuffle(seed)
             while goes_on:
                 goes_on = game.step(state, bots.answer)
-            bots.withheld = bots.withheld if without and without.for_good else None
             bots.play_rounds(guess.state.round + self.rounds, seed)
         return state
 

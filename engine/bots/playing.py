@@ -1,6 +1,7 @@
 """One game played by bots, from the start or from any state."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple
@@ -91,12 +92,13 @@ def table_of(
     *,
     is_instant: bool = False,
     practised_at: AnyGame | None = None,
+    practised_for: int = 0,
 ) -> tuple[str, Playout[Any]]:
     """Return the name of the mix, and its bots in their seats."""
     rng = Random(seed)
     mix, seated = seat_styles(game, players, seed, rng, styles, is_instant=is_instant)
     state = seat_players(game, _names(tuple(seated)), rng, rows)
-    bots = seat_bots(game, state, seated, rng, rows, seed, practised_at)
+    bots = seat_bots(game, state, seated, rng, rows, seed, practised_at, practised_for)
     if styles:
         seat_searchers(game, bots, seed)
     return mix, bots
@@ -120,8 +122,15 @@ def play(
     """
     mix, bots = table_of(game, players, seed, rows, styles, is_instant=is_instant, practised_at=practised_at)
     bots.taken, bots.state.is_charted = taken, is_charted
-    try:
+    with blamed_on(game, players, seed, styles):
         return finish(game, bots, seed, mix, None)
+
+
+@contextmanager
+def blamed_on(game: AnyGame, players: int, seed: int, styles: Sequence[str]) -> Iterator[None]:
+    """Have a rule that fails say which game it failed in."""
+    try:
+        yield
     except BrokenRule as broken:
         broken.rules, broken.game = game.rules.model_dump(mode="json"), (players, seed, tuple(styles))
         raise

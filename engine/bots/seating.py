@@ -67,3 +67,10 @@ def share_of(state: State, seat: int) -> float:
         return float(seat in state.winners)
     tied = state.winners or [other for other, out in enumerate(state.out) if not out]
     return 1 / len(tied) if result == DRAWN and seat in tied else 0.0
+
+
+def shares_of(state: State) -> list[float]:
+    """Return each seat's share of the win. A game that was cut off counts as a draw."""
+    if state.over:
+        return [share_of(state, seat) for seat in range(len(state.out))]
+    return [0.0 if is_out else 1 / state.out.count(False) for is_out in state.out]

@@ -1,19 +1,22 @@
-"""What a choice is worth: each option's chance, the stakes of a decision, and the edge of one move."""
+"""What hangs on a choice: each option's chance, the stakes of a decision, and its swing beside a die's."""
 
 from collections.abc import Sequence
 from random import Random
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from engine.bots.decision import Choice, Option
-from engine.bots.flat import DEALS_FOR_AN_OPTION, Comparison, Edge, edge_of, quick_picks, shortlist
-from engine.bots.lookahead import Lookahead, Without
+from engine.bots.decision import Choice, Decision, Guess, Option
+from engine.bots.flat import DEALS_FOR_AN_OPTION, Comparison, quick_picks, shortlist
+from engine.bots.lookahead import Lookahead
 from engine.bots.tree import Tree
+from engine.contract.asking import CHANCE
+from engine.contract.state import State
 
 FEWEST_DEALS = 8
+OPTIONS_SWUNG, DEALS_SWUNG = 4, 8
 
 
-class Worth(NamedTuple):
+class Prospect(NamedTuple):
     """The chance of winning after one option."""
 
     chance: float
@@ -30,32 +33,25 @@ class Stakes(NamedTuple):
     taken_over_the_mean: float | None = None
 
 
-class Trial(NamedTuple):
-    """The best chance of winning with a move, less the best without it."""
-
-    chance: float
-    appeal: Edge
-
-
-def worths_of(
+def prospects_of(
     lookahead: Lookahead, choice: Choice, options: Sequence[Option], playouts: int, rng: Random
-) -> list[Worth | None]:
-    """Return each option's worth, or None for one that no guess at the hidden cards allowed."""
+) -> list[Prospect | None]:
+    """Return each option's prospect, or None for one that no guess at the hidden cards allowed."""
     each = max(FEWEST_DEALS, playouts // len(options))
     if not lookahead.study.has_luck:
         return _by_tree(lookahead, choice, options, each, rng)
-    comparison, worths = Comparison(lookahead, choice, options, rng), list[Worth | None]()
+    comparison, prospects = Comparison(lookahead, choice, options, rng), list[Prospect | None]()
     for _ in range(each):
         comparison.deal(range(len(options)))
     for at, results in enumerate(comparison.results):
         seen = [result.chance for result in results if result]
-        worths.append(Worth(fmean(seen), len(seen), seen, comparison.mean(at)) if seen else None)
-    return worths
+        prospects.append(Prospect(fmean(seen), len(seen), seen, comparison.mean(at)) if seen else None)
+    return prospects
 
 
 def _by_tree(
     lookahead: Lookahead, choice: Choice, options: Sequence[Option], each: int, rng: Random
-) -> list[Worth | None]:
+) -> list[Prospect | None]:
     guess, tree, seat = choice.guess(lookahead.game, rng), Tree(lookahead, rng), choice.seat
     if guess is None:
         return [None] * len(options)
@@ -67,9 +63,9 @@ def _by_tree(
         for node in unsolved:
             tree.search(node, left)
     return [
-        Worth(chance, 0, [], chance * (1 + 0.01 / (1 + node.distance)))
+        Prospect(chance, 0, [], chance * (1 + 0.01 / (1 + node.distance)))
         if node.exact
-        else Worth(chance, node.visits, [], node.appeals[seat] / max(1, node.visits))
+        else Prospect(chance, node.visits, [], node.appeals[seat] / max(1, node.visits))
         for node in nodes
         for chance in [node.chance(seat)]
     ]
@@ -91,16 +87,18 @@ def stakes_of(
     listed = shortlist(lookahead, choice, options, picks, max(4, half // DEALS_FOR_AN_OPTION), rng)
     listed += [taken] if taken is not None and taken not in listed else []
     if not lookahead.study.has_luck and len(listed) == len(options):
-        worths = worths_of(lookahead, choice, listed, playouts, rng)
-        if all(worth and not worth.playouts for worth in worths):  # exact values have no luck in them
-            exact = [worth.chance for worth in worths if worth]
+        prospects = prospects_of(lookahead, choice, listed, playouts, rng)
+        if all(
+            prospect and not prospect.playouts for prospect in prospects
+        ):  # exact values have no luck in them
+            exact = [prospect.chance for prospect in prospects if prospect]
             return _stakes(
                 max(exact),
                 exact,
                 exact[0] if picks else None,
                 None if taken is None else exact[listed.index(taken)],
             )
-        best = _greatest(listed, worths)
+        best = _greatest(listed, prospects)
     else:
         best = _best_among(lookahead, choice, listed, half, rng)
     # The mean of many options is that of a few drawn at random.
@@ -108,11 +106,11 @@ def stakes_of(
     measured: list[Option] = []
     for option in (best, *picks[:1], taken, *drawn):
         measured += [option] if option is not None and option not in measured else []
-    worths = worths_of(lookahead, choice, measured, half, rng)
+    prospects = prospects_of(lookahead, choice, measured, half, rng)
 
     def chance_after(option: Option | None) -> float | None:
-        worth = None if option is None else worths[measured.index(option)]
-        return worth.chance if worth else None
+        prospect = None if option is None else prospects[measured.index(option)]
+        return prospect.chance if prospect else None
 
     others = [chance for option in drawn if (chance := chance_after(option)) is not None]
     top, quick, own = map(chance_after, (best, next(iter(picks), None), taken))
@@ -124,46 +122,56 @@ def _stakes(top: float, others: list[float], quick: float | None, taken: float |
     return Stakes(top - mean, None if quick is None else top - quick, None if taken is None else taken - mean)
 
 
-def _greatest(options: Sequence[Option], worths: Sequence[Worth | None]) -> Option:
-    appeals = [worth.appeal if worth else -1 for worth in worths]
+def _greatest(options: Sequence[Option], prospects: Sequence[Prospect | None]) -> Option:
+    appeals = [prospect.appeal if prospect else -1 for prospect in prospects]
     return options[appeals.index(max(appeals))]
 
 
 def _best_among(
-    lookahead: Lookahead,
-    choice: Choice,
-    options: Sequence[Option],
-    playouts: int,
-    rng: Random,
-    without: Without | None = None,
+    lookahead: Lookahead, choice: Choice, options: Sequence[Option], playouts: int, rng: Random
 ) -> Option:
     if len(options) == 1:
         return options[0]
-    if lookahead.study.has_luck or without:
-        return options[Comparison(lookahead, choice, options, rng, without).best(playouts)]
-    return _greatest(options, worths_of(lookahead, choice, options, playouts, rng))
+    if lookahead.study.has_luck:
+        return options[Comparison(lookahead, choice, options, rng).best(playouts)]
+    return _greatest(options, prospects_of(lookahead, choice, options, playouts, rng))
 
 
-def trial_of(
-    lookahead: Lookahead, choice: Choice, options: Sequence[Option], name: str, playouts: int, rng: Random
-) -> Trial | None:
-    """Return what a move adds. One that is only put off would show no edge, so the player goes without it."""
-    without = Without(name, for_good=name in lookahead.game.notation.cards)
-    picks, pair = quick_picks(lookahead, choice, options, rng), []
-    for has_it in (True, False):
-        side = [option for option in options if (option[0] == name) == has_it]
-        if not side:
-            return None
-        listed = shortlist(lookahead, choice, side, [pick for pick in picks if pick in side], 4, rng)
-        pair.append(_best_among(lookahead, choice, listed, playouts // 4, rng, without))
-    if not lookahead.study.has_luck:
-        mine, other = _by_tree(lookahead, choice, pair, playouts // 4, rng)
-        if mine and other and not (mine.playouts or other.playouts):
-            return Trial(mine.chance - other.chance, Edge(mine.appeal - other.appeal, 0))
-    comparison = Comparison(lookahead, choice, pair, rng, without)
-    for _ in range(max(FEWEST_DEALS, playouts // 4)):
-        comparison.deal((0, 1))
-    gaps = [
-        one.chance - other.chance for one, other in zip(*comparison.results, strict=True) if one and other
-    ]
-    return Trial(edge_of(gaps).mean, comparison.edge(0, 1)) if len(gaps) > 1 else None
+def swing_of(lookahead: Lookahead, decision: Decision, rng: Random) -> float:
+    """Return the variance of a player's chance of winning over a choice's options, or a die's or draw's.
+
+    Only what one deal's playouts show again in another deal's counts. So the noise of playouts adds nothing
+    on average, and a single swing may come out below zero.
+    """
+    options, start = decision.ask.options, decision.start
+    tried, living = rng.sample(options, min(len(options), OPTIONS_SWUNG)), _living(start)
+    deals = [*filter(None, (_chances_after(lookahead, decision, tried, rng) for _ in range(DEALS_SWUNG)))]
+    if len(deals) < 2:
+        return 0.0
+    products = 0.0
+    for gaps in zip(*deals, strict=True):
+        products += sum(gaps) ** 2 - sum(gap**2 for gap in gaps)
+    among_tried = products / (len(deals) * (len(deals) - 1)) / (len(tried) - 1) / len(living)
+    return among_tried * (len(options) - 1) / len(options)
+
+
+def _living(state: State) -> list[int]:
+    return [seat for seat, is_out in enumerate(state.out) if not is_out] or [0]
+
+
+def _chances_after(lookahead: Lookahead, decision: Decision, tried: list[Any], rng: Random) -> list[float]:
+    """Return, for one deal, how far each option leaves each player's chance from the options' mean."""
+    start, seed, seat = decision.start, rng.getrandbits(48), decision.seat
+    if seat == CHANCE:
+        guess: Guess | None = Guess(start, [given for _, given in decision.trail])
+        seat = max(0, start.seat)
+    else:  # a blind guess would seem to be skill, if the cards lay as they do
+        guess = decision.guess(lookahead.game, rng)
+    ends = [guess and lookahead.play_out(guess, seat, (option,), seed) for option in tried]
+    if not all(ends):
+        return []
+    gaps = []
+    for player in _living(start):
+        chances = [lookahead.judge(end, player, start.round).chance for end in ends if end]
+        gaps += [chance - fmean(chances) for chance in chances]
+    return gaps

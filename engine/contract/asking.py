@@ -29,6 +29,11 @@ class Ask:
 Answer = Callable[[Ask], Any]
 
 
+def is_about_moves(ask: Ask) -> bool:
+    """Tell whether an ask is for an action or a card to play. A card to discard or buy is not played."""
+    return ask.by != CHANCE and (ask.about == ACTION or ask.cell in ("card", "target_card"))
+
+
 class Unanswered(Exception):
     def __init__(self, ask: Ask) -> None:
         self.ask = ask

@@ -1,7 +1,6 @@
 """One game that bots are playing. They know no rules: they only pick among what `step` offers."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property, partial
 from random import Random
 from typing import Any, Generic
@@ -28,7 +27,6 @@ class Playout(Generic[S]):
         self.guests: Mapping[int, Answer] = {}  # by seat, in place of its style
         self.learner: int | None = None  # which one `practised` is, if it has a seat
         self.watcher: Callable[[Ask, Any], None] | None = None
-        self.withheld: tuple[int, str] | None = None  # a seat takes this option only if it has no other
         self.shuffled: list[Any] | None = None  # the order of the draws to come, which no policy looks at
         # For a policy that looks ahead: the state as the row in progress began, and its answers so far.
         self.start: S | None = None
@@ -49,20 +47,6 @@ class Playout(Generic[S]):
             for seat, style in enumerate(self.styles)
         ]
         return policies if self.taken is None else [partial(self._noting, policy) for policy in policies]
-
-    def withhold(self, seat: int, option: str) -> None:
-        """Keep a seat from taking an option, whenever it has another."""
-        self.withheld, policy = (seat, option), self.policies[seat]
-
-        def without_it(ask: Ask) -> Any:
-            if self.withheld and ask.kind == "choice" and len(ask.options) > 1 and option in ask.options:
-                if len(rest := [other for other in ask.options if other != option]) < 2:
-                    return (rest or ask.options)[0]
-                ask = replace(ask, options=rest)
-            chosen = policy(ask)
-            return chosen if chosen in ask.options else self.at_random(ask)
-
-        self.policies[seat] = without_it
 
     def _noting(self, policy: Answer, ask: Ask) -> Any:
         chosen = policy(ask)

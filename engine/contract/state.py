@@ -22,6 +22,8 @@ Pick = tuple[str, str]
 PLAYED = "play"
 SOME_CARD = "?"  # as a pick's name, a card that nobody saw
 
+OnDraw = Callable[[int, str, Sequence[str], str], None]  # who gets it, the pile's name, its cards, the card
+
 
 class Due(NamedTuple):
     """A trigger that waits to run, or a chore of the game's own that must wait its turn among them."""
@@ -100,6 +102,8 @@ class State:
     written: list[Row] | None = field(default=None, metadata=NEVER_TAKEN_BACK)
     # Whether the tallies keep all that the charts need. A copy doesn't, so looking ahead stays fast.
     is_charted: bool = field(default=False, repr=False, metadata=NEVER_TAKEN_BACK)
+    # It hears of each card that a bot is about to get by chance. A copy tells nobody.
+    on_draw: OnDraw | None = field(default=None, repr=False, metadata=NEVER_TAKEN_BACK)
 
     def copy(self) -> Self:
         """Return a deep copy. A game that overrides this, naming its own fields, is several times quicker."""
@@ -114,7 +118,7 @@ class State:
         twin.names, twin.out = self.names.copy(), self.out.copy()
         twin.skips, twin.ledger = self.skips.copy(), self.ledger.copy()
         twin.tally, twin.past = self.tally.copy(), self.past.copy()  # a finished round never changes
-        twin.written, twin.is_charted = None, False
+        twin.written, twin.is_charted, twin.on_draw = None, False, None
         return twin
 
     def become(self, earlier: Self) -> None:

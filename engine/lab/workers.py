@@ -23,6 +23,10 @@ class Cancelled(Exception):
     """The user stopped the run."""
 
 
+class OutOfTime(Exception):
+    """A task was given up, since the run had to end."""
+
+
 class Workers:
     """A pool of worker processes. With a count of 0, the work is done in this process."""
 
@@ -32,6 +36,7 @@ class Workers:
         self.done, self.unit = 0, "games"
         self.expected = 0
         self.cancelled = self.is_practising = False
+        self._has_given_up = False
         self._pool: loky.ProcessPoolExecutor | None = None
 
     def __enter__(self) -> Self:
@@ -50,9 +55,14 @@ class Workers:
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         if self._pool:
             # A designer's game may take minutes, and after a failure nobody wants its result.
-            self._pool.shutdown(kill_workers=failure is not None)
+            self._pool.shutdown(kill_workers=failure is not None or self._has_given_up)
 
-    def map(self, function: Callable[..., T], tasks: Iterable[tuple[Any, ...]]) -> Iterator[T]:
+    def map(
+        self,
+        function: Callable[..., T],
+        tasks: Iterable[tuple[Any, ...]],
+        is_too_late: Callable[[], bool] = lambda: False,
+    ) -> Iterator[T]:
         # Only a few tasks are in flight, so that memory does not grow with the run.
         pending: deque[Future[T]] = deque()
         for task in tasks:
@@ -63,14 +73,17 @@ class Workers:
                 continue
             pending.append(self._pool.submit(function, *task))
             if len(pending) > 4 * self.count:
-                yield self._result_of(pending.popleft())
+                yield self._result_of(pending.popleft(), is_too_late)
         while pending:
-            yield self._result_of(pending.popleft())
+            yield self._result_of(pending.popleft(), is_too_late)
 
-    def _result_of(self, task: Future[T]) -> T:
+    def _result_of(self, task: Future[T], is_too_late: Callable[[], bool]) -> T:
         while not self.cancelled:
             if wait([task], PATIENCE).done:
                 return task.result()
+            if is_too_late():
+                self._has_given_up = True
+                raise OutOfTime
         raise Cancelled
 
 

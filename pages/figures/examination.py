@@ -3,11 +3,24 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from engine.lab.examination.words import FEWEST_WEIGHED, points
+from engine.lab.examination.words import (
+    FEWEST_WEIGHED,
+    bot_name,
+    capital,
+    has_enough,
+    points,
+    seats_shown,
+    skill_rows,
+    swing_in_words,
+    verdict_of,
+)
+from engine.lab.statistics.intervals import FEWEST_GAMES
+from engine.lab.worth.judging import by_place
 from engine.words import count, shorten
 from pages.figures.colours import NEUTRAL, player_colour, series_colour
-from pages.figures.frame import Chart, Trace, chart, label
-from schema.choices import PHASES, Examination, Match
+from pages.figures.frame import Chart, Trace, chart, label, named_rows
+from pages.figures.worth import worth_chart
+from schema.choices import PHASES, Examination, LateGame, Match
 from schema.lab import Estimate
 
 MOST_MOVES = 40
@@ -22,20 +35,60 @@ _VERDICTS = {  # told apart without colour too
 
 def examination_charts(found: Examination) -> dict[str, Chart]:
     """Return the charts by the key of their answer. A question that has no figures has no chart."""
+    has_late_games = found.late and found.late.choices.count >= FEWEST_GAMES
     charts = {
         "skill": _skill(found),
-        "stakes": stakes_chart(
-            "What a choice is worth",
-            {
-                "Stakes: over an average option": found.stakes,
-                f"Depth: over the choice of {shorten(found.quick_bot, 20)}": found.depth or {},
-            },
-        ),
+        "stakes": late_chart({"": found.late}) if found.late and has_late_games else phases_chart(found),
         "options": _options(found),
         "strategies": _strategies(found.strategies),
         "seats": _seats(found),
     }
+    if found.worth:
+        charts["worth"] = worth_chart(by_place(found.worth)[0])
     return {key: item for key, item in charts.items() if item["data"]}
+
+
+def phases_chart(found: Examination) -> Chart:
+    return stakes_chart(
+        "What one choice's best option adds",
+        {
+            "Over an average option": found.stakes,
+            f"Over the choice of {shorten(bot_name(found.quick_bot), 34)}": found.depth or {},
+        },
+    )
+
+
+def late_chart(versions: Mapping[str, LateGame]) -> Chart:
+    """Draw what moves each version's late game, leaving out any version with too few late games."""
+    shown = {name: late for name, late in versions.items() if late.choices.count >= FEWEST_GAMES}
+    sides = {
+        "Choices": [late.choices for late in shown.values()],
+        "Dice and draws": [late.luck for late in shown.values()],
+    }
+    traces = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "name": name,
+            "x": [100 * (swing.mean or 0) for swing in swings],
+            "y": [*range(len(shown))],
+            "marker": {"color": series_colour(index)},
+            "error_x": _whiskers(swings, NEUTRAL, 100),
+            "hoverinfo": "name+text",
+            "hovertext": [*map(swing_in_words, swings)],
+        }
+        for index, (name, swings) in enumerate(sides.items())
+    ]
+    return chart(
+        "What moves the late game",
+        "Points of the chance of winning, in all",
+        "",
+        traces if shown else [],
+        showlegend=True,
+        height=150 + 70 * len(shown),
+        x={"showgrid": True, "rangemode": "tozero"},
+        y=named_rows([label(name, 18) for name in shown]) | {"showgrid": False},
+    )
 
 
 def _whiskers(values: Sequence[Estimate], colour: str, scale: float = 1) -> dict[str, Any]:
@@ -62,22 +115,13 @@ def _dots(
     }
 
 
-def _rows(names: Sequence[str]) -> dict[str, Any]:
-    return {
-        "tickvals": [*range(len(names))],
-        "ticktext": [*names],
-        "range": [len(names) - 0.4, -0.6],
-        "zeroline": False,
-        "tickfont": {"size": 11},
-    }
-
-
 def _share(match: Match) -> Estimate:
     return Estimate(mean=match.share, low=match.low, high=match.high, count=match.count)
 
 
 def _skill(found: Examination) -> Chart:
-    matches = [match for match in found.skill if match.count]
+    shown = skill_rows(found) if found.has_choices else []
+    matches = [row.match for row in shown]
     rows = range(len(matches))
     fair = {
         "type": "scatter",
@@ -88,17 +132,17 @@ def _skill(found: Examination) -> Chart:
         "marker": {"symbol": "line-ns", "size": 22, "line": {"width": 2, "color": NEUTRAL}},
         "hoverinfo": "name+x",
     }
-    names = [f"{label(f'{m.bot} among {m.against}', 18)}<br>({count(m.count, 'game')})" for m in matches]
+    names = [label(capital(f"{row.who}, against {row.against}"), 24) for row in shown]
     return chart(
-        "One player who looks ahead, among others",
+        "One better player, among others",
         "Share of games won",
         "",
         [_dots("Its share", rows, [*map(_share, matches)], "game", series_colour(0)), fair]
         if matches
         else [],
-        height=max(300, 150 + 50 * len(matches)),
+        height=150 + 56 * len(matches),
         x=_SHARES,
-        y=_rows(names),
+        y=named_rows(names),
     )
 
 
@@ -138,7 +182,7 @@ def stakes_chart(title: str, series: Mapping[str, Mapping[str, Estimate]]) -> Ch
     return chart(
         title,
         "Part of the game",
-        "Points of the chance to win",
+        "Points of the chance of winning",
         traces,
         showlegend=True,
         x={
@@ -152,36 +196,37 @@ def stakes_chart(title: str, series: Mapping[str, Mapping[str, Estimate]]) -> Ch
 
 
 def _options(found: Examination) -> Chart:
-    stand_out = sorted(found.options, key=lambda use: use.verdict not in ("dominant", "dead"))[:MOST_MOVES]
+    known = [use for use in found.options if use.offered >= FEWEST_GAMES or use.never_offered]
+    stand_out = sorted(known, key=lambda use: verdict_of(use) not in ("dominant", "dead"))[:MOST_MOVES]
     uses, traces = sorted(stand_out, key=lambda use: -(use.taken or 0)), []
     for verdict, look in _VERDICTS.items():
-        if rows := [row for row, use in enumerate(uses) if use.verdict == verdict]:
+        if rows := [row for row, use in enumerate(uses) if verdict_of(use) == verdict]:
             shares = [
                 Estimate(mean=use.taken or 0, low=use.low, high=use.high, count=use.offered)
                 for use in map(uses.__getitem__, rows)
             ]
             traces.append(_dots(verdict.capitalize(), rows, shares, "offer", *look))
     names = [label(shorten(use.name, 22)) + ("" if use.offered else " (not offered)") for use in uses]
-    title = "How often search takes each"
+    title = "How often the bots take each"
     if len(uses) < len(found.options):
         title += f": {len(uses)} of {len(found.options)}"
     return chart(
         title,
-        "Share of the times that it could",
+        "Share of the times that they could",
         "",
         traces,
         showlegend=True,
         height=max(300, 130 + 20 * len(uses)),
         x=_SHARES,
-        y=_rows(names),
+        y=named_rows(names),
     )
 
 
 def _strategies(matches: Sequence[Match]) -> Chart:
-    bots = [*dict.fromkeys(match.bot for match in matches)]
-    played = {(match.bot, match.against): match for match in matches if match.share is not None}
+    played = {(match.bot, match.against): match for match in matches if has_enough(match)}
+    bots = [*dict.fromkeys(bot for pair in played for bot in pair)]
     grid = [[played.get((bot, other)) for other in bots] for bot in bots]
-    names = [label(shorten(bot, 14)) for bot in bots]
+    names = [label(capital(bot_name(shorten(bot, 20)).removeprefix("the ")), 12) for bot in bots]
     heat = {
         "type": "heatmap",
         "z": [[m and ((m.share or 0) - m.fair) / max(m.fair, 1 - m.fair) for m in row] for row in grid],
@@ -216,12 +261,12 @@ def _strategies(matches: Sequence[Match]) -> Chart:
             "zeroline": False,
             "title": {"text": "At a table of", "standoff": 14},
         },
-        y=_rows(names) | {"showgrid": False},
+        y=named_rows(names) | {"showgrid": False},
     )
 
 
 def _seats(found: Examination) -> Chart:
-    tables = [seats for seats in found.seats if seats.count]
+    tables = seats_shown(found)
     traces = []
     for seat in range(max((seats.players for seats in tables), default=0)):
         own = [seats for seats in tables if seat < seats.players]

@@ -2,7 +2,7 @@
 
 import html
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 # Plain dicts: building Plotly's own objects costs more than all the rest of a dashboard.
@@ -89,6 +89,17 @@ def legend_key(name: str, symbol: str, colour: str) -> Trace:
         "x": [None],
         "y": [None],
         "marker": {"symbol": symbol, "size": 11, "color": colour},
+    }
+
+
+def named_rows(names: Sequence[str]) -> dict[str, Any]:
+    """Return an axis that counts rows down from 0, and shows these names, which are escaped already."""
+    return {
+        "tickvals": [*range(len(names))],
+        "ticktext": [*names],
+        "range": [len(names) - 0.4, -0.6],
+        "zeroline": False,
+        "tickfont": {"size": 11},
     }
 
 

@@ -17,8 +17,7 @@ from engine.rulesets.differences import differences
 from engine.words import count
 from logs.sessions.queries import BY_BOTS, Group
 from pages.figures.tables import Cell, figure_name, html_table
-from schema.choices import OptionUse
-from schema.lab import Estimate, LabRun, VersionResult
+from schema.lab import LabRun, VersionResult
 from schema.ruleset import Ruleset
 
 FEWEST_FOR_A_MEAN = 10
@@ -246,27 +245,5 @@ def cures_table(run: LabRun, names: Sequence[str]) -> str:
                 ),
             )
             for index, (name, r) in enumerate(zip(names, run.results, strict=True))
-        ],
-    )
-
-
-def moves_table(uses: Sequence[OptionUse]) -> str:
-    def edge(gap: Estimate) -> Cell:
-        if gap.mean is None or gap.low is None or gap.high is None:
-            return Cell("")
-        return Cell(
-            f"{gap.mean * 100:+z.1f}",
-            f"{gap.low * 100:+z.1f} to {gap.high * 100:+z.1f}, {count(gap.count, 'trial')}",
-        )
-
-    return html_table(
-        ["", Cell("Taken", "by search"), Cell("Edge", "points of the chance to win, over going without")],
-        [
-            (
-                Cell(use.name, use.verdict),
-                Cell(f"{use.taken:.0%}", f"of {use.offered:,} offers") if use.offered else "not offered",
-                edge(use.edge),
-            )
-            for use in uses
         ],
     )

@@ -1,11 +1,14 @@
 """The options that every command with bots has."""
 
 from argparse import Namespace
+from typing import Any
 
 from engine.bots.playing import usual_players
 from engine.bots.search import has_search
 from engine.lab.workers import MOST_WORKERS, Workers
 from engine.rulesets import game_for
+from engine.rulesets.toml_text import parse_toml
+from engine.words import quote
 from logs.db.database import Database
 from logs.formats.ruleset_files import find_rules
 from logs.sessions.catalog import StoredCatalog
@@ -27,6 +30,21 @@ def rules_named(options: Namespace) -> tuple[Database, list[Ruleset]]:
 
 def line_up_named(options: Namespace) -> list[str]:
     return [name.strip() for name in options.bots.split(",") if name.strip()]
+
+
+def changes_named(options: Namespace) -> dict[str, Any]:
+    settings = {}
+    for assignment in options.set:
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise Refused(f"--set takes KEY=VALUE, such as card_cost=2, not {quote(assignment)}.")
+        if key.strip() in settings:
+            raise Refused(f"--set gives {quote(key.strip())} twice. Keep one of them.")
+        try:
+            settings[key.strip()] = parse_toml(f"value = {value}")["value"]
+        except Refused:
+            settings[key.strip()] = value.strip()  # a bare word
+    return settings
 
 
 def players_wanted(options: Namespace, rules: Ruleset) -> int:

@@ -18,15 +18,21 @@ from engine.lab.statistics.comparison import (
 from engine.measures.metrics import amount, figures_of
 from engine.rulesets import changed, game_for, name_of, thaw
 from engine.rulesets.differences import describe_change
-from engine.rulesets.toml_text import parse_toml
-from engine.words import count, listing, quote
+from engine.words import count, listing
 from logs.db.database import Database
 from logs.disk import disk_errors
 from logs.formats.sheets.writing import bots_sheet
 from logs.formats.tables.delimited import write_csv
 from logs.lab.jobs import run_comparison
 from logs.lab.jobs import run_cure as search_for_cure
-from playtrace.commands.bots_options import FEW_GAMES, line_up_named, players_wanted, rules_named, workers_for
+from playtrace.commands.bots_options import (
+    FEW_GAMES,
+    changes_named,
+    line_up_named,
+    players_wanted,
+    rules_named,
+    workers_for,
+)
 from playtrace.terminal import say, say_json, say_table
 from schema.lab import Bounds, LabRun
 from schema.problems import Refused
@@ -36,7 +42,7 @@ from schema.ruleset import Ruleset
 
 def run_simulate(options: Namespace) -> None:
     database, (rules,) = rules_named(options)
-    rules = changed(rules, _settings(options.set))
+    rules = changed(rules, changes_named(options))
     if options.keep:
         with disk_errors(options.keep):  # before the run, which may be long
             options.keep.mkdir(parents=True, exist_ok=True)
@@ -63,7 +69,7 @@ def run_compare(options: Namespace) -> None:
     run = _compare(
         options,
         database,
-        [versions[0], *(changed(rules, _settings(options.set)) for rules in versions[1:] or versions)],
+        [versions[0], *(changed(rules, changes_named(options)) for rules in versions[1:] or versions)],
     )
     _report(run, options)
 
@@ -108,21 +114,6 @@ def _compare(options: Namespace, database: Database, versions: list[Ruleset]) ->
             options.seed,
             line_up_named(options),
         )
-
-
-def _settings(assignments: list[str]) -> dict[str, Any]:
-    settings = {}
-    for assignment in assignments:
-        key, equals, value = assignment.partition("=")
-        if not equals:
-            raise Refused(f"--set takes KEY=VALUE, such as card_cost=2, not {quote(assignment)}.")
-        if key.strip() in settings:
-            raise Refused(f"--set gives {quote(key.strip())} twice. Keep one of them.")
-        try:
-            settings[key.strip()] = parse_toml(f"value = {value}")["value"]
-        except Refused:
-            settings[key.strip()] = value.strip()  # a bare word
-    return settings
 
 
 def _about(run: LabRun, options: Namespace) -> dict[str, Any]:

@@ -2,11 +2,9 @@
 
 import math
 import re
-from itertools import count
 
 import pytest
 
-from engine.lab.examination.examine import examine
 from engine.lab.examination.words import answers
 from engine.lab.statistics.comparison import wins_in_words, with_interval
 from engine.lab.workers import Workers
@@ -35,7 +33,7 @@ from pages.figures.session_tables import figures_table, result_table
 from pages.figures.spread import spread, spread_limit
 from pages.figures.version_tables import groups_table, run_table
 from schema.row import Row
-from tests.support.choices import planted
+from tests.support.choices import examined, planted
 from tests.support.evenings import evening
 from tests.support.pages import labelled, page, words
 from tests.support.tabletop import bots_rows
@@ -110,20 +108,19 @@ def test_a_dashboards_charts_agree_with_its_table_and_the_tracks_by_round(rules_
 
 
 def test_an_examinations_charts_agree_with_its_sentences(monkeypatch):
-    rules, rows = planted().rules, count()
-    step = type(game_for(rules)).step
-    monkeypatch.setattr(type(game_for(rules)), "step", lambda *given: (next(rows), step(*given))[1])
-    found = examine(Workers(0), rules, 2, lambda: next(rows) / 5_000, 20)  # time goes by the rows played
+    found = examined(monkeypatch, planted().rules, 100_000)
     charts, said = examination_charts(found), {answer.key: answer.sentence for answer in answers(found)}
 
-    assert f"wins {charts['skill']['data'][0]['x'][0]:.0%} against random players" in said["skill"]
-    early, _, late = charts["stakes"]["data"][0]["y"]
-    stakes = [float(size) for size in re.findall(r"([\d.]+) points", said["stakes"])[:2]]
-    assert stakes == pytest.approx([late, early], abs=0.5)
+    strong, *_ = charts["worth"]["data"]
+    assert f"“jackpot” ({strong['x'][0]:+.0f} points) is strong" in said["worth"]
+    shares = {f"{share:.0%}" for share in charts["skill"]["data"][0]["x"]}
+    assert set() < set(re.findall(r"(\d+%) of", said["skill"])) <= shares
+    swings = [float(size) for size in re.findall(r"(\d+) points \(", said["stakes"])]
+    assert swings == pytest.approx([bar["x"][0] for bar in charts["stakes"]["data"]], abs=0.5)
     names = charts["options"]["layout"]["yaxis"]["ticktext"]
     drawn = {trace["name"]: {names[row] for row in trace["y"]} for trace in charts["options"]["data"]}
-    assert drawn == {"Dominant": {"jackpot"}, "Dead": {"work", "nap", "castle (not offered)"}}
-    assert "“jackpot” is dominant; “work” and “nap” are dead; “castle” is never offered" in said["options"]
+    assert drawn == {"Dominant": {"jackpot"}, "Dead": {"nap", "castle (not offered)"}, "Fine": {"work"}}
+    assert "“jackpot” is dominant; “nap” is dead; “castle” is never offered" in said["options"]
     _, first_of_three = charts["seats"]["data"][0]["y"]
     assert f"With 3, it has {first_of_three:.0%} of the wins" in said["seats"]
 

@@ -4,6 +4,7 @@ import pytest
 
 from engine.rulesets import to_toml
 from scripts.browser import ROOT
+from tests.support.choices import forty_cards
 from tests.support.own_games import SCRIPTED
 from tests.support.pages import page, words
 
@@ -44,6 +45,7 @@ def test_advise_on_a_documented_session_says_that_it_is_simulated(cli):
         (["balance", "score-pad"], "no actions"),
         (["balance", "pig", "--players", 9], "2 to 6 players"),
         (["balance", "pig", "--seconds", "nan"], "1 to 3,600 seconds"),
+        (["balance", "pig", "--set", "dials.gaol=50"], "goal"),
         (["balance", "pig", "--bots", "twnety"], "twenty"),
     ],
 )
@@ -60,6 +62,7 @@ def test_an_examination_is_kept_for_the_lab_compare_and_the_report(cli, file, tm
     assert [(match["bot"][:7], match["against"][:7]) for match in found["skill"]] == [
         ("search", "random"),
         ("search", "<b>best"),
+        ("search", "practis"),
         ("search:", "search:"),
     ]
     assert [*found["stakes"]] == [*found["depth"]] == ["early", "middle", "late"]
@@ -75,3 +78,19 @@ def test_an_examination_is_kept_for_the_lab_compare_and_the_report(cli, file, tm
     ):
         assert "Is a seat favoured?" in text and "<b>best" not in text
     assert "Does skill win? " in cli("balance", "nim", "--seconds", 1, "--workers", 1).out
+
+
+def test_a_card_at_another_price_is_examined_and_shown_as_text(cli, file):
+    text = to_toml(forty_cards(Crown=6, Blank=0)).replace("Crown", "<b>*Crown*")
+    cli("rules", file(text, "mine.toml"), "--save")
+    key, options = "cards.<b>*Crown*.pays", ["--seconds", 2, "--workers", 1, "--bots", "random"]
+    found = cli("balance", "mine", *options, "--set", f"{key}=30", "--json").json
+    keys = {"name", "how", "among", "worth", "low", "high", "count", "taken", "verdict"}
+    assert (keys <= set(found["worth"][0]), found["rules"]) == (True, f"mine+{key}=30")
+    assert {"late", "lines", "practised"} <= set(found) and "worth" in found["sentences"]
+
+    changed = words(page("lab", view="examine", rules="mine", change=key, to="30"))
+    assert "Is anything too strong or too weak?" in changed and "<b>*Crown" not in changed
+    assert "Press Examine this version" in words(page("lab", view="examine", rules="mine", change=key))
+    refused = page("lab", view="examine", rules="mine", change="end_after_round", to="-1")
+    assert "The game ends after round" in refused.error[0].value

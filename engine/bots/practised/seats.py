@@ -24,17 +24,19 @@ def seat_bots(
     rows: list[Row] | None = None,
     seed: int = 0,
     practised_at: AnyGame | None = None,
+    practised_for: int = 0,
 ) -> Playout[Any]:
     """Return these bots, ready to play on. The seed picks the learner that `practised` is.
 
     With `practised_at`, it plays as it learned to in that version, which must have the same parts.
+    With `practised_for`, it plays as it learned to among so many players.
     """
     bots = bots_of(game)
     playout = bots.seated(state, styles, rng, rows)
     if PRACTISED in styles:
         assert bots.senses
         playout.learner = seed % LEARNERS
-        network = learned(practised_at or game, len(styles), playout.learner)
+        network = learned(practised_at or game, practised_for or len(styles), playout.learner)
         answer = Chooser(network, bots.senses, state, rng).answer
         playout.guests = {seat: answer for seat, style in enumerate(styles) if style == PRACTISED}
     return playout

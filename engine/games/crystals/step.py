@@ -74,6 +74,8 @@ def _move(state: CrystalsState, answer: Answer) -> None:
 def _buy(state: CrystalsState, answer: Answer) -> None:
     state.deck = state.deck or state.discards.copy()
     card = answer(Ask("card", CHANCE, state.deck, BUY, "draw", seen_by=(state.seat,)))
+    if state.on_draw:
+        state.on_draw(state.seat, "deck", state.deck, card)
     state.deck.remove(card)
     spending.buy(state, card)
     state.write(BUY, state.seat, card=card)

@@ -54,19 +54,6 @@ def _noting(
     return chosen
 
 
-def _without(
-    option: str,
-    policy: Policy,
-    state: ScriptState,
-    me: Player,
-    options: Sequence[Any],
-    asking: str,
-    question: str,
-) -> Any:
-    rest = [other for other in options if other != option] if asking == ACTION else options
-    return policy(state, me, rest or options, asking, question)
-
-
 class OwnBots(Bots[OwnState]):
     def __init__(self, game: Core[OwnRules, OwnState], course: Course) -> None:
         super().__init__(game)
@@ -216,7 +203,4 @@ class OwnPlayout(Playout[OwnState]):
         ]
         if self.taken is not None:
             policies = [partial(_noting, self.taken, policy) for policy in policies]
-        if self.withheld:
-            seat, option = self.withheld
-            policies[seat] = partial(_without, option, policies[seat])
         return policies

@@ -30,7 +30,10 @@ def step(state: RaceState, answer: Answer) -> bool:
 
 
 def _draw(state: RaceState, answer: Answer) -> None:
-    effect, partner = answer(Ask("card", CHANCE, rules.effects_left(state), "draw", "draw")), None
+    left = rules.effects_left(state)
+    effect, partner = answer(Ask("card", CHANCE, left, "draw", "draw")), None
+    if state.on_draw:
+        state.on_draw(state.seat, "deck", left, effect)
     if state.added and effect in state.added.rules.cards:
         state.added.play_card(state, effect, answer)
         return

@@ -10,7 +10,7 @@ from engine.bots.lookahead import HORIZON, Lookahead
 from engine.bots.playing import house_rules_ignored
 from engine.bots.search import MOST_PLAYOUTS
 from engine.bots.study import study_of
-from engine.bots.weighing import Worth, worths_of
+from engine.bots.weighing import Prospect, prospects_of
 from engine.contract.asking import ACTION, CHANCE, Ask
 from engine.lab.advice.moments import Situation, next_situation, rows_with_states, situations_in
 from engine.lab.advice.option_rows import row_of
@@ -88,10 +88,12 @@ def weigh(
     playouts = playouts or lookahead.affords(
         effort, 1, MOST_FOR_AN_OPTION * len(options) // (3 if lookahead.value else 1)
     )
-    worths = worths_of(lookahead, situation, options, playouts, rng)
-    pairs = [(option, worth) for option, worth in zip(options, worths, strict=True) if worth]
+    prospects = prospects_of(lookahead, situation, options, playouts, rng)
+    pairs = [(option, prospect) for option, prospect in zip(options, prospects, strict=True) if prospect]
     pairs.sort(key=lambda pair: (round(pair[1].chance, 9), pair[1].appeal), reverse=True)
-    weighed = [_weighed(situation, option, worth, rng, bool(lookahead.value)) for option, worth in pairs]
+    weighed = [
+        _weighed(situation, option, prospect, rng, bool(lookahead.value)) for option, prospect in pairs
+    ]
     return Advice(
         player=state.names[situation.seat],
         seat=situation.seat,
@@ -111,25 +113,25 @@ def _question(ask: Ask) -> str:
 
 
 def _weighed(
-    situation: Situation, option: Option, worth: Worth, rng: Random, is_judged: bool
+    situation: Situation, option: Option, prospect: Prospect, rng: Random, is_judged: bool
 ) -> WeighedOption:
     action, cells, words = row_of(situation, option, rng)
-    if worth.seen:
+    if prospect.seen:
         # Judged chances keep close together, unlike wins and losses.
-        least, most = min(worth.seen), max(worth.seen)
+        least, most = min(prospect.seen), max(prospect.seen)
         reach = max(LEAST_REACH, most - least) if is_judged else 1
-        estimate = sample_of(worth.seen).between(max(0, least - reach), min(1, most + reach))
+        estimate = sample_of(prospect.seen).between(max(0, least - reach), min(1, most + reach))
     else:
-        estimate = share_estimate(worth.chance * worth.playouts, worth.playouts)
+        estimate = share_estimate(prospect.chance * prospect.playouts, prospect.playouts)
     places = {place.id for place in situation.game.picture.board().places}
     return WeighedOption(
         label=": ".join(words),
         action=action,
         cells=cells,
-        win_chance=worth.chance,
-        low=worth.chance if estimate.low is None else min(worth.chance, estimate.low),
-        high=worth.chance if estimate.high is None else max(worth.chance, estimate.high),
-        count=worth.playouts,
+        win_chance=prospect.chance,
+        low=prospect.chance if estimate.low is None else min(prospect.chance, estimate.low),
+        high=prospect.chance if estimate.high is None else max(prospect.chance, estimate.high),
+        count=prospect.playouts,
         place=words[-1] if words[-1] in places and (len(words) > 1 or situation.ask.about != ACTION) else "",
         taken=option == situation.taken,
     )

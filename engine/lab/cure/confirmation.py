@@ -11,12 +11,11 @@ from engine.bots.playing import Outcome, finish, table_of
 from engine.bots.search import SEARCH, default_budget
 from engine.bots.seating import bots_of, seat_styles
 from engine.bots.study import study_of
-from engine.contract.asking import ACTION, Ask, BrokenRule
+from engine.contract.asking import ACTION, Ask, BrokenRule, is_about_moves
 from engine.contract.game import AnyGame
 from engine.contract.playout import Playout
 from engine.contract.state import State
 from engine.lab.cure.bounds import LEAST_FURTHER_OPTIONS, NO_MORE_TO_DECIDE, broken_bounds
-from engine.lab.examination.tables import is_about_moves
 from engine.lab.statistics.comparison import Scoreboard
 from engine.lab.workers import Workers
 from engine.rulesets import game_for, thawed_game

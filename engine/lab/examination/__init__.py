@@ -1,1 +1,1 @@
-"""Whether a version's choices matter: skill, stakes, dominant and dead moves, strategies and seats."""
+"""Whether a version's choices matter: worth, skill, the late game, strategies and seats."""

@@ -1,24 +1,38 @@
 """The questions of an examination. Each says which game it wants next, and gathers what comes of it."""
 
+import math
+import sys
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Sequence
-from statistics import fmean, median
+from statistics import fmean
+from typing import Any
 
 from engine.bots.playing import game_seed
-from engine.bots.seating import bots_of
+from engine.bots.search import has_search
 from engine.bots.weighing import Stakes
-from engine.contract.game import AnyGame
-from engine.lab.examination.tables import Report, Table
-from engine.lab.examination.verdicts import FEWEST_GAMES, FEWEST_TRIALS, Evidence
-from engine.lab.statistics.intervals import gap_estimate, sample_of, share_estimate
-from schema.choices import PHASES, Match, OptionUse, Seats
+from engine.lab.examination.tables import Batch, Report, Swings, Table
+from engine.lab.statistics.intervals import (
+    FEWEST_GAMES,
+    STANDARD_ERRORS,
+    gap_estimate,
+    sample_of,
+    share_estimate,
+)
+from engine.lab.worth.sums import Sums
+from engine.lab.worth.tossing import Plan
+from schema.choices import PHASES, LateGame, Match, Ruler, Seats
 from schema.lab import Estimate
 
 LEAST_SEAT_EDGE = 0.02  # of a seat that is called favoured
+FEWEST_FOR_WORTHS = 400  # games, even if nothing has been drawn or picked in them
+LEAST_SWING = 0.05  # of a whole late game in which something still hangs in the balance
+CLEARLY_MORE, MUCH_THE_SAME = 1.2, 2  # as ratios of the two swings
 
 
 class Question(ABC):
+    games_at_once, is_slow = 1, False
+
     def __init__(self, seed: int, weight: float, enough: int) -> None:
         self.seed, self.weight, self.enough = seed, weight, enough  # its share of the time; games
         self.asked = self.answered = 0
@@ -28,63 +42,38 @@ class Question(ABC):
         return self.asked < self.enough
 
     @abstractmethod
-    def table(self, number: int) -> Table: ...
+    def table(self, number: int) -> Table | Batch: ...
 
     @abstractmethod
-    def take(self, number: int, report: Report) -> None: ...
+    def take(self, number: int, report: Any) -> None: ...
 
     def gives_up(self, problem: str) -> bool:
         """Tell whether the examination can go on without this question, now that a rule has failed."""
         return False
 
 
-class Moves(Question):
-    """The question of each action's and card's worth. It also hears of the games that `search` plays."""
+class Worths(Question):
+    """What everything is worth. It wants more games until each worth is known to within a margin."""
 
-    def __init__(self, game: AnyGame, table: Table, weight: float, trials: int) -> None:
-        cards = game.notation.cards
-        self.evidence = {name: Evidence(name, name in cards) for name in bots_of(game).move_names()}
-        super().__init__(table.seed, weight, 10 * trials if self.evidence else 0)
-        self.usual, self.trials, self.games = table, trials, 0
-        self.in_quick_games = set[str]()
+    def __init__(self, plan: Plan, batch: int, seed: int, weight: float, margin: float) -> None:
+        super().__init__(seed, weight, sys.maxsize)
+        self.plan, self.games_at_once, self.margin = plan, batch, margin
+        self.sums, self.is_known = Sums(), False
 
-    def wanted(self) -> list[str]:
-        """Return the moves that need more trials, with the unclear ones first."""
-        short = [move for move in self.evidence.values() if len(move.trials) < self.trials]
-        is_settled = {
-            m.name: len(m.trials) >= FEWEST_TRIALS and m.verdict(self.games) != "unclear" for m in short
-        }
-        return [m.name for m in sorted(short, key=lambda m: len(m.trials) * (2 if is_settled[m.name] else 1))]
+    def wants_more(self) -> bool:
+        return not self.is_known
 
-    def rare(self) -> list[str]:
-        """Return the wanted moves that only good play gets to."""
-        is_known = self.answered >= FEWEST_TRIALS
-        return [name for name in self.wanted() if is_known and name not in self.in_quick_games]
+    def table(self, number: int) -> Batch:
+        first = game_seed(self.seed, number * self.games_at_once)
+        return Batch(self.plan, range(first, first + self.games_at_once))
 
-    def table(self, number: int) -> Table:
-        wanted = self.wanted()
-        wanted = wanted[(turn := number % 3 * 2) :] + wanted[:turn]  # several games are under way at once
-        return self.usual._replace(seed=game_seed(self.seed, number), wanted=wanted, is_watched=True)
-
-    def take(self, number: int, report: Report) -> None:
-        self.in_quick_games |= report.contested
-        self.hear(report)
-
-    def hear(self, report: Report) -> None:
-        self.games += 1
-        for name, move in self.evidence.items():
-            move.was_open |= name in report.open_to_any
-            move.was_contested |= name in report.contested
-            move.offered, move.taken = move.offered + report.offered[name], move.taken + report.taken[name]
-            if name in report.trials:
-                move.trials.append(report.trials[name])
-
-    def uses(self) -> list[OptionUse]:
-        edges = {name: m.edge.mean or 0 for name, m in self.evidence.items() if m.is_card and m.trials}
-        return [
-            move.use(self.games, median([edge for other, edge in edges.items() if other != name] or [0]))
-            for name, move in self.evidence.items()
-        ]
+    def take(self, number: int, report: Sums) -> None:
+        self.sums.add(report)
+        self.is_known = self.sums.games >= FEWEST_FOR_WORTHS and all(
+            item.weight and STANDARD_ERRORS * item.error < self.margin
+            for place in self.sums.places.values()
+            for item in place.moments.values()
+        )
 
 
 class Yardstick(Question):
@@ -93,6 +82,7 @@ class Yardstick(Question):
     def __init__(self, table: Table, weight: float, enough: int) -> None:
         super().__init__(table.seed, weight, enough)
         self.usual, self.is_needed, self.shares = table, False, list[float]()
+        self.is_slow = has_search(table.line_up)
 
     def wants_more(self) -> bool:
         return self.is_needed and super().wants_more()
@@ -114,26 +104,20 @@ class Yardstick(Question):
 class Contest(Question):
     """One bot among others. Each deal is played from every seat, which cancels much of its luck."""
 
-    def __init__(
-        self, bot: str, others: Yardstick, weight: float, enough: int, moves: Moves | None = None
-    ) -> None:
+    def __init__(self, bot: str, others: Yardstick, weight: float, enough: int) -> None:
         self.players = players = others.usual.players
         super().__init__(others.seed, weight, -(-enough // players) * players)
-        self.bot, self.against, self.others, self.moves = bot, others.usual.line_up[0], others, moves
-        self.shares, self.choices = list[float](), 0
+        self.bot, self.against, self.others = bot, others.usual.line_up[0], others
+        self.shares, self.is_slow = list[float](), has_search([bot, self.against])
 
     def table(self, number: int) -> Table:
         deal, seat = divmod(number, self.players)
         line_up = [self.bot if at == seat else self.against for at in range(self.players)]
-        wanted = self.moves.rare() if self.moves else []
-        return Table(self.players, game_seed(self.seed, deal), line_up, wanted=wanted)
+        return Table(self.players, game_seed(self.seed, deal), line_up)
 
     def take(self, number: int, report: Report) -> None:
         self.shares.append(report.shares[number % self.players])
-        self.choices += report.choices
         self.others.is_needed |= abs(sum(report.shares) - 1) > 1e-9 or self.players == 1
-        if self.moves:
-            self.moves.hear(report)
 
     def match(self) -> Match:
         # Every seat counts as often, unless time ran out before it had been round once.
@@ -157,7 +141,7 @@ class StakesByPhase(Question):
         self.usual, self.found = table, {phase: list[Stakes]() for phase in PHASES}
 
     def table(self, number: int) -> Table:
-        return self.usual._replace(seed=game_seed(self.seed, number), weighs_stakes=True)
+        return self.usual._replace(seed=game_seed(self.seed, number), weighs="stakes")
 
     def take(self, number: int, report: Report) -> None:
         for phase, stakes in report.stakes.items():
@@ -179,13 +163,70 @@ class StakesByPhase(Question):
         }
 
 
+class LateSwings(Question):
+    """What rules the late game: its choices, or its dice and draws."""
+
+    def __init__(self, table: Table, weight: float, enough: int) -> None:
+        super().__init__(table.seed, weight, enough)
+        self.usual, self.finished = table, 0
+        self.choices, self.luck = list[Swings](), list[Swings]()
+
+    def table(self, number: int) -> Table:
+        return self.usual._replace(seed=game_seed(self.seed, number), weighs="swings")
+
+    def take(self, number: int, report: Report) -> None:
+        if report.is_finished:
+            self.finished += 1
+        if report.late:
+            choices, luck = report.late
+            self.choices.append(choices)
+            self.luck.append(luck)
+
+    def late_game(self) -> LateGame:
+        choices, luck = _whole_swing(self.choices), _whole_swing(self.luck)
+        return LateGame(
+            games=self.finished,
+            choices=choices,
+            luck=luck,
+            decisions=fmean([swings.events for swings in self.choices] or [0]),
+            dice_and_draws=fmean([swings.events for swings in self.luck] or [0]),
+            verdict=_ruler(choices, luck),
+        )
+
+
+def _whole_swing(games: Sequence[Swings]) -> Estimate:
+    """Return the root of a late game's mean variance, which is again a share of the chance of winning."""
+    variance = gap_estimate([swings.variance for swings in games])
+    if not any(swings.events for swings in games):
+        variance.low = variance.high = variance.mean
+    mean, low, high = (end and math.sqrt(max(0, end)) for end in (variance.mean, variance.low, variance.high))
+    return Estimate(mean=mean, low=low, high=high, count=variance.count)
+
+
+def _ruler(choices: Estimate, luck: Estimate) -> Ruler:
+    if choices.count < FEWEST_GAMES:
+        return "unclear"
+    if max(choices.high or 0, luck.high or 0) < LEAST_SWING:
+        return "neither"
+    if _is_clearly_more(choices, luck):
+        return "choices"
+    if _is_clearly_more(luck, choices):
+        return "luck"
+    is_close = max(choices.high or 0, luck.high or 0) < MUCH_THE_SAME * min(choices.low or 0, luck.low or 0)
+    return "both" if is_close else "unclear"
+
+
+def _is_clearly_more(one: Estimate, other: Estimate) -> bool:
+    return (one.low or 0) > (other.high or 0) and (one.mean or 0) > CLEARLY_MORE * (other.mean or 0)
+
+
 class Seating(Question):
     """Wins by seat, at one number of players."""
 
     def __init__(self, table: Table, weight: float, enough: int, *, may_fail: bool) -> None:
         super().__init__(table.seed, weight, enough)
         self.usual, self.may_fail, self.problem = table, may_fail, ""
-        self.games, self.won, self.wins = 0, 0, Counter[int]()
+        self.games, self.unfinished, self.won, self.wins = 0, 0, 0, Counter[int]()
 
     def wants_more(self) -> bool:
         return not self.problem and super().wants_more()
@@ -203,6 +244,8 @@ class Seating(Question):
 
     def take(self, number: int, report: Report) -> None:
         self.games += 1
+        if not report.is_finished:
+            self.unfinished += 1
         if report.winners:
             self.won += 1
         self.wins.update(report.winners)
@@ -228,5 +271,6 @@ class Seating(Question):
             low=[estimate.low or 0.0 for estimate in estimates],
             high=[estimate.high or 0.0 for estimate in estimates],
             favoured=favoured,
+            unfinished=self.unfinished,
             problem=self.problem,
         )

@@ -1,30 +1,44 @@
 """The games that a worker plays for an examination, and what it reports of each."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from random import Random
-from typing import Any, NamedTuple
+from statistics import fmean
+from typing import Any, Literal, NamedTuple
 
 from engine.bots.decision import Decision, Option
 from engine.bots.lookahead import Lookahead
-from engine.bots.playing import table_of
-from engine.bots.search import budget_in
-from engine.bots.seating import share_of
+from engine.bots.playing import blamed_on, table_of
+from engine.bots.search import has_search
+from engine.bots.seating import shares_of
 from engine.bots.study import LONGEST, study_of
-from engine.bots.weighing import Stakes, Trial, stakes_of, trial_of
-from engine.contract.asking import ACTION, CHANCE, Ask, BrokenRule
+from engine.bots.weighing import Stakes, stakes_of, swing_of
+from engine.contract.asking import ACTION, CHANCE, Ask
 from engine.contract.game import AnyGame
 from engine.contract.playout import Playout
 from engine.contract.state import WON, State
+from engine.lab.worth.sums import Sums
+from engine.lab.worth.tossing import Plan, play_with_tosses
 from schema.choices import PHASES
 
-EFFORT_OF_STAKES, EFFORT_OF_A_TRIAL = 12_000, 10_000
-TRIALS_IN_A_GAME = 4
+EFFORT_OF_STAKES = 12_000
 LOOKS = 20  # among a phase's questions, for one that is a real choice
+SWINGS_IN_A_GAME = 2  # that are weighed of its late choices, and as many of its late dice and draws
 
 
-class OutOfTime(Exception):
-    pass
+class Swings(NamedTuple):
+    """The choices of one late game, or its dice and draws."""
+
+    events: int
+    variance: float  # that they add to a player's chance of winning, all together
+
+
+class Report(NamedTuple):
+    shares: list[float]  # of the win, by seat
+    winners: tuple[int, ...]
+    is_finished: bool
+    stakes: dict[str, Stakes]  # of one decision in each phase
+    late: tuple[Swings, Swings] | None  # the choices, and the dice and draws
 
 
 class Table(NamedTuple):
@@ -33,95 +47,67 @@ class Table(NamedTuple):
     players: int
     seed: int
     line_up: Sequence[str] = ()
-    weighs_stakes: bool = False
-    wanted: Sequence[str] = ()  # the moves to try out, most wanted first
-    is_watched: bool = False
+    weighs: Literal["stakes", "swings"] | None = None
     care: float = 1  # the share of the usual playouts
+    practised_for: int = 0  # players, if not those of this table
+
+    def prepare(self, game: AnyGame) -> None:
+        """Make the worker's one study, which is no cost of the question that came first."""
+        if self.weighs or has_search(self.line_up):
+            Lookahead(study_of(game, self.players))
+
+    def play(self, game: AnyGame, check_time: Callable[[], None]) -> Report:
+        with blamed_on(game, self.players, self.seed, self.line_up):
+            return _report_of(game, self, check_time)
 
 
-class Report(NamedTuple):
-    shares: list[float]  # of the win, by seat
-    winners: tuple[int, ...]
-    choices: int  # that `search` had
-    open_to_any: set[str]
-    offered: Counter[str]  # to `search`, beside something else
-    taken: Counter[str]
-    contested: set[str]  # open to anybody beside something else
-    stakes: dict[str, Stakes]  # of one decision in each phase
-    trials: dict[str, Trial]
+class Batch(NamedTuple):
+    """Some of the games that measure worth."""
 
+    plan: Plan
+    seeds: range
 
-def is_about_moves(ask: Ask) -> bool:
-    """Tell whether an ask is for an action or a card to play. A card to discard or buy is not played."""
-    return ask.by != CHANCE and (ask.about == ACTION or ask.cell in ("card", "target_card"))
+    def prepare(self, game: AnyGame) -> None:
+        return
+
+    def play(self, game: AnyGame, check_time: Callable[[], None]) -> Sums:
+        return play_with_tosses(game, self.plan, self.seeds)
 
 
 class Watcher:
+    """A watcher keeps an eye on the time, and if the game is to be weighed it keeps each ask."""
+
     def __init__(self, bots: Playout[Any], check_time: Callable[[], None], *, keeps: bool) -> None:
         self.bots, self.check_time, self.keeps = bots, check_time, keeps
-        self.searchers = {seat for seat, style in enumerate(bots.styles) if budget_in(style) is not None}
-        self.open_to_any, self.contested, self.choices = set[str](), set[str](), 0
-        self.offered, self.taken = Counter[str](), Counter[str]()
         self.decisions: list[Decision] = []
-        bots.is_watched, bots.watcher = True, self._see
+        bots.watcher = self._see
+        bots.is_watched |= keeps
 
     def _see(self, ask: Ask, chosen: Any) -> None:
         self.check_time()
-        if ask.by == CHANCE:
-            return
-        trail, is_choice, is_search = self.bots.trail, len(ask.options) > 1, ask.by in self.searchers
-        if is_choice and is_search:
-            self.choices += 1
-        if is_about_moves(ask):
-            self.open_to_any.update(ask.options)
-            self.contested.update(ask.options if is_choice else ())
-            if is_search:
-                self.offered.update(ask.options)
-                self.taken[chosen] += 1
-        is_target = trail and trail[-1][0].about == ACTION and trail[-1][0].by == ask.by
-        if self.keeps and self.bots.start and not is_target:
-            self.decisions.append(Decision(self.bots.start, [*trail], ask, ask.by))
-
-
-def report_of(game: AnyGame, table: Table, check_time: Callable[[], None]) -> Report:
-    try:
-        return _report_of(game, table, check_time)
-    except BrokenRule as broken:
-        broken.rules, broken.game = (
-            game.rules.model_dump(mode="json"),
-            (table.players, table.seed, (*table.line_up,)),
-        )
-        raise
+        if self.keeps and self.bots.start:
+            if ask.kind == "draw":  # its options may be the pile itself, which is about to change
+                ask = replace(ask, options=[*ask.options])
+            self.decisions.append(Decision(self.bots.start, [*self.bots.trail], ask, ask.by))
 
 
 def _report_of(game: AnyGame, table: Table, check_time: Callable[[], None]) -> Report:
-    _, bots = table_of(game, table.players, table.seed, None, table.line_up)
-    watcher = Watcher(bots, check_time, keeps=table.weighs_stakes or bool(table.wanted))
-    bots.is_watched = table.is_watched or watcher.keeps or bool(watcher.searchers)
+    _, bots = table_of(
+        game, table.players, table.seed, None, table.line_up, practised_for=table.practised_for
+    )
+    watcher = Watcher(bots, check_time, keeps=table.weighs is not None)
     bots.prepare()
     bots.play_out(LONGEST)
-    state, stakes, trials = bots.state, dict[str, Stakes](), dict[str, Trial]()
-    if watcher.decisions:
+    state, stakes, late = bots.state, dict[str, Stakes](), None
+    if table.weighs:
         rng, lookahead = Random(f"weighing {table.seed}"), Lookahead(study_of(game, table.players))
         rng.shuffle(watcher.decisions)
-        if table.weighs_stakes:
+        if table.weighs == "stakes":
             stakes = _stakes_by_phase(lookahead, watcher, state, table.care, rng)
-        trials = _trials(lookahead, watcher, table, rng)
-    if state.over:
-        shares = [share_of(state, seat) for seat in range(len(state.out))]
-    else:  # a game that is cut off counts as a draw
-        shares = [0.0 if is_out else 1 / state.out.count(False) for is_out in state.out]
-    return Report(
-        shares,
-        (state.winners or (state.winner,)) if state.outcome == WON else (),
-        watcher.choices,
-        watcher.open_to_any,
-        watcher.offered,
-        watcher.taken,
-        watcher.contested,
-        stakes,
-        trials,
-    )
+        else:
+            late = _late_swings(lookahead, watcher, state, rng)
+    winners = (state.winners or (state.winner,)) if state.outcome == WON else ()
+    return Report(shares_of(state), winners, state.over, stakes, late)
 
 
 def phase_of(round_number: int, late_round: int | None, last_round: int) -> str:
@@ -137,6 +123,12 @@ def _options(game: AnyGame, decision: Decision, rng: Random) -> list[Option]:
     return decision.options(game, guess) if guess else []
 
 
+def _is_a_target(decision: Decision) -> bool:
+    """Tell whether a choice follows straight on its player's action, and so is weighed with that."""
+    before = decision.trail[-1][0] if decision.trail else None
+    return before is not None and before.about == ACTION and before.by == decision.seat
+
+
 def _stakes_by_phase(
     lookahead: Lookahead, watcher: Watcher, end: State, care: float, rng: Random
 ) -> dict[str, Stakes]:
@@ -145,9 +137,10 @@ def _stakes_by_phase(
         game.figures.late_round(end),
         int(care * lookahead.affords(EFFORT_OF_STAKES, 48, 240)),
     )
+    choices = [d for d in watcher.decisions if d.seat != CHANCE and not _is_a_target(d)]
     for phase in PHASES:
         watcher.check_time()
-        within = [d for d in watcher.decisions if phase_of(d.start.round, late_round, end.round) == phase]
+        within = [d for d in choices if phase_of(d.start.round, late_round, end.round) == phase]
         for decision in within[:LOOKS]:
             if len(options := _options(game, decision, rng)) > 1:
                 if stakes := stakes_of(lookahead, decision, options, playouts, rng):
@@ -156,14 +149,18 @@ def _stakes_by_phase(
     return found
 
 
-def _trials(lookahead: Lookahead, watcher: Watcher, table: Table, rng: Random) -> dict[str, Trial]:
-    found, playouts = {}, int(table.care * lookahead.affords(EFFORT_OF_A_TRIAL, 48, 160))
-    choices = [d for d in watcher.decisions if is_about_moves(d.ask) and len(d.ask.options) > 1]
-    for name in [name for name in table.wanted if name in watcher.contested][:TRIALS_IN_A_GAME]:
+def _late_swings(
+    lookahead: Lookahead, watcher: Watcher, end: State, rng: Random
+) -> tuple[Swings, Swings] | None:
+    """Weigh a few of the late game's choices, and a few of its dice and draws, to stand for them all."""
+    late_round = lookahead.game.figures.late_round(end)
+    if not end.over or not late_round or late_round > end.round:
+        return None
+
+    def swings(events: list[Decision]) -> Swings:
         watcher.check_time()
-        decision = rng.choice([d for d in choices if name in d.ask.options])
-        if trial := trial_of(
-            lookahead, decision, _options(lookahead.game, decision, rng), name, playouts, rng
-        ):
-            found[name] = trial
-    return found
+        weighed = [swing_of(lookahead, event, rng) for event in events[:SWINGS_IN_A_GAME]]
+        return Swings(len(events), len(events) * fmean(weighed or [0]))
+
+    late = [d for d in watcher.decisions if d.start.round >= late_round and len(d.ask.options) > 1]
+    return swings([d for d in late if d.seat != CHANCE]), swings([d for d in late if d.seat == CHANCE])

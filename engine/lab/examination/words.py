@@ -1,20 +1,29 @@
-"""An examination in five plain sentences."""
+"""An examination in six plain answers. None says more than its games can bear."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.bots.lookahead import HORIZON
-from engine.contract.playout import RANDOM
-from engine.lab.statistics.intervals import share_estimate
+from engine.bots.search import budget_in
+from engine.bots.study import LONGEST
+from engine.contract.playout import PRACTISED, RANDOM
+from engine.lab.statistics.intervals import FEWEST_GAMES, share_estimate, widening
+from engine.lab.worth.words import AGAIN, LONGER, headline, named
 from engine.words import count, listing
-from schema.choices import Examination, Match
+from schema.choices import Examination, LateGame, Match, OptionUse, Seats, Verdict
 from schema.lab import Estimate
 
 NO_SKILL = 0.1  # above a fair share
-NO_STAKES = 0.01
 MOST_NAMED = 6
-FEWEST_WEIGHED = 5
-LONGER = "A longer examination will tell more."
+FEWEST_WEIGHED = FEWEST_GAMES
+LOOKING_AHEAD = "a player who looks ahead"
+_RULERS = {
+    "choices": "Yes, choices rule the late game.",
+    "luck": "Less than luck, which rules the late game.",
+    "both": "Yes, about as much as luck, so neither rules the late game.",
+    "neither": "Hardly, and nor do the dice and draws.",
+    "unclear": "It is not clear whether choices or luck rule the late game.",
+}
 
 
 class Answer(NamedTuple):
@@ -23,10 +32,19 @@ class Answer(NamedTuple):
     sentence: str
 
 
+class SkillRow(NamedTuple):
+    """A match of better play against worse, with both sides in a designer's words."""
+
+    who: str
+    against: str
+    match: Match
+
+
 def answers(found: Examination) -> list[Answer]:
     return [
+        Answer("worth", "Is anything too strong or too weak?", headline(found)),
         Answer("skill", "Does skill win?", _skill(found)),
-        Answer("stakes", "Do the choices still matter late?", _stakes(found)),
+        Answer("stakes", "Do the choices still matter late?", _late(found)),
         Answer("options", "Is any card or action dominant or dead?", _options(found)),
         Answer("strategies", "Which strategy beats which?", _strategies(found.strategies)),
         Answer("seats", "Is a seat favoured?", _seats(found)),
@@ -37,25 +55,64 @@ def method(found: Examination) -> str:
     remarks = [
         f"Simulated for {count(found.players, 'player')} in {count(round(found.seconds), 'second')}.",
         "Lines and brackets are 95% intervals.",
-        f"The bot search looks ahead {found.playouts:,} times for each decision"
-        + (", which is less than usual, for want of time." if found.is_hurried else "."),
     ]
+    if found.worth:
+        remarks.append(
+            "A worth is what getting something adds to the chance of winning, against getting another in its "
+            f"place. The worths come from {found.worth_games:,} games with some picks made at random."
+        )
+    remarks.append(
+        f"The player who looks ahead plays on {found.playouts:,} times for each decision"
+        + (", which is less than usual, for want of time." if found.is_hurried else ".")
+    )
     if found.is_cut_off:
         remarks.append(
             f"Each look goes {HORIZON} rounds ahead, "
             "and the chance of winning is then judged from the tracks."
         )
-    remarks.append("Stakes are of the best option that a search finds, so a better player may find more.")
+    remarks.append("Better players than the bots may find more in a card or a choice.")
     return " ".join(remarks)
 
 
-def is_ahead(match: Match) -> bool:
-    return match.low is not None and match.low > match.fair + match.fair_margin
+def bot_name(style: str) -> str:
+    """Return what a designer would call a bot."""
+    if (budget := budget_in(style)) is not None:
+        return f"{LOOKING_AHEAD} {budget:,} times" if budget else LOOKING_AHEAD
+    return {RANDOM: "random play", PRACTISED: "the self-taught bot"}.get(style, f"the {named(style)} bot")
 
 
-def _pooled(matches: Sequence[Match]) -> Match | None:
-    if not (games := sum(match.count for match in matches)):
-        return None
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def has_enough(match: Match) -> bool:
+    return match.count >= FEWEST_GAMES
+
+
+def is_ahead(match: Match, tests: int = 1) -> bool:
+    """Tell whether a bot clearly wins more than is fair, though one of so many `tests` may be lucky."""
+    if not has_enough(match) or match.share is None or match.low is None:
+        return False
+    return match.share - widening(tests) * (match.share - match.low) > match.fair + match.fair_margin
+
+
+def skill_rows(found: Examination) -> list[SkillRow]:
+    """Return the matches that show what skill is good for, without those that had too few games."""
+    random, *simple, ladder = found.skill
+    rows = [SkillRow(LOOKING_AHEAD, "random play", random)]
+    if any(match.count for match in simple):
+        rows.append(SkillRow(LOOKING_AHEAD, "the quick bots", _pooled(simple)))
+    rows += [
+        SkillRow("the best quick bot", "random play", match)
+        for match in found.strategies
+        if (match.bot, match.against) == (found.quick_bot, RANDOM)
+    ]
+    rows.append(SkillRow("one who looks four times as hard", LOOKING_AHEAD, ladder))
+    return [row for row in rows if has_enough(row.match)]
+
+
+def _pooled(matches: Sequence[Match]) -> Match:
+    games = sum(match.count for match in matches)
     wins, fair, margin = (
         sum((getattr(match, key) or 0) * match.count for match in matches)
         for key in ("share", "fair", "fair_margin")
@@ -68,23 +125,26 @@ def _pooled(matches: Sequence[Match]) -> Match | None:
 def _skill(found: Examination) -> str:
     if not found.has_choices:
         return "No: no player ever has a choice."
-    random, simple, ladder = found.skill[0], _pooled(found.skill[1:-1]), found.skill[-1]
-    tables = [
-        (match, name)
-        for match, name in ((random, "random players"), (simple, "the simple bots"))
-        if match and match.count
-    ]
-    if not tables:
-        return f"No game was finished in the time. {LONGER}"
-    figures = listing(f"{match.share:.0%} against {name}" for match, name in tables)
-    fair = listing(dict.fromkeys(f"{match.fair:.0%}" for match, _ in tables))
-    wins = f"a player who looks ahead wins {figures}, where {fair} would be fair"
-    if any(is_ahead(match) for match, _ in tables):
-        further = ", and looking further wins more still" if is_ahead(ladder) else ""
-        return f"Yes: {wins}{further}."
-    if all((match.high or 1) < match.fair + NO_SKILL for match, _ in tables):
-        return f"No: {wins}."
-    return f"Too few games to tell: {wins}. {LONGER}"
+    if not (rows := skill_rows(found)):
+        return f"Too few games were played to tell. {LONGER}"
+    if ahead := [row for row in rows if is_ahead(row.match, len(rows))]:
+        return f"Yes: {_wins(ahead)}."
+    if all((row.match.high or 1) < row.match.fair + NO_SKILL for row in rows):
+        return f"Not that the bots could find: {_wins(rows)}."
+    return f"Not clearly: {_wins(rows)}. {LONGER}"
+
+
+def _wins(rows: Sequence[SkillRow]) -> str:
+    clauses = []
+    for who in dict.fromkeys(row.who for row in rows):
+        shares = (
+            f"{row.match.share:.0%} of {row.match.count:,} games against {row.against}"
+            for row in rows
+            if row.who == who
+        )
+        clauses.append(f"{who} wins {listing(shares)}")
+    fair = [f"{row.match.fair:.0%}" for row in rows]
+    return f"{'; '.join(clauses)}, where {listing(fair if len({*fair}) > 1 else fair[:1])} would be fair"
 
 
 def points(share: float | None) -> str:
@@ -92,73 +152,91 @@ def points(share: float | None) -> str:
     return f"{size:.1f} points" if size < 10 else f"{size:.0f} points"
 
 
-def _is_real(gap: Estimate) -> bool:
-    return gap.low is not None and gap.low > 0
+def swing_in_words(swing: Estimate) -> str:
+    mean, low, high = (round(100 * (end or 0)) for end in (swing.mean, swing.low, swing.high))
+    return f"{count(mean, 'point')} ({low} to {high})"
 
 
-def _stakes(found: Examination) -> str:
-    early, late = found.stakes["early"], found.stakes["late"]
+def _late(found: Examination) -> str:
     if not found.has_choices:
         return "No: there are none."
-    if not late.count:
+    if (late := found.late) is None:
+        return f"This examination is from before choices were set beside luck. {AGAIN}"
+    if late.choices.count < FEWEST_GAMES:
+        if late.games >= FEWEST_GAMES and not late.choices.count:
+            return f"None of {late.games:,} finished games had a late game."
+        return f"Too few late games were weighed to tell. {LONGER}"
+    sentences = [_RULERS[late.verdict], _swings(late)]
+    if late.verdict == "unclear":
+        sentences.append(LONGER)
+    elif late.verdict in ("choices", "both") and found.depth:
+        sentences += _how_obvious(found.stakes["late"], found.depth["late"], bot_name(found.quick_bot))
+    return " ".join(sentences)
+
+
+def _swings(late: LateGame) -> str:
+    games, chance = f"In {late.choices.count:,} late games", "a player's chance of winning"
+    if not late.decisions:
         return (
-            "No choice came up in a late game."
-            if early.count >= 20
-            else f"No late choice was weighed. {LONGER}"
+            f"{games}, no choice came up, and dice and draws moved {chance} by {swing_in_words(late.luck)}."
         )
-    if late.count < FEWEST_WEIGHED:
-        return f"Too few late choices were weighed to tell. {LONGER}"
-    worth = f"late on, the best option beats an average one by {points(late.mean)} of the chance to win"
-    if early.count >= FEWEST_WEIGHED:
-        worth += f", against {points(early.mean)} early on"
-    if (late.high or 0) < NO_STAKES:
-        return f"{'Hardly' if _is_real(late) else 'No'}: {worth}."
-    if not _is_real(late):
-        return f"Not clearly: {worth}. It may be nothing, or as much as {points(late.high)}. {LONGER}"
-    depth = found.depth and found.depth["late"]
-    if depth and _is_real(depth):
-        return f"Yes: {worth}. It is not obvious: the bot {found.quick_bot} misses {points(depth.mean)}."
-    if depth and (depth.high or 0) < (late.mean or 0) / 2:
-        return f"Yes: {worth}. But it is obvious: the bot {found.quick_bot} finds it."
-    return f"Yes: {worth}."
+    luck = (
+        f"dice and draws by {swing_in_words(late.luck)}" if late.dice_and_draws else "no die or draw came up"
+    )
+    return f"{games}, choices moved {chance} by {swing_in_words(late.choices)} in all, and {luck}."
 
 
-def _named(names: list[str], what: str) -> str:
-    shown = names[:MOST_NAMED]
-    if len(names) > MOST_NAMED:
-        shown.append(f"{len(names) - MOST_NAMED} more")
-    return f"{listing(shown)} {'is' if len(names) == 1 else 'are'} {what}" if names else ""
+def _how_obvious(stakes: Estimate, depth: Estimate, bot: str) -> list[str]:
+    if depth.count < FEWEST_WEIGHED:
+        return []
+    if (depth.low or 0) > 0:
+        return [f"The best option is not obvious: {bot} misses {points(depth.mean)} at each late choice."]
+    if (depth.high or 0) < (stakes.low or 0) / 2:
+        return [f"But the best option is mostly obvious: {bot} finds it."]
+    return []
+
+
+def verdict_of(use: OptionUse) -> Verdict:
+    """Return an option's verdict. An earlier release gave some that their own interval didn't bear out."""
+    is_borne_out = use.never_offered or (use.edge.low or 0) > 0 or (use.edge.high or 0) < 0
+    return "unclear" if use.verdict in ("dominant", "dead") and not is_borne_out else use.verdict
+
+
+def _are(uses: Sequence[OptionUse], what: str) -> list[str]:
+    shown = [named(use.name) for use in uses[:MOST_NAMED]]
+    if len(uses) > MOST_NAMED:
+        shown.append(f"{len(uses) - MOST_NAMED} more")
+    return [f"{listing(shown)} {'is' if len(uses) == 1 else 'are'} {what}"] if uses else []
 
 
 def _options(found: Examination) -> str:
-    if not found.options:
+    if not (uses := found.options):
         return "There are no cards or actions to choose among."
-
-    def named(verdict: str, what: str, *, never: bool = False) -> str:
-        return _named(
-            [f"“{o.name}”" for o in found.options if (o.verdict, o.never_offered) == (verdict, never)], what
-        )
-
-    parts = [named("dominant", "dominant"), named("dead", "dead"), named("dead", "never offered", never=True)]
-    unclear = sum(option.verdict == "unclear" for option in found.options)
-    if unclear == len(found.options):
+    unclear = sum(verdict_of(use) == "unclear" for use in uses)
+    if unclear == len(uses):
         return f"The evidence is too thin to tell. {LONGER}"
-    rest = f"; for {unclear} of the {len(found.options)} the evidence is too thin" if unclear else ""
-    if any(parts):
-        return f"Yes: {'; '.join(filter(None, parts))}{rest}."
-    return (
-        f"None is clearly either{rest}."
-        if unclear
-        else "No: none is clearly best or worst nearly every time."
-    )
+    parts = [
+        *_are([use for use in uses if verdict_of(use) == "dominant"], "dominant"),
+        *_are([use for use in uses if verdict_of(use) == "dead" and not use.never_offered], "dead"),
+        *_are([use for use in uses if use.never_offered], "never offered"),
+    ]
+    rest = f"; for {unclear} of the {len(uses)} the evidence is too thin" if unclear else ""
+    if parts:
+        return f"Yes: {'; '.join(parts)}{rest}."
+    if unclear:
+        return f"None is clearly either{rest}."
+    return "No: none is both strong and mostly taken, or both weak and seldom taken."
 
 
 def _strategies(matches: Sequence[Match]) -> str:
     if not matches:
         return "The game has no strategies to set against each other. Write some on the Rules page."
+    if not any(map(has_enough, matches)):
+        return f"Too few games were played to tell. {LONGER}"
     bots = [*dict.fromkeys(match.bot for match in matches)]
     bots = [bot for bot in bots if bot != RANDOM] if len(bots) > 2 else bots
-    ahead = {(match.bot, match.against) for match in matches if is_ahead(match)}
+    rivals = [match for match in matches if match.bot in bots and match.against in bots]
+    ahead = {(match.bot, match.against) for match in rivals if is_ahead(match, len(rivals))}
     beaten = {
         bot: [other for other in bots if (bot, other) in ahead and (other, bot) not in ahead] for bot in bots
     }
@@ -166,21 +244,26 @@ def _strategies(matches: Sequence[Match]) -> str:
     if not ranked:
         return "None clearly beats another."
     if len(bots) > 2 and len(beaten[ranked[0]]) == len(bots) - 1:
-        return f"The bot {ranked[0]} beats each of the others."
-    return f"The bot {'; '.join(f'{bot} beats {listing(beaten[bot])}' for bot in ranked[:3])}."
+        return capital(f"{bot_name(ranked[0])} beats each of the others.")
+    wins = (f"{bot_name(bot)} beats {listing(map(bot_name, beaten[bot]))}" for bot in ranked[:3])
+    return capital(f"{'; '.join(wins)}.")
+
+
+def seats_shown(found: Examination) -> list[Seats]:
+    """Return the numbers of players at which enough games were won to say anything of the seats."""
+    return [seats for seats in found.seats if seats.count >= FEWEST_GAMES]
 
 
 def _seats(found: Examination) -> str:
     failing = [seats.players for seats in found.seats if seats.problem]
     fails = f" A rule fails with {listing(failing)} players." if failing else ""
-    if not (tables := [seats for seats in found.seats if seats.count]):
-        return ("No game that the bots played was won." if found.seats else "There is only one seat.") + fails
+    if not (tables := seats_shown(found)):
+        return _without_wins(found.seats) + fails
     if all(share == 1 for seats in tables for share in seats.shares):
         return f"No: the players win together.{fails}"
     if not (skewed := [seats for seats in tables if seats.favoured]):
-        return (
-            f"No seat is clearly favoured with {listing((s.players for s in tables), 'or')} players.{fails}"
-        )
+        counts, games = listing((seats.players for seats in tables), "or"), sum(s.count for s in tables)
+        return f"No seat is clearly favoured with {counts} players, in {games:,} games that were won.{fails}"
     parts = [
         f"seat {seat} with {listing(s.players for s in skewed if s.favoured == seat)} players"
         for seat in dict.fromkeys(seats.favoured for seats in skewed)
@@ -190,3 +273,15 @@ def _seats(found: Examination) -> str:
         f"Yes: {'; '.join(parts)}. With {worst.players}, it has {max(worst.shares):.0%} of the wins, "
         f"where {sum(worst.shares) / worst.players:.0%} is fair.{fails}"
     )
+
+
+def _without_wins(tables: Sequence[Seats]) -> str:
+    if not tables:
+        return "There is only one seat."
+    games, unfinished = sum(seats.games for seats in tables), sum(seats.unfinished or 0 for seats in tables)
+    if games and unfinished == games:
+        return f"The bots can't tell, since none of {count(games, 'game')} had ended after {LONGEST} rounds."
+    is_counted = all(seats.unfinished is not None for seats in tables)
+    if is_counted and games - unfinished >= FEWEST_GAMES and not any(seats.count for seats in tables):
+        return f"The bots can't tell, since none of their {games - unfinished:,} finished games was won."
+    return f"Too few games were won to tell. {LONGER}"

@@ -18,6 +18,7 @@ FEWEST_GAMES = 20
 FEWEST_IF_MOSTLY_ZERO = 100  # then all that is known of the mean comes from the few others
 # A count has no top, so the imagined game lies beyond those seen: by their range, or this at least.
 LEAST_REACH = 3
+STANDARD_ERRORS = NormalDist().inv_cdf(0.975)  # from the middle of a 95% interval to its end
 
 
 @dataclass(slots=True)
@@ -107,6 +108,11 @@ class Sample:
             return mean + z * deviation
         # Wilson and Hilferty's form of a gamma distribution's quantile.
         return mean + deviation * 2 / skew * (max(0, 1 + skew * z / 6 - skew**2 / 36) ** 3 - 1)
+
+
+def widening(tests: int) -> float:
+    """Return how much wider so many 95% intervals must be, if all are to hold at once (Bonferroni)."""
+    return NormalDist().inv_cdf(1 - 0.025 / max(1, tests)) / STANDARD_ERRORS
 
 
 def sample_of(values: Iterable[float]) -> Sample:

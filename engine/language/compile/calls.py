@@ -28,7 +28,9 @@ _ANY_PILE = Effect("pile", ANYONE)
 FUNCTIONS = {
     "roll": Function("sides", "roll(state, {sides})", "face", (does.ROLLS,)),
     "dice": Function("count, sides", "dice(state, {count}, {sides})", "faces", (does.ROLLS,)),
-    "draw": Function("source=deck, to=hand", "draw(state, {source}, {to}, me)", kinds.CARD, (does.DRAWS,)),
+    "draw": Function(
+        "source=deck, to=hand", "draw(state, {source}, {to}, me, {is_read})", kinds.CARD, (does.DRAWS,)
+    ),
     "choose": Function(
         'options, by=me, ask=""', "choose(state, {options}, {by}, {ask})", "item", (does.CHOOSES,), "options"
     ),
@@ -247,6 +249,7 @@ def _plain(x: Expressions, node: ast.Call, name: str, function: Function) -> Com
     if name in ("draw", "move", "len"):
         texts |= {key: value.unread for key, value in given.items() if value.unread}
     texts["me"] = x.me(node, f"{name}()") if "{me}" in function.python else ""
+    texts["is_read"] = str(node is not x.scope.lone_call)
     text = function.python.format(looker="me" if x.scope.role == "strategy" else "None", **texts)
     x.scope.is_counted |= name not in _FREE
     return Compiled(text, _kind_given(x, function, given))

@@ -42,6 +42,7 @@ class Scope:
     inner: list[dict[str, Kind]] = field(default_factory=list)  # those of comprehensions
     read: set[str] = field(default_factory=set)
     effects: set[Effect] = field(default_factory=set)  # of the statement in hand
+    lone_call: ast.AST | None = None  # the latest that is a whole statement, so that nothing reads its value
     uses_me: bool = False
     is_counted: bool = False  # it spends steps, so it needs a limit
     is_final: bool = False  # kinds are settled, so they can be held against the rule

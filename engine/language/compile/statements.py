@@ -115,6 +115,7 @@ class Statements:
             ):
                 return self._prefer(call)
             case ast.Expr(value=ast.Call()):
+                self.scope.lone_call = node.value
                 text = self.x(node.value).text
                 return ["state.turn_ended = True" if text == "end_turn(state)" else text]
             case ast.Expr(value=ast.Constant(value=str())) | ast.Pass():

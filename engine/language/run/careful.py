@@ -352,7 +352,7 @@ class CarefulLibrary(Library):
         ):
             state.note(((card,), pile.at, pile.at, False))
 
-    def draw(self, state: ScriptState, source: Any, to: Any, me: Player | None) -> Any:
+    def draw(self, state: ScriptState, source: Any, to: Any, me: Player | None, is_read: bool) -> Any:
         source, to = self.pile(source), self.pile(to)
         if not source and (refill := self.refill_of(state, source, me)) is not None:
             self.move(state, refill, refill, source)
@@ -369,6 +369,8 @@ class CarefulLibrary(Library):
         card = state.asker.ask(ask) if cards[0] != cards[-1] or state.asker.has_forced("drawn") else cards[0]
         if isinstance(card, Written):
             card = self._card_drawn(ask, card)
+        if state.on_draw and card is not None:
+            self.announce(state.on_draw, card, source, to, me, is_read=is_read)
         is_secret = self._is_face_down(source, to)
         if card is None:
             card = knowledge.take_unseen(state, source)

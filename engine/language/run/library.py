@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import product
 from typing import Any, NoReturn
 
-from engine.contract.state import DRAWN, LOST, WON
+from engine.contract.state import DRAWN, LOST, WON, OnDraw
 from engine.language.parts.limits import DEEPEST_PLAY, MOST_ITEMS, MOST_TO_PICK_FROM, MOST_TURNS
 from engine.language.parts.names import Names, identifier
 from engine.language.parts.values import (
@@ -255,20 +255,38 @@ class Library:
             return None
         return state.piles[self.names.pile_at(other, seat or 0)]
 
-    def draw(self, state: ScriptState, source: Any, to: Any, me: Player | None) -> Any:
+    def draw(self, state: ScriptState, source: Any, to: Any, me: Player | None, is_read: bool) -> Any:
         if type(source) is not Pile or type(to) is not Pile:
             self.pile(source), self.pile(to)
         if not source and (refill := self.refill_of(state, source, me)) is not None:
             self.move(state, refill, refill, source)
         if not source:
             return None
-        card = source.pop(int(state.random() * len(source)))
+        card = source[at := int(state.random() * len(source))]
+        if state.on_draw:
+            self.announce(state.on_draw, card, source, to, me, is_read=is_read)
+        del source[at]
         insort(to, card, key=ORDER)
         if to.at in self.role_piles:
             state.note_role(self.role_piles[to.at], [card])
         if state.journal is not None:
             state.note(((card,), source.at, to.at, False))
         return card
+
+    def announce(
+        self, on_draw: OnDraw, card: Card, source: Pile, to: Pile, me: Player | None, *, is_read: bool
+    ) -> None:
+        """Tell who gets a drawn card, if anybody does.
+
+        One that goes to the table or from a player's pile to their discard counts only if the rule reads it.
+        """
+        (pile, giver), (goal, taker) = map(self.names.pile_and_owner, (source.at, to.at))
+        if taker is not None and (taker != giver or goal.name != "discard"):
+            on_draw(taker, pile.name, source, card)
+        elif is_read and giver is not None:
+            on_draw(giver, pile.name, source, card)
+        elif is_read and me:
+            on_draw(me.at, pile.name, source, card)
 
     def move(self, state: ScriptState, cards: Any, source: Any, to: Any) -> None:
         source, to, is_whole = self.pile(source), self.pile(to), cards is source

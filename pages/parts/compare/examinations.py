@@ -10,7 +10,7 @@ from engine.rulesets import game_for
 from engine.words import count
 from logs.lab.results import best_examination
 from logs.sessions.catalog import StoredCatalog
-from pages.figures.examination import stakes_chart
+from pages.figures.examination import late_chart, stakes_chart
 from pages.parts.address import database, link
 from pages.parts.charts import show_charts
 from pages.parts.text import plain
@@ -33,7 +33,8 @@ def show_examinations(versions: Mapping[str, Ruleset], names: Mapping[str, str],
         "The best option over an average one",
         {titles[key]: result.stakes for key, result in examined.items()},
     )
-    show_charts([stakes] if stakes["data"] else [], "stakes")
+    late = late_chart({titles[key]: result.late for key, result in examined.items() if result.late})
+    show_charts([chart for chart in (late, stakes) if chart["data"]], "stakes")
     saved = {rules.version_key(): name for name, rules in reversed([*StoredCatalog(store).items()])}
     for index, (key, result) in enumerate(examined.items()):
         if index % 2 == 0:

@@ -1,0 +1,90 @@
+"""Worths in sentences."""
+
+from collections.abc import Mapping, Sequence
+
+from engine.lab.statistics.intervals import FEWEST_GAMES
+from engine.lab.worth.judging import by_place, is_a_turns_choice
+from engine.words import listing, shorten
+from schema.choices import Examination, FieldLine, Worth
+
+MOST_NAMED, MOST_PLACES = 3, 2
+LONGER = "A longer examination will tell more."
+AGAIN = "Examine this version again to find out."
+
+
+def named(name: str) -> str:
+    return f"“{shorten(name, 60)}”"
+
+
+def signed_points(share: float) -> str:
+    return f"{share * 100:+z.0f}".replace("-", "−")
+
+
+def place_name(item: Worth) -> str:
+    if item.how == "drawn":
+        return f"Drawn from {named(item.among)}"
+    return "Picked on a turn" if is_a_turns_choice(item) else f"Picked for {named(item.among)}"
+
+
+def field_name(field: str) -> str:
+    """Return a field as a designer says it: `cost.mana` is "cost in mana"."""
+    return field.replace(".", " in ").replace("_", " ")
+
+
+def headline(found: Examination) -> str:
+    """Name the outliers of the most telling places."""
+    if found.worth is None:
+        return f"This examination is from before worths were measured. {AGAIN}"
+    if found.worth_games < FEWEST_GAMES:
+        return f"Too few games were played to tell. {LONGER}"
+    if not found.worth:
+        return "There are no cards, actions or named options to compare."
+    # That passing is weak is no news, so the actions are named here only if there is nothing else.
+    things = [item for item in found.worth if item.is_card or not is_a_turns_choice(item)] or found.worth
+    places = [items for items in by_place(things) if _outliers(items)]
+    places = [items for items in places if not is_a_turns_choice(items[0])] or places
+    if places:
+        return f"Yes. {' '.join(f'{place_name(p[0])}, {_outliers(p)}.' for p in places[:MOST_PLACES])}"
+    if found.is_one_sided:
+        return "The bots can't tell, since nearly all their games had the same result."
+    actions = "" if len(things) == len(found.worth) else " The actions are judged apart, below."
+    return _no_outliers(things) + actions
+
+
+def place_sentence(items: Sequence[Worth]) -> str:
+    outliers = _outliers(items)
+    return f"{outliers}." if outliers else _no_outliers(items)
+
+
+def line_sentence(line: FieldLine) -> str:
+    above = {name: gap for name, gap in line.off.items() if gap > 0}
+    below = {name: gap for name, gap in line.off.items() if gap < 0}
+    if parts := [*_are(above, "above the line"), *_are(below, "below the line")]:
+        return f"Beside their {field_name(line.field)}, {', and '.join(parts)}."
+    return f"Beside their {field_name(line.field)}, no card is clearly off the line."
+
+
+def _outliers(items: Sequence[Worth]) -> str:
+    parts = []
+    for verdict in ("strong", "weak"):
+        parts += _are({item.name: item.worth or 0 for item in items if item.verdict == verdict}, verdict)
+    return ", and ".join(parts)
+
+
+def _are(sizes: Mapping[str, float], what: str) -> list[str]:
+    """Return a clause that names the greatest of these, or none if there are none."""
+    names = sorted(sizes, key=lambda name: -abs(sizes[name]))
+    shown = [f"{named(name)} ({signed_points(sizes[name])} points)" for name in names[:1]]
+    shown += [f"{named(name)} ({signed_points(sizes[name])})" for name in names[1:MOST_NAMED]]
+    if len(names) > MOST_NAMED:
+        shown.append(f"{len(names) - MOST_NAMED} more")
+    return [f"{listing(shown)} {'is' if len(names) == 1 else 'are'} {what}"] if names else []
+
+
+def _no_outliers(items: Sequence[Worth]) -> str:
+    unclear = sum(item.verdict == "unclear" for item in items)
+    if not unclear:
+        return "All are level, to within five points of the chance of winning."
+    if unclear == len(items):
+        return f"The evidence is too thin to tell. {LONGER}"
+    return f"None is clearly strong or weak, but for {unclear} of the {len(items)} the evidence is too thin."
