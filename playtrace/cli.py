@@ -188,11 +188,16 @@ def parser() -> argparse.ArgumentParser:
     cure = command(
         "cure",
         "lab",
-        "Search for the change of rules that leaves the fewest stale rounds, and more to decide.",
+        "Search for the change of rules that best cures a dull late game, or meets another aim.",
         "crystals-2",
         json=True,
     )
     cure.add_argument("rules", nargs=1, metavar="RULES", help="an id or a TOML file")
+    cure.add_argument(
+        "--aim",
+        default="",
+        help="seats, roles, a figure, or a target such as rounds=12 (default: the game's headline)",
+    )
     bots_options(cure)
 
     advise = command(

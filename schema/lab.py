@@ -103,6 +103,7 @@ class LabRun(BaseModel):
     first_seed: int  # the games' seeds count up from here
     versions: list[dict[str, Any]]  # frozen rulesets, the baseline first
     results: list[VersionResult]
+    aim: str = "stale_rounds"  # of a search for a cure, as --aim takes it
     bounds: Bounds | None = None
     candidates: int = 0  # how many a search for a cure began with
     session: str = ""  # where a what-if starts

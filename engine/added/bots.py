@@ -86,6 +86,7 @@ class AddedBots(Bots[X]):
     ) -> None:
         super().__init__(game)
         self.plain, self.added, self.playout, self.mixes = plain, added, playout, plain.mixes
+        self.cure_must_add_options = plain.cure_must_add_options
 
     def seated(self, state: X, styles: Sequence[str], rng: Random, rows: list[Row] | None) -> Playout[X]:
         return self.playout(self.game, state, styles, rng, rows)

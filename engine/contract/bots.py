@@ -43,6 +43,9 @@ class Bots(Generic[S]):
 
     # Those that stand in for `mixes` where nobody can wait for `practised` to practise.
     instant_mixes: Mapping[str, tuple[str, ...]] | None = None
+    tries_every_pair = True  # of its `cures`, which only a game with few of them can afford
+    # Whether a cure for stale rounds must open more options late, as where any card ends a stale spell.
+    cure_must_add_options = False
     senses: Senses[S] | None = None  # with these, `practised` can be seated
 
     def __init__(self, game: Core[Any, S]) -> None:

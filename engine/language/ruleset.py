@@ -13,7 +13,7 @@ from engine.language.parts.names import Script
 from engine.language.parts.values import Mistake
 from engine.words import fold, quote
 from schema.problems import Refused
-from schema.row import Name
+from schema.row import Name, Number
 from schema.ruleset import Editing, Ruleset, later_setting
 
 AS_TEXT = Editing("text")
@@ -62,19 +62,23 @@ class ScriptedRules(Ruleset):
                     f"A strategy can't be called {quote(name)}, since --bots would misread it. Rename it."
                 )
 
-    def turned_dials(self) -> list[tuple[str, Any]]:
-        """Return each dial turned a little either way, for the search for a cure."""
-        found: list[tuple[str, Any]] = []
+    def turned_dials(self, notches: int = 1) -> list[tuple[str, Any]]:
+        """Return the first dials, each turned either way, for the search for a cure."""
         numbers = [(name, value) for name, value in self.dials.items() if isinstance(value, int | float)]
-        for name, value in numbers[:MOST_DIALS_TURNED]:
-            notch = max(1, round(abs(value) / 4)) if isinstance(value, int) else abs(value) / 4
-            turned = [not value] if isinstance(value, bool) else [value - notch, value + notch]
-            found += [
-                (f"dials.{name}", round(new, 6) if isinstance(new, float) else new)
-                for new in turned
-                if new >= 0 or value < 0
-            ]
-        return found
+        return [
+            (f"dials.{name}", new)
+            for name, value in numbers[:MOST_DIALS_TURNED]
+            for new in turned(value, notches)
+        ]
+
+
+def turned(value: Number, notches: int) -> list[Number]:
+    """Return a number turned down and up by up to so many quarters of itself, but never below zero."""
+    if isinstance(value, bool):
+        return [not value]
+    notch = max(1, round(abs(value) / 4)) if isinstance(value, int) else abs(value) / 4
+    values = [round(value + way * notch * times, 6) for times in range(1, notches + 1) for way in (-1, 1)]
+    return [new for new in values if new >= 0 or value < 0]
 
 
 class _ByContent:

@@ -65,9 +65,12 @@ def run_cure(
     seed: int,
     line_up: Sequence[str] = (),
     run_id: str = "",
+    aim: str = "",
 ) -> LabRun:
     with _keeping(database, baseline, line_up) as keeper:
-        run = cure.find_cure(workers, baseline, players, bounds, seed, keeper, line_up=line_up)
+        run = cure.find_cure(
+            workers, baseline, players, bounds, seed, keeper, line_up=line_up, aim_as_typed=aim
+        )
         run.id = run_id or run.id
         return keeper.finish(run)
 

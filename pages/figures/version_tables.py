@@ -1,8 +1,11 @@
 """Tables of many games, by version of the rules."""
 
+from engine.lab.cure.aims import SEATS
+from engine.lab.cure.aims import aim_of
+
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from engine.lab.cure.search import cures_in
+from engine.lab.cure.verdicts import cures_in
 from engine.lab.statistics.comparison import (
     holds_for,
     late_games_in_words,
@@ -200,11 +203,12 @@ def run_table(run: LabRun, names: Sequence[str], seats: Sequence[str] = ()) -> s
 
 
 def cures_table(run: LabRun, names: Sequence[str]) -> str:
-    """The headline, and beside it what a cure could spoil."""
+    """Return a table of each finalist's aim, and beside it what a cure could spoil."""
     beside = [*filter(None, [game_for(thaw(run.versions[0])).figures.side_figure])]
     if run.results[0].metrics["late_options"].count:
         beside.insert(0, "late_options")
-    cures, searched = cures_in(run), run.results[0].with_search
+    aim, cures, searched = aim_of(run.aim), cures_in(run), run.results[0].with_search
+    beside = [key for key in beside if key != aim.key]
 
     def standing(index: int, result: VersionResult) -> str:
         if result.broken_bounds:
@@ -217,32 +221,30 @@ def cures_table(run: LabRun, names: Sequence[str]) -> str:
         rounds = FIGURES["rounds"].format(found.rounds.mean)
         return Cell(with_interval("stale_rounds", found.stale_rounds), f"of {rounds} rounds")
 
+    def other(key: str, result: VersionResult) -> Cell:
+        if key == SEATS:
+            drawn = f"{share_in_words(result.draws, result.games)} of games drawn" if result.draws else ""
+            return Cell(wins_in_words(result), drawn)
+        rounds = FIGURES[key].format(result.metrics[key].mean)
+        return Cell(rounds, f"a late game in {late_games_in_words(result)}")
+
+    others = {"rounds": "Rounds", SEATS: "Wins by seat"}
     searched_header = [Cell("Stale rounds with search", f"{searched.games} games each")] if searched else []
     return html_table(
         [
             "Change",
-            "Stale rounds",
+            aim.label,
             *searched_header,
-            "Rounds",
             *(FIGURES[key].label for key in beside),
-            "Wins by seat",
+            *(label for key, label in others.items() if key != aim.key),
         ],
         [
             (
                 Cell(name, standing(index, r)),
-                Cell(
-                    with_interval("stale_rounds", r.metrics["stale_rounds"]),
-                    holds_for(r, "stale_rounds") if index else "",
-                ),
+                Cell(*aim.with_evidence(r)),
                 *([with_search(r)] if searched else []),
-                Cell(
-                    FIGURES["rounds"].format(r.metrics["rounds"].mean),
-                    f"a late game in {late_games_in_words(r)}",
-                ),
                 *(with_interval(key, r.metrics[key]) for key in beside),
-                Cell(
-                    wins_in_words(r), f"{share_in_words(r.draws, r.games)} of games drawn" if r.draws else ""
-                ),
+                *(other(key, r) for key in others if key != aim.key),
             )
             for index, (name, r) in enumerate(zip(names, run.results, strict=True))
         ],

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.bots.playing import CAVEAT, play
-from engine.lab.cure.search import passed_over, recommendation
+from engine.lab.cure.verdicts import cures_in, passed_over, recommendation
 from engine.lab.experiments.versions import caveats
 from engine.lab.statistics.comparison import (
     INTERVALS,
@@ -85,8 +85,9 @@ def run_cure(options: Namespace) -> None:
             Bounds(),
             options.seed,
             line_up_named(options),
+            aim=options.aim,
         )
-    _report(run, options)
+    _report(run, options, aim=run.aim, cures=cures_in(run), recommendation=recommendation(run))
     if not options.json:
         say(" ".join([recommendation(run), *passed_over(run)]))
 
@@ -126,9 +127,9 @@ def _about(run: LabRun, options: Namespace) -> dict[str, Any]:
     }
 
 
-def _report(run: LabRun, options: Namespace) -> None:
+def _report(run: LabRun, options: Namespace, **more: object) -> None:
     if options.json:
-        say_json({**_about(run, options), "results": [result.model_dump() for result in run.results]})
+        say_json({**_about(run, options), **more, "results": [result.model_dump() for result in run.results]})
     else:
         _show(run)
 

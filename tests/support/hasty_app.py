@@ -14,11 +14,11 @@ if __name__ == "__main__":
     from engine.lab.advice import chances
     from engine.lab.cure import confirmation
     from engine.lab.cure import search as cure
-    from engine.rulesets import changed
+    from engine.lab.cure.candidates import variants
     from pages.parts.lab import experiments, what_if
 
     changes = [{"heal_cost": 2}, {"steal_on_win": True, "crystal_income": "passive"}]
-    cure.candidates = lambda baseline: [changed(baseline, change) for change in changes]
+    cure.first_field = lambda baseline, *_: variants(baseline, changes)
     cure.HEATS, confirmation.GAMES = ((200, 2),), 3
     chances.GAMES, what_if.GAMES, experiments.GAMES_OF_AN_IDEA = 30, 100, 100
     SHELF.effort = 15_000

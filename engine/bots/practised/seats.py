@@ -33,8 +33,7 @@ def seat_bots(
     """
     bots = bots_of(game)
     playout = bots.seated(state, styles, rng, rows)
-    if PRACTISED in styles:
-        assert bots.senses
+    if PRACTISED in styles and bots.senses:
         playout.learner = seed % LEARNERS
         network = learned(practised_at or game, practised_for or len(styles), playout.learner)
         answer = Chooser(network, bots.senses, state, rng).answer

@@ -13,7 +13,7 @@ MOST_FILES = 400
 @dataclass
 class Shelf:
     folder: Path | None = None
-    effort: int = 2_500_000  # of each learner's practice
+    effort: int = 3_000_000  # of each learner's practice
 
     def has(self, name: str) -> bool:
         return self.folder is not None and (self.folder / name).exists()

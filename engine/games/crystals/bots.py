@@ -129,6 +129,8 @@ class CrystalsBots(Bots[CrystalsState]):
         "Mostly farmers": ("farmer", "farmer", "collector", "farmer"),
     }
 
+    cure_must_add_options = True
+
     def __init__(self, game: Core[Any, CrystalsState], cards: Sequence[str]) -> None:
         super().__init__(game)
         self.cards = cards

@@ -20,7 +20,9 @@ from engine.language.compile.compiler import FAILURES
 from engine.language.compile.program import Targets
 from engine.language.parts.limits import MOST_STEPS_IN_A_GAME
 from engine.language.parts.values import PLAYERS, Player
+from engine.language.ruleset import turned
 from engine.language.run.state import Policy, ScriptState
+from engine.words import fold
 from schema.row import Row
 
 GREEDY, AIMLESS = "greedy", "aimless"
@@ -55,12 +57,15 @@ def _noting(
 
 
 class OwnBots(Bots[OwnState]):
+    tries_every_pair = False
+
     def __init__(self, game: Core[OwnRules, OwnState], course: Course) -> None:
         super().__init__(game)
         self.rules, self.course, self.mixes = game.rules, course, _mixes(course)
         if not game.rules.strategies:
             self.instant_mixes = Bots.mixes if course.program.script.rules() else BY_AMOUNTS
-        self.senses = OwnSenses(course)
+        if PRACTISED not in map(fold, game.rules.strategies):  # a strategy of that name keeps it
+            self.senses = OwnSenses(course)
 
     def seated(
         self, state: OwnState, styles: Sequence[str], rng: Random, rows: list[Row] | None
@@ -70,7 +75,7 @@ class OwnBots(Bots[OwnState]):
     def styles(self) -> list[str]:
         instant = [style for mix in (self.instant_mixes or {}).values() for style in mix]
         greedy = [GREEDY] if self.course.worths else []
-        return [*dict.fromkeys([*super().styles(), *instant, *greedy, PRACTISED])]
+        return [*dict.fromkeys([*super().styles(), *instant, *greedy, *([PRACTISED] if self.senses else [])])]
 
     def move_names(self) -> list[str]:
         return [*self.course.rules.moves]
@@ -95,9 +100,10 @@ class OwnBots(Bots[OwnState]):
 
     def cures(self) -> list[tuple[str, Any]]:
         rules, actions = self.rules, self.rules.settings()["actions"]
-        found = [*rules.turned_dials(), ("end_after_round", rules.end_after_round * 3 // 4)]
-        if rules.actions_per_turn and not rules.dials:
-            found.insert(0, ("actions_per_turn", rules.actions_per_turn + 1))
+        found = rules.turned_dials(notches=2)
+        for key in ("end_after_round", "end_at", "actions_per_turn"):
+            if value := getattr(rules, key):
+                found += [(key, new) for new in turned(value, notches=1) if new]
         for index, action in enumerate(actions[:6]):
             if action["cost"]:
                 cheaper = action | {

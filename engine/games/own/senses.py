@@ -25,6 +25,8 @@ class OwnSenses(Senses[OwnState]):
         self._lasting: dict[tuple[type, Any], Traits] = {}
         self._piles_of = [self._piles_before(seat) for seat in range(MAX_PLAYERS)]
         self.foremost = 2 + 2 * len(self._of_players) + len(self.names.tracks_per["table"])
+        if course.lead_per == "player":
+            self.foremost += 2
 
     def lead(self, state: OwnState, seat: int) -> float:
         course = self.course
@@ -42,8 +44,10 @@ class OwnSenses(Senses[OwnState]):
     def situation(self, state: OwnState, seat: int) -> list[float]:
         mine = state.values[seat]
         rivals = [state.values[player.at] for player in state.players if player.at != seat] or [mine]
-        found = [state.round, state.actions_taken, *mine, *state.table]
-        found += rivals[0] if len(rivals) == 1 else map(max, *rivals)
+        best = rivals[0] if len(rivals) == 1 else [*map(max, *rivals)]
+        found = [state.round, state.actions_taken, *mine, *best, *state.table]
+        if self.course.lead_per == "player":  # a high power is next to nothing until the goal is near
+            found += [(values[self.course.lead] / 10) ** 5 for values in (mine, best)]
         if self.names.cards:
             found += self._cards(state, seat)
         if self.terrain.spaces:
@@ -111,7 +115,7 @@ class OwnSenses(Senses[OwnState]):
             ]
             found += [
                 (f"{key} {text}", 1)
-                for key, text in vars(option).items()
+                for key, text in sorted(vars(option).items())
                 if key != "f_name" and type(text) is str
             ]
         elif type(option) is NamedSpace or type(option) is NumberedSpace:
@@ -151,11 +155,11 @@ class OwnSenses(Senses[OwnState]):
         """The cards' numeric fields, costs and gains, each with its value for every card."""
         found: dict[str, dict[str, float]] = {}
         for name, card in self.names.cards.items():
-            numbers = {key: value for key, value in vars(card).items() if key.startswith("f_")}
+            numbers = {key: value for key, value in sorted(vars(card).items()) if key.startswith("f_")}
             if move := self.course.rules.cards.get(name):
                 numbers |= {f"gives {amount.name}": amount.gain - amount.cost for amount in move.amounts}
             for key, value in numbers.items():
-                if isinstance(value, int | float) and value:
+                if isinstance(value, int | float):
                     found.setdefault(key, dict.fromkeys(self.names.cards, 0))[name] = value
         return dict([*found.items()][:MOST_FIELDS])
 

@@ -6,6 +6,7 @@ from engine.lab.statistics.comparison import direction, seat_gap, share_in_words
 from schema.lab import Bounds, VersionResult
 
 LEAST_FURTHER_OPTIONS = 0.1  # in a late turn
+NO_WORSE = 0.9
 NO_MORE_TO_DECIDE = "no more to decide"
 
 
@@ -26,11 +27,17 @@ def broken_bounds(
     broken = []
     if length < bounds.least_length:
         broken.append(f"only {length:.0%} of the baseline's length")
-    if result.late_games + slack(bounds.least_late_games) < bounds.least_late_games:
+    # A cure needn't mend a bound that the baseline breaks, but it may not make that worse.
+    least_late_games = min(bounds.least_late_games, baseline.late_games * NO_WORSE)
+    if result.late_games + slack(least_late_games) < least_late_games:
         broken.append(f"a late game in only {result.late_games:.0%} of games")
     # Where most games are drawn, the few wins would make any seat look unfair.
     luck = slack(1 / len(result.seat_wins), result.won, margin if result.won > result.games / 2 else 2)
-    if seat_gap(result) > bounds.most_seat_gap + luck:
+    if seat_gap(baseline) > bounds.most_seat_gap + slack(1 / len(baseline.seat_wins), baseline.won, 2):
+        most_seat_gap = seat_gap(baseline) + bounds.most_seat_gap
+    else:
+        most_seat_gap = bounds.most_seat_gap
+    if seat_gap(result) > most_seat_gap + luck:
         broken.append(f"a seat is {seat_gap(result) * 100:.1f} points from a fair share")
     if (more_lost := (result.lost - baseline.lost) / result.games) > 2 * bounds.most_more_draws + slack(0.5):
         broken.append(f"everybody loses {more_lost * 100:.0f} points more often")
@@ -55,3 +62,7 @@ def lack_of_choice(result: VersionResult, baseline: VersionResult, *, is_final: 
     ):
         return []
     return [f"{NO_MORE_TO_DECIDE} in a late turn ({mine:.1f} options, against {base:.1f})"]
+
+
+def only_lacks_choice(result: VersionResult) -> bool:
+    return len(result.broken_bounds) == 1 and result.broken_bounds[0].startswith(NO_MORE_TO_DECIDE)

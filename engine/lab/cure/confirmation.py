@@ -76,7 +76,8 @@ class Confirmation:
         if stale >= before:
             broken_now.append(f"{stale:.1f} stale rounds, against {before:.1f}")
         result.broken_bounds += [f"with search at the table, {reason}" for reason in broken_now]
-        if (further := result.differences["late_options"].mean) is not None:
+        further = result.differences["late_options"].mean
+        if further is not None and bots_of(game_for(rules)).cure_must_add_options:
             gains = {name: _open_share(seen, name) - _open_share(base_seen, name) for name in found.obvious}
             idle = {name: gain for name, gain in gains.items() if gain > 0}
             found.real_options = further - sum(idle.values())

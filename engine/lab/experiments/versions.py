@@ -55,7 +55,10 @@ def compare(
     seeds: range,
     keep: Keep | None = None,
     line_up: Sequence[str] = (),
+    *,
+    has_one_practice: bool = False,
 ) -> LabRun:
+    """Play the versions. With `has_one_practice`, `practised` plays them all as it learned the first."""
     for rules in versions:
         if rules.game != versions[0].game:
             raise Refused(
@@ -68,12 +71,14 @@ def compare(
         raise Refused(
             f"{len(line_up)} bots are named for {count(players, 'player')}. Name fewer, or seat more players."
         )
-    practise(workers, versions, players, line_up)
+    practise(workers, versions[:1] if has_one_practice else versions, players, line_up)
     frozen = [rules.model_dump(mode="json") for rules in versions]
     workers.expected = max(workers.expected, workers.done + len(seeds) * len(versions))
     boards = scoreboards([*map(game_for, versions)], players)
     tasks = in_tasks(seeds, len(versions), is_slow=has_search(line_up))
-    for batch in workers.map(_play_all, ((frozen, players, task, line_up) for task in tasks)):
+    for batch in workers.map(
+        _play_all, ((frozen, players, task, line_up, has_one_practice) for task in tasks)
+    ):
         score(workers, boards, batch)
         if keep:
             for rules, outcomes in zip(versions, batch, strict=True):
@@ -102,10 +107,14 @@ def caveats(run: LabRun) -> list[str]:
 
 
 def _play_all(
-    frozen: list[dict[str, Any]], players: int, seeds: range, line_up: Sequence[str]
+    frozen: list[dict[str, Any]], players: int, seeds: range, line_up: Sequence[str], has_one_practice: bool
 ) -> list[list[Outcome]]:
     charted = {seed for seed in seeds if seed % GAMES_PER_SEED < CHARTED_GAMES and not line_up}
+    practised_at = thawed_game(frozen[0]) if has_one_practice else None
     return [
-        [play(game, players, seed, None, line_up, is_charted=seed in charted) for seed in seeds]
+        [
+            play(game, players, seed, None, line_up, is_charted=seed in charted, practised_at=practised_at)
+            for seed in seeds
+        ]
         for game in map(thawed_game, frozen)
     ]

@@ -4,8 +4,10 @@ from typing import Any
 
 import streamlit as st
 
-from engine.lab.cure.search import cures_in, passed_over, recommendation
+from engine.lab.cure.aims import Aim, aims_of, read_aim
+from engine.lab.cure.verdicts import cures_in, passed_over, recommendation
 from engine.lab.experiments.versions import MAX_GAMES
+from engine.measures.metrics import FIGURES
 from engine.rulesets import changed, game_for, name_of, thaw
 from engine.rulesets.ideas import shelf
 from logs.lab.jobs import run_comparison, run_cure
@@ -153,6 +155,18 @@ def try_a_change() -> None:
         results.watch_a_game(run)
 
 
+def _choose_aim(form: Form, baseline: Ruleset) -> str:
+    """Ask what to aim at, and return it as --aim takes it."""
+    keys = aims_of(game_for(baseline))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        key = form.choice(f"aim[{baseline.id}]", "Aim", keys, keys[0], lambda key: Aim(key).wish, width=260)
+        if key not in FIGURES:
+            return key
+        unit = "%" if FIGURES[key].share else ""
+        target = form.number(f"target[{key}]", f"Or a target{', %' if unit else ''}", None, width=160)
+    return key if target is None else f"{key}={target}{unit}"
+
+
 def find_a_cure() -> None:
     store, default = database(), Bounds()
     with st.container(horizontal=True):
@@ -161,9 +175,10 @@ def find_a_cure() -> None:
     form = Form("cure")
     with st.container(border=True):
         st.caption(
-            "Bots try single changes and pairs, and confirm the best with a player who looks ahead. A cure "
-            "must leave more to decide late in the game, and not just cut it short, hence these bounds."
+            "Bots try single changes and pairs, and confirm the best on fresh games. "
+            "A cure must not spoil the game or just cut it short, hence these bounds."
         )
+        aim = _choose_aim(form, baseline)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             percents = {
                 key: form.number(key, label, round(getattr(default, key) * 100), width=220)
@@ -172,13 +187,14 @@ def find_a_cure() -> None:
             searching = form.button("Find a cure", type="primary")
     with refusals_shown():
         if searching:
+            read_aim(aim, game_for(baseline))  # so that a slip is refused here, and not by the run
             shares = {
                 key: within(label, percents[key], 0, most) / 100 for key, (label, most) in BOUNDS.items()
             }
             if started := start_run(
                 "Searching for a cure",
                 lambda workers, run_id: run_cure(
-                    workers, store, baseline, players, Bounds(**shares), 1, (), run_id
+                    workers, store, baseline, players, Bounds(**shares), 1, (), run_id, aim
                 ),
             ):
                 set_address(**baseline_in_address(baseline), run=started)
@@ -194,7 +210,11 @@ def find_a_cure() -> None:
         st.markdown(f"##### {plain(recommendation(run))}", anchors=False)
         for why_not in passed_over(run):
             st.text(why_not)
-        if not run.results[0].metrics["late_options"].count and run.results[0].late_games:
+        if (
+            run.bots_version == 1
+            and not run.results[0].metrics["late_options"].count
+            and run.results[0].late_games
+        ):
             st.warning("This search did not ask whether a change leaves more to decide. Run it again.")
         st.html(cures_table(run, results.version_names(run)))
         results.save_a_version(run, cures_in(run))

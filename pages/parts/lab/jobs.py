@@ -46,5 +46,11 @@ def _progress(job: Job) -> None:
     if not job.running:
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.progress(job.progress, plain(f"{job.label}: {job.workers.done:,} {job.workers.unit} so far"))
+        workers = job.workers
+        how_far = (
+            "the bots practise the rules first"
+            if workers.is_practising
+            else f"{workers.done:,} {workers.unit} so far"
+        )
+        st.progress(job.progress, plain(f"{job.label}: {how_far}"))
         st.button("Cancel", on_click=job.cancel, key="cancel-run")

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from engine.bots.playing import CAVEAT, GAMES_PER_SEED
+from engine.lab.cure.aims import aim_of
 from engine.lab.experiments.versions import caveats
 from engine.lab.statistics.comparison import INTERVALS, METHOD
 from engine.measures.metrics import figures_of
@@ -34,7 +35,7 @@ def run_label(run: LabRun) -> str:
     """Name a run. What was tried comes first, since a phone cuts off the rest."""
     baseline, *others = version_names(run)
     if run.kind == "cure":
-        tried = f"A cure for {baseline}"
+        tried = f"A cure for {baseline} ({aim_of(run.aim).wish.lower()})"
     elif others:
         tried = f"{shorten(listing(others), 120)}, against {baseline}"
     else:

@@ -64,6 +64,11 @@ def test_it_sits_by_default_only_where_there_is_no_strategy():
     assert play(orchard(strategies={"lazy": "prefer('doze')"}), 2, 0).mix == "All lazy"
 
 
+def test_a_strategy_of_its_name_keeps_that_name(no_practice):
+    no_practice()
+    assert play(orchard(strategies={PRACTISED: "prefer('doze')"}), 2, 0).final == [(0, 0), (0, 0)]
+
+
 def test_the_first_look_waits_for_no_practice(no_practice):
     no_practice()
     assert first_look(orchard(), 2, lambda: True).result.games == 200
@@ -90,7 +95,7 @@ def test_workers_learn_what_one_process_does(tmp_path):
     def results(count):
         SHELF.folder = tmp_path / f"shelf of {count}"
         with Workers(count) as workers:
-            return compare(workers, [orchard().rules], 2, seeds_for(1, 40)).results
+            return compare(workers, [bundled()["five-tricks"]], 2, seeds_for(1, 40), line_up=[PRACTISED]).results
 
     assert results(2) == results(0)
 

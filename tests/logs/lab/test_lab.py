@@ -5,7 +5,8 @@ import pytest
 from engine.bots.playing import play
 from engine.lab.advice import chances as chances_module
 from engine.lab.advice.chances import chances_in_words
-from engine.lab.cure import confirmation
+from engine.lab.cure import candidates, confirmation
+from engine.lab.cure.verdicts import cures_in, recommendation
 from engine.lab.cure import search as cure
 from engine.lab.cure.bounds import broken_bounds
 from engine.lab.experiments import what_if
@@ -129,13 +130,13 @@ def test_recorded_and_simulated_games_are_never_pooled_and_no_game_counts_twice(
 
 def test_a_cure_is_confirmed_on_fresh_seeds_and_one_that_cuts_the_game_short_is_none(monkeypatch):
     monkeypatch.setattr(confirmation, "GAMES", 2)
-    monkeypatch.setattr(cure, "shelf", lambda game: {})
+    monkeypatch.setattr(candidates, "shelf", lambda game: {})
     heats = ((4, 10), (20, 3), (200, 3))
     run = cure.find_cure(Workers(0), TWO, 4, Bounds(least_length=0.3, most_seat_gap=0.15), heats=heats)
-    best = run.results[cure.cures_in(run)[0]]
+    best = run.results[cures_in(run)[0]]
     assert (run.candidates > 80, run.first_seed) == (True, seeds_for(1, 1, skip=24)[0])
     assert best.metrics["stale_rounds"].mean < run.results[0].metrics["stale_rounds"].mean / 4
-    assert "The best of" in cure.recommendation(run)
+    assert "The best of" in recommendation(run)
     assert "of the baseline's length" in broken_bounds(best, run.results[0], Bounds(least_length=2))[0]
     unfair = best.model_copy(update={"seat_wins": [0.31, 0.23, 0.23, 0.23], "late_games": 0.3})
     assert len(broken_bounds(unfair, run.results[0], Bounds(least_length=0))) == 2
