@@ -1,10 +1,8 @@
 """Tables of many games, by version of the rules."""
 
-from engine.lab.cure.aims import SEATS
-from engine.lab.cure.aims import aim_of
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
+from engine.lab.cure.aims import SEATS, aim_of
 from engine.lab.cure.verdicts import cures_in
 from engine.lab.statistics.comparison import (
     holds_for,

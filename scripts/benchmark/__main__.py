@@ -11,6 +11,7 @@ from scripts.benchmark import (
     on_command_line,
     own_games,
     photos,
+    practised,
     shorthand,
 )
 from scripts.benchmark.bench import Bench
@@ -27,6 +28,7 @@ BENCHMARKS = {
     "bots": on_command_line.bots,
     "noughts": own_games.noughts_and_crosses,
     "strength": choices.strength,
+    "practised": practised.strength,
     "playouts": choices.playouts,
     "choices": choices.commands,
     "memory": on_command_line.simulation_memory,

@@ -1,12 +1,11 @@
 """What a search for a cure aims at: a figure, a figure's target, fair seats or fair roles."""
 
-from engine.lab.cure.roles import with_roles
-
 import math
 from statistics import fmean
 from typing import NamedTuple
 
 from engine.contract.game import AnyGame
+from engine.lab.cure.roles import with_roles
 from engine.lab.statistics.comparison import direction, holds_for, with_interval
 from engine.lab.statistics.intervals import share_estimate
 from engine.measures.metrics import FIGURES, figures_of

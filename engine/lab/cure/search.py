@@ -1,7 +1,5 @@
 """The search for a cure: many changes on few games, then few changes on many."""
 
-from engine.lab.cure.roles import with_roles
-
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -13,6 +11,7 @@ from engine.lab.cure.aims import ROLES, STALE, Aim, aims_of, read_aim
 from engine.lab.cure.bounds import broken_bounds, lack_of_choice, only_lacks_choice
 from engine.lab.cure.candidates import Candidate, first_field, followers
 from engine.lab.cure.confirmation import Confirmation
+from engine.lab.cure.roles import with_roles
 from engine.lab.cure.verdicts import is_a_cure
 from engine.lab.experiments.versions import MAX_GAMES, Keep, compare, seeds_for
 from engine.lab.workers import Workers

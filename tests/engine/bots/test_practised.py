@@ -95,7 +95,9 @@ def test_workers_learn_what_one_process_does(tmp_path):
     def results(count):
         SHELF.folder = tmp_path / f"shelf of {count}"
         with Workers(count) as workers:
-            return compare(workers, [bundled()["five-tricks"]], 2, seeds_for(1, 40), line_up=[PRACTISED]).results
+            return compare(
+                workers, [bundled()["five-tricks"]], 2, seeds_for(1, 40), line_up=[PRACTISED]
+            ).results
 
     assert results(2) == results(0)
 

@@ -6,9 +6,9 @@ from engine.bots.playing import play
 from engine.lab.advice import chances as chances_module
 from engine.lab.advice.chances import chances_in_words
 from engine.lab.cure import candidates, confirmation
-from engine.lab.cure.verdicts import cures_in, recommendation
 from engine.lab.cure import search as cure
 from engine.lab.cure.bounds import broken_bounds
+from engine.lab.cure.verdicts import cures_in, recommendation
 from engine.lab.experiments import what_if
 from engine.lab.experiments.versions import seeds_for
 from engine.lab.statistics.comparison import holds_for

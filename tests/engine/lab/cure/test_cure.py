@@ -1,23 +1,16 @@
 """The search for a cure: its aims, and changes that only seem to be cures."""
 
-from engine.lab.cure.candidates import variants
-from engine.lab.cure.verdicts import cures_in
-from engine.lab.cure.verdicts import passed_over
-from engine.lab.cure.verdicts import recommendation
-from engine.lab.cure.aims import Aim
-from engine.lab.cure.aims import read_aim
-from schema.problems import Refused
-from engine.rulesets import game_for
-from engine.rulesets import thaw
-from engine.rulesets import name_of
-
 import pytest
 
 from engine.lab.cure import confirmation
 from engine.lab.cure import search as cure
+from engine.lab.cure.aims import Aim, read_aim
+from engine.lab.cure.candidates import variants
+from engine.lab.cure.verdicts import cures_in, passed_over, recommendation
 from engine.lab.workers import Workers
-from engine.rulesets import bundled, changed
+from engine.rulesets import bundled, game_for, name_of, thaw
 from schema.lab import Bounds
+from schema.problems import Refused
 from tests.support.own_games import own
 
 TWO = bundled()["crystals-2"]
@@ -97,7 +90,9 @@ def houses(**pile):
     return sprint(
         "points += roll(6) + house[0].income",
         piles=[{"name": "houses"}, {"name": "house", "per": "player", **pile}],
-        cards=[{"name": name, "copies": {"houses": 1}, "income": n} for name, n in (("Rich", 4), ("Poor", 2))],
+        cards=[
+            {"name": name, "copies": {"houses": 1}, "income": n} for name, n in (("Rich", 4), ("Poor", 2))
+        ],
         triggers=deal,
         end_after_round=5,
         max_players=2,
