@@ -195,7 +195,8 @@ class OwnPlayout(Playout[OwnState]):
                     move = rules.moves[state.policies[me.at](state, me, options, ACTION, "")]
                     course.check_limits(state, move)
                     course.count_options(state, options, targets)
-                    course.make(state, rules, move)
+                    course.make(state, rules, move, targets.get(move.name))
+                    targets.clear()
                 elif not turns.next_turn(game, state, last_round):
                     break
         except FAILURES as error:

@@ -86,13 +86,14 @@ class Course(RuleAgenda[OwnState]):
         may_always_act = self.settings.can_pass and not self.is_scripted  # even if a pass has a price
         return not may_always_act and not self.referee.possible(state, PLAYERS[state.seat])
 
-    def make(self, state: OwnState, rules: Rules, move: Move) -> None:
-        """Make a move in a state that has nothing unseen."""
+    def make(self, state: OwnState, rules: Rules, move: Move, targets: Any = None) -> None:
+        """Make a move in a state that has nothing unseen. `targets` are its own, if they are known."""
         me = PLAYERS[state.seat]
-        target = rules.aim(state, me, move) if move.targets else None
+        target = rules.aim(state, me, move, targets) if move.targets else None
         if move.card is not None:
             rules.lay_down(state, me, move.card)
-        rules.pay(state, me, move)
+        if move.amounts:
+            rules.pay(state, me, move)
         self.after_move(state, move, target, rules.carry_out(state, me, move, target))
 
     def count_options(self, state: OwnState, legal: list[str], targets: Targets, unseen: int = 0) -> None:
@@ -140,11 +141,8 @@ class Course(RuleAgenda[OwnState]):
         if state.actions_taken >= MOST_ACTIONS:
             problem = f"A turn has {MOST_ACTIONS:,} actions at most. Check that every turn ends."
             raise Mistake(problem, 1, move.title, move.part.do)
-        self.check_budget(state, move)
-
-    def check_budget(self, state: OwnState, move: Move | None) -> None:
         if state.steps > state.budget:
-            raise Mistake(GAME_TOO_LONG, 1, move.title if move else "The turn", move.part.do if move else "")
+            raise Mistake(GAME_TOO_LONG, 1, move.title, move.part.do)
 
     def after_move(self, state: OwnState, move: Move, target: Any, ended: bool) -> None:
         if state.is_charted:
@@ -157,9 +155,10 @@ class Course(RuleAgenda[OwnState]):
         state.actions_taken += 1
         if not move.part.free:
             state.actions_left -= 1
-        state.turn_ended |= move.name in self.passes and not self.settings.actions_per_turn
+        if move.name in self.passes and not self.settings.actions_per_turn:
+            state.turn_ended = True
         self.after_rule(state, ended)
-        if not (state.over or state.winding_up):
+        if self.rules.at["after_action"] and not (state.over or state.winding_up):
             self.rules.queue(state, "after_action", state.seat, move.name, target, move.card)
 
     def leave_turn(self, state: OwnState, *, has_rows: bool) -> bool:
@@ -248,9 +247,10 @@ class Course(RuleAgenda[OwnState]):
 
     def take_stock(self, state: OwnState) -> bool:
         """Note any new best, and return whether the lead track has reached its goal."""
-        goal, has_reached = self.settings.end_at, False
+        goal, has_reached, is_own = self.settings.end_at, False, self.lead_per == "player"
         for player in state.players if self.lead_per else ():
-            if type(value := self.lead_of(state, player.at)) is Unsure:
+            value = state.values[player.at][self.lead] if is_own else state.table[self.lead]
+            if type(value) is Unsure:
                 if goal is not None:
                     state.unsure_of |= {"over"}
                 continue
@@ -258,10 +258,9 @@ class Course(RuleAgenda[OwnState]):
                 state.best = self.sign * value
                 state.tally.milestone |= not self.sets_milestones
                 if state.story and state.round:
-                    state.story.marks.append(
-                        ("best", player.at if self.lead_per == "player" else max(0, state.seat))
-                    )
-            has_reached |= goal is not None and (value - goal) * (goal - self.start) >= 0
+                    state.story.marks.append(("best", player.at if is_own else max(0, state.seat)))
+            if goal is not None and (value - goal) * (goal - self.start) >= 0:
+                has_reached = True
         return has_reached
 
     def _last_one_stands(self, state: OwnState) -> bool:

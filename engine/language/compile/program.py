@@ -213,11 +213,12 @@ class Rules:
     def hand(self, state: ScriptState, me: Player) -> Any:
         return state.piles[self.names.pile_at(self.names.piles["hand"], me.at)]
 
-    def aim(self, state: ScriptState, me: Player, move: Move) -> Any:
-        """Have the player choose the move's target, and return it."""
+    def aim(self, state: ScriptState, me: Player, move: Move, options: Any = None) -> Any:
+        """Have the player choose the move's target, and return it. `options` spare seeking them again."""
         assert move.targets
         state.asking = move.name
-        options = move.targets(state, me) if move.card is None else move.targets(state, me, move.card)
+        if options is None:
+            options = move.targets(state, me) if move.card is None else move.targets(state, me, move.card)
         state.limit = state.steps + MOST_STEPS
         try:
             return self.library.choose(state, a_list(options), me, "", "target")
@@ -236,7 +237,7 @@ class Rules:
 
     def queue(self, state: ScriptState, when: str, seat: int, *given: Any) -> None:
         if triggers := self.at[when]:
-            state.due += tuple(Due(at, seat, given) for at in triggers)
+            state.due += tuple([Due(at, seat, given) for at in triggers])
 
     def pay(self, state: ScriptState, me: Player, move: Move) -> None:
         for _, of_table, at, cost, gain, low, high in move.amounts:
@@ -299,8 +300,8 @@ def _limited(function: Function) -> Callable[..., Any]:
         return run
 
     def limited(state: ScriptState, *given: Any) -> Any:
-        spare = state.limit - state.steps
-        state.limit = min(state.steps + MOST_STEPS, state.budget)
+        spare, limit = state.limit - state.steps, state.steps + MOST_STEPS
+        state.limit = limit if limit < state.budget else state.budget
         result = run(state, *given)
         state.limit = state.steps + spare
         return result

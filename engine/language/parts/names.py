@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from engine.contract.sight import SeenBy, can_see
@@ -98,6 +98,7 @@ _BUILT_IN_PILES = (
 )
 
 
+@lru_cache(maxsize=1024)
 def identifier(name: str) -> str:
     """Return a name as a rule writes it, with underscores for spaces."""
     return "_".join(unicodedata.normalize("NFKC", name).split())

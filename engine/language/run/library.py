@@ -334,7 +334,8 @@ class Library:
         """Return the wanted option to take, in a list that is empty if none is offered."""
         if isinstance(wanted, SealedPile) and wanted not in options:
             raise Mistake(PEEKING)
-        spend(state, len(options) // 8)
+        if len(options) >= 8:
+            spend(state, len(options) // 8)
         if not isinstance(wanted, list):
             return [wanted] if wanted in options else []
         weight(state, wanted)
