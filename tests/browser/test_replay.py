@@ -84,9 +84,9 @@ def test_a_point_on_compare_leads_to_that_moment_and_back_keeps_the_track(device
     settle(page)
     spot = middle_of(page.locator(".js-plotly-plot").first.locator(".scatterlayer .point").nth(8))
     page.mouse.move(*spot)
-    expect(page.locator(".hovertext")).to_contain_text("round 8")
+    expect(page.locator(".hovertext")).to_contain_text("round 7: P2 has 5")
     page.mouse.click(*spot)
-    expect(page.locator(".told")).to_contain_text("Round 8")
+    expect(page.locator(".told")).to_contain_text("Round 7")
     for come_back in (page.go_back, page.reload):
         come_back()
         expect(page.get_by_text("Health after each round: crystals-1")).to_be_visible()

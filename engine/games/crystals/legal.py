@@ -80,16 +80,18 @@ def battle_cards(state: CrystalsState, seat: int, opponent: int) -> list[str]:
 
 def note_choice(state: CrystalsState, taken: str) -> None:
     """Tally a decision outside a fight. A card is tallied as taken when it is played."""
-    cards, options = state.stock(), [option for option in actions(state) if option != END_TURN]
-    state.tally.offered += tuple((option, "") for option in options if option not in cards)
-    note_cards_on_offer(state, state.seat, [option for option in options if option in cards])
-    if taken not in (END_TURN, PLAYED) and taken not in cards:
+    note_offers(state, state.seat, actions(state))
+    if taken not in (END_TURN, PLAYED) and taken not in state.cards.copies:
         state.tally.taken += ((taken, ""),)
 
 
-def note_cards_on_offer(state: CrystalsState, seat: int, cards: list[str]) -> None:
-    for card in cards:
-        if card in state.hands[seat]:
-            state.tally.offered += ((card, PLAYED),)
+def note_offers(state: CrystalsState, seat: int, options: list[str]) -> None:
+    tally, cards = state.tally, state.cards.copies
+    for option in options:
+        if option not in cards:
+            if option != END_TURN:
+                tally.offered += ((option, ""),)
+        elif option in state.hands[seat]:
+            tally.offered += ((option, PLAYED),)
         else:
-            state.tally.maybe_offered += ((card, PLAYED),)
+            tally.maybe_offered += ((option, PLAYED),)

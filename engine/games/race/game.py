@@ -76,6 +76,9 @@ class Race(Game[RaceRules, RaceState]):
     def values(self, state: RaceState, seat: int) -> tuple[Number, ...]:
         return (state.square[seat],)
 
+    def standing(self, state: RaceState, seat: int) -> tuple[Number, ...]:
+        return (state.square[seat],)  # the same as the default, which takes a tenth of a bots' game
+
     def adopt(self, state: RaceState) -> None:
         if state.rules.finish != self.rules.finish:
             raise Refused("A race in progress keeps its finish. Choose rules that share it.")
