@@ -61,7 +61,7 @@ def test_a_few_evenings_are_each_shown_on_one_scale_and_nothing_is_claimed(datab
     evening(database, second, 9, is_finished=False)
     found = answers(database, first, second)
     assert [*found] == ["course", "settled", "wins"]
-    assert found["course"].sentences[0] == "kelp-1: 3 recorded games took 4 to 6 rounds."
+    assert found["course"].sentences[0] == "kelp-1: The 3 recorded games took 4 to 6 rounds."
     assert found["settled"].sentences[0].startswith("kelp-1: The halfway leader won 3 of 3 recorded games")
     assert found["wins"].sentences == ["kelp-1: Seat 1 won 3 of 3 recorded games, too few to judge by."]
     one, other = found["course"].plots

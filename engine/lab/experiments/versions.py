@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from engine.bots.playing import (
-    GAMES_PER_SEED,
     Outcome,
     check_line_up,
     check_players,
@@ -76,8 +75,9 @@ def compare(
     workers.expected = max(workers.expected, workers.done + len(seeds) * len(versions))
     boards = scoreboards([*map(game_for, versions)], players)
     tasks = in_tasks(seeds, len(versions), is_slow=has_search(line_up))
+    charted = seeds[:CHARTED_GAMES] if keep and not line_up else range(0)
     for batch in workers.map(
-        _play_all, ((frozen, players, task, line_up, has_one_practice) for task in tasks)
+        _play_all, ((frozen, players, task, line_up, has_one_practice, charted) for task in tasks)
     ):
         score(workers, boards, batch)
         if keep:
@@ -107,9 +107,13 @@ def caveats(run: LabRun) -> list[str]:
 
 
 def _play_all(
-    frozen: list[dict[str, Any]], players: int, seeds: range, line_up: Sequence[str], has_one_practice: bool
+    frozen: list[dict[str, Any]],
+    players: int,
+    seeds: range,
+    line_up: Sequence[str],
+    has_one_practice: bool,
+    charted: range,
 ) -> list[list[Outcome]]:
-    charted = {seed for seed in seeds if seed % GAMES_PER_SEED < CHARTED_GAMES and not line_up}
     practised_at = thawed_game(frozen[0]) if has_one_practice else None
     return [
         [

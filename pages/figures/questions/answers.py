@@ -51,7 +51,8 @@ def said_of_each(panels: Sequence[Panel], say: Callable[[Panel, Overview], str])
 
 
 def games_in_words(overview: Overview, games: int) -> str:
-    return count(games, "recorded game" if overview.source == RECORDED else "simulated game")
+    source = RECORDED if overview.source == RECORDED else BY_BOTS
+    return f"1 {source} game" if games == 1 else f"{games:,} {source} games"
 
 
 def charted_in_words(overview: Overview) -> str:

@@ -89,7 +89,7 @@ def _length(panel: Panel, overview: Overview) -> str:
 def _finished(overview: Overview, games: int) -> str:
     """Name the games that a sentence is about, which may be fewer than the chart shows."""
     said = games_in_words(overview, games)
-    return said.replace(" ", " finished ", 1) if games < overview.games else said
+    return f"the {said.replace(' ', ' finished ', 1) if games < overview.games else said}"
 
 
 def _scores(overview: Overview) -> str:

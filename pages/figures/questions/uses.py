@@ -77,14 +77,16 @@ def _never_taken(panel: Panel, overview: Overview) -> str:
             for name in game.figures.cards or game.notation.cards
             if name not in named
         ]
-    if not any(use.offered for use in uses.values()):
+    if not (game.figures.actions or any(use.offered for use in uses.values())):  # its cards are only drawn
         most = max(uses, key=lambda pick: uses[pick].taken)
         return f"{where}, {_name(panel, most)} was used most, {count(uses[most].taken, 'time')}"
     if any(not use.offered or use.taken > use.taken_of_offered for use in overview.uses.values()):
         rest = (
-            f"nobody was seen to take {_some(untaken + absent, 'or')}" if untaken + absent else "all was used"
+            f"nobody was seen to take {_some(untaken + absent, 'or')}"
+            if untaken + absent
+            else "everything was used"
         )
-        return f"{where}, some cards went unseen, and {rest}"
+        return f"{where}, not all that was on offer is known, and {rest}"
     said = f"nobody took {_some(untaken, 'or')}" if untaken else "everything on offer was taken at some point"
     return f"{where}, {said}, and {_some(absent)} never came on offer" if absent else f"{where}, {said}"
 
