@@ -71,7 +71,8 @@ if not measures.rounds:
 with st.container(horizontal=True, gap="large"):
     for key, figure in figures_of(replay.game).items():
         if key in replay.game.figures.headline and (value := measures.figures[key]) is not None:
-            st.metric(figure.label, figure.format(value), help=figure.meaning, width="content")
+            shown = figure.format(value) if key != "longest_freeze" else count(value, "round")
+            st.metric(figure.label, shown, help=figure.meaning, width="content")
 telling, labels = telling_tracks(replay), charted_tracks(replay.game)
 tracks = telling[:2]
 if (listed := st.query_params.get("tracks")) is not None:

@@ -81,7 +81,8 @@ def _length(panel: Panel, overview: Overview) -> str:
             if stale.most
             else f"{said}, none of them stale"
         )
-    if said and (freeze := spans.get("longest_freeze")) and freeze.median > 1:
+    is_an_aside = overview is panel.bots and panel.sessions
+    if said and not is_an_aside and (freeze := spans.get("longest_freeze")) and freeze.median > 1:
         return f"{said}, and the score stood still for {rounds_in_words(freeze)} at a stretch"
     return said
 
@@ -225,7 +226,12 @@ def _halfway_in(evening: Evening) -> str:
     leaders = evening.course["leaders"]
     halfway = (len(leaders) - 1) // 2
     if evening.outcome != WON or not halfway or leaders[halfway] == NOBODY:
-        return ""
+        gaps = [gap or 0 for gap in evening.course["gaps"]]
+        return (
+            f"the gap was widest after round {gaps.index(max(gaps))}, at {amount(max(gaps))}"
+            if any(gaps)
+            else ""
+        )
     end = "and won" if leaders[halfway] in evening.winners else "but did not win"
     return f"{evening.players[leaders[halfway]]} led halfway through, after round {halfway}, {end}"
 
