@@ -37,8 +37,8 @@ def _line(cards: Sequence[Worth], field: str, values: dict[str, float], wider: f
     slope = median((y2 - y1) / (x2 - x1) for (x1, y1), (x2, y2) in combinations(points, 2) if x1 != x2)
     intercept = median(y - slope * x for x, y in points)
     gaps = {card.name: y - intercept - slope * x for card, (x, y) in zip(cards, points, strict=True)}
-    usual = max(CLEAR, TIMES_THE_SCATTER * median(map(abs, gaps.values())))
-    off = [card.name for card in cards if abs(gaps[card.name]) - wider * card.margin > usual]
+    unusual = TIMES_THE_SCATTER * median(map(abs, gaps.values()))
+    off = [card.name for card in cards if abs(gaps[card.name]) > max(unusual, CLEAR + wider * card.margin)]
     return FieldLine(
         how=cards[0].how,
         among=cards[0].among,
