@@ -31,6 +31,8 @@ BENCHMARKS = {
     "practised": practised.strength,
     "playouts": choices.playouts,
     "choices": choices.commands,
+    "worth": choices.worth,
+    "busy": choices.on_a_busy_machine,
     "memory": on_command_line.simulation_memory,
     "start": on_command_line.start_up,
     "cure": on_command_line.cure,

@@ -1,6 +1,8 @@
-"""The search bot, and the commands that rest on it."""
+"""The search bot, the worth of cards, and the commands that rest on them."""
 
 import random
+import subprocess
+import sys
 import time
 from functools import partial
 from typing import Any
@@ -13,14 +15,18 @@ from engine.bots.playing import play, table_of
 from engine.bots.study import study_of
 from engine.bots.tree import Tree
 from engine.contract.turns import next_turn
+from engine.lab.experiments.practising import practise
 from engine.lab.workers import Workers
-from engine.rulesets import game_for
+from engine.lab.worth.measuring import measure_worth
+from engine.rulesets import game_for, resolve
+from schema.ruleset import Ruleset
 from scripts.benchmark.bench import RULES, Bench, best_by_turns, report, seconds
 from scripts.benchmark.on_command_line import run_playtrace
 from scripts.benchmark.own_games import noughts, open_spiel
 
 GAMES = 120
 PLAYOUTS, SEARCHES = 500, 6
+MARGIN = 0.03
 
 
 def _wins(bot: str, number: int) -> bool:
@@ -88,3 +94,60 @@ def commands(bench: Bench) -> None:
     cores = psutil.cpu_count() or 1
     busy = cores - (psutil.cpu_times().idle - before) / took
     report("Cores that it keeps busy", "cores", busy, (cores, "all"), "at least 0.8×", busy >= 0.8 * cores)
+
+
+def _eighty_cards() -> Ruleset:
+    """Return a duel of eight rounds, in which each turn brings a card and pays for some card in the hand."""
+    cards = [
+        {"name": f"Card {at}", "cost": {"mana": 1 + at % 4}, "gain": {"points": 1 + at % 4 + at % 3}}
+        for at in range(80)
+    ]
+    return resolve(
+        {
+            "id": "eighty",
+            "game": "custom",
+            "end_after_round": 8,
+            "tracks": [{"name": "mana", "min": 0}, "points"],
+            "cards": cards,
+            "triggers": [{"when": "turn_start", "do": "mana += 2\npoints += roll(3)\ndraw()"}],
+        },
+        {},
+    )
+
+
+def worth(bench: Bench) -> None:
+    """Find how many games it takes to know every drawn card to within 3 points, and time those."""
+    bench.database("worth")  # beside which the practice is kept
+    rules, games = _eighty_cards(), 4000
+
+    def widest(cores: int, games: int) -> float:
+        with Workers(0 if cores == 1 else cores) as workers:
+            items = measure_worth(workers, rules, 2, range(games))
+        return max(item.margin for item in items if item.how == "drawn")
+
+    with Workers() as workers:
+        practise(workers, [rules], 2)
+    while (margin := widest(1, games)) > MARGIN:
+        games = int(1.1 * games * (margin / MARGIN) ** 2)
+    few = psutil.Process().memory_info().rss / 2**20
+    one, two = (seconds(partial(widest, cores, games)) for cores in (1, 2))
+    what = f"Each of 80 cards to within 3 points ({games:,} games), on one core"
+    report(what, "s", one, (60, "a minute"), "at most 1×", one <= 60)
+    report("The same on two cores", "s", two, (one, "on one"), "under 1×", two < one)
+    widest(1, 3 * games)
+    many = psutil.Process().memory_info().rss / 2**20
+    what = "Memory after three times those games"
+    report(what, "MB", many, (few, "before"), "at most 1.1×", many <= 1.1 * few)
+
+
+def on_a_busy_machine(bench: Bench) -> None:
+    database = bench.database("busy").path
+    hogs = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(Workers().count)]
+    try:
+        took = seconds(partial(run_playtrace, "balance", RULES.id, "--seconds", 20, "--db", database))
+    finally:
+        for hog in hogs:
+            hog.kill()
+            hog.wait()
+    what = "`playtrace balance --seconds 20`, while other programs fill every core"
+    report(what, "s", took, (20, "its time"), "at most 1.5×", took <= 30)

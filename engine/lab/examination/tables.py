@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from random import Random
-from statistics import fmean
 from typing import Any, Literal, NamedTuple
 
 from engine.bots.decision import Decision, Option
@@ -23,7 +22,6 @@ from schema.choices import PHASES
 
 EFFORT_OF_STAKES = 12_000
 LOOKS = 20  # among a phase's questions, for one that is a real choice
-SWINGS_IN_A_GAME = 2  # that are weighed of its late choices, and as many of its late dice and draws
 
 
 class Swings(NamedTuple):
@@ -152,15 +150,14 @@ def _stakes_by_phase(
 def _late_swings(
     lookahead: Lookahead, watcher: Watcher, end: State, rng: Random
 ) -> tuple[Swings, Swings] | None:
-    """Weigh a few of the late game's choices, and a few of its dice and draws, to stand for them all."""
+    """Weigh one of the late game's choices, and one of its dice and draws, to stand for them all."""
     late_round = lookahead.game.figures.late_round(end)
     if not end.over or not late_round or late_round > end.round:
         return None
 
     def swings(events: list[Decision]) -> Swings:
         watcher.check_time()
-        weighed = [swing_of(lookahead, event, rng) for event in events[:SWINGS_IN_A_GAME]]
-        return Swings(len(events), len(events) * fmean(weighed or [0]))
+        return Swings(len(events), len(events) * swing_of(lookahead, events[0], rng) if events else 0.0)
 
     late = [d for d in watcher.decisions if d.start.round >= late_round and len(d.ask.options) > 1]
     return swings([d for d in late if d.seat != CHANCE]), swings([d for d in late if d.seat == CHANCE])

@@ -231,11 +231,11 @@ def _options(found: Examination) -> str:
 def _strategies(matches: Sequence[Match]) -> str:
     if not matches:
         return "The game has no strategies to set against each other. Write some on the Rules page."
-    if not any(map(has_enough, matches)):
-        return f"Too few games were played to tell. {LONGER}"
     bots = [*dict.fromkeys(match.bot for match in matches)]
     bots = [bot for bot in bots if bot != RANDOM] if len(bots) > 2 else bots
     rivals = [match for match in matches if match.bot in bots and match.against in bots]
+    if not any(map(has_enough, rivals)):
+        return f"Too few games were played to tell. {LONGER}"
     ahead = {(match.bot, match.against) for match in rivals if is_ahead(match, len(rivals))}
     beaten = {
         bot: [other for other in bots if (bot, other) in ahead and (other, bot) not in ahead] for bot in bots

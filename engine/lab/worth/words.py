@@ -1,13 +1,13 @@
 """Worths in sentences."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from engine.lab.statistics.intervals import FEWEST_GAMES
 from engine.lab.worth.judging import by_place, is_a_turns_choice
 from engine.words import listing, shorten
 from schema.choices import Examination, FieldLine, Worth
 
-MOST_NAMED, MOST_PLACES = 3, 2
+MOST_NAMED, MOST_OFF, MOST_PLACES = 3, 4, 2
 LONGER = "A longer examination will tell more."
 AGAIN = "Examine this version again to find out."
 
@@ -42,9 +42,9 @@ def headline(found: Examination) -> str:
     # That passing is weak is no news, so the actions are named here only if there is nothing else.
     things = [item for item in found.worth if item.is_card or not is_a_turns_choice(item)] or found.worth
     places = [items for items in by_place(things) if _outliers(items)]
-    places = [items for items in places if not is_a_turns_choice(items[0])] or places
+    places = [p for p in places if not is_a_turns_choice(p[0]) and any(i.is_card for i in p)] or places[:1]
     if places:
-        return f"Yes. {' '.join(f'{place_name(p[0])}, {_outliers(p)}.' for p in places[:MOST_PLACES])}"
+        return f"Yes. {' '.join(f'{place_name(p[0])}: {_outliers(p)}.' for p in places[:MOST_PLACES])}"
     if found.is_one_sided:
         return "The bots can't tell, since nearly all their games had the same result."
     actions = "" if len(things) == len(found.worth) else " The actions are judged apart, below."
@@ -57,28 +57,29 @@ def place_sentence(items: Sequence[Worth]) -> str:
 
 
 def line_sentence(line: FieldLine) -> str:
-    above = {name: gap for name, gap in line.off.items() if gap > 0}
-    below = {name: gap for name, gap in line.off.items() if gap < 0}
-    if parts := [*_are(above, "above the line"), *_are(below, "below the line")]:
-        return f"Beside their {field_name(line.field)}, {', and '.join(parts)}."
-    return f"Beside their {field_name(line.field)}, no card is clearly off the line."
+    cards = [
+        f"{named(name)} is {abs(gap) * 100:.0f} points {'above' if gap > 0 else 'below'}"
+        for name, gap in [*line.off.items()][:MOST_OFF]
+    ]
+    if not cards:
+        return f"Beside their {field_name(line.field)}, no card is clearly off the line."
+    cards[0] += " the line"
+    more = f" It misses {len(line.off) - MOST_OFF} more." if len(line.off) > MOST_OFF else ""
+    return f"Beside their {field_name(line.field)}, {listing(cards)}.{more}"
 
 
 def _outliers(items: Sequence[Worth]) -> str:
-    parts = []
+    """Name the strongest and the weakest of the items that are clearly so, if any is."""
+    clauses = []
     for verdict in ("strong", "weak"):
-        parts += _are({item.name: item.worth or 0 for item in items if item.verdict == verdict}, verdict)
-    return ", and ".join(parts)
-
-
-def _are(sizes: Mapping[str, float], what: str) -> list[str]:
-    """Return a clause that names the greatest of these, or none if there are none."""
-    names = sorted(sizes, key=lambda name: -abs(sizes[name]))
-    shown = [f"{named(name)} ({signed_points(sizes[name])} points)" for name in names[:1]]
-    shown += [f"{named(name)} ({signed_points(sizes[name])})" for name in names[1:MOST_NAMED]]
-    if len(names) > MOST_NAMED:
-        shown.append(f"{len(names) - MOST_NAMED} more")
-    return [f"{listing(shown)} {'is' if len(names) == 1 else 'are'} {what}"] if names else []
+        if clear := sorted((i for i in items if i.verdict == verdict), key=lambda i: -abs(i.worth or 0)):
+            first, *others = clear[:MOST_NAMED]
+            shown = [f"{named(first.name)} ({signed_points(first.worth or 0)} points)"]
+            shown += [f"{named(item.name)} ({signed_points(item.worth or 0)})" for item in others]
+            if len(clear) > MOST_NAMED:
+                shown.append(f"{len(clear) - MOST_NAMED} more")
+            clauses.append(f"{listing(shown)} {'is' if len(clear) == 1 else 'are'} {verdict}")
+    return ", and ".join(clauses)
 
 
 def _no_outliers(items: Sequence[Worth]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from engine.lab.examination.words import Answer, answers, method
+from engine.lab.examination.words import Answer, answers, bot_name, method
 from engine.lab.worth.words import field_name
 from engine.rulesets import changed, game_for, name_of
 from engine.rulesets.card_fields import CARDS, card_numbers
@@ -115,7 +115,7 @@ def _numbers_of(rules: Ruleset) -> dict[str, tuple[str, Number]]:
 def _label(found: Examination) -> str:
     parts = [
         count(found.players, "player"),
-        ", ".join(found.line_up),
+        ", ".join(map(bot_name, found.line_up)),
         TIMES.get(round(found.allowed), f"{found.allowed:g} seconds"),
         f"{found.at.astimezone():%Y-%m-%d %H:%M:%S}",
     ]

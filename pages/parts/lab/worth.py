@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from engine.lab.worth.judging import by_place
-from engine.lab.worth.words import field_name, line_sentence, place_name, place_sentence
+from engine.lab.worth.words import field_name, headline, line_sentence, place_name, place_sentence
 from pages.figures.worth import line_chart, worth_chart
 from pages.parts.charts import show_charts
 from pages.parts.text import plain
@@ -36,7 +36,8 @@ def _show_places(found: Examination, places: list[list[Worth]], before: Sequence
             free = [*st.columns(2, gap="large")]
         with free.pop(0):
             show_charts([worth_chart(place, before)], f"worth-{key}-{found.id}")
-            st.caption(plain(place_sentence(place)))
+            if (sentence := place_sentence(place)) not in headline(found):
+                st.markdown(plain(sentence))
         if lines:
             with free.pop(0):
                 _show_line(place, lines, f"line-{key}-{found.id}")

@@ -67,7 +67,7 @@ def test_the_first_sentence_names_the_cards_that_stand_out(examined):
     found = examined(forty_cards(Crown=6, Blank=0), 60_000, line_up=["random"])
     crown, blank = (round(abs(item.worth) * 100) for item in (found.worth[0], found.worth[-1]))
     assert answers(found)[0].sentence == (
-        f"Yes. Drawn from “deck”, “Crown” (+{crown} points) is strong, and “Blank” (−{blank} points) is weak."
+        f"Yes. Drawn from “deck”: “Crown” (+{crown} points) is strong, and “Blank” (−{blank} points) is weak."
     )
     assert {line.field: set(line.off) for line in found.lines}["price"] == {"Crown", "Blank"}
 

@@ -237,7 +237,5 @@ def test_the_cards_that_are_off_the_line_of_their_price_are_named():
     items = [Worth(name=name, worth=w, low=w - 0.02, high=w + 0.02, **about) for name, w in worths.items()]
     (line,) = lines_in(items, own(cards=cards).rules)
     assert (line.slope, line.intercept) == pytest.approx((0.05, -0.2))
-    assert line_sentence(line) == (
-        "Beside their cost in gold, “Mint” (+30 points) is above the line, "
-        "and “Statue” (−15 points) is below the line."
-    )
+    said = "Beside their cost in gold, “Mint” is 30 points above the line and “Statue” is 15 points below."
+    assert line_sentence(line) == said
