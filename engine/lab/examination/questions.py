@@ -27,6 +27,7 @@ from schema.lab import Estimate
 LEAST_SEAT_EDGE = 0.02  # of a seat that is called favoured
 FEWEST_FOR_WORTHS = 400  # games, even if nothing has been drawn or picked in them
 LEAST_SWING = 0.05  # of a whole late game in which something still hangs in the balance
+DECISIVE = 0.25  # the variance of a coin toss for the game
 CLEARLY_MORE, MUCH_THE_SAME = 1.2, 2  # as ratios of the two swings
 
 
@@ -196,9 +197,10 @@ class LateSwings(Question):
 
 def _whole_swing(games: Sequence[Swings]) -> Estimate:
     """Return the root of a late game's mean variance, which is again a share of the chance of winning."""
-    variance = gap_estimate([swings.variance for swings in games])
-    if not any(swings.events for swings in games):
-        variance.low = variance.high = variance.mean
+    sample = sample_of(swings.variance for swings in games)
+    # Only noise is below zero. An unseen game may lie as far out as any seen, or have one decisive event.
+    top = max(sample.most, DECISIVE) if any(swings.events for swings in games) else 0
+    variance = sample.between(min(0, sample.least), top)
     mean, low, high = (end and math.sqrt(max(0, end)) for end in (variance.mean, variance.low, variance.high))
     return Estimate(mean=mean, low=low, high=high, count=variance.count)
 

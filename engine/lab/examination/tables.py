@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from random import Random
+from statistics import fmean
 from typing import Any, Literal, NamedTuple
 
 from engine.bots.decision import Decision, Option
@@ -22,6 +23,7 @@ from schema.choices import PHASES
 
 EFFORT_OF_STAKES = 12_000
 LOOKS = 20  # among a phase's questions, for one that is a real choice
+EVENTS_FOR_A_SWING, MOST_SWINGS = 80, 8  # or one swing of a very long game would outweigh many games
 
 
 class Swings(NamedTuple):
@@ -150,14 +152,16 @@ def _stakes_by_phase(
 def _late_swings(
     lookahead: Lookahead, watcher: Watcher, end: State, rng: Random
 ) -> tuple[Swings, Swings] | None:
-    """Weigh one of the late game's choices, and one of its dice and draws, to stand for them all."""
+    """Weigh a few of the late game's choices, and a few of its dice and draws, to stand for them all."""
     late_round = lookahead.game.figures.late_round(end)
     if not end.over or not late_round or late_round > end.round:
         return None
 
     def swings(events: list[Decision]) -> Swings:
         watcher.check_time()
-        return Swings(len(events), len(events) * swing_of(lookahead, events[0], rng) if events else 0.0)
+        sampled = events[: min(MOST_SWINGS, 1 + len(events) // EVENTS_FOR_A_SWING)]
+        weighed = [swing_of(lookahead, event, rng) for event in sampled]
+        return Swings(len(events), len(events) * fmean(weighed or [0]))
 
     late = [d for d in watcher.decisions if d.start.round >= late_round and len(d.ask.options) > 1]
     return swings([d for d in late if d.seat != CHANCE]), swings([d for d in late if d.seat == CHANCE])

@@ -33,11 +33,11 @@ def verdicts(found):
     return {option.name: option.verdict for option in found.options}
 
 
-def late_game(do, **settings):
+def late_game(do, games=120, **settings):
     """Weigh games of three rounds, of which only the last one's first turn decides anything."""
     last = f"if round == 3 and me.seat == 1: {do}"
     rules = own(last, can_pass=False, max_players=2, strategies={"any": "pass"}, **settings).rules
-    question = LateSwings(Table(2, 1), 1, 150)
+    question = LateSwings(Table(2, 1), 1, games)
     answer_all(Workers(0), rules.model_dump(mode="json"), [question], 1, lambda: 0)
     return question.late_game()
 
@@ -85,7 +85,7 @@ def test_the_first_sentence_names_the_cards_that_stand_out(examined):
     ],
 )
 def test_late_choices_and_late_luck_are_measured_alike(do, choices, luck, verdict):
-    late = late_game(do)
+    late = late_game(do, 400 if verdict == "neither" else 120)
     assert late.choices.low <= choices <= late.choices.high < choices + 0.2
     assert late.luck.low <= luck <= late.luck.high < luck + 0.2
     assert late.verdict == verdict
