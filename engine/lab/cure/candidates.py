@@ -59,7 +59,7 @@ def first_field(baseline: Ruleset, aim: Aim, worths: Sequence[Worth]) -> list[Ca
 def _outliers_turned(baseline: Ruleset, worths: Sequence[Worth]) -> list[tuple[str, Any]]:
     numbers = card_numbers(baseline)
     outliers = [item for item in worths if item.verdict in ("strong", "weak") and item.name in numbers]
-    outliers.sort(key=lambda item: -abs(item.worth))
+    outliers.sort(key=lambda item: -abs(item.worth or 0))
     return [
         (f"{CARDS}{name}.{field}", new)
         for name in [*dict.fromkeys(item.name for item in outliers)][:MOST_OUTLIERS]
