@@ -31,6 +31,10 @@ class Senses(ABC, Generic[S]):
         """Return how far a seat is ahead of the others, or how far the table has come if all play as one."""
 
     @abstractmethod
+    def are_rivals(self, seat: int, options: Sequence[Any]) -> bool:
+        """Return whether the options are all other players, whom the seat plays against."""
+
+    @abstractmethod
     def is_stuck(self, state: S) -> bool:
         """Return whether a turn has gone on for so long that the bot should try something else."""
 

@@ -5,6 +5,7 @@ The method is proximal policy optimisation (Schulman and others, 2017), with ste
 
 from collections import defaultdict
 from collections.abc import Hashable
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -15,8 +16,13 @@ from engine.bots.practised.network import HIDDEN, HIDDEN_FLOOR, Array, Likings, 
 PASSES = 4  # over a lesson's picks
 TRUST = 0.25  # the most by which one lesson should change a pick's chance, as a share of it
 CURIOSITY = 0.1  # the pull towards trying everything, which fades out
+# A lasting pull of that kind, in wins, which is shared among a game's choices. It leaves the bot undecided
+# where little is at stake. Without it, a game with no dice would be played the same way every time, and
+# each learner would settle on another way.
+SLACK = 0.6
 # Every weight picks up noise, so the many that seldom matter learn more slowly than the few that do.
 PACE, OF_THE_FOREMOST, OF_THE_REST, OF_THE_HIDDEN = 0.1, 0.8, 0.25, 0.1
+SETTLING = 0.5  # the share of the practice after which the scales stay, and the networks are averaged
 MOST_TRAITS, MOST_QUESTIONS = 300, 200  # a rule may make up words without end
 
 
@@ -34,7 +40,8 @@ class Learner:
             + [OF_THE_REST / max(1, rest) ** 0.5] * rest
             + [OF_THE_HIDDEN] * HIDDEN
         )
-        self._lessons = 0
+        self._lessons = self._averaged = 0
+        self._sums: dict[Hashable, Array] = {}
         self._moments: dict[Hashable, tuple[Array, Array, int]] = {}
 
     def learn(self, lives: list[Life], progress: float) -> None:
@@ -42,20 +49,39 @@ class Learner:
         network, picks = self.network, [pick for life in lives for pick in life.picks]
         situations = np.array([pick.situation for pick in picks], dtype=float)
         self._lessons += 1
-        if progress < 0.5:
+        if progress < SETTLING:
             self._rescale(situations)
         topics = self._topics(picks, self._judge.edges(lives, network.sensed(situations)))
         size, paces = situations.shape[1], self._paces * (1 - 0.8 * progress)
+        slack = SLACK * len(lives) / len(picks)
         for _ in range(PASSES):
             sensed = network.sensed(situations)
             on_sensed = np.zeros_like(sensed)
             for question, topic in topics.items():
                 weights, own = network.likings[question].weights, sensed[topic.among]
-                on_likings = topic.pulls(own @ weights.T, CURIOSITY * (1 - progress))
+                on_likings = topic.pulls(
+                    own @ weights.T, max(CURIOSITY * (1 - progress), slack / topic.spread)
+                )
                 on_sensed[topic.among] = on_likings @ weights
                 weights += paces * self._step(question, on_likings.T @ own)
             on_hidden = sensed[:, :size].T @ np.where(sensed[:, size:] > HIDDEN_FLOOR, on_sensed[:, size:], 0)
             network.hidden += paces[:size, None] / 2 * self._step("hidden", on_hidden)
+
+        if progress >= SETTLING:
+            self._averaged += 1
+            for key, weights in (
+                ("hidden", network.hidden),
+                *((q, own.weights) for q, own in network.likings.items()),
+            ):
+                self._sums[key] = weights + _grown(self._sums.get(key, 0 * weights), len(weights))
+
+    def settled(self) -> Network:
+        """Return the mean of the later lessons' networks. Players who learn from each other go in circles."""
+        if not self._averaged:
+            return self.network
+        means = {key: total / self._averaged for key, total in self._sums.items()}
+        likings = {key: Likings(rows, means[key]) for key, (rows, _) in self.network.likings.items()}
+        return replace(self.network, hidden=means["hidden"], likings=likings)
 
     def _rescale(self, situations: Array) -> None:
         """Follow the means and spreads of the situations, which shift as play gets better."""
@@ -99,7 +125,8 @@ class _Topic:
 
     def __init__(self, picks: list[Pick], among: list[int], rows: dict[str, int], edges: Array) -> None:
         self.among = np.array(among)  # the picks' places in the lesson
-        self._edges = (edges - edges.mean()) / (edges.std() + 1e-3)
+        self.spread = float(edges.std()) + 1e-3
+        self._edges = (edges - edges.mean()) / self.spread
         self._chances = np.array([pick.chance for pick in picks])
         sizes, options = [len(pick.options) for pick in picks], [o for pick in picks for o in pick.options]
         self._pick_of_option = np.repeat(np.arange(len(picks)), sizes)

@@ -122,7 +122,7 @@ def _turning_point(game: AnyGame, choices: list[_Choice], names: list[str]) -> l
             gap = (fmean(when) - fmean(otherwise)) / (pstdev(when + otherwise) or 1)
             if track.charted and gap > PLAIN_GAP:
                 found.append(
-                    (gap, f"it takes {_named([name], '')} when its {track.key} is about {median(when):g}")
+                    (gap, f"it takes {_named([name], '')} with its {track.key} at about {median(when):g}")
                 )
     return [words for _, words in sorted(found)[-1:]]
 

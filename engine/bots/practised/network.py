@@ -23,7 +23,7 @@ Question = tuple[str, str]  # the action, card or trigger that asks, and its wor
 HIDDEN, HIDDEN_FLOOR = 16, -0.3
 MOST_SPREADS = 4  # a number that lies further above its mean counts as if it lay that far
 MOST_OPTIONS = 40  # that are weighed; of more, so many are drawn at random
-SHARPNESS = 5  # in earnest it keeps far closer to its best option than in practice
+SHARPNESS = 5  # among other bots it keeps this much closer to its best option than in practice
 ROUNDS_IN_PRACTICE = 300
 
 
@@ -76,7 +76,11 @@ class Pick(NamedTuple):
 
 
 class Chooser:
-    """Answers for the seats of one game. It adds each choice to `picks`, by seat, if it is practising."""
+    """Answers for the seats of one game. It adds each choice to `picks`, by seat, if it is practising.
+
+    Among other bots it plays to win. A table of its own kind is there to measure the rules, so it plays
+    more loosely there, and singles out no rival: ganging up would hide whatever is too strong.
+    """
 
     def __init__(
         self,
@@ -85,15 +89,19 @@ class Chooser:
         state: State,
         rng: Random,
         picks: dict[int, list[Pick]] | None = None,
+        *,
+        is_among_others: bool,
     ) -> None:
         self.network, self.senses, self.state, self.rng, self.picks = network, senses, state, rng, picks
-        self.sharpness = SHARPNESS if picks is None else 1
+        self.is_among_others = is_among_others
+        self.sharpness = SHARPNESS if is_among_others and picks is None else 1
 
     def answer(self, ask: Ask) -> Any:
         senses, state, seat, options = self.senses, self.state, ask.by, ask.options
         if len(options) == 1:
             return options[0]
-        if state.round > ROUNDS_IN_PRACTICE or senses.is_stuck(state):  # or it might never end the game
+        might_never_end = state.round > ROUNDS_IN_PRACTICE or senses.is_stuck(state)
+        if might_never_end or (not self.is_among_others and senses.are_rivals(seat, options)):
             return options[int(self.rng.random() * len(options))]
         if len(options) > MOST_OPTIONS:
             options = self.rng.sample(options, MOST_OPTIONS)

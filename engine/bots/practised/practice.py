@@ -43,7 +43,7 @@ class Practice:
                     self.network = learner.network
                 learner.learn(lives, min(1, self.spent / effort))
                 lives, next_lesson = [], self.spent + effort / LESSONS
-        return self.network
+        return learner.settled() if learner else self.network
 
     def _play(self) -> list[Life]:
         rng, players = self.rng, self.players
@@ -51,7 +51,8 @@ class Practice:
         seats = [rng.randrange(players)] if rng.random() < AMONG_OTHERS else range(players)
         picks = {seat: list[Pick]() for seat in seats}
         playout = self.bots.seated(state, [rng.choice(self.others)] * players, rng, None)
-        playout.guests = dict.fromkeys(seats, Chooser(self.network, self.senses, state, rng, picks).answer)
+        chooser = Chooser(self.network, self.senses, state, rng, picks, is_among_others=len(seats) < players)
+        playout.guests = dict.fromkeys(seats, chooser.answer)
         try:
             playout.prepare()
             playout.play_out(ROUNDS_IN_PRACTICE)

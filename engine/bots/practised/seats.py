@@ -36,7 +36,7 @@ def seat_bots(
     if PRACTISED in styles and bots.senses:
         playout.learner = seed % LEARNERS
         network = learned(practised_at or game, practised_for or len(styles), playout.learner)
-        answer = Chooser(network, bots.senses, state, rng).answer
+        answer = Chooser(network, bots.senses, state, rng, is_among_others=len(set(styles)) > 1).answer
         playout.guests = {seat: answer for seat, style in enumerate(styles) if style == PRACTISED}
     return playout
 

@@ -1,5 +1,6 @@
 """What `practised` notices of an own game: the tracks, the cards that its seat can see, and the board."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from math import asinh
 from typing import Any
@@ -35,6 +36,10 @@ class OwnSenses(Senses[OwnState]):
             return mine
         total: float = course.sign * sum([values[course.lead] for values in state.values])
         return mine - (total - mine) / (len(state.values) - 1)
+
+    def are_rivals(self, seat: int, options: Sequence[Any]) -> bool:
+        is_contest = self.course.lead_per != "table"
+        return is_contest and all(type(option) is Player and option.at != seat for option in options)
 
     def is_stuck(self, state: OwnState) -> bool:
         return state.actions_taken > MOST_ACTIONS // 5

@@ -21,7 +21,7 @@ def with_roles(rules: Ruleset) -> Ruleset | None:
         with suppress(Refused):  # such as a pile of the table's
             variant = changed(rules, {"id": f"{rules.id}+role={pile['name']}", "piles": marked})
             if all(_gives_roles(game_for(variant), pile["name"], seed) for seed in range(GAMES)):
-                why = f"{rules.id}, taking the card in “{pile['name']}” for each player's role"
+                why = f"The card in “{pile['name']}” is taken for each player's role"
                 return variant.model_copy(update={"why": why})
     return None
 

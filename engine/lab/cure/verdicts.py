@@ -39,10 +39,15 @@ def passed_over(run: LabRun) -> list[str]:
 def recommendation(run: LabRun) -> str:
     baseline, cures = thaw(run.versions[0]), cures_in(run)
     if not cures:
+        aim, (base, *results) = aim_of(run.aim), run.results
+        nearer = (i for i, r in enumerate(results, 1) if not r.broken_bounds and aim.miss(r) < aim.miss(base))
+        hopeful = next(nearer, None)
+        advice = "Loosen the bounds, add a dial, or try a change of your own."
+        if hopeful:
+            advice = f'"{_change(run, hopeful)}" came nearest, with {_value(aim, run.results[hopeful])}, but that may be luck.'
         return (
             f"None of the {run.candidates} changes clearly cures {name_of(baseline)} within the bounds. "
-            f"It has {_value(aim_of(run.aim), run.results[0])}. "
-            "Loosen the bounds, add a dial, or try a change of your own."
+            f"It has {_value(aim, base)}. {advice}"
         )
     singles = (index for index in cures if len(differences(baseline, thaw(run.versions[index]))) == 1)
     single = next(singles, cures[0])

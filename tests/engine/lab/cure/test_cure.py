@@ -104,7 +104,7 @@ def test_fair_roles_come_from_a_field_of_a_card_that_stands_out(pile, monkeypatc
     monkeypatch.setattr(cure, "GAMES_FOR_WORTH", 200)
     run, best = cured(houses(**pile), "roles")
     assert len({card.fields["income"] for card in best.cards}) == 1
-    assert ("taking the card in “house”" in name_of(thaw(run.versions[0]))) == (not pile)
+    assert ("The card in “house” is taken" in name_of(thaw(run.versions[0]))) == (not pile)
 
 
 def test_an_own_game_is_cured_of_its_own_headline():
