@@ -44,7 +44,8 @@ def recommendation(run: LabRun) -> str:
         hopeful = next(nearer, None)
         advice = "Loosen the bounds, add a dial, or try a change of your own."
         if hopeful:
-            advice = f'"{_change(run, hopeful)}" came nearest, with {_value(aim, run.results[hopeful])}, but that may be luck.'
+            value = _value(aim, run.results[hopeful])
+            advice = f'"{_change(run, hopeful)}" came nearest, with {value}, but that may be luck.'
         return (
             f"None of the {run.candidates} changes clearly cures {name_of(baseline)} within the bounds. "
             f"It has {_value(aim, base)}. {advice}"
