@@ -19,7 +19,7 @@ MOSTLY, SELDOM = 0.5, 0.25  # of the times that it could be taken
 
 def worths_in(sums: Sums, game: AnyGame) -> list[Worth]:
     """Return the items place by place, each place's best first, and the most telling place first."""
-    cards = {*game.notation.cards, *card_numbers(game.rules)}
+    cards = card_names(game)
     places = [
         [_measured(where, place, name, cards) for name in sorted({*place.tosses, *place.offered})]
         for where, place in sorted(sums.places.items())
@@ -30,6 +30,10 @@ def worths_in(sums: Sums, game: AnyGame) -> list[Worth]:
         for item in items:
             item.verdict = _strength(item, wider)
     return [item for items in sorted(places, key=_dullness) for item in items]
+
+
+def card_names(game: AnyGame) -> set[str]:
+    return {*game.notation.cards, *card_numbers(game.rules)}
 
 
 def by_place(worths: Sequence[Worth]) -> list[list[Worth]]:

@@ -13,6 +13,7 @@ from engine.contract.asking import Answer, Ask, is_about_moves
 from engine.contract.game import AnyGame
 from engine.contract.playout import RANDOM
 from engine.contract.state import State
+from engine.lab.worth.judging import card_names
 from engine.lab.worth.sums import Sums, Toss, Where
 
 # Random picks are what is measured, but too many would make the rest of the game senseless.
@@ -30,9 +31,7 @@ class Plan(NamedTuple):
 
 
 def play_with_tosses(game: AnyGame, plan: Plan, seeds: Iterable[int]) -> Sums:
-    spaces = [place.id for place in game.picture.board().places]
-    unnamed = {"", *spaces} if len(spaces) > MOST_SPACES else {""}
-    sums, rng = Sums(), Random()
+    sums, unnamed, rng = Sums(), _unnamed(game), Random()
     for seed in seeds:
         rng.seed(f"tosses {seed}")
         turn = rng.randrange(max(1, len(plan.line_up)))
@@ -51,6 +50,12 @@ def play_with_tosses(game: AnyGame, plan: Plan, seeds: Iterable[int]) -> Sums:
             bots.play_out(LONGEST)
         sums.add_game(tosser.tosses, shares_of(bots.state), plan.usual, bots.learner or 0)
     return sums
+
+
+def _unnamed(game: AnyGame) -> set[str]:
+    """Return the texts that are no items. A card may be called as a space is."""
+    spaces = {place.id for place in game.picture.board().places}
+    return {"", *(spaces - card_names(game))} if len(spaces) > MOST_SPACES else {""}
 
 
 class _Tosser:

@@ -64,7 +64,7 @@ def line_sentence(line: FieldLine) -> str:
     if not cards:
         return f"Beside their {field_name(line.field)}, no card is clearly off the line."
     cards[0] += " the line"
-    more = f" It misses {len(line.off) - MOST_OFF} more." if len(line.off) > MOST_OFF else ""
+    more = f" In all, {len(line.off)} cards are off it." if len(line.off) > MOST_OFF else ""
     return f"Beside their {field_name(line.field)}, {listing(cards)}.{more}"
 
 

@@ -136,6 +136,11 @@ def test_forced_picks_and_numbers_are_no_items_but_a_named_option_beside_them_is
     assert_near(measured(solo(do), 2000), {"bribe": 0.3}, "picked", "go")
 
 
+def test_the_spaces_of_a_large_board_are_no_items_but_cards_of_the_same_names_are():
+    rules = solo("choose(spaces)\nchoose(deck)", ["A1", "B2"], board={"grid": [5, 5]})
+    assert {item.name for item in measured(rules, 5)} == {"A1", "B2"}
+
+
 def test_a_role_that_the_bots_never_take_is_measured_all_the_same():
     pick = {"name": "roles", "when": "setup", "do": "players[0].points = choose(deck, by=players[0]).pays"}
     items = measured(
