@@ -26,7 +26,9 @@ def engage(state: CrystalsState, fight: Fight, card: str | None, defender_card: 
     if not state.fought:
         if state.is_charted:
             for seat, opponent in ((state.seat, fight.defender), (fight.defender, state.seat)):
-                legal.note_offers(state, seat, legal.battle_cards(state, seat, opponent))
+                legal.note_offers(
+                    state, seat, legal.battle_cards(state, seat, opponent, with_additions=False)
+                )
         state.fought = True
         state.spend_turn_on(FIGHTING)
         state.tally.fights += 1

@@ -12,7 +12,7 @@ _AT_ANY_TIME = frozenset({*HEALING, JACK})
 _NOT_HERE = frozenset({*BATTLE, BY_RULE})
 
 
-def actions(state: CrystalsState) -> list[str]:
+def actions(state: CrystalsState, with_additions: bool = True) -> list[str]:
     """Return what the player may do outside a fight. A card is an action by its name."""
     seat, rules = state.seat, state.rules
     found = [END_TURN] if state.moved or state.stayed else [MOVE, STAY]
@@ -27,7 +27,7 @@ def actions(state: CrystalsState) -> list[str]:
             effect = effects.get(card, card)
             if effect in _AT_ANY_TIME or (effect not in _NOT_HERE and _is_playable(state, effect)):
                 found.append(card)
-    return state.added.actions(state, found) if state.added else found
+    return state.added.actions(state, found) if state.added and with_additions else found
 
 
 def _is_playable(state: CrystalsState, effect: str) -> bool:
@@ -66,7 +66,7 @@ def kinds_open(state: CrystalsState) -> list[str]:
     return kinds + state.added.kinds_open(state) if state.added else kinds
 
 
-def battle_cards(state: CrystalsState, seat: int, opponent: int) -> list[str]:
+def battle_cards(state: CrystalsState, seat: int, opponent: int, with_additions: bool = True) -> list[str]:
     """Return the cards that a seat may play in a fight.
 
     In a re-roll there are none, since the first cards stay in force.
@@ -75,12 +75,15 @@ def battle_cards(state: CrystalsState, seat: int, opponent: int) -> list[str]:
         return []
     effects = state.cards.effects
     cards = [card for card in spending.may_hold(state, seat) if effects.get(card, card) in IN_A_FIGHT]
-    return state.added.battle_cards(state, seat, cards, opponent) if state.added else cards
+    return state.added.battle_cards(state, seat, cards, opponent) if state.added and with_additions else cards
 
 
 def note_choice(state: CrystalsState, taken: str) -> None:
-    """Tally a decision outside a fight. A card is tallied as taken when it is played."""
-    note_offers(state, state.seat, actions(state))
+    """Tally a decision outside a fight. A card is tallied as taken when it is played.
+
+    No added rule is run for a tally, since it may stop at a gap. So an added move's offers stay unknown.
+    """
+    note_offers(state, state.seat, actions(state, with_additions=False))
     if taken not in (END_TURN, PLAYED) and taken not in state.cards.copies:
         state.tally.taken += ((taken, ""),)
 
