@@ -142,12 +142,18 @@ def _names(styles: tuple[str, ...]) -> list[str]:
 
 
 def play_on(
-    game: AnyGame, start: State, seed: int, late_mark: int | None, rows: list[Row] | None = None
+    game: AnyGame,
+    start: State,
+    seed: int,
+    late_mark: int | None,
+    rows: list[Row] | None = None,
+    *,
+    is_instant: bool = False,
 ) -> Outcome:
     """Play the rest of a game, with whatever is unseen dealt at random."""
     rng, state = Random(seed), start.copy()
     state.story = None
-    mix, styles = seat_styles(game, len(state.names), seed, rng)
+    mix, styles = seat_styles(game, len(state.names), seed, rng, is_instant=is_instant)
     return finish(game, seat_bots(game, state, styles, rng, rows, seed), seed, mix, late_mark)
 
 

@@ -49,7 +49,7 @@ def course_of(
     game: AnyGame, state: State, measures: Measures, unsure: Sequence[Collection[tuple[str, int]]] = ()
 ) -> Course:
     """Return the course of a state that `is_charted`, and that `turns.close_game` has completed."""
-    tallies, doubts = [*state.past, state.tally], measures.doubts
+    tallies, unsure_rounds = [*state.past, state.tally], measures.unsure_rounds
     charted = {track.key for track in (*game.tracks, *game.table_tracks) if track.charted}
     values = [tally.values or {} for tally in tallies[: MOST_CHARTED_ROUNDS + 1]]
     points = {place: [each.get(place) for each in values] for place in values[-1] if place[0] in charted}
@@ -60,10 +60,10 @@ def course_of(
     return Course(
         lines=[Line(track=track, seat=seat, points=line) for (track, seat), line in points.items()],
         gaps=[
-            None if number in doubts.leads else _gap(tally, game.lead_in_standing)
+            None if number in unsure_rounds.leads else _gap(tally, game.lead_in_standing)
             for number, tally in enumerate(tallies if has_gaps else ())
         ],
-        leaders=[NOBODY if n in doubts.leaders else tally.leader for n, tally in enumerate(tallies)],
+        leaders=[NOBODY if n in unsure_rounds.leaders else tally.leader for n, tally in enumerate(tallies)],
         late_round=measures.late_round,
         stale=[number for number, is_stale in enumerate(measures.stale, 1) if is_stale],
         uses=_uses(tallies),

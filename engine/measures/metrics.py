@@ -8,7 +8,7 @@ from engine.contract import turns
 from engine.contract.game import AnyGame
 from engine.contract.state import NOBODY, State, Tally
 from engine.measures import settling
-from engine.measures.settling import Doubts
+from engine.measures.settling import UnsureRounds
 from engine.measures.timing import timed_turns, times_of
 from engine.replay import Replay
 
@@ -99,7 +99,7 @@ OF_A_WINNER = ("settled_share", "halfway_leader_won", "comeback")
 
 Figures = dict[str, float | None]
 _NOT_RECORDED: Figures = dict.fromkeys(FIGURES)
-_NO_DOUBTS = Doubts()
+_ALL_SURE = UnsureRounds()
 
 
 class Measures(NamedTuple):
@@ -107,7 +107,7 @@ class Measures(NamedTuple):
     rounds: list[Tally]
     stale: list[bool]  # for each round
     late_round: int | None  # None if the game never got there
-    doubts: Doubts = Doubts()
+    unsure_rounds: UnsureRounds = UnsureRounds()
 
     @property
     def late(self) -> list[Tally]:
@@ -157,7 +157,7 @@ def measure_replay(replay: Replay) -> Measures:
     if replay.has_only_a_result:
         return Measures(_NOT_RECORDED.copy(), [], [], None)
     state = closed_state(replay)
-    measures = measure(replay.game, state, replay.late_mark, _doubts(replay, state))
+    measures = measure(replay.game, state, replay.late_mark, _what_is_unsure(replay, state))
     measures.figures["turn_seconds"], measures.figures["wait_seconds"] = times_of(timed_turns(replay))
     return measures
 
@@ -171,7 +171,7 @@ def unsure_by_round(replay: Replay) -> list[set[tuple[str, int]]]:
     ]
 
 
-def _doubts(replay: Replay, state: State) -> Doubts:
+def _what_is_unsure(replay: Replay, state: State) -> UnsureRounds:
     game, leads, leaders = replay.game, set[int](), set[int]()
     for number, (tally, unsure) in enumerate(zip(state.rounds, unsure_by_round(replay)[1:], strict=True), 1):
         if any(key == lead_key(game) for key, _ in unsure):
@@ -181,15 +181,15 @@ def _doubts(replay: Replay, state: State) -> Doubts:
             level = [seat for seat, score in enumerate(scores) if score == max(scores)]
             if level[1:] and any((game.tracks[game.lead_track].key, seat) in unsure for seat in level):
                 leaders.add(number)
-    return Doubts(leads, leads | leaders)
+    return UnsureRounds(leads, leads | leaders)
 
 
 def measure(
-    game: AnyGame, state: State, late_mark: int | None = None, doubts: Doubts = _NO_DOUBTS
+    game: AnyGame, state: State, late_mark: int | None = None, unsure_rounds: UnsureRounds = _ALL_SURE
 ) -> Measures:
     """Work out the figures of a state that `turns.close_game` has completed."""
     rounds = state.rounds
-    stale, longest_drought, lead_changes = _course_of(rounds)
+    stale, longest_drought, lead_changes = _staleness_of(rounds)
     start = late_mark or game.figures.late_round(state)
     start = start if start is not None and start <= len(rounds) else None
     late = rounds[start - 1 :] if start else []
@@ -211,17 +211,17 @@ def measure(
             idle = [activity <= idle_up_to for tally in late for activity in tally.turns.values()]
             figures["idle_share"] = _share(sum(idle), len(idle))
     tallies, winner = [*state.past, state.tally], state.winner
-    if not doubts.leads:
+    if not unsure_rounds.leads:
         figures["longest_freeze"] = settling.longest_freeze(tallies, game.lead_in_standing)
     if winner != NOBODY and rounds:
-        figures["settled_share"] = settling.settled_share(tallies, winner, doubts)
-        figures["halfway_leader_won"] = settling.halfway_leader_won(tallies, winner, doubts)
-        if not doubts.leads:
+        figures["settled_share"] = settling.settled_share(tallies, winner, unsure_rounds)
+        figures["halfway_leader_won"] = settling.halfway_leader_won(tallies, winner, unsure_rounds)
+        if not unsure_rounds.leads:
             figures["comeback"] = settling.comeback(tallies, winner, game.lead_in_standing)
-    return Measures(figures, rounds, stale, start, doubts)
+    return Measures(figures, rounds, stale, start, unsure_rounds)
 
 
-def _course_of(rounds: list[Tally]) -> tuple[list[bool], int, int]:
+def _staleness_of(rounds: list[Tally]) -> tuple[list[bool], int, int]:
     """Return which rounds were stale, the longest drought, and the number of changes of leader."""
     stale, drought, longest, begun, leader, changes = [], 0, 0, False, NOBODY, 0
     for tally in rounds:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.contract.state import NOBODY, Tally
 
 
-class Doubts(NamedTuple):
+class UnsureRounds(NamedTuple):
     """The rounds after which something that nobody saw leaves a lead track, or who leads, unsure."""
 
     leads: Collection[int] = ()
@@ -17,16 +17,16 @@ class Doubts(NamedTuple):
 # In each function, `tallies` begin with that of the set-up, so a round's number is its place.
 
 
-def settled_share(tallies: Sequence[Tally], winner: int, doubts: Doubts) -> float | None:
+def settled_share(tallies: Sequence[Tally], winner: int, unsure_rounds: UnsureRounds) -> float | None:
     rounds = since = len(tallies) - 1
-    while since and since not in doubts.leaders and tallies[since].leader == winner:
+    while since and since not in unsure_rounds.leaders and tallies[since].leader == winner:
         since -= 1
-    return None if since in doubts.leaders else max(0, rounds - since - 1) / rounds
+    return None if since in unsure_rounds.leaders else max(0, rounds - since - 1) / rounds
 
 
-def halfway_leader_won(tallies: Sequence[Tally], winner: int, doubts: Doubts) -> int | None:
+def halfway_leader_won(tallies: Sequence[Tally], winner: int, unsure_rounds: UnsureRounds) -> int | None:
     halfway = (len(tallies) - 1) // 2
-    if not halfway or halfway in doubts.leaders or tallies[halfway].leader == NOBODY:
+    if not halfway or halfway in unsure_rounds.leaders or tallies[halfway].leader == NOBODY:
         return None
     return int(tallies[halfway].leader == winner)
 

@@ -5,7 +5,8 @@ from contextlib import suppress
 from typing import Any
 
 from engine.bots.playing import GAMES_PER_SEED, Outcome, play
-from engine.bots.seating import BOTS_VERSION
+from engine.bots.search import has_search
+from engine.bots.seating import BOTS_VERSION, bots_of
 from engine.contract.asking import BrokenRule
 from engine.lab.experiments.what_if import branch, continuation, rows_until
 from engine.lab.statistics.comparison import METHOD
@@ -205,7 +206,11 @@ def best_examination(database: Database, rules: Ruleset, players: int | None = N
 
 def open_game(database: Database, run: LabRun, version: int, game_number: int) -> str:
     """Play one game of a run again from its seed, store it step by step, and give its id."""
-    if run.bots_version != BOTS_VERSION:
+    # Version 1 differs only in having no `practised`, which now sits by default and plays out for `search`.
+    is_instant = run.bots_version == 1 and not (
+        has_search(run.line_up) and bots_of(game_for(thaw(run.versions[version]))).senses
+    )
+    if run.bots_version != BOTS_VERSION and not is_instant:
         raise Refused(
             "The bots have changed since this run, so its games can't be played again. Run it anew."
         )
@@ -217,10 +222,10 @@ def open_game(database: Database, run: LabRun, version: int, game_number: int) -
         played_under, so_far = thaw(session.rules), rows_until(replay_of(session), run.step)
         if fingerprint(played_under.fingerprint(), so_far) != run.start:
             raise Refused("The session has been edited since this run. Let the bots play on again.")
-        rows = continuation(branch(played_under, so_far, rules), seed)
+        rows = continuation(branch(played_under, so_far, rules), seed, is_instant=is_instant)
         title = f"{session.details.title[:100]}, played on by bots under {name_of(rules)[:150]}"
     else:
-        play(game_for(rules), run.players, seed, rows, run.line_up)
+        play(game_for(rules), run.players, seed, rows, run.line_up, is_instant=is_instant)
     return _store_game(database, played_under, rows, title)
 
 

@@ -13,7 +13,7 @@ from engine.contract.bots import Bots
 from engine.contract.core import Core
 from engine.contract.playout import PRACTISED, RANDOM, Playout
 from engine.contract.state import NOBODY
-from engine.games.own.course import Course, OwnState
+from engine.games.own.agenda import OwnAgenda, OwnState
 from engine.games.own.ruleset import OwnRules
 from engine.games.own.senses import OwnSenses
 from engine.language.compile.compiler import FAILURES
@@ -59,30 +59,30 @@ def _noting(
 class OwnBots(Bots[OwnState]):
     tries_every_pair = False
 
-    def __init__(self, game: Core[OwnRules, OwnState], course: Course) -> None:
+    def __init__(self, game: Core[OwnRules, OwnState], agenda: OwnAgenda) -> None:
         super().__init__(game)
-        self.rules, self.course, self.mixes = game.rules, course, _mixes(course)
+        self.rules, self.agenda, self.mixes = game.rules, agenda, _mixes(agenda)
         if not game.rules.strategies:
-            self.instant_mixes = Bots.mixes if course.program.script.rules() else BY_AMOUNTS
+            self.instant_mixes = Bots.mixes if agenda.program.script.rules() else BY_AMOUNTS
         if PRACTISED not in map(fold, game.rules.strategies):  # a strategy of that name keeps it
-            self.senses = OwnSenses(course)
+            self.senses = OwnSenses(agenda)
 
     def seated(
         self, state: OwnState, styles: Sequence[str], rng: Random, rows: list[Row] | None
     ) -> Playout[OwnState]:
-        return OwnPlayout(self.game, self.course, state, styles, rng, rows)
+        return OwnPlayout(self.game, self.agenda, state, styles, rng, rows)
 
     def styles(self) -> list[str]:
         instant = [style for mix in (self.instant_mixes or {}).values() for style in mix]
-        greedy = [GREEDY] if self.course.worths else []
+        greedy = [GREEDY] if self.agenda.worths else []
         return [*dict.fromkeys([*super().styles(), *instant, *greedy, *([PRACTISED] if self.senses else [])])]
 
     def move_names(self) -> list[str]:
-        return [*self.course.rules.moves]
+        return [*self.agenda.rules.moves]
 
     def kinds_open(self, state: OwnState) -> list[str]:
-        legal = self.course.rules.legal(state, PLAYERS[state.seat])
-        return [name for name in legal if name not in self.course.passes]
+        legal = self.agenda.rules.legal(state, PLAYERS[state.seat])
+        return [name for name in legal if name not in self.agenda.passes]
 
     def position(self, state: OwnState) -> Hashable:
         return (
@@ -95,7 +95,7 @@ class OwnBots(Bots[OwnState]):
 
     @cached_property
     def _minds_the_round(self) -> bool:
-        texts = self.course.program.script.rules()
+        texts = self.agenda.program.script.rules()
         return bool(self.rules.end_after_round) or any(re.search(r"\bround\b", text) for text in texts)
 
     def cures(self) -> list[tuple[str, Any]]:
@@ -113,8 +113,8 @@ class OwnBots(Bots[OwnState]):
         return found
 
 
-def _mixes(course: Course) -> Mapping[str, tuple[str, ...]]:
-    strategies = tuple(course.settings.strategies)
+def _mixes(agenda: OwnAgenda) -> Mapping[str, tuple[str, ...]]:
+    strategies = tuple(agenda.settings.strategies)
     if not strategies:
         return BY_PRACTICE
     mixes: dict[str, tuple[str, ...]] = {f"All {name}": (name,) for name in strategies}
@@ -125,14 +125,14 @@ class OwnPlayout(Playout[OwnState]):
     def __init__(
         self,
         game: Core[OwnRules, OwnState],
-        course: Course,
+        agenda: OwnAgenda,
         state: OwnState,
         styles: Sequence[str],
         rng: Random,
         rows: list[Row] | None,
     ) -> None:
         super().__init__(game, state, styles, rng, rows)
-        self.course = course
+        self.agenda = agenda
         state.random, state.budget = rng.random, state.steps + MOST_STEPS_IN_A_GAME
 
     def policy(self, style: str) -> Answer:
@@ -144,18 +144,18 @@ class OwnPlayout(Playout[OwnState]):
                     state, PLAYERS[ask.by], ask.options, ask.about, "" if ask.about == ACTION else ask.label
                 )
             except FAILURES as error:  # or the rule that asked would get the blame
-                raise self.course.program.explain(error) or error from None
+                raise self.agenda.program.explain(error) or error from None
 
         return answer
 
     def _compiled(self, style: str) -> Policy:
-        if strategy := self.course.program.strategies.get(style):
+        if strategy := self.agenda.program.strategies.get(style):
             return strategy
         return at_random if style == RANDOM else self._by_amounts(is_greedy=style == GREEDY)
 
     def _by_amounts(self, *, is_greedy: bool) -> Policy:
         """Return a policy that takes a move with a cost or a gain: if greedy, the best for the lead track."""
-        worths, choice = self.course.worths, self.rng.choice
+        worths, choice = self.agenda.worths, self.rng.choice
 
         def policy(state: ScriptState, me: Player, options: Sequence[Any], asking: str, question: str) -> Any:
             if asking != ACTION:
@@ -181,26 +181,26 @@ class OwnPlayout(Playout[OwnState]):
         if self.rows is not None or self.is_watched:
             super().play_out(last_round)
             return
-        course, rules = self.course, self.course.program.fast
+        agenda, rules = self.agenda, self.agenda.program.fast
         state.journal, state.policies, targets = None, self._compiled_policies(), Targets()
         try:
             while not state.over:
                 if state.due:
-                    course.run_due(state, rules)
+                    agenda.run_due(state, rules)
                 elif (
                     state.seat != NOBODY
-                    and not course.has_no_actions(state)
+                    and not agenda.has_no_actions(state)
                     and (options := rules.legal(state, me := PLAYERS[state.seat], targets))
                 ):
                     move = rules.moves[state.policies[me.at](state, me, options, ACTION, "")]
-                    course.check_limits(state, move)
-                    course.count_options(state, options, targets)
-                    course.make(state, rules, move, targets.get(move.name))
+                    agenda.check_limits(state, move)
+                    agenda.count_options(state, options, targets)
+                    agenda.make(state, rules, move, targets.get(move.name))
                     targets.clear()
                 elif not turns.next_turn(game, state, last_round):
                     break
         except FAILURES as error:
-            raise course.broken(error) from None
+            raise agenda.broken(error) from None
         state.seat = NOBODY
 
     def _compiled_policies(self) -> list[Policy]:

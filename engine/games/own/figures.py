@@ -7,7 +7,7 @@ from dataclasses import replace
 from engine.contract.actions import Action
 from engine.contract.figures import BY_STALENESS, LATE_OPTIONS, NOT_RECORDED, Breakdown, Figures
 from engine.games.own import reading
-from engine.games.own.course import Course
+from engine.games.own.agenda import OwnAgenda
 from engine.language.compile import effects as does
 from engine.language.compile.syntax import parse
 from engine.language.parts.names import Names
@@ -15,9 +15,9 @@ from engine.language.parts.names import Names
 _EVERY_TIME = ("turn_start", "turn_end", "round_start", "round_end")
 
 
-def own_figures(course: Course, actions: Mapping[str, Action]) -> Figures:
-    program, rules = course.program, course.settings
-    in_turn = reading.activities(course, actions)
+def own_figures(agenda: OwnAgenda, actions: Mapping[str, Action]) -> Figures:
+    program, rules = agenda.program, agenda.settings
+    in_turn = reading.activities(agenda, actions)
     breakdowns = [Breakdown("Actions by player", "Times", tuple(in_turn))]
     if rules.cards:
         entries = tuple(map(reading.card_entry, program.names.cards))
@@ -28,17 +28,17 @@ def own_figures(course: Course, actions: Mapping[str, Action]) -> Figures:
         fixed=rules.fixed_figures(
             late_is_last_third=late_is_last_third, may_end_early=program.does("over") or program.does("out")
         ),
-        table_lead=rules.lead_part.name if rules.lead_part and course.lead_per == "table" else "",
-        actions=tuple(move.name for move in course.rules.actions if move.name not in course.passes),
-        cards=_cards_to_take(course),
-        resources=_resources(course),
+        table_lead=rules.lead_part.name if rules.lead_part and agenda.lead_per == "table" else "",
+        actions=tuple(move.name for move in agenda.rules.actions if move.name not in agenda.passes),
+        cards=_cards_to_take(agenda),
+        resources=_resources(agenda),
         resets=frozenset(_resets(program.names)),
         marks={"best": "New best", "out": "Elimination"} if program.does("out") else {"best": "New best"},
         breakdowns=tuple(breakdowns),
         late_ratios=LATE_OPTIONS,
         late_is_last_third=late_is_last_third,
     )
-    if not course.sets_milestones:
+    if not agenda.sets_milestones:
         return figures
     return replace(
         figures,
@@ -48,18 +48,18 @@ def own_figures(course: Course, actions: Mapping[str, Action]) -> Figures:
     )
 
 
-def _cards_to_take(course: Course) -> tuple[str, ...]:
+def _cards_to_take(agenda: OwnAgenda) -> tuple[str, ...]:
     """Return the cards that can be played, and those that begin on the table, where they may be picked."""
-    names = course.program.names
+    names = agenda.program.names
     on_the_table = {
         card for pile, cards in names.copies_in().items() if pile.per == "table" for card in cards
     }
-    return tuple(card for card in names.cards if card in on_the_table or card in course.rules.cards)
+    return tuple(card for card in names.cards if card in on_the_table or card in agenda.rules.cards)
 
 
-def _resources(course: Course) -> tuple[str, ...]:
+def _resources(agenda: OwnAgenda) -> tuple[str, ...]:
     """Return the players' tracks that a move costs, or that a rule takes from the player who acts."""
-    names, moves = course.program.names, course.rules.moves.values()
+    names, moves = agenda.program.names, agenda.rules.moves.values()
     spent = {amount.name for move in moves for amount in move.amounts if amount.cost}
     for code in (names.script.helpers, *(move.part.do for move in moves)):
         for node in ast.walk(ast.Module(parse(code), [])):
@@ -67,7 +67,7 @@ def _resources(course: Course) -> tuple[str, ...]:
                 case ast.AugAssign(ast.Name(name) | ast.Attribute(ast.Name("me"), name), ast.Sub()):
                     if name in names.tracks:
                         spent.add(names.tracks[name].part.name)
-    tracks = (track for track in names.tracks_per["player"] if track != course.settings.lead_part)
+    tracks = (track for track in names.tracks_per["player"] if track != agenda.settings.lead_part)
     return tuple(track.name for track in tracks if track.name in spent)
 
 

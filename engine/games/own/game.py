@@ -8,8 +8,8 @@ from engine.contract.notation import Notation
 from engine.contract.sight import Sight
 from engine.contract.state import NOBODY
 from engine.games.own import reading
+from engine.games.own.agenda import OwnAgenda, OwnState
 from engine.games.own.bots import OwnBots
-from engine.games.own.course import Course, OwnState
 from engine.games.own.figures import own_figures
 from engine.games.own.pad import ScorePad
 from engine.games.own.picture import OwnPicture
@@ -26,6 +26,7 @@ from schema.row import Number
 
 class OwnGame(Game[OwnRules, OwnState]):
     key, title, model = ScorePad.key, ScorePad.title, OwnRules
+    agenda: OwnAgenda
     lead_in_standing = 1
 
     @classmethod
@@ -34,22 +35,22 @@ class OwnGame(Game[OwnRules, OwnState]):
 
     def __init__(self, rules: OwnRules) -> None:
         super().__init__(rules)
-        self.agenda = self.course = course = Course(rules)
-        self.program, self.names = program, names = course.program, course.program.names
+        self.agenda = agenda = OwnAgenda(rules)
+        self.program, self.names = program, names = agenda.program, agenda.program.names
         self.tracks, self.table_tracks = tracks_of(rules.tracks, "player"), tracks_of(rules.tracks, "table")
-        self.lead_track = rules.lead if course.lead_per == "player" else 0
+        self.lead_track = rules.lead if agenda.lead_per == "player" else 0
         self.lowest_wins = not rules.high_is_good
         self.can_fall, self.shares_wins = program.does("out"), program.does("winner")
-        self.sight = OwnSight(course)
-        self.referee = referee = OwnReferee(self, course)
+        self.sight = OwnSight(agenda)
+        self.referee = referee = OwnReferee(self, agenda)
         self.notation = Notation(
             referee.actions,
-            cards=[*course.rules.cards],
+            cards=[*agenda.rules.cards],
             observed_cells=referee.observed_cells,
             word_cells=("target", "roll", "drawn", "choice", "card"),
         ).with_synonyms(rules.synonyms)
-        self.picture, self.bots = OwnPicture(rules, names), OwnBots(self, course)
-        self.figures, self._play = own_figures(course, referee.actions), referee.play
+        self.picture, self.bots = OwnPicture(rules, names), OwnBots(self, agenda)
+        self.figures, self._play = own_figures(agenda, referee.actions), referee.play
         self._shape = (
             [(track.name, track.per) for track in rules.tracks],
             [(pile.name, pile.per) for pile in names.piles.values()],
@@ -61,7 +62,7 @@ class OwnGame(Game[OwnRules, OwnState]):
         return self.rules.title or super().name
 
     def new_state(self) -> OwnState:
-        state = OwnState(shape=self._shape, best=self.course.sign * self.course.start)
+        state = OwnState(shape=self._shape, best=self.agenda.sign * self.agenda.start)
         self.program.lay_out(state)
         return state
 
@@ -71,21 +72,21 @@ class OwnGame(Game[OwnRules, OwnState]):
             state.places[-1] = self.names.terrain.find(place)
 
     def step(self, state: OwnState, answer: Answer) -> bool:
-        course, rules = self.course, self.course.rules
+        agenda, rules = self.agenda, self.agenda.rules
         if state.due and not state.over:
-            course.step_due(state, answer)
+            agenda.step_due(state, answer)
             return True
-        if state.over or state.seat == NOBODY or course.has_no_actions(state):
+        if state.over or state.seat == NOBODY or agenda.has_no_actions(state):
             return False
-        with course.asking(state, answer) as asker:
+        with agenda.asking(state, answer) as asker:
             if not (options := rules.legal(state, PLAYERS[state.seat], targets := Targets())):
                 state.turn_ended = True
                 return False
             move, seat = rules.moves[answer(Ask(ACTION, state.seat, options))], state.seat
-            course.count_options(state, options, targets)
+            agenda.count_options(state, options, targets)
             try:
-                course.check_limits(state, move)
-                course.make(state, rules, move)
+                agenda.check_limits(state, move)
+                agenda.make(state, rules, move)
             finally:  # also of a move whose rule fails, so that the game can be watched
                 state.write(
                     move.name if move.card is None else self._play, seat, card=move.card, **asker.cells()
@@ -93,14 +94,14 @@ class OwnGame(Game[OwnRules, OwnState]):
         return True
 
     def begin_turn(self, state: OwnState, again: bool) -> None:
-        self.course.open_turn(state, again)
+        self.agenda.open_turn(state, again)
 
     def end_turn(self, state: OwnState) -> None:
-        self.course.end_turn(state)
+        self.agenda.end_turn(state)
 
     def turn_is_done(self, state: OwnState) -> bool:
         # A turn that a trigger may have ended before it began is still offered, or none ever might be.
-        return ("turn" in state.unsure_of and state.actions_taken > 0) or self.course.is_spent(state)
+        return ("turn" in state.unsure_of and state.actions_taken > 0) or self.agenda.is_spent(state)
 
     def values(self, state: OwnState, seat: int) -> tuple[Number, ...]:
         return tuple(map(guess, state.values[seat]))
@@ -109,7 +110,7 @@ class OwnGame(Game[OwnRules, OwnState]):
         return tuple(map(guess, state.table))
 
     def standing(self, state: OwnState, seat: int) -> tuple[Number, ...]:
-        return not state.out[seat], self.course.sign * guess(self.course.lead_of(state, seat))
+        return not state.out[seat], self.agenda.sign * guess(self.agenda.lead_of(state, seat))
 
     def roles(self, state: OwnState) -> tuple[str, ...]:
         if not self.names.role_piles:
@@ -136,8 +137,8 @@ class OwnGame(Game[OwnRules, OwnState]):
 
 
 class OwnSight(Sight[OwnState]):
-    def __init__(self, course: Course) -> None:
-        self.course, self.names = course, course.program.names
+    def __init__(self, agenda: OwnAgenda) -> None:
+        self.agenda, self.names = agenda, agenda.program.names
 
     def view(self, state: OwnState, seat: int) -> OwnState | None:
         return secrecy.face_down(self.names, state, seat)
@@ -145,7 +146,7 @@ class OwnSight(Sight[OwnState]):
     def redeal(self, state: OwnState, seat: int, rng: Random) -> None:
         if (state.round or state.round_closed) and gaps.has_gaps(state):
             gaps.fill_gaps(self.names, state, Random(seed := rng.randrange(2**32)))
-            state.actions_left = min(state.actions_left, self.course.actions_in_a_turn)
+            state.actions_left = min(state.actions_left, self.agenda.actions_in_a_turn)
             state.write(reading.SUPPOSE, None, value=seed)
         if seat != NOBODY and self.names.cards:
             knowledge.redeal(self.names, state, seat, rng)

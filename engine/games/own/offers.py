@@ -5,7 +5,7 @@ from dataclasses import replace
 from engine.contract.asking import Answer
 from engine.contract.offers import Offer, Question, turn_row
 from engine.contract.state import NOBODY
-from engine.games.own.course import Course, OwnState
+from engine.games.own.agenda import OwnAgenda, OwnState
 from engine.language import wording
 from engine.language.compile.program import Move
 from engine.language.parts.values import PLAYERS, UnsurePile
@@ -14,20 +14,20 @@ from engine.language.record.rows import label_of
 from engine.language.run import knowledge
 
 
-def offers(course: Course, state: OwnState, play: str) -> list[Offer]:
+def offers(agenda: OwnAgenda, state: OwnState, play: str) -> list[Offer]:
     """Return what may be entered now. `play` is the action of a card's row."""
     if state.over:
         return []
     if state.due:
-        return course.offers_for_due(state)
-    if state.seat == NOBODY or course.has_no_actions(state):
+        return agenda.offers_for_due(state)
+    if state.seat == NOBODY or agenda.has_no_actions(state):
         return []
-    rules, me, found = course.rules, PLAYERS[state.seat], []
-    possible = course.referee.possible(state, me)
+    rules, me, found = agenda.rules, PLAYERS[state.seat], []
+    possible = agenda.referee.possible(state, me)
     for number, move in enumerate(rules.moves.values(), 1):
         if move.name in possible:
             row = turn_row(state, move.name) if move.card is None else turn_row(state, play, card=move.name)
-            label = wording.terms_of(course.program.names, move.part)
+            label = wording.terms_of(agenda.program.names, move.part)
             key = str(number) if number < 10 and move.card is None else ""
             offer = Offer(
                 f"action-{number}",
@@ -36,15 +36,15 @@ def offers(course: Course, state: OwnState, play: str) -> list[Offer]:
                 key=key,
                 hint=move.part.text,
             )
-            found.append(_with_questions(course, state, offer, move))
-    found.sort(key=lambda offer: offer.row.action in course.passes)
+            found.append(_with_questions(agenda, state, offer, move))
+    found.sort(key=lambda offer: offer.row.action in agenda.passes)
     if found and _goes_without_saying(found[0], found[1:]):
         found[0] = replace(found[0], main=True)
     if rules.cards and (knowledge.unseen(hand := rules.hand(state, me)) or type(hand) is UnsurePile):
         found.append(Offer("unseen-card", "Play a card, unseen", turn_row(state, play), is_gap=True))
     if (
-        course.settings.cards
-        and not course.program.script.rules()
+        agenda.settings.cards
+        and not agenda.program.script.rules()
         and not rules.cards
         and play not in rules.moves
     ):
@@ -53,19 +53,19 @@ def offers(course: Course, state: OwnState, play: str) -> list[Offer]:
                 "card",
                 "Play a card",
                 turn_row(state, play),
-                (fact_question(course.program.names, state, "card"),),
+                (fact_question(agenda.program.names, state, "card"),),
                 key="p",
             )
         )
     return found
 
 
-def _with_questions(course: Course, state: OwnState, offer: Offer, move: Move) -> Offer:
+def _with_questions(agenda: OwnAgenda, state: OwnState, offer: Offer, move: Move) -> Offer:
     if move.part.asks:
         return offer.with_questions(
-            fact_question(course.program.names, state, fact) for fact in dict.fromkeys(move.part.asks)
+            fact_question(agenda.program.names, state, fact) for fact in dict.fromkeys(move.part.asks)
         )
-    if not move.asks or not (first := next_question(course, state, move, [])):
+    if not move.asks or not (first := next_question(agenda, state, move, [])):
         return offer
     return replace(offer, questions=(first,), grows=move.asks)
 
@@ -79,9 +79,9 @@ def _goes_without_saying(offer: Offer, others: list[Offer]) -> bool:
     return not others or (kind in ("die", "place") and not rivals and "card" not in offer.row.cells)
 
 
-def next_question(course: Course, state: OwnState, move: Move, answers: list[str]) -> Question | None:
+def next_question(agenda: OwnAgenda, state: OwnState, move: Move, answers: list[str]) -> Question | None:
     def step(trial: OwnState, answer: Answer) -> None:
-        with course.asking(trial, answer):
-            course.referee.make(trial, PLAYERS[trial.seat], move, [])
+        with agenda.asking(trial, answer):
+            agenda.referee.make(trial, PLAYERS[trial.seat], move, [])
 
-    return course.next_question(state, step, [], answers)
+    return agenda.next_question(state, step, [], answers)

@@ -14,7 +14,7 @@ from engine.contract.picture import Paragraph, Picture
 from engine.contract.referee import Deed, Referee
 from engine.contract.state import DRAWN, State
 from engine.contract.story import Flag
-from engine.games.own.course import BY_LEADING
+from engine.games.own.agenda import BY_LEADING
 from engine.games.own.rulebook import pad_rulebook
 from engine.games.own.ruleset import OwnRules
 from engine.language.record.rows import tracks_of

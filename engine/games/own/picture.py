@@ -6,7 +6,7 @@ from functools import cached_property
 
 from engine.contract.picture import Board, Cards, Paragraph, Picture, Place, Scene
 from engine.contract.state import NOBODY
-from engine.games.own.course import OwnState
+from engine.games.own.agenda import OwnState
 from engine.games.own.rulebook import rulebook
 from engine.games.own.ruleset import OwnRules
 from engine.language.parts.names import Names

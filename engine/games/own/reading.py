@@ -8,7 +8,7 @@ from engine.contract.cells import Cells
 from engine.contract.counting import PLACE
 from engine.contract.referee import Deed
 from engine.contract.story import Shown, ShownInSecret, secret
-from engine.games.own.course import Course, OwnState
+from engine.games.own.agenda import OwnAgenda, OwnState
 from engine.language import wording
 from engine.language.compile.program import PLAY
 from engine.language.parts.values import PLAYERS, Card, Unsure
@@ -33,69 +33,69 @@ def card_entry(card: str) -> str:
     return f"{card} "
 
 
-def actions_of(course: Course) -> dict[str, Action]:
-    rules, found = course.rules, move_actions(course.program)
-    if course.settings.cards:
+def actions_of(agenda: OwnAgenda) -> dict[str, Action]:
+    rules, found = agenda.rules, move_actions(agenda.program)
+    if agenda.settings.cards:
         name = next((name for name in found if fold(name) == PLAY), PLAY)
-        cells = {"card": "Card"} | cells_of(course.program, *rules.cards.values())
+        cells = {"card": "Card"} | cells_of(agenda.program, *rules.cards.values())
         own = found.get(name, Action("Play a card"))
-        secrets = secret_cells(course.program, *rules.cards.values())
+        secrets = secret_cells(agenda.program, *rules.cards.values())
         found[name] = own._replace(
             cells=cells | dict(own.cells),
             phrase="{player} plays[ {card}]" + PHRASE,
             players_in=("target", "choice"),
-            secret_cells=(*secrets, "card") if _plays_face_down(course) else secrets,
+            secret_cells=(*secrets, "card") if _plays_face_down(agenda) else secrets,
         )
-    found = trigger_actions(course.program) | found
+    found = trigger_actions(agenda.program) | found
     found = dict(sorted(found.items(), key=lambda pair: bool(pair[1].trigger)))
-    if course.is_scripted and SUPPOSE not in map(fold, found):
+    if agenda.is_scripted and SUPPOSE not in map(fold, found):
         found[SUPPOSE] = Action(
             "Suppose what went unseen", {"value": "Seed"}, False, False, "{label}", by_program=True
         )
     return found
 
 
-def activities(course: Course, actions: Mapping[str, Action]) -> list[str]:
+def activities(agenda: OwnAgenda, actions: Mapping[str, Action]) -> list[str]:
     """Return what a turn may be spent on, least eventful first, so that a buy outranks its coins."""
 
     def rank(name: str) -> int:
-        if name in course.passes:
+        if name in agenda.passes:
             return 0
-        if (move := course.rules.moves.get(name)) is None or move.card is not None:
+        if (move := agenda.rules.moves.get(name)) is None or move.card is not None:
             return 1
         return 3 if move.targets or move.part.cost else 2
 
     return sorted((name for name, action in actions.items() if action.in_turn), key=rank)
 
 
-def _plays_face_down(course: Course) -> bool:
-    return bool(course.rules.cards) and course.program.names.played_to.seen_by != "all"
+def _plays_face_down(agenda: OwnAgenda) -> bool:
+    return bool(agenda.rules.cards) and agenda.program.names.played_to.seen_by != "all"
 
 
-def read(course: Course, state: OwnState, name: str, action: Action, activity: int, cells: Cells) -> Deed:
+def read(agenda: OwnAgenda, state: OwnState, name: str, action: Action, activity: int, cells: Cells) -> Deed:
     if action.trigger:
-        return Deed(lambda: course.follow_due(state, cells.row.cells))
+        return Deed(lambda: agenda.follow_due(state, cells.row.cells))
     if action.by_program:
-        return _read_suppose(course, state, cells)
-    own = next((move for move in course.rules.actions if move.name == name), None)
-    card = _read_card(course, cells) if own is None or "card" in action.cells else None
-    move = course.rules.cards.get(card, own) if card is not None and fold(name) == PLAY else own
+        return _read_suppose(agenda, state, cells)
+    own = next((move for move in agenda.rules.actions if move.name == name), None)
+    card = _read_card(agenda, cells) if own is None or "card" in action.cells else None
+    move = agenda.rules.cards.get(card, own) if card is not None and fold(name) == PLAY else own
 
-    is_secret = move is not None and move.card is not None and _plays_face_down(course)
+    is_secret = move is not None and move.card is not None and _plays_face_down(agenda)
 
     def apply() -> None:
         story, player = state.told, state.names[state.seat]
-        _check_turn(course, state, cells.row.round)
-        if move is None and card is None and course.rules.cards:
+        _check_turn(agenda, state, cells.row.round)
+        if move is None and card is None and agenda.rules.cards:
             story.say(f"{player} plays a card that nobody saw.")
-            _play_unseen(course, state)
+            _play_unseen(agenda, state)
         elif move is None:
             story.say(f"{player} plays {card or 'a card'}.")
-            _play_plain_card(course, state, card)
+            _play_plain_card(agenda, state, card)
         else:
-            if problem := course.referee.why_not(state, PLAYERS[state.seat], move):
+            if problem := agenda.referee.why_not(state, PLAYERS[state.seat], move):
                 story.flag(problem)
-            terms = wording.terms_of(course.program.names, move.part)
+            terms = wording.terms_of(agenda.program.names, move.part)
             opening = (
                 (f"{player}: " if move.card is None else f"{player} plays ")
                 + terms
@@ -103,7 +103,7 @@ def read(course: Course, state: OwnState, name: str, action: Action, activity: i
             )
             opening = secret(opening, f"{player} plays a card") if is_secret else opening
             said = {cell: text for cell, text in cells.row.cells.items() if cell not in move.part.asks}
-            cells.clean |= course.follow_move(state, move, said, opening=opening)
+            cells.clean |= agenda.follow_move(state, move, said, opening=opening)
         played = card if move is None or "card" in move.part.asks else move.card
         if played or move is None:
             story.shown.append((ShownInSecret if is_secret else Shown)(state.seat, card=played or "?"))
@@ -114,27 +114,27 @@ def read(course: Course, state: OwnState, name: str, action: Action, activity: i
         state.spend_turn_on(activity)
         state.credit(name, state.seat)
 
-    return Deed(apply, needs_new_turn=state.seat == cells.seat and course.has_no_actions(state))
+    return Deed(apply, needs_new_turn=state.seat == cells.seat and agenda.has_no_actions(state))
 
 
-def _read_card(course: Course, cells: Cells) -> Card | str | None:
-    library, text = course.rules.library, cells.text("card") or ""
+def _read_card(agenda: OwnAgenda, cells: Cells) -> Card | str | None:
+    library, text = agenda.rules.library, cells.text("card") or ""
     assert isinstance(library, CarefulLibrary)
     if (card := library.card_called(text)) is not None:
         cells.clean["card"] = str(card)
         return card
-    if course.settings.cards and not Written(text).is_unseen:
+    if agenda.settings.cards and not Written(text).is_unseen:
         cells.refuse("card", f"There is no card {quote(text)}. {suggest(text, library.names.cards)}")
     return None if Written(text).is_unseen else text
 
 
-def _check_turn(course: Course, state: OwnState, written_round: int | None) -> None:
-    name, per_turn = state.names[state.seat], course.settings.actions_per_turn
+def _check_turn(agenda: OwnAgenda, state: OwnState, written_round: int | None) -> None:
+    name, per_turn = state.names[state.seat], agenda.settings.actions_per_turn
     state.may_be_out -= {state.seat}
     was_unsure, state.unsure_of = "turn" in state.unsure_of, state.unsure_of - {"over", "turn"}
     if state.out[state.seat]:
         state.told.flag(f"{name} is out of the game.")
-    elif was_unsure and not course.has_no_actions(state) and course.go_on_unsure(state, written_round):
+    elif was_unsure and not agenda.has_no_actions(state) and agenda.go_on_unsure(state, written_round):
         state.actions_left = float("inf")
     elif state.turn_ended or (state.actions_left <= 0 and not per_turn):
         state.told.flag(f"{name}'s turn had ended before this.")
@@ -144,40 +144,40 @@ def _check_turn(course: Course, state: OwnState, written_round: int | None) -> N
         state.unsure_of |= {"turn"}
 
 
-def _play_unseen(course: Course, state: OwnState) -> None:
-    course.count_recorded_options(state)
+def _play_unseen(agenda: OwnAgenda, state: OwnState) -> None:
+    agenda.count_recorded_options(state)
     state.actions_taken += 1
-    course.referee.play_unseen_card(state, PLAYERS[state.seat])
-    free = {move.part.free for move in course.rules.cards.values()}
+    agenda.referee.play_unseen_card(state, PLAYERS[state.seat])
+    free = {move.part.free for move in agenda.rules.cards.values()}
     if len(free) > 1:
         state.actions_left, state.unsure_of = float("inf"), state.unsure_of | {"turn"}
     if not any(free):
         state.actions_left -= 1
-    course.after_rule(state, False)
-    course.rules.queue(state, "after_action", state.seat, Unsure(0), Unsure(0), Unsure(0))
+    agenda.after_rule(state, False)
+    agenda.rules.queue(state, "after_action", state.seat, Unsure(0), Unsure(0), Unsure(0))
 
 
-def _play_plain_card(course: Course, state: OwnState, card: str | None) -> None:
+def _play_plain_card(agenda: OwnAgenda, state: OwnState, card: str | None) -> None:
     """Play a card that is only a name. That is no finding in a game whose cards are all like that."""
-    if course.rules.cards or course.program.script.rules():
+    if agenda.rules.cards or agenda.program.script.rules():
         state.told.flag(f"{card or 'No card'} has no effect, so it can't be played.")
     state.tally.cards.append(card or "?")
     state.actions_left -= 1
 
 
-def _read_suppose(course: Course, state: OwnState, cells: Cells) -> Deed:
+def _read_suppose(agenda: OwnAgenda, state: OwnState, cells: Cells) -> Deed:
     seed = cells.whole("value", 0, 2**32) or 0
 
     def apply() -> None:
-        gaps.fill_gaps(course.program.names, state, Random(seed))
-        state.actions_left = min(state.actions_left, course.actions_in_a_turn)
+        gaps.fill_gaps(agenda.program.names, state, Random(seed))
+        state.actions_left = min(state.actions_left, agenda.actions_in_a_turn)
         state.told.say("Suppose that what is unsure is as it stands, with unseen cards dealt to fit.")
 
     return Deed(apply)
 
 
-def read_place(course: Course, state: OwnState, cells: Cells, *, overrules: bool) -> Deed | None:
-    terrain, text = course.program.names.terrain, cells.text(PLACE)
+def read_place(agenda: OwnAgenda, state: OwnState, cells: Cells, *, overrules: bool) -> Deed | None:
+    terrain, text = agenda.program.names.terrain, cells.text(PLACE)
     if text is None or text == "?" or not terrain.spaces:
         return None
     cells.require("player", "a player")
@@ -191,9 +191,9 @@ def read_place(course: Course, state: OwnState, cells: Cells, *, overrules: bool
     def apply() -> None:
         name, before = state.names[cells.seat], state.places[cells.seat]
         is_open = type(before) is Unsure or (
-            course.is_unsure(state) and ("place", 0) in course.written_by_triggers
+            agenda.is_unsure(state) and ("place", 0) in agenda.written_by_triggers
         )
-        if not (overrules or is_open or before == space or not course.program.does("place")):
+        if not (overrules or is_open or before == space or not agenda.program.does("place")):
             state.told.flag(
                 f"The table had {name} on {space}, but the rules give "
                 f"{'no space' if before is None else before}."

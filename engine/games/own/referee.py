@@ -11,7 +11,7 @@ from engine.contract.referee import Deed, Referee
 from engine.contract.state import NOBODY
 from engine.contract.story import Flag
 from engine.games.own import offers, reading
-from engine.games.own.course import Course, OwnState
+from engine.games.own.agenda import OwnAgenda, OwnState
 from engine.games.own.ruleset import OwnRules
 from engine.language.compile.program import PLAY
 from engine.language.parts.values import Unsure
@@ -23,18 +23,18 @@ from schema.row import Number
 
 
 class OwnReferee(Referee[OwnState]):
-    def __init__(self, game: Core[OwnRules, OwnState], course: Course) -> None:
+    def __init__(self, game: Core[OwnRules, OwnState], agenda: OwnAgenda) -> None:
         super().__init__(game)
-        self.rules, self.course, self.names = game.rules, course, course.program.names
-        self.actions, self.observer = reading.actions_of(course), Observer(course)
+        self.rules, self.agenda, self.names = game.rules, agenda, agenda.program.names
+        self.actions, self.observer = reading.actions_of(agenda), Observer(agenda)
         self.play = next((name for name in self.actions if fold(name) == PLAY), PLAY)  # a card's row
-        self._in_turn = reading.activities(course, self.actions)
+        self._in_turn = reading.activities(agenda, self.actions)
         has_places = self.names.terrain.spaces and all(fold(t.name) != PLACE for t in self.rules.tracks)
         self.observed_cells = ({PLACE: "Place"} if has_places else {}) | self.observer.cells
 
     def read(self, state: OwnState, action: str, cells: Cells) -> Deed:
         activity = self._in_turn.index(action) + 1 if action in self._in_turn else 0
-        return reading.read(self.course, state, action, self.actions[action], activity, cells)
+        return reading.read(self.agenda, state, action, self.actions[action], activity, cells)
 
     def read_seat(self, cells: Cells) -> str | None:
         if (text := cells.text("to")) is None or not (terrain := self.names.terrain).spaces:
@@ -46,11 +46,11 @@ class OwnReferee(Referee[OwnState]):
     def read_observed(self, state: OwnState, cells: Cells, *, overrules: bool) -> Deed | None:
         place = None
         if PLACE in self.observed_cells:
-            place = reading.read_place(self.course, state, cells, overrules=overrules)
+            place = reading.read_place(self.agenda, state, cells, overrules=overrules)
         return both(place, self.observer.read(state, cells, overrules=overrules))
 
     def offers(self, state: OwnState) -> list[Offer]:
-        return offers.offers(self.course, state, self.play)
+        return offers.offers(self.agenda, state, self.play)
 
     def counting_offers(self, state: OwnState) -> list[Offer]:
         observer, by_hand = self.observer, [track.name for track in self.rules.tracks if track.by_hand]
@@ -67,9 +67,9 @@ class OwnReferee(Referee[OwnState]):
 
     def next_question(self, state: OwnState, offer: Offer, answers: Sequence[str]) -> Question | None:
         if offer.id == TRIGGER_OFFER:
-            return self.course.next_question(state, self.course.step_due, [], answers)
-        move = self.course.rules.moves[offer.row.cells.get("card", offer.row.action)]
-        return offers.next_question(self.course, state, move, [*answers])
+            return self.agenda.next_question(state, self.agenda.step_due, [], answers)
+        move = self.agenda.rules.moves[offer.row.cells.get("card", offer.row.action)]
+        return offers.next_question(self.agenda, state, move, [*answers])
 
     def unsure(self, state: OwnState) -> tuple[tuple[int, int], ...]:
         return gaps.unsure_tracks(state)
@@ -78,7 +78,7 @@ class OwnReferee(Referee[OwnState]):
         """Return a track's list, its place there, and whether triggers that may be due would change it."""
         slot = self.names.track_called(key)
         may_change = (
-            self.course.is_unsure(state) and (slot.part.per, slot.at) in self.course.written_by_triggers
+            self.agenda.is_unsure(state) and (slot.part.per, slot.at) in self.agenda.written_by_triggers
         )
         return state.table if seat == NOBODY else state.values[seat], slot.at, may_change
 
@@ -95,13 +95,13 @@ class OwnReferee(Referee[OwnState]):
         is_new = type(values[at]) is Unsure or values[at] != value
         values[at] = Unsure(value) if may_change and not state.over else value
         if is_new and (lead := self.rules.lead_part) and lead.name == key:
-            self.course.reconsider(state)
+            self.agenda.reconsider(state)
 
     def score_of(self, state: OwnState, seat: int) -> Number | None:
-        return super().score_of(state, seat) if self.course.lead_per == "player" else None
+        return super().score_of(state, seat) if self.agenda.lead_per == "player" else None
 
     def leaders(self, state: OwnState) -> list[int]:
         is_open = (
-            self.game.shares_wins or (self.course.rules.at["game_end"] and not state.over) or state.unsure_of
+            self.game.shares_wins or (self.agenda.rules.at["game_end"] and not state.over) or state.unsure_of
         )
-        return [] if is_open else self.course.leaders(state)
+        return [] if is_open else self.agenda.leaders(state)

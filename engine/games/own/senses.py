@@ -6,7 +6,7 @@ from math import asinh
 from typing import Any
 
 from engine.contract.bots import Senses, Traits
-from engine.games.own.course import Course, OwnState
+from engine.games.own.agenda import OwnAgenda, OwnState
 from engine.language.parts.limits import MOST_ACTIONS
 from engine.language.parts.values import Card, NamedSpace, NumberedSpace, Pile, Player, SealedPile
 from schema.limits import MAX_PLAYERS
@@ -17,8 +17,8 @@ FAR = 20  # steps to a space that can't be reached
 
 
 class OwnSenses(Senses[OwnState]):
-    def __init__(self, course: Course) -> None:
-        self.course, self.names = course, course.program.names
+    def __init__(self, agenda: OwnAgenda) -> None:
+        self.agenda, self.names = agenda, agenda.program.names
         self.terrain = self.names.terrain
         self._of_players = [track.name for track in self.names.tracks_per["player"]]
         self._of_spaces = [track.name for track in self.names.tracks_per["space"]]
@@ -26,19 +26,19 @@ class OwnSenses(Senses[OwnState]):
         self._lasting: dict[tuple[type, Any], Traits] = {}
         self._piles_of = [self._piles_before(seat) for seat in range(MAX_PLAYERS)]
         self.foremost = 2 + 2 * len(self._of_players) + len(self.names.tracks_per["table"])
-        if course.lead_per == "player":
+        if agenda.lead_per == "player":
             self.foremost += 2
 
     def lead(self, state: OwnState, seat: int) -> float:
-        course = self.course
-        mine: float = course.sign * course.lead_of(state, seat)
-        if course.lead_per != "player" or len(state.values) < 2:
+        agenda = self.agenda
+        mine: float = agenda.sign * agenda.lead_of(state, seat)
+        if agenda.lead_per != "player" or len(state.values) < 2:
             return mine
-        total: float = course.sign * sum([values[course.lead] for values in state.values])
+        total: float = agenda.sign * sum([values[agenda.lead] for values in state.values])
         return mine - (total - mine) / (len(state.values) - 1)
 
     def are_rivals(self, seat: int, options: Sequence[Any]) -> bool:
-        is_contest = self.course.lead_per != "table"
+        is_contest = self.agenda.lead_per != "table"
         return is_contest and all(type(option) is Player and option.at != seat for option in options)
 
     def is_stuck(self, state: OwnState) -> bool:
@@ -51,8 +51,8 @@ class OwnSenses(Senses[OwnState]):
         rivals = [state.values[player.at] for player in state.players if player.at != seat] or [mine]
         best = rivals[0] if len(rivals) == 1 else [*map(max, *rivals)]
         found = [state.round, state.actions_taken, *mine, *best, *state.table]
-        if self.course.lead_per == "player":  # a high power is next to nothing until the goal is near
-            found += [(values[self.course.lead] / 10) ** 5 for values in (mine, best)]
+        if self.agenda.lead_per == "player":  # a high power is next to nothing until the goal is near
+            found += [(values[self.agenda.lead] / 10) ** 5 for values in (mine, best)]
         if self.names.cards:
             found += self._cards(state, seat)
         if self.terrain.spaces:
@@ -136,8 +136,8 @@ class OwnSenses(Senses[OwnState]):
         found = [
             (name, asinh(value)) for name, value in zip(self._of_players, state.values[other], strict=True)
         ]
-        if self.course.lead_per == "player":
-            found.append(("leads", other in self.course.leaders(state)))
+        if self.agenda.lead_per == "player":
+            found.append(("leads", other in self.agenda.leaders(state)))
         if self.terrain.spaces:
             found.append(("steps", self._steps_to(state.places[seat], [state.places[other]])))
         return found
@@ -161,7 +161,7 @@ class OwnSenses(Senses[OwnState]):
         found: dict[str, dict[str, float]] = {}
         for name, card in self.names.cards.items():
             numbers = {key: value for key, value in sorted(vars(card).items()) if key.startswith("f_")}
-            if move := self.course.rules.cards.get(name):
+            if move := self.agenda.rules.cards.get(name):
                 numbers |= {f"gives {amount.name}": amount.gain - amount.cost for amount in move.amounts}
             for key, value in numbers.items():
                 if isinstance(value, int | float):

@@ -8,10 +8,10 @@ from engine.added.bots import AddedPlayout
 from engine.contract.asking import ACTION, END_TURN, Answer, Ask
 from engine.contract.offers import Offer, turn_row
 from engine.contract.state import LOST
-from engine.games.race import course as rules
+from engine.games.race import rules
 from engine.games.race.bots import RacePlayout
-from engine.games.race.course import BY_CARDS, BY_FINISHING, DRAW, THROW, RaceState
 from engine.games.race.hooks import RaceHooks
+from engine.games.race.rules import BY_CARDS, BY_FINISHING, DRAW, THROW, RaceState
 from engine.games.race.step import step
 from engine.language.compile.effects import Effect
 from engine.language.compile.program import Move

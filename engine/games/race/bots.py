@@ -7,7 +7,7 @@ from typing import Any
 from engine.contract.asking import Answer
 from engine.contract.bots import Bots
 from engine.contract.playout import Playout
-from engine.games.race.course import RaceState, effects_left
+from engine.games.race.rules import RaceState, effects_left
 from schema.row import Row
 
 

@@ -7,11 +7,12 @@ from engine.contract.core import Track
 from engine.contract.figures import BY_STALENESS, LATE_OPTIONS, Breakdown, Figures
 from engine.contract.game import AnyGame, Game
 from engine.contract.notation import Notation
-from engine.games.race import course, referee, step
+from engine.games.race import referee, step
+from engine.games.race import rules as play
 from engine.games.race.added import AddedRacePlayout, RaceAdditions
 from engine.games.race.bots import RaceBots
-from engine.games.race.course import RaceState, ledger_name
 from engine.games.race.picture import RacePicture
+from engine.games.race.rules import RaceState, ledger_name
 from engine.games.race.ruleset import RaceRules
 from engine.language.record.rows import PHRASE, cells_of
 from schema.problems import Refused
@@ -68,7 +69,7 @@ class Race(Game[RaceRules, RaceState]):
 
     def end_turn(self, state: RaceState) -> None:
         referee.flag_unfinished_turn(state)
-        course.end_turn(state)
+        play.end_turn(state)
 
     def turn_is_done(self, state: RaceState) -> bool:
         return state.throws_due <= 0 and not state.draw_due
@@ -106,15 +107,15 @@ class AddedRace(WithAdditions[RaceRules, RaceState], Race):
 def _figures(rules: RaceRules) -> Figures:
     up, down = ledger_name(rules.up_name), ledger_name(rules.down_name)
     return Figures(
-        activities=course.ACTIVITIES,
+        activities=play.ACTIVITIES,
         headline=BY_STALENESS,
         marks={"up": rules.up_name.capitalize(), "down": rules.down_name.capitalize(), "card": "Card"},
         breakdowns=(
-            Breakdown("Rounds spent stuck", "Rounds", (course.IN_START_BOX, course.AT_FINISH)),
+            Breakdown("Rounds spent stuck", "Rounds", (play.IN_START_BOX, play.AT_FINISH)),
             Breakdown(
                 f"What {up.lower()}, {down.lower()} and cards did",
                 "Squares gained or lost",
-                (up, down, course.BY_CARDS),
+                (up, down, play.BY_CARDS),
             ),
             Breakdown("Turns that cards gave and took", "Times", ("Extra throws", "Turns missed")),
         ),

@@ -3,7 +3,7 @@
 import math
 
 from engine.contract.picture import Arrow, Board, Paragraph, Picture, Place, Scene
-from engine.games.race.course import RaceState
+from engine.games.race.rules import RaceState
 from engine.games.race.ruleset import RaceRules
 from engine.words import count, fold, listing
 

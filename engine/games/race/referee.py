@@ -5,8 +5,8 @@ from engine.contract.core import Track
 from engine.contract.offers import Offer, Question, choices, die, turn_row
 from engine.contract.referee import Deed, Referee
 from engine.contract.story import Flag, Shown
-from engine.games.race import course as rules
-from engine.games.race.course import MOVING, THROW, RaceState
+from engine.games.race import rules
+from engine.games.race.rules import MOVING, THROW, RaceState
 from engine.games.race.ruleset import SWAP
 from engine.words import fold
 from schema.row import Number

@@ -4,8 +4,8 @@ from random import Random
 
 from engine.contract.asking import CHANCE, D6, Answer, Ask
 from engine.contract.sight import Sight
-from engine.games.race import course as rules
-from engine.games.race.course import THROW, RaceState
+from engine.games.race import rules
+from engine.games.race.rules import THROW, RaceState
 from engine.games.race.ruleset import SWAP
 
 # Some boards bounce a token between a card and a jump for ever.

@@ -60,14 +60,14 @@ def what_if(workers: Workers, branches: list[Replay], seeds: range) -> LabRun:
     )
 
 
-def continuation(replay: Replay, seed: int) -> list[Row]:
+def continuation(replay: Replay, seed: int, *, is_instant: bool = False) -> list[Row]:
     """Return the rows of one game of a what-if, as far as its rules work."""
     rows = [row.model_copy(update={"line": None}) for row in replay.rows]
     rows.append(
         Row(action="note", note="Bots play on from here. Whatever the log left unknown is sampled to fit it.")
     )
     with suppress(BrokenRule):
-        play_on(replay.game, replay.state, seed, replay.late_mark, rows)
+        play_on(replay.game, replay.state, seed, replay.late_mark, rows, is_instant=is_instant)
     return rows
 
 

@@ -351,7 +351,7 @@ class Library:
         members = [offered[key] for key in dict.fromkeys(keys) if key in offered]
         return [members[int(state.random() * len(members))]] if members else []
 
-    # The course of the game.
+    # Turns and endings.
 
     def tell(self, state: ScriptState, player: Player, words: str, mark: str = "") -> None:
         if state.story:

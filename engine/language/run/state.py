@@ -49,7 +49,7 @@ class ScriptState(State):
 
     # What only a log with gaps needs.
     pools: dict[int, list[Card]] = field(default_factory=dict)
-    unsure_of: frozenset[str] = frozenset()  # about the course of play, by the names of effects
+    unsure_of: frozenset[str] = frozenset()  # about the order of play, by the names of effects
     may_skip: frozenset[int] = frozenset()
     may_be_out: frozenset[int] = frozenset()
     is_absent: bool = False  # the turn in progress may not have been played at all

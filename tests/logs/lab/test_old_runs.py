@@ -7,8 +7,10 @@ import pytest
 from engine.lab.experiments.versions import compare, seeds_for
 from engine.lab.statistics.comparison import METHOD, holds_for
 from engine.lab.workers import Workers
+from engine.replay import replay_of
 from engine.rulesets import thaw
-from logs.lab.results import stored_run, stored_runs
+from logs.lab.results import open_game, stored_run, stored_runs
+from logs.sessions.store import load_session
 from tests.support.pages import page, words
 from tests.support.sheets import RELEASED
 
@@ -46,3 +48,12 @@ def test_a_run_whose_games_were_not_kept_shows_its_means_and_no_unsound_interval
     assert "clear" not in holds_for(other, "rounds")
     assert stored_runs(database, "what-if") == [old]
     assert "did not keep its games" in words(page("lab", run=old.id))
+
+
+def test_an_old_runs_games_can_still_be_watched(database):
+    old = old_run(database, 4, "compare")
+    lengths = [replay_of(load_session(database, open_game(database, old, 0, n))).state.round for n in (1, 2)]
+    with database.reading() as connection:
+        query = "SELECT rounds FROM lab_games WHERE rules_key = ? ORDER BY seed LIMIT 2"
+        kept = connection.execute(query, [thaw(old.versions[0]).fingerprint()]).fetchall()
+    assert [(length,) for length in lengths] == kept

@@ -1,4 +1,4 @@
-"""The course of an own game: its actions in a turn, and its endings."""
+"""The agenda of an own game: its actions in a turn, and its endings."""
 
 import math
 from dataclasses import dataclass
@@ -37,7 +37,7 @@ def _distinct_count(targets: list[Any]) -> int:
         return len(set(map(repr, known))) + len(targets) - len(known)
 
 
-class Course(RuleAgenda[OwnState]):
+class OwnAgenda(RuleAgenda[OwnState]):
     def __init__(self, settings: OwnRules) -> None:
         super().__init__(settings.program)
         program, lead = self.program, settings.lead_part
@@ -47,7 +47,7 @@ class Course(RuleAgenda[OwnState]):
         self.sets_milestones = does.MILESTONE in program.effects
         self.actions_in_a_turn = settings.actions_per_turn or math.inf
         self.passes = {move.name for move in self.rules.actions if fold(move.name) == PASS}
-        # What the course itself costs for each action, against the game's budget.
+        # What the agenda itself costs for each action, against the game's budget.
         self.steps_for_an_action = 4 + len(self.rules.moves) // 8 + len(self.rules.triggers) // 2
 
     @cached_property
