@@ -87,7 +87,7 @@ def test_workers_on_windows_take_the_lowest_priority_class(monkeypatch):
     monkeypatch.setattr(psutil.Process, "nice", lambda _, value: asked.append(value))
     monkeypatch.setattr(workers.signal, "signal", lambda *_: None)
     monkeypatch.setattr(workers, "_exit_with", lambda _: None)
-    workers._start_worker(0)
+    workers._start_worker(0, workers.SHELF)
     assert asked == [64]
 
 

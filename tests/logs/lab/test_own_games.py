@@ -80,7 +80,7 @@ def test_the_search_turns_the_dials_and_drops_a_value_that_breaks_a_rule():
     # Every version's id is cut to the same 200 letters.
     rules = own("points += 6 / (share - 3)", dials={"share": 4}, end_at=30, id="x" * 200).rules
     run = cure.find_cure(Workers(0), rules, 2, Bounds(), heats=HEATS)
-    assert [version["dials"] for version in run.versions] == [{"share": 4}, {"share": 5}]
+    assert {version["dials"]["share"] for version in run.versions} == {2, 4, 5, 6}
 
 
 def test_a_game_that_never_ends_is_no_cure():
