@@ -118,7 +118,7 @@ def _eighty_cards() -> Ruleset:
 def worth(bench: Bench) -> None:
     """Find how many games it takes to know every drawn card to within 3 points, and time those."""
     bench.database("worth")  # beside which the practice is kept
-    rules, games = _eighty_cards(), 4000
+    rules, games = _eighty_cards(), 7000
 
     def widest(cores: int, games: int) -> float:
         with Workers(0 if cores == 1 else cores) as workers:
@@ -134,9 +134,9 @@ def worth(bench: Bench) -> None:
     what = f"Each of 80 cards to within 3 points ({games:,} games), on one core"
     report(what, "s", one, (60, "a minute"), "at most 1×", one <= 60)
     report("The same on two cores", "s", two, (one, "on one"), "under 1×", two < one)
-    widest(1, 3 * games)
+    widest(1, 2 * games)
     many = psutil.Process().memory_info().rss / 2**20
-    what = "Memory after three times those games"
+    what = "Memory after twice those games"
     report(what, "MB", many, (few, "before"), "at most 1.1×", many <= 1.1 * few)
 
 

@@ -16,6 +16,8 @@ from schema.choices import How
 
 # A few games may all have gone the same way. So the error counts some more that went wholly otherwise.
 IMAGINED_GAMES = 3
+# Among many items, four like learners often lie this many times as far apart as their games would have them.
+BY_CHANCE = 3
 
 
 class Where(NamedTuple):
@@ -68,12 +70,12 @@ class Moments:
 
     @property
     def error(self) -> float:
-        """The standard error, from the spread between games or that between learners, whichever is more."""
+        """The standard error, from the spread between games, or between learners if they clearly disagree."""
         worth = self.worth
         by_game = self.gain_squares - 2 * worth * self.products + worth**2 * self.weight_squares
         apart = [gain - worth * weight for gain, weight in zip(self.gains, self.weights, strict=True)]
         by_learner = sum(gap**2 for gap in apart) * LEARNERS / (LEARNERS - 1)
-        return math.sqrt(max(by_game, by_learner) + IMAGINED_GAMES) / self.weight
+        return math.sqrt(max(by_game, by_learner - BY_CHANCE * by_game) + IMAGINED_GAMES) / self.weight
 
 
 @dataclass
