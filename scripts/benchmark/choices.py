@@ -144,10 +144,13 @@ def on_a_busy_machine(bench: Bench) -> None:
     database = bench.database("busy").path
     hogs = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(Workers().count)]
     try:
+        start = seconds(partial(run_playtrace, "check", "session-2", "--db", database))
         took = seconds(partial(run_playtrace, "balance", RULES.id, "--seconds", 20, "--db", database))
     finally:
         for hog in hogs:
             hog.kill()
             hog.wait()
     what = "`playtrace balance --seconds 20`, while other programs fill every core"
-    report(what, "s", took, (20, "its time"), "at most 1.5×", took <= 30)
+    report(
+        what, "s", took, (20 + start, "its time and a `check`"), "at most 1.25×", took <= 1.25 * (20 + start)
+    )
