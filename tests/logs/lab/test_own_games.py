@@ -23,8 +23,6 @@ from tests.support.own_games import own
 from tests.support.sheets import read, said
 from tests.support.tabletop import bots_rows, rows_of
 
-HEATS = ((10, 4), (30, 4))
-
 
 def stored(database, rules, rows):
     rows = rows_of(f"Ada seat; Bo seat; {rows}") if isinstance(rows, str) else rows
@@ -79,7 +77,7 @@ def test_chances_name_all_who_win_together(database, monkeypatch, do, script, ve
 def test_the_search_turns_the_dials_and_drops_a_value_that_breaks_a_rule():
     # Every version's id is cut to the same 200 letters.
     rules = own("points += 6 / (share - 3)", dials={"share": 4}, end_at=30, id="x" * 200).rules
-    run = cure.find_cure(Workers(0), rules, 2, Bounds(), heats=HEATS)
+    run = cure.find_cure(Workers(0), rules, 2, Bounds(), heats=((5, 20),), line_up=["random"])
     assert {version["dials"]["share"] for version in run.versions} == {2, 4, 5, 6}
 
 
