@@ -81,8 +81,6 @@ def recorded_course(replay: Replay, measures: Measures) -> Course | None:
     course["ends"], course["turns"] = replay.round_ends(), timed_turns(replay)
     dragging = {note.round: note.step for note in notes_of(replay) if note.tag == "dragging"}
     course["dragging"] = [Moment(round=number, step=step) for number, step in dragging.items()]
-    if replay.game.figures.late_is_last_third and not (replay.state.over or replay.late_mark):
-        course["late_round"] = None  # the last third of a game that was broken off is no late game
     if not (replay.state.over or replay.ended):  # what is on offer would give the hands away
         course["uses"] = []
     return course

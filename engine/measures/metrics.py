@@ -157,7 +157,8 @@ def measure_replay(replay: Replay) -> Measures:
     if replay.has_only_a_result:
         return Measures(_NOT_RECORDED.copy(), [], [], None)
     state = closed_state(replay)
-    measures = measure(replay.game, state, replay.late_mark, _what_is_unsure(replay, state))
+    unsure_rounds = _what_is_unsure(replay, state)
+    measures = measure(replay.game, state, replay.late_mark, unsure_rounds, is_partial=not state.over)
     measures.figures["turn_seconds"], measures.figures["wait_seconds"] = times_of(timed_turns(replay))
     return measures
 
@@ -185,12 +186,20 @@ def _what_is_unsure(replay: Replay, state: State) -> UnsureRounds:
 
 
 def measure(
-    game: AnyGame, state: State, late_mark: int | None = None, unsure_rounds: UnsureRounds = _ALL_SURE
+    game: AnyGame,
+    state: State,
+    late_mark: int | None = None,
+    unsure_rounds: UnsureRounds = _ALL_SURE,
+    *,
+    is_partial: bool = False,
 ) -> Measures:
     """Work out the figures of a state that `turns.close_game` has completed."""
     rounds = state.rounds
     stale, longest_drought, lead_changes = _staleness_of(rounds)
-    start = late_mark or game.figures.late_round(state)
+    if is_partial and game.figures.late_is_last_third:
+        start = late_mark  # the last third of a log that stops early is not that of the game
+    else:
+        start = late_mark or game.figures.late_round(state)
     start = start if start is not None and start <= len(rounds) else None
     late = rounds[start - 1 :] if start else []
     figures = _NOT_RECORDED.copy()

@@ -98,7 +98,8 @@ def test_late_options_of_an_own_game_leave_out_the_pass():
         actions=[
             {"name": "go", "do": "points += 1"},
             {"name": "spend", "only_if": "points > 2", "do": "gold += 1"},
-        ]
+        ],
+        end_after_round=4,
     )
     played = told(game, "Ada go; Bo pass; " * 4)
     assert measure_replay(played).figures["late_options"] == (2 + 1) / 2

@@ -51,7 +51,7 @@ def test_a_milestone_is_a_new_best_and_the_late_game_is_the_last_third():
     scores = ";".join(
         f"{number} Ada score points={points}" for number, points in enumerate([1, 2, 2, 1, 2, 2, 2], 1)
     )
-    figures = measure_replay(clean(replay("score-pad", SEATS + scores))).figures
+    figures = measure_replay(clean(replay("score-pad", SEATS + scores + "; Ada end"))).figures
     assert [
         figures[key] for key in ("rounds", "late_rounds", "stale_rounds", "longest_drought", "idle_share")
     ] == [7, 2, 3, 5, None]
