@@ -25,6 +25,7 @@ def engage(state: CrystalsState, fight: Fight, card: str | None, defender_card: 
     was_bare = not state.fought or (fight.card is None and fight.defender_card is None)
     if not state.fought:
         if state.is_charted:
+            state.tally.taken += ((legal.ATTACK, ""),)
             for seat, opponent in ((state.seat, fight.defender), (fight.defender, state.seat)):
                 legal.note_offers(
                     state, seat, legal.battle_cards(state, seat, opponent, with_additions=False)

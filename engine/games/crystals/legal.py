@@ -88,6 +88,16 @@ def note_choice(state: CrystalsState, taken: str) -> None:
         state.tally.taken += ((taken, ""),)
 
 
+def note_reach(state: CrystalsState, reach: int | None) -> None:
+    """Tally an attack as on offer, if the move that was rolled can end on an opponent."""
+    here = state.tile[state.seat]
+    theirs = [tile for seat, tile in enumerate(state.tile) if seat != state.seat and not state.out[seat]]
+    if reach is None or here < 0 or any(tile < 0 for tile in theirs):
+        state.tally.maybe_offered += ((ATTACK, ""),)
+    elif any(0 < state.grid.steps[here][tile] <= reach and tile not in state.closed for tile in theirs):
+        state.tally.offered += ((ATTACK, ""),)
+
+
 def note_offers(state: CrystalsState, seat: int, options: list[str]) -> None:
     tally, cards = state.tally, state.cards.copies
     for option in options:

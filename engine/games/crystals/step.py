@@ -66,6 +66,8 @@ def _move(state: CrystalsState, answer: Answer) -> None:
     second = answer(_MOVE_DIE) if state.sprinting else 0
     tiles = movement.open_tiles(state, first + second)
     tile = answer(Ask("to", seat, tiles, MOVE, "place", "", None, state.grid.say))
+    if state.is_charted:
+        legal.note_reach(state, first + second)
     movement.move(state, tile, first + second)
     if state.written is not None:
         state.write(MOVE, seat, roll=f"{first}+{second}" if second else first, to=state.grid.names[tile])

@@ -4,7 +4,7 @@ from engine.contract.cells import UNSEEN_DIE, Cells
 from engine.contract.counting import PLACE
 from engine.contract.referee import Deed
 from engine.contract.story import Shown
-from engine.games.crystals import movement
+from engine.games.crystals import legal, movement
 from engine.games.crystals.events import Slip
 from engine.games.crystals.grid import UNKNOWN
 from engine.games.crystals.income import count_tile_named_late
@@ -76,6 +76,7 @@ def read_move(state: CrystalsState, cells: Cells) -> Deed:
         story.say(f"{name} {rolled}moves to {state.grid.say(tile)}.")
         story.shown += [Shown(seat, tuple(filter(None, dice)))] if dice else []
         state.fight = state.retreat = None
+        legal.note_reach(state, None if UNSEEN_DIE in dice else reach)
         movement.move(state, tile, reach)
 
     return Deed(apply, needs_new_turn=state.moved or state.has_settled)
