@@ -45,14 +45,14 @@ def new_session() -> None:
         catalog[own.id] = own
     else:
         _shortcuts(recent)
-    with st.container(horizontal=True):
-        rules = choose_rules("Version", catalog, own.id if earlier else "")
-        count = choose_players(game_for(rules), len(earlier.replay.players) if earlier else None)
-    st.caption(plain(rules.why))
     if earlier:
         seats = [row for row in earlier.replay.written_rows() if row.action == "seat"]
     else:
         seats = [Row(player=name, action="seat") for session in recent[:1] for name in session["players"]]
+    with st.container(horizontal=True):
+        rules = choose_rules("Version", catalog, own.id if earlier else "")
+        count = choose_players(game_for(rules), len(earlier.replay.players if earlier else seats))
+    st.caption(plain(rules.why))
     with st.container(border=True, width=640):
         _table_form(
             Form(f"new-session-{again or 'any'}"),
