@@ -7,6 +7,7 @@ import streamlit as st
 from engine.lab.workers import Workers
 from logs.lab.jobs import BENCH, Job
 from pages.parts.address import link
+from pages.parts.game.chosen import chosen_game
 from pages.parts.text import plain, show_refusals
 from schema.problems import Refused
 from schema.session import new_id
@@ -14,7 +15,7 @@ from schema.session import new_id
 
 def start_job(label: str, work: Callable[[Workers], object]) -> bool:
     try:
-        st.session_state["job"] = BENCH.start(label, work)
+        st.session_state["job"] = BENCH.start(f"{label} ({chosen_game().name})", work)
     except Refused as refused:
         show_refusals(refused)
         return False
