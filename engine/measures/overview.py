@@ -52,6 +52,7 @@ class UseTotal(NamedTuple):
 class Wins(NamedTuple):
     games: int
     wins: float  # those who tie share one
+    by_learner: Sequence[tuple[int, float]] = ()  # the games and wins of each, where `practised` played
 
 
 @dataclass
@@ -60,6 +61,9 @@ class Overview:
 
     source: str
     games: int = 0
+    finished: int = 0
+    draws: int = 0
+    with_a_result: int = 0  # the games of which the draws are a share
     players: int = 0  # at the bots' table
     spans: dict[str, Span] = field(default_factory=dict)  # by figure
     seats: dict[int, list[Wins]] = field(default_factory=dict)  # by the number of players

@@ -10,13 +10,17 @@ from engine.words import count, listing, shorten
 from logs.design.versions import FUN, MINUTES, ROUNDS, SETTLED, STALE, History, Version
 from schema.lab import Estimate
 
-# A figure's unit, and what a fall and a rise of it mean.
+# A figure's name in a sentence, and what a fall and a rise of it mean.
 _WORDS = {
     ROUNDS: ("rounds", "shorter", "longer"),
     MINUTES: ("minutes", "shorter", "longer"),
     STALE: ("stale rounds", "less stale", "staler"),
-    SETTLED: ("per cent of the rounds with the winner ahead", "settled later", "settled sooner"),
-    FUN: ("of 5 for fun", "less fun", "more fun"),
+    SETTLED: (
+        "the share of rounds played after the winner took the lead for good",
+        "settled later",
+        "settled sooner",
+    ),
+    FUN: ("fun", "less fun", "more fun"),
 }
 
 
@@ -61,8 +65,8 @@ def _at_the_table(old: Version, new: Version, figures: list[str]) -> list[str]:
         was, now = old.mean(figure), new.mean(figure)
         if was is not None and now is not None:
             before, after = old.values(figure), new.values(figure)
-            unit, fall, rise = _WORDS[figure]
-            means = f"{amount(now)} {unit} against {amount(was)}"
+            name, fall, rise = _WORDS[figure]
+            means = f"{name} {_moved(figure, was, now)}"
             # A table's ratings are tested as one, so a large table may tip their mean the other way.
             if differ(before, after) and (now > was) == (fmean(after) > fmean(before)):
                 clear.append(f"{rise if now > was else fall} ({means})")
@@ -99,19 +103,25 @@ def _at_the_table(old: Version, new: Version, figures: list[str]) -> list[str]:
     return sentences
 
 
+def _moved(figure: str, was: float, now: float) -> str:
+    unit = {SETTLED: "%", FUN: " of 5"}.get(figure, "")
+    before, after = amount(was) + unit, amount(now) + unit
+    return f"stayed at {after}" if before == after else f"went from {before} to {after}"
+
+
 def _usual_table(version: Version) -> int:
     return version.tables.most_common(1)[0][0]
 
 
 def _with_bots(old: Version, new: Version, figures: list[str]) -> list[str]:
     clear, unclear = [], []
-    for figure in (each for each in figures if each in old.by_bots and each in new.by_bots):
-        before, after = old.by_bots[figure], new.by_bots[figure]
-        if before.mean is not None and after.mean is not None:
-            unit, fall, rise = _WORDS[figure]
-            means = f"{amount(after.mean)} {unit} against {amount(before.mean)}"
-            if _are_apart(before, after):
-                clear.append(f"{rise if after.mean > before.mean else fall} ({means})")
+    for figure in figures:
+        was, now = old.bots_mean(figure), new.bots_mean(figure)
+        if old.bots and new.bots and was is not None and now is not None:
+            name, fall, rise = _WORDS[figure]
+            means = f"{name} {_moved(figure, was, now)}"
+            if new.bots.clearly_differs(old.bots, figure):
+                clear.append(f"{rise if now > was else fall} ({means})")
             else:
                 unclear.append(means)
     sentences = []
@@ -124,7 +134,8 @@ def _with_bots(old: Version, new: Version, figures: list[str]) -> list[str]:
         if min(before.count, after.count) >= FEWEST_WEIGHED:
             caveat = "" if _are_apart(before, after) else ", which is no clear difference"
             sentences.append(
-                f"To bots, a late choice is worth {points(after.mean)} against {points(before.mean)}{caveat}."
+                "For bots, the chance of winning that is at stake in a late choice went "
+                f"from {points(before.mean)} to {points(after.mean)}{caveat}."
             )
     return sentences
 

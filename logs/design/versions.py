@@ -14,10 +14,9 @@ from logs.db.database import Database, select
 from logs.design.games import IS_ITS_PLAY, VERSION_PLAYED, DesignedGame, holds_old_scores_only
 from logs.design.questions import questions_of
 from logs.lab.results import best_examination
-from logs.sessions.queries import BY_BOTS, IS_A_GAME, MINUTES_PLAYED, Filters, compare_groups
+from logs.sessions.queries import BY_BOTS, IS_A_GAME, MINUTES_PLAYED, Filters, Group, compare_groups
 from logs.sessions.store import refresh_summaries
 from schema.choices import Examination
-from schema.lab import Estimate
 from schema.ruleset import Ruleset
 
 ROUNDS, MINUTES, STALE, FUN = "rounds", "minutes", "stale_rounds", "fun"
@@ -43,8 +42,7 @@ class Version:
     unfinished: int = 0
     tables: Counter[int] = field(default_factory=Counter)  # sessions by their number of players
     played: dict[str, list[Played]] = field(default_factory=dict)
-    by_bots: dict[str, Estimate] = field(default_factory=dict)
-    bot_games: int = 0
+    bots: Group | None = None
     examination: Examination | None = None
 
     @property
@@ -56,6 +54,10 @@ class Version:
         if self.base and self.base.rules.version_key() == self.rules.version_key():
             return "No setting differs"
         return describe_change(self.base.rules, self.rules) if self.base else ""
+
+    def bots_mean(self, figure: str) -> float | None:
+        mean = self.bots.figures[figure].mean if self.bots and figure in self.bots.figures else None
+        return 100 * mean if mean and figure == SETTLED else mean
 
     def values(self, figure: str) -> list[float]:
         return [each.value for each in self.played.get(figure, ()) if each.is_whole]
@@ -73,7 +75,7 @@ class History(NamedTuple):
     @property
     def length(self) -> str:
         """The figure that measures a game's length: rounds, unless only results were recorded."""
-        has_rounds = any(version.played.get(ROUNDS) or version.bot_games for version in self.versions)
+        has_rounds = any(version.played.get(ROUNDS) or version.bots for version in self.versions)
         return (
             ROUNDS
             if has_rounds or not any(version.played.get(MINUTES) for version in self.versions)
@@ -123,12 +125,7 @@ def history_of(database: Database, game: DesignedGame) -> History:
     keys = [*{version.rules.version_key() for version in ordered}]
     groups = {g.version_key: g for g in compare_groups(database, Filters(keys, [BY_BOTS], players), ROUNDS)}
     for version in ordered:
-        if group := groups.get(version.rules.version_key()):
-            share = group.figures[SETTLED].model_dump(exclude={"count"}, exclude_none=True)
-            settled = group.figures[SETTLED].model_copy(
-                update={key: 100 * value for key, value in share.items()}
-            )
-            version.by_bots, version.bot_games = group.figures | {SETTLED: settled}, group.games
+        version.bots = groups.get(version.rules.version_key())
         version.examination = best_examination(database, version.rules, players)
     return History(ordered, players)
 

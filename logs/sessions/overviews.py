@@ -1,8 +1,10 @@
 """Sums up the courses, roles and times of many games, for each version and source."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
 
+from engine.bots.practised import LEARNERS
 from engine.bots.seating import BOTS_VERSION
 from engine.contract.state import NOBODY
 from engine.measures.course import Course
@@ -41,7 +43,7 @@ Overviews = dict[tuple[str, str], Overview]  # by version and source
 _GAMES = f"""CREATE TEMP TABLE chosen AS {CHOSEN}
     SELECT list_position($tables::VARCHAR[], version_key || '/' || source) AS tab, number, player_count,
            left(version_key, {FINGERPRINT_LENGTH}) AS rules_key, counts, outcome, winner_seats, roles,
-           rounds > 0 AS has_rounds, {", ".join(_SPANS)}
+           learner, rounds > 0 AS has_rounds, {", ".join(_SPANS)}
     FROM games WHERE source <> '{BY_BOTS}' OR player_count = ($bots::INTEGER[])[tab]"""
 _KEPT = """[line FOR line IN lines IF line.track = $track] AS lines,
     gaps, leaders, late_round, stale, uses, ends, dragging, turns"""
@@ -102,13 +104,15 @@ class _Reader:
 
 def _add_wins(overview: Overview, groups: Sequence[Group]) -> None:
     overview.games = sum(group.games for group in groups)
-    if together := [group for group in groups if group.is_cooperative]:
-        won = sum(group.won_together for group in together)
-        overview.together = Wins(won + sum(group.lost for group in together), won)
+    overview.finished = overview.games - sum(group.unfinished for group in groups)
+    overview.draws = sum(group.draws for group in groups)
+    overview.with_a_result = sum(group.with_a_result for group in groups)
+    if together := [group.wins_together for group in groups if group.is_cooperative]:
+        games, wins, by_learner = zip(*together, strict=True)
+        overview.together = Wins(sum(games), sum(wins), [*chain.from_iterable(by_learner)])
     for group in groups:
         if group.won_in_seats and 1 < group.players <= MAX_PLAYERS and not group.is_cooperative:
-            wins = (group.seat_wins.get(seat, 0) for seat in range(1, group.players + 1))
-            overview.seats[group.players] = [Wins(group.won_in_seats, each) for each in wins]
+            overview.seats[group.players] = [*map(group.wins_of_seat, range(1, group.players + 1))]
 
 
 def _add_spans(reader: _Reader) -> None:
@@ -118,8 +122,13 @@ def _add_spans(reader: _Reader) -> None:
 
 
 def _add_roles(reader: _Reader) -> None:
+    by_learner = ", ".join(
+        f"(count(*) FILTER (learner = {each}), sum({_SHARE_OF_THE_WIN}) FILTER (learner = {each}))"
+        for each in range(LEARNERS)
+    )
     query = f"""
-        SELECT tab, kind, min(role) AS spelt, count(*) AS games, sum({_SHARE_OF_THE_WIN}) FROM (
+        SELECT tab, kind, min(role) AS spelt, count(*) AS games, sum({_SHARE_OF_THE_WIN}), [{by_learner}]
+        FROM (
             SELECT * EXCLUDE (detail, players), detail.name AS kind, detail.value AS role,
                    list_position(players, detail.player) AS seat
             FROM (
@@ -128,14 +137,16 @@ def _add_roles(reader: _Reader) -> None:
             ) WHERE detail.player IS NOT NULL
             UNION ALL BY NAME
             SELECT tab, outcome, winner_seats, player_count, '{ROLE_FACT}' AS kind, unnest(roles) AS role,
-                   generate_subscripts(roles, 1) AS seat
+                   generate_subscripts(roles, 1) AS seat, learner
             FROM chosen
         ) WHERE outcome IS NOT NULL AND role <> ''
         GROUP BY tab, kind, lower(role)
         QUALIFY row_number() OVER (PARTITION BY tab, kind ORDER BY games DESC, spelt) <= {MOST_ROLES}
         ORDER BY kind, spelt"""
-    for overview, (kind, role, games, wins) in reader.rows(query):
-        overview.roles.setdefault(kind, {})[role] = Wins(games, wins)
+    for overview, (kind, role, games, wins, learners) in reader.rows(query):
+        overview.roles.setdefault(kind, {})[role] = Wins(
+            games, wins, [(plays, won) for plays, won in learners if plays]
+        )
 
 
 def _add_rounds(reader: _Reader) -> None:

@@ -2,13 +2,20 @@
 
 import datetime as dt
 import json
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
+from engine.bots.practised import LEARNERS, PRACTISED
 from engine.bots.seating import BOTS_VERSION
 from engine.games import STARTER_RULESET
-from engine.lab.statistics.intervals import Sample
+from engine.lab.statistics.comparison import LEVEL_OF_A_DIFFERENCE, direction
+from engine.lab.statistics.intervals import Pairs, Sample
+from engine.lab.statistics.luck import Luck, with_luck
 from engine.measures.metrics import FIGURES
+from engine.measures.overview import Wins
 from engine.rulesets import name_of, thaw
 from engine.words import listing
 from logs.db.database import Database, Fields, select
@@ -42,7 +49,8 @@ _GAMES = f"""
            mean_score, winning_score, margin, {MINUTES_PLAYED} AS minutes, details
     FROM sessions JOIN summaries USING (number) WHERE NOT archived AND {IS_A_GAME}
     UNION ALL BY NAME
-    SELECT true AS counts, '{BY_BOTS}' AS source, {_SHARED}, mean_score, winning_score, margin, roles
+    SELECT true AS counts, '{BY_BOTS}' AS source, {_SHARED}, mean_score, winning_score, margin, roles,
+           if(lower(mix) = '{PRACTISED}', seed % {LEARNERS}, NULL) AS learner
     FROM lab_games JOIN (SELECT unnest($versions::VARCHAR[]) AS version_key)
     ON rules_key = left(version_key, {FINGERPRINT_LENGTH}) -- bots know no house rules
     WHERE bots_version = {BOTS_VERSION} AND line_up = ''"""
@@ -73,7 +81,8 @@ class Filters(NamedTuple):
         return self._asdict() | {"among": None if self.among is None else json.dumps(self.among)}
 
 
-class Group(NamedTuple):
+@dataclass
+class Group:
     """The games of one version of the rules, from one source, with one number of players."""
 
     version_key: str
@@ -84,7 +93,7 @@ class Group(NamedTuple):
     draws: int
     lost: int
     won_together: int  # by everybody at the table
-    figures: dict[str, Estimate]
+    samples: dict[str, Sample]  # by figure
     results: dict[str, Sample]  # by the keys of RESULTS
     ratings: dict[str, tuple[int, float | None]]  # how many, and their mean
     seat_wins: dict[int, int]
@@ -92,6 +101,46 @@ class Group(NamedTuple):
     won_by: dict[str, int]
     spread: dict[float, int]  # games for each value of the figure in focus
     points: list[Fields]  # the latest sessions
+    learners: list["Group"] = field(default_factory=list)  # the games that each of `practised`'s played
+
+    @cached_property
+    def figures(self) -> dict[str, Estimate]:
+        return {
+            key: with_luck(
+                self.samples[key].estimate(share=figure.share),
+                self._luck(key),
+                ends=(0, 1 if figure.share else math.inf),
+            )
+            for key, figure in FIGURES.items()
+        }
+
+    def _luck(self, key: str) -> Luck:
+        return Luck(learner.samples[key] for learner in self.learners)
+
+    def clearly_differs(self, other: "Group", key: str) -> bool:
+        """Apply the lab's test to a figure, without the gain in precision that shared seeds give there."""
+        level, pairs = LEVEL_OF_A_DIFFERENCE, Pairs(self.samples[key], other.samples[key])
+        difference = pairs.difference(share=FIGURES[key].share, level=level)
+        return bool(direction(with_luck(difference, self._luck(key), other._luck(key), level=level)))
+
+    def wins_of_seat(self, seat: int) -> Wins:
+        by_learner = [(each.won_in_seats, each.seat_wins.get(seat, 0)) for each in self.learners]
+        return Wins(self.won_in_seats, self.seat_wins.get(seat, 0), by_learner)
+
+    @property
+    def wins_together(self) -> Wins:
+        by_learner = [(each.won_together + each.lost, each.won_together) for each in self.learners]
+        return Wins(self.won_together + self.lost, self.won_together, by_learner)
+
+    @property
+    def unknown_results(self) -> int:
+        """The finished games whose result is unsure, or was not recorded."""
+        return self.games - self.unfinished - self.won - self.draws - self.lost
+
+    @property
+    def with_a_result(self) -> int:
+        """The games of which draws are a share. For bots, never to end is a result of the rules."""
+        return self.games if self.source == BY_BOTS else self.won + self.draws + self.lost
 
     @property
     def won(self) -> int:
@@ -260,6 +309,23 @@ def _sample(value: str) -> str:
 def compare_groups(database: Database, filters: Filters, focus: str) -> list[Group]:
     if focus not in FIGURES:
         raise ValueError(focus)
+    groups = _groups(database, filters, focus, "GROUP BY ALL")
+    if of_bots := {(group.version_key, group.players): group for group in groups if group.source == BY_BOTS}:
+        by_learner = "WHERE learner IS NOT NULL GROUP BY version_key, source, player_count, learner"
+        for learner in _groups(database, filters, focus, by_learner):
+            if group := of_bots.get((learner.version_key, learner.players)):  # a run may have begun since
+                group.learners.append(learner)
+    return sorted(
+        groups,
+        key=lambda group: (
+            filters.versions.index(group.version_key),
+            -group.players,
+            SOURCES.index(group.source),
+        ),
+    )
+
+
+def _groups(database: Database, filters: Filters, focus: str, grouping: str) -> list[Group]:
     samples = ", ".join(f"{_sample(f'if(counts, {key}, NULL)')} AS {key}" for key in (*FIGURES, *RESULTS))
     ratings = ", ".join(
         f"(coalesce(sum(len({key})), 0), sum(list_sum({key})) / nullif(sum(len({key})), 0)) AS {key}"
@@ -282,10 +348,10 @@ def compare_groups(database: Database, filters: Filters, focus: str) -> list[Gro
                    histogram(round({focus}::DOUBLE, 3)) FILTER (counts) AS spread,
                    max_by(struct_pack(id, title, finished, {_FIGURES}, {", ".join(RESULTS)}),
                           number, {MOST_POINTS}) AS points
-            FROM games GROUP BY ALL""",
+            FROM games {grouping}""",
             parameters,
         )
-    groups = [
+    return [
         Group(
             row["version_key"],
             row["source"],
@@ -295,7 +361,7 @@ def compare_groups(database: Database, filters: Filters, focus: str) -> list[Gro
             row["draws"],
             row["lost"],
             row["won_together"],
-            {key: Sample(*row[key]).estimate(share=figure.share) for key, figure in FIGURES.items()},
+            {key: Sample(*row[key]) for key in FIGURES},
             {key: Sample(*row[key]) for key in RESULTS},
             {key: row[key] for key in ("fun", "late_fun")},
             {seat: wins for seat, wins in enumerate(row["seat_wins"], 1) if wins},
@@ -306,11 +372,3 @@ def compare_groups(database: Database, filters: Filters, focus: str) -> list[Gro
         )
         for row in totals
     ]
-    return sorted(
-        groups,
-        key=lambda group: (
-            filters.versions.index(group.version_key),
-            -group.players,
-            SOURCES.index(group.source),
-        ),
-    )

@@ -73,10 +73,10 @@ def _legend(history: History) -> Iterator[str]:
         yield "A dot is a game, and a bar their mean."
     if any(version.unfinished for version in history.versions):
         yield "A hollow dot is an unfinished game, which counts only for its fun."
-    if any(version.bot_games for version in history.versions):
+    if any(version.bots for version in history.versions):
         yield f"A violet line is the bots' mean, with {count(history.players, 'player')}."
     if any(version.examination for version in history.versions):
-        yield "A choice's worth is what the best option adds to the chance to win."
+        yield "A choice's stake is the percentage points that its best option adds to the chance to win."
 
 
 def _at(value: float, top: float) -> str:
@@ -98,18 +98,15 @@ def _evenings(versions: list[Version]) -> _Column:
 
 
 def _figure(versions: list[Version], figure: str) -> _Column:
-    def by_bots(version: Version) -> float | None:
-        return version.by_bots[figure].mean if figure in version.by_bots else None
-
     seen = [each.value for version in versions for each in version.played.get(figure, ())]
-    top = 5 if figure == FUN else max([*seen, *(by_bots(version) or 0 for version in versions), 1])
+    top = 5 if figure == FUN else max([*seen, *(version.bots_mean(figure) or 0 for version in versions), 1])
 
     def read(version: Version) -> _Reading:
         shown = version.played.get(figure, [])[-MOST_DOTS:]
         levels = stacked((each.value for each in shown), top / _DOTS_ACROSS)
         highest = max(levels, default=0)
         step = min(_DOT_PIXELS, _MOST_PIXELS_STACKED / max(1, highest))
-        mean, bots = version.mean(figure), by_bots(version)
+        mean, bots = version.mean(figure), version.bots_mean(figure)
         reading = _Reading(
             dots=[
                 _Dot(each, amount(each.value), _at(each.value, top), level * step)
@@ -149,4 +146,4 @@ def _examined(versions: list[Version], *, has_links: bool) -> _Column:
             return _Reading(note="Too few late choices.", link=link)
         return _Reading(points(stakes.mean), _at(stakes.mean or 0, top), is_simulated=True, link=link)
 
-    return _Column("A late choice's worth, simulated", read)
+    return _Column("Win chance at stake in a late choice, simulated", read)

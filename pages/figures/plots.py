@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from markupsafe import Markup
 
-from pages.figures.colours import NEUTRAL
+from pages.figures.colours import NEUTRAL, faint
 from pages.figures.frame import Chart, Trace, chart, label, legend_key, whole_ticks
 from pages.templates import render
 
@@ -83,7 +83,7 @@ class Lines(NamedTuple):
 
 
 class Bar(NamedTuple):
-    value: float
+    value: float | None  # None if only the text is known
     text: str
     fair: float | None = None
 
@@ -101,6 +101,7 @@ class Bars(NamedTuple):
     rows: Sequence[str]
     series: Sequence[BarSeries]
     top: float = 1
+    has_shares: bool = False  # each bar then fills its part of a pale one that stands for 100%
 
     @property
     def every_bar(self) -> list[Bar]:
@@ -121,8 +122,8 @@ def lines_on_one_scale(plots: Sequence[Lines]) -> list[Plot]:
 
 
 def bars_on_one_scale(plots: Sequence[Bars]) -> list[Plot]:
-    top = max((max(bar.value, bar.fair or 0) for plot in plots for bar in plot.every_bar), default=0)
-    return [plot._replace(top=top or 1) for plot in plots if plot.every_bar]
+    top = max((bar.value or 0 for plot in plots for bar in plot.every_bar), default=0) or 1
+    return [plot._replace(top=1 if plot.has_shares else top) for plot in plots if plot.every_bar]
 
 
 def for_plotly(plot: Plot) -> Chart:
@@ -217,25 +218,34 @@ def _series_trace(series: Series, last_round: float) -> Trace:
     }
 
 
+def _bar_traces(series: BarSeries, places: Mapping[str, int], *, has_shares: bool) -> list[Trace]:
+    bars: Trace = {
+        "type": "bar",
+        "orientation": "h",
+        "name": label(series.name),
+        "offsetgroup": label(series.name),
+        "y": [places[row] for row in series.bars],
+        "x": [bar.value for bar in series.bars.values()],
+        "marker": {"color": series.colour},
+        "hoverinfo": "skip",
+    }
+    numbers = {
+        "text": [label(bar.text) for bar in series.bars.values()],
+        "textposition": "outside",
+        "textfont": {"size": 12},
+        "constraintext": "none",
+        "cliponaxis": False,
+    }
+    if not has_shares:
+        return [bars | numbers]
+    shades = ["rgba(0,0,0,0)" if bar.value is None else faint(NEUTRAL) for bar in series.bars.values()]
+    wholes = {"x": [1] * len(shades), "marker": {"color": shades}, "showlegend": False}
+    return [bars | wholes | numbers, bars]  # the numbers stand beyond 100%, clear of a fair share's line
+
+
 def _bars_chart(plot: Bars) -> Chart:
     places, shown = {row: at for at, row in enumerate(plot.rows)}, [each for each in plot.series if each.bars]
-    traces: list[Trace] = [
-        {
-            "type": "bar",
-            "orientation": "h",
-            "name": label(series.name),
-            "y": [places[row] for row in series.bars],
-            "x": [bar.value for bar in series.bars.values()],
-            "text": [label(bar.text) for bar in series.bars.values()],
-            "textposition": "outside",
-            "textfont": {"size": 12},
-            "constraintext": "none",
-            "cliponaxis": False,
-            "marker": {"color": series.colour},
-            "hoverinfo": "skip",
-        }
-        for series in shown
-    ]
+    traces = [trace for each in shown for trace in _bar_traces(each, places, has_shares=plot.has_shares)]
     fair = {row: bar.fair for series in shown for row, bar in series.bars.items() if bar.fair}
     if fair:
         traces.append(
@@ -247,7 +257,6 @@ def _bars_chart(plot: Bars) -> Chart:
                 "y": [y for row in fair for y in (places[row] - 0.5, places[row] + 0.5, None)],
                 "line": {"color": NEUTRAL, "dash": "dot", "width": 1},
                 "hoverinfo": "skip",
-                "zorder": -1,
             }
         )
     names = [label(row, 20) for row in plot.rows]

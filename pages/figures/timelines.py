@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from engine.contract.state import NOBODY
 from engine.measures.course import notes_of
-from engine.measures.metrics import Measures
+from engine.measures.metrics import Measures, lead_key
 from engine.replay import Replay
 from engine.replay.showing import Showing
 from pages.figures.colours import DRAGGING, LATE_SHADE, NEUTRAL, STALE_SHADE, player_colour
@@ -37,8 +37,14 @@ def timelines(replay: Replay, measures: Measures, tracks: Iterable[int]) -> list
         kind for kind in [*replay.game.figures.marks][: len(_SYMBOLS)] if len(moments[kind]) <= MOST_POINTS
     ]
     marked = [moment for kind in kinds for moment in moments[kind]]
-    own = len(replay.game.tracks)
-    return [Timeline(replay, track, marked if track < own else []).chart(measures) for track in tracks]
+
+    def marked_on(track: int) -> list[Moment]:
+        if track >= len(replay.game.tracks):
+            return []
+        is_the_lead = replay.game.tracks[track].key == lead_key(replay.game)
+        return [moment for moment in marked if is_the_lead or moment.kind != "best"]
+
+    return [Timeline(replay, track, marked_on(track)).chart(measures) for track in tracks]
 
 
 class Timeline:

@@ -11,7 +11,7 @@ from engine.lab.statistics.comparison import (
     wins_in_words,
     with_interval,
 )
-from engine.lab.statistics.intervals import share_estimate
+from engine.lab.statistics.luck import wins_estimate
 from engine.measures.metrics import FIGURES, TIMED, amount, figures_of
 from engine.rulesets import game_for, name_of, thaw
 from engine.rulesets.differences import differences
@@ -30,14 +30,14 @@ RESULT_WORDS = {
 }
 
 
-def _draws_row(results: Sequence[Group | VersionResult]) -> list[Sequence[str | Cell]]:
+def _draws_row(results: Sequence[Group | VersionResult], wholes: Sequence[int]) -> list[Sequence[str | Cell]]:
     counts = {"Drawn games": [r.draws for r in results], "Lost by all": [r.lost for r in results]}
     return [
         (
             title,
             *(
-                Cell(share_in_words(n, r.games), f"{n:,} of {r.games:,}")
-                for n, r in zip(games, results, strict=True)
+                Cell(share_in_words(n, whole), f"{n:,} of {whole:,}") if whole else Cell("not recorded")
+                for n, whole in zip(games, wholes, strict=True)
             ),
         )
         for title, games in counts.items()
@@ -59,7 +59,7 @@ def _results_rows(groups: Sequence[Group]) -> list[Sequence[str | Cell]]:
         games = group.won_together + group.lost
         if not games:
             return Cell("not recorded")
-        share = share_estimate(group.won_together, games)
+        share = wins_estimate(group.wins_together)
         interval = f", {share.low:.0%} to {share.high:.0%}" if games >= FEWEST_FOR_A_MEAN else ""
         return Cell(
             share_in_words(group.won_together, games), f"{group.won_together:,} of {games:,}{interval}"
@@ -101,7 +101,12 @@ def _each_session(group: Group, key: str, counted: int, words: Callable[[float],
 
 
 def _counted_in(group: Group, counted: int) -> str:
-    return f"in {counted:,} games" if group.source == BY_BOTS else f"in {counted:,} finished games"
+    return f"in {counted:,} games" if group.source == BY_BOTS else f"in {counted:,} of the finished games"
+
+
+def _games(group: Group) -> Cell:
+    apart = {"unfinished": group.unfinished, "finished with no known result": group.unknown_results}
+    return Cell(f"{group.games:,}", ", ".join(f"{games:,} {kind}" for kind, games in apart.items() if games))
 
 
 def groups_table(names: Mapping[str, str], groups: Sequence[Group], figures: Iterable[str]) -> str:
@@ -109,7 +114,8 @@ def groups_table(names: Mapping[str, str], groups: Sequence[Group], figures: Ite
         value = group.figures[key]
         if key == "halfway_leader_won" and value.mean is not None and value.low is None:
             return Cell(f"{value.mean * value.count:.0f} of {value.count}")
-        if few := _each_session(group, key, value.count, FIGURES[key].format):
+        words = FIGURES[key].format if FIGURES[key].share else amount
+        if few := _each_session(group, key, value.count, words):
             return few
         remarks = []
         if value.count < group.games:
@@ -131,14 +137,8 @@ def groups_table(names: Mapping[str, str], groups: Sequence[Group], figures: Ite
             ),
         ],
         [
-            (
-                "Games",
-                *(
-                    Cell(f"{group.games:,}", f"{group.unfinished:,} unfinished" if group.unfinished else "")
-                    for group in groups
-                ),
-            ),
-            *_draws_row(groups),
+            ("Games", *map(_games, groups)),
+            *_draws_row(groups, [group.with_a_result for group in groups]),
             *_results_rows(groups),
             *(
                 (figure_name(key), *(figure(group, key) for group in groups))
@@ -179,7 +179,7 @@ def run_table(run: LabRun, names: Sequence[str], seats: Sequence[str] = ()) -> s
             Cell("Wins by seat", "Of the games won, in turn order."),
             *(wins_in_words(r, seats) for r in results),
         ),
-        *_draws_row(results),
+        *_draws_row(results, [result.games for result in results]),
         (
             Cell("Games with a late game"),
             *(

@@ -22,6 +22,7 @@ def endings(named: Mapping[str, Group]) -> Chart:
             **group.won_by,
             "a draw": group.draws,
             "everybody lost": group.lost,
+            "result unknown": group.unknown_results,
             "unfinished": group.unfinished,
         }
         shares = {label(ending, 18): games / group.games for ending, games in found.items() if games}

@@ -107,7 +107,7 @@ def test_the_bots_roles_and_uses_are_on_compare_and_in_the_report(database):
     assert {role: each.wins / each.games for role, each in overview.roles["Role"].items()} == pytest.approx(
         {role: each.share for role, each in wins.items()}
     )
-    said = f"Lions won 100% of {wins['Lions'].games} simulated games, clearly more than a fair 50%."
+    said = f"Lions won 100% of {wins['Lions'].games} plays, clearly more than a fair 50%."
     app = page("compare", rules=rules.id)
     assert headings(app) == ["How does it go?", "When is it settled?", "Who wins?", "What gets used?"]
     game = games_in(database).called("Dens")
@@ -135,7 +135,7 @@ def test_any_detail_of_a_player_is_a_role_and_stays_text(cli, file):
     cli("import", file(FACTIONS, "factions.csv"))
     app = page("compare", rules="factions")
     assert headings(app) == ["How does it go?", "Who wins?"]
-    assert r"\<b\>Millers\</b\> won 2 of 3 recorded games" in words(app)
+    assert r"\<b\>Millers\</b\> won 2 of 3 plays" in words(app)
     layout = json.loads(app.get("plotly_chart")[-1].proto.spec)["layout"]
     assert layout["title"]["text"] == "Wins by faction"
     assert "<b>" not in "".join(layout["yaxis"]["ticktext"])

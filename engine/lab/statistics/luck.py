@@ -7,17 +7,19 @@ to the error. A few learners tell that only roughly, which Student's t allows fo
 
 import math
 from collections import defaultdict
+from collections.abc import Iterable
 from statistics import NormalDist, fmean, variance
 
-from engine.lab.statistics.intervals import Sample
+from engine.lab.statistics.intervals import Sample, share_estimate
+from engine.measures.overview import Wins
 from schema.lab import Estimate
 
 
 class Luck:
     """One figure of one version, learner by learner. It stays empty where no bot has practised."""
 
-    def __init__(self) -> None:
-        self._samples = defaultdict[int, Sample](Sample)
+    def __init__(self, samples: Iterable[Sample] = ()) -> None:
+        self._samples = defaultdict[int, Sample](Sample, enumerate(each for each in samples if each.count))
 
     def add(self, learner: int | None, value: float | None) -> None:
         if learner is not None and value is not None:
@@ -47,6 +49,11 @@ def with_luck(
     margin = _students_t(level, sum(luck.freedom for luck in lucks)) * math.sqrt(added)
     low, high = mean - math.hypot(mean - low, margin), mean + math.hypot(high - mean, margin)
     return Estimate(mean=mean, low=max(ends[0], low), high=min(ends[1], high), count=estimate.count)
+
+
+def wins_estimate(wins: Wins, level: float = 0.95) -> Estimate:
+    luck = Luck(Sample(games, won, won, won) for games, won in wins.by_learner)
+    return with_luck(share_estimate(wins.wins, wins.games, level), luck, level=level, ends=(0, 1))
 
 
 def _students_t(level: float, freedom: int) -> float:

@@ -50,8 +50,12 @@ def said_of_each(panels: Sequence[Panel], say: Callable[[Panel, Overview], str])
     return lines
 
 
+def source_in_words(overview: Overview) -> str:
+    return RECORDED if overview.source == RECORDED else BY_BOTS
+
+
 def games_in_words(overview: Overview, games: int) -> str:
-    source = RECORDED if overview.source == RECORDED else BY_BOTS
+    source = source_in_words(overview)
     return f"1 {source} game" if games == 1 else f"{games:,} {source} games"
 
 

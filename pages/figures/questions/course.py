@@ -8,8 +8,7 @@ from engine.contract.figures import BY_STALENESS
 from engine.contract.state import LOST, NOBODY, WON
 from engine.measures.metrics import amount, has_leaders, lead_key
 from engine.measures.overview import EVERYBODY, GAP, OTHERS, WINNERS, Evening, Middle, Overview
-from engine.words import listing
-from logs.sessions.queries import BY_BOTS, RECORDED
+from engine.words import count, listing
 from pages.figures.colours import (
     DRAGGING,
     LATE_SHADE,
@@ -29,10 +28,12 @@ from pages.figures.questions.answers import (
     rounds_in_words,
     said_of_each,
     so_many_games,
+    source_in_words,
     span_in_words,
 )
 
 MOST_POINTS = 150  # on a line
+_WHY_A_LINE_STOPS = "A line stops where its number rests on something that nobody saw"
 
 
 def track_label(panel: Panel, key: str) -> str:
@@ -53,9 +54,19 @@ def how_it_goes(panels: Sequence[Panel], track: str) -> Answer:
     notes = [_about_bands(panels)] if any(plot.areas for plot in plots) else []
     if any(panel.overviews[0].charted > 1 for panel in panels):
         notes.append("The shading is deeper where more of the games were late or stale.")
+    if any(_has_holes(line["points"]) for evening in _evenings(panels) for line in evening.course["lines"]):
+        notes.append(f"{_WHY_A_LINE_STOPS}, and begins when its player joins.")
     return Answer(
         "How does it go?", said_of_each(panels, _length), lines_on_one_scale(plots), " ".join(notes)
     )
+
+
+def _evenings(panels: Sequence[Panel]) -> list[Evening]:
+    return [evening for panel in panels if panel.sessions for evening in panel.sessions.evenings]
+
+
+def _has_holes(by_round: Sequence[float | None]) -> bool:
+    return None in by_round[1:]
 
 
 def _about_bands(panels: Sequence[Panel]) -> str:
@@ -73,7 +84,7 @@ def _length(panel: Panel, overview: Overview) -> str:
     if "rounds" in figures.fixed:
         said = _scores(overview)
     else:
-        said = f"{_finished(overview, rounds.games)} took {rounds_in_words(rounds)}"
+        said = f"{_finished(overview, rounds.games, 'rounds')} took {rounds_in_words(rounds)}"
     if said and figures.headline == BY_STALENESS:
         stale = spans["stale_rounds"]
         return (
@@ -87,9 +98,11 @@ def _length(panel: Panel, overview: Overview) -> str:
     return said
 
 
-def _finished(overview: Overview, games: int) -> str:
+def _finished(overview: Overview, games: int, known: str) -> str:
     """Name the games that a sentence is about, which may be fewer than the chart shows."""
     said = games_in_words(overview, games)
+    if games < overview.finished:
+        return f"the {said} whose {known} are known"
     return f"the {said.replace(' ', ' finished ', 1) if games < overview.games else said}"
 
 
@@ -98,7 +111,7 @@ def _scores(overview: Overview) -> str:
         return ""
     margin = overview.spans.get("margin")
     by = f" and a margin of {span_in_words(margin)}" if margin else ""
-    return f"{_finished(overview, score.games)} had a winning score of {span_in_words(score)}{by}"
+    return f"{_finished(overview, score.games, 'scores')} had a winning score of {span_in_words(score)}{by}"
 
 
 def _track_plot(panel: Panel, track: str) -> Lines:
@@ -119,7 +132,7 @@ def _track_plot(panel: Panel, track: str) -> Lines:
     if main.evenings:
         lines = _track_lines(main.evenings)
         series += [
-            Series("Drawn, unfinished", NEUTRAL, lines[EVERYBODY], "dot", 1.5),
+            Series("Drawn, unfinished or unsure", NEUTRAL, lines[EVERYBODY], "dot", 1.5),
             Series(names[OTHERS], OTHERS_COLOUR, lines[OTHERS], width=1.2),
             Series(names[WINNERS], TABLE, lines[WINNERS], width=2.5),
         ]
@@ -128,16 +141,12 @@ def _track_plot(panel: Panel, track: str) -> Lines:
         for side in [side for side in sides if side in main.bands] or [EVERYBODY]:
             colour, band = sides.get(side, NEUTRAL), main.bands.get(side, {})
             areas += _areas("", colour, band)
-            series.append(_median(f"{names.get(side, 'Everybody')}, {_source(main)}", colour, band))
+            series.append(_median(f"{names.get(side, 'Everybody')}, {source_in_words(main)}", colour, band))
     shades = [
         Shade("Late game", LATE_SHADE, main.late),
         Shade("Stale rounds", STALE_STRIP, main.stale, STRIP),
     ]
     return Lines(panel.title(f"{unit} after each round"), unit, series, areas, shades)
-
-
-def _source(overview: Overview) -> str:
-    return RECORDED if overview.source == RECORDED else BY_BOTS
 
 
 def _track_lines(evenings: Sequence[Evening]) -> dict[str, list[list[Point]]]:
@@ -198,13 +207,16 @@ def when_it_is_settled(panels: Sequence[Panel]) -> Answer:
         for panel in panels
         if has_leaders(panel.game) and not all(overview.together for overview in panel.overviews)
     ]
+    notes = []
+    if any(overview.games > 1 for panel in panels for overview in panel.overviews):
+        notes.append("A game counts toward the halfway leader's wins only if it had one, and one winner.")
+    if any(_has_holes(evening.course["gaps"]) for evening in _evenings(panels)):
+        notes.append(f"{_WHY_A_LINE_STOPS}, or where the leader has no rival left.")
     return Answer(
         "When is it settled?",
         said_of_each(panels, _halfway),
         lines_on_one_scale([*map(_gap_plot, panels)]),
-        "A game counts toward the halfway leader's wins only if it had one, and one winner."
-        if any(overview.games > 1 for panel in panels for overview in panel.overviews)
-        else "",
+        " ".join(notes),
     )
 
 
@@ -226,14 +238,16 @@ def _halfway_in(evening: Evening) -> str:
     leaders = evening.course["leaders"]
     halfway = (len(leaders) - 1) // 2
     if evening.outcome != WON or not halfway or leaders[halfway] == NOBODY:
-        gaps = [gap or 0 for gap in evening.course["gaps"]]
-        return (
-            f"the gap was widest after round {gaps.index(max(gaps))}, at {amount(max(gaps))}"
-            if any(gaps)
-            else ""
-        )
+        return _widest(evening.course["gaps"])
     end = "and won" if leaders[halfway] in evening.winners else "but did not win"
     return f"{evening.players[leaders[halfway]]} led halfway through, after round {halfway}, {end}"
+
+
+def _widest(gaps: Sequence[float | None]) -> str:
+    if unknown := [number for number, gap in enumerate(gaps) if number and gap is None]:
+        return f"the gap is not known in {count(len(unknown), 'round')}, first in round {unknown[0]}"
+    widest = max(filter(None, gaps), default=0)
+    return f"the gap was widest after round {gaps.index(widest)}, at {amount(widest)}" if widest else ""
 
 
 def _gap_plot(panel: Panel) -> Lines:
@@ -247,7 +261,9 @@ def _gap_plot(panel: Panel) -> Lines:
         series += _gap_series(sessions.evenings)
     elif sessions:
         areas += _areas("", TABLE, sessions.bands.get(GAP, {}))
-        series.append(_median(f"{_source(sessions).capitalize()} games", TABLE, sessions.bands.get(GAP, {})))
+        series.append(
+            _median(f"{source_in_words(sessions).capitalize()} games", TABLE, sessions.bands.get(GAP, {}))
+        )
     unit = track_label(panel, lead_key(panel.game))
     return Lines(panel.title("Gap between first and second"), unit, series, areas)
 

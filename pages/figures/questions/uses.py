@@ -1,11 +1,13 @@
 """What gets used: how often each action and card was on offer, and how often it was taken."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from engine.contract.state import PLAYED, SOME_CARD, Pick
+from engine.lab.experiments.first_look import roles_in
 from engine.measures.metrics import amount
 from engine.measures.overview import Overview, UseTotal
 from engine.words import count, listing
+from logs.sessions.queries import RECORDED
 from pages.figures.plots import Bar, Bars, BarSeries, bars_on_one_scale
 from pages.figures.questions.answers import (
     Answer,
@@ -17,6 +19,8 @@ from pages.figures.questions.answers import (
 
 MOST_ROWS = 40
 MOST_NAMED = 12
+# What is taken at under this share of so many offers or more is hardly ever taken.
+HARDLY_EVER, FEWEST_OFFERS = 0.02, 100
 
 
 def what_gets_used(panels: Sequence[Panel]) -> Answer:
@@ -34,10 +38,13 @@ def what_gets_used(panels: Sequence[Panel]) -> Answer:
         ranked = ranked[: MOST_ROWS // 2] + ranked[-MOST_ROWS // 2 :]
     if has_offers:
         notes.append("“3 of 12” is taken 3 times, at 12 decisions at which a player could take it.")
+    every_use = (use for panel in panels for each in panel.overviews for use in each.uses.values())
+    if has_offers and not all(use.offered for use in every_use):
+        notes.append("“3 times” has no bar, since the logs don't show how often it was on offer.")
     ranked.sort(key=lambda pick: pick[1])  # the actions, and then the cards by what they are chosen for
     return Answer(
         "What gets used?",
-        said_of_each(panels, _never_taken),
+        said_of_each(panels, _least_taken),
         bars_on_one_scale([_plot(panel, ranked, has_offers=has_offers) for panel in panels]),
         " ".join(notes),
     )
@@ -64,31 +71,50 @@ def _some(names: list[str], last: str = "and") -> str:
     return listing(names[:MOST_NAMED] + more, last)
 
 
-def _never_taken(panel: Panel, overview: Overview) -> str:
+def _least_taken(panel: Panel, overview: Overview) -> str:
     if not (uses := _seen(overview)):
         return ""
     where = "in this game" if panel.is_one_session else f"in {charted_in_words(overview)}"
-    game, named = panel.game, {name for name, _ in uses}
-    untaken = [_name(panel, pick) for pick, use in uses.items() if not use.taken]
-    absent = [panel.shown(name, "Action") for name in game.figures.actions if name not in named]
-    if any(among for _, among in overview.uses):  # otherwise no card of this game is ever chosen
-        absent += [
-            panel.shown(name, "Card")
-            for name in game.figures.cards or game.notation.cards
-            if name not in named
-        ]
-    if not (game.figures.actions or any(use.offered for use in uses.values())):  # its cards are only drawn
+    if not (panel.game.figures.actions or any(use.offered for use in uses.values())):  # cards are only drawn
         most = max(uses, key=lambda pick: uses[pick].taken)
         return f"{where}, {_name(panel, most)} was used most, {count(uses[most].taken, 'time')}"
-    if any(not use.offered or use.taken > use.taken_of_offered for use in overview.uses.values()):
-        rest = (
-            f"nobody was seen to take {_some(untaken + absent, 'or')}"
-            if untaken + absent
-            else "everything was used"
-        )
-        return f"{where}, not all that was on offer is known, and {rest}"
-    said = f"nobody took {_some(untaken, 'or')}" if untaken else "everything on offer was taken at some point"
-    return f"{where}, {said}, and {_some(absent)} never came on offer" if absent else f"{where}, {said}"
+    roles = roles_in(panel.game)  # some of them have to be left over
+    uses = {pick: use for pick, use in uses.items() if pick[0] not in roles}
+    untaken = [_name(panel, pick) for pick, use in uses.items() if not use.taken]
+    rare = [
+        f"{_name(panel, pick)} ({use.taken_of_offered:,} of {use.offered:,} offers)"
+        for pick, use in uses.items()
+        if use.taken and use.offered >= FEWEST_OFFERS and _rate(use) < HARDLY_EVER
+    ]
+    absent = _absent(panel, overview, roles)
+    knows_offers = all(use.offered and use.taken == use.taken_of_offered for use in overview.uses.values())
+    said = []
+    if untaken and overview.source == RECORDED:  # a log may have gaps, or stop before the game did
+        said.append(f"nobody took {_some(untaken, 'or')} in the turns that were written down")
+    elif untaken:
+        said.append(f"nobody took {_some(untaken, 'or')}")
+    if rare:
+        said.append(f"players hardly ever took {_some(rare, 'or')}")
+    if not said:
+        said.append(f"everything {'' if knows_offers else 'known to be '}on offer was taken at some point")
+    if absent and knows_offers:
+        said.append(f"{absent} never came on offer")
+    elif absent:
+        said.append(f"{absent} had no recorded use, but may never have been on offer")
+    return f"{where}, {'; '.join(said)}"
+
+
+def _absent(panel: Panel, overview: Overview, roles: Sequence[str]) -> str:
+    """Name the actions and cards that are not known to have been taken or on offer."""
+    game, named = panel.game, {*roles, *(name for name, _ in _seen(overview))}
+    kinds: dict[str, Iterable[str]] = {"Action": game.figures.actions}
+    if any(among for _, among in overview.uses):  # otherwise no card of this game is ever chosen
+        kinds["Card"] = game.figures.cards or game.notation.cards
+    said = []
+    for kind, names in kinds.items():
+        if absent := [panel.shown(name, kind) for name in names if name not in named]:
+            said.append(f"the {kind.lower()}{'s' if absent[1:] else ''} {_some(absent)}")
+    return " and ".join(said)
 
 
 def _plot(panel: Panel, picks: Sequence[Pick], *, has_offers: bool) -> Bars:
@@ -96,7 +122,7 @@ def _plot(panel: Panel, picks: Sequence[Pick], *, has_offers: bool) -> Bars:
         if not has_offers:
             return Bar(use.taken / overview.charted, amount(use.taken / overview.charted))
         if not use.offered:
-            return Bar(0, f"{use.taken:,}, of offers unseen")
+            return Bar(None, count(use.taken, "time"))
         more = f", and {use.taken - use.taken_of_offered:,} more" if use.taken > use.taken_of_offered else ""
         return Bar(_rate(use), f"{use.taken_of_offered:,} of {use.offered:,}{more}")
 
@@ -114,4 +140,4 @@ def _plot(panel: Panel, picks: Sequence[Pick], *, has_offers: bool) -> Bars:
     ]
     subject = "Taken when on offer" if has_offers else "Times used in a game"
     rows = [_name(panel, pick) for pick in picks if any(pick in each.uses for each in panel.overviews)]
-    return Bars(panel.title(subject), rows, series)
+    return Bars(panel.title(subject), rows, series, has_shares=has_offers)

@@ -1,8 +1,9 @@
 """Who waits: the lengths of turns and of the waits between them, where sessions were recorded live."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from engine.measures.overview import Overview
+from engine.words import listing
 from pages.figures.colours import OTHERS_COLOUR, TABLE
 from pages.figures.plots import (
     Bar,
@@ -43,14 +44,20 @@ def _slowest(_: Panel, overview: Overview) -> str:
     if turn is None:
         return ""
     said = f"a turn typically took {duration(turn)}"
-    if wait is None:
-        return said
-    said += f" and the wait for the next one {duration(wait)}"
-    waits = {name: each.wait for name, each in overview.times_by_player.items() if each.wait is not None}
-    longest = [name for name, seconds in waits.items() if round(seconds) == round(max(waits.values()))]
-    if len(longest) == 1 and len(waits) > 1:
-        said += f", and {longest[0]} waited longest, {duration(waits[longest[0]])}"
-    return said
+    if wait is not None:
+        said += f" and the wait for the next one {duration(wait)}"
+    by_player = overview.times_by_player.items()
+    turns = _longest({name: each.turn for name, each in by_player}, "took longest over a turn")
+    waits = _longest({name: each.wait for name, each in by_player}, "waited longest")
+    return "; ".join(filter(None, (said, turns, waits)))
+
+
+def _longest(by_player: Mapping[str, float | None], did: str) -> str:
+    """Name those with the longest time, unless that is everybody."""
+    known = {name: round(seconds) for name, seconds in by_player.items() if seconds is not None}
+    most = max(known.values(), default=0)
+    names = [name for name, seconds in known.items() if seconds == most]
+    return f"{listing(names)} {did}, {duration(most)}" if len(names) < len(known) else ""
 
 
 def _by_player(panel: Panel, sessions: Overview) -> Bars:

@@ -1,8 +1,9 @@
 """Who wins, by seat and by role."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
-from engine.lab.statistics.intervals import share_estimate
+from engine.lab.statistics.luck import wins_estimate
 from engine.measures.overview import Overview, Wins
 from engine.words import count, listing, to_number
 from logs.sessions.queries import BY_BOTS
@@ -15,6 +16,7 @@ from pages.figures.questions.answers import (
     said_of_each,
     so_many_games,
     so_many_of,
+    source_in_words,
 )
 from schema.session import ROLE_FACT
 
@@ -48,7 +50,10 @@ def who_wins(panels: Sequence[Panel], kind: str | None) -> Answer:
         return [{panel.shown(role, "Role"): wins for role, wins in found.items()}] if found else []
 
     def about_roles(panel: Panel, overview: Overview) -> str:
-        return "".join(_verdict(overview, each, "role") for each in roles(panel, overview))
+        return "".join(
+            f"in {source_in_words(overview)} games, {_verdict(each, 'role', _so_many_plays)}"
+            for each in roles(panel, overview)
+        )
 
     by_role = f"Wins by {panels[0].shown(kind, 'Detail').lower()}" if kind and panels else ""
     seats = [_plot(panel, "Wins by seat" if _has_seats(panel) else "Wins", _seats) for panel in panels]
@@ -56,12 +61,12 @@ def who_wins(panels: Sequence[Panel], kind: str | None) -> Answer:
     plots += bars_on_one_scale([_plot(panel, by_role, roles) for panel in panels])
     note = "A seat's share is of the games that were won." if any(map(_has_seats, panels)) else ""
     if kind:
-        note += " Roles that tie share a win."
+        note += " A role has one play for each player who had it, and those who tie share a win."
     if any(panel.game.referee.takes_newcomers and _has_seats(panel) for panel in panels):
         note += " An imported game's seats are in its sheet's order, which may not have been the turn order."
     return Answer(
         "Who wins?",
-        said_of_each(panels, _about_seats) + said_of_each(panels, about_roles),
+        said_of_each(panels, _about_draws_and_seats) + said_of_each(panels, about_roles),
         plots,
         note.strip(),
     )
@@ -80,13 +85,26 @@ def _seats(panel: Panel, overview: Overview) -> list[Contest]:
     return contests
 
 
-def _about_seats(_: Panel, overview: Overview) -> str:
+def _so_many_plays(wins: float, plays: int) -> str:
+    return f"{so_many_of(wins, plays)} {'play' if plays == 1 else 'plays'}"
+
+
+def _about_draws_and_seats(_: Panel, overview: Overview) -> str:
+    seats = _about_seats(overview)
+    if not overview.draws:
+        return seats
+    drawn = f"{so_many_games(overview, overview.draws, overview.with_a_result)} ended in a draw"
+    return f"{drawn}; leaving draws out, {seats}" if seats else drawn
+
+
+def _about_seats(overview: Overview) -> str:
     if overview.together:
         return f"the table won {so_many_games(overview, overview.together.wins, overview.together.games)}"
     if not overview.seats:
         return ""
     players, seats = max(overview.seats.items(), key=lambda pair: pair[1][0].games)
-    verdict = _verdict(overview, {f"seat {seat}": wins for seat, wins in enumerate(seats, 1)}, "seat")
+    contest = {f"seat {seat}": wins for seat, wins in enumerate(seats, 1)}
+    verdict = _verdict(contest, "seat", partial(so_many_games, overview))
     return f"with {count(players, 'player')}, {verdict}" if len(overview.seats) > 1 else verdict
 
 
@@ -95,21 +113,21 @@ def _fair(contest: Contest) -> float:
     return sum(each.wins for each in contest.values()) / sum(each.games for each in contest.values())
 
 
-def _verdict(overview: Overview, contest: Contest, what: str) -> str:
+def _verdict(contest: Contest, what: str, so_many: Callable[[float, int], str]) -> str:
     """Name the best, and call it ahead only if chance would do so less than one time in twenty."""
     fair, level = _fair(contest), 1 - 0.05 / len(contest)
     lows = {
-        name: share_estimate(each.wins, each.games, level).low or 0
+        name: wins_estimate(each, level).low or 0
         for name, each in contest.items()
         if each.games >= FEWEST_FOR_A_CLAIM
     }
     if not lows:
         best = max(contest.values(), key=lambda each: (each.wins, -each.games))
-        names = [name for name, each in contest.items() if each == best]
+        names = [name for name, each in contest.items() if (each.wins, each.games) == (best.wins, best.games)]
         won = f"{listing(names[:6])} {'each won' if names[1:] else 'won'}"
-        return f"{won} {so_many_games(overview, best.wins, best.games)}, too few to judge by"
+        return f"{won} {so_many(best.wins, best.games)}, too few to judge by"
     name = max(lows, key=lows.__getitem__)
-    won = so_many_games(overview, contest[name].wins, contest[name].games)
+    won = so_many(contest[name].wins, contest[name].games)
     if lows[name] > fair:
         return f"{name} won {won}, clearly more than a fair {fair:.0%}"
     return f"no {what} is clearly ahead ({name} won {won})"
@@ -129,4 +147,5 @@ def _plot(panel: Panel, subject: str, contests: Contests) -> Bars:
         }
         table = f", {count(overview.players, 'player')}" if overview.source == BY_BOTS else ""
         series.append(BarSeries(overview.source.capitalize() + table, colour_of(overview), bars))
-    return Bars(panel.title(subject), [*dict.fromkeys(row for each in series for row in each.bars)], series)
+    rows = [*dict.fromkeys(row for each in series for row in each.bars)]
+    return Bars(panel.title(subject), rows, series, has_shares=True)

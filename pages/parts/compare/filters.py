@@ -8,6 +8,7 @@ import streamlit as st
 from engine.rulesets import look_up, name_of
 from engine.words import count
 from logs.db.database import Database
+from logs.design.games import holds_old_scores_only
 from logs.design.testers_plays import BANDS
 from logs.sessions.catalog import StoredCatalog
 from logs.sessions.queries import (
@@ -48,8 +49,10 @@ def choose_versions(database: Database) -> tuple[Filters, dict[str, Ruleset], di
     }
     # A link may name versions of two games, such as an example and what was made from it.
     kin = [print_ for print_, rules in known.items() if rules.game == wanted.game]
-    own = {rules.version_key() for rules in game.versions.values()} | {first}
-    options = [print_ for print_ in kin if print_ in own or games.of_rules(known[print_]) is game]
+    saved = [rules.version_key() for rules in game.versions.values()]
+    options = [print_ for print_ in kin if print_ in (*saved, first) or games.of_rules(known[print_]) is game]
+    options = [*dict.fromkeys([*(print_ for print_ in saved if print_ in options), *options])]
+    options.sort(key=lambda print_: not holds_old_scores_only(known[print_]))  # as on the game's page
     family = [print_ for print_ in options if catalog.get(known[print_].id) == known[print_]]
     recorded = recorded_versions(database)
     # The newest come last, and so do those that people played, and before them those that bots did.

@@ -18,7 +18,7 @@ def show_versions(game: DesignedGame) -> None:
     st.html(history_chart(history, has_links=True))
     with st.container(horizontal=True):
         link("rules", "Make a new version", rules=latest.id, view="new")
-        if any(version.evenings or version.bot_games for version in history.versions):
+        if any(version.evenings or version.bots for version in history.versions):
             link("compare", "Compare in detail", game=game.name)
         if game_for(latest).bots:
             link("lab", "Let bots try a change", rules=latest.id, view="change")

@@ -106,7 +106,7 @@ def test_the_last_change_is_told_once_there_are_games_enough(database):
     assert "too few games to tell: 2 games of kelp-2 and 4 of kelp-1, 1 of them unfinished" in told()
     for rounds in (5, 6, 8):
         evening(database, second, rounds, fun=5)
-    assert "it was shorter (6 rounds against 11.5) and more fun (4.8 of 5 for fun against 2)" in told()
+    assert "shorter (rounds went from 11.5 to 6) and more fun (fun went from 2 of 5 to 4.8 of 5)" in told()
     old, new = history_of(database, games_in(database).called("Kelp")).versions
     assert (old.evenings, old.sessions, new.sessions) == (2, 4, 5)
 
