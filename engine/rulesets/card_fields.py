@@ -21,6 +21,12 @@ def card_numbers(rules: Ruleset) -> dict[str, dict[str, Number]]:
     }
 
 
+def cards_changed(old: Ruleset, new: Ruleset) -> list[str]:
+    """Return the cards whose numbers differ between two versions."""
+    before = card_numbers(old)
+    return [name for name, numbers in card_numbers(new).items() if numbers != before.get(name, numbers)]
+
+
 def with_card_fields(values: Mapping[str, Any]) -> dict[str, Any]:
     """Return the settings with each key that names a card's field worked into that card."""
     settings = {key: value for key, value in values.items() if not key.startswith(CARDS)}
@@ -50,7 +56,9 @@ def _with_field(cards: Any, key: str, value: Any) -> Any:
         return cards  # which is refused in its own words
     card, wanted = _card_in(cards, key.removeprefix(CARDS))
     known = {field: old for each in (*cards, card) for field, old in _flat(each).items() if field != "name"}
-    fields = [*dict.fromkeys([*known, *(field for field in CardPart.model_fields if field != "name")])]
+    # A cost or gain that is a bare number is only a field, which no rule reads if no card has it.
+    not_new = ("name",) if isinstance(value, dict) else ("name", "cost", "gain")
+    fields = [*dict.fromkeys([*known, *(field for field in CardPart.model_fields if field not in not_new)])]
     if (field := next((field for field in fields if fold(field) == fold(wanted)), None)) is None:
         raise Refused(f"No card has a field {quote(wanted)}. {suggest(wanted, fields)}")
     if type(known.get(field)) in (int, float) and type(value) not in (int, float):

@@ -211,7 +211,9 @@ def cures_table(run: LabRun, names: Sequence[str]) -> str:
     def standing(index: int, result: VersionResult) -> str:
         if result.broken_bounds:
             return f"Passed over: {'; '.join(result.broken_bounds)}"
-        return "baseline" if not index else "A cure" if index in cures else "No clear gain"
+        if index in cures:
+            return "Helps, but is still uneven" if aim.is_still_uneven(result) else "A cure"
+        return "No clear gain" if index else "baseline"
 
     def with_search(result: VersionResult) -> Cell:
         if not (found := result.with_search):

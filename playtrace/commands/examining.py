@@ -14,18 +14,20 @@ from engine.lab.examination.words import (
     skill_rows,
 )
 from engine.lab.worth.judging import by_place
-from engine.lab.worth.words import line_sentence, place_name
+from engine.lab.worth.words import change_sentence, line_sentence, place_name
 from engine.rulesets import changed, game_for, name_of
+from engine.rulesets.card_fields import cards_changed
 from engine.words import count
 from logs.lab.jobs import run_examination
+from logs.lab.results import best_examination
 from playtrace.commands.bots_options import FEW_GAMES, changes_named, line_up_named, rules_named, workers_for
 from playtrace.terminal import say, say_json, say_table, share_with_interval
 from schema.choices import PHASES, Examination, Match, Worth
 
 
 def run_balance(options: Namespace) -> None:
-    database, (rules,) = rules_named(options)
-    rules = changed(rules, changes_named(options))
+    database, (baseline,) = rules_named(options)
+    rules = changed(baseline, changes_named(options))
     players = usual_players(game_for(rules)) if options.players is None else options.players
     with workers_for(options, FEW_GAMES) as workers:
         found = run_examination(
@@ -42,6 +44,10 @@ def run_balance(options: Namespace) -> None:
     tables, (worth, *others) = _tables(found), answers(found)
     say()
     say(f"{worth.question} {worth.sentence}")
+    for card in cards_changed(baseline, rules):
+        old = best_examination(database, baseline, players)
+        before = old.worth if old and old.players == players else None
+        say(change_sentence(card, found.worth or [], before or []))
     for place in by_place(found.worth or []):
         _say_place(found, place)
     if found.practised:

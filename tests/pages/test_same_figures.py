@@ -122,7 +122,7 @@ def test_an_examinations_charts_agree_with_its_sentences(monkeypatch):
     assert drawn == {"Dominant": {"jackpot"}, "Dead": {"nap", "castle (not offered)"}, "Fine": {"work"}}
     assert "“jackpot” is dominant; “nap” is dead; “castle” is never offered" in said["options"]
     _, first_of_three = charts["seats"]["data"][0]["y"]
-    assert f"With 3, it has {first_of_three:.0%} of the wins" in said["seats"]
+    assert f"has {first_of_three:.0%} of the wins" in said["seats"]
 
 
 def test_compare_and_the_games_page_count_the_same_sessions_and_ratings(database):

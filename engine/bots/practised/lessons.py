@@ -16,8 +16,8 @@ from engine.words import listing, shorten
 from schema.row import Number
 
 GAMES, MOST_CHOICES = 120, 12_000
-MOST_QUESTIONS, MOST_NAMED, FEWEST_OFFERS = 3, 2, 20
-CLEARLY_MORE, HARDLY_EVER = 0.12, 0.03  # than at random; of the times that it could
+MOST_QUESTIONS, MOST_NAMED, MOST_SHUNNED, FEWEST_OFFERS = 3, 2, 6, 20
+CLEARLY_MORE, HARDLY_EVER = 0.12, 0.05  # than at random; of the times that it could
 PLAIN_GAP = 1.4  # standard deviations of a track, between when an option is taken and when it is not
 
 
@@ -79,9 +79,9 @@ def _lesson(game: AnyGame, question: Question, early: list[_Choice], late: list[
         )
     else:
         parts = [f"it prefers {first} early" if first else f"it prefers {last} late"]
-    parts += _turning_point(game, early + late, [*uses])
-    shunned = [name for name, use in uses.items() if use.taken < min(HARDLY_EVER, use.at_random / 4)]
-    if 0 < len(shunned) <= 2 * MOST_NAMED:
+    shunned = [name for name, use in uses.items() if use.taken < min(HARDLY_EVER, use.at_random / 3)]
+    parts += _turning_point(game, early + late, [name for name in uses if name not in shunned])
+    if 0 < len(shunned) <= MOST_SHUNNED:
         parts.append(f"it hardly ever takes {_named(shunned, 'or')}")
     return f"{opening}, {'; '.join(parts)}." if parts else ""
 
@@ -112,7 +112,10 @@ def _preferred(uses: dict[str, _Use]) -> str:
 
 
 def _turning_point(game: AnyGame, choices: list[_Choice], names: list[str]) -> list[str]:
-    """Return the one option that goes most plainly with a high track of the player's, if any does."""
+    """Return the one option that goes most plainly with a high track of the player's, if any does.
+
+    The lead track is left out, since it mostly tells how late it is.
+    """
     found = []
     for name in names:
         taken = [choice.tracks for choice in choices if choice.taken == name]
@@ -120,9 +123,12 @@ def _turning_point(game: AnyGame, choices: list[_Choice], names: list[str]) -> l
         for at, track in enumerate(game.tracks if min(len(taken), len(left)) >= FEWEST_OFFERS else ()):
             when, otherwise = [tracks[at] for tracks in taken], [tracks[at] for tracks in left]
             gap = (fmean(when) - fmean(otherwise)) / (pstdev(when + otherwise) or 1)
-            if track.charted and gap > PLAIN_GAP:
+            if track.charted and at != game.lead_track and gap > PLAIN_GAP:
                 found.append(
-                    (gap, f"it takes {_named([name], '')} with its {track.key} at about {median(when):g}")
+                    (
+                        gap,
+                        f"it takes {_named([name], '')} once its {track.key} is at about {median(when):g}",
+                    )
                 )
     return [words for _, words in sorted(found)[-1:]]
 

@@ -14,6 +14,7 @@ from schema.lab import VersionResult
 from schema.problems import Refused
 
 SEATS, ROLES, STALE = "seats", "roles", "stale_rounds"
+UNEVEN = 0.05  # the spread of the seats' or roles' shares of wins
 MORE_IS_BETTER = ("comeback", "lead_changes", "late_options")
 
 
@@ -52,7 +53,14 @@ class Aim(NamedTuple):
         gain = self.miss(baseline) - self.miss(result)
         if self.key in FIGURES:
             return gain > 0 and direction(result.differences[self.key]) != 0
-        return gain > math.hypot(self._margin(result), self._margin(baseline))
+        return self.is_clearly_better(result, baseline)
+
+    def is_clearly_better(self, one: VersionResult, other: VersionResult) -> bool:
+        """Tell whether one result misses the aim by less than another, beyond the luck of both."""
+        return self.miss(other) - self.miss(one) > math.hypot(self._margin(one), self._margin(other))
+
+    def is_still_uneven(self, result: VersionResult) -> bool:
+        return self.key not in FIGURES and self.miss(result) - self._margin(result) > UNEVEN
 
     def value_in_words(self, result: VersionResult) -> str:
         if self.key in FIGURES:
@@ -80,7 +88,10 @@ class Aim(NamedTuple):
         return found
 
     def _margin(self, result: VersionResult) -> float:
-        """Return by how much luck may have moved the miss of the seats or the roles."""
+        """Return by how much luck may have moved a result's miss."""
+        if self.key in FIGURES:
+            figure = result.metrics[self.key]
+            return math.inf if figure.low is None or figure.high is None else (figure.high - figure.low) / 2
         margins = [margin for _, margin in self._shares(result).values()]
         return fmean(margins) / math.sqrt(max(1, len(margins) - 1)) if margins else math.inf
 

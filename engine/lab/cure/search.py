@@ -88,6 +88,7 @@ def find_cure(
             if is_a_cure(result, run.results[0], aim):
                 confirmation.test(candidate.rules, result)
         ranked.sort(key=lambda pair: bool(pair[1].broken_bounds))
+    ranked = _simplest_first(baseline, ranked, run.results[0], aim)
     return run.model_copy(
         update={
             "kind": "cure",
@@ -134,6 +135,16 @@ def _ranked(
             result.broken_bounds += lack_of_choice(result, base, is_final=is_final)
     pairs = zip(field, results, strict=True)
     return sorted(pairs, key=lambda pair: (len(pair[1].broken_bounds), aim.miss(pair[1])))
+
+
+def _simplest_first(baseline: Ruleset, ranked: list[Ranked], base: VersionResult, aim: Aim) -> list[Ranked]:
+    """Move the best cure that is a single change ahead of each pair that isn't clearly better."""
+    for at, (candidate, result) in enumerate(ranked):
+        if len(differences(baseline, candidate.rules)) == 1 and is_a_cure(result, base, aim):
+            better = [pair for pair in ranked[:at] if aim.is_clearly_better(pair[1], result)]
+            no_better = [pair for pair in ranked[:at] if not aim.is_clearly_better(pair[1], result)]
+            return [*better, ranked[at], *no_better, *ranked[at + 1 :]]
+    return ranked
 
 
 def _survivors(baseline: Ruleset, ranked: list[Ranked], places: int) -> list[Candidate]:

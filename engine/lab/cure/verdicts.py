@@ -52,7 +52,12 @@ def recommendation(run: LabRun) -> str:
         )
     singles = (index for index in cures if len(differences(baseline, thaw(run.versions[index]))) == 1)
     single = next(singles, cures[0])
-    simpler = f" The best single change is {_effect(run, single)}" if single != cures[0] else ""
+    simpler, aim = "", aim_of(run.aim)
+    if single != cures[0] and aim.key in FIGURES:
+        simpler = f" The best single change is {_effect(run, single)}"
+    elif single != cures[0]:
+        shares = aim.value_in_words(run.results[single])
+        simpler = f' The best single change is "{_change(run, single)}", with {shares}.'
     return f"The best of {run.candidates} changes is {_effect(run, cures[0])}{simpler}"
 
 
@@ -89,6 +94,8 @@ def _effect(run: LabRun, index: int) -> str:
             sentences = [
                 f"{aim.label} were {aim.value_in_words(base)}, and become {aim.value_in_words(result)}."
             ]
+        if aim.is_still_uneven(result):
+            sentences.append("That is still uneven.")
         if Aim("rounds").value_in_words(base) != Aim("rounds").value_in_words(result):
             sentences.append(f"A game's length goes {shift('rounds')} rounds.")
     if base.draws or result.draws:

@@ -59,10 +59,11 @@ def method(found: Examination) -> str:
     if found.worth:
         remarks.append(
             "A worth is what getting something adds to the chance of winning, against getting another in its "
-            f"place. The worths come from {found.worth_games:,} games with some picks made at random."
+            f"place. The worths come from {found.worth_games:,} games with some picks made at random. "
+            "A verdict asks for more than the interval does, since one of many may stand out by luck."
         )
     remarks.append(
-        f"The player who looks ahead plays on {found.playouts:,} times for each decision"
+        f"The player who looks ahead tries {found.playouts:,} ways that the game could go for each decision"
         + (", which is less than usual, for want of time." if found.is_hurried else ".")
     )
     if found.is_cut_off:
@@ -103,7 +104,7 @@ def skill_rows(found: Examination) -> list[SkillRow]:
     if any(match.count for match in simple):
         rows.append(SkillRow(LOOKING_AHEAD, "the quick bots", _pooled(simple)))
     rows += [
-        SkillRow("the best quick bot", "random play", match)
+        SkillRow(bot_name(found.quick_bot), "random play", match)
         for match in found.strategies
         if (match.bot, match.against) == (found.quick_bot, RANDOM)
     ]
@@ -269,8 +270,9 @@ def _seats(found: Examination) -> str:
         for seat in dict.fromkeys(seats.favoured for seats in skewed)
     ]
     worst = max(skewed, key=lambda seats: max(seats.shares) / sum(seats.shares) * seats.players)
+    has = "It has" if len(skewed) == 1 else f"With {worst.players} players, the best seat has"
     return (
-        f"Yes: {'; '.join(parts)}. With {worst.players}, it has {max(worst.shares):.0%} of the wins, "
+        f"Yes: {'; '.join(parts)}. {has} {max(worst.shares):.0%} of the wins, "
         f"where {sum(worst.shares) / worst.players:.0%} is fair.{fails}"
     )
 

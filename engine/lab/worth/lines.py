@@ -12,6 +12,7 @@ from schema.ruleset import Ruleset
 
 FEWEST_CARDS = 4
 TIMES_THE_SCATTER = 3  # that a card must be off the line; the scatter is the median card's distance from it
+ALWAYS_FAR = 0.1  # however the others scatter, which among a few cards is largely the outliers' own doing
 _PRICES = ("price", "cost")
 
 
@@ -37,7 +38,7 @@ def _line(cards: Sequence[Worth], field: str, values: dict[str, float], wider: f
     slope = median((y2 - y1) / (x2 - x1) for (x1, y1), (x2, y2) in combinations(points, 2) if x1 != x2)
     intercept = median(y - slope * x for x, y in points)
     gaps = {card.name: y - intercept - slope * x for card, (x, y) in zip(cards, points, strict=True)}
-    unusual = TIMES_THE_SCATTER * median(map(abs, gaps.values()))
+    unusual = min(ALWAYS_FAR, TIMES_THE_SCATTER * median(map(abs, gaps.values())))
     off = [card.name for card in cards if abs(gaps[card.name]) > max(unusual, CLEAR + wider * card.margin)]
     return FieldLine(
         how=cards[0].how,

@@ -62,10 +62,24 @@ def line_sentence(line: FieldLine) -> str:
         for name, gap in [*line.off.items()][:MOST_OFF]
     ]
     if not cards:
-        return f"Beside their {field_name(line.field)}, no card is clearly off the line."
+        return f"Beside their {field_name(line.field)}, these games show no card to be clearly off the line."
     cards[0] += " the line"
     more = f" In all, {len(line.off)} cards are off it." if len(line.off) > MOST_OFF else ""
     return f"Beside their {field_name(line.field)}, {listing(cards)}.{more}"
+
+
+def change_sentence(card: str, worths: Sequence[Worth], before: Sequence[Worth]) -> str:
+    """Say how a card stands now that it has been changed, in the place that tells most of it."""
+    item = next((item for item in worths if item.name == card and item.worth is not None), None)
+    if item is None or item.worth is None or item.low is None or item.high is None:
+        return f"{named(card)} came too seldom to tell what it is worth now."
+    place = item.name, item.how, item.among
+    old = next((old.worth for old in before if (old.name, old.how, old.among) == place), None)
+    was = "" if old is None else f" was worth {signed_points(old)} points, and"
+    now = f"{signed_points(item.worth)} ({signed_points(item.low)} to {signed_points(item.high)})"
+    if item.verdict == "unclear":
+        return f"{named(card)}{was} is now worth {now}, which doesn't yet show it to be level. {LONGER}"
+    return f"{named(card)}{was} is now worth {now}, which is {item.verdict}."
 
 
 def _outliers(items: Sequence[Worth]) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import streamlit as st
 
 from engine.lab.examination.words import Answer, answers, bot_name, method
-from engine.lab.worth.words import field_name
+from engine.lab.worth.words import change_sentence, field_name
 from engine.rulesets import changed, game_for, name_of
-from engine.rulesets.card_fields import CARDS, card_numbers
+from engine.rulesets.card_fields import CARDS, card_numbers, cards_changed
 from engine.words import count, to_number
 from logs.lab.jobs import run_examination
 from logs.lab.results import best_examination, examination_prefix, examinations_of
@@ -62,6 +62,8 @@ def examine_a_version() -> None:
             st.caption(plain(f"Of {name_of(rules)}."))
             if (old := best_examination(store, baseline, found.players)) and old.players == found.players:
                 before = old.worth or []
+            for card in cards_changed(baseline, rules):
+                st.info(plain(change_sentence(card, found.worth or [], before)))
         else:
             link("compare", "Compare with other versions", rules=rules.id)
         _show(found, before)

@@ -4,14 +4,14 @@ from typing import Any
 
 import streamlit as st
 
-from engine.lab.cure.aims import Aim, aims_of, read_aim
+from engine.lab.cure.aims import Aim, aim_of, aims_of, read_aim
 from engine.lab.cure.verdicts import cures_in, passed_over, recommendation
 from engine.lab.experiments.versions import MAX_GAMES
 from engine.measures.metrics import FIGURES
 from engine.rulesets import changed, game_for, name_of, thaw
 from engine.rulesets.ideas import shelf
 from logs.lab.jobs import run_comparison, run_cure
-from logs.lab.results import stored_runs
+from logs.lab.results import stored_run, stored_runs
 from logs.sessions.catalog import StoredCatalog
 from pages.figures.version_tables import cures_table
 from pages.parts.address import database, from_address, in_address, link, open_live, set_address
@@ -30,7 +30,7 @@ BOUNDS = {  # each with its label and its greatest value
     "least_length": ("Least length, % of the baseline", 200),
     "least_late_games": ("Least games with a late game, %", 100),
     "most_seat_gap": ("Most seat advantage, points", 100),
-    "most_more_draws": ("Most further draws, points", 100),
+    "most_more_draws": ("Most further drawn games, points", 100),
 }
 
 
@@ -157,13 +157,18 @@ def try_a_change() -> None:
 
 def _choose_aim(form: Form, baseline: Ruleset) -> str:
     """Ask what to aim at, and return it as --aim takes it."""
-    keys = aims_of(game_for(baseline))
+    keys, linked = aims_of(game_for(baseline)), stored_run(database(), st.query_params.get("run", ""))
+    usual = aim_of(linked.aim) if linked and linked.kind == "cure" else Aim(keys[0])
+    usual = usual if usual.key in keys else Aim(keys[0])
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        key = form.choice(f"aim[{baseline.id}]", "Aim", keys, keys[0], lambda key: Aim(key).wish, width=260)
+        key = form.choice(f"aim[{baseline.id}]", "Aim", keys, usual.key, lambda key: Aim(key).wish, width=260)
         if key not in FIGURES:
             return key
         unit = "%" if FIGURES[key].share else ""
-        target = form.number(f"target[{key}]", f"Or a target{', %' if unit else ''}", None, width=160)
+        start = usual.target if key == usual.key else None
+        if start is not None and unit:
+            start = round(100 * start, 6)
+        target = form.number(f"target[{key}]", f"Or a target{', %' if unit else ''}", start, width=160)
     return key if target is None else f"{key}={target}{unit}"
 
 
@@ -218,6 +223,7 @@ def find_a_cure() -> None:
             st.warning("This search did not ask whether a change leaves more to decide. Run it again.")
         st.html(cures_table(run, results.version_names(run)))
         results.save_a_version(run, cures_in(run))
-        results.show_differences(run)
+        if (aimed_at := aim_of(run.aim).key) in FIGURES:
+            results.show_differences(run, aimed_at)
         results.show_figures(run)
         results.watch_a_game(run)

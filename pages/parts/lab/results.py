@@ -6,7 +6,7 @@ from engine.bots.playing import CAVEAT, GAMES_PER_SEED
 from engine.lab.cure.aims import aim_of
 from engine.lab.experiments.versions import caveats
 from engine.lab.statistics.comparison import INTERVALS, METHOD
-from engine.measures.metrics import figures_of
+from engine.measures.metrics import FIGURES, figures_of
 from engine.rulesets import game_for, name_of, thaw
 from engine.rulesets.differences import describe_change
 from engine.words import count, listing, shorten
@@ -47,14 +47,16 @@ def run_label(run: LabRun) -> str:
         ", ".join(run.line_up),
         f"{run.results[0].games:,} games",
         f"seed {run.first_seed // GAMES_PER_SEED}" if run.kind == "compare" else "",
-        _bounds_in_words(run.bounds) if run.bounds and run.bounds != Bounds() else "",
+        _bounds_in_words(run.bounds or Bounds()),
         f"{run.at.astimezone():%Y-%m-%d %H:%M:%S}",
     ]
     return " · ".join(filter(None, parts))
 
 
 def _bounds_in_words(bounds: Bounds) -> str:
-    return f"bounds {', '.join(f'{share * 100:.0f}' for _, share in bounds)}"
+    """Return the bounds in per cent, or nothing if they are the usual ones."""
+    own, usual = (", ".join(f"{share * 100:.0f}" for _, share in each) for each in (bounds, Bounds()))
+    return "" if own == usual else f"bounds {own}"
 
 
 def choose_run(
@@ -80,9 +82,10 @@ def choose_run(
     return chosen
 
 
-def show_differences(run: LabRun) -> None:
+def show_differences(run: LabRun, first: str = "") -> None:
     if len(run.results) > 1:
-        key = choose_figure(figures_of(game_for(thaw(run.versions[0])), is_simulated=True))
+        figures = figures_of(game_for(thaw(run.versions[0])), is_simulated=True)
+        key = choose_figure({first: FIGURES[first], **figures} if first else figures)
         show_charts([differences(run, version_names(run), key)], f"differences-{run.id}")
 
 

@@ -9,6 +9,7 @@ from engine.lab.cure.candidates import variants
 from engine.lab.cure.verdicts import cures_in, passed_over, recommendation
 from engine.lab.workers import Workers
 from engine.rulesets import bundled, game_for, name_of, thaw
+from engine.rulesets.differences import differences
 from schema.lab import Bounds
 from schema.problems import Refused
 from tests.support.own_games import own
@@ -82,6 +83,7 @@ def test_fair_seats_come_from_making_up_to_the_second_player():
     start = [{"when": "setup", "do": "players[0].points += 6\nplayers[1].points += handicap"}]
     run, best = cured(sprint(dials={"handicap": 2}, triggers=start, end_after_round=8), "seats")
     assert best.dials["handicap"] in (5, 6, 7)
+    assert len(differences(thaw(run.versions[0]), best)) == 1  # no second change rides along by luck
     assert "Wins by seat were seat 1 7" in recommendation(run)
 
 

@@ -13,9 +13,10 @@ from engine.lab.worth.lines import lines_in
 from engine.lab.worth.measuring import measure_worth
 from engine.lab.worth.sums import Moments
 from engine.lab.worth.tossing import Plan, play_with_tosses
-from engine.lab.worth.words import line_sentence
+from engine.lab.worth.words import change_sentence, line_sentence
 from engine.rulesets import bundled, changed, game_for
 from schema.choices import Worth
+from schema.problems import Refused
 from tests.support.choices import forty_cards, solo
 from tests.support.own_games import own
 
@@ -244,3 +245,45 @@ def test_the_cards_that_are_off_the_line_of_their_price_are_named():
     assert (line.slope, line.intercept) == pytest.approx((0.05, -0.2))
     said = "Beside their cost in gold, “Mint” is 30 points above the line and “Statue” is 15 points below."
     assert line_sentence(line) == said
+
+
+def bought(name, worth, margin, verdict="unclear"):
+    about = {
+        "how": "picked",
+        "among": "buy",
+        "count": 900,
+        "taken": None,
+        "is_card": True,
+        "verdict": verdict,
+    }
+    return Worth(name=name, worth=worth, low=worth - margin, high=worth + margin, **about)
+
+
+def test_two_outliers_among_six_cards_do_not_hide_each_other():
+    market = {
+        "Dragon": (5, 0.236),
+        "Tent": (5, 0.028),
+        "Kite": (3, 0.028),
+        "Candle": (2, -0.029),
+        "Drum": (4, -0.035),
+        "Pebble": (3, -0.189),
+    }
+    cards = [{"name": name, "price": price} for name, (price, _) in market.items()]
+    (line,) = lines_in(
+        [bought(name, worth, 0.06) for name, (_, worth) in market.items()], own(cards=cards).rules
+    )
+    assert {*line.off} == {"Dragon", "Pebble"}
+
+
+def test_a_changed_card_is_called_level_only_if_it_is():
+    before = [bought("Mint", 0.21, 0.03)]
+    assert change_sentence("Mint", [bought("Mint", 0.09, 0.1)], before).startswith(
+        "“Mint” was worth +21 points, and is now worth +9 (−1 to +19), which doesn't yet show it to be level."
+    )
+    assert change_sentence("Mint", [bought("Mint", 0.01, 0.02, "level")], []).endswith("which is level.")
+
+
+def test_a_cost_that_no_card_has_is_no_field_to_change():
+    rules = own(cards=[{"name": "Mint", "price": 2}]).rules
+    with pytest.raises(Refused, match="No card has a field 'cost'"):
+        changed(rules, {"cards.Mint.cost": 9})
