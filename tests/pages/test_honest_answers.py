@@ -111,7 +111,7 @@ def test_what_is_hardly_taken_is_named_and_a_role_that_is_left_over_is_not():
     uses = {("go", ""): UseTotal(11, 1768, 11), ("Mice", "houses"): UseTotal(0, 60, 0)}
     answer = uses_of(own(**HOUSES), BY_BOTS, uses)
     assert answer.sentences == [
-        "In 30 simulated games of 2 players, players hardly ever took go (11 of 1,768 offers)."
+        "In 30 simulated games of 2 players, 1 option was hardly ever taken: go at 11 of 1,768 offers."
     ]
     (plot,) = answer.plots
     assert (plot.top, for_plotly(plot)["data"][0]["x"], " 0.6%" in as_html(plot)) == (1, [1, 1], True)

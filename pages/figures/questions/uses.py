@@ -82,7 +82,7 @@ def _least_taken(panel: Panel, overview: Overview) -> str:
     uses = {pick: use for pick, use in uses.items() if pick[0] not in roles}
     untaken = [_name(panel, pick) for pick, use in uses.items() if not use.taken]
     rare = [
-        f"{_name(panel, pick)} ({use.taken_of_offered:,} of {use.offered:,} offers)"
+        f"{_name(panel, pick)} at {use.taken_of_offered:,} of {use.offered:,} offers"
         for pick, use in uses.items()
         if use.taken and use.offered >= FEWEST_OFFERS and _rate(use) < HARDLY_EVER
     ]
@@ -94,7 +94,8 @@ def _least_taken(panel: Panel, overview: Overview) -> str:
     elif untaken:
         said.append(f"nobody took {_some(untaken, 'or')}")
     if rare:
-        said.append(f"players hardly ever took {_some(rare, 'or')}")
+        were = "was" if len(rare) == 1 else "were"
+        said.append(f"{count(len(rare), 'option')} {were} hardly ever taken: {_some(rare)}")
     if not said:
         said.append(f"everything {'' if knows_offers else 'known to be '}on offer was taken at some point")
     if absent and knows_offers:
