@@ -78,18 +78,23 @@ def test_a_point_on_a_chart_leads_to_that_moment(device, width):
     expect(page.locator(".told")).to_contain_text("Round 6")
 
 
-def test_a_point_on_compare_leads_to_that_moment_and_back_keeps_the_track(device):
-    page = device("/compare?game=Crystals&track=health", 1280)
-    expect(page.get_by_text("Every figure")).to_be_attached()
-    settle(page)
-    spot = middle_of(page.locator(".js-plotly-plot").first.locator(".scatterlayer .point").nth(8))
-    page.mouse.move(*spot)
-    expect(page.locator(".hovertext")).to_contain_text("round 7: P2 has 5")
-    page.mouse.click(*spot)
-    expect(page.locator(".told")).to_contain_text("Round 7")
-    for come_back in (page.go_back, page.reload):
-        come_back()
-        expect(page.get_by_text("Health after each round: crystals-1")).to_be_visible()
+class TestWithOnlyTheSampleSessions:
+    @pytest.fixture
+    def server(self, own_server):
+        return own_server
+
+    def test_a_point_on_compare_leads_to_that_moment_and_back_keeps_the_track(self, device):
+        page = device("/compare?game=Crystals&track=health", 1280)
+        expect(page.get_by_text("Every figure")).to_be_attached()
+        settle(page)
+        spot = middle_of(page.locator(".js-plotly-plot").first.locator(".scatterlayer .point").nth(8))
+        page.mouse.move(*spot)
+        expect(page.locator(".hovertext")).to_contain_text("round 7: P2 has 5")
+        page.mouse.click(*spot)
+        expect(page.locator(".told")).to_contain_text("Round 7")
+        for come_back in (page.go_back, page.reload):
+            come_back()
+            expect(page.get_by_text("Health after each round: crystals-1")).to_be_visible()
 
 
 def test_a_jump_is_placed_by_tapping_the_board(server, device):

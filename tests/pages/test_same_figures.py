@@ -108,7 +108,7 @@ def test_a_dashboards_charts_agree_with_its_table_and_the_tracks_by_round(rules_
 
 
 def test_an_examinations_charts_agree_with_its_sentences(monkeypatch):
-    found = examined(monkeypatch, planted().rules, 100_000)
+    found = examined(monkeypatch, planted().rules, 200_000)
     charts, said = examination_charts(found), {answer.key: answer.sentence for answer in answers(found)}
 
     strong, *_ = charts["worth"]["data"]

@@ -6,7 +6,8 @@ import pytest
 
 from engine.bots.playing import play
 from engine.contract.asking import BrokenRule
-from engine.lab.cure.search import candidates
+from engine.lab.cure.aims import Aim
+from engine.lab.cure.candidates import first_field
 from engine.lab.experiments.what_if import branch, continuation
 from engine.measures.metrics import measure_replay
 from engine.replay import Replay
@@ -39,7 +40,8 @@ def test_every_idea_changes_the_game_and_its_games_replay(base, key):
     rules = changed(base, {"ideas": key})
     game, differ = game_for(rules), False
     assert [title for title, _ in differences(base, rules)] == [shelf(base.game)[key].title]
-    assert rules.fingerprint() in {candidate.fingerprint() for candidate in candidates(base)}
+    tried = first_field(base, Aim("stale_rounds"), [])
+    assert rules.fingerprint() in {candidate.rules.fingerprint() for candidate in tried}
     for seed in range(8):
         rows = []
         outcome = play(game, 4, seed, rows)

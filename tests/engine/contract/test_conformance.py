@@ -202,7 +202,9 @@ def test_bots_can_play_on_from_any_step_of_a_partial_log(game):
     rows = random_game(game, players, Random(5), 60, unseen=0.3).rows
     for cut in range(players, len(rows), 3 if game.rules.id == "crystals-everything" else 1):  # it is slow
         so_far, more = Replay.of_rows(game, rows[:cut]), []
-        outcome = play_on(game, so_far.state, cut, None, more)
+        outcome = play_on(
+            game, so_far.state, cut, None, more, is_instant=cut % 8 > 0
+        )  # `practised` is slower
         whole = Replay.of_rows(game, rows[:cut] + more)
         assert (whole.refusals, whole.state.winner) == ([], outcome.winner)
         assert whole.state.round == outcome.figures["rounds"] or not outcome.finished

@@ -12,7 +12,7 @@ from engine.lab.experiments.versions import compare, seeds_for
 from engine.lab.statistics.comparison import Scoreboard, direction
 from engine.lab.statistics.intervals import Sample
 from engine.lab.workers import Workers
-from engine.measures.metrics import FIGURES
+from engine.measures.metrics import FIGURES, TIMED
 from engine.rulesets import bundled, changed, game_for
 from schema.lab import Bounds
 
@@ -34,6 +34,8 @@ def estimate_of(values, key):
 def test_an_interval_holds_the_true_mean_and_no_impossible_value(steal_on_win):
     rng = Random(1)
     for key, figure in FIGURES.items():
+        if key in TIMED:
+            continue
         values = [v for game in population(steal_on_win=steal_on_win) if (v := game.figures[key]) is not None]
         truth = statistics.mean(values)
         for games in (10, 20, 40, 100, 400):
@@ -63,7 +65,10 @@ def test_a_difference_is_that_of_the_means_beside_it():
     ).results
     assert first.metrics["bare_fight_share"].count != second.metrics["bare_fight_share"].count
     for key, difference in second.differences.items():
-        assert difference.mean == pytest.approx(second.metrics[key].mean - first.metrics[key].mean)
+        if key in TIMED:
+            assert difference.mean is None
+        else:
+            assert difference.mean == pytest.approx(second.metrics[key].mean - first.metrics[key].mean)
 
 
 def test_a_game_that_is_always_drawn_has_draws_and_no_unfair_seat():
