@@ -180,10 +180,6 @@ class State:
         """Take back the result, because the table's own numbers say that the game goes on."""
         self.over, self.outcome, self.winners, self.winner, self.won_by = False, "", (), NOBODY, ""
 
-    @property
-    def is_undecided(self) -> bool:
-        return self.won_by in (UNDECIDED, UNTOLD)
-
 
 S = TypeVar("S", bound=State)
 _field_names: Callable[[Any], tuple[str, ...]] = cache(lambda kind: tuple(slot.name for slot in fields(kind)))

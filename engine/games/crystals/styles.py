@@ -26,9 +26,7 @@ def collector(state: CrystalsState, seat: int, rng: Random) -> int:
         return min(state.crystals, key=state.grid.steps[here].__getitem__)
     others = state.opponents(seat)
     holder = _weakest(state, seat, [other for other in others if state.held[other]] or others)
-    if health > WEAK or health >= state.health[holder] or _is_armed(state, seat) or rng.random() < IMPATIENCE:
-        return state.tile[holder]
-    return nearest_station(state, seat)
+    return _attack_or_heal(state, seat, holder, rng)
 
 
 def hunter(state: CrystalsState, seat: int, rng: Random) -> int:
@@ -39,9 +37,7 @@ def hunter(state: CrystalsState, seat: int, rng: Random) -> int:
     prey = _weakest(state, seat, state.opponents(seat))
     if state.health[prey] >= health and (crystal := _free_crystal(state, seat)) is not None:
         return crystal
-    if health > WEAK or health >= state.health[prey] or _is_armed(state, seat) or rng.random() < IMPATIENCE:
-        return state.tile[prey]
-    return nearest_station(state, seat)
+    return _attack_or_heal(state, seat, prey, rng)
 
 
 def farmer(state: CrystalsState, seat: int, rng: Random) -> int:
@@ -59,6 +55,13 @@ def farmer(state: CrystalsState, seat: int, rng: Random) -> int:
         return state.tile[prey]
     if health <= WEAK and any(steps[state.tile[other]] <= 3 for other in others):
         return FLEE
+    return nearest_station(state, seat)
+
+
+def _attack_or_heal(state: CrystalsState, seat: int, prey: int, rng: Random) -> int:
+    health = state.health[seat]
+    if health > WEAK or health >= state.health[prey] or _is_armed(state, seat) or rng.random() < IMPATIENCE:
+        return state.tile[prey]
     return nearest_station(state, seat)
 
 
