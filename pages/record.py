@@ -3,6 +3,7 @@
 import streamlit as st
 
 from engine.rulesets import name_of, thaw
+from logs.formats.exporting import bots_label
 from logs.live import LiveSession
 from logs.sessions.catalog import as_named_here
 from pages.parts import components
@@ -43,7 +44,8 @@ def record(live: LiveSession) -> None:
         screen.follow_other_devices()
     session = as_named_here(live.database, snapshot.session)
     about = f"{session.details.title} · {name_of(thaw(session.rules))}"
-    st.text(f"{about} · simulated" if session.simulated else about)
+    label = bots_label(session, snapshot.replay).lower()
+    st.text(f"{about} · {label}" if label else about)
 
 
 if "session" in st.query_params:

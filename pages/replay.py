@@ -26,6 +26,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
     session, _, replay = live.current()
     if session.simulated:
         st.badge("Simulated", color="violet")
+    elif replay.has_bots:
+        st.badge("With bots", color="violet")
 if not replay.steps:
     raise Refused("This session has no entries. Choose Edit to seat its players.")
 

@@ -61,6 +61,8 @@ def show(session: dict[str, Any], hit: dict[str, Any] | None) -> None:
             badges = []
             if session["simulated"]:
                 badges.append(":violet-badge[Simulated]")
+            elif session["with_bots"]:
+                badges.append(":violet-badge[With bots]")
             if session["findings"]:
                 badges.append(f":orange-badge[{count(session['findings'], 'finding')}]")
             st.markdown(f"**{plain(session['title'] or id_)}** {' '.join(badges)}")

@@ -111,7 +111,12 @@ def parser() -> argparse.ArgumentParser:
     serve.add_argument(
         "--share", action="store_true", help="let phones on this network in, behind an access code"
     )
-    serve.add_argument("--new-code", action="store_true", help="with --share: replace the kept access code")
+    serve.add_argument(
+        "--public-url",
+        metavar="URL",
+        help="your HTTPS proxy's address, for seats' links; sets an access code",
+    )
+    serve.add_argument("--new-code", action="store_true", help="replace the kept access code")
 
     for name, does in (
         ("check", "List a log's findings."),

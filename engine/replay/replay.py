@@ -15,7 +15,7 @@ from engine.rulesets import game_for, thaw
 from schema.limits import MAX_TEXT
 from schema.problems import Finding, Refusal
 from schema.row import Number, Row
-from schema.session import Session
+from schema.session import BOT_FACT, STAND_IN_FACT, Session
 
 
 class Replay(Transcript):
@@ -112,6 +112,16 @@ class Replay(Transcript):
     def final(self) -> dict[str, Number | None]:
         """Each player's score where the log ends."""
         return {name: self.game.referee.score_of(self.state, seat) for seat, name in enumerate(self.players)}
+
+    @property
+    def bots(self) -> list[str]:
+        """The players who are bots, in a game that was played in Playtrace."""
+        return [name for name, facts in zip(self.players, self.facts, strict=True) if BOT_FACT in facts]
+
+    @property
+    def has_bots(self) -> bool:
+        """Whether a bot has had a seat, or has stood in for a person."""
+        return any(BOT_FACT in facts or STAND_IN_FACT in facts for facts in self.facts)
 
     @property
     def has_only_a_result(self) -> bool:

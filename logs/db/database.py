@@ -18,7 +18,7 @@ from logs.disk import StorageError, is_database, replacing
 Connection = duckdb.DuckDBPyConnection
 Fields = dict[str, Any]  # a row of a table, by column
 
-FORMAT_VERSION = 6
+FORMAT_VERSION = 7
 PATIENCE_SECONDS = 20.0
 _CONFIG: dict[str, Any] = {
     "autoinstall_known_extensions": False,

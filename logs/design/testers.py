@@ -30,13 +30,13 @@ SEATS = f"""seats AS (
     SELECT number, date, person, bool_or(won) AS won, list(player) AS spellings,
            bool_and(NOT archived AND (rounds > 0 OR status <> 'in progress')) AS is_a_play
     FROM (
-        SELECT number, date, archived, rounds, status, unnest(players) AS player,
+        SELECT number, date, archived, rounds, status, bots, unnest(players) AS player,
                outcome = 'won' AND generate_subscripts(players, 1) IN winner_seats AS won
         FROM sessions JOIN summaries USING (number)
         WHERE {PLAYED_UNDER} IN (SELECT unnest($game::VARCHAR[])) AND NOT simulated
     ) JOIN (
         SELECT unnest(from_json($people, '[{{"player": "VARCHAR", "person": "VARCHAR"}}]'), recursive := true)
-    ) USING (player) GROUP BY ALL)"""
+    ) USING (player) WHERE player NOT IN bots GROUP BY ALL)"""
 
 
 @dataclass
@@ -85,7 +85,8 @@ def _people_in(database: Database, _stamp: tuple[int, ...]) -> dict[str, Person]
     with database.reading() as connection:
         merged = read_records(connection, _MERGED)
         seats = connection.execute(
-            """SELECT player, count(*) FROM (SELECT unnest(players) AS player FROM summaries) GROUP BY ALL"""
+            """SELECT player, count(*) FROM (SELECT unnest(players) AS player, bots FROM summaries)
+               WHERE player NOT IN bots GROUP BY ALL"""
         ).fetchall()
     people: dict[str, Person] = {}
     for name, times in seats:

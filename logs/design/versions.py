@@ -145,7 +145,8 @@ def _add_sessions(database: Database, game: DesignedGame, versions: list[Version
                                  list_avg(fun), len(fun))
                                 ORDER BY number) FILTER ({IS_A_GAME}) AS figures
                     FROM sessions JOIN summaries USING (number)
-                    WHERE {IS_ITS_PLAY} AND ({IS_A_GAME} OR rounds IS NULL) -- notes have no rounds
+                    WHERE {IS_ITS_PLAY} AND NOT with_bots
+                      AND ({IS_A_GAME} OR rounds IS NULL) -- notes have no rounds
                     GROUP BY 1
                 ) AS played USING (number) ORDER BY number""",
             game.parameters,

@@ -33,9 +33,10 @@ def as_json(session: Session, replay: Replay, attachments: Attachments | None = 
     return file.model_dump_json(indent=1, exclude_none=True).encode()
 
 
-def simulated_label(session: Session, replay: Replay) -> str:
+def bots_label(session: Session, replay: Replay) -> str:
+    """Return what a session must say of the bots' part in it, which is nothing if they had none."""
     if not session.simulated:
-        return ""
+        return "Played with bots" if replay.has_bots else ""
     if replay.game.rules.unfollowed():
         return "Simulated, without the house rules, which bots can't follow"
     return "Simulated"
@@ -47,7 +48,7 @@ def game_name(session: Session, replay: Replay) -> str:
 
 def byline(session: Session, replay: Replay) -> str:
     parts = [
-        simulated_label(session, replay),
+        bots_label(session, replay),
         name_of(thaw(session.rules)),
         str(session.details.date or ""),
         f"{round(minutes)} minutes"

@@ -1,4 +1,4 @@
-"""Listings and aggregates. Recorded and simulated games are never pooled."""
+"""Listings and aggregates. Games of people, of bots and of both are never pooled."""
 
 import datetime as dt
 import json
@@ -28,7 +28,8 @@ from schema.ruleset import FINGERPRINT_LENGTH, Ruleset
 from schema.session import GAME_FACT, NOT_KNOWN, ROLE_FACT, TURN_ORDER_FACT, Session
 
 RECORDED, BY_BOTS, BOT_SESSIONS = "recorded", "simulated", "simulated, step by step"
-SOURCES = (RECORDED, BY_BOTS, BOT_SESSIONS)
+WITH_BOTS = "played with bots"
+SOURCES = (RECORDED, WITH_BOTS, BY_BOTS, BOT_SESSIONS)
 MOST_POINTS = 60
 
 # What ties a session to its game: the id of its rules, or on the blank pad the name that its sheet gave.
@@ -44,7 +45,9 @@ MINUTES_PLAYED = "coalesce(minutes, timed_minutes)"
 # A session that was broken off would have run longer, so it counts toward no mean. A game of the bots
 # that never ends is a result of the rules, and counts as it does in the lab.
 _GAMES = f"""
-    SELECT finished AS counts, if(simulated, '{BOT_SESSIONS}', '{RECORDED}') AS source,
+    SELECT finished AS counts,
+           CASE WHEN simulated THEN '{BOT_SESSIONS}' WHEN with_bots THEN '{WITH_BOTS}'
+                ELSE '{RECORDED}' END AS source,
            id, title, date, number, fun, late_fun, {_SHARED},
            mean_score, winning_score, margin, {MINUTES_PLAYED} AS minutes, details
     FROM sessions JOIN summaries USING (number) WHERE NOT archived AND {IS_A_GAME}
@@ -183,8 +186,8 @@ def list_sessions(
             f"""
             SELECT id, title, date, rules_id AS rules, players, rounds, status, winner,
                    list_select(players, winner_seats) AS winners, outcome,
-                   finding_count AS findings, simulated, archived, game_name AS game, finals AS final,
-                   {MINUTES_PLAYED} AS minutes, details, version_key,
+                   finding_count AS findings, simulated, with_bots, archived, game_name AS game,
+                   finals AS final, {MINUTES_PLAYED} AS minutes, details, version_key,
                    if(contains(rules_id, '='), sessions.rules, NULL) AS rules_name
             FROM sessions JOIN summaries USING (number)
             WHERE ($ids::VARCHAR[] IS NULL OR id IN (SELECT unnest($ids::VARCHAR[])))
@@ -219,9 +222,9 @@ def players_of(database: Database, game: Sequence[str], most: int = 300) -> list
     with database.reading() as connection:
         rows = connection.execute(
             f"""SELECT name FROM (
-                    SELECT unnest(players) AS name FROM sessions JOIN summaries USING (number)
+                    SELECT unnest(players) AS name, bots FROM sessions JOIN summaries USING (number)
                     WHERE {PLAYED_UNDER} IN (SELECT unnest(?::VARCHAR[])))
-                GROUP BY name ORDER BY count(*) DESC, name LIMIT ?""",
+                WHERE name NOT IN bots GROUP BY name ORDER BY count(*) DESC, name LIMIT ?""",
             [game, most],
         ).fetchall()
     return sorted((name for (name,) in rows), key=str.casefold)

@@ -8,6 +8,7 @@ from typing import Any
 
 from engine.words import quote
 from logs.db.database import Connection, Database, insert, select
+from logs.db.notifier import announce
 from logs.sessions.details import edited
 from logs.sessions.summary import drop_summaries, mark_stale, prepare, write_summaries
 from schema.limits import MAX_ROWS
@@ -87,11 +88,16 @@ def _session_of(head: Mapping[str, Any], rows: Sequence[Sequence[Any]]) -> Sessi
 def append_entries(database: Database, session_id: str, after: int, entries: Sequence[Entry]) -> None:
     """Add entries to a log that the caller has seen up to `after`."""
     with database.writing() as connection:
-        number = session_row(connection, session_id)["number"]
-        if _length(connection, number) != after:
-            raise Overtaken
-        insert(connection, "entries", entry_records(number, after, entries))
-        mark_stale(connection, number)
+        write_entries(connection, session_id, after, entries)
+    announce(session_id)
+
+
+def write_entries(connection: Connection, session_id: str, after: int, entries: Sequence[Entry]) -> None:
+    number = session_row(connection, session_id)["number"]
+    if _length(connection, number) != after:
+        raise Overtaken
+    insert(connection, "entries", entry_records(number, after, entries))
+    mark_stale(connection, number)
 
 
 def change_details(database: Database, session_id: str, shown: Details, wanted: Details) -> None:

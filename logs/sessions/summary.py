@@ -84,6 +84,8 @@ def prepare(session: Session, replay: Replay | None = None) -> Prepared:
         "game_name": game_name(session, replay),
         "finals": [*replay.final.values()],
         "teams": replay.teams,
+        "with_bots": replay.has_bots,
+        "bots": replay.bots,
         "details": [
             {"player": player, "name": name, "value": value}
             for player, facts in (

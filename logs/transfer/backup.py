@@ -28,7 +28,8 @@ _FATES: dict[Fate, str] = {
     "known": "here already",
     "copied": "kept as a copy beside a version that went another way",
 }
-_LAB_KEYS = {
+_KEYS = {  # of the tables from which a restore takes the rows that are missing
+    "plays": "session",
     "lab_results": "id",
     "lab_rules": "rules_key",
     "lab_games": "rules_key, bots_version, player_count, seed, line_up",
@@ -106,7 +107,7 @@ def _merge(database: Database, backup: Database, name: str) -> str:
         merge_records(connection, source)
         merge_photos(connection, source)
         follow_moved_notes(connection, stored)
-        for table, key in _LAB_KEYS.items():
+        for table, key in _KEYS.items():
             connection.execute(
                 f"INSERT INTO {table} FROM {source}.{table} AS theirs ANTI JOIN {table} AS mine USING ({key})"
             )

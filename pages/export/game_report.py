@@ -95,7 +95,7 @@ def _report(database: Database, game: DesignedGame, words: Disclosure) -> bytes:
     sessions = [
         shown_session(session, words)
         for session in list_sessions(database, game=game.keys, archived=False)
-        if not session["simulated"] and (session["rounds"] or session["outcome"])
+        if not (session["simulated"] or session["with_bots"]) and (session["rounds"] or session["outcome"])
     ]
     sessions.sort(key=lambda session: str(session["date"] or ""), reverse=True)
     archived = {session["id"] for session in list_sessions(database, game=game.keys, archived=True)}

@@ -5,15 +5,19 @@ from collections import Counter
 from collections.abc import Sequence
 
 from engine.measures.metrics import FIGURES
-from logs.sessions.queries import BOT_SESSIONS, BY_BOTS, MOST_POINTS, RECORDED, Group
-from pages.figures.colours import SIMULATED, TABLE, series_colour
+from logs.sessions.queries import BOT_SESSIONS, BY_BOTS, MOST_POINTS, RECORDED, WITH_BOTS, Group
+from pages.figures.colours import NEUTRAL, SIMULATED, TABLE, series_colour
 from pages.figures.frame import Chart, Trace, bars, chart, label, stacked, whole_ticks
 
 MOST_BARS = 40
 SHOWN = 0.99  # of each version's simulated games, before the last bar
 _FRACTIONS = (0.025, 0.05, 0.1, 0.2, 0.25, 0.5)  # widths of a bar
 _POINTS_ACROSS, _POINTS_HIGH = 18, 9  # as many as fit side by side on a phone, and on each other
-_SESSIONS = {RECORDED: ("Recorded", TABLE), BOT_SESSIONS: ("Simulated, step by step", SIMULATED)}
+_SESSIONS = {
+    RECORDED: ("Recorded", TABLE),
+    WITH_BOTS: ("Played with bots", NEUTRAL),
+    BOT_SESSIONS: ("Simulated, step by step", SIMULATED),
+}
 
 
 def spread(name: str, groups: Sequence[Group], key: str, most: float) -> Chart:

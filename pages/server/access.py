@@ -19,9 +19,13 @@ from pages.templates import render
 from schema.problems import Refused
 
 CODE_VARIABLE, LINK_VARIABLE = "PLAYTRACE_ACCESS_CODE", "PLAYTRACE_SHARE_LINK"
+PUBLIC_VARIABLE = "PLAYTRACE_PUBLIC_URL"
 COOKIE = "playtrace_access"
 COOKIE_SECONDS = 7 * 24 * 3600
 TABLE_PATH, FEEDBACK_PATH = "/table", "/feedback"
+# A seat's page, its line to the game and its feedback form. The link's own key opens them.
+_OF_A_SEAT = re.compile(r"/seat/[\w-]+/[\w-]+(/view|/feedback)?", re.ASCII)
+_FROM_A_PROXY = re.compile(r"forwarded|via|x-forwarded-.*|.*-(real|client|connecting)-ip")  # headers' names
 FREE_GUESSES, LONGEST_WAIT = 3, 60.0
 _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"  # nothing that looks like something else
 
@@ -67,10 +71,16 @@ class Gate:
             await answer(scope, receive, send)
 
     def _turn_away(self, request: HTTPConnection) -> Response | None:
+        is_a_page = request.scope.get("method") in ("GET", "POST")
+        if self.code and is_a_page and _OF_A_SEAT.fullmatch(request.scope["path"]):
+            return None  # no cookie counts there, so another site gains nothing without the link
         host, origin = request.headers.get("host", ""), request.headers.get("origin", "")
         _scheme, _, origins_host = origin.partition("://")
         if origin and origins_host != host:
             return _door("Other sites may not use this app.", 403, form=False)
+        if not self.code and _is_forwarded(request):
+            message = "Playtrace takes no request from a proxy or tunnel unless it has an access code."
+            return _door(f"{message} Start it with: playtrace serve --public-url URL", 403, form=False)
         if not self.code:
             # A site can point its own name at this machine. Its pages must not get in that way.
             return (
@@ -82,7 +92,7 @@ class Gate:
                     form=False,
                 )
             )
-        if request.scope["path"] == FEEDBACK_PATH and request.scope.get("method") in ("GET", "POST"):
+        if request.scope["path"] == FEEDBACK_PATH and is_a_page:
             return None  # that route asks for its own key
         known = secrets.compare_digest(
             request.cookies.get(COOKIE, "").encode(errors="replace"), self.token.encode()
@@ -125,13 +135,31 @@ class Gate:
         return response
 
 
+def _is_forwarded(request: HTTPConnection) -> bool:
+    """Tell whether a request shows any sign of a proxy or a tunnel."""
+    # No browser speaks HTTP/1.0, and nginx does unless it is told otherwise.
+    if request.scope.get("http_version") == "1.0" or any(map(_FROM_A_PROXY.fullmatch, request.headers)):
+        return True
+    # A tunnel adds no header, but it brings to loopback what was addressed to another machine.
+    reached, _port = request.scope.get("server") or ("", 0)
+    own, meant = _address(reached), _address(_name_in(request.headers.get("host", "")))
+    return bool(own and meant and own.is_loopback and not (meant.is_loopback or meant.is_unspecified))
+
+
 def _is_direct(host: str) -> bool:
-    name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
+    name = _name_in(host)
+    return _address(name) is not None or name == "localhost" or name.endswith(".localhost")
+
+
+def _name_in(host: str) -> str:
+    return host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
+
+
+def _address(name: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
     try:
-        ipaddress.ip_address(name)
+        return ipaddress.ip_address(name)
     except ValueError:
-        return name == "localhost" or name.endswith(".localhost")
-    return True
+        return None
 
 
 def _door(message: str, status: int, *, form: bool = True) -> Response:

@@ -12,7 +12,7 @@ from engine.words import count, quote
 from logs.db.database import Database
 from logs.design.new_game import NewestVersion
 from logs.design.remembered_sheets import remembered_answers
-from logs.formats.exporting import game_name, simulated_label
+from logs.formats.exporting import bots_label, game_name
 from logs.formats.incoming import read_file, reading_of
 from logs.formats.questions import Answers
 from logs.formats.reading import Reading, raise_refusals
@@ -57,6 +57,7 @@ def run_replay(options: Namespace) -> None:
                 "outcome": replay.state.outcome or None,
                 "status": replay.status,
                 "simulated": session.simulated,
+                "with_bots": replay.has_bots,
                 "rounds": _rounds(replay),
                 "findings": [
                     {**f.model_dump(exclude={"setting", "gap"}), "message": f.full_message}
@@ -66,7 +67,9 @@ def run_replay(options: Namespace) -> None:
         )
         return
     if session.simulated:
-        say(f"{simulated_label(session, replay)}: bots played this.")
+        say(f"{bots_label(session, replay)}: bots played this.")
+    elif replay.has_bots:
+        say(f"{bots_label(session, replay)}.")
     for index, step in enumerate(replay.steps):
         if index and step.round != replay.steps[index - 1].round:
             say()
@@ -108,7 +111,8 @@ def run_metrics(options: Namespace) -> None:
         say_json(measures.figures)
         return
     summary = " ".join(synopsis(replay, measures))
-    say(f"{simulated_label(session, replay)}. {summary}" if session.simulated else summary)
+    label = bots_label(session, replay)
+    say(f"{label}. {summary}" if label else summary)
     say()
     say_table(
         [

@@ -1,6 +1,7 @@
 """serve: starts the app."""
 
 import os
+import re
 import socket
 import sys
 import threading
@@ -13,7 +14,7 @@ import segno
 
 from logs.sessions.store import refresh_summaries
 from logs.transfer.opening import open_database
-from pages.server.access import CODE_VARIABLE, LINK_VARIABLE, kept_code
+from pages.server.access import CODE_VARIABLE, LINK_VARIABLE, PUBLIC_VARIABLE, kept_code
 from playtrace import APP_ROOT
 from playtrace.terminal import say
 from schema.problems import Refused
@@ -22,7 +23,10 @@ FIRST_PORT = 8501
 
 
 def run_serve(options: Namespace) -> None:
-    if options.new_code and (not options.share or os.environ.get(CODE_VARIABLE)):
+    needs_a_code = options.share or options.public_url
+    if options.public_url:
+        os.environ[PUBLIC_VARIABLE] = _public_address(options.public_url)
+    if options.new_code and (not needs_a_code or os.environ.get(CODE_VARIABLE)):
         raise Refused(f"--new-code renews the code of --share. Add --share, and leave {CODE_VARIABLE} unset.")
     database = open_database(options.db)
     refresh_summaries(database)  # so that a bad database is reported here, not in a browser
@@ -30,10 +34,13 @@ def run_serve(options: Namespace) -> None:
     address = "0.0.0.0" if options.share else "127.0.0.1"
     port = _free_port(address, options.port)
     link = f"http://localhost:{port}/"
-    if options.share:
-        code = os.environ.get(CODE_VARIABLE) or kept_code(database.path, renew=options.new_code)
+    if needs_a_code:
+        code = os.environ.get(CODE_VARIABLE, "").strip() or kept_code(database.path, renew=options.new_code)
         os.environ[CODE_VARIABLE] = code
         link += f"?code={code}"
+    if options.public_url:
+        say(f"Seats' links begin with {os.environ[PUBLIC_VARIABLE]}/seat/. Pass only that to port {port}.")
+    if options.share:
         shared = os.environ[LINK_VARIABLE] = f"http://{_network_address()}:{port}/?code={code}"
         say(f"Phones on this network can open {shared}")
         say(f"The access code is {code}.")
@@ -49,6 +56,12 @@ def run_serve(options: Namespace) -> None:
 
     with suppress(KeyboardInterrupt):  # Ctrl+C arrives here once the server has shut down
         app.run(config={"server.address": address, "server.port": port, "server.headless": True})
+
+
+def _public_address(url: str) -> str:
+    if not re.fullmatch(r"https://[^\s/?#@]+/?", url):
+        raise Refused("--public-url takes an HTTPS address with no path, such as https://play.example.org.")
+    return url.removesuffix("/")
 
 
 def _free_port(address: str, wanted: int | None) -> int:

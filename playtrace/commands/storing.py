@@ -83,7 +83,9 @@ def run_sessions(options: Namespace) -> None:
 
 
 def _marked_title(session: dict[str, Any]) -> str:
-    marks = [f"({mark})" for mark in ("simulated", "archived") if session[mark]]
+    marks = [
+        f"({mark.replace('_', ' ')})" for mark in ("simulated", "with_bots", "archived") if session[mark]
+    ]
     return " ".join([session["title"], *marks])
 
 

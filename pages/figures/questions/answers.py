@@ -8,7 +8,7 @@ from engine.lab.statistics.comparison import share_in_words
 from engine.measures.metrics import amount
 from engine.measures.overview import Overview, Span
 from engine.words import count
-from logs.sessions.queries import BY_BOTS, RECORDED
+from logs.sessions.queries import BY_BOTS, RECORDED, WITH_BOTS
 from pages.figures.colours import SIMULATED, TABLE
 from pages.figures.plots import Plot
 
@@ -51,6 +51,8 @@ def said_of_each(panels: Sequence[Panel], say: Callable[[Panel, Overview], str])
 
 
 def source_in_words(overview: Overview) -> str:
+    if overview.source == WITH_BOTS:
+        return "people-and-bots"
     return RECORDED if overview.source == RECORDED else BY_BOTS
 
 

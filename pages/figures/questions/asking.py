@@ -8,7 +8,7 @@ from engine.measures.overview import Evening, overview_of
 from engine.replay import Replay
 from engine.rulesets import game_for
 from logs.sessions.overviews import Overviews
-from logs.sessions.queries import BOT_SESSIONS, BY_BOTS, RECORDED
+from logs.sessions.queries import BOT_SESSIONS, BY_BOTS, RECORDED, WITH_BOTS
 from pages.figures.questions.answers import Answer, Panel
 from pages.figures.questions.course import how_it_goes, when_it_is_settled
 from pages.figures.questions.uses import what_gets_used
@@ -19,16 +19,15 @@ from schema.session import Session
 
 
 def panels_of(overviews: Overviews, versions: Mapping[str, Ruleset], names: Mapping[str, str]) -> list[Panel]:
-    """Return a panel for each version that has games, and one for bots' games that are kept as sessions."""
+    """Return a panel for each version that has games, and one for each kind of its sessions that had bots."""
     panels = []
     for key, rules in versions.items():
-        recorded, bots, opened = (
-            overviews.get((key, source)) for source in (RECORDED, BY_BOTS, BOT_SESSIONS)
-        )
-        if recorded or (bots and not opened):
+        recorded, bots = overviews.get((key, RECORDED)), overviews.get((key, BY_BOTS))
+        apart = [source for source in (WITH_BOTS, BOT_SESSIONS) if (key, source) in overviews]
+        if recorded or (bots and not apart):
             panels.append(Panel(names[key], game_for(rules), recorded, bots))
-        if opened:
-            panels.append(Panel(f"{names[key]}, {BOT_SESSIONS}", game_for(rules), opened, bots))
+        for source in apart:
+            panels.append(Panel(f"{names[key]}, {source}", game_for(rules), overviews[key, source], bots))
     return [panels[0]._replace(name="")] if len(panels) == 1 else panels
 
 
@@ -49,7 +48,8 @@ def answers_about_one(session: Session, replay: Replay, measures: Measures) -> d
     if not (course := recorded_course(replay, measures)):
         return {}
     evening = Evening(session.id, "", replay.players, replay.state.outcome, replay.state.winners, course)
-    overview = overview_of(evening, BOT_SESSIONS if session.simulated else RECORDED)
+    of_people = WITH_BOTS if replay.has_bots else RECORDED
+    overview = overview_of(evening, BOT_SESSIONS if session.simulated else of_people)
     panels = [Panel("", replay.game, overview, is_one_session=True)]
     answers = {
         "settled": when_it_is_settled(panels),

@@ -15,6 +15,7 @@ from logs.sessions.queries import (
     BY_BOTS,
     RECORDED,
     SOURCES,
+    WITH_BOTS,
     Filters,
     details_among,
     played_versions,
@@ -29,7 +30,8 @@ from schema.limits import MAX_PLAYERS
 from schema.ruleset import Ruleset
 
 SHOWN_AT_FIRST = 4
-_SOURCE_NAMES = dict(zip(SOURCES, ("recorded", "simulated", "opened"), strict=True))  # in the address
+# As the address has them.
+_SOURCE_NAMES = dict(zip(SOURCES, ("recorded", "with-bots", "simulated", "opened"), strict=True))
 
 
 def choose_versions(database: Database) -> tuple[Filters, dict[str, Ruleset], dict[str, str]]:
@@ -117,7 +119,7 @@ def _linked(known: dict[str, Ruleset], catalog: StoredCatalog) -> Ruleset:
 def _filters(versions: list[str], details: list[str]) -> Filters:
     listed = st.query_params.get("games")
     sources = (
-        [RECORDED, BY_BOTS]
+        [RECORDED, WITH_BOTS, BY_BOTS]
         if listed is None
         else [s for s in SOURCES if _SOURCE_NAMES[s] in listed.split(",")]
     )

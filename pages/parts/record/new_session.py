@@ -36,7 +36,7 @@ def new_session() -> None:
     recent = [
         session
         for session in list_sessions(database(), game=chosen_game().keys, archived=False, limit=20)
-        if session["date"] and not session["simulated"]
+        if session["date"] and not (session["simulated"] or session["with_bots"])
     ]
     catalog, earlier = dict(StoredCatalog(database())), None
     if again := st.query_params.get("again"):
