@@ -96,17 +96,33 @@ def listing(items: Iterable[object], last: str = "and") -> str:
 
 def suggest(text: str, known: Iterable[str]) -> str:
     """Return the likely fix for a word that is not among the known ones."""
-    return _suggest(text[:100], tuple(dict.fromkeys(known)))
+    words = tuple(dict.fromkeys(known))
+    shown = words if len(words) <= 20 else [*words[:8], "the like"]
+    return did_you_mean(text, words) or f"Use {listing(shown, 'or')}."
+
+
+def did_you_mean(text: str, known: Iterable[str]) -> str:
+    """Return a question that names the known words which are close to a text, or nothing if none is."""
+    return _did_you_mean(text[:100], tuple(known))
 
 
 @lru_cache(maxsize=256)  # a long sheet tends to repeat its mistake on every row
-def _suggest(text: str, known: tuple[str, ...]) -> str:
+def _did_you_mean(text: str, known: tuple[str, ...]) -> str:
     by_fold = {fold(word): word for word in known}
-    close = difflib.get_close_matches(fold(text), by_fold, n=2, cutoff=0.6)
-    if close:
-        return f"Did you mean {listing((quote(by_fold[word]) for word in close), 'or')}?"
-    words = list(by_fold.values())
-    return f"Use {listing(words if len(words) <= 20 else [*words[:8], 'the like'], 'or')}."
+    likeliest = difflib.get_close_matches(fold(text), by_fold, n=10, cutoff=0.6)
+    close = [quote(by_fold[word]) for word in likeliest if is_close(text, word)]
+    return f"Did you mean {listing(close[:2], 'or')}?" if close else ""
+
+
+def is_close(text: str, word: str) -> bool:
+    """Return whether a text may be a slip for a word: it is one typo away, its start, or mostly the same."""
+    text, word = fold(text), fold(word)
+    if is_typo_of(text, word) and max(len(text), len(word)) > 2:
+        return True
+    if len(text) > 2 and word.startswith(text):
+        return True
+    likeness = difflib.SequenceMatcher(None, text, word).ratio()
+    return likeness >= (0.7 if text[:3] == word[:3] else 0.8)
 
 
 def is_typo_of(text: str, word: str) -> bool:

@@ -73,7 +73,7 @@ view = choose_view(
 if view == "import":
     st.caption(
         "Your score sheets as you keep them, an export of BG Stats or BoardGameGeek, a Playtrace log, "
-        "or the entries that waited in a phone. "
+        "a list of cards, or the entries that waited in a phone. "
         "Nothing is stored until you say so."
     )
     files = uploads("import", "CSV, Excel, OpenDocument, text, JSON or XML", several=True)

@@ -4,19 +4,18 @@ import streamlit as st
 
 from engine.games import STARTER_RULESET
 from engine.rulesets.ideas import shelf
-from logs.design.ruleset_texts import save_with_its_text, text_of_its_file
-from logs.formats.ruleset_files import read_ruleset
+from engine.rulesets.sheet_cards import takes_a_sheet
+from logs.design.ruleset_texts import text_of_its_file
 from logs.sessions.catalog import StoredCatalog
 from pages.export.paper import record_sheet
-from pages.parts.address import choose_view, database, go, link
+from pages.parts.address import choose_view, database, link
 from pages.parts.choices import choose_rules
 from pages.parts.downloads import download
 from pages.parts.game.chosen import page_title
 from pages.parts.rules.editor import new_version
+from pages.parts.rules.from_file import add_from_a_file
 from pages.parts.rules.reader import rulebook, versions
 from pages.parts.rules.shelf import idea_shelf
-from pages.parts.text import show_refusals
-from schema.problems import Refused
 
 if (st.query_params.get("rules"), st.query_params.get("view")) == (STARTER_RULESET, "new"):
     st.title("Rules :gray[· a new game]", anchor=False)
@@ -26,6 +25,8 @@ catalog = StoredCatalog(database())
 with st.container(horizontal=True, vertical_alignment="bottom"):
     rules = choose_rules("Version", catalog)
     link("record", "Record a game", rules=rules.id)
+    if takes_a_sheet(rules) and st.query_params.get("view") != "new":
+        link("rules", "Drop a sheet of cards", rules=rules.id, view="new")
 ideas = {"ideas": "Ideas"} if shelf(rules.game) else {}
 view = choose_view(
     {"book": "Rulebook", **ideas, "new": "New version", "differences": "Differences", "file": "File"}
@@ -47,11 +48,4 @@ else:
             lambda: text_of_its_file(database(), rules, catalog).encode(),
         )
         download("Record sheet to print", f"{rules.id}-record-sheet.html", lambda: record_sheet(rules))
-    if (file := st.file_uploader("Add a ruleset from a TOML file", max_upload_size=1)) is not None:
-        try:
-            uploaded, text = read_ruleset(file.getvalue(), file.name, catalog)
-            save_with_its_text(database(), uploaded, text)
-        except Refused as refused:
-            show_refusals(refused)
-        else:
-            go("rules", rules=uploaded.id)
+    add_from_a_file(rules, catalog)

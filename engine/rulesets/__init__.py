@@ -2,7 +2,7 @@
 
 import inspect
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -13,9 +13,10 @@ from engine.added.ruleset import AddedRules
 from engine.contract.game import AnyGame
 from engine.contract.picture import Paragraph
 from engine.games import GAMES, STARTER_RULESET
-from engine.rulesets.additions import with_additions
+from engine.rulesets.additions import keys_for_variants, with_additions
 from engine.rulesets.differences import describe_change, setting_in_words
 from engine.rulesets.ideas import IDEAS, ideas_called
+from engine.rulesets.sheet_cards import CARDS_FROM, CardKeys, with_sheet
 from engine.rulesets.toml_text import parse_toml, write_toml
 from engine.words import fold, listing, quote, repeated, shorten, suggest
 from schema.limits import MAX_TEXT
@@ -69,8 +70,13 @@ def look_up(name: str, catalog: Catalog) -> Ruleset:
     return found
 
 
-def resolve(document: Mapping[str, Any], catalog: Catalog) -> Ruleset:
-    """Make a complete, playable ruleset from a file's keys and the ruleset that it is based on."""
+def resolve(
+    document: Mapping[str, Any], catalog: Catalog, sheet: Sequence[CardKeys] | None = None
+) -> Ruleset:
+    """Make a complete, playable ruleset from a file's keys and the ruleset that it is based on.
+
+    No file is read here. `sheet` has the rows for `cards_from`, which is refused without them.
+    """
     values = {_fold_key(key): value for key, value in document.items()}
     if (twice := repeated(document, _fold_key)) is not None:
         raise Refused(f"The setting {quote(twice)} is given twice. Keep one of them.")
@@ -84,6 +90,10 @@ def resolve(document: Mapping[str, Any], catalog: Catalog) -> Ruleset:
         )
     model = GAMES[fold(game)].model
     ideas = ideas_called(values.pop(IDEAS), fold(game)) if IDEAS in values else []
+    if CARDS_FROM in values:
+        if "cards" not in model.model_fields:
+            raise Refused(f"Only a game of your own takes {CARDS_FROM}. Write these cards under add_cards.")
+        values = with_sheet(values, inherited, sheet)
     values = with_additions(values | ({"based_on": base.id} if base else {}), inherited, model, ideas)
     try:
         rules = model.model_validate(values | {"game": fold(game)})
@@ -108,6 +118,11 @@ def _base_of(values: Mapping[str, Any], catalog: Catalog) -> Ruleset | None:
     return base if base and base.game == fold(str(values["game"])) else None
 
 
+def sheet_named_in(document: Mapping[str, Any]) -> Any:
+    """Return what a ruleset's keys give for `cards_from`, or None."""
+    return next((value for key, value in document.items() if _fold_key(key) == CARDS_FROM), None)
+
+
 def _fold_key(key: str) -> str:
     setting, dot, name = key.partition(".")
     return "_".join(setting.casefold().replace("-", " ").split()) + dot + name
@@ -122,7 +137,8 @@ def _explain(place: list[str], fix: str, model: type[Ruleset], values: Mapping[s
         fix = next(
             (f"For the dial, write dials.{dial}." for dial in dials if fold(str(dial)) == fold(key)), ""
         )
-        return Refusal(message=f"There is no setting {quote(key)}. {fix or suggest(key, model.model_fields)}")
+        fix = fix or suggest(key, [*model.model_fields, *keys_for_variants(model)])
+        return Refusal(message=f"There is no setting {quote(key)}. {fix}")
     items = values.get(key)
     if (
         len(place) > 1
@@ -188,11 +204,13 @@ def settings_as_text(rules: Ruleset) -> str:
     return write_toml(short_settings(rules))
 
 
-def with_text(base: Ruleset, text: str, about: Mapping[str, str]) -> Ruleset:
+def with_text(
+    base: Ruleset, text: str, about: Mapping[str, str], sheet: Sequence[CardKeys] | None = None
+) -> Ruleset:
     """Make a version of `base` whose settings are the text's, and otherwise at their defaults."""
     document = {key: value for key, value in parse_toml(text).items() if _fold_key(key) not in about}
     whole = {} if "based_on" in document else {"game": base.game}
-    rules = resolve({**whole, **document, **about}, {**bundled(), base.id: base})
+    rules = resolve({**whole, **document, **about}, {**bundled(), base.id: base}, sheet)
     _check_changes_count(rules, base)
     return rules.model_copy(update={"based_on": base.id}) if rules.game == base.game else rules
 

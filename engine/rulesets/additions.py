@@ -1,4 +1,4 @@
-"""Keys that add to a setting rather than replace it: `add_cards` and its kin, dials and cards' fields."""
+"""Keys that change a setting rather than replace it: `add_cards`, `remove_cards`, dials and cards' fields."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -7,11 +7,21 @@ from typing import Any
 from engine.language.parts.declarations import as_parts
 from engine.rulesets.card_fields import with_card_fields
 from engine.rulesets.ideas import Idea
+from engine.rulesets.sheet_cards import CARDS_FROM
 from engine.words import fold, is_typo_of, quote, suggest
-from schema.problems import Refused
+from schema.problems import Refusal, Refused
 from schema.ruleset import DESCRIPTIVE_KEYS, Ruleset
 
 _ADDED = ("tracks", "cards", "actions", "triggers", "piles")
+REMOVALS = {f"remove_{kind}": kind for kind in ("cards", "actions", "triggers")}
+
+
+def keys_for_variants(model: type[Ruleset]) -> list[str]:
+    """Return the keys that a ruleset may be written with, and that are worked into its settings."""
+    fields = model.model_fields
+    keys = [f"add_{kind}" for kind in _ADDED if kind in fields]
+    keys += [key for key, kind in REMOVALS.items() if kind in fields or f"add_{kind}" in fields]
+    return [*keys, CARDS_FROM] if "cards" in fields else keys
 
 
 def with_additions(
@@ -26,6 +36,12 @@ def with_additions(
         parts = {key: _merged(inherited.get(key, []), parts, key) for key, parts in idea.parts.items()}
         inherited = {**inherited, **parts, "dials": {**idea.dials, **inherited.get("dials", {})}}
     values = {**inherited, **given}
+    for key, kind in REMOVALS.items():
+        if key in given and kind in fields:
+            values[kind] = _without(values.get(kind, []), values.pop(key), key)
+        elif key in given and (added := f"add_{kind}") in fields:
+            inherited = {**inherited, added: _without(inherited.get(added, []), values.pop(key), key)}
+            values[added] = given.get(added, inherited[added])
     for kind in _ADDED:
         if (key := f"add_{kind}") in given and key not in fields and kind in fields:
             values[kind] = _merged(values.get(kind, []), values.pop(key), key)
@@ -67,6 +83,26 @@ def _is_an_export(given: Mapping[str, Any], model: type[Ruleset]) -> bool:
         for key, field in model.model_fields.items()
         if not (key in DESCRIPTIVE_KEYS or field.exclude_if or field.default in ("", None))
     )
+
+
+def _without(parts: Any, names: Any, key: str) -> Any:
+    """Return a list of parts less the named ones. A trigger with no name is called after its moment."""
+    parts = as_parts(parts)
+    if not isinstance(parts, list) or not all(isinstance(part, dict) for part in parts):
+        return parts  # which are refused in their own words
+    called = [str(part.get("name") or part.get("when", "")) for part in parts]
+    known = set(map(fold, called))
+    if isinstance(names, str):
+        names = [names] if fold(names) in known else [*filter(None, map(str.strip, names.split(",")))]
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise Refused(Refusal(setting=key, message=f'Write a list of names, as in {key} = ["Mint"].'))
+    for name in names:
+        if fold(name) not in known:
+            kind = REMOVALS[key].removesuffix("s")
+            fix = suggest(name, called) if called else "These rules write none."
+            raise Refused(Refusal(setting=key, message=f"There is no {kind} {quote(name)} to remove. {fix}"))
+    unwanted = set(map(fold, names))
+    return [part for part, name in zip(parts, called, strict=True) if fold(name) not in unwanted]
 
 
 def _merged(old: Any, new: Any, key: str) -> Any:

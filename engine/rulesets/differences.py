@@ -7,6 +7,8 @@ from engine.rulesets.ideas import ideas_in, shelf, stored_parts
 from engine.words import shorten
 from schema.ruleset import Ruleset
 
+_PARTS = ("Card ", "Action ", "Trigger ", "Strategy ")  # as the title of a difference in one of them begins
+
 
 class Difference(NamedTuple):
     title: str
@@ -55,7 +57,7 @@ def _has_rules(key: str, values: list[Any]) -> bool:
     return (
         key in ("strategies", "cards")
         or key.startswith("add_")
-        or any(part.keys() & {"do", "only_if", "target"} for part in parts)
+        or any(part.keys() & {"do", "only_if", "target", "phase"} for part in parts)
     )
 
 
@@ -109,7 +111,10 @@ def describe_change(base: Ruleset, variant: Ruleset) -> str:
     for title, (old, new) in differences(base, variant):
         before, after = old.split("; "), new.split("; ")
         value = "; ".join(part for part in after if part not in before) or new  # of a list, what is new in it
-        parts.append(_titled(title, f"without {old}" if new == "none" and ":" in old else value))
+        if new == "none" and title.startswith(_PARTS):
+            parts.append(f"Without the {title[0].lower()}{title[1:]}")
+        else:
+            parts.append(_titled(title, f"without {old}" if new == "none" and ":" in old else value))
     return "; ".join(parts) or "No change"
 
 
@@ -136,8 +141,8 @@ def in_words(value: Any) -> str:
     if isinstance(value, dict):
         return _pairs(value)
     if isinstance(value, list):
-        if value and isinstance(value[0], dict):
-            return "; ".join(map(_record, value))
+        if any(isinstance(item, dict) for item in value):
+            return "; ".join(_record(item) if isinstance(item, dict) else in_words(item) for item in value)
         return ", ".join(map(in_words, value)) or "none"
     return "none" if value in (None, "") else str(value)
 

@@ -26,7 +26,7 @@ _FRAGILE = re.compile(r"[\t\x7f-\xa0\u2028-\u202e\u2066-\u2069]")
 
 
 _UNFIT_AS_IT_IS = re.compile(rf"'''|[\x00-\x08\x0b-\x1f]|{_FRAGILE.pattern}")
-_CODE = {"do", "only_if", "target", "helpers"}
+_CODE = {"do", "only_if", "target", "then", "helpers"}
 
 
 def parse_toml(text: str) -> dict[str, Any]:

@@ -91,15 +91,22 @@ def _change_parts(written: MutableSequence[Any], old: list[Any], new: list[Any])
     for index in reversed(range(len(written))):
         if written[index]["name"] not in names:
             del written[index]
+    order = [part["name"] for part in written]
     for index, part in enumerate(new):
-        if kept := next((each for each in written if each["name"] == part["name"]), None):
-            _change_table(kept, before.get(part["name"], {}), part)
-        elif isinstance(written, Array):
-            written.insert(index, _item("", part, written))
-        else:
-            written.insert(index, _as_a_table(part))
+        if part["name"] not in order[index:]:
+            written.insert(
+                index, _item("", part, written) if isinstance(written, Array) else _as_a_table(part)
+            )
+            order.insert(index, part["name"])
+            continue
+        if (at := order.index(part["name"], index)) != index:
+            moved = written[at]
+            del written[at]
+            written.insert(index, moved)
+            order.insert(index, order.pop(at))
+        _change_table(written[index], before.get(part["name"], {}), part)
 
 
 def _as_a_table(part: Mapping[str, Any]) -> Table:
     _change_table(table := tomlkit.table(), {}, part)
-    return table
+    return table.add(tomlkit.nl())

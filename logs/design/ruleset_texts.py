@@ -14,22 +14,29 @@ from engine.rulesets import (
     to_toml,
     with_text,
 )
+from engine.rulesets.additions import REMOVALS
+from engine.rulesets.sheet_cards import CARDS_FROM
 from engine.rulesets.toml_text import parse_toml
 from engine.rulesets.written_text import rewritten
 from logs.db.database import Database
+from logs.design.card_sheets import remember_sheet
 from logs.design.records import keep_records, records_of
+from logs.formats.cards.sheet import CardSheet
 from logs.sessions.catalog import save_ruleset
 from schema.problems import Refused
 from schema.ruleset import DESCRIPTIVE_KEYS, Ruleset
 
 _KIND = "ruleset text"
-_NOT_IN_THE_EDITOR = ({*DESCRIPTIVE_KEYS} - {"synonyms"}) | {"game", "ideas"}
+_NOT_IN_THE_EDITOR = ({*DESCRIPTIVE_KEYS} - {"synonyms"}) | {"game", "ideas", CARDS_FROM, *REMOVALS}
 
 
-def save_with_its_text(database: Database, rules: Ruleset, text: str) -> None:
+def save_with_its_text(database: Database, rules: Ruleset, text: str, sheet: CardSheet | None = None) -> None:
+    """Save a version, with the text that it was written in and the sheet of its cards, if it has them."""
     save_ruleset(database, rules)
-    if records_of(database, _KIND).get(_key(rules)) != text:
+    if text and records_of(database, _KIND).get(_key(rules)) != text:
         keep_records(database, _KIND, {_key(rules): text})
+    if sheet:
+        remember_sheet(database, rules, sheet)
 
 
 def text_to_edit(database: Database, rules: Ruleset, catalog: Catalog) -> str:

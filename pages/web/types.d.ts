@@ -50,7 +50,8 @@ interface PickerView {
   board: Board; values: Record<string, string[][]>; edits?: number;
   tools: { key: string; label: string; kind: string; sign: string; jumps: boolean }[];
 }
-interface CodeView { text: string; label: string; names: [word: string, meaning: string][]; mistake: { line: number | null; message: string } | null }
+interface CodeRemark { line: number | null; message: string }
+interface CodeView { text: string; label: string; names: [word: string, meaning: string][]; mistake: CodeRemark | null; warnings: CodeRemark[] }
 interface Series { label: string; format(value: number): string; points(): number[][][]; range?: number[]; ofTable?: boolean; smooth?: boolean }
 
 /** What the tap board lends to a question's controls. */

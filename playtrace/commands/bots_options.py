@@ -10,10 +10,10 @@ from engine.rulesets import game_for
 from engine.rulesets.toml_text import parse_toml
 from engine.words import quote
 from logs.db.database import Database
-from logs.formats.ruleset_files import find_rules
+from logs.formats.ruleset_files import find_written_rules
 from logs.sessions.catalog import StoredCatalog
 from logs.transfer.opening import open_database
-from playtrace.terminal import expanded
+from playtrace.terminal import expanded, warn
 from schema.problems import Refused
 from schema.ruleset import Ruleset
 
@@ -23,9 +23,12 @@ FEW_GAMES = 200  # fewer than this are played sooner than a worker starts
 def rules_named(options: Namespace) -> tuple[Database, list[Ruleset]]:
     database = open_database(options.db)
     catalog = StoredCatalog(database)
-    return database, [
-        find_rules(name, catalog) for name in expanded(options.rules, several=options.command == "compare")
-    ]
+    names = expanded(options.rules, several=options.command == "compare")
+    found = [find_written_rules(name, catalog) for name in names]
+    for written in found:
+        for warning in written.warnings() if written.text else ():
+            warn(f"Warning, in {written.rules.id}: {warning}")
+    return database, [written.rules for written in found]
 
 
 def line_up_named(options: Namespace) -> list[str]:

@@ -158,9 +158,11 @@ def run_rules(options: Namespace) -> None:
         return
     from logs.design.ruleset_texts import save_with_its_text, text_of_its_file  # tomlkit is slow to import
 
-    rules, text = find_written_rules(options.rules, catalog)
-    if options.save and text is not None:
-        save_with_its_text(database, rules, text)
+    rules, text, sheet = written = find_written_rules(options.rules, catalog)
+    for warning in written.warnings():
+        warn(f"Warning: {warning}")
+    if options.save and text:
+        save_with_its_text(database, rules, text, sheet)
     if options.paper:
         from pages.export.paper import record_sheet
 

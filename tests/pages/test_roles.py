@@ -31,5 +31,6 @@ def test_a_sheet_with_no_header_is_read_by_its_roles(database):
 def test_what_seems_to_be_a_list_can_be_read_all_the_same(database):
     app = dropped("duel.csv", "Name,Health\nWenzel,4\nIlse,0\n")
     assert "a list of cards" in words(app)
-    press(press(app, "Read it with these roles"), "Store this session")
+    labelled(app.toggle, "It holds games").set_value(True)
+    press(press(run(app), "Read it with these roles"), "Store this session")
     assert list_sessions(database, search="duel")[0]["winner"] == "Wenzel"

@@ -20,7 +20,9 @@ HEADER_BY_FLAGS = (
 ROLES_BY_FLAGS = ', as with --role "2=player"'
 _IF_GAMES = f"If it does hold games, give its columns their roles{ROLES_BY_FLAGS}."
 _A_SUMMARY = "This sums up games, and holds none itself. Import the sheet that has the games."
-_CARDS = "This seems to be a list of cards, and not of games. Cards go into a ruleset, on Rules."
+A_LIST_OF_CARDS = (
+    "This seems to be a list of cards, and not of games. Cards go into a ruleset, on Rules or by cards_from."
+)
 _A_ROSTER = (
     "This seems to be a list of people, and not of games. Testers needs no list: it has all who played."
 )
@@ -53,7 +55,7 @@ def what_else_it_is(table: Table, layout: Layout) -> str:
     if has_roles:
         return ""
     if _lists_cards(layout):
-        return f"{_CARDS} {_IF_GAMES}"
+        return f"{A_LIST_OF_CARDS} {_IF_GAMES}"
     if _speaks_of_play(layout):
         return ""
     return f"{_A_ROSTER if layout.names and not layout.tracks else _A_REPORT} {_IF_GAMES}"

@@ -7,7 +7,7 @@ from engine.contract.game import AnyGame
 from engine.language.run.answers import JOINERS
 from engine.rulesets import Catalog, game_for, look_up, resolve
 from engine.rulesets.toml_text import parse_toml
-from engine.words import fold, listing, quote, suggest, to_number
+from engine.words import did_you_mean, fold, listing, quote, to_number
 from logs.formats.sheets.draft import IGNORED, Draft, cell_at, round_in
 from logs.formats.tables.delimited import swallowed_rows
 from logs.formats.tables.table import first_few
@@ -235,10 +235,8 @@ def _describe_columns(draft: Draft, game: AnyGame, at: dict[str, int], tracks: d
         if index not in draft.uses:
             draft.uses[index] = IGNORED
             if heading != IGNORED and any(cell_at(cells, index) for _, cells in draft.lines()):
-                hint = suggest(heading, known_columns(game))
-                draft.notices.append(
-                    f"The column {quote(heading)} is left out.{f' {hint}' if hint.startswith('Did') else ''}"
-                )
+                hint = did_you_mean(heading, known_columns(game))
+                draft.notices.append(f"The column {quote(heading)} is left out. {hint}".strip())
 
 
 def _read_details(draft: Draft, at: dict[str, int], lines: Iterable[tuple[int, list[str]]]) -> None:

@@ -26,6 +26,7 @@ from pages.figures.tables import html_table
 from pages.parts.address import link
 from pages.parts.desk import desk
 from pages.parts.files.answering import answers_given, ask, choose_encoding, forget_answers, given_for
+from pages.parts.files.card_list import is_a_card_list, offer_it_to_rules
 from pages.parts.files.score_preview import show_flags, show_games, why_no_games
 from pages.parts.files.storing import show_changes, store_file
 from pages.parts.files.uploads import Upload, hand_to
@@ -82,6 +83,13 @@ def preview(upload: Upload, catalog: StoredCatalog, rules: Ruleset | None) -> No
     sheets = [each for each in held.found if isinstance(each, Scores)]
     with st.container(border=True):
         st.subheader(plain(upload.name), anchor=False)
+        if is_a_card_list(held.opened, held.found):
+            st.info(
+                "This seems to be a list of cards, and not of games. Cards go into a version of the rules."
+            )
+            offer_it_to_rules(upload, file_id)
+            if not (given_for(file_id) or st.toggle("It holds games", key=f"games-{file_id}")):
+                return
         if question := next((each.question for each in held.found if each.question), None):
             ask(file_id, question)
         if sheets and sheets[0].blank:

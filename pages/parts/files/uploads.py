@@ -6,6 +6,7 @@ import streamlit as st
 from streamlit.typing import UploadedFile
 
 from engine.words import listing
+from pages.parts.address import go
 from pages.parts.text import plain
 
 
@@ -19,8 +20,24 @@ def hand_to(kind: str, upload: Upload) -> None:
     st.session_state[f"held-{kind}"] = [upload]
 
 
+def cards_for(rules_id: str) -> str:
+    """Return the kind of upload that is the cards of the next version of these rules."""
+    return f"cards[{rules_id}]"
+
+
+def send_cards_to(rules_id: str, upload: Upload) -> None:
+    hand_to(cards_for(rules_id), upload)
+    go("rules", rules=rules_id, view="new")
+
+
+def put_away(kind: str) -> None:
+    """Forget a file. An uploader can't be emptied, so the next run draws another."""
+    st.session_state.pop(f"held-{kind}", None)
+    st.session_state[f"emptied-{kind}"] = st.session_state.get(f"emptied-{kind}", 0) + 1
+
+
 def uploads(kind: str, label: str, *, several: bool) -> list[Upload]:
-    key, held = f"upload-{kind}", f"held-{kind}"
+    key, held = f"upload-{kind}{st.session_state.get(f'emptied-{kind}', '')}", f"held-{kind}"
     given = st.file_uploader(
         label, accept_multiple_files=several, key=key, on_change=st.session_state.pop, args=(held, None)
     )

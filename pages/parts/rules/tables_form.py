@@ -5,31 +5,51 @@ from typing import Any
 
 import streamlit as st
 
+from engine.rulesets import short_settings
 from engine.rulesets.differences import in_words
+from engine.words import listing
 from pages.parts.forms import Form
+from pages.parts.text import plain
 from schema.ruleset import Ruleset, editing_of
 
 LONGEST_GAP = 50  # of cleared rows, below which the rest still count
 MOST_ROWS = 60  # a longer list is edited as text
 
 
-def tables(form: Form, base: Ruleset) -> dict[str, Any]:
+def tables(form: Form, base: Ruleset, leave_out: tuple[str, ...] = ()) -> dict[str, Any]:
     found: dict[str, Any] = {}
+    as_text = [key for key in short_settings(base) if _is_edited_as_text(base, key)]
     for key, value in base.settings().items():
         field = type(base).model_fields[key]
         editor, columns, *_ = editing_of(field)
-        if editor not in ("pairs", "records") or (editor == "records" and len(value) > MOST_ROWS):
+        if editor not in ("pairs", "records") or key in leave_out:
+            continue
+        if editor == "records" and len(value) > MOST_ROWS:
+            as_text.append(key)
             continue
         st.subheader(base.title_of(key), anchor=False)
         st.caption(f"{field.description or ''} Clear a name to remove its row.")
         if editor == "records":
             found[key] = _records(form, key, value, columns, base.title_of(key).removesuffix("s"))
+            _say_what_is_kept(
+                [*dict.fromkeys(name for part in value for name in part if name not in columns)]
+            )
         else:
             rows = [dict(zip(columns, pair, strict=True)) for pair in value.items()]
             found[key] = [
                 tuple(row.get(c, "") for c in columns) for row in _records(form, key, rows, columns, "Row")
             ]
+    _say_what_is_kept(as_text, "The version also has")
     return found
+
+
+def _is_edited_as_text(base: Ruleset, key: str) -> bool:
+    return key != "title" and editing_of(type(base).model_fields[key]).editor == "text"
+
+
+def _say_what_is_kept(keys: list[str], opening: str = "These also have") -> None:
+    if keys:
+        st.caption(plain(f"{opening} {listing(keys)}. That is kept as it is, and is changed under Text."))
 
 
 def _records(

@@ -25,10 +25,13 @@ from schema.ruleset import Ruleset
 from schema.session import Session
 
 SECONDS_FOR_QUICK_GAMES = 3
+MOST_WARNINGS = 5
 TEXT = "text"
 
 
-def code_editor(form: Form, text: str, names: list[tuple[str, str]], problem: Refusal | None) -> None:
+def code_editor(
+    form: Form, text: str, names: list[tuple[str, str]], problem: Refusal | None, slips: list[Refusal]
+) -> None:
     """Draw the editor. It completes `names`, which are those of the rules as they last could be read."""
     key = form.key("editor")
 
@@ -41,6 +44,9 @@ def code_editor(form: Form, text: str, names: list[tuple[str, str]], problem: Re
         "label": "The rules, as text",
         "names": names,
         "mistake": mistake,
+        "warnings": [
+            {"line": line_of(text, slip), "message": slip.message} for slip in slips[:MOST_WARNINGS]
+        ],
     }
     components.code(view, key, take_typing)
 

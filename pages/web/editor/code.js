@@ -96,10 +96,16 @@ export function mountCode(root, first, setStateValue) {
 
   function paint() {
     const known = new Set(view.names.map(([word]) => word.replace("(", "")));
-    const mistake = input.value === view.text ? view.mistake : null;
-    refill(coloured, input.value.split("\n").map((text, index) => el("div", { class: index + 1 === mistake?.line ? "line wrong" : "line" }, colour(text, known))));
-    const show = () => coloured.children[mistake.line - 1].scrollIntoView({ block: "center", behavior: "smooth" });
-    if (input.value === view.text) refill(problem, mistake && el("div", { class: "panel bad" }, el("p", {}, mistake.line && el("button", { onclick: show }, `Line ${mistake.line}`), ` ${mistake.message}`)));
+    const isRead = input.value === view.text;
+    const marks = new Map(view.warnings.map(({ line }) => [line, "line doubtful"])).set(view.mistake?.line, "line wrong");
+    refill(coloured, input.value.split("\n").map((text, index) => el("div", { class: (isRead && marks.get(index + 1)) || "line" }, colour(text, known))));
+    if (isRead) refill(problem, view.mistake && panel(view.mistake, "bad"), view.warnings.map((warning) => panel(warning, "warn")));
+  }
+
+  /** @param {CodeRemark} remark @param {string} kind */
+  function panel({ line, message }, kind) {
+    const show = () => coloured.children[line - 1].scrollIntoView({ block: "center", behavior: "smooth" });
+    return el("div", { class: `panel ${kind}` }, el("p", {}, line && el("button", { onclick: show }, `Line ${line}`), ` ${message}`));
   }
 
   input.value = first.text;

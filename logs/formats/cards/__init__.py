@@ -1,0 +1,1 @@
+"""A designer's spreadsheet of cards, with a row for each kind."""
