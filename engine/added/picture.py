@@ -2,7 +2,7 @@
 
 from engine.added.additions import Additions, X
 from engine.contract.picture import Board, Odds, Paragraph, Picture, Scene
-from engine.language import wording
+from engine.language import picture, wording
 from engine.words import count
 
 
@@ -11,7 +11,8 @@ class AddedPicture(Picture[X]):
         self.plain, self.added = plain, added
 
     def board(self) -> Board:
-        return self.plain.board()
+        names = self.added.names
+        return self.plain.board()._replace(tracks=picture.space_tracks(names), faces=picture.faces(names))
 
     def odds(self) -> Odds | None:
         return self.plain.odds()
@@ -22,7 +23,7 @@ class AddedPicture(Picture[X]):
         remarks = [
             ", ".join(filter(None, dict.fromkeys(pair))) for pair in zip(scene.remarks, missing, strict=True)
         ]
-        return scene._replace(remarks=tuple(remarks), marks=wording.space_marks(self.added.names, state))
+        return scene._replace(remarks=tuple(remarks), marks=picture.marks(self.added.names, state))
 
     def rulebook(self) -> list[Paragraph]:
         program = self.added.program

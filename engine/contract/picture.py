@@ -21,7 +21,28 @@ class Arrow(NamedTuple):
     kind: str
 
 
+class SpaceTrack(NamedTuple):
+    """A number, or one of some words, that every place has."""
+
+    name: str
+    start: str = ""  # as a mark would have it
+    words: tuple[str, ...] = ()
+    is_per_player: bool = False
+
+
+class Face(NamedTuple):
+    """What is printed on a kind of card."""
+
+    name: str
+    cost: str = ""
+    gain: str = ""
+    fields: tuple[tuple[str, str], ...] = ()  # (label, value)
+    text: str = ""
+
+
 class Board(NamedTuple):
+    """All of the picture that no step changes."""
+
     places: tuple[Place, ...] = ()
     arrows: tuple[Arrow, ...] = ()
     legend: tuple[tuple[str, str], ...] = ()  # (kind, meaning); the kind "item" is Scene.items
@@ -30,6 +51,19 @@ class Board(NamedTuple):
     winding: bool = False  # the places form one path, in order
     links: tuple[tuple[str, str], ...] = ()  # places that are one step apart, where that doesn't show
     everyone_has_a_place: bool = True  # so that a token without one is listed as unknown
+    hexes: bool = False
+    grows: bool = False  # only the part that is in use is drawn
+    tracks: tuple[SpaceTrack, ...] = ()
+    faces: tuple[Face, ...] = ()
+    phases: tuple[str, ...] = ()
+
+
+class Mark(NamedTuple):
+    """What a place holds of one track."""
+
+    track: int  # among Board.tracks
+    seat: int  # whose it is, or NOBODY
+    text: str  # it ends in "?" if it is unsure
 
 
 class Cards(NamedTuple):
@@ -41,11 +75,16 @@ class Cards(NamedTuple):
     hidden: int = 0  # how many more it holds
     unsure: bool = False
     seen_by: SeenBy = "all"
+    place: str = ""  # where it lies on the board
+    tracks: tuple[tuple[str, ...], ...] = ()  # for each of `cards`, such as "damage 2"; or none for any
+    on_top: int = 0  # how many of the first of `cards` lie on top, in this order
+    beneath: int = 0  # how many of the last lie at the bottom
 
     def view(self, seat: int) -> "Cards":
         if can_see(seat, self.seen_by, self.seat):
             return self
-        return self._replace(cards=(), hidden=self.hidden + sum(copies for _, copies in self.cards))
+        hidden = self.hidden + sum(copies for _, copies in self.cards)
+        return self._replace(cards=(), hidden=hidden, tracks=(), on_top=0, beneath=0)
 
 
 class Scene(NamedTuple):
@@ -54,9 +93,12 @@ class Scene(NamedTuple):
     remarks: tuple[str, ...] = ()  # a few words beside each player's tracks
     items: tuple[str, ...] = ()  # places that hold a prize
     piles: tuple[Cards, ...] = ()
-    marks: tuple[tuple[str, str], ...] = ()  # (place, a few characters on it)
+    marks: tuple[tuple[str, tuple[Mark, ...]], ...] = ()  # for each place that has any
     closed: tuple[str, ...] = ()  # places where nobody may end a move
     walls: tuple[str, ...] = ()  # those of them that nobody may pass through either
+    words: tuple[tuple[int, str, str], ...] = ()  # (seat or NOBODY, a track of named values, its word)
+    sitting_out: tuple[int, ...] = ()  # seats that are out for now, though not out of the game
+    phase: str = ""
 
     @property
     def secret_seats(self) -> tuple[int, ...]:

@@ -7,8 +7,10 @@ from pathlib import Path
 _FOLDER = Path(__file__).resolve().parent
 _IMPORT = re.compile(r'^import \{[^}]*\} from "([^"]+)";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
+# Indentation, and comments that begin a line. No string in a module runs over a line's end.
+_FOR_READERS = re.compile(r"^ *(?://.*\n|/\*\*(?s:.*?)\*/\n?)?", re.MULTILINE)
 
-COMPONENT_STYLES = ("base", "board", "recorder", "player", "code")
+COMPONENT_STYLES = ("base", "board", "areas", "recorder", "player", "code")
 
 
 @cache
@@ -33,7 +35,7 @@ def script(*modules: str) -> str:
             source = path.read_text(encoding="utf-8")
             for needed in _IMPORT.findall(source):
                 include((path.parent / needed).resolve())
-            bodies[path] = _EXPORT.sub("", _IMPORT.sub("", source))
+            bodies[path] = _FOR_READERS.sub("", _EXPORT.sub("", _IMPORT.sub("", source)))
 
     for module in modules:
         include(_FOLDER / module)

@@ -3,9 +3,23 @@
 interface Player { name: string; initials: string; colour: string; ink: string }
 interface Place { id: string; x: number; y: number; label: string; kind: string; width: number; heat?: number }
 interface Arrow { start: string; end: string; kind: string }
-interface Board { places: Place[]; arrows: Arrow[]; legend: [string, string][]; row_labels: string[]; column_labels: string[]; winding: boolean; links: [string, string][]; everyone_has_a_place: boolean }
-interface Scene { tokens: (string | null)[]; badges: string[]; remarks: string[]; items: string[]; piles: Cards[]; marks: [string, string][]; closed: string[]; walls: string[] }
-type Cards = [label: string, seat: number, cards: [string, number][], hidden: number, unsure: boolean, isSecret: boolean];
+/** How a track or a named value is told from the others on the board. */
+interface SpaceKey { name: string; sign: string; colour: string; ink: string }
+interface SpaceTrack extends SpaceKey { start: string; words: SpaceKey[]; is_per_player: boolean }
+interface Face { name: string; cost: string; gain: string; fields: [label: string, value: string][]; text: string }
+interface Board {
+  places: Place[]; arrows: Arrow[]; legend: [string, string][]; row_labels: string[]; column_labels: string[]; winding: boolean; links: [string, string][]; everyone_has_a_place: boolean;
+  hexes: boolean; grows: boolean; tracks: SpaceTrack[]; faces: Face[]; phases: string[];
+}
+interface Scene {
+  tokens: (string | null)[]; badges: string[]; remarks: string[]; items: string[]; piles: Cards[]; marks: [place: string, marks: Mark[]][];
+  closed: string[]; walls: string[]; words: [seat: number, track: string, word: string][]; sitting_out: number[]; phase: string;
+}
+type Mark = [track: number, seat: number, text: string];
+type Cards = [label: string, seat: number, cards: [string, number][], hidden: number, unsure: boolean, seenBy: string, place: string, tracks: string[][], onTop: number, beneath: number];
+interface Box { x: number; y: number; width: number; height: number }
+/** Something that lies on a space. It is drawn round the origin. */
+interface Thing { node: SVGElement; width: number }
 interface Moment { seat: number; out: boolean[]; scene: Scene; tracks: number[][]; table: number[]; unsure: [number, number][] }
 
 interface Row { action: string; round?: number; player?: string; cells?: Record<string, string>; tracks?: Record<string, number>; note?: string }
@@ -15,7 +29,7 @@ type Unless = Record<string, string>[];
 interface Choice { value: string; label: string; steps: number; after: string; unless: Unless; weight: number }
 interface Question {
   cell: string; label: string; kind: "die" | "place" | "choice" | "number" | "draw" | "some"; options: Choice[]; optional: boolean;
-  unseen: boolean; unless: Unless; start: number | string; is_a_track: boolean; joiner: string; typed: boolean; sides: number; sizes: [number, number];
+  unseen: boolean; unless: Unless; start: number | string; is_a_track: boolean; joiner: string; typed: boolean; sides: number; sizes: [number, number]; is_sealed?: boolean; by?: number;
 }
 interface Tree { questions: Question[]; nodes: [question: number, leads: Record<string, number | null>][] }
 interface Offer { id: string; label: string; row: Row; questions: Question[]; key: string; instead: string; main: boolean; hidden: boolean; hint: string; tree?: Tree }
@@ -36,7 +50,7 @@ interface Vocabulary {
 }
 interface Step extends Moment {
   round: number; turn: number; text: string; note: string; photo: string | null; finding: string; marks: string[];
-  shown: [number, number[], string, string[]][]; changes: Record<number, number[]>; key: number; action: string;
+  shown: [number, number[], string, string[]][]; changes: Record<number, number[]>; scene_changes: Record<string, any>; key: number; action: string;
 }
 interface ReplayView extends SessionView {
   steps: Step[]; start: number; live: boolean; autoplay?: boolean; has_bots: boolean; marks: Record<string, string>; stale: number[];
@@ -45,7 +59,7 @@ interface ReplayView extends SessionView {
 }
 interface WeighedOption { label: string; win_chance: number; low: number; high: number; place: string; taken: boolean }
 interface Advice { player: string; seat: number; question: string; options: WeighedOption[]; method: string; is_ahead: boolean }
-interface AdviceHooks { view(): ReplayView; position(): number; go(step: number): void; onPlaces(options: WeighedOption[]): void }
+interface AdviceHooks { view(): ReplayView; position(): number; go(step: number): void; onPlaces(options: WeighedOption[], seat?: number): void }
 interface PickerView {
   board: Board; values: Record<string, string[][]>; edits?: number;
   tools: { key: string; label: string; kind: string; sign: string; jumps: boolean }[];
@@ -56,7 +70,7 @@ interface Series { label: string; format(value: number): string; points(): numbe
 
 /** What the tap board lends to a question's controls. */
 interface Hands {
-  typed: string; render(): void; keepDraft(): void; answer(index: number, value: string): unknown; tap(control: string, event: Event): void;
+  typed: string; faces: Face[]; render(): void; keepDraft(): void; answer(index: number, value: string): unknown; tap(control: string, event: Event): void;
   button(control: string, action: () => unknown, attributes: object, ...content: unknown[]): HTMLButtonElement;
   restart(): void; choose(offer: Offer): unknown; chooseSeat(seat: number | null): void; rollForMe(): unknown; send(entry: Entry): void;
 }

@@ -1,6 +1,6 @@
 """A session as the plain data that the browser's parts draw."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from engine.contract.picture import Board, Scene
@@ -11,6 +11,7 @@ from engine.replay import Replay
 from engine.replay.showing import ALL, Showing
 from logs.live.held import held_in, may_tell_a_secret
 from pages.figures.colours import ink_on, player_colour
+from pages.web.space_keys import tracks_view
 from schema.choices import SessionStakes
 from schema.lab import WinChances
 from schema.session import Session
@@ -24,7 +25,24 @@ def board_view(board: Board) -> View:
         **board._asdict(),
         "places": [place._asdict() for place in board.places],
         "arrows": [arrow._asdict() for arrow in board.arrows],
+        "tracks": tracks_view(board.tracks),
+        "faces": [face._asdict() for face in board.faces],
     }
+
+
+def _scene_changes(scenes: Iterable[Scene]) -> Iterator[View]:
+    """Yield the parts of each scene that differ from the one before.
+
+    A pile, or a place's marks, that the scene before also has is given as its index there.
+    """
+    before: View = {}
+    for scene in map(Scene._asdict, scenes):
+        changes = {name: part for name, part in scene.items() if part != before.get(name)}
+        for name in changes.keys() & {"piles", "marks"}:
+            indexes = {item: index for index, item in enumerate(before.get(name, ()))}
+            changes[name] = [indexes.get(item, item) for item in scene[name]]
+        yield changes
+        before = scene
 
 
 def replay_view(
@@ -39,7 +57,8 @@ def replay_view(
 ) -> View:
     steps, showing = [], Showing.of(replay, show)
     secret_notes = {held.key for held in held_in(replay) if may_tell_a_secret(held.text, replay)}
-    for index, step in enumerate(replay.steps):
+    scenes = _scene_changes(showing.scene(step.scene or Scene()) for step in replay.steps)
+    for index, (step, scene) in enumerate(zip(replay.steps, scenes, strict=True)):
         finding, before = finding_at(replay, index), replay.steps[index - 1].tracks if index else ()
         is_covered = showing.face_down and step.logged and step.logged.key in secret_notes
         steps.append(
@@ -64,7 +83,7 @@ def replay_view(
                 "out": step.out,
                 "table": step.table,
                 "unsure": step.unsure,
-                "scene": showing.scene(step.scene or Scene())._asdict(),
+                "scene_changes": scene,
                 "action": step.logged.row.action if step.logged else "",
                 "key": step.logged.key if step.logged else 0,
             }
@@ -111,8 +130,8 @@ def setting_view(session: Session, replay: Replay) -> View:
         "seq": len(session.entries),
         "players": players,
         "board": board_view(replay.game.picture.board()),
-        "tracks": [track.label * track.charted for track in replay.game.tracks],
-        "table_tracks": [track.label * track.charted for track in replay.game.table_tracks],
+        "tracks": [track.label if track.charted else "" for track in replay.game.tracks],
+        "table_tracks": [track.label if track.charted else "" for track in replay.game.table_tracks],
     }
 
 

@@ -89,7 +89,7 @@ def test_the_player_who_just_moved_buys_offline_and_a_held_entry_is_settled_by_a
 
 def test_hands_are_face_down_until_asked_for_and_again_when_the_turn_passes(table):
     fingers = table(HANDS, "five-tricks", page="table")
-    page, cards = fingers.page, fingers.page.locator(".pile .card:not(.back)")
+    page, cards = fingers.page, fingers.page.locator(".pile .card .name")
     assert "Gold 1" not in page.locator(".top, .scores, .recent, .tools").evaluate_all(
         "all => all.map(e => e.textContent).join()"
     )

@@ -1,9 +1,12 @@
 """The turn in plain form controls, for keyboards and screen readers."""
 
+from collections.abc import Mapping
+
 import streamlit as st
 
 from engine.contract.actions import NOTE_TAGS
 from engine.contract.offers import UNSEEN, Prompt, Question, ruled_out
+from engine.contract.picture import Face
 from engine.contract.state import NOBODY
 from engine.measures.synopsis import result_in_words
 from engine.replay.prompts import grown, score_outlook
@@ -86,13 +89,14 @@ def _turn_form(screen: Screen, prompts: list[Prompt]) -> None:
     if offer.hint:
         st.caption(plain(offer.hint))
     given: list[str | None] = []
+    faces = {face.name: face for face in screen.snapshot.replay.game.picture.board().faces}
     with st.container():
         # In an offer that grows, each answer brings the next question.
         while len(given) < len(offer.questions):
             question = offer.questions[len(given)]
             so_far = "|".join(map(str, given)) if offer.grows else ""
             name = f"{turn}-{chosen}-{question.cell}-{len(given)}-{so_far[-60:]}"
-            given.append(_ask(form, name, question, may_be_unseen=not offer.instead))
+            given.append(_ask(form, name, question, faces, may_be_unseen=not offer.instead))
             if offer.grows and None not in given:
                 offer = grown(
                     screen.snapshot.replay.game, prompt, offer, [_answer(each) or "" for each in given]
@@ -125,19 +129,23 @@ def _wording(question: Question) -> str:
     return question.label.removeprefix("Tap ")[:1].upper() + question.label.removeprefix("Tap ")[1:]
 
 
-def _ask(form: Form, name: str, question: Question, *, may_be_unseen: bool) -> str | None:
+def _ask(
+    form: Form, name: str, question: Question, faces: Mapping[str, Face], *, may_be_unseen: bool
+) -> str | None:
     label = _wording(question) + (", if seen" if question.kind == "die" else ", if any") * question.optional
     if question.kind == "number":
         number = form.number(name, label, question.start)
         return UNSEEN if number is None else str(number)
     if question.kind == "some":
-        return _ask_some(form, name, label, question)
+        return _ask_some(form, name, label, question, faces)
     if question.kind == "draw" and len(question.options) == 1:
         return question.options[0].value
     ordered = sorted(question.options, key=lambda option: option.steps)
     labels = {
         o.value: o.label or (f"{o.value} ({count(o.steps, 'step')})" if o.steps else o.value) for o in ordered
     }
+    if question.kind == "choice":
+        labels = {value: _with_its_face(text, faces) for value, text in labels.items()}
     if question.unseen and may_be_unseen:
         labels[DID_NOT_SEE] = DID_NOT_SEE
     return form.open_choice(
@@ -149,7 +157,15 @@ def _ask(form: Form, name: str, question: Question, *, may_be_unseen: bool) -> s
     )
 
 
-def _ask_some(form: Form, name: str, label: str, question: Question) -> str | None:
+def _with_its_face(option: str, faces: Mapping[str, Face]) -> str:
+    """Add the cost and the text to an option that is a card, or a copy such as "Wolf #2"."""
+    if not (face := faces.get(option) or faces.get(option.rpartition(" #")[0])):
+        return option
+    named = f"{option} (cost {face.cost})" if face.cost else option
+    return f"{named}: {face.text}" if face.text else named
+
+
+def _ask_some(form: Form, name: str, label: str, question: Question, faces: Mapping[str, Face]) -> str | None:
     fewest, most = question.sizes
     items = {
         (f"{o.value} ({copy + 1})" if copy else o.value): o.value
@@ -157,7 +173,11 @@ def _ask_some(form: Form, name: str, label: str, question: Question) -> str | No
         for copy in range(min(o.weight, most))
     }
     taken = form.several(
-        name, plain(f"{label}, {fewest} to {most}"), [*items, DID_NOT_SEE], placeholder="None"
+        name,
+        plain(f"{label}, {fewest} to {most}"),
+        [*items, DID_NOT_SEE],
+        placeholder="None",
+        format_func=lambda item: _with_its_face(item, faces),
     )
     if DID_NOT_SEE in taken:
         return DID_NOT_SEE

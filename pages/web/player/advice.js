@@ -77,7 +77,8 @@ export function advicePanel({ view, position, go, onPlaces }) {
 
   /** @param {Advice[]} decisions */
   function draw(decisions) {
-    onPlaces(decisions.findLast(({ options }) => options.some(({ place }) => place))?.options ?? []);
+    const onTheBoard = decisions.findLast(({ options }) => options.some(({ place }) => place));
+    onPlaces(onTheBoard?.options ?? [], onTheBoard?.seat);
     const next = position() + 1;
     refill(
       node,

@@ -15,6 +15,15 @@ const STEP_MS = 1100; // of autoplay at 1×
 const LOG_CHUNK = 60; // lines that the browser lays out, or skips, together
 const ADDRESS_MS = 350; // Safari refuses more than 100 changes of address in 30 seconds
 
+/** Undoes _scene_changes in views.py. @param {Scene} before @param {Step["scene_changes"]} changes @returns {Scene} */
+function sceneAfter(before, changes) {
+  const scene = { ...before, ...changes };
+  for (const name of ["piles", "marks"]) {
+    if (changes[name]) scene[name] = changes[name].map((item) => (typeof item === "number" ? before[name][item] : item));
+  }
+  return scene;
+}
+
 /** @param {HTMLElement} root @param {ReplayView} first */
 export function mountPlayer(root, first) {
   /** @type {ReplayView} */
@@ -55,7 +64,7 @@ export function mountPlayer(root, first) {
     speed,
   );
   const notes = first.live && notePanel(`replay-${first.session}`, sendNote);
-  const advice = first.live && first.has_bots ? advicePanel({ view: () => view, position: () => position, go, onPlaces: (options) => board.rate(options) }) : null;
+  const advice = first.live && first.has_bots ? advicePanel({ view: () => view, position: () => position, go, onPlaces: (options, seat) => board.rate(options, seat) }) : null;
   const uncover = el("button", { onclick: () => ((show = show ? "" : "all"), (isOutdated = true), link && link.refresh()) });
   const extras = first.live && el("div", { class: "buttons" }, uncover, advice?.button, el("button", { onclick: notes.open }, "Add a note here"), first.has_bots && whatIf);
   root.append(el(
@@ -93,6 +102,7 @@ export function mountPlayer(root, first) {
     view.steps.forEach((step, index) => {
       const before = view.steps[index - 1]?.tracks ?? [];
       step.tracks = Object.keys(step.changes).length ? Object.assign([...before], step.changes) : before;
+      step.scene = sceneAfter(view.steps[index - 1]?.scene, step.scene_changes);
     });
     board = drawBoard(view.board, view.players);
     if (view.board.places.length) refill(stage, board.node);

@@ -14,7 +14,7 @@ export function topBanner() {
     /** @param {TableView} view */
     showTurn(view) {
       const player = view.players[view.prompts[0]?.seat];
-      refill(heading, player && chip(player), view.heading);
+      refill(heading, player && chip(player), view.heading, view.moment.scene.phase && el("span", { class: "phase", "aria-current": "step" }, view.moment.scene.phase));
     },
     /** @param {string} trouble @param {number} waits */
     showStatus(trouble, waits) {

@@ -3,7 +3,7 @@
 
 import { scorePadView } from "./score_pad.js";
 
-const NO_SCENE = { tokens: [], badges: [], remarks: [], items: [], piles: [], marks: [], closed: [], walls: [] };
+const NO_SCENE = { tokens: [], badges: [], remarks: [], items: [], piles: [], marks: [], closed: [], walls: [], words: [], sitting_out: [], phase: "" };
 const WHOEVER = "Whoever is next";
 
 /** @param {TableView} known @param {Vocabulary | null} vocabulary @param {Parcel[]} plays @param {number | null} chosen a seat @returns {TableView} */

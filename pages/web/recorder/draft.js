@@ -15,6 +15,8 @@ export class Draft {
     this.nodes = [];
     /** What is taken so far, of a question that takes several. @type {string[]} */
     this.picked = [];
+    /** What is typed so far, of a number that a growing offer asks for. @type {string | null} */
+    this.number = null;
     this.drewInSecret = false;
     if (offer.tree) this.grow(offer.tree);
   }
@@ -44,7 +46,7 @@ export class Draft {
   // Opens a question again, and forgets those after it.
   reopen(index) {
     for (const list of [this.nodes, this.questions, this.answers]) list.length = index + 1;
-    [this.answers[index], this.picked] = [null, []];
+    [this.answers[index], this.picked, this.number] = [null, [], null];
   }
 
   cells() {
@@ -94,7 +96,7 @@ export class Draft {
 
   isAnswered(index) {
     const question = this.questions[index];
-    return Boolean(question) && this.answers[index] !== (question.kind === "number" ? String(question.start) : null);
+    return Boolean(question) && this.answers[index] !== (question.kind === "number" && !this.offer.tree ? String(question.start) : null);
   }
 
   get begun() {
@@ -106,8 +108,16 @@ export class Draft {
     return Math.max(this.open("die"), this.open("draw"));
   }
 
+  // Whether it waits for Save. An offer that grows takes each number by itself, as it does any answer.
   get hasNumbers() {
-    return this.questions.some((question) => question.kind === "number");
+    return !this.offer.tree && this.questions.some((question) => question.kind === "number");
+  }
+
+  // An answer as the whole table may read it while the entry is being made.
+  openAnswer(index) {
+    const { kind, is_sealed } = this.questions[index];
+    if (is_sealed) return "chosen";
+    return this.drewInSecret && kind === "draw" ? "a card" : this.answers[index] || "?";
   }
 
   /** @returns {Row} */

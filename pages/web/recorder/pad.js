@@ -47,12 +47,12 @@ export function drawPad(view, draft, hands) {
   const grows = Boolean(draft?.offer.tree);
   const isShown = (question, index) => (grows ? index === draft.questions.length - 1 : draft.isAsked(index) && (question.kind !== "place" || index === activePlace(draft)));
   const questions = (optional) => draft?.questions.map((question, index) => question.optional === optional && isShown(question, index) && drawQuestion(draft, index, hands));
-  const given = grows ? draft.answers.slice(0, -1).map((value, at) => (draft.drewInSecret && draft.questions[at].kind === "draw" ? "a card" : value)) : [];
+  const given = grows ? draft.answers.slice(0, -1).map((_, at) => draft.openAnswer(at)) : [];
   const lastAsked = () => Math.max(0, lastIndexWhere(draft.questions.slice(0, -1), ({ kind, options }) => kind !== "draw" || options.length > 1));
   return [
     (view.isBlind || view.pad) && view.players.length > 1 && draft?.questions[0]?.cell !== "player" && drawWho(view, hands),
     (apart || grows || (view.isBlind && !view.pad && draft)) && el("strong", {}, [...new Set([draft.offer.row.player, draft.offer.label])].filter(Boolean).join(": ")),
-    given.length > 0 && el("span", { class: "so-far" }, `So far: ${given.map((value) => value || "?").join(", ")}`),
+    given.length > 0 && el("span", { class: "so-far" }, `So far: ${given.join(", ")}`),
     questions(true),
     questions(false),
     el(

@@ -1,6 +1,7 @@
 // The controls for one question of a draft.
 
 import { dieFace, el } from "../shared/dom.js";
+import { offeredCard } from "../shared/cards.js";
 
 /** @param {import("./draft.js").Draft} draft @param {number} index @param {Hands} hands */
 export function drawQuestion(draft, index, hands) {
@@ -10,13 +11,14 @@ export function drawQuestion(draft, index, hands) {
     hands.button(`${question.cell}-${index}:${value}`, () => hands.answer(index, value), { "aria-pressed": String(draft.answers[index] === value), "aria-label": name, title: name }, label);
   const options = draft.options(index).filter((option) => option.label);
   const isDie = question.kind === "die";
+  const drawLabel = (label) => (question.kind === "choice" ? offeredCard(label, hands.faces) : label);
   const hasPips = isDie && options.map(({ value }) => value).join("") === "123456";
   return el(
     "div", { class: "question", role: "group", "aria-label": question.label },
     el("span", { class: "label" }, question.label, question.optional && (isDie ? ", if seen" : ", if any"), hands.typed && question.kind === "place" && `: ${hands.typed.toUpperCase()}`),
     el(
       "div", { class: !isDie ? "buttons" : hasPips ? "dice" : "dice words" },
-      question.kind === "some" ? drawSome(draft, index, hands) : options.map((option) => pick(option.value, hasPips ? dieFace(option.value) : option.label)),
+      question.kind === "some" ? drawSome(draft, index, hands) : options.map((option) => pick(option.value, hasPips ? dieFace(option.value) : drawLabel(option.label))),
       question.unseen && (options.length > 0 || !question.options[0]?.after) && pick("", isDie ? "?" : "Didn't see it", isDie ? "Didn't see it" : null),
     ),
     question.typed && drawTyped(question, index, hands, draft.answers[index]),
@@ -45,22 +47,24 @@ function drawSome(draft, index, hands) {
   const fits = taken.length >= fewest && taken.length <= most;
   const words = fits ? (taken.length ? `Take ${taken.length}` : "Take none") : `Pick ${fewest}${most > fewest ? ` to ${most}` : ""}`;
   return [
-    items.map(({ value, id }) => hands.button(`${cell}-${index}+${id}`, toggle(id), { "aria-pressed": String(draft.picked.includes(id)) }, value)),
+    items.map(({ value, id }) => hands.button(`${cell}-${index}+${id}`, toggle(id), { "aria-pressed": String(draft.picked.includes(id)) }, offeredCard(value, hands.faces))),
     hands.button(`${cell}-${index}=taken`, () => fits && hands.answer(index, taken.join("+") || "-"), { class: "primary", disabled: !fits }, words),
   ];
 }
 
 /** @param {import("./draft.js").Draft} draft @param {number} index @param {Hands} hands */
 function drawNumber(draft, index, hands) {
-  const { label } = draft.questions[index];
+  const { cell, label, start, unseen } = draft.questions[index];
+  const grows = Boolean(draft.offer.tree);
   const input = el("input", {
-    type: "number", step: "any", value: draft.answers[index], "aria-label": label,
+    type: "number", step: "any", value: grows ? (draft.number ?? start) : draft.answers[index], "aria-label": label,
     oninput: () => set(input.value),
     onfocus: () => input.select(),
     onkeydown: (event) => event.key === "Enter" && leave(event),
   });
   function set(value) {
-    draft.answers[index] = value;
+    if (grows) draft.number = value;
+    else draft.answers[index] = value;
     hands.keepDraft();
     return value;
   }
@@ -68,8 +72,17 @@ function drawNumber(draft, index, hands) {
     const inputs = [...input.closest(".pad").querySelectorAll("input")];
     const next = inputs[inputs.indexOf(input) + 1];
     if (next) next.focus();
-    else hands.tap("save", event);
+    else hands.tap(grows ? `${cell}-${index}=typed` : "save", event);
   }
+  function give(value) {
+    input.blur(); // the pad is not drawn anew while somebody types in it
+    return hands.answer(index, value);
+  }
+  const ways = grows && el(
+    "div", { class: "buttons" },
+    hands.button(`${cell}-${index}=typed`, () => (input.value ? give(input.value) : input.focus()), { class: "primary" }, "OK"),
+    unseen && hands.button(`${cell}-${index}:`, () => give(""), {}, "Didn't see it"),
+  );
   const nudge = (by, sign) => el("button", { "aria-label": `${label} ${sign}`, onclick: () => (input.value = set(String(+(Number(input.value) + by).toFixed(6)))) }, sign);
-  return el("div", { class: "question" }, el("span", { class: "label" }, label), el("div", { class: "stepper" }, nudge(-1, "−1"), input, nudge(1, "+1"), nudge(5, "+5")));
+  return el("div", { class: "question" }, el("span", { class: "label" }, label), el("div", { class: "stepper" }, nudge(-1, "−1"), input, nudge(1, "+1"), nudge(5, "+5")), ways);
 }

@@ -350,7 +350,7 @@ export function mountTapBoard(root, first, setting) {
     keepDraft();
     const wasTyping = active?.matches("input") && pad.contains(active);
     if (!wasTyping || drawn !== draft) {
-      const hands = { typed, render, restart, keepDraft, answer, choose, chooseSeat, rollForMe, send, tap, button };
+      const hands = { typed, faces: view.board.faces, render, restart, keepDraft, answer, choose, chooseSeat, rollForMe, send, tap, button };
       [controls, drawn] = [new Map(), draft];
       refill(pad, view.stranded > 0 && el("div", { class: "panel warn" }, `Earlier entries that no longer apply: ${view.stranded}. See Fix.`), drawPad(view, draft, hands));
       if (wasTyping) focusOn(pad, "input");
@@ -363,7 +363,8 @@ export function mountTapBoard(root, first, setting) {
     board.show(view.moment);
     const place = activePlace(draft);
     if (place >= 0) for (const { id } of view.board.places) controls.set(`place:${id}`, () => answer(place, id));
-    board.light(new Set(place < 0 ? [] : draft.options(place).map((option) => option.value)), draft?.answers.filter((_, at) => draft.questions[at].kind === "place") ?? []);
+    const tapped = draft?.answers.filter((_, at) => draft.questions[at].kind === "place" && !draft.questions[at].is_sealed);
+    board.light(new Set(place < 0 ? [] : draft.options(place).map((option) => option.value)), tapped, draft?.questions[place]?.by);
     showStatus();
     if (focused) focusOn(root, `[data-control="${CSS.escape(focused)}"]`);
   }

@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from engine.bots.playing import play, usual_players
+from engine.contract.picture import Mark
 from engine.contract.state import NOBODY
 from engine.language.parts.names import identifier
 from engine.replay import Replay
@@ -124,14 +125,16 @@ def test_the_water_can_be_told_after_an_unseen_flood():
     step = tell(played, "The water", "0", "0", "1", "0", "0", "0")
     assert step.text.endswith("0 on Harbour, 1 on Mill, 0 on Quarry, 0 on Dyke and 0 on Farm. Next is Bo.")
     tell(played, "The table", "0")
-    assert (counting(played), played.steps[-1].scene.marks) == ({}, (("Mill", "1"),))
+    assert (counting(played), played.steps[-1].scene.marks) == ({}, (("Mill", (Mark(0, NOBODY, "1"),)),))
     assert headings(clean(played)) == ["Round 1: Bo"]
 
 
 def test_a_space_that_the_rules_know_otherwise_is_a_finding():
     finding = only_finding(told("high-water", "1 Ada pass; observe for_each=Mill water=2"))
     assert finding.message == "The table had the water of Mill at 2, but the rules give 0."
-    assert clean(told("high-water", "adjust for_each=Mill water=2")).steps[-1].scene.marks == (("Mill", "2"),)
+    assert clean(told("high-water", "adjust for_each=Mill water=2")).steps[-1].scene.marks == (
+        ("Mill", (Mark(0, NOBODY, "2"),)),
+    )
 
 
 def test_a_number_that_is_told_on_the_board_is_not_raised_again_by_the_next_turn():

@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 from engine.bots.playing import play, usual_players
+from engine.contract.picture import Cards
 from engine.language.run.answers import JOINERS
 from engine.replay import Replay
 from engine.rulesets import game_for
@@ -98,7 +99,7 @@ def test_only_those_whom_the_rule_could_reach_are_unsure():
 def test_an_unseen_card_is_unknown_until_it_is_played():
     played = clean(told("guild-decks", "1 Ada play card=Penny; 1 Ada play card=Penny"))
     assert (track(played, "coins"), played.steps[-1].unsure) == ([2, 0], ())
-    assert ("hand", 0, (), 2, False, "owner") in played.steps[-1].scene.piles
+    assert Cards("hand", 0, (), 2, False, "owner") in played.steps[-1].scene.piles
     assert "Ada plays Chest, but holds" in only_finding(told("guild-decks", "1 Ada play card=Chest")).message
 
 
