@@ -103,6 +103,10 @@ class Ruleset(BaseModel):
         """Return the rules that only people can follow."""
         return [self.house_rules] if self.house_rules else []
 
+    def unfollowed_cards(self) -> list[str]:
+        """Return the cards that can be played, but whose effects only people can follow."""
+        return []
+
     @classmethod
     def title_of(cls, key: str) -> str:
         return cls.model_fields[key].title or key

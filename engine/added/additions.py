@@ -123,8 +123,8 @@ class Additions(RuleAgenda[X]):
         }
         return {
             (per, track.name): values
-            for per, tracks in self.names.tracks_per.items()
-            for track, values in zip(tracks, stores[per], strict=False)
+            for per, store in stores.items()
+            for track, values in zip(self.names.tracks_per[per], store, strict=False)
         }
 
     def _set_up_late(self, state: X, known: Iterable[Any]) -> None:

@@ -88,6 +88,11 @@ class AddedRules(ScriptedRules):
             for part in parts:
                 if fold(part.name) in names:
                     raise ValueError(f"This game has its own {quote(part.name)}. Choose another name.")
+        for track in self.add_tracks:
+            if track.values or track.per not in ("player", "table", "space"):
+                raise ValueError(f"Only a game of your own can have a track such as {quote(track.name)}.")
+        if any(trigger.after or trigger.together for trigger in self.add_triggers):
+            raise ValueError("Only in a game of your own can a trigger have after or together.")
         if self.has_additions or self.helpers:
             self.check_script()
             for trigger in self.program.careful.triggers:

@@ -20,6 +20,8 @@ class Guess(NamedTuple):
 
     state: State
     answers: list[Any]
+    # The places of those that stand in for what others choose at once. In a playout, bots give these.
+    stand_ins: frozenset[int] = frozenset()
 
 
 class _Misfit(Exception):
@@ -50,28 +52,32 @@ class Decision(NamedTuple):
         for _ in range(TRIES):
             state = self.start.copy()
             state.story = None
+            if self.ask.shown:
+                game.sight.show(state, self.seat, self.ask.shown)
             game.sight.redeal(state, self.seat, rng)
             if not self.trail:
                 return Guess(state, [])
             try:
-                answers, ask = self._retrace(game, state.copy(), rng)
+                guess, ask = self._retrace(game, state, rng)
             except _Misfit:
                 continue
             if ask.options == self.ask.options:  # which may tell something of hidden cards
-                return Guess(state, answers)
-            fallback = Guess(state, answers)
+                return guess
+            fallback = guess
         return fallback
 
-    def _retrace(self, game: AnyGame, state: State, rng: Random) -> tuple[list[Any], Ask]:
+    def _retrace(self, game: AnyGame, state: State, rng: Random) -> tuple[Guess, Ask]:
         seen = [(ask, given) for ask, given in self.trail if self._sees(ask)][::-1]
-        answers: list[Any] = []
+        answers, stand_ins = list[Any](), set[int]()
 
         def answer(ask: Ask) -> Any:
-            if not self._sees(ask):
+            if not self._sees(ask) and not self._was_shown(ask, len(answers)):
                 options = ask.options
                 if ask.kind == "draw":  # any card but those that are seen to be drawn later
                     later = Counter(given for asked, given in seen if asked.kind == "draw")
                     options = [*(Counter(options) - later).elements()] or options
+                if ask.is_together:
+                    stand_ins.add(len(answers))
                 answers.append(rng.choice(options))
             elif not seen:
                 raise Unanswered(ask)
@@ -82,11 +88,18 @@ class Decision(NamedTuple):
             return answers[-1]
 
         try:
-            game.step(state, answer)
+            game.step(state.copy(), answer)
         except Unanswered as unanswered:
             if unanswered.ask.by == self.ask.by:
-                return answers, unanswered.ask
+                return Guess(state, answers, frozenset(stand_ins)), unanswered.ask
         raise _Misfit
+
+    def _was_shown(self, ask: Ask, at: int) -> bool:
+        """Tell whether an ask is for a draw whose card the player was shown later in the row."""
+        if not (self.ask.shown and at < len(self.trail)):
+            return False
+        earlier, _ = self.trail[at]
+        return ask.kind == earlier.kind == "draw" and self._sees(earlier)
 
     def _sees(self, ask: Ask) -> bool:
         return ask.seen_by is None or self.seat in ask.seen_by
@@ -99,7 +112,7 @@ class Decision(NamedTuple):
         if self.ask.by == CHANCE:
             return [()]
         found: list[Option] = []
-        here = next_ask(game, *guess) if self.ask.about == ACTION else None
+        here = next_ask(game, guess.state, guess.answers) if self.ask.about == ACTION else None
         for first in self.ask.options:
             following = (
                 next_ask(game, guess.state, [*guess.answers, first])

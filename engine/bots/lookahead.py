@@ -74,11 +74,13 @@ class Lookahead:
         return self.judge(state, seat, guess.state.round) if state else None
 
     def play_out(self, guess: Guess, seat: int, option: Option, seed: int) -> State | None:
-        game, state, waiting = self.game, guess.state.copy(), [*guess.answers, *option][::-1]
+        game, state = self.game, guess.state.copy()
+        known = [given for at, given in enumerate(guess.answers) if at not in guess.stand_ins]
+        waiting = [*known, *option][::-1]
         bots = self._bots(state, seat, seed)
 
         def answer(ask: Ask) -> Any:
-            if not waiting:
+            if not waiting or (guess.stand_ins and ask.is_together and ask.by != seat):
                 self.ended_at_once = False
                 return bots.answer(ask)
             if waiting[-1] not in ask.options:

@@ -18,11 +18,12 @@ from engine.measures.course import Course, course_of
 from engine.measures.metrics import Figures, measure
 from engine.measures.results import NO_RESULT, ResultFigures, result_of
 from engine.rulesets import name_of
-from engine.words import count, fold, quote, shorten, suggest
+from engine.words import count, fold, listing, quote, shorten, suggest
 from schema.problems import Refused
 from schema.row import Number, Row
 from schema.ruleset import Ruleset
 
+MOST_CARDS_NAMED = 40
 GAMES_PER_SEED = 2**32
 CAVEAT = "The figures depend on how the bots play, and on whatever the rulebook marks as assumed."
 
@@ -46,10 +47,16 @@ class Outcome(NamedTuple):
 
 def house_rules_ignored(rules: Ruleset) -> str:
     """Return what every simulated result of these rules must say, which is nothing for most."""
-    if not (words := " ".join(" / ".join(rules.unfollowed()).split())):
-        return ""
-    said = shorten(words, 200)
-    return f"The bots can't follow the house rules of {name_of(rules)}, and play without them: “{said}”"
+    caveats, name = [], name_of(rules)
+    if words := shorten(" ".join(" / ".join(rules.unfollowed()).split()), 200):
+        caveats.append(f"The bots can't follow the house rules of {name}, and play without them: “{words}”")
+    if cards := rules.unfollowed_cards():
+        more = [f"{len(cards) - MOST_CARDS_NAMED} more"] if len(cards) > MOST_CARDS_NAMED else []
+        named = listing([*cards[:MOST_CARDS_NAMED], *more])
+        caveats.append(
+            f"In {name}, the bots can't follow the cards with no rule, and play them to no effect: {named}."
+        )
+    return " ".join(caveats)
 
 
 def game_seed(run_seed: int, index: int) -> int:

@@ -138,7 +138,7 @@ class Tree:
 
     def _opened(self, node: Node) -> Node:
         """Play on to the next real choice, and return the node that stands for that position."""
-        game, (start, answers) = self.game, node.guess
+        game, start, answers = self.game, node.guess.state, node.guess.answers
         for _ in range(DEEPEST):
             state, given = start.copy(), list[Any]()
             try:

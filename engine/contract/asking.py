@@ -24,6 +24,8 @@ class Ask:
     label: str = ""
     seen_by: tuple[int, ...] | None = None  # the seats that learn the answer at once; None for all
     spell: Callable[[Any], str] = str  # an option as a cell holds it
+    is_together: bool = False  # others choose at the same time, and nobody's options depend on their answers
+    shown: tuple[Any, ...] = ()  # the hidden cards that the row has so far shown to whoever is asked
 
 
 Answer = Callable[[Ask], Any]

@@ -1,7 +1,8 @@
 """What a seat can see. The screens and the bots both go by it, so neither shows or uses a secret."""
 
+from collections.abc import Sequence
 from random import Random
-from typing import Generic, Literal
+from typing import Any, Generic, Literal
 
 from engine.contract.state import NOBODY, S
 
@@ -19,6 +20,13 @@ class Sight(Generic[S]):
     def view(self, state: S, seat: int) -> S | None:
         """Return a copy in which the cards that the seat can't see are unseen, or None if there are none."""
         return None
+
+    def known(self, state: S, seat: int) -> list[tuple[str, list[str]]]:
+        """Return the cards that a seat knows of in the piles that it can't see, by each pile's label."""
+        return []
+
+    def show(self, state: S, seat: int, cards: Sequence[Any]) -> None:
+        """Let a seat know where the cards of an `Ask.shown` lie in the state that their row began with."""
 
     def redeal(self, state: S, seat: int, rng: Random) -> None:
         """Deal afresh the cards that the seat can't see, and whatever the log left unseen.

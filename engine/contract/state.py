@@ -79,8 +79,8 @@ class State:
     round: int = 0
     seat: int = NOBODY  # whose turn it is
     reached: int = NOBODY  # the last place in this round's order whose turn has begun
-    first: int = 0  # the seat that this round's order begins with
-    next_first: int = 0
+    order: tuple[int, ...] = ()  # all the seats, as they take their turns in this round
+    next_order: tuple[int, ...] = ()
     last_seat: int = NOBODY  # whose turn was the latest in this round
     extra: tuple[int, ...] = ()  # seats that are owed a turn before the order goes on
     due: tuple[Due, ...] = ()
@@ -96,6 +96,8 @@ class State:
     ledger: dict[tuple[str, int], int] = field(default_factory=dict)  # (what, seat): how much
     tally: Tally = field(default_factory=Tally)
     past: list[Tally] = field(default_factory=list)  # from round 0, the set-up
+    # While players choose at once, the state as their rule began, which is all that they may go by.
+    as_begun: "State | None" = field(default=None, repr=False, metadata=NEVER_TAKEN_BACK)
     # There is no story while bots play, which is why they are fast.
     story: Story | None = field(default=None, metadata=NEVER_TAKEN_BACK)
     # The rows of a bots' game, if it is kept step by step.
@@ -118,7 +120,7 @@ class State:
         twin.names, twin.out = self.names.copy(), self.out.copy()
         twin.skips, twin.ledger = self.skips.copy(), self.ledger.copy()
         twin.tally, twin.past = self.tally.copy(), self.past.copy()  # a finished round never changes
-        twin.written, twin.is_charted, twin.on_draw = None, False, None
+        twin.written, twin.is_charted, twin.on_draw, twin.as_begun = None, False, None, None
         return twin
 
     def become(self, earlier: Self) -> None:
@@ -138,6 +140,10 @@ class State:
                     cells={cell: str(value) for cell, value in cells.items() if value is not None},
                 )
             )
+
+    def seats_from(self, first: int) -> tuple[int, ...]:
+        """Return all the seats, going round the table from this one."""
+        return (*range(first, len(self.names)), *range(first))
 
     @property
     def rounds(self) -> list[Tally]:

@@ -7,6 +7,8 @@ MOST_CHARTED_ROUNDS = 500  # a log may skip to round 10,000, and each round keep
 
 
 def add_player(game: AnyCore, state: State, name: str, place: str | None) -> None:
+    state.order += (len(state.names),)
+    state.next_order += (len(state.names),)
     state.names.append(name)
     state.out.append(False)
     state.skips.append(0)
@@ -15,7 +17,7 @@ def add_player(game: AnyCore, state: State, name: str, place: str | None) -> Non
 
 def place_of(state: State, seat: int) -> int:
     """Return where a seat comes in this round's order, from 0."""
-    return (seat - state.first) % len(state.names)
+    return state.order.index(seat)
 
 
 def next_in_round(state: State) -> int:
@@ -26,9 +28,8 @@ def next_in_round(state: State) -> int:
             if not out[seat]:
                 return seat
     if state.round and not state.round_closed:
-        place, players = state.reached, len(out)
-        while (place := place + 1) < players:
-            if not out[seat := (place + state.first) % players]:
+        for seat in state.order[state.reached + 1 :]:
+            if not out[seat]:
                 return seat
     return NOBODY
 
@@ -38,12 +39,12 @@ def next_due(state: State) -> tuple[int, int]:
     if state.extra and (seat := next_in_round(state)) in state.extra:
         return state.round, seat
     missed: dict[int, int] = {}
-    players, round_number, first = len(state.names), state.round, state.first
+    players, round_number, order = len(state.names), state.round, state.order
     place = players if state.round_closed or not state.round else state.reached + 1
     while not all(state.out):
         if place >= players:
-            round_number, place, first = round_number + 1, 0, state.next_first
-        seat, place = (place + first) % players, place + 1
+            round_number, place, order = round_number + 1, 0, state.next_order
+        seat, place = order[place], place + 1
         if not state.out[seat]:
             if state.skips[seat] <= missed.get(seat, 0):
                 return round_number, seat
@@ -69,7 +70,7 @@ def open_round(game: AnyCore, state: State) -> None:
     state.tally = type(state.tally)()
     state.round += 1
     state.reached = state.last_seat = NOBODY
-    state.first, state.round_closed = state.next_first, False
+    state.order, state.round_closed = state.next_order, False
     if game.agenda:
         game.agenda.begin_round(state)
 
@@ -79,7 +80,7 @@ def _take_place(state: State, seat: int) -> bool:
     if seat in state.extra:
         state.extra = state.extra[state.extra.index(seat) + 1 :]
         return True
-    if (place := (seat - state.first) % len(state.out)) > state.reached:
+    if (place := state.order.index(seat)) > state.reached:
         state.reached = place
     return False
 

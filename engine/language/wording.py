@@ -5,7 +5,16 @@ from collections.abc import Iterable, Mapping
 
 from engine.contract.picture import Paragraph
 from engine.language.compile.program import Program
-from engine.language.parts.declarations import ActionPart, AddedCard, CardPart, TrackPart, TriggerPart
+from engine.language.parts.card_keys import CardKeys
+from engine.language.parts.declarations import (
+    ActionPart,
+    AddedCard,
+    CardPart,
+    Timing,
+    TrackPart,
+    TriggerPart,
+    as_list,
+)
 from engine.language.parts.names import Names
 from engine.language.parts.values import Unsure
 from engine.language.record.rows import label_of
@@ -13,6 +22,13 @@ from engine.language.run.state import ScriptState
 from engine.words import amount_of, count, listing
 from schema.row import Number
 
+_HOLDERS = {
+    "player": "Each player",
+    "table": "The table",
+    "space": "Each space",
+    "card": "Each card in play",
+    "player and space": "On each space, each player",
+}
 _SEEN = {"all": "open to all", "owner": "seen only by its owner", "nobody": "face down"}
 
 
@@ -48,13 +64,13 @@ def tracks(parts: Iterable[TrackPart]) -> list[Paragraph]:
     for track in parts:
         sides = (("below", track.min), ("above", track.max))
         bounds = "".join(f", never {side} {bound}" for side, bound in sides if bound is not None)
-        who = {"player": "Each player", "table": "The table", "space": "Each space"}[track.per]
+        who, name = _HOLDERS[track.per], _spaced(track.name)
         by_hand = " The table fills it in." if track.by_hand else ""
-        found.append(
-            Paragraph(
-                "Set-up", f"{who} starts with {amount_of(track.start, _spaced(track.name))}{bounds}.{by_hand}"
-            )
-        )
+        if track.values:
+            words = f"has a {name}: {listing(track.values, 'or')}. At first it is {track.start or 'none'}"
+        else:
+            words = f"starts with {amount_of(track.start, name)}{bounds}"
+        found.append(Paragraph("Set-up", f"{who} {words}.{by_hand}"))
     return found
 
 
@@ -71,7 +87,7 @@ def piles(program: Program) -> list[Paragraph]:
         if cards or any(part.name == pile.name for part in program.script.piles):
             kinds = [f"{copies} × {name}" for name, copies in Counter(cards).items()]
             held = listing(kinds) if len(kinds) <= 12 else count(len(cards), "card")
-            whose = "Each player's" if pile.per == "player" else "The"
+            whose = {"player": "Each player's", "space": "Each space's", "table": "The"}[pile.per]
             refill = f" When empty, it takes the {_spaced(pile.refill)}." if pile.refill else ""
             found.append(
                 Paragraph(
@@ -81,6 +97,25 @@ def piles(program: Program) -> list[Paragraph]:
                 )
             )
     return found
+
+
+def _timing(program: Program, part: ActionPart) -> str:
+    keys = program.script.card_keys.get(part.name) or CardKeys()
+    timing, words = part if isinstance(part, Timing) else keys, ""
+    if timing.phase:
+        words += f", in the phase {listing(as_list(timing.phase), 'or')}"
+    if timing.together:
+        words += ", with all choosing at once"
+    return f"{words}, played to the {_spaced(keys.played_to)}" if keys.played_to else words
+
+
+def _moment(program: Program, part: TriggerPart) -> str:
+    words = (
+        f"After {listing(as_list(part.after), 'or')}"
+        if part.after
+        else program.script.moments[part.when].words
+    )
+    return f"{words}, all at once" if part.together else words
 
 
 def moves(program: Program) -> list[Paragraph]:
@@ -98,6 +133,7 @@ def moves(program: Program) -> list[Paragraph]:
             terms_of(program.names, part),
             f": {fields}" if fields else "",
             ", free" if part.free else "",
+            _timing(program, part),
             ", as a battle card" if isinstance(part, AddedCard) and part.when else "",
             ".",
             f" {part.text}" if part.text else "",
@@ -105,6 +141,11 @@ def moves(program: Program) -> list[Paragraph]:
         code = "" if is_card and _code(part) in shown else _code(part)
         found.append(Paragraph("Cards" if is_card else "A turn", "".join(words), code=code))
         shown.add(code)
+        if keys := program.names.cards_in_play.get(part.name):
+            whose = ", in anybody's turn" if keys.on_any_turn else ""
+            moment = _moment(program, keys.trigger(part.name))
+            where = f"{part.name}, while in the {_spaced(keys.while_in)}{whose}. {moment}:"
+            found.append(Paragraph("Cards", where, code=keys.then))
     return found
 
 
@@ -113,7 +154,7 @@ def triggers(program: Program) -> list[Paragraph]:
     return [
         Paragraph(
             "Along the way",
-            f"{moments[part.when].words}{f': {part.name}' if part.name else ''}. {part.text}".strip(),
+            f"{_moment(program, part)}{f': {part.name}' if part.name else ''}. {part.text}".strip(),
             code=_code(part),
         )
         for when in moments
@@ -141,7 +182,7 @@ def space_marks(names: Names, state: ScriptState) -> tuple[tuple[str, str], ...]
     shown = [
         values
         for track, values in zip(names.tracks_per["space"], state.on_spaces, strict=True)
-        if track.chart
+        if track.chart and not track.values
     ]
     marks = (
         (str(space), [values[space.at] for values in shown])

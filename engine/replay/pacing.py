@@ -125,7 +125,7 @@ def _change_turn(replay: Transcript, seat: int, written_round: int | None, deed:
     round_number = written_round or _round_by_turn_order(replay, seat, just_passed)
     is_early = turns.place_of(state, seat) < state.reached and seat not in state.extra
     if round_number == state.round and is_early and written_round and game.referee.keeps_turns:
-        before = state.names[(state.first + state.reached) % len(state.names)]
+        before = state.names[state.order[state.reached]]
         slip = f"{name} plays out of order, after {before} in the same round."
     _walk(replay, lambda: _has_reached(replay, round_number, seat))
     if replay.pace.passed and not replay.pace.has_rounds:

@@ -39,6 +39,8 @@ def bots_label(session: Session, replay: Replay) -> str:
         return "Played with bots" if replay.has_bots else ""
     if replay.game.rules.unfollowed():
         return "Simulated, without the house rules, which bots can't follow"
+    if replay.game.rules.unfollowed_cards():
+        return "Simulated, without the effects of the cards that have no rule"
     return "Simulated"
 
 

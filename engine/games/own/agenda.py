@@ -1,22 +1,24 @@
 """The agenda of an own game: its actions in a turn, and its endings."""
 
-import math
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from engine.contract.state import DRAWN, LOST, PLAYED, SOME_CARD, UNDECIDED, Pick, chore
-from engine.games.own.ruleset import PASS, OwnRules
+from engine.games.own.phases import Phases
+from engine.games.own.ruleset import OwnRules
 from engine.language.compile import effects as does
-from engine.language.compile.program import Move, Rules, Targets
+from engine.language.compile.program import PASS, Move, Rules, Targets
 from engine.language.parts import kinds
 from engine.language.parts.limits import MOST_ACTIONS
-from engine.language.parts.values import PLAYERS, Card, Mistake, Pile, Stop, Unsure, guess
+from engine.language.parts.values import PLAYERS, Card, Mistake, Pile, Stop, Unsure, UnsurePile, guess
 from engine.language.record.triggers import ROUND_IS_OVER, RuleAgenda
 from engine.language.run import knowledge
+from engine.language.run.copies import Labeller
 from engine.language.run.operations import GAME_TOO_LONG, key_of
 from engine.language.run.state import ScriptState
-from engine.words import fold
+from engine.words import fold, quote
 from schema.row import Number
 
 BY_LEADING, BY_SURVIVAL = "leading at the end", "being the last one standing"
@@ -43,12 +45,12 @@ class OwnAgenda(RuleAgenda[OwnState]):
         program, lead = self.program, settings.lead_part
         self.settings, self.lead, self.lead_per = settings, settings.lead, lead.per if lead else ""
         self.sign, self.start = 1 if settings.high_is_good else -1, lead.start if lead else 0
-        self.is_scripted = bool(program.script.rules() or settings.cards)
+        self.is_scripted = bool(program.script.rules() or settings.cards or settings.phases)
         self.sets_milestones = does.MILESTONE in program.effects
-        self.actions_in_a_turn = settings.actions_per_turn or math.inf
+        self.phases = Phases(settings)
         self.passes = {move.name for move in self.rules.actions if fold(move.name) == PASS}
         # What the agenda itself costs for each action, against the game's budget.
-        self.steps_for_an_action = 4 + len(self.rules.moves) // 8 + len(self.rules.triggers) // 2
+        self.steps_for_an_action = 4 + len(self.rules.moves) // 8 + len(settings.triggers) // 2
 
     @cached_property
     def worths(self) -> dict[str, Number]:
@@ -64,8 +66,10 @@ class OwnAgenda(RuleAgenda[OwnState]):
 
     def open_turn(self, state: OwnState, again: bool) -> None:
         state.is_repeat = again and state.last_seat == state.seat
-        state.actions_left = 0 if state.is_repeat else self.actions_in_a_turn
-        if not state.is_repeat:
+        if state.is_repeat:
+            state.phase, state.actions_left = self.phases.last, 0
+        else:
+            state.phase, state.actions_left = 0, self.phases.actions[0]
             self.begin_turn(state)
 
     def end_turn(self, state: OwnState) -> None:
@@ -78,23 +82,26 @@ class OwnAgenda(RuleAgenda[OwnState]):
                 self.wind_up(state)
 
     def has_no_actions(self, state: OwnState) -> bool:
-        return state.turn_ended or state.actions_left <= 0 or state.out[state.seat] or state.winding_up
+        is_used_up = state.actions_left <= 0 and state.phase == self.phases.last
+        return is_used_up or state.turn_ended or state.out[state.seat] or state.winding_up
 
     def is_spent(self, state: OwnState) -> bool:
         if self.has_no_actions(state):
             return True
         may_always_act = self.settings.can_pass and not self.is_scripted  # even if a pass has a price
-        return not may_always_act and not self.referee.possible(state, PLAYERS[state.seat])
+        me = PLAYERS[state.seat]
+        return not may_always_act and not any(
+            self.referee.possible(each, me) for each in self.phases.ahead(state)
+        )
 
     def make(self, state: OwnState, rules: Rules, move: Move, targets: Any = None) -> None:
         """Make a move in a state that has nothing unseen. `targets` are its own, if they are known."""
         me = PLAYERS[state.seat]
         target = rules.aim(state, me, move, targets) if move.targets else None
-        if move.card is not None:
-            rules.lay_down(state, me, move.card)
+        copy = None if move.card is None else rules.lay_down(state, me, move.card)
         if move.amounts:
             rules.pay(state, me, move)
-        self.after_move(state, move, target, rules.carry_out(state, me, move, target))
+        self.after_move(state, move, rules.carry_out(state, me, move, target, copy), target, copy)
 
     def count_options(self, state: OwnState, legal: list[str], targets: Targets, unseen: int = 0) -> None:
         """Tally a decision. A turn counts with its first that has more than one option, if any has."""
@@ -105,7 +112,7 @@ class OwnAgenda(RuleAgenda[OwnState]):
         options = unseen
         for name in legal:
             if name in targets:
-                options += _distinct_count(targets[name])
+                options += _distinct_count(self._as_options(state, targets[name]))
             elif name not in self.passes:
                 options += 1
         if not state.actions_taken:
@@ -114,6 +121,12 @@ class OwnAgenda(RuleAgenda[OwnState]):
         elif options > 1:
             state.tally.options += options - 1
             state.awaits_a_choice = False
+
+    def _as_options(self, state: OwnState, targets: list[Any]) -> list[Any]:
+        if state.on_cards and type(targets) is not UnsurePile:
+            with suppress(Stop):
+                return Labeller(self.program.names, state)(list.copy(targets))  # type: ignore[no-any-return]
+        return targets
 
     def _picks(self, moves: list[str], targets: Targets) -> tuple[Pick, ...]:
         picks = [
@@ -124,7 +137,7 @@ class OwnAgenda(RuleAgenda[OwnState]):
         return tuple(picks)
 
     def count_recorded_options(self, state: OwnState) -> None:
-        me, cards, targets = PLAYERS[state.seat], self.rules.cards, Targets()
+        me, cards, targets = PLAYERS[state.seat], self.rules.cards_in[state.phase], Targets()
         hand = self.rules.hand(state, me) if cards else Pile()
         held, possible = knowledge.known(hand), self.referee.possible(state, me, targets)
         legal = [name for name in possible if name not in cards or name in held]
@@ -144,7 +157,7 @@ class OwnAgenda(RuleAgenda[OwnState]):
         if state.steps > state.budget:
             raise Mistake(GAME_TOO_LONG, 1, move.title, move.part.do)
 
-    def after_move(self, state: OwnState, move: Move, target: Any, ended: bool) -> None:
+    def after_move(self, state: OwnState, move: Move, ended: bool, target: Any, copy: Any = None) -> None:
         if state.is_charted:
             if move.card is None and move.name not in self.passes:
                 state.tally.taken += ((move.name, ""),)
@@ -155,17 +168,31 @@ class OwnAgenda(RuleAgenda[OwnState]):
         state.actions_taken += 1
         if not move.part.free:
             state.actions_left -= 1
-        if move.name in self.passes and not self.settings.actions_per_turn:
-            state.turn_ended = True
+        if move.name in self.passes:
+            if self.phases.are_named:
+                state.actions_left = 0
+            elif not self.settings.actions_per_turn:
+                state.turn_ended = True
         self.after_rule(state, ended)
         if self.rules.at["after_action"] and not (state.over or state.winding_up):
-            self.rules.queue(state, "after_action", state.seat, move.name, target, move.card)
+            self.rules.queue(state, "after_action", state.seat, move.name, target, copy)
 
     def leave_turn(self, state: OwnState, *, has_rows: bool) -> bool:
         if state.over or self.has_no_actions(state) or "turn" in state.unsure_of:
             return False
         if not self.is_scripted:
             return True
+        while self._pass_over(state, has_rows=has_rows):
+            if state.due or state.over or not self.phases.are_named or self.has_no_actions(state):
+                return False
+        effects = self.referee.effects_of_moves(self.rules.moves.values())
+        self.make_unsure(state, effects | self.effects_at("after_action"), state.seat)
+        state.turn_ended = True
+        return True
+
+    def _pass_over(self, state: OwnState, *, has_rows: bool) -> bool:
+        """Leave the present phase with no row, and return False if something had to be done in it."""
+        self.phases.enter(state)
         possible = self.referee.possible(state, PLAYERS[state.seat])
         passing = next((self.rules.moves[name] for name in self.passes if possible.get(name)), None)
         if (
@@ -177,12 +204,40 @@ class OwnAgenda(RuleAgenda[OwnState]):
             self.follow_move(state, passing, {}, quiet=True)  # few tables write a pass down
             state.actions_left = 0 if passing.part.free or not state.due else state.actions_left
         elif any(possible.values()):
-            self.make_unsure(
-                state, self.referee.effects_of_moves() | self.effects_at("after_action"), state.seat
-            )
-            state.turn_ended = True
-            return True
-        return False
+            return False
+        if self.phases.are_named:
+            state.actions_left = 0
+        return True
+
+    def in_phase_for(self, state: OwnState, move: Move | None) -> OwnState | None:
+        """Return the state as it would be in the first phase that has room for a move, if any has."""
+        fitting = [each for each in self.phases.ahead(state) if self.phases.allows(each, move)]
+        if move and len(fitting) > 1:
+            me = PLAYERS[state.seat]
+            fitting.sort(key=lambda each: self.referee.is_possible(each, me, move) is False)
+        return next(iter(fitting), None)
+
+    def reach_phase(self, state: OwnState, phase: int) -> None:
+        """End the phases before this one, which the log has no more rows for."""
+        self.phases.enter(state)
+        while state.phase < phase and not (state.over or self.has_no_actions(state)):
+            if "phase" in state.unsure_of:  # it may have ended by itself, or by a pass
+                self._may_have_made(
+                    state, [move for move in self.phases.moves_of(state) if move.name in self.passes]
+                )
+            elif not self._pass_over(state, has_rows=True):
+                state.told.say(
+                    f"{state.names[state.seat]}'s phase {quote(state.phase_name or '')} was not recorded."
+                )
+                self._may_have_made(state, self.phases.moves_of(state))
+            while state.due and not state.over:
+                self.run_unrecorded(state)
+            state.actions_left = 0
+            self.phases.enter(state)
+
+    def _may_have_made(self, state: OwnState, moves: list[Move]) -> None:
+        following = self.effects_of_triggers(at for move in moves for at in self.rules.following(move.name))
+        self.make_unsure(state, self.referee.effects_of_moves(moves) | following, state.seat)
 
     def follow_move(
         self, state: OwnState, move: Move, cells: dict[str, str], *, quiet: bool = False, opening: str = ""
@@ -206,11 +261,12 @@ class OwnAgenda(RuleAgenda[OwnState]):
             result,
             quiet=quiet,
             is_card=move.card is not None,
+            verb=move.name if move.card is None and not (move.amounts or move.part.asks) else "",
         )
         if result.mistake:
             state.unsure_of |= {"turn"}
         else:
-            self.after_move(state, move, aimed[0], result.ended)
+            self.after_move(state, move, result.ended, *aimed)
         return {
             cell: text for cell, text in result.asker.cells().items() if cell == "target" and cell in cells
         }

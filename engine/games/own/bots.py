@@ -12,7 +12,7 @@ from engine.contract.asking import ACTION, Answer, Ask
 from engine.contract.bots import Bots
 from engine.contract.core import Core
 from engine.contract.playout import PRACTISED, RANDOM, Playout
-from engine.contract.state import NOBODY
+from engine.contract.state import NOBODY, shallow
 from engine.games.own.agenda import OwnAgenda, OwnState
 from engine.games.own.ruleset import OwnRules
 from engine.games.own.senses import OwnSenses
@@ -81,16 +81,23 @@ class OwnBots(Bots[OwnState]):
         return [*self.agenda.rules.moves]
 
     def kinds_open(self, state: OwnState) -> list[str]:
-        legal = self.agenda.rules.legal(state, PLAYERS[state.seat])
+        legal = self.agenda.phases.legal(self.agenda.rules, shallow(state), PLAYERS[state.seat], {})
         return [name for name in legal if name not in self.agenda.passes]
 
     def position(self, state: OwnState) -> Hashable:
         return (
-            (state.seat, state.reached, state.first, state.next_first, state.round_closed, state.extra),
-            (state.actions_left, state.turn_ended, state.winding_up, repr(state.due)),
+            (state.seat, state.reached, state.order, state.next_order, state.round_closed, state.extra),
+            (state.phase, state.actions_left, state.turn_ended, state.winding_up, repr(state.due)),
             state.round if self._minds_the_round else not state.round,
             *map(tuple, (state.table, state.places, state.out, state.skips)),
             *map(tuple, (*state.values, *state.on_spaces, *state.piles)),
+            repr((state.pieces, sorted(state.stacks.items()))) if state.pieces or state.stacks else "",
+            tuple(
+                repr(state.on_cards.get(card.token))
+                for pile in state.piles
+                for card in pile
+                if state.on_cards
+            ),
         )
 
     @cached_property
@@ -140,8 +147,9 @@ class OwnPlayout(Playout[OwnState]):
 
         def answer(ask: Ask) -> Any:
             try:
+                as_seen: Any = state.as_begun or state
                 return policy(
-                    state, PLAYERS[ask.by], ask.options, ask.about, "" if ask.about == ACTION else ask.label
+                    as_seen, PLAYERS[ask.by], ask.options, ask.about, "" if ask.about == ACTION else ask.label
                 )
             except FAILURES as error:  # or the rule that asked would get the blame
                 raise self.agenda.program.explain(error) or error from None
@@ -182,7 +190,9 @@ class OwnPlayout(Playout[OwnState]):
             super().play_out(last_round)
             return
         agenda, rules = self.agenda, self.agenda.program.fast
-        state.journal, state.policies, targets = None, self._compiled_policies(), Targets()
+        state.policies, targets = self._compiled_policies(), Targets()
+        state.journal = state.journal if agenda.program.needs_memory else None
+        legal = partial(agenda.phases.legal, rules) if agenda.phases.are_named else rules.legal
         try:
             while not state.over:
                 if state.due:
@@ -190,7 +200,7 @@ class OwnPlayout(Playout[OwnState]):
                 elif (
                     state.seat != NOBODY
                     and not agenda.has_no_actions(state)
-                    and (options := rules.legal(state, me := PLAYERS[state.seat], targets))
+                    and (options := legal(state, me := PLAYERS[state.seat], targets))
                 ):
                     move = rules.moves[state.policies[me.at](state, me, options, ACTION, "")]
                     agenda.check_limits(state, move)

@@ -18,13 +18,14 @@ _EVERY_TIME = ("turn_start", "turn_end", "round_start", "round_end")
 def own_figures(agenda: OwnAgenda, actions: Mapping[str, Action]) -> Figures:
     program, rules = agenda.program, agenda.settings
     in_turn = reading.activities(agenda, actions)
-    breakdowns = [Breakdown("Actions by player", "Times", tuple(in_turn))]
-    if rules.cards:
+    breakdowns = [Breakdown("Actions by player", "Times", tuple(in_turn))] if in_turn else []
+    if rules.cards and in_turn:
         entries = tuple(map(reading.card_entry, program.names.cards))
         breakdowns.append(Breakdown("Cards by player", "Times played", entries))
+    activities = [actions[name].label for name in in_turn] if program.script.has_turns else ["Choice"]
     late_is_last_third = does.LATE_GAME not in program.effects
     figures = Figures(
-        activities=(NOT_RECORDED, *(actions[name].label for name in in_turn)),
+        activities=(NOT_RECORDED, *activities),
         fixed=rules.fixed_figures(
             late_is_last_third=late_is_last_third, may_end_early=program.does("over") or program.does("out")
         ),
@@ -61,13 +62,18 @@ def _resources(agenda: OwnAgenda) -> tuple[str, ...]:
     """Return the players' tracks that a move costs, or that a rule takes from the player who acts."""
     names, moves = agenda.program.names, agenda.rules.moves.values()
     spent = {amount.name for move in moves for amount in move.amounts if amount.cost}
-    for code in (names.script.helpers, *(move.part.do for move in moves)):
+    at_once = (trigger.do for trigger in names.script.triggers if trigger.together)
+    for code in (names.script.helpers, *at_once, *(move.part.do for move in moves)):
         for node in ast.walk(ast.Module(parse(code), [])):
             match node:
                 case ast.AugAssign(ast.Name(name) | ast.Attribute(ast.Name("me"), name), ast.Sub()):
                     if name in names.tracks:
                         spent.add(names.tracks[name].part.name)
-    tracks = (track for track in names.tracks_per["player"] if track != agenda.settings.lead_part)
+    tracks = (
+        track
+        for track in names.tracks_per["player"]
+        if track != agenda.settings.lead_part and not track.values
+    )
     return tuple(track.name for track in tracks if track.name in spent)
 
 

@@ -1,6 +1,8 @@
 """An own game, as the rest of Playtrace sees it."""
 
+from collections.abc import Sequence
 from random import Random
+from typing import Any
 
 from engine.contract.asking import ACTION, Answer, Ask
 from engine.contract.game import AnyGame, Game
@@ -19,7 +21,8 @@ from engine.language.compile.program import Targets
 from engine.language.parts.values import PLAYERS, Card, guess
 from engine.language.record import gaps, secrecy
 from engine.language.record.rows import tracks_of
-from engine.language.run import knowledge
+from engine.language.run import knowledge, memory
+from engine.language.run.journal import How
 from schema.problems import Refused
 from schema.row import Number
 
@@ -52,9 +55,11 @@ class OwnGame(Game[OwnRules, OwnState]):
         self.picture, self.bots = OwnPicture(rules, names), OwnBots(self, agenda)
         self.figures, self._play = own_figures(agenda, referee.actions), referee.play
         self._shape = (
-            [(track.name, track.per) for track in rules.tracks],
+            [(track.name, track.per, track.values) for track in rules.tracks],
             [(pile.name, pile.per) for pile in names.piles.values()],
             [*map(str, names.terrain.spaces)],
+            len(rules.phases),
+            program.script.has_turns,
         )
 
     @property
@@ -79,7 +84,7 @@ class OwnGame(Game[OwnRules, OwnState]):
         if state.over or state.seat == NOBODY or agenda.has_no_actions(state):
             return False
         with agenda.asking(state, answer) as asker:
-            if not (options := rules.legal(state, PLAYERS[state.seat], targets := Targets())):
+            if not (options := agenda.phases.legal(rules, state, PLAYERS[state.seat], targets := Targets())):
                 state.turn_ended = True
                 return False
             move, seat = rules.moves[answer(Ask(ACTION, state.seat, options))], state.seat
@@ -104,10 +109,10 @@ class OwnGame(Game[OwnRules, OwnState]):
         return ("turn" in state.unsure_of and state.actions_taken > 0) or self.agenda.is_spent(state)
 
     def values(self, state: OwnState, seat: int) -> tuple[Number, ...]:
-        return tuple(map(guess, state.values[seat]))
+        return tuple(map(guess, state.values[seat][: len(self.tracks)]))
 
     def table_values(self, state: OwnState) -> tuple[Number, ...]:
-        return tuple(map(guess, state.table))
+        return tuple(map(guess, state.table[: len(self.table_tracks)]))
 
     def standing(self, state: OwnState, seat: int) -> tuple[Number, ...]:
         return not state.out[seat], self.agenda.sign * guess(self.agenda.lead_of(state, seat))
@@ -129,9 +134,9 @@ class OwnGame(Game[OwnRules, OwnState]):
     def adopt(self, state: OwnState) -> None:
         if not isinstance(state, OwnState) or state.shape != self._shape:
             raise Refused(
-                "A game in progress keeps its tracks, piles and board. Choose rules that share them."
+                "A game in progress keeps its tracks, piles, board and phases. Choose rules that share them."
             )
-        if any(due.trigger >= len(self.rules.triggers) for due in state.due):
+        if any(due.trigger >= len(self.agenda.rules.triggers) for due in state.due):
             raise Refused("A trigger is due that these rules don't have. Choose a later step.")
         knowledge.adopt_cards(self.names, state)
 
@@ -143,10 +148,22 @@ class OwnSight(Sight[OwnState]):
     def view(self, state: OwnState, seat: int) -> OwnState | None:
         return secrecy.face_down(self.names, state, seat)
 
+    def known(self, state: OwnState, seat: int) -> list[tuple[str, list[str]]]:
+        if not self.names.has_copies:
+            return []
+        hidden = (pile.at for pile in state.piles if not self.names.is_visible(pile.at, seat))
+        known = ((at, memory.cards_known(self.names, state, seat, at)) for at in hidden)
+        return [
+            (self.names.pile_in_words(at, state.names), [*map(str, cards)]) for at, cards in known if cards
+        ]
+
+    def show(self, state: OwnState, seat: int, cards: Sequence[Any]) -> None:
+        self.agenda.rules.library.let_see(state, How.SHOWN, [*cards], (seat,))
+
     def redeal(self, state: OwnState, seat: int, rng: Random) -> None:
         if (state.round or state.round_closed) and gaps.has_gaps(state):
             gaps.fill_gaps(self.names, state, Random(seed := rng.randrange(2**32)))
-            state.actions_left = min(state.actions_left, self.agenda.actions_in_a_turn)
+            state.actions_left = min(state.actions_left, self.agenda.phases.actions[state.phase])
             state.write(reading.SUPPOSE, None, value=seed)
         if seat != NOBODY and self.names.cards:
-            knowledge.redeal(self.names, state, seat, rng)
+            memory.redeal(self.names, state, seat, rng)

@@ -23,7 +23,7 @@ def offers(agenda: OwnAgenda, state: OwnState, play: str) -> list[Offer]:
     if state.seat == NOBODY or agenda.has_no_actions(state):
         return []
     rules, me, found = agenda.rules, PLAYERS[state.seat], []
-    possible = agenda.referee.possible(state, me)
+    possible, may_play_a_card = _within_reach(agenda, state)
     for number, move in enumerate(rules.moves.values(), 1):
         if move.name in possible:
             row = turn_row(state, move.name) if move.card is None else turn_row(state, play, card=move.name)
@@ -40,11 +40,11 @@ def offers(agenda: OwnAgenda, state: OwnState, play: str) -> list[Offer]:
     found.sort(key=lambda offer: offer.row.action in agenda.passes)
     if found and _goes_without_saying(found[0], found[1:]):
         found[0] = replace(found[0], main=True)
-    if rules.cards and (knowledge.unseen(hand := rules.hand(state, me)) or type(hand) is UnsurePile):
+    if may_play_a_card and (knowledge.unseen(hand := rules.hand(state, me)) or type(hand) is UnsurePile):
         found.append(Offer("unseen-card", "Play a card, unseen", turn_row(state, play), is_gap=True))
     if (
         agenda.settings.cards
-        and not agenda.program.script.rules()
+        and (agenda.settings.play_any_card or not agenda.program.script.rules())
         and not rules.cards
         and play not in rules.moves
     ):
@@ -58,6 +58,23 @@ def offers(agenda: OwnAgenda, state: OwnState, play: str) -> list[Offer]:
             )
         )
     return found
+
+
+def _within_reach(agenda: OwnAgenda, state: OwnState) -> tuple[set[str], bool]:
+    """Return the moves that may be next, and whether their phases are for cards too.
+
+    A later phase's are among them as long as it takes only a pass with no effect to get there.
+    """
+    found, has_cards = set[str](), False
+    for entered in agenda.phases.ahead(state):
+        possible = agenda.referee.possible(entered, PLAYERS[state.seat])
+        found |= possible.keys() - agenda.passes if found else possible.keys()
+        has_cards |= bool(agenda.rules.cards_in[entered.phase])
+        passes = [agenda.rules.moves[name] for name in agenda.passes if name in possible]
+        can_skip = any(not (move.do or move.amounts or agenda.rules.following(move.name)) for move in passes)
+        if any(possible.values()) and not can_skip and "phase" not in state.unsure_of:
+            break
+    return found, has_cards
 
 
 def _with_questions(agenda: OwnAgenda, state: OwnState, offer: Offer, move: Move) -> Offer:
@@ -81,6 +98,8 @@ def _goes_without_saying(offer: Offer, others: list[Offer]) -> bool:
 
 def next_question(agenda: OwnAgenda, state: OwnState, move: Move, answers: list[str]) -> Question | None:
     def step(trial: OwnState, answer: Answer) -> None:
+        entered = agenda.in_phase_for(trial, move) or trial
+        trial.phase, trial.phase_name = entered.phase, entered.phase_name
         with agenda.asking(trial, answer):
             agenda.referee.make(trial, PLAYERS[trial.seat], move, [])
 

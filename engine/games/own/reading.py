@@ -1,5 +1,6 @@
 """The rows of an own game."""
 
+import math
 from collections.abc import Mapping
 from random import Random
 
@@ -7,10 +8,11 @@ from engine.contract.actions import Action
 from engine.contract.cells import Cells
 from engine.contract.counting import PLACE
 from engine.contract.referee import Deed
+from engine.contract.state import NOBODY
 from engine.contract.story import Shown, ShownInSecret, secret
 from engine.games.own.agenda import OwnAgenda, OwnState
 from engine.language import wording
-from engine.language.compile.program import PLAY
+from engine.language.compile.program import PLAY, Move
 from engine.language.parts.values import PLAYERS, Card, Unsure
 from engine.language.record import gaps
 from engine.language.record.rows import (
@@ -22,8 +24,8 @@ from engine.language.record.rows import (
     trigger_actions,
 )
 from engine.language.run.answers import Written
-from engine.language.run.careful import CarefulLibrary
-from engine.words import count, fold, quote, suggest
+from engine.language.run.careful_cards import CarefulLibrary
+from engine.words import count, fold, quote, shorten, suggest
 
 SUPPOSE = "suppose"
 
@@ -35,7 +37,7 @@ def card_entry(card: str) -> str:
 
 def actions_of(agenda: OwnAgenda) -> dict[str, Action]:
     rules, found = agenda.rules, move_actions(agenda.program)
-    if agenda.settings.cards:
+    if agenda.settings.cards and agenda.program.script.has_turns:
         name = next((name for name in found if fold(name) == PLAY), PLAY)
         cells = {"card": "Card"} | cells_of(agenda.program, *rules.cards.values())
         own = found.get(name, Action("Play a card"))
@@ -69,7 +71,7 @@ def activities(agenda: OwnAgenda, actions: Mapping[str, Action]) -> list[str]:
 
 
 def _plays_face_down(agenda: OwnAgenda) -> bool:
-    return bool(agenda.rules.cards) and agenda.program.names.played_to.seen_by != "all"
+    return any(agenda.program.names.landing_of(card).seen_by != "all" for card in agenda.rules.cards)
 
 
 def read(agenda: OwnAgenda, state: OwnState, name: str, action: Action, activity: int, cells: Cells) -> Deed:
@@ -81,10 +83,20 @@ def read(agenda: OwnAgenda, state: OwnState, name: str, action: Action, activity
     card = _read_card(agenda, cells) if own is None or "card" in action.cells else None
     move = agenda.rules.cards.get(card, own) if card is not None and fold(name) == PLAY else own
 
-    is_secret = move is not None and move.card is not None and _plays_face_down(agenda)
+    is_secret = (
+        move is not None
+        and move.card is not None
+        and agenda.program.names.landing_of(move.card).seen_by != "all"
+    )
 
     def apply() -> None:
         story, player = state.told, state.names[state.seat]
+        state.awaits_effects = False
+        if agenda.phases.are_named and not agenda.has_no_actions(state):
+            _enter_phase(agenda, state, move)
+        if state.over:
+            story.flag("The game was over before this, so this row changes nothing.")
+            return
         _check_turn(agenda, state, cells.row.round)
         if move is None and card is None and agenda.rules.cards:
             story.say(f"{player} plays a card that nobody saw.")
@@ -93,7 +105,9 @@ def read(agenda: OwnAgenda, state: OwnState, name: str, action: Action, activity
             story.say(f"{player} plays {card or 'a card'}.")
             _play_plain_card(agenda, state, card)
         else:
-            if problem := agenda.referee.why_not(state, PLAYERS[state.seat], move):
+            # A card with no rule may have brought any other into the hand.
+            why_not = agenda.referee.why_illegal if state.has_unruled_effects else agenda.referee.why_not
+            if problem := why_not(state, PLAYERS[state.seat], move):
                 story.flag(problem)
             terms = wording.terms_of(agenda.program.names, move.part)
             opening = (
@@ -109,12 +123,45 @@ def read(agenda: OwnAgenda, state: OwnState, name: str, action: Action, activity
             story.shown.append((ShownInSecret if is_secret else Shown)(state.seat, card=played or "?"))
             story.marks.append(("card", state.seat))
             state.credit(card_entry(played or "unseen"), state.seat)
+        if played in agenda.program.script.played_anyway or (move is None and _is_any_card_played(agenda)):
+            _await_effects(agenda, state, played, is_secret=is_secret)
         if played and move is not None and move.card is None:  # a card that the row only names
             state.tally.taken += ((played, name),)
         state.spend_turn_on(activity)
         state.credit(name, state.seat)
 
-    return Deed(apply, needs_new_turn=state.seat == cells.seat and agenda.has_no_actions(state))
+    is_full = state.seat == cells.seat != NOBODY and (
+        agenda.has_no_actions(state) or not agenda.in_phase_for(state, move)
+    )
+    return Deed(apply, needs_new_turn=is_full)
+
+
+def _enter_phase(agenda: OwnAgenda, state: OwnState, move: Move | None) -> None:
+    if (entered := agenda.in_phase_for(state, move)) is None:
+        agenda.phases.enter(state)
+        what = f"to {move.name}" if move and move.card is None else "to play this card"
+        state.told.flag(
+            f"{state.names[state.seat]} is in the phase {quote(state.phase_name or '')}, too late {what}."
+        )
+        return
+    is_the_only_one = sum(agenda.phases.allows(each, move) for each in agenda.phases.ahead(state)) == 1
+    agenda.reach_phase(state, entered.phase)
+    if is_the_only_one:
+        state.unsure_of -= {"phase"}
+
+
+def _is_any_card_played(agenda: OwnAgenda) -> bool:
+    return agenda.settings.play_any_card and bool(agenda.settings.unfollowed_cards())
+
+
+def _await_effects(agenda: OwnAgenda, state: OwnState, card: str | None, *, is_secret: bool) -> None:
+    """Show the text of a card with no rule, and leave it to the table to say what it changed."""
+    if text := next((part.text for part in agenda.settings.cards if part.name == card), ""):
+        quoted = f"“{shorten(' '.join(text.split()), 300)}”"
+        state.told.say(secret(quoted, "") if is_secret else quoted)
+    state.has_unruled_effects = state.awaits_effects = True
+    seats = (*range(len(state.names)), NOBODY)
+    state.unconfirmed = frozenset((seat, track.name) for seat in seats for track in agenda.settings.tracks)
 
 
 def _read_card(agenda: OwnAgenda, cells: Cells) -> Card | str | None:
@@ -129,18 +176,18 @@ def _read_card(agenda: OwnAgenda, cells: Cells) -> Card | str | None:
 
 
 def _check_turn(agenda: OwnAgenda, state: OwnState, written_round: int | None) -> None:
-    name, per_turn = state.names[state.seat], agenda.settings.actions_per_turn
+    name, room = state.names[state.seat], agenda.phases.actions[state.phase]
     state.may_be_out -= {state.seat}
     was_unsure, state.unsure_of = "turn" in state.unsure_of, state.unsure_of - {"over", "turn"}
     if state.out[state.seat]:
         state.told.flag(f"{name} is out of the game.")
     elif was_unsure and not agenda.has_no_actions(state) and agenda.go_on_unsure(state, written_round):
-        state.actions_left = float("inf")
-    elif state.turn_ended or (state.actions_left <= 0 and not per_turn):
+        state.actions_left = math.inf
+    elif state.turn_ended or (state.actions_left <= 0 and (room == math.inf or agenda.phases.are_named)):
         state.told.flag(f"{name}'s turn had ended before this.")
     elif state.actions_left <= 0:
-        state.told.flag(f"{name} has acted already, and a turn has {count(per_turn, 'action')}.")
-    if per_turn and state.actions_left > per_turn:  # nobody knows how many are left
+        state.told.flag(f"{name} has acted already, and a turn has {count(int(room), 'action')}.")
+    if state.actions_left > room or "phase" in state.unsure_of:  # nobody knows how many are left
         state.unsure_of |= {"turn"}
 
 
@@ -148,9 +195,9 @@ def _play_unseen(agenda: OwnAgenda, state: OwnState) -> None:
     agenda.count_recorded_options(state)
     state.actions_taken += 1
     agenda.referee.play_unseen_card(state, PLAYERS[state.seat])
-    free = {move.part.free for move in agenda.rules.cards.values()}
+    free = {move.part.free for move in agenda.rules.cards_in[state.phase].values()}
     if len(free) > 1:
-        state.actions_left, state.unsure_of = float("inf"), state.unsure_of | {"turn"}
+        state.actions_left, state.unsure_of = math.inf, state.unsure_of | {"turn"}
     if not any(free):
         state.actions_left -= 1
     agenda.after_rule(state, False)
@@ -159,7 +206,7 @@ def _play_unseen(agenda: OwnAgenda, state: OwnState) -> None:
 
 def _play_plain_card(agenda: OwnAgenda, state: OwnState, card: str | None) -> None:
     """Play a card that is only a name. That is no finding in a game whose cards are all like that."""
-    if agenda.rules.cards or agenda.program.script.rules():
+    if (agenda.rules.cards or agenda.program.script.rules()) and not agenda.settings.play_any_card:
         state.told.flag(f"{card or 'No card'} has no effect, so it can't be played.")
     state.tally.cards.append(card or "?")
     state.actions_left -= 1
@@ -170,7 +217,7 @@ def _read_suppose(agenda: OwnAgenda, state: OwnState, cells: Cells) -> Deed:
 
     def apply() -> None:
         gaps.fill_gaps(agenda.program.names, state, Random(seed))
-        state.actions_left = min(state.actions_left, agenda.actions_in_a_turn)
+        state.actions_left = min(state.actions_left, agenda.phases.actions[state.phase])
         state.told.say("Suppose that what is unsure is as it stands, with unseen cards dealt to fit.")
 
     return Deed(apply)

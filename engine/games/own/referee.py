@@ -53,7 +53,10 @@ class OwnReferee(Referee[OwnState]):
         return offers.offers(self.agenda, state, self.play)
 
     def counting_offers(self, state: OwnState) -> list[Offer]:
-        observer, by_hand = self.observer, [track.name for track in self.rules.tracks if track.by_hand]
+        observer, by_hand = (
+            self.observer,
+            [track.name for track in self.rules.tracks if track.by_hand or state.awaits_effects],
+        )
 
         def more(seat: int) -> list[Question]:
             is_lost = seat != NOBODY and PLACE in self.observed_cells and type(state.places[seat]) is Unsure
@@ -72,7 +75,9 @@ class OwnReferee(Referee[OwnState]):
         return offers.next_question(self.agenda, state, move, [*answers])
 
     def unsure(self, state: OwnState) -> tuple[tuple[int, int], ...]:
-        return gaps.unsure_tracks(state)
+        numbers = {NOBODY: len(self.game.table_tracks)}  # the tracks of named values come after these
+        found = gaps.unsure_tracks(state)
+        return tuple((seat, at) for seat, at in found if at < numbers.get(seat, len(self.game.tracks)))
 
     def _where(self, state: OwnState, seat: int, key: str) -> tuple[list[Any], int, bool]:
         """Return a track's list, its place there, and whether triggers that may be due would change it."""
@@ -86,12 +91,14 @@ class OwnReferee(Referee[OwnState]):
         self, state: OwnState, seat: int, track: Track, computed: Number, seen: Number
     ) -> Flag | None:
         values, at, may_change = self._where(state, seat, track.key)
-        if may_change or type(values[at]) is Unsure or self.names.track_called(track.key).part.by_hand:
+        is_free = self.names.track_called(track.key).part.by_hand or (seat, track.key) in state.unconfirmed
+        if may_change or is_free or type(values[at]) is Unsure:
             return None
         return super().dispute(state, seat, track, computed, seen)
 
     def set_track(self, state: OwnState, seat: int, key: str, value: Number) -> None:
         values, at, may_change = self._where(state, seat, key)
+        state.unconfirmed -= {(seat, key)}
         is_new = type(values[at]) is Unsure or values[at] != value
         values[at] = Unsure(value) if may_change and not state.over else value
         if is_new and (lead := self.rules.lead_part) and lead.name == key:

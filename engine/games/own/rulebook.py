@@ -1,8 +1,11 @@
 """An own game in words."""
 
+import math
+
 from engine.contract.picture import Paragraph
 from engine.games.own.ruleset import OwnRules
 from engine.language import wording
+from engine.language.parts.names import Phase
 from engine.language.record.rows import label_of
 from engine.words import amount_of, count, listing, span
 
@@ -16,23 +19,35 @@ def pad_rulebook(rules: OwnRules) -> list[Paragraph]:
 
 
 def rulebook(rules: OwnRules) -> list[Paragraph]:
-    program, per_turn = rules.program, rules.actions_per_turn
-    taking = (
-        f"Take {count(per_turn, 'action')} that you can pay for."
-        if per_turn
-        else "Take actions until your turn ends."
-    )
+    program = rules.program
     book = [
         *_set_up(rules),
         *_board(rules),
         *wording.piles(program),
         *wording.dials(program),
-        Paragraph("A turn", taking),
+        Paragraph("A turn", _turn(rules)),
     ]
     book += [*wording.moves(program), *wording.triggers(program), _ending(rules)]
     if program.does("out") and rules.last_standing:
         book.append(Paragraph("Winning", "The last one standing wins."))
     return book + wording.appendix(program)
+
+
+def _turn(rules: OwnRules) -> str:
+    script, per_turn = rules.program.script, rules.actions_per_turn
+    if not script.has_turns:
+        return "A round has no turns. Everybody chooses at once."
+    if script.phases:
+        phases = (f"{phase.name} ({_room_in(phase)})" for phase in script.phases)
+        return f"A turn has these phases: {listing(phases)}."
+    if per_turn:
+        return f"Take {count(per_turn, 'action')} that you can pay for."
+    return "Take actions until your turn ends."
+
+
+def _room_in(phase: Phase) -> str:
+    actions = "any number of actions" if phase.actions == math.inf else count(int(phase.actions), "action")
+    return f"{actions}, or a pass" if phase.can_pass else actions
 
 
 def _set_up(rules: OwnRules) -> list[Paragraph]:
@@ -48,6 +63,8 @@ def _board(rules: OwnRules) -> list[Paragraph]:
     shape = (
         f"a grid {ends}{', with diagonal steps' if board.diagonal else ''}"
         if board.grid
+        else f"hexes {ends}"
+        if board.hexes
         else f"a {'loop' if board.loop else 'line'} {ends}"
     )
     texts = [f"The board is {f'{len(terrain.spaces)} linked places' if board.links else shape}."]

@@ -1,26 +1,32 @@
 """The settings of an own game."""
 
+import math
+import re
 from typing import Annotated, Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from engine.language.compile.program import PASS
+from engine.language.parts.card_keys import split_cards
 from engine.language.parts.declarations import (
     ActionPart,
     BoardPart,
     CardPart,
+    OwnAction,
+    PhasePart,
     PilePart,
     TrackPart,
     TriggerPart,
     as_parts,
 )
-from engine.language.parts.names import Script
+from engine.language.parts.names import BUILT_IN_PILES, Phase, Script, identifier
 from engine.language.ruleset import AS_TEXT, ScriptedRules
 from engine.words import fold, listing, quote
 from schema.limits import MAX_ROUNDS, MAX_TRACKS
 from schema.row import TrackValue
 from schema.ruleset import Editing, later_setting, setting
 
-PASS = "pass"
+_OF_A_TURN = ("turn_start", "after_action", "turn_end")
 USUAL_LEADS = ("points", "score", "vp")
 
 
@@ -48,7 +54,7 @@ class OwnRules(ScriptedRules):
         Editing("records", ("name", "start", "min", "max", "by_hand")),
         description="The numbers that each player keeps. Write yes under By hand if the table fills one in.",
     )
-    actions: Annotated[list[ActionPart], Field(max_length=50)] = setting(
+    actions: Annotated[list[OwnAction], Field(max_length=50)] = setting(
         [],
         "Actions",
         Editing("records", ("name", "cost", "gain", "asks")),
@@ -69,28 +75,40 @@ class OwnRules(ScriptedRules):
     played_to: str = later_setting("discard", "Played cards go to", AS_TEXT)
     board: BoardPart = later_setting(BoardPart(), "Board", AS_TEXT)
     triggers: Annotated[list[TriggerPart], Field(max_length=200)] = later_setting([], "Triggers", AS_TEXT)
+    phases: Annotated[list[PhasePart], Field(max_length=20)] = later_setting([], "Phases of a turn", AS_TEXT)
+    play_any_card: bool = later_setting(
+        False, "Any card may be played", description="Also one with no rule. The table says what it changed."
+    )
 
     @property
     def is_score_pad(self) -> bool:
         has_play = self.actions or self.cards or self.triggers or self.board != BoardPart()
-        return not has_play and bool(self.tracks) and all(track.per == "player" for track in self.tracks)
+        return (
+            not has_play
+            and bool(self.tracks)
+            and all(t.per == "player" and not t.values for t in self.tracks)
+        )
 
     @property
     def lead_part(self) -> TrackPart | None:
         if self.lead_track:
-            for track in (tracks := [track for track in self.tracks if track.per != "space"]):
+            for track in (tracks := [track for track in self.tracks if track.is_a_plain_number]):
                 if fold(track.name) == fold(self.lead_track):
                     return track
             names = listing((track.name for track in tracks), "or") or "one that is declared"
             raise ValueError(f"There is no track {quote(self.lead_track)}. Use {names}.")
-        own = {fold(track.name): track for track in self.tracks if track.per == "player"}
+        own = {fold(track.name): track for track in self.tracks if track.per == "player" and not track.values}
         return next((own[name] for name in (*USUAL_LEADS, *reversed(own)) if name in own), None)
 
     @property
     def lead(self) -> int:
         """The lead track's place among those of its kind."""
         lead = self.lead_part
-        return [track for track in self.tracks if track.per == lead.per].index(lead) if lead else 0
+        return (
+            [track for track in self.tracks if track.per == lead.per and not track.values].index(lead)
+            if lead
+            else 0
+        )
 
     def fixed_figures(
         self, *, late_is_last_third: bool = True, may_end_early: bool = False
@@ -102,13 +120,10 @@ class OwnRules(ScriptedRules):
         return frozenset(fixed)
 
     def script(self) -> Script:
-        actions = [*self.actions]
-        if self.can_pass and all(fold(part.name) != PASS for part in (*actions, *self.cards)):
-            actions.append(ActionPart(name=PASS))
-        return Script(
+        script = Script(
             self.tracks,
             self.dials,
-            actions,
+            self.actions,
             self.cards,
             self.triggers,
             self.helpers,
@@ -117,9 +132,31 @@ class OwnRules(ScriptedRules):
             self.piles,
             self.played_to,
             self.board,
+            is_own_game=True,
+            phases=[*map(self._phase, self.phases)],
         )
+        piles = {identifier(pile.name) for pile in self.piles} | {pile.name for pile in BUILT_IN_PILES}
+        texts = " ".join([*script.rules(), *self.strategies.values()])
+        cards, keys = split_cards(self.cards, texts, piles, has_phases=bool(self.phases))
+        script = script._replace(cards=cards, card_keys=keys)
+        if self.play_any_card and _fills_hands(script):
+            script = script._replace(played_anyway=frozenset(_without_rules(script)))
+        if not _needs_turns(script):
+            return script._replace(has_turns=False)
+        may_pass = any(phase.can_pass for phase in script.phases) if script.phases else self.can_pass
+        if may_pass and all(fold(part.name) != PASS for part in (*self.actions, *self.cards)):
+            return script._replace(actions=[*self.actions, ActionPart(name=PASS)])
+        return script
 
-    @field_validator("tracks", "actions", "cards", "piles", "triggers", mode="before")
+    def _phase(self, part: PhasePart) -> Phase:
+        actions = self.actions_per_turn if part.actions is None else part.actions
+        has_a_pass = self.can_pass or any(fold(action.name) == PASS for action in self.actions)
+        return Phase(part.name, actions or math.inf, has_a_pass if part.can_pass is None else part.can_pass)
+
+    def unfollowed_cards(self) -> list[str]:
+        return _without_rules(self.program.script) if self.play_any_card else []
+
+    @field_validator("tracks", "actions", "cards", "piles", "triggers", "phases", mode="before")
     @classmethod
     def _tables_by_name(cls, value: Any) -> Any:
         return as_parts(value)
@@ -144,3 +181,29 @@ class OwnRules(ScriptedRules):
                 "Choose a value within its bounds, other than its start."
             )
         return self
+
+
+def _without_rules(script: Script) -> list[str]:
+    in_play = {card for card, keys in script.card_keys.items() if keys.while_in}
+    return [card.name for card in script.cards if not (card.do or card.gain or card.name in in_play)]
+
+
+def _fills_hands(script: Script) -> bool:
+    """Tell whether the rules keep the hands. Otherwise the table deals, and any card may turn up."""
+    start_there = any(isinstance(card.copies, dict) and "hand" in card.copies for card in script.cards)
+    is_played = any(card.is_playable for card in script.cards)
+    return start_there or is_played or bool(re.search(r"\b(hand|draw)\b", " ".join(script.rules())))
+
+
+def _needs_turns(script: Script) -> bool:
+    """Tell whether anything happens in a turn, or else all is done by choosing at once."""
+    keys = script.card_keys.values()
+    in_play = [each.trigger("") for each in keys if each.while_in]
+    return bool(
+        not any(trigger.together for trigger in script.triggers)
+        or script.actions
+        or script.played_anyway
+        or any(card.is_playable for card in script.cards)
+        or any(each.played_to for each in keys)
+        or any(trigger.when in _OF_A_TURN for trigger in (*script.triggers, *in_play))
+    )

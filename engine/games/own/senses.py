@@ -3,34 +3,48 @@
 from collections.abc import Sequence
 from functools import cached_property
 from math import asinh
-from typing import Any
+from typing import Any, cast
 
 from engine.contract.bots import Senses, Traits
 from engine.games.own.agenda import OwnAgenda, OwnState
 from engine.language.parts.limits import MOST_ACTIONS
+from engine.language.parts.names import PIECES
 from engine.language.parts.values import Card, NamedSpace, NumberedSpace, Pile, Player, SealedPile
+from engine.language.run.copies import pile_with, unlabelled
 from schema.limits import MAX_PLAYERS
 
 # More would cost time, and add noise to what is learned. Beyond these, cards count by their fields alone.
-MOST_CARDS_COUNTED, MOST_SPACES_READ, MOST_FIELDS, MOST_ZONES = 24, 32, 8, 6
+MOST_CARDS_COUNTED, MOST_SPACES_READ, MOST_FIELDS, MOST_ZONES, MOST_WORDS = 24, 32, 8, 6, 8
 FAR = 20  # steps to a space that can't be reached
+
+
+def _as_seen(state: OwnState) -> OwnState:
+    return cast(OwnState, state.as_begun or state)
 
 
 class OwnSenses(Senses[OwnState]):
     def __init__(self, agenda: OwnAgenda) -> None:
         self.agenda, self.names = agenda, agenda.program.names
         self.terrain = self.names.terrain
-        self._of_players = [track.name for track in self.names.tracks_per["player"]]
-        self._of_spaces = [track.name for track in self.names.tracks_per["space"]]
+        numbers = {
+            per: [t.name for t in tracks if not t.values] for per, tracks in self.names.tracks_per.items()
+        }
+        self._of_players, self._of_spaces, self._of_table = (
+            numbers["player"],
+            numbers["space"],
+            numbers["table"],
+        )
+        self._of_pieces, self._of_cards = numbers[PIECES], numbers["card"]
+        self._named = [track for track in self.names.tracks.values() if track.part.values]
         self._zones = [*self.terrain.zones.items()][:MOST_ZONES]
         self._lasting: dict[tuple[type, Any], Traits] = {}
         self._piles_of = [self._piles_before(seat) for seat in range(MAX_PLAYERS)]
-        self.foremost = 2 + 2 * len(self._of_players) + len(self.names.tracks_per["table"])
+        self.foremost = 2 + 2 * len(self._of_players) + len(self._of_table)
         if agenda.lead_per == "player":
             self.foremost += 2
 
     def lead(self, state: OwnState, seat: int) -> float:
-        agenda = self.agenda
+        agenda, state = self.agenda, _as_seen(state)
         mine: float = agenda.sign * agenda.lead_of(state, seat)
         if agenda.lead_per != "player" or len(state.values) < 2:
             return mine
@@ -47,16 +61,25 @@ class OwnSenses(Senses[OwnState]):
     # The situation.
 
     def situation(self, state: OwnState, seat: int) -> list[float]:
-        mine = state.values[seat]
-        rivals = [state.values[player.at] for player in state.players if player.at != seat] or [mine]
+        state, numbers = _as_seen(state), len(self._of_players)
+        mine = state.values[seat][:numbers]
+        rivals = [state.values[player.at][:numbers] for player in state.players if player.at != seat] or [
+            mine
+        ]
         best = rivals[0] if len(rivals) == 1 else [*map(max, *rivals)]
-        found = [state.round, state.actions_taken, *mine, *best, *state.table]
+        found = [state.round, state.actions_taken, *mine, *best, *state.table[: len(self._of_table)]]
         if self.agenda.lead_per == "player":  # a high power is next to nothing until the goal is near
             found += [(values[self.agenda.lead] / 10) ** 5 for values in (mine, best)]
         if self.names.cards:
             found += self._cards(state, seat)
         if self.terrain.spaces:
             found += self._board(state, seat)
+        if self.agenda.phases.are_named:
+            found.append(state.phase)
+        for track in self._named:
+            if track.part.per in ("player", "table"):
+                values = state.table if track.part.per == "table" else state.values[seat]
+                found += [values[track.at] == word for word in track.part.values[:MOST_WORDS]]
         return found
 
     def _cards(self, state: OwnState, seat: int) -> list[float]:
@@ -86,16 +109,21 @@ class OwnSenses(Senses[OwnState]):
             found.append(place or 0)
         found += [self._steps_to(place, zone) for _, zone in self._zones]
         found.append(self._steps_to(place, self._rivals_places(state, seat)))
-        found += [0 if place is None else values[place.at] for values in state.on_spaces]
+        on_spaces = state.on_spaces[: len(self._of_spaces)]
+        found += [0 if place is None else values[place.at] for values in on_spaces]
         if len(self.terrain.spaces) * len(self._of_spaces) <= MOST_SPACES_READ:
-            for values in state.on_spaces:
+            for values in on_spaces:
                 found += values
                 found += [value == seat + 1 for value in values]  # a rule often marks a space with `me.seat`
+        for at in range(len(self._of_pieces)):
+            totals = [sum(own[at]) for own in state.pieces]
+            found += [totals.pop(seat), max(totals, default=0)]
         return found
 
     # The options.
 
     def traits(self, state: OwnState, seat: int, option: Any) -> Traits:
+        state, option = _as_seen(state), unlabelled(option)
         kind = type(option)
         if kind is Player:
             return self._player(state, seat, option.at)
@@ -109,6 +137,8 @@ class OwnSenses(Senses[OwnState]):
             lasting = self._lasting[kind, option] = self._lasting_traits(option)
         if kind is NamedSpace or kind is NumberedSpace:
             return *lasting, *self._space(state, seat, option)
+        if kind is Card and self.names.has_card_tracks:
+            return *lasting, *self._copy(state, seat, option)
         return lasting
 
     def _lasting_traits(self, option: Any) -> Traits:
@@ -130,11 +160,21 @@ class OwnSenses(Senses[OwnState]):
             found.append(("number", asinh(option)))
         return found
 
+    def _copy(self, state: OwnState, seat: int, copy: Card) -> Traits:
+        tracks = zip(self.names.tracks_per["card"], self.names.card_values(state.on_cards, copy), strict=True)
+        found = [(f"{t.name} {value}", 1.0) if t.values else (t.name, asinh(value)) for t, value in tracks]
+        pile = pile_with(state, copy)
+        is_open = pile is not None and not self.names.is_secret(pile.at)
+        return *found, (
+            "is mine",
+            pile is not None and is_open and self.names.pile_and_owner(pile.at)[1] == seat,
+        )
+
     def _player(self, state: OwnState, seat: int, other: int) -> Traits:
         if other == seat:
             return (("is me", 1),)
         found = [
-            (name, asinh(value)) for name, value in zip(self._of_players, state.values[other], strict=True)
+            (name, asinh(value)) for name, value in zip(self._of_players, state.values[other], strict=False)
         ]
         if self.agenda.lead_per == "player":
             found.append(("leads", other in self.agenda.leaders(state)))
@@ -149,10 +189,25 @@ class OwnSenses(Senses[OwnState]):
             found += [("steps to a rival", to_a_rival), ("beside a rival", to_a_rival == asinh(1))]
             found.append(("steps", self._steps_to(space, [state.places[seat]])))
         around = self.terrain.neighbours[space.at]
-        for name, values in zip(self._of_spaces, state.on_spaces, strict=True):
+        for name, values in zip(self._of_spaces, state.on_spaces, strict=False):
             near = [values[at] for at in around]
             found += [(name, asinh(values[space.at])), (f"{name} around", asinh(sum(near)))]
             found.append((f"{name} around is mine", near.count(seat + 1)))
+        for at, name in enumerate(self._of_pieces):
+            here = [own[at][space.at] for own in state.pieces]
+            mine, theirs = here.pop(seat), max(here, default=0)
+            found += [(f"my {name}", asinh(mine)), (f"their {name}", asinh(theirs))]
+            found += [(f"most {name}", mine > theirs), (f"level {name}", mine == theirs)]
+            found.append((f"my {name} around", asinh(sum(state.pieces[seat][at][other] for other in around))))
+        for track in self._named:
+            if track.part.per in ("space", PIECES):
+                words = (
+                    state.on_spaces[track.at] if track.part.per == "space" else state.pieces[seat][track.at]
+                )
+                found.append((f"{track.part.name} {words[space.at]}", 1))
+                found += [(f"{track.part.name} {words[other]} around", 1) for other in around]
+        for pile in self.names.piles_per["space"]:
+            found.append((pile.name, asinh(len(state.piles[self.names.pile_at(pile, space.at)]))))
         return found
 
     @cached_property

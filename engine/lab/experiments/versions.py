@@ -102,7 +102,9 @@ def score(workers: Workers, boards: list[Scoreboard], batch: list[list[Outcome]]
 
 def caveats(run: LabRun) -> list[str]:
     """Return a caveat for each text of house rules that the bots played without."""
-    versions = {tuple(rules.unfollowed()): rules for rules in map(thaw, reversed(run.versions))}
+    versions = {
+        (*rules.unfollowed(), *rules.unfollowed_cards()): rules for rules in map(thaw, reversed(run.versions))
+    }
     return [*filter(None, map(house_rules_ignored, reversed(versions.values())))]
 
 

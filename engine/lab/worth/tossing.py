@@ -15,6 +15,7 @@ from engine.contract.playout import RANDOM
 from engine.contract.state import State
 from engine.lab.worth.judging import card_names
 from engine.lab.worth.sums import Sums, Toss, Where
+from engine.language.run.copies import unlabelled
 
 # Random picks are what is measured, but too many would make the rest of the game senseless.
 MOST_AT_RANDOM, MOST_TOSSES = 0.25, 4  # of a player's picks in one place; in one game
@@ -104,5 +105,5 @@ class _Tosser:
             if type(option) is list:
                 names += dict.fromkeys(self._names_in(option))
             elif isinstance(option, str) and option not in self.unnamed:
-                names.append(option)
+                names.append(str(unlabelled(option)))
         return names

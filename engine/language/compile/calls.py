@@ -42,15 +42,27 @@ FUNCTIONS = {
         "items",
     ),
     "move": Function("cards, source, to", "move(state, {cards}, {source}, {to})"),
+    "put_on_top": Function("cards, source, to", "put_on_top(state, {cards}, {source}, {to})"),
+    "put_under": Function("cards, source, to", "put_under(state, {cards}, {source}, {to})"),
+    "top": Function("pile, n=1", "top(state, {pile}, {n})", list_of(kinds.CARD)),
+    "shuffle": Function("pile", "shuffle(state, {pile})"),
+    "show": Function("cards, to", "show(state, {cards}, {to})", NOTHING, (does.SAYS,)),
+    "seen": Function("pile", "seen(state, {pile}, me)", list_of(kinds.CARD)),
+    "pass_on": Function("pile, seats=1", "pass_on(state, {pile}, {seats})"),
     "play": Function("card", "play(state, {me}, {card})", NOTHING, (does.PLAYS,)),
     "space": Function("name, column=None", "space({name}, {column})", "space"),
     "distance": Function("a, b", "distance({a}, {b})", WHOLE),
     "within": Function("a, n", "within(state, {a}, {n})", "spaces"),
+    "connected": Function("start, among", "connected(state, {start}, {among})", "spaces", (), "among"),
     "ahead": Function("a, n", "ahead({a}, {n})", "space"),
     "players_on": Function("a", "players_on(state, {a})", list_of(kinds.PLAYER)),
     "after": Function("p", "after(state, {p})", kinds.PLAYER),
-    "most": Function("items, field", "best(state, max, {items}, {field}, {looker})", "items", (), "items"),
-    "least": Function("items, field", "best(state, min, {items}, {field}, {looker})", "items", (), "items"),
+    "most": Function(
+        "items, field", "best(state, max, {items}, {field}, me, {is_strategy})", "items", (), "items"
+    ),
+    "least": Function(
+        "items, field", "best(state, min, {items}, {field}, me, {is_strategy})", "items", (), "items"
+    ),
     "count": Function("items, x", "times_in(state, {items}, {x})", WHOLE, (), "items"),
     "distinct": Function("items", "distinct(state, {items})", "items", (), "items"),
     "len": Function("items", "length({items})", WHOLE),
@@ -60,12 +72,21 @@ FUNCTIONS = {
     "abs": Function("x", "absolute({x})", "x"),
     "any": Function("items", "any(scan(state, {items}))", TRUTH, (), "items"),
     "all": Function("items", "all(scan(state, {items}))", TRUTH, (), "items"),
-    "sorted": Function("items, reverse=False", "in_order(state, {items}, {reverse})", "items", (), "items"),
+    "sorted": Function(
+        "items, reverse=False, by=None",
+        "ordered(state, {items}, {reverse}, {by}, me, {is_strategy})",
+        "items",
+        (),
+        "items",
+    ),
+    "reversed": Function("items", "backwards(state, {items})", "items", (), "items"),
     "range": Function("start, end=None, step=None", "", list_of(WHOLE)),
     "end_turn": Function("", "end_turn(state)", NOTHING, (does.ENDS_TURN,)),
+    "end_phase": Function("", "end_phase(state)", NOTHING, (does.ENDS_PHASE, does.ENDS_TURN)),
     "extra_turn": Function("", "extra_turn(state, {me})", NOTHING, (does.GIVES_TURN,)),
     "skip_turn": Function("p", "skip_turn(state, {p})"),
     "first_player": Function("p", "first_player(state, {p})", NOTHING, (does.SETS_FIRST,)),
+    "set_order": Function("players", "set_order(state, {players})", NOTHING, (does.SETS_ORDER,), "players"),
     "eliminate": Function("p", "eliminate(state, {p})"),
     "win": Function("p", "win(state, {p})", NOTHING, (does.ENDS_GAME, does.NAMES_WINNER, does.NAMES_RESULT)),
     "tie": Function("players", "tie(state, {players})", NOTHING, (does.ENDS_GAME, does.NAMES_RESULT)),
@@ -76,7 +97,21 @@ FUNCTIONS = {
     "say": Function("words", "", NOTHING, (does.SAYS,)),
     "prefer": Function("x", ""),
 }
-_NEED_A_BOARD = ("space", "distance", "within", "ahead", "players_on")
+_NEED_A_BOARD = ("space", "distance", "within", "connected", "ahead", "players_on")
+_MOVING = ("draw", "move", "put_on_top", "put_under")
+_OF_OWN_GAMES = (
+    "put_on_top",
+    "put_under",
+    "top",
+    "shuffle",
+    "show",
+    "seen",
+    "pass_on",
+    "end_phase",
+    "set_order",
+)
+# These came after the first release, so a ruleset may have a helper of such a name, which then stands.
+LATER_FUNCTIONS = (*_OF_OWN_GAMES, "connected", "reversed")
 _FREE = (
     "len",
     "abs",
@@ -126,6 +161,14 @@ def call(
         refuse(node, f"{name}() needs a board. Give the game one.")
     if name == "ahead" and not x.names.terrain.is_track:
         refuse(node, "ahead() needs a board that is a line or a loop.")
+    if name in _OF_OWN_GAMES and not x.names.script.is_own_game:
+        refuse(
+            node, f"{name}() works only in a game of your own, and not in rules that are added to this one."
+        )
+    if name == "end_phase" and not x.names.script.phases:
+        refuse(node, "end_phase() needs phases. Give the game some, or use end_turn().")
+    if name == "seen" and x.scope.role != "strategy":
+        refuse(node, "seen() is for strategies. A rule can read any pile as it is.")
     if name == "prefer":
         refuse(node, "prefer() stands on a line of its own, and only in a strategy.")
     allow(x, node, *FUNCTIONS[name].effects)
@@ -133,15 +176,19 @@ def call(
 
 
 def _bound(
-    node: ast.Call, name: str, parameters: list[str], defaults: Mapping[str, ast.expr]
+    node: ast.Call, name: str, parameters: list[str], defaults: Mapping[str, ast.expr], signature: str = ""
 ) -> dict[str, ast.expr]:
-    usage = f"Write {name}({FUNCTIONS[name].signature if name in FUNCTIONS else ', '.join(parameters)})."
+    usage = f"Write {name}({signature or ', '.join(parameters)})."
     given = dict(zip(parameters, node.args, strict=False))
     if len(node.args) > len(parameters):
         refuse(node, f"{name}() is given too much. {usage}")
     for keyword in node.keywords:
         if keyword.arg not in parameters or keyword.arg in given:
-            fix = 'Use most(items, "health") or least().' if keyword.arg == "key" else usage
+            fix = (
+                'Use most(items, "health"), least() or sorted(items, by="health").'
+                if keyword.arg == "key"
+                else usage
+            )
             refuse(node, f"{name}() can't take {keyword.arg}= here. {fix}")
         given[keyword.arg] = keyword.value
     if lacking := [parameter for parameter in parameters if parameter not in {*given, *defaults}]:
@@ -213,7 +260,7 @@ def _extreme(x: Expressions, node: ast.Call, name: str) -> Compiled:
             return Compiled(f"{name}({texts})", kind)
         return x.counted(f"extreme(state, {name}, [{texts}])", kind)
     absent = ast.Constant(None)
-    given = _bound(node, name, ["items", "default"], {"default": absent})
+    given = _bound(node, name, ["items", "default"], {"default": absent}, FUNCTIONS[name].signature)
     items, default = x(given["items"]), x(given["default"])
     rest = "" if given["default"] is absent else f", {default.text}"
     return x.counted(
@@ -225,7 +272,7 @@ def _extreme(x: Expressions, node: ast.Call, name: str) -> Compiled:
 def _plain(x: Expressions, node: ast.Call, name: str, function: Function) -> Compiled:
     parts = [part.strip().partition("=") for part in function.signature.split(",") if part]
     defaults = {key: ast.Name(f"={text}") for key, _, text in parts if text}
-    nodes = _bound(node, name, [key for key, *_ in parts], defaults)
+    nodes = _bound(node, name, [key for key, *_ in parts], defaults, function.signature)
     given = {
         key: _default(x, node, name, value) if value is defaults.get(key) else x(value)
         for key, value in nodes.items()
@@ -234,23 +281,35 @@ def _plain(x: Expressions, node: ast.Call, name: str, function: Function) -> Com
         x.check_items(node, given[function.walks])
     if name == "count" and item_of(given["items"].kind) == kinds.CARD:
         x.check_spelling(nodes["x"], x.names.cards)
-    if name in ("draw", "move"):
-        _note_piles(x, node, name, given)
+    if name in _MOVING:
+        _note_piles(x, node, name, given["source"], given["to"])
         x.check_spelling(nodes.get("cards", node), x.names.cards)
+    elif name == "shuffle" or (name == "top" and x.scope.role == "do"):
+        _note_piles(x, node, name, given["pile"])
+        if name == "top":
+            allow(x, node, does.DRAWS)
+            x.scope.asks = math.inf
+    elif name == "top":
+        function = _top_that_only_looks(x, node, given["pile"])
+    elif name == "show" and x.scope.is_final and given["cards"].kind in (kinds.TEXT, list_of(kinds.TEXT)):
+        refuse(node, "show() needs cards from a pile, as in show([c for c in hand if c == 'Ace'], others).")
+    elif name == "pass_on":
+        allow(x, node, _passed(x, nodes["pile"], given["pile"]))
     elif name in ("skip_turn", "eliminate"):
         allow(x, node, Effect("skip" if name == "skip_turn" else "out", 0, x.whose(nodes["p"])))
-    elif name in ("most", "least") and isinstance(field := nodes["field"], ast.Constant):
-        x.field_kind(node, item_of(given["items"].kind), identifier(str(field.value)))
+    elif name in ("most", "least", "sorted"):
+        if isinstance(field := nodes.get("field") or nodes["by"], ast.Constant):
+            x.ranked_by(node, item_of(given["items"].kind), identifier(str(field.value)))
     elif name == "dice":
         x.scope.asks = math.inf
-    elif name == "end_turn":
-        x.me(node, "end_turn()")
+    elif name in ("end_turn", "end_phase"):
+        x.me(node, f"{name}()")
     texts = {key: value.text for key, value in given.items()}
-    if name in ("draw", "move", "len"):
+    if name in (*_MOVING, "len", "shuffle"):
         texts |= {key: value.unread for key, value in given.items() if value.unread}
     texts["me"] = x.me(node, f"{name}()") if "{me}" in function.python else ""
     texts["is_read"] = str(node is not x.scope.lone_call)
-    text = function.python.format(looker="me" if x.scope.role == "strategy" else "None", **texts)
+    text = function.python.format(is_strategy=x.scope.role == "strategy", **texts)
     x.scope.is_counted |= name not in _FREE
     return Compiled(text, _kind_given(x, function, given))
 
@@ -264,12 +323,30 @@ def _default(x: Expressions, node: ast.Call, name: str, default: ast.expr) -> Co
     return Compiled(text, kinds.FLAT)
 
 
-def _note_piles(x: Expressions, node: ast.Call, name: str, given: dict[str, Compiled]) -> None:
-    for pile in (given["source"], given["to"]):
+def _top_that_only_looks(x: Expressions, node: ast.Call, pile: Compiled) -> Function:
+    if pile.pile and x.names.piles[identifier(str(pile.pile.which))].seen_by != "all":
+        instead = "Use seen()." if x.scope.role == "strategy" else "Move this into do."
+        refuse(node, f"Here top() can look only at a pile that all see. {instead}")
+    return FUNCTIONS["top"]._replace(python="open_top(state, {pile}, {n})")
+
+
+def _passed(x: Expressions, node: ast.expr, pile: Compiled) -> Effect:
+    if x.scope.is_final and pile.kind not in (kinds.TEXT, kinds.ANY, kinds.FLAT):
+        refuse(node, 'pass_on() needs the name of a pile in quotes, as in pass_on("hand").')
+    if not isinstance(node, ast.Constant):
+        return _ANY_PILE
+    own = {name: slot for name, slot in x.names.piles.items() if slot.per == "player"}
+    if (slot := own.get(identifier(text := str(node.value)))) is None:
+        refuse(node, f"The players have no pile {quote(text)}. {suggest(text, own)}")
+    return Effect("pile", slot.name)
+
+
+def _note_piles(x: Expressions, node: ast.Call, name: str, *piles: Compiled) -> None:
+    for pile in piles:
         if x.scope.is_final and pile.kind != kinds.ANY and pile.kind.item is None and pile.kind != NOTHING:
             refuse(node, f"{name}() needs a pile here, and gets {pile.kind.name}.")
         allow(x, node, pile.pile or _ANY_PILE)
-    source = given["source"].pile
+    source = piles[0].pile
     if name == "draw" and source and (slot := x.names.piles[identifier(str(source.which))]).refill:
         allow(x, node, Effect("pile", x.names.piles[slot.refill].name, source.whose))
 

@@ -7,7 +7,7 @@ from functools import partial
 from types import FrameType
 from typing import Any, NamedTuple
 
-from engine.language.compile.calls import FUNCTIONS, call
+from engine.language.compile.calls import FUNCTIONS, LATER_FUNCTIONS, call
 from engine.language.compile.effects import PREFERS, Effects, outside
 from engine.language.compile.expressions import Expressions, steps_in
 from engine.language.compile.scope import Helper, Role, Scope, refuse
@@ -18,20 +18,22 @@ from engine.language.parts.kinds import Kind
 from engine.language.parts.names import Names
 from engine.language.parts.values import Mistake
 from engine.language.run import operations
-from engine.language.run.careful import CarefulLibrary
-from engine.language.run.library import Library
+from engine.language.run.cards import CardLibrary
+from engine.language.run.careful_cards import CarefulLibrary
 from engine.words import quote
 
 _PASSES = 6
 _OPERATIONS = (
     "spend number bounded stored too_big scan compared searched searched_deeply made added item sliced "
-    "is_none is_same length span total extreme absolute in_order times_in distinct"
+    "is_none is_same length span total extreme absolute times_in distinct is_same_copy backwards"
 )
 _LIBRARY = (
     "player a_space as_place field look best space distance within ahead living fallen others players_on "
     "after "
     "roll dice choose choose_some draw move play prefer say end_turn extra_turn skip_turn first_player "
-    "eliminate win tie lose end_game milestone late_game this_round peek"
+    "eliminate win tie lose end_game milestone late_game this_round peek "
+    "as_word card_tracks card_tracks_to_set ordered connected this_phase this_order active end_phase "
+    "set_order put_on_top put_under top open_top shuffle show seen pass_on"
 )
 
 
@@ -63,7 +65,7 @@ class Compiler:
 
     def __init__(self, names: Names, track_kind: Kind, *, careful: bool) -> None:
         self.names, self.track_kind, self.careful = names, track_kind, careful
-        self.library = CarefulLibrary(names) if careful else Library(names)
+        self.library = CarefulLibrary(names) if careful else CardLibrary(names)
         self.sources: dict[str, Source] = {}  # by the file name in a traceback
         self._helpers: dict[tuple[str, Role], Helper] = {}
         self._in_hand: list[str] = []
@@ -92,7 +94,7 @@ class Compiler:
             if not isinstance(node, ast.FunctionDef):
                 refuse(node, "Helpers holds only defs. Move this line into one, or into a trigger.")
             parameters = [argument.arg for argument in node.args.args]
-            if node.name in found or node.name in FUNCTIONS:
+            if node.name in found or (node.name in FUNCTIONS and node.name not in LATER_FUNCTIONS):
                 refuse(node, f"There is a function called {quote(node.name)} already. Choose another name.")
             if len(set(parameters)) < len(parameters):
                 refuse(node, "Two of its names are the same. Rename one.")
@@ -108,8 +110,9 @@ class Compiler:
     def check_unused_helpers(self) -> None:
         for name, node in self._definitions.items():
             if all(name != used for used, _ in self._helpers):
-                prefers = any(isinstance(part, ast.Name) and part.id == "prefer" for part in ast.walk(node))
-                self._helper("strategy" if prefers else "do", node, name)
+                calls = {ast.unparse(part.func) for part in ast.walk(node) if isinstance(part, ast.Call)}
+                is_for_a_strategy = (calls - self._definitions.keys()) & {"prefer", "seen"}
+                self._helper("strategy" if is_for_a_strategy else "do", node, name)
 
     def _helper(self, role: Role, at: ast.AST, name: str) -> Helper | None:
         if (node := self._definitions.get(name)) is None:

@@ -15,6 +15,7 @@ Effects = frozenset[Effect]
 
 ROLLS, DRAWS, CHOOSES, PLAYS, SAYS, PREFERS = map(Effect, ("roll", "draw", "choice", "play", "say", "prefer"))
 ENDS_TURN, GIVES_TURN, SETS_FIRST, ENDS_GAME = map(Effect, ("turn", "extra", "first", "over"))
+ENDS_PHASE, SETS_ORDER = Effect("phase"), Effect("next order")
 MILESTONE, LATE_GAME, NAMES_WINNER, NAMES_RESULT = map(Effect, ("milestone", "late", "winner", "result"))
 ASKING = frozenset({ROLLS, DRAWS, CHOOSES, PLAYS})
 

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
 
 from engine.language.compile.effects import ANYONE, ME, Effect
@@ -21,7 +21,7 @@ from engine.language.parts.kinds import (
     list_of,
 )
 from engine.language.parts.limits import NODES_IN_A_STEP
-from engine.language.parts.names import Names, PileSlot, TrackSlot
+from engine.language.parts.names import PIECES, Names, PileSlot, TrackSlot, identifier
 from engine.language.run.operations import PEEKING
 from engine.words import is_typo_of, listing, quote, suggest
 
@@ -145,9 +145,28 @@ class Expressions:
         of_a_board = ["place", "spaces"] if self.names.terrain.spaces else []
         return ["me", "players", "others", "round", *of_a_board]
 
+    def later_names(self) -> dict[str, Compiled]:
+        """Return the names that came after the first release. A rule's own value of such a name stands."""
+        script = self.names.script
+        found = {
+            "active": Compiled("active(state)", kinds.PLAYER),
+            "order": Compiled("this_order(state)", list_of(kinds.PLAYER)),
+        }
+        if script.phases:
+            found["phase"] = Compiled("this_phase(state)", kinds.TEXT, words=[p.name for p in script.phases])
+        return found if script.is_own_game else {}
+
     def known_names(self) -> Iterable[str]:
         scope, names = self.scope, self.names
-        return (*scope.own, *scope.given, *names.tracks, *names.constants, *names.piles, *self.built_in())
+        return (
+            *scope.own,
+            *scope.given,
+            *names.tracks,
+            *names.constants,
+            *names.piles,
+            *self.built_in(),
+            *self.later_names(),
+        )
 
     def _name(self, node: ast.Name) -> Compiled:
         name, scope, names = node.id, self.scope, self.names
@@ -156,7 +175,7 @@ class Expressions:
                 scope.read.add(name)
                 return Compiled(f"v_{name}", table[name])
         if (track := names.tracks.get(name)) and name not in names.constants:
-            return Compiled(self.own_track(node, track), self.track_kind)
+            return self.of_track(self.own_track(node, track), track)
         if name in names.constants:
             value, kind = names.constants[name]
             return Compiled(
@@ -170,8 +189,11 @@ class Expressions:
             return self._built_in(node, name)
         if name == "fallen" and names.script.names_the_fallen:
             return Compiled("fallen(state)", list_of(kinds.PLAYER))
+        if later := self.later_names().get(name):
+            return later
         hint = (
             {
+                "phase": "Give the game phases.",
                 "target": "A target is known only in the do of an action or card that has one.",
                 "card": "A card is known only in a card's own rules, and in after_action.",
                 "action": "The action is known only in after_action.",
@@ -201,25 +223,34 @@ class Expressions:
                 return Compiled(f"state.places[{self.me(node, 'place')}.at]", self.names.space_kind)
         return Compiled("all_spaces", list_of(self.names.space_kind))
 
-    def own_track(self, node: ast.AST, track: TrackSlot) -> str:
-        if track.part.per == "space":
+    def _check_it_needs_no_owner(self, node: ast.AST, name: str, per: str) -> None:
+        if per not in ("player", "table"):
+            owner = "card" if per == "card" else "place"
             refuse(
-                node,
-                f"{quote(track.part.name)} is kept for each space. "
-                f"Say whose, as in place.{ast.unparse(node)}.",
+                node, f"{quote(name)} is kept for each {per}. Say whose, as in {owner}.{identifier(name)}."
             )
+
+    def kind_held(self, track: TrackSlot) -> Kind:
+        return kinds.TEXT if track.part.values else self.track_kind
+
+    def of_track(self, text: str, track: TrackSlot) -> Compiled:
+        return Compiled(text, self.kind_held(track), words=track.part.values)
+
+    def own_track(self, node: ast.AST, track: TrackSlot) -> str:
+        self._check_it_needs_no_owner(node, track.part.name, track.part.per)
         if track.part.per == "table":
             return f"state.table[{track.at}]"
         self.me(node, quote(track.part.name))
         return f"mine[{track.at}]"
 
     def own_pile(self, node: ast.AST, pile: PileSlot) -> Compiled:
+        self._check_it_needs_no_owner(node, pile.name, pile.per)
         return self._pile(pile, f"{self.me(node, quote(pile.name))}.at" if pile.per == "player" else "", ME)
 
-    def _pile(self, pile: PileSlot, seat: str, whose: str) -> Compiled:
-        at, each = self.names.pile_at(pile, 0), len(self.names.piles_per["player"])
+    def _pile(self, pile: PileSlot, holder: str, whose: str) -> Compiled:
+        at, each = self.names.pile_at(pile, 0), len(self.names.piles_per[pile.per])
         text, effect = (
-            f"state.piles[{at} + {each} * {seat}]" if seat else f"state.piles[{at}]",
+            f"state.piles[{at} + {each} * {holder}]" if holder else f"state.piles[{at}]",
             Effect("pile", pile.name, whose),
         )
         if self.scope.role == "strategy" and pile.seen_by != "all" and (pile.seen_by, whose) != ("owner", ME):
@@ -239,18 +270,18 @@ class Expressions:
 
     def fields(self) -> dict[Kind, dict[str, Kind]]:
         names, board = self.names, self.names.terrain.board
-        tracks = {
-            per: {name: self.track_kind for name, track in names.tracks.items() if track.part.per == per}
-            for per in ("player", "space")
-        }
-        piles = {name: kinds.PILE for name, pile in names.piles.items() if pile.per == "player"}
+        held: dict[str, dict[str, Kind]] = {per: {} for per in names.tracks_per}
+        for name, track in names.tracks.items():
+            held[track.part.per][name] = self.kind_held(track)
+        for name, pile in names.piles.items():
+            held[pile.per].setdefault(name, kinds.PILE)
         place = {"place": names.space_kind} if names.terrain.spaces else {}
         where = {"number": WHOLE} if names.terrain.is_track else {"name": kinds.TEXT} if place else {}
-        where |= {"row": WHOLE, "column": WHOLE} if board.grid else {}
+        where |= {"row": WHOLE, "column": WHOLE} if board.rows_and_columns else {}
         return {
-            kinds.PLAYER: {"seat": WHOLE, **place, **piles, **tracks["player"]},
-            kinds.CARD: names.card_fields,
-            names.space_kind: where | tracks["space"],
+            kinds.PLAYER: {"seat": WHOLE, **place, **held["player"]},
+            kinds.CARD: names.card_fields | held["card"],
+            names.space_kind: where | held["space"] | held[PIECES],
         }
 
     def field_kind(self, node: ast.AST, owner: Kind, name: str) -> Kind:
@@ -277,6 +308,43 @@ class Expressions:
             )
         return joined(*found)
 
+    def ranked_by(self, node: ast.AST, owner: Kind, name: str) -> None:
+        """Check a field that is named in quotes."""
+        self.field_kind(node, owner, name)
+        if self._pieces(owner, name):
+            self.me(node, quote(name))
+
+    def _pieces(self, owner: Kind, name: str) -> TrackSlot | None:
+        """Return the track for each player and space that a field is, unless it may be a card's field."""
+        track = self.names.tracks.get(name)
+        may_be_a_card = name in self.names.card_fields and owner != self.names.space_kind
+        return track if track and track.part.per == PIECES and not may_be_a_card else None
+
+    def pieces_of(self, track: TrackSlot, space: Compiled, player: Compiled) -> str:
+        at = space.text if space.kind == self.names.space_kind else f"a_space({space.text})"
+        seat = player.text if player.kind == kinds.PLAYER else f"player({player.text})"
+        return f"state.pieces[{seat}.at][{track.at}][{at}.at]"
+
+    def acting(self, node: ast.Attribute) -> Compiled:
+        return Compiled(self.me(node, f"{quote(node.attr)}. Say whose, as in s.{node.attr}[p]"), kinds.PLAYER)
+
+    def a_player(self, node: ast.expr) -> Compiled:
+        player = self(node)
+        if self.scope.is_final and player.kind not in (kinds.PLAYER, ANY, kinds.FLAT, NOTHING):
+            refuse(node, f"This needs a player, and gets {player.kind.name}.")
+        return player
+
+    def pieces_named(self, node: ast.expr) -> TrackSlot | None:
+        """Return the track in `s.armies[p]`, or None for any other expression."""
+        if isinstance(node, ast.Subscript) and isinstance(field := node.value, ast.Attribute):
+            track = self.names.tracks.get(field.attr)
+            is_a_list = not is_flat(
+                self.names.card_fields.get(field.attr, NOTHING)
+            )  # of a card, by that name
+            if track and track.part.per == PIECES and not isinstance(node.slice, ast.Slice) and not is_a_list:
+                return track
+        return None
+
     def _field(self, node: ast.Attribute) -> Compiled:
         owner, name = self(node.value), node.attr
         kind, track, pile = (
@@ -285,23 +353,29 @@ class Expressions:
             self.names.piles.get(name),
         )
         per = track.part.per if track else ""
+        if track and per == "card" and owner.kind not in (kinds.PLAYER, self.names.space_kind):
+            return self.of_track(f"card_tracks(state, {owner.text})[{track.at}]", track)
+        if pieces := self._pieces(owner.kind, name):
+            return self.of_track(self.pieces_of(pieces, owner, self.acting(node)), pieces)
         if owner.kind == kinds.CARD:
             return Compiled(f"{owner.text}.f_{name}", kind)
         if owner.kind == kinds.PLAYER:
             if track and per == "player":
-                return Compiled(f"state.values[{owner.text}.at][{track.at}]", kind)
+                return self.of_track(f"state.values[{owner.text}.at][{track.at}]", track)
             if pile and pile.per == "player":
                 return self._pile(pile, f"{owner.text}.at", self.whose(node.value))
             return Compiled(
                 f"({owner.text}.at + 1)" if name == "seat" else f"state.places[{owner.text}.at]", kind
             )
         if owner.kind == self.names.space_kind and track and per == "space":
-            return Compiled(f"state.on_spaces[{track.at}][{owner.text}.at]", kind)
+            return self.of_track(f"state.on_spaces[{track.at}][{owner.text}.at]", track)
+        if owner.kind == self.names.space_kind and pile and pile.per == "space":
+            return self._pile(pile, f"{owner.text}.at", ANYONE)
         if owner.kind == self.names.space_kind and name in ("number", "row", "column"):
             return Compiled(f"{owner.text}.{'at' if name == 'number' else name}", kind)
-        looker = ", me" if self.scope.role == "strategy" else ""
+        is_strategy = self.scope.role == "strategy"
         effect = Effect("pile", pile.name, self.whose(node.value)) if pile and kind == kinds.PILE else None
-        return Compiled(f"field(state, {owner.text}, {name!r}{looker})", kind, effect)
+        return Compiled(f"field(state, {owner.text}, {name!r}, me, {is_strategy})", kind, effect)
 
     # Operations.
 
@@ -371,6 +445,9 @@ class Expressions:
         return f"{item.text} {' '.join(clauses)}", item.kind
 
     def _subscript(self, node: ast.Subscript) -> Compiled:
+        if (track := self.pieces_named(node)) and isinstance(node.value, ast.Attribute):
+            self.field_kind(node, (space := self(node.value.value)).kind, node.value.attr)
+            return self.of_track(self.pieces_of(track, space, self.a_player(node.slice)), track)
         value = self(node.value)
         items = self.check_items(node, value)
         if isinstance(node.slice, ast.Slice):
@@ -390,13 +467,15 @@ class Expressions:
         if (
             isinstance(node.ops[0], ast.Is | ast.IsNot)
             and len(sides) == 2
-            and not any(is_flat(s.kind) for s in sides)
+            and (same := self._sameness(sides))
         ):
             negation = "not " if isinstance(node.ops[0], ast.IsNot) else ""
-            return self.counted(f"({negation}is_same(state, {sides[0].text}, {sides[1].text}))", TRUTH)
+            return self.counted(f"({negation}{same}(state, {sides[0].text}, {sides[1].text}))", TRUTH)
         text = self._side(node, sides[0], sides[1])
         for at, sign in enumerate(node.ops, 1):
             left, right = sides[at - 1 : at + 1]
+            self.check_word(nodes[at], left.words)
+            self.check_word(nodes[at - 1], right.words)
             if isinstance(sign, ast.In | ast.NotIn):
                 self._check_name(nodes[at - 1], item_of(right.kind))
                 if is_flat(left.kind) and isinstance(nodes[at], ast.List):
@@ -410,6 +489,19 @@ class Expressions:
                 shown = self._side(node, right, left if at == len(node.ops) else right)
             text += f" {_SIGNS[type(sign)]} {shown}"
         return Compiled(f"({text})", TRUTH)
+
+    def _sameness(self, sides: list[Compiled]) -> str:
+        """Return the function that works out `is`, or nothing where it means the same as `==`."""
+        may_be_cards = all(side.kind in (kinds.CARD, kinds.FLAT, ANY) for side in sides)
+        if may_be_cards and self.names.tells_copies_apart:
+            return "is_same_copy"
+        return "" if any(is_flat(side.kind) for side in sides) else "is_same"
+
+    def check_word(self, node: ast.expr, words: Sequence[str]) -> None:
+        """Refuse text in quotes that a named value can never be."""
+        for each in node.elts if isinstance(node, ast.List) else [node]:
+            if words and isinstance(each, ast.Constant) and each.value not in (*words, None):
+                refuse(each, f"This can never be {quote(str(each.value))}. {suggest(str(each.value), words)}")
 
     def _side(self, node: ast.AST, side: Compiled, other: Compiled) -> str:
         if is_flat(side.kind) or is_flat(other.kind):

@@ -9,19 +9,25 @@ from engine.contract.state import NOBODY, Due
 from engine.language.compile import effects as does
 from engine.language.compile.compiler import Compiler, Function
 from engine.language.compile.effects import ME, Effect, Effects, outside
+from engine.language.compile.moments import Listeners, Trigger
+from engine.language.compile.together import at_once
 from engine.language.parts import kinds
-from engine.language.parts.declarations import ActionPart, AddedCard, CardPart, TriggerPart
+from engine.language.parts.declarations import ActionPart, AddedCard, CardPart, Timing, TriggerPart, as_list
 from engine.language.parts.kinds import Kind
 from engine.language.parts.limits import MOST_STEPS
-from engine.language.parts.names import Names, Script
-from engine.language.parts.values import PLAYERS, Card, Ended, Mistake, Player, Stop
+from engine.language.parts.names import PIECES, Names, PileSlot, Script
+from engine.language.parts.values import PLAYERS, Card, Ended, Mistake, Player, Stop, Unsure, UnsurePile
+from engine.language.run.copies import among_copies
+from engine.language.run.journal import Journal, Onto
 from engine.language.run.knowledge import starting_piles
-from engine.language.run.operations import a_list, stored
-from engine.language.run.state import Policy, ScriptState, copy_of
-from engine.words import quote, suggest
+from engine.language.run.operations import GAME_TOO_LONG, a_list, stored
+from engine.language.run.stacks import index_of
+from engine.language.run.state import Policy, ScriptState, copy_of, new_pile
+from engine.words import fold, quote, suggest
 from schema.row import Number
 
 PLAY = "play"  # the action of a row in which a card is played
+PASS = "pass"
 Targets = dict[str, list[Any]]  # by the name of a move
 
 
@@ -55,16 +61,6 @@ class Move(NamedTuple):
     is_always_legal: bool  # it has no cost, condition or target, which spares bots the check
 
 
-class Trigger(NamedTuple):
-    name: str
-    part: TriggerPart
-    has_me: bool
-    only_if: Callable[..., Any] | None
-    do: Callable[..., Any]
-    effects: Effects
-    asks: float
-
-
 class Rules:
     """One compilation of a script."""
 
@@ -76,11 +72,18 @@ class Rules:
         self.library.card_rules = self._card_rules
         self.actions = [self._move(part) for part in script.actions]
         cards = [self._move(part) for part in script.cards]
-        self.cards = {
-            move.name: move for move, part in zip(cards, script.cards, strict=True) if part.is_playable
-        }
+        playable = {part.name for part in script.cards if part.is_playable}
+        playable |= script.played_anyway | names.cards_played_to.keys()
+        self.cards = {move.name: move for move in cards if move.name in playable}
         self.moves = {move.name: move for move in self.actions} | self.cards
         self.triggers = [self._trigger(part, at) for at, part in enumerate(script.triggers)]
+        self.triggers += [self._trigger_of_a_card(card) for card in names.cards_in_play]
+        # The moves of each phase. A game without phases has one.
+        phases = range(len(script.phases) or 1)
+        self.actions_in = [[move for move in self.actions if self._is_for(move, at)] for at in phases]
+        self.cards_in = [{name: m for name, m in self.cards.items() if self._is_for(m, at)} for at in phases]
+        self._listeners: dict[str | tuple[str, str], Listeners] = {}
+        self._hands = [names.pile_at(names.piles["hand"], seat) for seat in range(len(PLAYERS))]
         self.at = {
             when: [at for at, t in enumerate(self.triggers) if t.part.when == when] for when in script.moments
         }
@@ -105,6 +108,8 @@ class Rules:
         target_kind = kinds.item_of(targets.kind) if targets else kinds.NOTHING
         given = ({"target": target_kind} if targets else {}) | given
         do = compiler.rule(f"{title}, in do", part.do, given) if part.do else None
+        if do and self._timing(part).together:
+            do = at_once(do)
         if part.asks and (do or targets):
             raise Mistake(f"{title} has asks, which is for an action with no do and no target. Remove it.")
         if card is not None and not moment and card not in self.names.script.built_in_cards:
@@ -129,6 +134,20 @@ class Rules:
             title,
             not (costs or only_if or targets),
         )
+
+    def _timing(self, part: ActionPart) -> Timing:
+        return part if isinstance(part, Timing) else self.names.script.card_keys.get(part.name) or Timing()
+
+    def _is_for(self, move: Move, phase: int) -> bool:
+        phases, named = self.names.script.phases, as_list(self._timing(move.part).phase)
+        known = [each.name for each in phases]
+        for name in named:
+            if fold(name) not in map(fold, known):
+                fix = suggest(name, known) if known else 'List the phases, as in phases = ["roll", "build"].'
+                raise Mistake(f"{move.title} has the unknown phase {quote(name)}. {fix}")
+        if phases and fold(move.name) == PASS and not phases[phase].can_pass:
+            return False
+        return not named or fold(known[phase]) in map(fold, named)
 
     def _amounts(self, part: ActionPart) -> tuple[Amount, ...]:
         costs: dict[str, Number] = {}
@@ -166,9 +185,35 @@ class Rules:
         if part.only_if:
             test = compiler.test(f"{title}, in only_if", part.only_if, moment.gives, has_me=moment.has_me)
         do = compiler.rule(f"{title}, in do", part.do, moment.gives, has_me=moment.has_me)
-        return Trigger(
-            name, part, moment.has_me, _limited(test) if test else None, _limited(do), do.effects, do.asks
+        run = _limited(at_once(do) if part.together else do)
+        only_if = _limited(test) if test else None
+        return Trigger(name, part, only_if, run, do.effects, do.asks, self._moves_named(part, title))
+
+    def _trigger_of_a_card(self, card: str) -> Trigger:
+        keys, title, moments = (
+            self.names.cards_in_play[card],
+            f"The card {quote(card)}",
+            self.names.script.moments,
         )
+        part, pile = (
+            keys.trigger(card),
+            self.names.pile_called(keys.while_in, f"The while_in of {quote(card)}"),
+        )
+        if (moment := moments.get(part.when)) is None:
+            raise Mistake(f"{title} has the unknown when {quote(part.when)}. {suggest(part.when, moments)}")
+        given, has_me = {**moment.gives, "card": kinds.CARD}, moment.has_me or pile.per == "player"
+        do = self.compiler.rule(f"{title}, in then", part.do, given, has_me=has_me)
+        after = self._moves_named(part, title)
+        return Trigger(card, part, None, _limited(do), do.effects, do.asks, after, pile, keys.on_any_turn)
+
+    def _moves_named(self, part: TriggerPart, title: str) -> frozenset[str]:
+        known = {PLAY: [*self.cards]} | {fold(name): [name] for name in self.moves}
+        for name in as_list(part.after):
+            if fold(name) not in known:
+                raise Mistake(
+                    f"{title} comes after {quote(name)}, which is no action. {suggest(name, self.moves)}"
+                )
+        return frozenset(move for name in as_list(part.after) for move in known[fold(name)])
 
     def expanded(self, effects: Effects) -> Effects:
         return effects | self.of_cards if does.PLAYS in effects else effects
@@ -200,10 +245,10 @@ class Rules:
     def legal(self, state: ScriptState, me: Player, targets: Targets | None = None) -> list[str]:
         found = [
             move.name
-            for move in self.actions
+            for move in self.actions_in[state.phase]
             if move.is_always_legal or self.is_legal(state, me, move, targets)
         ]
-        if cards := self.cards:
+        if cards := self.cards_in[state.phase]:
             held = dict.fromkeys(self.hand(state, me))
             found += [
                 card for card in held if card in cards and self.is_legal(state, me, cards[card], targets)
@@ -211,7 +256,7 @@ class Rules:
         return found
 
     def hand(self, state: ScriptState, me: Player) -> Any:
-        return state.piles[self.names.pile_at(self.names.piles["hand"], me.at)]
+        return state.piles[self._hands[me.at]]
 
     def aim(self, state: ScriptState, me: Player, move: Move, options: Any = None) -> Any:
         """Have the player choose the move's target, and return it. `options` spare seeking them again."""
@@ -228,16 +273,30 @@ class Rules:
                 mistake.problem, 1, f"{move.title}, in target", move.part.target
             ) from None
 
-    def lay_down(self, state: ScriptState, me: Player, card: Any) -> None:
-        state.limit = state.steps + MOST_STEPS
-        self.library.move(
-            state, card, self.hand(state, me), state.piles[self.names.pile_at(self.names.played_to, me.at)]
-        )
+    def lay_down(self, state: ScriptState, me: Player, card: Any) -> Any:
+        """Move a card from the hand to where it is played, and return that copy."""
+        state.limit, names = state.steps + MOST_STEPS, self.names
+        pile = names.landing_of(card) if type(card) is Card else names.played_to
+        to = state.piles[names.pile_at(pile, me.at)]
+        (copy,) = self.library.carry(state, card, self.hand(state, me), to, Onto.MIDDLE)
         state.tally.cards.append(card if type(card) is Card else "?")
+        return copy
+
+    def following(self, move: Any) -> list[int]:
+        """Return the triggers that follow a move of this name, or that may follow a card that nobody saw."""
+        names = self.cards if isinstance(move, Unsure) else [move]
+        triggers = ((at, self.triggers[at]) for at in self.at["after_action"])
+        return [at for at, t in triggers if not t.part.after or not t.after.isdisjoint(names)]
 
     def queue(self, state: ScriptState, when: str, seat: int, *given: Any) -> None:
-        if triggers := self.at[when]:
-            state.due += tuple([Due(at, seat, given) for at in triggers])
+        if not self.at[when]:
+            return
+        is_after_a_move = when == "after_action" and self.names.script.is_own_game
+        key = (when, "" if isinstance(given[0], Unsure) else given[0]) if is_after_a_move else when
+        if (listeners := self._listeners.get(key)) is None:
+            listening = self.following(given[0]) if is_after_a_move else self.at[when]
+            listeners = self._listeners[key] = Listeners(self.names, self.triggers, listening)
+        listeners.queue(state, seat, given)
 
     def pay(self, state: ScriptState, me: Player, move: Move) -> None:
         for _, of_table, at, cost, gain, low, high in move.amounts:
@@ -247,11 +306,16 @@ class Rules:
             except Mistake as mistake:
                 raise Mistake(mistake.problem, 1, move.title) from None
 
-    def carry_out(self, state: ScriptState, me: Player, move: Move, target: Any) -> bool:
-        """Run the move's `do`, and return whether that called for the end of the game."""
+    def carry_out(
+        self, state: ScriptState, me: Player, move: Move, target: Any, copy: Card | None = None
+    ) -> bool:
+        """Run the move's `do`, and return whether that called for the end of the game.
+
+        `copy` is the very card that was laid down.
+        """
         if move.do:
             state.asking, state.depth = move.name, 0
-            given = () if move.card is None else (move.card,)
+            given = () if move.card is None else (copy or move.card,)
             try:
                 if move.targets:
                     move.do(state, me, target, *given)
@@ -271,7 +335,13 @@ class Rules:
             None if due.seat == NOBODY else PLAYERS[due.seat],
             due.given,
         )
+        if trigger.pile and state.steps > state.budget:
+            raise Mistake(GAME_TOO_LONG, 1, f"The card {quote(trigger.name)}, in then", trigger.part.do)
         try:
+            if trigger.pile and not self._still_lies(state, trigger.pile, due.seat, given[-1]):
+                return False
+            if trigger.after and isinstance(given[0], Unsure):
+                raise Stop("a card that nobody saw")
             if trigger.only_if and not trigger.only_if(state, me, *given):
                 return False
         except Stop as stop:
@@ -283,6 +353,15 @@ class Rules:
             trigger.do(state, me, *given)
         except Ended:
             return True
+        return False
+
+    def _still_lies(self, state: ScriptState, pile: PileSlot, seat: int, copy: Any) -> bool:
+        for at in self.names.all_like(pile, (seat,)):
+            if type(cards := state.piles[at]) is UnsurePile or isinstance(copy, Unsure):
+                raise Stop("cards that are unsure")
+            # A bot that looks ahead has dealt the secret piles afresh, with other copies.
+            if copy in cards if pile.seen_by != "all" else index_of(cards, copy) is not None:
+                return True
         return False
 
 
@@ -327,9 +406,7 @@ class Program:
         self._piles = starting_piles(self.names, 1)
         self._compiled_strategies(self.careful.compiler)
         self.careful.compiler.check_unused_helpers()
-        self._starts = {
-            per: [track.start for track in tracks] for per, tracks in self.names.tracks_per.items()
-        }
+        self.needs_memory = script.calls("seen")
         texts = " ".join([*script.rules(), *script.strategies.values()])
         self._has_piles = bool(
             script.cards or self.does("pile") or any(name in texts for name in self.names.piles)
@@ -342,7 +419,10 @@ class Program:
     @cached_property
     def strategies(self) -> dict[str, Policy]:
         functions = self._compiled_strategies(self.fast.compiler)
-        return {name: _limited(function) for name, function in functions.items()}
+        policies = {name: _limited(function) for name, function in functions.items()}
+        if self.names.has_card_tracks:
+            return {name: among_copies(policy) for name, policy in policies.items()}
+        return policies
 
     def _compiled_strategies(self, compiler: Compiler) -> dict[str, Function]:
         return {
@@ -364,20 +444,22 @@ class Program:
         return self.careful.compiler.explain(error) or self.fast.compiler.explain(error)
 
     def lay_out(self, state: ScriptState) -> None:
-        state.table = self._starts["table"].copy()
-        state.on_spaces = [[start] * len(self.names.terrain.spaces) for start in self._starts["space"]]
+        state.table = self.names.starts["table"].copy()
+        state.on_spaces = [[start] * len(self.names.terrain.spaces) for start in self.names.starts["space"]]
         if self._has_piles:
-            state.piles = [*map(copy_of, self._piles[: len(self.names.piles_per["table"])])]
-            state.journal = [] if self.names.cards else None
+            state.piles = [*map(copy_of, self._piles[: len(self.names.shared_piles)])]
+            state.journal = Journal() if self.names.cards else None
 
     def seat(self, state: ScriptState) -> None:
         at, start = len(state.values), self.names.terrain.start
-        state.values.append(self._starts["player"].copy())
+        state.values.append(self.names.starts["player"].copy())
         state.places.append(start[at % len(start)])
         state.players = [*state.players, PLAYERS[at]]
-        for pile in self._piles[len(self.names.piles_per["table"]) :] if self._has_piles else ():
-            (own := copy_of(pile)).at = len(state.piles)
-            state.piles.append(own)
+        if starts := self.names.starts[PIECES]:
+            state.pieces.append([[start] * len(self.names.terrain.spaces) for start in starts])
+        for pile in self._piles[len(self.names.shared_piles) :] if self._has_piles else ():
+            cards = [card.another() for card in pile] if self.names.has_copies else pile
+            state.piles.append(own := new_pile(len(state.piles), cards))
             if own.at in self.names.role_piles:
                 state.note_role(at, own)
 
@@ -392,7 +474,7 @@ def _may_have_fractions(script: Script) -> bool:
     """Tell from the script's text whether a track might come to hold a fraction. It errs towards yes."""
     numbers = [
         script.dials,
-        *((t.start, t.min, t.max) for t in script.tracks),
+        *((t.start, t.min, t.max) for t in script.tracks if not t.values),
         *((p.cost, p.gain) for p in script.actions),
     ]
     numbers += [(part.cost, part.gain, part.fields) for part in script.cards]

@@ -1,7 +1,7 @@
 """What one rule may name and do, and what compiling it has found."""
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, NoReturn
 
@@ -21,6 +21,7 @@ class Compiled(NamedTuple):
     pile: Effect | None = None  # which one, if the text says
     unread: str = ""  # for a secret pile, its text where the rule doesn't look at its cards
     sealed: bool = False  # a strategy can never look into it
+    words: Sequence[str] = ()  # if it is a named value, all that it can be
 
 
 class Helper(NamedTuple):

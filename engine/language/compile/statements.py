@@ -10,7 +10,7 @@ from engine.language.compile.expressions import Expressions, steps_in
 from engine.language.compile.scope import Compiled, refuse
 from engine.language.parts import kinds
 from engine.language.parts.kinds import Kind, joined
-from engine.language.parts.names import TrackSlot
+from engine.language.parts.names import PIECES, TrackSlot, identifier
 from engine.words import quote, suggest
 
 _CHECK_BOUNDS = "if t > 1000000000 or t < -1000000000: bounded(t)"  # Python compares small numbers quickest
@@ -100,6 +100,7 @@ class Statements:
         match node:
             case ast.Assign(targets=[target]):
                 compiled = self.x if self._is_own(target) else self.x.unbounded
+                self._check_word(target, node.value)
                 return self._assign(target, compiled(node.value))
             case ast.Assign():
                 value = self.x(node.value)
@@ -136,6 +137,12 @@ class Statements:
                 return self._return(node)
         refuse(node, "A def belongs in helpers.")
 
+    def _check_word(self, target: ast.expr, value: ast.expr) -> None:
+        field = target.value if isinstance(target, ast.Subscript) else target
+        name = field.attr if isinstance(field, ast.Attribute) else ast.unparse(field)
+        if not self._is_own(target) and (track := self.names.tracks.get(name)):
+            self.x.check_word(value, track.part.values)
+
     def _return(self, node: ast.Return) -> list[str]:
         value = self.x(node.value or ast.Constant(None))
         self.returns = joined(self.returns, value.kind)
@@ -156,15 +163,26 @@ class Statements:
         return [f"for t in prefer(state, {value.text}, options): {take.format('t')}"]
 
     def _augment(self, node: ast.AugAssign) -> list[str]:
-        target, first = node.target, []
-        if isinstance(target, ast.Attribute) and not isinstance(target.value, ast.Name):
-            # Whose it is, is worked out once. No rule can write this name.
-            owner = self.x(target.value)
-            self.scope.inner.append({"0": owner.kind})
-            first, target = (
-                [f"v_0 = {owner.text}"],
-                ast.copy_location(ast.Attribute(ast.Name("0"), target.attr), target),
-            )
+        first: list[str] = []
+        held: dict[str, Kind] = {}
+        self.scope.inner.append(held)
+
+        def once(owner: ast.expr) -> ast.expr:
+            """Have whose track it is worked out only once, under a name that no rule can write."""
+            if isinstance(owner, ast.Name):
+                return owner
+            value, name = self.x(owner), str(len(held))
+            held[name] = value.kind
+            first.append(f"v_{name} = {value.text}")
+            return ast.copy_location(ast.Name(name), owner)
+
+        target: ast.expr = node.target
+        match target:
+            case ast.Attribute(owner, name):
+                target = ast.copy_location(ast.Attribute(once(owner), name), target)
+            case ast.Subscript(ast.Attribute(owner, name) as field, player) if self.x.pieces_named(target):
+                field = ast.copy_location(ast.Attribute(once(owner), name), field)
+                target = ast.copy_location(ast.Subscript(field, once(player)), target)
         value = self.x.arithmetic(node, node.op, self.x(target), self.x.unbounded(node.value))
         texts = first + self._assign(
             target, self.x.bounded(node.op, value) if self._is_own(target) else value
@@ -186,6 +204,12 @@ class Statements:
     def _assign(self, target: ast.expr, value: Compiled) -> list[str]:
         if isinstance(target, ast.Attribute):
             return self._assign_field(target, value)
+        match target:
+            case ast.Subscript(ast.Attribute() as field, player) if pieces := self.x.pieces_named(target):
+                self.x(target)
+                allow(self.x, target, Effect(PIECES, pieces.at, self.x.whose(player)))
+                where = self.x.pieces_of(pieces, self.x(field.value), self.x(player))
+                return self._store(target, where, pieces, value)
         if not isinstance(target, ast.Name):
             refuse(
                 target,
@@ -232,12 +256,25 @@ class Statements:
             allow(x, target, Effect("space", track.at))
             space = owner.text if owner.kind == self.names.space_kind else f"a_space({owner.text})"
             return self._store(target, f"state.on_spaces[{track.at}][{space}.at]", track, value)
+        if track and track.part.per == PIECES:
+            allow(x, target, Effect(PIECES, track.at, ME))
+            return self._store(target, x.pieces_of(track, owner, x.acting(target)), track, value)
+        if track and track.part.per == "card":
+            allow(x, target, Effect("card", track.at))
+            return self._store(target, f"card_tracks_to_set(state, {owner.text})[{track.at}]", track, value)
         if target.attr != "place" or "place" in self.names.piles or "place" not in x.built_in():
             refuse(target, f"{quote(target.attr)} can't be changed. Only a track or a place can.")
         allow(x, target, Effect("place", 0, x.whose(target.value)))
         return [f"state.places[{player}.at] = as_place({value.text})"]
 
     def _store(self, node: ast.AST, where: str, track: TrackSlot, value: Compiled) -> list[str]:
+        if track.part.values:
+            if self.scope.is_final and value.kind in (*kinds.NUMBERS, kinds.PLAYER):
+                refuse(
+                    node,
+                    f"{quote(track.part.name)} holds one of its values or None, and not {value.kind.name}.",
+                )
+            return [f"{where} = as_word({value.text}, {identifier(track.part.name)!r})"]
         if value.kind == kinds.PLAYER and self.scope.is_final:
             refuse(node, "A track holds a number. For a player, keep their seat, as in me.seat.")
         low, high = track.part.min, track.part.max

@@ -3,7 +3,18 @@
 import textwrap
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SerializeAsAny,
+    StringConstraints,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+    model_validator,
+)
 
 from engine.language.parts.limits import LONGEST_RULE, MOST_ITEMS
 from engine.words import is_typo_of, quote, repeated, suggest, to_number
@@ -44,6 +55,10 @@ def _words_as_typed(value: Any) -> Any:
     return value.lower().replace(",", " ").split() if isinstance(value, str) else value
 
 
+def _listed_as_typed(value: Any) -> Any:
+    return [*filter(None, map(str.strip, value.split(",")))] if isinstance(value, str) else value
+
+
 def check_constant(value: Any, depth: int = 0) -> Any:
     """Return the value if a dial or a card's field may hold it, and otherwise raise ValueError."""
     if isinstance(value, list) and depth < 3 and len(value) <= MOST_ITEMS:
@@ -59,12 +74,24 @@ Code = Annotated[
 Amounts = Annotated[dict[str, TrackValue], BeforeValidator(_amounts_as_typed)]
 Constant = Annotated[Any, BeforeValidator(check_constant)]
 Copies = Annotated[int, Field(ge=0, le=MOST_ITEMS)]
-Per = Literal["player", "table", "space"]
+Per = Literal["player", "table", "space", "card", "player and space"]
+OneOrMore = Name | Annotated[list[Name], Field(max_length=1000)]
+GridSize = Annotated[list[Annotated[int, Field(ge=1, le=26)]], Field(min_length=2, max_length=2)]
 
 
 def later(default: Any, **bounds: Any) -> Any:
     """Declare a key that format 1 did not have, and that is not stored at its default."""
     return Field(default, exclude_if=lambda value: value == default, **bounds)
+
+
+def as_list(names: str | list[str]) -> list[str]:
+    return [names] if isinstance(names, str) else names
+
+
+def _is_a_slip_for(field: str, key: str) -> bool:
+    """Tell whether a card's field is surely a misspelt key. Many real words are a letter from a short key."""
+    is_scrambled = sorted(field.lower()) == sorted(key)
+    return is_typo_of(field, key) and (is_scrambled or len(key) > 4)
 
 
 class Part(BaseModel):
@@ -76,7 +103,7 @@ class Part(BaseModel):
         for key in given if isinstance(given, dict) else ():
             has_fields = cls.model_config["extra"] == "allow"
             if key not in cls.model_fields and (
-                not has_fields or any(is_typo_of(str(key), known) for known in cls.model_fields)
+                not has_fields or any(_is_a_slip_for(str(key), known) for known in cls.model_fields)
             ):
                 raise ValueError(f"there is no key {quote(str(key))}. {suggest(str(key), cls.model_fields)}")
         return given
@@ -84,15 +111,36 @@ class Part(BaseModel):
 
 class TrackPart(Part):
     name: Name
-    start: TrackValue = 0
+    values: Annotated[list[Name], Field(max_length=100), BeforeValidator(_listed_as_typed)] = later([])
+    start: SerializeAsAny[TrackValue] = Field(
+        default=0, validate_default=True
+    )  # with `values`, one of them or None
     min: TrackValue | None = None
     max: TrackValue | None = None
     per: Per = later("player")
     by_hand: bool = later(False)
     chart: bool = later(True)
 
+    @field_validator("start", mode="wrap")
+    @classmethod
+    def _word_or_number(
+        cls, start: Any, as_number: ValidatorFunctionWrapHandler, info: ValidationInfo
+    ) -> Any:
+        if not (words := info.data.get("values")):
+            return as_number(start)
+        if start and start not in words:
+            raise ValueError(f"{quote(str(start))} is not among its values. {suggest(str(start), words)}")
+        return start or None
+
     @model_validator(mode="after")
     def _starts_within_its_bounds(self) -> Self:
+        if self.values and (self.min, self.max) != (None, None):
+            raise ValueError(f"{quote(self.name)} holds words, so it can't have a min or a max. Remove that.")
+        if (twice := repeated(["none", "?", *self.values])) is not None:
+            raise ValueError(
+                f"{quote(self.name)} can't have the value {quote(twice)}: it is there twice, or a sheet "
+                "means something else by it. Every such track can hold None already."
+            )
         if (self.min is not None and self.start < self.min) or (
             self.max is not None and self.start > self.max
         ):
@@ -101,6 +149,11 @@ class TrackPart(Part):
                 "Change the start or the bounds."
             )
         return self
+
+    @property
+    def is_a_plain_number(self) -> bool:
+        """Whether it is a player's or the table's number, which alone can be a cost, a gain or the lead."""
+        return self.per in ("player", "table") and not self.values
 
 
 class ActionPart(Part):
@@ -113,6 +166,25 @@ class ActionPart(Part):
     only_if: Code = later("")
     target: Code = later("")
     do: Code = later("")
+
+
+class Timing(Part):
+    """The keys that say when an own game's action or card may be taken, and whether all choose at once."""
+
+    phase: OneOrMore = later([])
+    together: bool = later(False)
+
+
+class OwnAction(Timing, ActionPart):
+    pass
+
+
+class PhasePart(Part):
+    """A phase of a turn. A key that is None is as the ruleset has it."""
+
+    name: Name
+    actions: Annotated[int, Field(ge=0, le=20)] | None = later(None)
+    can_pass: bool | None = later(None)
 
 
 class CardPart(ActionPart):
@@ -158,10 +230,11 @@ class PilePart(Part):
     """
 
     name: Name
-    per: Literal["table", "player"] | None = later(None)
+    per: Literal["table", "player", "space"] | None = later(None)
     seen_by: Literal["all", "owner", "nobody"] | None = later(None)
     refill: str | None = later(None)
     role: bool = later(False)
+    chart: bool = later(True)
 
 
 class TriggerPart(Part):
@@ -170,12 +243,23 @@ class TriggerPart(Part):
     text: Text = later("")
     only_if: Code = later("")
     do: Code = ""
+    after: OneOrMore = later([])
+    together: bool = later(False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _after_is_a_moment(cls, given: Any) -> Any:
+        if not (isinstance(given, dict) and given.get("after")):
+            return given
+        if given.get("when") not in (None, "", "after_action"):
+            raise ValueError("after is short for after_action, so it can't have another when. Remove one")
+        return given | {"when": "after_action"}
 
 
 class BoardPart(Part):
-    grid: Annotated[list[Annotated[int, Field(ge=1, le=26)]], Field(min_length=2, max_length=2)] | None = (
-        later(None)
-    )
+    grid: GridSize | None = later(None)
+    hexes: GridSize | None = later(None)
+    grows: bool = later(False)
     diagonal: bool = later(False)
     line: Annotated[int, Field(ge=1, le=MOST_SPACES)] | None = later(None)
     loop: Annotated[int, Field(ge=2, le=MOST_SPACES)] | None = later(None)
@@ -185,10 +269,18 @@ class BoardPart(Part):
 
     @model_validator(mode="after")
     def _has_one_shape(self) -> Self:
-        shapes = [self.grid, self.line, self.loop, self.links].count(None)
-        if shapes < 3 or (shapes == 4 and (self.zones or self.start or self.diagonal)):
-            raise ValueError("give exactly one of grid, line, loop and links")
+        shapes = sum(shape is not None for shape in (self.grid, self.hexes, self.line, self.loop, self.links))
+        if shapes > 1 or (not shapes and (self.zones or self.start or self.diagonal)):
+            raise ValueError("give exactly one of grid, hexes, line, loop and links")
+        if self.grows and not self.rows_and_columns:
+            raise ValueError("only a grid or hexes can grow. Remove grows")
+        if self.hexes and self.diagonal:
+            raise ValueError("hexes have no diagonal steps. Remove diagonal")
         return self
+
+    @property
+    def rows_and_columns(self) -> list[int] | None:
+        return self.grid or self.hexes
 
 
 def as_parts(value: Any) -> Any:

@@ -6,6 +6,8 @@ STEPS_FOR_A_ROW = 20_000  # that a recorded session gains with each
 MOST_ITEMS = 10_000  # in a list, nested ones counted
 MOST_TO_PICK_FROM = 12  # for choose_some
 DEEPEST_PLAY = 50
+MOST_PILES_ON_SPACES = 2000
+MOST_CARDS_WITH_THEN = 1000  # copies
 MOST_ACTIONS = 1000  # in a turn
 MOST_TURNS = 1000  # in a round, and to be skipped
 

@@ -15,8 +15,8 @@ class Terrain:
         self.is_track = bool(board.line or board.loop)
         self.spaces: list[Any] = []
         self.neighbours: list[list[int]] = []
-        if board.grid:
-            self._lay_grid(*board.grid)
+        if board.rows_and_columns:
+            self._lay_grid(*board.rows_and_columns)
         elif board.links:
             self._lay_links(board.links)
         elif self.is_track:
@@ -33,12 +33,6 @@ class Terrain:
         )
 
     def _lay_grid(self, rows: int, columns: int) -> None:
-        around = [
-            (r, c)
-            for r in (-1, 0, 1)
-            for c in (-1, 0, 1)
-            if (r or c) and (self.board.diagonal or not (r and c))
-        ]
         for row in range(rows):
             for column in range(columns):
                 self.spaces.append(space := NamedSpace(f"{ascii_uppercase[row]}{column + 1}"))
@@ -46,10 +40,18 @@ class Terrain:
                 self.neighbours.append(
                     [
                         (row + r) * columns + column + c
-                        for r, c in around
+                        for r, c in self._steps_around(row)
                         if 0 <= row + r < rows and 0 <= column + c < columns
                     ]
                 )
+
+    def _steps_around(self, row: int) -> list[tuple[int, int]]:
+        """Return the steps, in rows and columns, from a space in this row to its neighbours."""
+        if self.board.hexes:
+            left = 0 if row % 2 else -1  # every second row is shifted half a space to the right
+            return [(-1, left), (-1, left + 1), (0, -1), (0, 1), (1, left), (1, left + 1)]
+        steps = [(r, c) for r in (-1, 0, 1) for c in (-1, 0, 1) if r or c]
+        return steps if self.board.diagonal else [(r, c) for r, c in steps if not (r and c)]
 
     def _lay_track(self, length: int) -> None:
         self.spaces = [*map(NumberedSpace, range(length))]
@@ -99,6 +101,10 @@ class Terrain:
                         waiting.append((other, further + 1))
             self._steps[at] = steps
         return steps
+
+    def beside(self, at: int) -> list[Any]:
+        """Return the spaces that are one step from this one, in the board's order."""
+        return [self.spaces[other] for other in sorted(set(self.neighbours[at]) - {at})]
 
     def on_track(self, number: int) -> Any:
         """Return the space with this number, wrapping round a loop and stopping at either end of a line."""

@@ -61,6 +61,18 @@ class Card(str):
     """A card, which is equal to its name. Its field `x` is the attribute `f_x`."""
 
     order: int
+    # Where the rules can tell one copy of a card from another, each is an object with a token of its own.
+    has_copies = False
+    token: object = None
+    stands_for: "Card | None" = None  # of an option such as "Wolf #2", the copy itself
+
+    def another(self) -> "Card":
+        """Return a further copy of this kind of card."""
+        if not self.has_copies:
+            return self
+        copy = Card(self)
+        vars(copy).update(vars(self), token=object())
+        return copy
 
 
 class NamedSpace(str):
@@ -196,6 +208,10 @@ def spell(value: Any, names: Sequence[str]) -> str:
     if isinstance(value, float):
         return f"{value:.12g}"
     return "none" if value is None else str(value).strip() or '""'
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def describe(value: Any) -> str:

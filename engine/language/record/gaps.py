@@ -7,12 +7,14 @@ from typing import Any
 from engine.contract.state import NOBODY
 from engine.language.compile.effects import ANYONE, ME, Effect, Effects
 from engine.language.compile.program import Rules
-from engine.language.parts.names import Names, identifier
+from engine.language.parts.names import PIECES, Names, identifier
 from engine.language.parts.values import Player, Stop, Unsure, UnsurePile, guess
-from engine.language.run import knowledge
+from engine.language.run import knowledge, memory
+from engine.language.run.holdings import holdings, owners_of
+from engine.language.run.library import is_before_the_turns
 from engine.language.run.state import ScriptState
 
-_OF_THE_COURSE_OF_PLAY = ("turn", "extra", "first", "over")
+_OF_THE_COURSE_OF_PLAY = ("turn", "extra", "first", "over", "phase")
 
 
 def make_unsure_after(rules: Rules, state: ScriptState, stop: Stop, me: int) -> Effects:
@@ -37,6 +39,8 @@ def make_unsure(
             seats = [named.at if type(named) is Player else me]
         if what in _OF_THE_COURSE_OF_PLAY:
             state.unsure_of |= {what}
+        elif what == "next order":
+            state.unsure_of |= {"whole order" if is_before_the_turns(state) and state.round else what}
         elif what == "skip":
             state.may_skip |= set(seats)
         elif what == "out":
@@ -45,12 +49,9 @@ def make_unsure(
         elif what == "pile":
             knowledge.lose_track(state)
             slots = names.piles.values() if which == ANYONE else [names.piles[identifier(str(which))]]
-            for at in {
-                names.pile_at(slot, seat)
-                for slot in slots
-                for seat in (seats if which != ANYONE else range(len(state.names)))
-            }:
-                state.piles[at].__class__ = UnsurePile
+            for slot in slots:
+                for at in names.all_like(slot, seats if which != ANYONE else range(len(state.names))):
+                    knowledge.make_unsure(state, state.piles[at])
         elif what == "bonus":
             state.bonus = Unsure(guess(state.bonus))
         elif what == "place":
@@ -61,6 +62,14 @@ def make_unsure(
         elif isinstance(which, int) and what in ("table", "space"):
             values = state.table if what == "table" else state.on_spaces[which]
             _make_unsure(values, [which] if what == "table" else range(len(values)))
+        elif isinstance(which, int) and what == PIECES:
+            for seat in seats:
+                _make_unsure(state.pieces[seat][which], range(len(names.terrain.spaces)))
+        elif isinstance(which, int) and what == "card":
+            track = names.tracks[identifier(names.tracks_per[what][which].name)]
+            for seat in owners_of(state, track):
+                for holding in holdings(names, state, track, seat):
+                    _make_unsure(holding.values, [which])
 
 
 def _make_unsure(values: list[Any], places: Iterable[int]) -> None:
@@ -75,13 +84,18 @@ def unsure_tracks(state: ScriptState) -> tuple[tuple[int, int], ...]:
     )
 
 
+def _all_values(state: ScriptState) -> list[list[Any]]:
+    pieces = (values for own in state.pieces for values in own)
+    return [*state.values, *state.on_spaces, *pieces, *state.on_cards.values(), state.table, state.places]
+
+
 def has_gaps(state: ScriptState) -> bool:
     return is_unsure(state) or any(map(knowledge.unseen, state.piles))
 
 
 def is_unsure(state: ScriptState) -> bool:
     """Tell whether a rule that stopped has left anything unsure."""
-    lists = (*state.values, *state.on_spaces, state.table, state.places, *(due.given for due in state.due))
+    lists = (*_all_values(state), *(due.given for due in state.due))
     return bool(
         state.unsure_of
         or state.may_skip
@@ -93,8 +107,8 @@ def is_unsure(state: ScriptState) -> bool:
 
 def fill_gaps(names: Names, state: ScriptState, rng: Random) -> None:
     """Close the state's gaps: deal the unseen cards to fit, and take what is unsure as it stands."""
-    knowledge.redeal(names, state, NOBODY, rng)
-    for values in (*state.values, *state.on_spaces, state.table, state.places):
+    memory.redeal(names, state, NOBODY, rng)
+    for values in _all_values(state):
         values[:] = map(guess, values)
     state.due = tuple(due for due in state.due if not any(isinstance(value, Unsure) for value in due.given))
     state.unsure_of = state.may_skip = state.may_be_out = frozenset()  # type: ignore[assignment]

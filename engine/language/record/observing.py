@@ -1,7 +1,7 @@
-"""What a table may tell besides its tracks: a space's tracks, a pile's cards, and who is out or next."""
+"""What a table may tell besides plain numbers: other tracks, a pile's cards, and who is out or next."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,12 +13,13 @@ from engine.contract.referee import Deed
 from engine.contract.state import NOBODY
 from engine.contract.story import secret
 from engine.language.parts.limits import MOST_ITEMS
-from engine.language.parts.names import PileSlot, TrackSlot
-from engine.language.parts.values import PLAYERS, Pile, UnseenCard, Unsure, UnsurePile, guess
+from engine.language.parts.names import PIECES, PileSlot, TrackSlot
+from engine.language.parts.values import PLAYERS, Card, Pile, UnseenCard, Unsure, UnsurePile, guess, spell
 from engine.language.record.rows import label_of
 from engine.language.record.triggers import RuleAgenda
 from engine.language.run import knowledge
 from engine.language.run.answers import JOINERS, comparable
+from engine.language.run.holdings import Holding, holdings, owners_of
 from engine.language.run.operations import stored
 from engine.language.run.state import ScriptState
 from engine.words import count, fold, listing, quote, shorten, suggest, to_number
@@ -26,9 +27,12 @@ from schema.row import Number
 
 FOR_EACH, IS_OUT = "for_each", "is_out"
 JOINER = ";"
+_UNSEEN = object()
 SPACES_IN_A_FORM = 26  # a row of the widest grid
 # A pile or a space's track has a column of its name, unless a sheet means something else by that.
 _TAKEN = "round player action note title date goal simulated ruleset value to card place team details fun"
+
+_ON = {"space": ", on each space", PIECES: ", on each space", "card": ", on each card"}
 
 Telling = Callable[[], None]
 
@@ -42,22 +46,22 @@ class Observer:
         self.agenda, program = agenda, agenda.program
         self.names = names = program.names
         self.library = agenda.rules.library
-        tracks = {fold(track.name) for track in names.script.tracks if track.per != "space"}
+        tracks = {fold(track.name) for track in names.script.tracks if track.is_a_plain_number}
         taken = tracks | {*map(fold, (*_TAKEN.split(), *JOINERS, FOR_EACH, IS_OUT, UP_NEXT))}
 
         def cell_for(name: str) -> str:
             return f"{name} now" if fold(name) in taken else name
 
-        written = {effect.which for effect in program.effects if effect.what == "space"}
+        written = {(effect.what, effect.which) for effect in program.effects}
         self.tracks = {
             cell_for(slot.part.name): slot
             for slot in names.tracks.values()
-            if slot.part.per == "space" and (slot.at in written or slot.part.by_hand)
-            if slot.part.name not in but
+            if (slot.part.per, slot.at) in written or slot.part.by_hand or names.script.played_anyway
+            if not slot.part.is_a_plain_number and slot.part.name not in but
         }
         has_piles = names.cards and (program.does("pile") or agenda.rules.cards)
         self.piles = {cell_for(slot.name): slot for slot in names.piles.values() if has_piles}
-        self.cells = {cell: f"{label_of(cell)}, on each space" for cell in self.tracks}
+        self.cells = {cell: label_of(cell) + _ON.get(slot.part.per, "") for cell, slot in self.tracks.items()}
         self.cells |= {cell: f"{label_of(cell)}: how many cards" for cell in self.piles}
         if self.cells:
             self.cells[FOR_EACH] = "Those spaces or cards, joined by ;"
@@ -74,7 +78,7 @@ class Observer:
         tellings = []
         for cell in given:
             if cell in self.tracks:
-                tellings.append(self._read_spaces(state, cells, cell, overrules))
+                tellings.append(self._read_track(state, cells, cell, overrules))
             elif cell in self.piles:
                 tellings.append(self._read_pile(state, cells, cell, overrules))
             elif cell == IS_OUT:
@@ -115,56 +119,114 @@ class Observer:
                 cells.refuse(FOR_EACH, f"{problem} {suggest(part, map(str, known))}")
         return [*map(find, parts)]
 
-    def _read_spaces(self, state: ScriptState, cells: Cells, cell: str, overrules: bool) -> Telling:
-        slot, terrain = self.tracks[cell], self.names.terrain
-        spaces = self._each(cells, "space", terrain.written, terrain.spaces)
-        numbers = self._numbers(cells, cell, len(spaces))
-        seen = [(space, n) for space, n in zip(spaces, numbers, strict=True) if n is not None]
-        return partial(self._set_spaces, state, slot, seen, overrules or slot.part.by_hand)
+    def _words(self, cells: Cells, cell: str, wanted: int) -> list[Any]:
+        """Read a cell that holds `wanted` named values, with _UNSEEN for each that wasn't seen."""
+        words = self.tracks[cell].part.values
+        spellings = {fold(word): word for word in words} | {"none": None, "-": None, "?": _UNSEEN}
+        parts = [part.strip() for part in (cells.text(cell) or "").split(JOINER)]
+        if len(parts) != wanted:
+            cells.refuse(cell, f"Write one value for each name under {FOR_EACH}, joined by {JOINER}")
+        for part in parts:
+            if fold(part) not in spellings:
+                cells.refuse(cell, f"It can't be {quote(part)}. {suggest(part, [*words, 'none'])}")
+        return [_UNSEEN] * wanted if cells.refusals else [spellings[fold(part)] for part in parts]
 
-    def _set_spaces(
-        self, state: ScriptState, slot: TrackSlot, seen: list[tuple[Any, Number]], overrules: bool
+    def _read_track(self, state: ScriptState, cells: Cells, cell: str, overrules: bool) -> Telling:
+        slot, per = self.tracks[cell], self.tracks[cell].part.per
+        if per in ("player", PIECES):
+            cells.require("player", f"a player, whose {slot.part.name} it is")
+        seat, holders = NOBODY if per in ("table", "space") else cells.seat, [""]
+        if per == "card":
+            holders = self._each(cells, "card", self._copy_written, [*self.names.cards])
+        elif per in _ON:
+            holders = [
+                *map(str, self._each(cells, "space", self.names.terrain.written, self.names.terrain.spaces))
+            ]
+        if slot.part.values:
+            values = self._words(cells, cell, len(holders))
+        else:
+            numbers, bounds = self._numbers(cells, cell, len(holders)), (slot.part.min, slot.part.max)
+            values = [_UNSEEN if number is None else stored(number, *bounds) for number in numbers]
+        seen = {holder: value for holder, value in zip(holders, values, strict=True) if value is not _UNSEEN}
+        return partial(self._set_track, state, slot, seat, seen, overrules or slot.part.by_hand)
+
+    def _copy_written(self, text: str) -> str | None:
+        """Return "Wolf" or "Wolf #2" in its clean spelling."""
+        spellings = {comparable(name): name for name in self.names.cards}
+        name, _, number = text.rpartition("#")
+        if comparable(text) in spellings or not number.strip().isdigit() or comparable(name) not in spellings:
+            return spellings.get(comparable(text))
+        return f"{spellings[comparable(name)]} #{number.strip()}".removesuffix(" #1")
+
+    def _set_track(
+        self, state: ScriptState, slot: TrackSlot, seat: int, seen: dict[str, Any], overrules: bool
     ) -> None:
-        values, track = state.on_spaces[slot.at], slot.part
-        may_change = self.agenda.is_unsure(state) and ("space", slot.at) in self.agenda.written_by_triggers
-        for space, number in seen:
-            before, values[space.at] = values[space.at], stored(number, track.min, track.max)
-            if not (overrules or may_change or type(before) is Unsure or before == values[space.at]):
+        track, held = slot.part, {each.on: each for each in holdings(self.names, state, slot, seat)}
+        may_change = self.agenda.is_unsure(state) and (track.per, slot.at) in self.agenda.written_by_triggers
+        is_free = overrules or may_change or state.has_unruled_effects
+        for holder, value in seen.items():
+            if (holding := held.get(holder)) is None:
                 state.told.flag(
-                    f"The table had the {track.name} of {space} at {number}, but the rules give {before}."
+                    f"The table had {state.owner(seat)} {holder}, but the rules give no such card."
                 )
-        said = listing(f"{values[space.at]} on {space}" for space, _ in seen) or "not known"
-        state.told.say(f"The {track.name} is {said}.")
+                continue
+            if not (is_free or type(holding.value) is Unsure or holding.value == value):
+                what = (
+                    f"the {track.name} of {holder}"
+                    if track.per == "space"
+                    else holding.in_words(state, track.name)
+                )
+                state.told.flag(
+                    f"The table had {what} at {spell(value, ())}, "
+                    f"but the rules give {spell(holding.value, ())}."
+                )
+            holding.set(value)
+        said = listing(f"{spell(value, ())} on {on}".removesuffix(" on ") for on, value in seen.items())
+        state.told.say(f"{label_of(state.owner(seat))} {track.name} is {said or 'not known'}.")
 
     def _read_pile(self, state: ScriptState, cells: Cells, cell: str, overrules: bool) -> Telling:
         slot, known = self.piles[cell], self.names.cards
+        if slot.per == "space":
+            return self._read_piles_on_spaces(state, cells, cell, overrules)
         if slot.per == "player":
             cells.require("player", f"a player, whose {slot.name} it is")
         kinds = [UnseenCard(knowledge.ANY_POOL)]
         if cells.text(FOR_EACH):
             spellings = {comparable(name): card for name, card in known.items()}
             kinds = self._each(cells, "card", lambda text: spellings.get(comparable(text)), [*known])
-        numbers = self._numbers(cells, cell, len(kinds))
-        copies = [number for number in numbers if isinstance(number, int) and number >= 0]
-        if len(copies) < len(numbers) or sum(copies) > MOST_ITEMS:
-            cells.refuse(cell, f"Write how many cards it holds, as whole numbers from 0 to {MOST_ITEMS:,}.")
-            copies = []
+        copies = self._counts(cells, cell, len(kinds))
         cards = [card for card, number in zip(kinds, copies, strict=False) for _ in range(number)]
         return lambda: self._set_pile(
             state, state.piles[self.names.pile_at(slot, cells.seat)], cards, overrules
         )
 
+    def _counts(self, cells: Cells, cell: str, wanted: int) -> list[int]:
+        numbers = self._numbers(cells, cell, wanted)
+        counts = [number for number in numbers if isinstance(number, int) and number >= 0]
+        if len(counts) < len(numbers) or sum(counts) > MOST_ITEMS:
+            cells.refuse(cell, f"Write how many cards it holds, as whole numbers from 0 to {MOST_ITEMS:,}.")
+            return []
+        return counts
+
+    def _read_piles_on_spaces(self, state: ScriptState, cells: Cells, cell: str, overrules: bool) -> Telling:
+        spaces = self._each(cells, "space", self.names.terrain.written, self.names.terrain.spaces)
+        counts = self._counts(cells, cell, len(spaces))
+
+        def tell() -> None:
+            for space, number in zip(spaces, counts, strict=True):
+                pile = state.piles[self.names.pile_at(self.piles[cell], space.at)]
+                self._set_pile(state, pile, [UnseenCard(knowledge.ANY_POOL)] * number, overrules)
+
+        return tell
+
     def _set_pile(self, state: ScriptState, pile: Pile, cards: list[Any], overrules: bool) -> None:
-        named, where = Counter(knowledge.known(Pile(cards))), self._in_words(state, pile)
+        named, where = Counter(knowledge.known(Pile(cards))), self.names.pile_in_words(pile.at, state.names)
         possible = Counter(knowledge.could_hold(state, pile, named.elements()))
         fits = type(pile) is not UnsurePile and len(pile) == len(cards) and named <= possible
-        if not (fits or overrules or type(pile) is UnsurePile):
+        if not (fits or overrules or type(pile) is UnsurePile or state.has_unruled_effects):
             state.told.flag(f"The table had other cards in {where} than the rules give.")
-        if named or not fits:
-            knowledge.make_sure(pile)
-            pile.clear()
-            knowledge.put(pile, cards)
-            knowledge.lose_track(state)
+        if not fits or (named and knowledge.unseen(pile)):
+            self._replace_cards(state, pile, cards)
         counted = f"{label_of(where)} holds {count(len(cards), 'card')}."
         kinds = listing(card if copies == 1 else f"{copies} × {card}" for card, copies in named.items())
         spelt = f"{label_of(where)} holds {shorten(kinds, 300)}."
@@ -173,9 +235,18 @@ class Observer:
         else:
             state.told.say(counted)
 
-    def _in_words(self, state: ScriptState, pile: Pile) -> str:
-        slot, owner = self.names.pile_and_owner(pile.at)
-        return f"{state.owner(NOBODY if owner is None else owner)} {slot.name}"
+    def _replace_cards(self, state: ScriptState, pile: Pile, cards: list[Any]) -> None:
+        """Give a pile these cards. The copies that it has already stay, with their tracks."""
+        there = knowledge.known(pile)
+        knowledge.make_sure(pile)
+        pile.clear()
+        state.stacks.pop(pile.at, None)
+        for card in cards:
+            if type(card) is Card:
+                card = there.pop(there.index(card)) if card in there else card.another()
+            pile.append(card)
+        knowledge.put(pile, ())
+        knowledge.lose_track(state)
 
     def _read_out(self, state: ScriptState, cells: Cells, overrules: bool) -> Telling:
         cells.require("player", "a player")
@@ -208,6 +279,9 @@ class Observer:
             for cell, slot, pile in self._unsure_piles(state, seat)
             if slot.seen_by != "all"
         ]
+        for cell, track in self.tracks.items():
+            if track.part.per not in _ON and seat in owners_of(state, track):
+                found += [_asked(cell, track.part.name, each) for each in self._to_set(state, track, seat)]
         if seat in state.may_be_out and IS_OUT in self.cells:
             found.append(
                 Question(IS_OUT, "Still in the game?", "choice", choices({"no": "In", "yes": "Out"}))
@@ -215,33 +289,52 @@ class Observer:
         return found
 
     def _unsure_piles(self, state: ScriptState, seat: int) -> list[tuple[str, PileSlot, Pile]]:
-        slots = {cell: slot for cell, slot in self.piles.items() if (slot.per == "table") == (seat == NOBODY)}
+        slots = {
+            cell: slot
+            for cell, slot in self.piles.items()
+            if slot.per == ("table" if seat == NOBODY else "player")
+        }
         piles = ((cell, slot, state.piles[self.names.pile_at(slot, seat)]) for cell, slot in slots.items())
-        return [(cell, slot, pile) for cell, slot, pile in piles if type(pile) is UnsurePile]
+        return [
+            (cell, slot, pile)
+            for cell, slot, pile in piles
+            if type(pile) is UnsurePile or (state.awaits_effects and cell == "hand")
+        ]
 
     def offers(self, state: ScriptState) -> list[Offer]:
         """Return the offers for spaces and open piles, which have a number for each space or card."""
-        found = [offer for cell in self.tracks for offer in self._space_offers(state, cell)]
+        found = [offer for cell in self.tracks for offer in self._track_offers(state, cell)]
+        found += [offer for cell in self.piles for offer in self._offers_for_spaces_piles(state, cell)]
         for seat in (*range(len(state.names)), NOBODY):
             for cell, slot, pile in self._unsure_piles(state, seat):
                 if slot.seen_by == "all":
                     held = Counter(knowledge.known(pile))
-                    starts = {name: held[card] for name, card in self.names.cards.items()}
-                    label = label_of(self._in_words(state, pile))
-                    found.append(_for_each(state, seat, f"pile-{pile.at}", label, cell, starts))
+                    starts = [_number(cell, name, held[card]) for name, card in self.names.cards.items()]
+                    label = label_of(self.names.pile_in_words(pile.at, state.names))
+                    found.append(_for_each(state, seat, f"pile-{pile.at}", label, starts))
         return found
 
-    def _space_offers(self, state: ScriptState, cell: str) -> list[Offer]:
-        slot, found = self.tracks[cell], []
-        values = zip(self.names.terrain.spaces, state.on_spaces[slot.at], strict=True)
-        asked = [(str(space), guess(value)) for space, value in values if type(value) is Unsure]
-        for at in range(0, len(asked), SPACES_IN_A_FORM):
-            some, label = asked[at : at + SPACES_IN_A_FORM], f"The {slot.part.name}"
-            if len(asked) > SPACES_IN_A_FORM:
-                (first, _), (last, _) = some[0], some[-1]
-                label += f", {first} to {last}"
-            found.append(_for_each(state, NOBODY, f"spaces-{slot.at}-{at}", label, cell, dict(some)))
-        return found
+    def _to_set(self, state: ScriptState, track: TrackSlot, seat: int) -> list[Holding]:
+        every = holdings(self.names, state.copy() if track.part.per == "card" else state, track, seat)
+        is_open = state.awaits_effects or (track.part.by_hand and track.part.per != "space")
+        return [holding for holding in every if is_open or type(holding.value) is Unsure]
+
+    def _track_offers(self, state: ScriptState, cell: str) -> Iterator[Offer]:
+        track = self.tracks[cell]
+        for seat in owners_of(state, track) if track.part.per in _ON else ():
+            asked = [_asked(cell, holding.on, holding) for holding in self._to_set(state, track, seat)]
+            name = f"spaces-{track.at}" if track.part.per == "space" else f"{cell}-{seat + 1}"
+            yield from _in_forms(state, seat, name, f"{label_of(state.owner(seat))} {track.part.name}", asked)
+
+    def _offers_for_spaces_piles(self, state: ScriptState, cell: str) -> Iterator[Offer]:
+        if (slot := self.piles[cell]).per == "space":
+            piles = zip(self.names.terrain.spaces, self.names.all_like(slot, ()), strict=True)
+            asked = [
+                _number(cell, str(space), list.__len__(state.piles[at]))
+                for space, at in piles
+                if type(state.piles[at]) is UnsurePile
+            ]
+            yield from _in_forms(state, NOBODY, f"piles-{slot.at}", f"Cards in each {slot.name}", asked)
 
     def next_offers(self, state: ScriptState) -> list[Offer]:
         """Offer to say who is next, if something unseen may have changed that, or ended the game."""
@@ -292,11 +385,26 @@ def both(one: Deed | None, other: Deed | None) -> Deed | None:
     return Deed(apply)
 
 
-def _for_each(
-    state: ScriptState, seat: int, name: str, label: str, cell: str, starts: Mapping[str, Number]
-) -> Offer:
-    questions = (
-        Question(cell, each, "number", start=start, is_a_track=False, joiner=JOINER)
-        for each, start in starts.items()
+def _number(cell: str, label: str, start: Number) -> Question:
+    return Question(cell, label, "number", start=start, is_a_track=False, joiner=JOINER)
+
+
+def _asked(cell: str, label: str, holding: Holding) -> Question:
+    if not (words := holding.track.part.values):
+        return _number(cell, label, guess(holding.value))
+    return Question(
+        cell, label, "choice", choices({**{word: word for word in words}, "none": "None"}), joiner=JOINER
     )
-    return Offer(name, label, observation(state, seat, **{FOR_EACH: JOINER.join(starts)}), tuple(questions))
+
+
+def _in_forms(state: ScriptState, seat: int, name: str, label: str, asked: list[Question]) -> Iterator[Offer]:
+    for at in range(0, len(asked), SPACES_IN_A_FORM):
+        some = asked[at : at + SPACES_IN_A_FORM]
+        part = f", {some[0].label} to {some[-1].label}" if len(asked) > SPACES_IN_A_FORM else ""
+        yield _for_each(state, seat, f"{name}-{at}", label + part, some)
+
+
+def _for_each(state: ScriptState, seat: int, name: str, label: str, asked: list[Question]) -> Offer:
+    """Return an offer with a question for each space or card, whose name is the question's label."""
+    row = observation(state, seat, **{FOR_EACH: JOINER.join(question.label for question in asked)})
+    return Offer(name, label, row, tuple(asked))

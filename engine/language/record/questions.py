@@ -49,4 +49,4 @@ def _question(ask: Ask, names: Sequence[str]) -> Question:
     what = ask.label or {"place": "Tap a space"}.get(ask.kind, "Target" if ask.cell == "target" else "Choice")
     label = what if ask.cell == "target" else f"{names[ask.by]}: {what}"
     sizes = (ask.fewest, ask.most) if isinstance(ask, AskSome) else (0, 0)
-    return Question(ask.cell, label, ask.kind, options, joiner=joiner, sizes=sizes)
+    return Question(ask.cell, label, ask.kind, options, joiner=joiner, sizes=sizes, is_sealed=ask.is_together)

@@ -1,25 +1,24 @@
 """The referee, which runs a rule on the answers in a row, and tells what the rule did."""
 
 import re
-from collections.abc import Callable, Mapping
-from itertools import groupby
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
 from engine.contract.asking import Unanswered, stop
 from engine.contract.state import NOBODY, Due
-from engine.contract.story import Secret, Shown, ShownInSecret, Story, openly, secret
+from engine.contract.story import Shown, ShownInSecret, Story
 from engine.language.compile.compiler import FAILURES
 from engine.language.compile.effects import ASKING, DRAWS, ME, Effect, Effects, outside
 from engine.language.compile.program import Move, Program, Targets, amounts_as_effects
 from engine.language.parts import kinds
 from engine.language.parts.limits import MOST_STEPS_IN_A_GAME, STEPS_FOR_A_ROW
-from engine.language.parts.values import Card, Mistake, Pile, Player, Stop, UnseenCard, Unsure, guess
-from engine.language.record import gaps
+from engine.language.parts.values import Card, Mistake, Pile, Player, Stop, UnseenCard, Unsure, UnsurePile
+from engine.language.record import gaps, telling
 from engine.language.run import knowledge
 from engine.language.run.answers import Asker, Habit, RowAsker, Written
 from engine.language.run.operations import a_list
 from engine.language.run.state import ScriptState
-from engine.words import amount_of, fold, listing, quote, shorten
+from engine.words import amount_of, fold, quote, shorten
 from schema.problems import Refused
 
 _OTHER_HABITS = (
@@ -28,10 +27,7 @@ _OTHER_HABITS = (
     Habit(False, True),
     Habit(face_down=True),
 )
-_VERBS = {"target": "", "roll": ", rolls", "drawn": ", draws", "choice": ", chooses"}
-_FACE_DOWN = ""  # in place of a card's name; no answer is spelt so
 _HELPER = re.compile(r"def\s+(\w+)")
-MOST_CHANGES = 12
 
 
 class Followed(NamedTuple):
@@ -118,14 +114,17 @@ class Referee:
 
     def possible(self, state: ScriptState, me: Player, targets: Targets | None = None) -> dict[str, bool]:
         """Return each move that may be legal, and whether it surely is."""
-        cards = self.rules.cards
+        cards = self.rules.cards_in[state.phase]
         hand = self.rules.hand(state, me) if cards else Pile()
         held = knowledge.known(hand)
         may_hold = (
             dict.fromkeys(knowledge.could_hold(state, hand, self.names.cards.values())) if cards else {}
         )
         found = {}
-        for move in (*self.rules.actions, *(cards[card] for card in may_hold if card in cards)):
+        for move in (
+            *self.rules.actions_in[state.phase],
+            *(cards[card] for card in may_hold if card in cards),
+        ):
             if (legal := self.is_possible(state, me, move, targets)) is not False:
                 found[move.card or move.name] = bool(legal) and (move.card is None or move.card in held)
         return found
@@ -133,7 +132,7 @@ class Referee:
     def why_not(self, state: ScriptState, me: Player, move: Move) -> str:
         name, hand = state.names[me.at], Pile() if move.card is None else self.rules.hand(state, me)
         if move.card is not None and move.card not in knowledge.could_hold(state, hand, [move.card]):
-            card = "a card" if self.names.played_to.seen_by != "all" else move.name
+            card = "a card" if self.names.landing_of(move.card).seen_by != "all" else move.name
             return f"{name} plays {card}, but holds no {'such ' if list.copy(hand) else ''}card."
         return self.why_illegal(state, me, move)
 
@@ -162,9 +161,9 @@ class Referee:
     ) -> bool:
         """Make a move as far as the log lets it go, and return whether it called for the end of the game.
 
-        The move's target is put into `aimed`.
+        The move's target is put into `aimed`, and after it the copy of a card that it lays down.
         """
-        rules, unaimed = self.rules, None
+        rules, unaimed, copy = self.rules, None, None
         try:
             aimed[:] = [self._aim(state, me, move) if move.targets else None]
         except Stop as stopped:
@@ -172,13 +171,11 @@ class Referee:
         if lay_down:
             lay_down()
         elif move.card is not None:
-            if not knowledge.show(
-                state, hand := rules.hand(state, me), move.card
-            ):  # the finding has been made
-                knowledge.take(state, hand, move.card)
-                knowledge.put(hand, [move.card])
+            if not knowledge.show(state, hand := rules.hand(state, me), move.card):
+                knowledge.take(state, hand, 0, move.card)  # the finding has been made
+                knowledge.put(hand, [move.card.another()])
             story, state.story = state.story, None
-            rules.lay_down(state, me, move.card)
+            aimed.append(copy := rules.lay_down(state, me, move.card))
             state.story = story
         rules.pay(state, me, move)
         if unaimed:
@@ -187,7 +184,7 @@ class Referee:
             raise stopped_early
         if move.targets and aimed[0] is None and not any(cell == "target" for cell, _ in state.asker.given):
             return False  # it had no target, which is a finding already
-        return rules.carry_out(state, me, move, aimed[0])
+        return rules.carry_out(state, me, move, aimed[0], copy)
 
     def _aim(self, state: ScriptState, me: Player, move: Move) -> Any:
         assert move.targets
@@ -207,7 +204,18 @@ class Referee:
             return self.rules.aim(state, me, move)  # which names the rule
         if len(everything) == 1:
             everything = everything * 2  # or the one option would be taken without a look at the row
-        return self.rules.library.pick(state, everything, me, "", "target")
+        chosen = self.rules.library.pick(state, everything, me, "", "target")
+        return (
+            self._only_copy(state, chosen) if self.names.has_card_tracks and type(chosen) is Card else chosen
+        )
+
+    def _only_copy(self, state: ScriptState, card: Card) -> Card:
+        """Return the copy that a card's name must mean, or stop if it may mean several that differ."""
+        open_piles = [pile for pile in state.piles if not self.names.is_secret(pile.at)]
+        copies = [copy for pile in open_piles for copy in knowledge.known(pile) if copy == card]
+        if len(copies) != 1 or UnsurePile in map(type, open_piles):
+            raise Stop("not knowing which copy it was")
+        return copies[0]
 
     def _cards_within_reach(self, state: ScriptState, me: Player, move: Move) -> list[Card]:
         """Return the cards that may be in the piles that a target names, or none if its text doesn't tell."""
@@ -217,9 +225,8 @@ class Referee:
             return []
         for name in words & names.piles.keys():
             seats = range(len(state.names)) if re.search(rf"\.\s*{name}\b", code) else [me.at]
-            for seat in seats:
-                pile = state.piles[names.pile_at(names.piles[name], seat)]
-                found.update(knowledge.could_hold(state, pile, names.cards.values()))
+            for at in names.all_like(names.piles[name], seats):
+                found.update(knowledge.could_hold(state, state.piles[at], names.cards.values()))
         return sorted(found, key=knowledge.ORDER)
 
     def play_unseen_card(self, state: ScriptState, me: Player) -> None:
@@ -227,16 +234,20 @@ class Referee:
         story, state.story = state.story, None
         rules.lay_down(state, me, UnseenCard(knowledge.ANY_POOL))
         state.story = story
-        gaps.make_unsure(
-            rules, state, rules.of_cards.union(*map(amounts_as_effects, rules.cards.values())), me.at
-        )
+        effects = rules.of_cards.union(*map(amounts_as_effects, rules.cards.values()))
+        landing = self._landing_piles()
+        gaps.make_unsure(rules, state, effects | landing if len(landing) > 1 else effects, me.at)
 
-    def effects_of_moves(self) -> Effects:
-        """Return all that a turn with no rows might have done."""
-        rules = self.rules
-        piles = {self.names.piles["hand"].name, self.names.played_to.name} if rules.cards else set()
-        every = (outside(move.effects) | amounts_as_effects(move) for move in rules.moves.values())
-        return frozenset(Effect("pile", name, ME) for name in piles).union(*every)
+    def _landing_piles(self) -> Effects:
+        piles = (self.names.played_to, *self.names.cards_played_to.values())
+        return frozenset(Effect("pile", pile.name, ME) for pile in piles)
+
+    def effects_of_moves(self, moves: Collection[Move]) -> Effects:
+        """Return all that some moves with no rows might have done."""
+        effects = frozenset().union(*(outside(move.effects) | amounts_as_effects(move) for move in moves))
+        if any(move.card for move in moves):
+            return effects | self._landing_piles() | {Effect("pile", self.names.piles["hand"].name, ME)}
+        return effects
 
     # A trigger.
 
@@ -272,18 +283,28 @@ class Referee:
         *,
         quiet: bool = False,
         is_card: bool = False,
+        verb: str = "",
     ) -> None:
-        """Add to the story what a rule did. With `quiet`, a rule that did nothing is left out."""
+        """Add to the story what a rule did. With `quiet`, a rule that did nothing is left out.
+
+        `verb` is the name of the action, if that is all that the opening tells.
+        """
         story = state.told
         if result.mistake:
-            story.say(_followed_by(opening, ", which has no effect.", is_secret=self._holds_cards(result)))
+            story.say(
+                telling.followed_by(opening, ", which has no effect.", is_secret=self._holds_cards(result))
+            )
             slip = result.story.flags.get(story.step)  # the rule may have failed only because of that
             story.flag(slip.message if slip else f"A mistake in the rules. {result.mistake}")
             return
-        asker, changes = result.asker, self._changes(state, before)
-        inputs, open_inputs = _inputs(asker.given, is_card), _inputs(_openly_given(asker), is_card)
+        asker, changes = result.asker, telling.changes(self.names, state, before)
+        inputs, open_inputs = (
+            telling.answers(state, asker, seat, is_card, openly) for openly in (False, True)
+        )
         is_secret = bool(asker.secrets) or (bool(asker.left_over()) and self._holds_cards(result))
-        first = _followed_by(opening, f"{inputs}.", f"{open_inputs}.", is_secret=is_secret)
+        first = telling.followed_by(opening, f"{inputs}.", f"{open_inputs}.", is_secret=is_secret)
+        if march := telling.march(self.names, state, before, seat, verb, asker):
+            first, changes = march.sentence, [change for change in changes if change != march.in_place_of]
         stops = [f"The rule stops at {result.stop.what}."] if result.stop else []
         if inputs or changes or result.story.sentences or not quiet:
             story.sentences += [first, *changes, *result.story.sentences, *stops]
@@ -302,80 +323,3 @@ class Referee:
     def _holds_cards(self, result: Followed) -> bool:
         """Tell whether what the rule left unread of its row may be a secret."""
         return result.asker.had_entries and bool(self.names.cards)
-
-    def _changes(self, state: ScriptState, before: ScriptState) -> list[str]:
-        names, found = self.names, []
-        owners = [
-            (state.owner(seat), "player", now, before.values[seat]) for seat, now in enumerate(state.values)
-        ]
-        for owner, per, now, earlier in [*owners, ("The", "table", state.table, before.table)]:
-            for track, new, old in zip(names.tracks_per[per], now, earlier, strict=True):
-                if track.chart and (words := _change(old, new)):
-                    found.append(f"{owner} {names.spoken(track.name)}: {words}.")
-        if type(state.bonus) is not Unsure and (gain := state.bonus - guess(before.bonus)):
-            found.append(f"That is {gain:+} on the roll.")
-        for name, new, old in zip(state.names, state.places, before.places, strict=True):
-            if type(new) is Unsure and type(old) is not Unsure:
-                found.append(f"{name}'s place: unsure.")
-            elif type(new) is not Unsure and (type(old) is Unsure or new != old):
-                found.append(f"{name} leaves the board." if new is None else f"{name} goes to {new}.")
-        for track, now, earlier in zip(
-            names.tracks_per["space"], state.on_spaces, before.on_spaces, strict=True
-        ):
-            changed = [
-                (words, space)
-                for space, new, old in zip(names.terrain.spaces, now, earlier, strict=True)
-                if track.chart and (words := _change(old, new))
-            ]
-            for words, spaces in groupby(changed, lambda pair: pair[0]):
-                where = [space for _, space in spaces]
-                found.append(
-                    f"The {track.name} of "
-                    f"{listing(where) if len(where) < 7 else f'{len(where)} spaces'}: {words}."
-                )
-        more = [f"{len(found) - MOST_CHANGES} more numbers change."] if len(found) > MOST_CHANGES + 1 else []
-        return found[:MOST_CHANGES] + more if more else found
-
-
-def _change(old: Any, new: Any) -> str:
-    if type(new) is Unsure:
-        return "" if type(old) is Unsure else "unsure"
-    if type(old) is Unsure:
-        return f"now {new}"
-    return "" if old == new else f"{guess(old)} → {new}"
-
-
-def _followed_by(opening: str, words: str, open_words: str = "", *, is_secret: bool) -> str:
-    if is_secret or isinstance(opening, Secret):
-        return secret(opening + words, openly(opening) + (open_words or words))
-    return opening + words
-
-
-def _openly_given(asker: Asker) -> list[tuple[str, str]]:
-    """Return the answers as an onlooker hears them.
-
-    A secret choice is left out, since that there was one may itself tell of the cards.
-    """
-    return [
-        (cell, _FACE_DOWN if at in asker.secrets else text)
-        for at, (cell, text) in enumerate(asker.given)
-        if at not in asker.secrets or cell == "drawn"
-    ]
-
-
-def _inputs(given: list[tuple[str, str]], is_card: bool) -> str:
-    text = ""
-    for cell, entries in groupby(given, lambda pair: pair[0]):
-        texts = [{"-": "nothing"}.get(entry, entry) for _, entry in entries]
-        if face_down := texts.count(_FACE_DOWN):
-            texts = [t for t in texts if t != _FACE_DOWN] + [
-                "a card" if face_down == 1 else f"{face_down} cards"
-            ]
-        if unseen := texts.count("?"):
-            noun = {"roll": "die", "drawn": "card"}.get(cell, cell)
-            texts = [
-                *(t for t in texts if t != "?"),
-                f"an unseen {noun}" if unseen == 1 else f"{unseen} unseen {noun}s",
-            ]
-        text += f"{_VERBS[cell]} {shorten(listing(texts), 200)}"
-    return f" on{text}" if is_card and text.startswith(" ") else text

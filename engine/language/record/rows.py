@@ -103,7 +103,9 @@ def facts_in_words(state: State, move: Move, cells: Cells, card: str | None) -> 
 
 def tracks_of(parts: Iterable[TrackPart], per: str) -> tuple[Track, ...]:
     return tuple(
-        Track(t.name, label_of(t.name), t.min, whole=False, charted=t.chart) for t in parts if t.per == per
+        Track(t.name, label_of(t.name), t.min, whole=False, charted=t.chart)
+        for t in parts
+        if t.per == per and not t.values
     )
 
 

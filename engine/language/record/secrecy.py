@@ -6,9 +6,10 @@ from typing import TypeVar
 from engine.contract.asking import Ask
 from engine.language.parts.names import Names
 from engine.language.parts.values import PLAYERS, Card, Pile, Player, UnseenCard, UnsurePile
-from engine.language.run import knowledge
+from engine.language.run import knowledge, stacks
 from engine.language.run.careful import AskSome
-from engine.language.run.knowledge import ANY_PILE, ANY_POOL
+from engine.language.run.journal import How, Movement
+from engine.language.run.knowledge import ANY_POOL
 from engine.language.run.state import ScriptState
 
 W = TypeVar("W", bound=ScriptState)
@@ -28,9 +29,10 @@ def face_down(names: Names, state: W, but: int) -> W | None:
 
 def _mixed(state: ScriptState, hidden: list[int]) -> set[frozenset[int]]:
     """Group the piles among which cards have moved unseen. Everybody knows what a whole group holds."""
-    ways = {(source, to) for page in (*state.journal_pages, state.journal or ()) for _, source, to, _ in page}
-    if state.journal is None or (ANY_PILE, ANY_PILE) in ways:
+    movements = state.journal.movements() if state.journal else [Movement(How.LOST)]
+    if any(movement.how is How.LOST for movement in movements):
         return {frozenset(hidden)}
+    ways = {way for movement in movements for way in movement.ways or [(movement.source, movement.to)]}
     groups = {at: frozenset([at]) for at in hidden}
     for source, to in ways:
         if source in groups and to in groups:
@@ -49,8 +51,9 @@ def _turn_over(state: ScriptState, piles: list[Pile]) -> None:
         state.pools[pool] = cards + [card for other in pools for card in state.pools[other]]
     else:
         return  # they are all alike, so turning them over hides nothing
+    some_card = UnseenCard(pool)
     for pile in piles:
-        pile[:] = [UnseenCard(pool)] * list.__len__(pile)
+        stacks.rewrite(state, pile, lambda *_: some_card)
 
 
 def widened(names: Names, state: ScriptState, ask: Ask) -> Ask:

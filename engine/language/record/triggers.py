@@ -1,7 +1,7 @@
 """Triggers, for any game that has a script, and what gaps leave unsure about who is next."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
@@ -13,9 +13,9 @@ from engine.contract.agenda import Agenda
 from engine.contract.asking import Answer, BrokenRule, Unanswered, in_order
 from engine.contract.offers import Offer, Question
 from engine.contract.state import NOBODY, Due, chore
-from engine.contract.story import Story
+from engine.contract.story import Story, secret
 from engine.language.compile.compiler import FAILURES
-from engine.language.compile.effects import Effects, outside
+from engine.language.compile.effects import ANYONE, Effects, outside
 from engine.language.compile.program import Program, Rules
 from engine.language.record import gaps, secrecy
 from engine.language.record.questions import next_question
@@ -29,6 +29,7 @@ W = TypeVar("W", bound=ScriptState)
 TRIGGER_OFFER = "trigger"
 _OF_A_TURN = ("turn_start", "turn_end")
 _OF_A_ROUND = ("round_start", "round_end")
+_OF_THE_NEXT_ORDER = frozenset({"first", "next order", "whole order"})
 DECIDE, ROUND_IS_OVER = "decide", "round is over"  # chores
 
 
@@ -55,7 +56,7 @@ class RuleAgenda(Agenda[W]):
 
     def wind_up(self, state: W) -> None:
         if not state.winding_up:
-            state.winding_up, state.due = True, ()
+            state.winding_up, state.due, state.phase_name = True, (), None
             self.rules.queue(state, "game_end", NOBODY)
             if state.due:
                 state.due += (chore(DECIDE),)
@@ -68,6 +69,10 @@ class RuleAgenda(Agenda[W]):
         state.turns_taken = 0
         if "first" in state.unsure_of:
             state.unsure_of = state.unsure_of - {"first"} | {"order"}
+        if "next order" in state.unsure_of:
+            state.unsure_of = state.unsure_of - {"next order"} | {"whole order"}
+        if not self.program.script.has_turns:
+            state.reached = len(state.order) - 1
         self._queue_unless(state, "round" in state.unsure_of, "round_start", NOBODY)
 
     def end_round(self, state: W) -> None:
@@ -81,8 +86,9 @@ class RuleAgenda(Agenda[W]):
         self._queue_unless(state, state.is_absent, "turn_start", state.seat)
 
     def end_turn(self, state: W) -> None:
+        state.phase_name = None
         if state.unsure_of:
-            state.unsure_of -= {"turn"}
+            state.unsure_of -= {"turn", "phase"}
         if not state.winding_up and not state.out[state.seat]:
             self._queue_unless(
                 state, state.is_absent or state.seat in state.may_be_out, "turn_end", state.seat
@@ -96,9 +102,14 @@ class RuleAgenda(Agenda[W]):
             self.rules.queue(state, when, seat)
 
     def effects_at(self, *whens: str) -> Effects:
-        triggers = self.rules.triggers
-        return frozenset().union(
-            *(outside(triggers[at].effects) for when in whens for at in self.rules.at[when])
+        return self.effects_of_triggers(at for when in whens for at in self.rules.at[when])
+
+    def effects_of_triggers(self, places: Iterable[int]) -> Effects:
+        """Return what some triggers may do. A card's `me` is its owner, who may be anybody."""
+        return frozenset(
+            effect._replace(whose=ANYONE) if trigger.pile else effect
+            for trigger in map(self.rules.triggers.__getitem__, places)
+            for effect in outside(trigger.effects)
         )
 
     def make_unsure(self, state: W, effects: Effects, seat: int) -> None:
@@ -159,8 +170,13 @@ class RuleAgenda(Agenda[W]):
         result, before = self.referee.follow(
             state, due.seat, cells or {}, lambda: self.rules.fire(state, due, surely=cells is not None)
         )
-        label = label_of(self.rules.triggers[due.trigger].name.replace("_", " "))
+        trigger = self.rules.triggers[due.trigger]
+        label = label_of(trigger.name.replace("_", " "))
         opening = label if due.seat == NOBODY else f"{label}, for {state.names[due.seat]}"
+        if trigger.pile and trigger.pile.per == "player":
+            opening = f"{state.names[due.seat]}'s {trigger.name}"
+        if trigger.pile and trigger.pile.seen_by != "all":
+            opening = secret(opening, "A hidden card")
         self.referee.tell(state, before, due.seat, opening, result, quiet=cells is None)
         self.after_rule(state, result.ended)
 
@@ -263,8 +279,21 @@ class RuleAgenda(Agenda[W]):
             state.unsure_of |= {"round"}
             self.make_unsure(state, self.effects_at(*_OF_A_ROUND), NOBODY)
         if "order" in state.unsure_of and is_now and state.reached == NOBODY:
-            state.next_first = seat if state.next_first == state.first else state.next_first
-            state.first, state.unsure_of = seat, state.unsure_of - {"order"}
+            self._reorder(state, state.seats_from(seat))
+            state.unsure_of -= {"order"}
+        if (
+            "whole order" in state.unsure_of
+            and is_now
+            and seat in (to_come := state.order[state.reached + 1 :])
+        ):
+            rest = [other for other in to_come if other != seat]
+            self._reorder(state, (*state.order[: state.reached + 1], seat, *rest))
+            if sum(not state.out[other] for other in rest) < 2:
+                state.unsure_of -= {"whole order"}
+
+    def _reorder(self, state: W, order: tuple[int, ...]) -> None:
+        state.next_order = order if state.next_order == state.order else state.next_order
+        state.order = order
 
     def excuses(self, state: W, action: str, seat: int) -> bool:
         trigger = next(t for t in self.rules.triggers if t.name == action)
@@ -277,14 +306,17 @@ class RuleAgenda(Agenda[W]):
     def may_be_next(self, state: W) -> list[int]:
         living = [player.at for player in state.players]
         is_new_round = turns.next_in_round(state) == NOBODY
-        if "order" in state.unsure_of or ("first" in state.unsure_of and is_new_round):
+        if not self.program.script.has_turns:
+            return []
+        if "order" in state.unsure_of or (is_new_round and state.unsure_of & _OF_THE_NEXT_ORDER):
             return living
+        order = state.next_order if is_new_round else state.order[state.reached + 1 :] + state.order
+        if "whole order" in state.unsure_of:
+            return [seat for seat in state.order[state.reached + 1 :] if seat in living]
         may_play_again = not state.unsure_of.isdisjoint(("extra", "turn")) and state.last_seat in living
         seats = [state.last_seat] if may_play_again else []
         absent = state.may_skip | state.may_be_out
-        start = state.next_first if is_new_round else state.first + state.reached + 1
-        order = sorted(living, key=lambda seat: (seat - start) % len(state.names))
-        for seat, following in pairwise(order):
+        for seat, following in pairwise(seat for seat in dict.fromkeys(order) if seat in living):
             if seat not in absent:
                 break
             seats.append(following)
@@ -295,7 +327,7 @@ class RuleAgenda(Agenda[W]):
         others = [p.at for p in state.players if p.at != state.seat]
         is_alone = all(seat in state.may_skip | state.may_be_out or state.skips[seat] for seat in others)
         may_be_new_round = written_round is None and (
-            is_alone or "first" in state.unsure_of or state.next_first != state.first
+            is_alone or bool(state.unsure_of & _OF_THE_NEXT_ORDER) or state.next_order != state.order
         )
         if may_be_new_round:
             state.unsure_of |= {"round"}

@@ -1,9 +1,9 @@
 """Answers as a rule gets them: options from a bot, or text from a row."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from engine.contract.asking import Answer, Ask
+from engine.contract.asking import CHANCE, Answer, Ask
 from engine.words import fold, to_number
 
 JOINERS = {"roll": "+", "target": ";", "drawn": ";", "choice": ";"}
@@ -43,10 +43,36 @@ class Asker:
     def __init__(self, answer: Answer, *, is_face_down: bool = False) -> None:
         self.answer, self.is_face_down = answer, is_face_down
         self.given: list[tuple[str, str]] = []  # (cell, text)
+        self.whose: dict[int, int] = {}  # by its place in `given`, who made a choice or got a card
         self.written = 0  # characters
         self.has_peeked = False  # at a secret card, so what the rule asks or says next may tell of it
         self.secrets: set[int] = set()  # places in `given`
         self._unmoved: dict[int, list[str]] = {}  # of those, the cards that may yet be laid face up
+        self._draws: list[tuple[Ask, Any]] = []
+        self._shown: dict[int, tuple[Any, ...]] = {}  # by seat
+
+    def note(self, ask: Ask, text: str) -> None:
+        if ask.by != CHANCE:
+            self.whose[len(self.given)] = ask.by
+        self.given.append((ask.cell, text))
+
+    def note_drawn(self, ask: Ask, card: Any, taker: int | None) -> None:
+        """Keep which copy the last answer drew, and whose pile it went to."""
+        self._draws.append((ask, card))
+        if taker is not None:
+            self.whose[len(self.given) - 1] = taker
+
+    def note_shown(self, cards: Sequence[Any], seats: Sequence[int]) -> None:
+        """Let some seats learn of these copies, and so of the draws that brought them."""
+        shown = set(map(id, cards))
+        for seat in seats:
+            self._shown[seat] = (*self.shown_to(seat), *cards)
+        for ask, card in self._draws:
+            if id(card) in shown and ask.seen_by is not None:
+                ask.seen_by = tuple(sorted({*ask.seen_by, *seats}))
+
+    def shown_to(self, seat: int) -> tuple[Any, ...]:
+        return self._shown.get(seat, ())
 
     def keep_secret(self, cards: Collection[str] = ()) -> None:
         """Mark the last answer as a secret, unless each of these cards next moves face up."""

@@ -1,46 +1,32 @@
 """Where cards are, as far as a log or a seat knows.
 
-An unseen draw makes the whole pile unseen, since any of its cards may have left. Their names go
+An unseen draw makes the pile's whole middle unseen, since any of its cards may have left. Their names go
 into a pool, which the unseen cards share wherever they move on to.
 """
 
-from bisect import insort
-from collections import Counter
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Collection, Iterable
 from operator import attrgetter
-from random import Random
-from typing import Any, NamedTuple, Protocol
+from typing import Any
 
 from engine.language.parts.names import Names
 from engine.language.parts.values import Card, Pile, UnseenCard, UnsurePile
-from engine.language.run.state import Movement, ScriptState, copy_of, new_pile
+from engine.language.run import stacks
+from engine.language.run.journal import How, Journal, Movement
+from engine.language.run.stacks import Holder, cards_at, lift, stack_of
+from engine.language.run.state import ScriptState, new_pile
 from engine.words import quote
 from schema.problems import Refused
 
 ANY_POOL = -1  # after a slip in the log, a card may be any at all
-ANY_PILE = -1
 ORDER = attrgetter("order")
 
 
-class Holder(Protocol):
-    @property
-    def piles(self) -> list[Pile]: ...
-    @property
-    def pools(self) -> dict[int, list[Card]]: ...
+def known(cards: list[Any]) -> list[Card]:
+    return [card for card in list.copy(cards) if type(card) is Card]
 
 
-class View(NamedTuple):
-    piles: list[Pile]
-    pools: dict[int, list[Card]]
-
-
-def known(pile: Pile) -> list[Card]:
-    return [card for card in list.copy(pile) if type(card) is Card]
-
-
-def unseen(pile: Pile) -> list[UnseenCard]:
-    return [card for card in list.copy(pile) if type(card) is UnseenCard]
+def unseen(cards: list[Any]) -> list[UnseenCard]:
+    return [card for card in list.copy(cards) if type(card) is UnseenCard]
 
 
 def put(pile: Pile, cards: Iterable[Any]) -> None:
@@ -52,56 +38,116 @@ def make_sure(pile: Pile) -> None:
     pile.__class__ = Pile
 
 
-def could_hold(held: Holder, pile: Pile, everything: Iterable[Card]) -> list[Card]:
-    """Return the cards that a pile could hold, each as often as it might be there."""
-    pools = {card.pool for card in unseen(pile)}
-    if type(pile) is UnsurePile or ANY_POOL in pools:
+def make_unsure(held: Holder, pile: Pile) -> None:
+    pile.__class__ = UnsurePile
+    held.stacks.pop(pile.at, None)
+
+
+def could_hold(held: Holder, cards: list[Any], everything: Iterable[Card]) -> list[Card]:
+    """Return the cards that a pile or a part of one could hold, each as often as it might be there."""
+    pools = {card.pool for card in unseen(cards)}
+    if type(cards) is UnsurePile or ANY_POOL in pools:
         return list(everything)
-    return sorted([*known(pile), *(card for pool in pools for card in held.pools[pool])], key=ORDER)
+    return sorted([*known(cards), *(card for pool in pools for card in held.pools[pool])], key=ORDER)
 
 
-def take_unseen(held: Holder, pile: Pile) -> Any:
-    """Take some card from the pile, and return it. It is known only if all the cards are alike."""
-    cards, hidden = known(pile), unseen(pile)
-    if type(pile) is UnsurePile or not (cards or hidden):
-        if cards or hidden:
-            pile.pop()
+def _fitting(held: Holder, cards: list[Any], card: Card) -> list[Any]:
+    """Return those of some cards that are of this kind, or may be. The known ones come first."""
+    pools = {pool for pool in {c.pool for c in unseen(cards)} if pool == ANY_POOL or card in held.pools[pool]}
+    return [other for other in known(cards) if other == card] + [c for c in unseen(cards) if c.pool in pools]
+
+
+def mix(held: Holder, pile: Pile, depths: Collection[int]) -> None:
+    """Forget which of the cards at these depths is which, unless they are all alike."""
+    cards = [card for depth in depths for card in cards_at(held, pile, depth)]
+    named, hidden = known(cards), unseen(cards)
+    if hidden or len(set(named)) > 1:
+        pool = _merged(held, {card.pool for card in hidden})
+        if pool != ANY_POOL:
+            held.pools[pool] += named
+        some_card = UnseenCard(pool)
+        stacks.rewrite(held, pile, lambda depth, card: some_card if depth in depths else card)
+        put(pile, ())
+
+
+def take_unseen(held: Holder, pile: Pile, depth: int) -> Any:
+    """Take whatever lies at a depth, and return it. A card of the middle is known only if all are alike."""
+    if type(pile) is UnsurePile or not cards_at(held, pile, depth):
+        del pile[max(0, list.__len__(pile) - 1) :]
         return UnseenCard(ANY_POOL)
-    if not hidden and cards[0] == cards[-1]:
-        return pile.pop()
-    pool = _merged(held, {card.pool for card in hidden})
-    if pool != ANY_POOL:
-        held.pools[pool] += cards
-    pile[:] = [UnseenCard(pool)] * (len(pile) - 1)
-    return UnseenCard(pool)
+    if (card := stack_of(held, pile)[depth]) is not stacks.MIDDLE:
+        return lift(held, pile, depth, card)
+    mix(held, pile, [depth])
+    card = lift(held, pile, depth, cards_at(held, pile, depth)[-1])
+    return card if type(card) is Card else UnseenCard(card.pool)
 
 
-def show(held: Holder, pile: Pile, card: Card) -> bool:
-    """Note that a card turns out to be in a pile, or return False if it can't be."""
-    if type(pile) is UnsurePile or card in known(pile):  # anything may have come into an unsure one
-        return True
-    pools = {pool for pool in {c.pool for c in unseen(pile)} if pool == ANY_POOL or card in held.pools[pool]}
-    if not pools:
-        return False
-    pool = _merged(held, pools)
-    del pile[next(at for at, c in enumerate(list.copy(pile)) if type(c) is UnseenCard and c.pool == pool)]
-    put(pile, [card])
-    if pool != ANY_POOL:
-        (rest := held.pools[pool]).remove(card)
-        if len(set(rest)) == 1:
-            _replace(held, {pool}, rest[0])
-    return True
+def take_any(held: Holder, pile: Pile) -> Any:
+    """Take a card that a rule picked out unseen, so that it may have been any of the pile's."""
+    if pile.at in held.stacks:
+        mix(held, pile, range(len(held.stacks[pile.at])))
+    return take_unseen(held, pile, stacks.depth_to_draw(held, pile))
 
 
-def take(held: Holder, pile: Pile, card: Card) -> bool:
-    """Take a card from a pile. Return False if it can't have been there; some card has left all the same."""
-    if not (was_there := show(held, pile, card)):
-        pile[:] = [UnseenCard(ANY_POOL)] * max(0, len(pile) - 1)
-    elif card in (cards := known(pile)):
-        del pile[cards.index(card)]
-    elif unseen(pile) or cards:
-        pile.pop()
-    return was_there
+def show_at(held: Holder, pile: Pile, depth: int, card: Card) -> Card | None:
+    """Note that a card turns out to be at a depth, and return the copy there, or None if it can't be."""
+    fitting = _fitting(held, cards_at(held, pile, depth), card)
+    if not fitting or type(fitting[0]) is Card:
+        return next(iter(fitting), None)
+    pool = _merged(held, {other.pool for other in fitting})
+    hidden = next(other for other in unseen(cards_at(held, pile, depth)) if other.pool == pool)
+    return reveal(held, pile, depth, hidden, card)
+
+
+def reveal(held: Holder, pile: Pile, depth: int, hidden: UnseenCard, card: Card) -> Card:
+    """Put a card of its pool in the place of an unseen one, and return that copy."""
+    rest = held.pools.get(hidden.pool, [])
+    copy = rest.pop(rest.index(card)) if card in rest else card.another()
+    stack = stack_of(held, pile)
+    lift(held, pile, depth, hidden)
+    put(pile, [copy])
+    if stack[depth] is not stacks.MIDDLE:
+        stacks.set_stack(held, pile, (*stack[:depth], copy, *stack[depth + 1 :]))
+    if len(set(rest)) == 1:
+        _replace(held, {hidden.pool}, rest[0])
+    return copy
+
+
+def show(held: Holder, pile: Pile, card: Card) -> tuple[int, Card] | None:
+    """Note that a card turns out to be in a pile. Return the uppermost copy's depth and itself."""
+    if type(pile) is UnsurePile:  # anything may have come into it
+        return 0, card
+    stack = stack_of(held, pile)
+    fitting = [
+        (at, c) for at in range(len(stack)) for c in _fitting(held, cards_at(held, pile, at), card)[:1]
+    ]
+    if certain := [(depth, other) for depth, other in fitting if type(other) is Card]:
+        return certain[0]
+    if not fitting:
+        return None
+    (depth, _), (deepest, _) = fitting[0], fitting[-1]
+    if depth != deepest and known([*stack[depth:deepest]]):  # where those lie would be a guess
+        mix(held, pile, range(depth, deepest + 1))
+    copy = show_at(held, pile, depth, card)
+    return None if copy is None else (depth, copy)
+
+
+def take(held: Holder, pile: Pile, depth: int, card: Card) -> Card | None:
+    """Take a card from a depth, and return the copy. If it can't have been there, return None.
+
+    Some card has left all the same.
+    """
+    if type(pile) is UnsurePile:
+        cards = known(pile)
+        if card in cards:
+            return lift(held, pile, 0, cards[cards.index(card)])  # type: ignore[no-any-return]
+        take_unseen(held, pile, 0)
+        return card.another()
+    if (copy := show_at(held, pile, depth, card)) is not None:
+        return lift(held, pile, depth, copy)  # type: ignore[no-any-return]
+    pile[:] = [UnseenCard(ANY_POOL)] * max(0, len(pile) - 1)
+    held.stacks.pop(pile.at, None)
+    return None
 
 
 def _merged(held: Holder, pools: set[int]) -> int:
@@ -118,9 +164,14 @@ def _merged(held: Holder, pools: set[int]) -> int:
 
 
 def _replace(held: Holder, pools: set[int], by: Any) -> None:
+    def change(_: int, card: Any) -> Any:
+        if type(card) is Card or card.pool not in pools:
+            return card
+        return by.another() if type(by) is Card else by
+
     for pile in held.piles:
         if any(card.pool in pools for card in unseen(pile)):
-            pile[:] = [by if type(c) is UnseenCard and c.pool in pools else c for c in list.copy(pile)]
+            stacks.rewrite(held, pile, change)
             put(pile, ())
     for pool in pools:
         del held.pools[pool]
@@ -128,105 +179,38 @@ def _replace(held: Holder, pools: set[int], by: Any) -> None:
 
 def starting_piles(names: Names, players: int) -> list[Pile]:
     copies = names.copies_in()
-    slots = [*names.piles_per["table"], *names.piles_per["player"] * players]
-    return [new_pile(at, copies[slot]) for at, slot in enumerate(slots)]
-
-
-def redeal(names: Names, state: ScriptState, seat: int, rng: Random) -> None:
-    """Deal the unseen cards.
-
-    For a seat, hidden cards change places among the piles that they could have reached.
-    """
-    _deal(names, state, rng)
-    if seat < 0 or state.journal is None:
-        return
-    view = _view_of(names, len(state.names), seat, (*state.journal_pages, tuple(state.journal)))
-    dealt = View([*map(copy_of, view.piles)], view.pools.copy())
-    _deal(names, dealt, rng)
-    state.piles = dealt.piles if _agree(names, state, dealt, seat) else _shuffled(names, state, seat, rng)
-
-
-def _agree(names: Names, state: ScriptState, dealt: View, seat: int) -> bool:
-    return all(
-        mine == theirs if names.is_visible(mine.at, seat) else len(mine) == len(theirs)
-        for mine, theirs in zip(state.piles, dealt.piles, strict=True)
-    )
-
-
-def _shuffled(names: Names, state: ScriptState, seat: int, rng: Random) -> list[Pile]:
-    """Shuffle the piles that a seat can't see, as if it remembered nothing.
-
-    This is for a log with gaps, whose journal doesn't tell what the seat saw.
-    """
-    hidden = [pile for pile in state.piles if not names.is_visible(pile.at, seat)]
-    cards = sorted((card for pile in hidden for card in pile), key=ORDER)
-    rng.shuffle(cards)
-    for pile in hidden:
-        pile[:] = sorted((cards.pop() for _ in range(len(pile))), key=ORDER)
-    return state.piles
-
-
-@lru_cache(maxsize=32)
-def _view_of(names: Names, players: int, seat: int, pages: tuple[tuple[Movement, ...], ...]) -> View:
-    view = View(starting_piles(names, players), {})
-    for cards, source, to, whole in (movement for page in pages for movement in page):
-        if source == ANY_PILE:
-            continue
-        pile = view.piles[source]
-        if (names.is_visible(source, seat) or names.is_visible(to, seat)) and not (whole and None in cards):
-            for card in cards:
-                if card is not None:
-                    take(view, pile, card)
-                put(view.piles[to], [take_unseen(view, pile) if card is None else card])
-        elif whole:
-            moved, pile[:] = list.copy(pile), []
-            put(view.piles[to], moved)
-        else:
-            for _ in cards:
-                put(view.piles[to], [take_unseen(view, pile)])
-    return view
-
-
-def _deal(names: Names, held: Holder, rng: Random) -> None:
-    """Turn every unseen card into one of the cards in its pool."""
-    if not any(type(pile) is UnsurePile or (pile and type(pile[-1]) is UnseenCard) for pile in held.piles):
-        return
-    stock = {pool: rng.sample(sorted(cards, key=ORDER), len(cards)) for pool, cards in held.pools.items()}
-    lacking = []
-    for pile in held.piles:
-        make_sure(pile)
-        hidden = unseen(pile)
-        del pile[len(pile) - len(hidden) :]
-        for card in hidden:
-            if cards := stock.get(card.pool):
-                insort(pile, cards.pop(), key=ORDER)
-            else:
-                lacking.append(pile)
-    held.pools.clear()
-    if lacking:
-        players = (len(held.piles) - len(names.piles_per["table"])) // max(1, len(names.piles_per["player"]))
-        everything = Counter(card for pile in starting_piles(names, players) for card in pile)
-        spare = list((everything - Counter(card for pile in held.piles for card in pile)).elements())
-        for pile, card in zip(lacking, rng.sample(spare, len(spare)), strict=False):
-            insort(pile, card, key=ORDER)
+    slots = [*names.shared_piles, *names.piles_per["player"] * players]
+    return [new_pile(at, [card.another() for card in copies[slot]]) for at, slot in enumerate(slots)]
 
 
 def adopt_cards(names: Names, state: ScriptState) -> None:
     """Give the cards in play the fields that other rules give them, and leave them where they are."""
     for cards in (*state.piles, *state.pools.values()):
-        if lacking := {card for card in list.copy(cards) if type(card) is Card and card not in names.cards}:
+        if lacking := {card for card in known(cards) if card not in names.cards}:
             raise Refused(
                 f"A game in progress keeps its cards, and these rules have no {quote(min(lacking))}."
             )
-        cards[:] = [names.cards[card] if type(card) is Card else card for card in list.copy(cards)]
+    adopted: dict[int, Card] = {}
+
+    def adopt(card: Any) -> Any:
+        if type(card) is not Card:
+            return card
+        copy = names.cards[card].another()
+        if card.token and copy.token:
+            copy.token = card.token
+            return adopted.setdefault(id(card.token), copy)
+        return copy
+
+    for cards in state.pools.values():
+        cards[:] = map(adopt, cards)
     for pile in state.piles:
+        stacks.rewrite(state, pile, lambda _, card: adopt(card))
         put(pile, ())
+    state.due = tuple(due._replace(given=tuple(map(adopt, due.given))) for due in state.due)
     if state.journal is not None:
-        state.journal = []
+        state.journal = Journal()
         lose_track(state)
 
 
 def lose_track(state: ScriptState) -> None:
-    """Note that cards may have gone from any pile to any other, in movements that the journal lacks."""
-    if state.journal is not None:
-        state.note(((), ANY_PILE, ANY_PILE, False))
+    state.note(Movement(How.LOST))

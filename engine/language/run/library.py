@@ -1,14 +1,16 @@
-"""The functions that rules call, as bots run them: everything is known, and nothing is told."""
+"""The functions that rules call, as bots run them: everything is known, and nothing is told.
 
-from bisect import insort
+Those that move cards are in `cards.py`.
+"""
+
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import product
 from typing import Any, NoReturn
 
-from engine.contract.state import DRAWN, LOST, WON, OnDraw
+from engine.contract.state import DRAWN, LOST, NOBODY, WON
 from engine.language.parts.limits import DEEPEST_PLAY, MOST_ITEMS, MOST_TO_PICK_FROM, MOST_TURNS
-from engine.language.parts.names import Names, identifier
+from engine.language.parts.names import PIECES, Names, identifier
 from engine.language.parts.values import (
     PLAYERS,
     Card,
@@ -19,14 +21,18 @@ from engine.language.parts.values import (
     SealedPile,
     Selections,
     Space,
+    capital,
     describe,
 )
-from engine.language.run.knowledge import ORDER
+from engine.language.run import stacks
+from engine.language.run.copies import Labeller, pile_with, unlabelled
+from engine.language.run.journal import How, Movement
 from engine.language.run.operations import (
     PEEKING,
     a_list,
     compared,
     distinct,
+    in_order,
     key_of,
     option_like,
     scan,
@@ -35,14 +41,16 @@ from engine.language.run.operations import (
     whole,
 )
 from engine.language.run.state import ScriptState
-from engine.words import count, quote, suggest
+from engine.words import count, listing, quote, suggest
 
 _LISTS = frozenset({list, Pile, Selections})
+CHOSE_AT_ONCE = 1  # the activity of a player in a round without turns
 
 
 class Library:
     def __init__(self, names: Names) -> None:
         self.names, self.terrain, self.role_piles = names, names.terrain, names.role_piles
+        self.has_turns = names.script.has_turns
         self.card_rules: Mapping[str, tuple[Any, Any]] = {}  # a card's target and its do, once compiled
 
     # What a value must be.
@@ -53,6 +61,8 @@ class Library:
         return value
 
     def card(self, value: Any) -> Card:
+        if type(value) is Card and value.token:
+            return value
         if not isinstance(value, str):
             raise Mistake(f"This needs a card, and got {describe(value)}.")
         if (card := self.names.cards.get(value)) is None:
@@ -76,9 +86,33 @@ class Library:
             return self.terrain.on_track(whole(value))
         return None if value is None else self.a_space(value)
 
+    def as_word(self, value: Any, track: str) -> Any:
+        """Return a value as a track of named values keeps it."""
+        words = self.names.tracks[track].part.values
+        if value is None or (isinstance(value, str) and value in words):
+            return value and str(value)
+        raise Mistake(f"{quote(track)} can't hold {describe(value)}. {suggest(str(value), words)}")
+
+    # The tracks of cards.
+
+    def a_copy(self, value: Any) -> Card:
+        if type(value) is not Card:
+            raise Mistake(f"Only a card from a pile has this track, and this is {describe(value)}.")
+        return value
+
+    def card_tracks(self, state: ScriptState, card: Any) -> list[Any]:
+        return state.on_cards.get(self.a_copy(card).token) or self.names.starts["card"]
+
+    def card_tracks_to_set(self, state: ScriptState, card: Any) -> list[Any]:
+        if (values := state.on_cards.get(self.a_copy(card).token)) is None:
+            if (pile := pile_with(state, card)) is None or self.names.is_secret(pile.at):
+                raise Mistake("A card's track can be set only while it lies in a pile that all see.")
+            values = state.on_cards[card.token] = self.names.starts["card"].copy()
+        return values
+
     # Fields, where the text doesn't tell whose they are.
 
-    def field(self, state: ScriptState, owner: Any, name: str, looker: Player | None = None) -> Any:
+    def field(self, state: ScriptState, owner: Any, name: str, me: Player | None, is_strategy: bool) -> Any:
         track, pile = self.names.tracks.get(name), self.names.piles.get(name)
         per = track.part.per if track else ""
         if type(owner) is Player:
@@ -86,28 +120,35 @@ class Library:
                 return state.values[owner.at][track.at]
             if pile and pile.per == "player":
                 found = state.piles[self.names.pile_at(pile, owner.at)]
-                return self.look(found, looker) if looker else found
+                return self.look(found, me) if me and is_strategy else found
             if name == "seat" or (name == "place" and self.terrain.spaces):
                 return owner.at + 1 if name == "seat" else state.places[owner.at]
+        elif track and per == "card":
+            return self.card_tracks(state, owner)[track.at]
         elif isinstance(owner, str | int | float):
             if not isinstance(owner, Space) and owner in self.names.cards and name in self.names.card_fields:
                 return getattr(self.card(owner), f"f_{name}")
             if (space := self.terrain.find(owner)) is not None:
                 if track and per == "space":
                     return state.on_spaces[track.at][space.at]
+                if track and per == PIECES and me:
+                    return state.pieces[me.at][track.at][space.at]
+                if pile and pile.per == "space":
+                    found = state.piles[self.names.pile_at(pile, space.at)]
+                    return self.look(found, me) if me and is_strategy else found
                 if name in self.space_fields:
                     return (
                         {"number": space.at, "name": str(space)}.get(name)
                         if name in ("number", "name")
                         else getattr(space, name)
                     )
-        raise Mistake(f"{_capital(describe(owner))} has no {quote(name)}.")
+        raise Mistake(f"{capital(describe(owner))} has no {quote(name)}.")
 
     @property
     def space_fields(self) -> tuple[str, ...]:
         if self.terrain.is_track:
             return ("number",)
-        if self.terrain.board.grid:
+        if self.terrain.board.rows_and_columns:
             return ("row", "column", "name")
         return ("name",) if self.terrain.spaces else ()
 
@@ -118,17 +159,25 @@ class Library:
         """Return a secret pile whose cards the rule looks at. Only the careful library takes note of that."""
         return pile
 
-    def best(
-        self, state: ScriptState, pick: Callable[..., Any], items: Any, name: Any, looker: Player | None
-    ) -> list[Any]:
-        """Return the items with the most or the least of a field. A pile counts by its size."""
-        items = scan(state, items)
+    def fields(self, state: ScriptState, items: list[Any], name: Any, *whose: Any) -> list[Any]:
+        """Return a field of each item, to rank them by. A pile counts by its size."""
         if not isinstance(name, str):
             raise Mistake(f"This needs the name of a field in quotes, and got {describe(name)}.")
-        keys = [self.field(state, each, identifier(name), looker) for each in items]
-        keys = [len(key) if isinstance(key, Pile | SealedPile) else compared(state, key) for key in keys]
-        top = pick(keys, default=None)
+        keys = [self.field(state, each, identifier(name), *whose) for each in items]
+        return [len(key) if isinstance(key, Pile | SealedPile) else compared(state, key) for key in keys]
+
+    def best(
+        self, state: ScriptState, pick: Callable[..., Any], items: Any, name: Any, *whose: Any
+    ) -> list[Any]:
+        """Return the items with the most or the least of a field."""
+        top = pick(keys := self.fields(state, items := scan(state, items), name, *whose), default=None)
         return [each for each, key in zip(items, keys, strict=True) if key == top]
+
+    def ordered(self, state: ScriptState, items: Any, reverse: Any, name: Any, *whose: Any) -> list[Any]:
+        if name is None:
+            return in_order(state, items, reverse)
+        keys = self.fields(state, items := scan(state, items, 2), name, *whose)
+        return [items[at] for at in sorted(range(len(items)), key=keys.__getitem__, reverse=bool(reverse))]
 
     # The board and the players.
 
@@ -137,7 +186,7 @@ class Library:
             if not isinstance(name, str | int | float | None):
                 raise Mistake(f"This needs the name or number of a space, and got {describe(name)}.")
             return None if name is None else self.terrain.find(name)
-        rows, columns = self.terrain.board.grid or (0, 0)
+        rows, columns = self.terrain.board.rows_and_columns or (0, 0)
         row, column = whole(name), whole(column)
         return (
             self.terrain.spaces[(row - 1) * columns + column - 1]
@@ -150,11 +199,22 @@ class Library:
 
     def within(self, state: ScriptState, space: Any, reach: Any) -> list[Any]:
         spend(state, len(self.terrain.spaces) // 8)
+        if type(reach) is int and reach == 1:
+            return self.terrain.beside(self.a_space(space).at)
         reach, steps = (
             whole(reach // 1 if isinstance(reach, float) else reach),
             self.terrain.steps_from(self.a_space(space).at),
         )
         return [other for other, far in zip(self.terrain.spaces, steps, strict=True) if far and far <= reach]
+
+    def connected(self, state: ScriptState, start: Any, among: Any) -> list[Any]:
+        spaces = {space.at: space for space in map(self.a_space, scan(state, among, 2))}
+        reached = [at] if (at := self.a_space(start).at) in spaces else []
+        unreached = spaces.keys() - reached
+        for at in reached:
+            reached += (found := unreached.intersection(self.terrain.neighbours[at]))
+            unreached -= found
+        return [space for at, space in spaces.items() if at not in unreached]
 
     def ahead(self, space: Any, steps: Any) -> Any:
         return self.terrain.on_track(self.a_space(space).at + whole(steps))
@@ -168,6 +228,17 @@ class Library:
 
     def this_round(self, state: ScriptState) -> Any:
         return state.round
+
+    def this_phase(self, state: ScriptState) -> Any:
+        return state.phase_name
+
+    def active(self, state: ScriptState) -> Player | None:
+        is_outside = state.last_seat == NOBODY or state.round_closed or state.winding_up
+        return None if is_outside else PLAYERS[state.last_seat]
+
+    def this_order(self, state: ScriptState) -> list[Player]:
+        living = self.living(state)
+        return [PLAYERS[seat] for seat in state.order if PLAYERS[seat] in living]
 
     def others(self, state: ScriptState, me: Player) -> list[Player]:
         return [player for player in self.living(state) if player is not me]
@@ -206,10 +277,32 @@ class Library:
     def pick(
         self, state: ScriptState, options: list[Any], by: Player, question: str, cell: str = "choice"
     ) -> Any:
-        if len(options) < 2:
+        if len(options) < 2 and not (state.is_a_trial and options):
             return options[0] if options else None
-        answer = state.policies[by.at](state, by, options, state.asking, question)
+        as_seen: Any = state.as_begun or state
+        answer = state.policies[by.at](as_seen, by, options, state.asking, question)
         return answer if options[options.index(answer)] is answer else option_like(options, answer)
+
+    def offer(self, state: ScriptState, items: Any, by: Player) -> Any:
+        """Let a player see the cards among some items, and return the items as options."""
+        if state.journal is not None:
+            self.let_see(state, How.OFFERED, a_list(items), (by.at,))
+        return Labeller(self.names, state)(a_list(items)[:]) if self.names.has_card_tracks else items
+
+    def let_see(self, state: ScriptState, how: How, cards: list[Any], seats: tuple[int, ...]) -> None:
+        """Note in the journal that some seats see those of these copies that lie in a secret pile."""
+        shown = {id(card) for card in list.copy(cards) if type(card) is Card}
+        for pile in state.piles if shown else ():
+            if self.names.is_secret(pile.at) and not shown.isdisjoint(map(id, list.__iter__(pile))):
+                found = [(card, depth) for depth, card in stacks.top_down(state, pile) if id(card) in shown]
+                copies, depths = zip(*found, strict=True)
+                state.note(Movement(how, copies, pile.at, depths=depths, seats=seats))
+
+    def count_choice(self, state: ScriptState, by: Player, options: int) -> None:
+        """Let a player's first choice in a round without turns stand for their turn, in the figures."""
+        if state.round and by.at not in state.tally.turns:
+            state.tally.turns[by.at] = CHOSE_AT_ONCE
+            state.tally.count_options(options)
 
     def sealed(self, value: Any, looker: Player) -> Any:
         """Seal a value's piles that a player can't see, since to be offered one is not to see into it."""
@@ -218,19 +311,26 @@ class Library:
         return [self.sealed(each, looker) for each in value] if isinstance(value, list) else value
 
     def unsealed(self, state: ScriptState, value: Any) -> Any:
+        """Return what an option stands for: the piles and the copies themselves."""
         if type(value) is SealedPile:
             return state.piles[value.at]
-        return [self.unsealed(state, each) for each in value] if type(value) is list else value
+        return [self.unsealed(state, each) for each in value] if type(value) is list else unlabelled(value)
 
     def choose(self, state: ScriptState, options: Any, by: Any, question: Any, cell: str = "choice") -> Any:
-        options, by, question = distinct(state, options), self.player(by), as_question(question)
-        if _LISTS.isdisjoint(map(type, options)):
-            chosen = self.pick(state, options, by, question, cell)
-            if state.is_charted and cell != "target" and type(chosen) is Card:
-                state.tally.offered += tuple((each, state.asking) for each in options if type(each) is Card)
+        by, question = self.player(by), as_question(question)
+        options = distinct(state, self.offer(state, options, by) if self.names.has_copies else options)
+        if not self.has_turns:
+            self.count_choice(state, by, len(options))
+        if not _LISTS.isdisjoint(map(type, options)):
+            return self.unsealed(state, self.pick(state, self.sealed(options, by), by, question, cell))
+        chosen = self.pick(state, options, by, question, cell)
+        if type(chosen) is Card:
+            chosen = chosen.stands_for or chosen
+            if state.is_charted and cell != "target":
+                cards = (each for each in options if type(each) is Card and not each.stands_for)
+                state.tally.offered += tuple((each, state.asking) for each in cards)
                 state.tally.taken += ((chosen, state.asking),)
-            return chosen
-        return self.unsealed(state, self.pick(state, self.sealed(options, by), by, question, cell))
+        return chosen
 
     def sizes(self, items: list[Any], fewest: Any, most: Any) -> tuple[int, int]:
         if len(items) > MOST_TO_PICK_FROM:
@@ -245,73 +345,11 @@ class Library:
     ) -> Any:
         items = compared(state, a_list(items))
         sizes, by = self.sizes(items, fewest, most), self.player(by)
+        items = self.offer(state, items, by) if self.names.has_copies else items
         options = selections(state, self.sealed(items, by), *sizes)
+        if not self.has_turns:
+            self.count_choice(state, by, len(options))
         return self.unsealed(state, self.pick(state, options, by, as_question(question)))
-
-    def refill_of(self, state: ScriptState, pile: Pile, me: Player | None) -> Pile | None:
-        slot, owner = self.names.pile_and_owner(pile.at)
-        seat = owner if owner is not None else me.at if me else None
-        if not slot.refill or ((other := self.names.piles[slot.refill]).per == "player" and seat is None):
-            return None
-        return state.piles[self.names.pile_at(other, seat or 0)]
-
-    def draw(self, state: ScriptState, source: Any, to: Any, me: Player | None, is_read: bool) -> Any:
-        if type(source) is not Pile or type(to) is not Pile:
-            self.pile(source), self.pile(to)
-        if not source and (refill := self.refill_of(state, source, me)) is not None:
-            self.move(state, refill, refill, source)
-        if not source:
-            return None
-        card = source[at := int(state.random() * len(source))]
-        if state.on_draw:
-            self.announce(state.on_draw, card, source, to, me, is_read=is_read)
-        del source[at]
-        insort(to, card, key=ORDER)
-        if to.at in self.role_piles:
-            state.note_role(self.role_piles[to.at], [card])
-        if state.journal is not None:
-            state.note(((card,), source.at, to.at, False))
-        return card
-
-    def announce(
-        self, on_draw: OnDraw, card: Card, source: Pile, to: Pile, me: Player | None, *, is_read: bool
-    ) -> None:
-        """Tell who gets a drawn card, if anybody does.
-
-        One that goes to the table or from a player's pile to their discard counts only if the rule reads it.
-        """
-        (pile, giver), (goal, taker) = map(self.names.pile_and_owner, (source.at, to.at))
-        if taker is not None and (taker != giver or goal.name != "discard"):
-            on_draw(taker, pile.name, source, card)
-        elif is_read and giver is not None:
-            on_draw(giver, pile.name, source, card)
-        elif is_read and me:
-            on_draw(me.at, pile.name, source, card)
-
-    def move(self, state: ScriptState, cards: Any, source: Any, to: Any) -> None:
-        source, to, is_whole = self.pile(source), self.pile(to), cards is source
-        moving = scan(state, cards) if isinstance(cards, list) else [] if cards is None else [cards]
-        if is_whole:
-            source.clear()
-        else:
-            spend(state, len(moving) * (len(source) // 20))
-            for card in (moving := [*map(self.card, moving)]):
-                if card not in source:
-                    self.not_there(card, source)
-                source.remove(card)
-        to += moving
-        to.sort(key=ORDER)
-        if to.at in self.role_piles:
-            state.note_role(self.role_piles[to.at], moving)
-        spend(state, len(to) // 20)
-        if state.journal is not None and moving:
-            state.note((tuple(moving), source.at, to.at, is_whole))
-
-    def not_there(self, card: Card, pile: Pile) -> NoReturn:
-        raise Mistake(
-            f"{quote(card)} is not in {quote(self.names.pile_and_owner(pile.at)[0].name)}, so it can't "
-            "be moved from there."
-        )
 
     def play(self, state: ScriptState, me: Player, card: Any) -> None:
         if card is None:
@@ -336,6 +374,14 @@ class Library:
             raise Mistake(PEEKING)
         if len(options) >= 8:
             spend(state, len(options) // 8)
+        if not self.names.has_card_tracks:
+            return self._wanted_among(state, wanted, options)
+        label = Labeller(self.names, state)
+        labels = (Selections if type(options) is Selections else list)(map(label, scan(state, [*options])))
+        wanted = label(scan(state, wanted) if isinstance(wanted, list) else wanted)
+        return [options[labels.index(each)] for each in self._wanted_among(state, wanted, labels)]
+
+    def _wanted_among(self, state: ScriptState, wanted: Any, options: Sequence[Any]) -> list[Any]:
         if not isinstance(wanted, list):
             return [wanted] if wanted in options else []
         weight(state, wanted)
@@ -363,6 +409,9 @@ class Library:
     def end_turn(self, state: ScriptState) -> None:
         state.turn_ended = True
 
+    def end_phase(self, state: ScriptState) -> None:
+        state.actions_left = 0
+
     def extra_turn(self, state: ScriptState, me: Player) -> None:
         if state.turns_taken + len(state.extra) >= MOST_TURNS:
             raise Mistake(f"A round has {MOST_TURNS:,} turns at most. Check that extra turns come to an end.")
@@ -384,9 +433,21 @@ class Library:
         self.tell(state, player, "will miss a turn")
 
     def first_player(self, state: ScriptState, player: Any) -> None:
-        state.next_first = self.player(player).at
-        state.unsure_of -= {"first"}
+        state.next_order = state.seats_from(self.player(player).at)
+        state.unsure_of -= {"first", "next order"}
         self.tell(state, player, "will go first")
+
+    def set_order(self, state: ScriptState, players: Any) -> None:
+        seats = tuple(self.player(each).at for each in scan(state, players))
+        if len(set(seats)) < len(seats):
+            raise Mistake("set_order() takes each player once at most. Use distinct().")
+        state.next_order = seats + tuple(seat for seat in range(len(state.names)) if seat not in seats)
+        state.unsure_of -= {"first", "next order"}
+        if is_now := is_before_the_turns(state):
+            state.order, state.unsure_of = state.next_order, state.unsure_of - {"order", "whole order"}
+        if state.story:
+            order = listing(state.names[seat] for seat in state.next_order if not state.out[seat])
+            state.story.say(f"The order {'is' if is_now else 'will be'} {order}.")
 
     def eliminate(self, state: ScriptState, player: Any) -> None:
         if state.out[at := self.player(player).at]:
@@ -397,18 +458,18 @@ class Library:
         state.first_fall = state.round if state.first_fall is None else state.first_fall
         self.tell(state, player, "is out", "out")
 
-    def _seats(self, state: ScriptState, players: Any) -> list[int]:
+    def seats(self, state: ScriptState, players: Any) -> list[int]:
         return sorted(
             {self.player(each).at for each in (players if isinstance(players, list) else [players])}
         )
 
     def win(self, state: ScriptState, players: Any) -> NoReturn:
-        seats = self._seats(state, players)
+        seats = self.seats(state, players)
         state.finish(WON if seats else LOST, seats, quote(state.asking))
         raise Ended
 
     def tie(self, state: ScriptState, players: Any) -> NoReturn:
-        state.finish(DRAWN, self._seats(state, players))
+        state.finish(DRAWN, self.seats(state, players))
         raise Ended
 
     def lose(self, state: ScriptState) -> NoReturn:
@@ -426,8 +487,9 @@ class Library:
             state.late_round = state.round + 1
 
 
-def _capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
+def is_before_the_turns(state: ScriptState) -> bool:
+    """Tell whether the set-up or the start of a round is running."""
+    return not state.round or (state.last_seat == NOBODY and not state.round_closed)
 
 
 def as_question(text: Any) -> str:

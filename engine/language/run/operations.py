@@ -5,6 +5,7 @@ from typing import Any, NoReturn
 
 from engine.language.parts.limits import MOST_ITEMS, MOST_STEPS
 from engine.language.parts.values import (
+    Card,
     Mistake,
     Pile,
     SealedPile,
@@ -183,6 +184,17 @@ def is_same(state: ScriptState, one: Any, other: Any) -> Any:
     if isinstance(one, Pile | SealedPile) and isinstance(other, Pile | SealedPile):
         return one.at == other.at
     return compared(state, one) == compared(state, other)
+
+
+def is_same_copy(state: ScriptState, one: Any, other: Any) -> Any:
+    """Work out `is` in a game that tells the copies of a card apart."""
+    if type(one) is Card and type(other) is Card and one.token and other.token:
+        return one.token is other.token
+    return is_same(state, one, other)
+
+
+def backwards(state: ScriptState, items: Any) -> list[Any]:
+    return scan(state, items)[::-1]
 
 
 def length(value: Any) -> Any:

@@ -7,13 +7,11 @@ from typing import Any, Self
 from engine.contract.state import NEVER_TAKEN_BACK, State
 from engine.language.parts.limits import MOST_STEPS_IN_A_GAME
 from engine.language.parts.values import Card, Pile, Player
+from engine.language.run.journal import Journal, Movement
+from engine.language.run.stacks import Stack
 from schema.row import Number
 
-# A movement of cards: which (None for one that the log lacks), from and to which pile, and whether all of it.
-Movement = tuple[tuple[Card | None, ...], int, int, bool]
 Policy = Callable[["ScriptState", Player, Sequence[Any], str, str], Any]  # options, asking, question
-
-_JOURNAL_PAGE = 200
 
 
 def _unset(*_: object) -> Any:
@@ -25,13 +23,18 @@ class ScriptState(State):
     values: list[list[Any]] = field(default_factory=list)  # by seat, then track
     table: list[Any] = field(default_factory=list)
     on_spaces: list[list[Any]] = field(default_factory=list)  # by track, then space
+    pieces: list[list[list[Any]]] = field(default_factory=list)  # by seat, then track, then space
+    on_cards: dict[object, list[Any]] = field(default_factory=dict)  # by a copy's token, once one is set
     places: list[Any] = field(default_factory=list)
     piles: list[Pile] = field(default_factory=list)
+    stacks: dict[int, Stack] = field(default_factory=dict)  # of the piles that have a top or a bottom
     players: list[Player] = field(default_factory=list)  # those still in; replaced, never changed
     # The first two cards that came into each seat's pile with `role`, each with that seat.
     role_cards: tuple[tuple[int, Any], ...] = ()
 
-    actions_left: float = 0
+    phase: int = 0
+    phase_name: str | None = None  # once the turn has come to its actions
+    actions_left: float = 0  # in this phase
     actions_taken: int = 0
     turns_taken: int = 0  # in this round
     turn_ended: bool = False
@@ -46,6 +49,7 @@ class ScriptState(State):
     budget: int = MOST_STEPS_IN_A_GAME
     depth: int = 0  # of cards that play cards
     asking: str = ""
+    is_a_trial: bool = False  # every question is put, even one that leaves no choice
 
     # What only a log with gaps needs.
     pools: dict[int, list[Card]] = field(default_factory=dict)
@@ -55,10 +59,13 @@ class ScriptState(State):
     is_absent: bool = False  # the turn in progress may not have been played at all
     is_repeat: bool = False  # the log has given a player the same turn twice
     was_made_unsure: bool = False
+    # A card with no rule was played: ever, and since the last move, so that the table may say what it did.
+    has_unruled_effects: bool = False
+    awaits_effects: bool = False
+    unconfirmed: frozenset[tuple[int, str]] = frozenset()  # the seats' tracks that it may have changed
 
     # From which a seat's knowledge is worked out. None where nobody will ask for it.
-    journal: list[Movement] | None = None
-    journal_pages: tuple[tuple[Movement, ...], ...] = ()
+    journal: Journal | None = field(default=None, repr=False, compare=False)
 
     # In a copy whose secret cards are unseen, the state as it truly is.
     face_up: "ScriptState | None" = field(default=None, repr=False)
@@ -74,7 +81,11 @@ class ScriptState(State):
         twin.table, twin.places = self.table.copy(), self.places.copy()
         twin.players, twin.piles = self.players.copy(), [*map(copy_of, self.piles)]
         twin.pools = {pool: cards.copy() for pool, cards in self.pools.items()} if self.pools else {}
-        twin.journal = None if self.journal is None else self.journal.copy()
+        twin.stacks = self.stacks.copy()
+        twin.on_cards = (
+            {copy: values.copy() for copy, values in self.on_cards.items()} if self.on_cards else {}
+        )
+        twin.pieces = [[*map(list.copy, own)] for own in self.pieces] if self.pieces else []
         twin.asker, twin.random, twin.policies = None, _unset, ()
         return twin
 
@@ -83,11 +94,8 @@ class ScriptState(State):
         self.role_cards += tuple((seat, card) for card in cards[:wanted])
 
     def note(self, movement: Movement) -> None:
-        assert self.journal is not None
-        self.journal.append(movement)
-        if len(self.journal) >= _JOURNAL_PAGE:  # full pages are shared, which keeps a copy cheap
-            self.journal_pages += (tuple(self.journal),)
-            self.journal.clear()
+        if self.journal is not None:
+            self.journal = Journal(self.journal, movement)
 
 
 def new_pile(at: int, cards: Sequence[Any]) -> Pile:

@@ -1,0 +1,76 @@
+"""Which triggers come due at a moment: the ruleset's own, and then those of the cards in play."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from engine.contract.state import NOBODY, Due
+from engine.language.compile.effects import Effects
+from engine.language.parts.declarations import TriggerPart
+from engine.language.parts.names import Names, PileSlot
+from engine.language.parts.values import Card, Pile, UnseenCard, Unsure, UnsurePile
+from engine.language.run import knowledge
+from engine.language.run.state import ScriptState
+
+
+class Trigger(NamedTuple):
+    name: str
+    part: TriggerPart
+    only_if: Callable[..., Any] | None
+    do: Callable[..., Any]
+    effects: Effects
+    asks: float
+    after: frozenset[str] = frozenset()  # the only moves that it follows, if it names any
+    # Of a card's `then`, where a copy must lie, and whether it runs in the turns of others too.
+    pile: PileSlot | None = None
+    on_any_turn: bool = False
+
+
+_Cards = dict[PileSlot, dict[str, int]]  # for each pile, each card's trigger
+
+
+class Listeners:
+    """The triggers of one moment."""
+
+    def __init__(self, names: Names, triggers: Sequence[Trigger], listening: Sequence[int]) -> None:
+        self.names = names
+        self.own = [at for at in listening if not triggers[at].pile]
+        self.of_the_table, self.in_own_turn, self.in_any_turn = _Cards(), _Cards(), _Cards()
+        for at in listening:
+            if not (pile := (trigger := triggers[at]).pile):
+                continue
+            groups = [self.in_own_turn, self.in_any_turn] if trigger.on_any_turn else [self.in_own_turn]
+            for group in groups if pile.per == "player" else [self.of_the_table]:
+                group.setdefault(pile, {})[trigger.name] = at
+        self.has_cards = len(self.own) < len(listening)
+
+    def queue(self, state: ScriptState, seat: int, given: tuple[Any, ...]) -> None:
+        due = [Due(at, seat, given) for at in self.own]
+        if self.has_cards:
+            given = given[:2]  # in `after_action`, the copy takes the place of the card that was played
+            for owner in state.seats_from(state.order[0] if seat == NOBODY else seat):
+                if cards := self.in_own_turn if seat in (owner, NOBODY) else self.in_any_turn:
+                    due += self._of_cards(state, cards, owner, given)
+            if self.of_the_table:
+                due += self._of_cards(state, self.of_the_table, seat, given)
+            state.steps += len(due) * (1 + len(due) // 100)
+        state.due += tuple(due)
+
+    def _of_cards(self, state: ScriptState, cards: _Cards, seat: int, given: tuple[Any, ...]) -> list[Due]:
+        found: list[Due] = []
+        for slot, triggers in cards.items():
+            for at in self.names.all_like(slot, (seat,)):
+                pile = state.piles[at]
+                if type(pile) is UnsurePile or (pile and type(pile[-1]) is UnseenCard):
+                    found += [
+                        Due(trigger, seat, (*given, Unsure(0)))
+                        for trigger in self._maybe(state, pile, triggers)
+                    ]
+                    pile = Pile() if type(pile) is UnsurePile else Pile(knowledge.known(pile))
+                found += [Due(triggers[card], seat, (*given, card)) for card in pile if card in triggers]
+        return sorted(found, key=lambda due: due.trigger) if len(found) > 1 else found
+
+    def _maybe(self, state: ScriptState, pile: Pile, triggers: dict[str, int]) -> list[int]:
+        """Return the triggers of the cards that may lie in a pile, though the log doesn't say so."""
+        hidden = pile if type(pile) is UnsurePile else knowledge.unseen(pile)
+        possible: set[Card] = set(knowledge.could_hold(state, hidden, self.names.cards.values()))
+        return [trigger for card, trigger in triggers.items() if card in possible]
