@@ -11,10 +11,11 @@ from pages.server.access import Gate
 from pages.server.api import ROUTES
 from pages.server.device import NameDevices
 from pages.server.feedback import FEEDBACK_ROUTE
+from pages.server.seats import SEAT_ROUTES
 from pages.server.table import TABLE_ROUTE
 from schema.problems import Refused
 
-PAGES = ("Sessions", "Record", "Replay", "Dashboard", "Compare", "Lab", "Rules", "Files")
+PAGES = ("Sessions", "Play", "Record", "Replay", "Dashboard", "Compare", "Lab", "Rules", "Files")
 
 
 def main() -> None:
@@ -38,5 +39,5 @@ def main() -> None:
 app = st.App(
     main,
     middleware=[Middleware(Gate), Middleware(NameDevices)],
-    routes=[*ROUTES, TABLE_ROUTE, FEEDBACK_ROUTE],
+    routes=[*ROUTES, *SEAT_ROUTES, TABLE_ROUTE, FEEDBACK_ROUTE],
 )

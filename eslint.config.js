@@ -17,7 +17,7 @@ export default [
   },
   {
     // What the table's page loads must run in Safari 14 and Chrome 90. Its own jsconfig.json holds the library to that.
-    files: ["pages/web/{table,recorder,shared}/*.js"],
+    files: ["pages/web/{table,seat,recorder,shared}/*.js"],
     languageOptions: { ecmaVersion: 2021 },
     rules: {
       "no-restricted-globals": ["error", "structuredClone", "BroadcastChannel", "requestIdleCallback", "AbortSignal", "WeakRef"],

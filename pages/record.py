@@ -5,6 +5,7 @@ import streamlit as st
 from engine.rulesets import name_of, thaw
 from logs.formats.exporting import bots_label
 from logs.live import LiveSession
+from logs.play.store import played_among
 from logs.sessions.catalog import as_named_here
 from pages.parts import components
 from pages.parts.address import choose_view, link, open_live
@@ -24,6 +25,8 @@ def record(live: LiveSession) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         view = choose_view({"board": "Board", "forms": "Forms", "fix": "Fix", "finish": "Finish"})
         share_button(live.id)
+        if played_among(live.database, [live.id]):
+            link("play", "Back to the game", session=live.id)
     own = {"own": [*desk().gestures]}
     if view == "board":
         components.recorder(table_view(snapshot) | own)

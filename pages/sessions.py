@@ -6,6 +6,7 @@ import streamlit as st
 
 from engine.words import count, shorten
 from logs.design.questions import answers_holding, written_down_holding
+from logs.play.store import played_among
 from logs.sessions.queries import list_sessions, result_label
 from logs.sessions.search import where_found, words_in
 from logs.sessions.store import set_archived
@@ -92,7 +93,10 @@ def show(session: dict[str, Any], hit: dict[str, Any] | None) -> None:
                     width=100,
                 )
                 return
-            link("record", "Continue" if session["status"] == "in progress" else "Edit", session=id_)
+            if session["status"] == "in progress":
+                link("play" if id_ in played else "record", "Continue", session=id_)
+            else:
+                link("record", "Edit", session=id_)
             link("replay", "Replay", session=id_)
             link("dashboard", "Dashboard", session=id_)
             if st.button("Bring back" if archived else "Archive", key=f"archive-{id_}", type="tertiary"):
@@ -139,6 +143,7 @@ else:
         limit=PAGE_SIZE + 1,
         offset=(page - 1) * PAGE_SIZE,
     )
+played = played_among(database(), [session["id"] for session in sessions])
 hits = {id_: {"kind": "answer", "text": text, "step": None} for id_, text in answers.items()}
 hits |= where_found(database(), [session["id"] for session in sessions], search)
 if search.strip() and (written := written_down_holding(database(), game, words_in(search))):

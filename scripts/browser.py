@@ -57,10 +57,13 @@ class Server:
         database: Path,
         program: Sequence[str] = (sys.executable, "-m", "playtrace"),
         cwd: Path = ROOT,
+        options: Sequence[str] = (),
         **environment: str,
     ) -> Self:
         return cls(
-            [*program, "serve", "--no-browser", "--port", "{port}", "--db", str(database)], cwd, **environment
+            [*program, "serve", "--no-browser", "--port", "{port}", "--db", str(database), *options],
+            cwd,
+            **environment,
         )
 
     def start(self) -> None:

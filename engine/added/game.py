@@ -11,7 +11,7 @@ from engine.added.picture import AddedPicture
 from engine.added.referee import AddedReferee
 from engine.added.ruleset import ASSUME, AddedRules
 from engine.contract.actions import Action
-from engine.contract.asking import Answer
+from engine.contract.asking import Answer, Ask
 from engine.contract.game import Game
 from engine.contract.sight import Sight
 from engine.contract.state import NOBODY
@@ -114,6 +114,9 @@ class AddedSight(Sight[X]):
 
     def view(self, state: X, seat: int) -> X | None:
         return self.plain.view(state, seat)
+
+    def decoys(self, state: X) -> list[Ask]:
+        return self.plain.decoys(state)
 
     def redeal(self, state: X, seat: int, rng: Random) -> None:
         self.added.suppose(state, rng)

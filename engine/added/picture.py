@@ -11,8 +11,9 @@ class AddedPicture(Picture[X]):
         self.plain, self.added = plain, added
 
     def board(self) -> Board:
-        names = self.added.names
-        return self.plain.board()._replace(tracks=picture.space_tracks(names), faces=picture.faces(names))
+        names, board = self.added.names, self.plain.board()
+        faces = {face.name: face for face in (*picture.faces(names), *board.faces)}
+        return board._replace(tracks=picture.space_tracks(names), faces=(*faces.values(),))
 
     def odds(self) -> Odds | None:
         return self.plain.odds()

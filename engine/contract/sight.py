@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any, Generic, Literal
 
+from engine.contract.asking import Ask
 from engine.contract.state import NOBODY, S
 
 SeenBy = Literal["all", "owner", "nobody"]
@@ -27,6 +28,13 @@ class Sight(Generic[S]):
 
     def show(self, state: S, seat: int, cards: Sequence[Any]) -> None:
         """Let a seat know where the cards of an `Ask.shown` lie in the state that their row began with."""
+
+    def decoys(self, state: S) -> list[Ask]:
+        """Return what a turn's next row may ask or leave out, as hidden cards have it, each with one option.
+
+        People are asked these where `step` is silent, or its silence would tell of their cards.
+        """
+        return []
 
     def redeal(self, state: S, seat: int, rng: Random) -> None:
         """Deal afresh the cards that the seat can't see, and whatever the log left unseen.

@@ -28,6 +28,10 @@ def player(view: View) -> None:
     _mount("Player", "player/player.js", view, f"player-{view['session']}")
 
 
+def seat(view: View) -> None:
+    _mount("Seat", "seat/seat.js", view, f"seat-{view['session']}")
+
+
 def picker(view: View, key: str, on_pick: Callable[[], None] = lambda: None) -> None:
     _mount("Picker", "editor/picker.js", {"tools": [], **view}, key, on_picked_change=on_pick)
 

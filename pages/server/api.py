@@ -23,6 +23,7 @@ from logs.live.snapshot import Snapshot
 from logs.sessions.store import UnknownSession
 from logs.transfer.deliveries import Delivery, deliver
 from logs.transfer.opening import open_database
+from pages.server.bodies import body_of
 from pages.web.table_page import table_page
 from pages.web.table_view import drawn_card, table_view, tree_view
 from pages.web.views import View, replay_view
@@ -88,11 +89,8 @@ async def _endpoint(request: Request) -> Response:
     if request.path_params["view"] not in _VIEWS:
         return Response(status_code=404)
     body = None
-    if request.method == "POST":
-        body = b""
-        async for chunk in request.stream():
-            if len(body := body + chunk) > MOST_BYTES:
-                return Response(status_code=413)
+    if request.method == "POST" and (body := await body_of(request, MOST_BYTES)) is None:
+        return Response(status_code=413)
     answer = await run_in_threadpool(
         exchange,
         request.path_params["session"],

@@ -10,7 +10,7 @@ _EXPORT = re.compile(r"^export ", re.MULTILINE)
 # Indentation, and comments that begin a line. No string in a module runs over a line's end.
 _FOR_READERS = re.compile(r"^ *(?://.*\n|/\*\*(?s:.*?)\*/\n?)?", re.MULTILINE)
 
-COMPONENT_STYLES = ("base", "board", "areas", "recorder", "player", "code")
+COMPONENT_STYLES = ("base", "board", "areas", "recorder", "player", "code", "seat")
 
 
 @cache

@@ -36,7 +36,7 @@ def in_table_frame(template: str, **values: object) -> str:
 @cache
 def table_styles() -> str:
     """Return the page's CSS, with mixed colours worked out for both themes, and no container queries."""
-    css = styles("base", "board", "areas", "recorder", "table").replace("@container (", "@media (")
+    css = styles("base", "board", "areas", "recorder", "seat", "table").replace("@container (", "@media (")
     mixes = sorted(set(_MIX.findall(css)))
 
     def theme(own: dict[str, str]) -> str:

@@ -73,7 +73,7 @@ def device(browser, server):
         page.on("request", watch)
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.goto(path)
-        if not path.startswith(("file:", "/table")):
+        if not path.startswith(("file:", "/table", "/seat/")):
             settle(page)
         return page
 

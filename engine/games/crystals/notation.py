@@ -3,6 +3,7 @@
 from engine.contract.actions import Action
 from engine.contract.counting import PLACE
 from engine.contract.notation import Notation
+from engine.games.crystals.cards import FULL_NAMES
 
 _FIGHT_CELLS = {
     "target": "Defender",
@@ -69,4 +70,6 @@ _SYNONYMS: dict[str, tuple[str, ...]] = {
     "healing station": ("health station", "heal station", "healing tile", "heal tile", "health tile"),
 }
 
-NOTATION = Notation(_ACTIONS, observed_cells={PLACE: "Tile"}, synonyms=_SYNONYMS, seat_label="Corner")
+NOTATION = Notation(
+    _ACTIONS, card_titles=FULL_NAMES, observed_cells={PLACE: "Tile"}, synonyms=_SYNONYMS, seat_label="Corner"
+)

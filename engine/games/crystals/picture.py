@@ -2,11 +2,12 @@
 
 from collections import Counter
 
-from engine.contract.picture import Board, Cards, Odds, Paragraph, Picture, Place, Scene
-from engine.games.crystals.cards import FULL_NAMES, UNSEEN_CARD
+from engine.contract.picture import Board, Cards, Face, Odds, Paragraph, Picture, Place, Scene
+from engine.games.crystals.cards import EFFECTS, FULL_NAMES, UNSEEN_CARD
 from engine.games.crystals.rulebook import rulebook
 from engine.games.crystals.ruleset import CrystalsRules
 from engine.games.crystals.sampling import HAND_IS_SEEN_BY
+from engine.games.crystals.script import deck_of
 from engine.games.crystals.state import CrystalsState
 
 
@@ -14,6 +15,7 @@ def _board(rules: CrystalsRules) -> Board:
     stations = dict.fromkeys(rules.energy_tiles, ("$", "gold")) | dict.fromkeys(
         rules.healing_tiles, ("+", "green")
     )
+    texts = deck_of(rules).texts
     return Board(
         places=tuple(
             Place(name, tile % rules.columns, tile // rules.columns, *stations.get(name, ("", "")))
@@ -22,6 +24,7 @@ def _board(rules: CrystalsRules) -> Board:
         legend=(("item", "Crystal"), ("gold", "Energy"), ("green", "Healing")),
         row_labels=tuple(chr(65 + row) for row in range(rules.rows)),
         column_labels=tuple(str(column + 1) for column in range(rules.columns)),
+        faces=tuple(Face(FULL_NAMES.get(card, card), text=texts[card]) for card in EFFECTS),
     )
 
 

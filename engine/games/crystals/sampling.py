@@ -3,11 +3,13 @@
 from collections import Counter
 from random import Random
 
+from engine.contract.asking import ACTION, END_TURN, Ask
 from engine.contract.sight import SeenBy, Sight, can_see
 from engine.contract.state import NOBODY
 from engine.games.crystals.cards import UNSEEN_CARD
 from engine.games.crystals.grid import SOME_ENERGY, SOME_HEALING
 from engine.games.crystals.state import CrystalsState
+from engine.games.crystals.step import FIGHT, NO_CARD
 
 HAND_IS_SEEN_BY: SeenBy = "owner"
 
@@ -22,6 +24,20 @@ class CrystalsSight(Sight[CrystalsState]):
         for owner in hidden:
             twin.hands[owner] = [UNSEEN_CARD] * len(state.hands[owner])
         return twin
+
+    def decoys(self, state: CrystalsState) -> list[Ask]:
+        seat = state.seat
+        if state.fight:
+            sides = {} if state.fought else {"card": seat, "target_card": state.fight.defender}
+            return [
+                Ask(cell, by, [NO_CARD], FIGHT, seen_by=(by,))
+                for cell, by in sides.items()
+                if state.hands[by]
+            ]
+        has_moved = (state.moved or state.stayed) and not state.retreat
+        return (
+            [Ask(ACTION, seat, [END_TURN])] if has_moved and state.hands[seat] and not state.out[seat] else []
+        )
 
     def redeal(self, state: CrystalsState, seat: int, rng: Random) -> None:
         suppose_tiles(state, rng)

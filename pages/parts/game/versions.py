@@ -8,6 +8,7 @@ from logs.design.last_change import what_it_did
 from logs.design.versions import history_of
 from pages.figures.history import history_chart
 from pages.parts.address import database, link
+from pages.parts.play.button import play_button
 from pages.parts.text import plain
 
 
@@ -16,7 +17,8 @@ def show_versions(game: DesignedGame) -> None:
     first, *rest = what_it_did(history)
     st.markdown(f"**{plain(first)}** {plain(' '.join(rest))}")
     st.html(history_chart(history, has_links=True))
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center"):
+        play_button(latest, "latest")
         link("rules", "Make a new version", rules=latest.id, view="new")
         if any(version.evenings or version.bots for version in history.versions):
             link("compare", "Compare in detail", game=game.name)

@@ -19,6 +19,7 @@ from pages.parts.charts import show_charts
 from pages.parts.choices import choose_figure
 from pages.parts.forms import Form, within
 from pages.parts.lab.chosen_run import choose_result
+from pages.parts.play.button import play_button
 from pages.parts.text import plain, refusals_shown
 from schema.lab import Bounds, LabRun
 
@@ -101,6 +102,10 @@ def watch_a_game(run: LabRun) -> None:
             version = form.choice("version", "Version", range(len(names)), 1, names.__getitem__, width=340)
         number = form.number("game", "Game", 1, width=130)
         watching = form.button("Watch this game")
+        if run.kind == "what-if":
+            link("play", "Play on yourself", session=run.session, step=run.step)
+        else:
+            play_button(thaw(run.versions[version]), run.id, run.players)
     with refusals_shown():
         if watching:
             session_id = open_game(database(), run, version, within("Game", number, 1, run.results[0].games))
@@ -142,5 +147,6 @@ def save_a_version(run: LabRun, candidates: list[int]) -> None:
 def _show_saved(name: str) -> None:
     st.success(plain(f"Saved as {name}."))
     with st.container(horizontal=True):
+        link("play", "Play it", rules=name)
         link("record", "Record a game under it", rules=name)
         link("rules", "Read its rulebook", rules=name)

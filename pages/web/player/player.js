@@ -44,6 +44,7 @@ export function mountPlayer(root, first) {
   const scrubber = el("input", { type: "range", min: 0, "aria-label": "Step", oninput: () => go(Number(scrubber.value)) });
   const counter = el("span", { class: "label counter" });
   const whatIf = el("a", { class: "button" }, "What if, from here");
+  const playOn = el("a", { class: "button" }, "Play on from here");
   const key = (label, name, action) => el("button", { "aria-label": name, title: name, onclick: action }, label);
   const icon = (d) => svg("svg", { class: "icon", viewBox: "0 0 24 24" }, svg("path", { d }));
   const [playIcon, pauseIcon] = [icon("M8 5v14l11-7z"), icon("M6 5h4v14H6zM14 5h4v14h-4z")];
@@ -66,7 +67,7 @@ export function mountPlayer(root, first) {
   const notes = first.live && notePanel(`replay-${first.session}`, sendNote);
   const advice = first.live && first.has_bots ? advicePanel({ view: () => view, position: () => position, go, onPlaces: (options, seat) => board.rate(options, seat) }) : null;
   const uncover = el("button", { onclick: () => ((show = show ? "" : "all"), (isOutdated = true), link && link.refresh()) });
-  const extras = first.live && el("div", { class: "buttons" }, uncover, advice?.button, el("button", { onclick: notes.open }, "Add a note here"), first.has_bots && whatIf);
+  const extras = first.live && el("div", { class: "buttons" }, uncover, advice?.button, el("button", { onclick: notes.open }, "Add a note here"), first.has_bots && [whatIf, playOn]);
   root.append(el(
     "div", { class: "player" },
     // Whatever changes its height from step to step stands below the buttons, so that they stay under a finger.
@@ -151,6 +152,7 @@ export function mountPlayer(root, first) {
     timeline = drawTimeline(view, all[seriesIndex] ?? { label: "The game", format: () => "", points: () => [] }, go);
     const tab = (series, index) => el("button", { class: "quiet", "aria-pressed": String(index === seriesIndex), onclick: () => ((seriesIndex = index), drawChart()) }, series.label);
     refill(chart, el("div", { class: "buttons tabs" }, all.map(tab)), timeline.node, view.stakes && drawStrip(view, showMoment));
+    playOn.href = `/play?session=${view.session}&step=${position}`;
     timeline.show(position);
   }
 

@@ -1,0 +1,1 @@
+"""A game that people and bots play in Playtrace: the dealer, its bots, and its questions in words."""

@@ -1,0 +1,1 @@
+"""The parts of the Play page, and the button that leads there."""
