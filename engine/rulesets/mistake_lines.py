@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from engine.rulesets.toml_text import set_apart
 from engine.rulesets.written_text import editable
 from engine.words import fold
 from schema.problems import Refusal, Refused
@@ -11,6 +12,7 @@ from schema.problems import Refusal, Refused
 Path = tuple[str | int, ...]
 
 _PART = re.compile(r"([A-Za-z]+),? (?:'([^']+)'|([0-9]+)[,:])")  # as in "The card 'Mint'" and "Cards, 2:"
+_HEADING = re.compile(r"\s*\[\[?[^\[\],]+\]\]?\s*(#.*)?")
 _PROBE = "\ue000probe"
 
 
@@ -33,11 +35,25 @@ def line_of(text: str, refusal: Refusal) -> int | None:
     # tomlkit keeps the text to the letter but tells no positions, so the value is replaced and looked for.
     written = holder[key].as_string() if refusal.code and isinstance(holder[key], str) else ""
     holder[key] = _PROBE
-    line = document.as_string().partition(_PROBE)[0].count("\n") + 1
+    line = _as_typed(document.as_string().partition(_PROBE)[0].split("\n"), set_apart(text).split("\n"))
     blank_lines = re.match(r"['\"]*(\s*)", written)
     if blank_lines and "\n" in written:
         return line + blank_lines[1].count("\n") + (refusal.line or 1) - 1
     return line
+
+
+def _as_typed(lines: list[str], typed: list[str]) -> int:
+    """Return the number that the last of these lines has in the typed text.
+
+    tomlkit gathers the tables of one name where the first stands, so a line is counted from its heading.
+    """
+    headings = [at for at, line in enumerate(lines) if _HEADING.fullmatch(line)]
+    if not headings:
+        return len(lines)
+    heading = lines[headings[-1]]
+    starts = [at for at, line in enumerate(typed) if line == heading]
+    nth = lines.count(heading)
+    return starts[nth - 1] + len(lines) - headings[-1] if nth <= len(starts) else len(lines)
 
 
 def _leaves(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:

@@ -75,7 +75,17 @@ def write_toml(values: Mapping[str, Any]) -> str:
 
 
 def write_value(key: str, value: Any, *, is_inline: bool) -> str:
-    return _value(value, is_code=key in _CODE, is_inline=is_inline)
+    return _value(value, is_code=_is_a_rule(key, value), is_inline=is_inline)
+
+
+def _is_a_rule(key: str, value: Any) -> bool:
+    """Tell whether a value can be written as a block, which ends in a line break.
+
+    A card's `then` is stored to the letter, so it must not gain one.
+    """
+    if key == "then" and isinstance(value, str) and "\n" in value:
+        return value.endswith("\n")
+    return key in _CODE
 
 
 def _escaped(text: str) -> str:
@@ -88,7 +98,8 @@ def has_code(value: Any) -> bool:
 
 def _lines(table: Mapping[str, Any], *, is_code: bool = False) -> str:
     return "".join(
-        f"{_key(key)} = {_value(value, is_code=is_code or key in _CODE)}\n" for key, value in table.items()
+        f"{_key(key)} = {_value(value, is_code=is_code or _is_a_rule(key, value))}\n"
+        for key, value in table.items()
     )
 
 
@@ -108,7 +119,7 @@ def _value(value: Any, *, is_code: bool = False, is_inline: bool = False) -> str
         )
     if isinstance(value, str) and is_code and not _UNFIT_AS_IT_IS.search(value):
         if "\n" in value:
-            return f"'''\n{value}\n'''"
+            return "'''\n" + value.removesuffix("\n") + "\n'''"
         if '"' in value and "'" not in value:
             return f"'{value}'"
     return _escaped(tomli_w.dumps({"a": value})).removeprefix("a = ").removesuffix("\n")

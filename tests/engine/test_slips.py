@@ -22,6 +22,7 @@ def warnings(do="", **settings):
         ({"when": "turn_start", "then": "gold += 1"}, "'then' but no 'while_in'"),
         ({"when": "turn_start", "do": "gold += 1"}, "'when' but no 'while_in'"),
         ({"while_in": "hand", "when": "turn_start"}, "'while_in' but no 'then'"),
+        ({"while_in": "hand", "when": "turn_end", "then": "pass", "on_any_trun": True}, "'on_any_turn'?"),
         ({"whilein": "hand"}, "Did you mean 'while_in'?"),
         ({"while_in": "hand", "thne": "gold += 1"}, "Did you mean 'then'?"),
         ({"do": "gold += 1", "togehter": True}, "Did you mean 'together'?"),
@@ -69,11 +70,12 @@ def test_no_known_game_has_a_warning():
 
 def test_a_warning_has_its_line_and_stops_no_command(cli, file):
     text = (
-        'game = "custom"\n[[cards]]\nname = "Hut"\n[[cards]]\nname = "Gold Mine"\ncopys = 4\n'
+        'game = "custom"\n[[cards]]\nname = "Hut"\n[[piles]]\nname = "town"\n'
+        '[[cards]]\nname = "Gold Mine"\ncopys = 4\n'
         "[strategies]\nrich = '''\nprefer(\"Hut\")\nprefer([\"Gold Mien\"])\n'''\n"
     )
     rules = read_ruleset(text.encode(), "mine.toml", {}).rules
-    assert [line_of(text, slip) for slip in slips_in(rules)] == [6, 10]
+    assert [line_of(text, slip) for slip in slips_in(rules)] == [8, 12]
     status, out, err = cli("rules", file(text, "mine.toml"))
     assert (status, "copys = 4" in out, err.count("Warning: ")) == (0, True, 2)
 

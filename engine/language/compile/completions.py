@@ -21,6 +21,31 @@ _KEYS = {
     "when": "of a trigger",
     "copies": "of a card",
     "free": "it uses up no action",
+    "after": "of a trigger: the action that it follows",
+}
+_OF_AN_OWN_GAME = {
+    "active": "the player whose turn it is",
+    "order": "this round's players, in the order of their turns",
+    "phase": "the present phase; of an action or card: when it is legal",
+    "phases": "a setting: the parts of a turn, in order",
+    "can_pass": "a setting, also of a phase",
+    "together": "all who are asked choose at once",
+    "per": "of a track or pile: who has one",
+    "values": "of a track: the words that it may hold",
+    "chart": "of a track or pile: false hides it",
+    "hexes": "of the board: [rows, columns]",
+    "grows": "of the board: it is drawn only as far as it is in use",
+}
+_OF_A_GAME_WITH_CARDS = {
+    "while_in": "of a card: the pile in which its then runs",
+    "then": "of a card: what it does while it stays in play",
+    "on_any_turn": "of a card: its then runs in the others' turns too",
+    "played_to": "a setting, also of a card: where it lands",
+    "play_any_card": "a setting: a card with no rule can be played",
+    "cards_from": "the name of the spreadsheet that lists the cards",
+    "remove_cards": "in a variant: the cards to take out",
+    "remove_actions": "in a variant: the actions to take out",
+    "remove_triggers": "in a variant: the triggers to take out",
 }
 
 
@@ -40,10 +65,14 @@ def completions(names: Names) -> list[tuple[str, str]]:
         },
         **dict.fromkeys(names.card_fields, "a card's field"),
     }
-    entries |= {name: words for name, words in (board | given | _BUILT_IN).items() if name not in entries}
+    others = board | given | _BUILT_IN | _KEYS
+    if names.script.is_own_game:
+        others |= _OF_AN_OWN_GAME
+    if names.script.is_own_game and names.cards:
+        others |= _OF_A_GAME_WITH_CARDS
+    entries |= {name: words for name, words in others.items() if name not in entries}
     entries |= {f"{name}(": f"{name}({function.signature})" for name, function in FUNCTIONS.items()}
     return [
         *entries.items(),
-        *_KEYS.items(),
         *((when, f"a when: {m.words.lower()}") for when, m in names.script.moments.items()),
     ]

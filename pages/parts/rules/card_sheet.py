@@ -54,7 +54,7 @@ class DroppedSheet:
         settings, changes = self.base.settings(), dict[str, Any]()
         if piles := piles_lacking(self.sheet.rows, settings["piles"]):
             changes["piles"] = [*settings["piles"], *({"name": pile} for pile in piles)]
-        if not settings["cards"] and "play_any_card" in settings:
+        if not settings["cards"]:
             changes["play_any_card"] = True
         try:
             return changed(self.base, changes).model_copy(update={"id": self.base.id})

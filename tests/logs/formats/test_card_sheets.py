@@ -62,6 +62,8 @@ def test_the_same_cards_however_the_sheet_is_kept(content):
         ("Victory Points", "3", "victory_points", 3),
         ("Cost (gold)", "2", "cost_gold", 2),
         ("#", "17", "number", 17),
+        ("Fame", "2", "fame", 2),
+        ("Grain", "1", "grain", 1),
         ("Type", "Spell", "type", "Spell"),
         ("Class", "Mage", "class_", "Mage"),
         ("2P", "1", "_2p", 1),
@@ -90,6 +92,19 @@ def test_beside_a_rule_the_columns_are_keys(written):
         "Zap": {"cost": {"points": 1}, "free": True, "target": "others", "do": "x = 2\ntarget.points -= x"},
         "Hut": {"cost": 3},
     }
+
+
+def test_a_sheet_can_keep_a_card_in_play(written):
+    text = "Name,While in,When,Then,On any turn,Played to\nFarm,town,turn_start,points += 1,x,town\nHut\n"
+    found = written('piles = [{ name = "town", per = "player" }]', text)
+    farm = found.rules.script().card_keys["Farm"]
+    assert (farm.while_in, farm.then, farm.on_any_turn, farm.played_to) == (
+        "town",
+        "points += 1",
+        True,
+        "town",
+    )
+    assert (found.warnings(), [card.name for card in found.rules.cards]) == ([], ["Farm", "Hut"])
 
 
 def test_what_was_assumed_is_told():
