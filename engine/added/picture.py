@@ -19,12 +19,14 @@ class AddedPicture(Picture[X]):
         return self.plain.odds()
 
     def scene(self, state: X) -> Scene:
-        scene = self.plain.scene(state)
+        scene, names = self.plain.scene(state), self.added.names
         missing = [f"misses {count(skips, 'turn')}" if skips else "" for skips in state.skips]
         remarks = [
             ", ".join(filter(None, dict.fromkeys(pair))) for pair in zip(scene.remarks, missing, strict=True)
         ]
-        return scene._replace(remarks=tuple(remarks), marks=picture.marks(self.added.names, state))
+        return scene._replace(
+            remarks=tuple(remarks), marks=picture.marks(names, state), words=picture.words(names, state)
+        )
 
     def rulebook(self) -> list[Paragraph]:
         program = self.added.program

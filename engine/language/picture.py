@@ -5,7 +5,7 @@ from typing import Any
 from engine.contract.picture import Face, Mark, SpaceTrack
 from engine.contract.state import NOBODY
 from engine.language.parts.declarations import CardPart
-from engine.language.parts.names import Names
+from engine.language.parts.names import PIECES, Names
 from engine.language.parts.values import Unsure
 from engine.language.run.state import ScriptState
 from engine.words import amount_of
@@ -26,24 +26,44 @@ def written(value: Any) -> str:
 
 def space_tracks(names: Names) -> tuple[SpaceTrack, ...]:
     return tuple(
-        SpaceTrack(spaced(track.name), written(track.start))
-        for track in names.tracks_per["space"]
+        SpaceTrack(spaced(track.name), written(track.start), tuple(track.values), per == PIECES)
+        for per in ("space", PIECES)
+        for track in names.tracks_per[per]
         if track.chart
     )
 
 
 def marks(names: Names, state: ScriptState) -> tuple[tuple[str, tuple[Mark, ...]], ...]:
-    shown = [
-        values
-        for track, values in zip(names.tracks_per["space"], state.on_spaces, strict=True)
-        if track.chart
+    # For each of `space_tracks`, what the spaces hold by seat.
+    layers = [
+        *({NOBODY: state.on_spaces[at]} for at, track in enumerate(names.tracks_per["space"]) if track.chart),
+        *(
+            {seat: own[at] for seat, own in enumerate(state.pieces)}
+            for at, track in enumerate(names.tracks_per[PIECES])
+            if track.chart
+        ),
     ]
     found: dict[str, list[Mark]] = {}
-    for index, values in enumerate(shown):
-        for space, value in zip(names.terrain.spaces, values, strict=True):
-            if text := written(value):
-                found.setdefault(str(space), []).append(Mark(index, NOBODY, text))
+    for index, layer in enumerate(layers):
+        for seat, values in layer.items():
+            for space, value in zip(names.terrain.spaces, values, strict=True):
+                if type(value) is Unsure or value:
+                    found.setdefault(str(space), []).append(Mark(index, seat, written(value)))
     return tuple((place, tuple(on_it)) for place, on_it in found.items())
+
+
+def words(names: Names, state: ScriptState) -> tuple[tuple[int, str, str], ...]:
+    """Return the named values that the table and the players hold."""
+    holders = [
+        (NOBODY, "table", state.table),
+        *((seat, "player", own) for seat, own in enumerate(state.values)),
+    ]
+    return tuple(
+        (seat, spaced(track.name), word)
+        for seat, per, values in holders
+        for at, track in enumerate(names.tracks_per[per])
+        if track.values and track.chart and (word := written(values[at]))
+    )
 
 
 def faces(names: Names) -> tuple[Face, ...]:

@@ -19,7 +19,7 @@ type Mark = [track: number, seat: number, text: string];
 type Cards = [label: string, seat: number, cards: [string, number][], hidden: number, unsure: boolean, seenBy: string, place: string, tracks: string[][], onTop: number, beneath: number];
 interface Box { x: number; y: number; width: number; height: number }
 /** Something that lies on a space. It is drawn round the origin. */
-interface Thing { node: SVGElement; width: number }
+interface Thing { node: SVGElement; width: number; meaning: string }
 interface Moment { seat: number; out: boolean[]; scene: Scene; tracks: number[][]; table: number[]; unsure: [number, number][] }
 
 interface Row { action: string; round?: number; player?: string; cells?: Record<string, string>; tracks?: Record<string, number>; note?: string }
@@ -29,7 +29,7 @@ type Unless = Record<string, string>[];
 interface Choice { value: string; label: string; steps: number; after: string; unless: Unless; weight: number }
 interface Question {
   cell: string; label: string; kind: "die" | "place" | "choice" | "number" | "draw" | "some"; options: Choice[]; optional: boolean;
-  unseen: boolean; unless: Unless; start: number | string; is_a_track: boolean; joiner: string; typed: boolean; sides: number; sizes: [number, number]; is_sealed?: boolean; by?: number;
+  unseen: boolean; unless: Unless; start: number | string; is_a_track: boolean; joiner: string; typed: boolean; sides: number; sizes: [number, number]; is_sealed?: boolean;
 }
 interface Tree { questions: Question[]; nodes: [question: number, leads: Record<string, number | null>][] }
 interface Offer { id: string; label: string; row: Row; questions: Question[]; key: string; instead: string; main: boolean; hidden: boolean; hint: string; tree?: Tree }

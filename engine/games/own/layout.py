@@ -16,13 +16,13 @@ def laid_out(terrain: Terrain) -> Board:
         return Board()
     tones = dict(zip(terrain.zones, _TONES * len(terrain.zones), strict=False))
     kinds = {space: tones[name] for name, zone in reversed(terrain.zones.items()) for space in zone}
-    if shape.grid:
+    if shape.rows_and_columns:
         spots = _on_a_grid(terrain)
     elif shape.links:
         spots = _linked(terrain)
     else:
         spots = _round(terrain) if shape.loop else _winding(terrain)
-    rows, columns = shape.grid or (0, 0)
+    rows, columns = shape.rows_and_columns or (0, 0)
     links = [(one, other) for one, others in (shape.links or {}).items() for other in others]
     if shape.loop:
         links.append((str(terrain.spaces[-1]), "0"))
@@ -32,7 +32,7 @@ def laid_out(terrain: Terrain) -> Board:
                 str(s),
                 x,
                 y,
-                "" if shape.grid else shorten(str(s), 14),
+                "" if shape.rows_and_columns else shorten(str(s), 14),
                 kinds.get(s, ""),
                 _NAME_WIDTH if shape.links else 1,
             )
@@ -48,11 +48,14 @@ def laid_out(terrain: Terrain) -> Board:
         winding=terrain.is_track,
         everyone_has_a_place=any(space is not None for space in terrain.start),
         links=tuple(links),
+        hexes=bool(shape.hexes),
+        grows=shape.grows,
     )
 
 
 def _on_a_grid(terrain: Terrain) -> list[tuple[float, float]]:
-    return [(space.column - 1, space.row - 1) for space in terrain.spaces]
+    shift = 0.5 if terrain.board.hexes else 0
+    return [(space.column - 1 + (space.row - 1) % 2 * shift, space.row - 1) for space in terrain.spaces]
 
 
 def _winding(terrain: Terrain) -> list[tuple[float, float]]:

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from functools import cached_property
+from itertools import takewhile
+from typing import Any
 
 from engine.contract.picture import Board, Cards, Paragraph, Picture, Scene
 from engine.contract.state import NOBODY
@@ -10,11 +12,14 @@ from engine.games.own.layout import laid_out
 from engine.games.own.rulebook import rulebook
 from engine.games.own.ruleset import OwnRules
 from engine.language import picture
+from engine.language.parts.declarations import TrackPart
 from engine.language.parts.names import Names
-from engine.language.parts.values import Unsure, UnsurePile
-from engine.language.run import knowledge
+from engine.language.parts.values import Card, Pile, Unsure, UnsurePile
+from engine.language.run import knowledge, stacks
 from engine.language.run.state import ScriptState
 from engine.words import count
+
+OUT = "out"
 
 
 class OwnPicture(Picture[OwnState]):
@@ -30,7 +35,9 @@ class OwnPicture(Picture[OwnState]):
     @cached_property
     def _board(self) -> Board:
         return laid_out(self.names.terrain)._replace(
-            tracks=picture.space_tracks(self.names), faces=picture.faces(self.names)
+            tracks=picture.space_tracks(self.names),
+            faces=picture.faces(self.names),
+            phases=tuple(phase.name for phase in self.names.script.phases),
         )
 
     def scene(self, state: OwnState) -> Scene:
@@ -43,6 +50,8 @@ class OwnPicture(Picture[OwnState]):
             piles=_piles(self.names, state),
             marks=picture.marks(self.names, state),
             sitting_out=_sitting_out(self.names, state),
+            words=picture.words(self.names, state),
+            phase=_phase(self.names, state),
         )
 
 
@@ -58,29 +67,82 @@ def _remark(state: ScriptState, seat: int) -> str:
 
 
 def _sitting_out(names: Names, state: ScriptState) -> tuple[int, ...]:
-    """Return the seats whose track `out` is set, which is how a ruleset puts somebody out for one hand."""
-    track = names.tracks.get("out")
-    if track is None or track.part.per != "player" or track.part.chart:
-        return ()
-    flags = (values[track.at] for values in state.values)
-    return tuple(seat for seat, flag in enumerate(flags) if type(flag) is not Unsure and flag)
+    """Return the seats that a ruleset has put out for a while, with a named value or a flag called "out"."""
+
+    def says_out(track: TrackPart, value: Any) -> bool:
+        if type(value) is Unsure:
+            return False
+        return value == OUT if track.values else track.name == OUT and value == 1
+
+    tracks = names.tracks_per["player"]
+    return tuple(seat for seat, values in enumerate(state.values) if any(map(says_out, tracks, values)))
+
+
+def _phase(names: Names, state: ScriptState) -> str:
+    """Return the phase that the turn's next action belongs to, or "" if there is none or it is unsure."""
+    phases = names.script.phases
+    if not phases or state.seat == NOBODY or state.over or "phase" in state.unsure_of:
+        return ""
+    present = state.phase if state.actions_left > 0 else min(state.phase + 1, len(phases) - 1)
+    return phases[present].name
 
 
 def _piles(names: Names, state: ScriptState) -> tuple[Cards, ...]:
+    piles = (pile for pile in state.piles if list.__len__(pile) or type(pile) is UnsurePile)
+    charted = (pile for pile in piles if names.cards and names.pile_and_owner(pile.at)[0].chart)
+    return tuple(_cards(names, state, pile) for pile in charted)
+
+
+def _cards(names: Names, state: ScriptState, pile: Pile) -> Cards:
+    (slot, owner), space = names.pile_and_owner(pile.at), names.space_of(pile.at)
+    seat, is_open = NOBODY if owner is None else owner, slot.seen_by == "all"
+    if is_open and pile.at in state.stacks and type(pile) is Pile:
+        top, middle, bottom = _in_order(state, pile)
+    else:
+        top, middle, bottom = [], knowledge.known(pile) if names.is_visible(pile.at, seat) else [], []
+
+    def looks(card: Card) -> tuple[str, tuple[str, ...]]:
+        return str(card), _tracks_on(names, state, card) if is_open and names.has_card_tracks else ()
+
+    shown = [
+        *((looks(card), 1) for card in top),
+        *Counter(map(looks, middle)).items(),
+        *((looks(card), 1) for card in bottom),
+    ]
+    tracks = tuple(held for (_, held), _ in shown)
+    return Cards(
+        slot.name,
+        seat,
+        tuple((name, copies) for (name, _), copies in shown),
+        hidden=list.__len__(pile) - sum(copies for _, copies in shown),
+        unsure=type(pile) is UnsurePile,
+        seen_by=slot.seen_by,
+        place="" if space is None else str(space),
+        tracks=tracks if any(tracks) else (),
+        on_top=len(top),
+        beneath=len(bottom),
+    )
+
+
+def _in_order(state: ScriptState, pile: Pile) -> tuple[list[Card], list[Card], list[Card]]:
+    """Return a pile's known cards: on top, in the middle and at the bottom.
+
+    An unseen card ends the top or the bottom, so that no card is drawn at a depth that it doesn't have.
+    """
+
+    def is_known(card: Any) -> bool:
+        return type(card) is Card
+
+    stack, cards = state.stacks[pile.at], [card for _, card in stacks.top_down(state, pile)]
+    top, bottom = [*takewhile(is_known, stack)], [*takewhile(is_known, reversed(stack))][::-1]
+    return top, [*filter(is_known, cards[len(top) : len(cards) - len(bottom)])], bottom
+
+
+def _tracks_on(names: Names, state: ScriptState, card: Card) -> tuple[str, ...]:
+    """Word a copy's tracks, but for those that start at nothing and are still there."""
     found = []
-    for pile in state.piles:
-        (slot, owner), size = names.pile_and_owner(pile.at), list.__len__(pile)
-        cards = knowledge.known(pile) if names.is_visible(pile.at, NOBODY if owner is None else owner) else []
-        if size or type(pile) is UnsurePile:
-            counts = tuple((str(card), copies) for card, copies in Counter(cards).items())
-            found.append(
-                Cards(
-                    slot.name,
-                    NOBODY if owner is None else owner,
-                    counts,
-                    size - len(cards),
-                    type(pile) is UnsurePile,
-                    slot.seen_by,
-                )
-            )
-    return tuple(found) if names.cards else ()
+    for track, value in zip(names.tracks_per["card"], names.card_values(state.on_cards, card), strict=True):
+        text = picture.written(value)
+        if track.chart and (text or (track.start and not track.values)):
+            found.append(f"{picture.spaced(track.name)} {text or 0}")
+    return tuple(found)

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import streamlit as st
 
 from engine.contract.actions import NOTE_TAGS
-from engine.contract.offers import UNSEEN, Prompt, Question, ruled_out
+from engine.contract.game import AnyGame
+from engine.contract.offers import UNSEEN, Offer, Prompt, Question, ruled_out
 from engine.contract.picture import Face
 from engine.contract.state import NOBODY
 from engine.measures.synopsis import result_in_words
@@ -25,6 +26,7 @@ from schema.row import Row
 from schema.session import Entry
 
 DID_NOT_SEE = "Didn't see it"
+HIDE = "Hide it and go on"
 
 
 def turn_forms(screen: Screen) -> None:
@@ -88,23 +90,14 @@ def _turn_form(screen: Screen, prompts: list[Prompt]) -> None:
     prompt, offer = offers[chosen]
     if offer.hint:
         st.caption(plain(offer.hint))
-    given: list[str | None] = []
-    faces = {face.name: face for face in screen.snapshot.replay.game.picture.board().faces}
     with st.container():
-        # In an offer that grows, each answer brings the next question.
-        while len(given) < len(offer.questions):
-            question = offer.questions[len(given)]
-            so_far = "|".join(map(str, given)) if offer.grows else ""
-            name = f"{turn}-{chosen}-{question.cell}-{len(given)}-{so_far[-60:]}"
-            given.append(_ask(form, name, question, faces, may_be_unseen=not offer.instead))
-            if offer.grows and None not in given:
-                offer = grown(
-                    screen.snapshot.replay.game, prompt, offer, [_answer(each) or "" for each in given]
-                )
+        offer, given = _ask_each(form, f"{turn}-{chosen}", screen.snapshot.replay.game, prompt, offer)
     anyway = form.tick(f"{turn}-anyway", "The table did it anyway")
     note = form.text("note", "Reason or note", max_chars=MAX_TEXT)
 
     def entries() -> list[Entry]:
+        if len(given) < len(offer.questions):
+            raise Refused(f'There is more to enter. Press "{HIDE}".')
         row = offer.answered(map(_answer, given))
         for question, answer in zip(offer.questions, given, strict=True):
             if (
@@ -121,6 +114,35 @@ def _turn_form(screen: Screen, prompts: list[Prompt]) -> None:
         screen.save(form, entries, anyway=anyway)
 
 
+def _ask_each(
+    form: Form, prefix: str, game: AnyGame, prompt: Prompt, offer: Offer
+) -> tuple[Offer, list[str | None]]:
+    """Return the offer as far as it has grown, and its answers. They stop at a sealed one that shows."""
+    given: list[str | None] = []
+    faces = {face.name: face for face in game.picture.board().faces}
+    # In an offer that grows, each answer brings the next question.
+    while len(given) < len(offer.questions):
+        question = offer.questions[len(given)]
+        so_far = "|".join(map(str, given)) if offer.grows else ""
+        name = f"{prefix}-{question.cell}-{len(given)}-{so_far[-60:]}"
+        seal = f"{name}-sealed"
+        hidden, changes = form.unseen(seal, (None, 0)) if question.is_sealed else (None, 0)
+        if hidden is None:
+            # Each change has a new input, so that pressing Change shows nobody what the answer was.
+            given.append(_ask(form, f"{name}-{changes}", question, faces, may_be_unseen=not offer.instead))
+        else:
+            given.append(hidden)
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.text(f"{_wording(question)}: chosen")
+                form.button("Change", f"{name}-change", on_click=form.hold, args=(seal, (None, changes + 1)))
+        if offer.grows and None not in given:
+            offer = grown(game, prompt, offer, [_answer(each) or "" for each in given])
+            if question.is_sealed and hidden is None and len(given) < len(offer.questions):
+                form.button(HIDE, f"{name}-hide", on_click=form.hold, args=(seal, (given[-1], changes)))
+                break
+    return offer, given
+
+
 def _answer(given: str | None) -> str | None:
     return UNSEEN if given == DID_NOT_SEE else given
 
@@ -135,6 +157,8 @@ def _ask(
     label = _wording(question) + (", if seen" if question.kind == "die" else ", if any") * question.optional
     if question.kind == "number":
         number = form.number(name, label, question.start)
+        if question.cell == "revealed" and form.tick(f"{name}-unseen", DID_NOT_SEE):
+            return DID_NOT_SEE
         return UNSEEN if number is None else str(number)
     if question.kind == "some":
         return _ask_some(form, name, label, question, faces)

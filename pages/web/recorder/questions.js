@@ -11,14 +11,14 @@ export function drawQuestion(draft, index, hands) {
     hands.button(`${question.cell}-${index}:${value}`, () => hands.answer(index, value), { "aria-pressed": String(draft.answers[index] === value), "aria-label": name, title: name }, label);
   const options = draft.options(index).filter((option) => option.label);
   const isDie = question.kind === "die";
-  const drawLabel = (label) => (question.kind === "choice" ? offeredCard(label, hands.faces) : label);
+  const drawLabel = ({ value, label }) => (question.kind === "choice" ? offeredCard(value, hands.faces, label) : label);
   const hasPips = isDie && options.map(({ value }) => value).join("") === "123456";
   return el(
     "div", { class: "question", role: "group", "aria-label": question.label },
     el("span", { class: "label" }, question.label, question.optional && (isDie ? ", if seen" : ", if any"), hands.typed && question.kind === "place" && `: ${hands.typed.toUpperCase()}`),
     el(
       "div", { class: !isDie ? "buttons" : hasPips ? "dice" : "dice words" },
-      question.kind === "some" ? drawSome(draft, index, hands) : options.map((option) => pick(option.value, hasPips ? dieFace(option.value) : drawLabel(option.label))),
+      question.kind === "some" ? drawSome(draft, index, hands) : options.map((option) => pick(option.value, hasPips ? dieFace(option.value) : drawLabel(option))),
       question.unseen && (options.length > 0 || !question.options[0]?.after) && pick("", isDie ? "?" : "Didn't see it", isDie ? "Didn't see it" : null),
     ),
     question.typed && drawTyped(question, index, hands, draft.answers[index]),

@@ -21,19 +21,20 @@ export const placeOfPile = ([, , , , , , place]) => place;
 const drawCost = (cost) => cost && el("span", { class: "cost", title: "Cost" }, cost);
 /** @param {Face} face */
 const factsOf = ({ gain, fields }) => [...(gain ? [["gain", gain]] : []), ...fields];
-/** @param {string[]} fact */
-const drawFact = ([label, value]) => el("span", { class: "fact" }, `${label} `, el("b", {}, value));
+/** A value that also colours spaces has that colour. @param {string[]} fact @param {SpaceKey} [word] */
+const drawFact = ([label, value], word) => el("span", { class: "fact" }, `${label} `, el("b", word && { class: "swatch", style: `background:${word.colour};color:${word.ink}` }, value));
 const drawHeld = (text) => el("span", { class: "held-track" }, text);
 
-/** What a button says for an option, which may be a card, or a copy such as "Wolf #2". @param {string} label @param {Face[]} faces */
-export function offeredCard(label, faces) {
-  const face = faceCalled(label, faces) ?? faceCalled(label.replace(/ #\d+$/, ""), faces);
+/** What a button says for an option, which may be a card, or a copy such as "Wolf #2". @param {string} value @param {Face[]} faces */
+export function offeredCard(value, faces, label = value) {
+  const face = faceCalled(value, faces) ?? faceCalled(value.replace(/ #\d+$/, ""), faces);
   if (!face?.cost && !face?.text) return label;
   return el("span", { class: "offered" }, el("span", {}, el("b", {}, label), drawCost(face.cost)), face.text && el("small", {}, face.text));
 }
 
-/** @param {Cards} pile @param {Face[]} faces */
-export function drawPile([label, , cards, hidden, unsure, , place, tracks, onTop, beneath], faces) {
+/** @param {Cards} pile @param {Board} board */
+export function drawPile([label, , cards, hidden, unsure, , place, tracks, onTop, beneath], { faces, tracks: onSpaces }) {
+  const words = onSpaces.flatMap((track) => track.words);
   const isDiscard = label === "discard";
   const isCrowded = isDiscard || cards.length > MOST_IN_FULL;
 
@@ -48,10 +49,10 @@ export function drawPile([label, , cards, hidden, unsure, , place, tracks, onTop
       "button", { class: `card ${isSlip ? "slip" : ""} ${copies > 1 ? "several" : ""}`, "aria-expanded": "false", onclick: () => toggleCardText(card, face, held) },
       !isSlip && (face.cost || count) && el("span", { class: "corners" }, drawCost(face.cost), count),
       el("span", { class: "name" }, name),
-      isSlip ? count : factsOf(face).slice(0, FIELDS_ON_A_FACE).map(drawFact),
+      isSlip ? count : factsOf(face).slice(0, FIELDS_ON_A_FACE).map((fact) => drawFact(fact, words.find((word) => word.name === fact[1]))),
       !isSlip && face.text && el("span", { class: "lines", "aria-hidden": "true" }),
       held.map(drawHeld),
-      (at < onTop || at >= cards.length - beneath) && el("span", { class: "lies" }, isTop ? "on top" : isBottom ? "lowest" : at < onTop ? `${at + 1} from top` : "under"),
+      (at < onTop || at >= cards.length - beneath) && el("span", { class: "lies" }, isTop ? "on top" : isBottom ? "lowest" : at < onTop ? `no. ${at + 1}` : "under"),
     );
     return card;
   }
@@ -81,9 +82,9 @@ function toggleCardText(card, face, held) {
   const facts = [...(face.cost ? [["cost", face.cost]] : []), ...factsOf(face)];
   card.setAttribute("aria-expanded", "true");
   card.after(el(
-    "div", { class: "card-text", role: "status", style: `top:${card.offsetTop + card.offsetHeight + 5}px`, onclick: close },
+    "div", { class: "card-text", role: "status", style: `top:${card.offsetTop + card.offsetHeight + 5}px;--card-left:${card.offsetLeft}px`, onclick: close },
     el("strong", {}, face.name),
-    facts.length + held.length > 0 && el("p", {}, facts.map(drawFact), held.map(drawHeld)),
+    facts.length + held.length > 0 && el("p", {}, facts.map((fact) => drawFact(fact)), held.map(drawHeld)),
     face.text && el("p", {}, face.text),
   ));
   card.nextElementSibling.scrollIntoView({ block: "nearest" });

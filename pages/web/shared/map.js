@@ -2,11 +2,14 @@
 
 import { placeOfPile } from "./cards.js";
 import { refill, svg } from "./dom.js";
-import { arrangeThings, groundOf, thingsOn } from "./things.js";
+import { arrangeThings, thingsOn, wordOf } from "./things.js";
 
 const CELL = 40;
 const NAMED_HEIGHT = 54;
-const HEADING = 17; // kept free for a space's name
+const NAME_HEIGHT = 20; // kept free for the name of a named place
+const HEADING = 16; // and for the number or the word of any other
+const MOST_ROOMY_COLUMNS = 6; // on a phone, larger boards have room only for a word's sign
+const LONGEST_SPELT = 7;
 const HEX_PITCH = (CELL * Math.sqrt(3)) / 2; // from one row of hexes to the next
 const HEX_TIP = 4; // how far a hex reaches beyond its box
 const EDGE = 14; // for the names of rows and columns
@@ -33,6 +36,7 @@ export function drawMap(board, players, owner, onPlace) {
   /** The places that a board that grows must show, by the reason why. @type {Record<string, string[]>} */
   const needed = { inUse: [], lit: [], rated: [] };
   let framed = "";
+  const isRoomy = owner < 0 && board.column_labels.length <= MOST_ROOMY_COLUMNS;
 
   // Fits the drawing to the rows and columns that are to be shown.
   function frame(range) {
@@ -93,7 +97,8 @@ export function drawMap(board, players, owner, onPlace) {
       badge.lastChild.textContent = scene.badges[seat] ?? "";
     });
     const changed = [...marks].filter(([, all]) => all.some(([track, , text]) => text !== board.tracks[track].start));
-    grow("inUse", [...changed.map(([id]) => id), ...standing, ...piles.map(placeOfPile)]);
+    // Offline there is no scene, and any space may have to be tapped.
+    grow("inUse", scene.tokens.length ? [...changed.map(([id]) => id), ...standing, ...piles.map(placeOfPile)] : [...spaces.keys()]);
   }
 
   /** Draws what a space holds below its name, and notes where its tokens stand. @param {ReturnType<typeof drawSpace>} space @param {Mark[]} marks @param {Cards[]} piles @param {number} guests */
@@ -103,21 +108,29 @@ export function drawMap(board, players, owner, onPlace) {
     space.holds = holds;
     const { place, box } = space;
     const isNamed = place.width > 1;
-    const ground = groundOf(marks, board);
-    const things = thingsOn(marks, piles, { board, players, isNamed, isOwn: owner >= 0, isBare: !place.label && !guests });
+    // Its first named value colours it, and stands in for the name of a space that has none.
+    const first = marks.find((mark) => wordOf(mark, board));
+    const ground = first && wordOf(first, board);
+    const isSpelt = !place.label && isRoomy && ground?.name.length <= LONGEST_SPELT;
+    const heading = place.label || (isSpelt ? ground.name : (ground?.sign ?? ""));
+    const things = thingsOn(place.label ? marks : marks.filter((mark) => mark !== first), piles, { board, players, isNamed, isOwn: owner >= 0, isBare: !heading && !guests });
+    const isRaised = !isNamed && (things.length > 0 || Boolean(ground && guests));
     space.node.classList.toggle("coloured", Boolean(ground));
     space.node.style.setProperty("--ground", ground?.colour ?? "");
     space.node.style.setProperty("--on-ground", ground?.ink ?? "");
-    space.label.setAttribute("y", String(isNamed ? 12 : things.length ? 10 : CELL / 2));
-    space.label.classList.toggle("raised", !isNamed && things.length > 0);
-    space.title.textContent = [place.id, ...things.map(({ node: drawn }) => drawn.getAttribute("aria-label"))].join("\n");
-    if (!things.length && !isNamed) {
+    space.label.setAttribute("y", String(isNamed ? 12 : isRaised ? 9 : CELL / 2));
+    space.label.textContent = heading;
+    space.label.classList.toggle("raised", isRaised);
+    space.label.classList.toggle("word", Boolean(ground) && !place.label);
+    space.label.classList.toggle("spelt", isSpelt);
+    space.title.textContent = [...new Set([place.id, ground && `${board.tracks[first[0]].name}: ${ground.name}`, ...things.map(({ meaning }) => meaning)])].filter(Boolean).join("\n");
+    if (!isRaised && !isNamed) {
       space.stands = inARing(guests, middleOf(box));
       return refill(space.contents);
     }
-    const [top, inset] = [place.label ? HEADING : 0, board.winding || board.hexes ? 4 : 3];
+    const [top, inset] = [isNamed ? NAME_HEIGHT : heading ? HEADING : 0, board.winding || board.hexes ? 4 : 3];
     const room = { x: inset, y: top || inset, width: box.width - 2 * inset, height: box.height - (top || inset) - inset };
-    const spots = arrangeThings([...Array(guests).fill(TOKEN_WIDTH), ...things.map(({ width }) => width)], room, place.label ? 1.15 : 1.4);
+    const spots = arrangeThings([...Array(guests).fill(TOKEN_WIDTH), ...things.map(({ width }) => width)], room, heading ? 1.15 : 1.4);
     space.stands = spots.slice(0, guests).map(({ x, y, scale }) => ({ x: box.x + x, y: box.y + y, scale: scale * TOKEN_SCALE }));
     refill(space.contents, spots.slice(guests).map(({ x, y, scale }, at) => svg("g", { transform: `translate(${x} ${y}) scale(${scale})` }, things[at].node)));
   }

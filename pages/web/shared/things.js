@@ -6,11 +6,8 @@ const THING_HEIGHT = 16;
 const THING_GAP = 2;
 const MOST_ROWS = 4;
 
-/** @type {(mark: Mark, board: Board) => SpaceKey | undefined} */
-const wordOf = ([track, , text], board) => board.tracks[track].words.find(({ name }) => name === text);
-
-/** The named value that colours a space: the first that it has. @param {Mark[]} marks @param {Board} board */
-export const groundOf = (marks, board) => marks.map((mark) => wordOf(mark, board)).find(Boolean);
+/** The named value that a mark stands for, if any. @type {(mark: Mark, board: Board) => SpaceKey | undefined} */
+export const wordOf = ([track, , text], board) => board.tracks[track].words.find(({ name }) => name === text);
 
 /** Whether a number needs its track's sign, to be told from others of its kind. @param {SpaceTrack} track @param {Board} board */
 export const needsSign = (track, board) => board.tracks.filter((other) => !other.words.length && other.is_per_player === track.is_per_player).length > 1;
@@ -18,17 +15,15 @@ export const needsSign = (track, board) => board.tracks.filter((other) => !other
 /** `isOwn` is for a player's own board, where nothing needs their colour, and `isBare` for a space with no name or token.
  * @param {Mark[]} marks @param {Cards[]} piles @param {{ board: Board, players: Player[], isNamed: boolean, isOwn: boolean, isBare: boolean }} where @returns {Thing[]} */
 export function thingsOn(marks, piles, { board, players, isNamed, isOwn, isBare }) {
-  const ground = marks.find((mark) => wordOf(mark, board));
-
   /** @param {Mark} mark */
   function drawMark(mark) {
     const [index, seat, text] = mark;
     const [track, word] = [board.tracks[index], wordOf(mark, board)];
     const meaning = `${track.name}: ${text}`;
-    if (word) return drawThing(isNamed ? cutTo(text, 11) : word.sign, meaning, { look: word, isPlain: mark === ground });
+    if (word) return drawThing(isNamed ? cutTo(text, 11) : word.sign, meaning, { look: word });
     if (track.words.length) return drawThing("?", meaning, {});
     const sign = needsSign(track, board) ? track.sign : "";
-    if (seat >= 0 && !isOwn) return drawThing(text, `${players[seat].name}'s ${meaning}`, { sign: sign || players[seat].initials, look: players[seat], kind: "piece" });
+    if (seat >= 0 && !isOwn) return drawThing(text, `${players[seat].name}'s ${meaning}`, { sign: sign || players[seat].initials.replace(/\d$/, "$&:"), look: players[seat], kind: "piece" });
     return drawThing(text, meaning, { sign, look: track, isPlain: isBare && !sign && marks.length === 1 && !piles.length });
   }
 
@@ -50,13 +45,13 @@ const cutTo = (text, most) => ([...text].length > most ? `${[...text].slice(0, M
 /** @param {string} text @param {string} meaning @param {{ sign?: string, look?: { colour: string, ink: string }, kind?: string, isPlain?: boolean }} style @returns {Thing} */
 function drawThing(text, meaning, { sign = "", look, kind = "", isPlain = false }) {
   const letter = kind.startsWith("lying") ? 5.8 : 7.4; // measuring would lay the page out for each
-  const width = (isPlain ? 2 : 7) + letter * text.length + 6.5 * sign.length;
+  const width = (isPlain ? 2 : 7) + letter * text.length + 5.8 * sign.length;
   const node = svg(
-    "g", { class: `thing ${kind}`, "aria-label": meaning, style: look?.colour ? `--fill:${look.colour};--on-fill:${look.ink}` : null },
+    "g", { class: `thing ${kind}`, style: look?.colour ? `--fill:${look.colour};--on-fill:${look.ink}` : null },
     !isPlain && svg("rect", { x: -width / 2, y: -THING_HEIGHT / 2, width, height: THING_HEIGHT, rx: 3 }),
     svg("text", {}, sign && svg("tspan", { class: "key" }, sign), svg("tspan", { dx: sign ? 1 : null }, text)),
   );
-  return { node, width };
+  return { node, width, meaning };
 }
 
 /** The middle and the scale of each thing, in as many rows as lets them be largest. @param {number[]} widths @param {Box} room @param {number} largest a scale */

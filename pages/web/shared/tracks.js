@@ -29,12 +29,12 @@ export function drawTracks(view, moment, before) {
     return [change !== 0 && el("small", {}, change > 0 ? `+${change}` : `−${-change}`), String(value)];
   }
 
-  const wordsOf = (seat) => scene.words.filter(([whose]) => whose === seat).map(([, track, word]) => el("span", { class: "named-value" }, `${track} `, el("b", {}, word)));
+  const wordsOf = (seat) => scene.words.filter(([whose, , word]) => whose === seat && (seat < 0 || word !== "out")).map(([, track, word]) => el("span", { class: "named-value" }, `${track} `, el("b", {}, word)));
 
   // A pile on a space is drawn there, and here too if it has cards to read.
   function drawPilesOf(seat) {
     const piles = scene.piles.filter(([, whose, cards], at) => whose === seat && (cards.length || !placeOfPile(scene.piles[at])));
-    return piles.length > 0 && el("div", { class: "piles" }, piles.map((pile) => drawPile(pile, view.board.faces)));
+    return piles.length > 0 && el("div", { class: "piles" }, piles.map((pile) => drawPile(pile, view.board)));
   }
 
   /** @param {number[]} values @param {number} seat */
