@@ -1,6 +1,6 @@
 // The replay. Every step is here already, so stepping never waits for the server.
 
-import { chip, dieFace, el, onShortcut, refill, svg } from "../shared/dom.js";
+import { chip, dieFace, el, onShortcut, refill, retouch, svg } from "../shared/dom.js";
 import { drawBoard } from "../shared/board.js";
 import { advicePanel } from "./advice.js";
 import { drawStrip } from "./strip.js";
@@ -166,7 +166,7 @@ export function mountPlayer(root, first) {
     position = Math.max(0, Math.min(view.steps.length - 1, wanted));
     const step = view.steps[position];
     board.show(step);
-    refill(scores, drawTracks(view, step, view.steps[position - 1]), drawChances());
+    retouch(scores, drawTracks(view, step, view.steps[position - 1]), drawChances());
     const hands = step.shown.filter(([, dice, card, faces]) => dice.length || card || faces.length).map(([seat, dice, card, faces]) =>
       el("span", { class: "hand" }, chip(view.players[seat]), [...dice, ...faces].map(dieFace), card && el("span", { class: "card" }, card)));
     refill(told, hands.length > 0 && el("div", { class: "hands" }, hands), el("p", {}, el("b", {}, step.round ? `Round ${step.round}: ` : "Set-up: "), step.text, remarks(step)));

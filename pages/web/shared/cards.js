@@ -82,7 +82,7 @@ function toggleCardText(card, face, held) {
   const facts = [...(face.cost ? [["cost", face.cost]] : []), ...factsOf(face)];
   card.setAttribute("aria-expanded", "true");
   card.after(el(
-    "div", { class: "card-text", role: "status", style: `top:${card.offsetTop + card.offsetHeight + 5}px;--card-left:${card.offsetLeft}px`, onclick: close },
+    "aside", { class: "card-text", role: "status", style: `top:${card.offsetTop + card.offsetHeight + 5}px;--card-left:${card.offsetLeft}px`, onclick: close },
     el("strong", {}, face.name),
     facts.length + held.length > 0 && el("p", {}, facts.map((fact) => drawFact(fact)), held.map(drawHeld)),
     face.text && el("p", {}, face.text),

@@ -19,6 +19,23 @@ export const svg = (tag, attributes, ...children) =>
 /** @type {(node: Element, ...children: any[]) => void} */
 export const refill = (node, ...children) => node.replaceChildren(...kept(children));
 
+/** As refill, but what looks the same stays, and needs no layout. Only buttons may have listeners, and alike ones must do alike. @param {Node} node */
+export function retouch(node, ...children) {
+  const wanted = kept(children).map((child) => (child instanceof Node ? child : new Text(child)));
+  const present = [...node.childNodes];
+  for (const spare of present.slice(wanted.length)) spare.remove();
+  wanted.forEach((next, at) => {
+    const old = present[at];
+    if (!old) return void node.appendChild(next);
+    if (old.isEqualNode(next)) return;
+    const isSameBox = old instanceof Element && next instanceof Element && old.tagName === next.tagName && old.tagName !== "BUTTON";
+    if (!isSameBox) return old.replaceWith(next);
+    for (const name of old.getAttributeNames()) if (!next.hasAttribute(name)) old.removeAttribute(name);
+    for (const { name, value } of next.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+    retouch(old, [...next.childNodes]);
+  });
+}
+
 /** @param {Node} node any in the document or the component that is meant */
 export const focusedIn = (node) => /** @type {HTMLElement} */ (/** @type {Document} */ (node.getRootNode()).activeElement);
 /** @param {ParentNode} parent @param {string} selector */

@@ -1,7 +1,7 @@
 // One drawing of the board's spaces and what lies on them: the table's, or one player's own.
 
 import { placeOfPile } from "./cards.js";
-import { refill, svg } from "./dom.js";
+import { refill, retouch, svg } from "./dom.js";
 import { arrangeThings, thingsOn, wordOf } from "./things.js";
 
 const CELL = 40;
@@ -52,7 +52,7 @@ export function drawMap(board, players, owner, onPlace) {
     const [wider, taller] = [width, height].map((span) => (board.grows ? Math.max(0, LEAST_SPAN - span) : 0));
     node.setAttribute("viewBox", `${x - wider / 2} ${y - taller / 2} ${width + wider} ${height + taller}`);
     const shift = board.hexes && Math.max(0, top) % 2 ? 0.5 : 0;
-    refill(
+    retouch(
       edges,
       board.row_labels.map((text, row) => row >= top && row <= bottom && svg("text", { class: "edge", x: x + EDGE / 2, y: row * pitch + CELL / 2 }, text)),
       board.column_labels.map((text, column) => column >= left && column <= right && svg("text", { class: "edge", x: (column + 0.5 + shift) * CELL, y: y + EDGE / 2 }, text)),
@@ -84,7 +84,7 @@ export function drawMap(board, players, owner, onPlace) {
       space.node.classList.toggle("wall", walls.has(id));
       fillSpace(space, marks.get(id) ?? [], piles.filter((pile) => placeOfPile(pile) === id), seatsOn(id).length);
     }
-    refill(items, scene.items.filter((id) => spaces.has(id)).map((id) => drawItem(centre(id), standing.includes(id) || marks.get(id)?.length)));
+    retouch(items, scene.items.filter((id) => spaces.has(id)).map((id) => drawItem(centre(id), standing.includes(id) || marks.get(id)?.length)));
     tokens.forEach((token, seat) => {
       const id = standing[seat];
       token.classList.toggle("away", id === null);
@@ -94,7 +94,7 @@ export function drawMap(board, players, owner, onPlace) {
       token.style.transform = `translate(${x}px, ${y}px) scale(${scale})`;
       const badge = token.querySelector("g");
       badge.style.display = scene.badges[seat] ? "" : "none";
-      badge.lastChild.textContent = scene.badges[seat] ?? "";
+      retouch(badge.lastChild, scene.badges[seat]);
     });
     const changed = [...marks].filter(([, all]) => all.some(([track, , text]) => text !== board.tracks[track].start));
     // Offline there is no scene, and any space may have to be tapped.
@@ -119,7 +119,7 @@ export function drawMap(board, players, owner, onPlace) {
     space.node.style.setProperty("--ground", ground?.colour ?? "");
     space.node.style.setProperty("--on-ground", ground?.ink ?? "");
     space.label.setAttribute("y", String(isNamed ? 12 : isRaised ? 9 : CELL / 2));
-    space.label.textContent = heading;
+    retouch(space.label, heading);
     space.label.classList.toggle("raised", isRaised);
     space.label.classList.toggle("word", Boolean(ground) && !place.label);
     space.label.classList.toggle("spelt", isSpelt);

@@ -14,7 +14,7 @@ export function tracksBox() {
     node.classList.remove("stacked");
     fit();
   }
-  new MutationObserver(fit).observe(node, { childList: true });
+  new MutationObserver(fit).observe(node, { childList: true, subtree: true });
   new ResizeObserver(() => requestAnimationFrame(resized)).observe(node);
   return node;
 }
