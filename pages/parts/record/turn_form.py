@@ -129,7 +129,7 @@ def _ask_each(
         hidden, changes = form.unseen(seal, (None, 0)) if question.is_sealed else (None, 0)
         if hidden is None:
             # Each change has a new input, so that pressing Change shows nobody what the answer was.
-            given.append(_ask(form, f"{name}-{changes}", question, faces, may_be_unseen=not offer.instead))
+            given.append(_ask(form, f"{name}-{changes}", question, offer, faces))
         else:
             given.append(hidden)
             with st.container(horizontal=True, vertical_alignment="center"):
@@ -151,13 +151,11 @@ def _wording(question: Question) -> str:
     return question.label.removeprefix("Tap ")[:1].upper() + question.label.removeprefix("Tap ")[1:]
 
 
-def _ask(
-    form: Form, name: str, question: Question, faces: Mapping[str, Face], *, may_be_unseen: bool
-) -> str | None:
+def _ask(form: Form, name: str, question: Question, offer: Offer, faces: Mapping[str, Face]) -> str | None:
     label = _wording(question) + (", if seen" if question.kind == "die" else ", if any") * question.optional
     if question.kind == "number":
         number = form.number(name, label, question.start)
-        if question.cell == "revealed" and form.tick(f"{name}-unseen", DID_NOT_SEE):
+        if offer.grows and form.tick(f"{name}-unseen", DID_NOT_SEE):
             return DID_NOT_SEE
         return UNSEEN if number is None else str(number)
     if question.kind == "some":
@@ -170,7 +168,7 @@ def _ask(
     }
     if question.kind == "choice":
         labels = {value: _with_its_face(text, faces) for value, text in labels.items()}
-    if question.unseen and may_be_unseen:
+    if question.unseen and not offer.instead:
         labels[DID_NOT_SEE] = DID_NOT_SEE
     return form.open_choice(
         name,
