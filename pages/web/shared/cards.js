@@ -65,7 +65,7 @@ export function drawPile([label, , cards, hidden, unsure, , place, tracks, onTop
       "div", { class: "cards" },
       cards.slice(0, MOST_KINDS_SHOWN).map(drawCard),
       rest > 0 && el("span", { class: "label" }, `and ${rest} more`),
-      hidden > 0 && el("span", { class: `card back ${hidden > 1 ? "several" : ""}`, title: "Face down, or unseen" }, String(hidden)),
+      (hidden > 0 || !cards.length) && el("span", { class: `card back ${hidden > 1 ? "several" : ""}`, title: "Face down, or unseen" }, `${hidden || ""}${unsure ? "?" : ""}`),
     ),
   );
 }
