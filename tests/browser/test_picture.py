@@ -166,7 +166,7 @@ def test_the_forms_hide_a_sealed_answer_before_they_ask_the_next(sit_down, biddi
     click(page, "Save")
     expect(page.get_by_text("There is more to enter").first).to_be_visible()
     click(page, "Hide it and go on")
-    expect(page.get_by_text("Ada: Your bid: chosen")).to_be_visible()
+    expect(page.get_by_text("Ada: Your bid (chosen)")).to_be_visible()
     expect(page.get_by_role("combobox", name="Ada: Your bid")).to_have_count(0)
     choose(page, "Bo: Your bid", "17")
     settle(page)

@@ -133,7 +133,7 @@ def _ask_each(
         else:
             given.append(hidden)
             with st.container(horizontal=True, vertical_alignment="center"):
-                st.text(f"{_wording(question)}: chosen")
+                st.text(f"{_wording(question)} (chosen)")
                 form.button("Change", f"{name}-change", on_click=form.hold, args=(seal, (None, changes + 1)))
         if offer.grows and None not in given:
             offer = grown(game, prompt, offer, [_answer(each) or "" for each in given])
@@ -166,7 +166,7 @@ def _ask(form: Form, name: str, question: Question, offer: Offer, faces: Mapping
     labels = {
         o.value: o.label or (f"{o.value} ({count(o.steps, 'step')})" if o.steps else o.value) for o in ordered
     }
-    if question.kind == "choice":
+    if question.kind == "choice" and offer.grows:
         labels = {value: _with_its_face(text, faces) for value, text in labels.items()}
     if question.unseen and not offer.instead:
         labels[DID_NOT_SEE] = DID_NOT_SEE
@@ -181,7 +181,8 @@ def _ask(form: Form, name: str, question: Question, offer: Offer, faces: Mapping
 
 def _with_its_face(option: str, faces: Mapping[str, Face]) -> str:
     """Add the cost and the text to an option that is a card, or a copy such as "Wolf #2"."""
-    if not (face := faces.get(option) or faces.get(option.rpartition(" #")[0])):
+    face = faces.get(option) or faces.get(option.rpartition(" #")[0])
+    if not face or option.isdigit():  # a number is an amount, even if a card has that name
         return option
     named = f"{option} (cost {face.cost})" if face.cost else option
     return f"{named}: {face.text}" if face.text else named

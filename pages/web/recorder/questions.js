@@ -11,7 +11,8 @@ export function drawQuestion(draft, index, hands) {
     hands.button(`${question.cell}-${index}:${value}`, () => hands.answer(index, value), { "aria-pressed": String(draft.answers[index] === value), "aria-label": name, title: name }, label);
   const options = draft.options(index).filter((option) => option.label);
   const isDie = question.kind === "die";
-  const drawLabel = ({ value, label }) => (question.kind === "choice" ? offeredCard(value, hands.faces, label) : label);
+  // Only a rule's own question has room for faces. There a number is an amount, even if a card has that name.
+  const drawLabel = ({ value, label }) => (question.kind === "choice" && draft.offer.tree && !/^\d+$/.test(value) ? offeredCard(value, hands.faces, label) : label);
   const hasPips = isDie && options.map(({ value }) => value).join("") === "123456";
   return el(
     "div", { class: "question", role: "group", "aria-label": question.label },

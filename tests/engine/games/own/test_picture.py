@@ -4,7 +4,8 @@ import pytest
 
 from engine.contract.picture import Face, Mark, SpaceTrack
 from engine.contract.state import NOBODY
-from tests.support.own_games import own, told
+from engine.rulesets import game_for
+from tests.support.own_games import ADDED, own, told
 
 CARDS = [
     {"name": "Wolf", "copies": {"den": 3}, "cost": {"gold": 1}, "power": 2, "text": "Bites."},
@@ -110,3 +111,9 @@ def test_the_phase_is_that_of_the_next_action():
     played = told(own("gold += 1", phases=[{"name": "dig", "actions": 2}, "sell"]), "1 Ada go; 1 Ada go")
     assert played.game.picture.board().phases == ("dig", "sell")
     assert [step.scene.phase for step in played.steps] == ["", "", "dig", "sell"]
+
+
+def test_added_cards_join_the_faces_of_the_game_that_they_are_added_to():
+    rules = ADDED["crystals-everything"]
+    names = {face.name for face in game_for(rules).picture.board().faces}
+    assert {"Ace", *(card.name for card in rules.add_cards)} <= names
