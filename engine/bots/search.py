@@ -48,11 +48,11 @@ def default_budget(lookahead: Lookahead) -> int:
 
 
 class Searcher:
-    def __init__(self, game: AnyGame, bots: Playout[Any], playouts: int, rng: Random) -> None:
+    def __init__(self, game: AnyGame, bots: Playout[Any], playouts: int, rng: Random, haste: int = 1) -> None:
         self.bots, self.rng = bots, rng
         self.study = study_of(game, len(bots.styles))
         self.lookahead = Lookahead(self.study)
-        self.playouts = playouts or default_budget(self.lookahead)
+        self.playouts = playouts or default_budget(self.lookahead) // haste
         self.tree = None if self.study.has_luck else Tree(self.lookahead, rng)
         self._plan: tuple[Any, ...] = ()
 
@@ -77,9 +77,12 @@ class Searcher:
         )
 
 
-def seat_searchers(game: AnyGame, bots: Playout[Any], seed: int) -> None:
+def seat_searchers(game: AnyGame, bots: Playout[Any], seed: int, haste: int = 1) -> None:
     """Seat each `search` with dice of its own, so that it neither uses up the game's nor foresees them."""
     for seat, style in enumerate(bots.styles):
         if (budget := budget_in(style)) is not None:
             bots.is_watched = True
-            bots.guests = {**bots.guests, seat: Searcher(game, bots, budget, Random(f"{seed} {seat}")).answer}
+            bots.guests = {
+                **bots.guests,
+                seat: Searcher(game, bots, budget, Random(f"{seed} {seat}"), haste).answer,
+            }

@@ -13,6 +13,8 @@ from engine.contract.playout import RANDOM
 from engine.play.dealer import Dealer, Trail
 from schema.play import Given
 
+HASTE = 2  # people wait for it here, so `search` thinks half as long as in the lab
+
 
 def bot_names(game: AnyGame) -> list[str]:
     return [*bots_of(game).styles(), SEARCH]
@@ -33,7 +35,7 @@ class SeatedBots:
         self.dealer, self.styles = dealer, styles
         rng, seated = Random(f"bots {dealer.seed} {len(dealer.answers)}"), [s or RANDOM for s in styles]
         self._playout = seat_bots(dealer.game, dealer.state, seated, rng)
-        seat_searchers(dealer.game, self._playout, rng.getrandbits(64))
+        seat_searchers(dealer.game, self._playout, rng.getrandbits(64), HASTE)
 
     def answer(self, seat: int) -> None:
         """Have a bot answer the question that waits for it. If its strategy fails, the dealer has trouble."""

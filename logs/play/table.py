@@ -46,6 +46,7 @@ class Table:
         self._bots: SeatedBots | None = None
         self._entries: list[Entry] = []  # that wait to be stored, besides the dealer's rows
         self._stored_at = 0.0
+        self._thought_for = 0.0  # seconds that the bots' last turn took, which count toward the next pause
 
     def use(self, work: Callable[["Table"], T]) -> T:
         """Lock the table, bring it up to date and work on it. It is done again if a write came first."""
@@ -106,7 +107,11 @@ class Table:
     def seconds_until_a_bot_moves(self) -> float | None:
         if not any(self.holders[seat].bot for seat in self.asked):
             return None
-        return 0 if self.play.is_quick else max(0, self._stored_at + PAUSE - time.monotonic())
+        return (
+            0
+            if self.play.is_quick
+            else max(0, self._stored_at + PAUSE - self._thought_for - time.monotonic())
+        )
 
     # Changes.
 
@@ -125,13 +130,14 @@ class Table:
         dealer, styles = self.dealer, [self.playing_for(seat) for seat in range(len(self.names))]
         if not self._bots or (self._bots.dealer, self._bots.styles) != (dealer, styles):
             self._bots = SeatedBots(dealer, styles)
-        turn, until = (dealer.start.round, dealer.start.seat), time.monotonic() + LONGEST_RUN
+        turn, began = (dealer.start.round, dealer.start.seat), time.monotonic()
         while seats := [seat for seat in self.asked if styles[seat]]:
             self._mark_as_a_bots(seats[0], styles[seats[0]])
             self._bots.answer(seats[0])
             self._pass_over_decoys()
             is_another_turn = turn != (dealer.start.round, dealer.start.seat)
-            if time.monotonic() > until or (is_another_turn and not self.play.is_quick):
+            self._thought_for = time.monotonic() - began
+            if self._thought_for > LONGEST_RUN or (is_another_turn and not self.play.is_quick):
                 break
         self._store()
 

@@ -15,6 +15,7 @@ from pages.web.views import View, setting_view
 from schema.row import Number
 
 MOST_NEWS = 40  # steps
+MOST_KNOWN = 12  # cards of a pile that lies face down
 _HALTED = "The game can't go on under these rules. The host's screen says why."
 
 
@@ -86,12 +87,14 @@ def _moment(table: Table, seat: int, state: State) -> View:
 
 
 def scene_for(table: Table, seat: int, state: State) -> Scene:
+    """Return the table as a seat sees it, with the face-down cards that it knows, the uppermost first."""
     game = table.dealer.game
-    scene = game.picture.scene(state).view(seat)
-    known = [] if seat == NOBODY else game.sight.known(state, seat)
-    piles = (
-        Cards(f"known to you in {label}", seat, tuple((card, 1) for card in cards)) for label, cards in known
-    )
+    scene, known_to_all = game.picture.scene(state).view(seat), game.sight.known(state, NOBODY)
+    piles = [
+        Cards(f"known in {label}", NOBODY, tuple((card, 1) for card in cards[:MOST_KNOWN]))
+        for label, cards in game.sight.known(state, seat)
+        if len(cards) <= MOST_KNOWN or (label, cards) not in known_to_all  # anybody can count a whole deck
+    ]
     return scene._replace(piles=(*scene.piles, *piles))
 
 

@@ -62,7 +62,7 @@ def test_a_shared_device_hides_the_hands_and_a_phone_follows(device, database):
             press(host, "Hide my cards")
     expect(phone.locator(".seat h3")).to_have_text(f"{MARKUP}'s turn")
     press(phone, "This is dragging")
-    expect(phone.locator(".said")).to_contain_text("Noted")
+    expect(phone.locator(".said[role=status]")).to_contain_text("Noted")
     phone.get_by_text("Seats").click()
     phone.get_by_label("Who plays").select_option("random")
     expect(host.locator(".asking")).to_contain_text("Hide my cards, and pass to Ada")

@@ -6,6 +6,7 @@ from itertools import count
 
 import pytest
 
+from engine.rulesets import bundled
 from logs.sessions.store import set_archived
 from pages.server.access import CODE_VARIABLE, COOKIE, Gate
 from tests.support.own_games import own
@@ -169,6 +170,12 @@ def test_a_shared_device_gets_a_hand_only_once_its_player_asks(database, host):
     assert (cards_in(covered), covered["question"], covered["host"]["pass_to"]) == (set(), None, 0)
     assert cards_in(host(table, "seat=0")) == cards_in(host(table, "open=yes")) == cards_known_to(table, 0)
     assert cards_in(host(table, "seat=2")) == set()
+
+
+def test_a_game_with_only_a_deck_face_down_needs_no_screen_between_turns(database, host):
+    view = host(table_of(database, bundled()["mill-valley"], "Ada", "Bo"))
+    assert view["question"] and not view["host"]["is_shared"]
+    assert not [label for label, *_ in view["moment"]["scene"]["piles"] if "known" in label]
 
 
 def test_only_the_host_reads_why_a_rule_failed(database, port, host):

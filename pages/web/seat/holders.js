@@ -33,6 +33,7 @@ export function drawHolders(view, send) {
 }
 
 /** @param {SeatView} view */
-export function standInsInWords({ holders, players }) {
-  return holders.map(({ bot, stand_in }, seat) => bot !== stand_in && `The bot ${stand_in} plays for ${players[seat].name} until ${bot} is ready.`).filter(Boolean).join(" ");
+export function standInsInWords({ holders }) {
+  const waiting = holders.find(({ bot, stand_in }) => bot !== stand_in);
+  return waiting ? `The bot ${waiting.bot} is not ready for these rules yet. Until it is, ${waiting.stand_in} plays in its place.` : "";
 }

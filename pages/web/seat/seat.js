@@ -30,6 +30,7 @@ export function mountSeat(root, { url, feedback }) {
   const heading = el("h3", {});
   const round = el("span", { class: "label" });
   const lost = el("p", { class: "panel bad", role: "alert", hidden: true });
+  const standIns = el("p", { class: "said" });
   const said = el("p", { class: "said", role: "status" });
   const [news, stage, asking, tools] = ["story", "stage", "asking", "buttons tools"].map((name) => el("div", { class: name }));
   const scores = tracksBox();
@@ -40,7 +41,7 @@ export function mountSeat(root, { url, feedback }) {
     "div", { class: "seat", hidden: true },
     el("div", { class: "bar" }, heading, round),
     el("div", { class: "half" }, stage, scores),
-    el("div", { class: "half" }, asking, news, el("div", { class: "aside" }, tools, said, notes.node, seats)),
+    el("div", { class: "half" }, asking, news, el("div", { class: "aside" }, standIns, tools, said, notes.node, seats)),
   );
   refill(root, lost, table);
 
@@ -112,6 +113,7 @@ export function mountSeat(root, { url, feedback }) {
     table.classList.toggle("asked", Boolean(question));
     table.dataset.token = question?.token ?? "";
     heading.textContent = view.heading;
+    standIns.textContent = standInsInWords(view);
     round.textContent = [!host && `You are ${view.players[view.seat].name}`, view.round ? `Round ${view.round}` : "Set-up"].filter(Boolean).join(" · ");
     if (!host) document.title = question ? "Your turn · Playtrace" : "Playtrace";
     if (redraw(news, [view.news, view.seat], () => drawNews(view))) news.scrollTop = news.scrollHeight;
@@ -145,7 +147,7 @@ export function mountSeat(root, { url, feedback }) {
     }
     const bot = view.holders[seat]?.bot;
     return [
-      el("p", { class: "title" }, pieces, el("span", { class: "label" }, bot ? `The bot ${bot} plays for you. ` : "", standInsInWords(view) || (bot ? "" : "Waiting…"))),
+      el("p", { class: "title" }, pieces, el("span", { class: "label" }, bot ? `The bot ${bot} plays for you.` : "Waiting…")),
       bot && el("button", { onclick: () => send({ kind: "hand over", bot: "" }) }, "Take my seat back"),
     ];
   }
