@@ -12,6 +12,7 @@ from pages.parts.address import choose_view, database, link
 from pages.parts.choices import choose_rules
 from pages.parts.downloads import download
 from pages.parts.game.chosen import page_title
+from pages.parts.play.button import play_button
 from pages.parts.rules.editor import new_version
 from pages.parts.rules.from_file import add_from_a_file
 from pages.parts.rules.reader import rulebook, versions
@@ -24,6 +25,8 @@ else:
 catalog = StoredCatalog(database())
 with st.container(horizontal=True, vertical_alignment="bottom"):
     rules = choose_rules("Version", catalog)
+    if st.query_params.get("view") != "new":  # the editor has a button for the rules as they are typed
+        play_button(rules, "version")
     link("record", "Record a game", rules=rules.id)
     if takes_a_sheet(rules) and st.query_params.get("view") != "new":
         link("rules", "Drop a sheet of cards", rules=rules.id, view="new")

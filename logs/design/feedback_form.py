@@ -30,7 +30,7 @@ def questions_for(live: LiveSession) -> list[Question]:
 
 def yet_to_answer(replay: Replay) -> list[str]:
     done = {*replay.ratings, *(seat for seat, _, _ in replay.feedback)}
-    return [name for seat, name in enumerate(replay.players) if seat not in done]
+    return [name for seat, name in enumerate(replay.players) if seat not in done and name not in replay.bots]
 
 
 def store_answers(

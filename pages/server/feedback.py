@@ -118,7 +118,8 @@ def _form(
     questions, waiting = questions_for(live), yet_to_answer(replay)
     passed = query.get("passed")  # whose phone goes round
     here = f"{address}&{urlencode({'passed': passed})}" if passed else address
-    form = AnswerForm(session.details.title, here, replay.players, waiting, questions, sent or {})
+    people = [name for name in replay.players if name not in replay.bots]
+    form = AnswerForm(session.details.title, here, people, waiting, questions, sent or {})
 
     if sent is not None:
         counts = _save(live, form, None if passed else device)

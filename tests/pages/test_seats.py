@@ -7,7 +7,10 @@ from itertools import count
 import pytest
 
 from engine.rulesets import bundled
-from logs.sessions.store import set_archived
+from logs.design.games import games_in
+from logs.sessions.catalog import StoredCatalog
+from logs.sessions.queries import list_sessions
+from logs.sessions.store import load_session, set_archived
 from pages.server.access import CODE_VARIABLE, COOKIE, Gate
 from tests.support.own_games import own
 from tests.support.pages import labelled, page, press, run, words
@@ -221,3 +224,15 @@ def test_the_form_seats_people_and_bots(database):
 )
 def test_the_page_says_what_can_be_played(query, said):
     assert said in words(page("play", **query))
+
+
+def test_play_it_starts_a_version_or_the_editors_unsaved_changes(database):
+    press(page("rules", rules="crystals-2"), "Play it")
+    editor = page("rules", rules="crystals-2", view="new")
+    labelled(editor.text_input, "Name").input("cheap-cards")
+    next(each for each in editor.number_input if each.key.endswith("card_cost")).set_value(1)
+    press(run(editor), "Play it")
+    draft, saved = list_sessions(database, game=games_in(database).of_rules(bundled()["crystals-2"]).keys)[:2]
+    assert (saved["rules"], draft["rules"], draft["with_bots"]) == ("crystals-2", "cheap-cards", True)
+    assert load_session(database, draft["id"]).rules["card_cost"] == 1
+    assert "cheap-cards" not in StoredCatalog(database)

@@ -147,6 +147,6 @@ def save_a_version(run: LabRun, candidates: list[int]) -> None:
 def _show_saved(name: str) -> None:
     st.success(plain(f"Saved as {name}."))
     with st.container(horizontal=True):
-        link("play", "Play it", rules=name)
+        link("play", "Play a game under it", rules=name)
         link("record", "Record a game under it", rules=name)
         link("rules", "Read its rulebook", rules=name)

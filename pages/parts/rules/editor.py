@@ -26,6 +26,7 @@ from pages.parts.files.uploads import cards_for, put_away
 from pages.parts.forms import Form
 from pages.parts.game.chosen import chosen_game
 from pages.parts.game.welcome import NEW_GAME, ask_its_name
+from pages.parts.play.button import play_button
 from pages.parts.rules.board_editor import board_settings
 from pages.parts.rules.card_sheet import DroppedSheet, ask_for_a_sheet
 from pages.parts.rules.settings_form import simple_settings
@@ -102,6 +103,7 @@ def _save(
     # The buttons stand above what changes with each input, so that they keep still under a finger.
     with st.container(horizontal=True):
         saving = form.button("Save this version", type="primary")
+        play_button(rules or base, "draft", is_disabled=not rules)
         if form.button("Discard the changes", "discard", type="tertiary"):
             form.clear()
             put_away(cards_for(base.id))

@@ -140,6 +140,18 @@ def test_a_backup_carries_the_game_and_an_export_none_of_its_secrets(database, t
     assert table.play.seed not in text and table.holders[1].key not in text
 
 
+def test_a_merge_that_puts_another_laptops_note_among_the_rows_changes_no_die(database, tmp_path):
+    move(table := table_of(database, DICE, "Ada", "Bo"))
+    back_up(database, path := tmp_path / "other.duckdb")
+    other = open_database(path)
+    live_session(other, table.id).submit([Entry(row=Row(action="note", note="From elsewhere."))], None)
+    move(table)
+    before = table.play
+    restore(database, path)
+    assert (question(table), table.play) == ([(0, ["go"])], before)
+    assert [note.text for note in stored(table).notes] == ["From elsewhere."]
+
+
 def test_bots_are_marked_everywhere_and_are_no_testers(database, tmp_path, cli):
     people, mixed = table_of(database, DICE, "Ada", "Bo"), table_of(database, DICE, "Ada", "Cy:random")
     for table in (people, mixed):
