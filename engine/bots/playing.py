@@ -161,7 +161,15 @@ def play_on(
     rng, state = Random(seed), start.copy()
     state.story = None
     mix, styles = seat_styles(game, len(state.names), seed, rng, is_instant=is_instant)
-    return finish(game, seat_bots(game, state, styles, rng, rows, seed), seed, mix, late_mark)
+    try:
+        return finish(game, seat_bots(game, state, styles, rng, rows, seed), seed, mix, late_mark)
+    except BrokenRule as broken:
+        if not (game.agenda and game.agenda.rests_on_guesses(start)):
+            raise
+        raise Refused(
+            "Too much is unsure at this step for the bots to play on: with it taken as it stands, "
+            f"a rule fails. Choose an earlier step, or enter what the table had. {broken}"
+        ) from None
 
 
 def finish(game: AnyGame, bots: Playout[Any], seed: int, mix: str, late_mark: int | None) -> Outcome:

@@ -5,12 +5,15 @@ from typing import Generic
 
 from engine.contract.state import S
 
+THE_TABLE = "table"
+
 
 class Agenda(ABC, Generic[S]):
     """Runs the triggers that wait in `state.due` where a log has no row for them, as `step` does for bots."""
 
     # Whether an `observe` row between two turns may tell of the numbers as the second one began.
     observes_ahead = True
+    asks_the_table = False  # whether a trigger may ask for what the log leaves open
 
     @abstractmethod
     def begin_round(self, state: S) -> None:
@@ -22,7 +25,7 @@ class Agenda(ABC, Generic[S]):
 
     @abstractmethod
     def asks(self, state: S) -> set[str]:
-        """Return what the first trigger that is due would ask for: "draw", "question", both or neither."""
+        """Return what the first trigger that is due would ask, of "draw", "question" and THE_TABLE."""
 
     @abstractmethod
     def is_next(self, state: S, action: str, seat: int) -> bool:
@@ -75,6 +78,10 @@ class Agenda(ABC, Generic[S]):
     def go_on(self, state: S, *, knows_the_round: bool) -> None:
         """Take the table's word that play has come this far."""
         return
+
+    def rests_on_guesses(self, state: S) -> bool:
+        """Return whether a rule has stopped, so that the state may be one that no game could come to."""
+        return False
 
     def is_unsure(self, state: S) -> bool:
         """Return whether something unseen may have ended the game or changed the order of play."""

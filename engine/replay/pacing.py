@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from engine.contract import turns
+from engine.contract.agenda import THE_TABLE
 from engine.contract.referee import Deed
 from engine.contract.state import NOBODY
 from engine.replay.transcript import Transcript
@@ -10,6 +11,7 @@ from engine.words import count, listing
 from schema.limits import MAX_ROUNDS
 
 ROUNDS_AHEAD = 1000  # that are played through in search of something to ask
+QUIET_ROUNDS = 20
 
 
 def enter_turn(replay: Transcript, seat: int, written_round: int | None, deed: Deed) -> None:
@@ -59,10 +61,19 @@ def reach_trigger(replay: Transcript, action: str, seat: int, written_round: int
     written_round = None if when == "setup" or (written_round or 0) < state.round else written_round
     last_round = 0 if when == "setup" else written_round or state.round + 1
     _check_the_table_is_full(replay)
+    # With no round written, any number of rounds may have gone by in which nobody had anything to do.
+    is_straight_on, furthest = (
+        when != "setup" and not written_round,
+        min(MAX_ROUNDS, state.round + QUIET_ROUNDS),
+    )
     expected_at = None  # once at each place, or an unsure order would grant extra turns without end
     while not state.over and state.round <= last_round and state.names:
         if state.due and state.round >= (written_round or 0) and agenda.is_next(state, action, seat):
             return True
+        if is_straight_on and (state.seat != NOBODY or (state.due and "question" in agenda.asks(state))):
+            is_straight_on = False
+        elif is_straight_on and state.round < furthest:
+            last_round = state.round + 1
         place = state.round, state.round_closed, state.reached, state.last_seat
         if when == "turn_start" and _is_between_turns(replay) and place != expected_at:
             expected_at = place
@@ -77,7 +88,7 @@ def wrap_up(replay: Transcript, *, turn_too: bool = True, surely: bool = True) -
     game, state, agenda = replay.game, replay.state, replay.game.agenda
     while agenda and not state.over and not agenda.is_unsure(state):
         if state.due:
-            if agenda.asks(state):
+            if _waits_for_a_row(replay):
                 return
             agenda.run_unrecorded(state)
         elif not turn_too:
@@ -92,6 +103,20 @@ def wrap_up(replay: Transcript, *, turn_too: bool = True, surely: bool = True) -
             turns.close_round(game, state)
         else:
             return
+
+
+def _waits_for_a_row(replay: Transcript) -> bool:
+    """Tell whether the first trigger that is due must wait.
+
+    One that would only ask the table runs at once if its row isn't next, so later rows find its work done.
+    """
+    agenda, state = replay.game.agenda, replay.state
+    assert agenda
+    if (asks := agenda.asks(state)) != {THE_TABLE}:
+        return bool(asks)
+    if replay.next_action is None:
+        replay.awaits_the_table = True
+    return replay.next_action is None or agenda.is_next(state, replay.next_action, NOBODY)
 
 
 def run_on(replay: Transcript, is_needed: Callable[[], bool], until: Callable[[], bool] = bool) -> bool:

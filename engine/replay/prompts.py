@@ -98,9 +98,14 @@ def _leftovers(prompting: Prompting, state: State) -> list[Prompt]:
 
 
 def _last_chance(replay: Replay, prompting: Prompting) -> list[Prompt]:
-    """Return what may still be entered, since a game may end with a turn in which there is more to spend."""
+    """Return what may still be entered, since a game may end with a turn in which there is more to spend.
+
+    The table may also still answer a trigger that the game ended without.
+    """
     (now := replay.fork()).stop_looking_ahead()
     leftovers = [] if now.state.over else _leftovers(prompting, now.state)
+    if now.awaits_the_table and now.state.due and not now.state.over:
+        leftovers = [prompt for prompt in [_prompt(prompting, now.state)] if prompt.offers]
     return [Prompt("", NOBODY), *leftovers] if leftovers else []
 
 

@@ -34,8 +34,9 @@ class Replay(Transcript):
         self.scenes, self.before_play = scenes, before_play
         self._before_looking_ahead: Mark | None = None
         self._before_placing_notes: Told | None = None  # in the steps that were looked ahead to
-        for logged in log:
-            self._apply(logged)
+        # The replay as it was before its last row of play, and the rows from there.
+        self._last_rows: tuple[Replay, list[Logged]] | None = None
+        self._apply_all(log)
         self._look_ahead()
 
     @classmethod
@@ -47,8 +48,33 @@ class Replay(Transcript):
 
     def add(self, logged: Logged) -> None:
         self.stop_looking_ahead()
-        self._apply(logged)
+        log = [logged]
+        if self._last_rows and self.awaits_the_table and not self._is_aside(logged):
+            # The last rows are applied again, as they would be in a whole log that has this one next.
+            before, rows = self._last_rows
+            vars(self).update(vars(before.fork()), before_play=self.before_play, scenes=self.scenes)
+            log = [*rows, logged]
+        self._apply_all(log)
         self._look_ahead()
+
+    def _is_aside(self, logged: Logged) -> bool:
+        action = self.actions.get(self.game.notation.action_called(logged.row.action))
+        return bool(action and action.is_remark and not action.closes)
+
+    def _apply_all(self, log: list[Logged]) -> None:
+        of_play = [at for at, logged in enumerate(log) if not self._is_aside(logged)]
+        upcoming = iter(of_play)
+        following = next(upcoming, None)
+        for at, logged in enumerate(log):
+            if at == following:
+                following, self._last_rows, self.awaits_the_table = next(upcoming, None), None, False
+                if following is None and self.game.agenda and self.game.agenda.asks_the_table:
+                    self._last_rows = self.fork(), []
+            if self._last_rows:
+                self._last_rows = self._last_rows[0], [*self._last_rows[1], logged]
+            action = None if following is None else log[following].row.action
+            self.next_action = action and self.game.notation.action_called(action)
+            self._apply(logged)
 
     def _apply(self, logged: Logged) -> None:
         first_new = len(self.steps)

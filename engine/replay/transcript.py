@@ -56,6 +56,8 @@ class Transcript:
         self.teams: tuple[str, ...] = ()  # by seat; blank for none
         self.facts: tuple[dict[str, str], ...] = ()  # each seat's named details
         self.pace = pace
+        self.next_action: str | None = None  # of the row after the one in hand, if the log has that yet
+        self.awaits_the_table = False  # a trigger was left due, since the log's next row may answer it
 
     def mark(self) -> Mark:
         state = self.state.copy()

@@ -10,14 +10,26 @@ from engine.rulesets import bundled, game_for, resolve
 from scripts.browser import ROOT
 from tests.support.tabletop import rows_of
 
+MECHANISMS = ("court-whispers", "harbour-town", "little-realms", "sealed-lots", "seven-marches", "spell-duel")
 TEST_GAMES = {
     path.stem: resolve({"id": path.stem, **tomllib.loads(path.read_text(encoding="utf-8"))}, {})
     for path in [
         *sorted((Path(__file__).parent / "games").glob("*.toml")),
-        ROOT / "docs/examples/noughts.toml",
+        *(ROOT / f"docs/examples/{name}.toml" for name in ("noughts", *MECHANISMS)),
     ]
 }
-EXAMPLES = ("pig", "five-tricks", "guild-decks", "high-water", "village-work", "skirmish")
+EXAMPLES = (
+    "pig",
+    "five-tricks",
+    "guild-decks",
+    "high-water",
+    "village-work",
+    "skirmish",
+    "night-market",
+    "mill-valley",
+    "border-clans",
+    "hedge-mages",
+)
 SCRIPTED = {name: bundled()[name] for name in EXAMPLES} | TEST_GAMES
 ADDED = {
     path.stem: resolve({"id": path.stem, **tomllib.loads(path.read_text(encoding="utf-8"))}, bundled())

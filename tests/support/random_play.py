@@ -47,6 +47,8 @@ def grown_answer(game, prompt, offer, rng, unseen):
         values = [option.value for option in question.options for _ in range(option.weight)]
         if rng.random() < unseen:
             answers.append("")
+        elif question.kind == "number":
+            answers.append(str(question.start))
         elif question.kind == "some":
             answers.append("+".join(rng.sample(values, rng.randint(*question.sizes))) or "-")
         else:

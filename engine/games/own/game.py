@@ -9,7 +9,6 @@ from engine.contract.game import AnyGame, Game
 from engine.contract.notation import Notation
 from engine.contract.sight import Sight
 from engine.contract.state import NOBODY
-from engine.games.own import reading
 from engine.games.own.agenda import OwnAgenda, OwnState
 from engine.games.own.bots import OwnBots
 from engine.games.own.figures import own_figures
@@ -20,7 +19,7 @@ from engine.games.own.ruleset import OwnRules
 from engine.language.compile.program import Targets
 from engine.language.parts.values import PLAYERS, Card, guess
 from engine.language.record import gaps, secrecy
-from engine.language.record.rows import tracks_of
+from engine.language.record.rows import SUPPOSE, tracks_of
 from engine.language.run import knowledge, memory
 from engine.language.run.journal import How
 from schema.problems import Refused
@@ -164,6 +163,6 @@ class OwnSight(Sight[OwnState]):
         if (state.round or state.round_closed) and gaps.has_gaps(state):
             gaps.fill_gaps(self.names, state, Random(seed := rng.randrange(2**32)))
             state.actions_left = min(state.actions_left, self.agenda.phases.actions[state.phase])
-            state.write(reading.SUPPOSE, None, value=seed)
+            state.write(SUPPOSE, None, value=seed)
         if seat != NOBODY and self.names.cards:
             memory.redeal(self.names, state, seat, rng)

@@ -1,5 +1,6 @@
 """What a recorder of an own game may enter."""
 
+import math
 from dataclasses import replace
 
 from engine.contract.asking import Answer
@@ -9,9 +10,11 @@ from engine.games.own.agenda import OwnAgenda, OwnState
 from engine.language import wording
 from engine.language.compile.program import Move
 from engine.language.parts.values import PLAYERS, UnsurePile
+from engine.language.record import gaps
 from engine.language.record.offers import fact_question
-from engine.language.record.rows import label_of
+from engine.language.record.rows import label_of, may_ask_the_table
 from engine.language.run import knowledge
+from engine.language.run.answers import TABLE_SAYS
 
 
 def offers(agenda: OwnAgenda, state: OwnState, play: str) -> list[Offer]:
@@ -82,14 +85,16 @@ def _with_questions(agenda: OwnAgenda, state: OwnState, offer: Offer, move: Move
         return offer.with_questions(
             fact_question(agenda.program.names, state, fact) for fact in dict.fromkeys(move.part.asks)
         )
-    if not move.asks or not (first := next_question(agenda, state, move, [])):
+    asks_the_table = may_ask_the_table(agenda.program, move.part.do) and gaps.has_gaps(state.face_up or state)
+    grows = math.inf if asks_the_table else move.asks
+    if not grows or not (first := next_question(agenda, state, move, [])):
         return offer
-    return replace(offer, questions=(first,), grows=move.asks)
+    return replace(offer, questions=(first,), grows=grows)
 
 
 def _goes_without_saying(offer: Offer, others: list[Offer]) -> bool:
     """Return whether a tap on an offer's first answer can mean no other action, which saves a tap."""
-    if not offer.grows or offer.questions[0].follows_a_secret:
+    if not offer.grows or offer.questions[0].follows_a_secret or offer.questions[0].cell == TABLE_SAYS:
         return False
     kind = offer.questions[0].kind
     rivals = [other for other in others if other.questions and other.questions[0].kind == kind]

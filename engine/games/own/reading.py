@@ -17,6 +17,7 @@ from engine.language.parts.values import PLAYERS, Card, Unsure
 from engine.language.record import gaps
 from engine.language.record.rows import (
     PHRASE,
+    SUPPOSE,
     cells_of,
     facts_in_words,
     move_actions,
@@ -26,8 +27,6 @@ from engine.language.record.rows import (
 from engine.language.run.answers import Written
 from engine.language.run.careful_cards import CarefulLibrary
 from engine.words import count, fold, quote, shorten, suggest
-
-SUPPOSE = "suppose"
 
 
 def card_entry(card: str) -> str:

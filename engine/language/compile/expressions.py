@@ -471,6 +471,13 @@ class Expressions:
         ):
             negation = "not " if isinstance(node.ops[0], ast.IsNot) else ""
             return self.counted(f"({negation}{same}(state, {sides[0].text}, {sides[1].text}))", TRUTH)
+        is_a_search = (
+            len(sides) == 2 and isinstance(node.ops[0], ast.In | ast.NotIn) and is_flat(sides[0].kind)
+        )
+        if self.careful and is_a_search and (sides[1].kind == ANY or item_of(sides[1].kind) == kinds.CARD):
+            self._check_name(nodes[0], item_of(sides[1].kind))
+            test = f"holds(state, {sides[0].text}, {self.check_items(node, sides[1])})"
+            return self.counted(test if isinstance(node.ops[0], ast.In) else f"(not {test})", TRUTH)
         text = self._side(node, sides[0], sides[1])
         for at, sign in enumerate(node.ops, 1):
             left, right = sides[at - 1 : at + 1]

@@ -2,7 +2,8 @@
 
 import operator
 from collections.abc import Callable, Sequence
-from typing import Any, NoReturn
+from contextvars import ContextVar
+from typing import Any, NoReturn, Protocol
 
 from engine.words import shorten
 from schema.limits import MAX_PLAYERS
@@ -131,32 +132,87 @@ class Selections(list[list[Any]]):
     """The options of a choose_some(), within each of which the order means nothing."""
 
 
+class Table(Protocol):
+    """The people at the table, who can be asked what a log leaves open."""
+
+    def ask(self, value: "Unsure") -> Any:
+        """Return what a value truly is, or stop the rule."""
+
+    def recall(self, value: "Unsure") -> Any:
+        """Return what a value is if all that it rests on has been told, and otherwise the value itself."""
+
+    def has(self, pile: Pile, card: str) -> bool:
+        """Return whether a card is among a pile's unseen ones, or stop the rule."""
+
+    def spread(self, pile: Pile) -> list[Any]:
+        """Return a pile with unseen cards as a list, whose items can be asked about."""
+
+
+# It is set while a recorded rule runs. Python's own `if` must reach it, so it can't be an argument.
+TABLE: ContextVar[Table | None] = ContextVar("table", default=None)
+LARGEST_WORKING = 100  # operations that an unsure value remembers
+
+
+def sure(value: Any) -> Any:
+    """Return a value that a rule must decide on. The table is asked for one that is unsure."""
+    if not isinstance(value, Unsure):
+        return value
+    if (table := TABLE.get()) is None:
+        raise Stop
+    return table.ask(value)
+
+
+def as_told(value: Any) -> Any:
+    """Return a value, made sure if the table has told enough by now. Nobody is asked."""
+    return table.recall(value) if isinstance(value, Unsure) and (table := TABLE.get()) else value
+
+
 def _carrying(operation: Callable[[Any, Any], Any], *, swapped: bool = False) -> Callable[..., "Unsure"]:
     def method(self: "Unsure", other: object) -> "Unsure":
+        parts = (other, self) if swapped else (self, other)
         try:
-            return Unsure(operation(*(guess(other), self.guess) if swapped else (self.guess, guess(other))))
+            return Unsure(operation(*map(guess, parts)), operation, parts)
         except (ArithmeticError, TypeError):
-            return Unsure(0)
+            return Unsure(0, operation, parts)
 
     return method
 
 
+def _comparing(operation: Callable[[Any, Any], Any]) -> Callable[..., Any]:
+    return lambda self, other: Unsure(0, operation, (self, other))
+
+
 class Unsure:
-    """A value that the log leaves open. It spreads through arithmetic, and stops a deciding rule."""
+    """A value that the log leaves open. It spreads through arithmetic, until a rule must decide on it.
 
-    __slots__ = ("guess",)
+    One that was worked out from others keeps that `work` and its `parts`, which the table can be asked for.
+    """
 
-    def __init__(self, value: Any) -> None:
-        self.guess = value
+    __slots__ = ("guess", "parts", "size", "work")
+    size: int
+
+    def __init__(self, value: Any, work: Callable[..., Any] | None = None, parts: Sequence[Any] = ()) -> None:
+        size: int = 1 + sum(part.size for part in parts if isinstance(part, Unsure))
+        is_kept = size <= LARGEST_WORKING
+        self.guess, self.size = value, size if is_kept else 1
+        self.work, self.parts = (work, parts) if is_kept else (None, ())
+
+    def __bool__(self) -> bool:
+        return bool(sure(self))
+
+    def __index__(self) -> int:
+        return operator.index(sure(self))
+
+    def __hash__(self) -> int:
+        return hash(sure(self))
 
     def _stop(self, *_: object) -> NoReturn:
         raise Stop
 
-    def _compared(self, _: object) -> Any:
-        return Unsure(0)
-
-    __bool__ = __index__ = __iter__ = __len__ = __hash__ = _stop
-    __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = _compared
+    __iter__ = __len__ = _stop
+    __eq__, __ne__ = _comparing(operator.eq), _comparing(operator.ne)
+    __lt__, __le__ = _comparing(operator.lt), _comparing(operator.le)
+    __gt__, __ge__ = _comparing(operator.gt), _comparing(operator.ge)
     __add__ = __radd__ = _carrying(operator.add)
     __mul__ = __rmul__ = _carrying(operator.mul)
     __sub__, __rsub__ = _carrying(operator.sub), _carrying(operator.sub, swapped=True)
@@ -170,7 +226,7 @@ class Unsure:
     def __getattr__(self, name: str) -> "Unsure":
         if name.startswith("__"):
             raise AttributeError(name)
-        return Unsure(0)
+        return Unsure(0, getattr, (self, name))
 
     def __repr__(self) -> str:
         return f"{self.guess!r}?"
@@ -182,9 +238,9 @@ class UnseenCard(Unsure):
     __slots__ = ("pool",)
 
     def __init__(self, pool: int) -> None:
-        self.guess, self.pool = 0, pool
+        self.guess, self.pool, self.size, self.work, self.parts = 0, pool, 1, None, ()
 
-    def __bool__(self) -> bool:  # type: ignore[override]
+    def __bool__(self) -> bool:
         return True
 
     def __repr__(self) -> str:

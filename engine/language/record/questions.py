@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from engine.contract.asking import CHANCE, Ask, BrokenRule
 from engine.contract.offers import Option, Question
-from engine.language.parts.values import Stop
-from engine.language.run.answers import JOINERS, Written
+from engine.language.parts.values import Stop, capital
+from engine.language.record.inquiry import AskNumber
+from engine.language.run.answers import JOINERS, TABLE_SAYS, Written
 from engine.language.run.careful import AskSome
 from schema.problems import Refused
 
@@ -29,6 +31,8 @@ def next_question(
 
 def _question(ask: Ask, names: Sequence[str]) -> Question:
     joiner = JOINERS[ask.cell]
+    if isinstance(ask, AskNumber):
+        return Question(ask.cell, ask.label, "number", start=ask.options[0], is_a_track=False, joiner=joiner)
     if ask.kind == "die" and len(ask.options) > MOST_FACES and isinstance(ask.options, range):
         return Question("roll", f"Roll, 1 to {len(ask.options)}", "die", typed=True, sides=len(ask.options))
     counts = Counter(
@@ -38,6 +42,9 @@ def _question(ask: Ask, names: Sequence[str]) -> Question:
         Option(text, "" if ask.kind == "place" else "Nothing" if text == "-" else text, weight=weight)
         for text, weight in counts.items()
     )
+    if ask.cell == TABLE_SAYS:
+        labelled = tuple(replace(option, label=capital(option.label)) for option in options)
+        return Question(ask.cell, ask.label, ask.kind, labelled, joiner=joiner)
     if ask.by == CHANCE:
         return Question(
             ask.cell,

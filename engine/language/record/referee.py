@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
+from engine.contract.agenda import THE_TABLE
 from engine.contract.asking import Unanswered, stop
 from engine.contract.state import NOBODY, Due
-from engine.contract.story import Shown, ShownInSecret, Story
+from engine.contract.story import Secret, Shown, ShownInSecret, Story
 from engine.language.compile.compiler import FAILURES
 from engine.language.compile.effects import ASKING, DRAWS, ME, Effect, Effects, outside
 from engine.language.compile.program import Move, Program, Targets, amounts_as_effects
@@ -14,14 +15,18 @@ from engine.language.parts import kinds
 from engine.language.parts.limits import MOST_STEPS_IN_A_GAME, STEPS_FOR_A_ROW
 from engine.language.parts.values import Card, Mistake, Pile, Player, Stop, UnseenCard, Unsure, UnsurePile
 from engine.language.record import gaps, telling
+from engine.language.record.inquiry import inquiring
+from engine.language.record.rows import asks_the_table
 from engine.language.run import knowledge
-from engine.language.run.answers import Asker, Habit, RowAsker, Written
+from engine.language.run.answers import TABLE_SAYS, Asker, Habit, RowAsker, Written
 from engine.language.run.operations import a_list
 from engine.language.run.state import ScriptState
 from engine.words import amount_of, fold, quote, shorten
 from schema.problems import Refused
 
-_OTHER_HABITS = (
+_USUAL_HABIT = Habit()
+_HABITS = (
+    _USUAL_HABIT,
     Habit(forced_draws=False),
     Habit(forced_choices=True),
     Habit(False, True),
@@ -48,9 +53,17 @@ class Followed(NamedTuple):
 class Referee:
     def __init__(self, program: Program) -> None:
         self.program, self.rules, self.names = program, program.careful, program.names
+        self._asking_the_table = {
+            at for at, t in enumerate(self.rules.triggers) if asks_the_table(program, t)
+        }
 
     def follow(
-        self, state: ScriptState, seat: int, cells: Mapping[str, str], run: Callable[[], bool]
+        self,
+        state: ScriptState,
+        seat: int,
+        cells: Mapping[str, str],
+        run: Callable[[], bool],
+        usual: Habit = _USUAL_HABIT,
     ) -> tuple[Followed, ScriptState]:
         """Run a rule on a row's cells, and return what came of it and the state before.
 
@@ -63,16 +76,16 @@ class Referee:
             state.become(before.copy())
             return self._attempt(state, seat, RowAsker(cells, habit), run, story.step)
 
-        result = first = self._attempt(state, seat, RowAsker(cells, Habit()), run, story.step)
+        result = first = self._attempt(state, seat, RowAsker(cells, usual), run, story.step)
         if first.asker.met_forced and first.asker.had_entries and (first.is_troubled or first.asker.lacked):
             fitting = (
                 tried
-                for tried in map(attempt, _OTHER_HABITS)
+                for tried in map(attempt, (habit for habit in _HABITS if habit != usual))
                 if not tried.is_troubled and not tried.asker.lacked
             )
-            result = next(fitting, None) or attempt(Habit())
+            result = next(fitting, None) or attempt(usual)
         if result.asker.guessed and (result.is_troubled or "choice" in result.asker.lacked):
-            result = attempt(Habit(guesses=False))
+            result = attempt(usual._replace(guesses=False))
         state.story, state.asker = story, None
         if result.refusal or result.mistake:
             state.become(before.copy())
@@ -184,7 +197,8 @@ class Referee:
             raise stopped_early
         if move.targets and aimed[0] is None and not any(cell == "target" for cell, _ in state.asker.given):
             return False  # it had no target, which is a finding already
-        return rules.carry_out(state, me, move, aimed[0], copy)
+        with inquiring(self.names, state):
+            return rules.carry_out(state, me, move, aimed[0], copy)
 
     def _aim(self, state: ScriptState, me: Player, move: Move) -> Any:
         assert move.targets
@@ -251,19 +265,29 @@ class Referee:
 
     # A trigger.
 
+    def fire(self, state: ScriptState, due: Due, *, surely: bool = False) -> bool:
+        with inquiring(self.names, state):
+            return self.rules.fire(state, due, surely=surely)
+
+    def may_ask_the_table(self, state: ScriptState, due: Due) -> bool:
+        return due.trigger in self._asking_the_table and gaps.has_gaps(state)
+
     def asks(self, state: ScriptState, due: Due) -> set[str]:
-        if not self.rules.triggers[due.trigger].asks:
+        if not (self.rules.triggers[due.trigger].asks or self.may_ask_the_table(state, due)):
             return set()
         found: set[str] = set()
 
         def note(ask: Any) -> Written:
+            if ask.cell == TABLE_SAYS:
+                found.update([THE_TABLE] if due.trigger in self._asking_the_table else [])
+                return Written("")
             found.add("draw" if ask.kind == "draw" else "question")
             return Written("") if ask.kind == "draw" else stop(ask)
 
         trial = state.copy()
         trial.story, trial.asker = Story(0), Asker(note)
         try:
-            self.rules.fire(trial, due)
+            self.fire(trial, due)
         except Stop as stopped:
             unrun = gaps.make_unsure_after(self.rules, trial, stopped, due.seat) & ASKING
             found |= {"draw" if effect == DRAWS else "question" for effect in unrun}
@@ -297,17 +321,21 @@ class Referee:
             slip = result.story.flags.get(story.step)  # the rule may have failed only because of that
             story.flag(slip.message if slip else f"A mistake in the rules. {result.mistake}")
             return
+        telling.take_as_told(self.names, before, result.asker)
         asker, changes = result.asker, telling.changes(self.names, state, before)
         inputs, open_inputs = (
             telling.answers(state, asker, seat, is_card, openly) for openly in (False, True)
         )
         is_secret = bool(asker.secrets) or (bool(asker.left_over()) and self._holds_cards(result))
         first = telling.followed_by(opening, f"{inputs}.", f"{open_inputs}.", is_secret=is_secret)
+        is_eventful = inputs or changes or asker.heard
+        if not inputs and changes and not isinstance(opening, Secret):
+            first, changes = telling.of_a_card(opening, first, changes)
         if march := telling.march(self.names, state, before, seat, verb, asker):
             first, changes = march.sentence, [change for change in changes if change != march.in_place_of]
         stops = [f"The rule stops at {result.stop.what}."] if result.stop else []
-        if inputs or changes or result.story.sentences or not quiet:
-            story.sentences += [first, *changes, *result.story.sentences, *stops]
+        if is_eventful or result.story.sentences or not quiet:
+            story.sentences += [first, *asker.heard, *changes, *result.story.sentences, *stops]
         story.marks += result.story.marks
         for step, flag in result.story.flags.items():
             story.flags.setdefault(step, flag)

@@ -21,7 +21,7 @@ def face_down(names: Names, state: W, but: int) -> W | None:
     if not any(list.__len__(state.piles[at]) for at in hidden):
         return None
     twin = state.copy()
-    twin.face_up = state
+    twin.face_up, twin.is_face_down = state, True
     for group in _mixed(state, hidden):
         _turn_over(twin, [twin.piles[at] for at in group])
     return twin

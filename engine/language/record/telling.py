@@ -12,6 +12,7 @@ from engine.language.parts.names import PIECES, Names
 from engine.language.parts.values import Unsure, capital, guess, spell
 from engine.language.run import knowledge
 from engine.language.run.answers import Asker
+from engine.language.run.holdings import all_holdings
 from engine.language.run.state import ScriptState
 from engine.words import amount_of, count, listing, shorten
 
@@ -69,6 +70,14 @@ def _listed(cell: str, texts: list[str]) -> str:
 
 
 # The changes.
+
+
+def take_as_told(names: Names, before: ScriptState, asker: Asker) -> None:
+    """Give the state before a rule what the table said of it, so that only true changes are told."""
+    if told := {id(unsure): truth for unsure, truth in asker.tracks_told}:
+        before.places = [told.get(id(place), place) for place in before.places]
+        for holding in all_holdings(names, before):
+            holding.set(told.get(id(holding.value), holding.value))
 
 
 def changes(names: Names, state: ScriptState, before: ScriptState) -> list[str]:
@@ -151,6 +160,17 @@ def _way(gains: dict[Any, Any]) -> _Way | None:
 
 def _moves(player: str, track: TrackPart, way: _Way) -> str:
     return f"{player} moves {amount_of(way.pieces, track.name)} from {way.start} to {way.end}."
+
+
+def of_a_card(opening: str, sentence: str, found: list[str]) -> tuple[str, list[str]]:
+    """Join "Ada's Farm." and "Ada's coins: 3 → 4." into one sentence. Return it, and the other changes."""
+    owner, mark, _ = opening.partition("'s ")
+    own = [change for change in found if mark and change.startswith(owner + mark)]
+    if not own:
+        return sentence, found
+    words = (change.removeprefix(f"{opening}: ").removeprefix(owner + mark) for change in own)
+    joined = listing(each.replace(": ", " ", 1).removesuffix(".") for each in words)
+    return f"{opening}: {joined}.", [change for change in found if change not in own]
 
 
 class March(NamedTuple):

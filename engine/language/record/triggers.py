@@ -1,5 +1,6 @@
 """Triggers, for any game that has a script, and what gaps leave unsure about who is next."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -18,10 +19,11 @@ from engine.language.compile.compiler import FAILURES
 from engine.language.compile.effects import ANYONE, Effects, outside
 from engine.language.compile.program import Program, Rules
 from engine.language.record import gaps, secrecy
+from engine.language.record.inquiry import inquiring
 from engine.language.record.questions import next_question
 from engine.language.record.referee import Referee
-from engine.language.record.rows import label_of
-from engine.language.run.answers import Asker
+from engine.language.record.rows import asks_the_table, label_of
+from engine.language.run.answers import Asker, Habit
 from engine.language.run.state import ScriptState
 from schema.row import Row
 
@@ -36,6 +38,7 @@ DECIDE, ROUND_IS_OVER = "decide", "round is over"  # chores
 class RuleAgenda(Agenda[W]):
     def __init__(self, program: Program) -> None:
         self.program, self.rules, self.referee = program, program.careful, Referee(program)
+        self.asks_the_table = any(asks_the_table(program, trigger) for trigger in self.rules.triggers)
 
     def before_rule(self, state: W, seat: int) -> None:
         """Ready the state for a rule, in a game that keeps its pieces in a form of its own."""
@@ -138,9 +141,10 @@ class RuleAgenda(Agenda[W]):
         name = "" if due.chore else self.rules.triggers[due.trigger].name
         with self.asking(state, answer) as asker:
             try:
-                self.run_due(state, self.rules)
+                with inquiring(self.program.names, state):
+                    self.run_due(state, self.rules)
             finally:
-                if asker.given:
+                if len(asker.given) > asker.forced:
                     state.write(name, None if due.seat == NOBODY else due.seat, **asker.cells())
 
     @contextmanager
@@ -167,10 +171,12 @@ class RuleAgenda(Agenda[W]):
         if cells is not None:
             state.unsure_of -= {"over"}
         self.before_rule(state, due.seat)
+        trigger, choices = self.rules.triggers[due.trigger], (cells or {}).get("choice", "").split(";")
+        is_for_each = trigger.part.together and any(choices) and len(choices) == len(state.players)
+        run = partial(self.referee.fire, state, due, surely=cells is not None)
         result, before = self.referee.follow(
-            state, due.seat, cells or {}, lambda: self.rules.fire(state, due, surely=cells is not None)
+            state, due.seat, cells or {}, run, Habit(forced_choices=is_for_each)
         )
-        trigger = self.rules.triggers[due.trigger]
         label = label_of(trigger.name.replace("_", " "))
         opening = label if due.seat == NOBODY else f"{label}, for {state.names[due.seat]}"
         if trigger.pile and trigger.pile.per == "player":
@@ -204,9 +210,8 @@ class RuleAgenda(Agenda[W]):
             player=None if due.seat == NOBODY else state.names[due.seat],
             action=trigger.name,
         )
-        offer = Offer(
-            TRIGGER_OFFER, label_of(trigger.name.replace("_", " ")), row, main=True, grows=trigger.asks
-        )
+        grows = math.inf if self.referee.may_ask_the_table(state.face_up or state, due) else trigger.asks
+        offer = Offer(TRIGGER_OFFER, label_of(trigger.name.replace("_", " ")), row, main=True, grows=grows)
         questions: list[Question] = []
         while len(answers) < 60 and (question := self.next_question(state, self.step_due, [], answers)):
             questions.append(question)
@@ -240,6 +245,9 @@ class RuleAgenda(Agenda[W]):
         return question and replace(question, follows_a_secret=True)
 
     # What gaps leave unsure.
+
+    def rests_on_guesses(self, state: W) -> bool:
+        return state.was_made_unsure
 
     def is_unsure(self, state: W) -> bool:
         return not state.unsure_of.isdisjoint(("over", "extra", "turn"))

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from engine.contract.asking import CHANCE, Answer, Ask
 from engine.words import fold, to_number
 
-JOINERS = {"roll": "+", "target": ";", "drawn": ";", "choice": ";"}
+TABLE_SAYS = "table_says"  # the cell for what a rule had to ask, because the log leaves it open
+JOINERS = {"roll": "+", "target": ";", "drawn": ";", "choice": ";", TABLE_SAYS: ";"}
 _NOT_SEEN = ("", "?", "-", "--", "n/a", "na", "#n/a", "null", "none", "nan")
 NOT_FOUND = object()
 _ALSO = {"true": "yes", "false": "no"}
@@ -45,9 +46,12 @@ class Asker:
         self.given: list[tuple[str, str]] = []  # (cell, text)
         self.whose: dict[int, int] = {}  # by its place in `given`, who made a choice or got a card
         self.written = 0  # characters
+        self.forced = 0  # of the answers given, those that are only written, and that nobody was asked for
         self.has_peeked = False  # at a secret card, so what the rule asks or says next may tell of it
         self.secrets: set[int] = set()  # places in `given`
         self._unmoved: dict[int, list[str]] = {}  # of those, the cards that may yet be laid face up
+        self.heard: list[str] = []  # each question to the table, with its answer
+        self.tracks_told: list[tuple[Any, Any]] = []  # each unsure value that it gave, and what that was
         self._draws: list[tuple[Ask, Any]] = []
         self._shown: dict[int, tuple[Any, ...]] = {}  # by seat
 
@@ -128,7 +132,7 @@ class RowAsker(Asker):
             for cell, joiner in JOINERS.items()
             if (text := cells.get(cell))
         }
-        self.had_entries, self.lacked = bool(self.left), set[str]()
+        self.had_entries, self.lacked = bool(self.left.keys() - {TABLE_SAYS}), set[str]()
         self.met_forced = self.guessed = False
 
     def has_forced(self, cell: str, *, by_a_secret: bool = False) -> bool:
@@ -149,7 +153,7 @@ class RowAsker(Asker):
             "target" if ask.cell == "choice" and not ask.label and not self.left.get("choice") else ask.cell
         )
         if not (parts := self.left.get(cell)):
-            self.lacked.add(ask.cell)
+            self.lacked |= {ask.cell} - {TABLE_SAYS}
             return Written("")
         taken = 1
         if len(parts) > 1 and not isinstance(ask.options, range):
@@ -158,9 +162,9 @@ class RowAsker(Asker):
         return Written(text)
 
     def left_over(self) -> list[tuple[str, str]]:
-        return [
-            (cell, text) for cell, parts in self.left.items() for text in parts if not Written(text).is_unseen
-        ]
+        """Return the answers that no question took. The table's word is not needed once the log has more."""
+        left = ((cell, text) for cell, parts in self.left.items() for text in parts if cell != TABLE_SAYS)
+        return [(cell, text) for cell, text in left if not Written(text).is_unseen]
 
 
 def _parts_in_one_answer(ask: Ask, parts: list[str], joiner: str) -> int:

@@ -28,7 +28,10 @@ from engine.language.parts.values import (
     UnseenCard,
     Unsure,
     UnsurePile,
+    as_told,
+    guess,
     spell,
+    sure,
 )
 from engine.language.run import knowledge
 from engine.language.run.answers import JOINERS, NOT_FOUND, Written, comparable, option_written
@@ -64,8 +67,9 @@ class AskSome(Ask):
 
 class CarefulChoices(CardLibrary):
     def field(self, state: ScriptState, owner: Any, name: str, me: Player | None, is_strategy: bool) -> Any:
-        if isinstance(owner, Unsure):
-            return Unsure(0)
+        if isinstance(owner := as_told(owner), Unsure):
+            is_a_field = type(owner) is UnseenCard and name in self.names.card_fields
+            return getattr(owner, f"f_{name}") if is_a_field else Unsure(0)
         found = super().field(state, owner, name, me, is_strategy)
         return (
             self.peek(state, found) if isinstance(found, Pile) and self.names.is_secret(found.at) else found
@@ -76,33 +80,41 @@ class CarefulChoices(CardLibrary):
             state.asker.has_peeked = True
         return pile
 
+    def a_space(self, value: Any) -> Any:
+        return super().a_space(sure(value))
+
+    def card(self, value: Any) -> Card:
+        return super().card(sure(value))
+
     def as_place(self, value: Any) -> Any:
-        if type(value) is Unsure:
+        if type(value := as_told(value)) is Unsure:
             return Unsure(self.space(value.guess) if isinstance(value.guess, str | int) else None)
         return super().as_place(value)
 
     def as_word(self, value: Any, track: str) -> Any:
-        if isinstance(value, Unsure):
+        if isinstance(value := as_told(value), Unsure):
             return Unsure(value.guess if value.guess in self.names.tracks[track].part.values else None)
         return super().as_word(value, track)
 
     def card_tracks(self, state: ScriptState, card: Any) -> list[Any]:
-        if isinstance(card, Unsure):
+        if isinstance(card := as_told(card), Unsure):
             return [Unsure(0) for _ in self.names.starts["card"]]
         return super().card_tracks(state, card)
 
     def card_tracks_to_set(self, state: ScriptState, card: Any) -> list[Any]:
-        if type(card) is Card and type(pile_with(state, card)) is UnsurePile:
+        if type(card := sure(card)) is Card and type(pile_with(state, card)) is UnsurePile:
             raise Stop("cards that are unsure")
         return super().card_tracks_to_set(state, card)
 
     def ahead(self, space: Any, steps: Any) -> Any:
         if Unsure in (type(space), type(steps)):
-            return space if type(space) is Unsure else Unsure(space)
+            return Unsure(guess(space), super().ahead, (space, steps))
         return super().ahead(space, steps)
 
     def distance(self, one: Any, other: Any) -> Any:
-        return Unsure(0) if Unsure in (type(one), type(other)) else super().distance(one, other)
+        if Unsure in (type(one), type(other)):
+            return Unsure(0, super().distance, (one, other))
+        return super().distance(one, other)
 
     def living(self, state: ScriptState) -> list[Player]:
         if state.may_be_out:
@@ -131,7 +143,7 @@ class CarefulChoices(CardLibrary):
 
     def _in_words(self, state: ScriptState, thing: Any) -> str:
         if not isinstance(thing, list):
-            return spell(thing, state.names)
+            return spell(as_told(thing), state.names)
         return (
             listing("a list" if isinstance(t, list) else spell(t, state.names) for t in list.copy(thing)[:30])
             or "nothing"
@@ -218,6 +230,7 @@ class CarefulChoices(CardLibrary):
 
     def choose(self, state: ScriptState, options: Any, by: Any, question: Any, cell: str = "choice") -> Any:
         items, by, question = list(a_list(options)), self.player(by), as_question(question)
+        items = [*map(as_told, items)]
         if not any(isinstance(each, Unsure) for each in items):
             are_alike = len(items) > 1 and all(type(each) is Card and each == items[0] for each in items)
             are_alike &= not any(state.on_cards.get(each.token) for each in items if type(each) is Card)
@@ -226,7 +239,8 @@ class CarefulChoices(CardLibrary):
             return super().choose(state, items, by, question, cell)
         if not self.has_turns:
             self.count_choice(state, by, len(items))
-        if len(items) == 1 and not (cell == "target" and state.asker.has_forced(cell)):
+        may_have_an_entry = cell == "target" or state.as_begun
+        if len(items) == 1 and not (may_have_an_entry and state.asker.has_forced(cell)):
             return items[0]
         chosen = self._pick_unseen(
             state,
@@ -267,6 +281,11 @@ class CarefulChoices(CardLibrary):
         kind = "place" if all(isinstance(option, Space) for option in options) else "choice"
         ask = self.an_ask(state, cell, by.at, options, kind, question)
         if len(options) == 1 and not state.asker.has_forced(cell):
+            if (
+                state.as_begun and state.written is not None
+            ):  # or a reader couldn't tell whose entries are whose
+                state.asker.forced += 1
+                return self.note(state, ask, options[0])
             return self.note(state, ask, options[0]) if cell == "target" else options[0]
         return self.answered(state, ask)
 
@@ -401,9 +420,7 @@ class CarefulChoices(CardLibrary):
             state.asker.note_shown(knowledge.known(cards), seats)
 
     def fields(self, state: ScriptState, items: list[Any], name: Any, *whose: Any) -> list[Any]:
-        if any(isinstance(each, Unsure) for each in items):
-            raise Stop
-        return super().fields(state, items, name, *whose)
+        return super().fields(state, [*map(sure, items)], name, *whose)
 
 
 def refusal(cell: str, message: str) -> Refused:

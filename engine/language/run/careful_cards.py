@@ -1,11 +1,23 @@
 """The functions that move and show cards, as a step or a recorded row runs them."""
 
+from contextlib import suppress
 from typing import Any
 
 from engine.contract.asking import CHANCE, Ask
 from engine.contract.story import secret
 from engine.language.parts.names import identifier
-from engine.language.parts.values import Card, Pile, Player, UnseenCard, Unsure, UnsurePile, capital
+from engine.language.parts.values import (
+    Card,
+    Pile,
+    Player,
+    Stop,
+    UnseenCard,
+    Unsure,
+    UnsurePile,
+    as_told,
+    capital,
+    sure,
+)
 from engine.language.run import knowledge, stacks
 from engine.language.run.answers import NOT_FOUND, Written, option_written
 from engine.language.run.cards import as_logged
@@ -91,6 +103,9 @@ class CarefulLibrary(CarefulChoices):
 
     def carry(self, state: ScriptState, cards: Any, source: Any, to: Any, onto: Onto) -> list[Any]:
         source, to, depths = self.pile(source), self.pile(to), list[int]()
+        if type(cards) is UnseenCard and not self.names.is_secret(to.at):
+            with suppress(Stop):  # all see it now, but the rule can go on without
+                cards = sure(cards)
         if is_whole := cards is source:
             moving = list.copy(source)
             if type(source) is UnsurePile:
@@ -116,7 +131,7 @@ class CarefulLibrary(CarefulChoices):
         return moving
 
     def take(self, state: ScriptState, source: Pile, card: Any) -> tuple[int, Any]:
-        if type(card) is UnseenCard:
+        if type(card := as_told(card)) is UnseenCard:
             depths = [depth for depth, other in stacks.top_down(state, source) if other is card]
             if depths:
                 return depths[0], stacks.lift(state, source, depths[0], card)
@@ -148,7 +163,11 @@ class CarefulLibrary(CarefulChoices):
 
     def pass_on(self, state: ScriptState, name: Any, seats: Any) -> None:
         super().pass_on(state, name, seats)
-        if (pile := self.names.piles[identifier(name)]).chart and seats:
+        if (
+            (pile := self.names.piles[identifier(name)]).chart
+            and state.players
+            and seats % len(state.players)
+        ):
             way = "on" if seats > 0 else "back"
             far = "" if abs(seats) == 1 else f", by {abs(seats)} seats"
             self._say(state, f"Each player passes their {pile.name} {way}{far}.")

@@ -65,8 +65,7 @@ def mix(held: Holder, pile: Pile, depths: Collection[int]) -> None:
         pool = _merged(held, {card.pool for card in hidden})
         if pool != ANY_POOL:
             held.pools[pool] += named
-        some_card = UnseenCard(pool)
-        stacks.rewrite(held, pile, lambda depth, card: some_card if depth in depths else card)
+        stacks.rewrite(held, pile, lambda depth, card: UnseenCard(pool) if depth in depths else card)
         put(pile, ())
 
 
@@ -78,8 +77,7 @@ def take_unseen(held: Holder, pile: Pile, depth: int) -> Any:
     if (card := stack_of(held, pile)[depth]) is not stacks.MIDDLE:
         return lift(held, pile, depth, card)
     mix(held, pile, [depth])
-    card = lift(held, pile, depth, cards_at(held, pile, depth)[-1])
-    return card if type(card) is Card else UnseenCard(card.pool)
+    return lift(held, pile, depth, cards_at(held, pile, depth)[-1])
 
 
 def take_any(held: Holder, pile: Pile) -> Any:
@@ -167,7 +165,7 @@ def _replace(held: Holder, pools: set[int], by: Any) -> None:
     def change(_: int, card: Any) -> Any:
         if type(card) is Card or card.pool not in pools:
             return card
-        return by.another() if type(by) is Card else by
+        return by.another() if type(by) is Card else UnseenCard(by.pool)
 
     for pile in held.piles:
         if any(card.pool in pools for card in unseen(pile)):

@@ -1,10 +1,11 @@
 """Numbers and lists, with the checks and the counting that compiled rules call."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 from engine.language.parts.limits import MOST_ITEMS, MOST_STEPS
 from engine.language.parts.values import (
+    TABLE,
     Card,
     Mistake,
     Pile,
@@ -13,10 +14,12 @@ from engine.language.parts.values import (
     UnseenCard,
     Unsure,
     UnsurePile,
+    as_told,
     describe,
     guess,
+    sure,
 )
-from engine.language.run.knowledge import ANY_POOL
+from engine.language.run.knowledge import ANY_POOL, could_hold, known
 from engine.language.run.state import ScriptState
 from engine.words import count
 from schema.limits import MAX_NUMBER
@@ -56,7 +59,7 @@ def number(value: Any) -> Any:
 def whole(value: Any) -> int:
     if type(value) is int:
         return value
-    if isinstance(value, Unsure) or number(value) != int(value):
+    if number(value := sure(value)) != int(value):
         raise Mistake(f"This needs a whole number, and got {describe(value)}.")
     return int(value)
 
@@ -72,7 +75,7 @@ def stored(value: Any, low: Number | None, high: Number | None) -> Any:
     is_plain = type(value) is int and -MAX_NUMBER <= value <= MAX_NUMBER
     if is_plain and (low is None or value >= low) and (high is None or value <= high):
         return value  # the usual case, kept quick for bots
-    if isinstance(value, Unsure):
+    if isinstance(value := as_told(value), Unsure):
         likely = value.guess if isinstance(value.guess, _NUMBER) else 0
         return Unsure(stored(guess(bounded(Unsure(likely))), low, high))
     if not isinstance(value, _NUMBER):
@@ -100,9 +103,10 @@ def scan(state: ScriptState, value: Any, each: int = 1) -> list[Any]:
     A pile is copied, and with an unseen card its order is unknown.
     """
     if type(value) is not list:
-        value = a_list(value)[:]
-        if value and type(value[-1]) is UnseenCard and len(value) > 1:
-            value = [SOME_CARD] * len(value)
+        pile: Any = a_list(value)
+        value = pile[:]
+        if len(value) > 1 and type(value[-1]) is UnseenCard:
+            value = table.spread(pile) if (table := TABLE.get()) else [SOME_CARD] * len(value)
     state.steps += len(value) * each
     if state.steps > state.limit:
         too_long(state)
@@ -134,6 +138,20 @@ def searched(state: ScriptState, value: Any) -> list[Any]:
     """Return the list that `in` searches for something that is no list, and spend a step on each item."""
     spend(state, len(value if type(value) is list else a_list(value)))
     return value  # type: ignore[no-any-return]
+
+
+def holds(state: ScriptState, wanted: Any, items: Any) -> bool:
+    """Work out `in` for something that is no list, where a pile may have unseen cards."""
+    items, wanted = searched(state, items), as_told(wanted)
+    if not (type(items) is Pile and items and type(items[-1]) is UnseenCard and isinstance(wanted, str)):
+        return wanted in items
+    if wanted in known(items):
+        return True
+    if wanted not in could_hold(state, items, [cast(Card, wanted)]):
+        return False
+    if (table := TABLE.get()) is None:
+        raise Stop
+    return table.has(items, wanted)
 
 
 def searched_deeply(state: ScriptState, value: Any) -> list[Any]:
@@ -174,9 +192,7 @@ def sliced(state: ScriptState, items: Any, *bounds: Any) -> list[Any]:
 
 
 def is_none(value: Any) -> bool:
-    if type(value) is Unsure:
-        raise Stop
-    return value is None
+    return (sure(value) if type(value) is Unsure else value) is None
 
 
 def is_same(state: ScriptState, one: Any, other: Any) -> Any:
@@ -229,14 +245,15 @@ def extreme(state: ScriptState, pick: Callable[..., Any], items: Any, *default: 
             f"{pick.__name__}() of an empty list has no answer. Check for that first, or add default=0."
         )
     if Unsure in map(type, items):
-        return Unsure(pick(each if isinstance(each, _NUMBER) else 0 for each in map(guess, items)))
+        likely = pick(each if isinstance(each, _NUMBER) else 0 for each in map(guess, items))
+        return items[0] if len(items) == 1 else Unsure(likely, pick, items)
     return pick(items)
 
 
 def absolute(value: Any) -> Any:
-    return (
-        Unsure(0) + abs(guess(stored(value, None, None))) if isinstance(value, Unsure) else abs(number(value))
-    )
+    if isinstance(value, Unsure):
+        return Unsure(abs(value.guess) if isinstance(value.guess, _NUMBER) else 0, abs, (value,))
+    return abs(number(value))
 
 
 def in_order(state: ScriptState, items: Any, reverse: Any) -> list[Any]:

@@ -69,6 +69,7 @@ class ScriptState(State):
 
     # In a copy whose secret cards are unseen, the state as it truly is.
     face_up: "ScriptState | None" = field(default=None, repr=False)
+    is_face_down: bool = False  # so the table isn't asked for what the true state may know
 
     # Who answers: an asker for a step, and the rest for bots that play on alone.
     asker: Any = field(default=None, repr=False, metadata=NEVER_TAKEN_BACK)

@@ -8,7 +8,7 @@ from engine.contract.actions import NOTE_TAGS, SEAT_CELLS, Action
 from engine.contract.game import AnyGame
 from engine.contract.offers import Offer, Option, Question, choices, ruled_out
 from engine.contract.state import State
-from engine.language.run.answers import JOINERS
+from engine.language.run.answers import JOINERS, TABLE_SAYS
 
 # What speaks against a way of placing the words. Only the sums' order matters.
 PASSED_OVER, LEFT_OPEN, NOT_OFFERED, OUT_OF_ORDER, UNKNOWN_WORD = 1, 4, 6, 12, 40
@@ -52,6 +52,11 @@ class OfferForm:
         self._grown: dict[tuple[str, ...], Question | None] = {}
 
     def _next(self, given: Sequence[Given]) -> Next | None:
+        """Return the next question. What the table says is written by name, never as a bare word."""
+        step = self._asked_next(given)
+        return None if step is None or step.question.cell == TABLE_SAYS else step
+
+    def _asked_next(self, given: Sequence[Given]) -> Next | None:
         if len(given) < len(self.fixed):
             question = self.fixed[len(given)]
             return Next(question, (question.options[0].value,), takes_unseen=False, is_fixed=True)
@@ -107,7 +112,7 @@ class CellForm:
         # A bare number must not be taken for a pile or the like. Those are written as name=value.
         cells = [cell for cell in action.cells if cell == "place" or not action.states_tracks]
         self.questions = _questions(
-            tuple(cell for cell in cells if cell not in filled),
+            tuple(cell for cell in cells if cell not in filled and cell != TABLE_SAYS),
             _VALUES.get(name, ()) if name not in game.notation.actions else (),
         )
         self.lists = {"drawn", "choice"}

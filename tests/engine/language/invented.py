@@ -34,7 +34,24 @@ FORMS = {
     "| players_on | after | most | least | count | distinct | len | sum | min | max | abs | any | all "
     "| sorted | range | skip_turn | first_player | eliminate | win | tie | say | twice",
 }
-_FORMS = {kind: forms.split(" | ") for kind, forms in FORMS.items()}
+# For games with phases, pile tops, cards in play and the like.
+LATER_FORMS = {
+    "N": "<S>.army | <S>.army[<P>] | sum(c.hurt for c in <H>) | len(connected(<S>, home + [<S>])) "
+    "| order[0].seat | (active or me).gold | sorted(players, by='gold')[0].seat | len(<S>.camp)",
+    "n": "sum(c.value for c in top(<H>, 2)) | len(top(<H>))",
+    "B": "mood == 'wild' | <S>.crop in ['corn', None] | phase == 'one' | <P>.mood != mood "
+    "| any(a is b for a in row for b in <H>)",
+    "L": "reversed(<L>) | [c.hurt for c in field]",
+    "H": "field | <P>.field | <S>.camp",
+    "D": "<S>.army += <n> | <S>.army[<P>] = <n> | mood = choose(['calm', 'wild']) | <S>.crop = 'corn' "
+    "| put_on_top(top(deck, 2), deck, <H>) | put_under(choose(top(deck, 3)), deck, <H>) | shuffle(<H>) "
+    "| put_on_top(hand, hand, <H>) | put_under(choose_some(hand[:3]), hand, <H>) | show(<H>, <P>) "
+    "| show(top(deck), others) | pass_on('hand', <N>) | pass_on('field') | draw(deck, field) "
+    "| move(choose(field), field, <H>) | wound(choose(field + row)) | move(top(row), row, <H>)",
+    "T": "end_phase() | set_order(reversed(order)) | set_order([<P>])",
+    "X": "phase | active | order | <X>.hurt | <X>.army[<X>] | <X>.camp | <X>.mood | <X> is <X>",
+    "F": "top | put_on_top | put_under | shuffle | show | seen | pass_on | set_order | reversed | connected",
+}
 HELPERS = """
 def twice(x):
     return x + x
@@ -49,13 +66,17 @@ def maybe_again():
 
 
 class Inventor:
+    has_later_words = False
+
     def __init__(self, rng, slips):
         self.rng, self.slips = rng, slips
 
     def some(self, kind, depth=0):
         if kind not in "FDT" and self.rng.random() < self.slips:
             kind = "X"
-        forms = [form for form in _FORMS[kind] if depth < 3 or f"<{kind}>" not in form]
+        is_later = self.has_later_words and kind in LATER_FORMS and self.rng.random() < 0.4
+        every = (LATER_FORMS if is_later else FORMS)[kind].split(" | ")
+        forms = [form for form in every if depth < 3 or f"<{kind}>" not in form]
         if depth >= 3:
             forms = [form for form in forms if "<" not in form] or forms
         return re.sub(r"<(\w)>", lambda match: self.some(match[1], depth + 1), self.rng.choice(forms))
@@ -140,3 +161,36 @@ class Inventor:
             "helpers": HELPERS,
             "strategies": {"mine": strategy.replace("deck", "hand")} if self.slips else {},
         }
+
+
+class LaterInventor(Inventor):
+    has_later_words = True
+
+    def move(self, name):
+        return super().move(name) | self.rng.choice([{}, {"phase": "one"}, {"phase": "two"}])
+
+    def trigger(self, at):
+        trigger = super().trigger(at)
+        if trigger["when"] == "after_action" and at % 2:
+            return trigger | {"after": "a0"}
+        return trigger | {"together": trigger["do"].startswith("for p") and self.rng.random() < 0.7}
+
+    def ruleset(self):
+        rng, rules = self.rng, super().ruleset()
+        when = rng.choice([{"after": "a0"}, {"when": "turn_start"}, {"when": "turn_end"}])
+        then = rng.choice(["card.hurt += 1", "gold += roll(2)", "points += active.seat", self.rule()])
+        in_play = {"while_in": "field", "then": then, "on_any_turn": rng.random() < 0.5, **when}
+        rules["cards"].append(
+            {"name": "Farm", "value": 1, "copies": {"deck": 2, "field": 1, "camp": 0}, **in_play}
+        )
+        rules["cards"][1]["played_to"] = "field"
+        rules["tracks"] += [
+            {"name": "army", "per": "player and space", "min": 0, "max": 9},
+            {"name": "hurt", "per": "card"},
+            {"name": "mood", "values": ["calm", "wild"]},
+            {"name": "crop", "per": "space", "values": ["corn"]},
+        ]
+        rules["piles"] += [{"name": "field", "per": "player"}, {"name": "camp", "per": "space"}]
+        rules["helpers"] += "def wound(c):\n    if c:\n        c.hurt += 1\n"
+        rules["phases"] = [{"name": "one", "can_pass": rng.random() < 0.5}, {"name": "two", "actions": 1}]
+        return rules

@@ -7,32 +7,13 @@ import pytest
 
 from engine.bots.playing import play, usual_players
 from engine.contract.picture import Cards
-from engine.language.run.answers import JOINERS
 from engine.replay import Replay
 from engine.rulesets import game_for
 from schema.row import Row
-from tests.support.own_games import SCRIPTED, own, told
+from tests.support.own_games import SCRIPTED, erased, own, told
 from tests.support.tabletop import clean, only_finding, track
 
 GAMES = int(os.environ.get("PLAYTRACE_GAMES", 8))
-
-
-def erased(game, rows, rng, share):
-    kept = []
-    for row in rows:
-        cells = dict(row.cells)
-        for cell in cells.keys() & {*JOINERS, "card"}:
-            parts = [
-                "?" if rng.random() < share else part for part in cells[cell].split(JOINERS.get(cell, ";"))
-            ]
-            cells[cell] = JOINERS.get(cell, ";").join(parts) * (set(parts) != {"?"})
-        if not (
-            game.notation.all_actions[row.action].trigger and not any(cells.values()) and rng.random() < 0.5
-        ):
-            kept.append(
-                row.model_copy(update={"cells": {cell: text for cell, text in cells.items() if text}})
-            )
-    return kept
 
 
 def with_the_tables_word(rows, full, rng):
@@ -51,7 +32,13 @@ def test_any_dice_draws_and_choices_may_be_erased(name, share):
     game = game_for(SCRIPTED[name])
     for seed in range(GAMES):
         rng, rows = Random(seed), []
-        outcome = play(game, max(2, usual_players(game) - seed % 3), seed, rows, ["random"] * (seed % 2))
+        outcome = play(
+            game,
+            max(2, game.rules.min_players, usual_players(game) - seed % 3),
+            seed,
+            rows,
+            ["random"] * (seed % 2),
+        )
         full = clean(Replay.of_rows(game, rows := rows[:250]))
         partial = erased(game, with_the_tables_word(rows, full, rng) if seed % 4 < 2 else rows, rng, share)
         if seed % 8 >= 6:

@@ -5,6 +5,8 @@ import re
 from collections import Counter
 from random import Random
 
+import pytest
+
 from engine.bots.playing import play, usual_players
 from engine.bots.seating import seat_players
 from engine.contract.asking import BrokenRule
@@ -12,7 +14,7 @@ from engine.replay import Replay
 from engine.rulesets import game_for, resolve, to_toml
 from engine.rulesets.toml_text import parse_toml
 from schema.problems import Refused
-from tests.engine.language.invented import Inventor
+from tests.engine.language.invented import Inventor, LaterInventor
 from tests.support.own_games import SCRIPTED, erased
 from tests.support.tabletop import clean
 
@@ -85,11 +87,13 @@ def test_a_mangled_example_plays_or_is_refused():
     assert fates["played"] > 20 * TIMES < fates["refused"]
 
 
-def test_invented_rules_play_alike_both_ways_and_bear_gaps():
-    fates = Counter(fate_of(Inventor(Random(seed), 0).ruleset(), seed) for seed in range(60 * TIMES))
+@pytest.mark.parametrize("inventor", [Inventor, LaterInventor])
+def test_invented_rules_play_alike_both_ways_and_bear_gaps(inventor):
+    fates = Counter(fate_of(inventor(Random(seed), 0).ruleset(), seed) for seed in range(60 * TIMES))
     assert fates["played"] > 45 * TIMES
 
 
-def test_nonsense_is_refused_or_stops_with_its_rule_and_line():
-    fates = Counter(fate_of(Inventor(Random(seed), 0.04).ruleset(), seed) for seed in range(120 * TIMES))
+@pytest.mark.parametrize("inventor", [Inventor, LaterInventor])
+def test_nonsense_is_refused_or_stops_with_its_rule_and_line(inventor):
+    fates = Counter(fate_of(inventor(Random(seed), 0.04).ruleset(), seed) for seed in range(120 * TIMES))
     assert min(fates[fate] for fate in ("refused", "broken", "played")) > 5 * TIMES

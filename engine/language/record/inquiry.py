@@ -1,0 +1,323 @@
+"""Asking the table for a hidden card or an unsure number, at the moment that a rule must decide on it."""
+
+import operator
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import product
+from math import prod
+from typing import Any, NamedTuple
+
+from engine.contract.asking import CHANCE, Ask
+from engine.contract.story import secret
+from engine.language.parts.names import Names
+from engine.language.parts.values import (
+    TABLE,
+    Card,
+    Pile,
+    Stop,
+    UnseenCard,
+    Unsure,
+    UnsurePile,
+    capital,
+    spell,
+)
+from engine.language.run import knowledge, stacks
+from engine.language.run.answers import NOT_FOUND, TABLE_SAYS, Written, option_written
+from engine.language.run.holdings import all_holdings
+from engine.language.run.journal import How, Movement
+from engine.language.run.operations import spend, stored
+from engine.language.run.state import ScriptState
+from engine.words import quote, to_number
+
+MOST_CARDS_ASKED = 12  # of one pile, at once
+MOST_CASES = 400  # that are tried, to see whether the cards make any difference
+MOST_YES_OR_NO = 3  # about one card, before it is quicker to name it
+_RELATIONS = {
+    operator.eq: "",
+    operator.lt: "less than",
+    operator.le: "at most",
+    operator.gt: "more than",
+    operator.ge: "at least",
+}
+
+
+class AskNumber(Ask):
+    """An ask for any number. Its one option is the likeliest."""
+
+    __slots__ = ()
+
+
+class _Spot(NamedTuple):
+    pile: Pile
+    depth: int
+
+
+class _Spread(NamedTuple):
+    """A pile that a rule has read as a list: what it held then, and what stands for each of its cards."""
+
+    pile: Pile
+    held: list[Any]
+    items: list[Any]
+
+    @property
+    def is_current(self) -> bool:
+        return [*map(id, list.copy(self.pile))] == [*map(id, self.held)]
+
+
+@contextmanager
+def inquiring(names: Names, state: ScriptState) -> Iterator[None]:
+    """Let the rules that run meanwhile ask the table."""
+    can_ask = names.script.is_own_game and state.story and not state.is_face_down
+    token = TABLE.set(_Inquiry(names, state) if can_ask else None)
+    try:
+        yield
+    finally:
+        TABLE.reset(token)
+
+
+def _unknowns(value: Any) -> Iterator[Unsure]:
+    """Yield the unsure values that one was worked out from."""
+    if isinstance(value, Unsure):
+        yield from (leaf for part in value.parts for leaf in _unknowns(part)) if value.work else [value]
+
+
+def _worked_out(value: Any, truths: dict[int, Any]) -> Any:
+    if not isinstance(value, Unsure):
+        return value
+    return (
+        value.work(*(_worked_out(part, truths) for part in value.parts)) if value.work else truths[id(value)]
+    )
+
+
+class _Inquiry:
+    """The questions of one run of a rule. Copies of a state share their unsure values, so none is changed."""
+
+    def __init__(self, names: Names, state: ScriptState) -> None:
+        self.names, self.state = names, state
+        self.truths: dict[int, Any] = {}  # by the id of an unsure value
+        self.spreads: dict[int, _Spread] = {}
+        self.ruled_out: dict[int, set[Card]] = {}
+        self.times_asked = Counter[int]()
+        self._kept: list[Any] = []  # so that no other object comes to have one of those ids
+
+    def recall(self, value: Unsure) -> Any:
+        return value if self._open(value) else _worked_out(value, self.truths)
+
+    def ask(self, value: Unsure) -> Any:
+        spend(self.state, value.size)
+        self._kept.append(value)
+        for unknown in self._open(value):
+            if type(unknown) is not UnseenCard:
+                self.truths[id(unknown)] = truth = self._ask_for_a_track(unknown)
+                self.state.asker.tracks_told.append((unknown, truth))
+        if (cards := self._open(value)) and value.work:
+            outcomes = self._outcomes(value, cards)
+            if outcomes and all(outcome == outcomes[0] for outcome in outcomes):
+                return outcomes[0]
+            if (answer := self._ask_yes_or_no(value, cards)) is not None:
+                return answer
+        while cards := self._open(value):
+            self._ask_which(cards[0])
+        return _worked_out(value, self.truths)
+
+    def has(self, pile: Pile, card: str) -> bool:
+        where, kind = self.names.pile_in_words(pile.at, self.state.names), self.names.cards.get(card)
+        if kind is None:
+            return False
+        words = (
+            f"Was {self._card_in(_Spot(pile, 0))} the {card}?"
+            if len(pile) == 1
+            else f"Was there any {card} in {where}?"
+        )
+        if not self._put(words, [True, False]):
+            return False
+        was = list.copy(pile)
+        if found := knowledge.show(self.state, pile, kind):
+            self._note_shown(_Spot(pile, found[0]), found[1])
+            if len(was) == 1:
+                self._kept.append(was[0])
+                self.truths[id(was[0])] = found[1]
+        return True
+
+    def spread(self, pile: Pile) -> list[Any]:
+        spend(self.state, len(self.spreads) // 10)
+        spread = next((each for each in self.spreads.values() if each.pile is pile and each.is_current), None)
+        if spread is None:
+            spread = _Spread(
+                pile, list.copy(pile), [UnseenCard(knowledge.ANY_POOL) for _ in range(len(pile))]
+            )
+            self.spreads |= {id(item): spread for item in spread.items}
+        return spread.items.copy()
+
+    def _open(self, value: Unsure) -> list[Any]:
+        return [*{id(each): each for each in _unknowns(value) if id(each) not in self.truths}.values()]
+
+    # Questions.
+
+    def _put(
+        self, words: str, options: Sequence[Any], *, is_secret: bool = False, kind: Any = "choice"
+    ) -> Any:
+        return self._answer(
+            Ask(TABLE_SAYS, CHANCE, options, self.state.asking, kind, words, None, self._spell), is_secret
+        )
+
+    def _spell(self, option: Any) -> str:
+        return spell(option, self.state.names)
+
+    def _answer(self, ask: Ask, is_secret: bool = False) -> Any:
+        reply = self.state.asker.ask(ask)
+        text = reply.text if isinstance(reply, Written) else self._spell(reply)
+        found = to_number(text) if isinstance(ask, AskNumber) else option_written(ask, text)
+        if found is NOT_FOUND or (found is None and isinstance(ask, AskNumber)):
+            if not Written(text).is_unseen:
+                answer = "The answer" if is_secret else quote(text)
+                self.state.told.flag(f"{answer} under {TABLE_SAYS} doesn't fit the question: {ask.label}")
+            raise Stop
+        self.state.asker.note(ask, self._spell(found))
+        sentence = f"{ask.label} {capital(self._spell(found))}."
+        self.state.asker.heard.append(secret(sentence, "") if is_secret else sentence)
+        return found
+
+    def _ask_for_a_track(self, unknown: Unsure) -> Any:
+        state = self.state
+        if (seat := stacks.index_of(state.places, unknown)) is not None:
+            where = self._put(f"Where was {state.names[seat]}?", self.names.terrain.spaces, kind="place")
+            state.places[seat] = where
+            return where
+        if (
+            holding := next((h for h in all_holdings(self.names, state) if h.value is unknown), None)
+        ) is None:
+            raise Stop
+        track = holding.track.part
+        words = f"What was {holding.in_words(state, track.name)} at that point?"
+        if track.values:
+            holding.set(self._put(words, [*track.values, None]))
+        else:
+            number = self._answer(
+                AskNumber(TABLE_SAYS, CHANCE, [unknown.guess], state.asking, "choice", words)
+            )
+            holding.set(stored(number, track.min, track.max))
+        return holding.value
+
+    # Cards.
+
+    def _candidates(self, card: UnseenCard) -> list[Card]:
+        cards = spread.held if (spread := self.spreads.get(id(card))) else [card]
+        if any(each.pool not in (*self.state.pools, knowledge.ANY_POOL) for each in knowledge.unseen(cards)):
+            return [*self.names.cards.values()]  # its pool has joined another
+        possible = knowledge.could_hold(self.state, cards, self.names.cards.values())
+        return [each for each in dict.fromkeys(possible) if each not in self.ruled_out.get(id(card), ())]
+
+    def _outcomes(self, value: Unsure, cards: list[UnseenCard]) -> list[Any]:
+        """Return what a value comes to for each card that the unseen may be, or nothing for too many."""
+        candidates = [*map(self._candidates, cards)]
+        if (cases := prod(map(len, candidates))) > MOST_CASES:
+            return []
+        spend(self.state, cases // 10)
+        try:
+            return [
+                _worked_out(value, self.truths | dict(zip(map(id, cards), case, strict=True)))
+                for case in product(*candidates)
+            ]
+        except (ArithmeticError, TypeError):  # for some card that it needn't be
+            return []
+
+    def _ask_yes_or_no(self, value: Unsure, cards: list[UnseenCard]) -> bool | None:
+        """Ask for the outcome of a comparison alone, since the card itself may stay hidden."""
+        relation = _RELATIONS.get(operator.eq if value.work is operator.ne else value.work)  # type: ignore[arg-type]
+        if relation is None or any(self.times_asked[id(card)] >= MOST_YES_OR_NO for card in cards):
+            return None
+        one, other = (self._in_words(part) for part in value.parts)
+        if not (one and other):
+            return None
+        relation = relation or ("the same as" if len(cards) > 1 else "")
+        self.times_asked.update(map(id, cards))
+        is_so = self._put(" ".join(filter(None, ("Was", one, relation, other))) + "?", [True, False])
+        outcome: bool = not is_so if value.work is operator.ne else is_so
+        if len(cards) == 1:
+            self._narrow(cards[0], value, outcome)
+        return outcome
+
+    def _narrow(self, card: UnseenCard, value: Unsure, outcome: bool) -> None:
+        candidates = self._candidates(card)
+        fitting = [
+            each for each in candidates if _worked_out(value, self.truths | {id(card): each}) == outcome
+        ]
+        self.ruled_out.setdefault(id(card), set()).update(set(candidates) - set(fitting))
+        if len(fitting) == 1 and (spot := self._spot_of(card)):
+            self._reveal(card, spot, fitting[0])
+
+    def _in_words(self, part: Any) -> str:
+        """Word one side of a comparison, or return nothing if that can't be done plainly."""
+        part = self.recall(part) if isinstance(part, Unsure) else part
+        if not isinstance(part, Unsure):
+            return f"the {part}" if isinstance(part, str) and part in self.names.cards else self._spell(part)
+        if part.work is getattr and (card := self._in_words(part.parts[0])):
+            return f"the {part.parts[1].removeprefix('f_').replace('_', ' ')} of {card}"
+        spot = self._spot_of(part) if type(part) is UnseenCard else None
+        return self._card_in(spot) if spot else ""
+
+    def _spot_of(self, card: UnseenCard) -> _Spot | None:
+        piles = [pile for pile in self.state.piles if stacks.index_of(pile, card) is not None]
+        if len(piles) != 1 or type(piles[0]) is UnsurePile:
+            return None
+        return _Spot(piles[0], next(at for at, c in stacks.top_down(self.state, piles[0]) if c is card))
+
+    def _card_in(self, spot: _Spot) -> str:
+        pile, state = spot.pile, self.state
+        (slot, owner), where = (
+            self.names.pile_and_owner(pile.at),
+            self.names.pile_in_words(pile.at, state.names),
+        )
+        if stacks.stack_of(state, pile)[spot.depth] is not stacks.MIDDLE:
+            is_on_top = spot.depth < stacks.middle_depth(stacks.stack_of(state, pile))
+            place = f"card {spot.depth + 1} from the top" if is_on_top else "that card at the bottom"
+            return f"{place if spot.depth else 'the top card'} of {where}"
+        if len(pile) > 1:
+            return f"that card in {where}"
+        return (
+            f"{state.owner(owner)} card"
+            if slot.name == "hand" and owner is not None
+            else f"the card in {where}"
+        )
+
+    def _ask_which(self, card: UnseenCard) -> None:
+        if spread := self.spreads.get(id(card)):
+            self._ask_for_all(spread)
+            return
+        if (spot := self._spot_of(card)) is None:
+            raise Stop
+        self._ask_for_one(card, spot, f"Which was {self._card_in(spot)}?")
+
+    def _ask_for_one(self, card: UnseenCard, spot: _Spot, words: str) -> None:
+        options = self._candidates(card)
+        is_secret = self.names.is_secret(spot.pile.at)
+        self._reveal(
+            card, spot, options[0] if len(options) == 1 else self._put(words, options, is_secret=is_secret)
+        )
+
+    def _ask_for_all(self, spread: _Spread) -> None:
+        pile, hidden = spread.pile, len(knowledge.unseen(spread.held))
+        if not spread.is_current or hidden > MOST_CARDS_ASKED:
+            raise Stop
+        where = self.names.pile_in_words(pile.at, self.state.names)
+        while (left := knowledge.unseen(pile)) and (spot := self._spot_of(left[0])):
+            number = hidden - len(left) + 1
+            self._ask_for_one(
+                left[0], spot, f"Which cards were in {where}? Unseen card {number} of {hidden}:"
+            )
+        if knowledge.unseen(pile):
+            raise Stop
+        self.truths |= dict(zip(map(id, spread.items), pile, strict=True))
+
+    def _reveal(self, card: UnseenCard, spot: _Spot, kind: Card) -> None:
+        self._kept.append(card)
+        self.truths[id(card)] = copy = knowledge.reveal(self.state, spot.pile, spot.depth, card, kind)
+        self._note_shown(spot, copy)
+
+    def _note_shown(self, spot: _Spot, copy: Card) -> None:
+        seats = tuple(
+            seat for seat in range(len(self.state.names)) if self.names.is_visible(spot.pile.at, seat)
+        )
+        self.state.note(Movement(How.SHOWN, (copy,), spot.pile.at, depths=(spot.depth,), seats=seats))
