@@ -22,6 +22,7 @@ class Action(NamedTuple):
     implies: str = ""  # an action that must have come before it in the turn, though a log may leave it out
     changes_the_table: bool = False  # which only some games allow
     trigger: str = ""  # its `when`, if it is the row of a trigger
+    is_of_its_players_turn: bool = True  # False for a card's row that may come in anybody's turn
     # The format that brought a common action. A game's own names win over those after the first.
     since: int = 1
 

@@ -66,6 +66,7 @@ def reach_trigger(replay: Transcript, action: str, seat: int, written_round: int
         when != "setup" and not written_round,
         min(MAX_ROUNDS, state.round + QUIET_ROUNDS),
     )
+    is_their_turn = replay.actions[action].is_of_its_players_turn
     expected_at = None  # once at each place, or an unsure order would grant extra turns without end
     while not state.over and state.round <= last_round and state.names:
         if state.due and state.round >= (written_round or 0) and agenda.is_next(state, action, seat):
@@ -75,10 +76,10 @@ def reach_trigger(replay: Transcript, action: str, seat: int, written_round: int
         elif is_straight_on and state.round < furthest:
             last_round = state.round + 1
         place = state.round, state.round_closed, state.reached, state.last_seat
-        if when == "turn_start" and _is_between_turns(replay) and place != expected_at:
+        if when == "turn_start" and is_their_turn and _is_between_turns(replay) and place != expected_at:
             expected_at = place
             agenda.expect(state, seat, written_round)
-        _move_on(replay, present=seat if written_round in (None, state.round) else NOBODY)
+        _move_on(replay, present=seat if is_their_turn and written_round in (None, state.round) else NOBODY)
     replay.go_back(mark)
     return False
 

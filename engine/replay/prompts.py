@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from engine.contract.agenda import THE_TABLE
 from engine.contract.game import AnyGame
 from engine.contract.offers import UNSEEN, Offer, Prompt, Question
 from engine.contract.referee import Deed
@@ -67,6 +68,7 @@ def outlook(replay: Replay, *, face_down: bool = False, viewer: int = NOBODY) ->
     prompts = [_prompt(prompting, ahead.state)] if ahead.state.seat != NOBODY or ahead.state.due else []
     if ahead.state.round > MAX_ROUNDS or not (prompts and prompts[0].offers):
         ahead, prompts = now, []
+    prompts += _without_the_table(prompting, ahead) if prompts else []
     prompts += _leftovers(prompting, state)
     for seat in game.agenda.may_be_next(state) if game.agenda and not ahead.state.due else ():
         if all(prompt.seat != seat for prompt in prompts):
@@ -95,6 +97,25 @@ def _leftovers(prompting: Prompting, state: State) -> list[Prompt]:
         return []
     prompt = prompting(f"{state.names[state.seat]} can still", state.seat, state)
     return [prompt] if prompt.offers else []
+
+
+def _without_the_table(prompting: Prompting, ahead: Replay) -> list[Prompt]:
+    """Return what comes after the questions that only the table can answer, so that none holds up play."""
+    agenda, referee = ahead.game.agenda, ahead.game.referee
+    if not (agenda and ahead.state.due):
+        return []
+
+    def is_for_the_table(state: State) -> bool:
+        return THE_TABLE in (asks := agenda.asks(state)) and "question" not in asks
+
+    if not is_for_the_table(ahead.state):
+        return []
+    state = (further := ahead.fork()).state
+    pacing.run_on(further, lambda: not is_for_the_table(state) and bool(referee.offers(state)))
+    if state.over or state.round > MAX_ROUNDS or (state.seat == NOBODY and not state.due):
+        return []
+    prompt = _prompt(prompting, state)
+    return [replace(prompt, heading=f"Or go on. {prompt.heading}")]
 
 
 def _last_chance(replay: Replay, prompting: Prompting) -> list[Prompt]:

@@ -44,7 +44,7 @@ def _slips_on_cards(rules: ScriptedRules) -> Iterator[Refusal]:
     read = set(re.findall(r"""[."'](\w+)""", "\n".join([*script.rules(), *rules.strategies.values()])))
     cards_with: dict[str, list[str]] = {}
     for card in settings.get("cards") or settings.get("add_cards", []):
-        for field in (key for key in card if key not in CardPart.model_fields):
+        for field in (key for key in card if key.lower() not in CardPart.model_fields):
             if identifier(field) not in read and (slip := _slip_at(field, card, has_phases=has_phases)):
                 cards_with.setdefault(slip, []).append(card["name"])
     for slip, (first, *others) in cards_with.items():

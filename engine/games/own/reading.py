@@ -104,9 +104,7 @@ def read(agenda: OwnAgenda, state: OwnState, name: str, action: Action, activity
             story.say(f"{player} plays {card or 'a card'}.")
             _play_plain_card(agenda, state, card)
         else:
-            # A card with no rule may have brought any other into the hand.
-            why_not = agenda.referee.why_illegal if state.has_unruled_effects else agenda.referee.why_not
-            if problem := why_not(state, PLAYERS[state.seat], move):
+            if problem := agenda.referee.why_not(state, PLAYERS[state.seat], move):
                 story.flag(problem)
             terms = wording.terms_of(agenda.program.names, move.part)
             opening = (

@@ -139,7 +139,9 @@ class OwnRules(ScriptedRules):
         texts = " ".join([*script.rules(), *self.strategies.values()])
         cards, keys = split_cards(self.cards, texts, piles, has_phases=bool(self.phases))
         script = script._replace(cards=cards, card_keys=keys)
-        if self.play_any_card and _fills_hands(script):
+        if self.play_any_card:
+            script = script._replace(keeps_hands=_fills_hands(script))
+        if self.play_any_card and (script.keeps_hands or any(card.is_playable for card in cards)):
             script = script._replace(played_anyway=frozenset(_without_rules(script)))
         if not _needs_turns(script):
             return script._replace(has_turns=False)
@@ -191,8 +193,7 @@ def _without_rules(script: Script) -> list[str]:
 def _fills_hands(script: Script) -> bool:
     """Tell whether the rules keep the hands. Otherwise the table deals, and any card may turn up."""
     start_there = any(isinstance(card.copies, dict) and "hand" in card.copies for card in script.cards)
-    is_played = any(card.is_playable for card in script.cards)
-    return start_there or is_played or bool(re.search(r"\b(hand|draw)\b", " ".join(script.rules())))
+    return start_there or bool(re.search(r"\b(hand|draw)\b", " ".join(script.rules())))
 
 
 def _needs_turns(script: Script) -> bool:

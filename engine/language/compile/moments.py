@@ -1,6 +1,8 @@
 """Which triggers come due at a moment: the ruleset's own, and then those of the cards in play."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from engine.contract.state import NOBODY, Due
@@ -25,6 +27,7 @@ class Trigger(NamedTuple):
     on_any_turn: bool = False
 
 
+MOST_UNSEEN_COPIES = 12
 _Cards = dict[PileSlot, dict[str, int]]  # for each pile, each card's trigger
 
 
@@ -42,6 +45,11 @@ class Listeners:
             for group in groups if pile.per == "player" else [self.of_the_table]:
                 group.setdefault(pile, {})[trigger.name] = at
         self.has_cards = len(self.own) < len(listening)
+
+    @cached_property
+    def _all_cards(self) -> list[Card]:
+        piles = knowledge.starting_piles(self.names, self.names.script.most_players)
+        return [card for pile in piles for card in pile]
 
     def queue(self, state: ScriptState, seat: int, given: tuple[Any, ...]) -> None:
         due = [Due(at, seat, given) for at in self.own]
@@ -70,7 +78,8 @@ class Listeners:
         return sorted(found, key=lambda due: due.trigger) if len(found) > 1 else found
 
     def _maybe(self, state: ScriptState, pile: Pile, triggers: dict[str, int]) -> list[int]:
-        """Return the triggers of the cards that may lie in a pile, though the log doesn't say so."""
+        """Return a trigger for each copy that may lie in a pile, though the log doesn't say so."""
         hidden = pile if type(pile) is UnsurePile else knowledge.unseen(pile)
-        possible: set[Card] = set(knowledge.could_hold(state, hidden, self.names.cards.values()))
-        return [trigger for card, trigger in triggers.items() if card in possible]
+        most = MOST_UNSEEN_COPIES if type(pile) is UnsurePile else min(len(hidden), MOST_UNSEEN_COPIES)
+        possible = Counter[str](knowledge.could_hold(state, hidden, self._all_cards))
+        return [trigger for card, trigger in triggers.items() for _ in range(min(most, possible[card]))]

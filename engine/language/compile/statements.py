@@ -260,7 +260,7 @@ class Statements:
             allow(x, target, Effect(PIECES, track.at, ME))
             return self._store(target, x.pieces_of(track, owner, x.acting(target)), track, value)
         if track and track.part.per == "card":
-            allow(x, target, Effect("card", track.at))
+            allow(x, target, Effect("card", track.at, x.whose(target.value)))
             return self._store(target, f"card_tracks_to_set(state, {owner.text})[{track.at}]", track, value)
         if target.attr != "place" or "place" in self.names.piles or "place" not in x.built_in():
             refuse(target, f"{quote(target.attr)} can't be changed. Only a track or a place can.")

@@ -21,6 +21,8 @@ from engine.words import is_typo_of, quote, repeated, suggest, to_number
 from schema.row import Name, Text, TrackValue
 
 MOST_SPACES = 1000
+# With a capital, these keys are what is printed on a card: `Cost = "X"` is the field `cost`, and no rule.
+PRINTED_FIELDS = {key.capitalize(): key for key in ("cost", "gain", "target", "free", "asks")}
 
 
 def _as_code(value: Any) -> Any:
@@ -90,6 +92,8 @@ def as_list(names: str | list[str]) -> list[str]:
 
 def _is_a_slip_for(field: str, key: str) -> bool:
     """Tell whether a card's field is surely a misspelt key. Many real words are a letter from a short key."""
+    if field in PRINTED_FIELDS:
+        return False
     is_scrambled = sorted(field.lower()) == sorted(key)
     return is_typo_of(field, key) and (is_scrambled or len(key) > 4)
 
@@ -202,7 +206,8 @@ class CardPart(ActionPart):
 
     @property
     def fields(self) -> dict[str, Any]:
-        return {**(self.model_extra or {}), **({} if isinstance(self.cost, dict) else {"cost": self.cost})}
+        own = {PRINTED_FIELDS.get(key, key): value for key, value in (self.model_extra or {}).items()}
+        return {**own, **({} if isinstance(self.cost, dict) else {"cost": self.cost})}
 
     @property
     def is_playable(self) -> bool:

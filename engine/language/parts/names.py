@@ -74,6 +74,7 @@ class Script(NamedTuple):
     phases: Sequence[Phase] = ()
     card_keys: Mapping[str, CardKeys] = {}
     played_anyway: frozenset[str] = frozenset()  # cards that can be played, though they have no rule
+    keeps_hands: bool = True  # otherwise no rule deals, and a player may turn out to hold any card
     has_turns: bool = True
     # What a game written in Python brings to the rules that are added to it.
     fields_only: frozenset[str] = frozenset()  # tracks of a space whose names stay free for other uses

@@ -8,7 +8,7 @@ from engine.contract.state import NOBODY
 from engine.language.compile.effects import ANYONE, ME, Effect, Effects
 from engine.language.compile.program import Rules
 from engine.language.parts.names import PIECES, Names, identifier
-from engine.language.parts.values import Player, Stop, Unsure, UnsurePile, guess
+from engine.language.parts.values import Card, Player, Stop, Unsure, UnsurePile, guess
 from engine.language.run import knowledge, memory
 from engine.language.run.holdings import holdings, owners_of
 from engine.language.run.library import is_before_the_turns
@@ -65,6 +65,8 @@ def make_unsure(
         elif isinstance(which, int) and what == PIECES:
             for seat in seats:
                 _make_unsure(state.pieces[seat][which], range(len(names.terrain.spaces)))
+        elif isinstance(which, int) and what == "card" and type(named) is Card and named.token:
+            _make_unsure(state.on_cards.setdefault(named.token, [*names.starts[what]]), [which])
         elif isinstance(which, int) and what == "card":
             track = names.tracks[identifier(names.tracks_per[what][which].name)]
             for seat in owners_of(state, track):

@@ -90,6 +90,10 @@ def _worked_out(value: Any, truths: dict[int, Any]) -> Any:
     )
 
 
+def _field_of(attribute: str, card: str) -> str:
+    return f"the {attribute.removeprefix('f_').replace('_', ' ')} of {card}"
+
+
 class _Inquiry:
     """The questions of one run of a rule. Copies of a state share their unsure values, so none is changed."""
 
@@ -125,11 +129,13 @@ class _Inquiry:
         where, kind = self.names.pile_in_words(pile.at, self.state.names), self.names.cards.get(card)
         if kind is None:
             return False
-        words = (
-            f"Was {self._card_in(_Spot(pile, 0))} the {card}?"
-            if len(pile) == 1
-            else f"Was there any {card} in {where}?"
-        )
+        like = next((place for secret_card, place in self._secrets_read() if secret_card is card), "")
+        if type(card) is Card and like:
+            words = f"Was any card in {where} the same as {like}?"
+        elif len(pile) == 1:
+            words = f"Was {self._card_in(_Spot(pile, 0))} the {card}?"
+        else:
+            words = f"Was there any {card} in {where}?"
         if not self._put(words, [True, False]):
             return False
         was = list.copy(pile)
@@ -228,10 +234,14 @@ class _Inquiry:
         relation = _RELATIONS.get(operator.eq if value.work is operator.ne else value.work)  # type: ignore[arg-type]
         if relation is None or any(self.times_asked[id(card)] >= MOST_YES_OR_NO for card in cards):
             return None
-        one, other = (self._in_words(part) for part in value.parts)
+        left, right = value.parts
+        one, other = (
+            self._in_words(left),
+            self._in_words(right) if isinstance(right, Unsure) else self._unsaid(right, left),
+        )
         if not (one and other):
             return None
-        relation = relation or ("the same as" if len(cards) > 1 else "")
+        relation = relation or ("the same as" if " card" in other else "")
         self.times_asked.update(map(id, cards))
         is_so = self._put(" ".join(filter(None, ("Was", one, relation, other))) + "?", [True, False])
         outcome: bool = not is_so if value.work is operator.ne else is_so
@@ -248,13 +258,32 @@ class _Inquiry:
         if len(fitting) == 1 and (spot := self._spot_of(card)):
             self._reveal(card, spot, fitting[0])
 
+    def _secrets_read(self) -> list[tuple[Card, str]]:
+        """Return the hidden cards that the log knows and the rule has read, each with its place in words."""
+        piles = (self.state.piles[at] for at in sorted(self.state.asker.piles_read))
+        lying = (pile for pile in piles if type(pile) is not UnsurePile)
+        found = ((pile, *each) for pile in lying for each in stacks.top_down(self.state, pile))
+        return [
+            (card, self._card_in(_Spot(pile, depth))) for pile, depth, card in found if type(card) is Card
+        ]
+
+    def _unsaid(self, known: Any, beside: Unsure) -> str:
+        """Word what an unseen card is compared with. Everybody reads a question, so it may name no secret."""
+        if type(known) is str or not (secrets := self._secrets_read()):
+            return self._in_words(known)
+        field = beside.parts[1] if beside.work is getattr else ""
+        for card, where in secrets:
+            if (getattr(card, field) if field else card) == known:
+                return _field_of(field, where) if field else where
+        return ""
+
     def _in_words(self, part: Any) -> str:
         """Word one side of a comparison, or return nothing if that can't be done plainly."""
         part = self.recall(part) if isinstance(part, Unsure) else part
         if not isinstance(part, Unsure):
             return f"the {part}" if isinstance(part, str) and part in self.names.cards else self._spell(part)
         if part.work is getattr and (card := self._in_words(part.parts[0])):
-            return f"the {part.parts[1].removeprefix('f_').replace('_', ' ')} of {card}"
+            return _field_of(part.parts[1], card)
         spot = self._spot_of(part) if type(part) is UnseenCard else None
         return self._card_in(spot) if spot else ""
 

@@ -315,7 +315,10 @@ class Observer:
         return found
 
     def _to_set(self, state: ScriptState, track: TrackSlot, seat: int) -> list[Holding]:
-        every = holdings(self.names, state.copy() if track.part.per == "card" else state, track, seat)
+        if track.part.per == "card":  # only of cards that are surely there
+            state = state.copy()
+            state.piles = [pile for pile in state.piles if type(pile) is not UnsurePile]
+        every = holdings(self.names, state, track, seat)
         is_open = state.awaits_effects or (track.part.by_hand and track.part.per != "space")
         return [holding for holding in every if is_open or type(holding.value) is Unsure]
 

@@ -133,6 +133,7 @@ class Referee:
         may_hold = (
             dict.fromkeys(knowledge.could_hold(state, hand, self.names.cards.values())) if cards else {}
         )
+        may_hold = may_hold if self.names.script.keeps_hands else dict.fromkeys(self.names.cards.values())
         found = {}
         for move in (
             *self.rules.actions_in[state.phase],
@@ -144,7 +145,13 @@ class Referee:
 
     def why_not(self, state: ScriptState, me: Player, move: Move) -> str:
         name, hand = state.names[me.at], Pile() if move.card is None else self.rules.hand(state, me)
-        if move.card is not None and move.card not in knowledge.could_hold(state, hand, [move.card]):
+        # A card with no rule may have brought any other into the hand.
+        is_hand_known = self.names.script.keeps_hands and not state.has_unruled_effects
+        if (
+            move.card is not None
+            and is_hand_known
+            and move.card not in knowledge.could_hold(state, hand, [move.card])
+        ):
             card = "a card" if self.names.landing_of(move.card).seen_by != "all" else move.name
             return f"{name} plays {card}, but holds no {'such ' if list.copy(hand) else ''}card."
         return self.why_illegal(state, me, move)

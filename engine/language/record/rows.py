@@ -130,6 +130,7 @@ def trigger_actions(program: Program) -> dict[str, Action]:
             players_in=("choice",),
             secret_cells=secret_cells(program),
             trigger=trigger.part.when,
+            is_of_its_players_turn=not trigger.on_any_turn,
         )
         for trigger in rules.triggers
         if trigger.asks or asks_the_table(program, trigger)

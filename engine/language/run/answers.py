@@ -48,6 +48,7 @@ class Asker:
         self.written = 0  # characters
         self.forced = 0  # of the answers given, those that are only written, and that nobody was asked for
         self.has_peeked = False  # at a secret card, so what the rule asks or says next may tell of it
+        self.piles_read: set[int] = set()  # the secret ones
         self.secrets: set[int] = set()  # places in `given`
         self._unmoved: dict[int, list[str]] = {}  # of those, the cards that may yet be laid face up
         self.heard: list[str] = []  # each question to the table, with its answer

@@ -78,6 +78,7 @@ class CarefulChoices(CardLibrary):
     def peek(self, state: ScriptState, pile: Pile) -> Pile:
         if state.asker:
             state.asker.has_peeked = True
+            state.asker.piles_read.add(pile.at)
         return pile
 
     def a_space(self, value: Any) -> Any:
@@ -102,8 +103,10 @@ class CarefulChoices(CardLibrary):
         return super().card_tracks(state, card)
 
     def card_tracks_to_set(self, state: ScriptState, card: Any) -> list[Any]:
-        if type(card := sure(card)) is Card and type(pile_with(state, card)) is UnsurePile:
-            raise Stop("cards that are unsure")
+        if type(card := sure(card)) is Card and card.token not in state.on_cards:
+            pile = pile_with(state, card)
+            if type(pile) is UnsurePile or (pile is None and any(map(knowledge.unseen, state.piles))):
+                raise Stop("cards that are unsure")
         return super().card_tracks_to_set(state, card)
 
     def ahead(self, space: Any, steps: Any) -> Any:
@@ -234,7 +237,8 @@ class CarefulChoices(CardLibrary):
         if not any(isinstance(each, Unsure) for each in items):
             are_alike = len(items) > 1 and all(type(each) is Card and each == items[0] for each in items)
             are_alike &= not any(state.on_cards.get(each.token) for each in items if type(each) is Card)
-            if are_alike and state.asker.has_peeked and state.asker.has_forced(cell, by_a_secret=True):
+            is_hidden = are_alike and state.asker.has_peeked and not state.asker.has_forced(cell)
+            if is_hidden and state.asker.has_forced(cell, by_a_secret=True):
                 return self.answered(state, self.an_ask(state, cell, by.at, items[:1], "choice", question))
             return super().choose(state, items, by, question, cell)
         if not self.has_turns:
@@ -252,6 +256,9 @@ class CarefulChoices(CardLibrary):
         if cell != "target":
             state.tally.maybe_offered += ((SOME_CARD, state.asking),)
             state.tally.taken += ((chosen, state.asking),)
+        copies = (copy for pile in state.piles for copy in knowledge.known(pile) if copy == chosen)
+        if state.on_cards and any(copy.token in state.on_cards for copy in copies):
+            raise Stop("not knowing which copy it was")
         return self.turns_out_in(state, options, chosen) if isinstance(options, Pile) else chosen
 
     def _possible(self, state: ScriptState, items: list[Any]) -> list[Any]:

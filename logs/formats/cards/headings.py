@@ -7,7 +7,7 @@ from statistics import median
 
 from pydantic import ValidationError
 
-from engine.language.parts.declarations import CardPart
+from engine.language.parts.declarations import PRINTED_FIELDS, CardPart
 from engine.rulesets.sheet_cards import RULE_KEYS, TIMING_KEYS
 from engine.words import to_number
 from logs.formats.scores.vocabulary import says
@@ -117,6 +117,8 @@ def _columns_of_names(columns: list[int], rows: list[list[str]]) -> list[int]:
 
 def as_a_field(name: str) -> str:
     """Return a name that a card takes for a field, and neither for one of its keys nor for a misspelt one."""
+    if name.capitalize() in PRINTED_FIELDS:
+        return name.capitalize()
     try:
         is_a_field = name in (CardPart.model_validate({"name": "any", name: 0}).model_extra or {})
     except ValidationError:

@@ -172,8 +172,7 @@ class CardTab:
         ]
         if words and (key.startswith(("cost", "price")) or len(texts) < len(filled)):
             self.notices.append(
-                f"{quote(heading)} is text, which a rule can't count with, for {first_few(words)}. "
-                f"Rules read that as card.{as_a_field(key)}."
+                f"{quote(heading)} is text, which a rule can't count with, for {first_few(words)}."
             )
         if heading == "#" and "copies" not in self._columns and len(set(filled.values())) < len(filled):
             self.notices.append("'#' is read as the field number. If it counts the copies, head it Qty.")

@@ -8,7 +8,7 @@ from typing import Any
 
 import streamlit as st
 
-from engine.language.parts.declarations import as_parts
+from engine.language.parts.declarations import PRINTED_FIELDS, as_parts
 from engine.rulesets import Catalog, changed, name_of, sheet_named_in
 from engine.rulesets.card_changes import card_changes
 from engine.rulesets.differences import in_words
@@ -142,8 +142,10 @@ def _show(sheet: CardSheet) -> None:
     copies = (row.get("copies", 1) for row in rows)
     in_all = sum(sum(each.values()) if isinstance(each, dict) else each for each in copies)
     st.caption(f"As it was read: {count(in_all, 'card')} of {count(len(rows), 'kind')}")
-    keys = [key for key in sheet.headings if key not in ("name", "text")]
-    header = [_heading(sheet.headings[key], key) for key in keys]
+    rows = [{PRINTED_FIELDS.get(key, key): value for key, value in row.items()} for row in rows]
+    headings = {PRINTED_FIELDS.get(key, key): heading for key, heading in sheet.headings.items()}
+    keys = [key for key in headings if key not in ("name", "text")]
+    header = [_heading(headings[key], key) for key in keys]
     cells: Iterable[list[str | Cell]] = (
         [
             Cell(row["name"], shorten(row.get("text", ""), 300)),

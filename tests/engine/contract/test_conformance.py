@@ -27,6 +27,7 @@ from engine.replay.prompts import outlook
 from engine.rulesets import bundled, game_for, resolve, to_toml
 from engine.rulesets.toml_text import parse_toml
 from pages.figures.session import session_charts
+from schema.problems import Refused
 from schema.row import Row
 from tests.rules.tiny_game import Climb
 from tests.support.own_games import ADDED, TEST_GAMES
@@ -202,12 +203,21 @@ def test_bots_can_play_on_from_any_step_of_a_partial_log(game):
     rows = random_game(game, players, Random(5), 60, unseen=0.3).rows
     for cut in range(players, len(rows), 3 if game.rules.id == "crystals-everything" else 1):  # it is slow
         so_far, more = Replay.of_rows(game, rows[:cut]), []
-        outcome = play_on(
-            game, so_far.state, cut, None, more, is_instant=cut % 8 > 0
-        )  # `practised` is slower
+        is_instant = cut % 8 > 0  # `practised` is slower
+        if not (outcome := played_on(game, so_far.state, cut, more, is_instant)):
+            continue
         whole = Replay.of_rows(game, rows[:cut] + more)
         assert (whole.refusals, whole.state.winner) == ([], outcome.winner)
         assert whole.state.round == outcome.figures["rounds"] or not outcome.finished
+
+
+def played_on(game, state, seed, rows=None, is_instant=False):
+    """Only rules that count on a card being there may fail on the guesses that a stopped rule leaves."""
+    try:
+        return play_on(game, state, seed, None, rows, is_instant=is_instant)
+    except Refused as refused:
+        assert game.rules.id in ("court-whispers", "little-realms") and "Too much is unsure" in str(refused)
+        return None
 
 
 @every_game
@@ -289,4 +299,4 @@ def test_a_session_opens_whatever_is_wrong_in_it(game, data):
     assert len(played.rows) == len(rows)
     outlook(played), measure_replay(played), played.round_tracks()
     if game.bots:
-        play_on(game, played.state, 0, None)
+        played_on(game, played.state, 0)

@@ -8,6 +8,8 @@ from engine.bots.playing import play, usual_players
 from engine.contract.picture import Mark
 from engine.contract.state import NOBODY
 from engine.language.parts.names import identifier
+from engine.language.parts.values import spell
+from engine.language.run.holdings import holdings
 from engine.replay import Replay
 from engine.replay.prompts import outlook
 from engine.replay.step import Logged
@@ -47,7 +49,7 @@ def what_the_table_has(game, truth, offer, question):
     names, row = game.names, offer.row
     seat = truth.names.index(row.player) if row.player else NOBODY
     if question.cell == "up_next":
-        return truth.names[truth.seat]
+        return game.agenda.rules.triggers[truth.due[0].trigger].name if truth.due else truth.names[truth.seat]
     if question.cell == "is_out":
         return "yes" if truth.out[seat] else "no"
     if question.cell == "place":
@@ -56,9 +58,9 @@ def what_the_table_has(game, truth, offer, question):
         cards = truth.piles[names.pile_at(pile, seat)]
         return str(cards.count(question.label) if "for_each" in row.cells else len(cards))
     track = names.tracks[identifier(question.cell)]
-    if track.part.per == "space":
-        return str(truth.on_spaces[track.at][names.terrain.written(question.label).at])
-    return str((truth.table if seat == NOBODY else truth.values[seat])[track.at])
+    owner = NOBODY if track.part.per in ("table", "space") else seat
+    held = {holding.on: holding.value for holding in holdings(names, truth, track, owner)}
+    return spell(held[question.label if "for_each" in row.cells else ""], ())
 
 
 def tell_the_truth(replay, truth):
@@ -85,8 +87,9 @@ def games_with_gaps(game, seeds):
             truth = outlook(Replay.of_rows(game, rows[:cut])).state
             partial = Replay.of_rows(game, erased(game, rows[:cut], rng, 0.3))
             seen = outlook(partial).state
-            is_alike = (truth.round, truth.seat) == (seen.round, seen.seat) and not (truth.due or seen.due)
-            if is_alike and truth.seat != NOBODY and not truth.over:
+            is_alike = (truth.round, truth.seat, len(truth.due)) == (seen.round, seen.seat, len(seen.due))
+            is_in_a_turn = truth.seat != NOBODY and not truth.due
+            if is_alike and (is_in_a_turn or not game.program.script.has_turns) and not truth.over:
                 yield partial, truth
 
 
@@ -114,6 +117,8 @@ def test_whatever_added_rules_leave_unsure_can_be_told(rules):
 
 def test_a_turn_that_a_trigger_may_have_ended_is_offered():
     played = clean(told("outcasts", "1 Ada accuse target=Bo", "Ada Bo Cy"))
+    assert headings(played) == ["Round 1: Ada", "Or go on. Round 1: Bo"]
+    played = clean(told("outcasts", "1 Ada accuse target=Bo; Ada 'new hands'; Bo 'sit out'", "Ada Bo Cy"))
     assert headings(played) == ["Round 1: Bo"]
     assert tell(played, "Who is next", "Cy").text.endswith("Next is Cy.")
     assert headings(clean(played)) == ["Round 1: Cy"]

@@ -5,12 +5,13 @@ import tomllib
 
 import pytest
 
-from engine.rulesets import bundled, resolve, thaw
+from engine.rulesets import bundled, game_for, resolve, thaw
 from logs.formats.cards.sheet import open_tables, read_cards, surely_lists_cards
 from logs.formats.ruleset_files import find_written_rules
 from logs.sessions.catalog import StoredCatalog
 from schema.problems import Refused
 from tests.logs.formats.test_score_sheets import CASES as SCORE_SHEETS
+from tests.support.own_games import told
 from tests.support.workbooks import WRITERS, Formula, Tab, as_xlsx
 
 PLAIN = "Name,Qty,Price,Text\nMint,3,2,Gain a coin.\nCafé,1,4,\n"
@@ -73,9 +74,9 @@ def test_the_same_cards_however_the_sheet_is_kept(content):
         ("Faces", "1 2 3", "faces", "1 2 3"),
         ("Unique", "FALSE", "unique", False),
         ("Cost", "3", "cost", 3),
-        ("Cost", "2G", "printed_cost", "2G"),
-        ("Target", "Any enemy", "printed_target", "Any enemy"),
-        ("Gain", "2", "printed_gain", 2),
+        ("Cost", "2G", "cost", "2G"),
+        ("Target", "Any enemy", "target", "Any enemy"),
+        ("Gain", "2", "gain", 2),
         ("When", "At dawn", "when", "At dawn"),
         ("Title", "the Bold", "title", "the Bold"),
     ],
@@ -84,6 +85,13 @@ def test_any_other_column_is_a_field(written, heading, cell, field, value):
     found = written(cards=f"Name,{heading}\nMint,{cell}\n")
     assert (found.rules.cards[0].fields, found.rules.cards[0].is_playable) == ({field: value}, False)
     assert not [warning for warning in found.warnings() if warning.startswith("The card")]
+
+
+def test_a_rule_reads_a_cost_that_is_text_and_a_target_that_is_no_rule(written):
+    rule = """actions = [{ name = "look", do = "say([c.cost for c in deck], [c.target for c in deck])" }]"""
+    rules = written(rule, "Name,Cost,Target\nZap,X-2,Enemy\nHut,3,Self\n").rules
+    sentence = told(game_for(rules), "1 Ada look").steps[-1].text
+    assert [word for word in ("X-2", "3", "Enemy", "Self") if word not in sentence] == []
 
 
 def test_beside_a_rule_the_columns_are_keys(written):
@@ -110,9 +118,9 @@ def test_a_sheet_can_keep_a_card_in_play(written):
 def test_what_was_assumed_is_told():
     text = "Name,Qty,Cost,#\nTotal War,,X,1\nMint,0,2,1\nTotal,1,2,\n"
     assert [row["name"] for row in sheet(text).rows] == ["Total War", "Mint"]
-    told = " ".join(sheet(text).notices)
+    notices = " ".join(sheet(text).notices)
     for words in ("'Total' (row 4)", "taken as 1, for Total War", "Total War (X)", "no copies: Mint"):
-        assert words in told
+        assert words in notices
 
 
 @pytest.mark.parametrize(

@@ -82,6 +82,22 @@ def test_nothing_is_asked_that_the_log_knows_though_the_cards_lie_face_down():
     assert asked(dealt("if 'King' in hand: points += 1"), 'setup drawn="King|Guard"') == []
 
 
+@pytest.mark.parametrize(
+    ("test", "question"),
+    [
+        (
+            "hand[0].rank < others[0].hand[0].rank",
+            "Was the rank of Bo's card more than the rank of Ada's card?",
+        ),
+        ("hand[0] in others[0].hand", "Was any card in Bo's hand the same as Ada's card?"),
+        ("hand[0].rank + 1 == others[0].hand[0].rank", "Which was Bo's card?"),
+    ],
+)
+def test_a_question_names_no_secret_that_the_log_knows(test, question):
+    game = dealt(f"if {test}: points += 1")
+    assert asked(game, "setup drawn=Guard|?") == asked(game, "setup drawn=Baron|?") == [question]
+
+
 def test_a_whole_hand_is_asked_for_if_the_rule_goes_through_it():
     game = dealt("points += 10 * hand[0].rank if hand[1].rank > hand[0].rank else 0", cards=2)
     assert asked(game, "setup", "King") == [

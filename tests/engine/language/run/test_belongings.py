@@ -240,7 +240,7 @@ def test_at_a_moment_of_a_round_every_players_cards_run_from_the_first_player():
 
 
 def test_the_copies_that_run_lay_there_as_the_moment_came_and_still_do():
-    first = in_town("A", when="turn_start", then="move('B', town, deck)| move('C', deck, town)")
+    first = in_town("A", when="turn_start", then="move('B', town, deck); move('C', deck, town)")
     cards = [first, in_town("B", 2, when="turn_start"), in_town("C", when="turn_start") | {"copies": 3}]
     assert said(town(*cards), "1 Ada go") == ["Ada B"]
 
@@ -320,3 +320,9 @@ def test_without_a_deal_any_card_of_the_list_can_be_recorded():
     game = own("points += 1", **ENGLISH | {"cards": [{"name": "Gift"}]})
     assert "Play a card" in [offer.label for offer in outlook(told(game, "")).prompts[0].offers]
     assert clean(told(game, "1 Ada play card=Gift points=3")).state.tally.cards == ["Gift"]
+
+
+def test_one_card_with_a_rule_needs_no_deal_either():
+    game = own(**ENGLISH | {"cards": [{"name": "Gift"}, {"name": "Coin", "do": "gold += 1"}]})
+    assert {"Play Gift", "Play Coin"} <= {offer.label for offer in outlook(told(game, "")).prompts[0].offers}
+    assert track(clean(told(game, "1 Ada play card=Coin; 1 Bo play card=Gift")), "gold") == [1, 0]
