@@ -59,3 +59,22 @@ def noughts_and_crosses(bench: Bench) -> None:
     ours, python, compiled = speeds(lambda seed: play(game, 2, seed, None, ("random",)), *theirs, games=400)
     report("Noughts and crosses", "games/s", ours, (python, "OpenSpiel's Python"), "over 1×", ours > python)
     report("The same", "games/s", ours, (compiled, "OpenSpiel's C++"), "none", True)
+
+
+def both_ways(name: str) -> list[AnyGame]:
+    """Return an example game, and the same game written without phases, copies, pile tops and the like."""
+    example = resolve(parse_toml((ROOT / "docs" / "examples" / f"{name}.toml").read_text("utf-8")), {})
+    long_way = parse_toml((_LONG_WAY / f"{name}.toml").read_text("utf-8"))
+    return [game_for(example), game_for(resolve({"id": "long-way", **long_way}, {name: example}))]
+
+
+def mechanisms(bench: Bench) -> None:
+    for path in sorted(_LONG_WAY.glob("*.toml")):
+        games, seconds = both_ways(path.stem), [0.0, 0.0]
+        for seed in range(_GAMES_EACH_WAY):
+            for at, game in enumerate(games):
+                start = time.process_time()
+                play(game, usual_players(game), seed, styles=[RANDOM])
+                seconds[at] += time.process_time() - start
+        short, long = (_GAMES_EACH_WAY / each for each in seconds)
+        REPORT

@@ -1,11 +1,12 @@
 """The agenda of an own game: its actions in a turn, and its endings."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from engine.contract.state import DRAWN, LOST, PLAYED, SOME_CARD, UNDECIDED, Pick, chore
+from engine.contract.state import DRAWN, LOST, NOBODY, PLAYED, SOME_CARD, UNDECIDED, Pick, chore
 from engine.games.own.phases import Phases
 from engine.games.own.ruleset import OwnRules
 from engine.language.compile import effects as does
@@ -61,6 +62,35 @@ class OwnAgenda(RuleAgenda[OwnState]):
             for name, move in self.rules.moves.items()
             if move.amounts
         }
+
+    @cached_property
+    def _plain_cards(self) -> dict[int, Callable[..., Any]]:
+        """The fast rules of the cards in play that bring on no ending, at moments when no card moves."""
+        lead, found = (self.lead_per, self.lead), {}
+        for at, trigger in enumerate(self.program.fast.triggers):
+            of_its_moment = self.rules.expanded(self.effects_at(trigger.part.when))
+            is_undisturbed = all(effect.what not in ("pile", "out", "over") for effect in of_its_moment)
+            if (
+                trigger.pile
+                and is_undisturbed
+                and lead not in {(what, which) for what, which, _ in self.rules.expanded(trigger.effects)}
+            ):
+                found[at] = trigger.do
+        return found
+
+    def run_some_due(self, state: OwnState, rules: Rules) -> None:
+        """Run the first of what is due, for bots. A row of plain cards needs none of the checks between."""
+        plain, done = self._plain_cards, 0
+        for at, seat, given, _ in state.due if plain and state.steps <= state.budget else ():
+            if at not in plain or seat == NOBODY or state.out[seat]:
+                break
+            state.asking, state.depth = rules.triggers[at].name, 0
+            plain[at](state, PLAYERS[seat], *given)
+            done += 1
+        if done:
+            state.due = state.due[done:]
+        else:
+            self.run_due(state, rules)
 
     # A turn.
 

@@ -192,11 +192,12 @@ class OwnPlayout(Playout[OwnState]):
         agenda, rules = self.agenda, self.agenda.program.fast
         state.policies, targets = self._compiled_policies(), Targets()
         state.journal = state.journal if agenda.program.needs_memory else None
+        run_due = agenda.run_some_due if agenda.program.names.cards_in_play else agenda.run_due
         legal = partial(agenda.phases.legal, rules) if agenda.phases.are_named else rules.legal
         try:
             while not state.over:
                 if state.due:
-                    agenda.run_due(state, rules)
+                    run_due(state, rules)
                 elif (
                     state.seat != NOBODY
                     and not agenda.has_no_actions(state)

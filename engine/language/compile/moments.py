@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from engine.contract.state import NOBODY, Due
@@ -29,6 +30,9 @@ class Trigger(NamedTuple):
 
 MOST_UNSEEN_COPIES = 12
 _Cards = dict[PileSlot, dict[str, int]]  # for each pile, each card's trigger
+_Place = tuple[
+    int, list[tuple[int, dict[str, int]]]
+]  # a seat, and its piles by index with their cards' triggers
 
 
 class Listeners:
@@ -45,6 +49,7 @@ class Listeners:
             for group in groups if pile.per == "player" else [self.of_the_table]:
                 group.setdefault(pile, {})[trigger.name] = at
         self.has_cards = len(self.own) < len(listening)
+        self._places: dict[tuple[int, tuple[int, ...]], list[_Place]] = {}
 
     @cached_property
     def _all_cards(self) -> list[Card]:
@@ -55,27 +60,46 @@ class Listeners:
         due = [Due(at, seat, given) for at in self.own]
         if self.has_cards:
             given = given[:2]  # in `after_action`, the copy takes the place of the card that was played
-            for owner in state.seats_from(state.order[0] if seat == NOBODY else seat):
-                if cards := self.in_own_turn if seat in (owner, NOBODY) else self.in_any_turn:
-                    due += self._of_cards(state, cards, owner, given)
-            if self.of_the_table:
-                due += self._of_cards(state, self.of_the_table, seat, given)
+            for owner, piles in self._where_to_look(
+                seat, state.seats_from(state.order[0] if seat == NOBODY else seat)
+            ):
+                found = [
+                    each for at, triggers in piles for each in self._in_pile(state, state.piles[at], triggers)
+                ]
+                if len(piles) > 1:
+                    found.sort(key=itemgetter(0))
+                due += [Due(trigger, owner, (*given, card)) for trigger, card in found]
             state.steps += len(due) * (1 + len(due) // 100)
         state.due += tuple(due)
 
-    def _of_cards(self, state: ScriptState, cards: _Cards, seat: int, given: tuple[Any, ...]) -> list[Due]:
-        found: list[Due] = []
-        for slot, triggers in cards.items():
-            for at in self.names.all_like(slot, (seat,)):
-                pile = state.piles[at]
-                if type(pile) is UnsurePile or (pile and type(pile[-1]) is UnseenCard):
-                    found += [
-                        Due(trigger, seat, (*given, Unsure(0)))
-                        for trigger in self._maybe(state, pile, triggers)
-                    ]
-                    pile = Pile() if type(pile) is UnsurePile else Pile(knowledge.known(pile))
-                found += [Due(triggers[card], seat, (*given, card)) for card in pile if card in triggers]
-        return sorted(found, key=lambda due: due.trigger) if len(found) > 1 else found
+    def _where_to_look(self, seat: int, seats: tuple[int, ...]) -> list[_Place]:
+        if (places := self._places.get((seat, seats))) is None:
+            groups = [
+                (owner, self.in_own_turn if seat in (owner, NOBODY) else self.in_any_turn) for owner in seats
+            ]
+            places = self._places[seat, seats] = [
+                (
+                    owner,
+                    [
+                        (at, triggers)
+                        for slot, triggers in cards.items()
+                        for at in self.names.all_like(slot, [owner])
+                    ],
+                )
+                for owner, cards in (*groups, (seat, self.of_the_table))
+                if cards
+            ]
+        return places
+
+    def _in_pile(self, state: ScriptState, pile: Pile, triggers: dict[str, int]) -> list[tuple[int, Any]]:
+        """Return the copies in a pile that have one of these triggers, each after its trigger."""
+        if type(pile) is Pile and not (pile and type(pile[-1]) is UnseenCard):
+            return [(triggers[card], card) for card in pile if card in triggers]
+        known = [] if type(pile) is UnsurePile else knowledge.known(pile)
+        maybe = [(trigger, Unsure(0)) for trigger in self._maybe(state, pile, triggers)]
+        return sorted(
+            [*((triggers[card], card) for card in known if card in triggers), *maybe], key=itemgetter(0)
+        )
 
     def _maybe(self, state: ScriptState, pile: Pile, triggers: dict[str, int]) -> list[int]:
         """Return a trigger for each copy that may lie in a pile, though the log doesn't say so."""

@@ -82,6 +82,9 @@ class Rules:
         phases = range(len(script.phases) or 1)
         self.actions_in = [[move for move in self.actions if self._is_for(move, at)] for at in phases]
         self.cards_in = [{name: m for name, m in self.cards.items() if self._is_for(m, at)} for at in phases]
+        self._selective = {
+            t.part.when for t in self.triggers if t.pile or t.part.after
+        }  # not all run each time
         self._listeners: dict[str | tuple[str, str], Listeners] = {}
         self._hands = [names.pile_at(names.piles["hand"], seat) for seat in range(len(PLAYERS))]
         self.at = {
@@ -289,12 +292,15 @@ class Rules:
         return [at for at, t in triggers if not t.part.after or not t.after.isdisjoint(names)]
 
     def queue(self, state: ScriptState, when: str, seat: int, *given: Any) -> None:
-        if not self.at[when]:
+        if not (triggers := self.at[when]):
             return
-        is_after_a_move = when == "after_action" and self.names.script.is_own_game
+        if when not in self._selective:
+            state.due += tuple([Due(at, seat, given) for at in triggers])
+            return
+        is_after_a_move = when == "after_action"
         key = (when, "" if isinstance(given[0], Unsure) else given[0]) if is_after_a_move else when
         if (listeners := self._listeners.get(key)) is None:
-            listening = self.following(given[0]) if is_after_a_move else self.at[when]
+            listening = self.following(given[0]) if is_after_a_move else triggers
             listeners = self._listeners[key] = Listeners(self.names, self.triggers, listening)
         listeners.queue(state, seat, given)
 

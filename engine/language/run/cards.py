@@ -15,6 +15,8 @@ from engine.language.run.operations import scan, spend, whole
 from engine.language.run.state import ScriptState
 from engine.words import quote, suggest
 
+_INTO_THE_MIDDLE = Onto.MIDDLE  # an enum's member is slow to look up
+
 
 class CardLibrary(Library):
     # Drawing.
@@ -39,11 +41,10 @@ class CardLibrary(Library):
             self.move(state, refill, refill, source)
         if not source:
             return None
-        depth, cards = 0, list[Any]()
+        depth, cards = 0, source
         if is_stacked := source.at in state.stacks:
             spend(state, len(source) // 20)
             cards = stacks.cards_at(state, source, depth := stacks.depth_to_draw(state, source))
-        cards = cards or source
         card = cards[at := int(state.random() * len(cards))]
         if state.on_draw:
             self.announce(state.on_draw, card, cards, source, to, me, is_read=is_read)
@@ -115,7 +116,9 @@ class CardLibrary(Library):
 
     def carry(self, state: ScriptState, cards: Any, source: Any, to: Any, onto: Onto) -> list[Any]:
         """Move cards, and return the copies that moved."""
-        source, to, is_whole = self.pile(source), self.pile(to), cards is source
+        if type(source) is not Pile or type(to) is not Pile:
+            self.pile(source), self.pile(to)
+        is_whole = cards is source
         moving = scan(state, cards) if isinstance(cards, list) else [] if cards is None else [cards]
         depths: Sequence[int] = ()
         if is_whole:
@@ -133,7 +136,7 @@ class CardLibrary(Library):
                     source.remove(card)
         to += moving
         to.sort(key=ORDER)
-        if onto is not Onto.MIDDLE:
+        if onto is not _INTO_THE_MIDDLE:
             stacks.lay(state, to, moving, onto)
         if state.on_cards or self.role_piles:
             self.changed_pile(state, moving, source, to)
@@ -144,7 +147,7 @@ class CardLibrary(Library):
         return moving
 
     def move(self, state: ScriptState, cards: Any, source: Any, to: Any) -> None:
-        self.carry(state, cards, source, to, Onto.MIDDLE)
+        self.carry(state, cards, source, to, _INTO_THE_MIDDLE)
 
     def put_on_top(self, state: ScriptState, cards: Any, source: Any, to: Any) -> None:
         self.carry(state, cards, source, to, Onto.TOP)
