@@ -83,7 +83,7 @@ def test_every_setting_action_cell_and_figure_is_documented():
         cells = {cell for action in actions.values() for cell in action.cells} - own
         names |= {rules.id, *rules.settings(), *cells}
         declared = (part for key in ("actions", "triggers") for part in rules.settings().get(key, []))
-        names |= set(actions) - {part["name"] for part in declared}
+        names |= set(actions) - {part.get("name") for part in (*declared, *rules.settings().get("cards", []))}
     assert {name for name in names if f"`{name}`" not in EVERYTHING} == set()
 
 
@@ -100,7 +100,7 @@ def test_every_name_in_bold_is_on_a_screen():
 
 def test_the_example_files_work():
     assert [clean(read(sheet)[0].replay).state.round for sheet in blocks("csv")] == [3, 3, 2]
-    assert len({load(text).id for text in RULESETS}) == len(RULESETS) == 10
+    assert len({load(text).id for text in RULESETS}) == len(RULESETS) == 16
 
 
 @pytest.mark.parametrize("text", RULESETS, ids=lambda text: text.partition("\n")[0])

@@ -16,9 +16,7 @@ from engine.language.parts.declarations import (
     as_list,
 )
 from engine.language.parts.names import Names
-from engine.language.parts.values import Unsure
 from engine.language.record.rows import label_of
-from engine.language.run.state import ScriptState
 from engine.words import amount_of, count, listing
 from schema.row import Number
 
@@ -172,24 +170,3 @@ def appendix(program: Program) -> list[Paragraph]:
         Paragraph("Strategies", f"{label_of(_spaced(name))}.", code=code)
         for name, code in script.strategies.items()
     ]
-
-
-def _mark(value: Number | Unsure) -> str:
-    return f"{value.guess or ''}?" if isinstance(value, Unsure) else str(value or 0)
-
-
-def space_marks(names: Names, state: ScriptState) -> tuple[tuple[str, str], ...]:
-    shown = [
-        values
-        for track, values in zip(names.tracks_per["space"], state.on_spaces, strict=True)
-        if track.chart and not track.values
-    ]
-    marks = (
-        (str(space), [values[space.at] for values in shown])
-        for space in (names.terrain.spaces if shown else ())
-    )
-    return tuple(
-        (place, "/".join(map(_mark, values)))
-        for place, values in marks
-        if any(type(value) is Unsure or value for value in values)
-    )

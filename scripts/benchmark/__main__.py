@@ -27,6 +27,7 @@ BENCHMARKS = {
     "photos": photos.storing,
     "bots": on_command_line.bots,
     "noughts": own_games.noughts_and_crosses,
+    "mechanisms": own_games.mechanisms,
     "strength": choices.strength,
     "practised": practised.strength,
     "playouts": choices.playouts,

@@ -1,18 +1,20 @@
-"""Games written in the rule language, beside the same games in OpenSpiel."""
+"""Games written in the rule language, beside the same games in OpenSpiel or written the long way."""
 
 import random
 import time
 from collections.abc import Callable
+from functools import partial
 from statistics import median
 from typing import Any
 
-from engine.bots.playing import play
+from engine.bots.playing import play, usual_players
 from engine.rulesets import game_for
 from logs.formats.ruleset_files import find_rules
 from scripts.benchmark.bench import Bench, report
 from scripts.browser import ROOT
 
 BATCHES, GAMES = 15, 1000
+LONG_WAY = ROOT / "scripts" / "benchmark" / "long_way"
 
 
 def noughts() -> Any:
@@ -61,20 +63,14 @@ def noughts_and_crosses(bench: Bench) -> None:
     report("The same", "games/s", ours, (compiled, "OpenSpiel's C++"), "none", True)
 
 
-def both_ways(name: str) -> list[AnyGame]:
+def both_ways(name: str) -> list[Any]:
     """Return an example game, and the same game written without phases, copies, pile tops and the like."""
-    example = resolve(parse_toml((ROOT / "docs" / "examples" / f"{name}.toml").read_text("utf-8")), {})
-    long_way = parse_toml((_LONG_WAY / f"{name}.toml").read_text("utf-8"))
-    return [game_for(example), game_for(resolve({"id": "long-way", **long_way}, {name: example}))]
+    example = find_rules(str(ROOT / "docs" / "examples" / f"{name}.toml"), {})
+    return [game_for(example), game_for(find_rules(str(LONG_WAY / f"{name}.toml"), {name: example}))]
 
 
 def mechanisms(bench: Bench) -> None:
-    for path in sorted(_LONG_WAY.glob("*.toml")):
-        games, seconds = both_ways(path.stem), [0.0, 0.0]
-        for seed in range(_GAMES_EACH_WAY):
-            for at, game in enumerate(games):
-                start = time.process_time()
-                play(game, usual_players(game), seed, styles=[RANDOM])
-                seconds[at] += time.process_time() - start
-        short, long = (_GAMES_EACH_WAY / each for each in seconds)
-        REPORT
+    for path in sorted(LONG_WAY.glob("*.toml")):
+        plays = (partial(play, game, usual_players(game), styles=["random"]) for game in both_ways(path.stem))
+        short, long = speeds(*plays, games=10)
+        report(f"`{path.stem}`", "games/s", short, (long, "the long way"), "at least 1×", short >= long)

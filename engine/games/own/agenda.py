@@ -16,7 +16,7 @@ from engine.language.parts.limits import MOST_ACTIONS
 from engine.language.parts.values import PLAYERS, Card, Mistake, Pile, Stop, Unsure, UnsurePile, guess
 from engine.language.record.triggers import ROUND_IS_OVER, RuleAgenda
 from engine.language.run import knowledge
-from engine.language.run.copies import Labeller
+from engine.language.run.copies import with_labels
 from engine.language.run.operations import GAME_TOO_LONG, key_of
 from engine.language.run.state import ScriptState
 from engine.words import fold, quote
@@ -155,7 +155,7 @@ class OwnAgenda(RuleAgenda[OwnState]):
     def _as_options(self, state: OwnState, targets: list[Any]) -> list[Any]:
         if state.on_cards and type(targets) is not UnsurePile:
             with suppress(Stop):
-                return Labeller(self.program.names, state)(list.copy(targets))  # type: ignore[no-any-return]
+                return with_labels(self.program.names, state, list.copy(targets))
         return targets
 
     def _picks(self, moves: list[str], targets: Targets) -> tuple[Pick, ...]:

@@ -126,14 +126,14 @@ class CardLibrary(Library):
             state.stacks.pop(source.at, None)
         elif moving:
             spend(state, len(moving) * (len(source) // 20))
-            if self.names.has_copies:
+            if self.names.has_copies and (self.names.tells_copies_apart or state.stacks or state.journal):
                 depths, copies = zip(*[self.take(state, source, card) for card in moving], strict=True)
                 moving = [*copies]
             else:
-                for card in (moving := [*map(self.card, moving)]):
+                for at, card in enumerate(moving := [*map(self.card, moving)]):
                     if card not in source:
                         self.not_there(card, source)
-                    source.remove(card)
+                    moving[at] = source.pop(source.index(card))
         to += moving
         to.sort(key=ORDER)
         if onto is not _INTO_THE_MIDDLE:

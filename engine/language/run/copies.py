@@ -1,6 +1,7 @@
 """Copies of a card as options, in a game where each copy has tracks of its own."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from engine.language.parts.names import Names
@@ -12,6 +13,14 @@ def pile_with(state: ScriptState, copy: Any) -> Pile | None:
     """Return the pile in which that very copy lies."""
     wanted = id(copy)
     return next((pile for pile in state.piles if wanted in map(id, list.__iter__(pile))), None)
+
+
+def with_labels(names: Names, state: ScriptState, items: list[Any]) -> list[Any]:
+    """Return a question's items, with a label in the place of each copy that differs from an earlier one."""
+    with suppress(TypeError):  # some are lists
+        if len(set(items)) == len(items):
+            return items
+    return [*map(Labeller(names, state), items)]
 
 
 class Labeller:
@@ -29,7 +38,9 @@ class Labeller:
             return [*map(self, value)]
         if type(value) is not Card or value.token is None:
             return value
-        different = self._different.setdefault(value, [value])
+        if (different := self._different.get(value)) is None:
+            self._different[value] = [value]
+            return value
         at = next((at for at, other in enumerate(different) if self._are_alike(value, other)), len(different))
         if at == len(different):
             different.append(value)

@@ -25,7 +25,7 @@ from engine.language.parts.values import (
     describe,
 )
 from engine.language.run import stacks
-from engine.language.run.copies import Labeller, pile_with, unlabelled
+from engine.language.run.copies import Labeller, pile_with, unlabelled, with_labels
 from engine.language.run.journal import How, Movement
 from engine.language.run.operations import (
     PEEKING,
@@ -113,6 +113,8 @@ class Library:
     # Fields, where the text doesn't tell whose they are.
 
     def field(self, state: ScriptState, owner: Any, name: str, me: Player | None, is_strategy: bool) -> Any:
+        if type(owner) is Card and name in self.names.card_fields:
+            return getattr(owner, f"f_{name}")
         track, pile = self.names.tracks.get(name), self.names.piles.get(name)
         per = track.part.per if track else ""
         if type(owner) is Player:
@@ -287,7 +289,7 @@ class Library:
         """Let a player see the cards among some items, and return the items as options."""
         if state.journal is not None:
             self.let_see(state, How.OFFERED, a_list(items), (by.at,))
-        return Labeller(self.names, state)(a_list(items)[:]) if self.names.has_card_tracks else items
+        return with_labels(self.names, state, a_list(items)[:]) if self.names.has_card_tracks else items
 
     def let_see(self, state: ScriptState, how: How, cards: list[Any], seats: tuple[int, ...]) -> None:
         """Note in the journal that some seats see those of these copies that lie in a secret pile."""
