@@ -15,7 +15,7 @@ from engine.contract.state import DRAWN, LOST, NOBODY, UNDECIDED, Due
 from engine.language.compile import effects as does
 from engine.language.compile.compiler import FAILURES
 from engine.language.compile.effects import Effect, Effects, outside
-from engine.language.compile.program import Move, amounts_as_effects
+from engine.language.compile.rules import Move, amounts_as_effects
 from engine.language.parts.declarations import AddedCard
 from engine.language.parts.limits import MOST_ACTIONS
 from engine.language.parts.values import PLAYERS, Mistake, Stop, Unsure, guess

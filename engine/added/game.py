@@ -16,7 +16,7 @@ from engine.contract.game import Game
 from engine.contract.sight import Sight
 from engine.contract.state import NOBODY
 from engine.language.parts.values import guess
-from engine.language.record.observing import Observer
+from engine.language.record.counting import CountingObserver
 from engine.language.record.rows import move_actions, tracks_of, trigger_actions
 from schema.row import Number
 
@@ -43,7 +43,7 @@ class WithAdditions(Game[R, X]):
             "Assume what went unseen", {"value": "Seed"}, False, False, "{label}", by_program=True
         )
         actions = {**actions, **move_actions(program), **trigger_actions(program), ASSUME: assume}
-        observer = Observer(added, added.told_otherwise)
+        observer = CountingObserver(added, added.told_otherwise)
         self.notation = replace(
             plain.notation,
             actions=actions,

@@ -16,10 +16,11 @@ from engine.contract.referee import Deed, Referee
 from engine.contract.state import NOBODY
 from engine.contract.story import Flag
 from engine.language import wording
-from engine.language.compile.program import Move
+from engine.language.compile.rules import Move
 from engine.language.parts.values import Unsure
 from engine.language.record import gaps
-from engine.language.record.observing import Observer, both
+from engine.language.record.counting import CountingObserver
+from engine.language.record.observing import both
 from engine.language.record.offers import fact_question
 from engine.language.record.rows import facts_in_words, label_of
 from engine.language.record.triggers import TRIGGER_OFFER
@@ -33,7 +34,7 @@ class AddedReferee(Referee[X]):
         plain: Referee[X],
         added: Additions[X],
         actions: Mapping[str, Action],
-        observer: Observer,
+        observer: CountingObserver,
     ) -> None:
         super().__init__(game)
         self.plain, self.added, self.actions, self.observer = plain, added, actions, observer

@@ -7,7 +7,8 @@ from typing import Annotated, Any
 from pydantic import Field, field_validator
 
 from engine.contract.actions import reserved_names
-from engine.language.compile.program import PLAY, Program
+from engine.language.compile.program import Program
+from engine.language.compile.rules import PLAY
 from engine.language.parts.declarations import Code, Constant
 from engine.language.parts.names import Script
 from engine.language.parts.values import Mistake

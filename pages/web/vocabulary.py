@@ -15,7 +15,7 @@ from engine.contract.asking import BrokenRule
 from engine.contract.game import AnyGame
 from engine.contract.offers import FACES, Offer, Question, choices
 from engine.contract.state import NOBODY
-from engine.language.compile.program import PLAY
+from engine.language.compile.rules import PLAY
 from engine.replay import Replay
 from engine.replay.step import Logged
 from logs.formats.shorthand.cheat_sheet import cheat_sheet, less_outcome

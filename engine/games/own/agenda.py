@@ -10,7 +10,7 @@ from engine.contract.state import DRAWN, LOST, NOBODY, PLAYED, SOME_CARD, UNDECI
 from engine.games.own.phases import Phases
 from engine.games.own.ruleset import OwnRules
 from engine.language.compile import effects as does
-from engine.language.compile.program import PASS, Move, Rules, Targets
+from engine.language.compile.rules import PASS, Move, Rules, Targets
 from engine.language.parts import kinds
 from engine.language.parts.limits import MOST_ACTIONS
 from engine.language.parts.values import PLAYERS, Card, Mistake, Pile, Stop, Unsure, UnsurePile, guess

@@ -17,7 +17,7 @@ from engine.games.own.agenda import OwnAgenda, OwnState
 from engine.games.own.ruleset import OwnRules
 from engine.games.own.senses import OwnSenses
 from engine.language.compile.compiler import FAILURES
-from engine.language.compile.program import Targets
+from engine.language.compile.rules import Targets
 from engine.language.parts.limits import MOST_STEPS_IN_A_GAME
 from engine.language.parts.values import PLAYERS, Player
 from engine.language.ruleset import turned

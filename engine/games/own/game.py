@@ -16,7 +16,7 @@ from engine.games.own.pad import ScorePad
 from engine.games.own.picture import OwnPicture
 from engine.games.own.referee import OwnReferee
 from engine.games.own.ruleset import OwnRules
-from engine.language.compile.program import Targets
+from engine.language.compile.rules import Targets
 from engine.language.parts.values import PLAYERS, Card, guess
 from engine.language.record import gaps, secrecy
 from engine.language.record.rows import SUPPOSE, tracks_of

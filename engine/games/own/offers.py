@@ -8,7 +8,7 @@ from engine.contract.offers import Offer, Question, turn_row
 from engine.contract.state import NOBODY
 from engine.games.own.agenda import OwnAgenda, OwnState
 from engine.language import wording
-from engine.language.compile.program import Move
+from engine.language.compile.rules import Move
 from engine.language.parts.values import PLAYERS, UnsurePile
 from engine.language.record import gaps
 from engine.language.record.offers import fact_question

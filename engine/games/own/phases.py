@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from engine.contract.state import shallow
 from engine.games.own.ruleset import OwnRules
-from engine.language.compile.program import Move, Rules, Targets
+from engine.language.compile.rules import Move, Rules, Targets
 from engine.language.parts.values import Player
 from engine.language.run.state import ScriptState
 

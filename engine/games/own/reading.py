@@ -12,7 +12,7 @@ from engine.contract.state import NOBODY
 from engine.contract.story import Shown, ShownInSecret, secret
 from engine.games.own.agenda import OwnAgenda, OwnState
 from engine.language import wording
-from engine.language.compile.program import PLAY, Move
+from engine.language.compile.rules import PLAY, Move
 from engine.language.parts.values import PLAYERS, Card, Unsure
 from engine.language.record import gaps
 from engine.language.record.rows import (

@@ -13,10 +13,11 @@ from engine.contract.story import Flag
 from engine.games.own import offers, reading
 from engine.games.own.agenda import OwnAgenda, OwnState
 from engine.games.own.ruleset import OwnRules
-from engine.language.compile.program import PLAY
+from engine.language.compile.rules import PLAY
 from engine.language.parts.values import Unsure
 from engine.language.record import gaps
-from engine.language.record.observing import Observer, both
+from engine.language.record.counting import CountingObserver
+from engine.language.record.observing import both
 from engine.language.record.triggers import TRIGGER_OFFER
 from engine.words import fold, quote
 from schema.row import Number
@@ -26,7 +27,7 @@ class OwnReferee(Referee[OwnState]):
     def __init__(self, game: Core[OwnRules, OwnState], agenda: OwnAgenda) -> None:
         super().__init__(game)
         self.rules, self.agenda, self.names = game.rules, agenda, agenda.program.names
-        self.actions, self.observer = reading.actions_of(agenda), Observer(agenda)
+        self.actions, self.observer = reading.actions_of(agenda), CountingObserver(agenda)
         self.play = next((name for name in self.actions if fold(name) == PLAY), PLAY)  # a card's row
         self._in_turn = reading.activities(agenda, self.actions)
         has_places = self.names.terrain.spaces and all(fold(t.name) != PLACE for t in self.rules.tracks)

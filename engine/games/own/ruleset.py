@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from engine.language.compile.program import PASS
+from engine.language.compile.rules import PASS
 from engine.language.parts.card_keys import split_cards
 from engine.language.parts.declarations import (
     ActionPart,

@@ -14,7 +14,7 @@ from engine.games.race.hooks import RaceHooks
 from engine.games.race.rules import BY_CARDS, BY_FINISHING, DRAW, THROW, RaceState
 from engine.games.race.step import step
 from engine.language.compile.effects import Effect
-from engine.language.compile.program import Move
+from engine.language.compile.rules import Move
 from engine.language.parts.values import PLAYERS, Unsure, guess
 from schema.problems import Refused
 

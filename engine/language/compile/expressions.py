@@ -1,11 +1,12 @@
-"""The compiling of expressions. Each name becomes a place in the state, so a rule can reach nothing else."""
+"""The compiling of expressions."""
 
 import ast
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 
-from engine.language.compile.effects import ANYONE, ME, Effect
+from engine.language.compile.effects import ANYONE, Effect
+from engine.language.compile.naming import Naming
 from engine.language.compile.scope import Compiled, Scope, refuse
 from engine.language.parts import kinds
 from engine.language.parts.kinds import (
@@ -21,9 +22,9 @@ from engine.language.parts.kinds import (
     list_of,
 )
 from engine.language.parts.limits import NODES_IN_A_STEP
-from engine.language.parts.names import PIECES, Names, PileSlot, TrackSlot, identifier
+from engine.language.parts.names import Names
 from engine.language.run.operations import PEEKING
-from engine.words import is_typo_of, listing, quote, suggest
+from engine.words import is_typo_of, quote, suggest
 
 _SIGNS: dict[type, str] = {
     ast.Add: "+",
@@ -51,7 +52,7 @@ def steps_in(node: ast.AST) -> int:
     return 1 + sum(1 for _ in ast.walk(node)) // NODES_IN_A_STEP
 
 
-class Expressions:
+class Expressions(Naming):
     def __init__(
         self,
         names: Names,
@@ -61,13 +62,8 @@ class Expressions:
         careful: bool,
         track_kind: Kind,
     ) -> None:
-        self.names, self.scope, self._call, self.careful, self.track_kind = (
-            names,
-            scope,
-            call,
-            careful,
-            track_kind,
-        )
+        super().__init__(names, scope, careful=careful, track_kind=track_kind)
+        self._call = call
 
     def __call__(self, node: ast.expr) -> Compiled:
         compiled = self.unbounded(node)
@@ -84,7 +80,7 @@ class Expressions:
             case ast.Constant(value=value):
                 return Compiled(repr(value), kinds.kind_of(value))
             case ast.Name():
-                return self._name(node)
+                return self.name(node)
             case ast.Attribute():
                 return self._field(node)
             case ast.Call():
@@ -129,221 +125,11 @@ class Expressions:
             return Compiled(text, list_of(item))
         return self.counted(f"made(state, {text}, {not is_flat(item)})", list_of(item))
 
-    # Names.
-
-    def me(self, node: ast.AST, what: str) -> str:
-        if not self.scope.has_me:
-            refuse(
-                node,
-                f"This rule belongs to the table, so it has no player for {what}. Name one, as in: "
-                "for p in players:",
-            )
-        self.scope.uses_me = True
-        return "me"
-
-    def built_in(self) -> list[str]:
-        of_a_board = ["place", "spaces"] if self.names.terrain.spaces else []
-        return ["me", "players", "others", "round", *of_a_board]
-
-    def later_names(self) -> dict[str, Compiled]:
-        """Return the names that came after the first release. A rule's own value of such a name stands."""
-        script = self.names.script
-        found = {
-            "active": Compiled("active(state)", kinds.PLAYER),
-            "order": Compiled("this_order(state)", list_of(kinds.PLAYER)),
-        }
-        if script.phases:
-            found["phase"] = Compiled("this_phase(state)", kinds.TEXT, words=[p.name for p in script.phases])
-        return found if script.is_own_game else {}
-
-    def known_names(self) -> Iterable[str]:
-        scope, names = self.scope, self.names
-        return (
-            *scope.own,
-            *scope.given,
-            *names.tracks,
-            *names.constants,
-            *names.piles,
-            *self.built_in(),
-            *self.later_names(),
-        )
-
-    def _name(self, node: ast.Name) -> Compiled:
-        name, scope, names = node.id, self.scope, self.names
-        for table in (*reversed(scope.inner), scope.own):
-            if name in table:
-                scope.read.add(name)
-                return Compiled(f"v_{name}", table[name])
-        if (track := names.tracks.get(name)) and name not in names.constants:
-            return self.of_track(self.own_track(node, track), track)
-        if name in names.constants:
-            value, kind = names.constants[name]
-            return Compiled(
-                f"c_{[*names.constants].index(name)}" if isinstance(value, list) else f"({value!r})", kind
-            )
-        if pile := names.piles.get(name):
-            return self.own_pile(node, pile)
-        if name == "bonus" and name in scope.given:
-            return Compiled("state.bonus", self.track_kind)
-        if name in self.built_in():
-            return self._built_in(node, name)
-        if name == "fallen" and names.script.names_the_fallen:
-            return Compiled("fallen(state)", list_of(kinds.PLAYER))
-        if later := self.later_names().get(name):
-            return later
-        hint = (
-            {
-                "phase": "Give the game phases.",
-                "target": "A target is known only in the do of an action or card that has one.",
-                "card": "A card is known only in a card's own rules, and in after_action.",
-                "action": "The action is known only in after_action.",
-                "place": "Give the game a board.",
-                "spaces": "Give the game a board.",
-            }.get(name)
-            or self._known_only_at(name)
-            or suggest(name, self.known_names())
-        )
-        refuse(node, f"There is no name {quote(name)}. {hint}")
-
-    def _known_only_at(self, name: str) -> str:
-        whens = [when for when, moment in self.names.script.moments.items() if name in moment.gives]
-        return f"It is known only with when = {listing(map(quote, whens), 'or')}." if whens else ""
-
-    def _built_in(self, node: ast.AST, name: str) -> Compiled:
-        match name:
-            case "me":
-                return Compiled(self.me(node, "me"), kinds.PLAYER)
-            case "players":
-                return Compiled("living(state)" if self.careful else "state.players", list_of(kinds.PLAYER))
-            case "others":
-                return Compiled(f"others(state, {self.me(node, 'others')})", list_of(kinds.PLAYER))
-            case "round":
-                return Compiled("this_round(state)" if self.careful else "state.round", WHOLE)
-            case "place":
-                return Compiled(f"state.places[{self.me(node, 'place')}.at]", self.names.space_kind)
-        return Compiled("all_spaces", list_of(self.names.space_kind))
-
-    def _check_it_needs_no_owner(self, node: ast.AST, name: str, per: str) -> None:
-        if per not in ("player", "table"):
-            owner = "card" if per == "card" else "place"
-            refuse(
-                node, f"{quote(name)} is kept for each {per}. Say whose, as in {owner}.{identifier(name)}."
-            )
-
-    def kind_held(self, track: TrackSlot) -> Kind:
-        return kinds.TEXT if track.part.values else self.track_kind
-
-    def of_track(self, text: str, track: TrackSlot) -> Compiled:
-        return Compiled(text, self.kind_held(track), words=track.part.values)
-
-    def own_track(self, node: ast.AST, track: TrackSlot) -> str:
-        self._check_it_needs_no_owner(node, track.part.name, track.part.per)
-        if track.part.per == "table":
-            return f"state.table[{track.at}]"
-        self.me(node, quote(track.part.name))
-        return f"mine[{track.at}]"
-
-    def own_pile(self, node: ast.AST, pile: PileSlot) -> Compiled:
-        self._check_it_needs_no_owner(node, pile.name, pile.per)
-        return self._pile(pile, f"{self.me(node, quote(pile.name))}.at" if pile.per == "player" else "", ME)
-
-    def _pile(self, pile: PileSlot, holder: str, whose: str) -> Compiled:
-        at, each = self.names.pile_at(pile, 0), len(self.names.piles_per[pile.per])
-        text, effect = (
-            f"state.piles[{at} + {each} * {holder}]" if holder else f"state.piles[{at}]",
-            Effect("pile", pile.name, whose),
-        )
-        if self.scope.role == "strategy" and pile.seen_by != "all" and (pile.seen_by, whose) != ("owner", ME):
-            return Compiled(f"look({text}, me)", kinds.PILE, effect, sealed=pile.seen_by == "nobody")
-        if self.careful and pile.seen_by != "all":
-            return Compiled(f"peek(state, {text})", kinds.PILE, effect, unread=text)
-        return Compiled(text, kinds.PILE, effect)
-
-    # Fields.
-
-    def whose(self, node: ast.expr) -> str:
-        if not isinstance(node, ast.Name) or any(node.id in inner for inner in self.scope.inner):
-            return ANYONE
-        if node.id == "me":  # unless a helper has taken the name for somebody else
-            return ANYONE if "me" in self.scope.own else ME
-        return node.id if node.id in self.scope.own else ANYONE
-
-    def fields(self) -> dict[Kind, dict[str, Kind]]:
-        names, board = self.names, self.names.terrain.board
-        held: dict[str, dict[str, Kind]] = {per: {} for per in names.tracks_per}
-        for name, track in names.tracks.items():
-            held[track.part.per][name] = self.kind_held(track)
-        for name, pile in names.piles.items():
-            held[pile.per].setdefault(name, kinds.PILE)
-        place = {"place": names.space_kind} if names.terrain.spaces else {}
-        where = {"number": WHOLE} if names.terrain.is_track else {"name": kinds.TEXT} if place else {}
-        where |= {"row": WHOLE, "column": WHOLE} if board.rows_and_columns else {}
-        return {
-            kinds.PLAYER: {"seat": WHOLE, **place, **held["player"]},
-            kinds.CARD: names.card_fields | held["card"],
-            names.space_kind: where | held["space"] | held[PIECES],
-        }
-
-    def field_kind(self, node: ast.AST, owner: Kind, name: str) -> Kind:
-        fields = self.fields()
-        found = [
-            table[name]
-            for kind, table in fields.items()
-            if name in table and (owner == kind or owner not in fields)
-        ]
-        if not found and (self.scope.is_final or all(name not in table for table in fields.values())):
-            known = fields.get(owner) or [other for table in fields.values() for other in table]
-            track = self.names.tracks.get(name)
-            hint = (
-                f"It is the table's, so write {name} alone."
-                if track and track.part.per == "table"
-                else suggest(name, known)
-            )
-            lacks = f"{owner.name.capitalize()} has no" if owner in fields else "Nothing has"
-            refuse(node, f"{lacks} {quote(name)}. {hint}")
-        if owner.item and self.scope.is_final:
-            refuse(
-                node,
-                f"{owner.name.capitalize()} has no {quote(name)}. Take one of its items first, as in [0].",
-            )
-        return joined(*found)
-
-    def ranked_by(self, node: ast.AST, owner: Kind, name: str) -> None:
-        """Check a field that is named in quotes."""
-        self.field_kind(node, owner, name)
-        if self._pieces(owner, name):
-            self.me(node, quote(name))
-
-    def _pieces(self, owner: Kind, name: str) -> TrackSlot | None:
-        """Return the track for each player and space that a field is, unless it may be a card's field."""
-        track = self.names.tracks.get(name)
-        may_be_a_card = name in self.names.card_fields and owner != self.names.space_kind
-        return track if track and track.part.per == PIECES and not may_be_a_card else None
-
-    def pieces_of(self, track: TrackSlot, space: Compiled, player: Compiled) -> str:
-        at = space.text if space.kind == self.names.space_kind else f"a_space({space.text})"
-        seat = player.text if player.kind == kinds.PLAYER else f"player({player.text})"
-        return f"state.pieces[{seat}.at][{track.at}][{at}.at]"
-
-    def acting(self, node: ast.Attribute) -> Compiled:
-        return Compiled(self.me(node, f"{quote(node.attr)}. Say whose, as in s.{node.attr}[p]"), kinds.PLAYER)
-
     def a_player(self, node: ast.expr) -> Compiled:
         player = self(node)
         if self.scope.is_final and player.kind not in (kinds.PLAYER, ANY, kinds.FLAT, NOTHING):
             refuse(node, f"This needs a player, and gets {player.kind.name}.")
         return player
-
-    def pieces_named(self, node: ast.expr) -> TrackSlot | None:
-        """Return the track in `s.armies[p]`, or None for any other expression."""
-        if isinstance(node, ast.Subscript) and isinstance(field := node.value, ast.Attribute):
-            track = self.names.tracks.get(field.attr)
-            is_a_list = not is_flat(
-                self.names.card_fields.get(field.attr, NOTHING)
-            )  # of a card, by that name
-            if track and track.part.per == PIECES and not isinstance(node.slice, ast.Slice) and not is_a_list:
-                return track
-        return None
 
     def _field(self, node: ast.Attribute) -> Compiled:
         owner, name = self(node.value), node.attr
@@ -355,7 +141,7 @@ class Expressions:
         per = track.part.per if track else ""
         if track and per == "card" and owner.kind not in (kinds.PLAYER, self.names.space_kind):
             return self.of_track(f"card_tracks(state, {owner.text})[{track.at}]", track)
-        if pieces := self._pieces(owner.kind, name):
+        if pieces := self.pieces(owner.kind, name):
             return self.of_track(self.pieces_of(pieces, owner, self.acting(node)), pieces)
         if owner.kind == kinds.CARD:
             return Compiled(f"{owner.text}.f_{name}", kind)
@@ -363,14 +149,14 @@ class Expressions:
             if track and per == "player":
                 return self.of_track(f"state.values[{owner.text}.at][{track.at}]", track)
             if pile and pile.per == "player":
-                return self._pile(pile, f"{owner.text}.at", self.whose(node.value))
+                return self.pile(pile, f"{owner.text}.at", self.whose(node.value))
             return Compiled(
                 f"({owner.text}.at + 1)" if name == "seat" else f"state.places[{owner.text}.at]", kind
             )
         if owner.kind == self.names.space_kind and track and per == "space":
             return self.of_track(f"state.on_spaces[{track.at}][{owner.text}.at]", track)
         if owner.kind == self.names.space_kind and pile and pile.per == "space":
-            return self._pile(pile, f"{owner.text}.at", ANYONE)
+            return self.pile(pile, f"{owner.text}.at", ANYONE)
         if owner.kind == self.names.space_kind and name in ("number", "row", "column"):
             return Compiled(f"{owner.text}.{'at' if name == 'number' else name}", kind)
         is_strategy = self.scope.role == "strategy"

@@ -141,7 +141,7 @@ class Names:
         # Whether `is` tells one copy of a card from another, and whether anything at all needs to.
         self.tells_copies_apart = self.has_card_tracks or bool(self.cards_in_play)
         self.has_copies = self.tells_copies_apart or script.calls(
-            "top", "put_on_top", "put_under", "show", "seen"
+            "top", "put_on_top", "put_under", "show", "seen", "pass_on"
         )
         self.tracks = {
             identifier(track.name): TrackSlot(track, at)

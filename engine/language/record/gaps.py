@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.contract.state import NOBODY
 from engine.language.compile.effects import ANYONE, ME, Effect, Effects
-from engine.language.compile.program import Rules
+from engine.language.compile.rules import Rules
 from engine.language.parts.names import PIECES, Names, identifier
 from engine.language.parts.values import Card, Player, Stop, Unsure, UnsurePile, guess
 from engine.language.run import knowledge, memory

@@ -1,25 +1,23 @@
 """What a table may tell besides plain numbers: other tracks, a pile's cards, and who is out or next."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import Any
 
 from engine.contract.cells import Cells
-from engine.contract.counting import THE_END, UP_NEXT, observation
-from engine.contract.offers import Offer, Question, choices
+from engine.contract.counting import UP_NEXT
 from engine.contract.referee import Deed
 from engine.contract.state import NOBODY
 from engine.contract.story import secret
 from engine.language.parts.limits import MOST_ITEMS
-from engine.language.parts.names import PIECES, PileSlot, TrackSlot
-from engine.language.parts.values import PLAYERS, Card, Pile, UnseenCard, Unsure, UnsurePile, guess, spell
+from engine.language.parts.names import PIECES, TrackSlot
+from engine.language.parts.values import PLAYERS, Card, Pile, UnseenCard, Unsure, UnsurePile, spell
 from engine.language.record.rows import label_of
 from engine.language.record.triggers import RuleAgenda
 from engine.language.run import knowledge
 from engine.language.run.answers import JOINERS, comparable
-from engine.language.run.holdings import Holding, holdings, owners_of
+from engine.language.run.holdings import holdings
 from engine.language.run.operations import stored
 from engine.language.run.state import ScriptState
 from engine.words import count, fold, listing, quote, shorten, suggest, to_number
@@ -28,11 +26,10 @@ from schema.row import Number
 FOR_EACH, IS_OUT = "for_each", "is_out"
 JOINER = ";"
 _UNSEEN = object()
-SPACES_IN_A_FORM = 26  # a row of the widest grid
 # A pile or a space's track has a column of its name, unless a sheet means something else by that.
 _TAKEN = "round player action note title date goal simulated ruleset value to card place team details fun"
 
-_ON = {"space": ", on each space", PIECES: ", on each space", "card": ", on each card"}
+HOLDERS = {"space": ", on each space", PIECES: ", on each space", "card": ", on each card"}
 
 Telling = Callable[[], None]
 
@@ -61,7 +58,9 @@ class Observer:
         }
         has_piles = names.cards and (program.does("pile") or agenda.rules.cards)
         self.piles = {cell_for(slot.name): slot for slot in names.piles.values() if has_piles}
-        self.cells = {cell: label_of(cell) + _ON.get(slot.part.per, "") for cell, slot in self.tracks.items()}
+        self.cells = {
+            cell: label_of(cell) + HOLDERS.get(slot.part.per, "") for cell, slot in self.tracks.items()
+        }
         self.cells |= {cell: f"{label_of(cell)}: how many cards" for cell in self.piles}
         if self.cells:
             self.cells[FOR_EACH] = "Those spaces or cards, joined by ;"
@@ -70,8 +69,6 @@ class Observer:
         if program.script.rules():
             self.cells[UP_NEXT] = "Who or what is next"
         self.cells = {cell: label for cell, label in self.cells.items() if fold(cell) not in tracks}
-
-    # Reading.
 
     def read(self, state: ScriptState, cells: Cells, *, overrules: bool) -> Deed | None:
         given = [cell for cell in self.cells if cells.text(cell) not in (None, "?")]
@@ -138,7 +135,7 @@ class Observer:
         seat, holders = NOBODY if per in ("table", "space") else cells.seat, [""]
         if per == "card":
             holders = self._each(cells, "card", self._copy_written, [*self.names.cards])
-        elif per in _ON:
+        elif per in HOLDERS:
             holders = [
                 *map(str, self._each(cells, "space", self.names.terrain.written, self.names.terrain.spaces))
             ]
@@ -267,115 +264,6 @@ class Observer:
 
         return tell
 
-    # Offering.
-
-    def questions(self, state: ScriptState, seat: int) -> list[Question]:
-        """Return the questions that go with a player's or the table's numbers.
-
-        A secret pile is only counted.
-        """
-        found = [
-            Question(cell, f"Cards in the {slot.name}", "number", start=list.__len__(pile), is_a_track=False)
-            for cell, slot, pile in self._unsure_piles(state, seat)
-            if slot.seen_by != "all"
-        ]
-        for cell, track in self.tracks.items():
-            if track.part.per not in _ON and seat in owners_of(state, track):
-                found += [_asked(cell, track.part.name, each) for each in self._to_set(state, track, seat)]
-        if seat in state.may_be_out and IS_OUT in self.cells:
-            found.append(
-                Question(IS_OUT, "Still in the game?", "choice", choices({"no": "In", "yes": "Out"}))
-            )
-        return found
-
-    def _unsure_piles(self, state: ScriptState, seat: int) -> list[tuple[str, PileSlot, Pile]]:
-        slots = {
-            cell: slot
-            for cell, slot in self.piles.items()
-            if slot.per == ("table" if seat == NOBODY else "player")
-        }
-        piles = ((cell, slot, state.piles[self.names.pile_at(slot, seat)]) for cell, slot in slots.items())
-        return [
-            (cell, slot, pile)
-            for cell, slot, pile in piles
-            if type(pile) is UnsurePile or (state.awaits_effects and cell == "hand")
-        ]
-
-    def offers(self, state: ScriptState) -> list[Offer]:
-        """Return the offers for spaces and open piles, which have a number for each space or card."""
-        found = [offer for cell in self.tracks for offer in self._track_offers(state, cell)]
-        found += [offer for cell in self.piles for offer in self._offers_for_spaces_piles(state, cell)]
-        for seat in (*range(len(state.names)), NOBODY):
-            for cell, slot, pile in self._unsure_piles(state, seat):
-                if slot.seen_by == "all":
-                    held = Counter(knowledge.known(pile))
-                    starts = [_number(cell, name, held[card]) for name, card in self.names.cards.items()]
-                    label = label_of(self.names.pile_in_words(pile.at, state.names))
-                    found.append(_for_each(state, seat, f"pile-{pile.at}", label, starts))
-        return found
-
-    def _to_set(self, state: ScriptState, track: TrackSlot, seat: int) -> list[Holding]:
-        if track.part.per == "card":  # only of cards that are surely there
-            state = state.copy()
-            state.piles = [pile for pile in state.piles if type(pile) is not UnsurePile]
-        every = holdings(self.names, state, track, seat)
-        is_open = state.awaits_effects or (track.part.by_hand and track.part.per != "space")
-        return [holding for holding in every if is_open or type(holding.value) is Unsure]
-
-    def _track_offers(self, state: ScriptState, cell: str) -> Iterator[Offer]:
-        track = self.tracks[cell]
-        for seat in owners_of(state, track) if track.part.per in _ON else ():
-            asked = [_asked(cell, holding.on, holding) for holding in self._to_set(state, track, seat)]
-            name = f"spaces-{track.at}" if track.part.per == "space" else f"{cell}-{seat + 1}"
-            yield from _in_forms(state, seat, name, f"{label_of(state.owner(seat))} {track.part.name}", asked)
-
-    def _offers_for_spaces_piles(self, state: ScriptState, cell: str) -> Iterator[Offer]:
-        if (slot := self.piles[cell]).per == "space":
-            piles = zip(self.names.terrain.spaces, self.names.all_like(slot, ()), strict=True)
-            asked = [
-                _number(cell, str(space), list.__len__(state.piles[at]))
-                for space, at in piles
-                if type(state.piles[at]) is UnsurePile
-            ]
-            yield from _in_forms(state, NOBODY, f"piles-{slot.at}", f"Cards in each {slot.name}", asked)
-
-    def next_offers(self, state: ScriptState) -> list[Offer]:
-        """Offer to say who is next, if something unseen may have changed that, or ended the game."""
-        if (
-            state.over
-            or UP_NEXT not in self.cells
-            or not (self._is_next_open(state) or "over" in state.unsure_of)
-        ):
-            return []
-        ask = self._next_question(state)
-        ask = replace(ask, options=ask.options + choices({THE_END: "The game is over"}))
-        return [Offer("up-next", "Who is next", observation(state, NOBODY), (ask,))]
-
-    def as_of_now(self, state: ScriptState, offer: Offer) -> Offer:
-        """Make the offer's row say what is next, since the table is seen after triggers with no row."""
-        if UP_NEXT not in self.cells or not self.agenda.rules.triggers:
-            return offer
-        if not state.over and self._is_next_open(state):
-            return offer.with_questions((self._next_question(state), *offer.questions))
-        moment = THE_END if state.over else self._trigger_due(state)
-        if not moment and state.seat != NOBODY:
-            moment = state.names[state.seat]
-        cells = offer.row.cells | {UP_NEXT: moment}
-        return replace(offer, row=offer.row.model_copy(update={"cells": cells})) if moment else offer
-
-    def _is_next_open(self, state: ScriptState) -> bool:
-        return not state.unsure_of.isdisjoint(("next", "turn"))
-
-    def _trigger_due(self, state: ScriptState) -> str:
-        is_due = state.due and not state.due[0].chore and self.agenda.asks(state)
-        return self.agenda.rules.triggers[state.due[0].trigger].name if is_due else ""
-
-    def _next_question(self, state: ScriptState) -> Question:
-        trigger = self._trigger_due(state)
-        options = {trigger: label_of(trigger.replace("_", " "))} if trigger else {}
-        options |= {name: name for name, out in zip(state.names, state.out, strict=True) if not out}
-        return Question(UP_NEXT, "Who is next", "choice", choices(options), unseen=False)
-
 
 def both(one: Deed | None, other: Deed | None) -> Deed | None:
     if not (one and other):
@@ -386,28 +274,3 @@ def both(one: Deed | None, other: Deed | None) -> Deed | None:
         other.apply()
 
     return Deed(apply)
-
-
-def _number(cell: str, label: str, start: Number) -> Question:
-    return Question(cell, label, "number", start=start, is_a_track=False, joiner=JOINER)
-
-
-def _asked(cell: str, label: str, holding: Holding) -> Question:
-    if not (words := holding.track.part.values):
-        return _number(cell, label, guess(holding.value))
-    return Question(
-        cell, label, "choice", choices({**{word: word for word in words}, "none": "None"}), joiner=JOINER
-    )
-
-
-def _in_forms(state: ScriptState, seat: int, name: str, label: str, asked: list[Question]) -> Iterator[Offer]:
-    for at in range(0, len(asked), SPACES_IN_A_FORM):
-        some = asked[at : at + SPACES_IN_A_FORM]
-        part = f", {some[0].label} to {some[-1].label}" if len(asked) > SPACES_IN_A_FORM else ""
-        yield _for_each(state, seat, f"{name}-{at}", label + part, some)
-
-
-def _for_each(state: ScriptState, seat: int, name: str, label: str, asked: list[Question]) -> Offer:
-    """Return an offer with a question for each space or card, whose name is the question's label."""
-    row = observation(state, seat, **{FOR_EACH: JOINER.join(question.label for question in asked)})
-    return Offer(name, label, row, tuple(asked))

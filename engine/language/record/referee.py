@@ -10,7 +10,8 @@ from engine.contract.state import NOBODY, Due
 from engine.contract.story import Secret, Shown, ShownInSecret, Story
 from engine.language.compile.compiler import FAILURES
 from engine.language.compile.effects import ASKING, DRAWS, ME, Effect, Effects, outside
-from engine.language.compile.program import Move, Program, Targets, amounts_as_effects
+from engine.language.compile.program import Program
+from engine.language.compile.rules import Move, Targets, amounts_as_effects
 from engine.language.parts import kinds
 from engine.language.parts.limits import MOST_STEPS_IN_A_GAME, STEPS_FOR_A_ROW
 from engine.language.parts.values import Card, Mistake, Pile, Player, Stop, UnseenCard, Unsure, UnsurePile

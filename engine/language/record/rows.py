@@ -13,7 +13,8 @@ from engine.language.compile import effects as does
 from engine.language.compile.calls import FUNCTIONS
 from engine.language.compile.effects import Effects
 from engine.language.compile.moments import Trigger
-from engine.language.compile.program import PLAY, Move, Program
+from engine.language.compile.program import Program
+from engine.language.compile.rules import PLAY, Move
 from engine.language.compile.syntax import parse
 from engine.language.parts import kinds
 from engine.language.parts.declarations import TrackPart

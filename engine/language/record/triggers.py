@@ -17,7 +17,8 @@ from engine.contract.state import NOBODY, Due, chore
 from engine.contract.story import Story, secret
 from engine.language.compile.compiler import FAILURES
 from engine.language.compile.effects import ANYONE, Effects, outside
-from engine.language.compile.program import Program, Rules
+from engine.language.compile.program import Program
+from engine.language.compile.rules import Rules
 from engine.language.record import gaps, secrecy
 from engine.language.record.inquiry import inquiring
 from engine.language.record.questions import next_question

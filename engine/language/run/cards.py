@@ -8,9 +8,9 @@ from engine.contract.state import OnDraw
 from engine.language.parts.names import identifier
 from engine.language.parts.values import Card, Mistake, Pile, Player, SealedPile, describe
 from engine.language.run import memory, stacks
+from engine.language.run.choices import ChoiceLibrary
 from engine.language.run.journal import How, Movement, Onto
 from engine.language.run.knowledge import ORDER
-from engine.language.run.library import Library
 from engine.language.run.operations import scan, spend, whole
 from engine.language.run.state import ScriptState
 from engine.words import quote, suggest
@@ -18,7 +18,7 @@ from engine.words import quote, suggest
 _INTO_THE_MIDDLE = Onto.MIDDLE  # an enum's member is slow to look up
 
 
-class CardLibrary(Library):
+class CardLibrary(ChoiceLibrary):
     # Drawing.
 
     def refill_of(self, state: ScriptState, pile: Pile, me: Player | None) -> Pile | None:

@@ -36,9 +36,9 @@ from engine.language.parts.values import (
 from engine.language.run import knowledge
 from engine.language.run.answers import JOINERS, NOT_FOUND, Written, comparable, option_written
 from engine.language.run.cards import CardLibrary
+from engine.language.run.choices import as_question, selections
 from engine.language.run.copies import pile_with
 from engine.language.run.journal import How, Movement
-from engine.language.run.library import as_question, selections
 from engine.language.run.operations import a_list, compared, distinct, option_like
 from engine.language.run.spelling import LONGEST_OPTION, Spelling, are_plain
 from engine.language.run.state import ScriptState

@@ -180,7 +180,7 @@ def test_the_key_has_each_action(rules):
         if not action.by_program and game.referee.keeps_turns
     ]
     assert "ada" in key
-    assert [name for name in names if name not in key] == []
+    assert [name for name in names if name.lower() not in key] == []
 
 
 def test_a_turn_of_crystals_takes_about_six_keystrokes():

@@ -22,7 +22,7 @@ from engine.games.crystals.script import BATTLE_CARD, ENERGY, HEALTH, HELD
 from engine.games.crystals.state import PLAYING, CrystalsState
 from engine.language import wording
 from engine.language.compile.effects import ME, SAYS, Effect
-from engine.language.compile.program import Move
+from engine.language.compile.rules import Move
 from engine.language.parts.values import PLAYERS, Stop, Unsure
 from schema.limits import MAX_NUMBER
 

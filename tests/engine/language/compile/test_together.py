@@ -115,6 +115,15 @@ def test_hands_are_passed_on_among_those_who_are_still_in(seats, hands):
     assert played.steps[-1].text.count("hand") == (seats != 3)
 
 
+def test_passing_shows_a_player_only_the_hand_that_they_get():
+    deal = {"when": "setup", "do": "for p in players: draw(deck, p.hand)"}
+    game = own(
+        "pass_on('hand')", cards=[{"name": "A", "copies": 4}, {"name": "B", "copies": 4}], triggers=[deal]
+    )
+    state = clean(told(game, "setup drawn=A|A|A; 1 Ada go", "Ada Bo Cy")).state
+    assert game.sight.known(state, 0) == [("Bo's hand", ["A"])]
+
+
 def test_a_draft_with_no_deal_entered_is_recorded_exactly():
     game, rows = game_for(SCRIPTED["night-market"]), []
     outcome = play(game, 3, 1, rows, ["random"])
