@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from engine.contract.asking import CHANCE, Ask
 from engine.contract.story import secret
+from engine.language.parts.limits import MOST_STEPS
 from engine.language.parts.names import Names
 from engine.language.parts.values import (
     TABLE,
@@ -69,6 +70,8 @@ class _Spread(NamedTuple):
 def inquiring(names: Names, state: ScriptState) -> Iterator[None]:
     """Let the rules that run meanwhile ask the table."""
     can_ask = names.script.is_own_game and state.story and not state.is_face_down
+    if can_ask:  # a question counts its steps, even in a rule that has nothing else to count
+        state.limit = min(state.steps + MOST_STEPS, state.budget)
     token = TABLE.set(_Inquiry(names, state) if can_ask else None)
     try:
         yield

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from engine.contract.actions import Action
 from engine.contract.offers import Question
+from engine.language.run.answers import TABLE_SAYS
 from engine.replay.phrases import in_brief
 from engine.words import fold, listing, quote, suggest
 from logs.formats.shorthand.answers import Manner, Placer, Placing
@@ -110,7 +112,11 @@ class EntryReader:
         for who in [*self.players.at(tokens, 0), Match("", 0)]:
             player = who.value or None
             self.placer.expect(who.end, ())
-            verbs = actions.at(tokens, who.end)
+            # A trigger that only asks the table is seldom meant, so a word that is cut short never means one.
+            matches = actions.at(tokens, who.end)
+            verbs = [
+                verb for verb in matches if not (verb.guesses and _only_asks_the_table(kinds[verb.value]))
+            ]
             longest = max((verb.end for verb in verbs if not verb.guesses), default=0)
             for verb in (verb for verb in verbs if verb.end >= longest):
                 kind = kinds[verb.value]
@@ -261,6 +267,10 @@ class EntryReader:
             fix = f"{waiting_for(self.table.prompts[0])} For anything else, name the player and the action."
             return NotNext(f"{quote(word)} doesn't fit here. {fix}")
         return NotShorthand(f"{quote(word)} doesn't fit here. {fix}")
+
+
+def _only_asks_the_table(action: Action) -> bool:
+    return bool(action.trigger) and [*action.cells] == [TABLE_SAYS]
 
 
 def _gist(trial: Trial) -> str:

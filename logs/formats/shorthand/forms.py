@@ -52,9 +52,11 @@ class OfferForm:
         self._grown: dict[tuple[str, ...], Question | None] = {}
 
     def _next(self, given: Sequence[Given]) -> Next | None:
-        """Return the next question. What the table says is written by name, never as a bare word."""
+        """Return the next question. What the table says is written by name, unless it is yes or no."""
         step = self._asked_next(given)
-        return None if step is None or step.question.cell == TABLE_SAYS else step
+        if step and step.question.cell == TABLE_SAYS:
+            return step._replace(takes_unseen=False, is_fixed=True) if step.legal == ("yes", "no") else None
+        return step
 
     def _asked_next(self, given: Sequence[Given]) -> Next | None:
         if len(given) < len(self.fixed):
@@ -99,7 +101,8 @@ class OfferForm:
         if len(given) < len(self.fixed) and not self.offer.main:
             return None
         if self.offer.grows:
-            return LEFT_OPEN if self._next(given) else 0
+            step = self._next(given)
+            return LEFT_OPEN if step and step.question.cell != TABLE_SAYS else 0
         rest = self.offer.questions[max(0, len(given) - len(self.fixed)) :]
         return sum(self._cost_of_skipping(question, given) for question in rest)
 

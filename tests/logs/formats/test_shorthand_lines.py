@@ -17,6 +17,8 @@ from logs.formats.lines import completions, read_line
 from logs.formats.shorthand.cheat_sheet import cheat_sheet, renamed
 from logs.formats.shorthand.scribe import Scribe
 from schema.problems import Refused
+from tests.engine.language.run.test_belongings import THINGS
+from tests.support.own_games import SCRIPTED, own
 
 SET_UP = "players Ada A1, Bo A12; crystals A3 C5 D9 F4"
 FIGHT = f"{SET_UP}; Ada 6 A7; Bo 5 A7"
@@ -293,3 +295,18 @@ def test_any_line_is_rows_that_apply_or_a_refusal(start, words, seed):
     for row in rows:
         replay.add(Logged(row))
     assert replay.refusals == []
+
+
+def test_the_table_says_yes_or_no_in_a_bare_word_and_anything_else_by_name():
+    court = table(SCRIPTED["court-whispers"], "players Ada Bo Cy; Ada plays guard Bo Baron no")
+    assert court.rows[-1].cells == {"card": "Guard", "choice": "Bo;Baron", "table_says": "no"}
+    bonus = {"name": "bonus", "when": "turn_end", "only_if": "gold > 3", "do": "points += 1"}
+    rules = own(actions=[{"name": "build", "do": "gold += roll(6)"}], triggers=[bonus]).rules
+    played = table(rules, "players Ada Bo; Ada b; Ada bonus table_says=5; Bo b 2")
+    assert (played.tracks(), played.findings) == (((1, 5), (0, 2)), [])
+
+
+def test_a_second_copy_is_written_in_quotes():
+    bite = {"name": "bite", "target": "field + others[0].field", "do": "target.damage += 1"}
+    played = table(own(**THINGS, actions=[bite]).rules, 'players Ada Bo; Ada bite "Wolf #2"')
+    assert played.steps[-1].text == "Ada: bite Wolf #2. Bo's Wolf: damage 1 → 2."
