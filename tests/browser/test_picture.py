@@ -12,7 +12,7 @@ from logs.live import start_session
 from logs.sessions.store import load_session
 from schema.session import Details
 from scripts.browser import ROOT, settle
-from tests.support.fingers import Fingers, choose, click
+from tests.support.fingers import PAUSE_MS, Fingers, choose, click
 from tests.support.own_games import own
 from tests.support.tabletop import rows_of
 
@@ -173,3 +173,39 @@ def test_the_forms_hide_a_sealed_answer_before_they_ask_the_next(sit_down, biddi
     click(page, "Save")
     expect(page.get_by_role("heading", name="Round 1: Ada")).to_be_visible()
     assert stored().rows[-1].cells["choice"] == "28;17"
+
+
+@pytest.fixture
+def gamble():
+    """Nobody saw Ada's die or card, and then a rule has to decide on both."""
+    call = "for _ in range(others[0].gold): points += 1\nif 'Owl' in others[0].hand: points += 10"
+    actions = [{"name": "go", "do": "draw(); gold += roll(6)"}, {"name": "call", "do": call}]
+    return own(actions=actions, cards=[{"name": name, "copies": 2} for name in ("Wolf", "Owl", "Hare")]).rules
+
+
+def test_the_table_is_asked_for_a_number_and_then_about_a_card(sit_down, gamble):
+    page, stored = sit_down(gamble, f"{PAIR}; 1 Ada go")
+    fingers = Fingers(page)
+    fingers.tap("offer:action-2")
+    expect(page.get_by_role("button", name="Save")).to_have_count(0)
+    expect(page.get_by_role("button", name="Didn't see it")).to_be_visible()
+    page.get_by_role("spinbutton").fill("4")
+    page.keyboard.press("Enter")
+    expect(page.locator(".so-far")).to_have_text("So far: 4")
+    page.get_by_role("button", name="Yes").click()
+    expect(page.locator(".recorder h3")).to_contain_text("Round 2")
+    assert (stored().tracks()[1][0], stored().findings) == (14, [])
+
+
+@pytest.mark.parametrize("view", ["/table?", "/record?view=forms&"])
+def test_the_table_need_not_have_seen_the_number(sit_down, gamble, view):
+    page, stored = sit_down(gamble, f"{PAIR}; 1 Ada go", view)
+    page.get_by_text("Call", exact=True).click()
+    page.wait_for_timeout(PAUSE_MS)
+    page.get_by_role("spinbutton").wait_for()
+    page.get_by_text("Didn't see it", exact=True).click()
+    if "forms" in view:
+        settle(page)
+        click(page, "Save")
+    expect(page.get_by_role("heading", name="Round 2")).to_be_visible()
+    assert (stored().rows[-1].action, stored().rows[-1].cells) == ("call", {})
