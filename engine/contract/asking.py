@@ -1,6 +1,6 @@
 """How a rule asks for a die, a draw or a choice. Whoever answers, the rule is the same."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -25,6 +25,7 @@ class Ask:
     seen_by: tuple[int, ...] | None = None  # the seats that learn the answer at once; None for all
     spell: Callable[[Any], str] = str  # an option as a cell holds it
     is_together: bool = False  # others choose at the same time, and nobody's options depend on their answers
+    hints: Mapping[str, str] | None = None  # by an option's spelling, what tells it from others of its name
     shown: tuple[Any, ...] = ()  # the hidden cards that the row has so far shown to whoever is asked
 
 

@@ -37,6 +37,7 @@ class Question:
     sides: int = 0  # of a die that has too many for options
     sizes: tuple[int, int] = (0, 0)  # of "some": the fewest and the most to take
     follows_a_secret: bool = False  # face down, only the true cards could tell that it is asked
+    seat: int | None = None  # who chooses, where a rule asks
     is_sealed: bool = False  # players answer at once, so none may see its answer before the row is complete
 
 

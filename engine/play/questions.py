@@ -36,7 +36,7 @@ def question_of(game: AnyGame, waiting: Waiting) -> Question:
     else:
         title = ask.label or _TITLES.get(ask.kind) or _TITLES.get(ask.cell, "Choose")
     if isinstance(ask, AskSome):
-        items = [Option(ask.spell_item(item)) for item in ask.items]
+        items = [Option(text, (ask.hints or {}).get(text, "")) for text in map(ask.spell_item, ask.items)]
         return Question("some", about, title, items, (ask.fewest, ask.most))
     if _are_many_numbers(ask.options):
         return Question("number", about, title, [], (ask.options[0], ask.options[-1]))
@@ -61,6 +61,7 @@ def _captions(game: AnyGame, waiting: Waiting) -> dict[str, Option]:
     captions = {"": Option("No card")} | {
         card: Option(title) for card, title in game.notation.card_titles.items()
     }
+    captions |= {text: Option(text, hint) for text, hint in (waiting.ask.hints or {}).items()}
     if waiting.ask.about == ACTION:
         captions[END_TURN] = Option("End turn")
         for offer in game.referee.offers(waiting.state):

@@ -10,14 +10,20 @@ from engine.rulesets import bundled, game_for, resolve
 from scripts.browser import ROOT
 from tests.support.tabletop import rows_of
 
-MECHANISMS = ("court-whispers", "harbour-town", "little-realms", "sealed-lots", "seven-marches", "spell-duel")
-TEST_GAMES = {
-    path.stem: resolve({"id": path.stem, **tomllib.loads(path.read_text(encoding="utf-8"))}, {})
-    for path in [
-        *sorted((Path(__file__).parent / "games").glob("*.toml")),
-        *(ROOT / f"docs/examples/{name}.toml" for name in ("noughts", *MECHANISMS)),
-    ]
-}
+
+def _read(*paths):
+    return {
+        path.stem: resolve({"id": path.stem, **tomllib.loads(path.read_text("utf-8"))}, {}) for path in paths
+    }
+
+
+TEST_GAMES = _read(
+    *sorted((Path(__file__).parent / "games").glob("*.toml")), ROOT / "docs/examples/noughts.toml"
+)
+# These are long games, which only some of the tests play.
+MECHANISMS = _read(
+    *(ROOT / "docs/examples" / path.name for path in sorted(ROOT.glob("scripts/benchmark/long_way/*")))
+)
 EXAMPLES = (
     "pig",
     "five-tricks",
@@ -62,7 +68,7 @@ def own(do="", **settings):
 
 
 def told(game, script, players="Ada Bo"):
-    game = game_for(SCRIPTED[game]) if isinstance(game, str) else game
+    game = game_for((SCRIPTED | MECHANISMS)[game]) if isinstance(game, str) else game
     tracks = [track.key for track in (*game.tracks, *game.table_tracks)]
     seats = "".join(f"{name} seat;" for name in players.split())
     return Replay.of_rows(game, rows_of(seats + script, tracks), scenes=True)

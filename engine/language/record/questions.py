@@ -29,6 +29,14 @@ def next_question(
     return None if ask is None else _question(ask, names)
 
 
+def _label(ask: Ask, text: str) -> str:
+    if ask.kind == "place":
+        return ""
+    if hint := (ask.hints or {}).get(text):
+        return f"{text} ({hint})"
+    return "Nothing" if text == "-" else text
+
+
 def _question(ask: Ask, names: Sequence[str]) -> Question:
     joiner = JOINERS[ask.cell]
     if isinstance(ask, AskNumber):
@@ -38,10 +46,7 @@ def _question(ask: Ask, names: Sequence[str]) -> Question:
     counts = Counter(
         map(ask.spell_item, ask.items) if isinstance(ask, AskSome) else map(ask.spell, ask.options)
     )
-    options = tuple(
-        Option(text, "" if ask.kind == "place" else "Nothing" if text == "-" else text, weight=weight)
-        for text, weight in counts.items()
-    )
+    options = tuple(Option(text, _label(ask, text), weight=weight) for text, weight in counts.items())
     if ask.cell == TABLE_SAYS:
         labelled = tuple(replace(option, label=capital(option.label)) for option in options)
         return Question(ask.cell, ask.label, ask.kind, labelled, joiner=joiner)
@@ -56,4 +61,6 @@ def _question(ask: Ask, names: Sequence[str]) -> Question:
     what = ask.label or {"place": "Tap a space"}.get(ask.kind, "Target" if ask.cell == "target" else "Choice")
     label = what if ask.cell == "target" else f"{names[ask.by]}: {what}"
     sizes = (ask.fewest, ask.most) if isinstance(ask, AskSome) else (0, 0)
-    return Question(ask.cell, label, ask.kind, options, joiner=joiner, sizes=sizes, is_sealed=ask.is_together)
+    return Question(
+        ask.cell, label, ask.kind, options, joiner=joiner, sizes=sizes, seat=ask.by, is_sealed=ask.is_together
+    )

@@ -37,7 +37,7 @@ from engine.language.run import knowledge
 from engine.language.run.answers import JOINERS, NOT_FOUND, Written, comparable, option_written
 from engine.language.run.cards import CardLibrary
 from engine.language.run.choices import as_question, selections
-from engine.language.run.copies import pile_with
+from engine.language.run.copies import hints_for, pile_with
 from engine.language.run.journal import How, Movement
 from engine.language.run.operations import a_list, compared, distinct, option_like
 from engine.language.run.spelling import LONGEST_OPTION, Spelling, are_plain
@@ -339,6 +339,8 @@ class CarefulChoices(CardLibrary):
             all(type(card) is Card for card in cards) and self._hidden_cards(state).issuperset(cards)
         ):
             ask.seen_by = (ask.by,)
+        if self.names.has_card_tracks:
+            ask.hints = hints_for(self.names, state, cards)
         reply = state.asker.ask(ask)
         if not isinstance(reply, Written):
             return self.note(state, ask, option_like(ask.options, reply))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from engine.language.parts.names import Names
-from engine.language.parts.values import Card, Pile, Player
+from engine.language.parts.values import Card, Pile, Player, spell
 from engine.language.run.state import Policy, ScriptState
 
 
@@ -61,6 +61,22 @@ class Labeller:
         label = Card(text)
         vars(label).update(vars(copy), stands_for=copy)
         return label
+
+
+def hints_for(names: Names, state: ScriptState, options: Sequence[Any]) -> dict[str, str]:
+    """Return where each copy lies and what its tracks hold, if it shares its name with another option."""
+    cards = [option for option in options if type(option) is Card]
+    repeated, found = {card.stands_for for card in cards}, {}
+    for card in cards:
+        if (copy := unlabelled(card)) in repeated:
+            pile = pile_with(state, copy)
+            values = zip(names.tracks_per["card"], names.card_values(state.on_cards, copy), strict=True)
+            tracks = [f"{track.name} {spell(value, ())}" for track, value in values if track.chart]
+            is_open = pile is not None and not names.is_secret(pile.at)
+            found[str(card)] = (
+                ", ".join([names.pile_in_words(pile.at, state.names), *tracks]) if pile and is_open else ""
+            )
+    return found
 
 
 def unlabelled(value: Any) -> Any:

@@ -20,6 +20,7 @@ from pages.parts.lab.chosen_run import choose_result
 from pages.parts.lab.experiments import baseline_in_address, choose_baseline
 from pages.parts.lab.jobs import job_status, start_run
 from pages.parts.lab.worth import show_worths
+from pages.parts.play.button import play_button
 from pages.parts.text import plain, show_refusals
 from schema.choices import Examination, Worth
 from schema.problems import Refused
@@ -67,6 +68,7 @@ def examine_a_version() -> None:
         else:
             link("compare", "Compare with other versions", rules=rules.id)
         _show(found, before)
+        play_button(rules, "examined", found.players)
     elif not (stored or is_busy):
         st.info(
             f"Press Examine this {'change' if changes else 'version'}. Bots find out which cards are too "

@@ -364,9 +364,7 @@ export function mountTapBoard(root, first, setting) {
     const place = activePlace(draft);
     if (place >= 0) for (const { id } of view.board.places) controls.set(`place:${id}`, () => answer(place, id));
     const tapped = draft?.answers.filter((_, at) => draft.questions[at].kind === "place" && !draft.questions[at].is_sealed);
-    // A question that a rule puts to somebody begins with their name.
-    const asked = view.players.findIndex(({ name }) => draft?.questions[place]?.label.startsWith(`${name}: `));
-    board.light(new Set(place < 0 ? [] : draft.options(place).map((option) => option.value)), tapped, asked);
+    board.light(new Set(place < 0 ? [] : draft.options(place).map((option) => option.value)), tapped, draft?.questions[place]?.seat ?? -1);
     showStatus();
     if (focused) focusOn(root, `[data-control="${CSS.escape(focused)}"]`);
   }

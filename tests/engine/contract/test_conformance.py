@@ -27,7 +27,6 @@ from engine.replay.prompts import outlook
 from engine.rulesets import bundled, game_for, resolve, to_toml
 from engine.rulesets.toml_text import parse_toml
 from pages.figures.session import session_charts
-from schema.problems import Refused
 from schema.row import Row
 from tests.rules.tiny_game import Climb
 from tests.support.own_games import ADDED, TEST_GAMES
@@ -204,20 +203,10 @@ def test_bots_can_play_on_from_any_step_of_a_partial_log(game):
     for cut in range(players, len(rows), 3 if game.rules.id == "crystals-everything" else 1):  # it is slow
         so_far, more = Replay.of_rows(game, rows[:cut]), []
         is_instant = cut % 8 > 0  # `practised` is slower
-        if not (outcome := played_on(game, so_far.state, cut, more, is_instant)):
-            continue
+        outcome = play_on(game, so_far.state, cut, None, more, is_instant=is_instant)
         whole = Replay.of_rows(game, rows[:cut] + more)
         assert (whole.refusals, whole.state.winner) == ([], outcome.winner)
         assert whole.state.round == outcome.figures["rounds"] or not outcome.finished
-
-
-def played_on(game, state, seed, rows=None, is_instant=False):
-    """Only rules that count on a card being there may fail on the guesses that a stopped rule leaves."""
-    try:
-        return play_on(game, state, seed, None, rows, is_instant=is_instant)
-    except Refused as refused:
-        assert game.rules.id in ("court-whispers", "little-realms") and "Too much is unsure" in str(refused)
-        return None
 
 
 @every_game
@@ -299,4 +288,4 @@ def test_a_session_opens_whatever_is_wrong_in_it(game, data):
     assert len(played.rows) == len(rows)
     outlook(played), measure_replay(played), played.round_tracks()
     if game.bots:
-        played_on(game, played.state, 0)
+        play_on(game, played.state, 0, None)

@@ -18,7 +18,7 @@ from logs.formats.shorthand.cheat_sheet import cheat_sheet, renamed
 from logs.formats.shorthand.scribe import Scribe
 from schema.problems import Refused
 from tests.engine.language.run.test_belongings import THINGS
-from tests.support.own_games import SCRIPTED, own
+from tests.support.own_games import MECHANISMS, own
 
 SET_UP = "players Ada A1, Bo A12; crystals A3 C5 D9 F4"
 FIGHT = f"{SET_UP}; Ada 6 A7; Bo 5 A7"
@@ -298,7 +298,7 @@ def test_any_line_is_rows_that_apply_or_a_refusal(start, words, seed):
 
 
 def test_the_table_says_yes_or_no_in_a_bare_word_and_anything_else_by_name():
-    court = table(SCRIPTED["court-whispers"], "players Ada Bo Cy; Ada plays guard Bo Baron no")
+    court = table(MECHANISMS["court-whispers"], "players Ada Bo Cy; Ada plays guard Bo Baron no")
     assert court.rows[-1].cells == {"card": "Guard", "choice": "Bo;Baron", "table_says": "no"}
     bonus = {"name": "bonus", "when": "turn_end", "only_if": "gold > 3", "do": "points += 1"}
     rules = own(actions=[{"name": "build", "do": "gold += roll(6)"}], triggers=[bonus]).rules

@@ -15,7 +15,7 @@ from engine.rulesets import game_for, resolve, to_toml
 from engine.rulesets.toml_text import parse_toml
 from schema.problems import Refused
 from tests.engine.language.invented import Inventor, LaterInventor
-from tests.support.own_games import SCRIPTED, erased
+from tests.support.own_games import MECHANISMS, SCRIPTED, erased
 from tests.support.tabletop import clean
 
 TIMES = int(os.environ.get("PLAYTRACE_FUZZ", 1))
@@ -80,7 +80,7 @@ def fate_of_text(text, seed):
 
 
 def test_a_mangled_example_plays_or_is_refused():
-    texts = [*map(to_toml, SCRIPTED.values())]
+    texts = [*map(to_toml, (SCRIPTED | MECHANISMS).values())]
     fates = Counter(
         fate_of_text(mutated(texts[seed % len(texts)], Random(seed)), seed) for seed in range(400 * TIMES)
     )

@@ -11,7 +11,7 @@ from engine.replay.prompts import grown, outlook
 from engine.replay.step import Logged
 from engine.rulesets import game_for
 from schema.row import Row
-from tests.support.own_games import SCRIPTED, own, told
+from tests.support.own_games import MECHANISMS, own, told
 from tests.support.tabletop import clean, only_finding, rows_of, track
 
 RANKS = [{"name": name, "rank": rank, "copies": 2} for rank, name in enumerate(("Guard", "Baron", "King"), 1)]
@@ -219,7 +219,7 @@ def recorded_at_the_table(game, rows):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_court_whispers_with_no_deal_entered_is_recorded_to_its_true_winner(seed):
-    game, rows = game_for(SCRIPTED["court-whispers"]), []
+    game, rows = game_for(MECHANISMS["court-whispers"]), []
     outcome = play(game, 4, seed, rows, ["random"])
     replay = clean(recorded_at_the_table(game, rows))
     assert (replay.state.winners, [*replay.tracks()]) == (outcome.winners, outcome.final)

@@ -131,6 +131,8 @@ def test_copies_are_one_option_for_as_long_as_they_are_alike():
     assert options("1 Ada bite target=Wolf") == ["Wolf", "Wolf #2", "Wolf #3"]
     played = clean(told(game, '1 Ada bite target=Wolf; 1 Ada bite target=Wolf; 1 Ada bite target="wolf #2"'))
     assert damage(played) == [3, 2, 1, 1, 1, 1]
+    labels = [option.label for option in outlook(played).prompts[0].offers[0].questions[0].options]
+    assert labels[::3] == ["Wolf (Ada's field, damage 3)", "Wolf #4 (Bo's field, damage 1)"]
     assert played.steps[-1].text == "Ada: bite Wolf #2. Ada's Wolf: damage 1 → 2."
 
 
