@@ -82,11 +82,14 @@ def amount_of(number: Number, name: str) -> str:
         return f"{number} {name}"
     head, of, rest = name.partition(" of ")
     before, space, noun = head.rpartition(" ")
-    for ending, singular in _SINGULARS:
-        if found := re.search(f"({ending})$", noun[:1].lower() + noun[1:]):
-            noun = noun[:1] + (noun[: found.start()] + found.expand(singular))[1:]
-            break
-    return f"1 {before}{space}{noun}{of}{rest}"
+    return f"1 {before}{space}{singular(noun)}{of}{rest}"
+
+
+def singular(word: str) -> str:
+    for ending, without_it in _SINGULARS:
+        if found := re.search(f"({ending})$", word[:1].lower() + word[1:]):
+            return word[:1] + (word[: found.start()] + found.expand(without_it))[1:]
+    return word
 
 
 def listing(items: Iterable[object], last: str = "and") -> str:

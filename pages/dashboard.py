@@ -25,6 +25,7 @@ from pages.parts.answers import show_answer
 from pages.parts.charts import show_charts
 from pages.parts.downloads import session_downloads
 from pages.parts.lab.what_if import start_what_if
+from pages.parts.record.next_version import offer_next_version
 from pages.parts.text import plain
 from schema.ruleset import Ruleset
 
@@ -87,6 +88,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
                 go("lab", view="what-if", session=live.id, step=step, run=started)
         link("lab", "Find a cure for these rules", view="cure", session=live.id)
 
+offer_next_version(live.current())
 if remarks := remarks_table(replay, live.id):
     kinds = {"finding": len(replay.findings), "note": len(own_notes(replay))}
     told = [count(number, kind) for kind, number in kinds.items() if number]

@@ -64,6 +64,8 @@ def show(session: dict[str, Any], hit: dict[str, Any] | None) -> None:
                 badges.append(":violet-badge[Simulated]")
             elif session["with_bots"]:
                 badges.append(":violet-badge[With bots]")
+            if session["rules_changed"]:
+                badges.append(":blue-badge[Rules changed]")
             if session["findings"]:
                 badges.append(f":orange-badge[{count(session['findings'], 'finding')}]")
             st.markdown(f"**{plain(session['title'] or id_)}** {' '.join(badges)}")

@@ -27,6 +27,14 @@ class Given(NamedTuple):
     by_person: bool
 
 
+class TurnSoFar(NamedTuple):
+    """The turn in progress at a fresh start, so that it goes on, and with the dice that it would have had."""
+
+    round: int
+    seat: int
+    thrown: tuple[tuple[str, str, int], ...]  # the rule that asks, the cell, and how many dice or draws
+
+
 class Play(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -34,5 +42,6 @@ class Play(BaseModel):
     start: int  # how many of the log's rows of play were there before the answers
     answers: tuple[Given, ...] = ()
     seed: str = Field(default_factory=new_key)  # every die and draw follows from it
+    turn: TurnSoFar | None = None  # in which those rows end
     rewinds: int = 0  # how often answers were dropped, so that a tap from before that is known for stale
     is_quick: bool = False  # bots don't pause between their turns

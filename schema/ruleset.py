@@ -9,6 +9,7 @@ from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
 from schema.limits import MAX_PLAYERS, MAX_TEXT
+from schema.problems import Refused
 
 FINGERPRINT_LENGTH = 16
 DESCRIPTIVE_KEYS = frozenset({"id", "game", "based_on", "why", "house_rules", "synonyms"})
@@ -98,6 +99,10 @@ class Ruleset(BaseModel):
         if not (words := " ".join(self.house_rules.split())):
             return self.fingerprint()
         return f"{self.fingerprint()}-{hashlib.sha256(words.encode()).hexdigest()[:8]}"
+
+    def changes_to_name(self, kind: str, name: str) -> dict[str, Any]:
+        """Return the changes that add an action or a track which has only a name, and alters no rule."""
+        raise Refused(f"Only an own game with no rule text takes a new {kind} here. Make a new version.")
 
     def unfollowed(self) -> list[str]:
         """Return the rules that only people can follow."""

@@ -63,11 +63,12 @@ class WithAdditions(Game[R, X]):
         self.plain.add_player(state, place)
         self.added.program.seat(state)
 
-    def adopt(self, state: X) -> None:
+    def adopt(self, state: X) -> X:
         old = state.added
         kept = old.added_tracks(state) if old else {}
         self.plain.adopt(state)
         self.added.adopt(state, old, kept)
+        return state
 
     def begin_turn(self, state: X, again: bool) -> None:
         before = self.plain.values(state, state.seat)

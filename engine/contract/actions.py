@@ -30,6 +30,8 @@ class Action(NamedTuple):
 NOTE_TAGS = {"dragging": "This is dragging", "question": "Rule question", "idea": "Idea"}
 SCALE, CHOICE, FREE_TEXT = "scale", "choice", "text"  # the kinds of question that players are asked
 
+SWITCH, NEW_ACTION, NEW_TRACK = "switch", "new_action", "new_track"
+
 AFTER_STEPS = "after_steps"  # the cell of a note that was added to a step which has no row
 
 # Format 3 brought these. A game's own track or cell of such a name keeps its column.
@@ -86,8 +88,17 @@ COMMON_ACTIONS = {
         by_program=True,
         since=4,
     ),
-    "switch": _for_all(
-        "Change of rules", {"value": "Ruleset, as TOML"}, phrase="A change of rules", by_program=True
+    SWITCH: _for_all(
+        "Change of rules",
+        {"value": "Ruleset or changes, as TOML"},
+        phrase="A change of rules[: {note}]",
+        by_program=True,
+    ),
+    NEW_ACTION: _for_all(
+        "New action", {"value": "Name"}, phrase="The new action {value}", by_program=True, since=7
+    ),
+    NEW_TRACK: _for_all(
+        "New track", {"value": "Name"}, phrase="The new track {value}", by_program=True, since=7
     ),
 }
 

@@ -92,8 +92,8 @@ class Core(ABC, Generic[R, S]):
         """Return each seat's role, which is blank while unknown. A game without roles returns none."""
         return ()
 
-    def adopt(self, state: S) -> None:
-        """Carry on under these rules a game that began under others."""
+    def adopt(self, state: S) -> S:
+        """Carry on under these rules a game that began under others. The state is changed, or used up."""
         raise Refused("This game can't change its rules in the middle of a session.")
 
 

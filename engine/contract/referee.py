@@ -49,6 +49,10 @@ class Referee(ABC, Generic[S]):
         """Read the notation's `observed_cells` in a row."""
         return None
 
+    def set_away(self, state: S, seat: int, *, is_away: bool) -> None:
+        """Have a player leave the table, or come back to it."""
+        state.out[seat] = is_away
+
     def after_table_change(self, state: S, *, has_stopped: bool = False) -> None:
         """Judge the game again, after somebody has joined or left or the table has stopped."""
         return

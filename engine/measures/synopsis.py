@@ -20,7 +20,7 @@ def result_in_words(replay: Replay) -> str:
     if (result := state.outcome) == WON:
         teams = {replay.teams[seat] for seat in state.winners}
         team = f" ({teams.pop()})" if len(teams) == 1 and all(teams) else ""
-        how = "" if state.won_by == VERDICT and replay.game.referee.takes_newcomers else f" by {state.won_by}"
+        how = "" if state.won_by == VERDICT and not replay.game.referee.keeps_turns else f" by {state.won_by}"
         return f"{listing(replay.winners)}{team} won{when}{how}."
     if result == LOST:
         return f"Everybody lost{when}."
@@ -47,6 +47,9 @@ def synopsis(replay: Replay, measures: Measures) -> list[str]:
     sentences = [result_in_words(replay)]
     if not measures.rounds:
         return sentences
+    if changed := sorted({change.round for change in replay.changes}):
+        when = f"{'rounds' if len(changed) > 1 else 'round'} {listing(changed)}"
+        sentences.append(f"The rules changed in {when}, so this session counts for no version's means.")
     by_staleness = replay.game.figures.headline == BY_STALENESS
     sentences += (
         _how_it_went_stale(replay, measures) if by_staleness else _how_it_was_settled(replay, measures)

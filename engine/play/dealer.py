@@ -12,7 +12,7 @@ from engine.contract.asking import ACTION, CHANCE, Ask, BrokenRule, Unanswered
 from engine.contract.game import AnyGame
 from engine.contract.state import NOBODY, State
 from engine.language.run.state import ScriptState
-from schema.play import Given
+from schema.play import Given, TurnSoFar
 from schema.row import Row
 
 GO_AHEAD = "go ahead"  # the cell of the tap that sets off a die or a draw, where a turn has no choice
@@ -39,7 +39,14 @@ class Beginning(NamedTuple):
 class Dealer:
     """The same start, seed and answers always give the same game."""
 
-    def __init__(self, game: AnyGame, start: State, seed: str, answers: Iterable[Given] = ()) -> None:
+    def __init__(
+        self,
+        game: AnyGame,
+        start: State,
+        seed: str,
+        answers: Iterable[Given] = (),
+        turn: TurnSoFar | None = None,
+    ) -> None:
         """Play on from a state. The answers are given for as long as they fit what is asked."""
         self.game, self.seed = game, seed
         self.state = start.copy()  # bots look at this one, which every try at a row plays on
@@ -51,11 +58,15 @@ class Dealer:
         self.waiting: dict[int, Waiting] = {}  # by seat
         self.trouble: BrokenRule | None = None
         self._last_round = start.round + ROUND_CAP
-        self.thrown = Counter[tuple[object, ...]]()  # the dice and draws so far, by their turn and kind
+        self.thrown = Counter[tuple[int, int, str, str]]()  # the dice and draws so far, by turn and kind
+        if turn:
+            self.thrown.update({(turn.round, turn.seat, about, cell): n for about, cell, n in turn.thrown})
         self._playout = bots_of(game).seated(self.state, [], Random(seed), self.rows)
         self._playout.prepare()
         state = self.state
-        if self._begin_row(goes_on=state.seat != NOBODY and bool(state.due or not game.turn_is_done(state))):
+        is_resumed = turn and (turn.round, turn.seat) == (state.round, state.seat)
+        goes_on = state.seat != NOBODY and bool(is_resumed or state.due or not game.turn_is_done(state))
+        if self._begin_row(goes_on=goes_on):
             self._play_on()
         for given in answers:
             if given.seat not in self.waiting or given.option >= len(self.waiting[given.seat].ask.options):
@@ -90,6 +101,12 @@ class Dealer:
         if not waiting or waiting.is_secret or waiting.ask.cell != "target" or len(waiting.trail) != 1:
             return False
         return len(self.answers) == self.beginnings[-1].answers + 1 and self.answers[-1].seat == seat
+
+    def turn_so_far(self) -> TurnSoFar:
+        """Return the turn as the row in progress began, which will therefore get its own dice again."""
+        turn = self.start.round, self.start.seat
+        thrown = ((about, cell, n) for (*at, about, cell), n in self.thrown.items() if tuple(at) == turn)
+        return TurnSoFar(*turn, tuple(thrown))
 
     def answers_before_row(self, place: int) -> int:
         return max((each.answers for each in self.beginnings if each.rows <= place), default=0)
@@ -142,7 +159,7 @@ class _Attempt:
         self.decoys = dealer.game.sight.decoys(start) if is_of_a_turn else []
         self.needs_a_tap = is_of_a_turn  # no turn plays itself, even where it has no choice
         self.only_action: Ask | None = None  # which is that tap, unless it leads straight to a choice
-        self.thrown = Counter[tuple[object, ...]]()
+        self.thrown = Counter[tuple[int, int, str, str]]()
         self.trail: Trail = []
         self.rows: list[Row] = []
         self.waiting: dict[int, Waiting] = {}

@@ -7,15 +7,13 @@ from engine.contract.cells import Cells
 from engine.contract.referee import Deed
 from engine.contract.state import NOBODY
 from engine.replay.answer_sets import FIRST_SET, in_set, set_of
+from engine.replay.rule_changes import RULE_READERS
 from engine.replay.seats import read_join, read_leave, read_seat
 from engine.replay.step import Rating
 from engine.replay.transcript import Transcript
 from engine.replay.verdicts import read_end
-from engine.rulesets import game_for, name_of, resolve
-from engine.rulesets.toml_text import parse_toml
 from engine.words import fold, quote, to_number
 from schema.limits import MAX_ROWS
-from schema.problems import Refused
 
 _NOT_COUNTED = "This belongs to a second set of answers, which doesn't count until it is settled."
 
@@ -105,23 +103,6 @@ def _read_feedback(replay: Transcript, cells: Cells) -> Deed:
     return Deed(apply)
 
 
-def _read_switch(replay: Transcript, cells: Cells) -> Deed:
-    game = replay.game
-    try:
-        game = game_for(resolve(parse_toml(cells.text("value") or ""), {}))
-        if game.key != replay.game.key:
-            raise Refused(f"These are rules for {game.title}. Give rules for {replay.game.title}.")
-        game.adopt(replay.state.copy())
-    except Refused as refused:
-        cells.refuse("value", refused.reasons)
-
-    def apply() -> None:
-        replay.state.told.say(f"From here the rules are {name_of(game.rules)}.")
-        replay.change_rules(game)
-
-    return Deed(apply)
-
-
 READERS: dict[str, Callable[[Transcript, Cells], Deed]] = {
     "seat": read_seat,
     "join": read_join,
@@ -134,5 +115,5 @@ READERS: dict[str, Callable[[Transcript, Cells], Deed]] = {
     "end": read_end,
     "rating": _read_rating,
     "feedback": _read_feedback,
-    "switch": _read_switch,
+    **RULE_READERS,
 }

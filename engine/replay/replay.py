@@ -9,7 +9,7 @@ from engine.replay.history import fold_history
 from engine.replay.late_notes import Told, with_notes_in_place
 from engine.replay.rows import apply_row
 from engine.replay.score_order import rounds_to_write
-from engine.replay.step import Logged, Step
+from engine.replay.step import Change, Logged, Step
 from engine.replay.transcript import Mark, Pace, Transcript, Watcher
 from engine.rulesets import game_for, thaw
 from schema.limits import MAX_TEXT
@@ -148,6 +148,16 @@ class Replay(Transcript):
     def has_bots(self) -> bool:
         """Whether a bot has had a seat, or has stood in for a person."""
         return any(BOT_FACT in facts or STAND_IN_FACT in facts for facts in self.facts)
+
+    @property
+    def changes(self) -> list[Change]:
+        found = []
+        for index, step in enumerate(self.steps):
+            if step.changes_a_rule and step.logged:
+                turns = (later for later in self.steps[index:] if later.action and later.action.in_turn)
+                words = "" if step.logged.row.cells.get("value") else step.logged.row.note.strip()
+                found.append(Change(index, max(1, next(turns, step).round), words))
+        return found
 
     @property
     def has_only_a_result(self) -> bool:

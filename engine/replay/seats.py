@@ -45,7 +45,9 @@ def _seat(replay: Transcript, cells: Cells, place: str | None) -> None:
 
 def _check_the_game(replay: Transcript, cells: Cells) -> None:
     if not replay.game.referee.takes_newcomers:
-        cells.refuse("action", "Players join and leave only on a score pad. Write a note instead.")
+        cells.refuse(
+            "action", "Players join and leave only in a game with no rule text. Write a note instead."
+        )
     elif replay.state.over:
         cells.refuse("action", "The game is over. Remove this row, or correct the one that ended the game.")
 
@@ -65,7 +67,8 @@ def read_join(replay: Transcript, cells: Cells) -> Deed:
     def apply() -> None:
         pacing.enter_round(replay, cells.row.round or 0)
         if away:
-            cells.seat, state.out[away[0]] = away[0], False
+            cells.seat = away[0]
+            replay.game.referee.set_away(state, cells.seat, is_away=False)
         else:
             _seat(replay, cells, None)
         state.told.say(f"{state.names[cells.seat]} {'comes back' if away else 'joins'}.")
@@ -81,7 +84,7 @@ def read_leave(replay: Transcript, cells: Cells) -> Deed:
 
     def apply() -> None:
         pacing.enter_round(replay, cells.row.round or 0)
-        state.out[cells.seat] = True
+        replay.game.referee.set_away(state, cells.seat, is_away=True)
         state.told.say(f"{state.names[cells.seat]} leaves.")
         if state.seat == cells.seat:
             turns.close_turn(replay.game, state)

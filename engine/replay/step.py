@@ -5,9 +5,12 @@ from typing import NamedTuple
 
 from engine.contract.actions import Action
 from engine.contract.picture import Scene
+from engine.contract.state import NOBODY
 from engine.contract.story import Shown, ShownInSecret
 from schema.problems import Refusal
 from schema.row import Number, Row
+
+RULE_CHANGE = "change"  # the mark of a step at which the rules change
 
 
 class Logged(NamedTuple):
@@ -53,12 +56,25 @@ class Step(NamedTuple):
         return self.action is not None and self.action.is_play
 
     @property
+    def changes_a_rule(self) -> bool:
+        return (RULE_CHANGE, NOBODY) in self.marks
+
+    @property
     def sentence(self) -> str:
         return f"{round_name(self.round)}: {self.text}"
 
     @property
     def note(self) -> str:
-        return self.logged.row.note if self.logged else ""
+        """The row's note. That of a change of rules is part of the text."""
+        return self.logged.row.note if self.logged and not self.changes_a_rule else ""
+
+
+class Change(NamedTuple):
+    """A change of the rules in mid-game. A new name for an action or a track is none."""
+
+    step: int
+    round: int  # the first with a turn under the new rules
+    words: str  # if the change is in words alone
 
 
 class Note(NamedTuple):

@@ -1,12 +1,13 @@
 """The steps of a session so far, and all that was said about them. Rows are applied to this."""
 
 import copy
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from engine.contract.actions import Action
 from engine.contract.core import Track
+from engine.contract.figures import NOT_RECORDED
 from engine.contract.game import AnyGame
 from engine.contract.state import NOBODY, State
 from engine.contract.story import Secret, Story, joined
@@ -143,7 +144,9 @@ class Transcript:
     def change_rules(self, game: AnyGame) -> None:
         """Go on under other rules. Earlier steps take their tracks, with a new one at its start."""
         old, self.game = self.game, game
-        game.adopt(self.state)
+        self.state = game.adopt(self.state)
+        if old.figures.activities != game.figures.activities:
+            self._renumber_activities(old.figures.activities, game.figures.activities)
         if (old.tracks, old.table_tracks) == (game.tracks, game.table_tracks):
             return
         starts, of_table = self.tracks(), game.table_values(self.state)
@@ -154,10 +157,18 @@ class Transcript:
                     for values, start in zip(step.tracks, starts, strict=False)
                 ),
                 table=_rearranged(step.table, old.table_tracks, game.table_tracks, of_table),
-                unsure=(),
+                unsure=_renumbered(step.unsure, old, game),
             )
             for step in self.steps
         ]
+
+    def _renumber_activities(self, old: Sequence[str], new: Sequence[str]) -> None:
+        """Keep what each turn was spent on. One that the new rules lack counts as not recorded."""
+        numbers = [new.index(name if name in new else NOT_RECORDED) for name in old]
+        tallies = [tally.copy() for tally in (*self.state.past, self.state.tally)]
+        for tally in tallies:
+            tally.turns = {seat: numbers[number] for seat, number in tally.turns.items()}
+        *self.state.past, self.state.tally = tallies
 
     @property
     def players(self) -> list[str]:
@@ -171,6 +182,16 @@ class Transcript:
     def winners(self) -> list[str]:
         """The players who won, or who tied."""
         return [self.players[seat] for seat in self.state.winners]
+
+
+def _renumbered(
+    unsure: tuple[tuple[int, int], ...], old: AnyGame, new: AnyGame
+) -> tuple[tuple[int, int], ...]:
+    def keys(game: AnyGame, seat: int) -> list[str]:
+        return [track.key for track in (game.table_tracks if seat == NOBODY else game.tracks)]
+
+    named = ((seat, keys(old, seat)[at]) for seat, at in unsure)
+    return tuple((seat, keys(new, seat).index(key)) for seat, key in named if key in keys(new, seat))
 
 
 def _rearranged(

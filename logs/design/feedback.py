@@ -173,14 +173,14 @@ class Answered(NamedTuple):
 def feedback_of(database: Database, game: DesignedGame) -> list[Answered]:
     """Return each question that has answers, in the form's order.
 
-    Simulated and archived sessions don't count.
+    Simulated and archived sessions don't count. Of one whose rules changed, only players' own words do.
     """
     refresh_summaries(database)
     answers = f"""WITH answers AS (
         SELECT number, id, title, date, {VERSION_PLAYED} AS version, player, kind, question, answer,
                kind IN ('{FREE_TEXT}', '{COMMENT}') AS is_free
         FROM sessions JOIN summaries USING (number) JOIN summary_answers USING (number)
-        WHERE {IS_ITS_PLAY})"""
+        WHERE {IS_ITS_PLAY} AND (is_free OR NOT rules_changed))"""
     with database.reading() as connection:
         rows = select(
             connection,

@@ -38,7 +38,7 @@ def what_it_did(history: History, *, advises: bool = True) -> list[str]:
         only = history.versions[-1]
         played = {0: "not played yet", 1: "played once"}.get(only.sessions, f"played {only.sessions:,} times")
         if only.evenings and not only.sessions:
-            played = "with notes but no recorded game"
+            played = "played only with changes" if only.changed else "with notes but no recorded game"
         if len(history.versions) > 1:
             sentences = ["No version was made from another."]
         else:
@@ -57,6 +57,9 @@ def what_it_did(history: History, *, advises: bool = True) -> list[str]:
 
 def _at_the_table(old: Version, new: Version, figures: list[str]) -> list[str]:
     if unplayed := [version.name for version in (new, old) if not version.sessions]:
+        if any(version.changed and not version.sessions for version in (new, old)):
+            names = listing(unplayed, "or")
+            return [f"No game was played all through under {names}, so the table can't say what it did."]
         if any(version.evenings and not version.sessions for version in (new, old)):
             return [f"No game of {listing(unplayed, 'or')} is recorded, so the table can't say what it did."]
         return [f"Nobody has played {listing(unplayed, 'or')} yet, so the table can't say what it did."]

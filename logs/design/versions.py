@@ -21,6 +21,7 @@ from schema.ruleset import Ruleset
 
 ROUNDS, MINUTES, STALE, FUN = "rounds", "minutes", "stale_rounds", "fun"
 SETTLED = "settled_share"  # in per cent here
+_COUNTS = f"{IS_A_GAME} AND NOT rules_changed"
 
 
 class Played(NamedTuple):
@@ -40,6 +41,7 @@ class Version:
     sessions: int = 0
     evenings: int = 0  # different dates, and one for each session without
     unfinished: int = 0
+    changed: int = 0  # sessions that began under it and whose rules changed, which count only as evenings
     tables: Counter[int] = field(default_factory=Counter)  # sessions by their number of players
     played: dict[str, list[Played]] = field(default_factory=dict)
     bots: Group | None = None
@@ -137,13 +139,13 @@ def _add_sessions(database: Database, game: DesignedGame, versions: list[Version
             f"""SELECT played.*, rules FROM sessions JOIN (
                     SELECT {VERSION_PLAYED} AS version, min(number) AS number,
                            count(DISTINCT date) + count_if(date IS NULL) AS evenings,
-                           count(*) FILTER ({IS_A_GAME}) AS sessions,
-                           count(*) FILTER ({IS_A_GAME} AND NOT finished) AS unfinished,
+                           count(*) FILTER ({_COUNTS}) AS sessions, count_if(rules_changed) AS changed,
+                           count(*) FILTER ({_COUNTS} AND NOT finished) AS unfinished,
                            histogram(player_count) FILTER ({IS_A_GAME}) AS tables,
                            list((id, finished, nullif(rounds, 0), {MINUTES_PLAYED},
                                  if(rounds > 0, stale_rounds, NULL), 100 * settled_share,
                                  list_avg(fun), len(fun))
-                                ORDER BY number) FILTER ({IS_A_GAME}) AS figures
+                                ORDER BY number) FILTER ({_COUNTS}) AS figures
                     FROM sessions JOIN summaries USING (number)
                     WHERE {IS_ITS_PLAY} AND NOT with_bots
                       AND ({IS_A_GAME} OR rounds IS NULL) -- notes have no rounds
@@ -160,7 +162,7 @@ def _add_sessions(database: Database, game: DesignedGame, versions: list[Version
             row["evenings"],
             row["unfinished"],
         )
-        version.tables = Counter(row["tables"])
+        version.changed, version.tables = row["changed"], Counter(row["tables"])
         for at, figure in enumerate((ROUNDS, MINUTES, STALE, SETTLED, FUN), 2):
             version.played[figure] = [
                 Played(each[at], each[0], each[1] or figure == FUN, each[-1] if figure == FUN else 1)

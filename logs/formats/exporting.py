@@ -49,9 +49,10 @@ def game_name(session: Session, replay: Replay) -> str:
 
 
 def byline(session: Session, replay: Replay) -> str:
+    rules = name_of(thaw(session.rules))
     parts = [
         bots_label(session, replay),
-        name_of(thaw(session.rules)),
+        f"{rules}, changed in mid-game" if replay.changes else rules,
         str(session.details.date or ""),
         f"{round(minutes)} minutes"
         if (minutes := minutes_of(session.details, replay)) and minutes >= 2

@@ -59,7 +59,7 @@ def with_its_ending_kept(session: Session) -> Session:
     other scores.
     """
     game, goal = game_for(thaw(session.rules)), session.rules.get("end_at")
-    if not game.referee.takes_newcomers or goal is None:
+    if game.referee.keeps_turns or goal is None:
         return session
     better = -1 if game.lowest_wins else 1
     is_a_limit = better * goal < better * session.rules["tracks"][game.score_track]["start"]

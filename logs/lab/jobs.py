@@ -93,7 +93,8 @@ def run_what_if(
     run_id: str = "",
 ) -> LabRun:
     own, rows = thaw(session.rules), what_if.rows_until(replay_of(session), step)
-    versions = [own] if other.version_key() == own.version_key() else [own, other]
+    in_force = what_if.rules_in_force(own, rows)
+    versions = [in_force] if other.version_key() == in_force.version_key() else [in_force, other]
     branches = [what_if.branch(own, rows, rules) for rules in versions]
     try:
         run = what_if.what_if(workers, branches, experiment.seeds_for(1, games))

@@ -10,6 +10,7 @@ from engine.replay import Replay
 from engine.replay.showing import Showing
 from engine.words import fold
 from logs.formats.lines import completions, read_line, refuse_face_down
+from logs.formats.new_words import Growth, growth_for
 from logs.formats.shorthand.entries import NotShorthand
 from logs.formats.shorthand.scribe import Awareness, Scribe
 from logs.live.entry_checks import check_conflict, with_entries
@@ -123,6 +124,7 @@ class Preview(NamedTuple):
     completions: list[str]
     steps: list[tuple[str, str]]  # a sentence, and its finding
     refusal: str = ""
+    growth: Growth | None = None
 
 
 def _spells_out_a_card(entries: Sequence[Entry], line: str, replay: Replay) -> bool:
@@ -142,6 +144,8 @@ def preview(before: Snapshot, line: str) -> Preview:
             refuse_face_down(before.replay, line)
         after = with_entries(before, entries, now(), anyway=True).replay
     except Refused as refused:
+        if growth := growth_for(before.replay, line):
+            return Preview(words, [], growth=growth)
         is_half_typed = isinstance(refused, NotShorthand) and words and line.split()[-1:] != words[:1]
         return Preview(words, [], "Go on typing, or tap a word." if is_half_typed else refused.reasons)
     found = {at: finding.message for at, finding in after.flagged.items() if at not in before.replay.flagged}

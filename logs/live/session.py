@@ -8,10 +8,12 @@ from functools import lru_cache
 from engine.replay import Replay
 from engine.rulesets import game_for
 from logs.db.database import Database
+from logs.db.notifier import announce
 from logs.live.entry_checks import check_conflict, with_entries
 from logs.live.snapshot import Snapshot, extended
+from logs.sessions.appending import Overtaken, append_entries
 from logs.sessions.merging import merge_sessions
-from logs.sessions.store import Overtaken, append_entries, read_session, refresh_summaries
+from logs.sessions.store import read_session, refresh_summaries
 from logs.sessions.summary import prepare
 from schema.problems import Refused
 from schema.row import Row
@@ -52,6 +54,11 @@ class LiveSession:
             self._stamp, self._read_at = stamp, time.monotonic()
             return self._snapshot
 
+    @property
+    def latest(self) -> Snapshot | None:
+        """The session as this process last read or wrote it, which costs no look at the disk."""
+        return self._snapshot
+
     def submit(self, entries: Sequence[Entry], seen: int | None, *, anyway: bool = False) -> Snapshot:
         """Store entries made on a screen that showed `seen` of them; None if that doesn't matter."""
 
@@ -76,6 +83,7 @@ class LiveSession:
                     before = self.current(force=True)
                     continue
                 self._snapshot = after
+                announce(self.id)
                 if after.replay.status != "in progress":
                     threading.Thread(target=_summarise_quietly, args=(self.database,)).start()
                 break

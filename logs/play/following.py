@@ -6,6 +6,7 @@ from engine.play.dealer import Dealer
 from engine.replay import Replay
 from engine.replay.step import Logged
 from engine.rulesets import game_for, thaw
+from engine.words import fold
 from logs.live.snapshot import Snapshot
 from schema.play import Play
 from schema.row import Row
@@ -17,6 +18,15 @@ def rows_of_play(replay: Replay, log: Iterable[Logged]) -> list[Logged]:
     return [logged for logged, action in actions if not action or (action.is_play and not action.is_remark)]
 
 
+def seat_rows(log: Iterable[Logged]) -> list[Logged]:
+    """Return the row that seated each player, at the start or later."""
+    first: dict[str, Logged] = {}
+    for logged in log:
+        if logged.row.action in ("seat", "join") and logged.row.player:
+            first.setdefault(fold(logged.row.player), logged)
+    return [*first.values()]
+
+
 def gist(rows: Iterable[Row]) -> list[tuple[object, ...]]:
     """Return what rows say of the play, without their notes, their lines and the seats' details."""
     return [
@@ -25,7 +35,7 @@ def gist(rows: Iterable[Row]) -> list[tuple[object, ...]]:
             row.player,
             row.action,
             row.tracks,
-            row.cells.get("to") if row.action == "seat" else row.cells,
+            row.cells.get("to") if row.action in ("seat", "join") else row.cells,
         )
         for row in rows
     ]
@@ -36,25 +46,25 @@ def dealer_for(snapshot: Snapshot, play: Play) -> Dealer:
     first_rows = rows_of_play(snapshot.replay, snapshot.history.log)[: play.start]
     replay = Replay(game_for(thaw(snapshot.session.rules)), first_rows)
     replay.stop_looking_ahead()
-    # A new start counts its dice anew, so with the old seed it would repeat those of the turn so far.
-    return Dealer(replay.game, replay.state, f"{play.seed} {play.start}", play.answers)
+    return Dealer(replay.game, replay.state, play.seed, play.answers, play.turn)
 
 
 def following(snapshot: Snapshot, play: Play) -> tuple[Dealer, Play]:
     """Return a dealer whose rows begin with the log's, and the play that gives it.
 
     Rows that were undone take their answers with them. After any other change the game starts afresh from
-    where the log ends.
+    where the log ends, and the dice that were about to fall still do.
     """
     rows = [logged.row for logged in rows_of_play(snapshot.replay, snapshot.history.log)]
     dealer, written = dealer_for(snapshot, play), gist(rows[play.start :])
+    turn = play.turn
     if len(rows) < play.start or gist(dealer.rows[: len(written)]) != written:
-        start, kept = len(rows), 0
+        start, kept, turn = len(rows), 0, dealer.turn_so_far()
     elif len(written) < len(dealer.rows):
         start, kept = play.start, dealer.answers_before_row(len(written))
     else:
         return dealer, play
     play = play.model_copy(
-        update={"start": start, "answers": play.answers[:kept], "rewinds": play.rewinds + 1}
+        update={"start": start, "answers": play.answers[:kept], "turn": turn, "rewinds": play.rewinds + 1}
     )
     return dealer_for(snapshot, play), play

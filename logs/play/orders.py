@@ -4,9 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from engine.contract.actions import NOTE_TAGS
+from engine.contract.actions import NOTE_TAGS, SWITCH
 from logs.design.photos import keep_photo
 from logs.play.table import Table
+from schema.limits import MAX_RULESET_BYTES
 from schema.problems import Refused
 from schema.row import Row, Text
 from schema.session import Entry
@@ -15,17 +16,20 @@ MOST_PICKS = 1000
 
 
 class Order(BaseModel):
-    kind: Literal["answer", "reconsider", "note", "hand over", "move seat", "pace", "take back"]
+    kind: Literal["answer", "reconsider", "note", "hand over", "move seat", "pace", "take back", "change"]
     seat: int = -1
     token: str = ""  # of the question that is answered
     picks: Annotated[list[int], Field(max_length=MOST_PICKS)] = []
-    id: Annotated[str, Field(pattern=r"^[a-z0-9]{0,24}$")] = ""  # of a note, so that a retry is harmless
+    id: Annotated[str, Field(pattern=r"^[a-z0-9]{0,24}$")] = (
+        ""  # of a note or a change, so that a retry is harmless
+    )
     note: Text = ""
     tag: str = ""
     photo: str = ""
     bot: str = ""
     is_on: bool = False  # a phone of its own, or the quick pace
     rewinds: int = 0
+    rules: Annotated[str, Field(max_length=MAX_RULESET_BYTES)] = ""  # that change, as a `switch` row has them
 
 
 def carry_out(order: Order, table: Table, own_seats: list[int], *, is_host: bool) -> None:
@@ -45,6 +49,9 @@ def carry_out(order: Order, table: Table, own_seats: list[int], *, is_host: bool
         table.set_pace(is_quick=order.is_on)
     elif order.kind == "take back" and is_host:
         table.take_back(order.rewinds)
+    elif order.kind == "change" and is_host and order.id:
+        row = Row(action=SWITCH, cells={"value": order.rules} if order.rules else {}, note=order.note)
+        table.change_a_rule(Entry(id=f"change-{order.id}", row=row))
     else:
         raise Refused("This screen can't do that. Reload the page.")
 

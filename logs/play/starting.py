@@ -11,11 +11,12 @@ from engine.contract.actions import details_cell, details_in
 from engine.lab.experiments.what_if import branch, rows_until
 from engine.play.bots import usual_bots
 from engine.replay.history import fold_history
+from engine.replay.step import Logged
 from engine.rulesets import game_for, name_of, thaw
 from logs.db.database import Database
 from logs.live import start_session
 from logs.live.snapshot import Snapshot
-from logs.play.following import rows_of_play
+from logs.play.following import rows_of_play, seat_rows
 from logs.play.store import add_play
 from logs.play.table import table_for
 from schema.limits import MAX_NAME
@@ -70,12 +71,14 @@ def start_play_on(
     so_far = branch(played_under, rows_until(source.replay, step), rules)
     rows = [each.row for each in rows_of_play(so_far, (step.logged for step in so_far.steps if step.logged))]
     entries = [Entry(row=row.model_copy(update={"line": None, "note": ""})) for row in rows]
-    seat_rows = [(key, row) for key, row in enumerate(rows, 1) if row.action == "seat"]
+    seated = seat_rows(Logged(row, key) for key, row in enumerate(rows, 1))
     # Two players may swap names, so each first gets one that nobody has.
     for names in ([new_id() for _ in seats], [seat.name for seat in seats]):
-        for (key, row), seat, name in zip(seat_rows, seats, names, strict=True):
-            renamed = _marked(row, seat, was_a_bots=session.simulated).model_copy(update={"player": name})
-            entries.append(Entry(kind="amend", target=key, row=renamed))
+        for (row, key, _), seat, name in zip(seated, seats, names, strict=True):
+            marked = _marked(row, seat, was_a_bots=session.simulated)
+            if row.action == "seat":  # only such a row renames its player throughout
+                marked = marked.model_copy(update={"player": name})
+            entries.append(Entry(kind="amend", target=key, row=marked))
     log = fold_history(entries, game_for(played_under)).log
     origin = session.details.title[:200] or session.id
     details = Details(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from logs.db.database import Connection, Database
-from logs.sessions.store import Overtaken
+from logs.sessions.appending import Overtaken
 from schema.play import Play
 from schema.problems import Refused
 

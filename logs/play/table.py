@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TypeVar
 
 from engine.contract.actions import details_cell, details_in
@@ -16,10 +16,11 @@ from logs.db.database import Database
 from logs.db.notifier import announce
 from logs.live import live_session
 from logs.live.gestures import as_one_gesture
-from logs.play.following import dealer_for, following, gist, rows_of_play
+from logs.play.following import dealer_for, following, gist, rows_of_play, seat_rows
 from logs.play.readiness import is_ready
 from logs.play.store import load_play, replace_play
-from logs.sessions.store import Overtaken, refresh_summaries, write_entries
+from logs.sessions.appending import Overtaken, append_entries
+from logs.sessions.store import refresh_summaries
 from schema.play import Given, Holder, new_key
 from schema.problems import Refused
 from schema.row import Row
@@ -149,7 +150,7 @@ class Table:
 
     def _mark_as_a_bots(self, seat: int, bot: str) -> None:
         """Have the seat's row name each bot that stands in, so that every export says so."""
-        logged = [each for each in self.snapshot.history.log if each.row.action == "seat"][seat]
+        logged = seat_rows(self.snapshot.history.log)[seat]
         facts = details_in(logged.row.cells.get("details", ""))
         named = [*filter(None, facts.get(STAND_IN_FACT, "").split(", "))]
         if bot in (facts.get(BOT_FACT), *named) or any(each.target == logged.key for each in self._entries):
@@ -187,6 +188,11 @@ class Table:
     def set_pace(self, *, is_quick: bool) -> None:
         self.play = self.play.model_copy(update={"is_quick": is_quick})
         self._store()
+
+    def change_a_rule(self, entry: Entry) -> None:
+        """Store a `switch` row. The move that was begun is asked again, under the new rules."""
+        self.live.submit([entry], None, anyway=True)
+        self.reload()
 
     def take_back(self, rewinds: int) -> None:
         """Take back a person's last move and all that followed, unless that was done since `rewinds`."""
@@ -226,9 +232,8 @@ class Table:
         ]
         if entries or self.play != self._stored:
             check_size([*snapshot.session.entries, *entries])
-            with self.database.writing() as connection:
-                replace_play(connection, self.id, self._stored, self.play)
-                write_entries(connection, self.id, snapshot.seq, entries)
+            beside = partial(replace_play, session_id=self.id, old=self._stored, new=self.play)
+            append_entries(self.database, self.id, snapshot.seq, entries, beside)
             self.snapshot, self._stored_at = self.live.current(force=True), time.monotonic()
             announce(self.id)
         self._stored, self._entries = self.play, []

@@ -48,7 +48,7 @@ _GAMES = f"""
     SELECT finished AS counts,
            CASE WHEN simulated THEN '{BOT_SESSIONS}' WHEN with_bots THEN '{WITH_BOTS}'
                 ELSE '{RECORDED}' END AS source,
-           id, title, date, number, fun, late_fun, {_SHARED},
+           id, title, date, number, rules_changed, fun, late_fun, {_SHARED},
            mean_score, winning_score, margin, {MINUTES_PLAYED} AS minutes, details
     FROM sessions JOIN summaries USING (number) WHERE NOT archived AND {IS_A_GAME}
     UNION ALL BY NAME
@@ -63,6 +63,7 @@ CHOSEN = f"""WITH games AS NOT MATERIALIZED (
     AND player_count = coalesce($players, player_count)
     AND (source = '{BY_BOTS}' OR ( -- the rest is about evenings, and bots have none
         ($among::VARCHAR IS NULL OR number IN (SELECT unnest($among::VARCHAR::INTEGER[])))
+        AND ($changed OR NOT rules_changed)
         AND ($detail = '' OR list_contains({DETAILS}, $detail))
         AND coalesce(
             ($since::DATE IS NULL OR date >= $since) AND ($until::DATE IS NULL OR date <= $until),
@@ -78,6 +79,7 @@ class Filters(NamedTuple):
     undated: bool = False  # whether sessions with no date pass a filter by date
     detail: str = ""  # as "name: value"
     among: Sequence[int] | None = None  # the numbers of sessions
+    changed: bool = False  # whether a session whose rules changed counts for the version that it began under
 
     def parameters(self) -> Fields:
         """Return the SQL parameters for CHOSEN. A long list is quicker as text."""
@@ -186,7 +188,8 @@ def list_sessions(
             f"""
             SELECT id, title, date, rules_id AS rules, players, rounds, status, winner,
                    list_select(players, winner_seats) AS winners, outcome,
-                   finding_count AS findings, simulated, with_bots, archived, game_name AS game,
+                   finding_count AS findings, simulated, with_bots, rules_changed, archived,
+                   game_name AS game,
                    finals AS final, {MINUTES_PLAYED} AS minutes, details, version_key,
                    if(contains(rules_id, '='), sessions.rules, NULL) AS rules_name
             FROM sessions JOIN summaries USING (number)
@@ -299,6 +302,13 @@ def undated_sessions(database: Database, filters: Filters) -> int:
     with database.reading() as connection:
         query = f"{CHOSEN} SELECT count(*) FROM games WHERE date IS NULL AND source <> '{BY_BOTS}'"
         return int(connection.execute(query, filters._replace(undated=True).parameters()).fetchall()[0][0])
+
+
+def changed_sessions(database: Database, filters: Filters) -> int:
+    """Count the sessions that pass the other filters, and whose rules changed in mid-game."""
+    with database.reading() as connection:
+        query = f"{CHOSEN} SELECT count(*) FROM games WHERE source <> '{BY_BOTS}' AND rules_changed"
+        return int(connection.execute(query, filters._replace(changed=True).parameters()).fetchall()[0][0])
 
 
 def _sample(value: str) -> str:

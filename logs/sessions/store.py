@@ -1,4 +1,4 @@
-"""Sessions in the database. Recording only ever adds entries."""
+"""Sessions in the database. Recording only ever adds entries, which `appending.py` does."""
 
 import datetime as dt
 import json
@@ -8,7 +8,6 @@ from typing import Any
 
 from engine.words import quote
 from logs.db.database import Connection, Database, insert, select
-from logs.db.notifier import announce
 from logs.sessions.details import edited
 from logs.sessions.summary import drop_summaries, mark_stale, prepare, write_summaries
 from schema.limits import MAX_ROWS
@@ -26,10 +25,6 @@ _AMONG = "number IN (SELECT unnest(?::JSON::INTEGER[]))"
 class UnknownSession(Refused):
     def __init__(self, session_id: str) -> None:
         super().__init__(f"There is no session {quote(session_id)}.")
-
-
-class Overtaken(Exception):
-    """Another device added to the log first."""
 
 
 def load_session(database: Database, session_id: str) -> Session:
@@ -83,21 +78,6 @@ def _session_of(head: Mapping[str, Any], rows: Sequence[Sequence[Any]]) -> Sessi
             for id_, at, kind, target, body in rows
         ],
     )
-
-
-def append_entries(database: Database, session_id: str, after: int, entries: Sequence[Entry]) -> None:
-    """Add entries to a log that the caller has seen up to `after`."""
-    with database.writing() as connection:
-        write_entries(connection, session_id, after, entries)
-    announce(session_id)
-
-
-def write_entries(connection: Connection, session_id: str, after: int, entries: Sequence[Entry]) -> None:
-    number = session_row(connection, session_id)["number"]
-    if _length(connection, number) != after:
-        raise Overtaken
-    insert(connection, "entries", entry_records(number, after, entries))
-    mark_stale(connection, number)
 
 
 def change_details(database: Database, session_id: str, shown: Details, wanted: Details) -> None:

@@ -86,6 +86,7 @@ def prepare(session: Session, replay: Replay | None = None) -> Prepared:
         "teams": replay.teams,
         "with_bots": replay.has_bots,
         "bots": replay.bots,
+        "rules_changed": bool(replay.changes),
         "details": [
             {"player": player, "name": name, "value": value}
             for player, facts in (

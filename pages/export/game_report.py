@@ -191,13 +191,18 @@ def _questions(questions: list[Question], words: Disclosure) -> _Excerpt:
 def _playtests(sessions: list[Fields]) -> _Excerpt:
     rows = [
         (
-            Cell(str(session["date"] or "No date"), session["rules_name"]),
+            Cell(str(session["date"] or "No date"), _played_under(session)),
             ", ".join(session["players"]),
             Cell(result_label(session), count(session["rounds"], "round") if session["rounds"] else ""),
         )
         for session in sessions
     ]
     return _excerpt(("Date", "Players", "Result"), rows)
+
+
+def _played_under(session: Fields) -> str:
+    name = str(session["rules_name"])
+    return f"{name}, changed in mid-game" if session["rules_changed"] else name
 
 
 def _excerpt(header: Sequence[str], rows: Sequence[Sequence[str | Cell]], undisclosed: int = 0) -> _Excerpt:

@@ -25,6 +25,7 @@ LATE_SHADE, STALE_SHADE = "rgba(130,140,160,0.16)", "rgba(230,167,0,0.25)"
 # On the charts of many games: what the table did, or its winners; the other players; and the bots.
 TABLE, OTHERS_COLOUR, SIMULATED = "#D55E00", "#4F8FBF", "#9163E0"
 DRAGGING, STALE_STRIP = "#DC4A38", "#E6A700"
+RULE_CHANGE = "#7766CC"
 
 
 def faint(colour: str) -> str:

@@ -5,6 +5,8 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from pages.figures.colours import RULE_CHANGE
+
 # Plain dicts: building Plotly's own objects costs more than all the rest of a dashboard.
 Chart = dict[str, Any]
 Trace = dict[str, Any]
@@ -90,6 +92,28 @@ def legend_key(name: str, symbol: str, colour: str) -> Trace:
         "y": [None],
         "marker": {"symbol": symbol, "size": 11, "color": colour},
     }
+
+
+def with_rule_changes(by_round: Chart, rounds: Iterable[int]) -> Chart:
+    """Draw a line before each round in which the rules changed."""
+    lines = [
+        {
+            "type": "line",
+            "x0": number - 0.5,
+            "x1": number - 0.5,
+            "yref": "paper",
+            "y0": 0,
+            "y1": 1,
+            "line": {"color": RULE_CHANGE, "width": 2, "dash": "dash"},
+            "name": "A rule changes",
+            "showlegend": at == 0,
+        }
+        for at, number in enumerate(sorted({*rounds}))
+    ]
+    if not lines:
+        return by_round
+    layout = by_round["layout"]
+    return by_round | {"layout": layout | {"shapes": [*layout.get("shapes", ()), *lines], "showlegend": True}}
 
 
 def named_rows(names: Sequence[str]) -> dict[str, Any]:

@@ -73,6 +73,8 @@ def _legend(history: History) -> Iterator[str]:
         yield "A dot is a game, and a bar their mean."
     if any(version.unfinished for version in history.versions):
         yield "A hollow dot is an unfinished game, which counts only for its fun."
+    if any(version.changed for version in history.versions):
+        yield "A game whose rules changed as it was played is left out."
     if any(version.bots for version in history.versions):
         yield f"A violet line is the bots' mean, with {count(history.players, 'player')}."
     if any(version.examination for version in history.versions):
@@ -89,10 +91,13 @@ def _evenings(versions: list[Version]) -> _Column:
     def read(version: Version) -> _Reading:
         if not version.evenings:
             return _Reading(note="Not played")
-        games = count(version.sessions, "game") if version.sessions else "Notes only"
+        games = [count(version.sessions, "game")] if version.sessions else []
         if version.unfinished:
-            games += f", {version.unfinished:,} unfinished"
-        return _Reading(f"{version.evenings:,}", _at(version.evenings, top), note=games)
+            games.append(f"{version.unfinished:,} unfinished")
+        if version.changed:
+            games.append(f"{version.changed:,} left out")
+        note = ", ".join(games) or "Notes only"
+        return _Reading(f"{version.evenings:,}", _at(version.evenings, top), note=note)
 
     return _Column("Evenings", read)
 

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from markupsafe import Markup
 
 from pages.figures.colours import NEUTRAL, faint
-from pages.figures.frame import Chart, Trace, chart, label, legend_key, whole_ticks
+from pages.figures.frame import Chart, Trace, chart, label, legend_key, whole_ticks, with_rule_changes
 from pages.templates import render
 
 STRIP = 0.035  # the height of a shade that lies under the lowest value
@@ -75,6 +75,7 @@ class Lines(NamedTuple):
     areas: Sequence[Area] = ()
     shades: Sequence[Shade] = ()
     scale: Scale = Scale(1, 0, 1)
+    changes: Sequence[int] = ()  # in a chart of one session, the rounds in which its rules changed
 
     @property
     def points(self) -> list[Point]:
@@ -127,7 +128,9 @@ def bars_on_one_scale(plots: Sequence[Bars]) -> list[Plot]:
 
 
 def for_plotly(plot: Plot) -> Chart:
-    return _lines_chart(plot) if isinstance(plot, Lines) else _bars_chart(plot)
+    return (
+        with_rule_changes(_lines_chart(plot), plot.changes) if isinstance(plot, Lines) else _bars_chart(plot)
+    )
 
 
 def as_html(plot: Plot) -> Markup:

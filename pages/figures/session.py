@@ -10,7 +10,7 @@ from engine.measures.timing import minutes_by_round
 from engine.measures.tracks import telling_tracks
 from engine.replay import Replay
 from pages.figures.colours import NEUTRAL, player_colour, series_colour
-from pages.figures.frame import Chart, bars, chart, label, whole_ticks
+from pages.figures.frame import Chart, bars, chart, label, whole_ticks, with_rule_changes
 from pages.figures.timelines import timelines
 
 TRACKS_AT_ONCE = 6
@@ -67,7 +67,7 @@ def _by_round(replay: Replay, title: str, unit: str, series: list[tuple[str, lis
     tallest = max(
         (sum(column) for column in zip(*(values for _, values, _ in series), strict=True)), default=0
     )
-    return chart(
+    drawn = chart(
         title,
         "Round" if size == 1 else f"Round (a bar sums {size})",
         unit,
@@ -77,6 +77,7 @@ def _by_round(replay: Replay, title: str, unit: str, series: list[tuple[str, lis
         x=whole_ticks(len(ends)),
         y=whole_ticks(tallest) if tallest >= 1 else {},
     )
+    return with_rule_changes(drawn, (change.round for change in replay.changes))
 
 
 def _turns(replay: Replay, measures: Measures) -> Chart | None:

@@ -10,8 +10,8 @@ from engine.measures.course import notes_of
 from engine.measures.metrics import Measures, lead_key
 from engine.replay import Replay
 from engine.replay.showing import Showing
-from pages.figures.colours import DRAGGING, LATE_SHADE, NEUTRAL, STALE_SHADE, player_colour
-from pages.figures.frame import Chart, Trace, chart, label, legend_key, whole_ticks
+from pages.figures.colours import DRAGGING, LATE_SHADE, NEUTRAL, RULE_CHANGE, STALE_SHADE, player_colour
+from pages.figures.frame import Chart, Trace, chart, label, legend_key, whole_ticks, with_rule_changes
 from pages.figures.plots import Shade, shade_shapes
 from schema.row import Number
 
@@ -72,16 +72,17 @@ class Timeline:
         lines = [self._line(seat) for seat in range(len(self.owners))]
         if any("symbol" in line["marker"] for line in lines):
             keys = [*keys, legend_key("Unsure", "circle-open", NEUTRAL)]
-        return chart(
+        drawn = chart(
             f"{name} after each round",
             "Round",
             name,
-            [*lines, *self._markers(), *self._dragging(), *keys],
+            [*lines, *self._markers(), *self._dragging(), *self._changes(), *keys],
             height=360,
             shapes=shades,
             x=whole_ticks(len(self.ends) - 1),
             y=whole_ticks(self.span) | ({} if self.span else {"range": [self.top - 0.2, self.top + 1]}),
         )
+        return with_rule_changes(drawn, (change.round for change in self.replay.changes))
 
     def _tracks_at(self, step: int) -> tuple[tuple[Number, ...], ...]:
         return (self.replay.steps[step].table,) if self.of_table else self.replay.steps[step].tracks
@@ -190,6 +191,23 @@ class Timeline:
                     legend_key(meaning, symbol, NEUTRAL),
                 ]
         return traces
+
+    def _changes(self) -> list[Trace]:
+        """Return a point on the line of each change of rules, which tells what changed."""
+        changes = self.replay.changes
+        trace = {
+            "type": "scatter",
+            "mode": "markers",
+            "name": "A rule changes",
+            "x": [change.round - 0.5 for change in changes],
+            "y": [self.top + max(self.span, 1) * 0.1] * len(changes),
+            "customdata": [[change.step] for change in changes],
+            "marker": {"symbol": "hexagon", "size": 13, "color": RULE_CHANGE},
+            "hoverinfo": "text",
+            "hovertext": [label(self.replay.steps[change.step].text, 40) for change in changes],
+            "showlegend": False,
+        }
+        return [trace] if changes else []
 
     def _dragging(self) -> list[Trace]:
         notes = list({note.round: note for note in notes_of(self.replay) if note.tag == "dragging"}.values())

@@ -1,17 +1,22 @@
 """The tap board's and the replay's line to the log. It is not a public interface."""
 
+import asyncio
 import json
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Annotated, Any
+from weakref import WeakKeyDictionary
 
 from pydantic import BaseModel, Field, ValidationError
+from pydantic_core import to_json
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from engine.replay import Replay
+from logs.db.notifier import listening_to
 from logs.design.photos import photo_of, photos_in
 from logs.disk import StorageError
 from logs.lab.adviser import ADVISER
@@ -24,6 +29,7 @@ from logs.sessions.store import UnknownSession
 from logs.transfer.deliveries import Delivery, deliver
 from logs.transfer.opening import open_database
 from pages.server.bodies import body_of
+from pages.web.change_view import changes_view, switch_view
 from pages.web.table_page import table_page
 from pages.web.table_view import drawn_card, table_view, tree_view
 from pages.web.views import View, replay_view
@@ -31,12 +37,24 @@ from pages.web.vocabulary import vocabulary_view
 from schema.problems import Refused
 from schema.wording import in_one_line
 
+HOLD_SECONDS = 1  # another process wakes nobody, so its entries show only after this
 MOST_ANSWERS = 1000
 MOST_BYTES = 16 * 1024 * 1024
 
+_FACE_DOWN_VIEWS = WeakKeyDictionary[Replay, View]()
+
+
+def _table_view(_: LiveSession, snapshot: Snapshot, show: str) -> View:
+    """Work a table's view out once for all its phones. Each entry makes a new replay."""
+    if show:
+        return table_view(snapshot, show)
+    if snapshot.replay not in _FACE_DOWN_VIEWS:
+        _FACE_DOWN_VIEWS[snapshot.replay] = table_view(snapshot)
+    return _FACE_DOWN_VIEWS[snapshot.replay]
+
 
 _VIEWS: dict[str, Callable[[LiveSession, Snapshot, str], View]] = {
-    "table": lambda _, snapshot, show: table_view(snapshot, show),
+    "table": _table_view,
     "replay": lambda live, now, show: replay_view(
         now.session,
         now.replay,
@@ -47,13 +65,14 @@ _VIEWS: dict[str, Callable[[LiveSession, Snapshot, str], View]] = {
 }
 
 
-def exchange(session_id: str, view: str, seen: str, body: bytes | None, show: str = "") -> dict[str, Any]:
-    """Take an entry if there is one, and give the view if it is newer than `seen`."""
-    live = live_session(open_database(), session_id)
+def exchange(
+    live: LiveSession, view: str, seen: str, body: bytes | None, show: str = "", news: Snapshot | None = None
+) -> dict[str, Any]:
+    """Take an entry if there is one, and give the view if it is newer than `seen`. `news` saves a read."""
     answer: dict[str, Any] = {}
     try:
         try:
-            snapshot = live.current() if body is None else _submit(live, body)
+            snapshot = (news or live.current()) if body is None else _submit(live, body)
         except (StorageError, UnknownSession):
             raise
         except Refused as refused:
@@ -85,23 +104,37 @@ async def _photo(request: Request) -> Response:
     return Response(status_code=404)
 
 
+async def _wait_for_news(live: LiveSession, seen: str) -> Snapshot | None:
+    """Return the session once this process has more of it than was `seen`, or None after a while.
+
+    Only then is the database asked, since under busy tables its stamp is never the same twice.
+    """
+    with listening_to(live.id) as written, suppress(TimeoutError):
+        if not live.latest or not (seen.isascii() and seen.isdigit() and len(seen) < 9):
+            return None
+        async with asyncio.timeout(HOLD_SECONDS):
+            while live.latest.seq == int(seen):
+                await written.wait()
+                written.clear()
+        return live.latest if live.latest.seq > int(seen) else None
+    return None
+
+
 async def _endpoint(request: Request) -> Response:
     if request.path_params["view"] not in _VIEWS:
         return Response(status_code=404)
     body = None
     if request.method == "POST" and (body := await body_of(request, MOST_BYTES)) is None:
         return Response(status_code=413)
-    answer = await run_in_threadpool(
-        exchange,
-        request.path_params["session"],
-        request.path_params["view"],
-        request.query_params.get("seen", ""),
-        body,
-        request.query_params.get("show", ""),
-    )
+    live, query = live_session(open_database(), request.path_params["session"]), request.query_params
+    seen, show = query.get("seen", ""), query.get("show", "")
+    news = await _wait_for_news(live, seen) if body is None and "wait" in query else None
+    answer = await run_in_threadpool(exchange, live, request.path_params["view"], seen, body, show, news)
     # By these a page corrects its clock, and learns that it is from before an upgrade.
     headers = {"Playtrace-Time": f"{time.time() * 1000:.0f}", "Playtrace-Build": table_page().build}
-    return JSONResponse(answer, headers=headers) if answer else Response(status_code=204, headers=headers)
+    if not answer:
+        return Response(status_code=204, headers=headers)
+    return Response(to_json(answer), headers=headers, media_type="application/json")  # quicker than `json`
 
 
 def _consulting(answer: Callable[[Snapshot, str], View]) -> Callable[[Request], Awaitable[Response]]:
@@ -171,5 +204,10 @@ ROUTES = [
     Route("/api/sessions/{session}/ask", _ask),
     Route("/api/sessions/{session}/line", _consulting(lambda now, text: preview(now, text)._asdict())),
     Route("/api/sessions/{session}/vocabulary", _consulting(lambda now, _: vocabulary_view(now.replay))),
+    Route("/api/sessions/{session}/changes", _consulting(lambda now, _: changes_view(open_database(), now))),
+    Route(
+        "/api/sessions/{session}/switch",
+        _consulting(lambda now, text: switch_view(open_database(), now, text)),
+    ),
     Route("/api/sessions/{session}/{view}", _endpoint, methods=["GET", "POST"]),
 ]

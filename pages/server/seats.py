@@ -136,7 +136,7 @@ def _trouble(message: str, status: int) -> Response:
 
 @cache
 def _page_text() -> str:
-    return in_table_frame("server/table", build="", script=script("seat/page.js"))
+    return in_table_frame("server/table", "seat", build="", script=script("seat/page.js"))
 
 
 def _page(request: Request) -> Response:

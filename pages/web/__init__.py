@@ -9,6 +9,7 @@ _IMPORT = re.compile(r'^import \{[^}]*\} from "([^"]+)";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
 # Indentation, and comments that begin a line. No string in a module runs over a line's end.
 _FOR_READERS = re.compile(r"^ *(?://.*\n|/\*\*(?s:.*?)\*/\n?)?", re.MULTILINE)
+_CSS_FOR_READERS = re.compile(r"^ *(?:/\*(?s:.*?)\*/\n?)?", re.MULTILINE)
 
 COMPONENT_STYLES = ("base", "board", "areas", "recorder", "player", "code", "seat")
 
@@ -19,7 +20,7 @@ def text_of(name: str) -> str:
 
 
 def styles(*names: str) -> str:
-    return "\n".join(text_of(f"styles/{name}.css") for name in names)
+    return "\n".join(_CSS_FOR_READERS.sub("", text_of(f"styles/{name}.css")) for name in names)
 
 
 @cache

@@ -131,7 +131,7 @@ def _news(table: Table, seat: int) -> list[View]:
             "round": step.round,
             "seat": step.seat,
             "text": step.note if is_notice(step) else step.open_text,
-            "is_notice": is_notice(step),
+            "is_notice": is_notice(step) or step.changes_a_rule,
             "shown": [tuple(shown) for shown in step.open_shown],
             "seen": cards_seen(
                 dealer, draws.get(step.logged.key, []) if step.logged else [], seat, only_secrets=True

@@ -28,15 +28,15 @@ def table_page() -> TablePage:
     return TablePage(in_table_frame("server/table", build=build, script=code), build)
 
 
-def in_table_frame(template: str, **values: object) -> str:
+def in_table_frame(template: str, *more_styles: str, **values: object) -> str:
     """Fill in a template that extends server/table_frame.html."""
-    return render(template, styles=table_styles(), icon=text_of("icon.svg"), **values)
+    return render(template, styles=table_styles(*more_styles), icon=text_of("icon.svg"), **values)
 
 
 @cache
-def table_styles() -> str:
+def table_styles(*more: str) -> str:
     """Return the page's CSS, with mixed colours worked out for both themes, and no container queries."""
-    css = styles("base", "board", "areas", "recorder", "seat", "table").replace("@container (", "@media (")
+    css = styles("base", "board", "areas", "recorder", *more, "table").replace("@container (", "@media (")
     mixes = sorted(set(_MIX.findall(css)))
 
     def theme(own: dict[str, str]) -> str:

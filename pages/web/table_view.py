@@ -39,6 +39,7 @@ def table_view(snapshot: Snapshot, show: str = "") -> View:
         **log_view(snapshot),
         **play,
         "shown": {"show": show, **play_view(replay, Showing.of(replay, show))} if show else None,
+        "actions": [*replay.game.notation.actions],
         "play_seq": snapshot.play_seq,
         "pad": _pad_view(replay) if play["prompts"] and not replay.game.referee.keeps_turns else None,
         "stranded": sum(bool(step.refusals) for step in replay.steps),

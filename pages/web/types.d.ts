@@ -38,13 +38,15 @@ interface Prompt { heading: string; seat: number; offers: Offer[]; is_face_down?
 interface SessionView { session: string; seq: number; players: Player[]; board: Board; tracks: string[]; table_tracks: string[] }
 interface LogView { session: string; seq: number; last_ids: string[]; revisions: { seq: number; gesture: string; words: string }[]; own?: string[] }
 interface TableView extends SessionView, LogView {
-  round: number; play_seq: number; heading: string; last: string; news: string;
+  round: number; actions: string[]; play_seq: number; heading: string; last: string; news: string;
   stranded: number; prompts: Prompt[]; counting: Offer[]; moment: Moment; recent: [string, string][]; undo: string; redo: string;
   held: Held[]; pad: { round: number; scored: number[]; keys: string[]; lead: number } | null; isBlind?: boolean;
   secret_seats: number[]; shown: (Partial<TableView> & { show: string }) | null;
 }
 interface Held { key: number; text: string; reason: string; asks_whose: boolean; is_secret: boolean }
-interface Preview { completions: string[]; steps: [sentence: string, finding: string][]; refusal: string }
+interface Preview { completions: string[]; steps: [sentence: string, finding: string][]; refusal: string; growth: [label: string, line: string, unread: string] | null }
+interface Dial { key: string; label: string; value: number | boolean | string | null; options: Record<string, string> }
+interface Changes { dials: Dial[]; versions: [id: string, name: string][] }
 interface Vocabulary {
   offers: (Offer & { needs_player: boolean; secret_cells: string[]; sets_up: boolean; is_open_to_two: boolean })[]; words: string[]; telling_words: string[]; help: [example: string, meaning: string][];
 }
@@ -85,7 +87,7 @@ interface Parcel extends Sending {
 interface Reply { trouble?: string; problem?: string; message?: string; view?: any; build?: string }
 interface Arrival { fresh?: boolean; stored?: Parcel | null }
 interface LinkOptions {
-  url: string; everyMs: number; seen(): number | string; show(): string;
+  url: string; everyMs: number; listens?: boolean; seen(): number | string; show(): string;
   onView(view: any, arrival: Arrival): void; onAnswer(reply: Reply, sent: Parcel): void; onTrouble(message: string): void;
   trouble?: string; onWaiting?(): void; onBuild?(build: string): unknown;
 }

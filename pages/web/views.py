@@ -9,6 +9,7 @@ from engine.lab.advice.turning_points import deciding_moments, moments_by_step
 from engine.measures.metrics import measure_replay
 from engine.replay import Replay
 from engine.replay.showing import ALL, Showing
+from engine.replay.step import RULE_CHANGE
 from logs.live.held import held_in, may_tell_a_secret
 from pages.figures.colours import ink_on, player_colour
 from pages.web.space_keys import tracks_view
@@ -17,7 +18,12 @@ from schema.lab import WinChances
 from schema.session import Session
 
 View = dict[str, Any]
-_COMMON_MARKS = {"note": "Note", "finding": "Finding", "refused": "Entry that doesn't apply"}
+_COMMON_MARKS = {
+    RULE_CHANGE: "Change of rules",
+    "note": "Note",
+    "finding": "Finding",
+    "refused": "Entry that doesn't apply",
+}
 
 
 def board_view(board: Board) -> View:

@@ -58,6 +58,7 @@ def run_replay(options: Namespace) -> None:
                 "status": replay.status,
                 "simulated": session.simulated,
                 "with_bots": replay.has_bots,
+                "rules_changed": bool(replay.changes),
                 "rounds": _rounds(replay),
                 "findings": [
                     {**f.model_dump(exclude={"setting", "gap"}), "message": f.full_message}

@@ -84,7 +84,9 @@ def run_sessions(options: Namespace) -> None:
 
 def _marked_title(session: dict[str, Any]) -> str:
     marks = [
-        f"({mark.replace('_', ' ')})" for mark in ("simulated", "with_bots", "archived") if session[mark]
+        f"({mark.replace('_', ' ')})"
+        for mark in ("simulated", "with_bots", "rules_changed", "archived")
+        if session[mark]
     ]
     return " ".join([session["title"], *marks])
 

@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from scripts.benchmark import (
+    busy_tables,
     choices,
     collections,
     in_browser,
@@ -20,6 +21,8 @@ from scripts.benchmark.first_tap import first_tap
 BENCHMARKS = {
     "tap": in_browser.taps,
     "table": first_tap,
+    "tables": busy_tables.eight_against_one,
+    "kills": busy_tables.kills,
     "replay": in_browser.replay_step,
     "scale": in_browser.at_scale,
     "import": on_command_line.importing,

@@ -21,7 +21,7 @@ def vocabulary(rules):
 
 
 def test_the_styles_suit_old_phones_and_every_colour_is_defined():
-    css = table_styles()
+    css = table_styles("seat")
     assert re.search(NEWER_CSS, css) is None
     assert set(re.findall(r"var\((--[\w-]+)\)", css)) <= set(re.findall(r"(--[\w-]+):", css))
     assert "--ink-6-paper: #f2f2f3;" in css

@@ -54,7 +54,8 @@ def begin(database, *more):
 
 
 def copy_of(database, name):
-    return open_database(shutil.copyfile(database.path, database.path.with_name(f"{name}.duckdb")))
+    with database.reading():  # which waits until the last entry's writer has closed the file
+        return open_database(shutil.copyfile(database.path, database.path.with_name(f"{name}.duckdb")))
 
 
 def released_laptop(folder, name):

@@ -130,7 +130,7 @@ class Crystals(Game[CrystalsRules, CrystalsState]):
     def standing(self, state: CrystalsState, seat: int) -> tuple[Number, ...]:
         return state.held[seat], state.health[seat]
 
-    def adopt(self, state: CrystalsState) -> None:
+    def adopt(self, state: CrystalsState) -> CrystalsState:
         old, new = state.rules, self.rules
         if (old.rows, old.columns, old.crystals) != (new.rows, new.columns, new.crystals):
             raise Refused(
@@ -151,6 +151,7 @@ class Crystals(Game[CrystalsRules, CrystalsState]):
             state.skips = [0] * len(state.names)  # only an added rule makes a player miss a turn
         if state.names:
             check_win(state)
+        return state
 
 
 class CrystalsReferee(Referee[CrystalsState]):

@@ -12,10 +12,11 @@ from engine.contract.state import NOBODY
 from engine.games.own.agenda import OwnAgenda, OwnState
 from engine.games.own.bots import OwnBots
 from engine.games.own.figures import own_figures
-from engine.games.own.pad import ScorePad
+from engine.games.own.pad import PadState, ScorePad
 from engine.games.own.picture import OwnPicture
 from engine.games.own.referee import OwnReferee
 from engine.games.own.ruleset import OwnRules
+from engine.games.own.shapes import off_the_pad, reshape, shape_of
 from engine.language.compile.rules import Targets
 from engine.language.parts.values import PLAYERS, Card, guess
 from engine.language.record import gaps, secrecy
@@ -53,13 +54,7 @@ class OwnGame(Game[OwnRules, OwnState]):
         ).with_synonyms(rules.synonyms)
         self.picture, self.bots = OwnPicture(rules, names), OwnBots(self, agenda)
         self.figures, self._play = own_figures(agenda, referee.actions), referee.play
-        self._shape = (
-            [(track.name, track.per, track.values) for track in rules.tracks],
-            [(pile.name, pile.per) for pile in names.piles.values()],
-            [*map(str, names.terrain.spaces)],
-            len(rules.phases),
-            program.script.has_turns,
-        )
+        self._shape = shape_of(program)
 
     @property
     def name(self) -> str:
@@ -130,14 +125,15 @@ class OwnGame(Game[OwnRules, OwnState]):
         shown = [card for pile in piles for card in knowledge.known(pile)] if len(came) == 1 else []
         return str(shown[0]) if len(shown) == 1 else ""
 
-    def adopt(self, state: OwnState) -> None:
-        if not isinstance(state, OwnState) or state.shape != self._shape:
-            raise Refused(
-                "A game in progress keeps its tracks, piles, board and phases. Choose rules that share them."
-            )
+    def adopt(self, state: OwnState | PadState) -> OwnState:
+        if isinstance(state, PadState):
+            state = off_the_pad(self.agenda, state, self.new_state())
+        else:
+            reshape(self.program, state)
         if any(due.trigger >= len(self.agenda.rules.triggers) for due in state.due):
             raise Refused("A trigger is due that these rules don't have. Choose a later step.")
         knowledge.adopt_cards(self.names, state)
+        return state
 
 
 class OwnSight(Sight[OwnState]):

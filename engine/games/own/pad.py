@@ -32,6 +32,7 @@ _ACTIONS = {
 
 @dataclass(slots=True, kw_only=True)
 class PadState(State):
+    tracks: tuple[str, ...] = ()  # their names, by which other rules take the game over
     values: list[list[Number]] = field(default_factory=list)
     best: Number = 0  # the best standing that anybody has had
     has_scored: bool = True  # in the turn in progress
@@ -71,7 +72,9 @@ class ScorePad(Game[OwnRules, PadState]):
 
     def new_state(self) -> PadState:
         start = self.rules.tracks[self.lead_track].start
-        return PadState(best=-start if self.lowest_wins else start)
+        return PadState(
+            tracks=tuple(track.key for track in self.tracks), best=-start if self.lowest_wins else start
+        )
 
     def add_player(self, state: PadState, place: str | None) -> None:
         state.values.append([track.start for track in self.rules.tracks])
@@ -88,9 +91,17 @@ class ScorePad(Game[OwnRules, PadState]):
     def standing(self, state: PadState, seat: int) -> tuple[Number, ...]:
         return not state.out[seat], *super().standing(state, seat)
 
-    def adopt(self, state: PadState) -> None:
-        if not isinstance(state, PadState) or any(len(row) != len(self.tracks) for row in state.values):
+    def adopt(self, state: PadState) -> PadState:
+        if not isinstance(state, PadState):
+            raise Refused("A game with actions can't become a score pad. Choose rules that have actions.")
+        starts = {track.name: track.start for track in self.rules.tracks}
+        if starts.keys() >= {*state.tracks}:
+            named = (starts | dict(zip(state.tracks, row, strict=True)) for row in state.values)
+            state.values = [[*row.values()] for row in named]
+        elif len(starts) != len(state.tracks):  # as many as before are taken to be renamed
             raise Refused("A game in progress keeps its tracks. Choose rules that share them.")
+        state.tracks = (*starts,)
+        return state
 
 
 class PadPicture(Picture[PadState]):

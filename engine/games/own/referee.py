@@ -14,7 +14,7 @@ from engine.games.own import offers, reading
 from engine.games.own.agenda import OwnAgenda, OwnState
 from engine.games.own.ruleset import OwnRules
 from engine.language.compile.rules import PLAY
-from engine.language.parts.values import Unsure
+from engine.language.parts.values import PLAYERS, Unsure
 from engine.language.record import gaps
 from engine.language.record.counting import CountingObserver
 from engine.language.record.observing import both
@@ -29,6 +29,7 @@ class OwnReferee(Referee[OwnState]):
         self.rules, self.agenda, self.names = game.rules, agenda, agenda.program.names
         self.actions, self.observer = reading.actions_of(agenda), CountingObserver(agenda)
         self.play = next((name for name in self.actions if fold(name) == PLAY), PLAY)  # a card's row
+        self.takes_newcomers = not self.rules.has_rule_text
         self._in_turn = reading.activities(agenda, self.actions)
         has_places = self.names.terrain.spaces and all(fold(t.name) != PLACE for t in self.rules.tracks)
         self.observed_cells = ({PLACE: "Place"} if has_places else {}) | self.observer.cells
@@ -49,6 +50,10 @@ class OwnReferee(Referee[OwnState]):
         if PLACE in self.observed_cells:
             place = reading.read_place(self.agenda, state, cells, overrules=overrules)
         return both(place, self.observer.read(state, cells, overrules=overrules))
+
+    def set_away(self, state: OwnState, seat: int, *, is_away: bool) -> None:
+        super().set_away(state, seat, is_away=is_away)
+        state.players = [PLAYERS[at] for at, is_out in enumerate(state.out) if not is_out]
 
     def offers(self, state: OwnState) -> list[Offer]:
         return offers.offers(self.agenda, state, self.play)

@@ -90,6 +90,23 @@ class OwnRules(ScriptedRules):
         )
 
     @property
+    def has_rule_text(self) -> bool:
+        return bool(self.program.script.rules())
+
+    def changes_to_name(self, kind: str, name: str) -> dict[str, Any]:
+        if self.has_rule_text:
+            return super().changes_to_name(kind, name)
+        if kind == "track":
+            # Which track leads may go by their names or their order, and must stay as it is.
+            lead = {"lead_track": self.lead_part.name} if self.lead_part else {}
+            return {"add_tracks": [{"name": name, "by_hand": True}], **lead}
+        changes: dict[str, Any] = {"add_actions": [{"name": name}]}
+        if self.is_score_pad:  # on which every number is filled in by hand, and a turn has no known length
+            changes["tracks"] = [track.model_dump() | {"by_hand": True} for track in self.tracks]
+            changes["actions_per_turn"] = 0
+        return changes
+
+    @property
     def lead_part(self) -> TrackPart | None:
         if self.lead_track:
             for track in (tracks := [track for track in self.tracks if track.is_a_plain_number]):

@@ -80,7 +80,7 @@ class Race(Game[RaceRules, RaceState]):
     def standing(self, state: RaceState, seat: int) -> tuple[Number, ...]:
         return (state.square[seat],)  # the same as the default, which takes a tenth of a bots' game
 
-    def adopt(self, state: RaceState) -> None:
+    def adopt(self, state: RaceState) -> RaceState:
         if state.rules.finish != self.rules.finish:
             raise Refused("A race in progress keeps its finish. Choose rules that share it.")
         state.drop_additions()
@@ -88,6 +88,7 @@ class Race(Game[RaceRules, RaceState]):
         state.drawn.clear()
         state.draw_due = state.draw_due and bool(self.rules.pile)
         state.started = [started or not self.rules.throw_to_start for started in state.started]
+        return state
 
 
 class AddedRace(WithAdditions[RaceRules, RaceState], Race):

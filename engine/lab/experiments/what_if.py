@@ -5,6 +5,7 @@ from typing import Any
 
 from engine.bots.playing import Outcome, play_on
 from engine.bots.seating import BOTS_VERSION, bots_of
+from engine.contract.actions import SWITCH
 from engine.contract.asking import BrokenRule
 from engine.contract.state import State
 from engine.lab.experiments.practising import practise
@@ -25,6 +26,12 @@ def rows_until(replay: Replay, step: int) -> list[Row]:
     return [s.logged.row for s in replay.steps[: step + 1] if s.logged and s.action and not s.action.closes]
 
 
+def rules_in_force(played_under: Ruleset, rows: list[Row]) -> Ruleset:
+    """Return the rules after these rows, which may have changed them."""
+    rules: Ruleset = Replay.of_rows(game_for(played_under), rows).game.rules
+    return rules
+
+
 def branch(played_under: Ruleset, rows: list[Row], rules: Ruleset) -> Replay:
     """Return the game so far, ready to go on under `rules`."""
     replay = Replay.of_rows(game_for(played_under), rows)
@@ -34,7 +41,7 @@ def branch(played_under: Ruleset, rows: list[Row], rules: Ruleset) -> Replay:
         raise Refused("The players are not seated yet at this step. Choose a later one.")
     if rules.version_key() != replay.game.rules.version_key():
         text = to_toml(rules).rstrip()  # as it comes back from a sheet
-        replay.add(Logged(Row(action="switch", cells={"value": text})))
+        replay.add(Logged(Row(action=SWITCH, cells={"value": text})))
         if replay.refusals:
             raise Refused(*(refusal.message for refusal in replay.refusals))
     bots_of(replay.game)

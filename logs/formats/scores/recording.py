@@ -71,10 +71,11 @@ def _as_note(row: Row) -> Row:
 
 def _write_rows(game: Played, rules: AnyGame, draft: Draft) -> None:
     """Write a game's rows into the draft, which refuses whatever is too long."""
+    is_on_a_pad = not rules.referee.keeps_turns
     for seat in game.seats:
-        if not (seat.joins and rules.referee.takes_newcomers):
+        if not (seat.joins and is_on_a_pad):
             draft.add(seat.line, None, seat.name, "seat", _seat_cells(seat), {}, "")
-    _write_rounds(game, draft, may_come_and_go=rules.referee.takes_newcomers)
+    _write_rounds(game, draft, may_come_and_go=is_on_a_pad)
     for seat in game.seats:
         if seat.final:
             draft.add(seat.line, None, seat.name, rules.notation.final_action, {}, seat.final, "")

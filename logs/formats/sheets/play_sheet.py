@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from engine.contract.actions import SEAT_CELLS, details_in
+from engine.contract.actions import NEW_ACTION, NEW_TRACK, SEAT_CELLS, SWITCH, details_in
 from engine.contract.game import AnyGame
 from engine.language.run.answers import JOINERS
 from engine.rulesets import Catalog, game_for, look_up, resolve
@@ -75,7 +75,12 @@ def read_play_sheet(draft: Draft, catalog: Catalog, override: Ruleset | None) ->
         return
     game = game_for(draft.rules)
     tracks = _find_tracks(draft, game)
-    at = _find_columns(draft, game, tracks, switches="switch" in actions)
+    switches = not {fold(SWITCH), fold(NEW_ACTION), fold(NEW_TRACK)}.isdisjoint(actions)
+    at = _find_columns(draft, game, tracks, switches=switches)
+    if switches:  # later rules may have tracks and cells that the first ones lack
+        taken = {*at.values(), *tracks}
+        tracks |= _prefixed_columns(draft, TRACK_PREFIX, taken)
+        at |= {name: index for index, name in _prefixed_columns(draft, CELL_PREFIX, taken).items()}
     seats = [cells for (_, cells), action in zip(lines, actions, strict=True) if action in _SEATING]
     for name in _seat_cells(game) & at.keys():
         if not any(cell_at(cells, at[name]) for cells in seats):  # the table's own column, by that name
@@ -99,6 +104,14 @@ def _find_columns(draft: Draft, game: AnyGame, tracks: dict[int, str], *, switch
     }
 
 
+def _prefixed_columns(draft: Draft, prefix: str, taken: set[int]) -> dict[int, str]:
+    return {
+        index: heading[len(prefix) :].strip()
+        for index, heading in enumerate(draft.headings)
+        if index not in taken and heading.lower().startswith(prefix)
+    }
+
+
 def _read_rows(
     draft: Draft, game: AnyGame, at: dict[str, int], tracks: dict[int, str], seated: set[str]
 ) -> None:
@@ -108,6 +121,8 @@ def _read_rows(
     carried: int | None = None  # a round that had a row to itself
     for line, cells in draft.lines():
         said, seen = _read_cells(draft, line, cells, names, tracks, blanks, worded)
+        if fold(said.get("action", "")) == SWITCH and "value" in said:  # a long ruleset runs on
+            said["value"] += "".join(cell_at(cells, index) for index in _ruleset_columns(draft))
         for name in filter(said.__contains__, of_a_seat):
             if fold(said.get("action", "")) in _SEATING:
                 said_of_seats.add(said[name])

@@ -1,17 +1,20 @@
 """A session as a sheet that reads back as the same session."""
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 
 from engine.bots.playing import play, usual_players
-from engine.contract.actions import AFTER_STEPS, SEAT_CELLS, details_cell
+from engine.contract.actions import AFTER_STEPS, NEW_ACTION, NEW_TRACK, SEAT_CELLS, SWITCH, details_cell
 from engine.contract.asking import BrokenRule
 from engine.contract.counting import PLACE
 from engine.replay import Replay
 from engine.rulesets import bundled, game_for, thaw, to_toml
 from logs.formats.sheets.play_sheet import (
+    CELL_PREFIX,
     LATER_COLUMNS,
     SESSION_COLUMNS,
+    TRACK_PREFIX,
     cell_columns,
     ruleset_column,
     track_heading,
@@ -80,30 +83,40 @@ def _sheet(rules: Ruleset, rows: list[Row], about: dict[str, object], *, every_c
     pieces = [] if bundled().get(rules.id) == rules else _in_pieces(to_toml(rules))
     columns = {ruleset_column(number): piece for number, piece in enumerate(pieces, 1)}
     about = {**about, **columns}
+    switched_to = (row.cells.get("value", "") for row in rows if row.action == SWITCH)
+    run_on = {toml: _in_pieces(toml) for toml in switched_to}  # from the value into the ruleset's columns
+    more = [*map(ruleset_column, range(1, max(map(len, run_on.values()), default=0)))]
     used = {"value", *(cell for row in rows for cell in row.cells)}
     # Few sheets need what a table may tell after a gap, and a game of many piles has a column for each.
     seldom = {"fun", "late_fun", AFTER_STEPS, *SEAT_CELLS, *game.notation.observed_cells} - {PLACE}
     cells = {
         cell: heading
-        for cell, heading in cell_columns(game, switches=any(row.action == "switch" for row in rows)).items()
+        for cell, heading in cell_columns(game, switches=any(row.action == SWITCH for row in rows)).items()
         if cell in used or (every_column and cell not in seldom)
     }
     details = [
         name
-        for name in dict.fromkeys([*SESSION_COLUMNS, *LATER_COLUMNS.values(), *columns])
-        if about.get(name) or (every_column and name == "date")
+        for name in dict.fromkeys([*SESSION_COLUMNS, *LATER_COLUMNS.values(), *columns, *more])
+        if about.get(name) or name in more or (every_column and name == "date")
     ]
-    tracks = [track.key for track in (*game.tracks, *game.table_tracks)]
-    headings = [*cells.values(), *(track_heading(game, key) for key in tracks)]
+    tracks = {track.key: track_heading(game, track.key) for track in (*game.tracks, *game.table_tracks)}
+    if any(row.action in (SWITCH, NEW_ACTION, NEW_TRACK) for row in rows):  # later rules may have more
+        tracks |= {key: f"{TRACK_PREFIX} {key}" for row in rows for key in row.tracks if key not in tracks}
+        cells |= {cell: f"{CELL_PREFIX} {cell}" for row in rows for cell in row.cells if cell not in cells}
+    headings = [*cells.values(), *tracks.values()]
 
-    def line_of(row: Row) -> list[object]:
-        said = (_as_number(row.cells.get(cell, "")) for cell in cells)
-        return [row.round, row.player, row.action, *said, *map(row.tracks.get, tracks), row.note]
+    def line_of(row: Row, beside: Mapping[str, object]) -> list[object]:
+        written = row.cells
+        if row.action == SWITCH and (pieces := run_on.get(row.cells.get("value", ""))):
+            written, beside = row.cells | {"value": pieces[0]}, dict(zip(more, pieces[1:], strict=False))
+        said = (_as_number(written.get(cell, "")) for cell in cells)
+        rest = (beside.get(name, "") for name in details)
+        return [row.round, row.player, row.action, *said, *map(row.tracks.get, tracks), row.note, *rest]
 
     return [
         ["round", "player", "action", *headings, "note", *details],
-        [*line_of(Row(action="rules", cells={"value": rules.id})), *map(about.get, details)],
-        *([*line_of(row), *[""] * len(details)] for row in rows),
+        line_of(Row(action="rules", cells={"value": rules.id}), about),
+        *(line_of(row, {}) for row in rows),
     ]
 
 

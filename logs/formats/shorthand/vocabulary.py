@@ -12,7 +12,7 @@ from logs.formats.shorthand.tokens import Token, keys_of
 
 SHORTEST_ASIDE = 3  # letters of a synonym or a common row, so that one letter is left to the game's own words
 COMMON_WORDS = {"observe": ("has", "had"), "end": ("wins", "won", "winner"), "rating": ("rates", "rated")}
-_PAST = {
+IRREGULAR_VERBS = {
     "fight": "fought",
     "buy": "bought",
     "throw": "threw",
@@ -116,7 +116,7 @@ def verb_forms(name: str) -> list[str]:
     forms = [f"{verb}s", f"{verb}es", f"{stem}ed", f"{stem}ing", f"{verb}{last}ed", f"{verb}{last}ing"]
     if last == "y":
         forms += [f"{verb[:-1]}ies", f"{verb[:-1]}ied"]
-    forms.append(_PAST.get(verb, verb))
+    forms.append(IRREGULAR_VERBS.get(verb, verb))
     return [form + space + rest for form in forms] if len(verb) > 1 else []
 
 

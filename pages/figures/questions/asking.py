@@ -9,6 +9,7 @@ from engine.replay import Replay
 from engine.rulesets import game_for
 from logs.sessions.overviews import Overviews
 from logs.sessions.queries import BOT_SESSIONS, BY_BOTS, RECORDED, WITH_BOTS
+from pages.figures.plots import Lines, Plot
 from pages.figures.questions.answers import Answer, Panel
 from pages.figures.questions.course import how_it_goes, when_it_is_settled
 from pages.figures.questions.uses import what_gets_used
@@ -56,4 +57,13 @@ def answers_about_one(session: Session, replay: Replay, measures: Measures) -> d
         "uses": what_gets_used(panels),
         "waits": who_waits(panels),
     }
-    return {key: answer for key, answer in answers.items() if answer.plots}
+    changes = [change.round for change in replay.changes]
+
+    def marked(plot: Plot) -> Plot:
+        return plot._replace(changes=changes) if isinstance(plot, Lines) else plot
+
+    return {
+        key: answer._replace(plots=[*map(marked, answer.plots)])
+        for key, answer in answers.items()
+        if answer.plots
+    }

@@ -62,7 +62,7 @@ def who_wins(panels: Sequence[Panel], kind: str | None) -> Answer:
     note = "A seat's share is of the games that were won." if any(map(_has_seats, panels)) else ""
     if kind:
         note += " A role has one play for each player who had it, and those who tie share a win."
-    if any(panel.game.referee.takes_newcomers and _has_seats(panel) for panel in panels):
+    if any(not panel.game.referee.keeps_turns and _has_seats(panel) for panel in panels):
         note += " An imported game's seats are in its sheet's order, which may not have been the turn order."
     return Answer(
         "Who wins?",

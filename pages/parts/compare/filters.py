@@ -17,6 +17,7 @@ from logs.sessions.queries import (
     SOURCES,
     WITH_BOTS,
     Filters,
+    changed_sessions,
     details_among,
     played_versions,
     recorded_versions,
@@ -82,7 +83,10 @@ def choose_versions(database: Database) -> tuple[Filters, dict[str, Ruleset], di
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(narrowed, width="content")
             if (filters.since or filters.until) and (undated := undated_sessions(database, filters)):
-                _offer_undated(undated, included=filters.undated)
+                _offer_left_out(undated, "with no date", "undated", included=filters.undated)
+    if changed := changed_sessions(database, filters):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            _offer_left_out(changed, "whose rules changed in mid-game", "changed", included=filters.changed)
     return filters, {print_: known[print_] for print_ in shown}, names
 
 
@@ -140,7 +144,8 @@ def _filters(versions: list[str], details: list[str]) -> Filters:
         st.selectbox(
             "With the detail", options, None, placeholder="Any", **in_address("detail", detail or None)
         )
-    return Filters(versions, sources, players, since, until, "undated" in st.query_params, detail)
+    undated, changed = "undated" in st.query_params, "changed" in st.query_params
+    return Filters(versions, sources, players, since, until, undated, detail, changed=changed)
 
 
 def _in_words(filters: Filters) -> str:
@@ -162,11 +167,12 @@ def _in_words(filters: Filters) -> str:
     return f"Only games {' '.join(map(str, filter(None, parts)))}.{how}" if any(parts) else ""
 
 
-def _offer_undated(sessions: int, *, included: bool) -> None:
-    have = f"{count(sessions, 'session')} with no date {'is' if sessions == 1 else 'are'}"
+def _offer_left_out(sessions: int, which: str, name: str, *, included: bool) -> None:
+    have = f"{count(sessions, 'session')} {which} {'is' if sessions == 1 else 'are'}"
     st.caption(f"{have} {'included' if included else 'left out'}.", width="content")
     st.button(
         "Leave out" if included else "Include",
         type="tertiary",
-        on_click=lambda: set_address(undated=None if included else "yes"),
+        key=f"include-{name}",
+        on_click=lambda: set_address(**{name: None if included else "yes"}),
     )

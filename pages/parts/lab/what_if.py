@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from engine.lab.experiments.what_if import rows_until, rules_in_force
 from engine.replay.showing import Showing
 from engine.rulesets import thaw
 from logs.lab.jobs import run_what_if
@@ -30,12 +31,13 @@ def what_if() -> None:
     if not replay.game.bots or len(replay.steps) < 2:
         st.info("Bots need a session with turns in it, and a game with actions. Choose another session.")
         return
-    own, last = thaw(session.rules), len(replay.steps) - 1
+    last = len(replay.steps) - 1
     linked = step_in_address(last)
     default = replay.round_ends()[replay.state.round // 2] if replay.state.over else last
     step = default if linked is None else linked
     st.slider("From step", 0, last, **in_address("step", step))
     st.text(Showing.of(replay).sentence(replay.steps[step]))
+    own = rules_in_force(thaw(session.rules), rows_until(replay, step))
     catalog = {name: rules for name, rules in StoredCatalog(database()).items() if rules.game == own.game} | {
         own.id: own
     }

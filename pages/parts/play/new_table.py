@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
+from engine.lab.experiments.what_if import rows_until, rules_in_force
 from engine.play.bots import bot_names
 from engine.replay.showing import Showing
 from engine.rulesets import game_for, thaw
@@ -35,7 +36,7 @@ def new_table() -> None:
         _games_to_continue()
     last = _seats_of(earlier) if earlier else []
     with st.container(horizontal=True):
-        rules = _choose_version("Version", earlier)
+        rules = _choose_version("Version", earlier and thaw(as_named_here(database(), earlier.session).rules))
         if not game_for(rules).bots:
             st.info("These rules have no actions to play. Add some on Rules, or record a game on Record.")
             return
@@ -61,7 +62,8 @@ def play_on(source: Snapshot) -> None:
         plain(f"{source.session.details.title}, from step"), 0, last, width=640, **in_address("step", step)
     )
     st.text(Showing.of(replay).sentence(replay.steps[step]))
-    rules = _choose_version("Play on under", source)
+    first = thaw(as_named_here(database(), source.session).rules)
+    rules = _choose_version("Play on under", rules_in_force(first, rows_until(replay, step)))
     _seats_form(
         Form(f"play-on-{source.session.id}"),
         rules,
@@ -72,11 +74,10 @@ def play_on(source: Snapshot) -> None:
     st.caption("This starts a new session. Tiles and cards that the log leaves unknown are dealt to fit it.")
 
 
-def _choose_version(label: str, earlier: Snapshot | None) -> Ruleset:
+def _choose_version(label: str, own: Ruleset | None) -> Ruleset:
     catalog = dict(StoredCatalog(database()))
-    if not earlier:
+    if not own:
         return choose_rules(label, catalog)
-    own = thaw(as_named_here(database(), earlier.session).rules)
     return choose_rules(label, catalog | {own.id: own}, own.id)
 
 

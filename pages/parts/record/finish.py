@@ -18,6 +18,7 @@ from pages.parts.address import link
 from pages.parts.forms import Form, within
 from pages.parts.game.second_sets import settle_answers
 from pages.parts.record.endings import ending_form
+from pages.parts.record.next_version import offer_next_version
 from pages.parts.record.saving import Screen
 from pages.parts.text import plain
 from pages.server.access import LINK_VARIABLE
@@ -48,6 +49,8 @@ def finish(screen: Screen) -> None:
     with st.container():  # the ratings that were typed in are saved with the result, but stand below it
         result = st.container(border=True) if is_open else None
     _ask_the_players(screen)
+    with st.container():
+        offer_next_version(screen.snapshot)
     with st.expander("Type in ratings", key=form.key("ratings")):
         ratings = _typed_ratings(form, replay)
         if not is_open and form.button("Save the ratings", "save-ratings"):

@@ -18,6 +18,8 @@ export function drawTimeline(view, series, onStep) {
   const stale = new Set(view.stale);
   const bands = svg("g", { class: "stale" }, svg("path", { d: starts.map(([round, start], at) => (stale.has(round) ? `M${x(start)} 0V100H${x(starts[at + 1]?.[1] ?? last)}V0Z` : "")).join("") }));
   const ticks = (kind) => svg("path", { class: `tick ${kind}`, d: view.steps.map((step, index) => (step.marks.includes(kind) ? `M${x(index)} 100v-7` : "")).join("") });
+  const changed = view.steps.flatMap((step, index) => (step.marks.includes("change") ? [index] : []));
+  const changes = svg("path", { class: "change", d: changed.map((index) => `M${x(index)} 0V100`).join("") });
   const every = Math.ceil(starts.length / 10);
   const labels = starts.filter(([round]) => round && round % every === 0).map(([round, start]) => el("span", { style: `left:${x(start) / 10}%` }, String(round)));
   const cursor = el("div", { class: "cursor" });
@@ -27,10 +29,10 @@ export function drawTimeline(view, series, onStep) {
   };
   const plot = el(
     "div", { class: "plot", onclick: jump, onpointermove: (event) => event.buttons && jump(event) },
-    svg("svg", { viewBox: "0 0 1000 100", preserveAspectRatio: "none", role: "img", "aria-label": `${series.label} by round` }, bands, lines, ticks("note"), ticks("finding")),
+    svg("svg", { viewBox: "0 0 1000 100", preserveAspectRatio: "none", role: "img", "aria-label": `${series.label} by round` }, bands, lines, changes, ticks("note"), ticks("finding")),
     el("span", { class: "high" }, series.format(high)), el("span", { class: "low" }, series.format(low)), cursor,
   );
-  const caption = `Round${view.stale.length ? ". Stale rounds are shaded." : ""}`;
+  const caption = ["Round", view.stale.length && "Stale rounds are shaded", changed.length && "A rule changes at a dashed line"].filter(Boolean).join(". ");
   return {
     node: el("div", { class: "timeline" }, plot, el("div", { class: "rounds" }, labels), el("div", { class: "label axis" }, caption)),
     show: (step) => (cursor.style.transform = `translateX(${x(step) / 10}%)`),

@@ -68,12 +68,18 @@ export function lineBox(session, { vocabulary, isOffline, onSend }) {
       const preview = await consult(session, "line", { text });
       if (!preview || mine !== changes) return;
       offer(preview.completions);
-      refill(reading, preview.refusal && el("p", { class: "refusal" }, preview.refusal), preview.steps.map(([sentence, finding]) => el("p", {}, sentence, finding && el("span", { class: "finding" }, finding))));
+      refill(reading, preview.refusal && el("p", { class: "refusal" }, preview.refusal), preview.growth && growthButton(...preview.growth), preview.steps.map(([sentence, finding]) => el("p", {}, sentence, finding && el("span", { class: "finding" }, finding))));
       if (input.matches(":focus")) node.scrollIntoView({ block: "nearest" });
     }, TYPING_PAUSE_MS);
   }
 
+  function growthButton(label, line, unread) {
+    return el("button", { class: "growth", onclick: () => (onSend(line) && write(unread), input.focus()) }, label);
+  }
+
   function submit() {
+    const growth = /** @type {HTMLElement} */ (reading.querySelector(".growth"));
+    if (growth) return growth.focus(); // a second Enter accepts it
     if (input.value.trim() && onSend(input.value.trim())) write("");
     input.focus();
   }

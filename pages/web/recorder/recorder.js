@@ -18,11 +18,12 @@ import { drawBoard } from "../shared/board.js";
 import { drawTracks, tracksBox } from "../shared/tracks.js";
 import { keptVocabulary } from "./vocabulary.js";
 import { topBanner } from "./banner.js";
+import { ruleChangePanel } from "../shared/rule_change.js";
 import { lineBox } from "./line.js";
 import { notePanel } from "../shared/notes.js";
 
 const REACTION_MS = 350; // a finger that lands sooner after a change was aimed at what was there before
-const REMARK_CONTROLS = ["note", "dragging", "late", "line"];
+const REMARK_CONTROLS = ["note", "dragging", "late", "line", "change"];
 
 /** @param {HTMLElement} root @param {TableView} first @param {Setting} setting @returns {Mounted} */
 export function mountTapBoard(root, first, setting) {
@@ -53,6 +54,7 @@ export function mountTapBoard(root, first, setting) {
   const changes = changeNotice(session, () => ((aside = ""), render()));
   const peek = peeking(session, () => (link.refresh(), restart()));
   const notes = notePanel(`table-${view.session}`, remark);
+  const ruleChange = ruleChangePanel(session, changeARule);
   const offline = troublePanel(session, setting.isOwnPage);
   const line = lineBox(session, { vocabulary: vocabulary.get, isOffline: () => Boolean(trouble || view.isBlind), onSend: sendLine });
   const held = heldPanel(
@@ -65,12 +67,13 @@ export function mountTapBoard(root, first, setting) {
   root.append(el(
     "div", { class: "recorder" },
     banner.node, table,
-    el("div", { class: "side" }, changes.node, notice, alert, held.node, notes.node, pad, line.node, tools, offline.node), tracks, recent,
+    el("div", { class: "side" }, changes.node, notice, alert, held.node, notes.node, ruleChange.node, pad, line.node, tools, offline.node), tracks, recent,
   ));
 
   const link = openLink({
     url: `/api/sessions/${view.session}/table`,
     everyMs: 800,
+    listens: true,
     trouble,
     seen: () => (peek.isAwaited(known) ? "" : known.seq),
     show: peek.wanted,
@@ -191,11 +194,17 @@ export function mountTapBoard(root, first, setting) {
     send({ row: { round: (!trouble && view.round) || null, ...row } }, { seen: null, photo });
   }
 
+  // Words bear on no turn, so they are stored as a remark is, whatever other devices have entered.
+  function changeARule(row) {
+    if (!row.cells.value) return remark(row), true;
+    return mayTake("send") && send({ row }, { seen: known.seq, anyway: true });
+  }
+
   /** @param {Reply} reply @param {Parcel} sent */
   function answered({ problem, message }, sent) {
     if (problem === "rule") askWhetherItHappened(message, sent);
     else if (problem) refill(alert, el("div", { class: "panel bad" }, message));
-    if (problem && sent.entry.row?.note) notes.giveBack(sent.entry.row.note);
+    if (problem && sent.entry.row?.note && sent.entry.row.action !== "switch") notes.giveBack(sent.entry.row.note);
     if (sent.line !== undefined) return void (problem && !sent.mends && line.giveBack(sent.line));
     // What was entered stays, all but the last answer, so that one tap corrects it.
     if (problem && draft?.offer.tree) draft.reopen(draft.questions.length - 1);
@@ -328,6 +337,7 @@ export function mountTapBoard(root, first, setting) {
       button("note", notes.open, { title: "Key: n" }, "Note"),
       button("dragging", () => remark({ action: "note", cells: { value: "dragging" } }), {}, "This is dragging"),
       button("late", () => remark({ action: "late" }), {}, "Late game starts here"),
+      button("change", ruleChange.open, {}, "A rule changes here"),
     ];
   }
 

@@ -12,7 +12,7 @@ export function keptVocabulary(session) {
     get: () => kept,
     /** Asks once for each table. @param {TableView} view */
     async learn(view) {
-      const table = JSON.stringify([view.players, view.tracks, view.board.places.length]);
+      const table = JSON.stringify([view.players, view.tracks, view.actions, view.board.places.length]);
       if (table === askedFor) return;
       askedFor = table;
       const learned = await consult(session, "vocabulary");

@@ -3,6 +3,7 @@
 import { drawBoard } from "../shared/board.js";
 import { chip, el, refill } from "../shared/dom.js";
 import { notePanel } from "../shared/notes.js";
+import { ruleChangePanel } from "../shared/rule_change.js";
 import { forTheTab } from "../shared/storage.js";
 import { guardAgainstDoubleTaps } from "../shared/taps.js";
 import { drawTracks, tracksBox } from "../shared/tracks.js";
@@ -21,6 +22,7 @@ export function mountSeat(root, { url, feedback }) {
   /** @type {Moment} The table as the player left it, against which changes are shown. */
   let before;
   let board;
+  let ruleChange; // the host's form
   let shown = ONLOOKER; // after a reload, a shared device shows nobody's hand
   let readUpTo = Infinity; // the last step in the news when the player answered
   let isAnswering = false;
@@ -34,6 +36,7 @@ export function mountSeat(root, { url, feedback }) {
   const said = el("p", { class: "said", role: "status" });
   const [news, stage, asking, tools] = ["story", "stage", "asking", "buttons tools"].map((name) => el("div", { class: name }));
   const scores = tracksBox();
+  const changing = el("div", {});
   const holders = el("div", { class: "holders" });
   const seats = el("details", { class: "seats" }, el("summary", {}, "Seats"), holders);
   const notes = notePanel(url, saveNote);
@@ -41,7 +44,7 @@ export function mountSeat(root, { url, feedback }) {
     "div", { class: "seat", hidden: true },
     el("div", { class: "bar" }, heading, round),
     el("div", { class: "half" }, stage, scores),
-    el("div", { class: "half" }, asking, news, el("div", { class: "aside" }, standIns, tools, said, notes.node, seats)),
+    el("div", { class: "half" }, asking, news, el("div", { class: "aside" }, standIns, tools, said, notes.node, changing, seats)),
   );
   refill(root, lost, table);
 
@@ -70,6 +73,13 @@ export function mountSeat(root, { url, feedback }) {
   async function saveNote({ note, cells }, photo) {
     const id = Math.random().toString(36).slice(2);
     if ((await send({ kind: "note", id, note, tag: cells.value, photo }, "Noted. The other players don't see it.")) && note) notes.giveBack(note);
+  }
+
+  function openRuleChange() {
+    /** @param {Row} row */
+    const save = async ({ note, cells }) => !(await send({ kind: "change", id: Math.random().toString(36).slice(2), note, rules: cells.value }));
+    refill(changing, (ruleChange ??= ruleChangePanel(view.session, save)).node);
+    ruleChange.open();
   }
 
   async function answer(picks) {
@@ -166,6 +176,7 @@ export function mountSeat(root, { url, feedback }) {
       el("button", { onclick: notes.open }, "Note"),
       el("a", { class: "button", href: feedback }, "Feedback"),
       host && el("button", { disabled: !host.can_take_back, onclick: () => send({ kind: "take back", rewinds: host.rewinds }) }, "Take back"),
+      host && !view.is_over && el("button", { onclick: openRuleChange }, "A rule changes here"),
       host && view.holders.some(({ bot }) => bot) && toggle("Quick bots", host.is_quick, () => send({ kind: "pace", is_on: !host.is_quick })),
       host?.is_shared && toggle("I play every side", Boolean(forTheTab.get(openKey)), toggleHands),
     ];

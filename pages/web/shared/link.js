@@ -4,6 +4,7 @@ import { firstRun, hasWaited, keepParcel, newParcel, waitingParcels, withdrawPar
 import { ask, deliver } from "./requests.js";
 
 const RETRY_MS = 1200;
+const BETWEEN_HELD_MS = 50; // so that a burst of entries is drawn once
 
 // What a rerun hands over may be out of date. The server's own answer counts even if the log is
 // now shorter, as it is after a restore.
@@ -14,7 +15,7 @@ export const supersedes = (next, shown, fresh) => (fresh ? next.seq !== shown.se
 export const openLinks = () => (window.playtraceLinks ??= new Set());
 
 /** @param {LinkOptions} options */
-export function openLink({ url, everyMs, seen, show, onView, onAnswer, onTrouble, onWaiting, onBuild, trouble = "" }) {
+export function openLink({ url, everyMs, listens, seen, show, onView, onAnswer, onTrouble, onWaiting, onBuild, trouble = "" }) {
   const awaited = new Set(); // the keys of this view's parcels whose answers it will show
   let waiting = waitingParcels(url);
   let timer = null;
@@ -39,6 +40,10 @@ export function openLink({ url, everyMs, seen, show, onView, onAnswer, onTrouble
     return awaited.has(first.key) ? [first] : hasWaited(first) ? firstRun(waiting) : [];
   }
 
+  // The server holds a listener's request until there is news. A browser has only six lines to a host, so a hidden tab takes none.
+  const isListening = () => listens && !document.hidden;
+  const pause = () => (isListening() ? BETWEEN_HELD_MS : everyMs);
+
   async function exchange() {
     if (isPosting) return;
     clearTimeout(timer);
@@ -48,7 +53,7 @@ export function openLink({ url, everyMs, seen, show, onView, onAnswer, onTrouble
     const answered = sent.length === 1 && awaited.has(sent[0].key) ? sent[0] : undefined;
     if (!answered) for (const { key } of sent) awaited.delete(key);
     isPosting = sent.length > 0;
-    const reply = await (isPosting ? deliver(sent, !answered, show()) : ask(url, seen(), show()));
+    const reply = await (isPosting ? deliver(sent, !answered, show()) : ask(url, seen(), show(), { waits: isReachable && isListening() }));
     if (stopped || mine !== exchanges) return;
     [isPosting, isReachable] = [false, !reply.trouble];
     if (reply.trouble) stopAwaiting();
@@ -57,7 +62,7 @@ export function openLink({ url, everyMs, seen, show, onView, onAnswer, onTrouble
     waiting = waitingParcels(url);
     // While entries wait, the trouble is not over, and a view that lacks them is no news.
     const isBehind = !sent.length && toSend().length > 0;
-    timer = setTimeout(exchange, reply.trouble ? RETRY_MS : toSend().length ? 0 : everyMs);
+    timer = setTimeout(exchange, reply.trouble ? RETRY_MS : toSend().length ? 0 : pause());
     if (!isBehind) onTrouble((trouble = reply.trouble ?? ""));
     if (reply.view && !isBehind) onView(reply.view, { fresh: true, stored: answered && !reply.problem ? answered : null });
     if (answered && !reply.trouble) onAnswer(reply, answered);
@@ -70,7 +75,7 @@ export function openLink({ url, everyMs, seen, show, onView, onAnswer, onTrouble
   const listeners = [[document, "visibilitychange", wake], [window, "online", wake], [window, "storage", reread], [window, "pagehide", stopAwaiting]];
   for (const [target, type, listener] of listeners) target.addEventListener(type, listener);
   openLinks().add(url);
-  timer = setTimeout(exchange, waiting.length ? 0 : everyMs);
+  timer = setTimeout(exchange, waiting.length ? 0 : pause());
 
   return {
     get waiting() {

@@ -32,8 +32,8 @@ export async function enterCode(session, code) {
 }
 
 /** The view, if it is newer than `seen`, with the hidden cards that `show` names. With `trouble`, the server has not had its say. @returns {Promise<Reply>} */
-export async function ask(url, seen, show = "", post = {}, patienceMs = PATIENCE_MS) {
-  const { status, headers, body } = await request(`${url}?seen=${seen}${show && `&show=${show}`}`, post, patienceMs);
+export async function ask(url, seen, show = "", { post = {}, patienceMs = PATIENCE_MS, waits = false } = {}) {
+  const { status, headers, body } = await request(`${url}?seen=${seen}${show && `&show=${show}`}${waits ? "&wait" : ""}`, post, patienceMs);
   if (status === 401) return { trouble: LOCKED_OUT };
   if (!headers.has("Playtrace-Time")) return status === 204 ? {} : { trouble: LOST };
   setClock(Number(headers.get("Playtrace-Time")));
@@ -45,7 +45,8 @@ export async function deliver(parcels, waited, show = "") {
   const [{ url }] = parcels;
   for (const parcel of parcels) keepParcel({ ...parcel, tried: true, waited });
   const body = JSON.stringify({ waited, parcels: parcels.map((parcel) => ({ ...parcel, age: parcel.madeAt && Date.now() - parcel.madeAt })) }, wellFormed);
-  const reply = await ask(url, "", show, { method: "POST", headers: { "Content-Type": "application/json" }, body }, PATIENCE_MS + (parcels.length - 1) * MS_FOR_A_PARCEL);
+  const post = { method: "POST", headers: { "Content-Type": "application/json" }, body };
+  const reply = await ask(url, "", show, { post, patienceMs: PATIENCE_MS + (parcels.length - 1) * MS_FOR_A_PARCEL });
   if (waited && reply.problem) return { trouble: reply.message };
   if (reply.trouble) return reply;
   if (reply.view && url.endsWith("/table")) keepView(reply.view);

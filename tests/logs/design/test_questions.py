@@ -77,7 +77,9 @@ def photo_with_a_place():
 
 def send(session, id_, photo):
     parcel = {"entry": {"id": id_, "row": {"action": "note", "note": "The table"}}, "photo": photo}
-    return exchange(session, "replay", "", json.dumps({"parcels": [parcel]}).encode())
+    return exchange(
+        live_session(open_database(), session), "replay", "", json.dumps({"parcels": [parcel]}).encode()
+    )
 
 
 def test_a_photo_is_shrunk_stripped_of_its_place_and_kept_by_a_backup(database, kelp, tmp_path):

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from logs.live import LiveSession
+from logs.live import LiveSession, live_session
 from logs.live.catching_up import caught_up
 from logs.live.entry_checks import Conflict, RuleBreak
 from logs.live.held import held_in
@@ -98,7 +98,7 @@ def test_an_undo_that_was_taken_back_on_its_way_is_reversed_once(live):
 
 def test_every_parcel_of_a_delivery_is_stored_even_if_none_waited(live):
     body = {"waited": False, "parcels": [each.model_dump() for each in run("Ada stays", "# mine")]}
-    exchange(live.id, "table", "", json.dumps(body).encode())
+    exchange(live_session(live.database, live.id), "table", "", json.dumps(body).encode())
     stored = live.current(force=True)
     assert (turns(stored), stored.replay.notes[-1].text) == ([(1, "Ada", "stay")], "mine")
 

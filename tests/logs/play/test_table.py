@@ -8,6 +8,7 @@ from logs.design.games import games_in
 from logs.design.testers import testers_of as people_who_tested
 from logs.disk import StorageError
 from logs.live import live_session
+from logs.play.orders import Order, carry_out
 from logs.play.starting import Seat, start_play_on
 from logs.play.store import load_play
 from logs.play.table import Table, table_for
@@ -125,7 +126,7 @@ def test_an_answer_that_could_not_be_stored_is_forgotten(database, monkeypatch):
         raise StorageError("The disk is full.")
 
     with monkeypatch.context() as patched, pytest.raises(StorageError):
-        patched.setattr("logs.play.table.write_entries", full_disk)
+        patched.setattr("logs.sessions.appending.insert", full_disk)
         move(table)
     assert (question(table), load_play(database, table.id).answers) == ([(0, ["go"])], ())
 
@@ -221,3 +222,53 @@ def test_a_recorded_session_is_played_on_from_a_step(database, settings):
     assert played.game.rules.steal_on_win == bool(settings)
     assert list_sessions(database, ids=[table.id])[0]["with_bots"]
     assert load_session(database, "session-1") == source.session
+
+
+def order_a_change(table, rules="", note="", *, is_host=True):
+    order = Order(kind="change", id="a", rules=rules, note=note)
+    table.use(lambda table: carry_out(order, table, [0], is_host=is_host))
+
+
+def test_a_change_of_rules_holds_from_there_and_changes_no_die(database):
+    rules = own("points += roll(1000) * times", dials={"times": 1}, actions_per_turn=3, can_pass=False).rules
+    table = table_of(database, rules, "Ada", "Bo")
+    for _ in range(3):
+        move(table)
+    unchanged = rolls(table)
+    for _ in range(2):
+        table.use(lambda table: table.take_back(table.play.rewinds))
+    for _ in range(2):  # the second is a retry
+        order_a_change(table, "dials.times = 2")
+    for _ in range(2):
+        move(table := Table(database, table.id))
+    first, *later = map(int, unchanged)
+    assert (rolls(table), len(stored(table).changes)) == (unchanged, 1)
+    assert stored(table).final["Ada"] == first + 2 * sum(later)
+
+
+def test_a_change_in_the_middle_of_a_move_rolls_its_die_no_second_time(database):
+    move(table := table_of(database, CRYSTALS, "Ada", "Bo"))
+    before = question(table)
+    order_a_change(table, note="No hiding in corners")
+    move(table)
+    assert question(table) == before
+    with pytest.raises(Refused):
+        order_a_change(table, note="I win", is_host=False)
+
+
+def test_a_bot_can_stand_in_for_a_player_who_joined(database):
+    move(table := table_of(database, bundled()["market-day"], "Ada", "Bo"))
+    table.live.submit([Entry(row=Row(player="Cy", action="join"))], None)
+    table.use(lambda table: table.hand_over(2, "random"))
+    play_to_the_end(table)
+    assert (stored(table).has_bots, stored(table).findings, stored(table).state.over) == (True, [], True)
+
+
+def test_a_change_leaves_a_player_who_has_moved_the_rest_of_the_turn(database):
+    table = table_of(database, CRYSTALS, "Ada", "Bo")
+    table.live.submit([Entry(row=Row(player="Ada", action="adjust", tracks={"energy": 9}))], None)
+    while not table.dealer.game.turn_is_done(table.dealer.start):
+        move(table)
+    before = question(table)
+    order_a_change(table, note="No hiding in corners")
+    assert (question(table), table.dealer.start.seat, table.dealer.start.round) == (before, 0, 1)

@@ -73,7 +73,7 @@ def test_a_track_on_the_row_of_one_who_joins_or_comes_back_is_theirs():
         ("score-pad", "Bo leave; Bo add value=1", "out of the game"),
         ("score-pad", "Bo leave; Ada leave", "Nobody would be left"),
         ("score-pad", "Ada add value=many", "not a number"),
-        ("pig", "Cy join", "only on a score pad"),
+        ("pig", "Cy join", "only in a game with no rule text"),
     ],
 )
 def test_refusals(rules, script, fix):
