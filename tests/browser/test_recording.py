@@ -106,6 +106,8 @@ def test_two_devices_see_each_other_and_the_slower_is_told(table, device):
         "**/api/**",
         lambda route: route.continue_() if route.request.method == "POST" else route.fulfill(status=204),
     )
+    # A request that the server was holding already would still bring the news.
+    second.page.wait_for_event("response", lambda response: "playtrace-time" not in response.headers)
     first.enter("roll-0:1", "place:F2")
     second.page.wait_for_timeout(PAUSE_MS)
     second.tap("offer:stay")
