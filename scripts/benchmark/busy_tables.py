@@ -46,7 +46,7 @@ def kills(bench: Bench) -> None:
     database, rng = bench.database("kills"), Random(1)
     tables, survived = [Table(database) for _ in range(TABLES)], 0
     for _ in range(KILLS):
-        play_until_killed(tables, Server.playtrace(database.path), rng.uniform(0, 0.5))
+        play_until_killed(tables, Server.playtrace(database.path), rng.uniform(0, 2))
         if all(is_whole(table, database) for table in tables):
             survived += 1
     entries = sum(len(table.acknowledged) for table in tables)
