@@ -12,12 +12,14 @@ from typing import Literal, NamedTuple
 
 from playwright.sync_api import Browser, FilePayload, FloatRect, Locator, Page, expect
 
+from engine.bots.playing import play
 from engine.lab.workers import Workers
-from engine.rulesets import bundled
+from engine.rulesets import bundled, game_for
 from logs.db.database import Database
 from logs.lab.jobs import run_comparison, run_examination
 from logs.lab.results import open_game
 from logs.live import start_session
+from logs.play.starting import one_person_and_bots, start_play
 from logs.sessions.catalog import StoredCatalog
 from logs.transfer.opening import open_database
 from schema.row import Row
@@ -226,7 +228,7 @@ def _weigh_a_move(page: Page) -> None:
 
 
 class Screen(NamedTuple):
-    """In the address, {table} is a session that has just begun, and {first} and {second} are bots' games."""
+    """In the address, {table} and {played} have just begun, and the other sessions are bots' games."""
 
     address: str
     size: tuple[int, int]
@@ -240,13 +242,15 @@ SCREENS = {
     "record": Screen("/record?session={table}", PHONE, _tap_a_four),
     "dashboard": Screen("/dashboard?session={first}", WIDE),
     "compare": Screen("/compare?rules=village-work&games=simulated,opened", (1280, 1400)),
+    "own-game": Screen("/replay?session={clans}&step=30", WIDE),
+    "play": Screen("/play?session={played}", (390, 900)),
     "score-sheet": Screen("/files", (1280, 1340), _upload_a_score_sheet),
     "what-else": Screen("/replay?session={second}&step=12", (1280, 1100), _weigh_a_move),
     "examination": Screen("/lab?view=examine&rules=crystals-2", (1280, 1420)),
 }
 
 
-def _play_crystals(database: Database) -> dict[str, str]:
+def _store_sessions(database: Database) -> dict[str, str]:
     """Store what the screens show, and return the sessions that their addresses name."""
     versions = [bundled()["crystals-1"], bundled()["crystals-2"]]
     with Workers() as workers:
@@ -260,7 +264,11 @@ def _play_crystals(database: Database) -> dict[str, str]:
         for seat, corner in enumerate(("A1", "F1", "F12", "A12"), 1)
     ]
     rows += [Row(action="crystal", cells={"to": tile}) for tile in ("A3", "C5", "D9", "F4")]
+    market, clans = bundled()["night-market"], list[Row]()
+    play(game_for(bundled()["border-clans"]), 4, 3, clans)
     return {
+        "played": start_play(database, market, one_person_and_bots(market, 3)),
+        "clans": start_session(database, bundled()["border-clans"], clans, Details(title="Bots' game")),
         "table": start_session(database, bundled()["crystals-1"], rows, Details(title="Example")),
         "first": open_game(database, run, 0, 4),
         "second": open_game(database, run, 1, 4),
@@ -268,7 +276,7 @@ def _play_crystals(database: Database) -> dict[str, str]:
 
 
 def _picture_the_screens(browser: Browser, database: Database, names: set[str]) -> None:
-    sessions = _play_crystals(database)
+    sessions = _store_sessions(database)
     with Server.playtrace(database.path) as server:
         for name, (address, (width, height), prepare) in SCREENS.items():
             if name in names:
