@@ -13,6 +13,7 @@ class Notation:
     actions: Mapping[str, Action]  # the game's own
     cards: Sequence[str] = ()  # the names of those that are held until they are played
     card_titles: Mapping[str, str] = field(default_factory=dict)  # where a card's face has a longer name
+    numbered_cards: Sequence[str] = ()  # those whose copies may be written as Wolf #2
     observed_cells: Mapping[str, str] = field(default_factory=dict)  # what `observe` may set besides tracks
     word_cells: tuple[str, ...] = ()  # the cells in which "-" and "None" may be answers
     # Other words for an action, track, card or place, by its name in a sheet. Text is read with them.

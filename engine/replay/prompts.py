@@ -18,6 +18,7 @@ from engine.replay.step import round_name
 from schema.limits import MAX_ROUNDS
 
 EVERY_ANSWER = "\n"  # which no cell holds
+STILL_TO_SAY = "To settle the result, say what the table saw"
 MOST_ASKS_AHEAD = 40  # runs of a rule for one tree, so that a tap stays quick
 
 
@@ -126,7 +127,8 @@ def _last_chance(replay: Replay, prompting: Prompting) -> list[Prompt]:
     (now := replay.fork()).stop_looking_ahead()
     leftovers = [] if now.state.over else _leftovers(prompting, now.state)
     if now.awaits_the_table and now.state.due and not now.state.over:
-        leftovers = [prompt for prompt in [_prompt(prompting, now.state)] if prompt.offers]
+        prompt = _prompt(prompting, now.state)
+        leftovers = [replace(prompt, heading=STILL_TO_SAY)] if prompt.offers else []
     return [Prompt("", NOBODY), *leftovers] if leftovers else []
 
 

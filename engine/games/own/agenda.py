@@ -73,7 +73,7 @@ class OwnAgenda(RuleAgenda[OwnState]):
             if (
                 trigger.pile
                 and is_undisturbed
-                and lead not in {(what, which) for what, which, _ in self.rules.expanded(trigger.effects)}
+                and lead not in {(what, which) for what, which, *_ in self.rules.expanded(trigger.effects)}
             ):
                 found[at] = trigger.do
         return found

@@ -49,6 +49,7 @@ class OwnGame(Game[OwnRules, OwnState]):
         self.notation = Notation(
             referee.actions,
             cards=[*agenda.rules.cards],
+            numbered_cards=[*names.cards] if names.has_card_tracks else (),
             observed_cells=referee.observed_cells,
             word_cells=("target", "roll", "drawn", "choice", "card"),
         ).with_synonyms(rules.synonyms)

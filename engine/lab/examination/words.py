@@ -212,7 +212,7 @@ def _are(uses: Sequence[OptionUse], what: str) -> list[str]:
 
 def _options(found: Examination) -> str:
     if not (uses := found.options):
-        return "There are no cards or actions to choose among."
+        return "There are no actions or playable cards to choose among."
     unclear = sum(verdict_of(use) == "unclear" for use in uses)
     if unclear == len(uses):
         return f"The evidence is too thin to tell. {LONGER}"

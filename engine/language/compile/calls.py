@@ -167,6 +167,12 @@ def call(
         )
     if name == "end_phase" and not x.names.script.phases:
         refuse(node, "end_phase() needs phases. Give the game some, or use end_turn().")
+    if (
+        name == "pass_on"
+        and node.args
+        and (pile := ast.unparse(node.args[0]).rpartition(".")[2]) in x.names.piles
+    ):
+        refuse(node, f'pass_on() passes everybody\'s pile at once. Name it in quotes: pass_on("{pile}").')
     if name == "seen" and x.scope.role != "strategy":
         refuse(node, "seen() is for strategies. A rule can read any pile as it is.")
     if name == "prefer":
@@ -348,7 +354,7 @@ def _note_piles(x: Expressions, node: ast.Call, name: str, *piles: Compiled) -> 
         allow(x, node, pile.pile or _ANY_PILE)
     source = piles[0].pile
     if name == "draw" and source and (slot := x.names.piles[identifier(str(source.which))]).refill:
-        allow(x, node, Effect("pile", x.names.piles[slot.refill].name, source.whose))
+        allow(x, node, Effect("pile", x.names.piles[slot.refill].name, source.whose, source.where))
 
 
 def _kind_given(x: Expressions, function: Function, given: dict[str, Compiled]) -> Kind:

@@ -9,6 +9,7 @@ class Effect(NamedTuple):
     what: str  # a track's `per`, "place", "pile", "name", or one of those below
     which: int | str = 0  # the track's place, the pile's name (or ANYONE), or the rule's own name
     whose: str = ANYONE  # ME, ANYONE, or the name in the rule that holds the player
+    where: str = ANYONE  # the name in the rule that holds the space, if one does
 
 
 Effects = frozenset[Effect]
@@ -23,7 +24,7 @@ ASKING = frozenset({ROLLS, DRAWS, CHOOSES, PLAYS})
 def outside(effects: Effects) -> Effects:
     """Return the effects as a caller sees them, to whom a rule's own names mean nothing."""
     return frozenset(
-        effect if effect.whose == ME else effect._replace(whose=ANYONE)
+        effect._replace(whose=ME if effect.whose == ME else ANYONE, where=ANYONE)
         for effect in effects
         if effect.what != "name"
     )

@@ -156,7 +156,8 @@ class Expressions(Naming):
         if owner.kind == self.names.space_kind and track and per == "space":
             return self.of_track(f"state.on_spaces[{track.at}][{owner.text}.at]", track)
         if owner.kind == self.names.space_kind and pile and pile.per == "space":
-            return self.pile(pile, f"{owner.text}.at", ANYONE)
+            found = self.pile(pile, f"{owner.text}.at", ANYONE)
+            return found._replace(pile=Effect("pile", pile.name, where=self.whose(node.value)))
         if owner.kind == self.names.space_kind and name in ("number", "row", "column"):
             return Compiled(f"{owner.text}.{'at' if name == 'number' else name}", kind)
         is_strategy = self.scope.role == "strategy"

@@ -83,6 +83,9 @@ class Statements:
                     f"{quote(ast.unparse(node.target))} has a meaning already.",
                 )
             subject = self.x.walked(node.iter, steps_in(node))
+            is_passing = any(ast.unparse(line).startswith("pass_on(") for line in node.body)
+            if is_passing and subject.kind == kinds.PLAYER and self.names.script.calls("pass_on"):
+                refuse(node, "pass_on() passes everybody's pile at once. Take it out of this loop.")
             self._note_own(node.target.id, subject.kind)
             heads = [f"for v_{node.target.id} in {subject.text}:"]
             scope.loops += 1
@@ -207,7 +210,9 @@ class Statements:
         match target:
             case ast.Subscript(ast.Attribute() as field, player) if pieces := self.x.pieces_named(target):
                 self.x(target)
-                allow(self.x, target, Effect(PIECES, pieces.at, self.x.whose(player)))
+                allow(
+                    self.x, target, Effect(PIECES, pieces.at, self.x.whose(player), self.x.whose(field.value))
+                )
                 where = self.x.pieces_of(pieces, self.x(field.value), self.x(player))
                 return self._store(target, where, pieces, value)
         if not isinstance(target, ast.Name):
@@ -253,11 +258,11 @@ class Statements:
             allow(x, target, Effect("player", track.at, x.whose(target.value)))
             return self._store(target, f"state.values[{player}.at][{track.at}]", track, value)
         if track and track.part.per == "space":
-            allow(x, target, Effect("space", track.at))
+            allow(x, target, Effect("space", track.at, where=x.whose(target.value)))
             space = owner.text if owner.kind == self.names.space_kind else f"a_space({owner.text})"
             return self._store(target, f"state.on_spaces[{track.at}][{space}.at]", track, value)
         if track and track.part.per == PIECES:
-            allow(x, target, Effect(PIECES, track.at, ME))
+            allow(x, target, Effect(PIECES, track.at, ME, x.whose(target.value)))
             return self._store(target, x.pieces_of(track, owner, x.acting(target)), track, value)
         if track and track.part.per == "card":
             allow(x, target, Effect("card", track.at, x.whose(target.value)))

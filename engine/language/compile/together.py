@@ -24,6 +24,8 @@ def at_once(function: Function) -> Function:
         # Checking takes two more runs, so it is left to the bots' games that are kept for people to look at.
         if (state.is_charted or state.written is not None) and not state.story:
             _check(function, state, given)
+        if state.is_face_down:  # or a card that one has picked would be missing from the next one's options
+            state.pools = {pool: cards * (len(state.names) + 1) for pool, cards in state.pools.items()}
         state.as_begun = begun = state.copy()
         begun.random = state.random
         try:

@@ -8,7 +8,7 @@ from engine.contract.state import NOBODY
 from engine.language.compile.effects import ANYONE, ME, Effect, Effects
 from engine.language.compile.rules import Rules
 from engine.language.parts.names import PIECES, Names, identifier
-from engine.language.parts.values import Card, Player, Stop, Unsure, UnsurePile, guess
+from engine.language.parts.values import Card, Player, Space, Stop, Unsure, UnsurePile, guess
 from engine.language.run import knowledge, memory
 from engine.language.run.holdings import holdings, owners_of
 from engine.language.run.library import is_before_the_turns
@@ -32,8 +32,9 @@ def make_unsure(
 ) -> None:
     names = rules.names
     state.was_made_unsure |= bool(effects)
-    for what, which, whose in rules.expanded(effects):
-        named = None if Effect("name", whose) in effects else held.get(f"v_{whose}")
+    for what, which, whose, where in rules.expanded(effects):
+        named, space = (None if Effect("name", n) in effects else held.get(f"v_{n}") for n in (whose, where))
+        spaces = [space.at] if isinstance(space, Space) else range(len(names.terrain.spaces))
         seats: Iterable[int] = range(len(state.names))
         if (whose == ME and me != NOBODY) or type(named) is Player:
             seats = [named.at if type(named) is Player else me]
@@ -50,7 +51,8 @@ def make_unsure(
             knowledge.lose_track(state)
             slots = names.piles.values() if which == ANYONE else [names.piles[identifier(str(which))]]
             for slot in slots:
-                for at in names.all_like(slot, seats if which != ANYONE else range(len(state.names))):
+                every = names.all_like(slot, seats if which != ANYONE else range(len(state.names)))
+                for at in [every[index] for index in spaces] if slot.per == "space" else every:
                     knowledge.make_unsure(state, state.piles[at])
         elif what == "bonus":
             state.bonus = Unsure(guess(state.bonus))
@@ -61,10 +63,10 @@ def make_unsure(
                 _make_unsure(state.values[seat], [which])
         elif isinstance(which, int) and what in ("table", "space"):
             values = state.table if what == "table" else state.on_spaces[which]
-            _make_unsure(values, [which] if what == "table" else range(len(values)))
+            _make_unsure(values, [which] if what == "table" else spaces)
         elif isinstance(which, int) and what == PIECES:
             for seat in seats:
-                _make_unsure(state.pieces[seat][which], range(len(names.terrain.spaces)))
+                _make_unsure(state.pieces[seat][which], spaces)
         elif isinstance(which, int) and what == "card" and type(named) is Card and named.token:
             _make_unsure(state.on_cards.setdefault(named.token, [*names.starts[what]]), [which])
         elif isinstance(which, int) and what == "card":

@@ -3,7 +3,7 @@
 import operator
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
@@ -109,6 +109,13 @@ class _Inquiry:
         self._kept: list[Any] = []  # so that no other object comes to have one of those ids
 
     def recall(self, value: Unsure) -> Any:
+        unknowns = self._open(value)
+        if unknowns and self.state.winding_up and all(type(each) is UnseenCard for each in unknowns):
+            with suppress(Stop):  # the final count decides the game, so its hidden cards are worth asking for
+                return self.ask(value)
+        return self._so_far(value)
+
+    def _so_far(self, value: Unsure) -> Any:
         return value if self._open(value) else _worked_out(value, self.truths)
 
     def ask(self, value: Unsure) -> Any:
@@ -267,7 +274,9 @@ class _Inquiry:
         lying = (pile for pile in piles if type(pile) is not UnsurePile)
         found = ((pile, *each) for pile in lying for each in stacks.top_down(self.state, pile))
         return [
-            (card, self._card_in(_Spot(pile, depth))) for pile, depth, card in found if type(card) is Card
+            (card, self._card_in(_Spot(pile, depth), card))
+            for pile, depth, card in found
+            if type(card) is Card
         ]
 
     def _unsaid(self, known: Any, beside: Unsure) -> str:
@@ -282,13 +291,13 @@ class _Inquiry:
 
     def _in_words(self, part: Any) -> str:
         """Word one side of a comparison, or return nothing if that can't be done plainly."""
-        part = self.recall(part) if isinstance(part, Unsure) else part
+        part = self._so_far(part) if isinstance(part, Unsure) else part
         if not isinstance(part, Unsure):
             return f"the {part}" if isinstance(part, str) and part in self.names.cards else self._spell(part)
         if part.work is getattr and (card := self._in_words(part.parts[0])):
             return _field_of(part.parts[1], card)
         spot = self._spot_of(part) if type(part) is UnseenCard else None
-        return self._card_in(spot) if spot else ""
+        return self._card_in(spot, part) if spot else ""
 
     def _spot_of(self, card: UnseenCard) -> _Spot | None:
         piles = [pile for pile in self.state.piles if stacks.index_of(pile, card) is not None]
@@ -296,7 +305,7 @@ class _Inquiry:
             return None
         return _Spot(piles[0], next(at for at, c in stacks.top_down(self.state, piles[0]) if c is card))
 
-    def _card_in(self, spot: _Spot) -> str:
+    def _card_in(self, spot: _Spot, card: Any = None) -> str:
         pile, state = spot.pile, self.state
         (slot, owner), where = (
             self.names.pile_and_owner(pile.at),
@@ -307,7 +316,7 @@ class _Inquiry:
             place = f"card {spot.depth + 1} from the top" if is_on_top else "that card at the bottom"
             return f"{place if spot.depth else 'the top card'} of {where}"
         if len(pile) > 1:
-            return f"that card in {where}"
+            return f"the card {'just drawn to' if state.asker.has_drawn(card) else 'picked from'} {where}"
         return (
             f"{state.owner(owner)} card"
             if slot.name == "hand" and owner is not None
@@ -320,7 +329,7 @@ class _Inquiry:
             return
         if (spot := self._spot_of(card)) is None:
             raise Stop
-        self._ask_for_one(card, spot, f"Which was {self._card_in(spot)}?")
+        self._ask_for_one(card, spot, f"Which was {self._card_in(spot, card)}?")
 
     def _ask_for_one(self, card: UnseenCard, spot: _Spot, words: str) -> None:
         options = self._candidates(card)
@@ -336,9 +345,7 @@ class _Inquiry:
         where = self.names.pile_in_words(pile.at, self.state.names)
         while (left := knowledge.unseen(pile)) and (spot := self._spot_of(left[0])):
             number = hidden - len(left) + 1
-            self._ask_for_one(
-                left[0], spot, f"Which cards were in {where}? Unseen card {number} of {hidden}:"
-            )
+            self._ask_for_one(left[0], spot, f"Which was card {number} of {hidden} in {where}?")
         if knowledge.unseen(pile):
             raise Stop
         self.truths |= dict(zip(map(id, spread.items), pile, strict=True))

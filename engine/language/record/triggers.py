@@ -219,6 +219,9 @@ class RuleAgenda(Agenda[W]):
             if question.kind != "draw" or len(question.options) > 1:
                 return [offer.with_questions(questions[:1])]
             answers.append(question.options[0].value)
+        if not (questions or self.program.script.has_turns) and trigger.part.together:
+            # The rule stops before it asks. With no turn to wait at, the game would run to its end.
+            return [Offer(TRIGGER_OFFER, f"{offer.label}: go on unrecorded", row, is_gap=True)]
         return []
 
     def next_question(

@@ -76,6 +76,9 @@ class Asker:
             if id(card) in shown and ask.seen_by is not None:
                 ask.seen_by = tuple(sorted({*ask.seen_by, *seats}))
 
+    def has_drawn(self, card: Any) -> bool:
+        return any(drawn is card for _, drawn in self._draws)
+
     def shown_to(self, seat: int) -> tuple[Any, ...]:
         return self._shown.get(seat, ())
 

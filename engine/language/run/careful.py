@@ -33,7 +33,7 @@ from engine.language.parts.values import (
     spell,
     sure,
 )
-from engine.language.run import knowledge
+from engine.language.run import knowledge, stacks
 from engine.language.run.answers import JOINERS, NOT_FOUND, Written, comparable, option_written
 from engine.language.run.cards import CardLibrary
 from engine.language.run.choices import as_question, selections
@@ -63,6 +63,10 @@ class AskSome(Ask):
     def offer(self, items: Sequence[Any], plainly: Callable[[Any], str]) -> None:
         spelling = Spelling(plainly, items, JOINERS[self.cell], are_joined=True)
         self.items, self.spell, self.spell_item = items, spelling.of_some, spelling.of_one
+
+
+class UnseenAnswer(Stop):
+    """A row lacks the answer to a question of its rule."""
 
 
 class CarefulChoices(CardLibrary):
@@ -205,7 +209,7 @@ class CarefulChoices(CardLibrary):
 
     def _unseen(self, state: ScriptState, ask: Ask, what: str) -> Stop:
         state.asker.note(ask, "?")
-        return Stop(f"{what} that nobody saw")
+        return UnseenAnswer(f"{what} that nobody saw")
 
     def faces(self, state: ScriptState, die: Any) -> Sequence[Any]:
         faces = super().faces(state, die)
@@ -232,6 +236,18 @@ class CarefulChoices(CardLibrary):
         return self.note(state, ask, face)
 
     def choose(self, state: ScriptState, options: Any, by: Any, question: Any, cell: str = "choice") -> Any:
+        try:
+            return self._choose(state, options, by, question, cell)
+        except UnseenAnswer:
+            if not state.as_begun:
+                raise
+        # The others chose at the same time, so their answers stand.
+        if type(options) is not Pile:
+            return Unsure(0)
+        knowledge.mix(state, options, range(len(stacks.stack_of(state, options))))
+        return options[-1]
+
+    def _choose(self, state: ScriptState, options: Any, by: Any, question: Any, cell: str) -> Any:
         items, by, question = list(a_list(options)), self.player(by), as_question(question)
         items = [*map(as_told, items)]
         if not any(isinstance(each, Unsure) for each in items):
@@ -273,8 +289,10 @@ class CarefulChoices(CardLibrary):
         """
         known = {each for each in items if type(each) is Card}
         copies = Counter(self._possible(state, items))
-        may_be_forced = ask.cell != "target" and any(
-            n >= len(items) and known <= {card} for card, n in copies.items()
+        may_be_forced = (
+            ask.cell != "target"
+            and not state.as_begun
+            and any(n >= len(items) and known <= {card} for card, n in copies.items())
         )
         if may_be_forced and not state.asker.trusts_a_guess():
             raise Stop("a card that nobody saw")
@@ -352,7 +370,8 @@ class CarefulChoices(CardLibrary):
             raise self._unseen(state, ask, f"a {ask.cell}")
         chosen = self._like(state, ask, ask.options[0], reply.text)
         if chosen not in ask.options and state.asker.has_peeked:
-            state.told.flag(SECRET_SLIP)
+            whose = f"What {state.names[ask.by]} chose was not among their options."
+            state.told.flag(whose if ask.is_together else SECRET_SLIP)
         elif chosen not in ask.options:
             others = ["others"] if len(ask.options) > 8 else []
             offered = listing([*map(ask.spell, ask.options[:8]), *others], "or")

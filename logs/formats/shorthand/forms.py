@@ -16,6 +16,9 @@ FEW_CELLS = 4  # so many may be given in any order
 _VALUES = {"end": ("draw", "lost", "finished", "tie", "drawn"), "note": tuple(NOTE_TAGS)}
 
 
+_ONLY_TARGET = Question("target", "target", "choice")
+
+
 class Given(NamedTuple):
     question: Question
     text: str | None  # blank if it was not seen, None if it was left out
@@ -62,7 +65,10 @@ class OfferForm:
         if len(given) < len(self.fixed):
             question = self.fixed[len(given)]
             return Next(question, (question.options[0].value,), takes_unseen=False, is_fixed=True)
-        offer, answers = self.offer, tuple(each.text or "" for each in given[len(self.fixed) :])
+        offer = self.offer
+        answers = tuple(
+            each.text or "" for each in given[len(self.fixed) :] if each.question is not _ONLY_TARGET
+        )
         if offer.grows and answers:
             if answers not in self._grown:
                 self._grown[answers] = self.game.referee.next_question(self.state, offer, answers)
@@ -75,12 +81,19 @@ class OfferForm:
         legal = offer.legal_after(answers) if all(map(str.isdecimal, dice)) else question.options
         return Next(question, tuple(option.value for option in legal))
 
+    def _may_have_one_target(self) -> bool:
+        """Tell whether the board may pass over a target that is no choice. People name it anyway."""
+        has_targets = "target" in self.game.notation.actions[self.offer.row.action].cells
+        return bool(has_targets and self.offer.grows) and self.offer.questions[0].cell != "target"
+
     def _cost_of_skipping(self, question: Question, given: Sequence[Given]) -> int:
         cells = {asked.cell: text or "" for asked, text in given}
         is_free = question.optional or question.kind == "number" or ruled_out(question.unless, cells)
         return 0 if is_free else LEFT_OPEN
 
     def after(self, given: Sequence[Given]) -> Iterator[Next]:
+        if len(given) == len(self.fixed) and self._may_have_one_target():
+            yield Next(_ONLY_TARGET, (), PASSED_OVER, takes_unseen=False)
         skipped, cost = list[Given](), 0
         while step := self._next(so_far := [*given, *skipped]):
             question = step.question
@@ -99,6 +112,8 @@ class OfferForm:
 
     def cost_of_stopping(self, given: Sequence[Given]) -> int | None:
         if len(given) < len(self.fixed) and not self.offer.main:
+            return None
+        if given and given[-1].question is _ONLY_TARGET:
             return None
         if self.offer.grows:
             step = self._next(given)

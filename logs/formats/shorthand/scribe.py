@@ -14,7 +14,7 @@ from logs.formats.shorthand.forms import is_listed
 from logs.formats.shorthand.seating import seats_in
 from logs.formats.shorthand.spelt_out import made_row, with_named
 from logs.formats.shorthand.table import Table, TooManyRounds, Trial, tried, waiting_for
-from logs.formats.shorthand.tokens import Entry, entry_of, keys_of, split_line
+from logs.formats.shorthand.tokens import Entry, entry_of, keys_of, split_line, with_copies_quoted
 from logs.formats.shorthand.unnamed import SAY_WHOSE, with_its_player
 from logs.formats.shorthand.vocabulary import COORDINATE, vocabulary_of
 from schema.limits import MAX_ROUNDS
@@ -72,7 +72,8 @@ class Scribe:
 
     def take(self, text: str) -> Iterator[Row]:
         """Yield a line's rows. The table moves on with each, but the first replay is never changed."""
-        entries, note = ([], said[1].strip()) if (said := _NOTE.fullmatch(text)) else split_line(text)
+        said, cards = _NOTE.fullmatch(text), self.replay.game.notation.numbered_cards
+        entries, note = ([], said[1].strip()) if said else split_line(with_copies_quoted(text, cards))
         tag, _, rest = (note or "").partition(":")
         tag = fold(tag.rstrip(".!"))
         last = None

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -114,3 +115,12 @@ def quoted(text: str) -> str:
 
 def as_value(text: str) -> str:
     return text if _BARE.fullmatch(text) and text.isprintable() else quoted(text)
+
+
+def with_copies_quoted(text: str, cards: Sequence[str]) -> str:
+    """Quote each copy such as Wolf #2, whose number would otherwise begin a note."""
+    if not (cards and "#" in text):
+        return text
+    names = "|".join(map(re.escape, sorted(cards, key=len, reverse=True)))
+    pattern = rf"{QUOTED}|\b({names}) ?#([0-9]+)\b|#.*"
+    return re.sub(pattern, lambda m: quoted(f"{m[1]} #{m[2]}") if m[1] else m[0], text, flags=re.IGNORECASE)

@@ -306,7 +306,20 @@ def test_the_table_says_yes_or_no_in_a_bare_word_and_anything_else_by_name():
     assert (played.tracks(), played.findings) == (((1, 5), (0, 2)), [])
 
 
-def test_a_second_copy_is_written_in_quotes():
+def test_a_second_copys_number_begins_no_note():
     bite = {"name": "bite", "target": "field + others[0].field", "do": "target.damage += 1"}
-    played = table(own(**THINGS, actions=[bite]).rules, 'players Ada Bo; Ada bite "Wolf #2"')
+    played = table(own(**THINGS, actions=[bite]).rules, "players Ada Bo; Ada bite wolf #2 # Wolf #3 next")
+    assert played.notes[0].text == "Wolf #3 next"
     assert played.steps[-1].text == "Ada: bite Wolf #2. Bo's Wolf: damage 1 → 2."
+
+
+@pytest.mark.parametrize("line", ["Ada accuse Bo Mole yes Clerk", "Ada accuse Mole yes Clerk"])
+def test_a_target_that_leaves_no_choice_may_be_named_before_the_answers(line):
+    do = "if choose(['Mole', 'Clerk']) in target.hand: draw()"
+    settings = {
+        "actions": [{"name": "accuse", "target": "others", "do": do}],
+        "cards": [{"name": "Mole", "copies": 3}, {"name": "Clerk", "copies": 3}],
+        "triggers": [{"when": "setup", "do": "for p in players: draw(deck, p.hand)"}],
+    }
+    cells = table(own(**settings).rules, f"players Ada Bo; {line}").rows[-1].cells
+    assert (cells["choice"], cells["table_says"], cells["drawn"]) == ("Mole", "yes", "Clerk")

@@ -8,8 +8,9 @@ from engine.bots.playing import play
 from engine.contract.asking import BrokenRule
 from engine.lab.advice.options import what_else
 from engine.replay import Replay
-from engine.replay.prompts import outlook
+from engine.replay.prompts import grown, outlook
 from engine.rulesets import game_for
+from schema.problems import Refused
 from tests.support.own_games import SCRIPTED, own, played_both_ways, told
 from tests.support.tabletop import clean, track
 
@@ -132,3 +133,52 @@ def test_a_draft_with_no_deal_entered_is_recorded_exactly():
     script = [f"pick choice={'|'.join(cards)}" for cards in kept]
     played = clean(told(game, ";".join(script), "Ada Bo Cy"))
     assert (played.state.winners, [*played.tracks()]) == (outcome.winners, outcome.final)
+
+
+def picking():
+    deal = {"when": "setup", "do": "for p in players:\n    for _ in range(3): draw(deck, p.hand)"}
+    do = (
+        "for p in players:\n    c = choose(p.hand, by=p)\n    move(c, p.hand, p.kept)\n    p.points += c.rank"
+    )
+    return own(
+        actions=[],
+        triggers=[deal, {"name": "pick", "when": "round_start", "together": True, "do": do}],
+        cards=[{"name": f"C{rank}", "rank": rank} for rank in range(1, 7)],
+        piles=[{"name": "kept", "per": "player", "seen_by": "owner"}],
+        end_after_round=3,
+    )
+
+
+@pytest.mark.parametrize("deal", ["setup", "setup drawn=C1|C2|C3|C4|C5|C6"])
+def test_the_next_players_buttons_do_not_tell_what_was_picked(deal):
+    game = picking()
+    prompt = outlook(told(game, deal), face_down=True).prompts[0]
+    after_one, after_two = (
+        grown(game, prompt, prompt.offers[0], [card]).questions[1] for card in ("C1", "C2")
+    )
+    assert after_one == after_two
+
+
+def test_one_unseen_answer_leaves_the_others_and_the_next_round():
+    played = clean(told(picking(), "setup; pick choice=?|C5"))
+    assert (played.steps[-1].unsure, track(played, "points")[1]) == (((0, 0),), 5)
+    assert outlook(played).prompts[0].heading == "Round 2"
+    played = clean(told(pennies(end_after_round=2), "call choice=?|2"))
+    assert (played.steps[2].unsure, track(played, "gold")[1]) == (((0, 1),), 2)
+
+
+def test_a_game_without_turns_waits_in_each_round_whatever_is_unsure():
+    call = "for p in players: move(choose(p.hand[:], by=p), p.hand, discard)"
+    game = pennies(call, cards=[{"name": name, "copies": {"hand": 1}} for name in "ABC"], end_after_round=3)
+    played = clean(told(game, "call choice=?|A"))
+    assert played.status == "in progress"
+    assert [offer.label for offer in outlook(played).prompts[0].offers] == ["Call: go on unrecorded"]
+
+
+def test_pass_on_is_not_for_one_player():
+    for do, fix in (
+        ("pass_on(me.hand)", "Name it in quotes"),
+        ("for p in players: pass_on('hand')", "out of this loop"),
+    ):
+        with pytest.raises(Refused, match=fix):
+            own(do)

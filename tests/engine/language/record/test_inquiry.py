@@ -100,9 +100,7 @@ def test_a_question_names_no_secret_that_the_log_knows(test, question):
 
 def test_a_whole_hand_is_asked_for_if_the_rule_goes_through_it():
     game = dealt("points += 10 * hand[0].rank if hand[1].rank > hand[0].rank else 0", cards=2)
-    assert asked(game, "setup", "King") == [
-        f"Which cards were in Ada's hand? Unseen card {n} of 2:" for n in (1, 2)
-    ]
+    assert asked(game, "setup", "King") == [f"Which was card {n} of 2 in Ada's hand?" for n in (1, 2)]
     assert points(game, '1 Ada go table_says="King|Baron"') == [20, 0]
 
 
@@ -172,6 +170,17 @@ def test_the_final_count_can_still_be_asked_about():
         "Count"
     ]
     assert clean(told(game, f"{script}; count table_says=6")).winner == "Ada"
+
+
+def test_the_final_count_asks_for_the_hidden_cards_that_it_adds_up():
+    count = {
+        "name": "count",
+        "when": "game_end",
+        "do": "for p in players: p.points += sum(c.rank for c in p.hand)",
+    }
+    game = dealt("", end_after_round=1)
+    game = dealt("", end_after_round=1, triggers=[*game.rules.settings()["triggers"], count])
+    assert points(game, "1 Ada go; 1 Bo go; count table_says=Guard|King") == [1, 3]
 
 
 def true_answer(game, before, question):

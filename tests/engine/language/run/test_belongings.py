@@ -3,6 +3,7 @@
 import pytest
 
 from engine.bots.playing import house_rules_ignored, play
+from engine.language.parts.values import Unsure, UnsurePile
 from engine.replay import Replay
 from engine.replay.prompts import outlook
 from tests.engine.language.probe import failure, holds, refusal
@@ -180,6 +181,18 @@ def test_the_table_can_state_each_kind_of_value():
         "The table had Ada's armies on B2 at 2, but the rules give 1.",
         "The table had the damage of Ada's Wolf at 2, but the rules give 1.",
     ]
+
+
+def test_a_gap_leaves_only_the_space_unsure_that_the_rule_has_in_hand():
+    do = "if roll(2) == 1: target.crop = 'lake'; target.armies += 1; draw(deck, target.camp)"
+    state = clean(
+        told(own(**THINGS, actions=[{"name": "go", "target": "spaces", "do": do}]), "1 Ada go target=A2")
+    ).state
+    unsure = [
+        [type(value) is Unsure for value in values] for values in (state.on_spaces[0], state.pieces[0][0])
+    ]
+    assert unsure == [[False, True, *[False] * 7]] * 2
+    assert [pile.at for pile in state.piles if type(pile) is UnsurePile] == [0, 1, 4]
 
 
 def test_pieces_are_told_as_a_player_would():
