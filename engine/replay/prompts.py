@@ -71,11 +71,7 @@ def outlook(replay: Replay, *, face_down: bool = False, viewer: int = NOBODY) ->
         ahead, prompts = now, []
     prompts += _without_the_table(prompting, ahead) if prompts else []
     prompts += _leftovers(prompting, state)
-    for seat in game.agenda.may_be_next(state) if game.agenda and not ahead.state.due else ():
-        if all(prompt.seat != seat for prompt in prompts):
-            other = now.fork()
-            pacing.enter_turn(other, seat, None, Deed(lambda: None))
-            prompts.append(replace(_prompt(prompting, other.state), heading=f"Or {state.names[seat]}"))
+    prompts += [] if ahead.state.due else _who_else_may_be_next(prompting, now, prompts)
     news = [secret(step.text, step.open_text) for step in ahead.steps[told:]]
     news_in_one = joined([*news, *ahead.state.told.sentences])
     shown = game.agenda.as_unsure_as(ahead.state, state) if game.agenda else ahead.state
@@ -100,6 +96,16 @@ def _leftovers(prompting: Prompting, state: State) -> list[Prompt]:
     return [prompt] if prompt.offers else []
 
 
+def _who_else_may_be_next(prompting: Prompting, now: Replay, prompts: list[Prompt]) -> list[Prompt]:
+    seats, more = {prompt.seat for prompt in prompts}, []
+    for seat in dict.fromkeys(now.game.agenda.may_be_next(now.state) if now.game.agenda else ()):
+        if seat not in seats:
+            other = now.fork()
+            pacing.enter_turn(other, seat, None, Deed(lambda: None))
+            more.append(replace(_prompt(prompting, other.state), heading=f"Or {now.players[seat]}"))
+    return more
+
+
 def _without_the_table(prompting: Prompting, ahead: Replay) -> list[Prompt]:
     """Return what comes after the questions that only the table can answer, so that none holds up play."""
     agenda, referee = ahead.game.agenda, ahead.game.referee
@@ -111,12 +117,16 @@ def _without_the_table(prompting: Prompting, ahead: Replay) -> list[Prompt]:
 
     if not is_for_the_table(ahead.state):
         return []
-    state = (further := ahead.fork()).state
+    unanswered = ahead.fork()
+    while unanswered.state.due and not unanswered.state.over and is_for_the_table(unanswered.state):
+        agenda.run_unrecorded(unanswered.state)
+    state = (further := unanswered.fork()).state
     pacing.run_on(further, lambda: not is_for_the_table(state) and bool(referee.offers(state)))
     if state.over or state.round > MAX_ROUNDS or (state.seat == NOBODY and not state.due):
         return []
     prompt = _prompt(prompting, state)
-    return [replace(prompt, heading=f"Or go on. {prompt.heading}")]
+    others = [] if state.due else _who_else_may_be_next(prompting, unanswered, [prompt])
+    return [replace(prompt, heading=f"Or go on. {prompt.heading}"), *others]
 
 
 def _last_chance(replay: Replay, prompting: Prompting) -> list[Prompt]:

@@ -101,6 +101,16 @@ class Replay(Transcript):
             else:
                 self._before_placing_notes = self._place_notes(mark.steps)
 
+    def to_play_on(self) -> Self:
+        """Return the log as bots take it over, with no answer to what the rules still ask the table."""
+        if not self.awaits_the_table:
+            return self
+        (twin := self.fork()).stop_looking_ahead()
+        twin.next_action = ""  # a row follows, and it is no trigger's
+        pacing.wrap_up(twin)
+        twin._look_ahead()
+        return twin
+
     def stop_looking_ahead(self) -> None:
         if told := self._before_placing_notes:
             self.steps, self.notes, self._before_placing_notes = told.steps.copy(), told.notes.copy(), None

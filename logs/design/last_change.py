@@ -39,6 +39,8 @@ def what_it_did(history: History, *, advises: bool = True) -> list[str]:
         played = {0: "not played yet", 1: "played once"}.get(only.sessions, f"played {only.sessions:,} times")
         if only.evenings and not only.sessions:
             played = "played only with changes" if only.changed else "with notes but no recorded game"
+        elif only.with_bots and not only.sessions:
+            played = "played only with bots"
         if len(history.versions) > 1:
             sentences = ["No version was made from another."]
         else:
@@ -62,6 +64,9 @@ def _at_the_table(old: Version, new: Version, figures: list[str]) -> list[str]:
             return [f"No game was played all through under {names}, so the table can't say what it did."]
         if any(version.evenings and not version.sessions for version in (new, old)):
             return [f"No game of {listing(unplayed, 'or')} is recorded, so the table can't say what it did."]
+        if any(version.with_bots and not version.sessions for version in (new, old)):
+            names = listing(unplayed, "or")
+            return [f"No table without bots has played {names} yet, so the table can't say what it did."]
         return [f"Nobody has played {listing(unplayed, 'or')} yet, so the table can't say what it did."]
     clear, unclear, early = [], [], []
     for figure in figures:

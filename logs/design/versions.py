@@ -42,6 +42,7 @@ class Version:
     evenings: int = 0  # different dates, and one for each session without
     unfinished: int = 0
     changed: int = 0  # sessions that began under it and whose rules changed, which count only as evenings
+    with_bots: int = 0  # sessions with a bot in a seat, which count for nothing here
     tables: Counter[int] = field(default_factory=Counter)  # sessions by their number of players
     played: dict[str, list[Played]] = field(default_factory=dict)
     bots: Group | None = None
@@ -153,7 +154,16 @@ def _add_sessions(database: Database, game: DesignedGame, versions: list[Version
                 ) AS played USING (number) ORDER BY number""",
             game.parameters,
         )
+        with_bots = select(
+            connection,
+            f"""SELECT {VERSION_PLAYED} AS version, count(*) AS sessions
+                FROM sessions JOIN summaries USING (number) WHERE {IS_ITS_PLAY} AND with_bots GROUP BY 1""",
+            game.parameters,
+        )
     by_id = {version.rules.id: version for version in versions}
+    for row in with_bots:
+        if version := by_id.get(row["version"]):
+            version.with_bots = row["sessions"]
     for row in rows:
         if not (version := by_id.get(row["version"])):
             versions.append(version := Version(thaw(json.loads(row["rules"]))))

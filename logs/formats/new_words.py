@@ -19,6 +19,12 @@ from schema.problems import Refused
 
 _KINDS = {NEW_ACTION: "action", NEW_TRACK: "track"}
 _SAID_OF_A_PLAYER = ("joins", "leaves", "wins")
+# Before a number, as in `Bo gets 3 wood`, these tell of a track and are no action.
+_VERBS_OF_CHANGE = {
+    form
+    for verb in ("get", "gain", "earn", "receive", "lose", "spend", "pay")
+    for form in (verb, *verb_forms(verb))
+}
 
 
 class Growth(NamedTuple):
@@ -54,6 +60,8 @@ def _new_words(replay: Replay, entry: str) -> list[tuple[str, str]]:
     if not whole_names:
         return []
     said = [token for token in tokens[whole_names[-1].end :] if token.key not in COMMON_WORDS["observe"]]
+    if len(said) > 2 and said[0].key in _VERBS_OF_CHANGE and to_number(said[1].key) is not None:
+        said = said[1:]
     words = [token.text for token in said if to_number(token.key) is None]
     known = [*game.notation.actions, *vocabulary_of(game).track, *replay.players]
     known += [other for others in game.notation.synonyms.values() for other in others]

@@ -44,7 +44,7 @@ def gist(rows: Iterable[Row]) -> list[tuple[object, ...]]:
 def dealer_for(snapshot: Snapshot, play: Play) -> Dealer:
     """Return a dealer that has begun after the play's first rows, and has been given its answers."""
     first_rows = rows_of_play(snapshot.replay, snapshot.history.log)[: play.start]
-    replay = Replay(game_for(thaw(snapshot.session.rules)), first_rows)
+    replay = Replay(game_for(thaw(snapshot.session.rules)), first_rows).to_play_on()
     replay.stop_looking_ahead()
     return Dealer(replay.game, replay.state, play.seed, play.answers, play.turn)
 

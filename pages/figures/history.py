@@ -90,7 +90,7 @@ def _evenings(versions: list[Version]) -> _Column:
 
     def read(version: Version) -> _Reading:
         if not version.evenings:
-            return _Reading(note="Not played")
+            return _Reading(note="Only with bots" if version.with_bots else "Not played")
         games = [count(version.sessions, "game")] if version.sessions else []
         if version.unfinished:
             games.append(f"{version.unfinished:,} unfinished")

@@ -13,6 +13,7 @@ from engine.contract.asking import ACTION, CHANCE, Ask, Unanswered
 from engine.contract.game import AnyGame
 from engine.contract.state import NOBODY, State
 from engine.language.run.answers import JOINERS, NOT_FOUND, Habit, RowAsker, Written, option_written
+from engine.language.run.state import ScriptState
 from engine.replay import Replay
 from engine.replay.transcript import Transcript
 from schema.row import Row
@@ -171,8 +172,8 @@ class _Retelling:
         self.cells, self.trail = RowAsker(self.row.cells, Habit()), list[tuple[Ask, Any]]()
         self.choices: list[tuple[int, Any]] = []  # the place in the trail, and the log's answer or NOT_FOUND
         self.fits = True
-        state = self.start.copy()
-        state.written = []
+        self.state = state = self.start.copy()
+        state.written, self.forced_passed = [], 0
         with suppress(_Misfit):
             self.game.step(state, self._answer)
         if state.written and state.written[0].action != self.row.action:  # such as a fight out of the blue
@@ -194,6 +195,15 @@ class _Retelling:
             raise _Misfit  # the rest of the row is about another action
         return self.trail[-1][1]
 
+    def _pass_forced_entries(self) -> None:
+        """Skip the entries of those who had no choice, in a row where each player has one."""
+        state = self.state
+        if isinstance(state, ScriptState) and state.asker and state.asker.forced:
+            is_for_each = len(self.row.cells.get("choice", "").split(";")) % len(state.players) == 0
+            if is_for_each:
+                del self.cells.left.get("choice", [])[: state.asker.forced - self.forced_passed]
+            self.forced_passed = state.asker.forced
+
     def _told(self, ask: Ask) -> Any:
         if ask.about == ACTION:
             kind, card = self.game.notation.actions[self.row.action], self.row.cells.get("card", "")
@@ -210,6 +220,7 @@ class _Retelling:
         elif ask.cell not in JOINERS:
             text = self.row.cells.get(ask.cell, "")
         else:
+            self._pass_forced_entries()
             left = self.cells.left.get(ask.cell) or [""]
             if len(ask.options) == 1 and option_written(ask, left[0]) is NOT_FOUND:
                 return ask.options[0]  # a sheet may have no entry where there was nothing to choose

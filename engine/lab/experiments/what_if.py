@@ -74,7 +74,7 @@ def continuation(replay: Replay, seed: int, *, is_instant: bool = False) -> list
         Row(action="note", note="Bots play on from here. Whatever the log left unknown is sampled to fit it.")
     )
     with suppress(BrokenRule):
-        play_on(replay.game, replay.state, seed, replay.late_mark, rows, is_instant=is_instant)
+        play_on(replay.game, replay.to_play_on().state, seed, replay.late_mark, rows, is_instant=is_instant)
     return rows
 
 
@@ -82,7 +82,7 @@ Start = tuple[dict[str, Any], State, int | None]
 
 
 def start_of(replay: Replay) -> Start:
-    return replay.game.rules.model_dump(mode="json"), replay.state, replay.late_mark
+    return replay.game.rules.model_dump(mode="json"), replay.to_play_on().state, replay.late_mark
 
 
 def play_on_from(starts: list[Start], seeds: range) -> list[list[Outcome]]:

@@ -203,7 +203,7 @@ def test_bots_can_play_on_from_any_step_of_a_partial_log(game):
     for cut in range(players, len(rows), 3 if game.rules.id == "crystals-everything" else 1):  # it is slow
         so_far, more = Replay.of_rows(game, rows[:cut]), []
         is_instant = cut % 8 > 0  # `practised` is slower
-        outcome = play_on(game, so_far.state, cut, None, more, is_instant=is_instant)
+        outcome = play_on(game, so_far.to_play_on().state, cut, None, more, is_instant=is_instant)
         whole = Replay.of_rows(game, rows[:cut] + more)
         assert (whole.refusals, whole.state.winner) == ([], outcome.winner)
         assert whole.state.round == outcome.figures["rounds"] or not outcome.finished

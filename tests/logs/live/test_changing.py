@@ -208,10 +208,19 @@ def test_an_unknown_word_is_offered(database, line, label, unread):
         "Di trades",
         "Bo 3",
         "Bo picks",
+        "Bo spends 2 apples",
     ],
 )
 def test_a_slip_is_not(database, line):
     assert preview(sit(database).current(), line).growth is None
+
+
+@pytest.mark.parametrize("line", ["Bo gets 3 wood", "Bo gains 3 wood"])
+def test_a_gain_adds_its_track_and_no_action(database, line):
+    live = sit(database)
+    assert preview(live.current(), line).growth.label == "Add the track 'wood'"
+    replay = type_in(live, line, line).current().replay
+    assert (replay.game.tracks[-1].key, replay.tracks()[1][-1]) == ("wood", 3)
 
 
 def test_nor_is_any_word_in_a_game_with_rule_text(database):

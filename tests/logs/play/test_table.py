@@ -5,7 +5,9 @@ import pytest
 from engine.replay import replay_of
 from engine.rulesets import bundled, changed
 from logs.design.games import games_in
+from logs.design.last_change import what_it_did
 from logs.design.testers import testers_of as people_who_tested
+from logs.design.versions import history_of
 from logs.disk import StorageError
 from logs.live import live_session
 from logs.play.orders import Order, carry_out
@@ -172,6 +174,12 @@ def test_bots_are_marked_everywhere_and_are_no_testers(database, tmp_path, cli):
     for suffix in ("csv", "xlsx", "txt", "json"):
         cli("export", mixed.id, "-o", path := tmp_path / f"game.{suffix}")
         assert json.loads(cli("replay", path, "--json").out)["with_bots"], suffix
+
+
+def test_a_version_that_was_played_with_bots_is_not_called_unplayed(database):
+    play_to_the_end(table := table_of(database, DICE, "Ada", "Cy:random"))
+    game = games_in(database).of_session(table.snapshot.session)
+    assert "played only with bots" in " ".join(what_it_did(history_of(database, game)))
 
 
 def test_a_seat_goes_to_a_bot_and_back_and_is_marked_only_once_the_bot_has_moved(database):
