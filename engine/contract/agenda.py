@@ -13,6 +13,7 @@ class Agenda(ABC, Generic[S]):
 
     # Whether an `observe` row between two turns may tell of the numbers as the second one began.
     observes_ahead = True
+    has_turns = True
     asks_the_table = False  # whether a trigger may ask for what the log leaves open
 
     @abstractmethod

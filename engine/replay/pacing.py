@@ -71,7 +71,9 @@ def reach_trigger(replay: Transcript, action: str, seat: int, written_round: int
     while not state.over and state.round <= last_round and state.names:
         if state.due and state.round >= (written_round or 0) and agenda.is_next(state, action, seat):
             return True
-        if is_straight_on and (state.seat != NOBODY or (state.due and "question" in agenda.asks(state))):
+        # A game without turns has nothing but its questions, and any of those may have gone unrecorded.
+        is_asking = is_straight_on and agenda.has_turns and state.due and "question" in agenda.asks(state)
+        if is_straight_on and (state.seat != NOBODY or is_asking):
             is_straight_on = False
         elif is_straight_on and state.round < furthest:
             last_round = state.round + 1

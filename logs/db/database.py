@@ -74,14 +74,18 @@ class Database:
 
     def stamp(self) -> tuple[int, ...]:
         """Return a stamp that changes whenever any process writes. It costs no connection."""
-        marks: list[int] = []
-        for path in (self.path, f"{self.path}.wal"):
-            try:
-                status = os.stat(path)
-            except OSError:
-                continue
-            marks += [status.st_mtime_ns, status.st_size]
-        return tuple(marks)
+        return stamp_of(self.path)
+
+
+def stamp_of(database_file: Path) -> tuple[int, ...]:
+    marks: list[int] = []
+    for path in (database_file, f"{database_file}.wal"):
+        try:
+            status = os.stat(path)
+        except OSError:
+            continue
+        marks += [status.st_mtime_ns, status.st_size]
+    return tuple(marks)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from engine.words import count, listing
-from logs.db.database import Database, attached, copy_database, is_blank, transaction
+from logs.db.database import Database, attached, copy_database, is_blank, stamp_of, transaction
 from logs.db.failures import WHEN_DAMAGED, plain_errors
 from logs.design.games import renamed_on_both_sides
 from logs.design.photos import merge_photos
@@ -22,6 +22,7 @@ from logs.sessions.summary import prepare
 from logs.transfer.opening import open_database
 from schema.problems import Refused
 
+COPY_TRIES = 10
 _FATES: dict[Fate, str] = {
     "added": "brought back",
     "extended": "brought up to date",
@@ -65,10 +66,21 @@ def restore(database: Database, source: Path) -> str:
     # On a copy, since a backup in an older format is migrated as it is opened.
     with _scratch_folder() as folder:
         with plain_errors(source):
-            copy = Path(shutil.copyfile(source, folder / "backup.duckdb"))
-            with suppress(FileNotFoundError):  # after a crash, it holds the latest entries
-                shutil.copyfile(f"{source.resolve()}.wal", f"{copy}.wal")
+            _copy_at_rest(source.resolve(), copy := folder / "backup.duckdb")
         return _merge(database, open_database(copy), str(source))
+
+
+def _copy_at_rest(source: Path, copy: Path) -> None:
+    """Copy a file and its .wal, again if they changed meanwhile: entries move from one to the other."""
+    for _ in range(COPY_TRIES):
+        before = stamp_of(source)
+        shutil.copyfile(source, copy)
+        Path(f"{copy}.wal").unlink(missing_ok=True)
+        with suppress(FileNotFoundError):  # after a crash, it holds the latest entries
+            shutil.copyfile(f"{source}.wal", f"{copy}.wal")
+        if stamp_of(source) == before:
+            return
+    raise Refused(f"{source} is being written to. Make a backup of it, and restore that.")
 
 
 def restore_bytes(database: Database, data: bytes, name: str) -> str:

@@ -138,9 +138,13 @@ class Form:
         return pressed
 
     def lead_to(self, page: str, **query: object) -> None:
-        """Note where the pressed button leads. That is done at once, as a second tap may end this run."""
-        self._desk.jumps[self._pressed] = page, query
+        """Go where the pressed button leads."""
+        self.aim_at(page, **query)
         go(page, **query)
+
+    def aim_at(self, page: str, **query: object) -> None:
+        """Send a second tap there from now on, or it would save the form again once that is cleared."""
+        self._desk.jumps[self._pressed] = page, query
 
     def key(self, name: str) -> str:
         return f"{self.name}-{name}"

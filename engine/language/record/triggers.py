@@ -39,6 +39,7 @@ DECIDE, ROUND_IS_OVER = "decide", "round is over"  # chores
 class RuleAgenda(Agenda[W]):
     def __init__(self, program: Program) -> None:
         self.program, self.rules, self.referee = program, program.careful, Referee(program)
+        self.has_turns = program.script.has_turns
         self.asks_the_table = any(asks_the_table(program, trigger) for trigger in self.rules.triggers)
 
     def before_rule(self, state: W, seat: int) -> None:

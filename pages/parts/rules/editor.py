@@ -114,6 +114,7 @@ def _save(
             save_with_its_text(database(), rules, form.held(TEXT, ""), dropped.sheet if dropped else None)
             if closes:
                 settle(database(), closes, Fate("closed", version=rules.id))
+            form.aim_at("rules", rules=rules.id)
             form.clear()
             if is_a_starting_point(base):
                 Form(NEW_GAME).clear()

@@ -1,5 +1,6 @@
 import gzip
 import json
+import shutil
 import time
 
 import pytest
@@ -143,6 +144,23 @@ def test_a_later_restore_extends_the_copy_instead_of_making_another(cli, databas
         enter(open_database(laptop), session, f"{number} Ada stay")
         cli("restore", laptop)
     assert sorted(s["rounds"] for s in list_sessions(database, search="Friday")) == [1, 3]
+
+
+def test_a_file_that_is_written_while_it_is_restored_is_read_again(cli, database, tmp_path, monkeypatch):
+    session, laptop = seated(database), tmp_path / "laptop.duckdb"
+    cli("backup", laptop)
+    copy, late_entries = shutil.copyfile, ["1 Ada stay"]
+
+    def copy_as_play_goes_on(source, target):
+        copy(source, target)
+        if late_entries:
+            enter(other := open_database(laptop), session, late_entries.pop())
+            with other.reading():  # which waits until the entry has left the .wal file
+                pass
+
+    monkeypatch.setattr(shutil, "copyfile", copy_as_play_goes_on)
+    cli("restore", laptop)
+    assert [each["rounds"] for each in list_sessions(database, search="Friday")] == [1]
 
 
 def test_a_sheet_that_two_laptops_imported_is_one_session(cli, tmp_path, file):
