@@ -57,17 +57,20 @@ def what_it_did(history: History, *, advises: bool = True) -> list[str]:
     ]
 
 
+def _why_no_games(versions: list[Version]) -> str:
+    names = listing([version.name for version in versions], "or")
+    if any(version.changed for version in versions):
+        return f"No game was played all through under {names}"
+    if any(version.evenings for version in versions):
+        return f"No game of {names} is recorded"
+    if any(version.with_bots for version in versions):
+        return f"No table without bots has played {names} yet"
+    return f"Nobody has played {names} yet"
+
+
 def _at_the_table(old: Version, new: Version, figures: list[str]) -> list[str]:
-    if unplayed := [version.name for version in (new, old) if not version.sessions]:
-        if any(version.changed and not version.sessions for version in (new, old)):
-            names = listing(unplayed, "or")
-            return [f"No game was played all through under {names}, so the table can't say what it did."]
-        if any(version.evenings and not version.sessions for version in (new, old)):
-            return [f"No game of {listing(unplayed, 'or')} is recorded, so the table can't say what it did."]
-        if any(version.with_bots and not version.sessions for version in (new, old)):
-            names = listing(unplayed, "or")
-            return [f"No table without bots has played {names} yet, so the table can't say what it did."]
-        return [f"Nobody has played {listing(unplayed, 'or')} yet, so the table can't say what it did."]
+    if unplayed := [version for version in (new, old) if not version.sessions]:
+        return [f"{_why_no_games(unplayed)}, so the table can't say what it did."]
     clear, unclear, early = [], [], []
     for figure in figures:
         was, now = old.mean(figure), new.mean(figure)

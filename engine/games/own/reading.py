@@ -36,7 +36,7 @@ def card_entry(card: str) -> str:
 
 def actions_of(agenda: OwnAgenda) -> dict[str, Action]:
     rules, found = agenda.rules, move_actions(agenda.program)
-    if agenda.settings.cards and agenda.program.script.has_turns:
+    if agenda.settings.cards and agenda.has_turns:
         name = next((name for name in found if fold(name) == PLAY), PLAY)
         cells = {"card": "Card"} | cells_of(agenda.program, *rules.cards.values())
         own = found.get(name, Action("Play a card"))

@@ -76,7 +76,7 @@ class RuleAgenda(Agenda[W]):
             state.unsure_of = state.unsure_of - {"first"} | {"order"}
         if "next order" in state.unsure_of:
             state.unsure_of = state.unsure_of - {"next order"} | {"whole order"}
-        if not self.program.script.has_turns:
+        if not self.has_turns:
             state.reached = len(state.order) - 1
         self._queue_unless(state, "round" in state.unsure_of, "round_start", NOBODY)
 
@@ -220,7 +220,7 @@ class RuleAgenda(Agenda[W]):
             if question.kind != "draw" or len(question.options) > 1:
                 return [offer.with_questions(questions[:1])]
             answers.append(question.options[0].value)
-        if not (questions or self.program.script.has_turns) and trigger.part.together:
+        if not (questions or self.has_turns) and trigger.part.together:
             # The rule stops before it asks. With no turn to wait at, the game would run to its end.
             return [Offer(TRIGGER_OFFER, f"{offer.label}: go on unrecorded", row, is_gap=True)]
         return []
@@ -319,7 +319,7 @@ class RuleAgenda(Agenda[W]):
     def may_be_next(self, state: W) -> list[int]:
         living = [player.at for player in state.players]
         is_new_round = turns.next_in_round(state) == NOBODY
-        if not self.program.script.has_turns:
+        if not self.has_turns:
             return []
         if "order" in state.unsure_of or (is_new_round and state.unsure_of & _OF_THE_NEXT_ORDER):
             return living
