@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from engine.rulesets import bundled
 from logs.sessions.catalog import StoredCatalog
-from tests.support.fingers import Fingers
+from tests.support.fingers import PAUSE_MS, Fingers
 from tests.support.playing import table_of
 
 
@@ -21,6 +21,7 @@ def test_a_dial_is_turned_at_the_table_and_saved_as_the_next_version(server, tab
     phone.page.get_by_label("New value").fill("4")
     phone.page.get_by_role("button", name="Change from here").click()
     expect(other.page.get_by_role("button", name="Pick (gain 4 apples)")).to_be_visible()
+    phone.page.wait_for_timeout(PAUSE_MS)  # or the same button again is taken for a double tap
     phone.page.get_by_role("button", name="A rule changes here").click()
     phone.page.get_by_label("What changes").fill("No feasts")
     phone.page.keyboard.press("Enter")

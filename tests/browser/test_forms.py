@@ -119,6 +119,7 @@ def test_an_amendment_stays_in_hand_while_the_table_plays_on(server, view):
 
 
 def test_a_new_version_outlasts_a_look_at_the_rulebook_and_saves_only_what_it_shows(server, device):
+    stored_before = set(StoredCatalog(server.database))  # other tests save versions on this server too
     page = device("/rules?rules=market-day&view=new", 1280)
     fill(page, "The game ends when the lead track reaches", "", "spinbutton")
     fill(page, "Actions in a turn", "99", "spinbutton")
@@ -135,7 +136,7 @@ def test_a_new_version_outlasts_a_look_at_the_rulebook_and_saves_only_what_it_sh
     catalog = StoredCatalog(server.database)
     saved = catalog["endless"]
     assert (saved.end_at, saved.actions_per_turn, saved.actions[-1].name) == (None, 2, "rest")
-    assert "market-day-2" not in catalog
+    assert set(catalog) - stored_before == {"endless"}
 
 
 def test_details_from_two_devices_merge_and_a_clash_is_told(server, view):
