@@ -18,7 +18,6 @@ def host(live: LiveSession) -> None:
     with st.container(horizontal=True):
         link("play", "New game, with other seats", again=live.id)
         link("replay", "Replay", session=live.id)
-        link("record", "End it here", session=live.id, view="finish")
     session, _, replay = live.current()
     st.caption(plain(byline(as_named_here(live.database, session), replay)))
 

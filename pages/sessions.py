@@ -66,6 +66,8 @@ def show(session: dict[str, Any], hit: dict[str, Any] | None) -> None:
                 badges.append(":violet-badge[With bots]")
             if session["rules_changed"]:
                 badges.append(":blue-badge[Rules changed]")
+            if session["played_on"]:
+                badges.append(":blue-badge[Played on]")
             if session["findings"]:
                 badges.append(f":orange-badge[{count(session['findings'], 'finding')}]")
             st.markdown(f"**{plain(session['title'] or id_)}** {' '.join(badges)}")

@@ -15,6 +15,7 @@ GAME_FACT = "Game"  # names the game of a sheet whose rules don't
 ROLE_FACT = "Role"  # a detail of a player, such as their faction
 # Details of a seat in a game that is played in Playtrace: the bot whose seat it is, or that stood in.
 BOT_FACT, STAND_IN_FACT = "Playtrace bot", "Playtrace stand-in"
+PLAYED_ON_FACT = "Played on from"  # such a session repeats the early rounds of another
 TURN_ORDER_FACT, NOT_KNOWN = "Turn order", "not known"  # such a session counts in no seat's figure
 _EARLIEST, _LATEST = (dt.datetime(year, 1, 1, tzinfo=dt.UTC) for year in (2, 9999))
 

@@ -116,6 +116,9 @@ class AddedSight(Sight[X]):
     def view(self, state: X, seat: int) -> X | None:
         return self.plain.view(state, seat)
 
+    def has_learned(self, before: X, now: X, seat: int) -> bool:
+        return bool(now.asker and now.asker.has_peeked)
+
     def decoys(self, state: X) -> list[Ask]:
         return self.plain.decoys(state)
 

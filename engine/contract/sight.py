@@ -29,6 +29,10 @@ class Sight(Generic[S]):
     def show(self, state: S, seat: int, cards: Sequence[Any]) -> None:
         """Let a seat know where the cards of an `Ask.shown` lie in the state that their row began with."""
 
+    def has_learned(self, before: S, now: S, seat: int) -> bool:
+        """Tell whether a row in progress may have told a seat of a hidden card, other than by a draw."""
+        return False
+
     def decoys(self, state: S) -> list[Ask]:
         """Return what a turn's next row may ask or leave out, as hidden cards have it, each with one option.
 

@@ -27,6 +27,7 @@ class Waiting(NamedTuple):
     trail: Trail  # what the row has asked before
     is_secret: bool  # that it is asked at all may tell of hidden cards
     is_decoy: bool  # it has one option, and is put only so that silence tells nothing
+    has_learned: bool  # the seat, of a hidden card, since the row began
 
 
 class Beginning(NamedTuple):
@@ -96,9 +97,9 @@ class Dealer:
         return max(each.answers for each in self.beginnings if each.answers <= said[-1]) if said else None
 
     def may_reconsider(self, seat: int) -> bool:
-        """Tell whether a seat has only named an action, and has learned nothing by that."""
+        """Tell whether a seat has made only the row's first choice, and has learned nothing by that."""
         waiting = self.waiting.get(seat)
-        if not waiting or waiting.is_secret or waiting.ask.cell != "target" or len(waiting.trail) != 1:
+        if not waiting or waiting.has_learned or [ask.by for ask, _ in waiting.trail] != [seat]:
             return False
         return len(self.answers) == self.beginnings[-1].answers + 1 and self.answers[-1].seat == seat
 
@@ -213,8 +214,11 @@ class _Attempt:
                 raise BrokenRule("In a choice that is made together, one's options depend on another's.")
             return ask.options[given.option]
         if ask.by not in self.waiting:
+            has_learned = bool(ask.shown) or self.dealer.game.sight.has_learned(
+                self.start, self.state, ask.by
+            )
             self.waiting[ask.by] = Waiting(
-                ask, table.copy(), self.trail.copy(), self._is_secret(ask), is_decoy
+                ask, table.copy(), self.trail.copy(), self._is_secret(ask), is_decoy, has_learned
             )
             if self.on_waiting:
                 self.on_waiting(ask, self.trail.copy())

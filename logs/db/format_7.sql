@@ -7,8 +7,9 @@ CREATE TABLE plays (session VARCHAR NOT NULL, body VARCHAR NOT NULL);
 ALTER TABLE summaries ADD COLUMN with_bots BOOLEAN DEFAULT false;
 ALTER TABLE summaries ADD COLUMN bots VARCHAR[] DEFAULT [];
 
--- Whether a rule changed in mid-game.
+-- Whether a rule changed in mid-game, and whether the early rounds are those of another session.
 ALTER TABLE summaries ADD COLUMN rules_changed BOOLEAN DEFAULT false;
+ALTER TABLE summaries ADD COLUMN played_on BOOLEAN DEFAULT false;
 
 CREATE OR REPLACE VIEW session_figures AS
 SELECT s.id AS session, s.title, s.date, s.simulated, s.archived, m.rules_id AS rules,
@@ -18,5 +19,5 @@ SELECT s.id AS session, s.title, s.date, s.simulated, s.archived, m.rules_id AS 
        list_avg(m.fun) AS fun, list_avg(m.late_fun) AS late_fun, m.outcome, m.winner_seats, m.version_key, m.late_options,
        m.game_name, m.mean_score, m.winning_score, m.margin, coalesce(s.minutes, m.timed_minutes) AS minutes,
        m.settled_share, m.halfway_leader_won, m.comeback, m.longest_freeze, m.turn_seconds, m.wait_seconds, m.with_bots,
-       m.rules_changed
+       m.rules_changed, m.played_on
 FROM sessions s JOIN summaries m USING (number);

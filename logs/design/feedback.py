@@ -13,6 +13,7 @@ from engine.words import fold, quote
 from logs.db.database import Database, select
 from logs.design.games import IS_ITS_PLAY, VERSION_PLAYED, DesignedGame
 from logs.design.records import keep_records, read_edits
+from logs.sessions.queries import IS_LEFT_OUT
 from logs.sessions.store import refresh_summaries
 from logs.sessions.summary import COMMENT, RATING, RATING_QUESTIONS
 from schema.problems import Refused
@@ -173,14 +174,14 @@ class Answered(NamedTuple):
 def feedback_of(database: Database, game: DesignedGame) -> list[Answered]:
     """Return each question that has answers, in the form's order.
 
-    Simulated and archived sessions don't count. Of one whose rules changed, only players' own words do.
+    Simulated and archived sessions don't count. Of one that IS_LEFT_OUT, only players' own words do.
     """
     refresh_summaries(database)
     answers = f"""WITH answers AS (
         SELECT number, id, title, date, {VERSION_PLAYED} AS version, player, kind, question, answer,
                kind IN ('{FREE_TEXT}', '{COMMENT}') AS is_free
         FROM sessions JOIN summaries USING (number) JOIN summary_answers USING (number)
-        WHERE {IS_ITS_PLAY} AND (is_free OR NOT rules_changed))"""
+        WHERE {IS_ITS_PLAY} AND (is_free OR NOT {IS_LEFT_OUT}))"""
     with database.reading() as connection:
         rows = select(
             connection,

@@ -38,7 +38,9 @@ def what_it_did(history: History, *, advises: bool = True) -> list[str]:
         only = history.versions[-1]
         played = {0: "not played yet", 1: "played once"}.get(only.sessions, f"played {only.sessions:,} times")
         if only.evenings and not only.sessions:
-            played = "played only with changes" if only.changed else "with notes but no recorded game"
+            played = (
+                "played only in part or with changes" if only.changed else "with notes but no recorded game"
+            )
         elif only.with_bots and not only.sessions:
             played = "played only with bots"
         if len(history.versions) > 1:

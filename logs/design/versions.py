@@ -14,14 +14,22 @@ from logs.db.database import Database, select
 from logs.design.games import IS_ITS_PLAY, VERSION_PLAYED, DesignedGame, holds_old_scores_only
 from logs.design.questions import questions_of
 from logs.lab.results import best_examination
-from logs.sessions.queries import BY_BOTS, IS_A_GAME, MINUTES_PLAYED, Filters, Group, compare_groups
+from logs.sessions.queries import (
+    BY_BOTS,
+    IS_A_GAME,
+    IS_LEFT_OUT,
+    MINUTES_PLAYED,
+    Filters,
+    Group,
+    compare_groups,
+)
 from logs.sessions.store import refresh_summaries
 from schema.choices import Examination
 from schema.ruleset import Ruleset
 
 ROUNDS, MINUTES, STALE, FUN = "rounds", "minutes", "stale_rounds", "fun"
 SETTLED = "settled_share"  # in per cent here
-_COUNTS = f"{IS_A_GAME} AND NOT rules_changed"
+_COUNTS = f"{IS_A_GAME} AND NOT {IS_LEFT_OUT}"
 
 
 class Played(NamedTuple):
@@ -41,7 +49,7 @@ class Version:
     sessions: int = 0
     evenings: int = 0  # different dates, and one for each session without
     unfinished: int = 0
-    changed: int = 0  # sessions that began under it and whose rules changed, which count only as evenings
+    changed: int = 0  # sessions whose rules changed or that were played on, which count only as evenings
     with_bots: int = 0  # sessions with a bot in a seat, which count for nothing here
     tables: Counter[int] = field(default_factory=Counter)  # sessions by their number of players
     played: dict[str, list[Played]] = field(default_factory=dict)
@@ -140,7 +148,7 @@ def _add_sessions(database: Database, game: DesignedGame, versions: list[Version
             f"""SELECT played.*, rules FROM sessions JOIN (
                     SELECT {VERSION_PLAYED} AS version, min(number) AS number,
                            count(DISTINCT date) + count_if(date IS NULL) AS evenings,
-                           count(*) FILTER ({_COUNTS}) AS sessions, count_if(rules_changed) AS changed,
+                           count(*) FILTER ({_COUNTS}) AS sessions, count_if({IS_LEFT_OUT}) AS changed,
                            count(*) FILTER ({_COUNTS} AND NOT finished) AS unfinished,
                            histogram(player_count) FILTER ({IS_A_GAME}) AS tables,
                            list((id, finished, nullif(rounds, 0), {MINUTES_PLAYED},

@@ -23,9 +23,7 @@ from schema.limits import MAX_NAME
 from schema.play import Holder, Play, new_key
 from schema.row import Row
 from schema.ruleset import Ruleset
-from schema.session import BOT_FACT, STAND_IN_FACT, Details, Entry, new_id
-
-PLAYED_ON_FACT = "Played on from"
+from schema.session import BOT_FACT, PLAYED_ON_FACT, STAND_IN_FACT, Details, Entry, new_id
 
 
 class Seat(NamedTuple):

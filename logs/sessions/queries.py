@@ -41,6 +41,8 @@ _FIGURES = ", ".join(FIGURES)
 RESULTS = ("mean_score", "winning_score", "margin", "minutes")
 _SHARED = f"version_key, player_count, finished, outcome, winner_seats, won_by, {_FIGURES}"
 IS_A_GAME = "(rounds > 0 OR finished)"
+# Such a session was no whole game of one version, or its early rounds would count twice.
+IS_LEFT_OUT = "(rules_changed OR played_on)"
 MINUTES_PLAYED = "coalesce(minutes, timed_minutes)"
 # A session that was broken off would have run longer, so it counts toward no mean. A game of the bots
 # that never ends is a result of the rules, and counts as it does in the lab.
@@ -48,7 +50,7 @@ _GAMES = f"""
     SELECT finished AS counts,
            CASE WHEN simulated THEN '{BOT_SESSIONS}' WHEN with_bots THEN '{WITH_BOTS}'
                 ELSE '{RECORDED}' END AS source,
-           id, title, date, number, rules_changed, fun, late_fun, {_SHARED},
+           id, title, date, number, {IS_LEFT_OUT} AS is_left_out, fun, late_fun, {_SHARED},
            mean_score, winning_score, margin, {MINUTES_PLAYED} AS minutes, details
     FROM sessions JOIN summaries USING (number) WHERE NOT archived AND {IS_A_GAME}
     UNION ALL BY NAME
@@ -63,7 +65,7 @@ CHOSEN = f"""WITH games AS NOT MATERIALIZED (
     AND player_count = coalesce($players, player_count)
     AND (source = '{BY_BOTS}' OR ( -- the rest is about evenings, and bots have none
         ($among::VARCHAR IS NULL OR number IN (SELECT unnest($among::VARCHAR::INTEGER[])))
-        AND ($changed OR NOT rules_changed)
+        AND ($changed OR NOT is_left_out)
         AND ($detail = '' OR list_contains({DETAILS}, $detail))
         AND coalesce(
             ($since::DATE IS NULL OR date >= $since) AND ($until::DATE IS NULL OR date <= $until),
@@ -79,7 +81,7 @@ class Filters(NamedTuple):
     undated: bool = False  # whether sessions with no date pass a filter by date
     detail: str = ""  # as "name: value"
     among: Sequence[int] | None = None  # the numbers of sessions
-    changed: bool = False  # whether a session whose rules changed counts for the version that it began under
+    changed: bool = False  # whether a session that IS_LEFT_OUT counts for the version that it began under
 
     def parameters(self) -> Fields:
         """Return the SQL parameters for CHOSEN. A long list is quicker as text."""
@@ -188,7 +190,7 @@ def list_sessions(
             f"""
             SELECT id, title, date, rules_id AS rules, players, rounds, status, winner,
                    list_select(players, winner_seats) AS winners, outcome,
-                   finding_count AS findings, simulated, with_bots, rules_changed, archived,
+                   finding_count AS findings, simulated, with_bots, rules_changed, played_on, archived,
                    game_name AS game,
                    finals AS final, {MINUTES_PLAYED} AS minutes, details, version_key,
                    if(contains(rules_id, '='), sessions.rules, NULL) AS rules_name
@@ -305,9 +307,9 @@ def undated_sessions(database: Database, filters: Filters) -> int:
 
 
 def changed_sessions(database: Database, filters: Filters) -> int:
-    """Count the sessions that pass the other filters, and whose rules changed in mid-game."""
+    """Count the sessions that pass the other filters, and whose rules changed or that were played on."""
     with database.reading() as connection:
-        query = f"{CHOSEN} SELECT count(*) FROM games WHERE source <> '{BY_BOTS}' AND rules_changed"
+        query = f"{CHOSEN} SELECT count(*) FROM games WHERE source <> '{BY_BOTS}' AND is_left_out"
         return int(connection.execute(query, filters._replace(changed=True).parameters()).fetchall()[0][0])
 
 

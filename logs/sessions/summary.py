@@ -18,7 +18,7 @@ from logs.formats.exporting import game_name
 from logs.sessions.sources import Source, is_an_unclear_date, source_of
 from schema.row import Row
 from schema.ruleset import FINGERPRINT_LENGTH
-from schema.session import Attachments, Session
+from schema.session import PLAYED_ON_FACT, Attachments, Session
 
 RATING, COMMENT = "rating", "comment"
 RATING_QUESTIONS = ((RATING, "Fun"), (RATING, "The late game"), (COMMENT, "Comment"))  # as in a Rating
@@ -87,6 +87,7 @@ def prepare(session: Session, replay: Replay | None = None) -> Prepared:
         "with_bots": replay.has_bots,
         "bots": replay.bots,
         "rules_changed": bool(replay.changes),
+        "played_on": PLAYED_ON_FACT in session.details.facts,
         "details": [
             {"player": player, "name": name, "value": value}
             for player, facts in (

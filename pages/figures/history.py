@@ -74,7 +74,7 @@ def _legend(history: History) -> Iterator[str]:
     if any(version.unfinished for version in history.versions):
         yield "A hollow dot is an unfinished game, which counts only for its fun."
     if any(version.changed for version in history.versions):
-        yield "A game whose rules changed as it was played is left out."
+        yield "A game is left out if its rules changed, or if it was played on from a replay."
     if any(version.bots for version in history.versions):
         yield f"A violet line is the bots' mean, with {count(history.players, 'player')}."
     if any(version.examination for version in history.versions):

@@ -43,6 +43,7 @@ def host_view(table: Table, shown: int, site: str, *, hides_hands: bool) -> View
             "has_links": bool(site),
             "links": [(link, _qr_code(link) if link else "") for link in links],
             "is_quick": table.play.is_quick,
+            "has_changed_rules": bool(table.snapshot.replay.changes),
             "rewinds": table.play.rewinds,
             "can_take_back": not table.snapshot.replay.ended
             and any(each.by_person for each in dealer.answers),

@@ -104,6 +104,6 @@ interface SeatView extends SessionView {
   seat: number; round: number; heading: string; is_over: boolean; trouble: string; moment: Moment; question: SeatQuestion | null; bot_names: string[];
   news: { at: number; round: number; seat: number; text: string; is_notice: boolean; shown: Step["shown"]; seen: string[] }[];
   so_far: { dice: string[]; cards: string[] }; holders: { bot: string; stand_in: string; is_on_a_phone: boolean }[];
-  host?: { pass_to: number; is_shared: boolean; has_links: boolean; links: [link: string, code: string][]; is_quick: boolean; rewinds: number; can_take_back: boolean };
+  host?: { pass_to: number; is_shared: boolean; has_links: boolean; links: [link: string, code: string][]; is_quick: boolean; rewinds: number; can_take_back: boolean; has_changed_rules: boolean };
 }
 interface SeatHooks { query(): Record<string, string>; onView(view: SeatView): void; onTrouble(trouble: string): void }

@@ -85,7 +85,7 @@ def run_sessions(options: Namespace) -> None:
 def _marked_title(session: dict[str, Any]) -> str:
     marks = [
         f"({mark.replace('_', ' ')})"
-        for mark in ("simulated", "with_bots", "rules_changed", "archived")
+        for mark in ("simulated", "with_bots", "rules_changed", "played_on", "archived")
         if session[mark]
     ]
     return " ".join([session["title"], *marks])

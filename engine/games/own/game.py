@@ -1,5 +1,6 @@
 """An own game, as the rest of Playtrace sees it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from random import Random
 from typing import Any
@@ -155,6 +156,14 @@ class OwnSight(Sight[OwnState]):
 
     def show(self, state: OwnState, seat: int, cards: Sequence[Any]) -> None:
         self.agenda.rules.library.let_see(state, How.SHOWN, [*cards], (seat,))
+
+    def has_learned(self, before: OwnState, now: OwnState, seat: int) -> bool:
+        if now.asker and not all(self.names.is_visible(at, seat) for at in now.asker.piles_read):
+            return True
+        return bool(self._in_sight(now, seat) - self._in_sight(before, seat))
+
+    def _in_sight(self, state: OwnState, seat: int) -> Counter[Card]:
+        return Counter(card for pile in state.piles if self.names.is_visible(pile.at, seat) for card in pile)
 
     def redeal(self, state: OwnState, seat: int, rng: Random) -> None:
         if (state.round or state.round_closed) and gaps.has_gaps(state):

@@ -86,7 +86,8 @@ def choose_versions(database: Database) -> tuple[Filters, dict[str, Ruleset], di
                 _offer_left_out(undated, "with no date", "undated", included=filters.undated)
     if changed := changed_sessions(database, filters):
         with st.container(horizontal=True, vertical_alignment="center"):
-            _offer_left_out(changed, "whose rules changed in mid-game", "changed", included=filters.changed)
+            which = "changed in mid-game or played on from a replay"
+            _offer_left_out(changed, which, "changed", included=filters.changed)
     return filters, {print_: known[print_] for print_ in shown}, names
 
 

@@ -15,6 +15,8 @@ import { drawAnswers } from "./question.js";
 const ONLOOKER = -1;
 const SAID_FOR_MS = 4000;
 
+const link = (href, words) => el("a", { class: "button", href }, words);
+
 /** @param {HTMLElement} root @param {{ url: string, feedback: string }} addresses @returns {Mounted} */
 export function mountSeat(root, { url, feedback }) {
   /** @type {SeatView} */
@@ -28,6 +30,7 @@ export function mountSeat(root, { url, feedback }) {
   let isAnswering = false;
   let saying;
   const openKey = `playtrace-open-hands:${url}`;
+  const finish = () => `/record?session=${view.session}&view=finish`;
 
   const heading = el("h3", {});
   const round = el("span", { class: "label" });
@@ -134,15 +137,18 @@ export function mountSeat(root, { url, feedback }) {
     redraw(asking, [question, view.seat, view.so_far, view.is_over, view.trouble, view.holders, host?.pass_to], drawAsking);
     redraw(tools, [view.holders, host, view.is_over], drawTools);
     redraw(holders, [view.holders, view.players, view.seat, host?.links], () => drawHolders(view, send));
-    if (isFirst && view.round <= 1 && host?.links.some(([link]) => link)) seats.open = true;
+    if (isFirst && view.round <= 1 && host?.links.some(([address]) => address)) seats.open = true;
   }
 
   function drawAsking() {
     const { host, question, so_far, seat, players } = view;
-    const link = (href, words) => el("a", { class: "button", href }, words);
     if (view.trouble) return el("p", { class: "panel bad" }, view.trouble, host && " Take the last move back, or mend the rule and play on from the replay.");
     if (view.is_over) {
-      return el("div", { class: "buttons" }, link(feedback, "How was it?"), host && [link(`/dashboard?session=${view.session}`, "See the charts"), link(`/play?again=${view.session}`, "Play again")]);
+      return el(
+        "div", { class: "buttons" }, link(feedback, "How was it?"),
+        host && [link(`/dashboard?session=${view.session}`, "See the charts"), link(`/play?again=${view.session}`, "Play again")],
+        host?.has_changed_rules && link(finish(), "Save the changed rules"),
+      );
     }
     const pieces = drawPieces(so_far.dice, so_far.cards);
     if (host?.pass_to >= 0) {
@@ -174,9 +180,10 @@ export function mountSeat(root, { url, feedback }) {
     return [
       el("button", { onclick: () => saveNote({ action: "note", note: "", cells: { value: "dragging" } }) }, "This is dragging"),
       el("button", { onclick: notes.open }, "Note"),
-      el("a", { class: "button", href: feedback }, "Feedback"),
+      link(feedback, "Feedback"),
       host && el("button", { disabled: !host.can_take_back, onclick: () => send({ kind: "take back", rewinds: host.rewinds }) }, "Take back"),
       host && !view.is_over && el("button", { onclick: openRuleChange }, "A rule changes here"),
+      host && !view.is_over && link(finish(), "End it here"),
       host && view.holders.some(({ bot }) => bot) && toggle("Quick bots", host.is_quick, () => send({ kind: "pace", is_on: !host.is_quick })),
       host?.is_shared && toggle("I play every side", Boolean(forTheTab.get(openKey)), toggleHands),
     ];

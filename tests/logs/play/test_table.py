@@ -14,7 +14,14 @@ from logs.play.orders import Order, carry_out
 from logs.play.starting import Seat, start_play_on
 from logs.play.store import load_play
 from logs.play.table import Table, table_for
-from logs.sessions.queries import RECORDED, WITH_BOTS, Filters, compare_groups, list_sessions
+from logs.sessions.queries import (
+    RECORDED,
+    WITH_BOTS,
+    Filters,
+    changed_sessions,
+    compare_groups,
+    list_sessions,
+)
 from logs.sessions.store import load_session
 from logs.transfer.backup import back_up, restore
 from logs.transfer.opening import open_database
@@ -77,12 +84,34 @@ def test_a_take_back_goes_back_past_the_bots_tells_everybody_and_gives_no_new_ro
 
 @pytest.mark.parametrize(
     ("action", "options"),
-    [({"target": "[1, 2]"}, ["go", "pass"]), ({"do": "points = roll(6) * choose([1, 2])"}, [1, 2])],
+    [
+        ({"target": "[1, 2]"}, ["go", "pass"]),
+        ({"do": "points = choose([1, 2])"}, ["go", "pass"]),
+        ({"do": "points = roll(6) * choose([1, 2])"}, [1, 2]),
+    ],
 )
 def test_an_action_can_be_reconsidered_until_it_has_shown_something(database, action, options):
     move(table := table_of(database, own(actions=[{"name": "go", **action}]).rules, "Ada", "Bo"))
     table.use(lambda table: table.reconsider(0, table.token(0)))
     assert question(table) == [(0, options)]
+
+
+@pytest.mark.parametrize(
+    ("rule", "may"),
+    [
+        ("move(choose(hand), hand, shown)", True),
+        ("move(choose_some(hand, 1, 2), hand, shown)", True),
+        ("move(choose(after(me).hand), after(me).hand, hand)", False),
+        ("show(after(me).hand, me)\npoints = choose([1, 2])", False),
+        ("move(after(me).hand, after(me).hand, shown)\npoints = choose([1, 2])", False),
+        ("pass_on('hand')\npoints = choose([1, 2])", False),
+        ("points = choose([1, 2] if 'GemAx' in after(me).hand else [3, 4])", False),
+    ],
+)
+def test_a_seat_may_go_back_from_its_own_hand_but_not_from_anothers(database, rule, may):
+    rules = changed(HIDDEN_HANDS, {"actions": [{"name": "go", "do": rule}], "can_pass": True})
+    move(table := table_of(database, rules, "Ada", "Bo"))
+    assert (table.asked, table.dealer.may_reconsider(0)) == ([0], may)
 
 
 def test_an_undo_on_record_gives_no_new_roll(database):
@@ -230,6 +259,23 @@ def test_a_recorded_session_is_played_on_from_a_step(database, settings):
     assert played.game.rules.steal_on_win == bool(settings)
     assert list_sessions(database, ids=[table.id])[0]["with_bots"]
     assert load_session(database, "session-1") == source.session
+
+
+def test_early_rounds_that_are_played_on_from_count_only_once(database):
+    play_to_the_end(first := table_of(database, HIDDEN_HANDS, "Ada", "Bo"))
+    again = start_play_on(database, first.live.current(), 6, HIDDEN_HANDS, [Seat("Ada"), Seat("Bo")])
+    play_to_the_end(table_for(database, again))
+    filters = Filters([HIDDEN_HANDS.version_key()])
+    (usual,), (asked,) = (
+        compare_groups(database, filters._replace(changed=on), "rounds") for on in (False, True)
+    )
+    assert (usual.games, asked.games, changed_sessions(database, filters)) == (1, 2, 1)
+    (version,) = history_of(database, games_in(database).of_rules(HIDDEN_HANDS)).versions
+    assert (version.sessions, version.changed) == (1, 1)
+    with database.reading() as connection:
+        assert connection.execute("SELECT session FROM session_figures WHERE played_on").fetchall() == [
+            (again,)
+        ]
 
 
 def order_a_change(table, rules="", note="", *, is_host=True):
