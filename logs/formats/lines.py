@@ -19,6 +19,7 @@ from schema.row import Row
 MOST_COMPLETIONS = 12
 FEWEST_SPOKEN_WORDS = 4
 _SPOKEN = re.compile(r" (?:and|but|the|an?) .* (?:and|but|the|an?) ")
+_SIGNED = re.compile(r" [+-][0-9]")
 
 
 def read_line(replay: Replay, text: str, awareness: Awareness = Awareness.FULL) -> list[Row]:
@@ -55,7 +56,8 @@ def refuse_face_down(replay: Replay, text: str, awareness: Awareness = Awareness
 
 def _as_a_sentence(replay: Replay, text: str, awareness: Awareness) -> list[Row]:
     """Read a line as English. A few words with a slip in them are shorthand, and get its refusal."""
-    if (len(text.split()) < FEWEST_SPOKEN_WORDS and not SCORED.search(text)) or "#" in text:
+    tells_a_gain = SCORED.search(text) or _SIGNED.search(text)
+    if (len(text.split()) < FEWEST_SPOKEN_WORDS and not tells_a_gain) or "#" in text:
         return []
     try:
         rows = read_sentence(Scribe(replay, is_live=True), text)

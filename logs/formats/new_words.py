@@ -7,6 +7,8 @@ from engine.contract.actions import NEW_ACTION, NEW_TRACK
 from engine.replay import Replay
 from engine.words import is_close, listing, quote, singular, to_number
 from logs.formats.lines import read_line
+from logs.formats.shorthand.scribe import Scribe
+from logs.formats.shorthand.spelling import in_full
 from logs.formats.shorthand.tokens import as_value, entry_of, split_line
 from logs.formats.shorthand.vocabulary import (
     COMMON_WORDS,
@@ -39,7 +41,7 @@ def growth_for(replay: Replay, line: str) -> Growth | None:
         entries, _ = split_line(line)
         words = dict.fromkeys(word for entry in entries for word in _new_words(replay, entry))
         adding = "; ".join(f"{row} value={as_value(name)}" for row, name in words)
-        if not read_line(replay, adding):
+        if not [*(scribe := Scribe(replay, is_live=True)).take(adding)]:
             return None
     except Refused:
         return None
@@ -47,6 +49,9 @@ def growth_for(replay: Replay, line: str) -> Growth | None:
     with suppress(Refused):
         read_line(replay, whole := f"{adding}; {line}")
         return Growth(label, whole, "")
+    with suppress(Refused):  # a sentence can't follow shorthand in one line, but its rows can
+        said = [in_full(row, scribe.replay.game) for row in read_line(scribe.replay, line)]
+        return Growth(label, "; ".join([adding, *said]), "")
     return Growth(label, adding, line)
 
 

@@ -64,7 +64,7 @@ def _listed(cell: str, texts: list[str]) -> str:
     if face_down := texts.count(_FACE_DOWN):
         words.append("a card" if face_down == 1 else f"{face_down} cards")
     if unseen := texts.count("?"):
-        noun = {"roll": "die", "drawn": "card"}.get(cell, cell)
+        noun = {"roll": "die", "drawn": "card", "choice": "option"}.get(cell, cell)
         words.append(f"an unseen {noun}" if unseen == 1 else f"{unseen} unseen {noun}s")
     return shorten(listing(words), 200)
 

@@ -33,7 +33,9 @@ def fill_in(count: Count, clause: Clause, game: AnyGame, *, is_shared: bool) -> 
     is_taken = verb.kind == "get" and verb.text not in ("get", "gets", "got")
     if is_taken and (clause.has("way") or not clause.has("track")):  # it may be taken off somebody
         return False
-    if clause.fits("(?:colon )?signed (?:track )*") and (verb.kind == "signed" or "+" in clause.tags[1].text):
+    if (
+        clause.fits("(?:colon )?signed (?:track )*") and (verb.kind == "signed" or "+" in clause.tags[1].text)
+    ) or (clause.fits("track signed ") and "+" in clause.tags[1].text):
         count.change = _number(clause)
     elif clause.fits(TOTAL) or clause.fits("(?:colon )?track (?:colon )?number "):
         count.total = _number(clause)

@@ -112,7 +112,10 @@ class Placer:
         is_past_them = path.tracks and path.guesses and not path.given  # p 2 3 is no track and then a die
         if path.end == len(self.tokens) or is_past_them or not self._may_follow(path, step):
             return
-        for label in self.words.labels(question.cell).at(self.tokens, path.end):
+        # Or `Bo draws Maid` could be any action of Bo's that draws a card.
+        is_a_draw = question.cell == "drawn" and (manner.is_named or manner.action.trigger)
+        labels = self.words.draws if is_a_draw else self.words.labels(question.cell)
+        for label in labels.at(self.tokens, path.end):
             if not label.guesses and question.cell != "to":
                 starts.append((label.end, 0))
                 if self._key(label.end) in (*_ARTICLES, "is"):

@@ -150,6 +150,7 @@ class EntryReader:
             return
         offers = table.open_to(head.player)
         offered = self._by_offers(head, offers)
+        offered += self._played_instead_of_drawn(head, offered)
         may_be_a_track = not offered or (head.player and self._is_a_split_place(head))
         yield [*offered, *(self._only_tracks(head) if may_be_a_track else ())]
         later = table.in_a_turn_of(head.player)
@@ -165,6 +166,20 @@ class EntryReader:
                 in_turn = (name for name, action in game.notation.actions.items() if action.in_turn)
                 yield [found for name in in_turn for found in self._by_cells(head, name, 2)]
 
+    def _played_instead_of_drawn(self, head: Head, offered: list[Candidate]) -> list[Candidate]:
+        """Return the plays that a bare card's name may mean as well, since draws often go unrecorded."""
+        actions = self.game.notation.actions
+        draws = [each for each in offered if actions[each.row.action].trigger and "drawn" in each.row.cells]
+        if head.action or not draws:
+            return []
+        plays = self._by_offers(head, self.table.in_a_turn_of(head.player))
+        return [
+            play._replace(guesses=draw.guesses)
+            for draw in draws
+            for play in plays
+            if play.row.cells.get("card") == draw.row.cells["drawn"].partition(";")[0]
+        ]
+
     def _by_offers(self, head: Head, offers: Iterable[Open]) -> list[Candidate]:
         found, is_a_verb = [], self.words.actions.at(self.tokens, head.end)
         may_skip = bool(head.action) or not is_a_verb or self._is_a_split_place(head)
@@ -173,7 +188,7 @@ class EntryReader:
                 continue
             is_a_score = bool(offer.questions) and all(q.kind == "number" for q in offer.questions)
             is_plain = bool(head.action) or offer.main or is_a_score
-            form = OfferForm(self.game, state, offer, may_skip_dice=may_skip)
+            form = OfferForm(self.game, state, offer, may_skip_dice=may_skip, is_named=bool(head.action))
             manner = Manner(name, self.game.notation.actions[name], bool(head.action), is_plain)
             for placing in self.placer.placings(form, head.end, manner):
                 if (

@@ -17,6 +17,7 @@ _VALUES = {"end": ("draw", "lost", "finished", "tie", "drawn"), "note": tuple(NO
 
 
 _ONLY_TARGET = Question("target", "target", "choice")
+_ONLY_PLAYER = Question("choice", "choice", "choice", joiner=JOINERS["choice"])
 
 
 class Given(NamedTuple):
@@ -46,8 +47,11 @@ class Form(Protocol):
 class OfferForm:
     """An offer's questions. The cells that it fills by itself come first, such as whom a fight is with."""
 
-    def __init__(self, game: AnyGame, state: State, offer: Offer, *, may_skip_dice: bool) -> None:
-        self.game, self.state, self.offer, self.may_skip_dice = game, state, offer, may_skip_dice
+    def __init__(
+        self, game: AnyGame, state: State, offer: Offer, *, may_skip_dice: bool, is_named: bool
+    ) -> None:
+        self.game, self.state, self.offer = game, state, offer
+        self.may_skip_dice, self.is_named = may_skip_dice, is_named
         self.fixed = [
             Question(cell, cell, "choice", (Option(text),), optional=offer.main)
             for cell, text in offer.row.cells.items()
@@ -67,7 +71,9 @@ class OfferForm:
             return Next(question, (question.options[0].value,), takes_unseen=False, is_fixed=True)
         offer = self.offer
         answers = tuple(
-            each.text or "" for each in given[len(self.fixed) :] if each.question is not _ONLY_TARGET
+            text or ""
+            for asked, text in given[len(self.fixed) :]
+            if asked is not _ONLY_TARGET and asked is not _ONLY_PLAYER
         )
         if offer.grows and answers:
             if answers not in self._grown:
@@ -86,6 +92,17 @@ class OfferForm:
         has_targets = "target" in self.game.notation.actions[self.offer.row.action].cells
         return bool(has_targets and self.offer.grows) and self.offer.questions[0].cell != "target"
 
+    def _may_have_one_player(self, given: Sequence[Given]) -> bool:
+        """Tell whether the board may have passed over the only player that a rule could choose here."""
+        action, names = self.game.notation.actions[self.offer.row.action], self.state.names
+        has_begun = self.is_named or (given and not action.trigger)
+        if not (self.offer.grows and "choice" in action.players_in and has_begun):
+            return False
+        if len(given) < len(self.fixed) or (given and given[-1].text in names):
+            return False
+        step = self._next(given)
+        return step is not None and set(names).isdisjoint(step.legal)
+
     def _cost_of_skipping(self, question: Question, given: Sequence[Given]) -> int:
         cells = {asked.cell: text or "" for asked, text in given}
         is_free = question.optional or question.kind == "number" or ruled_out(question.unless, cells)
@@ -94,6 +111,8 @@ class OfferForm:
     def after(self, given: Sequence[Given]) -> Iterator[Next]:
         if len(given) == len(self.fixed) and self._may_have_one_target():
             yield Next(_ONLY_TARGET, (), PASSED_OVER, takes_unseen=False)
+        if self._may_have_one_player(given):
+            yield Next(_ONLY_PLAYER, tuple(self.state.names), NOT_OFFERED, takes_unseen=False, is_fixed=True)
         skipped, cost = list[Given](), 0
         while step := self._next(so_far := [*given, *skipped]):
             question = step.question
@@ -133,7 +152,7 @@ class CellForm:
             tuple(cell for cell in cells if cell not in filled and cell != TABLE_SAYS),
             _VALUES.get(name, ()) if name not in game.notation.actions else (),
         )
-        self.lists = {"drawn", "choice"}
+        self.lists, self.cards = {"drawn", "choice"}, game.notation.cards
         if "roll" in game.notation.word_cells or action.trigger:
             self.lists.add("roll")
         if name == "final" and action.states_tracks and game.tracks:
@@ -160,7 +179,13 @@ class CellForm:
                 )
 
     def cost_of_stopping(self, given: Sequence[Given]) -> int | None:
-        return 0
+        return None if self._misplaces_the_card(given) else 0
+
+    def _misplaces_the_card(self, given: Sequence[Given]) -> bool:
+        """Tell whether `plays Baron Ada` is being read as an unseen card with two choices."""
+        if not given or self.questions[0].cell != "card" or self.questions[0].optional:
+            return False
+        return given[0].question.cell != "card" and given[0].text in self.cards
 
 
 @lru_cache(maxsize=256)

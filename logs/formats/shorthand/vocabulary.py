@@ -38,6 +38,7 @@ IRREGULAR_VERBS = {
     "spend": "spent",
     "choose": "chose",
 }
+_DRAWS = ("draw", "draws", "drew")  # these name the cell `drawn`, unless an action has the word
 COORDINATE = re.compile(r"[a-z]{1,2}[0-9]+")
 _NUMBERED_PLAYER = re.compile(r"(?:p|player)([0-9]+)")
 
@@ -150,6 +151,8 @@ class Vocabulary:
         listed = getattr(game.rules, "cards", ())  # also those that can't be played
         cards = (card.name for card in listed if hasattr(card, "name"))
         self.cards = Words([*game.notation.cards, *cards], synonyms)
+        verbs = {_spaced(name).partition(" ")[0] for name in own}
+        self.draws = Words(["drawn"], {"drawn": _DRAWS} if verbs.isdisjoint(_DRAWS) else {})
         self.among = lru_cache(maxsize=256)(self._among)
         self.labels = lru_cache(maxsize=256)(self._labels)
 

@@ -306,6 +306,38 @@ def test_the_table_says_yes_or_no_in_a_bare_word_and_anything_else_by_name():
     assert (played.tracks(), played.findings) == (((1, 5), (0, 2)), [])
 
 
+@pytest.mark.parametrize(
+    ("line", "meaning"),
+    [
+        ("Bo draws Priest", "1 Bo take a card drawn=Priest"),
+        ("Bo plays Priest", "1 Bo play card=Priest"),
+        ("Bo Guard Baron no", "1 Bo play card=Guard choice=Baron table_says=no"),
+        # With Ada shielded only Cy can be accused, so the board doesn't ask whom.
+        ("Bo Guard Cy Baron no", "1 Bo play card=Guard choice=Cy;Baron table_says=no"),
+        ("Bo plays Baron Ada", "1 Bo play card=Baron choice=Ada"),
+    ],
+)
+def test_a_cards_name_is_read_as_it_was_meant(line, meaning):
+    assert said(table(MECHANISMS["court-whispers"], "players Ada Bo Cy; Ada plays Maid"), line) == meaning
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("Bo Maid", 'could mean "Bo plays Maid" or "Bo: Take a card, draws Maid"'),
+        ("Bo plays Guard Ada Baron", "no 'Ada' to choose"),
+    ],
+)
+def test_a_card_is_never_guessed_to_be_a_draw_or_a_choice(line, words):
+    with pytest.raises(Refused, match=words):
+        read_line(table(MECHANISMS["court-whispers"], "players Ada Bo Cy; Ada plays Maid"), line)
+
+
+@pytest.mark.parametrize("line", ["Ada gold +2", "Ada +2 gold", "Ada gets 2 gold"])
+def test_a_gain_is_added_to_the_track(line):
+    assert said(table(own().rules, "players Ada Bo; Ada gold 3"), line).endswith("Ada observe gold=5")
+
+
 def test_a_second_copys_number_begins_no_note():
     bite = {"name": "bite", "target": "field + others[0].field", "do": "target.damage += 1"}
     played = table(own(**THINGS, actions=[bite]).rules, "players Ada Bo; Ada bite wolf #2 # Wolf #3 next")

@@ -215,11 +215,11 @@ def test_a_slip_is_not(database, line):
     assert preview(sit(database).current(), line).growth is None
 
 
-@pytest.mark.parametrize("line", ["Bo gets 3 wood", "Bo gains 3 wood"])
+@pytest.mark.parametrize("line", ["Bo gets 3 wood", "Bo gains 3 wood", "Bo wood +3"])
 def test_a_gain_adds_its_track_and_no_action(database, line):
     live = sit(database)
     assert preview(live.current(), line).growth.label == "Add the track 'wood'"
-    replay = type_in(live, line, line).current().replay
+    replay = type_in(live, line).current().replay
     assert (replay.game.tracks[-1].key, replay.tracks()[1][-1]) == ("wood", 3)
 
 
