@@ -4,15 +4,19 @@ import os
 import shutil
 import signal
 import sys
+from functools import partial
+from random import Random
 from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
 from engine.bots.practised.shelf import SHELF
+from logs.play import starting
 from logs.transfer import opening
 from logs.transfer.opening import open_database
 from playtrace.cli import main
+from schema.play import Play
 
 settings.register_profile(
     "seeded",
@@ -44,6 +48,13 @@ def pytest_configure(config):
 def brief_practice(monkeypatch):
     """The bot `practised` learns next to nothing in this, which is enough for the tests around it."""
     monkeypatch.setattr(SHELF, "effort", 15_000)
+
+
+@pytest.fixture(autouse=True)
+def seeded_play(monkeypatch):
+    """A game that a test starts has the same dice and cards in every run."""
+    monkeypatch.setattr(starting, "Play", partial(Play, seed="seed"))
+    monkeypatch.setattr(starting, "Random", partial(Random, 1))
 
 
 def pytest_collection_finish():

@@ -26,7 +26,7 @@ def counting_offers(
     for seat, tracks, values in (*owners, (NOBODY, game.table_tracks, game.table_values(state))):
         is_in = seat == NOBODY or not state.out[seat]
         numbers = [
-            Question(track.key, track.label, "number", start=values[at])
+            Question(track.key, track.label, "number", start=values[at], is_a_guess=(seat, at) in unsure)
             for at, track in enumerate(tracks)
             if (is_in and track.key in by_hand) or (seat, at) in unsure
         ]

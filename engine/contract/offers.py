@@ -31,6 +31,7 @@ class Question:
     unseen: bool = True  # "didn't see it" is an answer
     unless: tuple[dict[str, str], ...] = ()  # not asked once the cells match one of these
     start: Number = 0  # what a number shows before it is changed
+    is_a_guess: bool = False  # its start is, so it stays blank until somebody gives or confirms it
     is_a_track: bool = True  # a number; otherwise it goes into a cell
     joiner: str = "+"  # between the answers for one cell
     typed: bool = False  # other answers than the options may be typed

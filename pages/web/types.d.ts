@@ -29,7 +29,7 @@ type Unless = Record<string, string>[];
 interface Choice { value: string; label: string; steps: number; after: string; unless: Unless; weight: number }
 interface Question {
   cell: string; label: string; kind: "die" | "place" | "choice" | "number" | "draw" | "some"; options: Choice[]; optional: boolean;
-  unseen: boolean; unless: Unless; start: number | string; is_a_track: boolean; joiner: string; typed: boolean; sides: number; sizes: [number, number]; seat?: number | null; is_sealed?: boolean;
+  unseen: boolean; unless: Unless; start: number | string; is_a_guess?: boolean; is_a_track: boolean; joiner: string; typed: boolean; sides: number; sizes: [number, number]; seat?: number | null; is_sealed?: boolean;
 }
 interface Tree { questions: Question[]; nodes: [question: number, leads: Record<string, number | null>][] }
 interface Offer { id: string; label: string; row: Row; questions: Question[]; key: string; instead: string; main: boolean; hidden: boolean; hint: string; tree?: Tree }

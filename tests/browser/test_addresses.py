@@ -52,8 +52,13 @@ def test_compares_filters_outlast_back_and_reload(device):
         expect(page.get_by_text("Longest drought: crystals-1")).to_be_visible()
 
 
-@pytest.mark.parametrize("query", ["search=session", "page=1"])
-def test_the_first_releases_links_to_the_list_of_sessions_still_lead_there(device, query):
-    page = device(f"/?{query}", 1280)
-    expect(page.get_by_role("heading", name="Sessions · all games")).to_be_visible()
-    expect(page.get_by_text("Session 2")).to_be_visible()
+class TestWithNoSessionsOfOtherTests:
+    @pytest.fixture
+    def server(self, own_server):
+        return own_server
+
+    @pytest.mark.parametrize("query", ["search=session", "page=1"])
+    def test_the_first_releases_links_to_the_list_of_sessions_still_lead_there(self, device, query):
+        page = device(f"/?{query}", 1280)
+        expect(page.get_by_role("heading", name="Sessions · all games")).to_be_visible()
+        expect(page.get_by_text("Session 2")).to_be_visible()

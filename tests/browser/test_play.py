@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from engine.replay import replay_of
 from engine.rulesets import bundled
+from logs.play.starting import one_person_and_bots, start_play
 from logs.sessions.store import load_session
 from scripts.browser import Server
 from tests.support.own_games import own
@@ -30,6 +31,10 @@ def press(page, name):
 def test_one_tap_starts_crystals_and_a_restart_gives_no_new_roll(server, device, database):
     page = device(f"/?game=Crystals&code={CODE}")
     page.get_by_role("button", name="Play it").click()
+    expect(page.locator(".seat h3")).to_have_text("Player 1's turn")
+    # That game's seed is the server's secret, and chance could bring a fight into the first round.
+    rules = bundled()["crystals-2"]
+    page.goto(f"/play?session={start_play(database, rules, one_person_and_bots(rules, 4))}")
     press(page, "Move")
     die = page.locator(".asking .die").get_attribute("aria-label")
     server.kill()

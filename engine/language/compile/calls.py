@@ -246,7 +246,13 @@ def _special(x: Expressions, node: ast.Call, name: str) -> Compiled | None:
     if not plain or len(node.args) != 1:
         return None
     if name in ("any", "all") and isinstance(first, ast.GeneratorExp):
-        return Compiled(f"{name}({x.comprehension(first)[0]})", TRUTH)
+        tests = x.comprehension(first)[0]
+        # A call may have an effect, so that it matters how many of the items are reached.
+        if not x.careful or any(isinstance(part, ast.Call) for part in ast.walk(first)):
+            return Compiled(f"{name}({tests})", TRUTH)
+        return Compiled(
+            f"any_is(True, ({tests}))" if name == "any" else f"(not any_is(False, ({tests})))", TRUTH
+        )
     if (
         name == "roll"
         and not x.careful

@@ -25,7 +25,7 @@ from engine.words import quote
 _PASSES = 6
 _OPERATIONS = (
     "spend number bounded stored too_big scan compared searched searched_deeply made added item sliced "
-    "is_none is_same length span total extreme absolute times_in distinct is_same_copy backwards holds"
+    "is_none is_same length span total extreme absolute times_in distinct is_same_copy backwards holds any_is"
 )
 _LIBRARY = (
     "player a_space as_place field look best space distance within ahead living fallen others players_on "

@@ -1,7 +1,7 @@
 """What a rule can hold besides numbers, text, lists and None: players, cards, spaces and piles."""
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextvars import ContextVar
 from typing import Any, NoReturn, Protocol
 
@@ -143,6 +143,9 @@ class Table(Protocol):
 
     def has(self, pile: Pile, card: str) -> bool:
         """Return whether a card is among a pile's unseen ones, or stop the rule."""
+
+    def any_is(self, wanted: bool, tests: Iterable[Any]) -> bool:
+        """Return whether any of these counts as `wanted`, or stop the rule."""
 
     def spread(self, pile: Pile) -> list[Any]:
         """Return a pile with unseen cards as a list, whose items can be asked about."""

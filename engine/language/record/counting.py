@@ -26,7 +26,9 @@ class CountingObserver(Observer):
         A secret pile is only counted.
         """
         found = [
-            Question(cell, f"Cards in the {slot.name}", "number", start=list.__len__(pile), is_a_track=False)
+            _number(
+                cell, f"Cards in the {slot.name}", list.__len__(pile), is_a_guess=type(pile) is UnsurePile
+            )
             for cell, slot, pile in self._unsure_piles(state, seat)
             if slot.seen_by != "all"
         ]
@@ -60,7 +62,10 @@ class CountingObserver(Observer):
             for cell, slot, pile in self._unsure_piles(state, seat):
                 if slot.seen_by == "all":
                     held = Counter(knowledge.known(pile))
-                    starts = [_number(cell, name, held[card]) for name, card in self.names.cards.items()]
+                    starts = [
+                        _number(cell, name, held[card], is_a_guess=type(pile) is UnsurePile)
+                        for name, card in self.names.cards.items()
+                    ]
                     label = label_of(self.names.pile_in_words(pile.at, state.names))
                     found.append(_for_each(state, seat, f"pile-{pile.at}", label, starts))
         return found
@@ -128,13 +133,15 @@ class CountingObserver(Observer):
         return Question(UP_NEXT, "Who is next", "choice", choices(options), unseen=False)
 
 
-def _number(cell: str, label: str, start: Number) -> Question:
-    return Question(cell, label, "number", start=start, is_a_track=False, joiner=JOINER)
+def _number(cell: str, label: str, start: Number, *, is_a_guess: bool = True) -> Question:
+    return Question(
+        cell, label, "number", start=start, is_a_guess=is_a_guess, is_a_track=False, joiner=JOINER
+    )
 
 
 def _asked(cell: str, label: str, holding: Holding) -> Question:
     if not (words := holding.track.part.values):
-        return _number(cell, label, guess(holding.value))
+        return _number(cell, label, guess(holding.value), is_a_guess=type(holding.value) is Unsure)
     return Question(
         cell, label, "choice", choices({**{word: word for word in words}, "none": "None"}), joiner=JOINER
     )

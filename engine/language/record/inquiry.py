@@ -2,7 +2,7 @@
 
 import operator
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import product
 from math import prod
@@ -29,9 +29,10 @@ from engine.language.run.holdings import all_holdings
 from engine.language.run.journal import How, Movement
 from engine.language.run.operations import spend, stored
 from engine.language.run.state import ScriptState
-from engine.words import quote, to_number
+from engine.words import listing, quote, to_number
 
 MOST_CARDS_ASKED = 12  # of one pile, at once
+MOST_KINDS_NAMED = 8  # in one question
 MOST_CASES = 400  # that are tried, to see whether the cards make any difference
 MOST_YES_OR_NO = 3  # about one card, before it is quicker to name it
 _RELATIONS = {
@@ -156,6 +157,16 @@ class _Inquiry:
                 self.truths[id(was[0])] = found[1]
         return True
 
+    def any_is(self, wanted: bool, tests: Iterable[Any]) -> bool:
+        of_cards: list[Unsure] = []
+        for test in tests:
+            if type(test) is Unsure and self._pile_tested(test) is not None:
+                of_cards.append(test)
+            elif bool(test) == wanted:
+                return True
+        answer = self._ask_for_any(wanted, of_cards) if of_cards else None
+        return wanted in map(bool, of_cards) if answer is None else answer
+
     def spread(self, pile: Pile) -> list[Any]:
         spend(self.state, len(self.spreads) // 10)
         spread = next((each for each in self.spreads.values() if each.pile is pile and each.is_current), None)
@@ -259,6 +270,46 @@ class _Inquiry:
             self._narrow(cards[0], value, outcome)
         return outcome
 
+    def _pile_tested(self, test: Unsure) -> Pile | None:
+        """Return the pile that a rule goes through, if a test rests on one of its cards and nothing else."""
+        card, *others = self._open(test) or [None]
+        if others or type(card) is not UnseenCard:
+            return None
+        if spread := self.spreads.get(id(card)):
+            return spread.pile if spread.is_current else None
+        spot = self._spot_of(card)
+        return spot.pile if spot and len(spot.pile) == 1 else None
+
+    def _ask_for_any(self, wanted: bool, tests: list[Unsure]) -> bool | None:
+        """Ask whether a pile has any card that passes a test, or return None if that can't be put plainly."""
+        pile, state, every = self._pile_tested(tests[0]), self.state, [*self.names.cards.values()]
+        cards = [self._open(test)[0] for test in tests if self._pile_tested(test) is pile]
+        if pile is None or not len(tests) == len({*map(id, cards)}) == len(pile):
+            return None
+        spend(state, len(tests) * len(every) // 10)
+        try:
+            kinds, *others = {
+                tuple(
+                    kind
+                    for kind in every
+                    if bool(_worked_out(test, self.truths | {id(card): kind})) == wanted
+                )
+                for test, card in zip(tests, cards, strict=True)
+            }
+        except (ArithmeticError, TypeError):
+            return None
+        if others:
+            return None
+        fits = [[kind in kinds for kind in knowledge.could_hold(state, [card], every)] for card in pile]
+        if any(map(all, fits)) or not any(map(any, fits)):
+            return any(map(all, fits))
+        # The kinds might tell of another secret card that the rule has read.
+        read = (state.piles[at] for at in state.asker.piles_read - {pile.at})
+        if len(kinds) > MOST_KINDS_NAMED or any(map(knowledge.known, read)):
+            return None
+        where = self.names.pile_in_words(pile.at, state.names)
+        return bool(self._put(f"Was there any {listing(kinds, 'or')} in {where}?", [True, False]))
+
     def _narrow(self, card: UnseenCard, value: Unsure, outcome: bool) -> None:
         candidates = self._candidates(card)
         fitting = [
@@ -329,25 +380,31 @@ class _Inquiry:
             return
         if (spot := self._spot_of(card)) is None:
             raise Stop
-        self._ask_for_one(card, spot, f"Which was {self._card_in(spot, card)}?")
-
-    def _ask_for_one(self, card: UnseenCard, spot: _Spot, words: str) -> None:
-        options = self._candidates(card)
+        options, words = self._candidates(card), f"Which was {self._card_in(spot, card)}?"
         is_secret = self.names.is_secret(spot.pile.at)
         self._reveal(
             card, spot, options[0] if len(options) == 1 else self._put(words, options, is_secret=is_secret)
         )
 
     def _ask_for_all(self, spread: _Spread) -> None:
-        pile, hidden = spread.pile, len(knowledge.unseen(spread.held))
-        if not spread.is_current or hidden > MOST_CARDS_ASKED:
+        """Ask for every card of a pile, since nobody at the table can tell which of them the log knows."""
+        pile, size = spread.pile, len(spread.held)
+        if not spread.is_current or size > MOST_CARDS_ASKED:
             raise Stop
-        where = self.names.pile_in_words(pile.at, self.state.names)
-        while (left := knowledge.unseen(pile)) and (spot := self._spot_of(left[0])):
-            number = hidden - len(left) + 1
-            self._ask_for_one(left[0], spot, f"Which was card {number} of {hidden} in {where}?")
-        if knowledge.unseen(pile):
-            raise Stop
+        where, named = self.names.pile_in_words(pile.at, self.state.names), Counter[Card]()
+        while knowledge.unseen(pile) or 0 < named.total() < size:
+            unnamed = Counter(knowledge.known(pile)) - named
+            fitting = {kind: card for card in knowledge.unseen(pile) for kind in self._candidates(card)}
+            kind = self._put(
+                f"Which was card {named.total() + 1} of {size} in {where}?",
+                sorted({*unnamed, *fitting}, key=knowledge.ORDER),
+                is_secret=self.names.is_secret(pile.at),
+            )
+            named[kind] += 1
+            if kind not in unnamed:
+                if (spot := self._spot_of(fitting[kind])) is None:
+                    raise Stop
+                self._reveal(fitting[kind], spot, kind)
         self.truths |= dict(zip(map(id, spread.items), pile, strict=True))
 
     def _reveal(self, card: UnseenCard, spot: _Spot, kind: Card) -> None:

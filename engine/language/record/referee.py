@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from engine.contract.agenda import THE_TABLE
 from engine.contract.asking import Unanswered, stop
@@ -19,10 +19,11 @@ from engine.language.record import gaps, telling
 from engine.language.record.inquiry import inquiring
 from engine.language.record.rows import asks_the_table
 from engine.language.run import knowledge
-from engine.language.run.answers import TABLE_SAYS, Asker, Habit, RowAsker, Written
+from engine.language.run.answers import JOINERS, TABLE_SAYS, Asker, Habit, RowAsker, Written
+from engine.language.run.careful import CarefulChoices
 from engine.language.run.operations import a_list
 from engine.language.run.state import ScriptState
-from engine.words import amount_of, fold, quote, shorten
+from engine.words import amount_of, count, fold, quote, shorten
 from schema.problems import Refused
 
 _USUAL_HABIT = Habit()
@@ -87,6 +88,14 @@ class Referee:
             result = next(fitting, None) or attempt(usual)
         if result.asker.guessed and (result.is_troubled or "choice" in result.asker.lacked):
             result = attempt(usual._replace(guesses=False))
+        if result.asker.has_too_many_answers and not (result.stop or result.refusal or result.mistake):
+            asked, given = len(result.asker.heard), len(cells[TABLE_SAYS].split(JOINERS[TABLE_SAYS]))
+            cells = {cell: text for cell, text in cells.items() if cell != TABLE_SAYS}
+            result = attempt(result.asker.habit)
+            result.story.flag(
+                f"The rule asks the table {count(asked, 'question')}, but the row has {given} answers. "
+                "None is used, since they may be out of step. Enter it again by tapping."
+            )
         state.story, state.asker = story, None
         if result.refusal or result.mistake:
             state.become(before.copy())
@@ -227,12 +236,17 @@ class Referee:
         if len(everything) == 1:
             everything = everything * 2  # or the one option would be taken without a look at the row
         chosen = self.rules.library.pick(state, everything, me, "", "target")
-        return (
-            self._only_copy(state, chosen) if self.names.has_card_tracks and type(chosen) is Card else chosen
-        )
+        if self.names.has_card_tracks and type(chosen) is Card:
+            return self._only_copy(state, chosen, self._piles_within_reach(state, me, move))
+        return chosen
 
-    def _only_copy(self, state: ScriptState, card: Card) -> Card:
+    def _only_copy(self, state: ScriptState, card: Card, within_reach: list[Pile]) -> Card:
         """Return the copy that a card's name must mean, or stop if it may mean several that differ."""
+        holders = [pile for pile in within_reach if card in knowledge.could_hold(state, pile, [card])]
+        if len(holders) == 1 and type(holders[0]) is not UnsurePile:
+            copies = [copy for copy in knowledge.could_hold(state, holders[0], [card]) if copy == card]
+            if not any(copy.token in state.on_cards for copy in copies):
+                return cast(CarefulChoices, self.rules.library).turns_out_in(state, holders[0], card)
         open_piles = [pile for pile in state.piles if not self.names.is_secret(pile.at)]
         copies = [copy for pile in open_piles for copy in knowledge.known(pile) if copy == card]
         if len(copies) != 1 or UnsurePile in map(type, open_piles):
@@ -240,16 +254,20 @@ class Referee:
         return copies[0]
 
     def _cards_within_reach(self, state: ScriptState, me: Player, move: Move) -> list[Card]:
-        """Return the cards that may be in the piles that a target names, or none if its text doesn't tell."""
-        names, code, found = self.names, move.part.target, set()
+        piles, every = self._piles_within_reach(state, me, move), self.names.cards.values()
+        found = {card for pile in piles for card in knowledge.could_hold(state, pile, every)}
+        return sorted(found, key=knowledge.ORDER)
+
+    def _piles_within_reach(self, state: ScriptState, me: Player, move: Move) -> list[Pile]:
+        """Return the piles that a target names, or none if its text doesn't tell where its cards lie."""
+        names, code, found = self.names, move.part.target, []
         words = set(re.findall(r"\w+", code))
         if "card" in words or re.search("[\"']", code) or words & set(_HELPER.findall(names.script.helpers)):
             return []
-        for name in words & names.piles.keys():
+        for name in sorted(words & names.piles.keys()):
             seats = range(len(state.names)) if re.search(rf"\.\s*{name}\b", code) else [me.at]
-            for at in names.all_like(names.piles[name], seats):
-                found.update(knowledge.could_hold(state, state.piles[at], names.cards.values()))
-        return sorted(found, key=knowledge.ORDER)
+            found += [state.piles[at] for at in names.all_like(names.piles[name], seats)]
+        return found
 
     def play_unseen_card(self, state: ScriptState, me: Player) -> None:
         rules = self.rules

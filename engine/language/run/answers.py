@@ -165,6 +165,11 @@ class RowAsker(Asker):
         text, parts[:taken] = JOINERS[cell].join(parts[:taken]), []
         return Written(text)
 
+    @property
+    def has_too_many_answers(self) -> bool:
+        """Whether the table was asked, and the row has more of its answers than there were questions."""
+        return bool(self.heard) and any(not Written(text).is_unseen for text in self.left.get(TABLE_SAYS, ()))
+
     def left_over(self) -> list[tuple[str, str]]:
         """Return the answers that no question took. The table's word is not needed once the log has more."""
         left = ((cell, text) for cell, parts in self.left.items() for text in parts if cell != TABLE_SAYS)

@@ -154,6 +154,11 @@ def holds(state: ScriptState, wanted: Any, items: Any) -> bool:
     return table.has(items, wanted)
 
 
+def any_is(wanted: bool, tests: Iterable[Any]) -> bool:
+    """Work out any(), or the opposite of all(), so that the table can answer for a whole pile at once."""
+    return table.any_is(wanted, tests) if (table := TABLE.get()) else wanted in map(bool, tests)
+
+
 def searched_deeply(state: ScriptState, value: Any) -> list[Any]:
     weight(state, value)
     return a_list(value)

@@ -121,6 +121,9 @@ class Placer:
                 if self._key(label.end) in (*_ARTICLES, "is"):
                     starts.append((label.end + 1, FILLER))
                 self.expect(label.end, step.legal or self._usual(question, manner))
+        if question.is_sealed and set(step.legal).isdisjoint(self.players.names):  # as in "auction Bo 2 Cy 1"
+            who = self.players.at(self.tokens, path.end)
+            starts += [(m.end, step.cost) for m in who if self.players.names.index(m.value) == question.seat]
         for start, cost in starts:
             step = step._replace(takes_unseen=step.takes_unseen or start > path.end)
             for match, more in self._answers(start, step, manner) if start < len(self.tokens) else ():
@@ -203,6 +206,8 @@ class Placer:
         is_a_number = to_number(token.key) is not None
         if question.kind == "die" and is_a_number and not token.key.startswith("+"):
             yield Match(token.key, at + 1), cost
+        elif question.cell == "choice" and is_a_number and not question.options and manner.is_named:
+            yield Match(token.key, at + 1), NOT_OFFERED
         elif question.kind == "place" and (COORDINATE.fullmatch(token.key) or token.key == "$"):
             yield Match(token.text, at + 1), NOT_OFFERED
         elif manner.is_named and step.takes_unseen and self._is_left_to_the_referee(question, manner):
@@ -215,6 +220,8 @@ class Placer:
     def _is_left_to_the_referee(self, question: Question, manner: Manner) -> bool:
         """Tell whether a question takes a word that only the game can judge."""
         cell = question.cell
+        if cell == "drawn" and self.words.cards.names:  # a rule that stops first would never judge it
+            return False
         if question.options or question.kind == "die":
             return question.typed and question.kind != "die"
         return (

@@ -59,11 +59,15 @@ class OfferForm:
         self._grown: dict[tuple[str, ...], Question | None] = {}
 
     def _next(self, given: Sequence[Given]) -> Next | None:
-        """Return the next question. What the table says is written by name, unless it is yes or no."""
+        """Return the next question. What the table says is written by name if it could be another answer."""
         step = self._asked_next(given)
-        if step and step.question.cell == TABLE_SAYS:
-            return step._replace(takes_unseen=False, is_fixed=True) if step.legal == ("yes", "no") else None
-        return step
+        if not step or step.question.cell != TABLE_SAYS:
+            return step
+        asks_nothing_else = {"drawn", "choice"}.isdisjoint(
+            self.game.notation.actions[self.offer.row.action].cells
+        )
+        is_plain = step.legal == ("yes", "no") or (step.legal and asks_nothing_else)
+        return step._replace(takes_unseen=False, is_fixed=True) if is_plain else None
 
     def _asked_next(self, given: Sequence[Given]) -> Next | None:
         if len(given) < len(self.fixed):

@@ -88,9 +88,10 @@ class Table:
 
     def open_to(self, player: str | None) -> list[Open]:
         """Return the offers that are open to a player, or for None to whoever is to act."""
+        prompts = [prompt for prompt in self.prompts if prompt.offers]
         return [
             Open(offer, prompt.state or self.replay.state, True)
-            for prompt in (self.prompts if player else self.prompts[:1])
+            for prompt in (prompts if player else prompts[:1])
             for offer in prompt.offers
             if not (offer.hidden or offer.is_gap) and player in (None, offer.row.player)
         ]

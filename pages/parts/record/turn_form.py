@@ -92,6 +92,10 @@ def _turn_form(screen: Screen, prompts: list[Prompt]) -> None:
         st.caption(plain(offer.hint))
     with st.container():
         offer, given = _ask_each(form, f"{turn}-{chosen}", screen.snapshot.replay.game, prompt, offer)
+    guesses = [at for at, question in enumerate(offer.questions) if question.is_a_guess]
+    if guesses and form.tick(f"{turn}-{chosen}-confirm", "The guesses that I left are right"):
+        for at in guesses:
+            given[at] = given[at] or str(offer.questions[at].start)
     anyway = form.tick(f"{turn}-anyway", "The table did it anyway")
     note = form.text("note", "Reason or note", max_chars=MAX_TEXT)
 
@@ -154,7 +158,10 @@ def _wording(question: Question) -> str:
 def _ask(form: Form, name: str, question: Question, offer: Offer, faces: Mapping[str, Face]) -> str | None:
     label = _wording(question) + (", if seen" if question.kind == "die" else ", if any") * question.optional
     if question.kind == "number":
-        number = form.number(name, label, question.start)
+        if question.is_a_guess:
+            number = form.number(name, label, None, placeholder=f"{question.start}?")
+        else:
+            number = form.number(name, label, question.start)
         if offer.grows and form.tick(f"{name}-unseen", DID_NOT_SEE):
             return DID_NOT_SEE
         return UNSEEN if number is None else str(number)

@@ -5,12 +5,15 @@ import { randomBytes } from "../shared/outbox.js";
 
 const EVERY_ANSWER = "\n";
 
+/** @param {Question} question */
+const numberAtFirst = ({ start, is_a_guess }) => (is_a_guess ? "" : String(start));
+
 export class Draft {
   /** @param {Offer} offer */
   constructor(offer) {
     this.offer = offer;
     this.questions = [...offer.questions];
-    this.answers = this.questions.map((question) => (question.kind === "number" ? String(question.start) : null));
+    this.answers = this.questions.map((question) => (question.kind === "number" ? numberAtFirst(question) : null));
     /** For an offer that grows: each question's node, and the tree that it is in. @type {[Tree, number][]} */
     this.nodes = [];
     /** What is taken so far, of a question that takes several. @type {string[]} */
@@ -96,7 +99,15 @@ export class Draft {
 
   isAnswered(index) {
     const question = this.questions[index];
-    return Boolean(question) && this.answers[index] !== (question.kind === "number" && !this.offer.tree ? String(question.start) : null);
+    return Boolean(question) && this.answers[index] !== (question.kind === "number" && !this.offer.tree ? numberAtFirst(question) : null);
+  }
+
+  get hasOpenGuesses() {
+    return this.questions.some((question, index) => question.is_a_guess && this.answers[index] === "");
+  }
+
+  confirmGuesses() {
+    this.questions.forEach((question, index) => question.is_a_guess && (this.answers[index] ||= String(question.start)));
   }
 
   get begun() {

@@ -55,10 +55,10 @@ function drawSome(draft, index, hands) {
 
 /** @param {import("./draft.js").Draft} draft @param {number} index @param {Hands} hands */
 function drawNumber(draft, index, hands) {
-  const { cell, label, start, unseen } = draft.questions[index];
+  const { cell, label, start, unseen, is_a_guess } = draft.questions[index];
   const grows = Boolean(draft.offer.tree);
   const input = el("input", {
-    type: "number", step: "any", value: grows ? (draft.number ?? start) : draft.answers[index], "aria-label": label,
+    type: "number", step: "any", value: grows ? (draft.number ?? start) : draft.answers[index], placeholder: is_a_guess && `${start}?`, "aria-label": label,
     oninput: () => set(input.value),
     onfocus: () => input.select(),
     onkeydown: (event) => event.key === "Enter" && leave(event),
@@ -84,6 +84,6 @@ function drawNumber(draft, index, hands) {
     hands.button(`${cell}-${index}=typed`, () => (input.value ? give(input.value) : input.focus()), { class: "primary" }, "OK"),
     unseen && hands.button(`${cell}-${index}:`, () => give(""), {}, "Didn't see it"),
   );
-  const nudge = (by, sign) => el("button", { "aria-label": `${label} ${sign}`, onclick: () => (input.value = set(String(+(Number(input.value) + by).toFixed(6)))) }, sign);
+  const nudge = (by, sign) => el("button", { "aria-label": `${label} ${sign}`, onclick: () => (input.value = set(String(+(Number(input.value || (is_a_guess ? start : 0)) + by).toFixed(6)))) }, sign);
   return el("div", { class: "question" }, el("span", { class: "label" }, label), el("div", { class: "stepper" }, nudge(-1, "−1"), input, nudge(1, "+1"), nudge(5, "+5")), ways);
 }

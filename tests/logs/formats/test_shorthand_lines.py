@@ -338,6 +338,48 @@ def test_a_gain_is_added_to_the_track(line):
     assert said(table(own().rules, "players Ada Bo; Ada gold 3"), line).endswith("Ada observe gold=5")
 
 
+AUCTION = own(
+    tracks=[{"name": "points"}, {"name": "gold", "start": 3}],
+    cards=[{"name": "Silk", "worth": 4, "copies": 4}, {"name": "Tea", "worth": 1, "copies": 4}],
+    end_after_round=2,
+    triggers=[
+        {"when": "setup", "do": "for p in players: draw(deck, p.hand)"},
+        {
+            "name": "auction",
+            "when": "round_end",
+            "together": True,
+            "do": "for p in players: p.gold -= choose(range(p.gold + 1), by=p)\ndraw(deck, discard)",
+        },
+        {
+            "name": "tally",
+            "when": "game_end",
+            "do": "for p in players: p.points += sum(c.worth for c in p.hand)",
+        },
+    ],
+).rules
+A_ROUND = "Ada go; Bo go; auction"
+
+
+@pytest.mark.parametrize(
+    ("before", "bids", "gold"),
+    [("", "Ada 1 Bo 2", (2, 1)), (f"{A_ROUND} 3 0;", "0 2", (0, 1)), (f"{A_ROUND} 3 0;", "Bo 2", (0, 1))],
+)
+def test_sealed_bids_may_have_their_names_and_one_that_was_forced(before, bids, gold):
+    played = table(AUCTION, f"players Ada Bo; {before} {A_ROUND} {bids}")
+    assert (tuple(each[1] for each in played.tracks()), played.findings) == (gold, [])
+
+
+def test_bids_that_do_not_fit_are_never_taken_for_a_drawn_card():
+    with pytest.raises(Refused):
+        table(AUCTION, f"players Ada Bo; {A_ROUND} Bo 2 Ada 1")
+    assert "9 could not be chosen" in table(AUCTION, f"players Ada Bo; {A_ROUND} 9 1").findings[0].message
+
+
+def test_the_final_count_takes_bare_cards():
+    played = table(AUCTION, f"players Ada Bo; {A_ROUND} 0 0; {A_ROUND} 0 0; tally Tea Silk")
+    assert (played.final, played.findings) == ({"Ada": 1, "Bo": 4}, [])
+
+
 def test_a_second_copys_number_begins_no_note():
     bite = {"name": "bite", "target": "field + others[0].field", "do": "target.damage += 1"}
     played = table(own(**THINGS, actions=[bite]).rules, "players Ada Bo; Ada bite wolf #2 # Wolf #3 next")

@@ -104,6 +104,57 @@ def test_a_whole_hand_is_asked_for_if_the_rule_goes_through_it():
     assert points(game, '1 Ada go table_says="King|Baron"') == [20, 0]
 
 
+def test_a_hand_is_asked_for_whole_and_in_any_order_though_the_log_knows_some_of_it():
+    game = dealt("points = sum(c.rank for c in hand if c.rank > 1)", cards=2)
+    deal = "setup drawn=King|?|?|?"
+    assert asked(game, deal, "King") == [f"Which was card {n} of 2 in Ada's hand?" for n in (1, 2)]
+    for answers in ("King|Guard", "Guard|King"):
+        assert points(game, f"{deal}; 1 Ada go table_says={answers}") == [3, 0]
+    assert points(game, f"{deal}; 1 Ada go table_says=King|King") == [6, 0]
+    assert "doesn't fit" in only_finding(told(game, f"{deal}; 1 Ada go table_says=Guard|Baron")).message
+
+
+def test_more_answers_than_questions_are_a_finding_and_none_is_used():
+    played = told(dealt("if 'Baron' in others[0].hand: points += 1"), "1 Ada go table_says=yes|no")
+    assert "asks the table 1 question, but the row has 2 answers" in only_finding(played).message
+    assert played.steps[-1].unsure == ((0, 0),)
+
+
+@pytest.mark.parametrize("cards", [1, 2])
+@pytest.mark.parametrize(
+    ("test", "kinds", "if_yes"),
+    [
+        ("any(c.rank > 1 for c in others[0].hand)", "Baron or King", 1),
+        ("all(c.rank > 1 for c in others[0].hand)", "Guard", 0),
+    ],
+)
+def test_any_and_all_ask_one_question_of_a_whole_hand(test, kinds, if_yes, cards):
+    game = dealt(f"if {test}: points += 1", cards)
+    assert asked(game, "setup", "yes") == [f"Was there any {kinds} in Bo's hand?"]
+    assert points(game, "1 Ada go table_says=yes") == [if_yes, 0]
+    assert points(game, "1 Ada go table_says=no") == [1 - if_yes, 0]
+
+
+def test_any_asks_nothing_that_a_known_card_settles_and_names_no_secret():
+    game = dealt("if any(c.rank > 1 for c in others[0].hand): points += 1", cards=2)
+    assert points(game, "setup drawn=Guard|Guard|King|?; 1 Ada go") == [1, 0]
+    game = dealt("if any(c.rank > hand[0].rank for c in others[0].hand): points += 1")
+    assert asked(game, "setup drawn=Guard|?") == asked(game, "setup drawn=Baron|?")
+
+
+def test_a_card_of_an_unseen_hand_is_aimed_at_though_copies_have_tracks():
+    launch = {
+        "name": "go",
+        "target": "[c for c in hand if c.rank > 1]",
+        "do": "move(target, hand, row); target.damage += 1; points += 1",
+    }
+    tracks = [{"name": "points"}, {"name": "damage", "per": "card"}]
+    game = dealt("", cards=2, actions=[launch], tracks=tracks)
+    played = clean(told(game, "1 Ada go target=King; 1 Bo go target=King"))
+    assert (track(played, "points"), played.steps[-1].unsure) == ([1, 1], ())
+    assert [*played.state.on_cards.values()] == [[1], [1]]
+
+
 def test_a_card_that_is_laid_face_up_is_asked_for_but_need_not_be_told():
     game = dealt("c = choose(hand); move(c, hand, row); points += c.rank")
     assert points(game, "1 Ada go table_says=King") == [3, 0]
