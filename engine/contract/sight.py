@@ -29,6 +29,10 @@ class Sight(Generic[S]):
     def show(self, state: S, seat: int, cards: Sequence[Any]) -> None:
         """Let a seat know where the cards of an `Ask.shown` lie in the state that their row began with."""
 
+    def shown(self, before: S, now: S, seat: int) -> list[str]:
+        """Return the hidden cards that a rule has shown to a seat between two moments."""
+        return []
+
     def has_learned(self, before: S, now: S, seat: int) -> bool:
         """Tell whether a row in progress may have told a seat of a hidden card, other than by a draw."""
         return False

@@ -54,6 +54,7 @@ class Dealer:
         self.state.story = None
         self.rows: list[Row] = []
         self.draws: dict[int, Trail] = {}  # by place in `rows`
+        self.shown: dict[int, list[list[str]]] = {}  # likewise, the hidden cards that each seat was shown
         self.answers: list[Given] = []
         self.beginnings: list[Beginning] = []
         self.waiting: dict[int, Waiting] = {}  # by seat
@@ -125,6 +126,8 @@ class Dealer:
             if attempt.rows:
                 self.rows += attempt.rows
                 self.draws[len(self.rows) - 1] = [each for each in attempt.trail if each[0].kind == "draw"]
+                seats, sight = range(len(self.state.names)), self.game.sight
+                self.shown[len(self.rows) - 1] = [sight.shown(self.start, self.state, seat) for seat in seats]
             if not self._begin_row(goes_on=attempt.goes_on):
                 return
 

@@ -1,8 +1,10 @@
 """The rules after a change in the middle of a game, and the dials that a table can turn."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 
+from engine.language.ruleset import ScriptedRules
 from engine.rulesets import changed, resolve
 from engine.rulesets.differences import choice_in_words
 from engine.rulesets.toml_text import parse_toml, write_toml
@@ -31,6 +33,24 @@ def switched(rules: Ruleset, text: str) -> Ruleset:
     if is_a_whole_ruleset(text):
         return resolve(parse_toml(text), {})
     return changed(rules, parse_toml(text))
+
+
+def check_its_cards(old: Ruleset, new: Ruleset) -> None:
+    """Refuse rules with more or fewer copies of a card, since an own game in progress can't deal those in."""
+    before, after = _copies_in_play(old), _copies_in_play(new)
+    if differing := sorted({card for _, card in (before - after) + (after - before)}):
+        raise Refused(
+            "A game in progress keeps its cards, and these rules have another number of "
+            f"{quote(differing[0])}. Play them in a new game."
+        )
+
+
+def _copies_in_play(rules: Ruleset) -> Counter[tuple[str, str]]:
+    if not (isinstance(rules, ScriptedRules) and rules.script().is_own_game and rules.program.does("pile")):
+        return Counter()
+    return Counter(
+        (pile.name, card) for pile, cards in rules.program.names.copies_in().items() for card in cards
+    )
 
 
 def grown(rules: Ruleset, kind: str, name: str) -> Ruleset:

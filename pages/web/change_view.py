@@ -5,7 +5,7 @@ from pydantic import BaseModel, FiniteFloat, ValidationError
 from engine.replay import Replay
 from engine.replay.rule_changes import taking_over
 from engine.rulesets import look_up, name_of, to_toml
-from engine.rulesets.mid_game import dials_of, switched, turning
+from engine.rulesets.mid_game import check_its_cards, dials_of, switched, turning
 from logs.db.database import Database
 from logs.design.games import games_in
 from logs.live.snapshot import Snapshot
@@ -32,11 +32,16 @@ def changes_view(database: Database, snapshot: Snapshot) -> View:
     }
 
 
+def _check(replay: Replay, rules: Ruleset) -> None:
+    taking_over(replay, rules)
+    check_its_cards(replay.game.rules, rules)
+
+
 def _can_follow(replay: Replay, rules: Ruleset) -> bool:
     if rules.version_key() == replay.game.rules.version_key():
         return False
     try:
-        taking_over(replay, rules)
+        _check(replay, rules)
     except Refused:
         return False
     return True
@@ -51,7 +56,7 @@ def switch_view(database: Database, snapshot: Snapshot, wanted: str) -> View:
             text = to_toml(look_up(change.version, games_in(database).catalog)).rstrip()
         else:
             text = turning(rules, change.dial, change.value)
-        taking_over(snapshot.replay, switched(rules, text))
+        _check(snapshot.replay, switched(rules, text))
     except ValidationError:
         return {"refusal": "That is no value for a dial. Write a number or a word."}
     except Refused as refused:

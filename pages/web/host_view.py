@@ -62,6 +62,8 @@ def _has_secrets(table: Table, seats: list[int]) -> bool:
         for ask, _ in trail
     ):
         return True  # the news names those cards
+    if any(shown[seat] for shown in dealer.shown.values() for seat in seats):
+        return True
     state = next((each.state for each in dealer.waiting.values()), dealer.start)
     return any(scene_for(table, seat, state) != scene_for(table, NOBODY, state) for seat in seats)
 

@@ -107,7 +107,14 @@ def _news(table: Table, seat: int) -> list[View]:
     """Return the latest steps as an onlooker hears them, each with the cards that only this seat saw."""
     dealer, (session, history, replay) = table.dealer, table.snapshot
     written = rows_of_play(replay, history.log)[table.play.start :]
-    draws = {logged.key: dealer.draws.get(place, []) for place, logged in enumerate(written)}
+    places = {logged.key: place for place, logged in enumerate(written)}
+
+    def seen_in(step: Step) -> list[str]:
+        if (place := places.get(step.logged.key) if step.logged else None) not in dealer.draws:
+            return []
+        drawn = cards_seen(dealer, dealer.draws[place], seat, only_secrets=True)
+        shown = [] if seat == NOBODY else dealer.shown[place][seat]
+        return drawn + [card for card in shown if card not in drawn]
 
     def is_notice(step: Step) -> bool:
         return bool(step.logged and session.entries[step.logged.key - 1].id.startswith(NOTICE))
@@ -133,9 +140,7 @@ def _news(table: Table, seat: int) -> list[View]:
             "text": step.note if is_notice(step) else step.open_text,
             "is_notice": is_notice(step) or step.changes_a_rule,
             "shown": [tuple(shown) for shown in step.open_shown],
-            "seen": cards_seen(
-                dealer, draws.get(step.logged.key, []) if step.logged else [], seat, only_secrets=True
-            ),
+            "seen": seen_in(step),
         }
         for at, step in [*enumerate(steps)][-MOST_NEWS:]
     ]

@@ -77,6 +77,30 @@ def test_a_shared_device_hides_the_hands_and_a_phone_follows(device, database):
     assert (stored.has_bots, stored.notes[0].tag, stored.findings) == (True, "dragging", [])
 
 
+def test_a_slow_second_tap_opens_no_hand(device, database):
+    table = table_of(database, HIDDEN_HANDS, "Ada", "Bo")
+    page = device(f"/play?session={table.id}&code={CODE}")
+    press(page, "I am Ada")
+    press(page, "Bury")
+    page.locator(".answers").get_by_role("button", name=GEM).first.press("Enter")
+    expect(page.get_by_role("button", name="Hide my cards")).to_be_visible()
+    # The taps carry their own times, so that a busy machine changes nothing.
+    is_taken = page.evaluate(
+        """async (seat) => {
+          const tap = (at) => {
+            const how = { bubbles: true, composed: true, cancelable: true, detail: 1 };
+            const event = Object.defineProperty(new MouseEvent("click", how), "timeStamp", { value: at });
+            return seat.querySelector(".pass").dispatchEvent(event);
+          };
+          tap(0);
+          while (!seat.innerText.includes("I am Bo")) await new Promise(requestAnimationFrame);
+          return [tap(600), tap(2000)];
+        }""",
+        page.locator(".seat").element_handle(),
+    )
+    assert is_taken == [False, True]
+
+
 def test_several_things_and_a_large_number_are_chosen_and_the_end_leads_on(device, database):
     rule = "points = sum(choose_some([1, 2, 4], 1, 2)) + choose(range(100, 1000))"
     table = table_of(database, own(rule, can_pass=False, end_after_round=1, min_players=1).rules, "Ada@")

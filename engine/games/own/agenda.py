@@ -306,6 +306,13 @@ class OwnAgenda(RuleAgenda[OwnState]):
         if self._is_last_round(state):
             state.due += (chore(ROUND_IS_OVER),)
 
+    def review_the_last_round(self, state: OwnState) -> None:
+        """Decide anew whether a round that has closed was the last, since the rules have changed."""
+        if state.round_closed and not (state.over or state.winding_up):
+            state.due = tuple(due for due in state.due if due.chore != ROUND_IS_OVER)
+            if self._is_last_round(state):
+                state.due += (chore(ROUND_IS_OVER),)
+
     def _is_last_round(self, state: OwnState) -> bool:
         return 0 < self.settings.end_after_round <= state.round
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 from random import Random
 from typing import Any
 
@@ -24,7 +25,6 @@ from engine.language.record import gaps, secrecy
 from engine.language.record.rows import SUPPOSE, tracks_of
 from engine.language.run import knowledge, memory
 from engine.language.run.journal import How
-from schema.problems import Refused
 from schema.row import Number
 
 
@@ -132,9 +132,8 @@ class OwnGame(Game[OwnRules, OwnState]):
             state = off_the_pad(self.agenda, state, self.new_state())
         else:
             reshape(self.program, state)
-        if any(due.trigger >= len(self.agenda.rules.triggers) for due in state.due):
-            raise Refused("A trigger is due that these rules don't have. Choose a later step.")
         knowledge.adopt_cards(self.names, state)
+        self.agenda.review_the_last_round(state)
         return state
 
 
@@ -156,6 +155,11 @@ class OwnSight(Sight[OwnState]):
 
     def show(self, state: OwnState, seat: int, cards: Sequence[Any]) -> None:
         self.agenda.rules.library.let_see(state, How.SHOWN, [*cards], (seat,))
+
+    def shown(self, before: OwnState, now: OwnState, seat: int) -> list[str]:
+        since = takewhile(lambda each: each is not before.journal, now.journal.back() if now.journal else ())
+        movements = [each.movement for each in since if each.movement and each.movement.how is How.SHOWN]
+        return [str(card) for each in reversed(movements) if seat in each.seats for card in each.cards]
 
     def has_learned(self, before: OwnState, now: OwnState, seat: int) -> bool:
         if now.asker and not all(self.names.is_visible(at, seat) for at in now.asker.piles_read):

@@ -3,7 +3,7 @@
 from dataclasses import fields
 from typing import Any
 
-from engine.contract.state import State
+from engine.contract.state import Due, State
 from engine.games.own.agenda import OwnAgenda, OwnState
 from engine.games.own.pad import PadState
 from engine.language.compile.program import Program
@@ -17,18 +17,19 @@ _KEEPS_ITS_SHAPE = (
 
 
 def shape_of(program: Program) -> tuple[Any, ...]:
-    """Return the tracks in the order in which a state holds them, and all else that lays a state out."""
+    """Return the tracks and triggers in the order in which a state holds them, and the rest of its layout."""
     names = program.names
     tracks = {per: [(part.name, *part.values) for part in parts] for per, parts in names.tracks_per.items()}
     growing = {per: tracks.pop(per) for per in _MAY_GROW}
     piles = [(pile.name, pile.per) for pile in names.piles.values()]
     spaces = [*map(str, names.terrain.spaces)]
-    return growing, (tracks, piles, spaces, len(program.script.phases), program.script.has_turns)
+    triggers = [trigger.name for trigger in program.careful.triggers]
+    return growing, triggers, (tracks, piles, spaces, len(program.script.phases), program.script.has_turns)
 
 
 def reshape(program: Program, state: OwnState) -> None:
     """Lay a state out for another program. A new track of the players or the table begins at its start."""
-    (old, rest), (new, its_rest) = state.shape, (shape := shape_of(program))
+    (old, triggers, rest), (new, its_triggers, its_rest) = state.shape, (shape := shape_of(program))
     if rest != its_rest or not all({*old[per]} <= {*new[per]} for per in _MAY_GROW):
         raise Refused(_KEEPS_ITS_SHAPE)
 
@@ -36,8 +37,19 @@ def reshape(program: Program, state: OwnState) -> None:
         starts = dict(zip(new[per], program.names.starts[per], strict=True))
         return [*(starts | dict(zip(old[per], values, strict=True))).values()]
 
+    state.due = tuple(due if due.chore else _renumbered(due, triggers, its_triggers) for due in state.due)
     state.values = [rearranged(values, "player") for values in state.values]
     state.table, state.shape = rearranged(state.table, "table"), shape
+
+
+def _renumbered(due: Due, old: list[str], new: list[str]) -> Due:
+    """Find a trigger that is due among other rules' triggers. One that keeps its place may be renamed."""
+    name = old[due.trigger]
+    if new.count(name) == 1:
+        return due._replace(trigger=new.index(name))
+    if len(new) == len(old) or new[due.trigger : due.trigger + 1] == [name]:
+        return due
+    raise Refused("A trigger is due that these rules don't have. Choose a later step.")
 
 
 def off_the_pad(agenda: OwnAgenda, pad: PadState, state: OwnState) -> OwnState:

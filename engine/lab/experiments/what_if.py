@@ -15,6 +15,7 @@ from engine.lab.workers import Workers
 from engine.replay import Replay
 from engine.replay.step import Logged
 from engine.rulesets import game_for, thawed_game, to_toml
+from engine.rulesets.mid_game import check_its_cards
 from schema.lab import LabRun
 from schema.problems import Refused
 from schema.row import Row
@@ -35,15 +36,17 @@ def rules_in_force(played_under: Ruleset, rows: list[Row]) -> Ruleset:
 def branch(played_under: Ruleset, rows: list[Row], rules: Ruleset) -> Replay:
     """Return the game so far, ready to go on under `rules`."""
     replay = Replay.of_rows(game_for(played_under), rows)
-    if replay.state.over:
-        raise Refused("The game is over at this step. Choose an earlier one.")
+    (so_far := replay.fork()).stop_looking_ahead()  # an end that is only foreseen may not come under `rules`
     if len(replay.players) < min(2, played_under.min_players):
         raise Refused("The players are not seated yet at this step. Choose a later one.")
-    if rules.version_key() != replay.game.rules.version_key():
+    if not so_far.state.over and rules.version_key() != replay.game.rules.version_key():
+        check_its_cards(replay.game.rules, rules)
         text = to_toml(rules).rstrip()  # as it comes back from a sheet
         replay.add(Logged(Row(action=SWITCH, cells={"value": text})))
         if replay.refusals:
             raise Refused(*(refusal.message for refusal in replay.refusals))
+    if replay.state.over:
+        raise Refused("The game is over at this step. Choose an earlier one.")
     bots_of(replay.game)
     return replay
 

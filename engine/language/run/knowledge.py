@@ -206,8 +206,9 @@ def adopt_cards(names: Names, state: ScriptState) -> None:
         put(pile, ())
     state.due = tuple(due._replace(given=tuple(map(adopt, due.given))) for due in state.due)
     if state.journal is not None:
-        state.journal = Journal()
-        lose_track(state)
+        movements, state.journal = state.journal.movements(), Journal()
+        for movement in movements:
+            state.note(movement._replace(cards=tuple(names.cards.get(card or "") for card in movement.cards)))
 
 
 def lose_track(state: ScriptState) -> None:

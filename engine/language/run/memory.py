@@ -52,7 +52,9 @@ def cards_known(names: Names, state: ScriptState, seat: int, at: int) -> list[Ca
     if not names.is_visible(at, seat) and state.journal is None:
         return []
     held: Holder = state if names.is_visible(at, seat) else view_of(names, state, seat)
-    return knowledge.known([card for _, card in stacks.top_down(held, held.piles[at])])
+    cards = knowledge.known([card for _, card in stacks.top_down(held, held.piles[at])])
+    # After a gap in the log, a seat's memory may hold cards that have left.
+    return cards if Counter(cards) <= Counter(knowledge.known(state.piles[at])) else []
 
 
 def _follow(names: Names, view: View, seat: int, movement: Movement) -> None:

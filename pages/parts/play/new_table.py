@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from engine.lab.experiments.what_if import rows_until, rules_in_force
+from engine.lab.experiments.what_if import branch, rows_until, rules_in_force
 from engine.play.bots import bot_names
 from engine.replay.showing import Showing
 from engine.rulesets import game_for, thaw
@@ -22,6 +22,7 @@ from pages.parts.game.chosen import chosen_game, page_title
 from pages.parts.text import plain, refusals_shown
 from pages.server.access import CODE_VARIABLE
 from schema.limits import MAX_NAME
+from schema.problems import Refused
 from schema.ruleset import Ruleset
 from schema.session import new_id
 
@@ -63,7 +64,13 @@ def play_on(source: Snapshot) -> None:
     )
     st.text(Showing.of(replay).sentence(replay.steps[step]))
     first = thaw(as_named_here(database(), source.session).rules)
-    rules = _choose_version("Play on under", rules_in_force(first, rows_until(replay, step)))
+    rows = rows_until(replay, step)
+    rules = _choose_version("Play on under", rules_in_force(first, rows))
+    try:
+        branch(first, rows, rules)
+    except Refused as refused:
+        st.info(plain(refused.reasons))
+        return
     _seats_form(
         Form(f"play-on-{source.session.id}"),
         rules,

@@ -120,7 +120,7 @@ export function mountSeat(root, { url, feedback }) {
     [view, shown] = [next, next.seat];
     const { host, question, moment } = view;
     const hasSomethingToRead = view.news.some((step) => step.at > readUpTo && step.seen.length);
-    if (host?.pass_to >= 0 && view.seat >= 0 && !hasSomethingToRead) return turnTo(ONLOOKER);
+    if (host?.pass_to >= 0 && view.seat >= 0 && !hasSomethingToRead && !notes.node.hasChildNodes()) return turnTo(ONLOOKER);
     table.hidden = false;
     table.classList.remove("covered");
     table.classList.toggle("asked", Boolean(question));

@@ -1,9 +1,11 @@
 import json
+from functools import partial
 
 import pytest
 
 from engine.replay import replay_of
 from engine.rulesets import bundled, changed
+from engine.rulesets.toml_text import write_toml
 from logs.design.games import games_in
 from logs.design.last_change import what_it_did
 from logs.design.testers import testers_of as people_who_tested
@@ -25,6 +27,7 @@ from logs.sessions.queries import (
 from logs.sessions.store import load_session
 from logs.transfer.backup import back_up, restore
 from logs.transfer.opening import open_database
+from pages.web.seat_view import seat_view
 from schema.problems import Refused
 from schema.row import Row
 from schema.session import Entry
@@ -276,6 +279,44 @@ def test_early_rounds_that_are_played_on_from_count_only_once(database):
         assert connection.execute("SELECT session FROM session_figures WHERE played_on").fetchall() == [
             (again,)
         ]
+
+
+def test_rules_with_other_copies_of_a_card_are_refused_and_not_ignored(database):
+    move(table := table_of(database, HIDDEN_HANDS, "Ada", "Bo"))
+    more = changed(HIDDEN_HANDS, {"add_cards": [{"name": "Shark", "copies": 6}]})
+    with pytest.raises(Refused, match="another number of 'Shark'"):
+        start_play_on(database, table.live.current(), 2, more, [Seat("Ada"), Seat("Bo")])
+
+
+@pytest.mark.parametrize(("before", "after"), [(1, 2), (2, 1)])
+def test_the_last_round_can_change_once_its_turns_are_over_and_the_due_trigger_stays(database, before, after):
+    bid = {"name": "bid", "when": "round_end", "do": "table_points += choose([1, 2], by=players[0])"}
+    tracks = [{"name": "points"}, {"name": "table_points", "per": "table"}]
+    rules = own(tracks=tracks, triggers=[bid], can_pass=False, end_after_round=before).rules
+    table = table_of(database, rules, "Ada", "Bo")
+    move(table), move(table)
+    first = {"name": "first", "when": "setup", "do": "table_points = 100"}
+    order_a_change(table, write_toml({"end_after_round": after, "triggers": [first, bid]}))
+    play_to_the_end(table)
+    played = stored(table)
+    assert (played.state.round, played.state.table, played.findings) == (after, [after], [])
+
+
+def test_a_seat_is_told_what_it_was_shown_and_knows_no_more_and_no_less_after_a_change(database):
+    spy = {"name": "spy", "do": "show(after(me).hand, me)\ndraw()"}
+    move(table := table_of(database, changed(HIDDEN_HANDS, {"actions": [spy]}), "Ada", "Bo"))
+
+    def known(seat):
+        return table.dealer.game.sight.known(table.dealer.start, seat)
+
+    ((label, spied),) = known(0)
+    assert (label, len(spied), known(1)) == ("Bo's hand", 2, [])
+    seen = [table.use(partial(seat_view, seat=seat))["news"][-1]["seen"] for seat in (0, 1)]
+    assert (sorted(seen[0][1:]), seen[1]) == (sorted(spied), [])
+    order_a_change(table, "end_after_round = 6")
+    move(table)
+    assert known(0) == [(label, spied)]
+    assert [label for label, _ in known(1)] == ["Ada's hand"]
 
 
 def order_a_change(table, rules="", note="", *, is_host=True):
