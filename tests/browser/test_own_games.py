@@ -27,6 +27,20 @@ def sit_down(server, device):
     return at_a_game_of
 
 
+def test_a_guess_is_stored_only_if_it_is_changed_or_confirmed(sit_down):
+    page, stored = sit_down(own("points += roll(6)\ngold += roll(6)").rules)
+    fingers = Fingers(page)
+    page.get_by_label("Type or dictate a turn").fill("Ada go")
+    page.keyboard.press("Enter")
+    expect(fingers.root).to_have_attribute("data-seq", "3")
+    fingers.tap("offer:count-1")
+    page.get_by_role("button", name="Gold +5").click()
+    fingers.enter("save")
+    assert (stored().rows[-1].tracks, stored().steps[-1].unsure) == ({"gold": 5}, ((0, 0),))
+    fingers.enter("offer:count-1", "confirm", "save")
+    assert (stored().rows[-1].tracks, stored().steps[-1].unsure) == ({"points": 0}, ())
+
+
 def test_a_roll_of_pig_is_one_tap_and_so_is_holding(table):
     fingers = table(PAIR, "pig")
     for control in ("roll-0:4", "roll-0:5", "offer:action-2", "roll-0:1"):

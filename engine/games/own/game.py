@@ -150,7 +150,10 @@ class OwnSight(Sight[OwnState]):
         hidden = (pile.at for pile in state.piles if not self.names.is_visible(pile.at, seat))
         known = ((at, memory.cards_known(self.names, state, seat, at)) for at in hidden)
         return [
-            (self.names.pile_in_words(at, state.names), [*map(str, cards)]) for at, cards in known if cards
+            (self.names.pile_in_words(at, state.names), [*map(str, cards)])
+            for at, cards in known
+            # After a gap in the log, a seat's memory may hold cards that have left.
+            if cards and Counter(cards) <= Counter(knowledge.known(state.piles[at]))
         ]
 
     def show(self, state: OwnState, seat: int, cards: Sequence[Any]) -> None:

@@ -52,9 +52,7 @@ def cards_known(names: Names, state: ScriptState, seat: int, at: int) -> list[Ca
     if not names.is_visible(at, seat) and state.journal is None:
         return []
     held: Holder = state if names.is_visible(at, seat) else view_of(names, state, seat)
-    cards = knowledge.known([card for _, card in stacks.top_down(held, held.piles[at])])
-    # After a gap in the log, a seat's memory may hold cards that have left.
-    return cards if Counter(cards) <= Counter(knowledge.known(state.piles[at])) else []
+    return knowledge.known([card for _, card in stacks.top_down(held, held.piles[at])])
 
 
 def _follow(names: Names, view: View, seat: int, movement: Movement) -> None:
