@@ -15,7 +15,7 @@ from pages.server.access import CODE_VARIABLE, COOKIE, Gate
 from tests.support.own_games import own
 from tests.support.pages import labelled, page, press, run, words
 from tests.support.phones import answer_to, fetch, link_of, routes_served
-from tests.support.playing import GEMS, HIDDEN_HANDS, move, table_of
+from tests.support.playing import GEMS, HIDDEN_HANDS, move, play_to_the_end, table_of
 
 
 @pytest.fixture
@@ -236,3 +236,9 @@ def test_play_it_starts_a_version_or_the_editors_unsaved_changes(database):
     assert (saved["rules"], draft["rules"], draft["with_bots"]) == ("crystals-2", "cheap-cards", True)
     assert load_session(database, draft["id"]).rules["card_cost"] == 1
     assert "cheap-cards" not in StoredCatalog(database)
+
+
+def test_a_bot_has_not_answered_the_feedback_form(database):
+    table = table_of(database, HIDDEN_HANDS, "Ada", "Bo:random")
+    play_to_the_end(table)
+    assert "Nobody has answered yet." in words(page("record", session=table.id, view="finish"))

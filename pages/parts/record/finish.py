@@ -92,7 +92,7 @@ def _rating_entries(rows: list[Row]) -> list[Entry]:
 def _ask_the_players(screen: Screen) -> None:
     replay = screen.snapshot.replay
     waiting = yet_to_answer(replay)
-    done = [name for name in replay.players if name not in waiting]
+    done = [name for name in replay.players if name not in (*waiting, *replay.bots)]
     with st.container(border=True):
         st.markdown("**Feedback**")
         so_far = f"Answered: {listing(done)}. Still to answer: {listing(waiting)}."
