@@ -24,6 +24,7 @@ class Track(NamedTuple):
     ceiling: Number | None = None  # a higher value is refused
     whole: bool = True
     charted: bool = True
+    by_hand: bool = False  # the table keeps it, so the rules can't check it
 
 
 class Core(ABC, Generic[R, S]):

@@ -98,11 +98,11 @@ class Dealer:
         return max(each.answers for each in self.beginnings if each.answers <= said[-1]) if said else None
 
     def may_reconsider(self, seat: int) -> bool:
-        """Tell whether a seat has made only the row's first choice, and has learned nothing by that."""
+        """Tell whether the row has only a seat's own choices so far, by which it has learned nothing."""
         waiting = self.waiting.get(seat)
-        if not waiting or waiting.has_learned or [ask.by for ask, _ in waiting.trail] != [seat]:
+        if not waiting or waiting.has_learned or any(ask.by != seat for ask, _ in waiting.trail):
             return False
-        return len(self.answers) == self.beginnings[-1].answers + 1 and self.answers[-1].seat == seat
+        return {given.seat for given in self.answers[self.beginnings[-1].answers :]} == {seat}
 
     def turn_so_far(self) -> TurnSoFar:
         """Return the turn as the row in progress began, which will therefore get its own dice again."""
@@ -217,9 +217,7 @@ class _Attempt:
                 raise BrokenRule("In a choice that is made together, one's options depend on another's.")
             return ask.options[given.option]
         if ask.by not in self.waiting:
-            has_learned = bool(ask.shown) or self.dealer.game.sight.has_learned(
-                self.start, self.state, ask.by
-            )
+            has_learned = self.dealer.game.sight.has_learned(self.start, self.state, ask.by)
             self.waiting[ask.by] = Waiting(
                 ask, table.copy(), self.trail.copy(), self._is_secret(ask), is_decoy, has_learned
             )

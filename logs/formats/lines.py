@@ -13,6 +13,7 @@ from logs.formats.shorthand.entries import LONGEST_NAME, EntryReader
 from logs.formats.shorthand.scribe import Awareness, Scribe
 from logs.formats.shorthand.table import Table
 from logs.formats.shorthand.tokens import entry_of, split_line
+from logs.formats.shorthand.vocabulary import COMMON_WORDS
 from schema.problems import Refused
 from schema.row import Row
 
@@ -39,12 +40,29 @@ def read_line(replay: Replay, text: str, awareness: Awareness = Awareness.FULL) 
             return spoken
         refuse_face_down(replay, text, awareness)
         raise
+    _refuse_an_unclear_minus(replay, text, rows)
     if not rows and scribe.round and scribe.round < replay.state.round:
         raise Refused(f"Round {replay.state.round} has begun. To add to an earlier one, use Fix.")
     if scribe.round and scribe.round > outlook(scribe.replay).state.round:
         # Without a row of its own, the round would be forgotten before the next entry came.
         rows.append(scribe.add(Row(round=scribe.round, action="observe")))
     return rows
+
+
+def _refuse_an_unclear_minus(replay: Replay, text: str, rows: list[Row]) -> None:
+    """Refuse `Bo wood -1` unless Bo has no wood, since `Bo wood +1` is a gain and `Bo wood 1` a total."""
+    if len(rows) != 1 or rows[0].action != "observe" or rows[0].player not in replay.players:
+        return
+    if not {*text.lower().split()}.isdisjoint(("observe", *COMMON_WORDS["observe"])):
+        return
+    name = rows[0].player
+    held = zip(replay.game.tracks, replay.tracks()[replay.players.index(name)], strict=True)
+    for track, had in held:
+        if had and (number := rows[0].tracks.get(track.key, 0)) < 0:
+            raise Refused(
+                f"That may be a loss or a total. Write '{name} loses {-number} {track.key}' "
+                f"or '{name} has {track.key} {number}'."
+            )
 
 
 def refuse_face_down(replay: Replay, text: str, awareness: Awareness = Awareness.FULL) -> None:

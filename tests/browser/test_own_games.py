@@ -37,7 +37,7 @@ def test_a_guess_is_stored_only_if_it_is_changed_or_confirmed(sit_down):
     page.get_by_role("button", name="Gold +5").click()
     fingers.enter("save")
     assert (stored().rows[-1].tracks, stored().steps[-1].unsure) == ({"gold": 5}, ((0, 0),))
-    fingers.enter("offer:count-1", "confirm", "save")
+    fingers.enter("offer:count-1", "confirm")
     assert (stored().rows[-1].tracks, stored().steps[-1].unsure) == ({"points": 0}, ())
 
 

@@ -8,14 +8,17 @@ import pytest
 
 from engine.rulesets import bundled
 from logs.design.games import games_in
+from logs.live import start_session
 from logs.sessions.catalog import StoredCatalog
 from logs.sessions.queries import list_sessions
 from logs.sessions.store import load_session, set_archived
 from pages.server.access import CODE_VARIABLE, COOKIE, Gate
+from schema.session import Details
 from tests.support.own_games import own
 from tests.support.pages import labelled, page, press, run, words
 from tests.support.phones import answer_to, fetch, link_of, routes_served
 from tests.support.playing import GEMS, HIDDEN_HANDS, move, play_to_the_end, table_of
+from tests.support.tabletop import rows_of
 
 
 @pytest.fixture
@@ -242,3 +245,11 @@ def test_a_bot_has_not_answered_the_feedback_form(database):
     table = table_of(database, HIDDEN_HANDS, "Ada", "Bo:random")
     play_to_the_end(table)
     assert "Nobody has answered yet." in words(page("record", session=table.id, view="finish"))
+
+
+@pytest.mark.parametrize(("roll", "warns"), [("roll=4", False), ("", True)])
+def test_play_on_says_if_it_would_go_on_from_guesses(database, roll, warns):
+    rows = rows_of(f"Ada seat; Bo seat; 1 Ada go {roll}")
+    session = start_session(database, own("points += roll(6)").rules, rows, Details())
+    said = words(page("play", session=session, step="2"))
+    assert ("This starts a new session" in said, "go on from the guesses" in said) == (True, warns)

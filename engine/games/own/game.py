@@ -161,13 +161,14 @@ class OwnSight(Sight[OwnState]):
 
     def shown(self, before: OwnState, now: OwnState, seat: int) -> list[str]:
         since = takewhile(lambda each: each is not before.journal, now.journal.back() if now.journal else ())
-        movements = [each.movement for each in since if each.movement and each.movement.how is How.SHOWN]
-        return [str(card) for each in reversed(movements) if seat in each.seats for card in each.cards]
+        seen = [each.movement for each in since if each.movement and seat in each.movement.seats]
+        hidden = (each for each in reversed(seen) if not self.names.is_visible(each.source, seat))
+        return [str(card) for each in hidden for card in each.cards]
 
     def has_learned(self, before: OwnState, now: OwnState, seat: int) -> bool:
         if now.asker and not all(self.names.is_visible(at, seat) for at in now.asker.piles_read):
             return True
-        return bool(self._in_sight(now, seat) - self._in_sight(before, seat))
+        return bool(self.shown(before, now, seat) or self._in_sight(now, seat) - self._in_sight(before, seat))
 
     def _in_sight(self, state: OwnState, seat: int) -> Counter[Card]:
         return Counter(card for pile in state.piles if self.names.is_visible(pile.at, seat) for card in pile)

@@ -246,13 +246,7 @@ def _special(x: Expressions, node: ast.Call, name: str) -> Compiled | None:
     if not plain or len(node.args) != 1:
         return None
     if name in ("any", "all") and isinstance(first, ast.GeneratorExp):
-        tests = x.comprehension(first)[0]
-        # A call may have an effect, so that it matters how many of the items are reached.
-        if not x.careful or any(isinstance(part, ast.Call) for part in ast.walk(first)):
-            return Compiled(f"{name}({tests})", TRUTH)
-        return Compiled(
-            f"any_is(True, ({tests}))" if name == "any" else f"(not any_is(False, ({tests})))", TRUTH
-        )
+        return _any_or_all(x, name, first)
     if (
         name == "roll"
         and not x.careful
@@ -262,6 +256,18 @@ def _special(x: Expressions, node: ast.Call, name: str) -> Compiled | None:
     ):
         return Compiled(f"(floor(random() * {first.value}) + 1)", WHOLE)
     return None
+
+
+def _any_or_all(x: Expressions, name: str, tests: ast.GeneratorExp) -> Compiled:
+    # A call may have an effect, so that it matters how many of the items are reached.
+    if not x.careful or any(isinstance(part, ast.Call) for part in ast.walk(tests)):
+        return Compiled(f"{name}({x.comprehension(tests)[0]})", TRUTH)
+    wanted = name == "any"
+    if isinstance(tests.elt, ast.UnaryOp) and isinstance(tests.elt.op, ast.Not):  # it would decide at once
+        tests = ast.copy_location(ast.GeneratorExp(tests.elt.operand, tests.generators), tests)
+        wanted = not wanted
+    found = f"any_is({wanted}, ({x.comprehension(tests)[0]}))"
+    return Compiled(found if name == "any" else f"(not {found})", TRUTH)
 
 
 def _extreme(x: Expressions, node: ast.Call, name: str) -> Compiled:

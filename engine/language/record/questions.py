@@ -40,7 +40,15 @@ def _label(ask: Ask, text: str) -> str:
 def _question(ask: Ask, names: Sequence[str]) -> Question:
     joiner = JOINERS[ask.cell]
     if isinstance(ask, AskNumber):
-        return Question(ask.cell, ask.label, "number", start=ask.options[0], is_a_track=False, joiner=joiner)
+        return Question(
+            ask.cell,
+            ask.label,
+            "number",
+            start=ask.options[0],
+            is_a_guess=True,
+            is_a_track=False,
+            joiner=joiner,
+        )
     if ask.kind == "die" and len(ask.options) > MOST_FACES and isinstance(ask.options, range):
         return Question("roll", f"Roll, 1 to {len(ask.options)}", "die", typed=True, sides=len(ask.options))
     counts = Counter(

@@ -19,11 +19,11 @@ from engine.language.record import gaps, telling
 from engine.language.record.inquiry import inquiring
 from engine.language.record.rows import asks_the_table
 from engine.language.run import knowledge
-from engine.language.run.answers import JOINERS, TABLE_SAYS, Asker, Habit, RowAsker, Written
+from engine.language.run.answers import TABLE_SAYS, Asker, Habit, RowAsker, Written
 from engine.language.run.careful import CarefulChoices
 from engine.language.run.operations import a_list
 from engine.language.run.state import ScriptState
-from engine.words import amount_of, count, fold, quote, shorten
+from engine.words import amount_of, fold, quote, shorten
 from schema.problems import Refused
 
 _USUAL_HABIT = Habit()
@@ -88,13 +88,13 @@ class Referee:
             result = next(fitting, None) or attempt(usual)
         if result.asker.guessed and (result.is_troubled or "choice" in result.asker.lacked):
             result = attempt(usual._replace(guesses=False))
-        if result.asker.has_too_many_answers and not (result.stop or result.refusal or result.mistake):
-            asked, given = len(result.asker.heard), len(cells[TABLE_SAYS].split(JOINERS[TABLE_SAYS]))
+        # As when an earlier row was amended, so that the rule now asks other questions.
+        if result.asker.is_out_of_step and not (result.refusal or result.mistake or result.story.flags):
             cells = {cell: text for cell, text in cells.items() if cell != TABLE_SAYS}
             result = attempt(result.asker.habit)
             result.story.flag(
-                f"The rule asks the table {count(asked, 'question')}, but the row has {given} answers. "
-                "None is used, since they may be out of step. Enter it again by tapping."
+                "The table's answers are more or fewer than the rule's questions, so none is used. "
+                "Enter them again, and end with ? if the rest went unseen."
             )
         state.story, state.asker = story, None
         if result.refusal or result.mistake:

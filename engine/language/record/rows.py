@@ -156,7 +156,7 @@ def facts_in_words(state: State, move: Move, cells: Cells, card: str | None) -> 
 
 def tracks_of(parts: Iterable[TrackPart], per: str) -> tuple[Track, ...]:
     return tuple(
-        Track(t.name, label_of(t.name), t.min, whole=False, charted=t.chart)
+        Track(t.name, label_of(t.name), t.min, whole=False, charted=t.chart, by_hand=t.by_hand)
         for t in parts
         if t.per == per and not t.values
     )

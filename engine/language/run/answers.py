@@ -137,7 +137,10 @@ class RowAsker(Asker):
             if (text := cells.get(cell))
         }
         self.had_entries, self.lacked = bool(self.left.keys() - {TABLE_SAYS}), set[str]()
-        self.met_forced = self.guessed = False
+        self.met_forced = self.guessed = self._ran_out = False
+        self._claims_to_be_whole = (
+            TABLE_SAYS in self.left and not Written(self.left[TABLE_SAYS][-1]).is_unseen
+        )
 
     def has_forced(self, cell: str, *, by_a_secret: bool = False) -> bool:
         if cell == "target":
@@ -158,6 +161,7 @@ class RowAsker(Asker):
         )
         if not (parts := self.left.get(cell)):
             self.lacked |= {ask.cell} - {TABLE_SAYS}
+            self._ran_out |= ask.cell == TABLE_SAYS and self._claims_to_be_whole
             return Written("")
         taken = 1
         if len(parts) > 1 and not isinstance(ask.options, range):
@@ -166,9 +170,10 @@ class RowAsker(Asker):
         return Written(text)
 
     @property
-    def has_too_many_answers(self) -> bool:
-        """Whether the table was asked, and the row has more of its answers than there were questions."""
-        return bool(self.heard) and any(not Written(text).is_unseen for text in self.left.get(TABLE_SAYS, ()))
+    def is_out_of_step(self) -> bool:
+        """Whether the table's answers were used, but the row has more or fewer than there were questions."""
+        left = any(not Written(text).is_unseen for text in self.left.get(TABLE_SAYS, ()))
+        return bool(self.heard) and (left or self._ran_out)
 
     def left_over(self) -> list[tuple[str, str]]:
         """Return the answers that no question took. The table's word is not needed once the log has more."""

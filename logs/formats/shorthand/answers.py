@@ -88,8 +88,9 @@ class Placer:
             self.expect(path.end, ())
             for step in form.after(path.given):
                 waiting += self._answered(path, step, manner)
-            waiting += self._with_a_track(path)
-            if self._is_a_filler(path, follows_a_verb=manner.is_named and path.end == start):
+            follows_a_verb = manner.is_named and path.end == start
+            waiting += self._with_a_track(path, may_be_an_amount=follows_a_verb and manner.action.in_turn)
+            if self._is_a_filler(path, follows_a_verb=follows_a_verb):
                 waiting.append(path._replace(end=path.end + 1, cost=path.cost + FILLER))
             if path.given and not manner.is_named:  # as in "rolls 4 and moves to A3"
                 verbs = (m for m in self.words.actions.at(self.tokens, path.end) if not m.guesses)
@@ -206,7 +207,7 @@ class Placer:
         is_a_number = to_number(token.key) is not None
         if question.kind == "die" and is_a_number and not token.key.startswith("+"):
             yield Match(token.key, at + 1), cost
-        elif question.cell == "choice" and is_a_number and not question.options and manner.is_named:
+        elif question.cell == "choice" and is_a_number and not question.options and manner.action.trigger:
             yield Match(token.key, at + 1), NOT_OFFERED
         elif question.kind == "place" and (COORDINATE.fullmatch(token.key) or token.key == "$"):
             yield Match(token.text, at + 1), NOT_OFFERED
@@ -240,8 +241,11 @@ class Placer:
             at, guesses = found[0].end, guesses | found[0].guesses
         yield Match("+".join(items), at, guesses), 0
 
-    def _with_a_track(self, path: Placing) -> Iterator[Placing]:
-        """Yield the ways to read a track's number next, as `health 8` or as `8 health`."""
+    def _with_a_track(self, path: Placing, *, may_be_an_amount: bool) -> Iterator[Placing]:
+        """Yield the ways to read a track's total next, as `health 8` or as `8 health`.
+
+        `Bo trades 2 wood` gives no total, and on a track that is kept by hand no finding would tell so.
+        """
         at, tracks = path.end, self.words.tracks
         if at >= len(self.tokens) or self.tokens[at].link:
             return
@@ -250,7 +254,11 @@ class Placer:
             number_at = match.end + 1 if self._key(match.end) in ("is", "at", "now") else match.end
             self.expect(number_at, ())
             pairs.append((match, number_at, number_at + 1, FILLER * match.guesses))
-        pairs += [(m, at, m.end, 2 * FILLER) for m in tracks.at(self.tokens, at + 1) if not m.guesses]
+        pairs += [
+            (m, at, m.end, 2 * FILLER)
+            for m in tracks.at(self.tokens, at + 1)
+            if not (m.guesses or (may_be_an_amount and self.words.track[m.value].by_hand))
+        ]
         for match, number_at, end, cost in pairs:
             key, floor = self._key(number_at), self.words.track[match.value].floor
             is_tied = number_at < len(self.tokens) and self.tokens[number_at].link

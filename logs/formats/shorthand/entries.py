@@ -156,10 +156,17 @@ class EntryReader:
         later = table.in_a_turn_of(head.player)
         yield self._by_offers(head, later)
         main = {each.offer.row.action: each.offer.row.cells for each in (*later, *offers) if each.offer.main}
+        turn_starts = [
+            name for name, action in game.notation.actions.items() if action.trigger == "turn_start"
+        ]
         if head.action:
             yield [*self._by_cells(head, head.action, 0)]
             yield [*self._by_cells(head, head.action, 0, main[head.action])] if main.get(head.action) else []
+        elif any(not match.guesses for match in self.words.draws.at(self.tokens, head.end)):
+            yield [found for name in turn_starts for found in self._by_cells(head, name, 0)]
         elif head.end < len(self.tokens):
+            if self.words.cards.at(self.tokens, head.end):  # with more after it than a draw would have
+                main = {name: fixed for name, fixed in main.items() if name not in turn_starts}
             yield [found for name, fixed in main.items() for found in self._by_cells(head, name, 1, fixed)]
             is_a_name = not head.player and self.players.at(self.tokens, 0)
             if not (self.tokens[head.end].key.isdigit() or head.guesses or is_a_name):

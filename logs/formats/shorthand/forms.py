@@ -66,7 +66,7 @@ class OfferForm:
         asks_nothing_else = {"drawn", "choice"}.isdisjoint(
             self.game.notation.actions[self.offer.row.action].cells
         )
-        is_plain = step.legal == ("yes", "no") or (step.legal and asks_nothing_else)
+        is_plain = step.legal == ("yes", "no") or (step.legal and asks_nothing_else and self.is_named)
         return step._replace(takes_unseen=False, is_fixed=True) if is_plain else None
 
     def _asked_next(self, given: Sequence[Given]) -> Next | None:
@@ -100,7 +100,7 @@ class OfferForm:
         """Tell whether the board may have passed over the only player that a rule could choose here."""
         action, names = self.game.notation.actions[self.offer.row.action], self.state.names
         has_begun = self.is_named or (given and not action.trigger)
-        if not (self.offer.grows and "choice" in action.players_in and has_begun):
+        if not (self.offer.grows and "choice" in action.cells and has_begun):
             return False
         if len(given) < len(self.fixed) or (given and given[-1].text in names):
             return False
@@ -183,7 +183,12 @@ class CellForm:
                 )
 
     def cost_of_stopping(self, given: Sequence[Given]) -> int | None:
-        return None if self._misplaces_the_card(given) else 0
+        if self._misplaces_the_card(given):
+            return None
+        cells = [each.question.cell for each in given]
+        # Or `march Keep Ford` is as likely two choices with an unseen target.
+        lacks_its_target = cells[:1] == ["choice"] and self.questions[0].cell == "target"
+        return PASSED_OVER if lacks_its_target else 0
 
     def _misplaces_the_card(self, given: Sequence[Given]) -> bool:
         """Tell whether `plays Baron Ada` is being read as an unseen card with two choices."""

@@ -7,6 +7,7 @@ import streamlit as st
 
 from engine.lab.experiments.what_if import branch, rows_until, rules_in_force
 from engine.play.bots import bot_names
+from engine.replay import Replay
 from engine.replay.showing import Showing
 from engine.rulesets import game_for, thaw
 from logs.live.snapshot import Snapshot
@@ -67,10 +68,17 @@ def play_on(source: Snapshot) -> None:
     rows = rows_until(replay, step)
     rules = _choose_version("Play on under", rules_in_force(first, rows))
     try:
-        branch(first, rows, rules)
+        so_far = branch(first, rows, rules)
     except Refused as refused:
         st.info(plain(refused.reasons))
         return
+    if _has_guesses(so_far):
+        st.warning(
+            "A rule stopped at something that nobody saw, and what it would have done is missing. So the "
+            "game would go on from the guesses that the replay marks with a question mark. To correct them "
+            "first, enter what was missed under Fix, or use Set the numbers of."
+        )
+        link("record", "Correct the session", session=source.session.id)
     _seats_form(
         Form(f"play-on-{source.session.id}"),
         rules,
@@ -79,6 +87,11 @@ def play_on(source: Snapshot) -> None:
         replay.players,
     )
     st.caption("This starts a new session. Tiles and cards that the log leaves unknown are dealt to fit it.")
+
+
+def _has_guesses(replay: Replay) -> bool:
+    game, state = replay.game, replay.state
+    return bool(game.referee.unsure(state)) or any(pile.unsure for pile in game.picture.scene(state).piles)
 
 
 def _choose_version(label: str, own: Ruleset | None) -> Ruleset:

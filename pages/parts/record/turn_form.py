@@ -93,7 +93,11 @@ def _turn_form(screen: Screen, prompts: list[Prompt]) -> None:
     with st.container():
         offer, given = _ask_each(form, f"{turn}-{chosen}", screen.snapshot.replay.game, prompt, offer)
     guesses = [at for at, question in enumerate(offer.questions) if question.is_a_guess]
-    if guesses and form.tick(f"{turn}-{chosen}-confirm", "The guesses that I left are right"):
+    if (
+        guesses
+        and not offer.grows
+        and form.tick(f"{turn}-{chosen}-confirm", "The guesses that I left are right")
+    ):
         for at in guesses:
             given[at] = given[at] or str(offer.questions[at].start)
     anyway = form.tick(f"{turn}-anyway", "The table did it anyway")

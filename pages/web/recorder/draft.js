@@ -103,7 +103,7 @@ export class Draft {
   }
 
   get hasOpenGuesses() {
-    return this.questions.some((question, index) => question.is_a_guess && this.answers[index] === "");
+    return this.hasNumbers && this.questions.some((question, index) => question.is_a_guess && this.answers[index] === "");
   }
 
   confirmGuesses() {

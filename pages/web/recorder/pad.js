@@ -58,7 +58,7 @@ export function drawPad(view, draft, hands) {
     el(
       "div", { class: "buttons main" },
       draft?.hasNumbers && button("save", () => send({ row: draft.row() }), { class: "primary" }, "Save"),
-      draft?.hasOpenGuesses && button("confirm", () => (draft.confirmGuesses(), render()), {}, "The guesses are right"),
+      draft?.hasOpenGuesses && button("confirm", () => (draft.confirmGuesses(), send({ row: draft.row() })), {}, "The guesses are right"),
       given.length ? button("back", () => (draft.reopen(lastAsked()), render()), {}, "Back") : apart ? button("back", restart, {}, "Back") : drawOffers(prompt, 0, hands),
       !view.isBlind && draft?.chance >= 0 && button("roll", rollForMe, { class: "quiet", title: "Key: r" }, draft.questions[draft.chance].kind === "draw" ? "Draw for me" : "Roll for me"),
       grows && lastOf(draft.questions).kind === "draw" && button("rest", () => send({ row: draft.row() }), { class: "quiet" }, "Didn't see the rest"),

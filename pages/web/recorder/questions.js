@@ -58,7 +58,7 @@ function drawNumber(draft, index, hands) {
   const { cell, label, start, unseen, is_a_guess } = draft.questions[index];
   const grows = Boolean(draft.offer.tree);
   const input = el("input", {
-    type: "number", step: "any", value: grows ? (draft.number ?? start) : draft.answers[index], placeholder: is_a_guess && `${start}?`, "aria-label": label,
+    type: "number", step: "any", value: grows ? (draft.number ?? "") : draft.answers[index], placeholder: is_a_guess && `${start}?`, "aria-label": label,
     oninput: () => set(input.value),
     onfocus: () => input.select(),
     onkeydown: (event) => event.key === "Enter" && leave(event),

@@ -338,6 +338,42 @@ def test_a_gain_is_added_to_the_track(line):
     assert said(table(own().rules, "players Ada Bo; Ada gold 3"), line).endswith("Ada observe gold=5")
 
 
+@pytest.mark.parametrize("line", ["Ada go 2 wood", "Ada wood -1", "Ada -1 wood"])
+def test_what_may_be_an_amount_is_never_taken_for_a_total(line):
+    rules = own(tracks=[{"name": "points"}, {"name": "wood", "by_hand": True}]).rules
+    played = table(rules, "players Ada Bo; Ada wood 8")
+    with pytest.raises(Refused):
+        read_line(played, line)
+    for clear, total in (("Ada has wood -1", -1), ("Ada loses 1 wood", 7), ("Ada go wood 2", 2)):
+        assert said(played, clear).endswith(f"wood={total}")
+
+
+BEASTS = own(
+    piles=[{"name": "field", "per": "player"}],
+    actions=[{"name": "pray", "do": "points += sum(c.hide for c in hand if c.hide > 1)"}],
+    cards=[
+        {"name": "Wolf", "hide": 2, "copies": 8, "played_to": "field"},
+        {"name": "Spark", "hide": 1, "copies": 8, "target": "others[0].field", "do": "points += target.hide"},
+    ],
+    triggers=[
+        {"when": "setup", "do": "for p in players: draw(deck, p.hand)"},
+        {"name": "upkeep", "when": "turn_start", "do": "draw()"},
+    ],
+).rules
+
+
+@pytest.mark.parametrize(
+    ("before", "line", "meaning"),
+    [
+        ("", "Ada draws Wolf", "1 Ada upkeep drawn=Wolf"),
+        ("Ada plays Wolf", "Bo Spark Wolf", "1 Bo play card=Spark target=Wolf"),
+        ("Ada plays Wolf", "Bo pray Spark Wolf", "1 Bo pray table_says=Spark;Wolf"),
+    ],
+)
+def test_cards_are_a_hand_only_after_the_action_that_asks_for_it(before, line, meaning):
+    assert said(table(BEASTS, f"players Ada Bo; {before}"), line) == meaning
+
+
 AUCTION = own(
     tracks=[{"name": "points"}, {"name": "gold", "start": 3}],
     cards=[{"name": "Silk", "worth": 4, "copies": 4}, {"name": "Tea", "worth": 1, "copies": 4}],
@@ -378,6 +414,8 @@ def test_bids_that_do_not_fit_are_never_taken_for_a_drawn_card():
 def test_the_final_count_takes_bare_cards():
     played = table(AUCTION, f"players Ada Bo; {A_ROUND} 0 0; {A_ROUND} 0 0; tally Tea Silk")
     assert (played.final, played.findings) == ({"Ada": 1, "Bo": 4}, [])
+    with pytest.raises(Refused, match="'Bo' doesn't fit"):
+        table(AUCTION, f"players Ada Bo; {A_ROUND} 0 0; {A_ROUND} 0 0; tally Bo Silk Ada Tea")
 
 
 def test_a_second_copys_number_begins_no_note():

@@ -112,9 +112,18 @@ def test_an_action_can_be_reconsidered_until_it_has_shown_something(database, ac
     ],
 )
 def test_a_seat_may_go_back_from_its_own_hand_but_not_from_anothers(database, rule, may):
-    rules = changed(HIDDEN_HANDS, {"actions": [{"name": "go", "do": rule}], "can_pass": True})
+    spy = {"name": "spy", "do": "show(after(me).hand, me)"}  # with which the seats' memory is kept
+    rules = changed(HIDDEN_HANDS, {"actions": [{"name": "go", "do": rule}, spy]})
     move(table := table_of(database, rules, "Ada", "Bo"))
     assert (table.asked, table.dealer.may_reconsider(0)) == ([0], may)
+
+
+def test_back_goes_through_several_choices_one_at_a_time(database):
+    table = table_of(database, own("points = choose([1, 2]) + choose([3, 4])").rules, "Ada", "Bo")
+    move(table), move(table)
+    for options in ([1, 2], ["go", "pass"], ["go", "pass"]):
+        table.use(lambda table: table.reconsider(0, table.token(0)))
+        assert question(table) == [(0, options)]
 
 
 def test_an_undo_on_record_gives_no_new_roll(database):

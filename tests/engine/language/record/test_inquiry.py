@@ -116,8 +116,17 @@ def test_a_hand_is_asked_for_whole_and_in_any_order_though_the_log_knows_some_of
 
 def test_more_answers_than_questions_are_a_finding_and_none_is_used():
     played = told(dealt("if 'Baron' in others[0].hand: points += 1"), "1 Ada go table_says=yes|no")
-    assert "asks the table 1 question, but the row has 2 answers" in only_finding(played).message
+    assert "more or fewer than the rule's questions" in only_finding(played).message
     assert played.steps[-1].unsure == ((0, 0),)
+
+
+def test_answers_go_to_nobody_else_when_an_amended_row_leaves_more_to_ask():
+    game = dealt("for p in players:\n    if 'King' in p.hand: p.points += 1")
+    assert points(game, "setup drawn=Guard|?; 1 Ada go table_says=yes") == [0, 1]
+    amended = told(game, "1 Ada go table_says=yes")
+    assert "more or fewer" in only_finding(amended).message
+    assert (track(amended, "points"), len(amended.steps[-1].unsure)) == ([0, 0], 2)
+    assert track(clean(told(game, "1 Ada go table_says=yes|?")), "points") == [1, 0]
 
 
 @pytest.mark.parametrize("cards", [1, 2])
@@ -126,6 +135,7 @@ def test_more_answers_than_questions_are_a_finding_and_none_is_used():
     [
         ("any(c.rank > 1 for c in others[0].hand)", "Baron or King", 1),
         ("all(c.rank > 1 for c in others[0].hand)", "Guard", 0),
+        ("all(not c.rank > 1 for c in others[0].hand)", "Baron or King", 0),
     ],
 )
 def test_any_and_all_ask_one_question_of_a_whole_hand(test, kinds, if_yes, cards):
