@@ -27,7 +27,7 @@ class Waiting(NamedTuple):
     trail: Trail  # what the row has asked before
     is_secret: bool  # that it is asked at all may tell of hidden cards
     is_decoy: bool  # it has one option, and is put only so that silence tells nothing
-    has_learned: bool  # the seat, of a hidden card, since the row began
+    may_reconsider: bool  # the row has only the seat's own choices so far, by which it has learned nothing
 
 
 class Beginning(NamedTuple):
@@ -98,11 +98,7 @@ class Dealer:
         return max(each.answers for each in self.beginnings if each.answers <= said[-1]) if said else None
 
     def may_reconsider(self, seat: int) -> bool:
-        """Tell whether the row has only a seat's own choices so far, by which it has learned nothing."""
-        waiting = self.waiting.get(seat)
-        if not waiting or waiting.has_learned or any(ask.by != seat for ask, _ in waiting.trail):
-            return False
-        return {given.seat for given in self.answers[self.beginnings[-1].answers :]} == {seat}
+        return seat in self.waiting and self.waiting[seat].may_reconsider
 
     def turn_so_far(self) -> TurnSoFar:
         """Return the turn as the row in progress began, which will therefore get its own dice again."""
@@ -217,15 +213,25 @@ class _Attempt:
                 raise BrokenRule("In a choice that is made together, one's options depend on another's.")
             return ask.options[given.option]
         if ask.by not in self.waiting:
-            has_learned = self.dealer.game.sight.has_learned(self.start, self.state, ask.by)
             self.waiting[ask.by] = Waiting(
-                ask, table.copy(), self.trail.copy(), self._is_secret(ask), is_decoy, has_learned
+                ask,
+                table.copy(),
+                self.trail.copy(),
+                self._is_secret(ask),
+                is_decoy,
+                self._may_reconsider(ask.by),
             )
             if self.on_waiting:
                 self.on_waiting(ask, self.trail.copy())
         if not ask.is_together:
             raise Unanswered(ask)
         return ask.options[0]  # it stands in, to find what the others are asked
+
+    def _may_reconsider(self, seat: int) -> bool:
+        answers = self.dealer.answers[self.dealer.beginnings[-1].answers :]
+        if {given.seat for given in answers} != {seat} or any(ask.by != seat for ask, _ in self.trail):
+            return False
+        return not self.dealer.game.sight.has_learned(self.start, self.state, seat)
 
     def _is_secret(self, ask: Ask) -> bool:
         has_peeked = isinstance(self.state, ScriptState) and self.state.asker and self.state.asker.has_peeked

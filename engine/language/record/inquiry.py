@@ -288,27 +288,29 @@ class _Inquiry:
             return None
         spend(state, len(tests) * len(every) // 10)
         try:
-            kinds, *others = {
-                tuple(
-                    kind
-                    for kind in every
-                    if bool(_worked_out(test, self.truths | {id(card): kind})) == wanted
-                )
-                for test, card in zip(tests, cards, strict=True)
-            }
+            kinds, *others = {self._kinds_for(wanted, *each) for each in zip(tests, cards, strict=True)}
         except (ArithmeticError, TypeError):
             return None
         if others:
             return None
         fits = [[kind in kinds for kind in knowledge.could_hold(state, [card], every)] for card in pile]
-        if any(map(all, fits)) or not any(map(any, fits)):
-            return any(map(all, fits))
+        if any(map(all, fits)):
+            return True
+        if not any(map(any, fits)):
+            return False
         # The kinds might tell of another secret card that the rule has read.
         read = (state.piles[at] for at in state.asker.piles_read - {pile.at})
         if len(kinds) > MOST_KINDS_NAMED or any(map(knowledge.known, read)):
             return None
         where = self.names.pile_in_words(pile.at, state.names)
         return bool(self._put(f"Was there any {listing(kinds, 'or')} in {where}?", [True, False]))
+
+    def _kinds_for(self, wanted: bool, test: Unsure, card: UnseenCard) -> tuple[Card, ...]:
+        """Return the kinds that an unseen card would have to be, for a test to come out as wanted."""
+        every = self.names.cards.values()
+        return tuple(
+            kind for kind in every if bool(_worked_out(test, self.truths | {id(card): kind})) == wanted
+        )
 
     def _narrow(self, card: UnseenCard, value: Unsure, outcome: bool) -> None:
         candidates = self._candidates(card)

@@ -33,9 +33,7 @@ def fill_in(count: Count, clause: Clause, game: AnyGame, *, is_shared: bool) -> 
     is_taken = verb.kind == "get" and verb.text not in ("get", "gets", "got")
     if is_taken and (clause.has("way") or not clause.has("track")):  # it may be taken off somebody
         return False
-    if (
-        clause.fits("(?:colon )?signed (?:track )*") and (verb.kind == "signed" or "+" in clause.tags[1].text)
-    ) or (clause.fits("track signed ") and "+" in clause.tags[1].text):
+    if _is_a_bare_change(clause):
         count.change = _number(clause)
     elif clause.fits(TOTAL) or clause.fits("(?:colon )?track (?:colon )?number "):
         count.total = _number(clause)
@@ -47,6 +45,13 @@ def fill_in(count: Count, clause: Clause, game: AnyGame, *, is_shared: bool) -> 
     else:
         return False
     return True
+
+
+def _is_a_bare_change(clause: Clause) -> bool:
+    """Tell whether a signed number with no verb is a change. After a colon or a track, -2 may be a total."""
+    if clause.fits("signed (?:track )*"):
+        return True
+    return clause.fits("(?:colon signed (?:track )*|track signed )") and "+" in clause.tags[1].text
 
 
 def _tracks_in(clause: Clause, game: AnyGame) -> list[str]:
