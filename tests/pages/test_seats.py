@@ -247,9 +247,11 @@ def test_a_bot_has_not_answered_the_feedback_form(database):
     assert "Nobody has answered yet." in words(page("record", session=table.id, view="finish"))
 
 
+@pytest.mark.parametrize("rule", ["points += roll(6)", "spaces[0].water += roll(6)"])
 @pytest.mark.parametrize(("roll", "warns"), [("roll=4", False), ("", True)])
-def test_play_on_says_if_it_would_go_on_from_guesses(database, roll, warns):
-    rows = rows_of(f"Ada seat; Bo seat; 1 Ada go {roll}")
-    session = start_session(database, own("points += roll(6)").rules, rows, Details())
+def test_play_on_says_if_it_would_go_on_from_guesses(database, rule, roll, warns):
+    tracks = [{"name": "points"}, {"name": "water", "per": "space"}]
+    rules = own(rule, tracks=tracks, board={"links": {"Mill": ["Farm"]}}).rules
+    session = start_session(database, rules, rows_of(f"Ada seat; Bo seat; 1 Ada go {roll}"), Details())
     said = words(page("play", session=session, step="2"))
     assert ("This starts a new session" in said, "go on from the guesses" in said) == (True, warns)

@@ -76,7 +76,7 @@ def play_on(source: Snapshot) -> None:
         st.warning(
             "A rule stopped at something that nobody saw, and what it would have done is missing. So the "
             "game would go on from the guesses that the replay marks with a question mark. To correct them "
-            "first, enter what was missed under Fix, or use Set the numbers of."
+            "first, enter what was missed under **Fix**, or use **Set the numbers of** on the board."
         )
         link("record", "Correct the session", session=source.session.id)
     _seats_form(
@@ -90,8 +90,8 @@ def play_on(source: Snapshot) -> None:
 
 
 def _has_guesses(replay: Replay) -> bool:
-    game, state = replay.game, replay.state
-    return bool(game.referee.unsure(state)) or any(pile.unsure for pile in game.picture.scene(state).piles)
+    offers = replay.game.referee.counting_offers(replay.state)
+    return any(question.is_a_guess for offer in offers for question in offer.questions)
 
 
 def _choose_version(label: str, own: Ruleset | None) -> Ruleset:
