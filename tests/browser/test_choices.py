@@ -9,6 +9,7 @@ from tests.browser.test_replay import at_step
 from tests.support.own_games import SCRIPTED
 from tests.support.tabletop import rows_of
 
+COLD_BOTS_MS = 90_000  # their process has yet to start, and yields to everything else on the machine
 NOUGHTS = "Ada seat; Bo seat; Ada mark target=A1; Bo mark target=B1; Ada mark target=A2; Bo mark target=C3"
 
 
@@ -25,8 +26,8 @@ def noughts(server):
 def test_what_else_follows_the_steps_and_the_strip_leads_to_the_blunder(own_server, device):
     page = device(f"/replay?session={noughts(own_server)}&step=0")
     page.get_by_role("button", name="What else?").click()
+    expect(page.locator("[data-rated]")).to_have_count(9, timeout=COLD_BOTS_MS)
     at_step(page, 2)  # the first choice
-    expect(page.locator("[data-rated]")).to_have_count(9)
     page.keyboard.press("End")
     expect(page.locator(".option.taken")).to_contain_text("Mark: C3")
     expect(page.locator("[data-rated].taken")).to_have_text("✓0%")
@@ -45,7 +46,7 @@ def test_what_else_follows_the_steps_and_the_strip_leads_to_the_blunder(own_serv
     expect(page.locator(".advice")).to_contain_text("can't be reached")
     own_server.start()
     page.get_by_role("button", name="Try again").click()
-    expect(page.locator(".option.taken")).to_contain_text("Mark: A2")
+    expect(page.locator(".option.taken")).to_contain_text("Mark: A2", timeout=COLD_BOTS_MS)
 
 
 def test_an_examination_can_be_cancelled_and_outlasts_a_reload(own_server, device):
