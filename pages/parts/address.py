@@ -11,6 +11,7 @@ from logs.db.database import Database
 from logs.live import LiveSession, live_session
 from logs.sessions.queries import list_sessions
 from logs.transfer.opening import open_database
+from pages.parts.desk import desk
 from pages.parts.game.chosen import chosen_game, name_in_hand
 from pages.parts.text import plain
 
@@ -151,4 +152,5 @@ def link(page: str, label: str, /, **query: object) -> None:
 
 
 def go(page: str, /, **query: object) -> None:
+    desk().screens += 1
     st.switch_page(f"pages/{page}.py", query_params={key: str(value) for key, value in query.items()})

@@ -48,5 +48,5 @@ def changes(view: View) -> None:
     _mount("Changes", "recorder/changes.js", view, f"changes-{view['session']}")
 
 
-def shell() -> None:
-    _mount("Shell", "shell/shell.js", {}, "shell-script")
+def shell(screens: int) -> None:
+    _mount("Shell", "shell/shell.js", {"screens": screens}, "shell-script")

@@ -23,6 +23,12 @@ class Field(NamedTuple):
     value: Any
 
 
+class Place(NamedTuple):
+    page: str
+    view: str | None
+    session: str | None
+
+
 class Desk:
     def __init__(self, file: DraftFile | None) -> None:
         self._file = file
@@ -31,19 +37,23 @@ class Desk:
         self.drawn: set[str] = set()  # the fields of the latest run
         self.late_values: dict[str, Any] = {}  # for inputs that take theirs only on their second run
         self.visit: dict[str, Any] = {}  # forgotten with a change of page, view or session
-        self.place: object = None
+        self.place: Place | None = None
+        self.screens = 0  # how often a new one has opened, which starts at its top
         self.just_arrived = self.has_run = False
         self.jumps: dict[str, tuple[str, dict[str, object]]] = {}  # where a button's last press led
         self.gestures: deque[str] = deque(maxlen=20)  # that this tab's forms have saved
         self.redraw = False
 
-    def arrive(self, place: object) -> None:
+    def arrive(self, place: Place) -> None:
         # An input's last word may come with the very click that hides it.
         for key in self.drawn:
             if key in st.session_state and key not in self.late_values:
                 self.fields[key] = self.fields[key]._replace(value=st.session_state[key])
         self.drawn, self.redraw = set(), False
         self.just_arrived, self.has_run = place != self.place, self.place is not None
+        # The session is left out, since a page may write its own choice of one into the address.
+        if self.place and (place.page, place.view) != (self.place.page, self.place.view):
+            self.screens += 1
         if self.just_arrived:
             self.place, self.visit = place, {}
 
@@ -65,9 +75,9 @@ def desk() -> Desk:
 @contextmanager
 def at_the_desk(page: str) -> Iterator[None]:
     own = desk()
-    own.arrive((page, st.query_params.get("view"), st.query_params.get("session")))
+    own.arrive(Place(page, st.query_params.get("view"), st.query_params.get("session")))
     with st.container(key="shell", gap=None):
-        components.shell()
+        components.shell(own.screens)
         _rerun_on_reconnecting()
     try:
         yield

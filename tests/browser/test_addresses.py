@@ -52,6 +52,29 @@ def test_compares_filters_outlast_back_and_reload(device):
         expect(page.get_by_text("Longest drought: crystals-1")).to_be_visible()
 
 
+def scrolled(page):
+    return page.get_by_test_id("stMain").evaluate("main => main.scrollTop")
+
+
+def test_a_new_screen_opens_at_its_top_and_a_choice_on_it_keeps_the_place(device):
+    page = device("/record?rules=crystals-1")
+    page.set_viewport_size({"width": 390, "height": 300})
+    # Or a page that is short for a moment, between two screens, would bring the top into view by luck.
+    page.add_style_tag(content="[data-testid=stMainBlockContainer] { min-height: 3000px }")
+    click(page, "Start")
+    expect(page.locator(".recorder")).to_be_visible()
+    settle(page)
+    assert scrolled(page) == 0
+    click(page, "Finish", "radio")
+    page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, 40)")
+    click(page, "Same again", "link")
+    expect(box(page, "Goal")).to_be_visible()
+    settle(page)
+    assert scrolled(page) == 0
+    fill(page, "Goal", "Is it too long?")
+    assert scrolled(page) > 0
+
+
 class TestWithNoSessionsOfOtherTests:
     @pytest.fixture
     def server(self, own_server):

@@ -1,4 +1,4 @@
-// On every page: sends the entries that no view on it is sending, and shows those that must wait.
+// On every page: sends the entries that no view on it is sending, shows those that must wait, and opens each new screen at its top.
 
 import { asText, dropParcel, firstRun, hasWaited, sessionOf, waitingParcels } from "../shared/outbox.js";
 import { countWaiting, waitingBox } from "../shared/waiting.js";
@@ -9,8 +9,9 @@ import { openLinks } from "../shared/link.js";
 
 const ROUND_MS = 1000;
 
-/** @param {HTMLElement} root @returns {Mounted} */
-export function mountShell(root) {
+/** @param {HTMLElement} root @param {{ screens: number }} first @returns {Mounted} */
+export function mountShell(root, first) {
+  let { screens } = first;
   let timer = null;
   let stopped = false;
   let shown = "";
@@ -49,6 +50,12 @@ export function mountShell(root) {
     );
   }
 
+  // Streamlit swaps a page's contents in place, so a new screen would open as far down as the last was left.
+  function update(next) {
+    if (next.screens > screens) document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
+    screens = next.screens;
+  }
+
   timer = setTimeout(sendAll, ROUND_MS);
-  return { update() {}, stop: () => ((stopped = true), clearTimeout(timer)) };
+  return { update, stop: () => ((stopped = true), clearTimeout(timer)) };
 }
