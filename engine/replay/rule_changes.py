@@ -12,10 +12,12 @@ from engine.replay.step import RULE_CHANGE
 from engine.replay.transcript import Transcript
 from engine.rulesets import game_for, name_of
 from engine.rulesets.differences import describe_change
-from engine.rulesets.mid_game import grown, is_a_whole_ruleset, switched
-from engine.words import fold, quote
+from engine.rulesets.mid_game import grown, is_a_whole_ruleset, switched, trouble_with_cards
+from engine.words import fold, quote, shorten
 from schema.problems import Refused
 from schema.ruleset import Ruleset
+
+_LONGEST_CHANGE = 300  # characters that tell it
 
 
 def taking_over(replay: Transcript, rules: Ruleset) -> AnyGame:
@@ -35,8 +37,7 @@ def _read_switch(replay: Transcript, cells: Cells) -> Deed:
             game = taking_over(replay, switched(replay.game.rules, text))
             if is_a_whole_ruleset(text):
                 sentence = f"From here the rules are {name_of(game.rules)}."
-            else:
-                sentence += f" {describe_change(replay.game.rules, game.rules)}."
+            sentence += shorten(f" {describe_change(replay.game.rules, game.rules)}.", _LONGEST_CHANGE)
         elif not words:
             raise Refused("The row doesn't say what changes. Write that as its note.")
     except Refused as refused:
@@ -45,6 +46,9 @@ def _read_switch(replay: Transcript, cells: Cells) -> Deed:
     def apply() -> None:
         replay.state.told.say(f"{sentence} “{words}”" if words else sentence, RULE_CHANGE, NOBODY)
         if game:
+            # A finding and no refusal, since the rest of the log was played under the new rules.
+            if trouble := trouble_with_cards(replay.game.rules, game.rules):
+                replay.state.told.flag(trouble)
             replay.change_rules(game)
 
     return Deed(apply)

@@ -37,12 +37,18 @@ def switched(rules: Ruleset, text: str) -> Ruleset:
 
 def check_its_cards(old: Ruleset, new: Ruleset) -> None:
     """Refuse rules with more or fewer copies of a card, since an own game in progress can't deal those in."""
+    if trouble := trouble_with_cards(old, new):
+        raise Refused(trouble)
+
+
+def trouble_with_cards(old: Ruleset, new: Ruleset) -> str:
     before, after = _copies_in_play(old), _copies_in_play(new)
-    if differing := sorted({card for _, card in (before - after) + (after - before)}):
-        raise Refused(
-            "A game in progress keeps its cards, and these rules have another number of "
-            f"{quote(differing[0])}. Play them in a new game."
-        )
+    if not (differing := sorted({card for _, card in (before - after) + (after - before)})):
+        return ""
+    return (
+        "A game in progress keeps its cards, and these rules have another number of "
+        f"{quote(differing[0])}. Play them in a new game."
+    )
 
 
 def _copies_in_play(rules: Ruleset) -> Counter[tuple[str, str]]:

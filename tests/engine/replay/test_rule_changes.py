@@ -77,6 +77,22 @@ def test_another_version_may_bring_a_track_in_any_place():
     assert played.steps[2].tracks == ((7, 0, 2, 3), (7, 0, 2, 1))
 
 
+def test_another_version_says_that_it_turns_a_dial_back():
+    rules = bundled()["pig"]
+    texts = [turning(rules, "dials.goal", 50), to_toml(rules)]
+    rows = [*rows_of(TWO), *(Row(action="switch", cells={"value": text}) for text in texts)]
+    played = clean(Replay.of_rows(game_for(rules), rows))
+    assert played.steps[-1].text == "From here the rules are pig. Goal: 100."
+
+
+@pytest.mark.parametrize(("copies", "findings"), [(1, 1), (0, 0)])
+def test_a_written_change_to_the_number_of_cards_is_a_finding(copies, findings):
+    text = f'add_cards = [{{ name = "Shark", copies = {copies} }}]'
+    played = switching("night-market", "Ada seat; Bo seat; Cy seat", text, "")
+    assert (played.refusals, len(played.changes)) == ([], 1)
+    assert ["another number of 'Shark'" in each.message for each in played.findings] == [True] * findings
+
+
 def test_a_score_pad_grows_tracks_and_actions_and_keeps_its_scores_and_its_lead():
     script = """Ada seat; Bo seat; 1 Ada score gold=4; new_track value=wood; 1 Bo observe wood=9
         new_action value=build; 1 Bo build; 1 Bo build; 2 Ada build; 2 Ada observe gold=6"""
