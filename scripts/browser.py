@@ -1,5 +1,6 @@
 """A real server and a real Chromium, for the browser tests, the benchmarks and the screenshots."""
 
+import http.client
 import os
 import shutil
 import socket
@@ -7,7 +8,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Self
 
@@ -15,6 +16,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 ROOT = Path(__file__).resolve().parent.parent
 CHROMIUM_VARIABLE = "PLAYTRACE_CHROMIUM"
+_START_SECONDS = 180
 # The shell has no windows to draw, which halves the work of opening a page.
 _NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -70,17 +72,22 @@ class Server:
         self.process = subprocess.Popen(
             self._command, cwd=self._cwd, env=os.environ | self.environment, stdout=subprocess.DEVNULL
         )
-        for _ in range(1200):
-            if self.process.poll() is not None:
-                break
+        deadline = time.monotonic() + _START_SECONDS
+        while not self._answers():
+            if self.process.poll() is not None or time.monotonic() > deadline:
+                self.kill()
+                raise RuntimeError(f"The server did not start: {self._command}")
+            time.sleep(0.05)
+
+    def _answers(self) -> bool:
+        """Ask over HTTP. A bare connection may reach `serve` as it only tries whether the port is free."""
+        with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=5)) as connection:
             try:
-                socket.create_connection(("127.0.0.1", self.port), timeout=1).close()
+                connection.request("HEAD", "/")
+                connection.getresponse()
             except OSError:
-                time.sleep(0.05)
-            else:
-                return
-        self.kill()
-        raise RuntimeError(f"The server did not start: {self._command}")
+                return False
+        return True
 
     def kill(self) -> None:
         self.process.kill()

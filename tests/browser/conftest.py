@@ -12,7 +12,8 @@ from tests.support.fingers import Fingers
 from tests.support.processes import HASTY_APP
 from tests.support.tabletop import TABLE, seated
 
-expect.set_options(timeout=20_000)
+PATIENCE_MS = 60_000  # only a failure should reach it, even on a busy machine
+expect.set_options(timeout=PATIENCE_MS)
 
 # A test's page lives for seconds, which is too short for optimising its code or tidying its heap to pay.
 THRIFTY = (
@@ -68,6 +69,7 @@ def device(browser, server):
                 viewport={"width": width, "height": 740}, base_url=server.url, has_touch=width < 500
             )
         )
+        contexts[-1].set_default_timeout(PATIENCE_MS)
         contexts[-1].add_init_script(HOLD_STILL)
         page = contexts[-1].new_page()
         page.on("request", watch)

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from logs.sessions.catalog import StoredCatalog
 from scripts.browser import settle
-from tests.support.fingers import click, fill, fits_the_screen
+from tests.support.fingers import BOTS_MS, click, fill, fits_the_screen
 from tests.support.tabletop import CRYSTALS
 
 
@@ -16,7 +16,7 @@ def test_an_idea_is_picked_turned_tried_and_saved(server, device):
     expect(page.get_by_text("After round 9 the most crystals win")).to_be_visible()
     assert fits_the_screen(page)
     click(page, "Try it in the Lab")
-    expect(page.get_by_text("A round limit: last round 9").first).to_be_attached(timeout=90_000)
+    expect(page.get_by_text("A round limit: last round 9").first).to_be_attached(timeout=BOTS_MS)
     expect(page.get_by_role("combobox", name="An idea to add")).to_have_value("A round limit")
     expect(page.get_by_role("spinbutton", name="Last round")).to_have_value("9")
     page.go_back()

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from logs.sessions.catalog import StoredCatalog
 from scripts.browser import settle
-from tests.support.fingers import box, choose, click, fill
+from tests.support.fingers import BOTS_MS, box, choose, click, fill
 
 
 def test_the_labs_result_outlasts_back_and_reload_and_is_saved_once_under_each_name(server, device):
@@ -19,7 +19,7 @@ def test_the_labs_result_outlasts_back_and_reload_and_is_saved_once_under_each_n
     fill(page, "Games of each", "40", "spinbutton")
     box(page, "Run", "button").click()
     result = page.get_by_role("columnheader", name="Throw needed to start: 0")
-    expect(result).to_be_visible(timeout=60_000)
+    expect(result).to_be_visible(timeout=BOTS_MS)
     click(page, "Watch this game")
     expect(page.get_by_text("swords-and-agiels-1 + Throw needed to start: 0 ·")).to_be_visible()
     page.go_back()

@@ -15,7 +15,7 @@ from logs.sessions.catalog import StoredCatalog
 from logs.sessions.queries import list_sessions
 from logs.sessions.store import load_session
 from scripts.browser import ROOT, Server, settle
-from tests.support.fingers import Fingers, choose, click, fill
+from tests.support.fingers import BOTS_MS, Fingers, choose, click, fill
 from tests.support.processes import HASTY_APP
 from tests.support.sheets import REAL
 
@@ -111,12 +111,12 @@ def test_the_designer_goes_from_session_1_to_a_report_on_version_3(device, datab
         expect(page.locator(".told .finding")).to_contain_text(slip)
     page.locator('a[href*="dashboard?session=session-1"]').click()
     click(page, "Let bots play on")
-    expect(page.get_by_text("Bare fights")).to_be_visible(timeout=120_000)
+    expect(page.get_by_text("Bare fights")).to_be_visible(timeout=BOTS_MS)
     click(page, "Find a cure", "radio")
     fill(page, "Least length, % of the baseline", "25", "spinbutton")
     fill(page, "Most seat advantage, points", "15", "spinbutton")
     click(page, "Find a cure")
-    expect(page.get_by_text("The best of")).to_be_visible(timeout=200_000)
+    expect(page.get_by_text("The best of")).to_be_visible(timeout=BOTS_MS)
     settle(page)
     click(page, "Save as a new version")
     click(page, "Record a game under it", "link")

@@ -9,7 +9,7 @@ from logs.sessions.catalog import StoredCatalog
 from logs.sessions.store import load_session
 from schema.session import Details
 from scripts.browser import settle
-from tests.support.fingers import Fingers, box, choose, click, fill, fits_the_screen
+from tests.support.fingers import BOTS_MS, Fingers, box, choose, click, fill, fits_the_screen
 from tests.support.own_games import SCRIPTED, own
 from tests.support.tabletop import rows_of
 
@@ -140,7 +140,7 @@ def test_the_lab_turns_a_dial(device):
     fill(page, "Goal", "30", "spinbutton")
     fill(page, "Games of each", "100", "spinbutton")
     click(page, "Run")
-    expect(page.get_by_role("columnheader", name="Goal: 30")).to_be_visible(timeout=60_000)
+    expect(page.get_by_role("columnheader", name="Goal: 30")).to_be_visible(timeout=BOTS_MS)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from logs.live import LiveSession
 from logs.sessions.catalog import StoredCatalog
 from schema.session import Entry
 from scripts.browser import settle
-from tests.support.fingers import middle_of
+from tests.support.fingers import BOTS_MS, middle_of
 from tests.support.tabletop import rows_of, seated
 
 
@@ -128,6 +128,6 @@ def test_the_middle_of_each_marker_leads_to_its_own_step(device, width):
 def test_the_chance_of_winning_is_read_at_the_step(device):
     page = device("/replay?session=session-1&step=43", 1280)
     page.get_by_role("button", name="Work out each player's chance").click()
-    expect(page.locator(".chances")).to_contain_text(re.compile(r"at this step.*P4 [1-9]"), timeout=120_000)
+    expect(page.locator(".chances")).to_contain_text(re.compile(r"at this step.*P4 [1-9]"), timeout=BOTS_MS)
     page.keyboard.press("ArrowRight")
     expect(page.locator(".chances")).to_contain_text(re.compile(r"at this step.*P4 0%"))

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from scripts.browser import settle
 
 PAUSE_MS = 420  # what a person needs between two taps on one spot
+BOTS_MS = 240_000  # the longest wait for bots, which yield to everything else on a busy machine
 
 
 def middle_of(locator):
